@@ -1,0 +1,1 @@
+"""A symbolic proof-checking workbook."""

@@ -1,0 +1,1 @@
+"""Terms, their sorts and domains, and their written forms."""

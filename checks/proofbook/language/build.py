@@ -1,0 +1,130 @@
+"""Constructors for terms. They keep what is written, except that the connectives drop `true` and `false`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from proofbook.language.sorts import Sort
+from proofbook.language.terms import Operand, Term, as_term, lam, make, num, var
+
+TRUE, FALSE = Term("true"), Term("false")
+ZERO, ONE = num(0), num(1)
+PI, EULER, OO, MINUS_OO = Term("pi"), Term("e"), Term("oo"), Term("minus_oo")
+
+
+def _operator(op: str) -> Callable[..., Term]:
+    return lambda *args: make(op, *args)
+
+
+sqrt, exp, log, sign, floor, ceiling = map(_operator, ("sqrt", "exp", "log", "sign", "floor", "ceiling"))
+sin, cos, tan, asin, acos, atan = map(_operator, ("sin", "cos", "tan", "asin", "acos", "atan"))
+sinh, cosh, tanh, erf, erfc = map(_operator, ("sinh", "cosh", "tanh", "erf", "erfc"))
+gamma, factorial, binomial = map(_operator, ("gamma", "factorial", "binomial"))
+lambertw, lambertw_lower = map(_operator, ("lambertw", "lambertw_lower"))
+Eq, Ne, Iff, Min, Max, indicator, ite = map(_operator, ("eq", "ne", "iff", "min", "max", "indicator", "ite"))
+outer, transpose, inverse, trace = map(_operator, ("outer", "transpose", "inverse", "trace"))
+
+
+def symbols(names: str, sort: Sort) -> list[Term]:
+    return [var(name, sort) for name in names.split()]
+
+
+def total(terms: Sequence[Operand]) -> Term:
+    return make("add", *terms) if len(terms) > 1 else as_term(terms[0] if terms else 0)
+
+
+def product_of(terms: Sequence[Operand]) -> Term:
+    return make("mul", *terms) if len(terms) > 1 else as_term(terms[0] if terms else 1)
+
+
+def conjuncts(statement: Term) -> Iterator[Term]:
+    if statement.op == "and":
+        for part in statement.args:
+            yield from conjuncts(part)
+    elif statement != TRUE:
+        yield statement
+
+
+def And(*statements: Term) -> Term:
+    parts = list(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
+    if FALSE in parts:
+        return FALSE
+    return make("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def Or(*statements: Term) -> Term:
+    parts = [part for part in dict.fromkeys(statements) if part != FALSE]
+    if TRUE in parts:
+        return TRUE
+    return make("or", *parts) if len(parts) > 1 else parts[0] if parts else FALSE
+
+
+def Not(statement: Term) -> Term:
+    if statement.op == "not":
+        return statement.args[0]
+    return FALSE if statement == TRUE else TRUE if statement == FALSE else make("not", statement)
+
+
+def Implies(premise: Term, conclusion: Term) -> Term:
+    if premise == FALSE or conclusion == TRUE:
+        return TRUE
+    return conclusion if premise == TRUE else make("implies", premise, conclusion)
+
+
+def ForAll(x: Term, statement: Term) -> Term:
+    return TRUE if statement == TRUE else make("forall", lam(x, statement))
+
+
+def Exists(x: Term, statement: Term) -> Term:
+    return make("exists", lam(x, statement))
+
+
+def between(x: Term, low: Operand, high: Operand, strict: bool = False) -> Term:
+    """low <= x <= high, where either limit may be infinite."""
+
+    def ordered(a: Term, b: Term) -> Term:
+        if a == MINUS_OO or b == OO:
+            return TRUE
+        return FALSE if a == OO or b == MINUS_OO else a < b if strict else a <= b
+
+    return And(ordered(as_term(low), x), ordered(x, as_term(high)))
+
+
+def Sum(body: Operand, k: Term, low: Operand, high: Operand) -> Term:
+    return make("sum", lam(k, body), low, high)
+
+
+def Product(body: Operand, k: Term, low: Operand, high: Operand) -> Term:
+    return make("product", lam(k, body), low, high)
+
+
+def Integral(body: Operand, x: Term, low: Operand, high: Operand) -> Term:
+    return make("integral", lam(x, body), low, high)
+
+
+def Derivative(body: Operand, x: Term) -> Term:
+    return make("derivative", lam(x, body), x)
+
+
+def Limit(body: Operand, x: Term, point: Operand) -> Term:
+    return make("limit", lam(x, body), point)
+
+
+def Sup(body: Operand, x: Term, where: Term = TRUE) -> Term:
+    return make("sup", lam(x, where), lam(x, body))
+
+
+def Expect(body: Operand, x: Term, law: Term) -> Term:
+    return make("expect", law, lam(x, body))
+
+
+def Prob(event: Term, x: Term, law: Term) -> Term:
+    return Expect(indicator(event), x, law)
+
+
+def Integrable(body: Operand, x: Term, law: Term) -> Term:
+    return make("integrable", law, lam(x, body))
+
+
+def Almost(statement: Term, x: Term, law: Term) -> Term:
+    return make("almost", law, lam(x, statement))

@@ -1,0 +1,242 @@
+"""From a statement as it is written to the formula that the kernel must prove.
+
+`holds` and `fails` say that a statement is defined and true, or defined and false. They remove every
+abbreviation and spell out every domain condition, so the rules can work in a total, classical logic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from proofbook.language import build as b
+from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Implies, Ne, Not, Or
+from proofbook.language.measurability import is_measurable
+from proofbook.language.sorts import BOOL, INFINITE, INT, SortError, size_of
+from proofbook.language.terms import Term, call, lam, make, open_lam, variables
+
+ABBREVIATIONS = ("named", "defined", "inf", "variance")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`statement`, for all values of the free variables at which the givens are defined and true."""
+
+    statement: Term
+    givens: tuple[Term, ...] = ()
+
+    def __post_init__(self) -> None:
+        for part in (self.statement, *self.givens):
+            if part.sort != BOOL or part.loose:
+                raise SortError(f"{part} is not a statement")
+
+    @property
+    def variables(self) -> list[Term]:
+        return variables(self.statement, *self.givens)
+
+    @property
+    def premise(self) -> Term:
+        return And(*map(holds, self.givens))
+
+    @property
+    def formula(self) -> Term:
+        return Implies(self.premise, holds(self.statement))
+
+
+@lru_cache(maxsize=8192)
+def unfold(term: Term) -> Term:
+    """The closed term `term` without abbreviations."""
+    if term.op == "lam":
+        x, body = open_lam(term)
+        return Term("lam", lam(x, unfold(body)).args, term.data, term.hint)
+    if term.op == "named":
+        return unfold(call(*term.args))
+    args = [unfold(arg) for arg in term.args]
+    if term.op == "defined":
+        return _domain(args[0])
+    if term.op == "inf":
+        x, body = open_lam(args[1])
+        return -make("sup", args[0], lam(x, -body))
+    if term.op == "variance":
+        x, body = open_lam(args[1], args[0])
+        return b.Expect((body - make("expect", *args)) ** 2, x, args[0])
+    return term.with_args(args)
+
+
+def defined(term: Term) -> Term:
+    """The conditions under which a closed term, or every part of a statement that is reached, has a value."""
+    return _domain(unfold(term))
+
+
+def holds(statement: Term) -> Term:
+    return _truth(unfold(statement), True)
+
+
+def fails(statement: Term) -> Term:
+    return _truth(unfold(statement), False)
+
+
+def _truth(statement: Term, wanted: bool) -> Term:
+    op, args = statement.op, statement.args
+    if op == "not":
+        return _truth(args[0], not wanted)
+    if op in ("and", "or"):
+        return (And if wanted == (op == "and") else Or)(*[_truth(arg, wanted) for arg in args])
+    if op == "implies":
+        # As with a given, a premise that is undefined is not satisfied.
+        return (Implies if wanted else And)(_truth(args[0], True), _truth(args[1], wanted))
+    if op == "forall":
+        x, body = open_lam(args[0])
+        return (ForAll if wanted else b.Exists)(x, _truth(body, wanted))
+    if op == "exists":
+        x, body = open_lam(args[0])
+        return b.Exists(x, _truth(body, True)) if wanted else ForAll(x, Not(_truth(body, True)))
+    if op == "almost" and wanted:
+        x, body = open_lam(args[1], args[0])
+        return And(_domain(args[0]), b.Almost(_truth(body, True), x, args[0]))
+    return And(TRUE if op in _PREDICATES else _domain(statement), statement if wanted else Not(statement))
+
+
+# These are themselves domain conditions, so they have none of their own.
+_PREDICATES = (
+    *("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable"),
+    *("nearly_all", "near", "has_sup", "integrable", "invertible"),
+)
+_EXISTENCE = {"sum": "sum_converges", "product": "product_converges"}
+
+
+def is_integer(term: Term) -> Term:
+    if term.op == "num":
+        return TRUE if term.sort == INT else FALSE
+    return TRUE if term.sort in (INT, INFINITE) else Eq(b.floor(term), term)
+
+
+def _compare(op: str, term: Term, bound: int = 0) -> Term:
+    if term.op != "num":
+        return make(op, term, bound)
+    value = term.data
+    decided = {"ne": value != bound, "gt": value > bound, "ge": value >= bound, "lt": value < bound}
+    return TRUE if decided[op] else FALSE
+
+
+def _power_domain(base: Term, exponent: Term) -> Term:
+    if is_integer(exponent) == TRUE:
+        return Or(_compare("ne", base), _compare("ge", exponent))
+    if exponent.op == "num":
+        return _compare("ge" if exponent.data > 0 else "gt", base)
+    at_zero = And(_compare("ge", base), exponent >= 0)
+    return Or(_compare("gt", base), at_zero, And(_compare("lt", base), is_integer(exponent)))
+
+
+def _off_poles(x: Term, last_pole: int) -> Term:
+    return Or(_compare("gt", x, last_pole), Not(is_integer(x)))
+
+
+def _binomial_domain(n: Term, k: Term) -> Term:
+    """For an integer k it is the falling product (0 if k < 0); else a ratio of gammas, off their poles."""
+    return Or(is_integer(k), And(_off_poles(n, -1), _off_poles(n - k, -1)))
+
+
+def _finite_domain(*args: Term) -> Term:
+    weights = args[::2]
+    if all(weight.op == "num" for weight in weights):
+        return TRUE if min(w.data for w in weights) >= 0 and sum(w.data for w in weights) == 1 else FALSE
+    return And(*[_compare("ge", weight) for weight in weights], Eq(b.total(weights), 1))
+
+
+def _component_domain(v: Term, index: Term) -> Term:
+    size = size_of(v.sort.args[0])
+    if size is not None and index.op == "num":
+        return TRUE if 1 <= index.data <= size else FALSE
+    return b.between(index, 1, Term("dim", (), v.sort.args[0]))
+
+
+_OWN_CONDITION: dict[str, Callable[..., Term]] = {
+    "div": lambda _, divisor: _compare("ne", divisor),
+    "pow": _power_domain,
+    "sqrt": lambda x: _compare("ge", x),
+    "log": lambda x: _compare("gt", x),
+    "tan": lambda x: Ne(b.cos(x), 0),
+    "asin": lambda x: b.between(x, -1, 1),
+    "acos": lambda x: b.between(x, -1, 1),
+    "gamma": lambda x: _off_poles(x, 0),
+    "factorial": lambda x: _off_poles(x, -1),
+    "binomial": _binomial_domain,
+    "lambertw": lambda x: x >= -b.exp(-1),
+    "lambertw_lower": lambda x: And(x >= -b.exp(-1), x < 0),
+    "inverse": lambda m: make("invertible", m),
+    "component": _component_domain,
+    "finite": _finite_domain,
+    "normal": lambda _, variance: _compare("gt", variance),
+    "uniform": lambda low, high: low < high,
+    "power": lambda _, size: _compare("ge", size),
+    "density": lambda q, p, _: make("has_density", q, p),
+}
+
+
+def own_condition(term: Term) -> Term:
+    """What the outermost operation of `term` asks of its arguments, if it binds no variable."""
+    return _OWN_CONDITION[term.op](*term.args) if term.op in _OWN_CONDITION else TRUE
+
+
+@lru_cache(maxsize=8192)
+def _domain(term: Term) -> Term:
+    op, args = term.op, term.args
+    if op in _PREDICATES or op == "lam":
+        return TRUE
+    if op in ("and", "implies", "or"):
+        # Left to right: a later part need only be defined where the earlier ones leave the matter open.
+        rest = _domain(args[-1])
+        for arg in reversed(args[:-1]):
+            rest = And(_domain(arg), Implies(Not(arg) if op == "or" else arg, rest))
+        return rest
+    if op == "ite":
+        test, then, otherwise = args
+        return And(_domain(test), Implies(test, _domain(then)), Implies(Not(test), _domain(otherwise)))
+    outside = And(*map(_domain, args))
+    binds = any(arg.op == "lam" for arg in args)
+    return And(outside, _binder_domain(term) if binds else own_condition(term))
+
+
+def _binder_domain(term: Term) -> Term:
+    op, args = term.op, term.args
+    function = [arg for arg in args if arg.op == "lam"][-1]
+    x, body = open_lam(function, term)
+    inner = _domain(body)
+
+    def quantified(quantifier: str, *where: Term) -> Term:
+        return TRUE if inner == TRUE else make(quantifier, lam(x, inner), *where)
+
+    if op in ("forall", "exists", "sequence"):
+        return ForAll(x, inner)
+    if op in _EXISTENCE:
+        _, low, high = args
+        converges = make(_EXISTENCE[op], *args) if INFINITE in (low.sort, high.sort) else TRUE
+        each = ForAll(x, Implies(b.between(x, low, high), inner))
+        return And(is_integer(low), is_integer(high), each, converges)
+    if op in ("integral", "with_density"):
+        exists = And(quantified("nearly_all", *args[1:]), make("integral_converges", *args))
+        if op == "integral":
+            return exists
+        inside = b.between(x, args[1], args[2], strict=True)
+        unit_mass = Eq(make("integral", *args), 1)
+        return And(exists, b.Exists(x, inside), ForAll(x, Implies(inside, body >= 0)), unit_mass)
+    if op == "limit":
+        return And(quantified("near", args[1]), make("limit_exists", *args))
+    if op == "derivative":
+        there = call(lam(x, inner), args[1])
+        return And(there, quantified("near", args[1]), make("differentiable", *args))
+    if op == "sup":
+        member = call(args[0], x)
+        return And(ForAll(x, And(_domain(member), Implies(member, inner))), make("has_sup", *args))
+    if op in ("expect", "almost", "bind"):
+        parts = list(b.conjuncts(inner))
+        varying = And(*[part for part in parts if x in part.free])
+        surely = [part for part in parts if x not in part.free]
+        almost = TRUE if varying == TRUE else b.Almost(varying, x, args[0])
+        if op == "bind" and not is_measurable(function):
+            return FALSE
+        is_event = body.op == "indicator" and is_measurable(function)
+        return And(*surely, almost, TRUE if op != "expect" or is_event else make("integrable", *args))
+    raise SortError(f"{op} has no rule for its domain")

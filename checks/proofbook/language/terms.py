@@ -1,0 +1,309 @@
+"""The term tree: immutable, well sorted by construction, and never simplified behind the author's back.
+
+Bound variables are de Bruijn indices, so substitution cannot capture, and terms that differ only in
+the names of their bound variables are equal. `==` compares trees; `build.Eq` makes an equation.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+from zlib import crc32
+
+from proofbook.language import sorts as s
+from proofbook.language.signature import sort_of
+from proofbook.language.sorts import BOOL, Sort, SortError
+
+_NOTHING: frozenset[Any] = frozenset()
+
+
+@lru_cache(maxsize=4096)
+def _digest(op: str, data: Any) -> int:
+    # The same in every process, unlike the hash of a string, so that searches and normal forms repeat.
+    return hash(data) if op == "num" else crc32(f"{op}{data!r}".encode())
+
+
+class Term:
+    """`op` and `data` are as `signature.py` lists them. `hint` is the name to show for a `lam`'s variable."""
+
+    __slots__ = ("_free", "args", "data", "hint", "key", "loose", "op", "size", "sort")
+    _free: frozenset[Term] | None
+    loose: frozenset[tuple[int, Sort]]
+
+    def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> None:
+        self.sort: Sort = sort_of(op, args, data)
+        self.op, self.args, self.data, self.hint = op, args, data, hint
+        self.key: int = hash((_digest(op, data), *[arg.key for arg in args]))
+        self.size: int = 1 + sum([arg.size for arg in args])
+        self._free = None
+        loose = frozenset([data]) if op == "bound" else _NOTHING
+        for arg in args:
+            if arg.loose:
+                loose |= arg.loose
+        self.loose = frozenset((i - 1, sort) for i, sort in loose if i) if op == "lam" else loose
+
+    def __hash__(self) -> int:
+        return self.key
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self.key == other.key
+            and self.op == other.op
+            and self.data == other.data
+            and self.args == other.args
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data, self.hint)
+
+    def __bool__(self) -> bool:
+        if self.sort == BOOL:
+            raise TypeError("a statement has no truth value in Python: write And(a < x, x < b)")
+        return True
+
+    def __repr__(self) -> str:
+        from proofbook.language.text import to_text
+
+        return to_text(self)
+
+    @property
+    def name(self) -> str:
+        if self.op != "var":
+            raise SortError(f"{self} is not a variable")
+        return str(self.data[0])
+
+    @property
+    def free(self) -> frozenset[Term]:
+        """The free variables. Use `variables` where their order matters."""
+        if self.op == "var":
+            return frozenset([self])
+        if self._free is None:
+            self._free = _NOTHING.union(*[arg.free for arg in self.args])
+        return self._free
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        new = tuple(args)
+        if len(new) == len(self.args) and all(a is b for a, b in zip(new, self.args, strict=True)):
+            return self
+        return call(new[0], *new[1:]) if self.op == "apply" else Term(self.op, new, self.data, self.hint)
+
+    def __call__(self, *args: Operand) -> Term:
+        return call(self, *map(as_term, args))
+
+    def __getitem__(self, index: Operand) -> Term:
+        return make("component" if self.sort.kind == "vector" else "at", self, index)
+
+    # Without this, Python would iterate for ever through `__getitem__`.
+    __iter__ = None
+
+    def __add__(self, other: Operand) -> Term:
+        return make("add", *(self.args if self.op == "add" else [self]), other)
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __sub__(self, other: Operand) -> Term:
+        return make("sub", self, other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return make("sub", other, self)
+
+    def __mul__(self, other: Operand) -> Term:
+        other = as_term(other)
+        if s.is_array(self.sort) or s.is_array(other.sort):
+            return make("scale", *((self, other) if s.is_number(self.sort) else (other, self)))
+        return make("mul", *(self.args if self.op == "mul" else [self]), other)
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __matmul__(self, other: Term) -> Term:
+        """As in numpy: `u @ v` is the inner product, and `u @ M @ v` a bilinear form."""
+        if self.sort.kind != "vector":
+            return make("matmul", self, other)
+        if s.is_matrix(other.sort):
+            return make("matmul", make("transpose", other), self)
+        if self.op == "matmul" and self.args[0].op == "transpose":
+            return make("dot", self.args[1], make("matmul", self.args[0].args[0], other))
+        return make("dot", self, other)
+
+    def __truediv__(self, other: Operand) -> Term:
+        return make("div", 1, other) * self if s.is_array(self.sort) else make("div", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return make("div", other, self)
+
+    def __pow__(self, other: Operand) -> Term:
+        return make("pow", self, other)
+
+    def __rpow__(self, other: Operand) -> Term:
+        return make("pow", other, self)
+
+    def __neg__(self) -> Term:
+        if self.sort == s.INFINITE:
+            return Term("minus_oo" if self.op == "oo" else "oo")
+        return num(-self.data) if self.op == "num" else make("neg", self)
+
+    def __abs__(self) -> Term:
+        return make("abs", self)
+
+    def __lt__(self, other: Operand) -> Term:
+        return make("lt", self, other)
+
+    def __le__(self, other: Operand) -> Term:
+        return make("le", self, other)
+
+    def __gt__(self, other: Operand) -> Term:
+        return make("gt", self, other)
+
+    def __ge__(self, other: Operand) -> Term:
+        return make("ge", self, other)
+
+
+Operand: TypeAlias = Term | int | Fraction
+
+
+def num(value: int | Fraction, denominator: int = 1) -> Term:
+    return Term("num", (), Fraction(value, denominator))
+
+
+def var(name: str, sort: Sort = s.REAL) -> Term:
+    return Term("var", (), (name, sort))
+
+
+def as_term(value: Operand) -> Term:
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return num(value)
+    raise SortError(f"{value!r} is not an exact number or a term")
+
+
+def make(op: str, *args: Operand) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def subterms(*terms: Term, closed: bool = True) -> Iterator[Term]:
+    """Each distinct subterm once, parents first. With `closed`, only those that no binder reaches into."""
+    seen: set[Term] = set()
+    pending = list(reversed(terms))
+    while pending:
+        term = pending.pop()
+        if term not in seen:
+            seen.add(term)
+            if not (closed and term.loose):
+                yield term
+            pending.extend(reversed(term.args))
+
+
+def variables(*terms: Term) -> list[Term]:
+    return sorted(_NOTHING.union(*[term.free for term in terms]), key=lambda v: v.data)
+
+
+def fresh(name: str, sort: Sort, *avoid: Term) -> Term:
+    taken = {variable.name for term in avoid for variable in term.free}
+    while name in taken:
+        name += "'"
+    return var(name, sort)
+
+
+def _map(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+    """Rebuild `term`. `visit` gets a subterm and its binder depth, and gives None to descend."""
+    done: dict[tuple[int, int], Term] = {}
+
+    def walk(node: Term, depth: int) -> Term:
+        key = (id(node), depth)
+        if key not in done:
+            result = visit(node, depth)
+            inner = depth + (node.op == "lam")
+            done[key] = node.with_args([walk(a, inner) for a in node.args]) if result is None else result
+        return done[key]
+
+    return walk(term, 0)
+
+
+def _reindex(term: Term, change: Callable[[int, Sort, int], Term]) -> Term:
+    def visit(node: Term, depth: int) -> Term | None:
+        if all(index < depth for index, _ in node.loose):
+            return node
+        return change(node.data[0], node.data[1], depth) if node.op == "bound" else None
+
+    return _map(term, visit)
+
+
+def shift(term: Term, by: int) -> Term:
+    """Move `term` under `by` more binders, or out of binders that it does not use."""
+    if not term.loose or not by:
+        return term
+    if any(index + by < 0 for index, _ in term.loose):
+        raise SortError("a bound variable would escape its binder")
+    return _reindex(term, lambda index, sort, _: Term("bound", (), (index + by, sort)))
+
+
+def uses_parameter(body: Term) -> bool:
+    """Whether the body of a `lam`, or a part of that body, mentions the `lam`'s variable."""
+    return any(index == 0 for index, _ in body.loose)
+
+
+def lam(variable: Term, body: Operand) -> Term:
+    name = variable.name
+
+    def visit(node: Term, depth: int) -> Term | None:
+        if variable not in node.free:
+            return node
+        return Term("bound", (), (depth, variable.sort)) if node.op == "var" else None
+
+    return Term("lam", (_map(shift(as_term(body), 1), visit),), variable.sort, name)
+
+
+def call(function: Term, *args: Term) -> Term:
+    """Apply a `lam`, reducing it at once, or a function variable."""
+    if not args:
+        return function
+    if function.op != "lam":
+        return Term("apply", (function, *args))
+    value = args[0]
+    if not s.fits(value.sort, function.data):
+        raise SortError(f"{value} is {value.sort}, where {function.data} is needed")
+
+    def change(index: int, sort: Sort, depth: int) -> Term:
+        return shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
+
+    return call(_reindex(function.args[0], change), *args[1:])
+
+
+def open_lam(function: Term, *avoid: Term) -> tuple[Term, Term]:
+    """A variable that is new to `function` and `avoid`, and the body in terms of it."""
+    variable = fresh(function.hint or "x", function.data, function, *avoid)
+    return variable, call(function, variable)
+
+
+def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """Replace closed subterms, all at once."""
+    return _map(term, lambda node, _: changes.get(node))
+
+
+def substitute(term: Term, values: Mapping[Term, Term], sorts: Mapping[Sort, Sort] | None = None) -> Term:
+    """Replace free variables by closed terms, and sort variables by sorts, all at once."""
+    sorts = sorts or {}
+    for variable, value in values.items():
+        wanted = s.replace_sorts(variable.sort, sorts)
+        if variable.op != "var" or value.loose or not s.fits(value.sort, wanted):
+            raise SortError(f"{value} is {value.sort}, and cannot stand for {variable}, which is {wanted}")
+    if not sorts:
+        return _map(term, lambda node, _: node if node.free.isdisjoint(values) else values.get(node))
+
+    def visit(node: Term, _: int) -> Term | None:
+        if node in values:
+            return values[node]
+        if node.op in ("var", "bound"):
+            return Term(node.op, (), (node.data[0], s.replace_sorts(node.data[1], sorts)))
+        if isinstance(node.data, Sort):
+            args = tuple(_map(arg, visit) for arg in node.args)
+            return Term(node.op, args, s.replace_sorts(node.data, sorts), node.hint)
+        return None
+
+    return _map(term, visit)

@@ -1,0 +1,136 @@
+"""The shape of `results.json`. The renderer sees nothing else. `docs/results.md` describes each key."""
+
+from __future__ import annotations
+
+from typing import Any, NotRequired, TypedDict
+
+FORMAT = 1
+
+
+class Formula(TypedDict):
+    """One checked term, printed twice."""
+
+    latex: str
+    text: str
+
+
+class NumericCheck(TypedDict):
+    points: int  # 0 if the step has no test point, and `note` then says why
+    digits: int
+    margin: NotRequired[str]  # the smallest; for an equation, the largest residual
+    note: NotRequired[str]
+
+
+class ProofLine(TypedDict):
+    """One line of a kernel proof in readable form."""
+
+    depth: int
+    says: str
+    latex: NotRequired[str]
+
+
+class Checked(Formula):
+    """What is recorded of any claim: an item's statement, or one step."""
+
+    verdict: str
+    method: str
+    given: list[Formula]  # for a step, only those beyond its item's
+    file: str
+    line: int
+    reason: NotRequired[str]  # why it is open, with the subgoal at which it stuck
+    difference: NotRequired[Formula]  # left side minus right side, simplified
+    numeric: NotRequired[NumericCheck]
+    witness: NotRequired[dict[str, str]]  # a variable's name, and its value as text
+    witness_latex: NotRequired[list[str]]  # each is "name = value"
+    values: NotRequired[dict[str, str]]  # "left" and "right" at the witness, as decimals
+    exact_values: NotRequired[dict[str, Formula]]  # the same, where they have a short exact form
+    reproduce: NotRequired[str]  # plain mpmath that prints `values`
+    conditions: NotRequired[list[str]]
+    suggestion: NotRequired[Formula]  # a nearby claim that the kernel proves
+    outline: NotRequired[list[ProofLine]]
+
+
+class Step(Checked):
+    printed: bool  # a line of the source's proof, not of ours
+    relation: NotRequired[str]  # with `right`, set if the step continues the chain of the step before
+    right: NotRequired[Formula]
+    depth: NotRequired[int]  # how many blocks (fix, assume, ...) it lies in
+    comment: NotRequired[str]
+    at: NotRequired[str]
+    uses: NotRequired[list[str]]  # references, as in `Item.rests_on`
+    source: NotRequired[str]  # in a document, the author's own LaTeX
+    known: NotRequired[str]  # in a document, the author's acknowledgement of a fault
+
+
+class Finding(TypedDict):
+    id: str
+    title: str
+    kind: str  # false-statement, broken-proof, missing-hypothesis or slip
+    item: str
+    step: int | None  # an index into the item's steps; None for its statement
+    why: str
+    transcription: str  # whether the fault may be the transcription's
+    repair: str | None  # a reference to the item that repairs it
+    affects: list[str]  # items whose printed proof leans on the fault
+    survives: list[str]  # those of them whose statement is proved or cited all the same
+
+
+class Item(Checked):
+    id: str
+    kind: str  # theorem, lemma, claim or assumption; section, in a document
+    title: str
+    at: str
+    printed_proof: str  # valid, broken, incomplete or none
+    rests_on: list[str]  # ids in this workbook, or "workbook/id" in another
+    invokes: list[str]  # the same, for the printed proof
+    steps: list[Step]
+    readings: list[str]
+    intuition: str
+    definitions: list[Formula]  # of the abbreviations that the item shows
+    variables: list[Formula]  # what each free variable ranges over
+    rules: list[str]
+    facts: list[str]
+    citations: list[str]
+    open: NotRequired[str]  # the workbook's acknowledgement that it is undecided
+    laws: NotRequired[list[dict[str, Any]]]  # tests on concrete laws
+    first_useful: NotRequired[list[dict[str, Any]]]  # the sample size at which a bound first drops below 1
+    seconds: float
+
+
+class Coverage(TypedDict):
+    place: str  # such as "eq. (7)"
+    items: list[str]
+    note: str  # "definition", or why it is not checked
+
+
+class Workbook(TypedDict):
+    id: str
+    title: str
+    source: str  # author, title and year
+    about: str
+    items: list[Item]  # in reading order
+    findings: list[Finding]
+    coverage: list[Coverage]
+    figures: NotRequired[list[dict[str, Any]]]
+    exercises: NotRequired[list[dict[str, Any]]]
+
+
+class TrustedEntry(TypedDict):
+    name: str
+    about: str
+    latex: NotRequired[str]
+    reference: NotRequired[str]
+
+
+class Trusted(TypedDict):
+    rules: list[TrustedEntry]
+    facts: list[TrustedEntry]
+    citations: list[TrustedEntry]
+    versions: dict[str, str]
+
+
+class Results(TypedDict):
+    format: int
+    settings: dict[str, Any]
+    workbooks: list[Workbook]
+    trusted: Trusted
