@@ -1,0 +1,151 @@
+"""Polynomial arithmetic, decided by z3.
+
+Each atom of the normal form is an unknown number. The piecewise and algebraic ones (reciprocals, square
+roots, abs, min, max, sign, rounding, choices) also get their defining constraints. Every other statement,
+a quantified one too, is an unknown truth value. So `unsat` holds whatever the atoms mean.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+
+import z3
+
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.goals import Goal, require, rule
+from proofbook.kernel.normal import normal, polynomial
+from proofbook.language import build as b
+from proofbook.language.build import And, Eq, Implies, Ne, Not, Or
+from proofbook.language.sorts import INT, is_number
+from proofbook.language.terms import Term
+
+# linear: each monomial is an unknown. real: nlsat. integer: z3's mixed solver, with integers as such.
+MODES = ("linear", "real", "integer")
+MAX_EFFORT = 50_000_000
+
+
+def _definition(x: Term) -> Term:
+    op, args = x.op, x.args
+    if op == "div":
+        return Or(And(Ne(args[1], 0), Eq(x * args[1], 1)), And(Eq(args[1], 0), Eq(x, 0)))
+    if op == "sqrt":
+        return And(x >= 0, Implies(args[0] >= 0, Eq(x * x, args[0])))
+    if op == "abs":
+        return And(x >= 0, Or(Eq(x, args[0]), Eq(x, -args[0])))
+    if op in ("min", "max"):
+        return And(*[x <= a if op == "min" else x >= a for a in args], Or(*[Eq(x, a) for a in args]))
+    if op == "sign":
+        return Or(And(args[0] > 0, Eq(x, 1)), And(args[0] < 0, Eq(x, -1)), And(Eq(args[0], 0), Eq(x, 0)))
+    if op in ("floor", "ceiling"):
+        return And(x <= args[0], args[0] < x + 1) if op == "floor" else And(x >= args[0], args[0] > x - 1)
+    if op in ("ite", "indicator"):
+        then, otherwise = args[1:] or (b.ONE, b.ZERO)
+        return And(Implies(args[0], Eq(x, then)), Implies(Not(args[0]), Eq(x, otherwise)))
+    return x > 0 if op == "exp" else x >= 1 if op == "dim" else b.TRUE
+
+
+def _rational(value: Fraction) -> str:
+    text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    return f"(- {text})" if value < 0 else text
+
+
+class _Problem:
+    """Statements in SMT-LIB. Only generated names and numerals reach the text."""
+
+    def __init__(self, statements: Iterable[Term], mode: str) -> None:
+        self.mode = mode
+        self.names: dict[Term, str] = {}
+        self.lines: list[str] = []
+        self.relations: dict[Term, str] = {}
+        for statement in statements:
+            self.add(statement)
+
+    def add(self, statement: Term) -> None:
+        self.lines.append(f"(assert {self.statement(normal(statement))})")
+
+    def declare(self, term: Term, sort: str) -> str:
+        self.names[term] = name = f"x{len(self.names)}"
+        self.lines.append(f"(declare-const {name} {sort})")
+        return name
+
+    def atom(self, term: Term) -> str:
+        whole = self.mode == "integer" and term.sort == INT
+        if term not in self.names:
+            self.declare(term, "Int" if whole else "Real")
+            self.add(_definition(term))
+        return f"(to_real {self.names[term]})" if whole else self.names[term]
+
+    def monomial(self, monomial: P.Monomial) -> str:
+        factors = [self.atom(base) for base, exponent in monomial for _ in range(exponent)]
+        if self.mode != "linear" or len(factors) < 2:
+            return " ".join(factors) or "1.0"
+        product = b.product_of(P.factors(monomial))
+        return self.names.get(product) or self.declare(product, "Real")
+
+    def statement(self, term: Term) -> str:
+        if term.op in ("true", "false"):
+            return term.op
+        if term.op in ("not", "and"):
+            return f"({term.op} {' '.join(map(self.statement, term.args))})"
+        if term.op in ("eq", "ge") and is_number(term.args[0].sort):
+            if term not in self.relations:
+                self.relations[term] = self.relation(term.op, polynomial(term.args[0] - term.args[1]))
+            return self.relations[term]
+        return self.names.get(term) or self.declare(term, "Bool")
+
+    def relation(self, op: str, poly: P.Poly) -> str:
+        poly = P.scale(poly, lcm(*[c.denominator for c in poly.values()]))
+        value = f"(+ 0.0 {' '.join(f'(* {_rational(poly[m])} {self.monomial(m)})' for m in P.ordered(poly))})"
+        if self.mode != "integer" and all(x.sort == INT for x in P.atoms(poly)):
+            # No integer lies strictly between 0 and 1, or between -1 and 0.
+            self.lines.append(f"(assert (or (>= {value} 1.0) (<= {value} (- 1.0)) (= {value} 0.0)))")
+        return f"({'=' if op == 'eq' else '>='} {value} 0.0)"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`status` is sat, unsat or unknown. `model` has approximate values of the atoms, for search alone."""
+
+    status: str
+    model: dict[Term, Fraction] = field(default_factory=dict)
+
+
+def _approximate(value: z3.ExprRef) -> Fraction:
+    return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
+
+
+@lru_cache(maxsize=2048)
+def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
+    """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
+    require(mode in MODES and 0 < effort <= MAX_EFFORT, "unknown settings for the solver")
+    problem = _Problem(statements, mode)
+    context = z3.Context()
+    if mode == "real":
+        nlsat = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed))
+        solver = nlsat.solver()
+    else:
+        solver = z3.SimpleSolver(ctx=context)
+    solver.set("rlimit", effort)
+    solver.from_string("\n".join(problem.lines))
+    status = str(solver.check())
+    if status != "sat":
+        return Answer(status)
+    model = solver.model()
+    values = {declaration.name(): model[declaration] for declaration in model.decls()}
+    numbers = [
+        (term, name) for term, name in problem.names.items() if is_number(term.sort) and name in values
+    ]
+    return Answer(status, {term: _approximate(values[name]) for term, name in numbers})
+
+
+@rule
+def arithmetic(goal: Goal, hypotheses: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> list[Goal]:
+    """The conclusion follows from some hypotheses by logic and polynomial arithmetic, as z3 decides it."""
+    require(set(hypotheses) <= set(goal.hypotheses), "arithmetic may use only the hypotheses")
+    answer = solve((*hypotheses, Not(goal.conclusion)), mode, effort, seed)
+    require(answer.status == "unsat", "the conclusion does not follow by arithmetic")
+    return []

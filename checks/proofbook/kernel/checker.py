@@ -1,0 +1,68 @@
+"""Replays a proof through the rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from proofbook.kernel.facts import FACTS
+from proofbook.kernel.goals import RULES, Goal, Proof, Refusal, require
+from proofbook.language.meaning import ABBREVIATIONS
+from proofbook.language.sorts import BOOL, Sort
+from proofbook.language.terms import Term, subterms
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a proof rests on. Each lemma is a key and the formula that was used under that key."""
+
+    rules: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+    citations: frozenset[str] = frozenset()
+    lemmas: frozenset[tuple[str, Term]] = frozenset()
+
+    def __or__(self, other: Basis) -> Basis:
+        return Basis(
+            *[ours | theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)]
+        )
+
+
+def _require_plain(parameter: Any) -> None:
+    if isinstance(parameter, Term):
+        require(not parameter.loose, "a term has a variable that nothing binds")
+        require(all(t.op not in ABBREVIATIONS for t in subterms(parameter, closed=False)), "unfold it first")
+    elif isinstance(parameter, tuple) and not isinstance(parameter, Sort):
+        for part in parameter:
+            _require_plain(part)
+    else:
+        require(type(parameter) in (int, str, bool, Sort), f"{type(parameter).__name__} is not plain data")
+
+
+def reduce(goal: Goal, rule: str, *parameters: Any) -> list[Goal]:
+    """The subgoals that one rule leaves. Search builds its proofs from these."""
+    require(rule in RULES, f"there is no rule named {rule}; it may have been withdrawn")
+    _require_plain(parameters)
+    try:
+        subgoals = RULES[rule](goal, *parameters)
+    except (TypeError, ValueError, AttributeError, IndexError) as error:
+        raise Refusal(f"{rule} does not take these parameters: {error}") from error
+    require(all(term.sort == BOOL for g in subgoals for term in g.terms), f"{rule} needs a statement")
+    return subgoals
+
+
+def check(goal: Goal, proof: Proof) -> Basis:
+    """Refuse unless `proof` proves `goal`, from the basis that is returned."""
+    rules, facts, lemmas = set(), set(), set()
+    pending = [(goal, proof)]
+    while pending:
+        goal, proof = pending.pop()
+        subgoals = reduce(goal, proof.rule, *proof.parameters)
+        require(len(subgoals) == len(proof.children), f"{proof.rule} leaves {len(subgoals)} subgoals")
+        pending.extend(zip(subgoals, proof.children, strict=True))
+        rules.add(proof.rule)
+        if proof.rule == "fact":
+            facts.add(proof.parameters[0])
+        if proof.rule == "lemma":
+            lemmas.add(proof.parameters[:2])
+    citations = frozenset(name for name in facts if FACTS[name].reference)
+    return Basis(frozenset(rules), frozenset(facts) - citations, citations, frozenset(lemmas))

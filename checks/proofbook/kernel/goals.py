@@ -1,0 +1,73 @@
+"""Goals, proofs as plain data, and the table of rules.
+
+A rule takes a goal and its own parameters, and gives the subgoals from which the goal follows, or refuses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from proofbook.language.build import conjuncts
+from proofbook.language.terms import Term
+
+
+class Refusal(Exception):
+    """The kernel does not accept a step. The message names the condition that is not met."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """For all values of the free variables, the hypotheses imply the conclusion."""
+
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+
+    def assume(self, *statements: Term) -> Goal:
+        parts = (part for statement in statements for part in conjuncts(statement))
+        return Goal(tuple(dict.fromkeys((*self.hypotheses, *parts))), self.conclusion)
+
+    def show(self, conclusion: Term) -> Goal:
+        return Goal(self.hypotheses, conclusion)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (*self.hypotheses, self.conclusion)
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """A rule, its parameters (terms, sorts, integers, strings and tuples of them), and a proof a subgoal."""
+
+    rule: str
+    parameters: tuple[Any, ...] = ()
+    children: tuple[Proof, ...] = ()
+
+
+Rule = TypeVar("Rule", bound=Callable[..., list[Goal]])
+RULES: dict[str, Callable[..., list[Goal]]] = {}
+
+
+def rule(function: Rule) -> Rule:
+    """List a rule under its function's name. Its docstring is what the report says of it."""
+    name = function.__name__
+    if name in RULES:
+        raise ValueError(f"two rules are named {name}")
+    RULES[name] = function
+    return function
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise Refusal(message)
+
+
+def require_hypothesis(goal: Goal, statement: Term) -> None:
+    if statement not in goal.hypotheses:
+        raise Refusal(f"{statement} is not a hypothesis")
+
+
+def require_new(goal: Goal, variable: Term, *others: Term) -> None:
+    if variable.op != "var" or any(variable in term.free for term in (*goal.terms, *others)):
+        raise Refusal(f"{variable} is not a new variable: something already depends on it")

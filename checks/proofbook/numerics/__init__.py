@@ -1,0 +1,1 @@
+"""Evaluation: mpmath at high precision, Arb enclosures, and points that satisfy the givens."""

@@ -1,0 +1,1 @@
+"""Theorems, chains and findings: declaring, loading and running them."""
