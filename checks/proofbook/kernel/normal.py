@@ -37,7 +37,7 @@ def normal(term: Term) -> Term:
 
 
 def reduced(term: Term) -> Term:
-    """`term` with normal arguments, after any selection from a pair, a sequence or a decided choice."""
+    """`term` with normal arguments, after any selection, and with a small finite range spelt out."""
     if term.op == "matrix":
         return term.with_args(row.with_args(map(normal, row.args)) for row in term.args)
     args = [normal(arg) for arg in term.args]
@@ -47,11 +47,13 @@ def reduced(term: Term) -> Term:
         return normal(call(args[0].args[0], args[1]))
     if term.op == "ite" and (args[0] in (TRUE, FALSE) or args[1] == args[2]):
         return args[2] if args[0] == FALSE else args[1]
-    return term.with_args(args)
+    term = term.with_args(args)
+    spelt_out = discrete.spell_out(term)
+    return term if spelt_out is None else normal(spelt_out)
 
 
 def is_selection(term: Term) -> bool:
-    return term.op in ("first", "second", "at", "ite")
+    return term.op in ("first", "second", "at", "ite", "expect", "sup")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -225,10 +227,10 @@ def _statement(term: Term) -> Term:
     if op == "invertible":
         return arrays.invertibility(args[0])
     simpler = reduced(term)
-    if op in ("forall", "almost") and not uses_parameter(simpler.args[-1].args[0]):
+    if simpler.op in ("forall", "almost") and not uses_parameter(simpler.args[-1].args[0]):
         return normal(shift(simpler.args[-1].args[0], -1))
     return simpler
 
 
-# Numbers and arrays contain each other, so each module needs the other.
-from proofbook.kernel import arrays  # noqa: E402
+# Numbers, arrays and finite ranges contain each other, so these modules need this one in turn.
+from proofbook.kernel import arrays, discrete  # noqa: E402

@@ -243,7 +243,8 @@ TYPINGS["has_sup"] = _predicate(_supremum)
 # Vectors and matrices.
 
 TYPINGS["dim"] = lambda args, size: INT if not args and s.is_valid_dimension(size) else None
-TYPINGS["zero"] = lambda args, sort: sort if not args and s.is_array(sort) and s.is_value(sort) else None
+# zero is the zero array. In any other space it is some fixed value.
+TYPINGS["zero"] = lambda args, sort: sort if not args and s.is_value(sort) else None
 TYPINGS["identity"] = lambda args, n: s.symmetric(n) if not args and s.is_valid_dimension(n) else None
 
 
@@ -377,7 +378,7 @@ def _law_with_density(args: Args, _: Any) -> Sort | None:
 
 @_typing("power")
 def _sample(args: Args, _: Any) -> Sort | None:
-    """power(D, n) fills places 1 to n of a sequence with independent draws, and the rest with a constant."""
+    """power(D, n) fills places 1 to n of a sequence with independent draws, and the rest with zero."""
     law, size = args
     return s.law(s.sequence(_inside(law, "law"))) if size.sort == INT else None
 

@@ -1,0 +1,114 @@
+"""Vectors and matrices of any dimension, and their means. Bilinearity is in the normal form."""
+
+from proofbook.kernel.facts.table import state
+from proofbook.language import sorts as s
+from proofbook.language.build import (
+    And,
+    Eq,
+    Exists,
+    Expect,
+    ForAll,
+    Iff,
+    Implies,
+    Integrable,
+    Sum,
+    inverse,
+    outer,
+    symbols,
+    trace,
+)
+from proofbook.language.terms import Term, make, var
+
+n, A = s.dimension("n"), s.space("A")
+u, v = symbols("u v", s.vector(n))
+M, N = symbols("M N", s.matrix(n, n))
+S, R = symbols("S R", s.symmetric(n))
+origin, identity = Term("zero", (), u.sort), Term("identity", (), n)
+i = var("i", s.INT)
+
+state(
+    "norm_nonnegative",
+    "A squared length is positive, except at 0.",
+    And(u @ u >= 0, Iff(Eq(u @ u, 0), Eq(u, origin))),
+)
+state(
+    "dot_components",
+    "An inner product is a sum over components.",
+    Eq(u @ v, Sum(u[i] * v[i], i, 1, Term("dim", (), n))),
+)
+state("unit_vector", "Every dimension has a vector of length 1.", Exists(u, Eq(u @ u, 1)))
+state(
+    "equal_vectors",
+    "Vectors with the same inner products are equal.",
+    Eq(u, v),
+    ForAll(var("w", u.sort), Eq(var("w", u.sort) @ u, var("w", u.sort) @ v)),
+)
+state(
+    "equal_matrices",
+    "Matrices with the same bilinear form are equal.",
+    Eq(M, N),
+    ForAll(u, ForAll(v, Eq(u @ M @ v, u @ N @ v))),
+)
+state(
+    "inverse",
+    "An invertible matrix times its inverse is the identity, on either side.",
+    And(Eq(M @ inverse(M), identity), Eq(inverse(M) @ M, identity)),
+    make("invertible", M),
+)
+state(
+    "definite_is_invertible",
+    "A matrix whose quadratic form is positive away from 0 is invertible.",
+    make("invertible", M),
+    ForAll(u, Implies(u @ u > 0, u @ M @ u > 0)),
+)
+state(
+    "matrix_root",
+    "A positive semidefinite matrix has a symmetric square root.",
+    Exists(R, Eq(R @ R, S)),
+    ForAll(u, u @ S @ u >= 0),
+)
+
+D, x = var("D", s.law(A)), var("x", A)
+f, F = var("f", s.function(A, u.sort)), var("F", s.function(A, M.sort))
+state(
+    "vector_mean",
+    "The mean of a vector passes through an inner product.",
+    And(Integrable(u @ f(x), x, D), Eq(Expect(u @ f(x), x, D), u @ Expect(f(x), x, D))),
+    Integrable(f(x), x, D),
+)
+state(
+    "matrix_mean",
+    "The mean of a matrix passes through a bilinear form.",
+    And(Integrable(u @ F(x) @ v, x, D), Eq(Expect(u @ F(x) @ v, x, D), u @ Expect(F(x), x, D) @ v)),
+    Integrable(F(x), x, D),
+)
+state(
+    "trace_mean",
+    "The mean of a matrix passes through the trace of a product.",
+    And(Integrable(trace(M @ F(x)), x, D), Eq(Expect(trace(M @ F(x)), x, D), trace(M @ Expect(F(x), x, D)))),
+    Integrable(F(x), x, D),
+)
+state(
+    "vector_integrable",
+    "A vector is integrable if all its inner products are.",
+    Integrable(f(x), x, D),
+    ForAll(u, Integrable(u @ f(x), x, D)),
+)
+state(
+    "matrix_integrable",
+    "A matrix is integrable if all its bilinear forms are.",
+    Integrable(F(x), x, D),
+    ForAll(u, ForAll(v, Integrable(u @ F(x) @ v, x, D))),
+)
+V = var("V", s.law(u.sort))
+state(
+    "standard_law",
+    "Every dimension has a law with mean 0 and covariance I, such as that of independent fair signs.",
+    Exists(
+        V,
+        And(
+            And(Integrable(u, u, V), Eq(Expect(u, u, V), origin)),
+            And(Integrable(outer(u, u), u, V), Eq(Expect(outer(u, u), u, V), identity)),
+        ),
+    ),
+)
