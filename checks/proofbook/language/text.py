@@ -1,37 +1,201 @@
-"""Terms as plain text."""
+"""Terms as plain text, with the fewest brackets that keep the tree. The parser reads claims back."""
 
 from __future__ import annotations
 
-from proofbook.language.terms import Term
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 
+from proofbook.language.sorts import REAL
+from proofbook.language.spelling import BINDERS, RELATIONS
+from proofbook.language.terms import Term, call, fresh, var
+
+_BINDER, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
+Printed = tuple[str, int]
+
+# The sign, the operator's own level, and the levels that its first and its later operands need.
 _INFIX = {
-    "add": "+",
-    "sub": "-",
-    "mul": "*",
-    "div": "/",
-    "pow": "^",
-    "and": "and",
-    "or": "or",
-    "implies": "=>",
-    "eq": "=",
-    "ne": "!=",
-    "lt": "<",
-    "le": "<=",
-    "gt": ">",
-    "ge": ">=",
+    "implies": (" => ", _IMPLIES, _OR, _IMPLIES),
+    "iff": (" <=> ", _IMPLIES, _OR, _OR),
+    "or": (" or ", _OR, _NOT, _NOT),
+    "and": (" and ", _AND, _NOT, _NOT),
+    **{op: (f" {sign} ", _RELATION, _SUM, _SUM) for sign, op in RELATIONS.items()},
+    "add": (" + ", _SUM, _SUM, _PRODUCT),
+    "sub": (" - ", _SUM, _SUM, _PRODUCT),
+    "mul": ("*", _PRODUCT, _PRODUCT, _POWER),
+    "scale": ("*", _PRODUCT, _PRODUCT, _POWER),
+    "div": ("/", _PRODUCT, _PRODUCT, _POWER),
+    "matmul": (" @ ", _PRODUCT, _PRODUCT, _POWER),
+    "pow": ("^", _POWER, _ATOM, _ATOM),
 }
+_WORDS = {"pi": "pi", "e": "E", "oo": "oo", "true": "true", "false": "false"}
+_NAMES = {"lambertw": "LambertW", "normal": "Normal", "uniform": "Uniform", "power": "sample", "ite": "if"}
+_BINDER_NAMES = {op: name for name, (op, *_) in BINDERS.items()}
+_EXISTS = {
+    "sum_converges": ("sum", "converges"),
+    "product_converges": ("product", "converges"),
+    "integral_converges": ("integral", "converges"),
+    "limit_exists": ("limit", "exists"),
+    "differentiable": ("derivative", "exists"),
+    "has_sup": ("sup", "exists"),
+    "integrable": ("expect", "exists"),
+}
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[bB]igg?[lr]?|math[a-z]+|operatorname|text[a-z]*|boldsymbol|q?quad)(?![A-Za-z])|\\[,;!]"
+)
 
 
-def to_text(term: Term, names: tuple[str, ...] = ()) -> str:
-    if term.op == "num":
-        return str(term.data)
-    if term.op == "var":
-        return term.name
-    if term.op == "bound":
-        return names[term.data[0]] if term.data[0] < len(names) else f"#{term.data[0]}"
-    if term.op == "lam":
-        return f"{term.hint} -> {to_text(term.args[0], (term.hint, *names))}"
-    args = [to_text(arg, names) for arg in term.args]
-    if term.op in _INFIX:
-        return "(" + f" {_INFIX[term.op]} ".join(args) + ")"
-    return f"{term.op}({', '.join(args)})" if args else term.op
+def to_text(term: Term) -> str:
+    return _print(term)[0]
+
+
+def _at(level: int, term: Term) -> str:
+    text, own = _print(term)
+    return text if own >= level else f"({text})"
+
+
+def _list(*terms: Term) -> str:
+    return ", ".join(map(to_text, terms))
+
+
+def _print(term: Term) -> Printed:
+    op, args = term.op, term.args
+    if op in _INFIX:
+        sign, level, first, later = _INFIX[op]
+        parts = [_at(first + (op in ("add", "mul") and args[0].op == op), args[0])]
+        for arg in args[1:]:
+            parts.append(_at(later, arg))
+        return sign.join(parts), level
+    if op in _WORDS:
+        return _WORDS[op], _ATOM
+    if op in _EXISTS:
+        operation, verb = _EXISTS[op]
+        return f"{_at(_ATOM, Term(operation, args))} {verb}", _RELATION
+    if op in _SPECIAL:
+        return _SPECIAL[op](term)
+    return f"{_NAMES.get(op, op)}({_list(*args)})", _ATOM
+
+
+def _number(value: Fraction) -> Printed:
+    # Decimal, since `str` refuses an integer of more than 4300 digits.
+    top, bottom = (f"{Decimal(part):f}" for part in (abs(value.numerator), value.denominator))
+    text, level = (top, _ATOM) if bottom == "1" else (f"{top}/{bottom}", _PRODUCT)
+    zeros = len(top) - len(top.rstrip("0"))
+    if bottom == "1" and zeros > 20:
+        text = f"{top[:-zeros]}e{zeros}"
+    elif bottom.rstrip("0") == "1" and len(bottom) > 3:
+        text, level = str(Decimal(f"{top}e-{len(bottom) - 1}")).lower(), _ATOM
+    return (f"-{text}", min(level, _SIGN)) if value < 0 else (text, level)
+
+
+def _open(*functions: Term, avoid: tuple[Term, ...] = ()) -> list[Term]:
+    """One variable that no part of the text could be taken for, then each function's body at it."""
+    first = functions[0]
+    constants = [var(name) for name in ("pi", "e", "E", "oo")]
+    x = fresh(first.hint or "x", first.data, *functions, *avoid, *constants)
+    return [x, *[call(function, x) for function in functions]]
+
+
+def _ranged(term: Term) -> Printed:
+    x, body = _open(term.args[0], avoid=term.args[1:])
+    where = _list(x, *term.args[1:])
+    return (
+        f"{_BINDER_NAMES[term.op]}({to_text(body)}, {where if term.op == 'limit' else f'({where})'})",
+        _ATOM,
+    )
+
+
+def _derivative(term: Term) -> Printed:
+    function, point = term.args
+    if point.op == "var" and point not in function.free:
+        return f"Derivative({_list(call(function, point), point)})", _ATOM
+    x, body = _open(function, avoid=(point,))
+    return f"Subs(Derivative({_list(body, x)}), {_list(x, point)})", _ATOM
+
+
+def _bound(template: str, level: int) -> Callable[[Term], Printed]:
+    """For an operator with one `lam`: {x} is its variable, {body} its body, and {0}... the rest."""
+
+    def printer(term: Term) -> Printed:
+        function = term if term.op == "lam" else next(arg for arg in term.args if arg.op == "lam")
+        others = () if term.op == "lam" else tuple(arg for arg in term.args if arg is not function)
+        x, body = _open(function, avoid=others)
+        sort = "" if x.sort == REAL else f"{x.sort} "
+        return template.format(*map(to_text, others), x=x.name, sort=sort, body=to_text(body)), level
+
+    return printer
+
+
+def _expectation(term: Term) -> Printed:
+    law, function = term.args
+    x, body = _open(function, avoid=(law,))
+    name, inside = ("P", body.args[0]) if body.op == "indicator" else ("E", body)
+    return f"{name}[{to_text(inside)}; {x.name} ~ {to_text(law)}]", _ATOM
+
+
+def _extremum(term: Term) -> Printed:
+    x, member, body = _open(*term.args)
+    where = "" if member.op == "true" else f" with {to_text(member)}"
+    return f"{term.op}({to_text(body)} over {x.name}{where})", _ATOM
+
+
+def _named(term: Term) -> Printed:
+    """The LaTeX template without its markup, so `\\hat{R}(#1)` is `R_hat(h)`."""
+    plain = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", _LAYOUT.sub("", term.data))
+    plain = re.sub(r"\\(?:wide)?(hat|bar|tilde|overline)\s*\{*\\?(\w+)", r"\2_\1", plain)
+    plain = re.sub(r"([_^])\{([^{}]*[-+, /][^{}]*)\}", r"\1(\2)", plain.replace(r"\|", "||"))
+    plain = re.sub(r"(?<=\w)\\(?=[A-Za-z])", " ", plain.replace(r"\var", "\\"))
+    plain = " ".join(re.sub(r"[\\{}]", "", plain).split())
+
+    def argument(place: re.Match[str]) -> str:
+        if int(place[1]) >= len(term.args):
+            return place[0]
+        enclosed = (
+            plain[: place.start()].rstrip()[-1:] in tuple("([,|") and plain[place.end() :][:1] in ")],|"
+        )
+        return _at(_BINDER if enclosed else _ATOM, term.args[int(place[1])])
+
+    is_atom = re.fullmatch(r"[\w'#*]+(\(.*\)|\[.*\])?", plain)
+    return re.sub(r"#([1-9])", argument, plain), _ATOM if is_atom else _SIGN
+
+
+def _indexed(term: Term) -> Printed:
+    return f"{_at(_ATOM, term.args[0])}[{to_text(term.args[1])}]", _ATOM
+
+
+def _finite_law(term: Term) -> Printed:
+    pairs = zip(term.args[::2], term.args[1::2], strict=True)
+    return "{" + ", ".join(f"{to_text(value)}: {to_text(weight)}" for weight, value in pairs) + "}", _ATOM
+
+
+_SPECIAL: dict[str, Callable[[Term], Printed]] = {
+    "num": lambda t: _number(t.data),
+    "var": lambda t: (t.name, _ATOM),
+    "bound": lambda t: (f"#{t.data[0]}", _ATOM),
+    "minus_oo": lambda t: ("-oo", _SIGN),
+    "neg": lambda t: (f"-{_at(_POWER, t.args[0])}", _SIGN),
+    "not": lambda t: (f"not {_at(_ATOM, t.args[0])}", _NOT),
+    "lambertw_lower": lambda t: (f"LambertW({to_text(t.args[0])}, -1)", _ATOM),
+    "apply": lambda t: (f"{to_text(t.args[0])}({_list(*t.args[1:])})", _ATOM),
+    "named": _named,
+    **dict.fromkeys(("sum", "product", "integral", "limit"), _ranged),
+    "derivative": _derivative,
+    "lam": _bound("{x} -> {body}", _BINDER),
+    "forall": _bound("for all {sort}{x}: {body}", _BINDER),
+    "exists": _bound("for some {sort}{x}: {body}", _BINDER),
+    "near": _bound("for {x} near {0}: {body}", _BINDER),
+    "nearly_all": _bound("for all but finitely many {x} between {0} and {1}: {body}", _BINDER),
+    "almost": _bound("for almost all {x} ~ {0}: {body}", _BINDER),
+    "variance": _bound("Var[{body}; {x} ~ {0}]", _ATOM),
+    "bind": _bound("bind({body}; {x} ~ {0})", _ATOM),
+    "expect": _expectation,
+    **dict.fromkeys(("sup", "inf"), _extremum),
+    "dim": lambda t: (str(t.data), _ATOM),
+    "zero": lambda t: ("0", _ATOM),
+    "identity": lambda t: (f"identity({t.data})", _ATOM),
+    **dict.fromkeys(("vector", "matrix"), lambda t: (f"[{_list(*t.args)}]", _ATOM)),
+    "pair": lambda t: (f"({_list(*t.args)})", _ATOM),
+    **dict.fromkeys(("component", "at"), _indexed),
+    "finite": _finite_law,
+}
