@@ -1,0 +1,1 @@
+"""Proofs and witnesses as stored data, and their replay through the kernel alone."""
