@@ -63,7 +63,7 @@ def polynomial(term: Term) -> Poly:
     if term.op in ("dot", "trace", "component"):
         return arrays.scalar(term)
     simpler = reduced(term)
-    return polynomial(simpler) if is_selection(term) and simpler != term else P.atom(simpler)
+    return polynomial(simpler) if is_selection(term) and simpler.op != term.op else P.atom(simpler)
 
 
 def reciprocal(poly: Poly) -> Poly:

@@ -1,0 +1,105 @@
+"""Draws from the hypotheses what a goal is likely to need: instances, and what holds almost surely."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from proofbook.kernel.normal import normal
+from proofbook.language import build as b
+from proofbook.language import sorts as s
+from proofbook.language.sorts import Sort
+from proofbook.language.terms import Term, call, fresh, subterms
+from proofbook.search.auto.matching import is_known, surface
+from proofbook.search.tactics import Forward, by
+
+if TYPE_CHECKING:
+    from proofbook.search.auto.engine import Engine
+
+MAX_CANDIDATES, MAX_INSTANCES = 5, 120
+_QUANTIFIED = ("forall", "exists", "almost", "integrable", "has_sup")
+_NAMING = ("var", "at", "apply", "first", "second")
+
+
+def is_plain(statement: Term) -> bool:
+    """Whether the scalar prover can see all of a statement's logic."""
+    return all(term.op not in _QUANTIFIED for term in surface(normal(statement)))
+
+
+def detach(forward: Forward, implication: Term) -> bool:
+    """Add the conclusion of an implication whose premise is among the hypotheses."""
+    premise, conclusion = implication.args
+    used = tuple(dict.fromkeys([implication, *b.conjuncts(premise)]))
+    return forward.have(conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6)))
+
+
+def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
+    """The values at which a universal hypothesis may bear on `wanted`, the likeliest first."""
+    terms = list(subterms(wanted))
+    arguments = [arg for term in terms if term.op in ("apply", "at", "component") for arg in term.args[1:]]
+    # An argument of a function variable under a binder is a closed subterm of an open one.
+    inner = [t for t in subterms(wanted, closed=False) if t.op in ("apply", "at") and t.loose]
+    arguments += [arg for term in inner for arg in term.args[1:] if not arg.loose]
+    named = [term for term in terms if term.op in _NAMING and (term.op == "var" or not s.is_number(term.sort))]
+    found: dict[Sort, list[Term]] = {}
+    for term in dict.fromkeys(arguments + named):
+        if s.is_value(term.sort):
+            found.setdefault(term.sort, []).append(term)
+            if term.sort == s.INT and term in arguments:
+                found.setdefault(s.REAL, []).append(term)
+    return found
+
+
+def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> None:
+    """Use each universal hypothesis at the terms of the conclusion, where its guard is evident."""
+    about = forward.goal.conclusion if about is None else about
+    if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
+        return
+    candidates, count, index = _candidates(about), 0, 0
+    while index < len(forward.goal.hypotheses) and count < MAX_INSTANCES:
+        hypothesis = forward.goal.hypotheses[index]
+        index += 1
+        if hypothesis.op == "forall":
+            (body,) = hypothesis.args
+            for value in candidates.get(body.data, [])[:MAX_CANDIDATES]:
+                if _is_new(forward, call(body, value)):
+                    forward.step("specialise", (hypothesis, value))
+                    count += 1
+        elif hypothesis.op == "implies" and not is_plain(hypothesis.args[1]):
+            # The scalar prover could not look inside this conclusion, so it has to be brought out.
+            if _is_new(forward, hypothesis.args[1]) and forward.have(hypothesis.args[0], engine.evident):
+                detach(forward, hypothesis)
+    engine.budget.spend(1 + count // 4)
+
+
+def _is_new(forward: Forward, statement: Term) -> bool:
+    return any(part not in forward.goal.hypotheses for part in b.conjuncts(statement))
+
+
+def sure_statements(forward: Forward, law: Term) -> list[Term]:
+    return [h.args[1] for h in forward.goal.hypotheses if h.op == "almost" and normal(h.args[0]) == normal(law)]
+
+
+def learn_supports(engine: Engine, forward: Forward, law: Term) -> None:
+    """Add what is almost sure under `law` because of how it is made, or because of its density."""
+    if law.op == "finite":
+        x = fresh("x", law.sort.args[0], law)
+        support = b.Almost(b.Or(*[b.Eq(x, value) for value in law.args[1::2]]), x, law)
+        if normal(support) != b.TRUE:
+            forward.step("outcomes", (support,))
+        forward.have(support, engine.scalar)
+    if law.op == "power":
+        base, size = law.args
+        learn_supports(engine, forward, base)
+        for statement in sure_statements(forward, base):
+            engine.use(forward, "sample_almost", D=base, n=size, p=statement)
+    for hypothesis in forward.goal.hypotheses:
+        if hypothesis.op == "has_density" and law in hypothesis.args:
+            posterior, prior = hypothesis.args
+            engine.use(forward, "density_sign", Q=posterior, D=prior)
+            for statement in sure_statements(forward, prior) if law == posterior != prior else []:
+                if not is_known(forward.goal, b.make("almost", law, statement)):
+                    engine.attempt(lambda p=statement: _transfer(engine, forward, posterior, prior, p), 50)
+
+
+def _transfer(engine: Engine, forward: Forward, posterior: Term, prior: Term, statement: Term) -> None:
+    engine.use(forward, "density_almost", Q=posterior, D=prior, p=statement)

@@ -1,0 +1,159 @@
+"""Takes a goal apart by its logical form, and sends each part to the tactic for its kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel.normal import normal
+from proofbook.language import sorts as s
+from proofbook.language.build import And, Not
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, fresh, make, num, subterms
+from proofbook.search import scalar
+from proofbook.search.auto import comparison, context, integrability
+from proofbook.search.auto.matching import add_fact, surface
+from proofbook.search.budget import Budget
+from proofbook.search.tactics import Forward, by
+
+# Work for a goal that is either evident or not worth the trouble, and for a first try at any other.
+GLANCE, FIRST_TRY = 60, 250
+
+
+class Engine:
+    """`stuck` is the first subgoal that had to be proved and was not, for the message to the author."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.stuck: Goal | None = None
+        self.guessing = 0
+        self._active: set[Term] = set()
+        self._failed: set[Goal] = set()
+
+    def prove(self, goal: Goal) -> Proof | None:
+        self.budget.spend()
+        if proof := by(goal, "assumption"):
+            return proof
+        key = normal(goal.conclusion)
+        is_leaf = goal.conclusion.op in ("integrable", "has_sup")
+        if (is_leaf and key in self._active) or (self.guessing and goal in self._failed):
+            return None
+        self._active |= {key} if is_leaf else set()
+        try:
+            proof = self._by_form(goal)
+        except (Refusal, SortError):
+            proof = None
+        finally:
+            self._active -= {key} if is_leaf else set()
+        if proof is None:
+            self._failed.add(goal)
+            if not self.guessing and self.stuck is None:
+                self.stuck = goal
+        return proof
+
+    def attempt(self, tactic: Callable[[], Proof | None], work: int) -> Proof | None:
+        """Try something that may well fail, with a part of the budget."""
+        self.guessing += 1
+        try:
+            with self.budget.at_most(work):
+                return tactic()
+        except (Refusal, SortError):
+            pass
+        finally:
+            self.guessing -= 1
+        return None
+
+    def guess(self, goal: Goal, work: int = 4 * FIRST_TRY) -> Proof | None:
+        return self.attempt(partial(self.prove, goal), work)
+
+    def scalar(self, goal: Goal, work: int | None = None) -> Proof | None:
+        prove = partial(scalar.prove, goal, self.budget)
+        return by(goal, "assumption") or (prove() if work is None else self.attempt(prove, work))
+
+    def evident(self, goal: Goal) -> Proof | None:
+        """By the hypotheses as they stand, with little work."""
+        self.budget.spend()
+        if goal.conclusion.op == "and":
+            return by(goal, "assumption") or by(goal, "split", (), self.evident)
+        if normal(goal.conclusion).op in ("integrable", "almost", "forall", "has_sup", "has_density"):
+            return by(goal, "assumption")
+        return self.scalar(goal, GLANCE)
+
+    def use(self, forward: Forward, name: str, /, **values: Term | int) -> bool:
+        """Prove the conditions of an instance of a fact, and add its conclusion."""
+        return self.discharge(forward, add_fact(forward, name, **values))
+
+    def discharge(self, forward: Forward, statement: Term) -> bool:
+        if statement.op != "implies":
+            return True
+        return forward.have(statement.args[0], self.prove) and context.detach(forward, statement)
+
+    def _by_form(self, goal: Goal) -> Proof | None:
+        wanted = goal.conclusion
+        if wanted.op == "and":
+            return by(goal, "split", (), self.prove)
+        if wanted.op == "implies":
+            return by(goal, "suppose", (), partial(self._with_names, len(goal.hypotheses)))
+        if wanted.op == "forall":
+            (body,) = wanted.args
+            return by(goal, "fix", (fresh(body.hint, body.data, *goal.terms),), self.prove)
+        if wanted.op == "almost":
+            return self._almost_surely(goal)
+        if wanted.op == "iff":
+            return by(goal, "restate", (And(make("implies", *wanted.args), make("implies", *wanted.args[::-1])),), self.prove)
+        forward = Forward(goal)
+        context.instantiate(self, forward)
+        goal = forward.goal
+        if proof := by(goal, "assumption"):
+            return forward.finish(proof)
+        if wanted.op in ("integrable", "has_sup"):
+            return forward.finish(integrability.prove(self, goal))
+        if wanted.op == "exists":
+            return forward.finish(self._existence(goal))
+        if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "exists"):
+            refuted = by(goal, "contradiction", (), partial(self._with_names, len(goal.hypotheses)))
+            return forward.finish(refuted)
+        if wanted.op == "or" and not context.is_plain(wanted):
+            rest = make("implies", And(*map(Not, wanted.args[:-1])), wanted.args[-1])
+            first = self.attempt(lambda: by(goal, "cut", (wanted.args[0],), self.prove, self.evident), 4 * FIRST_TRY)
+            return forward.finish(first or by(goal, "restate", (rest,), self.prove))
+        return forward.finish(comparison.prove(self, goal))
+
+    def _with_names(self, start: int, goal: Goal) -> Proof | None:
+        """Name each value that a hypothesis from `start` on says exists."""
+        forward = Forward(goal)
+        while start < len(forward.goal.hypotheses):
+            hypothesis = forward.goal.hypotheses[start]
+            if hypothesis.op == "exists":
+                (body,) = hypothesis.args
+                forward.step("obtain", (hypothesis, fresh(body.hint, body.data, *forward.goal.terms)))
+            start += 1
+        return forward.finish(self.prove(forward.goal))
+
+    def _almost_surely(self, goal: Goal) -> Proof | None:
+        law, body = goal.conclusion.args
+        forward = Forward(goal)
+        context.instantiate(self, forward)
+        context.learn_supports(self, forward, law)
+        point = fresh(body.hint, body.data, *forward.goal.terms)
+        return forward.finish(by(forward.goal, "assumption") or by(forward.goal, "almost_surely", (point,), self.prove))
+
+    def _existence(self, goal: Goal) -> Proof | None:
+        sort = goal.conclusion.args[0].data
+        forward = Forward(goal)
+        for hypothesis in goal.hypotheses:
+            if hypothesis.op == "has_sup" and hypothesis.args[0].data == sort:
+                self.use(forward, "sup_has_member", p=hypothesis.args[0], f=hypothesis.args[1])
+        if proof := by(forward.goal, "assumption"):
+            return forward.finish(proof)
+        for hypothesis in forward.goal.hypotheses:
+            if hypothesis.op == "exists":
+                forward.step("obtain", (hypothesis, fresh("y", hypothesis.args[0].data, *forward.goal.terms)))
+        goal = forward.goal
+        named = [t for t in (*subterms(goal.conclusion), *surface(*goal.hypotheses[::-1])) if t.op == "var"]
+        simple = [num(1), num(0)] if s.is_number(sort) else [Term("zero", (), sort)] if s.is_value(sort) else []
+        for value in [*dict.fromkeys(v for v in named if v.sort == sort)][:6] + simple:
+            if proof := self.attempt(partial(by, goal, "exhibit", (value,), self.prove), 4 * FIRST_TRY):
+                return forward.finish(proof)
+        return None

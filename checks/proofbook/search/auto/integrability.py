@@ -1,0 +1,166 @@
+"""Shows that a mean or a supremum exists: by boundedness, linearity, independence or domination."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.boundedness import Part
+from proofbook.kernel.normal import normal, polynomial
+from proofbook.language import build as b
+from proofbook.language import sorts as s
+from proofbook.language.terms import Term, call, lam, open_lam, subterms
+from proofbook.search.auto import context, means
+from proofbook.search.auto.matching import is_known, surface
+from proofbook.search.tactics import Forward, by
+
+if TYPE_CHECKING:
+    from proofbook.search.auto.engine import Engine
+
+TRY = 600
+Bounds = list[tuple[Term, Term]]
+
+
+def prove(engine: Engine, goal: Goal) -> Proof | None:
+    wanted = goal.conclusion
+    if wanted.op == "has_sup":
+        return by_boundedness(engine, goal)
+    law, f = wanted.args
+    x, body = open_lam(f, *goal.terms)
+    if s.is_array(body.sort):
+        forward = Forward(goal)
+        if law.op == "finite":
+            forward.step("outcomes", (b.Expect(body, x, law),))
+            return forward.finish(engine.scalar(forward.goal))
+        name, key = ("vector_integrable", "f") if body.sort.kind == "vector" else ("matrix_integrable", "F")
+        return _then_done(forward, engine.use(forward, name, D=law, **{key: f}))
+    tactics = [by_boundedness, _by_structure, _by_linearity, _by_bounded_factor, _by_domination]
+    for tactic in tactics:
+        if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
+            return proof
+    return None
+
+
+def _then_done(forward: Forward, succeeded: bool) -> Proof | None:
+    return forward.finish(by(forward.goal, "assumption")) if succeeded else None
+
+
+def _learn_all_supports(engine: Engine, forward: Forward, term: Term) -> None:
+    for law in subterms(term):
+        if law.sort.kind == "law":
+            context.learn_supports(engine, forward, law)
+
+
+def by_boundedness(engine: Engine, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    _learn_all_supports(engine, forward, goal.conclusion)
+    goal = forward.goal
+    bounds = _bounds(engine, Part(goal.conclusion, goal).inside(goal.conclusion))
+    return None if bounds is None else forward.finish(by(goal, "bounded", (tuple(bounds),), engine.prove))
+
+
+def _bounds(engine: Engine, part: Part) -> Bounds | None:
+    """The bounds that the kernel's rule will ask for, in its order."""
+    parts = part.parts()
+    if parts is not None:
+        found: Bounds = []
+        for smaller in parts:
+            inner = _bounds(engine, smaller)
+            if inner is None:
+                break
+            found += inner
+        else:
+            return found
+        if part.term.op in ("sum", "product", "expect", "sup"):
+            return None
+    bound = _bound(engine, part)
+    return None if bound is None else [(part.term, bound)]
+
+
+def _bound(engine: Engine, part: Part) -> Term | None:
+    """A fixed bound on the size of a part, from the comparisons that mention its atoms."""
+    forward = Forward(part.known)
+    context.instantiate(engine, forward, part.term)
+    moving = {t for t in surface(normal(part.term)) if s.is_number(t.sort) and not part.is_fixed(t)}
+    limits, related = [], False
+    for relation in surface(*forward.goal.hypotheses):
+        if relation.op in ("le", "lt", "ge", "gt", "eq") and s.is_number(relation.args[0].sort):
+            if not moving.isdisjoint(surface(normal(relation))):
+                related = True
+                limits += [side for side in relation.args if part.is_fixed(side)]
+    if not related and part.term.op not in ("min", "max", "exp", "div"):
+        return None
+    numbers = [abs(limit.data) for limit in map(normal, limits) if limit.op == "num"]
+    others = [abs(limit) for limit in dict.fromkeys(map(normal, limits)) if limit.op != "num"]
+    bound = b.total([*others[:4], max([1, *numbers])])
+    return bound if engine.guess(forward.goal.show(b.between(part.term, -bound, bound)), 150) else None
+
+
+def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
+    """Each fact that computes a mean also says that it exists."""
+    forward = Forward(goal)
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    if body.op in ("abs", "min", "max"):
+        if body.op == "abs":
+            return _then_done(forward, engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
+        return dominate(engine, goal, lam(x, b.total([abs(arg) for arg in body.args])))
+    if law.op == "bind":
+        return _then_done(forward, engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
+    return _then_done(forward, means.compute(engine, forward, law, f))
+
+
+def dominate(engine: Engine, goal: Goal, larger: Term) -> Proof | None:
+    forward = Forward(goal)
+    law, f = goal.conclusion.args
+    return _then_done(forward, engine.use(forward, "dominated", D=law, f=f, g=larger))
+
+
+def known_integrable(goal: Goal, law: Term) -> list[Term]:
+    found = [h.args[1] for h in goal.hypotheses if h.op == "integrable" and normal(h.args[0]) == normal(law)]
+    return [f for f in reversed(found) if s.is_number(f.args[0].sort)]
+
+
+def _by_linearity(engine: Engine, goal: Goal) -> Proof | None:
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    forward = Forward(goal)
+    if body.op in ("add", "sub") and len(polynomial(body)) > len(body.args):
+        # The parts as they are written may be integrable where the monomials are not.
+        signs = [1, -1] if body.op == "sub" else [1] * len(body.args)
+        parts = [(b.num(sign), lam(x, arg)) for sign, arg in zip(signs, body.args, strict=True)]
+        if all(forward.have(b.make("integrable", law, g), engine.guess) for _, g in parts):
+            return _then_done(forward, means.combine(forward, law, b.ZERO, parts))
+    return _then_done(forward, means.expand(engine, forward, law, f))
+
+
+def _by_bounded_factor(engine: Engine, goal: Goal) -> Proof | None:
+    """An integrable function times an indicator."""
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    poly = polynomial(body)
+    if len(poly) != 1 or all(atom.op != "indicator" for atom in P.atoms(poly)):
+        return None
+    ((monomial, coefficient),) = poly.items()
+    rest = {tuple(factor for factor in monomial if factor[0].op != "indicator"): coefficient}
+    return dominate(engine, goal, lam(x, P.to_term(rest)))
+
+
+def _by_domination(engine: Engine, goal: Goal) -> Proof | None:
+    """Try the integrable functions that share an atom with this one."""
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+
+    def leaves(term: Term) -> set[Term]:
+        return {t for t in surface(normal(term)) if x in t.free and t.op in ("var", "apply", "dot", "at", "expect", "sup")}
+
+    ours = leaves(body)
+    related = [call(g, x) for g in known_integrable(goal, law) if leaves(call(g, x)) & ours]
+    squares = [g for g in related if any(t.op == "pow" for t in surface(normal(g)))]
+    for larger in [*([b.total([1, *map(abs, squares[:3])])] if squares else []), *related[:3]]:
+        if not is_known(goal, b.Eq(larger, body)):
+            if proof := engine.attempt(partial(dominate, engine, goal, lam(x, larger)), TRY // 2):
+                return proof
+    return None

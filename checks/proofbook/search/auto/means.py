@@ -1,0 +1,150 @@
+"""Computes with expectations: by linearity, through sums, and on samples and concrete laws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from proofbook.kernel import discrete
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.polynomials import Monomial, Poly
+from proofbook.language import build as b
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
+from proofbook.search.auto import context
+from proofbook.search.auto.matching import is_known
+from proofbook.search.tactics import Forward, by
+
+if TYPE_CHECKING:
+    from proofbook.search.auto.engine import Engine
+
+Parts = list[tuple[Term, Term]]
+
+
+def collect(body: Term, x: Term) -> dict[Monomial, Poly]:
+    """`body` as monomials in the atoms that depend on `x`, each with a coefficient that does not."""
+    result: dict[Monomial, Poly] = {}
+    poly = polynomial(body)
+    for monomial in P.ordered(poly):
+        moving = tuple(factor for factor in monomial if x in factor[0].free)
+        fixed = tuple(factor for factor in monomial if x not in factor[0].free)
+        result.setdefault(moving, {})[fixed] = poly[monomial]
+    return result
+
+
+def _term(monomial: Monomial) -> Term:
+    return b.product_of(P.factors(monomial))
+
+
+def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
+    """Add the mean of a combination of functions that are known to be integrable."""
+    count = len(forward.goal.hypotheses)
+    forward.step("linearity", (law, constant, tuple(parts)))
+    for added in forward.goal.hypotheses[count:]:
+        if added.op == "implies":
+            return forward.have(added.args[0], lambda goal: by(goal, "assumption")) and context.detach(forward, added)
+    return True
+
+
+def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
+    """Write the mean of `f` in terms of the means of its monomials, or else of known integrable functions."""
+    x, body = open_lam(f, *forward.goal.terms)
+    rest = collect(body, x)
+    if len(rest) == 1 and () not in rest and P.constant(1) in rest.values():
+        return False
+    known = [h.args[1] for h in forward.goal.hypotheses if h.op == "integrable" and h.args[0] == law]
+    unused = [(g, collect(call(g, x), x)) for g in reversed(known) if g.args[0].sort.kind in ("integer", "real")]
+    unused = [(g, poly) for g, poly in unused if normal(g) != normal(f)]
+    parts: Parts = []
+    while pending := [m for m in rest if m and rest[m]]:
+        monomial = max(pending, key=lambda m: sum(k for _, k in m))
+        single = lam(x, _term(monomial))
+        # A known function with this monomial in it stands in, when the monomial alone is not known.
+        stand_ins = [(g, poly) for g, poly in unused if P.as_constant(poly.get(monomial, {}))]
+        known_alone = is_known(forward.goal, make("integrable", law, single))
+        if known_alone or forward.have(make("integrable", law, single), engine.guess):
+            forward.have(make("integrable", law, single), engine.evident)
+            parts.append((P.to_term(rest.pop(monomial)), single))
+        elif stand_ins:
+            g, poly = min(stand_ins, key=lambda entry: len(entry[1].keys() - rest.keys()))
+            unused.remove((g, poly))
+            factor = P.scale(rest[monomial], 1 / P.leading(poly[monomial]))
+            parts.append((P.to_term(factor), g))
+            for other, coefficient in poly.items():
+                rest[other] = P.subtract(rest.get(other, {}), P.multiply(factor, coefficient))
+        else:
+            return False
+    return combine(forward, law, P.to_term(rest.get((), {})), parts)
+
+
+def compute(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
+    """Add a fact that gives the mean of `f`, and so that it exists, from the shape of `f` or of the law."""
+    x, body = open_lam(f, *forward.goal.terms)
+    mean, simple = make("expect", law, f), normal(body)
+    if x not in simple.free:
+        return combine(forward, law, simple, [])
+    if discrete.outcomes(law):
+        return _by_rule(engine, forward, "outcomes", mean)
+    if simple.op == "sum" and all(x not in limit.free and limit.sort == b.ONE.sort for limit in simple.args[1:]):
+        i, summand = open_lam(simple.args[0], x, *forward.goal.terms)
+        return engine.use(forward, "mean_of_sum", D=law, F=lam(i, lam(x, summand)), a=simple.args[1], b=simple.args[2])
+    if law.op == "power":
+        return _on_a_sample(engine, forward, law, x, body)
+    if law.op == "normal" and _on_a_normal_law(engine, forward, law, x, simple):
+        return True
+    if law.op in ("normal", "uniform", "with_density"):
+        return _by_rule(engine, forward, "integrate", mean)
+    if law.op == "bind" and is_known(forward.goal, make("integrable", law, f)):
+        return engine.use(forward, "mixture_mean", D=law.args[0], K=law.args[1], f=f)
+    return _through_an_inner_product(engine, forward, law, x, simple)
+
+
+def _by_rule(engine: Engine, forward: Forward, rule: str, mean: Term) -> bool:
+    count = len(forward.goal.hypotheses)
+    forward.step(rule, (mean,))
+    return all(engine.discharge(forward, added) for added in forward.goal.hypotheses[count:])
+
+
+def _through_an_inner_product(engine: Engine, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    if body.op != "dot":
+        return False
+    for fixed, moving in (body.args, body.args[::-1]):
+        if x not in fixed.free and is_known(forward.goal, b.Integrable(moving, x, law)):
+            return engine.use(forward, "vector_mean", D=law, u=fixed, f=lam(x, moving))
+    return False
+
+
+def _on_a_sample(engine: Engine, forward: Forward, law: Term, sample: Term, body: Term) -> bool:
+    base, size = law.args
+    draw = fresh("z", base.sort.args[0], body, *forward.goal.terms)
+
+    def of_one_draw(term: Term, place: Term) -> Term | None:
+        single = replace(term, {sample[place]: draw})
+        return None if sample in single.free else lam(draw, single)
+
+    if body.op == "product" and normal(body.args[1]) == b.ONE and normal(body.args[2]) == normal(size):
+        i, factor = open_lam(body.args[0], draw, sample, *forward.goal.terms)
+        f = of_one_draw(factor, i)
+        return f is not None and engine.use(forward, "sample_product", D=base, n=size, F=lam(i, f))
+    places = [t.args[1] for t in subterms(body) if t.op == "at" and t.args[0] == sample]
+    if len(places) == 1 and (f := of_one_draw(body, places[0])):
+        return engine.use(forward, "sample_marginal", D=base, n=size, i=places[0], f=f)
+    poly = polynomial(body)
+    if len(places) != 2 or len(poly) != 1 or P.leading(poly) != 1:
+        return False
+    factors = P.factors(next(iter(poly)))
+    first = [factor for factor in factors if of_one_draw(factor, normal(places[0]))]
+    halves = first, [factor for factor in factors if factor not in first]
+    f, g = (of_one_draw(b.product_of(half), normal(place)) for half, place in zip(halves, places, strict=True))
+    return bool(f and g and engine.use(forward, "sample_pair", D=base, n=size, i=places[0], j=places[1], f=f, g=g))
+
+
+def _on_a_normal_law(engine: Engine, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    centre, variance = law.args
+    if body in (x, x**2, x**3, x**4):
+        return engine.use(forward, "normal_moments", m=centre, v=variance)
+    powers = [((x, 2),), ((x, 1),), ()]
+    exponent = collect(body.args[0], x) if body.op == "exp" else None
+    if exponent is None or not exponent.keys() <= set(powers):
+        return False
+    c2, c1, c0 = (P.to_term(exponent.get(power, {})) for power in powers)
+    return engine.use(forward, "normal_exponential", m=centre, v=variance, c2=c2, c1=c1, c0=c0)
