@@ -59,7 +59,7 @@ class Writer(TermWriter):
 
 
 class Reader(TermReader):
-    """Rules are not looked up here, so a proof by a withdrawn rule opens, and the kernel says why it fails."""
+    """Rules are not looked up here, so a proof by a withdrawn rule opens, and the kernel refuses it."""
 
     def __init__(self, tables: Any) -> None:
         super().__init__(tables)

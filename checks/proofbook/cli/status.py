@@ -1,0 +1,28 @@
+"""Exit statuses."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+import click
+
+
+class Status(IntEnum):
+    OK = 0
+    FAULT = 1
+    BAD_INPUT = 2
+    OPEN = 3
+    INTERNAL_ERROR = 4
+
+
+_PRECEDENCE = (Status.INTERNAL_ERROR, Status.BAD_INPUT, Status.FAULT, Status.OPEN, Status.OK)
+
+
+def worst(*statuses: Status) -> Status:
+    return min(statuses, key=_PRECEDENCE.index, default=Status.OK)
+
+
+class BadInput(click.ClickException):
+    """Ends a command with a message, and no usage text or traceback."""
+
+    exit_code = Status.BAD_INPUT
