@@ -1,0 +1,15 @@
+"""Statements about particular numbers, decided by computing them."""
+
+from __future__ import annotations
+
+from proofbook.kernel.goals import Goal, require, rule
+from proofbook.numerics.enclosure import closed_truth
+
+
+@rule
+def evaluate(goal: Goal) -> list[Goal]:
+    """The conclusion is about particular numbers, and holds in exact or in rigorous ball arithmetic."""
+    answer = closed_truth(goal.conclusion)
+    require(answer is not False, "the conclusion is false")
+    require(answer is True, "the conclusion cannot be decided by computing it")
+    return []

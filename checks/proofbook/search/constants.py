@@ -1,0 +1,37 @@
+"""Gives a proof rational bounds on its constants."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from proofbook.kernel import Goal, Proof
+from proofbook.language.build import And, Eq
+from proofbook.language.terms import Term
+from proofbook.numerics.balls import Unknown
+from proofbook.numerics.enclosure import enclose
+from proofbook.search.tactics import Forward, by
+
+
+def by_evaluation(goal: Goal) -> Proof | None:
+    return by(goal, "evaluate")
+
+
+def bracket(constant: Term, bits: int = 30) -> Term | None:
+    """`low < constant < high` to about so many bits, or an equation if it is rational. `evaluate` proves it."""
+    try:
+        low, high = enclose(constant, bits=2 * bits + 64)
+    except Unknown:
+        return None
+    if low is None or high is None:
+        return None
+    if low == high:
+        return Eq(constant, low)
+    size = max(abs(low), abs(high))
+    step = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - bits)
+    return And(constant > (math.ceil(low / step) - 1) * step, constant < (math.floor(high / step) + 1) * step)
+
+
+def add_bracket(forward: Forward, constant: Term, bits: int = 30) -> bool:
+    bounds = bracket(constant, bits)
+    return bounds is not None and forward.have(bounds, by_evaluation)
