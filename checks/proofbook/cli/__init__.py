@@ -52,7 +52,7 @@ def proofbook() -> None:
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """Run a command line, and give its exit status. A command returns its `Status`, or None if all is well."""
+    """Run a command line, and give its exit status. A command returns its `Status`, or None for 0."""
     try:
         # Without this, click on Windows would expand the * in a claim as a file pattern.
         status = proofbook.main(arguments, "proofbook", standalone_mode=False, windows_expand_args=False)

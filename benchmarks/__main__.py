@@ -1,0 +1,49 @@
+"""Measure proofbook, and print Markdown tables. Run it on a quiet machine: every time is a wall time."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+from benchmarks import comparison, speed
+from benchmarks.measure import ROOT
+
+PARTS = {
+    "claims": comparison.compare,
+    "start-up": speed.start_up,
+    "scaling": speed.scaling,
+    "reruns": speed.reruns,
+}
+FILES = [ROOT / "tests" / "data" / name for name in ("sources.jsonl", "field.jsonl")]
+
+
+def absolute(text):
+    return Path(text).resolve()
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--files", nargs="+", type=absolute, default=FILES, help="labelled claim files")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth claim")
+    parser.add_argument("--peers", nargs="*", choices=comparison.PEERS, default=comparison.PEERS)
+    parser.add_argument("--rerun-peers", action="store_true", help="do not reuse their stored results")
+    parser.add_argument("--store", type=absolute, default=ROOT / "benchmarks" / "results", metavar="DIR")
+    parser.add_argument(
+        "--workbooks", nargs="+", type=absolute, default=[], help="instead of the bundled ones"
+    )
+    parser.add_argument("--timeout", type=float, default=5, help="proofbook also runs with a fifth of it")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=9, help="of the start-up measurement")
+    options = parser.parse_args()
+    options.store.mkdir(parents=True, exist_ok=True)
+    claims = [row for path in options.files for row in comparison.read_rows(path)][:: options.every]
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
+    )
+    for part in options.parts:
+        PARTS[part](claims, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Times whole processes, and lays out the results."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).parents[1]
+PROOFBOOK = (sys.executable, "-m", "proofbook")
+VERDICT_STATUSES = (0, 1, 3)
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run(*command, output=None, cwd=ROOT, watch_memory=False):
+    """Wall time, and with `watch_memory` the peak resident size of the largest process."""
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(list(map(str, command)), stdout=output or subprocess.DEVNULL, cwd=cwd)
+    while watch_memory and process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, *[part.memory_info().rss for part in (process, *process.children())])
+        time.sleep(0.05)
+    # Not psutil's own wait, which polls.
+    process.communicate()
+    if process.returncode not in VERDICT_STATUSES:
+        raise SystemExit(f"{' '.join(map(str, command))} failed with status {process.returncode}")
+    return Run(time.perf_counter() - began, peak / 2**20)
+
+
+def table(title, header, rows):
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows)]
+    print(f"### {title}\n", *lines, "", sep="\n", flush=True)

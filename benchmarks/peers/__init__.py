@@ -1,0 +1,1 @@
+"""Off-the-shelf tools, run over a claim file for comparison."""

@@ -1,0 +1,54 @@
+"""Start-up, scaling and reruns, each as a ratio that does not depend on the machine."""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.comparison import write_rows
+from benchmarks.measure import PROOFBOOK, run, table
+
+
+def start_up(_claims, options):
+    commands = {
+        'python -c "import sympy"': (sys.executable, "-c", "import sympy"),
+        'proofbook check "x^2 >= 0"': (*PROOFBOOK, "check", "x^2 >= 0"),
+    }
+    rounds = [[run(*command).seconds for command in commands.values()] for _ in range(options.repeats)]
+    medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    rows = [
+        [f"`{name}`", f"{t:.2f} s", f"{t / medians[0]:.2f}"]
+        for name, t in zip(commands, medians, strict=True)
+    ]
+    table(f"Start-up, median of {options.repeats}", ["Command", "Wall time", "Ratio"], rows)
+
+
+def _shifted(claims, copy):
+    """The same claims with a fresh symbol in a given, so that no run can merely remember an answer."""
+    return [{**claim, "given": [*claim.get("given", ()), f"copy{copy} > 0"]} for claim in claims]
+
+
+def scaling(claims, options):
+    sample, runs = claims[:: max(1, len(claims) // 30)], {}
+    for copies in (1, 10):
+        rows = [claim for copy in range(copies) for claim in _shifted(sample, copy)]
+        path = write_rows(options.store / "scaling.jsonl", rows)
+        settings = ("--timeout", options.timeout / 5, "--jobs", options.jobs)
+        runs[len(rows)] = run(*PROOFBOOK, "check", "--json", "--file", path, *settings, watch_memory=True)
+    first = runs[len(sample)].seconds
+    rows = [[n, f"{t:.1f} s", f"{t / first:.1f}", f"{memory:.0f} MB"] for n, (t, memory) in runs.items()]
+    table("Scaling", ["Claims", "Wall time", "Ratio", "Largest process"], rows)
+
+
+def reruns(_claims, options):
+    with tempfile.TemporaryDirectory() as folder:
+        out, jobs = Path(folder) / "report", ("--jobs", options.jobs)
+        audit = (*PROOFBOOK, "audit", *options.workbooks, "--out", out, *jobs)
+        commands = {
+            "Cold audit": audit,
+            "Unchanged audit": audit,
+            "Recheck": (*PROOFBOOK, "recheck", out, *jobs),
+        }
+        times = {name: run(*command).seconds for name, command in commands.items()}
+    rows = [[name, f"{t:.1f} s", f"{t / times['Cold audit']:.2f}"] for name, t in times.items()]
+    table("Reruns", ["Run", "Wall time", "Ratio"], rows)

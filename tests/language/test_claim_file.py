@@ -1,0 +1,37 @@
+import io
+
+import pytest
+
+from proofbook.language.claim_file import MAX_LINE, Entry, read_entries
+
+CLEAN = '{"id": "é", "claim": "2×x > 0", "given": ["x > 0"]}\n\n{"claim": "n >= n", "integers": ["n"]}\n'
+
+
+def read(content):
+    return list(read_entries(io.BufferedReader(io.BytesIO(content))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_any_usual_encoding_reads_the_same(encoding, newline):
+    expected = [Entry("é", 1, "2×x > 0", ("x > 0",)), Entry(3, 3, "n >= n", (), ("n",))]
+    assert read(CLEAN.replace("\n", newline).encode(encoding)) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"claim": "x > 0", "givens": []}', "did you mean 'given'"),
+        ('{"claim": "x > 0", "claim": "x < 0"}', "appears twice"),
+        ('{"claim": "x > 0", "given": [1]}', "list of strings"),
+        ('{"id": "a"}', "needs a 'claim'"),
+        ('{"claim": "x > 0"', "column 18"),
+        ("x > 0", "one JSON object"),
+        pytest.param('{"claim": ' + "[" * 500_000, "nested too deeply|not one JSON", id="nested"),
+        pytest.param("x" * (3 * MAX_LINE), "longer than the limit", id="long"),
+    ],
+)
+def test_a_bad_line_spoils_only_itself(line, message):
+    bad, good = read(f'{line}\n{{"claim": "1 = 1"}}'.encode())
+    assert any(part in bad.error for part in message.split("|"))
+    assert good == Entry(2, 2, "1 = 1")

@@ -1,0 +1,60 @@
+import errno
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from proofbook.runner.output import ForeignFile, write_report
+
+
+def report(word):
+    return {"README.md": word, "results.json": b'{"word": "%s"}' % word, "figures/a.svg": b"<svg/>"}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_our_own_files_are_replaced_and_stale_ones_removed(tmp_path):
+    write_report(tmp_path, {**report(b"old"), "figures/b.svg": b"<svg/>"})
+    (tmp_path / "figures/mine.svg").write_text("<svg/>")
+    write_report(tmp_path, report(b"new"))
+    assert json.loads((tmp_path / "results.json").read_text())["word"] == "new"
+    assert sorted(path.name for path in (tmp_path / "figures").iterdir()) == ["a.svg", "mine.svg"]
+
+
+def test_a_file_that_someone_else_wrote_is_kept(tmp_path):
+    write_report(tmp_path, report(b"old"))
+    (tmp_path / "README.md").write_text("My notes on proofbook")
+    before = contents(tmp_path)
+    with pytest.raises(ForeignFile, match="README.md"):
+        write_report(tmp_path, report(b"new"))
+    assert contents(tmp_path) == before
+
+
+def test_a_full_disk_leaves_the_previous_report_whole(tmp_path, monkeypatch):
+    write_report(tmp_path, report(b"old"))
+    before, room = contents(tmp_path), [1, 2]
+
+    def fsync(_):
+        if not room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        room.pop()
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match="No space"):
+        write_report(tmp_path, report(b"new"))
+    assert contents(tmp_path) == before
+
+
+def test_ctrl_c_cannot_leave_half_of_each_report(tmp_path, monkeypatch):
+    write_report(tmp_path, report(b"old"))
+    replace = Path.replace
+    monkeypatch.setattr(Path, "replace", lambda *paths: (replace(*paths), signal.raise_signal(signal.SIGINT)))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        write_report(tmp_path, report(b"new"))
+    signal.signal(signal.SIGINT, previous)
+    assert not any(b"old" in content for content in contents(tmp_path).values())
