@@ -75,6 +75,23 @@ class Finding(TypedDict):
     survives: list[str]  # those of them whose statement is proved or cited all the same
 
 
+class LawTest(TypedDict):
+    """An item's statement, evaluated on one concrete law."""
+
+    law: str
+    left: str
+    right: str
+    outcome: str  # holds, fails, or why the law does not count, such as "hypotheses not met"
+    method: str  # such as "exact", "quadrature" or "simulation, 10000 draws"
+    setting: NotRequired[str]  # the values of the other variables, such as "n = 100, delta = 1/20"
+
+
+class FirstUseful(TypedDict):
+    setting: str  # the values of the other variables
+    size: int | None  # None if the search found no such size
+    note: NotRequired[str]
+
+
 class Item(Checked):
     id: str
     kind: str  # theorem, lemma, claim or assumption; section, in a document
@@ -92,8 +109,8 @@ class Item(Checked):
     facts: list[str]
     citations: list[str]
     open: NotRequired[str]  # the workbook's acknowledgement that it is undecided
-    laws: NotRequired[list[dict[str, Any]]]  # tests on concrete laws
-    first_useful: NotRequired[list[dict[str, Any]]]  # the sample size at which a bound first drops below 1
+    laws: NotRequired[list[LawTest]]  # tests on concrete laws
+    first_useful: NotRequired[list[FirstUseful]]  # the sample size at which a bound first drops below 1
     seconds: float
 
 
@@ -101,6 +118,73 @@ class Coverage(TypedDict):
     place: str  # such as "eq. (7)"
     items: list[str]
     note: str  # "definition", or why it is not checked
+
+
+# A number, a variable's name, or a list of an operator and its arguments: see `workbook/curves.py`.
+Tree = Any
+
+
+class Axis(TypedDict):
+    """The range of an axis or of a slider."""
+
+    name: str
+    label: str
+    low: float
+    high: float
+    log: bool
+    integer: bool
+    start: float  # where the slider first stands
+
+
+class Curve(TypedDict):
+    label: str
+    tree: Tree
+    formula: Formula
+
+
+class Region(TypedDict):
+    """Shaded between `low` and `high` (the frame, if None), at each x `where` a statement holds."""
+
+    label: str
+    where: Tree
+    low: Tree
+    high: Tree
+
+
+class Mark(TypedDict):
+    label: str
+    x: Tree
+    y: Tree
+
+
+class Figure(TypedDict):
+    id: str
+    kind: str  # plot or labellings
+    item: str
+    title: str
+    caption: str
+    x: Axis
+    y: Axis
+    sliders: list[Axis]
+    curves: list[Curve]
+    regions: list[Region]
+    marks: list[Mark]  # in labellings, the points
+    crossings: list[list[int]]  # pairs of indices into `curves`
+    bias: NotRequired[bool]  # in labellings, whether a line may miss the origin
+    finding: NotRequired[str]  # the id of the finding that shows it
+
+
+class Exercise(TypedDict):
+    id: str
+    kind: str  # false-step, hypothesis, next-line or constant
+    item: str
+    prompt: str
+    given: list[Formula]
+    lines: list[Formula]
+    hint: str
+    answer: Formula
+    solution: str
+    grade: str  # what the grader makes of `answer`: correct, wrong or undecided
 
 
 class Workbook(TypedDict):
@@ -111,8 +195,8 @@ class Workbook(TypedDict):
     items: list[Item]  # in reading order
     findings: list[Finding]
     coverage: list[Coverage]
-    figures: NotRequired[list[dict[str, Any]]]
-    exercises: NotRequired[list[dict[str, Any]]]
+    figures: NotRequired[list[Figure]]
+    exercises: NotRequired[list[Exercise]]
 
 
 class TrustedEntry(TypedDict):

@@ -1,0 +1,253 @@
+"""The report as a run of plain blocks, from which the Markdown and the PDF are both set.
+
+A span is a string, which is always shown as it is, or a dict: `code`, `strong`, `verdict`, `link` or `latex`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from proofbook.render import plots, words
+from proofbook.render.index import Entry, Fault, Index, anchor, book_anchor, tally, verdicts_of
+from proofbook.results import Checked, Exercise, Figure, Formula, Item, Step, Workbook
+
+Span = str | dict[str, Any]
+Block = dict[str, Any]
+Row = tuple[str, list[Span]]
+
+
+def _heading(level: int, text: str, target: str) -> Block:
+    return {"kind": "heading", "level": level, "text": text, "anchor": target}
+
+
+def _paragraph(*spans: Span) -> Iterator[Block]:
+    if any(spans):
+        yield {"kind": "paragraph", "spans": list(spans)}
+
+
+def _facts(rows: Iterable[Row]) -> Iterator[Block]:
+    if kept := [[name, spans] for name, spans in rows if any(spans)]:
+        yield {"kind": "facts", "rows": kept}
+
+
+def _table(heads: list[str], rows: Iterable[Iterable[Span | list[Span]]]) -> Iterator[Block]:
+    if cells := [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]:
+        yield {"kind": "table", "heads": heads, "rows": cells}
+
+
+def _math(formula: Formula) -> dict[str, Any]:
+    return {"latex": formula["latex"], "text": formula["text"]}
+
+
+def _verdict(verdict: str) -> Span:
+    return {"verdict": words.badge(verdict), "tone": words.look(verdict).tone}
+
+
+def _link(text: str, target: str) -> Span:
+    return {"link": target, "text": text}
+
+
+def _commas(spans: Iterable[Span]) -> list[Span]:
+    return [part for span in spans for part in (", ", span)][1:]
+
+
+def _references(index: Index, book: Workbook, names: Iterable[str]) -> list[Span]:
+    return _commas(_link(name, entry.anchor) if (entry := index.find(book, name)) else name for name in names)
+
+
+def _standing(item: Item) -> Span:
+    return _verdict(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
+
+
+def _statement(item: Item, step: Step | None = None) -> Block:
+    given = item["given"] + (step["given"] if step else [])
+    parts = (("For", item["variables"]), ("Where", item["definitions"]), ("Given", given))
+    context = [[f"{name} ", *_commas(map(_math, formulas))] for name, formulas in parts if formulas]
+    return {"kind": "statement", "context": context, "formula": _math(step or item)}
+
+
+def _evidence(checked: Checked) -> Iterator[Row]:
+    yield "Witness", _commas(map(_math, words.witness(checked)))
+    for side, exact, decimal in words.sides(checked):
+        yield side, [_math(exact) if exact else "", " = " if exact and decimal else "", decimal]
+    yield "Conditions", ["; ".join(checked.get("conditions", []))]
+    yield "Reason", [checked.get("reason", "")]
+    yield "Provable instead", [_math(checked["suggestion"])] if "suggestion" in checked else []
+    yield "Acknowledged", [str(checked.get("known") or checked.get("open") or "")]
+
+
+def _figure(book: Workbook, figure: Figure) -> Block:
+    setting = ", ".join(f"{s['label']} = {plots.number(s['start'])}" for s in figure["sliders"])
+    caption = [figure["caption"], f"Drawn at {setting}." if setting else ""]
+    return {
+        "kind": "figure",
+        "path": f"figures/{anchor(book['id'], figure['id'])}.svg",
+        "svg": plots.svg(figure, standalone=True),
+        "title": words.sentence(figure["title"]),
+        "caption": " ".join(filter(None, caption)),
+    }
+
+
+def _summary(index: Index) -> Iterator[Block]:
+    yield from _paragraph(f"{index.extent()} {words.SCOPE}")
+    groups = [(name, [words.tally_text(totals)]) for name, totals in index.groups().items()]
+    proofs = words.tally_text(index.proofs()) if index.proofs() else ""
+    passages = words.count(len(index.unchecked()), "passage") if index.unchecked() else ""
+    yield from _facts([*groups, ("Not checked", [passages]), ("Printed proofs", [proofs])])
+    texts = ([_link(b["title"], book_anchor(b)), words.tally_text(index.tally(b))] for b in index.books)
+    yield from _table(["Text", "Verdicts"], texts)
+    if index.faults:
+        yield _heading(1, "Findings", "findings")
+        ranked = ([str(f.rank), _link(f.finding["title"], f.anchor), f.kind, _where(f)] for f in index.faults)
+        yield from _table(["No.", "Finding", "Kind", "Where"], ranked)
+
+
+def _where(fault: Fault) -> str:
+    return ", ".join(filter(None, [fault.entry.book["title"], fault.at]))
+
+
+def _finding(index: Index, fault: Fault) -> Iterator[Block]:
+    finding, entry, book = fault.finding, fault.entry, fault.entry.book
+    subject = "The statement" if finding["step"] is None else f"Step {finding['step'] + 1}"
+    yield _heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
+    yield from _paragraph(
+        {"strong": f"{fault.kind}."},
+        f" {_where(fault)}. {subject} of ",
+        _link(entry.item["id"], entry.anchor),
+        " is ",
+        _verdict(fault.claim["verdict"]),
+        ".",
+    )
+    yield _statement(entry.item, fault.step)
+    yield from _paragraph(finding["why"])
+    repair = index.find(book, finding["repair"])
+    yield from _facts(
+        [
+            *_evidence(fault.claim),
+            *[("Reading", [reading]) for reading in entry.item["readings"]],
+            ("Transcription", [finding["transcription"]]),
+            ("Affects", _references(index, book, finding["affects"])),
+            ("Still stand", _references(index, book, finding["survives"])),
+            ("Stated at", [{"code": words.place(fault.claim)}] if words.place(fault.claim) else []),
+        ]
+    )
+    yield from (_figure(book, figure) for figure in fault.figures)
+    if repair:
+        named = _link(repair.title, repair.anchor)
+        yield from _paragraph({"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), ".")
+        yield _statement(repair.item)
+    if "reproduce" in fault.claim:
+        code = {"kind": "code", "text": fault.claim["reproduce"].strip()}
+        yield {"kind": "fold", "title": "Reproduce the numbers with mpmath alone", "blocks": [code]}
+
+
+def _step(number: int, step: Step) -> dict[str, Any]:
+    line = words.chain_line(step)
+    notes: list[list[Span]] = [[step.get("at", "")], [step.get("comment", "")]]
+    rows = [("Given", _commas(map(_math, step["given"]))), *_evidence(step)]
+    notes += [[f"{name.lower()} ", *spans] for name, spans in rows if any(spans)]
+    return {
+        "number": number,
+        "line": _math(line) if line["latex"] or line["text"] else {"code": step.get("source", "")},
+        "indent": step.get("depth", 0) + ("right" in step),
+        "verdict": _verdict(step["verdict"]),
+        "note": [span for note in notes if any(note) for span in ("; ", *note)][1:],
+    }
+
+
+def _result(index: Index, entry: Entry) -> Iterator[Block]:
+    item, book, stated = entry.item, entry.book, words.has_statement(entry.item)
+    yield _heading(2, entry.title, entry.anchor)
+    spans: list[Span] = [{"code": item["id"]}, f" · {item['at']} · " if item["at"] else " · ", _standing(item)]
+    if item["printed_proof"] != "none":
+        spans += [" · printed proof ", _verdict(item["printed_proof"])]
+    spans += [span for f in entry.faults for span in (" · ", _link(f"finding {f.rank}", f.anchor))]
+    yield from _paragraph(*spans)
+    if stated:
+        yield _statement(item)
+    yield from _paragraph(item["intuition"])
+    yield from _facts(
+        [
+            *(_evidence(item) if stated else []),
+            *[("Reading", [reading]) for reading in item["readings"]],
+            ("Rests on", _references(index, book, item["rests_on"])),
+            ("Cites", [", ".join(item["citations"])]),
+        ]
+    )
+    yield from (_figure(book, figure) for figure in entry.figures)
+    for title, run in words.chains(item):
+        chain = {"kind": "chain", "steps": [_step(number, step) for number, step in run]}
+        label = f"{title}: {words.tally_text(tally(step['verdict'] for _, step in run))}"
+        yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and not run[0][1]["printed"]}
+    for title, heads, rows in words.tables(item):
+        yield {"kind": "fold", "title": title, "blocks": list(_table(heads, rows))}
+
+
+def _text(index: Index, book: Workbook) -> Iterator[Block]:
+    yield _heading(1, book["title"], book_anchor(book))
+    yield from _paragraph(book["source"])
+    yield from _paragraph(book["about"])
+    order = (
+        [_link(e.title, e.anchor), e.item["at"], _standing(e.item), "" if proof == "none" else _verdict(proof)]
+        for e in index.of(book)
+        for proof in [e.item["printed_proof"]]
+    )
+    yield from _table(["In reading order", "Place", "Verdict", "Printed proof"], order)
+    covered = ([row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"])
+    if book["coverage"]:
+        table = list(_table(["Place", "Checked in", "Note"], covered))
+        yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": table}
+    for entry in index.of(book):
+        yield from _result(index, entry)
+
+
+def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
+    yield _heading(2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"]))
+    yield from _paragraph({"code": task["id"]}, " ", task["prompt"])
+    given: list[list[Span]] = [["Given ", *_commas(map(_math, task["given"]))]] if task["given"] else []
+    for place, line in enumerate(task["lines"], 1):
+        numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
+        yield {"kind": "statement", "context": (given if place == 1 else []) + numbered, "formula": _math(line)}
+    if task["hint"]:
+        yield {"kind": "fold", "title": "Hint", "blocks": list(_paragraph(task["hint"]))}
+    doubt = "" if task["grade"] == "correct" else f" The grader finds this solution {task['grade']}."
+    solution = _paragraph(_math(task["answer"]), ". ", task["solution"], doubt)
+    yield {"kind": "fold", "title": "Solution", "blocks": list(solution)}
+
+
+def _trusted(index: Index, in_full: bool) -> Iterator[Block]:
+    trusted = index.results["trusted"]
+    yield _heading(1, "Verdicts, and what is trusted", "trusted")
+    met = {*index.tally(), *[step["verdict"] for entry in index.entries for step in entry.item["steps"]]}
+    shown = [*[verdict for verdict in words.VERDICTS if verdict in met], *index.proofs()]
+    yield from _table(["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in shown))
+    yield from _paragraph(words.TRUST)
+    for kind, entries in (("Citations", trusted["citations"]), ("Facts", trusted["facts"]), ("Rules", trusted["rules"])):
+        if entries and (in_full or kind == "Citations"):
+            yield _heading(2, kind, anchor("trusted", kind.lower()))
+            for entry in entries:
+                about = " ".join(f"{words.sentence(entry['about'])} {entry.get('reference', '')}".split())
+                yield from _paragraph({"code": entry["name"]}, " ", about)
+                if entry.get("latex"):
+                    yield {"kind": "statement", "context": [], "formula": {"latex": entry.get("latex"), "text": ""}}
+    if in_full:
+        yield _heading(2, "Libraries", anchor("trusted", "libraries"))
+        yield from _facts((name, [version]) for name, version in trusted["versions"].items())
+    else:
+        yield from _paragraph("The facts, the rules and the libraries' versions are listed in ", {"code": "index.html"}, ".")
+
+
+def report_blocks(index: Index, in_full: bool) -> Iterator[Block]:
+    """Without `in_full`, nothing here depends on the machine that ran the audit."""
+    yield from _summary(index)
+    for fault in index.faults:
+        yield from _finding(index, fault)
+    for book in index.books:
+        yield from _text(index, book)
+    if index.exercises():
+        yield _heading(1, "Exercises", "exercises")
+        yield from _paragraph("Have an answer graded by proof: ", {"code": 'proofbook exercise ID "ANSWER"'})
+    for number, (book, task) in enumerate(index.exercises(), 1):
+        yield from _exercise(number, book, task)
+    yield from _trusted(index, in_full)

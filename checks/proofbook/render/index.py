@@ -1,0 +1,186 @@
+"""The results, cross-referenced: anchors, tallies, ranked findings and who depends on whom."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from proofbook.render import words
+from proofbook.results import Checked, Exercise, Figure, Finding, Item, Results, Step, Workbook
+
+_FAULTS = ("refuted", "vacuous", "conditional")
+
+
+def anchor(*parts: str | int) -> str:
+    """Made of ids alone, so that a link outlives any change of title or order. Distinct ids stay distinct."""
+    return ".".join(re.sub(r"[^A-Za-z0-9-]", lambda odd: f"_{ord(odd[0]):x}_", str(part)) for part in parts)
+
+
+def book_anchor(book: Workbook) -> str:
+    return anchor(f"text-{book['id']}")
+
+
+def tally(verdicts: Iterable[str]) -> dict[str, int]:
+    counts = Counter(verdicts)
+    return {verdict: counts[verdict] for verdict in {**words.VERDICTS, **words.PROOFS, **counts} if counts[verdict]}
+
+
+def verdicts_of(item: Item) -> list[str]:
+    """What an item adds to the totals: its statement or, for a section of a document, each step."""
+    return [item["verdict"]] if words.has_statement(item) else [step["verdict"] for step in item["steps"]]
+
+
+@dataclass(eq=False)
+class Entry:
+    """An item in its place."""
+
+    book: Workbook
+    item: Item
+    rests_on: list[Entry] = field(default_factory=list)
+    invokes: list[Entry] = field(default_factory=list)
+    used_by: list[Entry] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.book["id"], self.item["id"])
+
+    @property
+    def title(self) -> str:
+        return self.item["title"] or self.item["id"]
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Those that no finding shows."""
+        shown = {fault.finding["id"] for fault in self.faults}
+        figures = self.book.get("figures", [])
+        return [f for f in figures if f["item"] == self.item["id"] and f.get("finding") not in shown]
+
+
+@dataclass(eq=False)
+class Fault:
+    """A finding in its place."""
+
+    entry: Entry
+    finding: Finding
+    rank: int = 0
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.entry.book["id"], "finding", self.finding["id"])
+
+    @property
+    def kind(self) -> str:
+        return words.FINDING_KINDS.get(self.finding["kind"], self.finding["kind"])
+
+    @property
+    def step(self) -> Step | None:
+        at = self.finding["step"]
+        return None if at is None else self.entry.item["steps"][at]
+
+    @property
+    def claim(self) -> Checked:
+        return self.step or self.entry.item
+
+    @property
+    def at(self) -> str:
+        return (self.step.get("at") if self.step else "") or self.entry.item["at"]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [f for f in self.entry.book.get("figures", []) if f.get("finding") == self.finding["id"]]
+
+
+def _unexplained(item: Item, explained: list[Finding]) -> Iterator[Finding]:
+    """A finding for each fault that the workbook says nothing of, so that none is left off the first page."""
+    taken = {finding["step"] for finding in explained}
+    claims: list[tuple[int | None, Checked]] = list(enumerate(item["steps"]))
+    if words.has_statement(item):
+        claims = [] if explained else [(None, item)] if item["verdict"] in _FAULTS else claims
+    for at, claim in claims:
+        if claim["verdict"] in _FAULTS and at not in taken:
+            kind = "false-statement" if at is None else "false-step"
+            subject = "the statement" if at is None else f"step {at + 1}"
+            yield Finding(
+                id=f"{item['id']}-{'statement' if at is None else at + 1}",
+                title=f"{item['title'] or item['id']}: {subject} is {claim['verdict']}",
+                kind="missing-hypothesis" if claim["verdict"] == "conditional" else kind,
+                item=item["id"],
+                step=at,
+                why="",
+                transcription="",
+                repair=None,
+                affects=[],
+                survives=[],
+            )
+
+
+class Index:
+    def __init__(self, results: Results) -> None:
+        self.results, self.books = results, results["workbooks"]
+        self.entries = [Entry(book, item) for book in self.books for item in book["items"]]
+        self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
+        for entry in self.entries:
+            entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])
+            entry.invokes = self.find_all(entry.book, entry.item["invokes"])
+            for earlier in dict.fromkeys(entry.rests_on + entry.invokes):
+                earlier.used_by.append(entry)
+            own = [finding for finding in entry.book["findings"] if finding["item"] == entry.item["id"]]
+            entry.faults = [Fault(entry, finding) for finding in (*own, *_unexplained(entry.item, own))]
+        self.faults = sorted((fault for entry in self.entries for fault in entry.faults), key=_consequence)
+        for rank, fault in enumerate(self.faults, 1):
+            fault.rank = rank
+
+    @property
+    def title(self) -> str:
+        return f"Audit of {self.books[0]['title']}" if len(self.books) == 1 else "Audit report"
+
+    def find(self, book: Workbook, reference: str | None) -> Entry | None:
+        """The item that `book` means by `reference`, unless the run left it out."""
+        other, _, name = (reference or "").rpartition("/")
+        return self._by_id.get((book["id"], reference or "")) or self._by_id.get((other, name))
+
+    def find_all(self, book: Workbook, references: Iterable[str]) -> list[Entry]:
+        return [entry for reference in references if (entry := self.find(book, reference))]
+
+    def of(self, book: Workbook) -> list[Entry]:
+        return [entry for entry in self.entries if entry.book is book]
+
+    def tally(self, *books: Workbook) -> dict[str, int]:
+        return tally(v for book in books or self.books for item in book["items"] for v in verdicts_of(item))
+
+    def groups(self) -> dict[str, dict[str, int]]:
+        counts = self.tally()
+        return {name: {v: counts[v] for v in group if v in counts} for name, group in words.GROUPS.items()}
+
+    def proofs(self, *books: Workbook) -> dict[str, int]:
+        printed = (item["printed_proof"] for book in books or self.books for item in book["items"])
+        return tally(verdict for verdict in printed if verdict in words.PROOFS)
+
+    def unsettled(self) -> list[Entry]:
+        wanted = words.GROUPS["What is not settled"]
+        return [entry for entry in self.entries if any(v in wanted for v in verdicts_of(entry.item))]
+
+    def unchecked(self) -> list[tuple[Workbook, str, str]]:
+        """Each place in a text that no item covers, other than a definition, and the reason."""
+        rows = ((book, row) for book in self.books for row in book["coverage"])
+        return [(b, row["place"], row["note"]) for b, row in rows if not row["items"] and row["note"] != "definition"]
+
+    def exercises(self) -> list[tuple[Workbook, Exercise]]:
+        return [(book, exercise) for book in self.books for exercise in book.get("exercises", [])]
+
+    def extent(self) -> str:
+        statements = sum(words.has_statement(entry.item) for entry in self.entries)
+        steps = words.count(sum(len(entry.item["steps"]) for entry in self.entries), "step")
+        examined = f"{words.count(statements, 'statement')} and {steps}" if statements else steps
+        return f"This audit covers {examined}, and has {words.count(len(self.faults), 'finding')}."
+
+
+def _consequence(fault: Fault) -> tuple[int, int, bool, int]:
+    """By kind; then by how many results fall with it, theorems first; then by how many lean on it."""
+    finding, kinds = fault.finding, list(words.FINDING_KINDS)
+    kind = kinds.index(finding["kind"]) if finding["kind"] in kinds else len(kinds)
+    lost = len(set(finding["affects"]) - set(finding["survives"]))
+    return kind, -lost, fault.entry.item["kind"] != "theorem", -len(finding["affects"])

@@ -1,0 +1,72 @@
+"""`index.html`: the whole report in one file, which asks the network for nothing."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import json
+import re
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from proofbook.render import MARKER, graph, plots, words
+from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
+from proofbook.render.maths import mathml
+from proofbook.workbook.curves import evaluate
+
+# Above this many characters, the kernel's proofs are compressed, and the page unpacks each as it is opened.
+PACK_ABOVE = 2_000_000
+_PACKABLE = re.compile(r"<!--pack-->(.*?)<!--/pack-->", re.DOTALL)
+_SCRIPTS = ("evaluate.js", "figures.js", "page.js")
+
+
+def _asset(name: str) -> bytes:
+    return (files("proofbook.render") / "assets" / name).read_bytes()
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("proofbook.render"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        words=words,
+        plots=plots,
+        graph=graph,
+        math=mathml,
+        anchor=anchor,
+        book_anchor=book_anchor,
+        tally=tally,
+        verdicts_of=verdicts_of,
+        evaluate=evaluate,
+    )
+    return environment
+
+
+def _pack(page: str) -> str:
+    parts: list[str] = []
+
+    def take(match: re.Match[str]) -> str:
+        parts.append(match[1])
+        return f"<div data-packed={len(parts) - 1}></div>"
+
+    page = _PACKABLE.sub(take, page)
+    packed = base64.b64encode(gzip.compress(json.dumps(parts, ensure_ascii=False).encode(), mtime=0)).decode()
+    return page.replace("<!--packed-->", f'<script id="packed" type="text/plain">{packed}</script>')
+
+
+def html_page(index: Index) -> str:
+    environment = _environment()
+    environment.globals["index"] = index
+    page = environment.get_template("page.html").render(
+        marker=MARKER,
+        font=base64.b64encode(_asset("latinmodern-math.woff2")).decode(),
+        style=Markup(_asset("page.css").decode()),
+        script=Markup("\n".join(_asset(name).decode() for name in _SCRIPTS)),
+    )
+    return _pack(page) if len(page) > PACK_ABOVE else _PACKABLE.sub(lambda match: match[1], page)

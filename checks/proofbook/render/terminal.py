@@ -1,0 +1,142 @@
+"""One result, an exercise or an audit's summary, for a terminal. Print these with `rich.console.Console`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from proofbook.render import words
+from proofbook.render.index import Entry, Fault, Index
+from proofbook.results import Checked, Exercise, Formula, Results, Step
+
+_STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
+
+
+def _text(text: str, style: str = "") -> Text:
+    # A document's control characters must not reach the terminal.
+    return Text("".join(c if c.isprintable() or c == "\n" else " " for c in text), style)
+
+
+def _badge(verdict: str) -> Text:
+    return _text(words.badge(verdict), _STYLES[words.look(verdict).tone])
+
+
+def _joined(formulas: Iterable[Formula]) -> str:
+    return ",  ".join(formula["text"] for formula in formulas)
+
+
+def _grid(rows: Iterable[tuple[str | Text, ...]], indent: int = 2) -> RenderableType:
+    grid, kept = Table.grid(padding=(0, 2)), [row for row in rows if row[-1]]
+    for column in range(len(kept[0]) if kept else 0):
+        grid.add_column(no_wrap=column < len(kept[0]) - 1, overflow="fold")
+    for row in kept:
+        grid.add_row(*[_text(cell) if isinstance(cell, str) else cell for cell in row])
+    return Padding(grid, (0, 0, 0, indent), expand=False) if kept else Group()
+
+
+def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
+    yield "Witness", _joined(words.witness(checked))
+    for side, exact, decimal in words.sides(checked):
+        yield side, " = ".join(filter(None, [exact["text"] if exact else "", decimal]))
+    yield "Conditions", "; ".join(checked.get("conditions", []))
+    yield "Reason", checked.get("reason", "")
+    yield "Provable", checked["suggestion"]["text"] if "suggestion" in checked else ""
+
+
+def _line(number: int, step: Step) -> tuple[str | Text, ...]:
+    line = _text("  " * step.get("depth", 0) + (words.chain_line(step)["text"] or step.get("source", "")))
+    notes = [("Given", _joined(step["given"])), *_evidence(step)]
+    for note in (step.get("comment", ""), *[f"{name}: {value}" for name, value in notes if value]):
+        if note:
+            line.append(_text(f"\n    {note}", "dim"))
+    return str(number), _badge(step["verdict"]), line
+
+
+def _finding(fault: Fault) -> Iterator[RenderableType]:
+    finding = fault.finding
+    yield _text(f"\n{fault.kind}: {finding['title']}", "bold")
+    notes = [("Why", finding["why"]), ("Transcription", finding["transcription"])]
+    yield _grid([*notes, ("Repair", finding["repair"] or ""), ("Affects", ", ".join(finding["affects"]))])
+
+
+def _result(entry: Entry) -> Iterator[RenderableType]:
+    item = entry.item
+    yield _text(entry.title, "bold")
+    yield _text("  ".join(filter(None, [f"{entry.book['id']}/{item['id']}", item["at"], words.place(item)])), "dim")
+    if item["intuition"]:
+        yield _text("\n" + item["intuition"])
+    if words.has_statement(item):
+        yield Text()
+        yield _grid(
+            [
+                ("For", _joined(item["variables"])),
+                ("Where", _joined(item["definitions"])),
+                ("Given", _joined(item["given"])),
+                ("Claim", _text(item["text"], "bold")),
+                ("Statement", _badge(item["verdict"])),
+                ("Printed proof", _badge(item["printed_proof"]) if item["printed_proof"] != "none" else ""),
+                ("Method", item["method"]),
+                *_evidence(item),
+                ("Open", item.get("open", "")),
+                ("Numeric check", words.numeric_text(item["numeric"]) if "numeric" in item else ""),
+                *[("Reading", reading) for reading in item["readings"]],
+                ("Rests on", ", ".join(item["rests_on"])),
+                ("Cites", ", ".join(item["citations"])),
+            ]
+        )
+    for title, run in words.chains(item):
+        yield _text(f"\n{title}", "bold")
+        yield _grid(_line(number, step) for number, step in run)
+    for fault in entry.faults:
+        if fault.finding["why"]:
+            yield from _finding(fault)
+
+
+def result_view(results: Results, workbook: str, item: str) -> RenderableType:
+    entries = Index(results).entries
+    return Group(*_result(next(e for e in entries if (e.book["id"], e.item["id"]) == (workbook, item))))
+
+
+def _summary(index: Index) -> Iterator[RenderableType]:
+    for book in index.books:
+        yield _text(book["title"], "bold")
+        counts = [_text(f"{n:,} ") + _badge(verdict) for verdict, n in index.tally(book).items()]
+        proofs = words.tally_text(index.proofs(book)) if index.proofs(book) else ""
+        yield _grid([("Verdicts", Text("   ").join(counts)), ("Printed proofs", proofs)])
+    if index.faults:
+        yield _text("\nFindings", "bold")
+        yield _grid((str(f.rank), _badge(f.claim["verdict"]), _fault_line(f)) for f in index.faults)
+    if statements := [entry.item for entry in index.unsettled() if words.has_statement(entry.item)]:
+        yield _text("\nNot settled", "bold")
+        yield _grid(
+            (_badge(item["verdict"]), f"{item['id']}: {item.get('open') or item.get('reason') or item['method']}")
+            for item in statements
+        )
+    yield _text("\n" + index.extent())
+
+
+def _fault_line(fault: Fault) -> Text:
+    line = _text(fault.finding["title"])
+    if fault.finding["why"]:
+        return line + _text(f"  ({fault.entry.item['id']})", "dim")
+    details = [words.place(fault.claim), fault.claim["text"]]
+    details += [f"{name}: {value}" for name, value in _evidence(fault.claim) if value]
+    return line + _text("".join(f"\n{detail}" for detail in details if detail), "dim")
+
+
+def summary_view(results: Results) -> RenderableType:
+    return Group(*_summary(Index(results)))
+
+
+def exercise_view(exercise: Exercise) -> RenderableType:
+    numbered = exercise["kind"] == "false-step"
+    lines = [(f"({n})" if numbered else "Claim", line["text"]) for n, line in enumerate(exercise["lines"], 1)]
+    return Group(
+        _text(f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})", "bold"),
+        _text(exercise["prompt"] + "\n"),
+        _grid([("Given", _joined(exercise["given"])), *lines]),
+    )

@@ -1,0 +1,168 @@
+"""The wording that every form of the report shares."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from proofbook.results import Checked, Formula, Item, NumericCheck, Step
+
+
+class Verdict(NamedTuple):
+    symbol: str
+    tone: str  # good, bad, warn, open or quiet
+    meaning: str
+
+
+VERDICTS = {
+    "proved": Verdict("✓", "good", "The kernel accepted a proof for all values, and the hypotheses can hold."),
+    "cited": Verdict("§", "good", "Proved from a named result that is taken from the literature."),
+    "refuted": Verdict("✗", "bad", "A confirmed witness meets every hypothesis and breaks the claim."),
+    "vacuous": Verdict("∅", "bad", "The hypotheses are proved to contradict each other."),
+    "conditional": Verdict("△", "warn", "Proved under conditions that it does not state, which are listed."),
+    "supported": Verdict("≈", "open", "Not proved. It held at every point that was tested."),
+    "undecided": Verdict("?", "open", "Neither proved nor refuted."),
+    "needs-context": Verdict("…", "open", "Not decided: it depends on something outside the formula."),
+    "unread": Verdict("⊘", "open", "Not checked: the formula could not be read."),
+    "definition": Verdict("≡", "quiet", "It gives a name to something, and claims nothing."),
+}
+PROOFS = {
+    "valid": Verdict("✓", "good", "The kernel derives the statement along the printed lines."),
+    "broken": Verdict("✗", "bad", "A printed line, or a result that one invokes, is refuted."),
+    "incomplete": Verdict("?", "open", "Nothing in it is refuted, but it was not followed to the statement."),
+}
+# In order of consequence.
+FINDING_KINDS = {
+    "false-statement": "False statement",
+    "false-step": "False step",
+    "broken-proof": "Broken proof",
+    "missing-hypothesis": "Missing hypothesis",
+    "slip": "Probable slip",
+}
+EXERCISE_KINDS = {
+    "false-step": "Find the false step",
+    "hypothesis": "Supply the missing hypothesis",
+    "next-line": "Give the next line",
+    "constant": "Give the best constant",
+}
+GROUPS = {
+    "What stands": ("proved", "cited"),
+    "What falls": ("refuted", "vacuous", "conditional"),
+    "What is not settled": ("supported", "undecided", "needs-context", "unread"),
+}
+SCOPE = (
+    "What was checked is a transcription of each text into formulas, so a fault may be the transcription's "
+    "and not the author's. Each formula shown is printed from the term that was checked."
+)
+TRUST = (
+    "Search for proofs is not trusted. A verdict rests on the kernel's rules, on the facts and citations "
+    "below, and on the libraries that do its exact and ball arithmetic."
+)
+_RELATIONS = {
+    "eq": ("=", "="),
+    "ne": (r"\ne", "!="),
+    "lt": ("<", "<"),
+    "le": (r"\le", "<="),
+    "gt": (">", ">"),
+    "ge": (r"\ge", ">="),
+}
+
+
+def look(verdict: str) -> Verdict:
+    return VERDICTS.get(verdict) or PROOFS.get(verdict) or Verdict("·", "quiet", "")
+
+
+def badge(verdict: str) -> str:
+    return f"{look(verdict).symbol} {verdict}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tally_text(tally: Mapping[str, int]) -> str:
+    return ", ".join(f"{number:,} {verdict}" for verdict, number in tally.items()) or "none"
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text if not text or text[-1] in ".?!" else f"{text}."
+
+
+def numeric_text(check: NumericCheck) -> str:
+    note = sentence(check.get("note", ""))
+    if not check["points"]:
+        return f"No test point{': ' + note if note else '.'}"
+    margin = f"; smallest margin or largest residual {check['margin']}" if "margin" in check else ""
+    return f"mpmath at {count(check['points'], 'point')}, {check['digits']} digits{margin}. {note}".strip()
+
+
+def place(checked: Checked) -> str:
+    return f"{checked['file']}:{checked['line']}" if checked.get("file") else ""
+
+
+def has_statement(item: Item) -> bool:
+    """A section of a document is only its steps."""
+    return item["kind"] != "section"
+
+
+def chain_line(step: Step) -> Formula:
+    """A step as a chain shows it: without its left side, if that is the right side of the step before."""
+    if "relation" not in step or "right" not in step:
+        return {"latex": step["latex"], "text": step["text"]}
+    relation = step["relation"]
+    spellings = (pair for name, pair in _RELATIONS.items() if relation in (name, *pair))
+    latex, text = next(spellings, (relation, relation))
+    return {"latex": f"{latex} {step['right']['latex']}", "text": f"{text} {step['right']['text']}"}
+
+
+def chains(item: Item) -> list[tuple[str, list[tuple[int, Step]]]]:
+    """Each titled run of an item's steps. A step keeps its number among all of them."""
+    numbered = list(enumerate(item["steps"], 1))
+    if not has_statement(item):
+        return [("Steps", numbered)] if numbered else []
+    printed = [(number, step) for number, step in numbered if step["printed"]]
+    ours = [(number, step) for number, step in numbered if not step["printed"]]
+    return [(title, run) for title, run in (("The printed proof", printed), ("Our proof", ours)) if run]
+
+
+def witness(checked: Checked) -> list[Formula]:
+    texts = [f"{name} = {value}" for name, value in checked.get("witness", {}).items()]
+    typeset = checked.get("witness_latex", [])
+    if len(typeset) != len(texts):
+        typeset = [""] * len(texts)
+    return [{"latex": latex, "text": text} for latex, text in zip(typeset, texts, strict=True)]
+
+
+def sides(checked: Checked) -> list[tuple[str, Formula | None, str]]:
+    """Each side's name, its exact value at the witness if that adds anything, and its decimal value."""
+    rows = []
+    for side in ("left", "right"):
+        exact, decimal = checked.get("exact_values", {}).get(side), checked.get("values", {}).get(side, "")
+        if exact and decimal in (exact["text"], exact["text"] + ".0"):
+            decimal = ""
+        if exact or decimal:
+            rows.append((f"{side.capitalize()} side", exact, decimal))
+    return rows
+
+
+def tables(item: Item) -> list[tuple[str, list[str], list[list[str]]]]:
+    """The title, the column heads and the rows of each table of an item."""
+    laws = [
+        [test["law"], test.get("setting", ""), test["left"], test["right"], test["outcome"], test["method"]]
+        for test in item.get("laws", [])
+    ]
+    sizes = [
+        [row["setting"], "none found" if row["size"] is None else f"{row['size']:,}", row.get("note", "")]
+        for row in item.get("first_useful", [])
+    ]
+    every = (
+        ("Tests on concrete laws", ["Law", "Setting", "Left side", "Right side", "Outcome", "Method"], laws),
+        ("Where the bound first drops below 1", ["Setting", "Sample size", "Note"], sizes),
+    )
+    shown = []
+    for title, heads, rows in every:
+        used = [column for column in range(len(heads)) if any(row[column] for row in rows)]
+        if used:
+            shown.append((title, [heads[c] for c in used], [[row[c] for c in used] for row in rows]))
+    return shown
