@@ -7,7 +7,10 @@ a quantified one too, is an unknown truth value. So `unsat` holds whatever the a
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -26,14 +29,22 @@ from proofbook.language.terms import Term
 # linear: each monomial is an unknown. real: nlsat. integer: z3's mixed solver, with integers as such.
 MODES = ("linear", "real", "integer")
 MAX_EFFORT = 50_000_000
+MAX_ROOT = 12
+# z3 does not count all of its work. It is stopped if it takes this many times too long for its effort.
+STEPS_A_SECOND = 2_000_000
+PATIENCE = 4
 
 
+@lru_cache(maxsize=1 << 13)
 def _definition(x: Term) -> Term:
     op, args = x.op, x.args
     if op == "div":
         return Or(And(Ne(args[1], 0), Eq(x * args[1], 1)), And(Eq(args[1], 0), Eq(x, 0)))
     if op == "sqrt":
         return And(x >= 0, Implies(args[0] >= 0, Eq(x * x, args[0])))
+    if op == "pow" and args[1].op == "num" and 0 < args[1].data < MAX_ROOT >= args[1].data.denominator > 1:
+        exponent = args[1].data
+        return Implies(args[0] >= 0, And(x >= 0, Eq(x**exponent.denominator, args[0] ** exponent.numerator)))
     if op == "abs":
         return And(x >= 0, Or(Eq(x, args[0]), Eq(x, -args[0])))
     if op in ("min", "max"):
@@ -51,6 +62,13 @@ def _definition(x: Term) -> Term:
 def _rational(value: Fraction) -> str:
     text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
     return f"(- {text})" if value < 0 else text
+
+
+@lru_cache(maxsize=1 << 13)
+def _summands(relation: Term) -> tuple[tuple[str, P.Monomial], ...]:
+    poly = polynomial(relation.args[0] - relation.args[1])
+    scale = lcm(*[c.denominator for c in poly.values()])
+    return tuple((_rational(poly[m] * scale), m) for m in P.ordered(poly))
 
 
 class _Problem:
@@ -93,14 +111,13 @@ class _Problem:
             return f"({term.op} {' '.join(map(self.statement, term.args))})"
         if term.op in ("eq", "ge") and is_number(term.args[0].sort):
             if term not in self.relations:
-                self.relations[term] = self.relation(term.op, polynomial(term.args[0] - term.args[1]))
+                self.relations[term] = self.relation(term.op, _summands(term))
             return self.relations[term]
         return self.names.get(term) or self.declare(term, "Bool")
 
-    def relation(self, op: str, poly: P.Poly) -> str:
-        poly = P.scale(poly, lcm(*[c.denominator for c in poly.values()]))
-        value = f"(+ 0.0 {' '.join(f'(* {_rational(poly[m])} {self.monomial(m)})' for m in P.ordered(poly))})"
-        if self.mode != "integer" and all(x.sort == INT for x in P.atoms(poly)):
+    def relation(self, op: str, summands: tuple[tuple[str, P.Monomial], ...]) -> str:
+        value = f"(+ 0.0 {' '.join(f'(* {c} {self.monomial(m)})' for c, m in summands)})"
+        if self.mode != "integer" and all(x.sort == INT for _, m in summands for x, _ in m):
             # No integer lies strictly between 0 and 1, or between -1 and 0.
             self.lines.append(f"(assert (or (>= {value} 1.0) (<= {value} (- 1.0)) (= {value} 0.0)))")
         return f"({'=' if op == 'eq' else '>='} {value} 0.0)"
@@ -112,6 +129,26 @@ class Answer:
 
     status: str
     model: dict[Term, Fraction] = field(default_factory=dict)
+    steps: int = 0
+
+
+@contextmanager
+def _backstop(context: z3.Context, seconds: float) -> Iterator[None]:
+    """Interrupt z3, which then answers `unknown`. It counts processor time, so a busy machine is no matter."""
+    done, deadline = threading.Event(), time.process_time() + seconds
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            if time.process_time() > deadline:
+                context.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _approximate(value: z3.ExprRef) -> Fraction:
@@ -131,15 +168,30 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
         solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", effort)
     solver.from_string("\n".join(problem.lines))
-    status = str(solver.check())
-    if status != "sat":
-        return Answer(status)
+    try:
+        with _backstop(context, 0.1 + PATIENCE * effort / STEPS_A_SECOND):
+            status = str(solver.check())
+        if status == "unknown":
+            return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
+        return Answer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
+    except z3.Z3Exception:
+        return Answer("unknown", steps=effort * PATIENCE)
+
+
+def _steps(solver: z3.Solver) -> int:
+    statistics = solver.statistics()
+    return int(statistics.get_key_value("rlimit count"))
+
+
+def _is_late(solver: z3.Solver, effort: int) -> bool:
+    return _steps(solver) < effort and solver.reason_unknown() in ("canceled", "interrupted")
+
+
+def _model(solver: z3.Solver, problem: _Problem) -> dict[Term, Fraction]:
     model = solver.model()
     values = {declaration.name(): model[declaration] for declaration in model.decls()}
-    numbers = [
-        (term, name) for term, name in problem.names.items() if is_number(term.sort) and name in values
-    ]
-    return Answer(status, {term: _approximate(values[name]) for term, name in numbers})
+    numbers = [(term, name) for term, name in problem.names.items() if is_number(term.sort)]
+    return {term: _approximate(values[name]) if name in values else Fraction(0) for term, name in numbers}
 
 
 @rule

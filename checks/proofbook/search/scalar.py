@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from proofbook.kernel import Goal, Proof
+from flint import ctx
+
+from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.search.budget import Budget
-from proofbook.search.tactics import by
+from proofbook.search.inequalities.prover import Prover
+from proofbook.search.inequalities.samples import PRECISION
 
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
     """Terms and hypotheses that are not about numbers are unknowns. Raises `Exhausted` with the budget."""
-    budget.spend(20)
-    proof = by(goal, "assumption") or by(goal, "arithmetic", (goal.hypotheses, "linear", 200_000))
-    return proof or by(goal, "arithmetic", (goal.hypotheses, "real", 300_000))
+    try:
+        with ctx.workprec(PRECISION):
+            return Prover(budget).prove(goal)
+    except Refusal:
+        # The kernel will not expand a term that is too large.
+        return None

@@ -1,0 +1,85 @@
+"""The sign of a product, from the signs of its factors."""
+
+from __future__ import annotations
+
+from proofbook.kernel import Goal, Proof
+from proofbook.language.build import Eq, Ne
+from proofbook.language.terms import Term
+from proofbook.search.inequalities.shapes import positive
+from proofbook.search.inequalities.signs import Signs, evident
+from proofbook.search.inequalities.solver import kept
+from proofbook.search.tactics import Forward, Tactic, by
+
+
+def factors_of(term: Term, count: int = 1) -> list[tuple[Term, int]]:
+    """The factors of a product, each with 1 if its sign matters, and 2 if it is squared."""
+    if term.op in ("mul", "div"):
+        return [factor for arg in term.args for factor in factors_of(arg, count)]
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
+        return factors_of(term.args[0], count if term.args[1].data % 2 else 2)
+    return [(term, count)]
+
+
+def by_signs(goal: Goal, term: Term, tactic: Tactic) -> Proof | None:
+    """Prove the goal where `term` is positive, where it is negative, and where it is 0."""
+
+    def case(statement: Term, reason: Tactic) -> Tactic:
+        def restated(branch: Goal) -> Proof | None:
+            clean = goal.assume(statement)
+            return by(
+                branch,
+                "cut",
+                (statement,),
+                reason,
+                lambda _: (p := tactic(clean)) and kept(clean.hypotheses, p),
+            )
+
+        return restated
+
+    def rest(branch: Goal) -> Proof | None:
+        return by(branch, "cases", (term < 0,), case(term < 0, evident), case(Eq(term, 0), _trichotomy))
+
+    return by(goal, "cases", (term > 0,), tactic, rest)
+
+
+def _trichotomy(goal: Goal) -> Proof | None:
+    return evident(goal) or by(goal, "arithmetic", (goal.hypotheses, "linear", 200_000))
+
+
+def by_factors(goal: Goal, signs: Signs, prove_factor: Tactic, prove: Tactic) -> Proof | None:
+    """For a conclusion that compares a product with 0. `prove_factor` gets `factor > 0` or `factor >= 0`."""
+    if found := evident(goal):
+        return found
+    samples, strict = signs.samples(goal.hypotheses), goal.conclusion.op in ("gt", "lt", "ne")
+    wanted = []
+    for factor, count in sorted(factors_of(goal.conclusion.args[0]), key=lambda pair: pair[0].size):
+        claims = [positive(factor, strict), positive(-factor, strict)]
+        any_sign = count == 2 or goal.conclusion.op == "ne"
+        settled = [*claims, Ne(factor, 0)] if any_sign else claims
+        if (count == 2 and not strict) or any(evident(goal.show(claim)) for claim in settled):
+            continue
+        seen = samples.signs(factor)
+        if {1, -1} <= seen and not any_sign:
+            if strict:
+                return by_signs(goal, factor, prove)
+            return by(
+                goal, "cases", (factor >= 0,), lambda case: by_factors(case, signs, prove_factor, prove)
+            )
+        wanted.append(
+            [Ne(factor, 0)]
+            if {1, -1} <= seen
+            else claims[:1]
+            if 1 in seen
+            else claims[1:]
+            if -1 in seen
+            else claims
+        )
+    steps = Forward(goal)
+    for claims in wanted:
+        for claim in claims:
+            if proof := prove_factor(goal.show(claim)):
+                steps.step("cut", (claim,), kept(goal.hypotheses, proof))
+                break
+        else:
+            return None
+    return steps.finish(signs.quick(steps.goal))

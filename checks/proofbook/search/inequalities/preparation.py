@@ -1,0 +1,110 @@
+"""Steps that make a goal plainer before the real work: equations are used up, and like atoms are linked."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.normal import normal
+from proofbook.language.build import Eq
+from proofbook.language.sorts import BOOL, INT, is_number, is_value
+from proofbook.language.terms import Term
+from proofbook.search.inequalities.shapes import is_unknown, parts, solved, unknowns, unknowns_of
+from proofbook.search.inequalities.signs import Signs
+from proofbook.search.tactics import Forward
+
+MAX_CONGRUENCES = 24
+
+
+def normalise_unknowns(steps: Forward) -> None:
+    """Give each unknown one spelling, so that it can be replaced."""
+    raw = [
+        part for term in steps.goal.terms for part in parts(term) if is_unknown(part) and normal(part) != part
+    ]
+    if raw:
+        steps.step("normalise", (tuple(dict.fromkeys(raw)),))
+
+
+def _alike(left: Term, right: Term) -> bool:
+    """Whether two unknowns are one operation, on arguments that an equation could make equal."""
+    if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)) or not left.args:
+        return False
+    return all(
+        x == y
+        or (
+            is_value(x.sort)
+            and is_number(x.sort) == is_number(y.sort)
+            and (is_number(x.sort) or x.sort == y.sort)
+        )
+        for x, y in zip(left.args, right.args, strict=True)
+    )
+
+
+def link_like_atoms(steps: Forward, signs: Signs) -> None:
+    """Equate atoms with one head whose arguments are equal by the hypotheses."""
+    goal = steps.goal
+    equations = [h for h in map(normal, goal.hypotheses) if h.op == "eq"]
+    equated = frozenset().union(*[equation.free for equation in equations])
+    atoms = [x for x in unknowns_of(goal.conclusion, *goal.hypotheses) if x.args]
+    count = 0
+    for left, right in combinations(atoms, 2):
+        if count < MAX_CONGRUENCES and left.op == right.op and _alike(left, right):
+            pairs = [(x, y) for x, y in zip(left.args, right.args, strict=True) if x != y]
+            linked = all(not equated.isdisjoint(x.free | y.free) or is_number(x.sort) for x, y in pairs)
+            if linked and all(_may_be_equal(goal, x, y, signs) for x, y in pairs):
+                count += 1
+                steps.step("congruence", (left, right))
+
+
+def _may_be_equal(goal: Goal, x: Term, y: Term, signs: Signs) -> bool:
+    equation = normal(Eq(x, y))
+    if equation.op == "false":
+        return False
+    if not is_number(x.sort):
+        return any(equation in parts(normal(h)) for h in goal.hypotheses)
+    wanted = set(unknowns(equation))
+    return wanted <= {
+        u
+        for h in goal.hypotheses
+        if wanted.intersection(unknowns(h)) and len(unknowns(h)) <= len(wanted) + 1
+        for u in unknowns(h)
+    }
+
+
+def _substitution(goal: Goal, signs: Signs) -> tuple[Term, Term, Term] | None:
+    """An equation among the hypotheses, an unknown that it gives, and the value."""
+    options = []
+    for hypothesis in goal.hypotheses:
+        if normal(hypothesis).op == "eq" and hypothesis.op == "eq":
+            for x in unknowns(hypothesis):
+                line = solved(hypothesis, x) if x.sort != BOOL else None
+                if line is not None and (x.sort != INT or line.root.sort == INT):
+                    named = x in hypothesis.args
+                    options.append(((line.slope.op != "num", not named, -x.size), hypothesis, x, line))
+    for _, hypothesis, x, line in sorted(options, key=lambda option: option[0]):
+        value = next(
+            (other for side, other in (hypothesis.args, hypothesis.args[::-1]) if side == x), line.root
+        )
+        value = line.root if x in parts(value) or (x.sort == INT != value.sort) else value
+        inside = x.op == "var" and x in value.free
+        if not inside and (line.slope.op == "num" or signs.quick(Goal(goal.hypotheses, Eq(x, value)))):
+            return hypothesis, x, value
+    return None
+
+
+def use_equations(steps: Forward, signs: Signs) -> None:
+    """Replace each unknown that an equation gives by its value, and drop the equation."""
+    for _ in steps.goal.hypotheses:
+        found = _substitution(steps.goal, signs)
+        if found is None:
+            return
+        hypothesis, x, value = found
+        signs.budget.spend(1 + len(steps.goal.hypotheses) // 8)
+        equation = steps.goal.show(Eq(x, value))
+        reason = Proof("assumption") if normal(hypothesis) == normal(Eq(x, value)) else signs.quick(equation)
+        if reason is None:
+            return
+        steps.step("rewrite", (x, value), reason)
+        useful = [h for h in steps.goal.hypotheses if h != Eq(x, value) and normal(h).op != "true"]
+        steps.step("keep", (tuple(useful),))
+        normalise_unknowns(steps)

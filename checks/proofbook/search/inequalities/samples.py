@@ -1,0 +1,208 @@
+"""Values at a few points where the hypotheses hold. They steer the search away from what is false.
+
+Each term has a column of balls, a ball a point. Where a term is undefined its ball is NaN.
+"""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any
+
+from flint import arb, fmpq
+
+from proofbook.kernel.normal import normal
+from proofbook.kernel.ranges import ranges_under
+from proofbook.language.sorts import BOOL, INT
+from proofbook.language.terms import Term
+from proofbook.search.inequalities.shapes import is_comparison, is_unknown, solved, unknowns, unknowns_of
+
+# The prover sets Arb to this many bits while it runs.
+PRECISION = 192
+BATCH, ENOUGH, MAX_BATCHES = 40, 14, 4
+NAN, ZERO, TINY = arb.nan(), arb(0), arb(2) ** -100
+Ball = Any
+Column = list[Any]
+
+
+def ball(value: Fraction | int) -> Ball:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def sign_of(x: Ball) -> int | None:
+    """A ball that holds 0 counts as 0 if it is tiny, and has no sign if it is not."""
+    return 1 if x > 0 else -1 if x < 0 else 0 if x.rad() < TINY and x.is_finite() else None
+
+
+def _root(x: Ball) -> Ball:
+    return ZERO if sign_of(x) == 0 else x.sqrt()
+
+
+def _power(x: Ball, y: Ball) -> Ball:
+    if sign_of(x) == 0 and y > 0:
+        return ZERO
+    return x**y if x.is_finite() else NAN
+
+
+def _tame(name: str) -> Callable[[Ball], Ball]:
+    return lambda x: getattr(x, name)() if abs(x) < 10**12 else NAN
+
+
+_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+    "sub": operator.sub,
+    "neg": operator.neg,
+    "div": operator.truediv,
+    "abs": abs,
+    "pow": _power,
+    "sqrt": _root,
+    "ceiling": arb.ceil,
+    "sign": arb.sgn,
+    "factorial": lambda x: (x + 1).gamma(),
+    "lambertw_lower": lambda x: x.lambertw(-1),
+    **{
+        name: getattr(arb, name)
+        for name in ("log", "asin", "acos", "atan", "tanh", "erf", "lambertw", "floor")
+    },
+    **{name: _tame(name) for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "erfc", "gamma")},
+}
+_FOLDS = {"add": operator.add, "mul": operator.mul, "min": arb.min, "max": arb.max}
+_HOLDS_FOR = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
+
+
+def _all(values: tuple[bool | None, ...]) -> bool | None:
+    return False if False in values else None if None in values else True
+
+
+def _not(value: bool | None) -> bool | None:
+    return None if value is None else not value
+
+
+_CONNECTIVES: dict[str, Callable[..., bool | None]] = {
+    "not": _not,
+    "and": lambda *values: _all(values),
+    "or": lambda *values: _not(_all(tuple(map(_not, values)))),
+    "implies": lambda p, q: _not(_all((p, _not(q)))),
+    "iff": lambda p, q: None if None in (p, q) else p == q,
+}
+
+
+class Samples:
+    """An unknown number that has no column is drawn freely. An unknown statement holds if it is `stated`."""
+
+    def __init__(
+        self, size: int, columns: Mapping[Term, Column], stated: frozenset[Term] = frozenset()
+    ) -> None:
+        self.size, self.columns, self.stated = size, dict(columns), stated
+
+    def of(self, term: Term) -> Column:
+        column = self.columns.get(term)
+        if column is None:
+            column = self.columns[term] = self._statement(term) if term.sort == BOOL else self._number(term)
+        return column
+
+    def _number(self, term: Term) -> Column:
+        op = term.op
+        if op in ("num", "pi", "e"):
+            return [ball(term.data) if op == "num" else arb.pi() if op == "pi" else arb.const_e()] * self.size
+        if is_unknown(term):
+            if normal(term) != term:
+                return self.of(normal(term))
+            generator = random.Random(term.key)
+            return [_draw(generator, None, None, term.sort == INT) for _ in range(self.size)]
+        args = [self.of(arg) for arg in term.args]
+        if op in _FOLDS:
+            return reduce(lambda left, right: list(map(_FOLDS[op], left, right)), args)
+        if op in ("ite", "indicator"):
+            branches = args[1:] or [[arb(1)] * self.size, [ZERO] * self.size]
+            return [NAN if p is None else x if p else y for p, x, y in zip(args[0], *branches, strict=True)]
+        return list(map(_FUNCTIONS[op], *args))
+
+    def _statement(self, term: Term) -> Column:
+        if term.op in _CONNECTIVES:
+            return list(map(_CONNECTIVES[term.op], *map(self.of, term.args)))
+        if is_comparison(term):
+            signs = map(sign_of, map(operator.sub, *map(self.of, term.args)))
+            return [None if sign is None else sign in _HOLDS_FOR[term.op] for sign in signs]
+        if term.op not in ("true", "false") and normal(term) != term:
+            return self.of(normal(term))
+        return [term.op == "true" or term in self.stated] * self.size
+
+    def signs(self, term: Term) -> set[int | None]:
+        return set(map(sign_of, self.of(term)))
+
+    def refute(self, statement: Term) -> bool:
+        """Whether `statement` fails at a point. A strict comparison that is too close to call does not."""
+        if is_comparison(statement) and statement.op in ("lt", "gt", "ne"):
+            gaps = list(map(operator.sub, *map(self.of, statement.args)))
+            ties = [sign_of(gap) == 0 and (gap.is_zero() or gap.rad() > 0) for gap in gaps]
+            close = [tie and not gap.is_zero() for tie, gap in zip(ties, gaps, strict=True)]
+            return any(holds is False and not c for holds, c in zip(self.of(statement), close, strict=True))
+        return False in self.of(statement)
+
+    def where(self, statements: tuple[Term, ...], names: list[Term]) -> dict[Term, Column]:
+        """The columns of `names`, at the points where all the statements hold."""
+        truths = [self.of(statement) for statement in statements]
+        kept = [i for i in range(self.size) if all(truth[i] for truth in truths)]
+        return {name: [self.of(name)[i] for i in kept] for name in names}
+
+
+def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: bool) -> Ball:
+    kind, u = generator.random(), generator.random()
+    if low is not None and high is not None:
+        near = 10 ** (-4 * u * u - 0.7)
+        share = u if kind < 0.5 else near if kind < 0.68 else 1 - near if kind < 0.86 else float(kind < 0.93)
+        x = high if share == 1 else low + (high - low) * share
+    else:
+        step = 0 if kind < 0.08 else 10 ** (1.6 * u - 0.8) if kind < 0.6 else 10 ** (5.5 * u - 3)
+        if low is None and high is None:
+            x = arb(step if generator.random() < 0.5 else -step)
+        else:
+            x = high - step if low is None else low + step
+    return (x.mid().floor() if low is None else x.mid().ceil()) if whole else x
+
+
+def _draw_column(samples: Samples, unknown: Term, hypotheses: tuple[Term, ...], seed: int) -> Column:
+    """Values within the bounds that the hypotheses give in terms of the unknowns that are already drawn."""
+    known = ranges_under(hypotheses).of(unknown)
+    lows, highs = ([ball(end) if isinstance(end, Fraction) else None] * samples.size for end in known[:2])
+    for hypothesis in hypotheses:
+        others = [other for other in unknowns(hypothesis) if other != unknown]
+        if len(others) < len(unknowns(hypothesis)) and all(other in samples.columns for other in others):
+            line = solved(hypothesis, unknown)
+            if line is None or line.relation == "ne":
+                continue
+            for i, (slope, rest) in enumerate(
+                zip(samples.of(line.slope), samples.of(line.rest), strict=True)
+            ):
+                root = -rest / slope
+                if (line.relation == "eq" or slope > 0) and (lows[i] is None or not root < lows[i]):
+                    lows[i] = root
+                if (line.relation == "eq" or slope < 0) and (highs[i] is None or not root > highs[i]):
+                    highs[i] = root
+    generator = random.Random(unknown.key + seed)
+    return [_draw(generator, low, high, unknown.sort == INT) for low, high in zip(lows, highs, strict=True)]
+
+
+@lru_cache(maxsize=64)
+def samples_under(hypotheses: tuple[Term, ...]) -> Samples:
+    names = [name for name in unknowns_of(*hypotheses) if name.sort != BOOL]
+    # An unknown that is hard to solve for is drawn first.
+    names.sort(key=lambda name: -sum(name in unknowns(h) and solved(h, name) is None for h in hypotheses))
+    stated = frozenset(map(normal, hypotheses))
+    columns: dict[Term, Column] = {name: [] for name in names}
+    size = 0 if names else BATCH
+    for seed in range(MAX_BATCHES if names else 0):
+        batch = Samples(BATCH, {}, stated)
+        for name in names:
+            batch.columns[name] = _draw_column(batch, name, hypotheses, seed)
+        for name, column in batch.where(hypotheses, names).items():
+            columns[name] += column
+        size = len(columns[names[0]])
+        if size >= ENOUGH * min(len(names), 2):
+            break
+    if not names and not all(Samples(1, {}, stated).of(h)[0] for h in hypotheses):
+        size = 0
+    return Samples(size, columns, stated)

@@ -1,0 +1,110 @@
+"""What a goal is made of: its unknowns, its atoms, and the bounds that it states."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.normal import normal, polynomial
+from proofbook.language.build import Not
+from proofbook.language.signature import FUNCTIONS, RELATIONS
+from proofbook.language.sorts import BOOL, is_number
+from proofbook.language.terms import Term, make
+
+CONNECTIVES = frozenset(("true", "false", "not", "and", "or", "implies", "iff"))
+PIECEWISE = frozenset(("abs", "min", "max", "sign", "ite", "indicator"))
+TRANSCENDENTAL = frozenset(FUNCTIONS) - {"sqrt"} | {"pi", "e"}
+INTERPRETED = (
+    TRANSCENDENTAL | PIECEWISE | {"num", "add", "sub", "neg", "mul", "div", "pow", "sqrt", "floor", "ceiling"}
+)
+OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+
+
+def is_comparison(statement: Term) -> bool:
+    return statement.op in RELATIONS and is_number(statement.args[0].sort)
+
+
+def is_unknown(term: Term) -> bool:
+    """Whether `term` is a number or a statement into which this prover does not look."""
+    if term.sort == BOOL:
+        return term.op not in CONNECTIVES and not is_comparison(term)
+    return term.op not in INTERPRETED
+
+
+@lru_cache(maxsize=1 << 15)
+def parts(term: Term) -> tuple[Term, ...]:
+    """The distinct subterms, down to the unknowns, children first."""
+    inner = () if is_unknown(term) else (part for arg in term.args for part in parts(arg))
+    return (*dict.fromkeys(inner), term)
+
+
+@lru_cache(maxsize=1 << 15)
+def unknowns(term: Term) -> tuple[Term, ...]:
+    return tuple(part for part in parts(normal(term)) if is_unknown(part))
+
+
+def unknowns_of(*terms: Term) -> list[Term]:
+    return list(dict.fromkeys(unknown for term in terms for unknown in unknowns(term)))
+
+
+def is_transcendental(term: Term) -> bool:
+    return term.op in TRANSCENDENTAL or (
+        term.op == "pow" and (term.args[1].op != "num" or term.args[1].data.denominator > 11)
+    )
+
+
+def functions_in(*terms: Term) -> list[Term]:
+    """The transcendental subterms that vary."""
+    return list(
+        dict.fromkeys(part for term in terms for part in parts(term) if is_transcendental(part) and part.free)
+    )
+
+
+def plain_comparison(statement: Term) -> Term | None:
+    if statement.op == "not" and is_comparison(statement.args[0]):
+        return make(OPPOSITE[statement.args[0].op], *statement.args[0].args)
+    return statement if is_comparison(statement) else None
+
+
+def denial(statement: Term) -> Term:
+    return plain_comparison(Not(statement)) if is_comparison(statement) else Not(statement)  # type: ignore[return-value]
+
+
+class Solved(NamedTuple):
+    """A comparison, as `slope * unknown + rest` against 0. The relation is eq, ne, ge or gt."""
+
+    relation: str
+    slope: Term
+    rest: Term
+
+    @property
+    def root(self) -> Term:
+        return normal(-self.rest / self.slope)
+
+
+@lru_cache(maxsize=1 << 14)
+def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
+    """The slope and the rest, if `term` is of degree 1 in an atom that occurs in no other."""
+    slope: P.Poly = {}
+    rest: P.Poly = {}
+    for monomial, c in polynomial(term).items():
+        others = tuple(factor for factor in monomial if factor != (atom, 1))
+        if any(atom in parts(base) for base, _ in others):
+            return None
+        (rest if len(others) == len(monomial) else slope)[others] = c
+    return (P.to_term(slope), P.to_term(rest)) if slope else None
+
+
+@lru_cache(maxsize=1 << 14)
+def solved(statement: Term, unknown: Term) -> Solved | None:
+    comparison = plain_comparison(statement)
+    if comparison is None:
+        return None
+    left, right = comparison.args[::-1] if comparison.op in ("lt", "le") else comparison.args
+    line = linear_in(left - right, unknown)
+    return line and Solved({"lt": "gt", "le": "ge"}.get(comparison.op, comparison.op), *line)
+
+
+def positive(term: Term, strict: bool) -> Term:
+    return term > 0 if strict else term >= 0

@@ -1,0 +1,132 @@
+"""z3, with the cheapest true lemmas that its models break added round by round."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.arithmetic import STEPS_A_SECOND, Answer, solve
+from proofbook.kernel.normal import normal
+from proofbook.language.build import Not
+from proofbook.language.sorts import INT
+from proofbook.language.terms import Term
+from proofbook.search.budget import Budget
+from proofbook.search.inequalities.lemmas import Lemma, range_lemmas, tiers
+from proofbook.search.inequalities.samples import Samples, ball
+from proofbook.search.inequalities.shapes import (
+    is_transcendental,
+    is_unknown,
+    parts,
+    unknowns_of,
+)
+
+STEPS_A_UNIT = STEPS_A_SECOND // 1000
+COST_OF_A_CALL = 6
+LINEAR_WORK = 100
+LEMMAS_A_ROUND = 6
+
+
+class Disproved(Exception):
+    """A point meets the hypotheses and breaks the conclusion, so there is no proof to look for."""
+
+
+@lru_cache(maxsize=1 << 13)
+def is_linear(statement: Term) -> bool:
+    for part in parts(normal(statement)):
+        if part.op in ("div", "sqrt", "pow"):
+            return False
+        if part.op == "mul" and sum(arg.op != "num" for arg in part.args) > 1:
+            return False
+    return True
+
+
+def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof]:
+    """z3's answer, and the proof that it gives if it is `unsat`."""
+    budget.spend(COST_OF_A_CALL + len(goal.hypotheses) // 8)
+    effort = STEPS_A_UNIT * max(2, min(work, budget.left))
+    answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
+    cost = answer.steps // STEPS_A_UNIT
+    # A proof that is in hand is not thrown away for its price.
+    budget.spend(min(cost, budget.left) if answer.status == "unsat" else cost)
+    return answer, Proof("arithmetic", (goal.hypotheses, mode, effort, seed))
+
+
+def linear(goal: Goal, budget: Budget) -> Proof | None:
+    answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
+    return proof if answer.status == "unsat" else None
+
+
+def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof]:
+    if all(map(is_linear, goal.terms)):
+        return ask(goal, "linear", LINEAR_WORK, budget)
+    # nlsat is complete, but its time swings with the order of the variables, and soars with their number.
+    attempts = [("real", 0), ("integer", 0), ("real", 1), ("real", 2), ("real", 3)]
+    if len(unknowns_of(*goal.terms)) > 7:
+        attempts[:2] = attempts[1::-1]
+    for mode, seed in attempts[: retries + 1]:
+        answer, proof = ask(goal, mode, work, budget, seed)
+        if answer.status != "unknown":
+            break
+    return answer, proof
+
+
+def _check_for_counterexample(goal: Goal, model: dict[Term, Fraction]) -> None:
+    values = {atom: value for atom, value in model.items() if is_unknown(atom)}
+    if all(atom.sort != INT or value.denominator == 1 for atom, value in values.items()):
+        point = Samples(
+            1,
+            {atom: [ball(value)] for atom, value in values.items()},
+            frozenset(map(normal, goal.hypotheses)),
+        )
+        if all(point.of(h)[0] for h in goal.hypotheses) and point.refute(goal.conclusion):
+            raise Disproved
+
+
+def _broken(goal: Goal, model: dict[Term, Fraction], used: dict[Term, Lemma], budget: Budget) -> list[Lemma]:
+    found = [lemma for lemma in range_lemmas(goal, model) if lemma.statement not in used]
+    point = Samples(1, {atom: [ball(value)] for atom, value in model.items()})
+    for tier in tiers([atom for atom in model if is_transcendental(atom)]):
+        offered = [lemma for lemmas in tier for lemma in lemmas if lemma.statement not in used]
+        budget.spend(len(offered) // 4)
+        broken = [lemma for lemma in offered if point.of(lemma.statement)[0] is False]
+        found += sorted(broken, key=lambda lemma: lemma.statement.size)[:LEMMAS_A_ROUND]
+        if found:
+            break
+    return found
+
+
+def with_lemmas(goal: Goal, budget: Budget, rounds: int, work: int, retries: int = 1) -> Proof | None:
+    """`work` bounds each call of z3. Raises `Disproved` if a model turns out to be a true counterexample."""
+    used: dict[Term, Lemma] = {}
+    for _ in range(rounds):
+        widened = Goal((*goal.hypotheses, *used), goal.conclusion)
+        answer, proof = _nonlinear(widened, work, budget, retries)
+        if answer.status == "sat":
+            _check_for_counterexample(goal, answer.model)
+            broken = _broken(goal, answer.model, used, budget)
+            used.update((lemma.statement, lemma) for lemma in broken)
+            if not broken and _has_fractional_integer(answer.model):
+                answer, proof = ask(widened, "integer", work, budget)
+            elif broken:
+                continue
+        return _justified(proof, list(used.values()), goal) if answer.status == "unsat" else None
+    return None
+
+
+def _has_fractional_integer(model: dict[Term, Fraction]) -> bool:
+    return any(atom.sort == INT and value.denominator > 1 for atom, value in model.items())
+
+
+def _justified(proof: Proof, lemmas: list[Lemma], goal: Goal) -> Proof:
+    for lemma in lemmas:
+        if lemma.fact:
+            proof = Proof("fact", (lemma.fact, lemma.values), (proof,))
+        else:
+            proof = Proof("cut", (lemma.statement,), (kept(goal.hypotheses, Proof("ranges")), proof))
+    return proof
+
+
+def kept(hypotheses: tuple[Term, ...], proof: Proof) -> Proof:
+    """`proof`, for a goal that may have more hypotheses than it was found with."""
+    return Proof("keep", (hypotheses,), (proof,))
