@@ -38,9 +38,8 @@ def main():
     options = parser.parse_args()
     options.store.mkdir(parents=True, exist_ok=True)
     claims = [row for path in options.files for row in comparison.read_rows(path)][:: options.every]
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
-    )
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores", end=", ")
+    print(f"Python {platform.python_version()}\n")
     for part in options.parts:
         PARTS[part](claims, options)
 
