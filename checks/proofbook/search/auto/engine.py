@@ -22,11 +22,12 @@ GLANCE, FIRST_TRY = 60, 250
 
 
 class Engine:
-    """`stuck` is the first subgoal that had to be proved and was not, for the message to the author."""
+    """`stuck` is the first subgoal that had to be proved and was not, and `last` the latest begun."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.stuck: Goal | None = None
+        self.last: Goal | None = None
         self.guessing = 0
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
@@ -35,6 +36,7 @@ class Engine:
         self.budget.spend()
         if proof := by(goal, "assumption"):
             return proof
+        self.last = self.last if self.guessing else goal
         key = normal(goal.conclusion)
         is_leaf = goal.conclusion.op in ("integrable", "has_sup")
         if (is_leaf and key in self._active) or (self.guessing and goal in self._failed):

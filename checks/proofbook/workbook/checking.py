@@ -1,0 +1,246 @@
+"""Checks one result on its own. The lemmas that it uses are taken as stated, until `assembly` settles them."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, cast
+
+from proofbook import results
+from proofbook.kernel import FACTS, Evidence, Judgement, Point, Refusal, judge
+from proofbook.kernel.verdicts import main_goal, witness_formula
+from proofbook.language.build import TRUE
+from proofbook.language.meaning import Claim
+from proofbook.search.budget import Budget
+from proofbook.search.crosscheck import second_check
+from proofbook.search.decide import decide
+from proofbook.search.difference import simplified_difference
+from proofbook.search.witness import describe_witness
+from proofbook.settings import Settings
+from proofbook.workbook import records
+from proofbook.workbook.book import Item, Writer
+from proofbook.workbook.hints import Instance, assignment_of
+from proofbook.workbook.instances import GUESS_WORK, confirm, is_scalar
+from proofbook.workbook.interpreter import Interpreter, Outcome, Reading
+from proofbook.workbook.script import Place, Script
+
+STATEMENT, LINES, PRINTED, PRINTED_LINES = "statement", "lines", "printed", "printed-lines"
+# The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
+CLOCK_MARGIN = 30
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    evidence: Evidence
+    judgement: Judgement
+
+
+@dataclass(frozen=True)
+class StepLink:
+    """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it."""
+
+    ruling: str = ""
+    lies_in: bool = False
+    cites: bool = False
+    label: str = ""
+
+
+@dataclass
+class ItemRun:
+    """The verdicts in `record` are provisional: `assembly` replaces them from the rulings."""
+
+    key: str
+    record: results.Item
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    links: list[StepLink] = field(default_factory=list)
+    cut_by_clock: bool = False
+
+    @property
+    def needs(self) -> list[str]:
+        """The keys of the results that must be in the same run."""
+        used = {key for ruling in self.rulings.values() for key, _ in ruling.judgement.basis.lemmas}
+        return sorted(used | set(self.record["invokes"]))
+
+
+def check_item(item: Item, settings: Settings) -> ItemRun:
+    started = time.perf_counter()
+    run = _Check(item, settings).whole()
+    run.record["seconds"] = round(time.perf_counter() - started, 3)
+    return run
+
+
+def _entry(claim: Claim, place: Place) -> Fields:
+    where = {"file": records.relative_path(place.file), "line": place.line}
+    givens = [records.formula(given) for given in claim.givens]
+    return {**records.formula(claim.statement), "verdict": "undecided", "method": "", "given": givens, **where}
+
+
+class _Check:
+    def __init__(self, item: Item, settings: Settings) -> None:
+        self.item, self.settings = item, settings
+        self.record = _entry(item.claim, item.place) | {
+            "id": item.id,
+            "kind": item.kind,
+            "title": item.title,
+            "at": item.at,
+            "printed_proof": "none",
+            "readings": list(item.readings),
+            "intuition": item.intuition,
+            "variables": records.ranges(item.claim),
+            **{key: [] for key in ("rests_on", "invokes", "steps", "rules", "facts", "citations")},
+            **({"open": item.open} if item.open else {}),
+        }
+        self.run = ItemRun(item.key, cast(results.Item, self.record))
+        self.shown = [item.claim.statement, *item.claim.givens]
+
+    def budget(self) -> Budget:
+        return Budget(int(1000 * self.settings.timeout), CLOCK_MARGIN * self.settings.timeout)
+
+    def whole(self) -> ItemRun:
+        item, claim = self.item, self.item.claim
+        if item.counterexample is not None:
+            self._lines(self._refute(STATEMENT, claim, item.counterexample, self.record), STATEMENT, False, True)
+        elif item.kind == "assumption":
+            self._test(claim, self.record, False)
+        elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):
+            self._prove()
+        else:
+            self._decide(STATEMENT, claim, self.record)
+        if item.printed_writer is not None:
+            self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
+        if item.printed_writer is not None or item.as_printed:
+            self.record["printed_proof"] = "incomplete"
+        self.record["definitions"] = records.definitions(*self.shown)
+        return self.run
+
+    def _rule(self, name: str, claim: Claim, evidence: Evidence) -> str:
+        """Put evidence to the kernel, and give its objection if it has one."""
+        try:
+            self.run.rulings[name] = Ruling(evidence, judge(claim, evidence))
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    @cached_property
+    def example(self) -> tuple[Point | None, str]:
+        given = self.item.example or Instance(self.item.counterexample.values if self.item.counterexample else {})
+        point, reading = confirm(self.item.claim, self.item.claim.premise, given, self.budget)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        return point, f"no example is confirmed to meet the givens: {_first_failure(reading)}"
+
+    @cached_property
+    def instances(self) -> list[Instance]:
+        confirmed = [Instance(dict(self.example[0].values))] if self.example[0] else []
+        return [*confirmed, *self.item.tests]
+
+    def _prove(self) -> None:
+        claim = self.item.claim
+        reading = self._follow(self.item.writer, STATEMENT, LINES, self.item.as_printed)
+        if reading.proof and STATEMENT in self.run.rulings:
+            self.record["method"] = "from its lines" if reading.outcomes else records.method(reading.proof)
+            self.record |= {} if reading.outcomes else {"outline": records.outline(reading.proof)}
+            self._test(claim, self.record, True)
+        else:
+            self.record["reason"] = reading.reason
+            self._fall_back(STATEMENT, claim, self.record)
+
+    def _follow(self, writer: Writer | None, name: str, lines_name: str, printed: bool) -> Reading:
+        """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
+        claim, script = self.item.claim, Script.written_by(writer)
+        hints = self.item.hints if name == STATEMENT else ()
+        reading = Interpreter(self.budget, claim.givens).read(script, main_goal(claim), hints, claim.statement)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        example, trouble = self.example
+        if example is None:
+            reading.reason = trouble if reading.proof else f"{reading.reason}; and {trouble}"
+        elif reading.proof:
+            reading.reason = self._rule(name, claim, Evidence("proved", reading.proof, example))
+        if name not in self.run.rulings and example and reading.outcomes:
+            self._rule(lines_name, Claim(TRUE, claim.givens), Evidence("proved", reading.lines_proof, example))
+        if printed:
+            applied = [key for o in reading.outcomes if o.proof and not o.line.aside for key in records.used(o.proof, "lemma")]
+            self.record["invokes"] = list(dict.fromkeys([*script.invoked, *applied]))
+            self.record |= {"printed_gap": reading.reason} if reading.reason else {}
+        self._lines(reading, name if name in self.run.rulings else lines_name, printed)
+        return reading
+
+    def _lines(self, reading: Reading, ruling: str, printed: bool, at_witness: bool = False) -> None:
+        for outcome in reading.outcomes:
+            line, own = outcome.line, f"step-{len(self.run.links)}"
+            step = self._step(outcome, printed and not line.aside)
+            if outcome.proof:
+                step |= {"method": records.method(outcome.proof), "outline": records.outline(outcome.proof)}
+                step["uses"] = records.used(outcome.proof, "lemma")
+                cites = any(FACTS[name].reference for name in records.used(outcome.proof, "fact"))
+                self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
+                self.run.links.append(StepLink(ruling, True, cites, line.label))
+                continue
+            if line.counterexample is not None:
+                self._refute(own, outcome.claim, line.counterexample, step)
+            else:
+                step["reason"] = outcome.reason
+                self._fall_back(own, outcome.claim, step)
+            self.run.links.append(StepLink(own, label=line.label))
+
+    def _step(self, outcome: Outcome, printed: bool) -> Fields:
+        line = outcome.line
+        step = _entry(Claim(line.statement, outcome.local_givens), line.place) | {"printed": printed}
+        optional = {"depth": outcome.depth, "comment": line.comment, "at": line.at}
+        step |= {key: value for key, value in optional.items() if value}
+        if line.link is not None:
+            step |= {"relation": line.link[0], "right": records.formula(line.link[1])}
+        if (difference := simplified_difference(line.statement)) is not None:
+            step["difference"] = records.formula(difference)
+        self.shown += [line.statement, *outcome.local_givens]
+        self.record["steps"].append(step)
+        return step
+
+    def _test(self, claim: Claim, entry: Fields, is_proved: bool, at_witness: bool = False) -> None:
+        starts = [] if at_witness else [assignment_of(given.values).parameters for given in self.instances]
+        entry["numeric"] = second_check(claim, self.settings.digits, starts, is_proved)
+
+    def _decide(self, name: str, claim: Claim, entry: Fields) -> None:
+        decision = decide(claim, self.settings, CLOCK_MARGIN)
+        entry |= decision.fields()
+        self.run.cut_by_clock |= decision.cut_by_clock
+        if decision.evidence and decision.judgement:
+            self.run.rulings[name] = Ruling(decision.evidence, decision.judgement)
+
+    def _refute(self, name: str, claim: Claim, given: Instance, entry: Fields, work: int = 0) -> Reading:
+        budget = (lambda: Budget(work)) if work else self.budget
+        witness, reading = confirm(claim, witness_formula(claim), given, budget)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        objection = self._rule(name, claim, Evidence("refuted", witness=witness)) if witness else ""
+        if witness and not objection:
+            entry |= describe_witness(claim, witness.values, witness.sorts)
+            entry |= {"method": f"counterexample: {records.method(witness.proof)}", "outline": records.outline(witness.proof)}
+            entry.pop("reason", None)
+        elif not work:
+            entry["reason"] = f"the counterexample is not confirmed: {objection or _first_failure(reading)}"
+            self._fall_back(name, claim, entry)
+        return reading
+
+    def _fall_back(self, name: str, claim: Claim, entry: Fields) -> None:
+        """What was meant to be proved may be false, and what was meant to be refuted may be true."""
+        reason = entry["reason"]
+        if is_scalar(claim.statement, *claim.givens):
+            self._decide(name, claim, entry)
+            entry["reason"] = reason
+            return
+        for given in self.instances:
+            laws_alone = Instance({x: v for x, v in given.values.items() if x.sort.kind not in ("real", "integer")})
+            for trial in (given, laws_alone):
+                if name not in self.run.rulings:
+                    self._refute(name, claim, trial, entry, GUESS_WORK)
+        if name not in self.run.rulings:
+            self._test(claim, entry, False)
+            if entry["numeric"]["points"] and "fails" not in entry["numeric"].get("note", ""):
+                entry["verdict"] = "supported"
+
+
+def _first_failure(reading: Reading) -> str:
+    failed = next((outcome for outcome in reading.outcomes if not outcome.proof), None)
+    return reading.reason if failed is None else f"line {failed.line.place.line}: {failed.reason}"

@@ -1,0 +1,283 @@
+"""Turns the lines of a script into a kernel proof. A line that fails is reported, and never assumed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.instances import instance
+from proofbook.language import build as b
+from proofbook.language.meaning import Claim, holds, unfold
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, call, fresh, lam, make
+from proofbook.search.auto import Engine, context, integrability
+from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.tactics import Forward, Tactic, by
+from proofbook.workbook.hints import Application, Hint, Move
+from proofbook.workbook.script import Block, Line, Script
+
+
+class Stuck(Exception):
+    """A line cannot be proved. The message names what is missing."""
+
+
+@dataclass
+class Outcome:
+    """`claim` is the line as a claim of its own, under the givens and the blocks around it."""
+
+    line: Line
+    claim: Claim
+    local_givens: tuple[Term, ...]
+    depth: int
+    proof: Proof | None = None
+    reason: str = ""
+    work: int = 0
+
+
+@dataclass
+class Reading:
+    """`proof` proves the goal, if the script does. `lines_proof` proves `true` by way of each proved line."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    proof: Proof | None = None
+    lines_proof: Proof | None = None
+    reason: str = ""
+    cut_by_clock: bool = False
+
+
+class Interpreter:
+    def __init__(self, new_budget: Callable[[], Budget], givens: tuple[Term, ...] = ()) -> None:
+        self.new_budget, self.givens = new_budget, givens
+        self.reading = Reading()
+
+    def read(self, script: Script, goal: Goal, hints: Sequence[Hint] = (), target: Term | None = None) -> Reading:
+        forward = Forward(goal)
+        self._lines(script.body, forward, [])
+        self.reading.lines_proof = forward.finish(Proof("assumption"))
+        if all(outcome.proof or outcome.line.counterexample for outcome in self.reading.outcomes):
+            closing, self.reading.reason, _ = self._prove(forward.goal, (*script.closing_hints, *hints), target)
+            self.reading.proof = forward.finish(closing)
+        else:
+            self.reading.reason = "one of its lines is open"
+        return self.reading
+
+    def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
+        engine = Engine(self.new_budget())
+        allowed, proof, reason = engine.budget.left, None, ""
+        try:
+            proof = _with_hints(engine, target, hints, goal)
+            reason = "" if proof else _stuck_at(engine, goal)
+        except Exhausted:
+            self.reading.cut_by_clock |= engine.budget.cut_by_clock
+            reason = f"the search ran out of {'time' if engine.budget.cut_by_clock else 'work'}"
+            reason += f"; {_stuck_at(engine, goal)}" if engine.stuck or engine.last else ""
+        except (Stuck, Refusal, SortError) as error:
+            reason = str(error)
+        return proof, reason, allowed - engine.budget.left
+
+    def _lines(self, block: Block, forward: Forward, around: list[Block]) -> list[Term]:
+        """Add each line that can be proved to `forward`, and give what the block passes on."""
+        known: dict[Line | Block, Term] = {}
+        around, depth = list(around), len([b for b in around if b.lines])
+        for line in block.lines:
+            if isinstance(line, Block):
+                known[line] = self._block(line, forward, around)
+                continue
+            outcome = self._outcome(line, around, depth)
+            if line.counterexample is None:
+                known[line] = self._line(outcome, forward)
+            if line.obtains and outcome.proof:
+                body = line.statement
+                for variable in line.obtains:
+                    body = call(body.args[0], variable)
+                around.append(Block(line.obtains, (body,)))
+        return [known.get(line, b.TRUE) for line in block.results]
+
+    def _outcome(self, line: Line, around: list[Block], depth: int) -> Outcome:
+        outer = next((index for index, block in enumerate(around) if block.law is not None), len(around))
+        statement = line.statement
+        for block in reversed(around[outer:]):
+            statement = block.around(statement)
+        givens = (*self.givens, *[given for block in around[:outer] for given in block.givens])
+        local = tuple(given for block in around for given in block.givens)
+        self.reading.outcomes.append(Outcome(line, Claim(statement, givens), local, depth))
+        return self.reading.outcomes[-1]
+
+    def _line(self, outcome: Outcome, forward: Forward) -> Term:
+        line = outcome.line
+        wanted = holds(line.statement)
+        proof, outcome.reason, outcome.work = self._prove(forward.goal.show(wanted), line.hints, line.statement)
+        if proof is None:
+            return b.TRUE
+        if any(variable in term.free for variable in line.obtains for term in forward.goal.terms):
+            outcome.reason = "obtain() needs a new variable: something already depends on this one"
+            return b.TRUE
+        outcome.proof = proof
+        forward.step("cut", (wanted,), proof)
+        for variable in line.obtains:
+            forward.step("obtain", (wanted, variable))
+            wanted = call(wanted.args[0], variable)
+        if line.so_far is None:
+            return wanted
+        wanted = holds(line.so_far)
+        relations = tuple(h for h in forward.goal.hypotheses if h.op in ("eq", "le", "lt", "ge", "gt"))
+
+        def by_transitivity(goal: Goal) -> Proof | None:
+            linear = (relations, "linear", 10**6)
+            return by(goal, "assumption") or by(goal, "arithmetic", linear) or self._prove(goal, (), None)[0]
+
+        return wanted if forward.have(wanted, lambda goal: by(goal, "split", (), by_transitivity)) else b.TRUE
+
+    def _block(self, block: Block, forward: Forward, around: list[Block]) -> Term:
+        premise = b.And(*map(holds, block.givens))
+        law = None if block.law is None else unfold(block.law)
+        if law is not None:
+            context.learn_supports(Engine(self.new_budget()), forward, law)
+
+        def closed(result: Term) -> Term:
+            # Built without simplifying, so that the lines are checked even if they pass nothing on.
+            if law is not None:
+                return b.Almost(result, block.variables[0], law)
+            result = make("implies", premise, result) if premise != b.TRUE else result
+            for variable in reversed(block.variables):
+                result = make("forall", lam(variable, result))
+            return result
+
+        def entered(result: Term) -> Forward:
+            inner = Forward(forward.goal.show(closed(result)))
+            for variable in block.variables:
+                inner.step("fix" if law is None else "almost_surely", (variable,))
+            if premise != b.TRUE:
+                inner.step("suppose")
+            return inner
+
+        try:
+            inside = Forward(entered(b.TRUE).goal)
+        except Refusal as error:
+            self._refuse(block, around, str(error))
+            return b.TRUE
+        result = b.And(*self._lines(block, inside, [*around, block]))
+        forward.step("cut", (closed(result),), entered(result).finish(inside.finish(Proof("assumption"))) or Proof(""))
+        return closed(result)
+
+    def _refuse(self, block: Block, around: list[Block], reason: str) -> None:
+        for line in block.lines:
+            if isinstance(line, Block):
+                self._refuse(line, [*around, block], reason)
+            else:
+                self._outcome(line, [*around, block], len(around) + 1).reason = reason
+
+
+def _stuck_at(engine: Engine, goal: Goal) -> str:
+    return f"open subgoal: {(engine.stuck or engine.last or goal).conclusion}"
+
+
+def _with_hints(engine: Engine, target: Term | None, hints: Sequence[Hint], goal: Goal) -> Proof | None:
+    if not hints:
+        return engine.prove(goal)
+    hint, rest = hints[0], partial(_with_hints, engine, target, hints[1:])
+    if isinstance(hint, Application):
+        forward = Forward(goal)
+        _apply(engine, forward, hint, target)
+        return forward.finish(rest(forward.goal))
+    return _MOVES[hint.kind](engine, goal, rest, *map(_plain(hint), hint.terms))
+
+
+def _plain(move: Move) -> Callable[[Term], Term]:
+    return (lambda term: term) if move.kind == "specialise" else unfold
+
+
+def _detach(engine: Engine, forward: Forward, implication: Term, name: str) -> Term:
+    for condition in b.conjuncts(implication.args[0]):
+        if not forward.have(condition, engine.prove):
+            deeper = engine.stuck is not None and engine.stuck.conclusion != condition
+            detail = f" ({_stuck_at(engine, forward.goal)})" if deeper else ""
+            raise Stuck(f"{name} needs {condition}, which is not shown{detail}")
+    context.detach(forward, implication)
+    return implication.args[1]
+
+
+def _apply(engine: Engine, forward: Forward, application: Application, target: Term | None) -> None:
+    values, sorts = application.assignment(target).parameters
+    values = tuple((variable, unfold(value)) for variable, value in values)
+    formula = application.formula
+    head = ("fact", application.key) if application.is_fact else ("lemma", application.key, formula)
+    try:
+        forward.step(head[0], (*head[1:], values, sorts))
+    except Refusal as error:
+        raise Stuck(f"{application.key} does not apply: {error}") from error
+    if application.shown.givens and formula.op == "implies":
+        _detach(engine, forward, instance(formula, values, sorts), application.key)
+
+
+def _specialise(engine: Engine, goal: Goal, rest: Tactic, written: Term, *values: Term) -> Proof | None:
+    forward, statement = Forward(goal), holds(written)
+    if not forward.have(statement, engine.prove):
+        raise Stuck(f"{written} is not known")
+    for value in values:
+        if statement.op == "implies":
+            statement = _detach(engine, forward, statement, "the universal statement")
+        statement = next((part for part in b.conjuncts(statement) if part.op == "forall"), statement)
+        forward.step("specialise", (statement, unfold(value)))
+        statement = call(statement.args[0], unfold(value))
+    if statement.op == "implies":
+        _detach(engine, forward, statement, "the universal statement")
+    return forward.finish(rest(forward.goal))
+
+
+def _required(goal: Goal, rule: str, parameters: tuple[Term, ...], *tactics: Tactic) -> Proof | None:
+    """As `by`, but the author is told if the rule itself refuses."""
+    reduce(goal, rule, *parameters)
+    return by(goal, rule, parameters, *tactics)
+
+
+def _in_turn(rule: str) -> Callable[..., Proof | None]:
+    def move(engine: Engine, goal: Goal, rest: Tactic, *terms: Term) -> Proof | None:
+        if not terms:
+            return rest(goal)
+        name = [fresh("a", terms[0].sort, terms[0], *goal.terms)] if rule == "abbreviate" else []
+        return _required(goal, rule, (*name, terms[0]), lambda inner: move(engine, inner, rest, *terms[1:]))
+
+    return move
+
+
+def _induction(engine: Engine, goal: Goal, rest: Tactic, n: Term, start: Term) -> Proof | None:
+    general = Forward(goal.show(make("implies", n >= start, goal.conclusion)))
+    statement = general.goal.conclusion
+    general.step("keep", (tuple(h for h in goal.hypotheses if n not in h.free),))
+    general.step("suppose")
+    proof = general.finish(_required(general.goal, "induction", (n, start), engine.prove, rest))
+    if proof is None:
+        return None
+    forward = Forward(goal)
+    forward.step("cut", (statement,), proof)
+    _detach(engine, forward, statement, "the induction")
+    return forward.finish(by(forward.goal, "assumption"))
+
+
+def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Proof | None:
+    means = [part for part in b.conjuncts(goal.conclusion) if part.op == "integrable"]
+    means = [mean for mean in means if mean.args[1].data == larger.data and not by(goal.show(mean), "assumption")]
+    if not means:
+        return rest(goal)
+    forward = Forward(goal)
+    for earlier in b.conjuncts(goal.conclusion):
+        tactic = partial(integrability.dominate, engine, larger=larger) if earlier == means[0] else engine.prove
+        if not forward.have(earlier, tactic):
+            return None
+        if earlier == means[0]:
+            break
+    return forward.finish(rest(forward.goal))
+
+
+_MOVES: dict[str, Callable[..., Proof | None]] = {
+    "specialise": _specialise,
+    "rewrite": lambda engine, goal, rest, old, new: _required(goal, "rewrite", (old, new), engine.prove, rest),
+    "abbreviate": _in_turn("abbreviate"),
+    "cases": _in_turn("cases"),
+    "exhibit": _in_turn("exhibit"),
+    "induction": _induction,
+    "dominated_by": _dominated_by,
+}
