@@ -128,7 +128,7 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
             *[("Reading", [reading]) for reading in entry.item["readings"]],
             ("Transcription", [finding["transcription"]]),
             ("Affects", _references(index, book, finding["affects"])),
-            ("Still stand", _references(index, book, finding["survives"])),
+            ("Still standing", _references(index, book, finding["survives"])),
             ("Stated at", [{"code": words.place(fault.claim)}] if words.place(fault.claim) else []),
         ]
     )
@@ -219,9 +219,7 @@ def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
 def _trusted(index: Index, in_full: bool) -> Iterator[Block]:
     trusted = index.results["trusted"]
     yield _heading(1, "Verdicts, and what is trusted", "trusted")
-    met = {*index.tally(), *[step["verdict"] for entry in index.entries for step in entry.item["steps"]]}
-    shown = [*[verdict for verdict in words.VERDICTS if verdict in met], *index.proofs()]
-    yield from _table(["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in shown))
+    yield from _table(["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in index.verdicts()))
     yield from _paragraph(words.TRUST)
     for kind, entries in (("Citations", trusted["citations"]), ("Facts", trusted["facts"]), ("Rules", trusted["rules"])):
         if entries and (in_full or kind == "Citations"):

@@ -159,6 +159,11 @@ class Index:
         printed = (item["printed_proof"] for book in books or self.books for item in book["items"])
         return tally(verdict for verdict in printed if verdict in words.PROOFS)
 
+    def verdicts(self) -> list[str]:
+        """Every verdict that the report shows."""
+        steps = [step["verdict"] for entry in self.entries for step in entry.item["steps"]]
+        return list(tally([*self.tally(), *steps, *self.proofs()]))
+
     def unsettled(self) -> list[Entry]:
         wanted = words.GROUPS["What is not settled"]
         return [entry for entry in self.entries if any(v in wanted for v in verdicts_of(entry.item))]

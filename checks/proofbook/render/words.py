@@ -29,7 +29,7 @@ VERDICTS = {
 PROOFS = {
     "valid": Verdict("✓", "good", "The kernel derives the statement along the printed lines."),
     "broken": Verdict("✗", "bad", "A printed line, or a result that one invokes, is refuted."),
-    "incomplete": Verdict("?", "open", "Nothing in it is refuted, but it was not followed to the statement."),
+    "incomplete": Verdict("?", "open", "No printed line is refuted, but they fall short of the statement."),
 }
 # In order of consequence.
 FINDING_KINDS = {
