@@ -1,1 +1,16 @@
-"""A symbolic proof-checking workbook."""
+"""A symbolic proof-checking workbook. `docs/workbooks.md` describes the public names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from proofbook.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> Any:
+        # `from proofbook import kernel` asks here first, and must not cost the import of sympy.
+        from importlib.util import find_spec
+
+        if (name == "__all__" or not name.startswith("_")) and find_spec(f"{__name__}.{name}") is None:
+            return getattr(import_module("proofbook.api"), name)
+        raise AttributeError(f"module 'proofbook' has no attribute {name!r}")

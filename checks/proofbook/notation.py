@@ -232,13 +232,17 @@ def KL(posterior: Any, prior: Any) -> Expression:
     """It has a value just where the divergence is finite, which `defined(KL(Q, P))` says."""
     sort = term_of(prior).sort
     q, p, w = (Expression(var(name, of)) for name, of in (("Q", sort), ("P", sort), ("w", sort.args[0])))
-    return Expression(define(r"\mathrm{KL}(#1 \,\|\, #2)", E(log(density(q, p, w)), (w, q)), q, p)(posterior, prior).term)
+    return Expression(
+        define(r"\mathrm{KL}(#1 \,\|\, #2)", E(log(density(q, p, w)), (w, q)), q, p)(posterior, prior).term
+    )
 
 
 def chi_squared(posterior: Any, prior: Any) -> Expression:
     sort = term_of(prior).sort
     q, p, w = (Expression(var(name, of)) for name, of in (("Q", sort), ("P", sort), ("w", sort.args[0])))
-    return Expression(define(r"\chi^2(#1 \,\|\, #2)", E(density(q, p, w), (w, q)) - 1, q, p)(posterior, prior).term)
+    return Expression(
+        define(r"\chi^2(#1 \,\|\, #2)", E(density(q, p, w), (w, q)) - 1, q, p)(posterior, prior).term
+    )
 
 
 def independent(x: Any, y: Any) -> Expression:

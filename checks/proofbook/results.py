@@ -108,6 +108,7 @@ class Item(Checked):
     rules: list[str]
     facts: list[str]
     citations: list[str]
+    printed_gap: NotRequired[str]  # why the printed lines do not reach the statement
     open: NotRequired[str]  # the workbook's acknowledgement that it is undecided
     laws: NotRequired[list[LawTest]]  # tests on concrete laws
     first_useful: NotRequired[list[FirstUseful]]  # the sample size at which a bound first drops below 1

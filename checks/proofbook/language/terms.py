@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from typing import Any, TypeAlias
 from zlib import crc32
 
@@ -17,6 +18,7 @@ from proofbook.language.signature import sort_of
 from proofbook.language.sorts import BOOL, Sort, SortError
 
 _NOTHING: frozenset[Any] = frozenset()
+_TOKENS = count()
 
 
 @lru_cache(maxsize=4096)
@@ -28,7 +30,7 @@ def _digest(op: str, data: Any) -> int:
 class Term:
     """`op` and `data` are as `signature.py` lists them. `hint` is the name to show for a `lam`'s variable."""
 
-    __slots__ = ("_free", "args", "data", "hint", "key", "loose", "op", "size", "sort")
+    __slots__ = ("_free", "_token", "args", "data", "hint", "key", "loose", "op", "size", "sort")
     _free: frozenset[Term] | None
     loose: frozenset[tuple[int, Sort]]
 
@@ -38,6 +40,7 @@ class Term:
         self.key: int = hash((_digest(op, data), *[arg.key for arg in args]))
         self.size: int = 1 + sum([arg.size for arg in args])
         self._free = None
+        self._token = next(_TOKENS)
         loose = frozenset([data]) if op == "bound" else _NOTHING
         for arg in args:
             if arg.loose:
@@ -48,13 +51,14 @@ class Term:
         return self.key
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and self.key == other.key
-            and self.op == other.op
-            and self.data == other.data
-            and self.args == other.args
-        )
+        if not isinstance(other, Term) or self.key != other.key:
+            return False
+        if self._token != other._token:
+            if not (self.op == other.op and self.data == other.data and self.args == other.args):
+                return False
+            # Equal trees share the older token from now on, and need not be walked again.
+            self._token = other._token = min(self._token, other._token)
+        return True
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.data, self.hint)

@@ -28,9 +28,13 @@ def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly
     """Only the results that are in `runs` are reported."""
     items = {item.key: item for book in books for item in book.items if item.key in runs}
     judgements = {
-        _name(key, name): ruling.judgement for key, run in runs.items() for name, ruling in run.rulings.items()
+        _name(key, name): ruling.judgement
+        for key, run in runs.items()
+        for name, ruling in run.rulings.items()
     }
-    settled = settle(judgements, {key: item.claim for key, item in items.items() if item.kind == "assumption"})
+    settled = settle(
+        judgements, {key: item.claim for key, item in items.items() if item.kind == "assumption"}
+    )
     entries = {key: _with_verdicts(runs[key], settled) for key in items}
     for key, item in items.items():
         if entries[key]["printed_proof"] != "none":
@@ -61,7 +65,9 @@ def _with_verdicts(run: ItemRun, settled: Mapping[str, tuple[str, str]]) -> resu
     if STATEMENT in run.rulings:
         basis = run.rulings[STATEMENT].judgement.basis
         entry["rests_on"] = sorted({key for key, _ in basis.lemmas})
-        entry["rules"], entry["facts"], entry["citations"] = map(sorted, (basis.rules, basis.facts, basis.citations))
+        entry["rules"], entry["facts"], entry["citations"] = map(
+            sorted, (basis.rules, basis.facts, basis.citations)
+        )
     leaning: set[str] = set()
     for step, link in zip(entry["steps"], run.links, strict=True):
         verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
@@ -76,7 +82,9 @@ def _with_verdicts(run: ItemRun, settled: Mapping[str, tuple[str, str]]) -> resu
     return entry
 
 
-def _printed_verdict(item: Item, entries: Mapping[str, results.Item], settled: Mapping[str, tuple[str, str]]) -> str:
+def _printed_verdict(
+    item: Item, entries: Mapping[str, results.Item], settled: Mapping[str, tuple[str, str]]
+) -> str:
     entry = entries[item.key]
     lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
@@ -96,12 +104,20 @@ def _shorten_references(entry: results.Item, book: Workbook) -> None:
 
 
 def _step_index(fault: Fault, run: ItemRun) -> int | None:
-    return next((i for i, link in enumerate(run.links) if link.label == fault.label), None) if fault.label else None
+    return (
+        next((i for i, link in enumerate(run.links) if link.label == fault.label), None)
+        if fault.label
+        else None
+    )
 
 
-def _finding(finding: Finding, book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun]) -> results.Finding:
+def _finding(
+    finding: Finding, book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun]
+) -> results.Finding:
     affected = dict.fromkeys(fault.item.key for fault in finding.faults)
-    while more := [k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])]:
+    while more := [
+        k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])
+    ]:
         affected |= dict.fromkeys(more)
     main = finding.faults[0]
     others = [key for key in affected if key in entries and (key != main.item.key or main.label)]
@@ -113,7 +129,9 @@ def _finding(finding: Finding, book: Workbook, entries: Mapping[str, results.Ite
         "step": _step_index(main, runs[main.item.key]),
         "why": finding.why,
         "transcription": finding.transcription,
-        "repair": _reference(finding.repair.key, book) if finding.repair and finding.repair.key in entries else None,
+        "repair": _reference(finding.repair.key, book)
+        if finding.repair and finding.repair.key in entries
+        else None,
         "affects": [_reference(key, book) for key in others],
         "survives": [_reference(key, book) for key in others if entries[key]["verdict"] in STANDS],
     }
@@ -123,7 +141,9 @@ def _where(entry: results.Checked, id: str) -> str:
     return f"{entry['file']}:{entry['line']}: {id}"
 
 
-def _acknowledged(book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly) -> set[tuple[str, int | None]]:
+def _acknowledged(
+    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
+) -> set[tuple[str, int | None]]:
     """The results and lines that the findings point to. A finding that is no longer true is itself a fault."""
     pointed: set[tuple[str, int | None]] = set()
     for finding in book.findings:
@@ -139,7 +159,9 @@ def _acknowledged(book: Workbook, entries: Mapping[str, results.Item], runs: Map
     return pointed
 
 
-def _workbook(book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly) -> results.Workbook:
+def _workbook(
+    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
+) -> results.Workbook:
     pointed = _acknowledged(book, entries, runs, assembly)
     items = [item for item in book.items if item.key in entries]
     for item in items:
@@ -160,7 +182,11 @@ def _workbook(book: Workbook, entries: Mapping[str, results.Item], runs: Mapping
         "items": [entries[item.key] for item in items],
         "findings": [_finding(finding, book, entries, runs) for finding in found],
         "coverage": [
-            {"place": place, "items": [_reference(i.key, book) for i in covering if i.key in entries], "note": note}
+            {
+                "place": place,
+                "items": [_reference(i.key, book) for i in covering if i.key in entries],
+                "note": note,
+            }
             for place, covering, note in book.coverage
             if not covering or any(item.key in entries for item in covering)
         ],

@@ -14,7 +14,15 @@ from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sympy_bridge import givens_of
 from proofbook.workbook.expressions import Expression, statement_of
-from proofbook.workbook.hints import Application, Hint, Instance, WorkbookError, hints_of, instance_of, unknown
+from proofbook.workbook.hints import (
+    Application,
+    Hint,
+    Instance,
+    WorkbookError,
+    hints_of,
+    instance_of,
+    unknown,
+)
 from proofbook.workbook.script import Place, Script, caller
 
 FINDING_KINDS = ("false-statement", "broken-proof", "missing-hypothesis", "slip")
@@ -150,14 +158,21 @@ class Workbook:
         for key in details.keys() - Details.__annotations__.keys():
             raise unknown("argument", key, ["given", *Details.__annotations__])
         written = [statement, *(given if isinstance(given, list | tuple) else [given])]
-        plain = [part for part in written if isinstance(part, sympy.Basic) and not isinstance(part, Expression)]
+        plain = [
+            part for part in written if isinstance(part, sympy.Basic) and not isinstance(part, Expression)
+        ]
         implied = givens_of(*plain)
-        claim = Claim(statement_of(statement), tuple(dict.fromkeys([*implied, *map(statement_of, written[1:])])))
+        claim = Claim(
+            statement_of(statement), tuple(dict.fromkeys([*implied, *map(statement_of, written[1:])]))
+        )
         item = Item(self, id, kind, claim, caller(), details.get("title", ""), details.get("at", ""))
         item.readings = (*details.get("readings", ()), *([SYMPY_READING] if plain else []))
         item.intuition, item.open = details.get("intuition", ""), details.get("open", "")
         item.hints, item.as_printed = hints_of(details.get("by")), details.get("as_printed", False)
-        item.example, item.counterexample = instance_of(details.get("example")), instance_of(details.get("counterexample"))
+        item.example, item.counterexample = (
+            instance_of(details.get("example")),
+            instance_of(details.get("counterexample")),
+        )
         item.tests = tuple(filter(None, map(instance_of, details.get("tests", ()))))
         self.items.append(item)
         return item
@@ -172,7 +187,9 @@ class Workbook:
         """Something that the source says in passing, or a single step that deserves its own entry."""
         return self._declare("claim", id, statement, given, details)
 
-    def assumption(self, id: str, statement: Any, given: Sequence[Any] = (), **details: Unpack[Details]) -> Item:
+    def assumption(
+        self, id: str, statement: Any, given: Sequence[Any] = (), **details: Unpack[Details]
+    ) -> Item:
         """Taken on trust and shown as such. Whatever rests on it is at best `cited`."""
         return self._declare("assumption", id, statement, given, details)
 

@@ -75,7 +75,13 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
 def _entry(claim: Claim, place: Place) -> Fields:
     where = {"file": records.relative_path(place.file), "line": place.line}
     givens = [records.formula(given) for given in claim.givens]
-    return {**records.formula(claim.statement), "verdict": "undecided", "method": "", "given": givens, **where}
+    return {
+        **records.formula(claim.statement),
+        "verdict": "undecided",
+        "method": "",
+        "given": givens,
+        **where,
+    }
 
 
 class _Check:
@@ -102,7 +108,9 @@ class _Check:
     def whole(self) -> ItemRun:
         item, claim = self.item, self.item.claim
         if item.counterexample is not None:
-            self._lines(self._refute(STATEMENT, claim, item.counterexample, self.record), STATEMENT, False, True)
+            self._lines(
+                self._refute(STATEMENT, claim, item.counterexample, self.record), STATEMENT, False, True
+            )
         elif item.kind == "assumption":
             self._test(claim, self.record, False)
         elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):
@@ -126,7 +134,9 @@ class _Check:
 
     @cached_property
     def example(self) -> tuple[Point | None, str]:
-        given = self.item.example or Instance(self.item.counterexample.values if self.item.counterexample else {})
+        given = self.item.example or Instance(
+            self.item.counterexample.values if self.item.counterexample else {}
+        )
         point, reading = confirm(self.item.claim, self.item.claim.premise, given, self.budget)
         self.run.cut_by_clock |= reading.cut_by_clock
         return point, f"no example is confirmed to meet the givens: {_first_failure(reading)}"
@@ -151,7 +161,9 @@ class _Check:
         """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
         claim, script = self.item.claim, Script.written_by(writer)
         hints = self.item.hints if name == STATEMENT else ()
-        reading = Interpreter(self.budget, claim.givens).read(script, main_goal(claim), hints, claim.statement)
+        reading = Interpreter(self.budget, claim.givens).read(
+            script, main_goal(claim), hints, claim.statement
+        )
         self.run.cut_by_clock |= reading.cut_by_clock
         example, trouble = self.example
         if example is None:
@@ -159,9 +171,16 @@ class _Check:
         elif reading.proof:
             reading.reason = self._rule(name, claim, Evidence("proved", reading.proof, example))
         if name not in self.run.rulings and example and reading.outcomes:
-            self._rule(lines_name, Claim(TRUE, claim.givens), Evidence("proved", reading.lines_proof, example))
+            self._rule(
+                lines_name, Claim(TRUE, claim.givens), Evidence("proved", reading.lines_proof, example)
+            )
         if printed:
-            applied = [key for o in reading.outcomes if o.proof and not o.line.aside for key in records.used(o.proof, "lemma")]
+            applied = [
+                key
+                for o in reading.outcomes
+                if o.proof and not o.line.aside
+                for key in records.used(o.proof, "lemma")
+            ]
             self.record["invokes"] = list(dict.fromkeys([*script.invoked, *applied]))
             self.record |= {"printed_gap": reading.reason} if reading.reason else {}
         self._lines(reading, name if name in self.run.rulings else lines_name, printed)
@@ -216,7 +235,10 @@ class _Check:
         objection = self._rule(name, claim, Evidence("refuted", witness=witness)) if witness else ""
         if witness and not objection:
             entry |= describe_witness(claim, witness.values, witness.sorts)
-            entry |= {"method": f"counterexample: {records.method(witness.proof)}", "outline": records.outline(witness.proof)}
+            entry |= {
+                "method": f"counterexample: {records.method(witness.proof)}",
+                "outline": records.outline(witness.proof),
+            }
             entry.pop("reason", None)
         elif not work:
             entry["reason"] = f"the counterexample is not confirmed: {objection or _first_failure(reading)}"
@@ -231,7 +253,9 @@ class _Check:
             entry["reason"] = reason
             return
         for given in self.instances:
-            laws_alone = Instance({x: v for x, v in given.values.items() if x.sort.kind not in ("real", "integer")})
+            laws_alone = Instance(
+                {x: v for x, v in given.values.items() if x.sort.kind not in ("real", "integer")}
+            )
             for trial in (given, laws_alone):
                 if name not in self.run.rulings:
                     self._refute(name, claim, trial, entry, GUESS_WORK)

@@ -134,7 +134,9 @@ def hints_of(by: Any) -> tuple[Hint, ...]:
     hints = tuple(getattr(hint, "application", hint) for hint in listed)
     for hint in hints:
         if not isinstance(hint, Hint):
-            raise WorkbookError(f"{hint!r} is not a hint: give a result, a fact, or a move such as cases(...)")
+            raise WorkbookError(
+                f"{hint!r} is not a hint: give a result, a fact, or a move such as cases(...)"
+            )
     return hints
 
 

@@ -45,7 +45,10 @@ def _simple_values(sort: Sort, seen: tuple[Term, ...] = ()) -> list[Term]:
     if sort.kind == "law" and sort.args[0] != s.INT:
         one = _simple_values(sort.args[0])[0]
         spread = s.is_number(one.sort) or s.is_array(one.sort)
-        return [*([make("finite", num(1, 2), -one, num(1, 2), one)] if spread else []), make("finite", 1, one)]
+        return [
+            *([make("finite", num(1, 2), -one, num(1, 2), one)] if spread else []),
+            make("finite", 1, one),
+        ]
     if sort.kind == "pair":
         return [make("pair", *[_simple_values(part)[0] for part in sort.args])]
     if sort.kind == "sequence" and sort.args[0] != s.INT:
@@ -69,7 +72,9 @@ def _completions(claim: Claim, formula: Term, given: Instance) -> Iterator[tuple
             yield filled, sorts
             return
         rest = normal(instance(formula, tuple((x, unfold(value)) for x, value in filled), sorts))
-        conditions = [part for part in b.conjuncts(rest) if is_scalar(part) and not part.free.isdisjoint(numbers)]
+        conditions = [
+            part for part in b.conjuncts(rest) if is_scalar(part) and not part.free.isdisjoint(numbers)
+        ]
         if rest != b.FALSE:
             with suppress(Exhausted):
                 if found := find_example(Claim(b.TRUE, tuple(conditions)), Budget(GUESS_WORK)):

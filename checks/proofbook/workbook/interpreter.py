@@ -52,12 +52,16 @@ class Interpreter:
         self.new_budget, self.givens = new_budget, givens
         self.reading = Reading()
 
-    def read(self, script: Script, goal: Goal, hints: Sequence[Hint] = (), target: Term | None = None) -> Reading:
+    def read(
+        self, script: Script, goal: Goal, hints: Sequence[Hint] = (), target: Term | None = None
+    ) -> Reading:
         forward = Forward(goal)
         self._lines(script.body, forward, [])
         self.reading.lines_proof = forward.finish(Proof("assumption"))
         if all(outcome.proof or outcome.line.counterexample for outcome in self.reading.outcomes):
-            closing, self.reading.reason, _ = self._prove(forward.goal, (*script.closing_hints, *hints), target)
+            closing, self.reading.reason, _ = self._prove(
+                forward.goal, (*script.closing_hints, *hints), target
+            )
             self.reading.proof = forward.finish(closing)
         else:
             self.reading.reason = "one of its lines is open"
@@ -108,7 +112,9 @@ class Interpreter:
     def _line(self, outcome: Outcome, forward: Forward) -> Term:
         line = outcome.line
         wanted = holds(line.statement)
-        proof, outcome.reason, outcome.work = self._prove(forward.goal.show(wanted), line.hints, line.statement)
+        proof, outcome.reason, outcome.work = self._prove(
+            forward.goal.show(wanted), line.hints, line.statement
+        )
         if proof is None:
             return b.TRUE
         if any(variable in term.free for variable in line.obtains for term in forward.goal.terms):
@@ -159,7 +165,9 @@ class Interpreter:
             self._refuse(block, around, str(error))
             return b.TRUE
         result = b.And(*self._lines(block, inside, [*around, block]))
-        forward.step("cut", (closed(result),), entered(result).finish(inside.finish(Proof("assumption"))) or Proof(""))
+        forward.step(
+            "cut", (closed(result),), entered(result).finish(inside.finish(Proof("assumption"))) or Proof("")
+        )
         return closed(result)
 
     def _refuse(self, block: Block, around: list[Block], reason: str) -> None:
@@ -259,12 +267,16 @@ def _induction(engine: Engine, goal: Goal, rest: Tactic, n: Term, start: Term) -
 
 def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Proof | None:
     means = [part for part in b.conjuncts(goal.conclusion) if part.op == "integrable"]
-    means = [mean for mean in means if mean.args[1].data == larger.data and not by(goal.show(mean), "assumption")]
+    means = [
+        mean for mean in means if mean.args[1].data == larger.data and not by(goal.show(mean), "assumption")
+    ]
     if not means:
         return rest(goal)
     forward = Forward(goal)
     for earlier in b.conjuncts(goal.conclusion):
-        tactic = partial(integrability.dominate, engine, larger=larger) if earlier == means[0] else engine.prove
+        tactic = (
+            partial(integrability.dominate, engine, larger=larger) if earlier == means[0] else engine.prove
+        )
         if not forward.have(earlier, tactic):
             return None
         if earlier == means[0]:
@@ -274,7 +286,9 @@ def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Pro
 
 _MOVES: dict[str, Callable[..., Proof | None]] = {
     "specialise": _specialise,
-    "rewrite": lambda engine, goal, rest, old, new: _required(goal, "rewrite", (old, new), engine.prove, rest),
+    "rewrite": lambda engine, goal, rest, old, new: _required(
+        goal, "rewrite", (old, new), engine.prove, rest
+    ),
     "abbreviate": _in_turn("abbreviate"),
     "cases": _in_turn("cases"),
     "exhibit": _in_turn("exhibit"),

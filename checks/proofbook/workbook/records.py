@@ -63,7 +63,9 @@ def method(proof: Proof) -> str:
     others = [rule.replace("_", " ") for rule in rules if rule not in _METHODS and rule not in _PLUMBING]
     lemmas = [key.partition("/")[2] for key in used(proof, "lemma")]
     cited = [name for name in used(proof, "fact") if FACTS[name].reference]
-    return ", ".join([*lemmas, *cited, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4])
+    return ", ".join(
+        [*lemmas, *cited, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4]
+    )
 
 
 def outline(proof: Proof) -> list[ProofLine]:

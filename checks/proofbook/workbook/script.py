@@ -80,7 +80,10 @@ class Block:
 
     @property
     def statement(self) -> Term:
-        parts = [line.so_far if isinstance(line, Line) and line.so_far is not None else line.statement for line in self.results]
+        parts = [
+            line.so_far if isinstance(line, Line) and line.so_far is not None else line.statement
+            for line in self.results
+        ]
         return self.around(b.And(*parts))
 
 
@@ -112,7 +115,11 @@ class Script:
         for key in options.keys() - Options.__annotations__.keys():
             raise WorkbookError(f"a line takes no {key}=; it takes {', '.join(Options.__annotations__)}")
         line = Line(self._statement(statement), caller(), comment, hints_of(options.get("by")))
-        line.at, line.label, line.aside = options.get("at", ""), options.get("label", ""), options.get("aside", False)
+        line.at, line.label, line.aside = (
+            options.get("at", ""),
+            options.get("label", ""),
+            options.get("aside", False),
+        )
         line.counterexample = instance_of(options.get("counterexample"))
         self._open[-1].lines.append(line)
         return line

@@ -100,7 +100,9 @@ def _sides(relation: Term) -> tuple[Term, Term] | None:
     """The smaller and the larger side of a weak inequality or an equation between numbers."""
     if relation.op not in ("le", "ge", "eq") or not s.is_number(relation.args[0].sort):
         return None
-    return (relation.args[1], relation.args[0]) if relation.op == "ge" else (relation.args[0], relation.args[1])
+    return (
+        (relation.args[1], relation.args[0]) if relation.op == "ge" else (relation.args[0], relation.args[1])
+    )
 
 
 def _linear(term: Term, belongs: Callable[[Term], bool], factor: Term) -> list[tuple[Term, Term]]:
@@ -110,7 +112,11 @@ def _linear(term: Term, belongs: Callable[[Term], bool], factor: Term) -> list[t
         return [(factor, term)]
     if op in ("add", "sub", "neg"):
         signs = {"add": [1] * len(args), "sub": [1, -1], "neg": [-1]}[op]
-        return [part for sign, arg in zip(signs, args, strict=True) for part in _linear(arg, belongs, sign * factor)]
+        return [
+            part
+            for sign, arg in zip(signs, args, strict=True)
+            for part in _linear(arg, belongs, sign * factor)
+        ]
     if op == "div":
         return _linear(args[0], belongs, factor / args[1])
     for index in reversed(range(len(args))) if op == "mul" else []:
@@ -143,7 +149,9 @@ def _pointwise(engine: Engine, goal: Goal) -> Proof | None:
     return None
 
 
-def _lift_mean(engine: Engine, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]) -> Proof | None:
+def _lift_mean(
+    engine: Engine, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]
+) -> Proof | None:
     law, first = parts[0][1].args
     x = fresh(first.hint, first.data, *forward.goal.terms)
     functions = [(factor, mean.args[1]) for factor, mean in parts]
@@ -162,7 +170,9 @@ def _lift_mean(engine: Engine, forward: Forward, constant: Term, parts: list[tup
     return forward.finish(engine.scalar(forward.goal))
 
 
-def _lift_sum(engine: Engine, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]) -> Proof | None:
+def _lift_sum(
+    engine: Engine, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]
+) -> Proof | None:
     first, low, high = parts[0][1].args
     if low.sort != s.INT or high.sort != s.INT:
         return None
@@ -203,7 +213,13 @@ def _by_events(engine: Engine, goal: Goal) -> Proof | None:
     parts = _linear(sides[1] - sides[0], lambda term: term.op == "indicator", b.ONE) if sides else []
     if all(context.is_plain(event) for _, event in parts):
         return None
-    factor, event = min(parts, key=lambda part: (normal(part[0]).op != "num" or normal(part[0]).data > 0, not context.is_plain(part[1])))
+    factor, event = min(
+        parts,
+        key=lambda part: (
+            normal(part[0]).op != "num" or normal(part[0]).data > 0,
+            not context.is_plain(part[1]),
+        ),
+    )
     statement, forward = event.args[0], Forward(goal)
     if_true, if_false = (replace(goal.conclusion, {event: value}) for value in (b.ONE, b.ZERO))
     if normal(factor).op == "num" and normal(factor).data > 0:
@@ -219,13 +235,20 @@ def _by_computing(engine: Engine, goal: Goal) -> Proof | None:
     forward = Forward(goal)
     wanted = goal.conclusion
     atoms = {t for t in subterms(normal(wanted), closed=False) if t.op in ("var", "dot")}
-    nearby = [h for h in goal.hypotheses if h.op in RELATIONS and not atoms.isdisjoint(subterms(normal(h), closed=False))]
+    nearby = [
+        h
+        for h in goal.hypotheses
+        if h.op in RELATIONS and not atoms.isdisjoint(subterms(normal(h), closed=False))
+    ]
     done: set[Term] = set()
     for source in ([wanted], nearby):
-        if _compute_means(engine, forward, source, done) and (proof := engine.scalar(forward.goal, FIRST_TRY)):
+        if _compute_means(engine, forward, source, done) and (
+            proof := engine.scalar(forward.goal, FIRST_TRY)
+        ):
             return forward.finish(proof)
     binders = [t for t in surface(wanted) if t.op in _BINDERS and normal(t).op != "num"]
-    for term in binders:
+    equated = [side for h in nearby if h.op == "eq" for side in h.args if side.op in _BINDERS]
+    for term in dict.fromkeys(binders + equated[-4:] * (wanted.op != "eq")):
         _learn_sign(engine, forward, term)
     for left, right in list(combinations(binders, 2))[:6]:
         if _range(left) == _range(right) and normal(left) != normal(right) and s.is_number(left.sort):
@@ -262,7 +285,11 @@ def _compute(engine: Engine, forward: Forward, term: Term) -> None:
     elif term.op == "sum" and s.is_number(term.sort):
         _sum_of_marginals(engine, forward, term)
     for hypothesis in forward.goal.hypotheses:
-        if hypothesis.op == "eq" and hypothesis.args[0].op == "expect" and s.is_array(hypothesis.args[0].sort):
+        if (
+            hypothesis.op == "eq"
+            and hypothesis.args[0].op == "expect"
+            and s.is_array(hypothesis.args[0].sort)
+        ):
             _have_substituted(forward, forward.goal.hypotheses[-1], *hypothesis.args)
 
 
@@ -287,12 +314,31 @@ def _sum_of_marginals(engine: Engine, forward: Forward, total: Term) -> None:
 
 
 def _learn_sign(engine: Engine, forward: Forward, term: Term) -> None:
-    if not s.is_number(term.sort) or _sides(forward.goal.conclusion) in ((b.ZERO, term), (term, b.ONE)):
+    if not s.is_number(term.sort) or term in engine.signing:
+        return
+    engine.signing.add(term)
+    try:
+        _add_sign(engine, forward, term)
+    finally:
+        engine.signing.remove(term)
+
+
+def _add_sign(engine: Engine, forward: Forward, term: Term) -> None:
+    if _sides(forward.goal.conclusion) in ((b.ZERO, term), (term, b.ONE)):
         return
     body = _function(term).args[0]
     if term.op == "expect" and body.op == "exp":
         engine.attempt(partial(_mean_is_positive, engine, forward, term), FIRST_TRY * 3)
-    elif term.op in ("expect", "sum") and body.op in ("indicator", "abs", "pow", "exp", "max", "sqrt", "expect", "sum"):
+    elif term.op in ("expect", "sum") and body.op in (
+        "indicator",
+        "abs",
+        "pow",
+        "exp",
+        "max",
+        "sqrt",
+        "expect",
+        "sum",
+    ):
         forward.have(term >= 0, partial(engine.guess, work=3 * FIRST_TRY))
     if term.op == "expect" and body.op == "indicator":
         forward.have(term <= 1, partial(engine.guess, work=3 * FIRST_TRY))
@@ -304,8 +350,12 @@ def _mean_is_positive(engine: Engine, forward: Forward, mean: Term) -> None:
         inner.step("contradiction")
         law, f = mean.args
         x, body = open_lam(f, *goal.terms)
-        known = engine.use(inner, "mean_nonnegative", D=law, f=f) and engine.use(inner, "mean_zero", D=law, f=f)
-        known = known and inner.have(b.Almost(b.FALSE, x, law), lambda g: by(g, "almost_surely", (x,), engine.scalar))
+        known = engine.use(inner, "mean_nonnegative", D=law, f=f) and engine.use(
+            inner, "mean_zero", D=law, f=f
+        )
+        known = known and inner.have(
+            b.Almost(b.FALSE, x, law), lambda g: by(g, "almost_surely", (x,), engine.scalar)
+        )
         return inner.finish(by(inner.goal, "assumption")) if known else None
 
     forward.have(mean > 0, positive)
@@ -315,12 +365,20 @@ def _compare(engine: Engine, forward: Forward, left: Term, right: Term) -> None:
     wanted = forward.goal.conclusion
     if left.op == "product":
         low, high = left.args[1:]
-        for name, f, g in [("product_congr", left, right), ("product_mono", left, right), ("product_mono", right, left)]:
+        for name, f, g in [
+            ("product_congr", left, right),
+            ("product_mono", left, right),
+            ("product_mono", right, left),
+        ]:
             use = partial(engine.use, forward, name, f=f.args[0], g=g.args[0], a=low, b=high)
             if engine.attempt(lambda use=use: Proof("") if use() else None, TRY // 3):  # type: ignore[misc]
                 return
     elif {left, right} != set(wanted.args):
-        ordered = [] if wanted.op == "eq" else [left <= right, right <= left][:: -1 if wanted.op in ("ge", "gt") else 1]
+        ordered = (
+            []
+            if wanted.op == "eq"
+            else [left <= right, right <= left][:: -1 if wanted.op in ("ge", "gt") else 1]
+        )
         for relation in [b.Eq(left, right), *ordered]:
             if forward.have(relation, partial(engine.guess, work=TRY // 3)):
                 return

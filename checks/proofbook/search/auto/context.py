@@ -29,7 +29,9 @@ def detach(forward: Forward, implication: Term) -> bool:
     """Add the conclusion of an implication whose premise is among the hypotheses."""
     premise, conclusion = implication.args
     used = tuple(dict.fromkeys([implication, *b.conjuncts(premise)]))
-    return forward.have(conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6)))
+    return forward.have(
+        conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6))
+    )
 
 
 def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
@@ -39,7 +41,9 @@ def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
     # An argument of a function variable under a binder is a closed subterm of an open one.
     inner = [t for t in subterms(wanted, closed=False) if t.op in ("apply", "at") and t.loose]
     arguments += [arg for term in inner for arg in term.args[1:] if not arg.loose]
-    named = [term for term in terms if term.op in _NAMING and (term.op == "var" or not s.is_number(term.sort))]
+    named = [
+        term for term in terms if term.op in _NAMING and (term.op == "var" or not s.is_number(term.sort))
+    ]
     found: dict[Sort, list[Term]] = {}
     for term in dict.fromkeys(arguments + named):
         if s.is_value(term.sort):
@@ -76,7 +80,9 @@ def _is_new(forward: Forward, statement: Term) -> bool:
 
 
 def sure_statements(forward: Forward, law: Term) -> list[Term]:
-    return [h.args[1] for h in forward.goal.hypotheses if h.op == "almost" and normal(h.args[0]) == normal(law)]
+    return [
+        h.args[1] for h in forward.goal.hypotheses if h.op == "almost" and normal(h.args[0]) == normal(law)
+    ]
 
 
 def learn_supports(engine: Engine, forward: Forward, law: Term) -> None:

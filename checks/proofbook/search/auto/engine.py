@@ -29,6 +29,7 @@ class Engine:
         self.stuck: Goal | None = None
         self.last: Goal | None = None
         self.guessing = 0
+        self.signing: set[Term] = set()
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
 
@@ -103,7 +104,12 @@ class Engine:
         if wanted.op == "almost":
             return self._almost_surely(goal)
         if wanted.op == "iff":
-            return by(goal, "restate", (And(make("implies", *wanted.args), make("implies", *wanted.args[::-1])),), self.prove)
+            return by(
+                goal,
+                "restate",
+                (And(make("implies", *wanted.args), make("implies", *wanted.args[::-1])),),
+                self.prove,
+            )
         forward = Forward(goal)
         context.instantiate(self, forward)
         goal = forward.goal
@@ -118,7 +124,9 @@ class Engine:
             return forward.finish(refuted)
         if wanted.op == "or" and not context.is_plain(wanted):
             rest = make("implies", And(*map(Not, wanted.args[:-1])), wanted.args[-1])
-            first = self.attempt(lambda: by(goal, "cut", (wanted.args[0],), self.prove, self.evident), 4 * FIRST_TRY)
+            first = self.attempt(
+                lambda: by(goal, "cut", (wanted.args[0],), self.prove, self.evident), 4 * FIRST_TRY
+            )
             return forward.finish(first or by(goal, "restate", (rest,), self.prove))
         return forward.finish(comparison.prove(self, goal))
 
@@ -139,7 +147,9 @@ class Engine:
         context.instantiate(self, forward)
         context.learn_supports(self, forward, law)
         point = fresh(body.hint, body.data, *forward.goal.terms)
-        return forward.finish(by(forward.goal, "assumption") or by(forward.goal, "almost_surely", (point,), self.prove))
+        return forward.finish(
+            by(forward.goal, "assumption") or by(forward.goal, "almost_surely", (point,), self.prove)
+        )
 
     def _existence(self, goal: Goal) -> Proof | None:
         sort = goal.conclusion.args[0].data
@@ -154,7 +164,9 @@ class Engine:
                 forward.step("obtain", (hypothesis, fresh("y", hypothesis.args[0].data, *forward.goal.terms)))
         goal = forward.goal
         named = [t for t in (*subterms(goal.conclusion), *surface(*goal.hypotheses[::-1])) if t.op == "var"]
-        simple = [num(1), num(0)] if s.is_number(sort) else [Term("zero", (), sort)] if s.is_value(sort) else []
+        simple = (
+            [num(1), num(0)] if s.is_number(sort) else [Term("zero", (), sort)] if s.is_value(sort) else []
+        )
         for value in [*dict.fromkeys(v for v in named if v.sort == sort)][:6] + simple:
             if proof := self.attempt(partial(by, goal, "exhibit", (value,), self.prove), 4 * FIRST_TRY):
                 return forward.finish(proof)

@@ -108,7 +108,9 @@ def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
             return _then_done(forward, engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
         return dominate(engine, goal, lam(x, b.total([abs(arg) for arg in body.args])))
     if law.op == "bind":
-        return _then_done(forward, engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
+        return _then_done(
+            forward, engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f)
+        )
     return _then_done(forward, means.compute(engine, forward, law, f))
 
 
@@ -154,7 +156,11 @@ def _by_domination(engine: Engine, goal: Goal) -> Proof | None:
     x, body = open_lam(f, *goal.terms)
 
     def leaves(term: Term) -> set[Term]:
-        return {t for t in surface(normal(term)) if x in t.free and t.op in ("var", "apply", "dot", "at", "expect", "sup")}
+        return {
+            t
+            for t in surface(normal(term))
+            if x in t.free and t.op in ("var", "apply", "dot", "at", "expect", "sup")
+        }
 
     ours = leaves(body)
     related = [call(g, x) for g in known_integrable(goal, law) if leaves(call(g, x)) & ours]

@@ -24,7 +24,9 @@ class Assignment:
         """Give a variable its value, and learn from that what its sort variables stand for."""
         self._unify(variable.sort, value.sort)
         if not s.fits(value.sort, s.replace_sorts(variable.sort, self.sorts)):
-            raise SortError(f"{value} is {value.sort}, and cannot stand for {variable}, which is {variable.sort}")
+            raise SortError(
+                f"{value} is {value.sort}, and cannot stand for {variable}, which is {variable.sort}"
+            )
         self.values[variable] = value
 
     def _unify(self, general: Sort, special: Sort, exact: bool = False) -> None:

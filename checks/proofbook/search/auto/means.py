@@ -41,7 +41,9 @@ def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
     forward.step("linearity", (law, constant, tuple(parts)))
     for added in forward.goal.hypotheses[count:]:
         if added.op == "implies":
-            return forward.have(added.args[0], lambda goal: by(goal, "assumption")) and context.detach(forward, added)
+            return forward.have(added.args[0], lambda goal: by(goal, "assumption")) and context.detach(
+                forward, added
+            )
     return True
 
 
@@ -52,7 +54,9 @@ def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
     if len(rest) == 1 and () not in rest and P.constant(1) in rest.values():
         return False
     known = [h.args[1] for h in forward.goal.hypotheses if h.op == "integrable" and h.args[0] == law]
-    unused = [(g, collect(call(g, x), x)) for g in reversed(known) if g.args[0].sort.kind in ("integer", "real")]
+    unused = [
+        (g, collect(call(g, x), x)) for g in reversed(known) if g.args[0].sort.kind in ("integer", "real")
+    ]
     unused = [(g, poly) for g, poly in unused if normal(g) != normal(f)]
     parts: Parts = []
     while pending := [m for m in rest if m and rest[m]]:
@@ -84,9 +88,13 @@ def compute(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         return combine(forward, law, simple, [])
     if discrete.outcomes(law):
         return _by_rule(engine, forward, "outcomes", mean)
-    if simple.op == "sum" and all(x not in limit.free and limit.sort == b.ONE.sort for limit in simple.args[1:]):
+    if simple.op == "sum" and all(
+        x not in limit.free and limit.sort == b.ONE.sort for limit in simple.args[1:]
+    ):
         i, summand = open_lam(simple.args[0], x, *forward.goal.terms)
-        return engine.use(forward, "mean_of_sum", D=law, F=lam(i, lam(x, summand)), a=simple.args[1], b=simple.args[2])
+        return engine.use(
+            forward, "mean_of_sum", D=law, F=lam(i, lam(x, summand)), a=simple.args[1], b=simple.args[2]
+        )
     if law.op == "power":
         return _on_a_sample(engine, forward, law, x, body)
     if law.op == "normal" and _on_a_normal_law(engine, forward, law, x, simple):
@@ -134,8 +142,12 @@ def _on_a_sample(engine: Engine, forward: Forward, law: Term, sample: Term, body
     factors = P.factors(next(iter(poly)))
     first = [factor for factor in factors if of_one_draw(factor, normal(places[0]))]
     halves = first, [factor for factor in factors if factor not in first]
-    f, g = (of_one_draw(b.product_of(half), normal(place)) for half, place in zip(halves, places, strict=True))
-    return bool(f and g and engine.use(forward, "sample_pair", D=base, n=size, i=places[0], j=places[1], f=f, g=g))
+    f, g = (
+        of_one_draw(b.product_of(half), normal(place)) for half, place in zip(halves, places, strict=True)
+    )
+    return bool(
+        f and g and engine.use(forward, "sample_pair", D=base, n=size, i=places[0], j=places[1], f=f, g=g)
+    )
 
 
 def _on_a_normal_law(engine: Engine, forward: Forward, law: Term, x: Term, body: Term) -> bool:

@@ -1,0 +1,2 @@
+from proofbook.toolbox.base import book
+from proofbook.toolbox import tails
