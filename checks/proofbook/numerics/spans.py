@@ -33,7 +33,7 @@ def hull(*numbers: Number) -> Span:
     """The least span that holds some numbers and reaches some infinities."""
     lows, highs = [], []
     for number in map(arb, numbers):
-        if not (number.is_finite() or number == INFINITY or number == MINUS_INFINITY):
+        if not (number.is_finite() or abs(number) == INFINITY):
             raise Unknown("a ball is not finite")
         lows.append(number.lower() if number.is_finite() else number)
         highs.append(number.upper() if number.is_finite() else number)

@@ -18,7 +18,7 @@ def by_evaluation(goal: Goal) -> Proof | None:
 
 
 def bracket(constant: Term, bits: int = 30) -> Term | None:
-    """`low < constant < high` to about so many bits, or an equation if it is rational. `evaluate` proves it."""
+    """`low < constant < high` to about so many bits, or an equation if it is rational."""
     try:
         low, high = enclose(constant, bits=2 * bits + 64)
     except Unknown:

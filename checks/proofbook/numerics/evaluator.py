@@ -1,0 +1,122 @@
+"""Evaluates any term at a point with mpmath, raising the precision where digits cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mpmath import mp
+
+from proofbook.language.signature import RELATIONS
+from proofbook.language.sorts import Sort, is_number
+from proofbook.language.terms import Term
+
+# Each of these adds its operators' meanings as it is imported.
+from proofbook.numerics import analysis, laws, linear, quantifiers, reals  # noqa: F401
+from proofbook.numerics.machine import Assignment, Machine, Value
+from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
+
+# mpmath reports some arguments that it cannot handle in these ways.
+FAILURES = (Inconclusive, OverflowError, ZeroDivisionError, ValueError, mp.NoConvergence)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`status` is holds, fails, undefined, unknown, or tied if it fails only should two numbers be equal.
+
+    A failure is `certain` if nothing was only sampled.
+    """
+
+    status: str
+    sides: tuple[Real, Real] | None = None
+    certain: bool = True
+    rough: bool = False
+    by_trial: bool = False
+    why: str = ""
+
+
+class Evaluator:
+    """Holds the settings, and counts the steps of all its evaluations."""
+
+    def __init__(
+        self, digits: int = 50, sorts: Mapping[Sort, Sort] | None = None, total: bool = False
+    ) -> None:
+        self.digits, self.sorts, self.total = digits, dict(sorts or {}), total
+        self.steps_each, self.steps_used = 150_000, 0
+        self.longest_sum = 400
+        self.by_trial = False
+
+    @property
+    def working_digits(self) -> int:
+        # The machine takes the last quarter of its digits as noise.
+        return self.digits * 4 // 3 + 4
+
+    def _run(self, term: Term, machine: Machine) -> Value:
+        try:
+            return machine.value(term)
+        finally:
+            self.steps_used += (self.steps_each - machine.steps + 2) * (1 + mp.dps // 200)
+
+    def machine(self, point: Assignment) -> Machine:
+        machine = Machine(point, self.sorts, self.steps_each, self.total)
+        machine.longest_sum = self.longest_sum
+        return machine
+
+    def value(self, term: Term, point: Assignment) -> Real | None:
+        """The value of a term, or None if it has none or none was found."""
+        for factor in (1, 4):
+            machine = self.machine(point)
+            with mp.workdps(self.working_digits * factor):
+                try:
+                    result = self._run(term, machine)
+                except (Undefined, *FAILURES):
+                    result = None
+            if not machine.cancelled or machine.roughness:
+                break
+        return result
+
+    def number(self, term: Term, point: Assignment) -> tuple[Fraction, bool] | None:
+        value = self.value(term, point)
+        try:
+            return None if value is None else (reals.to_fraction(value), reals.is_exact(value))
+        except Inconclusive:
+            return None
+
+    def accepts(self, statement: Term, point: Assignment) -> bool:
+        return self._attempt(statement, point, 1)[0].status == "holds"
+
+    def _attempt(self, statement: Term, point: Assignment, factor: int) -> tuple[Outcome, Machine]:
+        machine = self.machine(point)
+        with mp.workdps(self.working_digits * factor):
+            try:
+                status = "holds" if self._run(statement, machine) else "fails"
+            except Undefined:
+                return Outcome("undefined", certain=not machine.cancelled), machine
+            except FAILURES as error:
+                why = str(error) if isinstance(error, Inconclusive) else "mpmath cannot compute a value"
+                return Outcome("unknown", why=why), machine
+            compares = statement.op in RELATIONS and is_number(statement.args[0].sort)
+            left, right = machine.arguments(statement, ()) if compares else (None, None)
+            sides = (to_float(left), to_float(right)) if compares else None
+        self.by_trial |= machine.by_trial
+        certain = not (machine.tied or machine.by_trial)
+        return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial), machine
+
+    def outcome(self, statement: Term, point: Assignment) -> Outcome:
+        """A failure counts only if it stays the same at a higher precision."""
+        result, machine = self._attempt(statement, point, 1)
+        if result.rough or (result.status in ("holds", "unknown") and not machine.cancelled):
+            return result
+        for factor in (4, 16):
+            earlier, (result, machine) = result, self._attempt(statement, point, factor)
+            if result.status in ("holds", "unknown") or (result.certain and _agree(earlier, result)):
+                return result
+        return result if result.by_trial else Outcome("tied", why="the two sides cannot be told apart")
+
+
+def _agree(first: Outcome, second: Outcome) -> bool:
+    if first.sides is None or second.sides is None:
+        return first.status == second.status
+    pairs = zip(first.sides, second.sides, strict=True)
+    return first.status == second.status and all(abs(a - b) <= abs(b) / 10**6 for a, b in pairs)

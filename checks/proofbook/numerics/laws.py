@@ -1,0 +1,243 @@
+"""Concrete laws, for the mpmath evaluator: finite ones exactly, continuous ones by quadrature."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import product
+from typing import Any
+
+from mpmath import mp
+
+from proofbook.language.terms import Term
+from proofbook.numerics import linear, reals
+from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning, negative, scale, strict
+from proofbook.numerics.quadrature import Function, grid, integrate
+from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
+
+MAX_OUTCOMES = 5000
+Atoms = list[tuple[Real, Value]]
+
+
+class TooManyOutcomes(Inconclusive):
+    """A law is too large to go through. It can still be simulated."""
+
+
+class Law:
+    def atoms(self, machine: Machine) -> Atoms:
+        """Each outcome of positive probability, after its probability. An outcome may recur."""
+        raise TooManyOutcomes("a law is not finite")
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        """One outcome, by a numpy generator."""
+        raise Inconclusive("a law cannot be simulated")
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        return machine.sum(scale(weight, f(x)) for weight, x in self.atoms(machine))
+
+    def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
+        return every(partial(p, x) for _, x in self.atoms(machine))
+
+    def typical(self, machine: Machine) -> Value:
+        return self.atoms(machine)[0][1]
+
+    def mass(self, machine: Machine, x: Value) -> Real:
+        return machine.sum([0, *[weight for weight, y in self.atoms(machine) if machine.equal(x, y)]])
+
+    def equals(self, machine: Machine, other: Law) -> bool:
+        outcomes = [x for _, x in self.atoms(machine)]
+        machine.spend(len(outcomes) ** 2)
+        return all(machine.equal(self.mass(machine, x), other.mass(machine, x)) for x in outcomes)
+
+
+@dataclass
+class Finite(Law):
+    outcomes: Atoms
+
+    def atoms(self, machine: Machine) -> Atoms:
+        return self.outcomes
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        left = generator.random()
+        for weight, x in self.outcomes:
+            left -= float(weight)
+            if left < 0:
+                return x
+        return self.outcomes[-1][1]
+
+
+@dataclass
+class Continuous(Law):
+    """The law of `centre + spread * u`, where u has the density `shape` between two limits."""
+
+    shape: Function
+    low: Real
+    high: Real
+    centre: Real = 0
+    spread: Real = 1
+    standard_draw: Callable[[Any], float] | None = None
+
+    def _outcome(self, u: Real) -> Real:
+        return to_float(self.centre) + to_float(self.spread) * u
+
+    def density(self, x: Real) -> Real:
+        u = (to_float(x) - to_float(self.centre)) / to_float(self.spread)
+        inside = to_float(self.low) < u < to_float(self.high)
+        return reals.divide(self.shape(u), self.spread) if inside else 0
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        first = f(self.typical(machine))
+        if type(first) is tuple:
+            return tuple(self.mean(machine, partial(_entry, f, i)) for i in range(len(first)))
+        return integrate(machine, lambda u: self._weighted(f, u), self.low, self.high)
+
+    def _weighted(self, f: Function, u: Real) -> Real:
+        weight = self.shape(u)
+        return reals.multiply(weight, f(self._outcome(u))) if weight else 0
+
+    def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
+        machine.by_trial = True
+        return all(p(self._outcome(u)) for u in grid(self.low, self.high) if self.shape(u))
+
+    def typical(self, machine: Machine) -> Value:
+        return self._outcome(grid(self.low, self.high)[9])
+
+    def mass(self, machine: Machine, x: Value) -> Real:
+        return 0
+
+    def equals(self, machine: Machine, other: Law) -> bool:
+        if not isinstance(other, Continuous):
+            return not other.atoms(machine)
+        return self.surely(machine, lambda x: machine.equal(self.density(x), other.density(x)))
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        if self.standard_draw is None:
+            return super().draw(machine, generator)
+        return self._outcome(self.standard_draw(generator))
+
+
+def _entry(f: Callable[[Value], Value], index: int, x: Value) -> Value:
+    return f(x)[index]
+
+
+@dataclass
+class Power(Law):
+    law: Law
+    count: int
+    filler: Value
+
+    def atoms(self, machine: Machine) -> Atoms:
+        single = self.law.atoms(machine) if self.count else []
+        if self.count > MAX_OUTCOMES or self.count * math.log(len(single) or 1) > math.log(MAX_OUTCOMES):
+            raise TooManyOutcomes("a sample has too many outcomes")
+        machine.spend(len(single) ** self.count * self.count)
+        return [
+            (reduce(reals.multiply, [w for w, _ in draws], 1), Sample(tuple(x for _, x in draws), self.filler))
+            for draws in product(single, repeat=self.count)
+        ]
+
+    def typical(self, machine: Machine) -> Value:
+        return Sample((self.law.typical(machine),) * min(self.count, MAX_OUTCOMES), self.filler)
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        machine.spend(self.count)
+        draws = tuple(self.law.draw(machine, generator) for _ in range(self.count))
+        return Sample(draws, self.filler)
+
+
+@dataclass
+class Compound(Law):
+    law: Law
+    kernel: Callable[[Value], Law]
+
+    def atoms(self, machine: Machine) -> Atoms:
+        outcomes: Atoms = []
+        for weight, x in self.law.atoms(machine):
+            outcomes += [(reals.multiply(weight, w), y) for w, y in self.kernel(x).atoms(machine)]
+            if len(outcomes) > MAX_OUTCOMES:
+                raise TooManyOutcomes("a law has too many outcomes")
+        return outcomes
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        return self.law.mean(machine, lambda x: self.kernel(x).mean(machine, f))
+
+    def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
+        return self.law.surely(machine, lambda x: self.kernel(x).surely(machine, p))
+
+    def typical(self, machine: Machine) -> Value:
+        return self.kernel(self.law.typical(machine)).typical(machine)
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        return self.kernel(self.law.draw(machine, generator)).draw(machine, generator)
+
+
+def _need(machine: Machine, condition: bool) -> None:
+    if not condition:
+        raise Inconclusive("the logic leaves an ill-formed law open") if machine.total else Undefined
+
+
+def _finite(machine: Machine, *args: Value) -> Law:
+    weights = args[::2]
+    _need(machine, all(weight >= 0 for weight in weights) and machine.equal(machine.sum(weights), 1))
+    return Finite([(weight, x) for weight, x in zip(weights, args[1::2], strict=True) if weight])
+
+
+def _normal(machine: Machine, mean: Real, variance: Real) -> Law:
+    _need(machine, variance > 0)
+    return Continuous(mp.npdf, -mp.inf, mp.inf, mean, reals.sqrt(variance), lambda g: g.standard_normal())
+
+
+def _uniform(machine: Machine, low: Real, high: Real) -> Law:
+    _need(machine, machine.order(low, high) < 0)
+    return Continuous(lambda _: 1, 0, 1, low, machine.add(high, -low), lambda g: g.random())
+
+
+def _with_density(machine: Machine, f: Function, low: Real, high: Real) -> Law:
+    _need(machine, to_float(low) < to_float(high) and all(f(x) >= 0 for x in grid(low, high)))
+    mass = integrate(machine, f, low, high)
+    _need(machine, abs(mass - 1) < 1e-9)
+    return Continuous(f, low, high)
+
+
+@meaning("power")
+def _power(machine: Machine, term: Term, bound: Bound) -> Law:
+    law, count = machine.arguments(term, bound)
+    _need(machine, count >= 0)
+    return Power(law, count, linear.zero(machine, term.args[0].sort.args[0]))
+
+
+def _has_density(machine: Machine, q: Law, p: Law) -> bool:
+    if isinstance(q, Continuous):
+        if isinstance(p, Continuous):
+            return q.surely(machine, lambda x: p.density(x) > 0)
+        return not p.atoms(machine)
+    return all(p.mass(machine, x) > 0 for _, x in q.atoms(machine))
+
+
+def _density(machine: Machine, q: Law, p: Law, x: Value) -> Real:
+    if isinstance(q, Continuous) and isinstance(p, Continuous) and mp.isinf(p.low) and mp.isinf(p.high):
+        top, bottom = q.density(x), p.density(x)
+    else:
+        _need(machine, _has_density(machine, q, p))
+        top, bottom = (law.density(x) if isinstance(law, Continuous) else law.mass(machine, x) for law in (q, p))
+    return reals.divide(top, bottom) if bottom else 0
+
+
+@meaning("variance")
+def _variance(machine: Machine, term: Term, bound: Bound) -> Value:
+    law, f = machine.arguments(term, bound)
+    shift = negative(law.mean(machine, f))
+    return law.mean(machine, lambda x: reals.power(machine.add(f(x), shift), 2))
+
+
+strict("finite", _finite)
+strict("normal", _normal)
+strict("uniform", _uniform)
+strict("with_density", _with_density)
+strict("bind", lambda _, law, kernel: Compound(law, kernel))
+strict("has_density", _has_density)
+strict("density", _density)
+strict("expect", lambda machine, law, f: law.mean(machine, f))
+strict("almost", lambda machine, law, p: law.surely(machine, p))

@@ -1,0 +1,99 @@
+"""Vectors and matrices in a concrete dimension, for the mpmath evaluator."""
+
+from __future__ import annotations
+
+from proofbook.language import sorts as s
+from proofbook.language.sorts import Sort
+from proofbook.language.terms import Term, make
+from proofbook.numerics import reals
+from proofbook.numerics.machine import MEANINGS, Bound, Machine, Sample, Value, meaning, scale, strict
+from proofbook.numerics.reals import Inconclusive, Undefined
+
+
+def size(machine: Machine, dimension: Sort) -> int:
+    count = s.size_of(machine.concrete(dimension))
+    if count is None:
+        raise Inconclusive(f"the dimension {dimension} has no value")
+    return count
+
+
+def zero(machine: Machine, sort: Sort) -> Value:
+    """The 0 of a sort of numbers or arrays, and some fixed value of any other."""
+    sort = machine.concrete(sort)
+    if sort.kind == "pair":
+        return tuple(zero(machine, part) for part in sort.args)
+    if sort.kind in ("sequence", "law"):
+        inner = zero(machine, sort.args[0])
+        return Sample((), inner) if sort.kind == "sequence" else machine.value(_point_mass(sort.args[0]))
+    result: Value = 0
+    for dimension in reversed(sort.args):
+        result = (result,) * size(machine, dimension)
+    return result
+
+
+def _point_mass(sort: Sort) -> Term:
+    return make("finite", 1, Term("zero", (), sort))
+
+
+def _identity(count: int) -> Value:
+    return tuple(tuple(int(i == j) for j in range(count)) for i in range(count))
+
+
+def _transpose(rows: Value) -> Value:
+    return tuple(zip(*rows, strict=True))
+
+
+def _dot(machine: Machine, u: Value, v: Value) -> Value:
+    machine.spend(len(u))
+    return machine.sum(map(reals.multiply, u, v))
+
+
+def _product(machine: Machine, rows: Value, right: Value) -> Value:
+    if type(right[0]) is not tuple:
+        return tuple(_dot(machine, row, right) for row in rows)
+    return tuple(_product(machine, _transpose(right), row) for row in rows)
+
+
+def _inverted(machine: Machine, matrix: Value) -> Value | None:
+    """Gauss-Jordan elimination, which is exact on fractions, so that a singular matrix is seen to be so."""
+    count = len(matrix)
+    machine.spend(count**3)
+    rows = [row + unit for row, unit in zip(matrix, _identity(count), strict=True)]
+    for column in range(count):
+        best = column + max(enumerate(rows[column:]), key=lambda r: abs(reals.to_float(r[1][column])))[0]
+        rows[column], rows[best] = rows[best], rows[column]
+        if not rows[column][column]:
+            return None
+        pivot = scale(reals.divide(1, rows[column][column]), rows[column])
+        rows = [pivot if i == column else machine.add(r, scale(-r[column], pivot)) for i, r in enumerate(rows)]
+    return tuple(row[count:] for row in rows)
+
+
+def _outside(machine: Machine, term: Term) -> Value:
+    if not machine.total:
+        raise Undefined
+    return zero(machine, term.sort)
+
+
+@meaning("inverse")
+def _inverse(machine: Machine, term: Term, bound: Bound) -> Value:
+    return _inverted(machine, machine.value(term.args[0], bound)) or _outside(machine, term)
+
+
+@meaning("component")
+def _component(machine: Machine, term: Term, bound: Bound) -> Value:
+    v, index = machine.arguments(term, bound)
+    return v[index - 1] if 1 <= index <= len(v) else _outside(machine, term)
+
+
+MEANINGS["dim"] = lambda machine, term, _: size(machine, term.data)
+MEANINGS["zero"] = lambda machine, term, _: zero(machine, term.data)
+MEANINGS["identity"] = lambda machine, term, _: _identity(size(machine, term.data))
+strict("vector", lambda _, *entries: entries)
+strict("matrix", lambda _, *rows: rows)
+strict("dot", _dot)
+strict("matmul", _product)
+strict("outer", lambda _, u, v: tuple(scale(x, v) for x in u))
+strict("transpose", lambda _, rows: _transpose(rows))
+strict("trace", lambda machine, rows: machine.sum(row[i] for i, row in enumerate(rows)))
+strict("invertible", lambda machine, rows: _inverted(machine, rows) is not None)

@@ -1,0 +1,281 @@
+"""The core of the mpmath evaluator: variables, arithmetic and connectives. `evaluator.py` adds the rest.
+
+A value is a number, a truth value, a tuple (a vector, a matrix's rows, a pair), a Python function of one
+argument (a function or a sequence), or a `laws.Law`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any, TypeAlias
+
+from mpmath import mp, mpf
+
+from proofbook.language import sorts as s
+from proofbook.language.sorts import Sort
+from proofbook.language.terms import Term
+from proofbook.numerics import reals
+from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy, to_float
+
+Value: TypeAlias = Any
+Bound: TypeAlias = tuple[Value, ...]  # the values of the bound variables, innermost first
+# A term here may mention other variables of the same assignment.
+Assignment: TypeAlias = Mapping[Term, Fraction | Term]
+Meaning: TypeAlias = Callable[["Machine", Term, Bound], Value]
+
+MEANINGS: dict[str, Meaning] = {}
+ROUGH_DIGITS = 10
+
+
+class TooLong(Inconclusive):
+    """The steps that an evaluation was allowed have run out."""
+
+
+def meaning(*ops: str) -> Callable[[Meaning], Meaning]:
+    def register(function: Meaning) -> Meaning:
+        MEANINGS.update(dict.fromkeys(ops, function))
+        return function
+
+    return register
+
+
+def strict(op: str, function: Callable[..., Value]) -> None:
+    """Give an operator a meaning that takes the machine and the values of the arguments."""
+    MEANINGS[op] = lambda machine, term, bound: function(machine, *machine.arguments(term, bound))
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A sequence with draws in places 1 to n, and a filler in the others."""
+
+    draws: tuple[Value, ...]
+    filler: Value
+
+    def __call__(self, index: int) -> Value:
+        return self.draws[index - 1] if 1 <= index <= len(self.draws) else self.filler
+
+
+class Machine:
+    """Evaluates at one point, at mpmath's current precision.
+
+    With `total`, a function outside its domain is 0, as in the kernel's logic, and is not `Undefined`.
+    """
+
+    def __init__(
+        self,
+        point: Assignment,
+        sorts: Mapping[Sort, Sort] | None = None,
+        steps: int = 200_000,
+        total: bool = False,
+    ) -> None:
+        self.point, self.sorts, self.steps, self.total = point, sorts or {}, steps, total
+        self.known: dict[Term, Value] = {}
+        self.longest_sum = steps // 2
+        self.cancelled = False  # a sum lost all its digits, and was taken as 0
+        self.tied = False  # two inexact numbers were taken as equal
+        self.roughness: Real = 0  # the size of the largest value that has only ROUGH_DIGITS
+        self.by_trial = False  # a quantifier or a supremum ran over trial values alone
+        self.branches: list[int] | None = None  # if a list, each comparison's outcome is added to it
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise TooLong("the evaluation is too long")
+
+    def value(self, term: Term, bound: Bound = ()) -> Value:
+        if term.op == "bound":
+            return bound[term.data[0]]
+        if term.loose:
+            self.spend(1)
+            return MEANINGS[term.op](self, term, bound)
+        result = self.known.get(term)
+        if result is None:
+            self.spend(1)
+            branches, self.branches = self.branches, None
+            try:
+                result = self.known[term] = MEANINGS[term.op](self, term, ())
+            finally:
+                self.branches = branches
+        return result
+
+    def arguments(self, term: Term, bound: Bound) -> list[Value]:
+        return [self.value(arg, bound) for arg in term.args]
+
+    def satisfies(self, statement: Term, bound: Bound = ()) -> bool:
+        try:
+            return bool(self.value(statement, bound))
+        except Undefined:
+            return False
+
+    def concrete(self, sort: Sort) -> Sort:
+        return s.replace_sorts(sort, self.sorts)
+
+    def rough(self, value: Real, size: Real = 0) -> Real:
+        self.roughness = max(self.roughness, abs(to_float(value)), size)
+        return value
+
+    def add(self, x: Value, y: Value) -> Value:
+        if type(x) is tuple:
+            return tuple(map(self.add, x, y))
+        if type(x) is not mpf and type(y) is not mpf:
+            return tidy(x + y)
+        if not x or not y:
+            return x or y
+        x = to_float(x)
+        result = x + to_float(y)
+        if not result or mp.mag(result) < mp.mag(x) - 3 * mp.prec // 4:
+            self.cancelled = True
+            return 0
+        return result
+
+    def sum(self, values: Iterable[Value]) -> Value:
+        return reduce(self.add, values)
+
+    def order(self, x: Real, y: Real) -> int:
+        """The sign of x - y, with 0 if only rounding parts them."""
+        if type(x) is not mpf and type(y) is not mpf:
+            outcome = (x > y) - (x < y)
+        else:
+            x, y = to_float(x), to_float(y)
+            gap = x - y
+            close = not gap or mp.mag(gap) < mp.mag(x) - 3 * mp.prec // 4
+            if self.roughness and self.branches is None:
+                close = close or abs(gap) * 10**ROUGH_DIGITS < max(abs(x), self.roughness)
+            self.tied |= close
+            outcome = 0 if close else 1 if gap > 0 else -1
+        if self.branches is not None:
+            self.branches.append(outcome)
+        return int(outcome)
+
+    def equal(self, x: Value, y: Value) -> bool:
+        if x is y:
+            return True
+        if type(x) is tuple:
+            return all(map(self.equal, x, y))
+        if type(x) is type(y) is Sample:
+            return all(self.equal(x(i), y(i)) for i in range(max(len(x.draws), len(y.draws)) + 1))
+        if hasattr(x, "equals"):
+            return bool(x.equals(self, y))
+        if callable(x):
+            self.by_trial = True
+            return all(self.equal(x(index), y(index)) for index in range(-1, 8))
+        return self.order(x, y) == 0
+
+
+def scale(factor: Real, x: Value) -> Value:
+    return tuple(scale(factor, part) for part in x) if type(x) is tuple else reals.multiply(factor, x)
+
+
+def negative(x: Value) -> Value:
+    return tuple(map(negative, x)) if type(x) is tuple else -x
+
+
+@meaning("var")
+def _variable(machine: Machine, term: Term, _: Bound) -> Value:
+    if term not in machine.point:
+        raise Inconclusive(f"{term.name} has no value")
+    value = machine.point[term]
+    return machine.value(value) if isinstance(value, Term) else tidy(value)
+
+
+@meaning("apply", "named")
+def _application(machine: Machine, term: Term, bound: Bound) -> Value:
+    return reduce(lambda function, argument: function(argument), machine.arguments(term, bound))
+
+
+@meaning(*reals.FUNCTIONS)
+def _function(machine: Machine, term: Term, bound: Bound) -> Value:
+    arguments = machine.arguments(term, bound)
+    try:
+        return reals.FUNCTIONS[term.op](*arguments)
+    except Undefined:
+        if machine.total:
+            return 0
+        raise
+
+
+@meaning("floor", "ceiling")
+def _rounding(machine: Machine, term: Term, bound: Bound) -> Value:
+    x, side = machine.value(term.args[0], bound), 1 if term.op == "floor" else -1
+    result = side * reals.floor(side * x)
+    machine.tied |= not reals.is_exact(x) and reals.whole(x) is not None
+    if machine.branches is not None:
+        machine.branches.append(result)
+    return result
+
+
+def every(checks: Iterable[Callable[[], Value]], wanted: bool = True) -> bool:
+    """Whether all checks give the wanted answer. One that does not settles it, whatever the others do."""
+    trouble: Exception | None = None
+    for check in checks:
+        try:
+            if bool(check()) != wanted:
+                return False
+        except TooLong:
+            raise
+        except (Undefined, Inconclusive) as error:
+            trouble = trouble if isinstance(trouble, Inconclusive) else error
+    if trouble is not None:
+        raise trouble
+    return True
+
+
+@meaning("and", "or")
+def _connective(machine: Machine, term: Term, bound: Bound) -> bool:
+    wanted = term.op == "and"
+    return every((partial(machine.value, arg, bound) for arg in term.args), wanted) == wanted
+
+
+@meaning("implies")
+def _implication(machine: Machine, term: Term, bound: Bound) -> bool:
+    return not machine.satisfies(term.args[0], bound) or machine.value(term.args[1], bound)
+
+
+@meaning("ite")
+def _choice(machine: Machine, term: Term, bound: Bound) -> Value:
+    return machine.value(term.args[1 if machine.value(term.args[0], bound) else 2], bound)
+
+
+@meaning("defined")
+def _definedness(machine: Machine, term: Term, bound: Bound) -> bool:
+    try:
+        machine.value(term.args[0], bound)
+    except Undefined:
+        return False
+    return True
+
+
+MEANINGS["num"] = lambda _, term, __: tidy(term.data)
+MEANINGS["lam"] = lambda machine, term, bound: lambda x: machine.value(term.args[0], (x, *bound))
+_STRICT: dict[str, Callable[..., Value]] = {
+    "true": lambda _: True,
+    "false": lambda _: False,
+    "not": lambda _, p: not p,
+    "iff": lambda _, p, q: p == q,
+    "indicator": lambda _, p: int(p),
+    "eq": Machine.equal,
+    "ne": lambda machine, x, y: not machine.equal(x, y),
+    "lt": lambda machine, x, y: machine.order(x, y) < 0,
+    "le": lambda machine, x, y: machine.order(x, y) <= 0,
+    "gt": lambda machine, x, y: machine.order(x, y) > 0,
+    "ge": lambda machine, x, y: machine.order(x, y) >= 0,
+    "add": lambda machine, *xs: machine.sum(xs),
+    "sub": lambda machine, x, y: machine.add(x, negative(y)),
+    "neg": lambda _, x: negative(x),
+    "mul": lambda _, *xs: reduce(reals.multiply, xs),
+    "scale": lambda _, factor, x: scale(factor, x),
+    "abs": lambda machine, x: -x if machine.order(x, 0) < 0 else x,
+    "sign": lambda machine, x: machine.order(x, 0),
+    "min": lambda machine, *xs: reduce(lambda x, y: x if machine.order(x, y) <= 0 else y, xs),
+    "max": lambda machine, *xs: reduce(lambda x, y: x if machine.order(x, y) >= 0 else y, xs),
+    "pair": lambda _, x, y: (x, y),
+    "first": lambda _, pair: pair[0],
+    "second": lambda _, pair: pair[1],
+    "sequence": lambda _, function: function,
+    "at": lambda _, sequence, index: sequence(index),
+}
+for _op, _operation in _STRICT.items():
+    strict(_op, _operation)

@@ -1,0 +1,110 @@
+"""Quantifiers and suprema, for the mpmath evaluator.
+
+They are exact over a bounded range of integers and over an abstract space. Over anything else they run
+through trial values, and the machine records that they did.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, partial, reduce
+from random import Random
+
+from proofbook.language import sorts as s
+from proofbook.language.build import TRUE, conjuncts
+from proofbook.language.sorts import INT, REAL, Sort
+from proofbook.language.terms import Term, uses_parameter
+from proofbook.numerics import linear, reals
+from proofbook.numerics.catalogue import OUTCOMES, Catalogue
+from proofbook.numerics.laws import Finite
+from proofbook.numerics.machine import Bound, Machine, Value, every, meaning
+from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy, to_float
+
+_MAX_RANGE = 300
+_INTEGERS = (0, 1, 2, 3, 4, 7, -1, -2)
+_REALS = tuple(map(tidy, map(Fraction, ("0", "1", "-1", "1/2", "-1/3", "2", "-5/2", "1/100", "17", "-40"))))
+
+
+def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], list[Real]]:
+    """The lower and the upper limits that a guard puts on its variable."""
+    lower, upper = [], []
+    for part in conjuncts(guard):
+        for side in (0, 1) if part.op in ("le", "lt", "ge", "gt", "eq") else ():
+            x, limit = part.args[side], part.args[1 - side]
+            if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
+                with suppress(Undefined):
+                    value = machine.value(limit, (None, *bound))
+                    is_upper = (part.op[0] == "l") == (side == 0)
+                    upper += [value] * (is_upper or part.op == "eq")
+                    lower += [value] * (not is_upper or part.op == "eq")
+    return lower, upper
+
+
+@lru_cache(maxsize=256)
+def _stock(sort: Sort) -> tuple[Term, ...]:
+    catalogue = Catalogue(Random(0))
+    return tuple(dict.fromkeys(catalogue.draw(sort) for _ in range(6)))
+
+
+def _at_hand(machine: Machine, sort: Sort) -> Iterator[Value]:
+    """The values of one sort that the point itself holds, as variables or as outcomes of its laws."""
+    for variable in machine.point:
+        if variable.sort == sort:
+            yield machine.value(variable)
+        elif variable.sort == s.law(sort) and isinstance(law := machine.value(variable), Finite):
+            yield from (x for _, x in law.outcomes)
+
+
+def _trial_reals(lower: list[Real], upper: list[Real]) -> list[Real]:
+    ends = [x if reals.is_exact(x) else reals.to_fraction(x) for x in lower + upper]
+    inside = [a + (b - a) * Fraction(i, 7) for a in ends for b in ends if a < b for i in range(1, 7)]
+    near = [end + step for end in ends for step in (Fraction(1, 1000), Fraction(-1, 1000), 1, -1)]
+    return [*lower, *upper, *map(tidy, inside + near), *_REALS]
+
+
+def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tuple[list[Value], bool]:
+    """The values to try for a bound variable, and whether they are all that the guard allows."""
+    concrete = machine.concrete(sort)
+    if sort.kind == "space" and concrete == INT:
+        values = list(dict.fromkeys([*OUTCOMES, *_at_hand(machine, sort)]))
+        return values, True
+    lower, upper = _limits(machine, guard, bound) if s.is_number(concrete) else ([], [])
+    if concrete == INT:
+        lows, highs = [-reals.floor(-x) for x in lower], [reals.floor(x) for x in upper]
+        if lows and highs and min(highs) - max(lows) < _MAX_RANGE:
+            return list(range(max(lows), min(highs) + 1)), True
+        near = [end + step for end in lows + highs for step in (0, 1, 2, 5, 30, -1, -2)]
+        return list(dict.fromkeys([*near, *_INTEGERS])), False
+    if concrete == REAL:
+        return list(dict.fromkeys([*_trial_reals(lower, upper), *_at_hand(machine, sort)])), False
+    origin = [linear.zero(machine, concrete)] if s.is_array(concrete) else []
+    return [*_at_hand(machine, sort), *map(machine.value, _stock(concrete)), *origin], False
+
+
+@meaning("forall", "exists")
+def _quantifier(machine: Machine, term: Term, bound: Bound) -> bool:
+    (predicate,) = term.args
+    body, universal = predicate.args[0], term.op == "forall"
+    guard = body if not universal else body.args[0] if body.op == "implies" else TRUE
+    values, complete = _candidates(machine, predicate.data, guard, bound)
+    test = machine.value if universal else machine.satisfies
+    if not every((partial(test, body, (x, *bound)) for x in values), universal):
+        return not universal
+    if not (complete or universal):
+        raise Inconclusive("no trial value bears out an existence claim")
+    machine.by_trial |= not complete
+    return universal
+
+
+@meaning("sup", "inf")
+def _supremum(machine: Machine, term: Term, bound: Bound) -> Real:
+    member, f = machine.arguments(term, bound)
+    values, complete = _candidates(machine, term.args[0].data, term.args[0].args[0], bound)
+    heights = [f(x) for x in values if member(x)]
+    if not heights:
+        raise Undefined if complete else Inconclusive("no trial value lies under a supremum")
+    machine.by_trial |= not complete
+    side = 1 if term.op == "sup" else -1
+    return reduce(lambda x, y: y if side * machine.order(y, x) > 0 else x, heights)

@@ -1,0 +1,31 @@
+"""Holds each proof against mpmath, which shares no arithmetic with the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from proofbook.kernel.verdicts import witness_formula
+from proofbook.language.meaning import Claim
+from proofbook.numerics.verify import Example, examine, shown
+from proofbook.results import NumericCheck
+from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.examples import CONFIRMATION_WORK, confirm
+
+
+class SoundnessError(RuntimeError):
+    """The kernel has accepted both a proof of a claim and a counterexample to it."""
+
+
+def second_check(
+    claim: Claim, digits: int, examples: Sequence[Example] = (), is_proved: bool = False
+) -> NumericCheck:
+    """If a point seems to break the claim, the `note` starts with "it fails at"."""
+    examination = examine(claim, digits, examples)
+    doubts = [("refuted", examination.breaks), ("conditional", examination.undefined)]
+    for verdict, points in doubts if is_proved else ():
+        for values, sorts in points[:1]:
+            with suppress(Exhausted):
+                if confirm(witness_formula(claim, verdict), values, Budget(CONFIRMATION_WORK), sorts):
+                    raise SoundnessError(f"{claim.statement} has a proof, yet fails at {shown((values, sorts))}")
+    return examination.summary(claim.statement)

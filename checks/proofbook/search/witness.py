@@ -1,0 +1,114 @@
+"""Writes a counterexample down for a reader: its values, both sides there, and how to recompute them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from mpmath import mp
+
+from proofbook.kernel import Refusal, normal
+from proofbook.kernel.instances import Sorts, Values
+from proofbook.language.latex import to_latex
+from proofbook.language.meaning import Claim, unfold
+from proofbook.language.signature import RELATIONS
+from proofbook.language.sorts import is_number
+from proofbook.language.terms import Term, num, substitute, subterms
+from proofbook.language.text import to_text
+from proofbook.numerics.evaluator import Evaluator
+from proofbook.numerics.machine import ROUGH_DIGITS
+from proofbook.numerics.reals import Real, is_exact, to_float
+from proofbook.numerics.script import mpmath_script
+from proofbook.results import Formula
+
+SHOWN_DIGITS = 20
+_MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
+
+
+def formula(term: Term) -> Formula:
+    return {"latex": to_latex(term), "text": to_text(term)}
+
+
+def compact(value: Term) -> Term:
+    """A number with a long run of zeros as a multiple of a power of ten."""
+    if value.op != "num" or not value.data:
+        return value
+    top, bottom = value.data.numerator, value.data.denominator
+    for exponent in (_zeros(top), -_zeros(bottom)):
+        factor = value.data / Fraction(10) ** exponent
+        if abs(exponent) >= 6 and factor.denominator == 1:
+            power = num(10) ** exponent
+            return power if factor == 1 else -power if factor == -1 else num(factor) * power
+    return value
+
+
+def _zeros(whole: int) -> int:
+    count = 0
+    while whole % 10 == 0:
+        whole, count = whole // 10, count + 1
+    return count
+
+
+def _comparisons(statement: Term) -> Iterator[Term]:
+    if statement.op in RELATIONS and is_number(statement.args[0].sort):
+        yield statement
+    elif statement.op in ("and", "implies"):
+        for part in statement.args if statement.op == "and" else statement.args[1:]:
+            yield from _comparisons(part)
+
+
+def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[str, Any]:
+    """Keys of `results.Checked`."""
+    shown = [(x, compact(value)) for x, value in values if x in claim.variables]
+    fields: dict[str, Any] = {
+        "witness": {x.name: to_text(value) for x, value in shown},
+        "witness_latex": [f"{to_latex(x)} = {to_latex(value)}" for x, value in shown],
+    }
+    evaluator, point = Evaluator(50, dict(sorts)), dict(values)
+    evaluator.longest_sum, evaluator.steps_each = 50_000, 600_000
+    for relation in _comparisons(claim.statement):
+        outcome = evaluator.outcome(relation, point)
+        if outcome.status != "holds" or relation == claim.statement:
+            return fields | _sides(relation, tuple(shown), evaluator, outcome.rough)
+    return fields
+
+
+def _sides(relation: Term, values: Values, evaluator: Evaluator, rough: bool) -> dict[str, Any]:
+    digits, point = ROUGH_DIGITS if rough else SHOWN_DIGITS, dict(values)
+    while True:
+        evaluator.digits = digits + 40
+        sides = [evaluator.value(side, point) for side in relation.args]
+        if any(side is None for side in sides):
+            return {}
+        texts = [decimal(side, digits) for side in sides]
+        if texts[0] != texts[1] or rough or all(map(is_exact, sides)) and sides[0] == sides[1]:
+            break
+        if digits >= _MAX_DIGITS:
+            digits, texts = SHOWN_DIGITS, [decimal(side, SHOWN_DIGITS) for side in sides]
+            break
+        digits *= 2
+    names = ("left", "right")
+    fields: dict[str, Any] = {"values": dict(zip(names, texts, strict=True))}
+    forms = [_exact(side, value, values, evaluator) for side, value in zip(relation.args, sides, strict=True)]
+    exact = {name: formula(form) for name, form in zip(names, forms, strict=True) if form is not None}
+    script = mpmath_script(relation.args, values, evaluator.sorts, digits)
+    return fields | ({"exact_values": exact} if exact else {}) | ({"reproduce": script} if script else {})
+
+
+def decimal(value: Real, digits: int) -> str:
+    with mp.workdps(digits + 20):
+        return str(mp.nstr(to_float(value), digits)).removesuffix(".0")
+
+
+def _exact(side: Term, value: Real, values: Values, evaluator: Evaluator) -> Term | None:
+    with suppress(Refusal, ValueError):
+        if is_exact(value):
+            form = compact(num(value))
+        else:
+            there = unfold(substitute(side, dict(values), evaluator.sorts))
+            form = min(there, normal(there), key=lambda term: term.size)
+        is_plain = all(is_number(part.sort) for part in subterms(form))
+        return form if is_plain and len(to_text(form)) <= _MAX_EXACT_TEXT else None
+    return None
