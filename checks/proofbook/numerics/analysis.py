@@ -60,7 +60,9 @@ def _infinite_product(machine: Machine, f: Function, start: int) -> Real:
     later = max(start, 0) + 50
     head = reduce(reals.multiply, map(f, _indices(machine, start, later - 1)))
     try:
-        return reals.multiply(head, mp.exp(to_float(_infinite_sum(machine, lambda k: reals.log(f(k)), later))))
+        return reals.multiply(
+            head, mp.exp(to_float(_infinite_sum(machine, lambda k: reals.log(f(k)), later)))
+        )
     except Undefined as error:
         raise Inconclusive("an infinite product does not settle") from error
 

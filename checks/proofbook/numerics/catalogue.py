@@ -44,7 +44,9 @@ def open_sorts(terms: Iterable[Term]) -> list[Sort]:
 
 
 def choose_sorts(wanted: Iterable[Sort], fixed: Mapping[Sort, Sort], random: Random) -> dict[Sort, Sort]:
-    drawn = {sort: INT if sort.kind == "space" else s.dimension(random.choice((1, 2, 2, 3))) for sort in wanted}
+    drawn = {
+        sort: INT if sort.kind == "space" else s.dimension(random.choice((1, 2, 2, 3))) for sort in wanted
+    }
     return {**drawn, **fixed}
 
 

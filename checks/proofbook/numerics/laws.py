@@ -134,7 +134,10 @@ class Power(Law):
             raise TooManyOutcomes("a sample has too many outcomes")
         machine.spend(len(single) ** self.count * self.count)
         return [
-            (reduce(reals.multiply, [w for w, _ in draws], 1), Sample(tuple(x for _, x in draws), self.filler))
+            (
+                reduce(reals.multiply, [w for w, _ in draws], 1),
+                Sample(tuple(x for _, x in draws), self.filler),
+            )
             for draws in product(single, repeat=self.count)
         ]
 
@@ -221,7 +224,9 @@ def _density(machine: Machine, q: Law, p: Law, x: Value) -> Real:
         top, bottom = q.density(x), p.density(x)
     else:
         _need(machine, _has_density(machine, q, p))
-        top, bottom = (law.density(x) if isinstance(law, Continuous) else law.mass(machine, x) for law in (q, p))
+        top, bottom = (
+            law.density(x) if isinstance(law, Continuous) else law.mass(machine, x) for law in (q, p)
+        )
     return reals.divide(top, bottom) if bottom else 0
 
 

@@ -65,7 +65,9 @@ def _inverted(machine: Machine, matrix: Value) -> Value | None:
         if not rows[column][column]:
             return None
         pivot = scale(reals.divide(1, rows[column][column]), rows[column])
-        rows = [pivot if i == column else machine.add(r, scale(-r[column], pivot)) for i, r in enumerate(rows)]
+        rows = [
+            pivot if i == column else machine.add(r, scale(-r[column], pivot)) for i, r in enumerate(rows)
+        ]
     return tuple(row[count:] for row in rows)
 
 

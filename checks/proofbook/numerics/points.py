@@ -98,7 +98,9 @@ class Sampler:
         for equation in self._equations:
             options = [x for x in variables(equation) if x not in fixed and x not in solved]
             # A variable that stands alone on one side is the one that the author meant to define.
-            options.sort(key=lambda x: (x.sort == INT) + (x not in equation.args) + 1.3 * self.random.random())
+            options.sort(
+                key=lambda x: (x.sort == INT) + (x not in equation.args) + 1.3 * self.random.random()
+            )
             for x in options:
                 roots = definitions(equation, x)
                 if roots and x not in _reach(equation.free - {x}, solved):
@@ -187,9 +189,17 @@ class Sampler:
         if len(ends) > 1 and random.random() < 0.75:
             index = random.randrange(len(ends) - 1)
             low, high = ends[index : index + 2]
-            share = Fraction(random.choice((2, 2, 1, 3)), 4) if simple else Fraction(random.randint(1, 996), 997)
-            return low + (high - low) * share if low.denominator < 10**6 > high.denominator else _near(low, high, share)
-        step = random.choice(SIMPLE) if simple else Fraction(round(1000 * random.lognormvariate(0, 1.5)), 1000)
+            share = (
+                Fraction(random.choice((2, 2, 1, 3)), 4) if simple else Fraction(random.randint(1, 996), 997)
+            )
+            return (
+                low + (high - low) * share
+                if low.denominator < 10**6 > high.denominator
+                else _near(low, high, share)
+            )
+        step = (
+            random.choice(SIMPLE) if simple else Fraction(round(1000 * random.lognormvariate(0, 1.5)), 1000)
+        )
         start = rounded(random.choice(ends), 6) if ends else 0
         return start + random.choice((-1, 1)) * step * (1 if abs(start) < 1000 else abs(start) / 2)
 

@@ -20,7 +20,7 @@ from proofbook.numerics import linear, reals
 from proofbook.numerics.catalogue import OUTCOMES, Catalogue
 from proofbook.numerics.laws import Finite
 from proofbook.numerics.machine import Bound, Machine, Value, every, meaning
-from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy, to_float
+from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
 
 _MAX_RANGE = 300
 _INTEGERS = (0, 1, 2, 3, 4, 7, -1, -2)

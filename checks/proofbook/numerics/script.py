@@ -17,22 +17,51 @@ _MAX_LENGTH = 3000
 _SAME_NAME = "sqrt exp log sin cos tan asin acos atan sinh cosh tanh erf erfc gamma factorial binomial"
 _CALLS = {name: name for name in f"{_SAME_NAME} sign abs min max lambertw".split()}
 _INFIX = {
-    **{"add": (" + ", _SUM), "sub": (" - ", _SUM), "mul": ("*", _PRODUCT), "div": ("/", _PRODUCT)},
-    **{"scale": ("*", _PRODUCT), "matmul": ("*", _PRODUCT)},
+    "add": (" + ", _SUM),
+    "sub": (" - ", _SUM),
+    "mul": ("*", _PRODUCT),
+    "div": ("/", _PRODUCT),
+    "scale": ("*", _PRODUCT),
+    "matmul": ("*", _PRODUCT),
 }
 _TESTS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "iff": "=="}
 # A law is the function that takes f to its mean. Arguments are filled in as atoms.
 _TEMPLATES = {
-    **{"pi": "pi", "e": "e", "oo": "inf", "minus_oo": "(-inf)", "true": "True", "false": "False"},
-    **{"not": "(not {})", "implies": "(not {} or {})", "ite": "({1} if {0} else {2})"},
-    **{"floor": "floor({})", "ceiling": "ceil({})", "lambertw_lower": "lambertw({}, -1).real"},
-    **{"indicator": "mpf({})", "integral": "quad({}, [{}, {}])", "derivative": "diff({}, {})"},
-    **{"limit": "limit({}, {})", "pair": "({}, {})", "first": "{}[0]", "second": "{}[1]"},
-    **{"dot": "fdot({}, {})", "outer": "({}*{}.T)", "transpose": "{}.T", "inverse": "inverse({})"},
-    **{"trace": "trace({})", "component": "{}[int({}) - 1]", "at": "{}({})", "sequence": "{}"},
-    **{"expect": "{}({})", "normal": "normal({}, {})", "uniform": "uniform({}, {})"},
-    **{"with_density": "with_density({}, {}, {})", "power": "sample({}, {})", "bind": "bind({}, {})"},
-    **{"almost": "surely({}, {})", "density": "density({}, {}, {})"},
+    "pi": "pi",
+    "e": "e",
+    "oo": "inf",
+    "minus_oo": "(-inf)",
+    "true": "True",
+    "false": "False",
+    "not": "(not {})",
+    "implies": "(not {} or {})",
+    "ite": "({1} if {0} else {2})",
+    "floor": "floor({})",
+    "ceiling": "ceil({})",
+    "lambertw_lower": "lambertw({}, -1).real",
+    "indicator": "mpf({})",
+    "integral": "quad({}, [{}, {}])",
+    "derivative": "diff({}, {})",
+    "limit": "limit({}, {})",
+    "pair": "({}, {})",
+    "first": "{}[0]",
+    "second": "{}[1]",
+    "dot": "fdot({}, {})",
+    "outer": "({}*{}.T)",
+    "transpose": "{}.T",
+    "inverse": "inverse({})",
+    "trace": "trace({})",
+    "component": "{}[int({}) - 1]",
+    "at": "{}({})",
+    "sequence": "{}",
+    "expect": "{}({})",
+    "normal": "normal({}, {})",
+    "uniform": "uniform({}, {})",
+    "with_density": "with_density({}, {}, {})",
+    "power": "sample({}, {})",
+    "bind": "bind({}, {})",
+    "almost": "surely({}, {})",
+    "density": "density({}, {}, {})",
 }
 _HELPERS = {
     "span": "span = lambda a, b: map(mpf, range(int(a), int(b) + 1))",
@@ -55,7 +84,25 @@ _RESERVED = {
     *re.findall(r"[a-z_]+", " ".join(_TEMPLATES.values())),
     *_CALLS,
     *_HELPERS,
-    *"mp mpf nstr nsum nprod fsum fprod matrix eye zeros npdf print sum map range all any".split(),
+    *[
+        "mp",
+        "mpf",
+        "nstr",
+        "nsum",
+        "nprod",
+        "fsum",
+        "fprod",
+        "matrix",
+        "eye",
+        "zeros",
+        "npdf",
+        "print",
+        "sum",
+        "map",
+        "range",
+        "all",
+        "any",
+    ],
 }
 
 
@@ -91,7 +138,11 @@ class _Printer:
         op, args = term.op, term.args
         if op == "num":
             top, bottom = term.data.numerator, term.data.denominator
-            return (str(top), _ATOM if top >= 0 else _SIGNED) if bottom == 1 else (f"mpf({top})/{bottom}", _PRODUCT)
+            return (
+                (str(top), _ATOM if top >= 0 else _SIGNED)
+                if bottom == 1
+                else (f"mpf({top})/{bottom}", _PRODUCT)
+            )
         if op in _INFIX:
             joint, level = _INFIX[op]
             first = self._float(args[0], level) if op == "div" else self.at(args[0], level)
@@ -122,7 +173,13 @@ class _Printer:
         if op in ("dim", "identity", "zero"):
             sizes = [s.size_of(size) for size in (term.data.args if op == "zero" else [term.data])]
             shape = ", ".join(map(str, (*sizes, 1)[:2]))
-            return {"dim": f"mpf({sizes[0]})", "identity": f"eye({sizes[0]})"}[op] if op != "zero" else f"zeros({shape})" if sizes else "0"
+            return (
+                {"dim": f"mpf({sizes[0]})", "identity": f"eye({sizes[0]})"}[op]
+                if op != "zero"
+                else f"zeros({shape})"
+                if sizes
+                else "0"
+            )
         if op in _TEMPLATES:
             return _TEMPLATES[op].format(*[self.at(arg, _ATOM) for arg in args])
         parts = [self.at(arg) for arg in args]
@@ -143,7 +200,9 @@ class _Printer:
         if INFINITE in (low.sort, high.sort):
             return f"n{ending}({self.at(function)}, [{limits}])"
         k, body = self._opened(function)
-        return f"{'sum' if s.is_array(body.sort) else f'f{ending}'}({self.at(body)} for {k} in span({limits}))"
+        return (
+            f"{'sum' if s.is_array(body.sort) else f'f{ending}'}({self.at(body)} for {k} in span({limits}))"
+        )
 
     def _over_range(self, term: Term) -> str:
         """A quantifier or a supremum whose guard lists or bounds its integer variable."""

@@ -115,7 +115,12 @@ def _as_example(point: Point, sorts: Mapping[Sort, Sort], unknowns: Iterable[Ter
 
 
 def examine(
-    claim: Claim, digits: int, examples: Sequence[Example] = (), effort: int = 1, seed: int = 0, total: bool = False
+    claim: Claim,
+    digits: int,
+    examples: Sequence[Example] = (),
+    effort: int = 1,
+    seed: int = 0,
+    total: bool = False,
 ) -> Examination:
     """`effort` multiplies the points and the work. With `total`, it is read in the kernel's total logic."""
     evaluator, examination = Evaluator(digits, total=total), Examination(digits)

@@ -56,7 +56,9 @@ class Hunt:
 
     def _confirm(self, verdict: str, values: Values, is_guess: bool) -> Point | None:
         failures, point = self.unconfirmed[verdict], None
-        with self.budget.at_most(3 if is_guess or len(failures) >= _MAX_UNCONFIRMED else self.budget.left // 3):
+        with self.budget.at_most(
+            3 if is_guess or len(failures) >= _MAX_UNCONFIRMED else self.budget.left // 3
+        ):
             point = confirm(witness_formula(self.claim, verdict), values, self.budget)
         if point is None and not is_guess:
             failures.append(values)
@@ -77,9 +79,13 @@ class Hunt:
     def solve_for_gaps(self) -> None:
         for condition in conjuncts(defined(self.claim.statement)):
             if self.gap is None:
-                for point in islice(solutions(self.unknowns, [*self.givens, Not(condition)], self.meter, 13), 3):
+                for point in islice(
+                    solutions(self.unknowns, [*self.givens, Not(condition)], self.meter, 13), 3
+                ):
                     self.visit(point)
 
     def solve(self) -> None:
-        for point in islice(solutions(self.unknowns, [*self.givens, Not(self.claim.statement)], self.meter, 13), 3):
+        for point in islice(
+            solutions(self.unknowns, [*self.givens, Not(self.claim.statement)], self.meter, 13), 3
+        ):
             self.visit(point)

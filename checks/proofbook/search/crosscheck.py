@@ -27,5 +27,7 @@ def second_check(
         for values, sorts in points[:1]:
             with suppress(Exhausted):
                 if confirm(witness_formula(claim, verdict), values, Budget(CONFIRMATION_WORK), sorts):
-                    raise SoundnessError(f"{claim.statement} has a proof, yet fails at {shown((values, sorts))}")
+                    raise SoundnessError(
+                        f"{claim.statement} has a proof, yet fails at {shown((values, sorts))}"
+                    )
     return examination.summary(claim.statement)

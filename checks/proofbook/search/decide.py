@@ -19,8 +19,8 @@ from proofbook.search.counterexamples import Found, Hunt
 from proofbook.search.crosscheck import second_check
 from proofbook.search.difference import simplified_difference
 from proofbook.search.examples import find_example
-from proofbook.search.methods import method
-from proofbook.search.witness import describe_witness, formula
+from proofbook.search.summaries import formula, method, outline
+from proofbook.search.witness import describe_witness
 from proofbook.settings import Settings
 
 WORK_A_SECOND = 1000
@@ -128,7 +128,7 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1) -> Decisio
 def _described(claim: Claim, evidence: Evidence, judgement: Judgement, settings: Settings) -> Decision:
     details: dict[str, Any] = {}
     if evidence.proof is not None:
-        details["method"] = method(evidence.proof)
+        details |= {"method": method(evidence.proof), "outline": outline(evidence.proof)}
     if evidence.witness is not None:
         details |= describe_witness(claim, evidence.witness.values, evidence.witness.sorts)
         details.setdefault("method", f"counterexample: {method(evidence.witness.proof)}")

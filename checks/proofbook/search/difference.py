@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofbook.kernel import Refusal, normal
+from proofbook.kernel import Refusal
+from proofbook.kernel.normal import normal
 from proofbook.language.meaning import unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number

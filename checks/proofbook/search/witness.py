@@ -9,8 +9,9 @@ from typing import Any
 
 from mpmath import mp
 
-from proofbook.kernel import Refusal, normal
+from proofbook.kernel import Refusal
 from proofbook.kernel.instances import Sorts, Values
+from proofbook.kernel.normal import normal
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
@@ -21,14 +22,10 @@ from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
-from proofbook.results import Formula
+from proofbook.search.summaries import formula
 
 SHOWN_DIGITS = 20
 _MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
-
-
-def formula(term: Term) -> Formula:
-    return {"latex": to_latex(term), "text": to_text(term)}
 
 
 def compact(value: Term) -> Term:
