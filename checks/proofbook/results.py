@@ -121,7 +121,7 @@ class Coverage(TypedDict):
     note: str  # "definition", or why it is not checked
 
 
-# A number, a variable's name, or a list of an operator and its arguments: see `workbook/curves.py`.
+# A number, a variable's name, or a list of an operator and its arguments: see `numerics/trees.py`.
 Tree = Any
 
 
@@ -180,6 +180,8 @@ class Exercise(TypedDict):
     kind: str  # false-step, hypothesis, next-line or constant
     item: str
     prompt: str
+    variables: list[Formula]
+    definitions: list[Formula]
     given: list[Formula]
     lines: list[Formula]
     hint: str

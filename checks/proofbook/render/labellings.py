@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 
+from proofbook.numerics.trees import evaluate
 from proofbook.results import Figure
-from proofbook.workbook.curves import evaluate
 
 Point = tuple[Fraction, Fraction]
 Line = tuple[Fraction, Fraction, Fraction]

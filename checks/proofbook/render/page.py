@@ -11,10 +11,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from proofbook.numerics.trees import evaluate
 from proofbook.render import MARKER, graph, plots, words
 from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.maths import mathml
-from proofbook.workbook.curves import evaluate
 
 # Above this many characters, the kernel's proofs are compressed, and the page unpacks each as it is opened.
 PACK_ABOVE = 2_000_000

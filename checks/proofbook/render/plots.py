@@ -8,11 +8,10 @@ from itertools import groupby, pairwise
 
 from markupsafe import escape
 
+from proofbook.numerics.trees import evaluate, grid
 from proofbook.render import MARKER
 from proofbook.render.labellings import labellings_body
 from proofbook.results import Axis, Figure, Region, Tree
-from proofbook.workbook.curves import evaluate
-from proofbook.workbook.figures import grid
 
 WIDTH, HEIGHT = 560, 330
 LEFT, RIGHT, TOP, BOTTOM = 58, 544, 14, 284

@@ -10,9 +10,11 @@ from typing import Any, TypedDict, Unpack, overload
 
 import sympy
 
+from proofbook import results
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sympy_bridge import givens_of
+from proofbook.workbook import exercises, figures
 from proofbook.workbook.expressions import Expression, statement_of
 from proofbook.workbook.hints import (
     Application,
@@ -143,6 +145,8 @@ class Workbook:
         self.items: list[Item] = []
         self.findings: list[Finding] = []
         self.coverage: list[tuple[str, tuple[Item, ...], str]] = []
+        self.figures: list[tuple[results.Figure, Place]] = []
+        self.exercises: list[exercises.Exercise] = []
         BOOKS[id] = self
 
     def __getitem__(self, id: str) -> Item:
@@ -215,6 +219,28 @@ class Workbook:
     def covers(self, place: str, *items: Item, note: str = "") -> None:
         """Say where a numbered equation of the source is checked, or in `note` why it needs no check."""
         self.coverage.append((place, items, note))
+
+    def figure(self, id: str, item: Item, **plot: Unpack[figures.Plot]) -> None:
+        """Curves with sliders, shown with `item`."""
+        self._require_new(id, item, [figure["id"] for figure, _ in self.figures])
+        self.figures.append((figures.plot(id, item.id, **plot), caller()))
+
+    def labellings(self, id: str, item: Item, **drawing: Unpack[figures.Labellings]) -> None:
+        """A figure of every labelling of some points, and of the lines that separate them."""
+        self._require_new(id, item, [figure["id"] for figure, _ in self.figures])
+        self.figures.append((figures.labellings(id, item.id, **drawing), caller()))
+
+    def exercise(self, id: str, item: Item, **task: Unpack[exercises.Task]) -> None:
+        """An exercise on `item`, which `proofbook exercise` grades by proof."""
+        self._require_new(id, item, [exercise.id for exercise in self.exercises])
+        self.exercises.append(exercises.declare(id, item.id, task))
+
+    def _require_new(self, id: str, item: Item, taken: list[str]) -> None:
+        _require_id(id)
+        if id in taken:
+            raise WorkbookError(f"the id {id!r} is used twice")
+        if not isinstance(item, Item) or item.book is not self:
+            raise WorkbookError(f"after its id, {id} needs the result of this workbook that it belongs to")
 
 
 # The latest workbook under each id, by which a key in a proof leads back to its result.

@@ -16,6 +16,7 @@ import sympy
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.latex import to_latex
+from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.sympy_bridge import from_sympy, to_sympy
 from proofbook.language.terms import Term, as_term, make, substitute, var
@@ -114,6 +115,19 @@ class Expression(sympy.AtomicExpr):  # type: ignore[misc]
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {to_latex(self.term)}$"
+
+    @property
+    def lhs(self) -> Expression:
+        return self._side(0)
+
+    @property
+    def rhs(self) -> Expression:
+        return self._side(1)
+
+    def _side(self, which: int) -> Expression:
+        if self.term.op not in RELATIONS:
+            raise SortError(f"{self.term} is not an equation or an inequality, so it has no sides")
+        return Expression(self.term.args[which])
 
     @property
     def T(self) -> Expression:

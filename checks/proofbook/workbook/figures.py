@@ -4,62 +4,83 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from copy import deepcopy
 from fractions import Fraction
-from typing import Any
+from typing import Any, Required, TypedDict, Unpack
 
-from proofbook.language.build import And
-from proofbook.language.latex import to_latex
-from proofbook.language.meaning import Claim
-from proofbook.language.signature import RELATIONS
-from proofbook.language.sorts import BOOL, INT, is_number
-from proofbook.language.terms import Term, as_term, substitute, variables
-from proofbook.language.text import to_text
-from proofbook.results import Axis, Curve, Figure, Formula, Mark, Region, Tree
-from proofbook.workbook.curves import NotPlottable, evaluate, to_tree
+from proofbook.language.sorts import BOOL, INT
+from proofbook.language.terms import variables
+from proofbook.numerics.trees import evaluate, grid
+from proofbook.results import Axis, Curve, Figure, Mark, Region, Tree
+from proofbook.workbook.curves import to_tree
+from proofbook.workbook.expressions import term_of
+from proofbook.workbook.hints import unknown
+from proofbook.workbook.records import formula
 
-SAMPLES = 240
 MAX_POINTS = 6
-_GREEK = dict(
-    zip(
-        "alpha beta gamma delta eps epsilon eta theta kappa lambda mu nu rho sigma tau phi chi omega".split(),  # noqa: SIM905
-        "αβγδεεηθκλμνρστφχω",
-        strict=True,
-    )
-)
+_GREEK_NAMES = "alpha beta gamma delta eps epsilon eta theta kappa lambda mu nu rho sigma tau phi chi omega"
+_GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεεηθκλμνρστφχω", strict=True))
+_LOWERED = str.maketrans("0123456789aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
 
 # A variable, its least and greatest values, then optionally where its slider starts, and "log".
 Range = Sequence[Any]
 
 
-def term_of(expression: Any) -> Term:
-    return as_term(getattr(expression, "term", expression))
+class _Common(TypedDict, total=False):
+    title: Required[str]
+    caption: str
+    sliders: Sequence[Range]
+    finding: str
 
 
-def formula_of(term: Term) -> Formula:
-    return {"latex": to_latex(term), "text": to_text(term)}
+class Plot(_Common, total=False):
+    """See `docs/report.md`."""
+
+    x: Required[Range]
+    curves: Required[Mapping[str, Any]]
+    y: tuple[Any, Any]
+    log_y: bool
+    y_label: str
+    crossings: Sequence[tuple[str, str]]
+    points: Mapping[str, tuple[Any, Any]]
+    shade: Mapping[str, Any]
 
 
-def grid(axis: Axis) -> list[float]:
-    """Where the curves are sampled."""
-    low, high = axis["low"], axis["high"]
-    shares = [step / SAMPLES for step in range(SAMPLES + 1)]
-    points = [low * (high / low) ** s if axis["log"] else low + (high - low) * s for s in shares]
-    return list(dict.fromkeys(float(math.floor(x + 0.5)) for x in points)) if axis["integer"] else points
+class Labellings(_Common, total=False):
+    """See `docs/report.md`."""
+
+    points: Required[Sequence[tuple[Any, Any]]]
+    bias: bool
 
 
-def _constant(value: Any) -> float:
+def check_arguments(given: Mapping[str, Any], shape: Any) -> None:
+    """That keyword arguments fit the TypedDict `shape`, since a workbook is seldom type-checked."""
+    for key in sorted(given.keys() - shape.__annotations__.keys()):
+        raise unknown("argument", key, list(shape.__annotations__))
+    for key, hint in shape.__annotations__.items():
+        if "Required[" in str(hint) and key not in given:
+            raise TypeError(f"the argument {key}= is missing")
+
+
+def label_of(name: str) -> str:
+    """A variable's name as plain Unicode: mu_1 is μ₁."""
+    head, _, index = name.partition("_")
+    lowered = index.translate(_LOWERED)
+    return _GREEK.get(head, head) + (f"_{index}" if any(map(str.isascii, lowered)) else lowered)
+
+
+def constant(value: Any) -> float:
     """A limit of a drawing proves nothing, so here a float will do."""
-    number = float(value) if isinstance(value, int | float | Fraction) else evaluate(_tree(value, ()), {})
+    number = float(value) if isinstance(value, int | float | Fraction) else evaluate(tree_in(value, ()), {})
     if not math.isfinite(number):
         raise ValueError(f"{value} is not a finite number")
     return number
 
 
-def _tree(expression: Any, names: Iterable[str]) -> Tree:
+def tree_in(expression: Any, names: Iterable[str]) -> Tree:
     term = term_of(expression)
-    if unknown := [variable.name for variable in variables(term) if variable.name not in names]:
-        raise ValueError(f"{term} depends on {', '.join(unknown)}: give each a slider or a value")
+    if loose := [variable.name for variable in variables(term) if variable.name not in names]:
+        raise ValueError(f"{term} depends on {', '.join(loose)}: give each a slider or a value")
     return to_tree(term)
 
 
@@ -69,14 +90,14 @@ def _axis(name: str, low: float, high: float, log: bool, integer: bool = False) 
         raise ValueError(f"the range of {name or 'y'} is {low:g} to {high:g}, and needs {need}")
     middle = math.sqrt(low * high) if log else (low + high) / 2
     start = float(round(middle)) if integer else float(f"{middle:.12g}")
-    return Axis(name=name, label=_GREEK.get(name, name), low=low, high=high, log=log, integer=integer, start=start)
+    return Axis(name=name, label=label_of(name), low=low, high=high, log=log, integer=integer, start=start)
 
 
 def _variable_axis(given: Range) -> Axis:
     log = isinstance(given[-1], str) and given[-1] == "log"
     if len(given) - log not in (3, 4) or term_of(given[0]).op != "var":
         raise ValueError('a range is (variable, low, high), then optionally a starting value and "log"')
-    variable, (low, high, *start) = term_of(given[0]), map(_constant, given[1 : len(given) - log])
+    variable, (low, high, *start) = term_of(given[0]), map(constant, given[1 : len(given) - log])
     axis = _axis(variable.name, low, high, log, variable.sort == INT)
     axis["start"] = start[0] if start else axis["start"]
     if not low <= axis["start"] <= high:
@@ -86,7 +107,7 @@ def _variable_axis(given: Range) -> Axis:
     return axis
 
 
-def _fitted(heights: list[float], log: bool) -> tuple[float, float]:
+def _range_for(heights: list[float], log: bool) -> tuple[float, float]:
     """A range for y that holds the curves, less a spike at a pole."""
     ordered = sorted(math.log(y) if log else y for y in heights if math.isfinite(y) and (y > 0 or not log))
     if not ordered:
@@ -103,156 +124,93 @@ def _fitted(heights: list[float], log: bool) -> tuple[float, float]:
 
 def _region(label: str, shape: Any, names: list[str]) -> Region:
     if isinstance(shape, tuple):
-        low, high = (None if edge is None else _tree(edge, names) for edge in shape)
+        low, high = (None if edge is None else tree_in(edge, names) for edge in shape)
         return Region(label=label, where=1, low=low, high=high)
     if term_of(shape).sort != BOOL:
         raise ValueError(f"the region {label!r} is neither a condition nor a pair (low, high)")
-    return Region(label=label, where=_tree(shape, names), low=None, high=None)
-
-
-def plot(
-    id: str,
-    *,
-    item: str,
-    title: str,
-    x: Range,
-    curves: Mapping[str, Any],
-    caption: str = "",
-    sliders: Sequence[Range] = (),
-    y: tuple[Any, Any] | None = None,
-    log_y: bool = False,
-    y_label: str = "",
-    crossings: Sequence[tuple[str, str]] = (),
-    points: Mapping[str, tuple[Any, Any]] | None = None,
-    shade: Mapping[str, Any] | None = None,
-    finding: str = "",
-) -> Figure:
-    """Curves against `x`, by their labels. `docs/teaching.md` describes each argument."""
-    across, knobs, labels = _variable_axis(x), [_variable_axis(slider) for slider in sliders], list(curves)
-    starts = {knob["name"]: knob["start"] for knob in knobs}
-    names = [across["name"], *starts]
-    if len(set(names)) <= len(knobs):
-        raise ValueError("a variable has two ranges")
-    if missing := [label for pair in crossings for label in pair if label not in labels]:
-        raise ValueError(f"a crossing names {missing[0]!r}, which is not a curve")
-    drawn = [
-        Curve(label=label, tree=_tree(curve, names), formula=formula_of(term_of(curve)))
-        for label, curve in curves.items()
-    ]
-    if y is None:
-        heights = [evaluate(c["tree"], {**starts, names[0]: at}) for c in drawn for at in grid(across)[::4]]
-        y = _fitted(heights, log_y)
-    up = _axis("", _constant(y[0]), _constant(y[1]), log_y)
-    up["label"] = y_label
-    figure = Figure(
-        id=id,
-        kind="plot",
-        item=item,
-        title=title,
-        caption=caption,
-        x=across,
-        y=up,
-        sliders=knobs,
-        curves=drawn,
-        regions=[_region(label, shape, names) for label, shape in (shade or {}).items()],
-        marks=[_mark(label, point, starts) for label, point in (points or {}).items()],
-        crossings=[[labels.index(label) for label in pair] for pair in crossings],
-    )
-    if finding:
-        figure["finding"] = finding
-    return figure
+    return Region(label=label, where=tree_in(shape, names), low=None, high=None)
 
 
 def _mark(label: str, point: tuple[Any, Any], names: Iterable[str]) -> Mark:
-    return Mark(label=label, x=_tree(point[0], names), y=_tree(point[1], names))
+    return Mark(label=label, x=tree_in(point[0], names), y=tree_in(point[1], names))
 
 
-def labellings(
-    id: str,
-    *,
-    item: str,
-    title: str,
-    points: Sequence[tuple[Any, Any]],
-    caption: str = "",
-    sliders: Sequence[Range] = (),
-    bias: bool = True,
-    finding: str = "",
-) -> Figure:
-    """Every labelling of `points`, and which of them a line separates: through the origin, without `bias`."""
+def _figure(id: str, item: str, kind: str, x: Axis, y: Axis, given: _Common) -> Figure:
+    figure = Figure(
+        id=id,
+        kind=kind,
+        item=item,
+        title=given["title"],
+        caption=given.get("caption", ""),
+        x=x,
+        y=y,
+        sliders=[_variable_axis(slider) for slider in given.get("sliders", ())],
+        curves=[],
+        regions=[],
+        marks=[],
+        crossings=[],
+    )
+    if "finding" in given:
+        figure["finding"] = given["finding"]
+    return figure
+
+
+def _starts(figure: Figure) -> dict[str, float]:
+    return {slider["name"]: slider["start"] for slider in figure["sliders"]}
+
+
+def plot(id: str, item: str, **given: Unpack[Plot]) -> Figure:
+    """Curves against `x`, by their labels. Without `y`, its range is left empty for `fitted` to find."""
+    check_arguments(given, Plot)
+    log, label = given.get("log_y", False), given.get("y_label", "")
+    up = Axis(name="", label="", low=0, high=0, log=log, integer=False, start=0)
+    if "y" in given:
+        up = _axis("", constant(given["y"][0]), constant(given["y"][1]), log)
+    up["label"] = label
+    figure = _figure(id, item, "plot", _variable_axis(given["x"]), up, given)
+    names, labels = [figure["x"]["name"], *_starts(figure)], list(given["curves"])
+    if len(set(names)) <= len(figure["sliders"]):
+        raise ValueError("a variable has two ranges")
+    for label, curve in given["curves"].items():
+        if term_of(curve).sort == BOOL:
+            raise ValueError(f"the curve {label!r} is a statement: plot its .lhs or its .rhs")
+        figure["curves"].append(Curve(label=label, tree=tree_in(curve, names), formula=formula(term_of(curve))))
+    for pair in given.get("crossings", ()):
+        if isinstance(pair, str) or len(pair) != 2:
+            raise ValueError("crossings is a list of pairs of the curves' labels")
+        for label in [label for label in pair if label not in labels]:
+            raise unknown("curve", label, labels)
+        figure["crossings"].append([labels.index(label) for label in pair])
+    figure["regions"] = [_region(label, shape, names) for label, shape in given.get("shade", {}).items()]
+    figure["marks"] = [_mark(label, point, names[1:]) for label, point in given.get("points", {}).items()]
+    return figure
+
+
+def fitted(figure: Figure) -> Figure:
+    """The figure with a range for y. Finding one takes work, which declaring must not."""
+    figure = deepcopy(figure)
+    if figure["y"]["low"] == figure["y"]["high"]:
+        places = [{**_starts(figure), figure["x"]["name"]: at} for at in grid(figure["x"])]
+        heights = [evaluate(c["tree"], at) for c in figure["curves"] for at in places[:: len(places) // 60 or 1]]
+        figure["y"]["low"], figure["y"]["high"] = _range_for(heights, figure["y"]["log"])
+    return figure
+
+
+def labellings(id: str, item: str, **given: Unpack[Labellings]) -> Figure:
+    """Every labelling of `points`, and which a line separates: one through the origin, without `bias`."""
+    check_arguments(given, Labellings)
+    points, bias, unit = given["points"], given.get("bias", True), _axis("", 0, 1, False)
     if not 1 <= len(points) <= MAX_POINTS:
         raise ValueError(f"labellings are drawn for 1 to {MAX_POINTS} points, not {len(points)}")
-    knobs = [_variable_axis(slider) for slider in sliders]
-    starts = {knob["name"]: knob["start"] for knob in knobs}
+    figure = _figure(id, item, "labellings", unit, unit, given)
+    starts = _starts(figure)
     marks = [_mark("", point, starts) for point in points]
-    settings = [starts, *[{**starts, knob["name"]: at} for knob in knobs for at in grid(knob)[::8]]]
+    settings = [starts, *[{**starts, s["name"]: at} for s in figure["sliders"] for at in grid(s)[::8]]]
     xs = [evaluate(mark["x"], values) for mark in marks for values in settings] + [0.0] * (not bias)
     ys = [evaluate(mark["y"], values) for mark in marks for values in settings] + [0.0] * (not bias)
     if not math.isfinite(sum(xs + ys)):
         raise ValueError("a point is undefined somewhere in its slider's range")
     half = 0.75 * (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
     x, y = (_axis("", (min(v) + max(v)) / 2 - half, (min(v) + max(v)) / 2 + half, False) for v in (xs, ys))
-    figure = Figure(
-        id=id,
-        kind="labellings",
-        item=item,
-        title=title,
-        caption=caption,
-        x=x,
-        y=y,
-        sliders=knobs,
-        curves=[],
-        regions=[],
-        marks=marks,
-        crossings=[],
-        bias=bias,
-    )
-    if finding:
-        figure["finding"] = finding
-    return figure
-
-
-def gap(item: str, finding: str, claim: Claim, witness: Mapping[Term, Term]) -> Figure | None:
-    """Both sides of a refuted relation as one variable moves through the witness, if that can be drawn."""
-    if claim.statement.op not in RELATIONS:
-        return None
-    movable = [v for v in variables(claim.statement) if v in witness and is_number(v.sort)]
-    # A variable on both sides shows most, and a real one draws best.
-    movable.sort(key=lambda v: (-sum(v in side.free for side in claim.statement.args), v.sort == INT))
-    for variable in movable:
-        with suppress(NotPlottable, ValueError):
-            return _gap_along(item, finding, claim, witness, variable)
-    return None
-
-
-def _gap_along(item: str, finding: str, claim: Claim, witness: Mapping[Term, Term], variable: Term) -> Figure:
-    others = {v: value for v, value in witness.items() if v != variable}
-    left, right = (substitute(side, others) for side in claim.statement.args)
-    givens = substitute(And(*[given for given in claim.givens if variable in given.free]), others)
-    name, at = variable.name, _constant(witness[variable])
-    reach = max(2 * abs(at), 6) if variable.sort == INT else 3 * abs(at) or 1
-    holding = _tree(givens, [name])
-    around = grid(_axis(name, at - reach, at + reach, False, variable.sort == INT))
-    allowed = [x for x in around if evaluate(holding, {name: x}) == 1]
-    if len(allowed) < 4 or len(allowed) <= around.index(allowed[-1]) - around.index(allowed[0]):
-        raise NotPlottable("the hypotheses do not hold along an interval")
-    fixed = ", ".join(f"{v.name} = {value}" for v, value in others.items() if v in claim.statement.free)
-    figure = plot(
-        f"{finding}-gap",
-        item=item,
-        title=f"Both sides, as {_GREEK.get(name, name)} moves",
-        caption=f"The claim fails in the shaded part.{f' As at the witness, {fixed}.' if fixed else ''}",
-        x=(variable, min(allowed[0], at), max(allowed[-1], at), at),
-        curves={"left side": left, "right side": right},
-        points={"witness": (witness[variable], substitute(left, {variable: witness[variable]}))},
-        finding=finding,
-    )
-    sides = [curve["tree"] for curve in figure["curves"]]
-    heights = [evaluate(side, {name: at}) for side in sides]
-    if not abs(heights[0] - heights[1]) > (figure["y"]["high"] - figure["y"]["low"]) / 200:
-        raise NotPlottable("the gap is too small to see")
-    fails = ["not", [claim.statement.op, *sides]]
-    figure["regions"] = [Region(label="the gap", where=fails, low=["min", *sides], high=["max", *sides])]
-    # The legend shows the claim's own sides, not those with the witness put in.
-    for curve, side in zip(figure["curves"], claim.statement.args, strict=True):
-        curve["formula"] = formula_of(side)
+    figure["x"], figure["y"], figure["marks"], figure["bias"] = x, y, marks, bias
     return figure

@@ -1,4 +1,4 @@
-// Evaluates the trees of workbook/curves.py in double precision. Whatever is undefined is NaN.
+// Evaluates the trees of numerics/trees.py in double precision. Whatever is undefined is NaN.
 "use strict";
 const evaluate = (() => {
   const { abs, exp, log, sqrt, PI } = Math;
