@@ -1,0 +1,84 @@
+"""The lecture's objects: the data, classifiers and classes of them, and the two risks.
+
+A class is a jointly Borel family g(theta, x) with a Borel set G of parameters. That covers every class
+in the lecture, and makes each supremum over a class measurable.
+"""
+
+from typing import Any
+
+from proofbook import (
+    Eq,
+    Exists,
+    ForAll,
+    If,
+    Laws,
+    Ne,
+    P,
+    Pairs,
+    Reals,
+    Sequences,
+    Space,
+    Statements,
+    Sum,
+    Workbook,
+    almost_surely,
+    define,
+    first,
+    function,
+    indicator,
+    integers,
+    sample,
+    second,
+    signs,
+    symbols,
+)
+
+book = Workbook(
+    "shi-2014",
+    title="Lecture 12: Learning Theory",
+    source="Qinfeng (Javen) Shi, Introduction to Statistical Machine Learning, 27 October 2014",
+    about="Generalisation bounds by four measures of capacity: the number of hypotheses, the number of "
+    "their outputs, their ability to fit noise, and the divergence of a posterior from a prior.",
+)
+
+i, j, n = integers("i j n")
+delta, epsilon = symbols("delta epsilon")
+
+# An example z = (x, y) is drawn from D, and the sample S holds n independent examples.
+Inputs, Parameters = Space("X"), Space("Theta")
+Examples = Pairs(Inputs, Reals)
+x, z, D = symbols("x", Inputs), symbols("z", Examples), symbols("D", Laws(Examples))
+S, sigma = symbols("S", Sequences(Examples)), symbols("sigma", Sequences(Reals))
+example, training_set, random_signs = (z, D), (S, sample(D, n)), (sigma, sample(signs, n))
+
+theta = symbols("theta", Parameters)
+g, G = function("g", Parameters, Inputs, Reals), function("G", Parameters, Statements)
+
+
+def is_sign(value: Any) -> Any:
+    t = symbols("t")
+    return define(r"#1 \in \{-1, 1\}", Eq(t, -1) | Eq(t, 1), t)(value)
+
+
+def sgn(value: Any) -> Any:
+    """A classifier must choose, so the sign of 0 is +1."""
+    t = symbols("t")
+    return define(r"\operatorname{sgn}\left(#1\right)", If(t >= 0, 1, -1), t)(value)
+
+
+binary_labels = almost_surely(is_sign(second(z)), example)
+binary_class = ForAll((theta, x), is_sign(g(theta, x)))
+nonempty_class = Exists(theta, G(theta))
+confidence = [delta > 0, delta < 1]
+
+
+def loss(parameter: Any, point: Any) -> Any:
+    return indicator(Ne(g(parameter, first(point)), second(point)))
+
+
+risk = define("R(g_{#1})", P(Ne(g(theta, first(z)), second(z)), example), theta)
+empirical_risk = define("R_n(g_{#1})", Sum(loss(theta, S[i]), (i, 1, n)) / n, theta)
+
+CLASS_READING = "A class is a jointly Borel family of functions, indexed by a Borel set of parameters."
+SAMPLE_READING = "The examples are independent, and the class is fixed before they are drawn."
+SIGN_READING = "The sign of 0 is +1."
