@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from proofbook.cli import commands
-from proofbook.cli.status import Status
+from proofbook.cli.status import INTERNAL_ERROR, Status
 
 
 class _Commands(click.Group):
@@ -69,7 +69,7 @@ def run(arguments: list[str] | None = None) -> int:
         return Status.BAD_INPUT
     except Exception:
         traceback.print_exc()
-        click.echo("Internal error: this is a fault in proofbook, not in your input.", err=True)
+        click.echo(INTERNAL_ERROR, err=True)
         return Status.INTERNAL_ERROR
 
 

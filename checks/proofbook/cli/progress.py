@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from typing import Self
 
 import click
@@ -12,8 +11,8 @@ import click
 class Progress:
     """It draws only when told to: a thread that refreshed it would make forking workers unsafe."""
 
-    def __init__(self, label: str, count: Callable[[], int | None], wanted: bool = True) -> None:
-        self._bar = None
+    def __init__(self, label: str, wanted: bool = True) -> None:
+        self._bar, self._total = None, 0
         if wanted and sys.stderr.isatty():
             from rich import progress
             from rich.console import Console
@@ -32,7 +31,11 @@ class Progress:
                 redirect_stdout=False,
                 redirect_stderr=False,
             )
-            self._task = self._bar.add_task(label, total=count())
+            self._task = self._bar.add_task(label, total=None)
+
+    @property
+    def is_shown(self) -> bool:
+        return self._bar is not None
 
     def __enter__(self) -> Self:
         if self._bar:
@@ -43,9 +46,11 @@ class Progress:
         if self._bar:
             self._bar.stop()
 
-    def advance(self) -> None:
+    def update(self, finished: int = 1, found: int = 0) -> None:
+        """Count work that was just finished, and work that was just found to be needed."""
+        self._total += found
         if self._bar:
-            self._bar.update(self._task, advance=1, refresh=True)
+            self._bar.update(self._task, advance=finished, total=self._total or None, refresh=True)
 
     def echo(self, text: str, err: bool = False) -> None:
         """Print above the bar."""

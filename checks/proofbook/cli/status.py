@@ -6,6 +6,8 @@ from enum import IntEnum
 
 import click
 
+INTERNAL_ERROR = "Internal error: this is a fault in proofbook, not in your input."
+
 
 class Status(IntEnum):
     OK = 0

@@ -110,14 +110,14 @@ def running_code_of(source: Path) -> Iterator[None]:
 
 def _explain(error: BaseException, source: Path) -> str:
     if isinstance(error, SyntaxError) and error.filename:
-        return f"{_shown(error.filename)}:{error.lineno}: {type(error).__name__}: {error.msg}"
+        return f"{shown_path(error.filename)}:{error.lineno}: {type(error).__name__}: {error.msg}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_authors(frame.filename)]
     what = f"{type(error).__name__}: {error}"
     if isinstance(error, ModuleNotFoundError) and (source.parent / f"{error.name}.py").exists():
         what += f"; import a file beside this one as .{error.name}"
     if not frames:
-        return f"{_shown(str(source))}: {what}"
-    return f"{_shown(frames[-1].filename)}:{frames[-1].lineno}: {what}\n  {frames[-1].line}"
+        return f"{shown_path(str(source))}: {what}"
+    return f"{shown_path(frames[-1].filename)}:{frames[-1].lineno}: {what}\n  {frames[-1].line}"
 
 
 def _is_authors(filename: str) -> bool:
@@ -127,6 +127,6 @@ def _is_authors(filename: str) -> bool:
     return path.is_relative_to(bundled_folder()) or not is_library
 
 
-def _shown(filename: str) -> Path:
+def shown_path(filename: str) -> Path:
     path = Path(filename)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 
 from proofbook import results
-from proofbook.kernel import settle
-from proofbook.workbook.book import Fault, Finding, Item, Workbook
-from proofbook.workbook.checking import PRINTED, STATEMENT, ItemRun
+from proofbook.replay.runs import ItemRun
+from proofbook.replay.settling import STANDS, settled_entries
+from proofbook.workbook.book import Fault, Finding, Workbook
 
-STANDS = ("proved", "cited")
 FALLS = ("refuted", "vacuous")
 
 
@@ -27,18 +25,7 @@ class Assembly:
 def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly:
     """Only the results that are in `runs` are reported."""
     items = {item.key: item for book in books for item in book.items if item.key in runs}
-    judgements = {
-        _name(key, name): ruling.judgement
-        for key, run in runs.items()
-        for name, ruling in run.rulings.items()
-    }
-    settled = settle(
-        judgements, {key: item.claim for key, item in items.items() if item.kind == "assumption"}
-    )
-    entries = {key: _with_verdicts(runs[key], settled) for key in items}
-    for key, item in items.items():
-        if entries[key]["printed_proof"] != "none":
-            entries[key]["printed_proof"] = _printed_verdict(item, entries, settled)
+    entries = settled_entries({key: runs[key] for key in items})
     assembly = Assembly()
     for book in books:
         if any(item.key in runs for item in book.items):
@@ -46,52 +33,6 @@ def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly
     for key, entry in entries.items():
         _shorten_references(entry, items[key].book)
     return assembly
-
-
-def _name(key: str, ruling: str) -> str:
-    return key if ruling == STATEMENT else f"{key}#{ruling}"
-
-
-def _unsettled(entry: results.Checked) -> str:
-    """Without the kernel's word, nothing is better than supported."""
-    return "supported" if entry["verdict"] == "supported" else "undecided"
-
-
-def _with_verdicts(run: ItemRun, settled: Mapping[str, tuple[str, str]]) -> results.Item:
-    entry = deepcopy(run.record)
-    entry["verdict"], reason = settled.get(run.key, (_unsettled(entry), ""))
-    if reason:
-        entry["reason"] = reason
-    if STATEMENT in run.rulings:
-        basis = run.rulings[STATEMENT].judgement.basis
-        entry["rests_on"] = sorted({key for key, _ in basis.lemmas})
-        entry["rules"], entry["facts"], entry["citations"] = map(
-            sorted, (basis.rules, basis.facts, basis.citations)
-        )
-    leaning: set[str] = set()
-    for step, link in zip(entry["steps"], run.links, strict=True):
-        verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
-        if link.lies_in and verdict in (*STANDS, "refuted"):
-            # A line is cited from the first use of a citation on, since any later line may lean on that one.
-            if link.cites or any(settled[key][0] == "cited" for key in step.get("uses", [])):
-                leaning.add(link.ruling)
-            verdict = "cited" if link.ruling in leaning else "proved"
-        step["verdict"] = verdict
-        if reason:
-            step["reason"] = reason
-    return entry
-
-
-def _printed_verdict(
-    item: Item, entries: Mapping[str, results.Item], settled: Mapping[str, tuple[str, str]]
-) -> str:
-    entry = entries[item.key]
-    lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
-    invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
-    if "refuted" in (*lines, *invoked):
-        return "broken"
-    whole, _ = settled.get(_name(item.key, PRINTED if item.printed_writer else STATEMENT), ("undecided", ""))
-    return "valid" if all(verdict in STANDS for verdict in (whole, *lines, *invoked)) else "incomplete"
 
 
 def _reference(key: str, book: Workbook) -> str:

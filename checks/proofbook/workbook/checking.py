@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
 
 from proofbook import results
-from proofbook.kernel import FACTS, Evidence, Judgement, Point, Refusal, judge
+from proofbook.kernel import FACTS, Evidence, Point, Refusal, judge
 from proofbook.kernel.verdicts import main_goal, witness_formula
 from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
+from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
 from proofbook.search.budget import Budget
 from proofbook.search.crosscheck import second_check
 from proofbook.search.decide import decide
@@ -25,44 +25,10 @@ from proofbook.workbook.instances import GUESS_WORK, confirm, is_scalar
 from proofbook.workbook.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.script import Place, Script
 
-STATEMENT, LINES, PRINTED, PRINTED_LINES = "statement", "lines", "printed", "printed-lines"
 # The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
 CLOCK_MARGIN = 30
 
 Fields = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Ruling:
-    evidence: Evidence
-    judgement: Judgement
-
-
-@dataclass(frozen=True)
-class StepLink:
-    """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it."""
-
-    ruling: str = ""
-    lies_in: bool = False
-    cites: bool = False
-    label: str = ""
-
-
-@dataclass
-class ItemRun:
-    """The verdicts in `record` are provisional: `assembly` replaces them from the rulings."""
-
-    key: str
-    record: results.Item
-    rulings: dict[str, Ruling] = field(default_factory=dict)
-    links: list[StepLink] = field(default_factory=list)
-    cut_by_clock: bool = False
-
-    @property
-    def needs(self) -> list[str]:
-        """The keys of the results that must be in the same run."""
-        used = {key for ruling in self.rulings.values() for key, _ in ruling.judgement.basis.lemmas}
-        return sorted(used | set(self.record["invokes"]))
 
 
 def check_item(item: Item, settings: Settings) -> ItemRun:
@@ -70,6 +36,13 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
     run = _Check(item, settings).whole()
     run.record["seconds"] = round(time.perf_counter() - started, 3)
     return run
+
+
+def unchecked_item(item: Item, settings: Settings, reason: str) -> ItemRun:
+    """Stands for a check that did not finish."""
+    check = _Check(item, settings)
+    check.record |= {"reason": reason, "definitions": records.definitions(*check.shown)}
+    return check.run
 
 
 def _entry(claim: Claim, place: Place) -> Fields:
@@ -99,7 +72,8 @@ class _Check:
             **{key: [] for key in ("rests_on", "invokes", "steps", "rules", "facts", "citations")},
             **({"open": item.open} if item.open else {}),
         }
-        self.run = ItemRun(item.key, cast(results.Item, self.record))
+        self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
+        self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
         self.shown = [item.claim.statement, *item.claim.givens]
 
     def budget(self) -> Budget:
@@ -119,8 +93,6 @@ class _Check:
             self._decide(STATEMENT, claim, self.record)
         if item.printed_writer is not None:
             self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
-        if item.printed_writer is not None or item.as_printed:
-            self.record["printed_proof"] = "incomplete"
         self.record["definitions"] = records.definitions(*self.shown)
         return self.run
 
@@ -189,20 +161,21 @@ class _Check:
     def _lines(self, reading: Reading, ruling: str, printed: bool, at_witness: bool = False) -> None:
         for outcome in reading.outcomes:
             line, own = outcome.line, f"step-{len(self.run.links)}"
+            shown = Claim(line.statement, outcome.local_givens)
             step = self._step(outcome, printed and not line.aside)
             if outcome.proof:
                 step |= {"method": records.method(outcome.proof), "outline": records.outline(outcome.proof)}
                 step["uses"] = records.used(outcome.proof, "lemma")
                 cites = any(FACTS[name].reference for name in records.used(outcome.proof, "fact"))
                 self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
-                self.run.links.append(StepLink(ruling, True, cites, line.label))
+                self.run.links.append(StepLink(shown, ruling, True, cites, line.label))
                 continue
             if line.counterexample is not None:
                 self._refute(own, outcome.claim, line.counterexample, step)
             else:
                 step["reason"] = outcome.reason
                 self._fall_back(own, outcome.claim, step)
-            self.run.links.append(StepLink(own, label=line.label))
+            self.run.links.append(StepLink(shown, own, label=line.label))
 
     def _step(self, outcome: Outcome, printed: bool) -> Fields:
         line = outcome.line

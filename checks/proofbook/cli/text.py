@@ -1,0 +1,44 @@
+"""A claim's verdict as text for a terminal. It does without rich, which is slow to import."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+
+from proofbook.render import words
+
+_COLOURS = {"good": "green", "bad": "red", "warn": "yellow", "open": "cyan"}
+
+
+def printable(text: str) -> str:
+    """A control character from a user's file must not reach the terminal."""
+    return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
+
+
+def badge(verdict: str) -> str:
+    return click.style(words.badge(verdict), fg=_COLOURS.get(words.look(verdict).tone), bold=True)
+
+
+def answer_text(answer: Mapping[str, Any], label: str = "", brief: bool = False) -> str:
+    """`answer` is a line of `check --json`. With `brief`, only what needs attention is shown."""
+    rows = [(name, value) for name, value in _details(answer, brief) if value]
+    width = max((len(name) for name, _ in rows), default=0)
+    lines = [f"  {click.style(name.ljust(width), dim=True)}  {printable(value)}" for name, value in rows]
+    return "\n".join([f"{badge(answer['verdict'])}  {printable(label + answer.get('claim', ''))}", *lines])
+
+
+def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]]:
+    if not brief or answer["verdict"] != "proved":
+        yield "Given", ",  ".join(answer.get("given", []))
+    point = ",  ".join(f"{name} = {value}" for name, value in answer.get("witness", {}).items())
+    yield "Undefined at" if answer["verdict"] == "conditional" else "Witness", point
+    for side, value in answer.get("values", {}).items():
+        yield f"{side.title()} side", value
+    yield "Needs", ",  ".join(answer.get("conditions", []))
+    yield "Provable", answer.get("suggestion", "")
+    yield "Reason", answer.get("reason", "")
+    if not brief:
+        yield "Method", answer["method"]
+        yield "Numeric check", words.numeric_text(answer["numeric"]) if "numeric" in answer else ""

@@ -1,0 +1,47 @@
+"""What is kept of checking one result: its entry in the report, and the kernel's rulings under it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from proofbook import results
+from proofbook.kernel import Evidence, Judgement
+from proofbook.language.meaning import Claim
+
+STATEMENT, LINES, PRINTED, PRINTED_LINES = "statement", "lines", "printed", "printed-lines"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    evidence: Evidence
+    judgement: Judgement
+
+
+@dataclass(frozen=True)
+class StepLink:
+    """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it."""
+
+    shown: Claim
+    ruling: str = ""
+    lies_in: bool = False
+    cites: bool = False
+    label: str = ""
+
+
+@dataclass
+class ItemRun:
+    """The verdicts in `record` are provisional: `settled_entries` replaces them from the rulings."""
+
+    key: str
+    claim: Claim
+    record: results.Item
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    links: list[StepLink] = field(default_factory=list)
+    printed_ruling: str = ""  # the one that would make the printed proof valid, if the source prints one
+    cut_by_clock: bool = False
+
+    @property
+    def needs(self) -> list[str]:
+        """The keys of the results that must be in the same run."""
+        used = {key for ruling in self.rulings.values() for key, _ in ruling.judgement.basis.lemmas}
+        return sorted(used | set(self.record["invokes"]))

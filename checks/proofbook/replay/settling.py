@@ -1,0 +1,74 @@
+"""Gives each result, line and printed proof its final verdict from the kernel's rulings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+from proofbook import results
+from proofbook.kernel import settle
+from proofbook.replay.runs import STATEMENT, ItemRun
+
+STANDS = ("proved", "cited")
+
+Settled = Mapping[str, tuple[str, str]]
+
+
+def settled_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.Item]:
+    """Other results are referred to by their whole keys, both in the runs and in the entries."""
+    judgements = {
+        _name(key, name): ruling.judgement
+        for key, run in runs.items()
+        for name, ruling in run.rulings.items()
+    }
+    assumed = {key: run.claim for key, run in runs.items() if run.record["kind"] == "assumption"}
+    settled = settle(judgements, assumed)
+    entries = {key: _with_verdicts(run, settled) for key, run in runs.items()}
+    for key, run in runs.items():
+        entries[key]["printed_proof"] = (
+            _printed_verdict(run, entries, settled) if run.printed_ruling else "none"
+        )
+    return entries
+
+
+def _name(key: str, ruling: str) -> str:
+    return key if ruling == STATEMENT else f"{key}#{ruling}"
+
+
+def _unsettled(entry: results.Checked) -> str:
+    """Without the kernel's word, nothing is better than supported."""
+    return "supported" if entry["verdict"] == "supported" else "undecided"
+
+
+def _with_verdicts(run: ItemRun, settled: Settled) -> results.Item:
+    entry = deepcopy(run.record)
+    entry["verdict"], reason = settled.get(run.key, (_unsettled(entry), ""))
+    if reason:
+        entry["reason"] = reason
+    if STATEMENT in run.rulings:
+        basis = run.rulings[STATEMENT].judgement.basis
+        entry["rests_on"] = sorted({key for key, _ in basis.lemmas})
+        entry["rules"], entry["facts"] = sorted(basis.rules), sorted(basis.facts)
+        entry["citations"] = sorted(basis.citations)
+    leaning: set[str] = set()
+    for step, link in zip(entry["steps"], run.links, strict=True):
+        verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
+        if link.lies_in and verdict in (*STANDS, "refuted"):
+            # A line is cited from the first use of a citation on, since any later line may lean on that one.
+            if link.cites or any(settled[key][0] == "cited" for key in step.get("uses", [])):
+                leaning.add(link.ruling)
+            verdict = "cited" if link.ruling in leaning else "proved"
+        step["verdict"] = verdict
+        if reason:
+            step["reason"] = reason
+    return entry
+
+
+def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled: Settled) -> str:
+    entry = entries[run.key]
+    lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
+    invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
+    if "refuted" in (*lines, *invoked):
+        return "broken"
+    whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
+    return "valid" if all(verdict in STANDS for verdict in (whole, *lines, *invoked)) else "incomplete"

@@ -1,0 +1,86 @@
+"""An audit, from paths to results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from proofbook.language.spelling import suggestion
+from proofbook.replay.storage import Stored
+from proofbook.results import FORMAT, Results
+from proofbook.runner.cache import Cache
+from proofbook.runner.items import Checker, Done
+from proofbook.runner.loading import LoadError, load_workbooks
+from proofbook.runner.trusted import trusted
+from proofbook.settings import Settings
+from proofbook.workbook.assembly import assemble
+from proofbook.workbook.book import Workbook
+
+# It is told how many pieces of work were just finished, and how many were just found.
+OnProgress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Request:
+    workbooks: tuple[Path, ...]
+    only: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    jobs: int = 1
+    cache: Cache | None = None
+
+
+@dataclass
+class Audit:
+    """`faults` and `undecided` are what no workbook acknowledges, each as `file:line: message`."""
+
+    results: Results
+    proofs: dict[str, Stored]
+    faults: list[str]
+    undecided: list[str]
+    crashes: list[str]
+    searched: list[str]  # the keys of the results that the cache could not answer
+
+
+def run_audit(request: Request, on_progress: OnProgress = lambda finished, found: None) -> Audit:
+    """Raises `LoadError` for a workbook that cannot be run, or an id that none of them has."""
+    books = load_workbooks(request.workbooks)
+    checker = Checker(request.workbooks, request.settings, request.cache)
+    done: dict[str, Done] = {}
+    wanted = _selected(books, request.only)
+    while wanted:
+        on_progress(0, len(wanted))
+        done |= checker.run(wanted, request.jobs, lambda: on_progress(1, 0))
+        wanted = sorted({key for outcome in done.values() for key in outcome.run.needs} - done.keys())
+    if request.cache:
+        request.cache.prune({outcome.hash for outcome in done.values()})
+    used = {checker.item(key).book for key in done}
+    books += sorted(used - set(books), key=lambda book: book.id)
+    runs = {item.key: done[item.key].run for book in books for item in book.items if item.key in done}
+    assembly = assemble(books, runs)
+    results: Results = {
+        "format": FORMAT,
+        "settings": asdict(request.settings),
+        "workbooks": assembly.workbooks,
+        "trusted": trusted(
+            ruling.judgement.basis for run in runs.values() for ruling in run.rulings.values()
+        ),
+    }
+    return Audit(
+        results,
+        {key: done[key].stored for key in runs},
+        assembly.faults,
+        assembly.undecided,
+        [f"While checking {key}:\n{done[key].traceback}" for key in runs if done[key].traceback],
+        [key for key in runs if not done[key].from_cache],
+    )
+
+
+def _selected(books: Sequence[Workbook], only: Sequence[str]) -> list[str]:
+    """An id names a result, with or without its workbook's id before it, or a whole workbook."""
+    names = {item.key: (item.id, item.key, book.id) for book in books for item in book.items}
+    known = sorted({name for aliases in names.values() for name in aliases})
+    for name in only:
+        if name not in known:
+            raise LoadError(f"no result has the id '{name}'{suggestion(name, known)}")
+    return [key for key, aliases in names.items() if not only or not set(only).isdisjoint(aliases)]

@@ -1,0 +1,73 @@
+"""Checks typed claims, each in a worker that can be killed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from functools import partial
+from typing import Any, NamedTuple
+
+from proofbook.language.claim_file import Entry
+from proofbook.language.meaning import Claim
+from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.text import to_text
+from proofbook.settings import Settings
+from proofbook.workers import Limits, Stopped, run_tasks
+
+# The clock allows this many times the timeout, so that the counted work usually ends first.
+CLOCK_MARGIN = 1.5
+GRACE_SECONDS = 2.0  # for describing the verdict, before the worker is killed
+_KEYS = ("witness", "values", "conditions", "suggestion", "reason", "difference", "numeric")
+
+
+class Answer(NamedTuple):
+    """`fields` is the line that `check --json` prints. `traceback` is set if our own code failed."""
+
+    fields: dict[str, Any]
+    traceback: str = ""
+
+    @property
+    def verdict(self) -> str:
+        return str(self.fields["verdict"])
+
+
+def answer_all(
+    entries: Iterable[Entry], settings: Settings, latex: bool = False, jobs: int = 1
+) -> Generator[tuple[Entry, Answer], None, None]:
+    limits = Limits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
+    work = partial(_answer, settings, latex)
+    with closing(run_tasks(work, entries, limits, jobs, ("proofbook.search.decide",))) as outcomes:
+        for entry, outcome in outcomes:
+            if isinstance(outcome, Stopped):
+                fields = _line(entry, "undecided", "", outcome.seconds) | {"reason": outcome.reason}
+                yield entry, Answer(fields, outcome.traceback)
+            else:
+                yield entry, Answer(outcome)
+
+
+def _line(entry: Entry, verdict: str, method: str, seconds: float) -> dict[str, Any]:
+    return {"id": entry.id, "verdict": verdict, "method": method, "seconds": round(seconds, 3)}
+
+
+def _parsed(entry: Entry, latex: bool) -> Claim:
+    return parse_claim(entry.claim, entry.given, entry.integers)
+
+
+def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
+    from proofbook.search.decide import decide
+
+    began = time.perf_counter()
+    if entry.error:
+        return _line(entry, "error", "", 0) | {"message": entry.error}
+    try:
+        claim = _parsed(entry, latex)
+    except ParseError as error:
+        return _line(entry, "error", "", time.perf_counter() - began) | {"message": str(error)}
+    decision = decide(claim, settings, CLOCK_MARGIN)
+    found = decision.fields()
+    line = _line(entry, decision.verdict, found["method"], time.perf_counter() - began)
+    line |= {"claim": to_text(claim.statement), "given": [to_text(given) for given in claim.givens]}
+    line |= {key: found[key] for key in _KEYS if key in found}
+    line |= {key: found[key]["text"] for key in ("suggestion", "difference") if key in found}
+    return line | ({"cut_by_clock": True} if decision.cut_by_clock else {})

@@ -1,0 +1,70 @@
+"""What decides the outcome of checking a result, as one hash: its content, the settings and the checker."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cache
+from inspect import isfunction
+from typing import Any
+
+from proofbook.language.encoding import TermWriter
+from proofbook.language.sorts import Sort
+from proofbook.language.terms import Term
+from proofbook.runner.loading import PACKAGE
+from proofbook.runner.trusted import versions
+from proofbook.settings import Settings
+from proofbook.workbook.book import Item, Workbook
+from proofbook.workbook.script import Place, Script
+
+# These state results or show them. No change to them can alter how a result is checked.
+_NOT_THE_CHECKER = ("cli", "derivations", "render", "toolbox")
+
+
+@cache
+def checker_hash() -> str:
+    digest = hashlib.sha256(json.dumps(versions()).encode())
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if path.relative_to(PACKAGE).parts[0] not in _NOT_THE_CHECKER:
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+class Fingerprint:
+    """Runs a result's proof functions, and hashes their lines with the statement of each lemma that they use.
+
+    Where the lines stand is kept apart in `places`, so moving them changes nothing.
+    """
+
+    def __init__(self, item: Item, settings: Settings) -> None:
+        self.places: list[Place] = []
+        self._terms = TermWriter()
+        content = [checker_hash(), asdict(settings), self._plain(vars(item)), self._terms.tables()]
+        self.hash = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    def _plain(self, value: Any) -> Any:
+        match value:
+            case None | str() | int():
+                return value
+            case Term():
+                return {"term": self._terms.term(value)}
+            case Sort():
+                return {"sort": self._terms.sort(value)}
+            case Place():
+                self.places.append(value)
+                return None
+            case Workbook():
+                return value.id
+            case Item():
+                return [value.key, self._plain(value.claim)]
+            case Mapping():
+                return [self._plain(entry) for entry in value.items()]
+            case list() | tuple():
+                return [self._plain(part) for part in value]
+            case _ if isfunction(value):
+                return self._plain(Script.written_by(value))
+            case _ if hasattr(value, "__dict__"):
+                return [type(value).__name__, self._plain(vars(value))]
+        return repr(value)

@@ -1,0 +1,132 @@
+"""Checks the results of workbooks in workers: from the cache if the kernel accepts that, else afresh."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from proofbook.kernel import Refusal
+from proofbook.language.encoding import DamagedData
+from proofbook.replay.agreement import disagreement
+from proofbook.replay.runs import ItemRun
+from proofbook.replay.storage import Stored, replay, store
+from proofbook.runner.cache import Cache
+from proofbook.runner.fingerprint import Fingerprint, checker_hash
+from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
+from proofbook.settings import Settings
+from proofbook.workbook.book import Item, item_with_key
+from proofbook.workbook.checking import CLOCK_MARGIN, check_item, unchecked_item
+from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.records import relative_path
+from proofbook.workers import Limits, Stopped, run_tasks, start_method
+
+LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
+_SEARCH = ("proofbook.search.decide", "z3", "flint")
+
+
+@dataclass
+class Done:
+    run: ItemRun
+    stored: Stored
+    hash: str = ""
+    from_cache: bool = False
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class Checker:
+    """It pickles as paths and settings, so that a worker which is not forked loads the workbooks itself."""
+
+    paths: tuple[Path, ...]
+    settings: Settings
+    cache: Cache | None = None
+    _items: dict[str, Item] = field(default_factory=dict, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Checker, (self.paths, self.settings, self.cache)
+
+    def item(self, key: str) -> Item:
+        if not self._items:
+            self._items.update({item.key: item for book in load_workbooks(self.paths) for item in book.items})
+        return self._items.get(key) or item_with_key(key)
+
+    def run(self, keys: Sequence[str], jobs: int, on_done: Callable[[], None]) -> dict[str, Done]:
+        checker_hash()  # Once here, rather than once in each forked worker.
+        seconds = max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout)
+        # With a fresh worker each, a search cannot depend on what ran before it, and so not on --jobs.
+        afresh = Limits(seconds, tasks_per_worker=1) if start_method() == "fork" else Limits(seconds)
+        done: dict[str, Done] = {}
+        for attempt, limits in ((self._recall, Limits(seconds)), (self._check, afresh)):
+            left = [key for key in keys if key not in done]
+            with closing(run_tasks(attempt, left, limits, jobs, _SEARCH)) as outcomes:
+                for key, outcome in outcomes:
+                    if isinstance(outcome, LoadError):
+                        raise outcome
+                    if outcome is not None:
+                        done[key] = self._stopped(key, outcome) if isinstance(outcome, Stopped) else outcome
+                        on_done()
+        return done
+
+    def _recall(self, key: str) -> Done | LoadError | None:
+        """This runs every proof function, so one that raises stops the audit before any search."""
+        began, item = time.perf_counter(), self.item(key)
+        try:
+            with running_code_of(Path(item.place.file)):
+                fingerprint = Fingerprint(item, self.settings)
+        except LoadError as error:
+            return error
+        entry = self.cache and self.cache.get(fingerprint.hash)
+        if not entry or not _move(entry["record"], entry["places"], _places(fingerprint)):
+            return None
+        try:
+            run = replay(key, entry["record"], entry["stored"])
+        except (DamagedData, Refusal):
+            return None
+        if run.claim != item.claim or disagreement(run):
+            return None
+        run.record["seconds"] = round(time.perf_counter() - began, 3)
+        return Done(run, entry["stored"], fingerprint.hash, from_cache=True)
+
+    def _check(self, key: str) -> Done | LoadError:
+        item = self.item(key)
+        fingerprint = Fingerprint(item, self.settings)
+        try:
+            run = check_item(item, self.settings)
+        except WorkbookError as error:
+            return LoadError(f"{shown_path(item.place.file)}:{item.place.line}: {item.id}: {error}")
+        stored = store(run)
+        if self.cache and not run.cut_by_clock:
+            self.cache.put(
+                fingerprint.hash, {"record": run.record, "stored": stored, "places": _places(fingerprint)}
+            )
+        return Done(run, stored, fingerprint.hash)
+
+    def _stopped(self, key: str, stopped: Stopped) -> Done:
+        run = unchecked_item(self.item(key), self.settings, stopped.reason)
+        run.record["seconds"] = round(stopped.seconds, 3)
+        return Done(run, store(run), traceback=stopped.traceback)
+
+
+def _places(fingerprint: Fingerprint) -> list[list[Any]]:
+    return [[relative_path(place.file), place.line] for place in fingerprint.places]
+
+
+def _move(record: dict[str, Any], before: list[list[Any]], after: list[list[Any]]) -> bool:
+    """Bring a cached record's files and lines up to date, if that can be done."""
+    if before == after:
+        return True
+    pairs = {(tuple(old), tuple(new)) for old, new in zip(before, after, strict=True)}
+    moved, parts = dict(pairs), [record, *record["steps"]]
+    reasons = " ".join(part.get(key, "") for part in parts for key in ("reason", "printed_gap"))
+    if len(moved) < len(pairs) or re.search(r"line \d", reasons):
+        return False
+    for part in parts:
+        if (part["file"], part["line"]) not in moved:
+            return False
+        part["file"], part["line"] = moved[part["file"], part["line"]]
+    return True

@@ -1,0 +1,50 @@
+"""The list of what an audit takes on trust."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable
+from importlib import metadata
+
+from proofbook.kernel import FACTS, RULES, Basis, Fact
+from proofbook.language.build import And, Implies
+from proofbook.language.latex import to_latex
+from proofbook.results import Trusted, TrustedEntry
+from proofbook.version import VERSION
+
+_LIBRARIES = ("z3-solver", "python-flint", "sympy", "mpmath", "numpy")
+
+
+def versions() -> dict[str, str]:
+    return {"proofbook": VERSION, **{name: _version(name) for name in _LIBRARIES}}
+
+
+def _version(library: str) -> str:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:  # Some distributions package a library under another name.
+        return "unknown"
+
+
+def trusted(bases: Iterable[Basis]) -> Trusted:
+    """Every rule, and the facts and citations that some proof uses."""
+    used = {name for basis in bases for name in basis.facts | basis.citations}
+    facts = [FACTS[name] for name in sorted(used)]
+    return {
+        "rules": [{"name": name, "about": _about(RULES[name])} for name in sorted(RULES)],
+        "facts": [_entry(fact) for fact in facts if not fact.reference],
+        "citations": [_entry(fact) for fact in facts if fact.reference],
+        "versions": versions(),
+    }
+
+
+def _about(rule: object) -> str:
+    return " ".join((inspect.getdoc(rule) or "").split())
+
+
+def _entry(fact: Fact) -> TrustedEntry:
+    formula = Implies(And(*fact.shown.givens), fact.shown.statement)
+    entry: TrustedEntry = {"name": fact.name, "about": fact.about, "latex": to_latex(formula)}
+    if fact.reference:
+        entry["reference"] = fact.reference
+    return entry
