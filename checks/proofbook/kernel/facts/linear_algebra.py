@@ -12,6 +12,8 @@ from proofbook.language.build import (
     Implies,
     Integrable,
     Sum,
+    between,
+    indicator,
     inverse,
     outer,
     symbols,
@@ -111,4 +113,11 @@ state(
             And(Integrable(outer(u, u), u, V), Eq(Expect(outer(u, u), u, V), identity)),
         ),
     ),
+)
+basis, j = var("e", s.sequence(u.sort)), var("j", s.INT)
+in_range = And(*[between(index, 1, Term("dim", (), n)) for index in (i, j)])
+state(
+    "orthonormal_basis",
+    "Every dimension has that many orthogonal vectors of length 1.",
+    Exists(basis, ForAll(i, ForAll(j, Implies(in_range, Eq(basis[i] @ basis[j], indicator(Eq(i, j))))))),
 )
