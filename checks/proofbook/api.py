@@ -99,6 +99,7 @@ from proofbook.notation import (
     with_density,
     zero,
 )
+from proofbook.runner.interactive import Verdict, check
 from proofbook.workbook.book import Workbook
 from proofbook.workbook.hints import (
     Instance,
@@ -153,6 +154,7 @@ __all__ = [
     "SymmetricMatrices",
     "Var",
     "Vectors",
+    "Verdict",
     "Workbook",
     "abbreviate",
     "acos",
@@ -163,6 +165,7 @@ __all__ = [
     "binomial",
     "cases",
     "ceiling",
+    "check",
     "chi_squared",
     "cos",
     "cosh",

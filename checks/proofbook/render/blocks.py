@@ -60,11 +60,12 @@ def _standing(item: Item) -> Span:
     return _verdict(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
 
 
+def _context(about: Item | Exercise, step: Step | None = None) -> list[list[Span]]:
+    return [[f"{name} ", *_commas(map(_math, formulas))] for name, formulas in words.context(about, step)]
+
+
 def _statement(item: Item, step: Step | None = None) -> Block:
-    given = item["given"] + (step["given"] if step else [])
-    parts = (("For", item["variables"]), ("Where", item["definitions"]), ("Given", given))
-    context = [[f"{name} ", *_commas(map(_math, formulas))] for name, formulas in parts if formulas]
-    return {"kind": "statement", "context": context, "formula": _math(step or item)}
+    return {"kind": "statement", "context": _context(item, step), "formula": _math(step or item)}
 
 
 def _evidence(checked: Checked) -> Iterator[Row]:
@@ -176,12 +177,36 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
         ]
     )
     yield from (_figure(book, figure) for figure in entry.figures)
+    yield from _proofs(item)
+
+
+def _proofs(item: Item) -> Iterator[Block]:
+    stated = words.has_statement(item)
     for title, run in words.chains(item):
         chain = {"kind": "chain", "steps": [_step(number, step) for number, step in run]}
         label = f"{title}: {words.tally_text(tally(step['verdict'] for _, step in run))}"
         yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and not run[0][1]["printed"]}
     for title, heads, rows in words.tables(item):
         yield {"kind": "fold", "title": title, "blocks": list(_table(heads, rows))}
+
+
+def checked_blocks(item: Item) -> Iterator[Block]:
+    """One result on its own, with no report around it."""
+    spans: list[Span] = [{"strong": item["title"]}, " · "] if item["title"] else []
+    printed = [] if item["printed_proof"] == "none" else [" · printed proof ", _verdict(item["printed_proof"])]
+    yield from _paragraph(*spans, _verdict(item["verdict"]), *printed)
+    yield _statement(item)
+    yield from _facts(
+        [
+            *_evidence(item),
+            ("Method", [item["method"]]),
+            ("Numeric check", [words.numeric_text(item["numeric"])] if "numeric" in item else []),
+            *[("Reading", [reading]) for reading in item["readings"]],
+            ("Rests on", [", ".join(item["rests_on"])]),
+            ("Cites", [", ".join(item["citations"])]),
+        ]
+    )
+    yield from _proofs(item)
 
 
 def _text(index: Index, book: Workbook) -> Iterator[Block]:
@@ -205,10 +230,10 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
 def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
     yield _heading(2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"]))
     yield from _paragraph({"code": task["id"]}, " ", task["prompt"])
-    given: list[list[Span]] = [["Given ", *_commas(map(_math, task["given"]))]] if task["given"] else []
     for place, line in enumerate(task["lines"], 1):
         numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
-        yield {"kind": "statement", "context": (given if place == 1 else []) + numbered, "formula": _math(line)}
+        context = _context(task) if place == 1 else []
+        yield {"kind": "statement", "context": [*context, *numbered], "formula": _math(line)}
     if task["hint"]:
         yield {"kind": "fold", "title": "Hint", "blocks": list(_paragraph(task["hint"]))}
     doubt = "" if task["grade"] == "correct" else f" The grader finds this solution {task['grade']}."

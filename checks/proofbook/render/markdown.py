@@ -1,12 +1,12 @@
-"""`README.md` and its figures, in the Markdown that GitHub and GitLab typeset."""
+"""`README.md` and its figures, in the Markdown that GitHub and GitLab typeset. Jupyter's is much the same."""
 
 from __future__ import annotations
 
 import html
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from proofbook.render import MARKER
 from proofbook.render.blocks import Block, Span, report_blocks
 from proofbook.render.index import Index
 
@@ -17,7 +17,7 @@ MAX_BYTES = 400_000
 def _escape(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]|#~]", r"\\\g<0>", html.escape(" ".join(re.split(r"\s+", text)), quote=False))
     # Forges find maths after they have undone backslashes, so only an element hides a dollar.
-    return text.replace("$", "<span>$</span>")
+    return text.replace("$", "<span>&#36;</span>")
 
 
 def _code(text: str) -> str:
@@ -27,27 +27,8 @@ def _code(text: str) -> str:
 def _latex(latex: str) -> str:
     # GitHub refuses \operatorname, and a bar would end a table's cell.
     latex = re.sub(r"\\operatorname\*?\{([^{}]*)\}", r"\\mathop{\\mathrm{\1}}", " ".join(latex.split()))
-    return latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").replace("`", "'").strip()
-
-
-def _span(span: Span) -> str:
-    if isinstance(span, str):
-        return _escape(span)
-    if "latex" in span:
-        return f"$`{_latex(span['latex'])}`$" if span["latex"] else _code(span["text"])
-    if "link" in span:
-        return f"[{_escape(span['text'])}](#{span['link']})"
-    if "code" in span:
-        return _code(span["code"])
-    if "strong" in span:
-        return f"**{_escape(span['strong'])}**"
-    badge = _escape(span["verdict"]).replace(" ", "&nbsp;")
-    return f"**{badge}**" if span["tone"] == "bad" else badge
-
-
-def _spans(spans: Iterable[Span]) -> str:
-    # At the start of a line, these would open a list or a rule.
-    return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", "".join(map(_span, spans)).strip())
+    latex = latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").replace("`", "'")
+    return latex.replace("<", r"\lt ").replace(">", r"\gt ").replace("$", "＄").replace(r"\＄", "＄").strip()
 
 
 def _fenced(language: str, text: str) -> str:
@@ -55,40 +36,76 @@ def _fenced(language: str, text: str) -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def _table(heads: list[str], rows: list[list[list[Span]]]) -> str:
-    lines = [heads, ["---"] * len(heads), *[["".join(map(_span, cell)) for cell in row] for row in rows]]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+@dataclass(frozen=True)
+class Dialect:
+    """Readers of Markdown differ only in how maths is marked."""
+
+    inline: str
+    display: str
+    folds: bool = True
+
+    def text(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(map(self._block, blocks))
+
+    def _span(self, span: Span) -> str:
+        if isinstance(span, str):
+            return _escape(span)
+        if "latex" in span:
+            return self.inline.format(_latex(span["latex"])) if span["latex"] else _code(span["text"])
+        if "link" in span:
+            return f"[{_escape(span['text'])}](#{span['link']})"
+        if "code" in span:
+            return _code(span["code"])
+        if "strong" in span:
+            return f"**{_escape(span['strong'])}**"
+        badge = _escape(span["verdict"]).replace(" ", "&nbsp;")
+        return f"**{badge}**" if span["tone"] == "bad" else badge
+
+    def _spans(self, spans: Iterable[Span]) -> str:
+        return "".join(map(self._span, spans)).strip()
+
+    def _line(self, spans: Iterable[Span]) -> str:
+        # At the start of a line, these would open a list or a rule.
+        return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", self._spans(spans))
+
+    def _table(self, heads: list[str], rows: list[list[list[Span]]]) -> str:
+        lines = [heads, ["---"] * len(heads), *[list(map(self._spans, row)) for row in rows]]
+        used = [column for column in range(len(heads)) if any(line[column] for line in lines[2:])]
+        return "\n".join(f"| {' | '.join(line[column] for column in used)} |" for line in lines)
+
+    def _block(self, block: Block) -> str:
+        match block["kind"]:
+            case "heading":
+                return f'<a id="{block["anchor"]}"></a>\n\n#{"#" * block["level"]} {_escape(block["text"])}'
+            case "paragraph":
+                return self._line(block["spans"])
+            case "facts":
+                return "\n".join(f"- **{name}:** {self._spans(spans)}" for name, spans in block["rows"])
+            case "table":
+                return self._table(block["heads"], block["rows"])
+            case "statement":
+                latex = block["formula"]["latex"]
+                shown = self.display.format(_latex(latex)) if latex else _code(block["formula"]["text"])
+                return "\n\n".join(filter(None, ["<br>\n".join(map(self._line, block["context"])), shown]))
+            case "figure":
+                title = _escape(block["title"])
+                return f"![{title}]({block['path']})\n\n**{title}** {_escape(block['caption'])}".strip()
+            case "code":
+                return _fenced("python", block["text"])
+            case "chain":
+                rows = [[[str(s["number"])], [s["line"]], [s["verdict"]], s["note"]] for s in block["steps"]]
+                return self._table(["No.", "Step", "Verdict", "Note"], rows)
+        title, inside = html.escape(block["title"]), self.text(block["blocks"])
+        return f"<details><summary>{title}</summary>\n\n{inside}\n\n</details>" if self.folds else f"*{title}*\n\n{inside}"
 
 
-def _block(block: Block) -> str:
-    match block["kind"]:
-        case "heading":
-            return f'<a id="{block["anchor"]}"></a>\n\n#{"#" * block["level"]} {_escape(block["text"])}'
-        case "paragraph":
-            return _spans(block["spans"])
-        case "facts":
-            return "\n".join(f"- **{name}:** {''.join(map(_span, spans))}" for name, spans in block["rows"])
-        case "table":
-            return _table(block["heads"], block["rows"])
-        case "statement":
-            latex = block["formula"]["latex"]
-            shown = _fenced("math", _latex(latex)) if latex else _code(block["formula"]["text"])
-            return "\n\n".join(filter(None, ["\\\n".join(map(_spans, block["context"])), shown]))
-        case "figure":
-            title = _escape(block["title"])
-            return f"![{title}]({block['path']})\n\n**{title}** {_escape(block['caption'])}".strip()
-        case "code":
-            return _fenced("python", block["text"])
-        case "chain":
-            rows = [[[str(s["number"])], [s["line"]], [s["verdict"]], s["note"]] for s in block["steps"]]
-            return _table(["No.", "Step", "Verdict", "Note"], rows)
-    inside = "\n\n".join(map(_block, block["blocks"]))
-    return f"<details><summary>{html.escape(block['title'])}</summary>\n\n{inside}\n\n</details>"
+FORGE = Dialect("$`{}`$", "```math\n{}\n```")
+JUPYTER = Dialect("${}$", "$${}$$", folds=False)
 
 
 def _readme(index: Index, blocks: Iterable[Block]) -> str:
     fuller = "`proofbook audit` also writes `index.html`, where every step opens to show how it was checked."
-    return "\n\n".join([f"<!-- {MARKER} -->", f"# {_escape(index.title)}", *map(_block, blocks), fuller]) + "\n"
+    return f"# {_escape(index.title)}\n\n{FORGE.text(blocks)}\n\n{fuller}\n"
 
 
 def markdown_files(index: Index) -> dict[str, str]:

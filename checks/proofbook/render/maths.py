@@ -36,7 +36,7 @@ def _pieces(markup: str) -> list[str]:
             pieces.append(f'<mo form="infix">{operator[1]}</mo>')
         else:
             pieces[-1] += child
-        if child.startswith('<mspace width="1em"') or child.startswith('<mspace width="2em"'):
+        if child.startswith(('<mspace width="1em"', '<mspace width="2em"')):
             pieces.append("")
         after_operator = child.startswith("<mo") and not child.startswith("<mover")
     return [piece for piece in pieces if piece]

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofbook.numerics.trees import evaluate
-from proofbook.render import MARKER, graph, plots, words
+from proofbook.render import graph, plots, words
 from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.maths import mathml
 
@@ -64,7 +64,6 @@ def html_page(index: Index) -> str:
     environment = _environment()
     environment.globals["index"] = index
     page = environment.get_template("page.html").render(
-        marker=MARKER,
         font=base64.b64encode(_asset("latinmodern-math.woff2")).decode(),
         style=Markup(_asset("page.css").decode()),
         script=Markup("\n".join(_asset(name).decode() for name in _SCRIPTS)),

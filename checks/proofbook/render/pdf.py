@@ -12,7 +12,6 @@ from typing import Any
 import typst
 from tex2typst import tex2typst
 
-from proofbook.render import MARKER
 from proofbook.render.blocks import report_blocks
 from proofbook.render.index import Index
 
@@ -62,7 +61,7 @@ def pdf_document(index: Index) -> bytes:
             source = sources.get(formula["latex"])
             formula["typst"] = source if source in accepted else None
         origins = [book["source"] for book in index.books if book["source"]]
-        data = {"title": index.title, "sources": origins, "marker": MARKER, "blocks": blocks}
+        data = {"title": index.title, "sources": origins, "blocks": blocks}
         document = compiler.compile(template, format="pdf", sys_inputs={"data": json.dumps(data)})
     assert isinstance(document, bytes)
     return document

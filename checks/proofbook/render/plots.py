@@ -9,7 +9,6 @@ from itertools import groupby, pairwise
 from markupsafe import escape
 
 from proofbook.numerics.trees import evaluate, grid
-from proofbook.render import MARKER
 from proofbook.render.labellings import labellings_body
 from proofbook.results import Axis, Figure, Region, Tree
 
@@ -183,4 +182,4 @@ def svg(figure: Figure, standalone: bool = False) -> str:
     own = f'width="{WIDTH}" height="{height}" color="#222" font-family="Libertinus Serif, Georgia, serif"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {common} {own}>'
     paper = '<rect width="100%" height="100%" fill="#fff"/>'
-    return "\n".join([opening, f"<!-- {MARKER} -->", title, paper, *body, "</svg>", ""])
+    return "\n".join([opening, title, paper, *body, "</svg>", ""])

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from proofbook.render import words
 from proofbook.render.index import Entry, Fault, Index
-from proofbook.results import Checked, Exercise, Formula, Results, Step
+from proofbook.results import Checked, Exercise, Formula, Item, Results, Step
 
 _STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
 
@@ -36,6 +36,10 @@ def _grid(rows: Iterable[tuple[str | Text, ...]], indent: int = 2) -> Renderable
     for row in kept:
         grid.add_row(*[_text(cell) if isinstance(cell, str) else cell for cell in row])
     return Padding(grid, (0, 0, 0, indent), expand=False) if kept else Group()
+
+
+def _context(about: Item | Exercise) -> list[tuple[str, str]]:
+    return [(name, _joined(formulas)) for name, formulas in words.context(about)]
 
 
 def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
@@ -73,9 +77,7 @@ def _result(entry: Entry) -> Iterator[RenderableType]:
         yield Text()
         yield _grid(
             [
-                ("For", _joined(item["variables"])),
-                ("Where", _joined(item["definitions"])),
-                ("Given", _joined(item["given"])),
+                *_context(item),
                 ("Claim", _text(item["text"], "bold")),
                 ("Statement", _badge(item["verdict"])),
                 ("Printed proof", _badge(item["printed_proof"]) if item["printed_proof"] != "none" else ""),
@@ -138,5 +140,20 @@ def exercise_view(exercise: Exercise) -> RenderableType:
     return Group(
         _text(f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})", "bold"),
         _text(exercise["prompt"] + "\n"),
-        _grid([("Given", _joined(exercise["given"])), *lines]),
+        _grid([*_context(exercise), *lines]),
+        _text(f"\nAnswer with {words.ANSWER_FORMS[exercise['kind']]}.", "dim"),
     )
+
+
+def exercises_view(exercises: list[Exercise]) -> RenderableType:
+    rows = [(_text(task["id"], "bold"), task["prompt"]) for task in exercises]
+    return _grid(rows, indent=0) if rows else _text("There are no exercises.")
+
+
+def grade_view(exercise: Exercise, outcome: str, message: str, checked: Checked | None) -> RenderableType:
+    symbol, tone = {"correct": ("✓", "good"), "wrong": ("✗", "bad")}.get(outcome, ("?", "open"))
+    rows = [("Given", _joined(checked["given"])), ("Claim", checked["text"])] if checked else []
+    # A nearby claim that holds would give the answer away.
+    rows += [row for row in _evidence(checked) if row[0] != "Provable"] if checked else []
+    rows.append(("Solution", exercise["solution"]) if outcome == "correct" else ("Hint", exercise["hint"]))
+    return Group(_text(f"{symbol} {outcome.capitalize()}. ", _STYLES[tone]) + _text(message), _grid(rows))

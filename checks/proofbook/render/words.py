@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from proofbook.results import Checked, Formula, Item, NumericCheck, Step
+from proofbook.results import Checked, Exercise, Formula, Item, NumericCheck, Step
 
 
 class Verdict(NamedTuple):
@@ -44,6 +44,12 @@ EXERCISE_KINDS = {
     "hypothesis": "Supply the missing hypothesis",
     "next-line": "Give the next line",
     "constant": "Give the best constant",
+}
+ANSWER_FORMS = {
+    "false-step": "the number of the line",
+    "hypothesis": "a relation, or several joined by 'and'",
+    "next-line": "an expression",
+    "constant": "an exact expression",
 }
 GROUPS = {
     "What stands": ("proved", "cited"),
@@ -104,6 +110,13 @@ def place(checked: Checked) -> str:
 def has_statement(item: Item) -> bool:
     """A section of a document is only its steps."""
     return item["kind"] != "section"
+
+
+def context(about: Item | Exercise, step: Step | None = None) -> list[tuple[str, list[Formula]]]:
+    """What stands above a statement: its variables, its abbreviations and its hypotheses."""
+    given = about["given"] + (step["given"] if step else [])
+    parts = (("For", about["variables"]), ("Where", about["definitions"]), ("Given", given))
+    return [(name, formulas) for name, formulas in parts if formulas]
 
 
 def chain_line(step: Step) -> Formula:

@@ -4,7 +4,7 @@
 #let hairline = 0.4pt + luma(195)
 #let tones = (good: rgb("#1c6b42"), bad: rgb("#b0281c"), warn: rgb("#875600"), open: rgb("#55499c"), quiet: soft)
 
-#set document(title: data.title, keywords: data.marker, date: none)
+#set document(title: data.title, date: none)
 #set page(paper: "a4", margin: (x: 24mm, y: 25mm), numbering: "1", header: context {
   let parts = query(heading.where(level: 1)).filter(part => part.location().page() <= here().page())
   if parts.len() > 0 and parts.last().location().page() < here().page() {
