@@ -57,7 +57,9 @@ def _references(index: Index, book: Workbook, names: Iterable[str]) -> list[Span
 
 
 def _standing(item: Item) -> Span:
-    return _verdict(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
+    return (
+        _verdict(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
+    )
 
 
 def _context(about: Item | Exercise, step: Step | None = None) -> list[list[Span]]:
@@ -136,7 +138,9 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     yield from (_figure(book, figure) for figure in fault.figures)
     if repair:
         named = _link(repair.title, repair.anchor)
-        yield from _paragraph({"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), ".")
+        yield from _paragraph(
+            {"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), "."
+        )
         yield _statement(repair.item)
     if "reproduce" in fault.claim:
         code = {"kind": "code", "text": fault.claim["reproduce"].strip()}
@@ -160,7 +164,11 @@ def _step(number: int, step: Step) -> dict[str, Any]:
 def _result(index: Index, entry: Entry) -> Iterator[Block]:
     item, book, stated = entry.item, entry.book, words.has_statement(entry.item)
     yield _heading(2, entry.title, entry.anchor)
-    spans: list[Span] = [{"code": item["id"]}, f" · {item['at']} · " if item["at"] else " · ", _standing(item)]
+    spans: list[Span] = [
+        {"code": item["id"]},
+        f" · {item['at']} · " if item["at"] else " · ",
+        _standing(item),
+    ]
     if item["printed_proof"] != "none":
         spans += [" · printed proof ", _verdict(item["printed_proof"])]
     spans += [span for f in entry.faults for span in (" · ", _link(f"finding {f.rank}", f.anchor))]
@@ -193,7 +201,9 @@ def _proofs(item: Item) -> Iterator[Block]:
 def checked_blocks(item: Item) -> Iterator[Block]:
     """One result on its own, with no report around it."""
     spans: list[Span] = [{"strong": item["title"]}, " · "] if item["title"] else []
-    printed = [] if item["printed_proof"] == "none" else [" · printed proof ", _verdict(item["printed_proof"])]
+    printed = (
+        [] if item["printed_proof"] == "none" else [" · printed proof ", _verdict(item["printed_proof"])]
+    )
     yield from _paragraph(*spans, _verdict(item["verdict"]), *printed)
     yield _statement(item)
     yield from _facts(
@@ -214,12 +224,19 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
     yield from _paragraph(book["source"])
     yield from _paragraph(book["about"])
     order = (
-        [_link(e.title, e.anchor), e.item["at"], _standing(e.item), "" if proof == "none" else _verdict(proof)]
+        [
+            _link(e.title, e.anchor),
+            e.item["at"],
+            _standing(e.item),
+            "" if proof == "none" else _verdict(proof),
+        ]
         for e in index.of(book)
         for proof in [e.item["printed_proof"]]
     )
     yield from _table(["In reading order", "Place", "Verdict", "Printed proof"], order)
-    covered = ([row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"])
+    covered = (
+        [row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"]
+    )
     if book["coverage"]:
         table = list(_table(["Place", "Checked in", "Note"], covered))
         yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": table}
@@ -228,7 +245,9 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
 
 
 def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
-    yield _heading(2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"]))
+    yield _heading(
+        2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"])
+    )
     yield from _paragraph({"code": task["id"]}, " ", task["prompt"])
     for place, line in enumerate(task["lines"], 1):
         numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
@@ -244,21 +263,33 @@ def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
 def _trusted(index: Index, in_full: bool) -> Iterator[Block]:
     trusted = index.results["trusted"]
     yield _heading(1, "Verdicts, and what is trusted", "trusted")
-    yield from _table(["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in index.verdicts()))
+    yield from _table(
+        ["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in index.verdicts())
+    )
     yield from _paragraph(words.TRUST)
-    for kind, entries in (("Citations", trusted["citations"]), ("Facts", trusted["facts"]), ("Rules", trusted["rules"])):
+    for kind, entries in (
+        ("Citations", trusted["citations"]),
+        ("Facts", trusted["facts"]),
+        ("Rules", trusted["rules"]),
+    ):
         if entries and (in_full or kind == "Citations"):
             yield _heading(2, kind, anchor("trusted", kind.lower()))
             for entry in entries:
                 about = " ".join(f"{words.sentence(entry['about'])} {entry.get('reference', '')}".split())
                 yield from _paragraph({"code": entry["name"]}, " ", about)
                 if entry.get("latex"):
-                    yield {"kind": "statement", "context": [], "formula": {"latex": entry.get("latex"), "text": ""}}
+                    yield {
+                        "kind": "statement",
+                        "context": [],
+                        "formula": {"latex": entry.get("latex"), "text": ""},
+                    }
     if in_full:
         yield _heading(2, "Libraries", anchor("trusted", "libraries"))
         yield from _facts((name, [version]) for name, version in trusted["versions"].items())
     else:
-        yield from _paragraph("The facts, the rules and the libraries' versions are listed in ", {"code": "index.html"}, ".")
+        yield from _paragraph(
+            "The facts, the rules and the libraries' versions are listed in ", {"code": "index.html"}, "."
+        )
 
 
 def report_blocks(index: Index, in_full: bool) -> Iterator[Block]:

@@ -41,6 +41,6 @@ def arcs(order: list[Entry]) -> list[Arc]:
 
 
 def arc_path(arc: Arc) -> str:
-    """In a box 100 wide, with a unit of height a row. `page.js` draws the same for one result's ancestors."""
+    """In a box 100 wide, with a unit of height a row. `page.js` draws the same for ancestors."""
     reach = 100 - 130 * (1 - 0.93 ** abs(arc.user - arc.used)) ** 0.8
     return f"M100 {arc.used + 0.5}C{reach:.0f} {arc.used + 0.5} {reach:.0f} {arc.user + 0.5} 100 {arc.user + 0.5}"

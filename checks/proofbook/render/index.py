@@ -24,7 +24,11 @@ def book_anchor(book: Workbook) -> str:
 
 def tally(verdicts: Iterable[str]) -> dict[str, int]:
     counts = Counter(verdicts)
-    return {verdict: counts[verdict] for verdict in {**words.VERDICTS, **words.PROOFS, **counts} if counts[verdict]}
+    return {
+        verdict: counts[verdict]
+        for verdict in {**words.VERDICTS, **words.PROOFS, **counts}
+        if counts[verdict]
+    }
 
 
 def verdicts_of(item: Item) -> list[str]:
@@ -171,7 +175,11 @@ class Index:
     def unchecked(self) -> list[tuple[Workbook, str, str]]:
         """Each place in a text that no item covers, other than a definition, and the reason."""
         rows = ((book, row) for book in self.books for row in book["coverage"])
-        return [(b, row["place"], row["note"]) for b, row in rows if not row["items"] and row["note"] != "definition"]
+        return [
+            (b, row["place"], row["note"])
+            for b, row in rows
+            if not row["items"] and row["note"] != "definition"
+        ]
 
     def exercises(self) -> list[tuple[Workbook, Exercise]]:
         return [(book, exercise) for book in self.books for exercise in book.get("exercises", [])]

@@ -96,7 +96,11 @@ class Dialect:
                 rows = [[[str(s["number"])], [s["line"]], [s["verdict"]], s["note"]] for s in block["steps"]]
                 return self._table(["No.", "Step", "Verdict", "Note"], rows)
         title, inside = html.escape(block["title"]), self.text(block["blocks"])
-        return f"<details><summary>{title}</summary>\n\n{inside}\n\n</details>" if self.folds else f"*{title}*\n\n{inside}"
+        return (
+            f"<details><summary>{title}</summary>\n\n{inside}\n\n</details>"
+            if self.folds
+            else f"*{title}*\n\n{inside}"
+        )
 
 
 FORGE = Dialect("$`{}`$", "```math\n{}\n```")
@@ -113,4 +117,7 @@ def markdown_files(index: Index) -> dict[str, str]:
     readme = _readme(index, blocks)
     if len(readme.encode()) > MAX_BYTES:
         readme = _readme(index, (block for block in blocks if not block.get("ours")))
-    return {"README.md": readme, **{block["path"]: block["svg"] for block in blocks if block["kind"] == "figure"}}
+    return {
+        "README.md": readme,
+        **{block["path"]: block["svg"] for block in blocks if block["kind"] == "figure"},
+    }

@@ -70,7 +70,9 @@ def _finding(fault: Fault) -> Iterator[RenderableType]:
 def _result(entry: Entry) -> Iterator[RenderableType]:
     item = entry.item
     yield _text(entry.title, "bold")
-    yield _text("  ".join(filter(None, [f"{entry.book['id']}/{item['id']}", item["at"], words.place(item)])), "dim")
+    yield _text(
+        "  ".join(filter(None, [f"{entry.book['id']}/{item['id']}", item["at"], words.place(item)])), "dim"
+    )
     if item["intuition"]:
         yield _text("\n" + item["intuition"])
     if words.has_statement(item):
@@ -115,7 +117,10 @@ def _summary(index: Index) -> Iterator[RenderableType]:
     if statements := [entry.item for entry in index.unsettled() if words.has_statement(entry.item)]:
         yield _text("\nNot settled", "bold")
         yield _grid(
-            (_badge(item["verdict"]), f"{item['id']}: {item.get('open') or item.get('reason') or item['method']}")
+            (
+                _badge(item["verdict"]),
+                f"{item['id']}: {item.get('open') or item.get('reason') or item['method']}",
+            )
             for item in statements
         )
     yield _text("\n" + index.extent())

@@ -15,7 +15,9 @@ class Verdict(NamedTuple):
 
 
 VERDICTS = {
-    "proved": Verdict("✓", "good", "The kernel accepted a proof for all values, and the hypotheses can hold."),
+    "proved": Verdict(
+        "✓", "good", "The kernel accepted a proof for all values, and the hypotheses can hold."
+    ),
     "cited": Verdict("§", "good", "Proved from a named result that is taken from the literature."),
     "refuted": Verdict("✗", "bad", "A confirmed witness meets every hypothesis and breaks the claim."),
     "vacuous": Verdict("∅", "bad", "The hypotheses are proved to contradict each other."),

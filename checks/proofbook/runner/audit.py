@@ -12,6 +12,7 @@ from proofbook.results import FORMAT, Results
 from proofbook.runner.cache import Cache
 from proofbook.runner.items import Checker, Done
 from proofbook.runner.loading import LoadError, load_workbooks
+from proofbook.runner.teaching import add_teaching
 from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
 from proofbook.workbook.assembly import assemble
@@ -28,6 +29,7 @@ class Request:
     settings: Settings = field(default_factory=Settings)
     jobs: int = 1
     cache: Cache | None = None
+    teaching: bool = True  # whether to draw the figures and grade the exercises
 
 
 @dataclass
@@ -58,6 +60,8 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
     books += sorted(used - set(books), key=lambda book: book.id)
     runs = {item.key: done[item.key].run for book in books for item in book.items if item.key in done}
     assembly = assemble(books, runs)
+    if request.teaching:
+        add_teaching(assembly, books, runs, request.settings, request.jobs, request.cache)
     results: Results = {
         "format": FORMAT,
         "settings": asdict(request.settings),

@@ -17,6 +17,7 @@ from proofbook.runner.loading import PACKAGE
 from proofbook.runner.trusted import versions
 from proofbook.settings import Settings
 from proofbook.workbook.book import Item, Workbook
+from proofbook.workbook.exercises import Exercise
 from proofbook.workbook.script import Place, Script
 
 # These state results or show them. No change to them can alter how a result is checked.
@@ -38,7 +39,7 @@ class Fingerprint:
     Where the lines stand is kept apart in `places`, so moving them changes nothing.
     """
 
-    def __init__(self, item: Item, settings: Settings) -> None:
+    def __init__(self, item: Item | Exercise, settings: Settings) -> None:
         self.places: list[Place] = []
         self._terms = TermWriter()
         content = [checker_hash(), asdict(settings), self._plain(vars(item)), self._terms.tables()]

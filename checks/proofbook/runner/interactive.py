@@ -51,11 +51,17 @@ def _claim_of(written: list[Any], integers: list[str]) -> Claim:
     built = {place: statement_of(part) for place, part in enumerate(written) if not isinstance(part, str)}
     free = variables(*built.values())
     if reals := [x.name for x in free if x.name in integers and x.sort != INT]:
-        raise ValueError(f"integers= applies to text: make the symbol {reals[0]} an integer where it is created")
+        raise ValueError(
+            f"integers= applies to text: make the symbol {reals[0]} an integer where it is created"
+        )
     whole = [*integers, *[x.name for x in free if x.sort == INT]] if len(built) < len(written) else []
-    statement, *givens = (built[i] if i in built else parse_relation(part, whole) for i, part in enumerate(written))
+    statement, *givens = (
+        built[i] if i in built else parse_relation(part, whole) for i, part in enumerate(written)
+    )
     implied = givens_of(*filter(_is_plain_sympy, written))
-    return Claim(statement, tuple(dict.fromkeys([*implied, *[p for given in givens for p in conjuncts(given)]])))
+    return Claim(
+        statement, tuple(dict.fromkeys([*implied, *[p for given in givens for p in conjuncts(given)]]))
+    )
 
 
 def _is_plain_sympy(value: Any) -> bool:

@@ -64,7 +64,9 @@ def add_teaching(
         assembly.faults += faults
         exercises = [exercise for exercise in book.exercises if f"{book.id}/{exercise.item}" in runs]
         entry["exercises"] = []
-        for exercise, found in zip(exercises, _grade_solutions(exercises, settings, jobs, cache), strict=True):
+        for exercise, found in zip(
+            exercises, _grade_solutions(exercises, settings, jobs, cache), strict=True
+        ):
             entry["exercises"].append(exercise.record(found.outcome))
             if found.outcome != "correct":
                 where = f"{relative_path(exercise.place.file)}:{exercise.place.line}: {exercise.id}"

@@ -41,5 +41,7 @@ def _tree(term: Term) -> Tree:
         atoms = zip(args[0].args[::2], args[0].args[1::2], strict=True)
         return _tree(total([weight * call(args[1], value) for weight, value in atoms]))
     if op not in OPERATIONS and op not in ("ite", "and", "or"):
-        raise NotPlottable(f"a figure cannot evaluate {op!r} in {term}: plot a closed form that a step proves")
+        raise NotPlottable(
+            f"a figure cannot evaluate {op!r} in {term}: plot a closed form that a step proves"
+        )
     return [op, *map(_tree, args)]

@@ -120,8 +120,15 @@ def _require_sense(exercise: Exercise) -> None:
         raise WorkbookError(f"the answer is the number of the false line, from 1 to {count}")
     if blank is not None:
         claim = exercise.lines[0]
-        if claim.op not in RELATIONS or claim.op == "ne" or blank not in claim.free or blank in And(*exercise.givens).free:
-            raise WorkbookError(f"the claim must be an equation or a bound in {blank}, which no given may use")
+        if (
+            claim.op not in RELATIONS
+            or claim.op == "ne"
+            or blank not in claim.free
+            or blank in And(*exercise.givens).free
+        ):
+            raise WorkbookError(
+                f"the claim must be an equation or a bound in {blank}, which no given may use"
+            )
         exercise.filled(answer)
     if loose := sorted(x.name for x in answer.free if x not in exercise.variables or not is_number(x.sort)):
         raise WorkbookError(f"the answer uses {loose[0]}, which is not one of the exercise's numbers")

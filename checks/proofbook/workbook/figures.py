@@ -174,7 +174,9 @@ def plot(id: str, item: str, **given: Unpack[Plot]) -> Figure:
     for label, curve in given["curves"].items():
         if term_of(curve).sort == BOOL:
             raise ValueError(f"the curve {label!r} is a statement: plot its .lhs or its .rhs")
-        figure["curves"].append(Curve(label=label, tree=tree_in(curve, names), formula=formula(term_of(curve))))
+        figure["curves"].append(
+            Curve(label=label, tree=tree_in(curve, names), formula=formula(term_of(curve)))
+        )
     for pair in given.get("crossings", ()):
         if isinstance(pair, str) or len(pair) != 2:
             raise ValueError("crossings is a list of pairs of the curves' labels")
@@ -191,7 +193,9 @@ def fitted(figure: Figure) -> Figure:
     figure = deepcopy(figure)
     if figure["y"]["low"] == figure["y"]["high"]:
         places = [{**_starts(figure), figure["x"]["name"]: at} for at in grid(figure["x"])]
-        heights = [evaluate(c["tree"], at) for c in figure["curves"] for at in places[:: len(places) // 60 or 1]]
+        heights = [
+            evaluate(c["tree"], at) for c in figure["curves"] for at in places[:: len(places) // 60 or 1]
+        ]
         figure["y"]["low"], figure["y"]["high"] = _range_for(heights, figure["y"]["log"])
     return figure
 

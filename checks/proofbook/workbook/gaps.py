@@ -55,7 +55,9 @@ def _caption(claim: Claim, others: Mapping[Term, Term]) -> str:
     numbers = [f"{label_of(v.name)} = {others[v]}" for v in shown if is_number(v.sort)]
     if len(numbers) < len(shown) or len("".join(numbers)) > 80:
         return "The claim fails in the shaded part. All else is as at the witness."
-    return "The claim fails in the shaded part." + (f" As at the witness, {', '.join(numbers)}." * bool(numbers))
+    return "The claim fails in the shaded part." + (
+        f" As at the witness, {', '.join(numbers)}." * bool(numbers)
+    )
 
 
 def _along(item: str, finding: str, claim: Claim, witness: Point, variable: Term, zoom: int) -> Figure:

@@ -51,7 +51,9 @@ def read_answer(exercise: Exercise, text: str) -> Term:
         allowed = [x for x in allowed if exercise.kind != "constant" or x in exercise.answer.free]
     if loose := sorted(x.name for x in answer.free.difference(allowed)):
         names = ", ".join(x.name for x in allowed)
-        raise BadAnswer(f"the answer cannot use {loose[0]}: {f'use only {names}' if names else 'give a number'}")
+        raise BadAnswer(
+            f"the answer cannot use {loose[0]}: {f'use only {names}' if names else 'give a number'}"
+        )
     try:
         exercise.filled(answer)
     except SortError:
@@ -148,7 +150,9 @@ class _Grader:
 
 def _as_sharp(mine: Term, theirs: Term) -> Term:
     """That one inequality has no more slack than the other. A side that they share is left out."""
-    (low, high), (their_low, their_high) = (r.args[:: -1 if r.op in ("ge", "gt") else 1] for r in (mine, theirs))
+    (low, high), (their_low, their_high) = (
+        r.args[:: -1 if r.op in ("ge", "gt") else 1] for r in (mine, theirs)
+    )
     if low == their_low:
         return high <= their_high
     return their_low <= low if high == their_high else high - low <= their_high - their_low

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from proofbook import results
+from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.workbook.book import Workbook
-from proofbook.workbook.checking import STATEMENT, ItemRun
 from proofbook.workbook.figures import fitted
 from proofbook.workbook.gaps import gap
 from proofbook.workbook.records import relative_path

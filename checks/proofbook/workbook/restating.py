@@ -58,6 +58,8 @@ def _rearranges(said: Term, asked: Term) -> bool:
         top, their_top = (sympy.expand(sympy.numer(sympy.together(gap))) for gap in (mine, theirs))
         if not sympy.denom(sympy.cancel(top / their_top)).free_symbols:
             return True
-        moving, their_moving = (gap.as_independent(*gap.free_symbols, as_Add=True)[1] for gap in (mine, theirs))
+        moving, their_moving = (
+            gap.as_independent(*gap.free_symbols, as_Add=True)[1] for gap in (mine, theirs)
+        )
         return not sympy.cancel(moving / their_moving).free_symbols
     return False

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from proofbook import results
 from proofbook.language.meaning import Claim
+from proofbook.replay.runs import ItemRun
 from proofbook.settings import Settings
 from proofbook.workbook.assembly import assemble
 from proofbook.workbook.book import BOOKS, Item, Workbook, item_with_key
-from proofbook.workbook.checking import ItemRun, check_item
+from proofbook.workbook.checking import check_item
 from proofbook.workbook.hints import Instance
 from proofbook.workbook.script import Place
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from proofbook.cli import options
+from proofbook.cli.lookup import workbook_paths
 from proofbook.cli.progress import Progress
 from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status
 from proofbook.cli.text import printable
 from proofbook.render import MissingExtra, require_pdf
 from proofbook.runner.cache import FOLDER, Cache
-from proofbook.runner.loading import MARKER, LoadError, bundled_workbooks, workbooks_at
+from proofbook.runner.loading import LoadError
 from proofbook.runner.output import ForeignFile, require_room, write_report
 from proofbook.settings import Settings
 
@@ -61,7 +61,7 @@ def command(
             require_pdf()
         require_room(out, [*MAIN_FILES, *["report.pdf"] * pdf])
         cache = None if no_cache else Cache(out / FOLDER)
-        request = Request(_workbooks(paths), only, Settings(timeout, digits), jobs, cache)
+        request = Request(workbook_paths(paths), only, Settings(timeout, digits), jobs, cache)
         with Progress("Checking") as progress:
             audit = run_audit(request, progress.update)
         status = _show(audit)
@@ -70,13 +70,6 @@ def command(
         raise BadInput(str(error)) from None
     click.echo(f"The report is in {out / 'index.html'}", err=True)
     return status
-
-
-def _workbooks(paths: Sequence[Path]) -> tuple[Path, ...]:
-    for path in paths:
-        if not workbooks_at(path):
-            raise BadInput(f"{path} is neither a Python file nor a folder that holds a file named {MARKER}")
-    return tuple([found for path in paths for found in workbooks_at(path)] or bundled_workbooks())
 
 
 def _show(audit: Audit) -> Status:

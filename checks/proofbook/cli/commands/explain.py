@@ -36,7 +36,9 @@ def command(id: str, paths: tuple[Path, ...], timeout: float) -> Status:
         own = {item.key: item for book in load_workbooks(workbooks) for item in book.items}
         shared = {item.key: item for item in toolbox.items if all(item.id != o.id for o in own.values())}
         item = find("result", id, shared | own, bool(paths))
-        request = Request(workbooks, (item.key,), Settings(timeout), min(available_cores(), 8), cache, teaching=False)
+        request = Request(
+            workbooks, (item.key,), Settings(timeout), min(available_cores(), 8), cache, teaching=False
+        )
         with Progress("Checking") as progress:
             audit = run_audit(request, progress.update)
     except LoadError as error:
