@@ -1,7 +1,10 @@
-"""Honorio and Jaakkola (2014), in reading order."""
+"""Honorio and Jaakkola (2014). The topics are imported in reading order."""
 
-# isort: off
+# ruff: noqa: F401, I001
 from .notation import book
 from . import preliminaries
+from . import chebyshev
+from . import chernoff
+from . import appendix_b
 
 __all__ = ["book"]

@@ -1,10 +1,22 @@
 """Section 2: the moments of the margin w'z, which the paper calls easy to verify, and the Fisher function."""
 
-from proofbook import E, Eq, Lambda, Script, Var, dominated_by, exp, fact, outer, rewrite, specialise, symbols
+a, c, t, x, y = symbols("a c t x y")
 
-from .notation import S, Sigma, Z, book, has_moments, is_sub_gaussian, mu, w, z
 
-c, t = symbols("c t")
+@book.lemma(
+    "definite-form",
+    (w @ Sigma @ w >= 0) & (Ne(w @ mu, 0) >> (w @ Sigma @ w > 0)),
+    given=[positive_definite(Sigma)],
+    title="The margin has a positive variance",
+    at="section 2",
+)
+def definite_form(proof: Script) -> None:
+    """Only w = 0 has no variance, and its margin has mean 0. So the Fisher function is defined if w'mu > 0."""
+    origin = zero(Vectors("n"))
+    with proof.assume(Eq(w, origin)):
+        proof.have(Eq(w @ Sigma @ w, 0) & Eq(w @ mu, 0), by=rewrite(w, origin))
+    proof.have((w @ w > 0) >> (w @ Sigma @ w > 0))
+    proof.conclude(fact("norm_nonnegative")(u=w))
 
 
 @book.lemma(
@@ -19,19 +31,59 @@ c, t = symbols("c t")
 )
 def margin_moments(proof: Script) -> None:
     """The margin w'z is linear in z, so its mean and variance come from those of z."""
-    spread = outer(z - mu, z - mu)
+    spread, deviation = outer(z - mu, z - mu), (w @ z - w @ mu) ** 2
     proof.have(Eq(E(w @ z, (z, Z)), w @ mu), by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=w))
-    proof.start(E((w @ z - w @ mu) ** 2, (z, Z)))
-    proof.eq(w @ E(spread, (z, Z)) @ w, by=fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=w, v=w))
+    proof.start(E(deviation, (z, Z)))
+    proof.eq(w @ covariance @ w, by=fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=w, v=w))
     proof.eq(w @ Sigma @ w)
     proof.have(Eq(Var(w @ z, (z, Z)), w @ Sigma @ w), by=rewrite(E(w @ z, (z, Z)), w @ mu))
     proof.start(E((w @ z) ** 2, (z, Z)))
     proof.eq(
-        E((w @ z - w @ mu) ** 2, (z, Z)) + 2 * (w @ mu) * E(w @ z, (z, Z)) - (w @ mu) ** 2,
+        E(deviation, (z, Z)) + 2 * (w @ mu) * E(w @ z, (z, Z)) - (w @ mu) ** 2,
         "expand the square",
-        by=dominated_by(2 * (w @ z - w @ mu) ** 2 + 2 * (w @ mu) ** 2, z),
+        by=dominated_by(2 * deviation + 2 * (w @ mu) ** 2, z),
     )
     proof.eq(w @ S @ w)
+
+
+eq_5_scale = book.claim(
+    "eq-5-scale",
+    Eq(fisher(c * w, mu, Sigma), F),
+    given=[positive_definite(Sigma), w @ w > 0, Ne(c, 0)],
+    title="The Fisher function does not depend on the scale of w",
+    at="eq. (5), and after eq. (16)",
+    readings=["Neither w nor the factor is 0, as eq. (5) presupposes."],
+    intuition="Both the squared mean and the variance of the margin grow with the square of the factor.",
+)
+
+book.claim(
+    "eq-3",
+    Iff(Ne(sign(y), sign(x)), y * x <= 0),
+    given=[Eq(y, 1) | Eq(y, -1)],
+    title="A mistake is a margin that is not positive",
+    at="eqs. (2) and (3)",
+    readings=["x stands for the score w'[x; 1]. The sign of 0 is 0, so a tie counts as a mistake."],
+    intuition="Multiplying the score by the label turns both kinds of mistake into one.",
+)
+
+coin = finite({vector(a - 1): Rational(1, 2), vector(a + 1): Rational(1, 2)})
+
+
+@book.lemma("coin-is-sub-gaussian", is_sub_gaussian(coin), title="A fair coin meets Definition 3")
+def coin_is_sub_gaussian(proof: Script) -> None:
+    """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be met."""
+    with proof.fix(t):
+        proof.have((exp(t) + exp(-t)) / 2 <= exp(t**2 / 2))
+    u = symbols("w", Vectors(1))
+    with proof.fix(u):
+        proof.have((exp(u[1]) + exp(-u[1])) / 2 <= exp(u[1] ** 2 / 2))
+
+
+# Values that meet the hypotheses of every bound on the risk. The margin is 0 or 2, so F = 1.
+COIN = Instance(
+    {Z: coin.subs(a, 1), mu: vector(1), Sigma: matrix([1]), w: vector(1), Q: finite({vector(1): 1})},
+    by=coin_is_sub_gaussian(a=1),
+)
 
 
 @book.lemma(
@@ -40,13 +92,11 @@ def margin_moments(proof: Script) -> None:
     given=[has_moments(Z, mu, Sigma), is_sub_gaussian(Z)],
     title="The margin of a sub-Gaussian vector is sub-Gaussian",
     at="Definition 3, eq. (11)",
+    example=COIN,
 )
 def margin_generating_function(proof: Script) -> None:
     """Definition 3 has no parameter t, but it speaks of every w, and so of t w."""
     u = t * w
     proof.use(margin_moments(w=u))
-    proof.have(
-        E(exp(u @ z - E(u @ z, (z, Z))), (z, Z)) <= exp(Var(u @ z, (z, Z)) / 2),
-        by=specialise(is_sub_gaussian(Z), u),
-    )
-    proof.conclude(by=[rewrite(Var(u @ z, (z, Z)), u @ Sigma @ u), rewrite(E(u @ z, (z, Z)), u @ mu)])
+    proof.have(eq_11.subs(w, u), by=specialise(is_sub_gaussian(Z), u))
+    proof.conclude([rewrite(Var(u @ z, (z, Z)), u @ Sigma @ u), rewrite(E(u @ z, (z, Z)), u @ mu)])
