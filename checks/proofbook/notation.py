@@ -9,7 +9,8 @@ from typing import Any
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Term, fresh, lam, make, num, var
+from proofbook.language.terms import Term, fresh, lam, make, num, substitute, var
+from proofbook.search.auto.matching import Assignment
 from proofbook.workbook.expressions import AMBIENT, OUTCOME, Expression, lifted, term_of, variable_of
 
 # Sorts, for `symbols` and `function`.
@@ -65,8 +66,15 @@ def Lambda(variables: Any, body: Any) -> Expression:
 def define(latex: str, body: Any, *parameters: Any) -> Any:
     """Show `body` as `latex`. With parameters, #1, #2... in `latex`, it gives a function of them."""
     definition = Lambda(parameters, body).term
-    named = lifted(lambda *args: Term("named", (definition, *args), latex))
-    return named if parameters else named()
+
+    def named(*args: Term) -> Term:
+        # What is defined for any space or dimension may be used in a particular one.
+        assignment = Assignment()
+        for parameter, arg in zip(parameters, args, strict=False):
+            assignment.assign(variable_of(parameter), arg)
+        return Term("named", (substitute(definition, {}, dict(assignment.parameters[1])), *args), latex)
+
+    return lifted(named) if parameters else Expression(named())
 
 
 # Numbers.

@@ -1,5 +1,9 @@
 """Appendix B: the generating function of a squared sub-Gaussian variable, which needs a mean of zero."""
 
+from proofbook import E, ForAll, Laws, Rational, Reals, define, exp, integers, normal, symbols
+
+from .notation import book
+
 s, t, sigma, g, p, alpha = symbols("s t sigma_s g r alpha")
 r, D = integers("r"), symbols("D", Laws(Reals))
 mu_s, mu_v = define(r"\mu_s", E(s, (s, D))), define(r"\mu_v", E(s**2, (s, D)))

@@ -1,7 +1,9 @@
 """Theorem 1: the one-sided Chebyshev bound on the risk of a fixed classifier."""
 
+from proofbook import E, Eq, P, Script, define
 from proofbook.toolbox.tails import cantelli
 
+from .notation import ANY_LAW, DATA, F, Sigma, Z, book, mu, mu_s, risk, sigma_s, w, z
 from .preliminaries import COIN, definite_form, margin_moments
 
 s, eps = w @ z, define(r"\varepsilon", mu_s)
@@ -14,6 +16,7 @@ s, eps = w @ z, define(r"\varepsilon", mu_s)
     title="One-sided Chebyshev bound on the risk",
     at="Theorem 1, eq. (7)",
     readings=[ANY_LAW],
+    example=COIN,
     as_printed=True,
 )
 def theorem_1(proof: Script) -> None:

@@ -1,5 +1,9 @@
 """Theorem 4: the Chernoff bound on the risk, and a sharper one which shows that it is never attained."""
 
+from proofbook import E, Eq, Iff, P, Script, abbreviate, define, exp, indicator, symbols
+from proofbook.toolbox.tails import chernoff
+
+from .notation import ANY_LAW, DATA, F, Sigma, Z, book, is_sub_gaussian, mu, mu_s, risk, sigma_s, w, z
 from .preliminaries import COIN, definite_form, margin_generating_function, margin_moments
 
 s, eps = w @ z, define(r"\varepsilon", mu_s)
@@ -26,16 +30,18 @@ def theorem_4(proof: Script) -> None:
     proof.use(margin_generating_function(t=-rate), "s is sub-Gaussian")
     proof.start(risk)
     proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = w'z", at="eq. (13), lines 1 and 2")
-    proof.le(exp(-rate * eps) * E(exp(-rate * (s - mu_s)), (z, Z)), "Chernoff's bound", aside=True)
+    proof.le(
+        exp(-rate * eps) * E(exp(-rate * (s - mu_s)), (z, Z)),
+        by=chernoff(X=mu_s - s, c=eps, t=rate).under(z, Z),
+        aside=True,
+    )
     proof.le(exp(-((eps / sigma_s) ** 2) / 2), at="eq. (13), line 3")
     proof.eq(exp(-((mu_s / sigma_s) ** 2) / 2), at="eq. (13), line 4")
     proof.eq(exp(-F / 2))
 
 
 f, u = symbols("F u")
-sharper = define(
-    r"B(#1)", (exp(-f / 2) - 2 * exp(-f - 1)) / (1 - (f + 2) * exp(-f - 1)), f
-)
+sharper = define(r"B(#1)", (exp(-f / 2) - 2 * exp(-f - 1)) / (1 - (f + 2) * exp(-f - 1)), f)
 
 exponential_over_step = book.lemma(
     "exponential-over-step",

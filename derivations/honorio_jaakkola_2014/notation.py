@@ -13,11 +13,11 @@ from proofbook import (
     almost_surely,
     define,
     defined,
-    sqrt,
     dim,
     exp,
     outer,
     positive_definite,
+    sqrt,
     symbols,
 )
 

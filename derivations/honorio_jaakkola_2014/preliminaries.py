@@ -1,5 +1,49 @@
 """Section 2: the moments of the margin w'z, which the paper calls easy to verify, and the Fisher function."""
 
+from proofbook import (
+    E,
+    Eq,
+    Iff,
+    Instance,
+    Lambda,
+    Ne,
+    Rational,
+    Script,
+    Var,
+    Vectors,
+    defined,
+    dominated_by,
+    exp,
+    fact,
+    finite,
+    matrix,
+    outer,
+    positive_definite,
+    rewrite,
+    sign,
+    specialise,
+    symbols,
+    vector,
+    zero,
+)
+
+from .notation import (
+    F,
+    Q,
+    S,
+    Sigma,
+    Z,
+    book,
+    covariance,
+    eq_11,
+    fisher,
+    has_moments,
+    is_sub_gaussian,
+    mu,
+    w,
+    z,
+)
+
 a, c, t, x, y = symbols("a c t x y")
 
 
@@ -37,12 +81,9 @@ def margin_moments(proof: Script) -> None:
     proof.eq(w @ covariance @ w, by=fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=w, v=w))
     proof.eq(w @ Sigma @ w)
     proof.have(Eq(Var(w @ z, (z, Z)), w @ Sigma @ w), by=rewrite(E(w @ z, (z, Z)), w @ mu))
+    proof.have(defined(E((w @ z) ** 2, (z, Z))), by=dominated_by(2 * deviation + 2 * (w @ mu) ** 2, z))
     proof.start(E((w @ z) ** 2, (z, Z)))
-    proof.eq(
-        E(deviation, (z, Z)) + 2 * (w @ mu) * E(w @ z, (z, Z)) - (w @ mu) ** 2,
-        "expand the square",
-        by=dominated_by(2 * deviation + 2 * (w @ mu) ** 2, z),
-    )
+    proof.eq(E(deviation, (z, Z)) + 2 * (w @ mu) * E(w @ z, (z, Z)) - (w @ mu) ** 2, "expand the square")
     proof.eq(w @ S @ w)
 
 
@@ -72,8 +113,6 @@ coin = finite({vector(a - 1): Rational(1, 2), vector(a + 1): Rational(1, 2)})
 @book.lemma("coin-is-sub-gaussian", is_sub_gaussian(coin), title="A fair coin meets Definition 3")
 def coin_is_sub_gaussian(proof: Script) -> None:
     """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be met."""
-    with proof.fix(t):
-        proof.have((exp(t) + exp(-t)) / 2 <= exp(t**2 / 2))
     u = symbols("w", Vectors(1))
     with proof.fix(u):
         proof.have((exp(u[1]) + exp(-u[1])) / 2 <= exp(u[1] ** 2 / 2))
