@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from proofbook import results
 from proofbook.language.build import TRUE
+from proofbook.language.compact import compact
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim, holds
 from proofbook.language.terms import Term
@@ -48,7 +49,9 @@ def _misprints(shown: results.Checked, claim: Claim, ruling: Ruling | None) -> I
     if len(shown["given"]) != len(claim.givens) or not all(map(_shows, shown["given"], claim.givens)):
         yield f"the hypotheses that are shown are not the stored ones, {list(claim.givens)}"
     if ruling and ruling.evidence.witness:
-        values = {variable.name: to_text(value) for variable, value in ruling.evidence.witness.values}
+        values = {
+            variable.name: to_text(compact(value)) for variable, value in ruling.evidence.witness.values
+        }
         for name, value in shown.get("witness", {}).items():
             if values.get(name, value) != value:
                 yield f"the witness that is shown is not the stored one, which has {name} = {values[name]}"

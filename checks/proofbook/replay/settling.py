@@ -50,12 +50,13 @@ def _with_verdicts(run: ItemRun, settled: Settled) -> results.Item:
         entry["rests_on"] = sorted({key for key, _ in basis.lemmas})
         entry["rules"], entry["facts"] = sorted(basis.rules), sorted(basis.facts)
         entry["citations"] = sorted(basis.citations)
+    cited = {key for key, (verdict, _) in settled.items() if verdict == "cited"}
     leaning: set[str] = set()
     for step, link in zip(entry["steps"], run.links, strict=True):
         verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
         if link.lies_in and verdict in (*STANDS, "refuted"):
             # A line is cited from the first use of a citation on, since any later line may lean on that one.
-            if link.cites or any(settled[key][0] == "cited" for key in step.get("uses", [])):
+            if link.cites or not cited.isdisjoint(step.get("uses", [])):
                 leaning.add(link.ruling)
             verdict = "cited" if link.ruling in leaning else "proved"
         step["verdict"] = verdict

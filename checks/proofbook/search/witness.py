@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
 from mpmath import mp
@@ -12,6 +11,7 @@ from mpmath import mp
 from proofbook.kernel import Refusal
 from proofbook.kernel.instances import Sorts, Values
 from proofbook.kernel.normal import normal
+from proofbook.language.compact import compact
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
@@ -26,26 +26,6 @@ from proofbook.search.summaries import formula
 
 SHOWN_DIGITS = 20
 _MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
-
-
-def compact(value: Term) -> Term:
-    """A number with a long run of zeros as a multiple of a power of ten."""
-    if value.op != "num" or not value.data:
-        return value
-    top, bottom = value.data.numerator, value.data.denominator
-    for exponent in (_zeros(top), -_zeros(bottom)):
-        factor = value.data / Fraction(10) ** exponent
-        if abs(exponent) >= 6 and factor.denominator == 1:
-            power = num(10) ** exponent
-            return power if factor == 1 else -power if factor == -1 else num(factor) * power
-    return value
-
-
-def _zeros(whole: int) -> int:
-    count = 0
-    while whole % 10 == 0:
-        whole, count = whole // 10, count + 1
-    return count
 
 
 def _comparisons(statement: Term) -> Iterator[Term]:
