@@ -165,7 +165,6 @@ def _abbreviation(term: Term) -> _Printed:
 
 # Numbers, vectors and matrices.
 
-_template("div", r"\frac{#1}{#2}", FRACTION)
 _template("sqrt", r"\sqrt{#1}", POWER)
 _template("binomial", r"\binom{#1}{#2}")
 _template("factorial", "#1!", POWER)
@@ -196,6 +195,26 @@ _ELEMENTARY = {
 }
 
 
+@_printer("div")
+def _fraction(term: Term) -> _Printed:
+    top, bottom = _print(term.args[0]), to_latex(term.args[1])
+    if top.level == SIGNED:
+        return _Printed(rf"-\frac{{{top.text[1:]}}}{{{bottom}}}", SIGNED)
+    return _Printed(rf"\frac{{{top.text}}}{{{bottom}}}", FRACTION)
+
+
+def _exponent(term: Term) -> str:
+    """A short fraction is set with a slash, as a stacked one is hard to read at that size."""
+    if term.op == "num":
+        return str(term.data)
+    if term.op == "div" and term.size <= 9:
+        top, bottom = map(_print, term.args)
+        plain = not re.search(r"\\(?:frac|log|sin|cos|tan|arc|sum|prod|int|sup|inf|lim)", top.text)
+        if plain and top.level >= SIGNED and bottom.level >= POWER:
+            return f"{top.text}/{bottom.text}"
+    return to_latex(term)
+
+
 @_printer("abs")
 def _absolute_value(term: Term) -> _Printed:
     inner = to_latex(term.args[0])
@@ -212,17 +231,16 @@ def _elementary(term: Term, closed: bool = False) -> _Printed:
 
 @_printer("exp")
 def _exponential(term: Term) -> _Printed:
-    exponent = to_latex(term.args[0])
+    exponent = _exponent(term.args[0])
     if term.size > 14 or re.search(r"\\(frac|sum|int|sup|left)", exponent):
-        return _Printed(r"\exp" + _fenced(exponent), POWER)
+        return _Printed(r"\exp" + _fenced(to_latex(term.args[0])), POWER)
     return _Printed(f"e^{{{exponent}}}", POWER)
 
 
 @_printer("pow", "power")
 def _power(term: Term) -> _Printed:
     base, exponent = term.args
-    simple = exponent.op == "num" and exponent.sort == s.REAL
-    return _Printed(f"{_at(base, ATOM)}^{{{exponent.data if simple else to_latex(exponent)}}}", POWER)
+    return _Printed(f"{_at(base, ATOM)}^{{{_exponent(exponent)}}}", POWER)
 
 
 @_printer("add", "sub")

@@ -32,8 +32,13 @@ def _facts(rows: Iterable[Row]) -> Iterator[Block]:
 
 
 def _table(heads: list[str], rows: Iterable[Iterable[Span | list[Span]]]) -> Iterator[Block]:
-    if cells := [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]:
-        yield {"kind": "table", "heads": heads, "rows": cells}
+    cells = [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]
+    if used := [column for column in range(len(heads)) if any(any(row[column]) for row in cells)]:
+        yield {
+            "kind": "table",
+            "heads": [heads[c] for c in used],
+            "rows": [[r[c] for c in used] for r in cells],
+        }
 
 
 def _math(formula: Formula) -> dict[str, Any]:
@@ -75,7 +80,7 @@ def _evidence(checked: Checked) -> Iterator[Row]:
     for side, exact, decimal in words.sides(checked):
         yield side, [_math(exact) if exact else "", " = " if exact and decimal else "", decimal]
     yield "Conditions", ["; ".join(checked.get("conditions", []))]
-    yield "Reason", [checked.get("reason", "")]
+    yield "Reason", [words.reason(checked)]
     yield "Provable instead", [_math(checked["suggestion"])] if "suggestion" in checked else []
     yield "Acknowledged", [str(checked.get("known") or checked.get("open") or "")]
 
@@ -99,15 +104,14 @@ def _summary(index: Index) -> Iterator[Block]:
     passages = words.count(len(index.unchecked()), "passage") if index.unchecked() else ""
     yield from _facts([*groups, ("Not checked", [passages]), ("Printed proofs", [proofs])])
     texts = ([_link(b["title"], book_anchor(b)), words.tally_text(index.tally(b))] for b in index.books)
-    yield from _table(["Text", "Verdicts"], texts)
+    yield from _table(["Text", "Verdicts"], texts if len(index.books) > 1 else [])
     if index.faults:
         yield _heading(1, "Findings", "findings")
-        ranked = ([str(f.rank), _link(f.finding["title"], f.anchor), f.kind, _where(f)] for f in index.faults)
+        ranked = (
+            [str(f.rank), _link(f.finding["title"], f.anchor), f.kind, index.where(f.entry.book, f.at)]
+            for f in index.faults
+        )
         yield from _table(["No.", "Finding", "Kind", "Where"], ranked)
-
-
-def _where(fault: Fault) -> str:
-    return ", ".join(filter(None, [fault.entry.book["title"], fault.at]))
 
 
 def _finding(index: Index, fault: Fault) -> Iterator[Block]:
@@ -116,7 +120,7 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     yield _heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
     yield from _paragraph(
         {"strong": f"{fault.kind}."},
-        f" {_where(fault)}. {subject} of ",
+        f" {words.sentence(index.where(book, fault.at))} {subject} of ",
         _link(entry.item["id"], entry.anchor),
         " is ",
         _verdict(fault.claim["verdict"]),
@@ -124,17 +128,20 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     )
     yield _statement(entry.item, fault.step)
     yield from _paragraph(finding["why"])
-    repair = index.find(book, finding["repair"])
+    repair, survivors = index.find(book, finding["repair"]), _references(index, book, finding["survives"])
     yield from _facts(
         [
             *_evidence(fault.claim),
             *[("Reading", [reading]) for reading in entry.item["readings"]],
             ("Transcription", [finding["transcription"]]),
             ("Affects", _references(index, book, finding["affects"])),
-            ("Still standing", _references(index, book, finding["survives"])),
+            ("Still standing", [words.ALL_SURVIVE] if fault.all_survive else survivors),
             ("Stated at", [{"code": words.place(fault.claim)}] if words.place(fault.claim) else []),
         ]
     )
+    if "reproduce" in fault.claim:
+        code = {"kind": "code", "text": fault.claim["reproduce"].strip()}
+        yield {"kind": "fold", "title": "Reproduce the numbers with mpmath alone", "blocks": [code]}
     yield from (_figure(book, figure) for figure in fault.figures)
     if repair:
         named = _link(repair.title, repair.anchor)
@@ -142,9 +149,6 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
             {"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), "."
         )
         yield _statement(repair.item)
-    if "reproduce" in fault.claim:
-        code = {"kind": "code", "text": fault.claim["reproduce"].strip()}
-        yield {"kind": "fold", "title": "Reproduce the numbers with mpmath alone", "blocks": [code]}
 
 
 def _step(number: int, step: Step) -> dict[str, Any]:
@@ -180,6 +184,7 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
         [
             *(_evidence(item) if stated else []),
             *[("Reading", [reading]) for reading in item["readings"]],
+            ("Printed proof", [words.printed_gap(item)]),
             ("Rests on", _references(index, book, item["rests_on"])),
             ("Cites", [", ".join(item["citations"])]),
         ]
@@ -210,7 +215,7 @@ def checked_blocks(item: Item) -> Iterator[Block]:
         [
             *_evidence(item),
             ("Method", [item["method"]]),
-            ("Numeric check", [words.numeric_text(item["numeric"])] if "numeric" in item else []),
+            ("Numeric check", [words.numeric_text(item)]),
             *[("Reading", [reading]) for reading in item["readings"]],
             ("Rests on", [", ".join(item["rests_on"])]),
             ("Cites", [", ".join(item["citations"])]),
@@ -248,7 +253,8 @@ def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
     yield _heading(
         2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"])
     )
-    yield from _paragraph({"code": task["id"]}, " ", task["prompt"])
+    form = words.ANSWER_FORMS[task["kind"]]
+    yield from _paragraph({"code": task["id"]}, " ", task["prompt"], f" Answer with {form}.")
     for place, line in enumerate(task["lines"], 1):
         numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
         context = _context(task) if place == 1 else []

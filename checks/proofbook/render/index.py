@@ -93,6 +93,10 @@ class Fault:
         return (self.step.get("at") if self.step else "") or self.entry.item["at"]
 
     @property
+    def all_survive(self) -> bool:
+        return bool(self.finding["affects"]) and self.finding["affects"] == self.finding["survives"]
+
+    @property
     def figures(self) -> list[Figure]:
         return [f for f in self.entry.book.get("figures", []) if f.get("finding") == self.finding["id"]]
 
@@ -139,7 +143,11 @@ class Index:
 
     @property
     def title(self) -> str:
-        return f"Audit of {self.books[0]['title']}" if len(self.books) == 1 else "Audit report"
+        return f"Audit: {self.books[0]['title']}" if len(self.books) == 1 else "Audit report"
+
+    def where(self, book: Workbook, at: str = "") -> str:
+        """A place, with its text if the report has several."""
+        return ", ".join(filter(None, [book["title"] if len(self.books) > 1 else "", at]))
 
     def find(self, book: Workbook, reference: str | None) -> Entry | None:
         """The item that `book` means by `reference`, unless the run left it out."""

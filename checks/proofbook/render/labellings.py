@@ -59,7 +59,7 @@ def _panel(figure: Figure, points: list[Point], labels: int) -> tuple[str, bool]
     for place, point in enumerate(points):
         (cx, cy), paint = at(*point), "currentColor" if labels >> place & 1 else "none"
         parts.append(f'<circle cx="{cx}" cy="{cy}" r="5" fill="{paint}" stroke="currentColor"/>')
-    parts.append(f'<text x="5" y="16" font-size="16">{"" if separable else "×"}</text>')
+    parts.append(f'<text x="50" y="18" font-size="22" text-anchor="middle">{"" if separable else "×"}</text>')
     return "".join(parts), separable
 
 

@@ -61,7 +61,8 @@ def pdf_document(index: Index) -> bytes:
             source = sources.get(formula["latex"])
             formula["typst"] = source if source in accepted else None
         origins = [book["source"] for book in index.books if book["source"]]
-        data = {"title": index.title, "sources": origins, "blocks": blocks}
+        first = next(block["anchor"] for block in blocks if block["kind"] == "heading")
+        data = {"title": index.title, "first": first, "sources": origins, "blocks": blocks}
         document = compiler.compile(template, format="pdf", sys_inputs={"data": json.dumps(data)})
     assert isinstance(document, bytes)
     return document

@@ -27,7 +27,10 @@ def starts(figure: Figure) -> dict[str, float]:
 
 
 def number(value: float, digits: int = 5) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("-", "−") if math.isfinite(value) else "undefined"
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "too large"
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    return mantissa.replace("-", "−") + (f"×10{str(int(power)).translate(_RAISED)}" if power else "")
 
 
 def fraction(axis: Axis, value: float) -> float:
@@ -136,11 +139,14 @@ def _axes(figure: Figure) -> Iterator[str]:
 
 def stroke(index: int) -> str:
     colour, dash = COLOURS[index % len(COLOURS)], DASHES[index % len(DASHES)]
-    return f'fill="none" stroke="{colour}" stroke-width="2.2" stroke-dasharray="{dash}"'
+    # The page lightens a pen on dark paper.
+    pen = f'stroke="{colour}" data-pen="" style="--pen:{colour}"'
+    return f'fill="none" {pen} stroke-width="2.2" stroke-dasharray="{dash}"'
 
 
-def shading(index: int) -> str:
-    return f'fill="{COLOURS[(2 + index) % len(COLOURS)]}" fill-opacity=".16"'
+def shading(figure: Figure, index: int) -> str:
+    """In a finding's figure the first region is a fault, and so is not green."""
+    return f'fill="{COLOURS[(index + 1 + ("finding" not in figure)) % len(COLOURS)]}" fill-opacity=".16"'
 
 
 def _plot_body(figure: Figure) -> Iterator[str]:
@@ -150,7 +156,7 @@ def _plot_body(figure: Figure) -> Iterator[str]:
     box = f'x="{LEFT}" y="{TOP - 2}" width="{width}" height="{height}"'
     yield f'<svg {box} viewBox="{LEFT} {TOP - 2} {width} {height}">'
     for index, region in enumerate(figure["regions"]):
-        yield f'<path class="region" d="{_region_path(figure, region)}" {shading(index)}/>'
+        yield f'<path class="region" d="{_region_path(figure, region)}" {shading(figure, index)}/>'
     for index, curve in enumerate(figure["curves"]):
         yield f'<path class="curve" d="{_curve_path(figure, curve["tree"])}" {stroke(index)}/>'
     yield '<path class="probe" stroke="currentColor" stroke-opacity=".45"/></svg><g class="marks">'
@@ -158,14 +164,22 @@ def _plot_body(figure: Figure) -> Iterator[str]:
     yield "</g>"
 
 
-def _legend(figure: Figure) -> list[str]:
+def _legend(figure: Figure) -> tuple[list[str], int]:
+    """Its elements, and the height of the figure with it."""
     keys = [(f'd="M0 -4h30" {stroke(i)}', curve["label"]) for i, curve in enumerate(figure["curves"])]
-    keys += [(f'd="M0 -11h30v14h-30z" {shading(i)}', r["label"]) for i, r in enumerate(figure["regions"])]
-    return [
-        f'<g transform="translate({LEFT} {HEIGHT + 14 + 20 * row})"><path {key}/>'
-        f'<text x="38">{escape(label)}</text></g>'
-        for row, (key, label) in enumerate(keys)
+    keys += [
+        (f'd="M0 -11h30v14h-30z" {shading(figure, i)}', r["label"]) for i, r in enumerate(figure["regions"])
     ]
+    parts, across, down = [], LEFT, HEIGHT + 12
+    for key, label in keys:
+        width = 56 + round(6.5 * len(label))
+        if across > LEFT and across + width > WIDTH:
+            across, down = LEFT, down + 20
+        parts.append(
+            f'<g transform="translate({across} {down})"><path {key}/><text x="36">{escape(label)}</text></g>'
+        )
+        across += width
+    return parts, down + 10
 
 
 def svg(figure: Figure, standalone: bool = False) -> str:
@@ -173,8 +187,8 @@ def svg(figure: Figure, standalone: bool = False) -> str:
     if figure["kind"] == "labellings":
         body, height = labellings_body(figure, starts(figure), WIDTH)
     else:
-        legend = _legend(figure) if standalone else []
-        body, height = [*_plot_body(figure), *legend], HEIGHT + 20 * len(legend) + 4 * standalone
+        legend, height = _legend(figure) if standalone else ([], HEIGHT)
+        body = [*_plot_body(figure), *legend]
     common = f'viewBox="0 0 {WIDTH} {height}" font-size="13" fill="currentColor" role="img"'
     title = f"<title>{escape(figure['title'])}</title>"
     if not standalone:

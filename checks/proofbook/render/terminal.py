@@ -47,7 +47,7 @@ def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     for side, exact, decimal in words.sides(checked):
         yield side, " = ".join(filter(None, [exact["text"] if exact else "", decimal]))
     yield "Conditions", "; ".join(checked.get("conditions", []))
-    yield "Reason", checked.get("reason", "")
+    yield "Reason", words.reason(checked)
     yield "Provable", checked["suggestion"]["text"] if "suggestion" in checked else ""
 
 
@@ -83,10 +83,11 @@ def _result(entry: Entry) -> Iterator[RenderableType]:
                 ("Claim", _text(item["text"], "bold")),
                 ("Statement", _badge(item["verdict"])),
                 ("Printed proof", _badge(item["printed_proof"]) if item["printed_proof"] != "none" else ""),
+                ("Its gap", words.printed_gap(item)),
                 ("Method", item["method"]),
                 *_evidence(item),
                 ("Open", item.get("open", "")),
-                ("Numeric check", words.numeric_text(item["numeric"]) if "numeric" in item else ""),
+                ("Numeric check", words.numeric_text(item)),
                 *[("Reading", reading) for reading in item["readings"]],
                 ("Rests on", ", ".join(item["rests_on"])),
                 ("Cites", ", ".join(item["citations"])),

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from proofbook.results import Checked, Exercise, Formula, Item, NumericCheck, Step
+from proofbook.results import Checked, Exercise, Formula, Item, Step
 
 
 class Verdict(NamedTuple):
@@ -59,11 +60,12 @@ GROUPS = {
     "What is not settled": ("supported", "undecided", "needs-context", "unread"),
 }
 SCOPE = (
-    "What was checked is a transcription of each text into formulas, so a fault may be the transcription's "
-    "and not the author's. Each formula shown is printed from the term that was checked."
+    "What was checked is a transcription of the source into formulas, so a fault may be the transcription’s "
+    "and not the author’s. Each formula shown is printed from the term that was checked."
 )
+ALL_SURVIVE = "every affected statement, by another proof"
 TRUST = (
-    "Search for proofs is not trusted. A verdict rests on the kernel's rules, on the facts and citations "
+    "Search for proofs is not trusted. A verdict rests on the kernel’s rules, on the facts and citations "
     "below, and on the libraries that do its exact and ball arithmetic."
 )
 _RELATIONS = {
@@ -97,12 +99,32 @@ def sentence(text: str) -> str:
     return text if not text or text[-1] in ".?!" else f"{text}."
 
 
-def numeric_text(check: NumericCheck) -> str:
+def _is_equation(checked: Checked) -> bool:
+    outside, found = checked["text"], 1
+    while found:
+        outside, found = re.subn(r"\([^()]*\)|\[[^][]*\]", "", outside)
+    return " = " in outside
+
+
+def numeric_text(checked: Checked) -> str:
+    if (check := checked.get("numeric")) is None:
+        return ""
     note = sentence(check.get("note", ""))
     if not check["points"]:
         return f"No test point{': ' + note if note else '.'}"
-    margin = f"; smallest margin or largest residual {check['margin']}" if "margin" in check else ""
-    return f"mpmath at {count(check['points'], 'point')}, {check['digits']} digits{margin}. {note}".strip()
+    measure = "largest residual" if _is_equation(checked) else "smallest margin"
+    margin = f"; {measure} {check['margin']}" if "margin" in check else ""
+    tested = f"mpmath at {count(check['points'], 'point')}, {check['digits']} digits{margin}."
+    return f"{tested} {note[:1].upper()}{note[1:]}".strip()
+
+
+def reason(checked: Checked) -> str:
+    """Why a claim is open. Once it is decided, where a proof of it stuck is of no interest."""
+    return checked.get("reason", "") if look(checked["verdict"]).tone in ("open", "quiet") else ""
+
+
+def printed_gap(item: Item) -> str:
+    return item.get("printed_gap", "") if item["printed_proof"] == "incomplete" else ""
 
 
 def place(checked: Checked) -> str:
@@ -114,10 +136,23 @@ def has_statement(item: Item) -> bool:
     return item["kind"] != "section"
 
 
+def _grouped(variables: list[Formula]) -> list[Formula]:
+    """Variables that range over the same set share one phrase."""
+    groups: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for variable in variables:
+        name, *over = re.split(r"(?= \\in | : )", variable["latex"], maxsplit=1)
+        plain, colon, sort = variable["text"].partition(": ")
+        groups.setdefault(("".join(over), colon + sort), []).append((name, plain))
+    return [
+        {"latex": ", ".join(n for n, _ in names) + over, "text": ", ".join(p for _, p in names) + sort}
+        for (over, sort), names in groups.items()
+    ]
+
+
 def context(about: Item | Exercise, step: Step | None = None) -> list[tuple[str, list[Formula]]]:
     """What stands above a statement: its variables, its abbreviations and its hypotheses."""
     given = about["given"] + (step["given"] if step else [])
-    parts = (("For", about["variables"]), ("Where", about["definitions"]), ("Given", given))
+    parts = (("For", _grouped(about["variables"])), ("Where", about["definitions"]), ("Given", given))
     return [(name, formulas) for name, formulas in parts if formulas]
 
 

@@ -3,8 +3,10 @@
   const LEFT = 58, RIGHT = 544, TOP = 14, BOTTOM = 284, SAMPLES = 240, CELL = 100, NOTCHES = 200;
   const number = (x) => {
     if (!Number.isFinite(x)) return Number.isNaN(x) ? "undefined" : "too large";
-    const rounded = +x.toPrecision(5), plain = x === 0 || (Math.abs(x) >= 1e-4 && Math.abs(x) < 1e5);
-    return (plain ? String(rounded) : rounded.toExponential()).replaceAll("-", "−");
+    const rounded = +x.toPrecision(5), plain = x === 0 || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e5);
+    const [mantissa, power] = (plain ? String(rounded) : rounded.toExponential()).split("e");
+    const raised = [...String(+power)].map((sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻").join("");
+    return mantissa.replace("-", "−") + (plain ? "" : `×10${raised}`);
   };
 
   function fraction({ low, high, log }, x) {

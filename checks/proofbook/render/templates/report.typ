@@ -13,7 +13,7 @@
 })
 #set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"), size: 10.5pt, lang: "en")
 #set par(spacing: 0.9em)
-#set table(stroke: (bottom: hairline), inset: (x: 4pt, y: 4pt))
+#set table(stroke: (x: none, top: none, bottom: hairline), inset: (x: 4pt, y: 4pt))
 #show heading.where(level: 1): set text(17pt, weight: "regular")
 #show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
 #show heading.where(level: 2): set text(12pt)
@@ -31,7 +31,7 @@
   else if "strong" in part { strong(part.strong) }
   else { box(text(tones.at(part.tone), weight: "semibold", part.verdict)) }
 }
-#let spans(parts) = parts.map(span).join()
+#let spans(parts) = parts.map(part => if part == ", " { [,#h(0.25em) ] } else { span(part) }).join()
 
 // A formula that is a little too wide shrinks. One that is much too wide wraps, in the smaller inline style.
 #let display(formula) = {
@@ -61,6 +61,9 @@
 
 #let set-block(it) = {
   if it.kind == "heading" {
+    if it.level == 1 and it.anchor == data.first {
+      block(above: 1.6em, outline(title: none, depth: 1))
+    }
     if it.level == 1 and it.anchor != "findings" { pagebreak(weak: true) }
     [#heading(level: it.level, it.text)#label(it.anchor)]
   } else if it.kind == "paragraph" {
@@ -82,7 +85,7 @@
       align(center, display(it.formula))
     })
   } else if it.kind == "figure" {
-    align(center, block(width: 76%, breakable: false, above: 1.2em, below: 1.4em, {
+    align(center, block(width: 68%, breakable: false, above: 1.2em, below: 1.4em, {
       image(bytes(it.svg), format: "svg", width: 100%, alt: it.title)
       align(left, text(9.5pt, [#strong(it.title) #it.caption]))
     }))
