@@ -26,7 +26,7 @@ def text_to_latex(text: str) -> str:
 
 def _letter(word: str, bold: bool) -> tuple[str, list[str]] | None:
     """A letter under its accents and fonts, and the marks that go in its superscript."""
-    word = "lambda" if word == "lamda" else word
+    word = {"lamda": "lambda", "eps": "varepsilon"}.get(word, word)
     if word in LETTERS:
         return (rf"\boldsymbol{{\{word}}}" if bold else "\\" + word), []
     if len(word) == 1:

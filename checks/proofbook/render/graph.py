@@ -43,4 +43,5 @@ def arcs(order: list[Entry]) -> list[Arc]:
 def arc_path(arc: Arc) -> str:
     """In a box 100 wide, with a unit of height a row. `page.js` draws the same for ancestors."""
     reach = 100 - 130 * (1 - 0.93 ** abs(arc.user - arc.used)) ** 0.8
-    return f"M100 {arc.used + 0.5}C{reach:.0f} {arc.used + 0.5} {reach:.0f} {arc.user + 0.5} 100 {arc.user + 0.5}"
+    top, bottom = arc.used + 0.5, arc.user + 0.5
+    return f"M100 {top}C{reach:.0f} {top} {reach:.0f} {bottom} 100 {bottom}"

@@ -110,12 +110,13 @@ def numeric_text(checked: Checked) -> str:
     if (check := checked.get("numeric")) is None:
         return ""
     note = sentence(check.get("note", ""))
+    note = note[:1].upper() + note[1:]
     if not check["points"]:
-        return f"No test point{': ' + note if note else '.'}"
+        return note or "No test point."
     measure = "largest residual" if _is_equation(checked) else "smallest margin"
     margin = f"; {measure} {check['margin']}" if "margin" in check else ""
     tested = f"mpmath at {count(check['points'], 'point')}, {check['digits']} digits{margin}."
-    return f"{tested} {note[:1].upper()}{note[1:]}".strip()
+    return f"{tested} {note}".strip()
 
 
 def reason(checked: Checked) -> str:
