@@ -1,2 +1,3 @@
 from proofbook.toolbox.base import book
 from proofbook.toolbox import tails
+from proofbook.toolbox import convexity
