@@ -57,6 +57,10 @@ class Forward:
         self.step("fact", (fact.name, pairs, tuple((sorts or {}).items())))
         return substitute(fact.formula, dict(pairs), sorts)
 
+    def conclude(self, succeeded: bool = True) -> Proof | None:
+        """Finish, if the steps have made the conclusion a hypothesis."""
+        return self.finish(by(self.goal, "assumption")) if succeeded else None
+
     def finish(self, proof: Proof | None) -> Proof | None:
         if proof is not None:
             for step in reversed(self._steps):

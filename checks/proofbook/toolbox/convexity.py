@@ -34,6 +34,7 @@ from proofbook import (
     specialise,
     sqrt,
     symbols,
+    zero,
 )
 from proofbook.toolbox.base import book
 
@@ -215,6 +216,18 @@ def cauchy_schwarz_vectors(proof: Script) -> None:
 
 
 @book.lemma(
+    "definite-form", semidefinite, given=[positive_definite(M)], title="A definite form is semidefinite"
+)
+def definite_form(proof: Script) -> None:
+    """It is positive away from the origin, and zero there."""
+    with proof.fix(v):
+        with proof.assume(v @ v <= 0):
+            proof.have(Eq(v, zero(Vectors("n"))), by=fact("norm_nonnegative")(u=v))
+            proof.have(Eq(v @ M @ v, 0))
+        proof.have(v @ M @ v >= 0)
+
+
+@book.lemma(
     "cauchy-schwarz-dual",
     (w @ v) ** 2 <= (w @ M @ w) * (v @ inverse(M) @ v),
     given=[positive_definite(M)],
@@ -223,8 +236,8 @@ def cauchy_schwarz_vectors(proof: Script) -> None:
 def cauchy_schwarz_dual(proof: Script) -> None:
     """The inequality for the form of M, at w and at the solution u of Mu = v."""
     solution = inverse(M) @ v
-    proof.have(defined(inverse(M)), by=fact("definite_is_invertible")(M=M))
-    proof.have(Eq(M @ inverse(M), identity("n")), by=fact("inverse")(M=M))
+    proof.use(definite_form)
+    proof.have(defined(inverse(M)))
     proof.have(Eq(w @ M @ solution, w @ v))
     proof.have(Eq(solution @ M @ solution, v @ solution))
     proof.use(cauchy_schwarz_form(v=solution))

@@ -13,7 +13,7 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.signature import RELATIONS
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
-from proofbook.search.auto import context, means
+from proofbook.search.auto import context, equations, means
 from proofbook.search.auto.matching import is_known, surface
 from proofbook.search.tactics import Forward, by
 
@@ -34,15 +34,17 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
     goal = forward.goal
     inside = list(surface(normal(wanted)))
     if not any(t.op in _BINDERS or (t.op == "indicator" and not context.is_plain(t)) for t in inside):
-        unknown_means = any(t.op == "expect" for t in surface(*goal.hypotheses)) and wanted.op in RELATIONS
-        if not unknown_means:
+        if engine.guessing or wanted.op not in RELATIONS or all(t.op != "expect" for t in surface(*goal.hypotheses)):
             return forward.finish(engine.scalar(goal))
+    # An equation between means under different laws, or a mean and its value, is seldom true point by point.
+    alike = len({_range(t) for t in surface(wanted) if t.op in _BINDERS}) == 1
+    two_sided = wanted.op == "eq" and all(any(t.op in _BINDERS for t in surface(side)) for side in wanted.args)
+    inwards = [(_pointwise, TRY), (_by_computing, 2 * TRY)]
     tactics: list[tuple[Callable[[Engine, Goal], Proof | None], int]] = [
-        (_at_once, GLANCE),
+        (_at_once, GLANCE if any(t.op in _BINDERS for t in inside) else FIRST_TRY),
         (_by_events, TRY),
         (_by_supremum, TRY),
-        (_pointwise, TRY),
-        (_by_computing, 2 * TRY),
+        *(inwards if wanted.op != "eq" or (alike and two_sided) else reversed(inwards)),
     ]
     for tactic, work in tactics:
         if proof := engine.attempt(partial(tactic, engine, goal), work):
@@ -78,22 +80,7 @@ def _learn_about_atoms(engine: Engine, forward: Forward) -> None:
             for member in members[:4]:
                 if forward.have(call(term.args[0], member), engine.evident):
                     engine.use(forward, "sup_is_upper_bound", p=term.args[0], f=term.args[1], y=member)
-    present = set(subterms(wanted))
-    for hypothesis in forward.goal.hypotheses:
-        if hypothesis.op == "eq" and not s.is_number(hypothesis.args[0].sort):
-            old, new = hypothesis.args
-            if old in present and old not in set(subterms(new)):
-                _have_substituted(forward, wanted, old, new)
-
-
-def _have_substituted(forward: Forward, statement: Term, old: Term, new: Term) -> None:
-    """The scalar prover cannot see an equation between arrays, so spell out what it says of each atom."""
-    for atom in surface(statement):
-        if s.is_number(atom.sort) and atom.op in ("dot", "trace", "component", "apply", *_BINDERS):
-            changed = replace(atom, {old: new})
-            if changed != atom:
-                settle = partial(by, rule="assumption")
-                forward.have(b.Eq(atom, changed), lambda goal: by(goal, "rewrite", (old, new), settle))
+    equations.spell_out(forward, wanted)
 
 
 def _sides(relation: Term) -> tuple[Term, Term] | None:
@@ -109,7 +96,7 @@ def _linear(term: Term, belongs: Callable[[Term], bool], factor: Term) -> list[t
     """The members of a family of which `term` is a linear combination as written, with their factors."""
     op, args = term.op, term.args
     if belongs(term):
-        return [(factor, term)]
+        return [(normal(factor), term)]
     if op in ("add", "sub", "neg"):
         signs = {"add": [1] * len(args), "sub": [1, -1], "neg": [-1]}[op]
         return [
@@ -270,6 +257,7 @@ def _compute_means(engine: Engine, forward: Forward, statements: list[Term], don
 
 
 def _compute(engine: Engine, forward: Forward, term: Term) -> None:
+    count = len(forward.goal.hypotheses)
     if term.op == "expect" and s.is_number(term.sort) and normal(term).op == "expect":
         law, f = term.args
         if not means.compute(engine, forward, law, f):
@@ -284,13 +272,7 @@ def _compute(engine: Engine, forward: Forward, term: Term) -> None:
             engine.use(forward, "product_const", c=normal(factor), a=term.args[1], b=term.args[2])
     elif term.op == "sum" and s.is_number(term.sort):
         _sum_of_marginals(engine, forward, term)
-    for hypothesis in forward.goal.hypotheses:
-        if (
-            hypothesis.op == "eq"
-            and hypothesis.args[0].op == "expect"
-            and s.is_array(hypothesis.args[0].sort)
-        ):
-            _have_substituted(forward, forward.goal.hypotheses[-1], *hypothesis.args)
+    equations.spell_out(forward, *forward.goal.hypotheses[count:])
 
 
 def _pass_through(engine: Engine, forward: Forward, product: Term) -> None:

@@ -21,6 +21,13 @@ from proofbook.search.tactics import Forward, by
 GLANCE, FIRST_TRY = 60, 250
 
 
+def _bearing_on_existence(goal: Goal) -> Goal:
+    """Whether a mean exists seldom depends on the plain comparisons that were added since it last failed."""
+    indices = {x for x in goal.conclusion.free if x.sort == s.INT}
+    kept = [h for h in goal.hypotheses if not context.is_plain(h) or not h.free.isdisjoint(indices)]
+    return Goal(tuple(kept), normal(goal.conclusion))
+
+
 class Engine:
     """`stuck` is the first subgoal that had to be proved and was not, and `last` the latest begun."""
 
@@ -30,6 +37,7 @@ class Engine:
         self.last: Goal | None = None
         self.guessing = 0
         self.signing: set[Term] = set()
+        self.partners: dict[Term, Term] = {}
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
 
@@ -40,7 +48,8 @@ class Engine:
         self.last = self.last if self.guessing else goal
         key = normal(goal.conclusion)
         is_leaf = goal.conclusion.op in ("integrable", "has_sup")
-        if (is_leaf and key in self._active) or (self.guessing and goal in self._failed):
+        attempt = _bearing_on_existence(goal) if is_leaf else goal
+        if (is_leaf and key in self._active) or (self.guessing and attempt in self._failed):
             return None
         self._active |= {key} if is_leaf else set()
         try:
@@ -50,7 +59,7 @@ class Engine:
         finally:
             self._active -= {key} if is_leaf else set()
         if proof is None:
-            self._failed.add(goal)
+            self._failed.add(attempt)
             if not self.guessing and self.stuck is None:
                 self.stuck = goal
         return proof
@@ -95,6 +104,7 @@ class Engine:
     def _by_form(self, goal: Goal) -> Proof | None:
         wanted = goal.conclusion
         if wanted.op == "and":
+            self._note_partners(wanted.args[-1])
             return by(goal, "split", (), self.prove)
         if wanted.op == "implies":
             return by(goal, "suppose", (), partial(self._with_names, len(goal.hypotheses)))
@@ -119,6 +129,8 @@ class Engine:
             return forward.finish(integrability.prove(self, goal))
         if wanted.op == "exists":
             return forward.finish(self._existence(goal))
+        if normal(wanted).op == "invertible":
+            return forward.conclude(self.use(forward, "definite_is_invertible", M=wanted.args[0]))
         if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "exists"):
             refuted = by(goal, "contradiction", (), partial(self._with_names, len(goal.hypotheses)))
             return forward.finish(refuted)
@@ -129,6 +141,13 @@ class Engine:
             )
             return forward.finish(first or by(goal, "restate", (rest,), self.prove))
         return forward.finish(comparison.prove(self, goal))
+
+    def _note_partners(self, relation: Term) -> None:
+        """Of two means that a line compares, one often exists because the other does."""
+        if relation.op in ("eq", "le", "ge") and all(side.op == "expect" for side in relation.args):
+            for side, other in (relation.args, relation.args[::-1]):
+                if side.args[0] == other.args[0]:
+                    self.partners[side.args[1]] = other.args[1]
 
     def _with_names(self, start: int, goal: Goal) -> Proof | None:
         """Name each value that a hypothesis from `start` on says exists."""
@@ -159,11 +178,13 @@ class Engine:
                 self.use(forward, "sup_has_member", p=hypothesis.args[0], f=hypothesis.args[1])
         if proof := by(forward.goal, "assumption"):
             return forward.finish(proof)
+        named: list[Term] = []
         for hypothesis in forward.goal.hypotheses:
             if hypothesis.op == "exists":
-                forward.step("obtain", (hypothesis, fresh("y", hypothesis.args[0].data, *forward.goal.terms)))
+                named.insert(0, fresh("y", hypothesis.args[0].data, *forward.goal.terms))
+                forward.step("obtain", (hypothesis, named[0]))
         goal = forward.goal
-        named = [t for t in (*subterms(goal.conclusion), *surface(*goal.hypotheses[::-1])) if t.op == "var"]
+        named += [t for t in (*subterms(goal.conclusion), *surface(*goal.hypotheses[::-1])) if t.op == "var"]
         simple = (
             [num(1), num(0)] if s.is_number(sort) else [Term("zero", (), sort)] if s.is_value(sort) else []
         )

@@ -35,16 +35,12 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
             forward.step("outcomes", (b.Expect(body, x, law),))
             return forward.finish(engine.scalar(forward.goal))
         name, key = ("vector_integrable", "f") if body.sort.kind == "vector" else ("matrix_integrable", "F")
-        return _then_done(forward, engine.use(forward, name, D=law, **{key: f}))
-    tactics = [by_boundedness, _by_structure, _by_linearity, _by_bounded_factor, _by_domination]
+        return forward.conclude(engine.use(forward, name, D=law, **{key: f}))
+    tactics = [by_boundedness, _by_structure, _by_partner, _by_linearity, _by_bounded_factor, _by_domination]
     for tactic in tactics:
         if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
             return proof
     return None
-
-
-def _then_done(forward: Forward, succeeded: bool) -> Proof | None:
-    return forward.finish(by(forward.goal, "assumption")) if succeeded else None
 
 
 def _learn_all_supports(engine: Engine, forward: Forward, term: Term) -> None:
@@ -105,19 +101,24 @@ def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
     x, body = open_lam(f, *goal.terms)
     if body.op in ("abs", "min", "max"):
         if body.op == "abs":
-            return _then_done(forward, engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
+            return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
         return dominate(engine, goal, lam(x, b.total([abs(arg) for arg in body.args])))
     if law.op == "bind":
-        return _then_done(
-            forward, engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f)
+        return forward.conclude(engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f)
         )
-    return _then_done(forward, means.compute(engine, forward, law, f))
+    return forward.conclude(means.compute(engine, forward, law, f))
 
 
 def dominate(engine: Engine, goal: Goal, larger: Term) -> Proof | None:
     forward = Forward(goal)
     law, f = goal.conclusion.args
-    return _then_done(forward, engine.use(forward, "dominated", D=law, f=f, g=larger))
+    return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=larger))
+
+
+def _by_partner(engine: Engine, goal: Goal) -> Proof | None:
+    law, f = goal.conclusion.args
+    partner = engine.partners.get(f)
+    return dominate(engine, goal, partner) if partner and is_known(goal, b.make("integrable", law, partner)) else None
 
 
 def known_integrable(goal: Goal, law: Term) -> list[Term]:
@@ -134,8 +135,8 @@ def _by_linearity(engine: Engine, goal: Goal) -> Proof | None:
         signs = [1, -1] if body.op == "sub" else [1] * len(body.args)
         parts = [(b.num(sign), lam(x, arg)) for sign, arg in zip(signs, body.args, strict=True)]
         if all(forward.have(b.make("integrable", law, g), engine.guess) for _, g in parts):
-            return _then_done(forward, means.combine(forward, law, b.ZERO, parts))
-    return _then_done(forward, means.expand(engine, forward, law, f))
+            return forward.conclude(means.combine(forward, law, b.ZERO, parts))
+    return forward.conclude(means.expand(engine, forward, law, f))
 
 
 def _by_bounded_factor(engine: Engine, goal: Goal) -> Proof | None:

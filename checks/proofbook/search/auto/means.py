@@ -65,7 +65,8 @@ def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         # A known function with this monomial in it stands in, when the monomial alone is not known.
         stand_ins = [(g, poly) for g, poly in unused if P.as_constant(poly.get(monomial, {}))]
         known_alone = is_known(forward.goal, make("integrable", law, single))
-        if known_alone or forward.have(make("integrable", law, single), engine.guess):
+        within = any(poly.keys() <= rest.keys() | {()} for _, poly in stand_ins)
+        if known_alone or (not within and forward.have(make("integrable", law, single), engine.guess)):
             forward.have(make("integrable", law, single), engine.evident)
             parts.append((P.to_term(rest.pop(monomial)), single))
         elif stand_ins:
