@@ -44,37 +44,42 @@ class Claim:
         return Implies(self.premise, holds(self.statement))
 
 
-@lru_cache(maxsize=8192)
 def unfold(term: Term) -> Term:
     """The closed term `term` without abbreviations."""
+    return _unfold(term, True)
+
+
+@lru_cache(maxsize=1 << 14)
+def _unfold(term: Term, domains: bool) -> Term:
+    """Without `domains`, `defined` is left standing: it has no conditions of its own to spell out."""
     if term.op == "lam":
         x, body = open_lam(term)
-        return Term("lam", lam(x, unfold(body)).args, term.data, term.hint)
+        return Term("lam", lam(x, _unfold(body, domains)).args, term.data, term.hint)
     if term.op == "named":
-        return unfold(call(*term.args))
-    args = [unfold(arg) for arg in term.args]
+        return _unfold(call(*term.args), domains)
     if term.op == "defined":
-        return _domain(args[0])
+        return defined(term.args[0]) if domains else term
+    args = [_unfold(arg, domains) for arg in term.args]
     if term.op == "inf":
         x, body = open_lam(args[1])
         return -make("sup", args[0], lam(x, -body))
     if term.op == "variance":
         x, body = open_lam(args[1], args[0])
         return b.Expect((body - make("expect", *args)) ** 2, x, args[0])
-    return term.with_args(args)
+    return And(*args) if term.op == "and" else term.with_args(args)
 
 
 def defined(term: Term) -> Term:
     """The conditions under which a closed term, or every part of a statement that is reached, has a value."""
-    return _domain(unfold(term))
+    return unfold(_domain(_unfold(term, False)))
 
 
 def holds(statement: Term) -> Term:
-    return _truth(unfold(statement), True)
+    return unfold(_truth(_unfold(statement, False), True))
 
 
 def fails(statement: Term) -> Term:
-    return _truth(unfold(statement), False)
+    return unfold(_truth(_unfold(statement, False), False))
 
 
 def _truth(statement: Term, wanted: bool) -> Term:
@@ -101,7 +106,7 @@ def _truth(statement: Term, wanted: bool) -> Term:
 # These are themselves domain conditions, so they have none of their own.
 _PREDICATES = (
     *("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable"),
-    *("nearly_all", "near", "has_sup", "integrable", "invertible"),
+    *("nearly_all", "near", "has_sup", "integrable", "invertible", "defined"),
 )
 _EXISTENCE = {"sum": "sum_converges", "product": "product_converges"}
 
@@ -235,8 +240,8 @@ def _binder_domain(term: Term) -> Term:
         varying = And(*[part for part in parts if x in part.free])
         surely = [part for part in parts if x not in part.free]
         almost = TRUE if varying == TRUE else b.Almost(varying, x, args[0])
-        if op == "bind" and not is_measurable(function):
+        if op == "bind" and not is_measurable(unfold(function)):
             return FALSE
-        is_event = body.op == "indicator" and is_measurable(function)
+        is_event = body.op == "indicator" and is_measurable(unfold(function))
         return And(*surely, almost, TRUE if op != "expect" or is_event else make("integrable", *args))
     raise SortError(f"{op} has no rule for its domain")

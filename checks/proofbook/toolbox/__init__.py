@@ -1,5 +1,92 @@
+"""Standard inequalities, proved once from the kernel's rules. Any workbook can give one as a hint.
+
+A result about random variables X and Y applies to functions of any draw: `markov(X=f(z), c=2).under(z, D)`.
+"""
+
 from proofbook.toolbox.base import book
-from proofbook.toolbox import tails
-from proofbook.toolbox import convexity
-from proofbook.toolbox import samples, bounded
-from proofbook.toolbox import divergences, pac_bayes
+
+# isort: off
+from proofbook.toolbox.tails import (
+    cantelli,
+    chebyshev,
+    chernoff,
+    markov,
+    markov_confidence,
+    union_bound,
+    variance,
+)
+from proofbook.toolbox.convexity import (
+    cauchy_schwarz,
+    cauchy_schwarz_dual,
+    cauchy_schwarz_form,
+    cauchy_schwarz_vectors,
+    definite_form,
+    jensen,
+    jensen_exp,
+    jensen_log,
+    jensen_sqrt,
+    jensen_square,
+    mean_positive,
+)
+from proofbook.toolbox.independence import product_rule
+from proofbook.toolbox.samples import one_term, sample_generating_function, sample_mean, sample_variance
+from proofbook.toolbox.bounded import (
+    hoeffding,
+    hoeffding_lemma,
+    hoeffding_lower,
+    hoeffding_unit,
+    hoeffding_upper,
+)
+from proofbook.toolbox.divergences import (
+    chi_squared_change,
+    chi_squared_nonnegative,
+    divided_by_density,
+    donsker_varadhan,
+    finite_under_posterior,
+    kl_nonnegative,
+    pinsker,
+)
+from proofbook.toolbox.pac_bayes import markov_over_prior, pac_bayes_chi_squared, pac_bayes_kl, tonelli
+
+__all__ = [
+    "book",
+    "cantelli",
+    "cauchy_schwarz",
+    "cauchy_schwarz_dual",
+    "cauchy_schwarz_form",
+    "cauchy_schwarz_vectors",
+    "chebyshev",
+    "chernoff",
+    "chi_squared_change",
+    "chi_squared_nonnegative",
+    "definite_form",
+    "divided_by_density",
+    "donsker_varadhan",
+    "finite_under_posterior",
+    "hoeffding",
+    "hoeffding_lemma",
+    "hoeffding_lower",
+    "hoeffding_unit",
+    "hoeffding_upper",
+    "jensen",
+    "jensen_exp",
+    "jensen_log",
+    "jensen_sqrt",
+    "jensen_square",
+    "kl_nonnegative",
+    "markov",
+    "markov_confidence",
+    "markov_over_prior",
+    "mean_positive",
+    "one_term",
+    "pac_bayes_chi_squared",
+    "pac_bayes_kl",
+    "pinsker",
+    "product_rule",
+    "sample_generating_function",
+    "sample_mean",
+    "sample_variance",
+    "tonelli",
+    "union_bound",
+    "variance",
+]

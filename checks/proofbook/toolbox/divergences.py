@@ -4,9 +4,9 @@ from proofbook import (
     KL,
     E,
     Eq,
+    If,
     Lambda,
     Laws,
-    Max,
     P,
     Reals,
     Script,
@@ -52,16 +52,14 @@ def change_of_measure(value: object) -> object:
 )
 def divided_by_density(proof: Script) -> None:
     """It is an inequality, because Q may miss a part of the space that the prior covers."""
+    # The divisor is the density where that is positive, and 1 elsewhere.
     covered = f(w) * indicator(ratio > 0)
-    proof.have(Eq(E(covered / Max(ratio, indicator(ratio <= 0)) * ratio, (w, prior)), E(covered, (w, prior))))
-    proof.have(
-        Eq(E(covered / Max(ratio, indicator(ratio <= 0)), (w, Q)), E(covered, (w, prior))),
-        by=change_of_measure(covered / Max(ratio, indicator(ratio <= 0))),
-    )
-    proof.start(E(f(w) / ratio, (w, Q)))
-    proof.eq(E(covered / Max(ratio, indicator(ratio <= 0)), (w, Q)))
-    proof.eq(E(covered, (w, prior)))
-    proof.le(E(f(w), (w, prior)))
+    quotient = covered / If(ratio > 0, ratio, 1)
+    proof.start(E(covered, (w, prior)))
+    proof.eq(E(ratio * quotient, (w, prior)))
+    proof.eq(E(quotient, (w, Q)), by=change_of_measure(quotient))
+    proof.eq(E(f(w) / ratio, (w, Q)))
+    proof.have(E(covered, (w, prior)) <= E(f(w), (w, prior)))
 
 
 tangent = book.lemma(

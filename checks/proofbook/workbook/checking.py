@@ -20,8 +20,8 @@ from proofbook.search.witness import describe_witness
 from proofbook.settings import Settings
 from proofbook.workbook import records
 from proofbook.workbook.book import Item, Writer
-from proofbook.workbook.hints import Instance, assignment_of
-from proofbook.workbook.instances import GUESS_WORK, confirm, is_scalar
+from proofbook.workbook.hints import Instance
+from proofbook.workbook.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
 from proofbook.workbook.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.script import Place, Script
 
@@ -191,7 +191,11 @@ class _Check:
         return step
 
     def _test(self, claim: Claim, entry: Fields, is_proved: bool, at_witness: bool = False) -> None:
-        starts = [] if at_witness else [assignment_of(given.values).parameters for given in self.instances]
+        starts = (
+            []
+            if at_witness
+            else [concrete_assignment(self.item.claim, given).parameters for given in self.instances]
+        )
         entry["numeric"] = second_check(claim, self.settings.digits, starts, is_proved)
 
     def _decide(self, name: str, claim: Claim, entry: Fields) -> None:

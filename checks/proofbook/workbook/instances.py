@@ -14,9 +14,11 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Term, lam, make, num, subterms, var
+from proofbook.language.terms import Term, lam, make, num, substitute, subterms, var
+from proofbook.search.auto.matching import Assignment
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.examples import find_example
+from proofbook.workbook.expressions import OUTCOME
 from proofbook.workbook.hints import Instance, assignment_of
 from proofbook.workbook.interpreter import Interpreter, Reading
 from proofbook.workbook.script import Script
@@ -56,12 +58,26 @@ def _simple_values(sort: Sort, seen: tuple[Term, ...] = ()) -> list[Term]:
     return [b.TRUE if sort == s.BOOL else Term("zero", (), sort)]
 
 
+def concrete_assignment(claim: Claim, given: Instance) -> Assignment:
+    """A space or a dimension that the values leave open is the real line, in the values themselves too."""
+    values = {x: value for x, value in given.values.items() if x in claim.variables}
+    general = {x for x, value in values.items() if any(s.sort_variables(value.sort))}
+    sorts = assignment_of(
+        {x: value for x, value in values.items() if x not in general and OUTCOME not in value.free}
+    ).sorts
+    sorts = {old: new for old, new in sorts.items() if old != new}
+    for term in subterms(claim.statement, *claim.givens, closed=False):
+        for sort in s.sort_variables(term.data if isinstance(term.data, Sort) else term.sort):
+            sorts.setdefault(sort, s.REAL if sort.kind == "space" else s.dimension(1))
+    concrete = {x: substitute(value, {}, sorts) for x, value in values.items()}
+    assignment = assignment_of(concrete, substitute(OUTCOME, {}, sorts))
+    assignment.sorts |= sorts
+    return assignment
+
+
 def _completions(claim: Claim, formula: Term, given: Instance) -> Iterator[tuple[Values, Sorts]]:
     """The author's values, with simple ones for the rest at which `formula` may hold."""
-    assignment = assignment_of({x: value for x, value in given.values.items() if x in claim.variables})
-    for variable in claim.variables:
-        for sort in s.sort_variables(variable.sort):
-            assignment.sorts.setdefault(sort, s.REAL if sort.kind == "space" else s.dimension(1))
+    assignment = concrete_assignment(claim, given)
     values, sorts = assignment.parameters
     missing = [x for x in claim.variables if x not in assignment.values and not s.is_number(x.sort)]
     numbers = [x for x in claim.variables if x not in assignment.values and s.is_number(x.sort)]

@@ -12,6 +12,7 @@ from proofbook.language.build import (
     Implies,
     Integrable,
     Ne,
+    Prob,
     Product,
     Sum,
     between,
@@ -195,6 +196,21 @@ state(
     "density_self",
     "A law has density 1 with respect to itself.",
     And(make("has_density", D, D), Almost(Eq(make("density", D, D, x), 1), x, D)),
+)
+
+point = var("y", A)
+mass, prior_mass = Prob(Eq(x, point), x, Q), Prob(Eq(x, point), x, D)
+state(
+    "density_on_atoms",
+    "A law that lives on the atoms of another has a density with respect to it.",
+    continuous,
+    Almost(prior_mass > 0, point, Q),
+)
+state(
+    "density_at_atom",
+    "At an atom, a density is the ratio of the two masses.",
+    Eq(make("density", Q, D, point) * prior_mass, mass),
+    continuous,
 )
 
 # The normal law with mean m and variance v.

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from proofbook.kernel import Goal, Proof
+from proofbook.kernel import Goal, Proof, discrete
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
@@ -34,11 +34,17 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
     goal = forward.goal
     inside = list(surface(normal(wanted)))
     if not any(t.op in _BINDERS or (t.op == "indicator" and not context.is_plain(t)) for t in inside):
-        if engine.guessing or wanted.op not in RELATIONS or all(t.op != "expect" for t in surface(*goal.hypotheses)):
+        if (
+            engine.guessing
+            or wanted.op not in RELATIONS
+            or all(t.op != "expect" for t in surface(*goal.hypotheses))
+        ):
             return forward.finish(engine.scalar(goal))
     # An equation between means under different laws, or a mean and its value, is seldom true point by point.
     alike = len({_range(t) for t in surface(wanted) if t.op in _BINDERS}) == 1
-    two_sided = wanted.op == "eq" and all(any(t.op in _BINDERS for t in surface(side)) for side in wanted.args)
+    two_sided = wanted.op == "eq" and all(
+        any(t.op in _BINDERS for t in surface(side)) for side in wanted.args
+    )
     inwards = [(_pointwise, TRY), (_by_computing, 2 * TRY)]
     tactics: list[tuple[Callable[[Engine, Goal], Proof | None], int]] = [
         (_at_once, GLANCE if any(t.op in _BINDERS for t in inside) else FIRST_TRY),
@@ -75,6 +81,8 @@ def _learn_about_atoms(engine: Engine, forward: Forward) -> None:
     for term in surface(wanted, normal(wanted)):
         if term.op == "dot" and term.args[0] == term.args[1] and normal(term).op != "num":
             engine.use(forward, "norm_nonnegative", u=term.args[0])
+        if term.op == "density" and discrete.outcomes(term.args[1]):
+            engine.use(forward, "density_at_atom", Q=term.args[0], D=term.args[1], y=term.args[2])
         if term.op == "sup" and is_known(forward.goal, make("has_sup", *term.args)):
             members = [t for t in subterms(wanted) if t.sort == term.args[0].data and t.op in ("var", "at")]
             for member in members[:4]:

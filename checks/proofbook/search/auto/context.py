@@ -25,9 +25,9 @@ def is_plain(statement: Term) -> bool:
     return all(term.op not in _QUANTIFIED for term in surface(normal(statement)))
 
 
-def detach(forward: Forward, implication: Term) -> bool:
-    """Add the conclusion of an implication whose premise is among the hypotheses."""
-    premise, conclusion = implication.args
+def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
+    """Add the conclusion of an implication, or of one direction of an equivalence, whose premise is known."""
+    premise, conclusion = direction or implication.args
     used = tuple(dict.fromkeys([implication, *b.conjuncts(premise)]))
     return forward.have(
         conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6))
@@ -102,6 +102,8 @@ def learn_supports(engine: Engine, forward: Forward, law: Term) -> None:
         if hypothesis.op == "has_density" and law in hypothesis.args:
             posterior, prior = hypothesis.args
             engine.use(forward, "density_sign", Q=posterior, D=prior)
+            if posterior == prior:
+                engine.use(forward, "density_self", D=prior)
             for statement in sure_statements(forward, prior) if law == posterior != prior else []:
                 if not is_known(forward.goal, b.make("almost", law, statement)):
                     engine.attempt(lambda p=statement: _transfer(engine, forward, posterior, prior, p), 50)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel import Goal, Proof, Refusal, discrete
 from proofbook.kernel.normal import normal
 from proofbook.language import sorts as s
 from proofbook.language.build import And, Not
@@ -13,7 +13,7 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, fresh, make, num, subterms
 from proofbook.search import scalar
 from proofbook.search.auto import comparison, context, integrability
-from proofbook.search.auto.matching import add_fact, surface
+from proofbook.search.auto.matching import add_fact, is_known, surface
 from proofbook.search.budget import Budget
 from proofbook.search.tactics import Forward, by
 
@@ -88,6 +88,9 @@ class Engine:
         self.budget.spend()
         if goal.conclusion.op == "and":
             return by(goal, "assumption") or by(goal, "split", (), self.evident)
+        if goal.conclusion.op == "almost" and not is_known(goal, goal.conclusion):
+            (_, body) = goal.conclusion.args
+            return by(goal, "almost_surely", (fresh(body.hint, body.data, *goal.terms),), self.evident)
         if normal(goal.conclusion).op in ("integrable", "almost", "forall", "has_sup", "has_density"):
             return by(goal, "assumption")
         return self.scalar(goal, GLANCE)
@@ -129,6 +132,13 @@ class Engine:
             return forward.finish(integrability.prove(self, goal))
         if wanted.op == "exists":
             return forward.finish(self._existence(goal))
+        if wanted.op == "has_density":
+            posterior, prior = wanted.args
+            if normal(posterior) == normal(prior):
+                return forward.conclude(self.use(forward, "density_self", D=prior))
+            is_discrete = discrete.outcomes(prior) is not None
+            if is_discrete and self.use(forward, "density_on_atoms", Q=posterior, D=prior):
+                return forward.conclude()
         if normal(wanted).op == "invertible":
             return forward.conclude(self.use(forward, "definite_is_invertible", M=wanted.args[0]))
         if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "exists"):

@@ -36,7 +36,15 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
             return forward.finish(engine.scalar(forward.goal))
         name, key = ("vector_integrable", "f") if body.sort.kind == "vector" else ("matrix_integrable", "F")
         return forward.conclude(engine.use(forward, name, D=law, **{key: f}))
-    tactics = [by_boundedness, _by_structure, _by_partner, _by_linearity, _by_bounded_factor, _by_domination]
+    tactics = [
+        _by_hypothesis,
+        by_boundedness,
+        _by_structure,
+        _by_partner,
+        _by_linearity,
+        _by_bounded_factor,
+        _by_domination,
+    ]
     for tactic in tactics:
         if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
             return proof
@@ -69,8 +77,7 @@ def _bounds(engine: Engine, part: Part) -> Bounds | None:
             found += inner
         else:
             return found
-        if part.term.op in ("sum", "product", "expect", "sup"):
-            return None
+    # A sum or a mean of unbounded parts may still be known to be bounded as a whole.
     bound = _bound(engine, part)
     return None if bound is None else [(part.term, bound)]
 
@@ -104,8 +111,7 @@ def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
             return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
         return dominate(engine, goal, lam(x, b.total([abs(arg) for arg in body.args])))
     if law.op == "bind":
-        return forward.conclude(engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f)
-        )
+        return forward.conclude(engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
     return forward.conclude(means.compute(engine, forward, law, f))
 
 
@@ -115,10 +121,26 @@ def dominate(engine: Engine, goal: Goal, larger: Term) -> Proof | None:
     return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=larger))
 
 
+def _by_hypothesis(engine: Engine, goal: Goal) -> Proof | None:
+    """A hypothesis may say that this mean exists if something else holds."""
+    wanted = normal(goal.conclusion)
+    for hypothesis in goal.hypotheses:
+        ways = {"implies": [hypothesis.args], "iff": [hypothesis.args, hypothesis.args[::-1]]}
+        for premise, conclusion in ways.get(hypothesis.op, []):
+            forward = Forward(goal)
+            if wanted in map(normal, b.conjuncts(conclusion)) and forward.have(premise, engine.prove):
+                return forward.conclude(context.detach(forward, hypothesis, premise, conclusion))
+    return None
+
+
 def _by_partner(engine: Engine, goal: Goal) -> Proof | None:
     law, f = goal.conclusion.args
     partner = engine.partners.get(f)
-    return dominate(engine, goal, partner) if partner and is_known(goal, b.make("integrable", law, partner)) else None
+    return (
+        dominate(engine, goal, partner)
+        if partner and is_known(goal, b.make("integrable", law, partner))
+        else None
+    )
 
 
 def known_integrable(goal: Goal, law: Term) -> list[Term]:
