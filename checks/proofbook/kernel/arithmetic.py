@@ -17,6 +17,7 @@ from functools import lru_cache
 from math import lcm
 
 import z3
+from flint import fmpz
 
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.goals import Goal, require, rule
@@ -60,7 +61,8 @@ def _definition(x: Term) -> Term:
 
 
 def _rational(value: Fraction) -> str:
-    text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    # Python will not print an integer of more than 4300 digits.
+    text = f"(/ {fmpz(abs(value.numerator))}.0 {fmpz(value.denominator)}.0)"
     return f"(- {text})" if value < 0 else text
 
 

@@ -1,12 +1,12 @@
 """Concrete values of every sort, as terms: small vectors, matrices, finite laws, tables and sequences.
 
-An abstract space stands for the integers, of which only `OUTCOMES` are used: every function that is drawn
-on the integers is a table of values at them, and every law lives on them.
+An abstract space that the author leaves open is *small*: it becomes the reals, of which only `OUTCOMES` are
+used. Every function that is drawn on it is a table of values at them, and every law lives on them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from random import Random
 
@@ -45,13 +45,26 @@ def open_sorts(terms: Iterable[Term]) -> list[Sort]:
 
 def choose_sorts(wanted: Iterable[Sort], fixed: Mapping[Sort, Sort], random: Random) -> dict[Sort, Sort]:
     drawn = {
-        sort: INT if sort.kind == "space" else s.dimension(random.choice((1, 2, 2, 3))) for sort in wanted
+        sort: REAL if sort.kind == "space" else s.dimension(random.choice((1, 2, 2, 3))) for sort in wanted
     }
     return {**drawn, **fixed}
 
 
+def with_small_spaces(sort: Sort, sorts: Mapping[Sort, Sort], small: Collection[Sort]) -> Sort:
+    """`sort` made concrete, but for its small spaces."""
+    return s.replace_sorts(sort, {old: new for old, new in sorts.items() if old not in small})
+
+
+def _is_discrete(sort: Sort) -> bool:
+    return sort == INT or sort.kind == "space"
+
+
+def _variable(name: str, sort: Sort) -> Term:
+    return var(name, s.replace_sorts(sort, dict.fromkeys(s.sort_variables(sort), REAL)))
+
+
 class Catalogue:
-    """Draws values of concrete sorts. All the numbers of one value come from one palette."""
+    """Draws values of concrete sorts and small spaces. The numbers of one value come from one palette."""
 
     def __init__(self, random: Random) -> None:
         self.random = random
@@ -64,8 +77,8 @@ class Catalogue:
     def _value(self, sort: Sort, depth: int) -> Term:
         if sort == BOOL:
             return self.random.choice((b.TRUE, b.TRUE, b.FALSE))
-        if s.is_number(sort):
-            return num(self.random.choice(OUTCOMES if sort == INT else self.palette))
+        if sort == REAL or _is_discrete(sort):
+            return num(self.random.choice(OUTCOMES if _is_discrete(sort) else self.palette))
         if s.is_array(sort):
             return self._array(sort)
         if sort.kind == "pair":
@@ -99,20 +112,25 @@ class Catalogue:
 
     def _law(self, sort: Sort, depth: int) -> Term:
         weights = self.random.choice(_WEIGHTS)
-        values = [num(OUTCOMES[i]) if sort == INT else self._value(sort, depth) for i in range(len(weights))]
+        values = [
+            num(OUTCOMES[i]) if _is_discrete(sort) else self._value(sort, depth) for i in range(len(weights))
+        ]
         if sort == REAL and self.random.random() < 0.3:
             mean = sum(weight * value.data for weight, value in zip(weights, values, strict=True))
             values = [num(value.data - mean) for value in values]
         return make("finite", *[part for atom in zip(weights, values, strict=True) for part in atom])
 
     def _function(self, parameter: Sort, result: Sort, depth: int) -> Term:
-        x = var(f"x{depth or ''}", parameter)
+        x = _variable(f"x{depth or ''}", parameter)
         feature = self._feature(x)
         first, second, third = (self._value(result, depth + 1) for _ in range(3))
         if parameter == result == REAL and self.random.random() < 0.5:
             return lam(x, self.random.choice((x, first * x + second, x * x, abs(x), b.exp(x), -x)))
-        low, high = OUTCOMES[:2] if feature.sort == INT else (0, Fraction(1, 2))
+        low, high = OUTCOMES[:2] if _is_discrete(parameter) else self._thresholds(parameter)
         return lam(x, _table((feature <= low, feature <= high), (first, second, third), depth))
+
+    def _thresholds(self, sort: Sort) -> tuple[Fraction | int, Fraction | int]:
+        return (1, self.random.choice((2, 3))) if any(s.sort_variables(sort)) else (0, Fraction(1, 2))
 
     def _feature(self, x: Term) -> Term:
         """A number that depends on a value."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -34,6 +34,7 @@ class Outcome:
     rough: bool = False
     by_trial: bool = False
     why: str = ""
+    gap: Real = 0  # between the sides
 
 
 class Evaluator:
@@ -45,6 +46,7 @@ class Evaluator:
         self.digits, self.sorts, self.total = digits, dict(sorts or {}), total
         self.steps_each, self.steps_used = 150_000, 0
         self.longest_sum = 400
+        self.small_spaces: Collection[Sort] = ()
         self.by_trial = False
 
     @property
@@ -60,7 +62,7 @@ class Evaluator:
 
     def machine(self, point: Assignment) -> Machine:
         machine = Machine(point, self.sorts, self.steps_each, self.total)
-        machine.longest_sum = self.longest_sum
+        machine.longest_sum, machine.small_spaces = self.longest_sum, self.small_spaces
         return machine
 
     def value(self, term: Term, point: Assignment) -> Real | None:
@@ -99,9 +101,11 @@ class Evaluator:
             compares = statement.op in RELATIONS and is_number(statement.args[0].sort)
             left, right = machine.arguments(statement, ()) if compares else (None, None)
             sides = (to_float(left), to_float(right)) if compares else None
+            gap = abs(sides[0] - sides[1]) if sides else 0
         self.by_trial |= machine.by_trial
-        certain = not (machine.tied or machine.by_trial)
-        return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial), machine
+        lost_digits = (machine.cancelled or machine.absorbed) and not machine.roughness
+        certain = not (machine.tied or machine.by_trial or lost_digits)
+        return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial, gap=gap), machine
 
     def outcome(self, statement: Term, point: Assignment) -> Outcome:
         """A failure counts only if it stays the same at a higher precision."""

@@ -6,7 +6,7 @@ argument (a function or a sequence), or a `laws.Law`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
@@ -75,6 +75,8 @@ class Machine:
         self.known: dict[Term, Value] = {}
         self.longest_sum = steps // 2
         self.cancelled = False  # a sum lost all its digits, and was taken as 0
+        self.absorbed = False  # a term was too small to change a sum
+        self.small_spaces: Collection[Sort] = ()  # the abstract spaces that hold just `catalogue.OUTCOMES`
         self.tied = False  # two inexact numbers were taken as equal
         self.roughness: Real = 0  # the size of the largest value that has only ROUGH_DIGITS
         self.by_trial = False  # a quantifier or a supremum ran over trial values alone
@@ -124,8 +126,9 @@ class Machine:
             return tidy(x + y)
         if not x or not y:
             return x or y
-        x = to_float(x)
-        result = x + to_float(y)
+        x, y = to_float(x), to_float(y)
+        result = x + y
+        self.absorbed |= result in (x, y)
         if not result or mp.mag(result) < mp.mag(x) - 3 * mp.prec // 4:
             self.cancelled = True
             return 0
@@ -190,6 +193,8 @@ def _application(machine: Machine, term: Term, bound: Bound) -> Value:
 def _function(machine: Machine, term: Term, bound: Bound) -> Value:
     arguments = machine.arguments(term, bound)
     try:
+        if term.op == "log" and type(arguments[0]) is mpf and not machine.add(arguments[0], -1):
+            return 0
         return reals.FUNCTIONS[term.op](*arguments)
     except Undefined:
         if machine.total:

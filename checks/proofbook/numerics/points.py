@@ -7,7 +7,7 @@ conditions give it, and a variable that an equation determines is solved for.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Protocol
@@ -15,7 +15,7 @@ from typing import Protocol
 from proofbook.language import sorts as s
 from proofbook.language.sorts import INT, Sort
 from proofbook.language.terms import Term, as_term, substitute, variables
-from proofbook.numerics.catalogue import Catalogue
+from proofbook.numerics.catalogue import Catalogue, with_small_spaces
 from proofbook.numerics.edges import definitions, edges, landmarks
 from proofbook.numerics.machine import Assignment
 
@@ -59,6 +59,7 @@ class Sampler:
         self.unknowns, self.conditions, self.oracle, self.random = unknowns, conditions, oracle, random
         self.about, self.sorts = about, sorts or {}
         self.largest_exponent = 30
+        self.small_spaces: Collection[Sort] = ()
         self.obstacle: Term | None = None  # the condition that last stopped a draw
         self._answers: dict[tuple[object, ...], bool] = {}
         self._numbers: dict[tuple[object, ...], tuple[Fraction, bool] | None] = {}
@@ -87,6 +88,9 @@ class Sampler:
                 if (number := self._numbers[key]) is not None:
                     found.append((number[0], None if number[1] else term))
         return found
+
+    def edge_terms(self, x: Term) -> list[Term]:
+        return self._edges[x]
 
     def edges_of(self, x: Term, point: Point) -> list[Mark]:
         return self.marks(self._edges[x], point)
@@ -151,7 +155,7 @@ class Sampler:
 
     def _choose(self, x: Term, style: str, point: Point) -> bool:
         if not s.is_number(x.sort):
-            catalogue, sort = Catalogue(self.random), s.replace_sorts(x.sort, self.sorts)
+            catalogue, sort = Catalogue(self.random), with_small_spaces(x.sort, self.sorts, self.small_spaces)
             return any(self.place(x, catalogue.draw(sort), point) for _ in range(_TRIES))
         marks = self.edges_of(x, point)
         for attempt in range(_TRIES):
@@ -192,11 +196,7 @@ class Sampler:
             share = (
                 Fraction(random.choice((2, 2, 1, 3)), 4) if simple else Fraction(random.randint(1, 996), 997)
             )
-            return (
-                low + (high - low) * share
-                if low.denominator < 10**6 > high.denominator
-                else _near(low, high, share)
-            )
+            return between(low, high, share)
         step = (
             random.choice(SIMPLE) if simple else Fraction(round(1000 * random.lognormvariate(0, 1.5)), 1000)
         )
@@ -204,8 +204,10 @@ class Sampler:
         return start + random.choice((-1, 1)) * step * (1 if abs(start) < 1000 else abs(start) / 2)
 
 
-def _near(low: Fraction, high: Fraction, share: Fraction) -> Fraction:
+def between(low: Fraction, high: Fraction, share: Fraction) -> Fraction:
     """A short number about a given share of the way from `low` to `high`."""
+    if max(low.denominator, high.denominator) < 10**6:
+        return low + (high - low) * share
     unit = rounded((high - low) / 1000, 0) or (high - low) / 1000
     return round((low + (high - low) * share) / unit) * unit
 

@@ -17,7 +17,7 @@ from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.sorts import INT, REAL, Sort
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
-from proofbook.numerics.catalogue import OUTCOMES, Catalogue
+from proofbook.numerics.catalogue import OUTCOMES, Catalogue, with_small_spaces
 from proofbook.numerics.laws import Finite
 from proofbook.numerics.machine import Bound, Machine, Value, every, meaning
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
@@ -67,7 +67,7 @@ def _trial_reals(lower: list[Real], upper: list[Real]) -> list[Real]:
 def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tuple[list[Value], bool]:
     """The values to try for a bound variable, and whether they are all that the guard allows."""
     concrete = machine.concrete(sort)
-    if sort.kind == "space" and concrete == INT:
+    if sort in machine.small_spaces:
         values = list(dict.fromkeys([*OUTCOMES, *_at_hand(machine, sort)]))
         return values, True
     lower, upper = _limits(machine, guard, bound) if s.is_number(concrete) else ([], [])
@@ -80,7 +80,11 @@ def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tupl
     if concrete == REAL:
         return list(dict.fromkeys([*_trial_reals(lower, upper), *_at_hand(machine, sort)])), False
     origin = [linear.zero(machine, concrete)] if s.is_array(concrete) else []
-    return [*_at_hand(machine, sort), *map(machine.value, _stock(concrete)), *origin], False
+    return [
+        *_at_hand(machine, sort),
+        *map(machine.value, _stock(with_small_spaces(sort, machine.sorts, machine.small_spaces))),
+        *origin,
+    ], False
 
 
 @meaning("forall", "exists")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
@@ -45,7 +46,7 @@ class Examination:
     def summary(self, statement: Term) -> NumericCheck:
         rough = any(outcome.rough for outcome in self.held)
         check: NumericCheck = {"points": len(self.held), "digits": ROUGH_DIGITS if rough else self.digits}
-        gaps = [abs(outcome.sides[0] - outcome.sides[1]) for outcome in self.held if outcome.sides]
+        gaps = [outcome.gap for outcome in self.held if outcome.sides]
         if gaps:
             check["margin"] = mp.nstr(max(gaps) if statement.op == "eq" else min(gaps), 3)
         notes = [
@@ -76,6 +77,7 @@ class _Source:
         givens = [part for given in claim.givens for part in conjuncts(given)]
         unknowns += [x for x in extra if x not in unknowns]
         self.sampler = Sampler(unknowns, givens, evaluator, random, claim.statement, self.sorts)
+        self.sampler.small_spaces = [x for x in self.sorts if x.kind == "space" and x not in dict(example[1])]
         self.styles = cycle(STYLES)
         self.draws = 0
 
@@ -133,7 +135,7 @@ def examine(
             break
         evaluator.steps_each = _STEPS_FOR_ONE if attempt < len(examples) or not count else allowed * effort
         source = next(sources)
-        evaluator.sorts = source.sorts
+        evaluator.sorts, evaluator.small_spaces = source.sorts, source.sampler.small_spaces
         point = source.draw()
         if point is None:
             examination.trouble = examination.trouble or f"none was found with {source.sampler.obstacle}"
@@ -148,5 +150,6 @@ def examine(
 
 def _givens_stand(claim: Claim, point: Point, evaluator: Evaluator) -> bool:
     """Whether a point still meets the givens at a precision that shows a near miss for what it is."""
-    closer = Evaluator(4 * evaluator.digits, evaluator.sorts, evaluator.total)
+    closer = copy(evaluator)
+    closer.digits *= 4
     return all(closer.accepts(given, point) for given in claim.givens)

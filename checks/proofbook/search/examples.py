@@ -88,7 +88,7 @@ def solutions(
     def attempts() -> Iterator[Assignment | None]:
         yield sampler.draw("simple", {x: Fraction(1) for x in unknowns if is_number(x.sort)})
         for index in range(draws if unknowns else 0):
-            if index == min(draws - 1, 12):
+            if index == min(draws // 2, 12):
                 yield from _from_model(sampler, meter.budget)
             yield sampler.draw("simple" if index < 8 else STYLES[index % len(STYLES)])
 

@@ -22,6 +22,7 @@ from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
+from proofbook.search.simplest import tidied, trailing_zeros
 from proofbook.search.summaries import formula
 
 SHOWN_DIGITS = 20
@@ -48,7 +49,7 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
     for relation in _comparisons(claim.statement):
         outcome = evaluator.outcome(relation, point)
         if outcome.status != "holds" or relation == claim.statement:
-            return fields | _sides(relation, tuple(shown), evaluator, outcome.rough)
+            return fields | _sides(relation, values, evaluator, outcome.rough)
     return fields
 
 
@@ -70,7 +71,7 @@ def _sides(relation: Term, values: Values, evaluator: Evaluator, rough: bool) ->
     fields: dict[str, Any] = {"values": dict(zip(names, texts, strict=True))}
     forms = [_exact(side, value, values, evaluator) for side, value in zip(relation.args, sides, strict=True)]
     exact = {name: formula(form) for name, form in zip(names, forms, strict=True) if form is not None}
-    script = mpmath_script(relation.args, values, evaluator.sorts, digits)
+    script = mpmath_script(relation.args, [(x, compact(v)) for x, v in values], evaluator.sorts, digits)
     return fields | ({"exact_values": exact} if exact else {}) | ({"reproduce": script} if script else {})
 
 
@@ -84,8 +85,7 @@ def _exact(side: Term, value: Real, values: Values, evaluator: Evaluator) -> Ter
         if is_exact(value):
             form = compact(num(value))
         else:
-            there = unfold(substitute(side, dict(values), evaluator.sorts))
-            form = min(there, normal(there), key=lambda term: term.size)
+            form = tidied(unfold(substitute(side, dict(values), evaluator.sorts)))
         is_plain = all(is_number(part.sort) for part in subterms(form))
         return form if is_plain and len(to_text(form)) <= _MAX_EXACT_TEXT else None
     return None

@@ -1,0 +1,153 @@
+"""Shares one claim's budget between looking for a counterexample and looking for a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from proofbook.kernel import Evidence, Point, Proof, Refusal
+from proofbook.kernel.verdicts import example_formula, main_goal, witness_formula
+from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term
+from proofbook.search import scalar
+from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.counterexamples import SIGNS_OF, Found, Hunt
+from proofbook.search.descent import descend, seek_equality
+from proofbook.search.examples import confirm, find_example, values_of
+from proofbook.search.simplest import complexity, simpler_numbers, tidied
+
+Stage = tuple[int, Callable[[], object]]
+
+_SHRINKING_WORK = 80
+
+
+class Attempt:
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.claim, self.budget = claim, budget
+        self.hunt = Hunt(claim, budget)
+        self.examples: dict[str, Point | None] = {}
+        self.proofs: dict[str, Proof | None] = {}
+
+    @property
+    def aim(self) -> str:
+        return "conditional" if "conditional" in self.hunt.witnesses else "proved"
+
+    def evidence(self) -> Evidence | None:
+        witnesses, proofs, aim = self.hunt.witnesses, self.proofs, self.aim
+        if "refuted" in witnesses:
+            return Evidence("refuted", witness=witnesses["refuted"])
+        if proofs.get("vacuous"):
+            return Evidence("vacuous", proofs["vacuous"])
+        if proofs.get(aim) and self.examples.get(aim):
+            return Evidence(aim, proofs[aim], self.examples[aim], witnesses.get(aim))
+        return None
+
+    def _stages(self) -> Iterator[Stage]:
+        """What to try, with the most work that each may take. Most claims end in the first few."""
+        hunt, work = self.hunt, self.budget.left
+        yield min(work // 10, 25), partial(hunt.sample, 24)
+        yield work // 5, partial(self._example, 20)
+        yield work // 4, self._vacuity
+        yield work // 10, partial(self._example, 300)
+        yield work // 2, hunt.press
+        yield min(work // 10, 60), self._prove
+        yield min(work // 30, 30), hunt.solve_for_gaps
+        yield min(work // 30, 30), hunt.solve
+        yield min(work // 30, 30), partial(hunt.sample, 60)
+        yield min(work // 15, 60), partial(descend, hunt, 2)
+        yield work // 4, hunt.press
+        for _ in range(2):
+            aim = self.aim
+            yield work // 10, partial(self._example, 20)
+            yield self.budget.left * 3 // 4, self._prove
+            yield from self._deep_hunt()
+            if self.aim == aim:
+                break
+        yield self.budget.left, self._vacuity
+
+    def _deep_hunt(self) -> Iterator[Stage]:
+        hunt, budget = self.hunt, self.budget
+        yield budget.left // 8, hunt.scan
+        yield budget.left // 8, partial(seek_equality, hunt)
+        yield budget.left // 8, hunt.resonate
+        yield budget.left // 10, partial(hunt.sample, 300, 120)
+        yield min(budget.left // 10, 200), hunt.enumerate
+        yield budget.left // 2, hunt.press
+        yield budget.left // 2, partial(hunt.press, guess=True)
+        yield budget.left * 2 // 3, partial(descend, hunt, 12)
+        yield budget.left // 2, hunt.press
+        yield budget.left, hunt.lengthen_sums
+
+    def _brief_stages(self) -> Iterator[Stage]:
+        yield 12, partial(self.hunt.sample, 24)
+        yield 20, partial(self._example, 20)
+        yield 15, partial(descend, self.hunt, 1)
+        yield self.budget.left, self._prove
+
+    def run(self, briefly: bool = False) -> Evidence | None:
+        with suppress(Found, Exhausted):
+            for work, stage in self._brief_stages() if briefly else self._stages():
+                with self.budget.at_most(work):
+                    stage()
+                if self.evidence() is not None:
+                    break
+        return self.evidence()
+
+    def _example(self, draws: int) -> None:
+        aim = self.aim
+        for values in self.hunt.points("holds")[:1]:
+            self.examples[aim] = self.examples.get(aim) or confirm(
+                example_formula(self.claim, aim), values, self.budget
+            )
+        self.examples[aim] = self.examples.get(aim) or find_example(self.claim, self.budget, aim, draws)
+
+    def _vacuity(self) -> None:
+        if not any(self.examples.values()) and not self.hunt.witnesses:
+            self._prove("vacuous")
+
+    def _prove(self, verdict: str = "") -> None:
+        verdict = verdict or self.aim
+        if not self.proofs.get(verdict):
+            self.proofs[verdict] = scalar.prove(main_goal(self.claim, verdict), self.budget)
+
+    def shrink(self, verdict: str, witness: Point) -> Point:
+        """The simplest witness that is found by rounding one variable at a time."""
+        hunt, budget = self.hunt, self.budget
+        best = hunt.start_at(witness.values)
+        values = witness.values
+        with suppress(Exhausted), budget.at_most(_SHRINKING_WORK):
+            for x in hunt.free * 3:
+                for value in self._simpler(x, best):
+                    point = hunt.complete(best | {x: value})
+                    if point and hunt.meter.outcome(self.claim.statement, point).status in SIGNS_OF[verdict]:
+                        best, values = best | {x: value}, values_of(point, hunt.unknowns)
+                        break
+        with suppress(Exhausted, Refusal):
+            values = tuple((x, tidied(value)) for x, value in values)
+            if values != witness.values:
+                return confirm(witness_formula(self.claim, verdict), values, budget) or witness
+        return witness
+
+    def _simpler(self, x: Term, point: dict[Term, Fraction | Term]) -> list[Fraction]:
+        numbers = [n for value, _ in self.hunt.sampler.marks([x], point) for n in simpler_numbers(value)]
+        return [number for number in numbers if complexity(number) < complexity(point[x])]
+
+    def obstacle(self) -> str:
+        """Why there is no verdict."""
+        hunt = self.hunt
+        if hunt.points("fails"):
+            return "a point seems to break it, but the kernel could not confirm that"
+        if not self.examples.get(self.aim):
+            wanted = "at which it is defined" if hunt.witnesses else "that meets the givens"
+            return f"no point was found {wanted}, and no proof that there is none"
+        limit = "the time ran out" if self.budget.cut_by_clock else "the search ended"
+        tried = f"{len(hunt.seen)} points" if len(hunt.seen) != 1 else "the one point tried"
+        ending = f"{limit} with no proof, and no counterexample at {tried}"
+        if hunt.points("undefined"):
+            point = ", ".join(f"{x.name} = {value}" for x, value in hunt.points("undefined")[0])
+            return (
+                f"it {'is' if hunt.witnesses else 'seems to be'} undefined{point and ' at '}{point}; {ending}"
+            )
+        return ending
