@@ -10,7 +10,6 @@ from mpmath import mp
 
 from proofbook.kernel import Refusal
 from proofbook.kernel.instances import Sorts, Values
-from proofbook.kernel.normal import normal
 from proofbook.language.compact import compact
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim, unfold
@@ -22,7 +21,7 @@ from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
-from proofbook.search.simplest import tidied, trailing_zeros
+from proofbook.search.simplest import tidied
 from proofbook.search.summaries import formula
 
 SHOWN_DIGITS = 20
