@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from proofbook.kernel import Refusal
-from proofbook.language.encoding import DamagedData
 from proofbook.replay.agreement import disagreement
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, replay, store
@@ -81,13 +80,13 @@ class Checker:
         except LoadError as error:
             return error
         entry = self.cache and self.cache.get(fingerprint.hash)
-        if not entry or not _move(entry["record"], entry["places"], _places(fingerprint)):
-            return None
         try:
+            if not entry or not _move(entry["record"], entry["places"], _places(fingerprint)):
+                return None
             run = replay(key, entry["record"], entry["stored"])
-        except (DamagedData, Refusal):
-            return None
-        if run.claim != item.claim or disagreement(run):
+            if run.claim != item.claim or disagreement(run):
+                return None
+        except (Refusal, ValueError, KeyError, TypeError):
             return None
         run.record["seconds"] = round(time.perf_counter() - began, 3)
         return Done(run, entry["stored"], fingerprint.hash, from_cache=True)

@@ -64,8 +64,10 @@ def command(
         request = Request(workbook_paths(paths), only, Settings(timeout, digits), jobs, cache)
         with Progress("Checking") as progress:
             audit = run_audit(request, progress.update)
-        status = _show(audit)
-        write_report(out, report_files(audit.results, audit.proofs, pdf))
+        try:
+            write_report(out, report_files(audit.results, audit.proofs, pdf))
+        finally:  # A full disk should not cost the verdicts.
+            status = _show(audit)
     except (LoadError, ForeignFile, MissingExtra) as error:
         raise BadInput(str(error)) from None
     click.echo(f"The report is in {out / 'index.html'}", err=True)

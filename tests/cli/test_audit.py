@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from proofbook import workers
+from proofbook.runner import items
+
+HEAD = 'from proofbook import *\nbook = Workbook("paper")\nx = symbols("x")\n'
+GOOD = 'book.lemma("good", x**2 >= 0)\n'
+FALSE = 'bad = book.claim("bad", x**2 > 0)\n'
+FINDING = 'book.finding("zero", bad, title="At zero", kind="slip", why="It is 0.")\n'
+
+
+@pytest.fixture
+def audit(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(body, *flags):
+        (tmp_path / "paper.py").write_text(HEAD + body)
+        return cli("audit", "paper.py", *flags)
+
+    return call
+
+
+def verdicts(folder):
+    books = json.loads((folder / "proofbook-report" / "results.json").read_bytes())["workbooks"]
+    return {item["id"]: item["verdict"] for book in books for item in book["items"]}
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "shown"),
+    [
+        (FALSE + FINDING, 0, "At zero"),
+        (GOOD + FALSE, 1, "paper.py:5: bad: refuted"),
+        (FALSE.replace(">", ">=") + FINDING, 1, "this is proved"),
+    ],
+)
+def test_a_refutation_fails_the_audit_unless_a_finding_explains_it(audit, tmp_path, body, status, shown):
+    done = audit(body)
+    assert done.status == status and shown in done.out
+    written = [path for path in (tmp_path / "proofbook-report").rglob("*") if path.is_file()]
+    assert {"index.html", "README.md", "results.json", "proofs.json"} <= {path.name for path in written}
+    assert not [path for path in written if str(tmp_path).encode() in path.read_bytes()]
+
+
+def test_only_takes_a_result_and_what_it_rests_on(audit, tmp_path):
+    body = f'{FALSE}good = {GOOD}book.theorem("top", x**2 + 1 > 0, by=good(x=x))\n'
+    assert audit(body, "--only", "paper/top", "--no-cache").status == 0
+    assert verdicts(tmp_path) == {"good": "proved", "top": "proved"}
+    assert not list((tmp_path / "proofbook-report").glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("body", "flags", "message"),
+    [
+        ("1 / 0\n", [], "paper.py:4: ZeroDivisionError"),
+        ("def (\n", [], "paper.py:4: SyntaxError"),
+        (f"@{GOOD}def good(proof):\n    proof.have(z > 0)\n", [], "paper.py:6: NameError"),
+        ("book = 1\n", [], "defines no workbook"),
+        ("", [], "no results"),
+        (GOOD, ["--only", "goood"], "did you mean"),
+    ],
+)
+def test_a_broken_workbook_is_bad_input(audit, tmp_path, body, flags, message):
+    done = audit(body, *flags)
+    assert done.status == 2 and message in done.err and "Traceback" not in done.err
+    assert not (tmp_path / "proofbook-report").exists()
+
+
+def test_a_readme_of_the_users_own_stops_the_audit(audit, tmp_path):
+    (tmp_path / "README.md").write_text("Mine")
+    done = audit(GOOD, "--out", ".")
+    assert done.status == 2 and "README.md was not written by proofbook" in done.err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["README.md", "paper.py"]
+    assert (tmp_path / "README.md").read_text() == "Mine"
+
+
+def test_a_script_in_an_unmarked_folder_is_not_run(cli, tmp_path):
+    for name in ("__init__.py", "plot.py"):
+        (tmp_path / name).write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    assert cli("audit", tmp_path, "--out", tmp_path / "out").status == 2
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(workers.start_method() != "fork", reason="the worker must see a patch")
+@pytest.mark.parametrize("mishap", ["time.sleep(600)", "os._exit(9)"])
+def test_a_hang_or_a_death_costs_one_undecided(audit, tmp_path, monkeypatch, mishap):
+    monkeypatch.setattr(items, "LEAST_SECONDS", 3)
+    body = f'import os, time\n@book.lemma("stuck", x >= x)\ndef stuck(proof):\n    {mishap}\n{GOOD}'
+    assert audit(body, "--timeout", 0.1).status == 3
+    assert verdicts(tmp_path) == {"stuck": "undecided", "good": "proved"}
+
+
+def test_workers_that_are_not_forked_load_the_workbook_themselves(audit, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "start_method", lambda: "spawn")
+    monkeypatch.setattr(items, "start_method", lambda: "spawn")
+    assert audit(GOOD + FALSE + FINDING, "--jobs", 1).status == 0
+    assert verdicts(tmp_path) == {"good": "proved", "bad": "refuted"}

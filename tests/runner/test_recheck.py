@@ -1,0 +1,131 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from proofbook.replay.storage import seal
+from proofbook.runner.audit import Request, run_audit
+from proofbook.runner.report import report_files
+
+
+@pytest.fixture(scope="module")
+def files():
+    audit = run_audit(Request((Path(__file__).parents[1] / "data" / "sample_workbook.py",)))
+    written = report_files(audit.results, audit.proofs)
+    return {name: written[name] for name in ("results.json", "proofs.json")}
+
+
+class Report:
+    def __init__(self, files, folder):
+        self.results, self.proofs = map(json.loads, files.values())
+        self.entries = {item["id"]: item for item in self.results["workbooks"][0]["items"]}
+        self.folder = folder
+
+    def stored(self, id):
+        return self.proofs["items"][f"sample/{id}"]
+
+    def write(self, reseal=False):
+        """With `reseal` the seals match again, as after a forgery, so only the kernel can object."""
+        for id, entry in self.entries.items() if reseal else ():
+            self.stored(id)["seal"] = seal(entry, self.stored(id))
+        (self.folder / "results.json").write_text(json.dumps(self.results))
+        (self.folder / "proofs.json").write_text(json.dumps(self.proofs))
+        return self.folder
+
+
+@pytest.fixture
+def report(files, tmp_path):
+    return Report(files, tmp_path)
+
+
+def test_a_report_is_confirmed_without_search_or_workbook_code(python, report):
+    process = python("-X", "importtime", "-m", "proofbook", "recheck", report.write())
+    output, imports = process.communicate()
+    assert process.returncode == 0 and "6 results" in output
+    assert "proofbook.kernel" in imports
+    assert not [name for name in ("proofbook.search", "proofbook.workbook", "sympy") if name in imports]
+
+
+@pytest.mark.parametrize(
+    ("id", "path", "value", "reason"),
+    [
+        ("strict", ["verdict"], "proved", "the kernel finds refuted"),
+        ("square", ["verdict"], "supported", "the kernel finds proved"),
+        ("square", ["text"], "x^2 >= 2*x", "statement"),
+        ("square", ["latex"], r"x^2 \ge 2x", "statement"),
+        ("square", ["printed_proof"], "valid", "the kernel finds none"),
+        ("tangent", ["given"], [], "hypotheses"),
+        ("strict", ["witness", "x"], "2", "witness"),
+        ("chain", ["rests_on"], [], "rests_on"),
+        ("chain", ["steps"], [], "shows 0 steps"),
+        ("chain", ["steps", 0, "verdict"], "refuted", "step 1"),
+        ("chain", ["steps", 1, "text"], "0 > 1", "step 2"),
+        ("chain", ["steps"], None, "damaged"),
+    ],
+)
+def test_a_forged_result_fails_by_name(cli, report, id, path, value, reason):
+    part = report.entries[id]
+    for key in path[:-1]:
+        part = part[key]
+    part[path[-1]] = value
+    done = cli("recheck", report.write(reseal=True), "--jobs", 1)
+    assert done.status == 1
+    assert done.out.startswith(f"sample/{id}: ") and reason in done.out.splitlines()[0]
+
+
+def change_number(stored, old, new):
+    next(row for row in stored["terms"] if row[0] == "num" and row[2] == old)[2] = new
+
+
+def withdraw_rule(stored):
+    stored["proofs"][0][0] = "magic"
+
+
+def move_witness(stored):
+    stored["terms"].append(["num", [], "2", ""])
+    stored["rulings"]["statement"]["evidence"]["witness"][0][0][1] = len(stored["terms"]) - 1
+
+
+@pytest.mark.parametrize(
+    ("id", "forge", "reason"),
+    [
+        ("square", lambda stored: change_number(stored, "1", "1/2"), "the kernel refuses"),
+        ("square", withdraw_rule, "may have been withdrawn"),
+        ("square", lambda stored: stored["rulings"].clear(), "the kernel finds undecided"),
+        ("square", lambda stored: stored.update(terms=7), "damaged"),
+        ("tangent", lambda stored: stored["claim"].pop(), "another claim"),
+        ("strict", move_witness, "the kernel refuses"),
+        ("strict", lambda s: s["rulings"]["statement"]["evidence"].update(verdict="proved"), "needs a proof"),
+        ("chain", lambda stored: stored["steps"][0].__setitem__(1, "nothing"), "the kernel finds incomplete"),
+    ],
+)
+def test_a_forged_proof_fails_by_name(cli, report, id, forge, reason):
+    forge(report.stored(id))
+    done = cli("recheck", report.write(reseal=True), "--jobs", 1)
+    assert done.status == 1
+    assert done.out.startswith(f"sample/{id}: ") and reason in done.out.splitlines()[0]
+    assert ("sample/chain: " in done.out) == (id != "strict")
+
+
+def test_a_line_must_be_part_of_the_proof(cli, report):
+    stored, step = report.stored("chain"), report.entries["chain"]["steps"][0]
+    stored["steps"][0][0] = stored["claim"][1:]
+    step |= report.entries["chain"]["given"][0]
+    assert "not a line of the stored proof" in cli("recheck", report.write(reseal=True)).out
+
+
+def test_any_other_edit_shows(cli, report):
+    report.entries["strict"]["values"]["left"] = "7"
+    report.entries["square"]["seconds"] = 99
+    report.results["workbooks"][0]["findings"].clear()
+    report.results["workbooks"][0]["items"].remove(report.entries["half"])
+    failed = {line.partition(":")[0] for line in cli("recheck", report.write()).out.splitlines()[:-1]}
+    assert failed == {"sample/strict", "sample", "sample/half"}
+
+
+@pytest.mark.parametrize("content", [None, "", "[]", '{"format": 2}', '{"format": 1, "items": 3}'])
+def test_a_report_that_cannot_be_opened_is_bad_input(cli, report, content):
+    path = report.write() / "proofs.json"
+    path.unlink() if content is None else path.write_text(content)
+    done = cli("recheck", report.folder)
+    assert done.status == 2 and "proofs.json" in done.err and "Traceback" not in done.err
