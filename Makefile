@@ -1,15 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := $(VENV)/$(SCRIPTS)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: report test lint benchmark clean
+.PHONY: report test test-install lint benchmark clean
 
 report: $(VENV)/.installed
 	$(BIN)/proofbook audit
 
 test: lint
 	$(BIN)/python -m pytest
+
+# Installs the last commit from a git URL, with the newest dependencies, and audits away from the checkout.
+test-install:
+	set -e; home=$$(mktemp -d); trap 'rm -rf "$$home"' EXIT; $(PYTHON) -m venv "$$home/venv"; cd "$$home"; \
+	venv/$(SCRIPTS)/python -m pip install --quiet "git+file://$(CURDIR)"; \
+	venv/$(SCRIPTS)/proofbook audit; venv/$(SCRIPTS)/proofbook recheck report
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

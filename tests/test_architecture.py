@@ -21,9 +21,10 @@ LAYERS = [
     {"kernel"},
     {"search", "replay"},
     {"workbook"},
+    {"notation"},
     {"toolbox", "documents", "render"},
     {"runner"},
-    {"cli", "pytest_plugin"},
+    {"api", "cli", "pytest_plugin"},
     {"__main__"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}

@@ -83,8 +83,8 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
 def _selected(books: Sequence[Workbook], only: Sequence[str]) -> list[str]:
     """An id names a result, with or without its workbook's id before it, or a whole workbook."""
     names = {item.key: (item.id, item.key, book.id) for book in books for item in book.items}
-    if empty := [book.id for book in books if not book.items]:
-        raise LoadError(f"the workbook '{empty[0]}' states no results")
+    if books and not names:
+        raise LoadError(f"the workbook '{books[0].id}' states no results")
     known = sorted({name for aliases in names.values() for name in aliases})
     for name in only:
         if name not in known:
