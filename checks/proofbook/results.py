@@ -52,6 +52,7 @@ class Checked(Formula):
 
 class Step(Checked):
     printed: bool  # a line of the source's proof, not of ours
+    aside: NotRequired[bool]  # a line of ours within the printed proof
     relation: NotRequired[str]  # with `right`, set if the step continues the chain of the step before
     right: NotRequired[Formula]
     depth: NotRequired[int]  # how many blocks (fix, assume, ...) it lies in

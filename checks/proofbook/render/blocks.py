@@ -5,11 +5,12 @@ A span is a string, which is always shown as it is, or a dict: `code`, `strong`,
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from proofbook.render import plots, words
 from proofbook.render.index import Entry, Fault, Index, anchor, book_anchor, tally, verdicts_of
+from proofbook.render.notation import Shared, sorted_out
 from proofbook.results import Checked, Exercise, Figure, Formula, Item, Step, Workbook
 
 Span = str | dict[str, Any]
@@ -71,8 +72,22 @@ def _context(about: Item | Exercise, step: Step | None = None) -> list[list[Span
     return [[f"{name} ", *_commas(map(_math, formulas))] for name, formulas in words.context(about, step)]
 
 
-def _statement(item: Item, step: Step | None = None) -> Block:
-    return {"kind": "statement", "context": _context(item, step), "formula": _math(step or item)}
+def _where(about: Item | Exercise, shared: Mapping[str, Shared]) -> list[list[Span]]:
+    short, long, linked = sorted_out(about["definitions"], shared)
+    lines = [line for line in (_commas(map(_math, short)), *[[_math(formula)] for formula in long]) if line]
+    names: list[Span] = ["The text’s notation defines ", *_commas(_math(each.name) for each in linked)]
+    return [
+        *[["and " if place else "where ", *line] for place, line in enumerate(lines)],
+        *[names] * bool(linked),
+    ]
+
+
+def _shown(formula: Formula, context: Sequence[list[Span]] = (), after: Sequence[list[Span]] = ()) -> Block:
+    return {"kind": "statement", "context": list(context), "formula": _math(formula), "after": list(after)}
+
+
+def _statement(item: Item, step: Step | None = None, shared: Mapping[str, Shared] | None = None) -> Block:
+    return _shown(step or item, _context(item, step), _where(item, shared or {}))
 
 
 def _evidence(checked: Checked) -> Iterator[Row]:
@@ -116,11 +131,10 @@ def _summary(index: Index) -> Iterator[Block]:
 
 def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     finding, entry, book = fault.finding, fault.entry, fault.entry.book
-    subject = "The statement" if finding["step"] is None else f"Step {finding['step'] + 1}"
     yield _heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
     yield from _paragraph(
         {"strong": f"{fault.kind}."},
-        f" {words.sentence(index.where(book, fault.at))} {subject} of ",
+        f" {words.sentence(index.where(book, fault.at))} {fault.subject} of ",
         _link(entry.item["id"], entry.anchor),
         " is ",
         _verdict(fault.claim["verdict"]),
@@ -148,14 +162,14 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
         yield from _paragraph(
             {"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), "."
         )
-        yield _statement(repair.item)
+        yield _statement(repair.item, shared=index.shared(repair.book))
 
 
 def _step(number: int, step: Step) -> dict[str, Any]:
     line = words.chain_line(step)
-    notes: list[list[Span]] = [[step.get("at", "")], [step.get("comment", "")]]
+    notes: list[list[Span]] = [[words.remark(step)]]
     rows = [("Given", _commas(map(_math, step["given"]))), *_evidence(step)]
-    notes += [[f"{name.lower()} ", *spans] for name, spans in rows if any(spans)]
+    notes += [[f"{name.lower()}: ", *spans] for name, spans in rows if any(spans)]
     return {
         "number": number,
         "line": _math(line) if line["latex"] or line["text"] else {"code": step.get("source", "")},
@@ -178,7 +192,7 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
     spans += [span for f in entry.faults for span in (" · ", _link(f"finding {f.rank}", f.anchor))]
     yield from _paragraph(*spans)
     if stated:
-        yield _statement(item)
+        yield _statement(item, shared=index.shared(book))
     yield from _paragraph(item["intuition"])
     yield from _facts(
         [
@@ -195,10 +209,10 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
 
 def _proofs(item: Item) -> Iterator[Block]:
     stated = words.has_statement(item)
-    for title, run in words.chains(item):
-        chain = {"kind": "chain", "steps": [_step(number, step) for number, step in run]}
-        label = f"{title}: {words.tally_text(tally(step['verdict'] for _, step in run))}"
-        yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and not run[0][1]["printed"]}
+    for title, name, steps in words.chains(item):
+        chain = {"kind": "chain", "steps": [_step(number, step) for number, step in enumerate(steps, 1)]}
+        label = f"{title}: {words.tally_text(tally(step['verdict'] for step in steps))}"
+        yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and name != "printed"}
     for title, heads, rows in words.tables(item):
         yield {"kind": "fold", "title": title, "blocks": list(_table(heads, rows))}
 
@@ -239,6 +253,9 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
         for proof in [e.item["printed_proof"]]
     )
     yield from _table(["In reading order", "Place", "Verdict", "Printed proof"], order)
+    if shared := index.shared(book):
+        yield _heading(2, "Notation", f"{book_anchor(book)}.notation")
+        yield from (block for each in shared.values() for block in _paragraph(_math(each.definition)))
     covered = (
         [row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"]
     )
@@ -258,7 +275,7 @@ def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
     for place, line in enumerate(task["lines"], 1):
         numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
         context = _context(task) if place == 1 else []
-        yield {"kind": "statement", "context": [*context, *numbered], "formula": _math(line)}
+        yield _shown(line, [*context, *numbered], _where(task, {}) if place == len(task["lines"]) else [])
     if task["hint"]:
         yield {"kind": "fold", "title": "Hint", "blocks": list(_paragraph(task["hint"]))}
     doubt = "" if task["grade"] == "correct" else f" The grader finds this solution {task['grade']}."
@@ -284,11 +301,7 @@ def _trusted(index: Index, in_full: bool) -> Iterator[Block]:
                 about = " ".join(f"{words.sentence(entry['about'])} {entry.get('reference', '')}".split())
                 yield from _paragraph({"code": entry["name"]}, " ", about)
                 if entry.get("latex"):
-                    yield {
-                        "kind": "statement",
-                        "context": [],
-                        "formula": {"latex": entry.get("latex"), "text": ""},
-                    }
+                    yield _shown({"latex": entry.get("latex", ""), "text": ""})
     if in_full:
         yield _heading(2, "Libraries", anchor("trusted", "libraries"))
         yield from _facts((name, [version]) for name, version in trusted["versions"].items())

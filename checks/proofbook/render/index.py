@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from proofbook.render import words
+from proofbook.render.notation import Shared, shared_notation
 from proofbook.results import Checked, Exercise, Figure, Finding, Item, Results, Step, Workbook
 
 _FAULTS = ("refuted", "vacuous", "conditional")
@@ -85,6 +86,18 @@ class Fault:
         return None if at is None else self.entry.item["steps"][at]
 
     @property
+    def subject(self) -> str:
+        if (at := self.finding["step"]) is None:
+            return "The statement"
+        chain, number = words.line_of(self.entry.item, at)
+        return f"Line {number} of the printed proof" if chain == "printed" else f"Step {number}"
+
+    @property
+    def subject_anchor(self) -> str:
+        at = self.finding["step"]
+        return self.entry.anchor + ("" if at is None else "." + anchor(*words.line_of(self.entry.item, at)))
+
+    @property
     def claim(self) -> Checked:
         return self.step or self.entry.item
 
@@ -110,7 +123,7 @@ def _unexplained(item: Item, explained: list[Finding]) -> Iterator[Finding]:
     for at, claim in claims:
         if claim["verdict"] in _FAULTS and at not in taken:
             kind = "false-statement" if at is None else "false-step"
-            subject = "the statement" if at is None else f"step {at + 1}"
+            subject = "the statement" if at is None else f"step {words.line_of(item, at)[1]}"
             yield Finding(
                 id=f"{item['id']}-{'statement' if at is None else at + 1}",
                 title=f"{item['title'] or item['id']}: {subject} is {claim['verdict']}",
@@ -129,6 +142,7 @@ class Index:
     def __init__(self, results: Results) -> None:
         self.results, self.books = results, results["workbooks"]
         self.entries = [Entry(book, item) for book in self.books for item in book["items"]]
+        self._notation = {book["id"]: shared_notation(book, book_anchor(book)) for book in self.books}
         self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
         for entry in self.entries:
             entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])
@@ -147,7 +161,10 @@ class Index:
 
     def where(self, book: Workbook, at: str = "") -> str:
         """A place, with its text if the report has several."""
-        return ", ".join(filter(None, [book["title"] if len(self.books) > 1 else "", at]))
+        return ", ".join(filter(None, [words.short_name(book) if len(self.books) > 1 else "", at]))
+
+    def shared(self, book: Workbook | None) -> dict[str, Shared]:
+        return self._notation[book["id"]] if book else {}
 
     def find(self, book: Workbook, reference: str | None) -> Entry | None:
         """The item that `book` means by `reference`, unless the run left it out."""

@@ -86,7 +86,8 @@ class Dialect:
             case "statement":
                 latex = block["formula"]["latex"]
                 shown = self.display.format(_latex(latex)) if latex else _code(block["formula"]["text"])
-                return "\n\n".join(filter(None, ["<br>\n".join(map(self._line, block["context"])), shown]))
+                before, after = ("<br>\n".join(map(self._line, block[key])) for key in ("context", "after"))
+                return "\n\n".join(filter(None, [before, shown, after]))
             case "figure":
                 title = _escape(block["title"])
                 return f"![{title}]({block['path']})\n\n**{title}** {_escape(block['caption'])}".strip()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
@@ -13,9 +15,13 @@ from proofbook.results import Formula
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
-_BREAK = re.compile(r"<mo(?: [^>]*)?>(=|≠|≤|≥|&lt;|&gt;|⟹|⇒|⟺|⇔|∧|∨|\+|−)</mo>")
-# Formulas with less LaTeX than this fit on a phone's line.
-_SHORT = 48
+_OPERATOR = re.compile(r"<mo(?: [^>]*)?>(=|≠|≤|≥|&lt;|&gt;|⟹|⇒|⟺|⇔|\+|−)</mo>")
+_FENCED = re.compile(r"<mrow><mo(?: [^>]*)?>([(\[])</mo>(.*)<mo(?: [^>]*)?>([)\]])</mo></mrow>")
+# Where a line may break, from the best place to the worst. Any place outside brackets beats all inside them.
+_IMPLICATION, _CLAUSE, _RELATION, _SUM, _PLACES = range(5)
+_RANKS = {**dict.fromkeys("⟹⇒⟺⇔", _IMPLICATION), **dict.fromkeys("+−", _SUM)}
+# So many symbols fit on a phone's line, and so many on a wide one.
+_SHORT, _LONG = 20, 56
 
 
 def _children(markup: str) -> Iterator[str]:
@@ -27,19 +33,52 @@ def _children(markup: str) -> Iterator[str]:
             start = tag.end()
 
 
-def _pieces(markup: str) -> list[str]:
-    """Browsers do not break a formula, so cut it before each outermost relation and sum, as TeX would."""
-    pieces, after_operator = [""], True
+def _symbols(markup: str) -> str:
+    return html.unescape(_TAG.sub("", markup))
+
+
+def _opened(markup: str) -> Iterator[str]:
+    """The children, with those of any bracket that is too long for a line. Its size is then fixed."""
     for child in _children(markup):
-        operator = _BREAK.fullmatch(child)
-        if operator and not after_operator:
-            pieces.append(f'<mo form="infix">{operator[1]}</mo>')
+        if len(_symbols(child)) > _LONG and (fenced := _FENCED.fullmatch(child)):
+            size = 'symmetric="true" stretchy="true" minsize="2em" maxsize="2em"'
+            yield f'<mo form="prefix" {size}>{fenced[1]}</mo>'
+            yield from _opened(fenced[2])
+            yield f'<mo form="postfix" {size}>{fenced[3]}</mo>'
         else:
-            pieces[-1] += child
-        if child.startswith(('<mspace width="1em"', '<mspace width="2em"')):
-            pieces.append("")
-        after_operator = child.startswith("<mo") and not child.startswith("<mover")
-    return [piece for piece in pieces if piece]
+            yield child
+
+
+def _pieces(markup: str) -> list[tuple[int, str]]:
+    """The formula cut wherever TeX might break it, each piece with the rank of the cut before it."""
+    pieces, depth, after_operator, after_clause = [(0, "")], 0, True, False
+    for child in _opened(markup):
+        symbols, operator = _symbols(child), _OPERATOR.fullmatch(child)
+        if operator and not after_operator:
+            rank = _RANKS.get(operator[1], _RELATION)
+            pieces.append((depth * _PLACES + rank, f'<mo form="infix">{operator[1]}</mo>'))
+        elif after_clause or (
+            child.startswith("<mtext>") and symbols.split()[:1] in (["and"], ["or"], ["for"])
+        ):
+            pieces.append((depth * _PLACES + _CLAUSE, child))
+        else:
+            pieces[-1] = (pieces[-1][0], pieces[-1][1] + child)
+        depth += sum(map(symbols.count, "([{⟨")) - sum(map(symbols.count, ")]}⟩"))
+        after_clause = symbols == "\xa0" or child.startswith(('<mspace width="1em"', '<mspace width="2em"'))
+        if symbols:
+            after_operator = child.startswith(("<mo>", "<mo ", "<mtext>")) and symbols not in ")]}⟩|!‖⌋⌉"
+    return pieces
+
+
+def _wrapping(pieces: list[tuple[int, str]], opening: str) -> str:
+    """Browsers do not break a formula. So nest its parts in boxes, of which the outermost wraps first."""
+    whole = "".join(piece for _, piece in pieces)
+    if len(pieces) == 1 or len(_symbols(whole)) <= _SHORT:
+        return f"{opening}{_compact(whole)}</math>"
+    best = min(rank for rank, _ in pieces[1:])
+    cuts = [place for place, (rank, _) in enumerate(pieces) if rank == best or not place]
+    parts = (_wrapping(pieces[start:end], opening) for start, end in pairwise([*cuts, len(pieces)]))
+    return f"<span class=g>{''.join(parts)}</span>"
 
 
 def _compact(markup: str) -> str:
@@ -57,14 +96,14 @@ def _typeset(latex: str, display: bool) -> str | None:
     inner = whole[whole.index(">") + 1 : whole.rindex("<")]
     if re.search(r"<a[ >]| href=", inner):
         return None
-    opening = "<math class=d>" if display else "<math>"
-    pieces = _pieces(inner) if len(latex) > _SHORT else [inner]
-    return "<wbr>".join(f"{opening}{_compact(piece)}</math>" for piece in pieces)
+    return _wrapping(_pieces(inner), "<math class=d>" if display else "<math>")
 
 
-def mathml(formula: Formula, display: bool = False) -> Markup:
-    """The formula typeset, or its plain text if it cannot be."""
-    typeset = _typeset(formula["latex"], display) if formula.get("latex") else None
+def mathml(formula: Formula, display: bool = False, then: str = "") -> Markup:
+    """The formula typeset, or its plain text if it cannot be. `then` is punctuation to follow it."""
+    typeset = _typeset(formula["latex"] + then, display) if formula.get("latex") else None
     if typeset is None:
-        return Markup("<code class=plain>{}</code>").format(formula.get("text") or formula.get("latex", ""))
+        return Markup("<code class=plain>{}</code>{}").format(
+            formula.get("text") or formula.get("latex", ""), then
+        )
     return Markup(typeset)

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofbook.numerics.trees import evaluate
-from proofbook.render import graph, plots, words
+from proofbook.render import graph, notation, plots, words
 from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.maths import mathml
 
@@ -38,6 +38,7 @@ def _environment() -> Environment:
         words=words,
         plots=plots,
         graph=graph,
+        notation=notation,
         math=mathml,
         anchor=anchor,
         book_anchor=book_anchor,

@@ -12,7 +12,7 @@ from typing import Any
 import typst
 from tex2typst import tex2typst
 
-from proofbook.render.blocks import report_blocks
+from proofbook.render.blocks import Block, Span, report_blocks
 from proofbook.render.index import Index
 
 _TRIAL = b'#for source in json(bytes(sys.inputs.data)) { let _ = eval(source, mode: "math") }'
@@ -26,9 +26,21 @@ def _formulas(data: Any) -> Iterator[dict[str, Any]]:
             yield from _formulas(part)
 
 
+def _bar(match: re.Match[str]) -> str:
+    sized = match.string[: match.start()].endswith((r"\left", r"\right"))
+    side = "" if sized else r"\left" if match[1] else r"\right"
+    return side + ("|" if "v" in match.groups() else r"\|")
+
+
 def _convert(latex: str) -> str:
     """Typst's notation, or "" if there is none that is plainly maths and not code."""
     latex = re.sub(r"\\(?:no)?limits(?![A-Za-z])|\\!", " ", latex)
+    # Typst puts its own space around words, and reads a lone bar as a relation.
+    latex = re.sub(r"\\text\{\s*([^{}]*?)\s*\}", r"\\text{\1}", latex)
+    latex = re.sub(
+        r"(?<!\\)(?<!left)(?<!right)\|([^|]+)(?<!\\)(?<!left)(?<!right)\|", r"\\left|\1\\right|", latex
+    )
+    latex = re.sub(r"\\(?:l([vV])ert|r([vV])ert)(?![A-Za-z])", _bar, latex)
     try:
         source = str(tex2typst(latex))
     except (ValueError, RuntimeError):
@@ -49,8 +61,22 @@ def _accepted(compiler: typst.Compiler, sources: list[str]) -> set[str]:
     return set(sources)
 
 
+def _widths(table: Block) -> list[int]:
+    """Each column's share of the room, or 0 for one so narrow that it may take what it needs."""
+
+    def length(span: Span) -> int:
+        return len(span if isinstance(span, str) else span.get("text") or span.get("verdict") or "")
+
+    columns = zip(*table["rows"], strict=True)
+    longest = [max(sum(map(length, cell)) for cell in column) for column in columns]
+    return [min(size, 60) if size > 18 or size == max(longest) else 0 for size in longest]
+
+
 def pdf_document(index: Index) -> bytes:
     blocks = list(report_blocks(index, in_full=True))
+    for block in [inner for outer in blocks for inner in outer.get("blocks", [outer])]:
+        if block["kind"] == "table":
+            block["widths"] = _widths(block)
     formulas = list(_formulas(blocks))
     sources = {latex: _convert(latex) for latex in dict.fromkeys(f["latex"] for f in formulas) if latex}
     template = (files("proofbook.render") / "templates" / "report.typ").read_bytes()

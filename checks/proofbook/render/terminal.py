@@ -42,6 +42,10 @@ def _context(about: Item | Exercise) -> list[tuple[str, str]]:
     return [(name, _joined(formulas)) for name, formulas in words.context(about)]
 
 
+def _definitions(about: Item | Exercise) -> list[tuple[str, str]]:
+    return [("" if place else "Where", formula["text"]) for place, formula in enumerate(about["definitions"])]
+
+
 def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     yield "Witness", _joined(words.witness(checked))
     for side, exact, decimal in words.sides(checked):
@@ -54,7 +58,7 @@ def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
 def _line(number: int, step: Step) -> tuple[str | Text, ...]:
     line = _text("  " * step.get("depth", 0) + (words.chain_line(step)["text"] or step.get("source", "")))
     notes = [("Given", _joined(step["given"])), *_evidence(step)]
-    for note in (step.get("comment", ""), *[f"{name}: {value}" for name, value in notes if value]):
+    for note in (words.remark(step), *[f"{name}: {value}" for name, value in notes if value]):
         if note:
             line.append(_text(f"\n    {note}", "dim"))
     return str(number), _badge(step["verdict"]), line
@@ -81,6 +85,7 @@ def _result(entry: Entry) -> Iterator[RenderableType]:
             [
                 *_context(item),
                 ("Claim", _text(item["text"], "bold")),
+                *_definitions(item),
                 ("Statement", _badge(item["verdict"])),
                 ("Printed proof", _badge(item["printed_proof"]) if item["printed_proof"] != "none" else ""),
                 ("Its gap", words.printed_gap(item)),
@@ -93,9 +98,9 @@ def _result(entry: Entry) -> Iterator[RenderableType]:
                 ("Cites", ", ".join(item["citations"])),
             ]
         )
-    for title, run in words.chains(item):
+    for title, _, steps in words.chains(item):
         yield _text(f"\n{title}", "bold")
-        yield _grid(_line(number, step) for number, step in run)
+        yield _grid(_line(number, step) for number, step in enumerate(steps, 1))
     for fault in entry.faults:
         if fault.finding["why"]:
             yield from _finding(fault)
@@ -146,7 +151,7 @@ def exercise_view(exercise: Exercise) -> RenderableType:
     return Group(
         _text(f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})", "bold"),
         _text(exercise["prompt"] + "\n"),
-        _grid([*_context(exercise), *lines]),
+        _grid([*_context(exercise), *lines, *_definitions(exercise)]),
         _text(f"\nAnswer with {words.ANSWER_FORMS[exercise['kind']]}.", "dim"),
     )
 

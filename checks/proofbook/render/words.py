@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from proofbook.results import Checked, Exercise, Formula, Item, Step
+from proofbook.results import Checked, Exercise, Formula, Item, Step, Workbook
 
 
 class Verdict(NamedTuple):
@@ -128,6 +128,17 @@ def printed_gap(item: Item) -> str:
     return item.get("printed_gap", "") if item["printed_proof"] == "incomplete" else ""
 
 
+def short_name(book: Workbook) -> str:
+    """Its title or, if that is long, its authors."""
+    names = (book["title"], book["source"].partition(",")[0])
+    return next((name for name in names if 0 < len(name) <= 36), book["id"])
+
+
+def kind_and_place(item: Item) -> str:
+    kind, at = item["kind"].capitalize(), item["at"]
+    return at if at.startswith(kind) else " · ".join(filter(None, [kind, at]))
+
+
 def place(checked: Checked) -> str:
     return f"{checked['file']}:{checked['line']}" if checked.get("file") else ""
 
@@ -151,9 +162,9 @@ def _grouped(variables: list[Formula]) -> list[Formula]:
 
 
 def context(about: Item | Exercise, step: Step | None = None) -> list[tuple[str, list[Formula]]]:
-    """What stands above a statement: its variables, its abbreviations and its hypotheses."""
+    """What stands above a statement: its variables and its hypotheses."""
     given = about["given"] + (step["given"] if step else [])
-    parts = (("For", _grouped(about["variables"])), ("Where", about["definitions"]), ("Given", given))
+    parts = (("For", _grouped(about["variables"])), ("Given", given))
     return [(name, formulas) for name, formulas in parts if formulas]
 
 
@@ -167,14 +178,37 @@ def chain_line(step: Step) -> Formula:
     return {"latex": f"{latex} {step['right']['latex']}", "text": f"{text} {step['right']['text']}"}
 
 
-def chains(item: Item) -> list[tuple[str, list[tuple[int, Step]]]]:
-    """Each titled run of an item's steps. A step keeps its number among all of them."""
-    numbered = list(enumerate(item["steps"], 1))
-    if not has_statement(item):
-        return [("Steps", numbered)] if numbered else []
-    printed = [(number, step) for number, step in numbered if step["printed"]]
-    ours = [(number, step) for number, step in numbered if not step["printed"]]
-    return [(title, run) for title, run in (("The printed proof", printed), ("Our proof", ours)) if run]
+class Chain(NamedTuple):
+    title: str
+    name: str  # in the anchors of its lines
+    steps: list[Step]
+
+
+def chains(item: Item) -> list[Chain]:
+    """The proofs of an item. Each numbers its own lines from 1."""
+    printed = [step for step in item["steps"] if step["printed"] or step.get("aside")]
+    ours = [step for step in item["steps"] if not (step["printed"] or step.get("aside"))]
+    refuted = item["verdict"] == "refuted"
+    every = [
+        Chain("The printed proof", "printed", printed),
+        Chain("At the witness" if refuted else "Our proof", "step", ours),
+    ]
+    return [
+        chain
+        for chain in (every if has_statement(item) else [Chain("Steps", "step", item["steps"])])
+        if chain.steps
+    ]
+
+
+def line_of(item: Item, index: int) -> tuple[str, int]:
+    """The name of the chain that shows the step at `index`, and the step's number there."""
+    lines = ((chain.name, n, step) for chain in chains(item) for n, step in enumerate(chain.steps, 1))
+    return next((name, number) for name, number, step in lines if step is item["steps"][index])
+
+
+def remark(step: Step) -> str:
+    said = ": ".join(filter(None, [step.get("at"), step.get("comment")]))
+    return f"{said} (our line, not the source’s)".strip() if step.get("aside") else said
 
 
 def witness(checked: Checked) -> list[Formula]:

@@ -163,6 +163,7 @@ class _Check:
             line, own = outcome.line, f"step-{len(self.run.links)}"
             shown = Claim(line.statement, outcome.local_givens)
             step = self._step(outcome, printed and not line.aside)
+            step |= {"aside": True} if printed and line.aside else {}
             if outcome.proof:
                 step |= {"method": records.method(outcome.proof), "outline": records.outline(outcome.proof)}
                 step["uses"] = records.used(outcome.proof, "lemma")

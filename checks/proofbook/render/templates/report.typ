@@ -68,14 +68,13 @@
     [#heading(level: it.level, it.text)#label(it.anchor)]
   } else if it.kind == "paragraph" {
     // A line that opens with a name or a kind introduces what follows it.
-    block(sticky: type(it.spans.first()) != str, spans(it.spans))
+    block(sticky: type(it.spans.first()) != str and "latex" not in it.spans.first(), spans(it.spans))
   } else if it.kind == "facts" {
     grid(columns: (9em, 1fr), row-gutter: 0.75em, ..it.rows.map(((name, parts)) => (text(soft, name), spans(parts))).flatten())
   } else if it.kind == "table" {
     set text(9.5pt)
-    let wide = it.heads.position(head => head not in ("No.", "Verdict", "Place"))
     table(
-      columns: range(it.heads.len()).map(column => if column == wide { 1fr } else { auto }),
+      columns: it.widths.map(width => if width == 0 { auto } else { width * 1fr }),
       table.header(..it.heads.map(strong)),
       ..it.rows.map(row => row.map(cell => [#spans(cell)])).flatten(),
     )
@@ -83,6 +82,7 @@
     block(width: 100%, fill: luma(246), inset: 8pt, breakable: false, {
       for line in it.at("context") { par(spans(line)) }
       align(center, display(it.formula))
+      for line in it.after { par(hanging-indent: 1.5em, text(9pt, spans(line))) }
     })
   } else if it.kind == "figure" {
     align(center, block(width: 68%, breakable: false, above: 1.2em, below: 1.4em, {
