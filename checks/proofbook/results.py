@@ -26,6 +26,7 @@ class ProofLine(TypedDict):
 
     depth: int
     says: str
+    fact: NotRequired[str]  # the name of the listed fact that it uses
     latex: NotRequired[str]
 
 

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from proofbook.language.sorts import REAL
+from proofbook.language.sorts import REAL, space
 from proofbook.language.spelling import BINDERS, RELATIONS
 from proofbook.language.terms import Term, call, fresh, var
 
 _BINDER, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
+_OUTCOMES = space("Omega")
+
 Printed = tuple[str, int]
 
 # The sign, the operator's own level, and the levels that its first and its later operands need.
@@ -127,11 +129,29 @@ def _bound(template: str, level: int) -> Callable[[Term], Printed]:
     return printer
 
 
+def _is_background(law: Term) -> bool:
+    """The law of the random variables, which is left unsaid, as is the outcome that they depend on."""
+    return law.op == "var" and law.sort.args[0] == _OUTCOMES
+
+
 def _expectation(term: Term) -> Printed:
     law, function = term.args
     x, body = _open(function, avoid=(law,))
-    name, inside = ("P", body.args[0]) if body.op == "indicator" else ("E", body)
-    return f"{name}[{to_text(inside)}; {x.name} ~ {to_text(law)}]", _ATOM
+    name = "Var" if term.op == "variance" else "P" if body.op == "indicator" else "E"
+    draw = "" if _is_background(law) else f"; {x.name} ~ {to_text(law)}"
+    return f"{name}[{to_text(body.args[0] if name == 'P' else body)}{draw}]", _ATOM
+
+
+def _almost(term: Term) -> Printed:
+    if _is_background(term.args[0]):
+        return _bound("almost surely: {body}", _BINDER)(term)
+    return _bound("for almost all {x} ~ {0}: {body}", _BINDER)(term)
+
+
+def _application(term: Term) -> Printed:
+    head, *args = term.args
+    shown = [arg for arg in args if not (arg.op == "var" and arg.data == ("omega", _OUTCOMES))]
+    return to_text(head) + (f"({_list(*shown)})" if shown else ""), _ATOM
 
 
 def _extremum(term: Term) -> Printed:
@@ -177,7 +197,7 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "neg": lambda t: (f"-{_at(_POWER, t.args[0])}", _SIGN),
     "not": lambda t: (f"not {_at(_ATOM, t.args[0])}", _NOT),
     "lambertw_lower": lambda t: (f"LambertW({to_text(t.args[0])}, -1)", _ATOM),
-    "apply": lambda t: (f"{to_text(t.args[0])}({_list(*t.args[1:])})", _ATOM),
+    "apply": _application,
     "named": _named,
     **dict.fromkeys(("sum", "product", "integral", "limit"), _ranged),
     "derivative": _derivative,
@@ -186,8 +206,8 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "exists": _bound("for some {sort}{x}: {body}", _BINDER),
     "near": _bound("for {x} near {0}: {body}", _BINDER),
     "nearly_all": _bound("for all but finitely many {x} between {0} and {1}: {body}", _BINDER),
-    "almost": _bound("for almost all {x} ~ {0}: {body}", _BINDER),
-    "variance": _bound("Var[{body}; {x} ~ {0}]", _ATOM),
+    "almost": _almost,
+    "variance": _expectation,
     "bind": _bound("bind({body}; {x} ~ {0})", _ATOM),
     "expect": _expectation,
     **dict.fromkeys(("sup", "inf"), _extremum),

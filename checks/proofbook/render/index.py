@@ -143,6 +143,10 @@ class Index:
         self.results, self.books = results, results["workbooks"]
         self.entries = [Entry(book, item) for book in self.books for item in book["items"]]
         self._notation = {book["id"]: shared_notation(book, book_anchor(book)) for book in self.books}
+        listed = {"facts": results["trusted"]["facts"], "citations": results["trusted"]["citations"]}
+        self.trusted_anchors = {
+            e["name"]: anchor("trusted", kind, e["name"]) for kind in listed for e in listed[kind]
+        }
         self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
         for entry in self.entries:
             entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])

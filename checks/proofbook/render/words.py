@@ -191,7 +191,7 @@ def chains(item: Item) -> list[Chain]:
     refuted = item["verdict"] == "refuted"
     every = [
         Chain("The printed proof", "printed", printed),
-        Chain("At the witness" if refuted else "Our proof", "step", ours),
+        Chain("Our working" if refuted else "Our proof", "step", ours),
     ]
     return [
         chain
