@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from proofbook.render import words
+from proofbook.results import Checked
 
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow", "open": "cyan"}
 
@@ -41,4 +42,4 @@ def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]
     yield "Reason", answer.get("reason", "")
     if not brief:
         yield "Method", answer["method"]
-        yield "Numeric check", words.numeric_text(answer["numeric"]) if "numeric" in answer else ""
+        yield "Numeric check", words.numeric_text(cast(Checked, {**answer, "text": answer.get("claim", "")}))

@@ -89,7 +89,7 @@ def _entries(file: str, progress: Progress) -> Iterator[Entry]:
     if file != "-" and progress.is_shown and Path(file).is_file():
         with open(file, "rb") as stream:
             progress.update(0, count_entries(stream))
-    with open(0 if file == "-" else file, "rb") as stream:
+    with open(0 if file == "-" else file, "rb", closefd=file != "-") as stream:
         yield from read_entries(stream)
 
 
