@@ -10,7 +10,7 @@ from typing import Any
 from proofbook.kernel import FACTS
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.terms import Term, lam, substitute
+from proofbook.language.terms import Term, lam, substitute, subterms
 from proofbook.search.auto.matching import Assignment
 from proofbook.workbook.expressions import AMBIENT, OUTCOME, term_of, variable_of
 
@@ -24,10 +24,19 @@ def unknown(kind: str, name: str, known: list[str]) -> WorkbookError:
     return WorkbookError(f"there is no {kind} named {name!r}; did you mean {' or '.join(close) or 'none'}?")
 
 
+def _dimension_of(size: Term) -> s.Sort:
+    if size.op != "dim" and not (size.op == "num" and size.sort == s.INT):
+        raise WorkbookError(f"a dimension is a whole number or dim(...), and {size} is neither")
+    return s.dimension(int(size.data)) if size.op == "num" else size.data
+
+
 def assignment_of(values: Mapping[Term, Term], point: Term = OUTCOME) -> Assignment:
     """An expression that is given for a random variable is a function of `point`."""
     assignment = Assignment()
     for variable, value in sorted(values.items(), key=lambda entry: s.is_number(entry[1].sort)):
+        if variable.op == "dim":
+            assignment.sorts[variable.data] = _dimension_of(value)
+            continue
         is_random = s.is_function(variable.sort) and not s.is_function(value.sort)
         assignment.assign(variable, lam(point, value) if is_random else value)
     return assignment
@@ -48,7 +57,9 @@ class Application:
         return FACTS[self.key].formula if self.is_fact else self.shown.formula
 
     def __call__(self, **values: Any) -> Application:
-        by_name = {variable.name: variable for variable in self.shown.variables}
+        sorts = {x for term in subterms(self.formula, closed=False) for x in s.sort_variables(term.sort)}
+        by_name = {x.name: Term("dim", (), x) for x in sorted(sorts) if x.kind == "dimension"}
+        by_name |= {variable.name: variable for variable in self.shown.variables}
         for name in values.keys() - by_name.keys():
             raise unknown(f"variable of {self.key}", name, list(by_name))
         return replace(self, values={**self.values, **{by_name[k]: term_of(v) for k, v in values.items()}})
@@ -141,10 +152,13 @@ def hints_of(by: Any) -> tuple[Hint, ...]:
 
 
 class Instance:
-    """Values for a claim's variables. As a decorator, it takes a proof of what must hold at them."""
+    """Values for a claim's variables and dimensions. As a decorator, it takes a proof of what must hold at them."""
 
     def __init__(self, values: Mapping[Any, Any], by: Any = None) -> None:
-        self.values = {variable_of(variable): term_of(value) for variable, value in values.items()}
+        self.values = {
+            term_of(x) if term_of(x).op == "dim" else variable_of(x): term_of(value)
+            for x, value in values.items()
+        }
         self.hints = hints_of(by)
         self.script: Callable[..., None] | None = None
 

@@ -60,7 +60,7 @@ def _simple_values(sort: Sort, seen: tuple[Term, ...] = ()) -> list[Term]:
 
 def concrete_assignment(claim: Claim, given: Instance) -> Assignment:
     """A space or a dimension that the values leave open is the real line, in the values themselves too."""
-    values = {x: value for x, value in given.values.items() if x in claim.variables}
+    values = {x: value for x, value in given.values.items() if x in claim.variables or x.op == "dim"}
     general = {x for x, value in values.items() if any(s.sort_variables(value.sort))}
     sorts = assignment_of(
         {x: value for x, value in values.items() if x not in general and OUTCOME not in value.free}

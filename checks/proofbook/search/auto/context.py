@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from proofbook.kernel import Goal, Proof
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from proofbook.search.auto.engine import Engine
 
 MAX_CANDIDATES, MAX_INSTANCES = 5, 120
+# A contradiction is sought among the terms of this many of the latest hypotheses.
+LATEST = 3
 _QUANTIFIED = ("forall", "exists", "almost", "integrable", "has_sup")
 _NAMING = ("var", "at", "apply", "first", "second")
 
@@ -34,12 +37,22 @@ def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
     )
 
 
+def by_logic(goal: Goal) -> Proof | None:
+    """Treat a quantified conclusion as one truth value, if the hypotheses speak of that very statement."""
+    wanted = {term for term in surface(normal(goal.conclusion)) if term.op == "forall"}
+    if wanted.isdisjoint(surface(*map(normal, goal.hypotheses))):
+        return None
+    return by(goal, "arithmetic", (goal.hypotheses, "linear", 10**5))
+
+
 def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
     """The values at which a universal hypothesis may bear on `wanted`, the likeliest first."""
-    terms = list(subterms(wanted))
+    # Only the normal form shows what an entry of an explicit sequence applies a function to.
+    views = [wanted, *[normal(wanted)] * any(t.op == "sequence" for t in subterms(wanted, closed=False))]
+    terms = list(subterms(*views))
     arguments = [arg for term in terms if term.op in ("apply", "at", "component") for arg in term.args[1:]]
     # An argument of a function variable under a binder is a closed subterm of an open one.
-    inner = [t for t in subterms(wanted, closed=False) if t.op in ("apply", "at") and t.loose]
+    inner = [t for t in subterms(*views, closed=False) if t.op in ("apply", "at") and t.loose]
     arguments += [arg for term in inner for arg in term.args[1:] if not arg.loose]
     named = [
         term for term in terms if term.op in _NAMING and (term.op == "var" or not s.is_number(term.sort))
@@ -56,6 +69,8 @@ def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
 def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> None:
     """Use each universal hypothesis at the terms of the conclusion, where its guard is evident."""
     about = forward.goal.conclusion if about is None else about
+    if about == b.FALSE:
+        about = b.And(*forward.goal.hypotheses[-LATEST:][::-1])
     if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
         return
     candidates, count, index = _candidates(about), 0, 0
@@ -71,6 +86,10 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
         elif hypothesis.op == "implies" and not is_plain(hypothesis.args[1]):
             # The scalar prover could not look inside this conclusion, so it has to be brought out.
             if _is_new(forward, hypothesis.args[1]) and forward.have(hypothesis.args[0], engine.evident):
+                detach(forward, hypothesis)
+        elif hypothesis.op == "implies" and hypothesis.args[1].op == "eq":
+            # Nor does it look for equal arguments under a guard.
+            if _is_new(forward, hypothesis.args[1]) and not _is_new(forward, hypothesis.args[0]):
                 detach(forward, hypothesis)
     engine.budget.spend(1 + count // 4)
 

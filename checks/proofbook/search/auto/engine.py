@@ -111,6 +111,8 @@ class Engine:
             return by(goal, "split", (), self.prove)
         if wanted.op == "implies":
             return by(goal, "suppose", (), partial(self._with_names, len(goal.hypotheses)))
+        if wanted.op in ("forall", "exists") and (proof := context.by_logic(goal)):
+            return proof
         if wanted.op == "forall":
             (body,) = wanted.args
             return by(goal, "fix", (fresh(body.hint, body.data, *goal.terms),), self.prove)
