@@ -4,7 +4,11 @@
 from .notation import book
 from . import preliminaries
 from . import chebyshev
+from . import minimax
+from . import three_points
+from . import sub_gaussian
 from . import chernoff
+from . import lambert
 from . import appendix_b
 
 __all__ = ["book"]

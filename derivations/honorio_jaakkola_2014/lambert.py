@@ -1,0 +1,230 @@
+"""Theorem 5: neither branch of Lambert's W gives a sub-Gaussian law that attains the bound, and no law does."""
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    Instance,
+    LambertW,
+    Laws,
+    Ne,
+    P,
+    Rational,
+    Script,
+    Var,
+    Vectors,
+    abbreviate,
+    define,
+    e,
+    exp,
+    false,
+    finite,
+    matrix,
+    positive_definite,
+    rewrite,
+    sqrt,
+    symbols,
+    vector,
+)
+
+from .chebyshev import theorem_1
+from .chernoff import theorem_4_sharp, theorem_4_strict
+from .minimax import UNLABELLED
+from .notation import DATA, F, Sigma, Z, book, has_moments, is_sub_gaussian, mu, risk, w
+from .preliminaries import a, coin, coin_is_sub_gaussian
+from .sub_gaussian import bounded_is_sub_gaussian
+from .three_points import beta, eps, s, three_point_law, three_points
+
+t = symbols("t")
+RANGE = [eps > 0, eps < sqrt(2 / e)]
+q_upper = define("q_0", exp(LambertW(-(eps**2) / 4)))
+q_lower = define("q_{-1}", exp(LambertW(-(eps**2) / 4, -1)))
+BRANCHES = "The paper does not name a branch of W. Two are real here, and each is checked."
+WHERE = "proof of Theorem 5"
+
+upper_identity, lower_identity = (
+    book.claim(
+        f"theorem-5-lambert-identity-{name}",
+        Eq(q, exp(-(eps**2) / (4 * q))),
+        given=RANGE,
+        title=f"The {name} branch solves the equation for q",
+        at=WHERE,
+        intuition="Taking logarithms gives q log q = -epsilon^2/4, which is Lambert's equation for log q.",
+    )
+    for name, q in (("principal", q_upper), ("lower", q_lower))
+)
+
+lambert_identity = book.claim(
+    "theorem-5-lambert-identity",
+    upper_identity.statement & lower_identity.statement,
+    given=RANGE,
+    title="q = exp(W(-epsilon^2/4)) solves the equation for q, on both real branches",
+    at=WHERE,
+    readings=[BRANCHES],
+    intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound just if "
+    "q = exp(-epsilon^2/(4q)). This much of the proof is right.",
+    by=[upper_identity, lower_identity],
+)
+
+principal_branch = book.claim(
+    "theorem-5-principal-branch",
+    1 - 2 * q_upper >= 0,
+    given=RANGE,
+    title="On the principal branch, eq. (10) is a probability distribution",
+    at=WHERE,
+    readings=[BRANCHES, "The weights sum to 1 and q is positive, so only the middle weight is in question."],
+    intuition="On this branch q is near 1, so the two outer points already weigh more than 1 together.",
+    counterexample={eps: Rational(1, 2)},
+)
+
+draw = (s, three_points(q_lower))
+generating_bound = E(exp(t * (s - E(s, draw))), draw) <= exp(t**2 * Var(s, draw) / 2)
+lower_branch = book.claim(
+    "theorem-5-lower-branch",
+    generating_bound,
+    given=[*RANGE, beta > 0],
+    title="On the lower branch, eq. (10) meets Definition 3",
+    at=WHERE,
+    readings=[BRANCHES, "In one dimension the w of eq. (11) is a number, here t."],
+    intuition="On this branch q is small. The variance 2q is then small too, but the outer points stay at "
+    "distance 1, so the tails are heavier than those of a Gaussian with that variance.",
+    counterexample={eps: Rational(1, 2), beta: Rational(1, 2), t: 1},
+)
+
+book.claim(
+    "theorem-5-principal-branch-never",
+    q_upper > Rational(3, 4),
+    given=RANGE,
+    title="The principal branch gives no distribution for any epsilon",
+    at=WHERE,
+    intuition="A distribution needs q to be at most 1/2.",
+)
+lower_is_small = book.claim(
+    "theorem-5-lower-branch-small",
+    q_lower < Rational(1, 14),
+    given=RANGE,
+    title="The lower branch stays below 1/14",
+    at=WHERE,
+    intuition="So eq. (10) is a distribution, with the kurtosis 1/(2q) above 7. Definition 3 allows only 3.",
+)
+
+attains = has_moments(Z, mu, Sigma) & is_sub_gaussian(Z) & Eq(risk, exp(-F / 2))
+Z_1, w_1 = symbols("Z", Laws(Vectors(1))), symbols("w", Vectors(1))
+FAR = {"mu": vector(2), "Sigma": matrix([1])}
+
+
+@book.lemma(
+    "risk-of-the-wrong-side",
+    risk >= F / (1 + F),
+    given=[*DATA, w @ mu < 0],
+    title="A classifier with a negative mean margin errs often",
+    example={Z: finite({vector(0): Rational(1, 2), vector(2): Rational(1, 2)}), w: vector(-1)},
+)
+def wrong_side(proof: Script) -> None:
+    """Where w is right, -w is wrong, and Theorem 1 applies to -w."""
+    proof.use(theorem_1(w=-w))
+    proof.have(risk >= 1 - risk.subs(w, -w))
+
+
+@book.lemma(
+    "chernoff-not-attained",
+    Ne(risk, exp(-F / 2)),
+    given=[*DATA, is_sub_gaussian(Z), F >= 2],
+    title="If F is at least 2, the risk is never exp(-F/2)",
+    example=Instance(
+        {Z: coin.subs(a, 2), mu: vector(2), Sigma: matrix([1]), w: vector(1)}, by=coin_is_sub_gaussian(a=2)
+    ),
+)
+def not_attained(proof: Script) -> None:
+    """The risk is smaller if the mean margin is positive, and larger if it is negative."""
+    with proof.assume(w @ mu > 0):
+        proof.use(theorem_4_strict)
+    with proof.assume(w @ mu < 0):
+        proof.use(wrong_side)
+        proof.have(exp(-F / 2) < Rational(1, 2), by=abbreviate(F))
+        proof.have(risk > exp(-F / 2), by=abbreviate(F))
+    proof.have(Ne(w @ mu, 0))
+
+
+@Instance({mu: vector(2), Sigma: matrix([1])})
+def no_law_attains(proof: Script) -> None:
+    with proof.fix(Z_1, w_1, given=[attains.subs({Z: Z_1, w: w_1, mu: vector(2), Sigma: matrix([1])})]):
+        proof.have(false, by=not_attained(Z=Z_1, w=w_1, **FAR))
+
+
+theorem_5 = book.theorem(
+    "theorem-5",
+    Exists((Z, w), attains),
+    given=[positive_definite(Sigma)],
+    title="Theorem 4's bound is attained by a sub-Gaussian law",
+    at="Theorem 5, eq. (14)",
+    readings=[
+        "Eq. (14) does not say that the law is sub-Gaussian. The words of the theorem and its proof do, so that "
+        "is required here. The formula without it is checked apart.",
+        UNLABELLED,
+    ],
+    intuition="With mean 2 and variance 1 on the line, every w other than 0 has F = 4. The risk is below "
+    "exp(-2) if w is positive, and at least 4/5 if it is negative.",
+    counterexample=no_law_attains,
+)
+
+
+@theorem_5.printed
+def printed_proof(proof: Script) -> None:
+    proof.invoke(principal_branch, lower_branch, bounded_is_sub_gaussian)
+    with proof.fix(eps, beta, given=[*RANGE, beta > 0]):
+        proof.use(lower_identity, "the lower branch, on which eq. (10) is a distribution")
+        proof.use(lower_is_small, aside=True)
+        proof.use(three_point_law(q=q_lower), aside=True)
+        proof.have(
+            Eq(P(E(s, draw) - s >= eps, draw), exp(-((eps / sqrt(Var(s, draw))) ** 2) / 2)),
+            at="equality holds",
+            by=[rewrite(Var(s, draw), 2 * q_lower), abbreviate(q_lower)],
+        )
+
+
+bare = has_moments(Z, mu, Sigma) & (w @ mu > 0) & Eq(risk, exp(-F / 2))
+
+
+@Instance({mu: vector(1), Sigma: matrix([1])})
+def theorem_1_forbids(proof: Script) -> None:
+    values = {"Z": Z_1, "w": w_1, "mu": vector(1), "Sigma": matrix([1])}
+    with proof.fix(Z_1, w_1, given=[bare.subs({Z: Z_1, w: w_1, mu: vector(1), Sigma: matrix([1])})]):
+        proof.have(false, by=theorem_1(**values))
+
+
+eq_14 = book.claim(
+    "eq-14",
+    Exists((Z, w), bare),
+    given=[positive_definite(Sigma)],
+    title="Theorem 4's bound is attained by some law, sub-Gaussian or not",
+    at="eq. (14)",
+    readings=["The mean margin is positive, as in Theorem 4, whose bound this is."],
+    intuition="At F = 1 the value exp(-1/2) is above 1/2, which by Theorem 1 no law at all can exceed.",
+    counterexample=theorem_1_forbids,
+)
+
+book.finding(
+    "theorem-5-not-tight",
+    theorem_5,
+    eq_14,
+    title="The bound of Theorem 4 is never attained",
+    kind="false-statement",
+    why="Under Definition 3 the risk is strictly below exp(-F/2) whenever the mean margin is positive: at F = 4 "
+    "it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed one. "
+    "Theorem 4 itself stands, and no later result uses Theorem 5.",
+    transcription="No: the abstract makes the same claim.",
+    repair=theorem_4_sharp,
+)
+book.finding(
+    "theorem-5-branches",
+    principal_branch,
+    lower_branch,
+    title="Neither branch of W gives the law that Theorem 5 needs",
+    kind="broken-proof",
+    why="The equation for q has two real solutions. At epsilon = 1/2 the principal branch gives the middle "
+    "point the weight -0.87. The lower branch gives a distribution that meets the bound with equality, but it "
+    "is not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
+    transcription="Unlikely: the printed q does solve the equation that the proof sets up.",
+    repair=theorem_4_strict,
+)

@@ -1,0 +1,234 @@
+"""Eq. (6): in every dimension, and for every w with a positive mean, some law attains Theorem 1's bound."""
+
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    ForAll,
+    Lambda,
+    Laws,
+    P,
+    Rational,
+    Reals,
+    Script,
+    Sup,
+    SymmetricMatrices,
+    Vectors,
+    between,
+    define,
+    defined,
+    exhibit,
+    fact,
+    finite,
+    function,
+    identity,
+    indicator,
+    law_of,
+    matrix,
+    mixture,
+    outer,
+    positive_definite,
+    rewrite,
+    specialise,
+    symbols,
+    vector,
+    zero,
+)
+
+from .chebyshev import theorem_1
+from .notation import F, Sigma, Z, book, covariance, has_moments, mean, mu, risk, w, z
+from .preliminaries import definite_form, margin_moments
+
+u, v, x = symbols("u v x", Vectors("n"))
+V, X = symbols("V X", Laws(Vectors("n")))
+root = symbols("R", SymmetricMatrices("n"))
+
+
+def margin_has_moments(direction: Any, law: Any) -> Any:
+    return Eq(E(direction @ z, (z, law)), direction @ mu) & Eq(
+        E((direction @ (z - mu)) ** 2, (z, law)), direction @ Sigma @ direction
+    )
+
+
+every_margin = ForAll(u, margin_has_moments(u, Z))
+
+
+@book.lemma(
+    "moments-from-margins",
+    has_moments(Z, mu, Sigma),
+    given=[every_margin],
+    title="The margins determine the mean and the covariance",
+    example={Z: finite({vector(0): 1}), mu: vector(0), Sigma: matrix([0])},
+)
+def moments_from_margins(proof: Script) -> None:
+    """A symmetric bilinear form is known from its quadratic form, by polarisation."""
+    spread = outer(z - mu, z - mu)
+    with proof.fix(u, v):
+        proof.have(margin_has_moments(u + v, Z), by=specialise(every_margin, u + v))
+        proof.have(margin_has_moments(u - v, Z), by=specialise(every_margin, u - v))
+        proof.have(Eq(E(u @ spread @ v, (z, Z)), u @ Sigma @ v))
+    proof.have(defined(mean, covariance))
+    proof.have(Eq(mean, mu))
+    proof.have(Eq(covariance, Sigma))
+
+
+@book.lemma(
+    "omega-is-not-empty",
+    Exists(Z, has_moments(Z, mu, Sigma)),
+    given=[positive_definite(Sigma)],
+    title="Some law has the given mean and covariance",
+    at="proof of Theorem 2, last paragraph",
+)
+def omega_is_not_empty(proof: Script) -> None:
+    """Stretch a standard vector by the square root of the covariance, and add the mean."""
+    standard, stretched = (zero(Vectors("n")), identity("n")), law_of(root @ v + mu, (v, V))
+    proof.obtain(V, has_moments(V, *standard), by=fact("standard_law"))
+    with proof.fix(u):
+        proof.have(u @ Sigma @ u >= 0, by=definite_form(w=u))
+    proof.obtain(root, Eq(root @ root, Sigma), by=fact("matrix_root")(S=Sigma))
+    with proof.fix(u):
+        proof.use(margin_moments(Z=V, mu=standard[0], Sigma=standard[1], w=root @ u))
+        proof.have(Eq(u @ Sigma @ u, (root @ u) @ (root @ u)), by=rewrite(Sigma, root @ root))
+        proof.have(margin_has_moments(u, stretched))
+    proof.have(has_moments(stretched, mu, Sigma), by=moments_from_margins(Z=stretched))
+    proof.conclude(exhibit(stretched))
+
+
+b = symbols("b", Vectors("n"))
+p, c = symbols("p c")
+# Slide each point of X along b, onto the plane w'z = 0 with probability p, and else onto w'z = c.
+slid = [x + (level - w @ x) * b for level in (0, c)]
+two_planes = define(r"\mathcal{Z}^*", mixture(finite({slid[0]: p, slid[1]: 1 - p}), (x, X)))
+f = function("f", Vectors("n"), Reals)
+
+
+@book.lemma(
+    "two-planes-mean",
+    Eq(E(f(z), (z, two_planes)), p * E(f(slid[0]), (x, X)) + (1 - p) * E(f(slid[1]), (x, X))),
+    given=[between(p, 0, 1), defined(E(f(slid[0]), (x, X)), E(f(slid[1]), (x, X)))],
+    title="A mean under the law on two planes",
+)
+def two_planes_mean(proof: Script) -> None:
+    """Draw the point first, and then the plane."""
+    plane = finite({slid[0]: p, slid[1]: 1 - p})
+    with proof.fix(x):
+        proof.show(Eq(E(f(z), (z, plane)), p * f(slid[0]) + (1 - p) * f(slid[1])))
+        proof.show(Eq(E(abs(f(z)), (z, plane)), p * abs(f(slid[0])) + (1 - p) * abs(f(slid[1]))))
+    proof.have(defined(E(abs(f(z)), (x, X), (z, plane))))
+    proof.start(E(f(z), (z, two_planes)))
+    proof.eq(E(f(z), (x, X), (z, plane)))
+    proof.eq(p * E(f(slid[0]), (x, X)) + (1 - p) * E(f(slid[1]), (x, X)))
+
+
+k = symbols("k")
+
+
+@book.lemma(
+    "shifted-margin",
+    Eq(E(u @ x + k, (x, X)), u @ mu + k) & Eq(E((u @ (x - mu) + k) ** 2, (x, X)), u @ Sigma @ u + k**2),
+    given=[has_moments(X, mu, Sigma)],
+    title="The moments of a margin plus a constant",
+)
+def shifted_margin(proof: Script) -> None:
+    """The cross term has mean 0."""
+    proof.use(margin_moments(Z=X, w=u))
+    proof.have(Eq(E(u @ x + k, (x, X)), u @ mu + k))
+    proof.have(Eq(E((u @ (x - mu) + k) ** 2, (x, X)), u @ Sigma @ u + k**2))
+
+
+@book.lemma(
+    "two-planes",
+    has_moments(two_planes, mu, Sigma) & Eq(risk.subs(Z, two_planes), p),
+    given=[
+        has_moments(X, mu, Sigma),
+        Eq(w @ b, 1),
+        ForAll(u, Eq(u @ Sigma @ w, (w @ Sigma @ w) * (u @ b))),
+        between(p, 0, 1),
+        c > 0,
+        Eq((1 - p) * c, w @ mu),
+        Eq(p * (1 - p) * c**2, w @ Sigma @ w),
+    ],
+    title="A law on two planes keeps the moments",
+    example={
+        X: finite({vector(0): Rational(1, 2), vector(2): Rational(1, 2)}),
+        w: vector(1),
+        b: vector(1),
+        mu: vector(1),
+        Sigma: matrix([1]),
+        p: Rational(1, 2),
+        c: 2,
+    },
+)
+def two_planes_keep_moments(proof: Script) -> None:
+    """What is left of a point after its regression b on the margin is uncorrelated with the margin. So the
+    margin can be replaced by any independent variable with the same mean and variance."""
+    with proof.fix(u):
+        rest, slope = u - (u @ b) * w, u @ b
+        proof.have(Eq(rest @ Sigma @ rest, u @ Sigma @ u - slope**2 * (w @ Sigma @ w)))
+        for level in (0, c):
+            proof.use(shifted_margin(u=rest, k=slope * level))
+            proof.use(shifted_margin(u=rest, k=slope * (level - w @ mu)))
+        proof.use(two_planes_mean(f=Lambda(z, u @ z)))
+        proof.use(two_planes_mean(f=Lambda(z, (u @ (z - mu)) ** 2)))
+        proof.have(margin_has_moments(u, two_planes))
+    proof.have(has_moments(two_planes, mu, Sigma), by=moments_from_margins(Z=two_planes))
+    proof.have(Eq(P(w @ slid[0] <= 0, (x, X)), 1) & Eq(P(w @ slid[1] <= 0, (x, X)), 0))
+    proof.have(Eq(risk.subs(Z, two_planes), p), by=two_planes_mean(f=Lambda(z, indicator(w @ z <= 0))))
+
+
+attains = has_moments(Z, mu, Sigma) & Eq(risk, 1 / (1 + F))
+UNLABELLED = "Omega holds all the laws on R^n, as the paper defines it, and not only those of y [x; 1]."
+POSITIVE_MEAN = [positive_definite(Sigma), w @ mu > 0]
+
+
+@book.theorem(
+    "eq-6-attained",
+    Exists(Z, attains),
+    given=POSITIVE_MEAN,
+    title="For every w with a positive mean, some law attains the bound",
+    at="eq. (6)",
+    readings=[UNLABELLED],
+)
+def eq_6_attained(proof: Script) -> None:
+    """The parabola of Cantelli's inequality touches the indicator at two points. Put the margin on them."""
+    a, variance = w @ mu, w @ Sigma @ w
+    values = {"b": (Sigma @ w) / variance, "p": variance / (variance + a**2), "c": a + variance / a}
+    proof.use(definite_form)
+    proof.obtain(X, has_moments(X, mu, Sigma), by=omega_is_not_empty)
+    proof.use(two_planes_keep_moments(**values))
+    proof.conclude(exhibit(two_planes.subs({b: values["b"], p: values["p"], c: values["c"]})))
+
+
+worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
+
+
+@book.theorem(
+    "eq-6-supremum",
+    Eq(worst_risk, 1 / (1 + F)),
+    given=POSITIVE_MEAN,
+    title="The worst risk over all laws with the given moments",
+    at="eq. (6)",
+    readings=[UNLABELLED],
+)
+def eq_6_supremum(proof: Script) -> None:
+    """Theorem 1 bounds every member of the family, and one member meets the bound."""
+    proof.obtain(V, attains.subs(Z, V), by=eq_6_attained)
+    with proof.fix(Z, given=[has_moments(Z, mu, Sigma)]):
+        proof.use(theorem_1)
+    family = {"p": Lambda(Z, has_moments(Z, mu, Sigma)), "f": Lambda(Z, risk)}
+    proof.have(worst_risk <= 1 / (1 + F), by=fact("sup_is_least")(**family, c=1 / (1 + F)))
+    proof.have(worst_risk >= risk.subs(Z, V), by=fact("sup_is_upper_bound")(**family, y=V))
+
+
+eq_6 = book.theorem(
+    "eq-6",
+    eq_6_supremum.statement & eq_6_attained.statement,
+    given=POSITIVE_MEAN,
+    title="The minimax risk is 1/(1 + F), and it is attained",
+    at="eq. (6)",
+    readings=[UNLABELLED],
+    intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not cited.",
+    by=[eq_6_supremum, eq_6_attained],
+)

@@ -1,0 +1,258 @@
+"""Theorem 2: its three-point law never attains the bound, but the theorem holds unless the mean is 0."""
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    Instance,
+    Lambda,
+    Laws,
+    Ne,
+    P,
+    Rational,
+    Script,
+    SymmetricMatrices,
+    Var,
+    Vectors,
+    abbreviate,
+    between,
+    define,
+    exhibit,
+    fact,
+    false,
+    finite,
+    indicator,
+    matrix,
+    positive_definite,
+    rewrite,
+    sqrt,
+    symbols,
+    vector,
+    zero,
+)
+
+from .minimax import UNLABELLED, attains, eq_6_attained
+from .notation import Sigma, Z, book, has_moments, mu, risk, w, z
+from .preliminaries import margin_moments
+
+s, q, beta, eps = symbols("s q beta varepsilon")
+three_points = define(r"\mathcal{T}_{#1}", finite({beta - 1: q, beta: 1 - 2 * q, beta + 1: q}), q)
+
+q_eps = define(r"q(\varepsilon)", eps * (eps + sqrt(eps**2 + 8)) / 4)
+draw = (s, three_points(q_eps))
+RANGE = [eps > 0, eps < sqrt(Rational(1, 3)), beta > 0]
+mu_s, sigma_s = define(r"\mu_s", E(s, draw)), define(r"\sigma_s", sqrt(Var(s, draw)))
+tail, bound = P(mu_s - s >= eps, draw), 1 / (1 + (eps / sigma_s) ** 2)
+
+
+@book.lemma(
+    "three-point-law",
+    Eq(E(s, (s, three_points(q))), beta)
+    & Eq(Var(s, (s, three_points(q))), 2 * q)
+    & Eq(P(E(s, (s, three_points(q))) - s >= eps, (s, three_points(q))), q),
+    given=[between(q, 0, Rational(1, 2)), eps > 0, eps <= 1],
+    title="The mean, the variance and the lower tail of the three-point law",
+    at="eq. (10)",
+)
+def three_point_law(proof: Script) -> None:
+    """The law is symmetric about beta, and only its lowest point is in the tail."""
+    law = (s, three_points(q))
+    proof.have(Eq(E(s, law), beta))
+    proof.have(Eq(Var(s, law), 2 * q), by=rewrite(E(s, law), beta))
+    proof.have(Eq(P(E(s, law) - s >= eps, law), q), by=rewrite(E(s, law), beta))
+
+
+@book.claim(
+    "eq-10",
+    (q_eps > 0) & (2 * q_eps < 1) & Eq(mu_s, beta) & Eq(Var(s, draw), 2 * q_eps) & Eq(tail, q_eps),
+    given=RANGE,
+    title="Eq. (10) is a law with the printed mean and variance",
+    at="eq. (10)",
+)
+def eq_10(proof: Script) -> None:
+    """The printed range of epsilon ends just where q reaches 1/2."""
+    proof.have((q_eps > 0) & (2 * q_eps < 1) & (eps <= 1))
+    proof.conclude(three_point_law(q=q_eps))
+
+
+SIXTH = {eps: Rational(1, 6), beta: Rational(1, 6)}
+theorem_2_witness = book.claim(
+    "theorem-2-witness",
+    Eq(tail, bound),
+    given=RANGE,
+    title="The printed three-point law attains the bound",
+    at="proof of Theorem 2, eq. (10)",
+    intuition="A symmetric law spends half of its variance on the upper tail, where it does not help. The "
+    "lower tail has probability q, which is below 1/2, while the bound is above 3/4.",
+    counterexample=SIXTH,
+)
+
+
+@book.claim(
+    "theorem-2-witness-never",
+    (tail < Rational(1, 2)) & (bound > Rational(3, 4)),
+    given=RANGE,
+    title="The printed law misses the bound for every epsilon",
+    at="proof of Theorem 2, eq. (10)",
+)
+def theorem_2_witness_never(proof: Script) -> None:
+    """The printed q solves 2 q^2 = epsilon^2 (1 + q), which makes the bound (1 + q)/(1 + 2q)."""
+    proof.use(eq_10)
+    proof.have(Eq(2 * q_eps**2, eps**2 * (1 + q_eps)))
+    proof.have(bound > Rational(3, 4), by=abbreviate(q_eps))
+
+
+@book.lemma(
+    "centred-risk",
+    risk < 1,
+    given=[has_moments(Z, mu, Sigma), Eq(w @ mu, 0), Ne(w @ Sigma @ w, 0)],
+    title="A centred margin is sometimes positive",
+    example={Z: finite({vector(-1): Rational(1, 2), vector(1): Rational(1, 2)}), mu: vector(0)},
+)
+def centred_risk(proof: Script) -> None:
+    """A margin with mean 0 that is never positive is 0, and so has no variance."""
+    proof.use(margin_moments)
+    with proof.assume(risk >= 1):
+        proof.have(Eq(E(1 - indicator(w @ z <= 0), (z, Z)), 0))
+        proof.use(fact("mean_zero")(D=Z, f=Lambda(z, 1 - indicator(w @ z <= 0))))
+        proof.use(fact("mean_zero")(D=Z, f=Lambda(z, -(w @ z))))
+        proof.have(Eq(E((w @ z) ** 2, (z, Z)), 0))
+
+
+@book.lemma("theorem-2-at-mean-zero", ~Exists((Z, w), attains), given=[Eq(mu, zero(Vectors("n")))])
+def theorem_2_at_mean_zero(proof: Script) -> None:
+    """The bound is then 1 for every w."""
+    with proof.fix(Z, w, given=[attains]):
+        proof.have(Eq(w @ mu, 0), by=rewrite(mu, zero(Vectors("n"))))
+        proof.have(false, by=centred_risk)
+
+
+theorem_2 = book.theorem(
+    "theorem-2",
+    Exists((Z, w), attains),
+    given=[positive_definite(Sigma)],
+    title="Theorem 1 is tight for an arbitrary mean",
+    at="Theorem 2, eq. (9)",
+    readings=[UNLABELLED],
+    intuition="If the mean is 0 the bound is 1, and a centred margin that varies cannot be a mistake every "
+    "time. That is the only exception.",
+    counterexample=Instance(
+        {mu: vector(0), Sigma: matrix([1])}, by=theorem_2_at_mean_zero(mu=vector(0), Sigma=matrix([1]))
+    ),
+)
+
+
+@theorem_2.printed
+def printed_proof(proof: Script) -> None:
+    v, alpha = symbols("v alpha", Vectors("n"))
+    V, root = symbols("V", Laws(Vectors("n"))), symbols("R", SymmetricMatrices("n"))
+    v_1 = define("v_1", (s + beta) / sqrt(2 * q_eps))
+    proof.invoke(theorem_2_witness)
+    with proof.fix(eps, beta, given=RANGE):
+        proof.use(eq_10, at="after eq. (10)")
+        proof.have(Eq(E(v_1, draw), 0), at="v_1 has zero mean", label="centred", counterexample=SIXTH)
+        proof.have(Eq(Var(v_1, draw), 1), at="v_1 has unit variance")
+        proof.have(
+            Eq(sqrt(2 * q_eps) * v_1 + beta, s),
+            "alpha'v is the first component of alpha times v_1",
+            at="alpha'v + beta = s",
+            label="recovers",
+            counterexample={**SIXTH, s: Rational(1, 6)},
+        )
+    with proof.fix(root, alpha, w, given=[Eq(root @ root, Sigma), Eq(root @ w, alpha), alpha[1] > 0]):
+        proof.have(
+            w @ mu > 0,
+            "R is the square root of Sigma, and beta = w'mu",
+            at="beta > 0",
+            label="positive",
+            counterexample={
+                mu: vector(-1),
+                Sigma: matrix([1]),
+                root: matrix([1]),
+                alpha: vector(1),
+                w: vector(1),
+            },
+        )
+        proof.have(
+            Eq(P(w @ (root @ v + mu) <= 0, (v, V)), P(alpha @ v + w @ mu <= 0, (v, V))),
+            at="last chain, line 1",
+            by=rewrite(alpha, root @ w),
+        )
+    with proof.fix(eps, beta, given=[*RANGE, Eq(eps, beta)]):
+        proof.use(eq_10, aside=True)
+        proof.have(
+            Eq(P(sqrt(2 * q_eps) * v_1 + beta <= 0, draw), P(s <= 0, draw)),
+            at="last chain, line 2",
+            label="same-event",
+            counterexample={eps: Rational(7, 20), beta: Rational(7, 20)},
+        )
+        proof.have(
+            Eq(P(s <= 0, draw), tail), at="last chain, line 3", by=[rewrite(mu_s, beta), rewrite(eps, beta)]
+        )
+        proof.have(Eq(tail, bound), at="last chain, line 4", label="attains", counterexample=SIXTH)
+
+
+@book.theorem(
+    "theorem-2-repaired",
+    Exists((Z, w), (w @ mu > 0) & attains),
+    given=[positive_definite(Sigma), Ne(mu, zero(Vectors("n")))],
+    title="Theorem 1 is tight for every mean but 0",
+    at="Theorem 2, eq. (9)",
+    readings=[UNLABELLED],
+)
+def theorem_2_repaired(proof: Script) -> None:
+    """Take w = mu, and the law on two planes that attains eq. (6)."""
+    worst = symbols("V", Laws(Vectors("n")))
+    proof.have(mu @ mu > 0)
+    proof.obtain(worst, attains.subs({Z: worst, w: mu}), by=eq_6_attained(w=mu))
+    proof.conclude(exhibit(worst, mu))
+
+
+book.finding(
+    "theorem-2-three-points",
+    theorem_2_witness,
+    theorem_2.line("attains"),
+    title="The three-point law of Theorem 2 does not attain the bound",
+    kind="broken-proof",
+    why="At epsilon = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No epsilon in the "
+    "printed range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points does "
+    "attain the bound, and it extends to every dimension. No later result uses Theorem 2.",
+    transcription="Unlikely: the printed range of epsilon ends exactly where the printed q reaches 1/2.",
+    repair=theorem_2_repaired,
+)
+book.finding(
+    "theorem-2-mean-zero",
+    theorem_2,
+    theorem_2.line("positive"),
+    title="Theorem 2 needs a mean other than 0",
+    kind="missing-hypothesis",
+    why="The theorem allows an arbitrary mean. At mean 0 the bound is 1, which no law with a positive "
+    "variance attains. The proof takes beta = w'mu to be positive, which its choice of w does not ensure.",
+    transcription="Unlikely: both the statement and the proof say that the mean is arbitrary.",
+    repair=theorem_2_repaired,
+)
+
+
+@book.claim(
+    "theorem-2-sign-repaired",
+    Eq(E((s - beta) / sqrt(2 * q_eps), draw), 0) & Eq(E(((s - beta) / sqrt(2 * q_eps)) ** 2, draw), 1),
+    given=RANGE,
+    title="With s - beta, the first component is standardised",
+    at="proof of Theorem 2",
+)
+def sign_repaired(proof: Script) -> None:
+    """Subtract the mean, and divide by the standard deviation."""
+    proof.have((q_eps > 0) & (2 * q_eps < 1), by=eq_10)
+    proof.conclude(abbreviate(q_eps))
+
+
+book.finding(
+    "theorem-2-sign",
+    *map(theorem_2.line, ("centred", "recovers", "same-event")),
+    title="A sign in the definition of v_1",
+    kind="slip",
+    why="The proof standardises s by adding its mean beta. The result has mean 2/3 at epsilon = beta = 1/6, "
+    "and alpha'v + beta comes to s + 2 beta. Subtracting beta mends both.",
+    transcription="Quite possibly: it is a single sign.",
+    repair=sign_repaired,
+)
