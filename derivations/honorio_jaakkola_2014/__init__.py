@@ -9,6 +9,10 @@ from . import three_points
 from . import sub_gaussian
 from . import chernoff
 from . import lambert
+from . import gibbs
+from . import bayes
+from . import gibbs_chernoff
+from . import appendix_a
 from . import appendix_b
 
 __all__ = ["book"]

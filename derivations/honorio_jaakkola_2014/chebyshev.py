@@ -1,7 +1,7 @@
 """Theorem 1: the one-sided Chebyshev bound on the risk of a fixed classifier."""
 
 from proofbook import E, Eq, P, Script, define
-from proofbook.toolbox.tails import cantelli
+from proofbook.toolbox import cantelli
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, mu, mu_s, risk, sigma_s, w, z
 from .preliminaries import COIN, definite_form, margin_moments

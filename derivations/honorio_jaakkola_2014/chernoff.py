@@ -1,7 +1,7 @@
 """Theorem 4: the Chernoff bound on the risk, and a sharper one which shows that it is never attained."""
 
 from proofbook import E, Eq, Iff, P, Script, abbreviate, define, exp, indicator, symbols
-from proofbook.toolbox.tails import chernoff
+from proofbook.toolbox import chernoff
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, is_sub_gaussian, mu, mu_s, risk, sigma_s, w, z
 from .preliminaries import COIN, definite_form, margin_generating_function, margin_moments
@@ -10,6 +10,24 @@ s, eps = w @ z, define(r"\varepsilon", mu_s)
 HYPOTHESES = [*DATA, is_sub_gaussian(Z), w @ mu > 0]
 # The rate that gives the best bound.
 rate = (w @ mu) / (w @ Sigma @ w)
+
+
+a, v, M = symbols("a v M")
+
+
+@book.lemma(
+    "best-rate",
+    exp(-(a / v) * a) * M <= exp(-(a**2) / v / 2),
+    given=[v > 0, M <= exp((-(a / v)) ** 2 * v / 2)],
+    title="Chernoff's bound at its best rate",
+)
+def best_rate(proof: Script) -> None:
+    """The exponent -ta + t^2 v/2 is least at t = a/v."""
+    proof.start(exp(-(a / v) * a) * M)
+    proof.le(
+        exp(-(a / v) * a) * exp((-(a / v)) ** 2 * v / 2), by=abbreviate(-(a / v) * a, (-(a / v)) ** 2 * v / 2)
+    )
+    proof.eq(exp(-(a**2) / v / 2))
 
 
 @book.theorem(
@@ -35,7 +53,12 @@ def theorem_4(proof: Script) -> None:
         by=chernoff(X=mu_s - s, c=eps, t=rate).under(z, Z),
         aside=True,
     )
-    proof.le(exp(-((eps / sigma_s) ** 2) / 2), at="eq. (13), line 3")
+    proof.le(
+        exp(-(eps**2) / (w @ Sigma @ w) / 2),
+        by=best_rate(a=eps, v=w @ Sigma @ w, M=E(exp(-rate * (s - mu_s)), (z, Z))),
+        aside=True,
+    )
+    proof.eq(exp(-((eps / sigma_s) ** 2) / 2), at="eq. (13), line 3")
     proof.eq(exp(-((mu_s / sigma_s) ** 2) / 2), at="eq. (13), line 4")
     proof.eq(exp(-F / 2))
 

@@ -21,11 +21,13 @@ from proofbook import (
     positive_definite,
     rewrite,
     sign,
+    signs,
     specialise,
     symbols,
     vector,
     zero,
 )
+from proofbook.toolbox import hoeffding_lemma
 
 from .notation import (
     F,
@@ -110,12 +112,18 @@ book.claim(
 coin = finite({vector(a - 1): Rational(1, 2), vector(a + 1): Rational(1, 2)})
 
 
+@book.lemma("cosh-bound", (exp(t) + exp(-t)) / 2 <= exp(t**2 / 2), title="cosh lies under a Gaussian curve")
+def cosh_bound(proof: Script) -> None:
+    """This is Hoeffding's lemma for a fair sign."""
+    proof.use(hoeffding_lemma(X=x, a=-1, b=1, t=t).under(x, signs))
+
+
 @book.lemma("coin-is-sub-gaussian", is_sub_gaussian(coin), title="A fair coin meets Definition 3")
 def coin_is_sub_gaussian(proof: Script) -> None:
     """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be met."""
     u = symbols("w", Vectors(1))
     with proof.fix(u):
-        proof.have((exp(u[1]) + exp(-u[1])) / 2 <= exp(u[1] ** 2 / 2))
+        proof.use(cosh_bound(t=u[1]))
 
 
 # Values that meet the hypotheses of every bound on the risk. The margin is 0 or 2, so F = 1.

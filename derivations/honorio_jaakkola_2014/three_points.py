@@ -113,8 +113,10 @@ def centred_risk(proof: Script) -> None:
     """A margin with mean 0 that is never positive is 0, and so has no variance."""
     proof.use(margin_moments)
     with proof.assume(risk >= 1):
-        proof.have(Eq(E(1 - indicator(w @ z <= 0), (z, Z)), 0))
+        proof.have(risk <= 1)
+        proof.have(Eq(E(1 - indicator(w @ z <= 0), (z, Z)), 1 - risk))
         proof.use(fact("mean_zero")(D=Z, f=Lambda(z, 1 - indicator(w @ z <= 0))))
+        proof.have(Eq(E(-(w @ z), (z, Z)), -E(w @ z, (z, Z))))
         proof.use(fact("mean_zero")(D=Z, f=Lambda(z, -(w @ z))))
         proof.have(Eq(E((w @ z) ** 2, (z, Z)), 0))
 

@@ -148,7 +148,7 @@ class Laws(Factoring):
             return F.power_of(inside if inside in self.sums else self.base(self.expand(inside)), c)
         if term.op in ("lambertw", "lambertw_lower") and c.denominator == 1 and abs(c) < MAX_SHIFT:
             x = term.args[0]
-            if self.knows(x > 0 if term.op == "lambertw" else b.And(x < 0, x >= -b.exp(-1))):
+            if (term.op == "lambertw" and self.knows(x > 0)) or self.knows(b.And(x < 0, x >= -b.exp(-1))):
                 return self.expand((x / term) ** c)
         self.exponents[b.exp(term)] = {product: Fraction(1)}
         return F.power_of(b.exp(term), c)

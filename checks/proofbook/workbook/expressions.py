@@ -20,6 +20,7 @@ from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.sympy_bridge import from_sympy, to_sympy
 from proofbook.language.terms import Term, as_term, make, substitute, var
+from proofbook.search.auto.matching import Assignment
 
 # Random variables are functions of one outcome, whose law is `AMBIENT`.
 OUTCOME = var("omega", s.space("Omega"))
@@ -102,7 +103,10 @@ class Expression(sympy.AtomicExpr):  # type: ignore[misc]
     def subs(self, values: Any, new: Any = None) -> Expression:
         """Replace variables, all at once and without evaluating: `subs(x, 1)` or `subs({x: 1})`."""
         pairs = dict(values).items() if new is None else [(values, new)]
-        return Expression(substitute(self.term, {variable_of(old): term_of(value) for old, value in pairs}))
+        assignment = Assignment()
+        for old, value in pairs:
+            assignment.assign(variable_of(old), term_of(value))
+        return Expression(substitute(self.term, assignment.values, dict(assignment.parameters[1])))
 
     def _eval_simplify(self, **options: Any) -> Any:
         return sympy.simplify(self.doit(), **options)

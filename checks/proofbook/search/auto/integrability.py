@@ -9,6 +9,7 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.boundedness import Part
 from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.probability import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, lam, open_lam, subterms
@@ -39,6 +40,7 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
     tactics = [
         _by_hypothesis,
         by_boundedness,
+        _by_equation,
         _by_structure,
         _by_partner,
         _by_linearity,
@@ -130,6 +132,24 @@ def _by_hypothesis(engine: Engine, goal: Goal) -> Proof | None:
             forward = Forward(goal)
             if wanted in map(normal, b.conjuncts(conclusion)) and forward.have(premise, engine.prove):
                 return forward.conclude(context.detach(forward, hypothesis, premise, conclusion))
+    return None
+
+
+def _by_equation(engine: Engine, goal: Goal) -> Proof | None:
+    """An inner mean whose value is known at each point is integrable if that value is."""
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    if body.op != "expect":
+        return None
+    simple = normal(body)
+    if simple.op != "expect":
+        return by(goal, "restate", (b.Integrable(simple, x, law),), engine.prove)
+    inside = Forward(at_a_typical_point(goal, law, x))
+    context.instantiate(engine, inside, body)
+    for known in reversed(inside.goal.hypotheses):
+        if known.op == "eq" and normal(known.args[0]) == simple != normal(known.args[1]):
+            forward = Forward(goal)
+            return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=lam(x, known.args[1])))
     return None
 
 

@@ -1,0 +1,185 @@
+"""The remarks that open section 4: the risk of classifier (15), and moving Q onto the ellipsoid."""
+
+from proofbook import (
+    E,
+    Eq,
+    Lambda,
+    P,
+    Rational,
+    Script,
+    abbreviate,
+    almost_surely,
+    define,
+    defined,
+    exp,
+    fact,
+    finite,
+    law_of,
+    matrix,
+    positive_definite,
+    sqrt,
+    symbols,
+    vector,
+)
+
+from .chebyshev import theorem_1
+from .chernoff import theorem_4
+from .gibbs import FINITE, GIBBS, alpha, second_moment
+from .notation import (
+    DATA,
+    F_Q,
+    SUPPORT,
+    Q,
+    S,
+    Sigma,
+    Z,
+    book,
+    fisher,
+    gibbs_fisher,
+    gibbs_risk,
+    in_H,
+    is_labelled,
+    is_sub_gaussian,
+    mu,
+    on_H,
+    risk,
+    w,
+    z,
+)
+from .preliminaries import COIN, definite_form
+
+bayes_risk = P(E(w @ z, (w, Q)) <= 0, (z, Z))
+MISTAKE = "As in eq. (3), classifier (15) errs when the mean of w'z under Q is not positive."
+fifth = Rational(1, 5)
+
+bayes_twice_gibbs = book.claim(
+    "bayes-twice-gibbs",
+    bayes_risk <= 2 * gibbs_risk,
+    given=[*DATA, is_labelled(Z), on_H(Q)],
+    title="The risk of classifier (15) is at most twice the Gibbs risk",
+    at="section 4, after eq. (15)",
+    readings=[MISTAKE, SUPPORT],
+    intuition="If a majority errs, at least half of the voters do, which gives the factor 2. But eq. (15) "
+    "averages scores and not votes, so a small minority with large scores can carry it.",
+    counterexample={
+        Z: finite({vector(x, y): Rational(1, 4) for x in (fifth, Rational(7, 5)) for y in (-1, 1)}),
+        mu: vector(Rational(4, 5), 0),
+        Sigma: matrix([Rational(9, 25), 0], [0, 1]),
+        Q: finite({vector(1, 0): Rational(4, 5), vector(0, 1): fifth}),
+    },
+)
+
+w_bar = define(r"\bar{\mathbf{w}}", E(w, (w, Q)))
+AVERAGED = [*GIBBS, defined(w_bar)]
+HAS_MEAN = "Q has a mean, as eq. (15) presupposes."
+a, b, c = symbols("a b c")
+
+
+@book.lemma(
+    "mean-classifier",
+    Eq(bayes_risk, risk.subs(w, w_bar)) & (w_bar @ mu > 0) & (fisher(w_bar, mu, Sigma) >= F_Q) & (F_Q > 0),
+    given=AVERAGED,
+    title="Classifier (15) is linear, and its Fisher function is at least F(Q)",
+    at="eq. (15)",
+    example=COIN,
+)
+def mean_classifier(proof: Script) -> None:
+    """Averaging the weights keeps the mean of the margin, and by convexity lowers its second moment."""
+    with proof.fix(z):
+        proof.have(Eq(E(w @ z, (w, Q)), w_bar @ z))
+    proof.have(Eq(bayes_risk, risk.subs(w, w_bar)))
+    proof.have(Eq(w_bar @ mu, alpha))
+    proof.have(
+        Eq(E((S @ w_bar) @ w, (w, Q)), w_bar @ S @ w_bar),
+        by=fact("vector_mean")(D=Q, f=Lambda(w, w), u=S @ w_bar),
+    )
+    with proof.fix(w):
+        proof.have(w @ S @ w >= 2 * ((S @ w_bar) @ w) - w_bar @ S @ w_bar, by=definite_form(w=w - w_bar))
+    proof.have(second_moment >= 2 * E((S @ w_bar) @ w, (w, Q)) - w_bar @ S @ w_bar)
+    proof.have(w_bar @ Sigma @ w_bar <= second_moment - alpha**2)
+    proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form(w=w_bar))
+
+
+mean_classifier_bound = book.theorem(
+    "mean-classifier-bound",
+    bayes_risk <= 1 / (1 + F_Q),
+    given=AVERAGED,
+    title="Classifier (15) obeys Theorem 6's bound, with no factor 2",
+    at="eqs. (15) and (18)",
+    readings=[MISTAKE, FINITE, HAS_MEAN],
+    intuition="It is the linear classifier with the mean weights, so Theorem 1 applies to it directly.",
+    example=COIN,
+    by=[mean_classifier, theorem_1(w=w_bar), abbreviate(F_Q, fisher(w_bar, mu, Sigma))],
+)
+
+mean_classifier_exponential = book.theorem(
+    "mean-classifier-exponential",
+    bayes_risk <= exp(-F_Q / 2),
+    given=[*AVERAGED, is_sub_gaussian(Z)],
+    title="Under Definition 3, classifier (15) obeys Theorem 11's bound",
+    at="eqs. (15) and (28)",
+    readings=[MISTAKE, FINITE, HAS_MEAN],
+    intuition="Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the "
+    "quantity of Theorem 14 does bound.",
+    example=COIN,
+    by=[mean_classifier, theorem_4(w=w_bar), abbreviate(F_Q, fisher(w_bar, mu, Sigma))],
+)
+
+book.finding(
+    "factor-two",
+    bayes_twice_gibbs,
+    title="The factor 2 belongs to the majority vote, not to classifier (15)",
+    kind="false-statement",
+    why="The quoted result is about the sign of the mean vote, and eq. (15) is the sign of the mean score. With "
+    "four equally likely data points and two classifiers on H, the risk of (15) is 1/4 and the Gibbs risk is "
+    "1/10. The paper's bounds do hold for (15), and without the factor.",
+    transcription="Possibly: a bracket is lost in eq. (15), and an inner sgn could have gone with it.",
+    repair=mean_classifier_bound,
+)
+
+onto_H = w / sqrt(w @ S @ w)
+normalised = define(r"\mathcal{Q}_{\mathcal{H}}", law_of(onto_H, (w, Q)))
+AWAY_FROM_ZERO = [positive_definite(Sigma), almost_surely(w @ w > 0, (w, Q))]
+
+normalising = book.claim(
+    "normalising-onto-h",
+    Eq(gibbs_fisher(normalised, mu, Sigma), F_Q),
+    given=AWAY_FROM_ZERO,
+    title="Moving Q onto the ellipsoid leaves F(Q) unchanged",
+    at="section 4, after eq. (16)",
+    readings=["'The same results' is read as the same Gibbs-Fisher function, which is what the bounds use."],
+    intuition="F(w) ignores the length of w, but F(Q) averages before it divides. A spread of lengths then "
+    "counts as variance, though it changes no decision.",
+    counterexample={
+        mu: vector(Rational(3, 5)),
+        Sigma: matrix([Rational(16, 25)]),
+        Q: finite({vector(1): Rational(1, 2), vector(3): Rational(1, 2)}),
+    },
+)
+
+
+@book.claim(
+    "normalising-keeps-the-risk",
+    almost_surely(in_H(onto_H), (w, Q)) & Eq(P(onto_H @ z <= 0, (w, Q), (z, Z)), gibbs_risk),
+    given=AWAY_FROM_ZERO,
+    title="Moving Q onto the ellipsoid leaves the Gibbs risk unchanged",
+    at="section 4, after eq. (16)",
+)
+def normalising_keeps_the_risk(proof: Script) -> None:
+    """A positive factor changes no sign."""
+    with proof.almost_surely(w, Q):
+        proof.show(w @ S @ w > 0)
+        proof.show(in_H(onto_H))
+        proof.show(Eq(P(onto_H @ z <= 0, (z, Z)), risk))
+
+
+book.finding(
+    "normalising",
+    normalising,
+    title="Moving Q onto H keeps the risk, but changes F(Q)",
+    kind="false-statement",
+    why="If Q gives w and 3w equal weight, F(Q) is 36/89 in this example, and 9/16 once both are scaled onto H. "
+    "The later theorems are stated on H, and do not depend on the remark.",
+    transcription="No: the remark is in prose.",
+    repair=normalising_keeps_the_risk,
+)

@@ -1,0 +1,160 @@
+"""Theorem 11: eq. (27) bounds the generating function at one point, and Chernoff's argument needs another."""
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    ForAll,
+    Instance,
+    Lambda,
+    Laws,
+    P,
+    Rational,
+    Script,
+    Statements,
+    Vectors,
+    almost_surely,
+    define,
+    defined,
+    exp,
+    finite,
+    function,
+    matrix,
+    rewrite,
+    specialise,
+    symbols,
+    vector,
+)
+from proofbook.toolbox import chernoff
+
+from .chernoff import best_rate
+from .gibbs import FINITE, GIBBS, alpha, both, gibbs_moments, mu_s, s, second_moment, variance
+from .notation import ANY_LAW, DATA, F_Q, SUPPORT, Q, Sigma, Z, book, gibbs_risk, is_labelled, mu, w, z
+from .preliminaries import a, coin, cosh_bound
+
+H = function("H", Vectors("n"), Statements)
+c, t = symbols("c t")
+is_bounded = define(r"H \text{ is bounded}", Exists(c, ForAll(w, w @ w <= c, where=H(w))))
+supported = almost_surely(H(w), (w, Q))
+eq_27 = E(exp(s - mu_s), *both) <= exp(variance / 2)
+is_H_sub_gaussian = define(r"#1 \text{ is } H\text{-sub-Gaussian}", ForAll(Q, eq_27, where=supported), Z)
+at_t = E(exp(t * (s - mu_s)), *both) <= exp(t**2 * variance / 2)
+
+# One classifier, which looks at the first component. That is 0 one time in five, and else 1.
+e_1 = vector(1, 0)
+skewed = finite({vector(x, y): p for x, p in ((0, Rational(1, 10)), (1, Rational(2, 5))) for y in (-1, 1)})
+w_2, Q_2 = symbols("w", Vectors(2)), symbols("Q", Laws(Vectors(2)))
+
+
+@book.lemma(
+    "eq-27-at-one-point",
+    eq_27.subs({Q: Q_2, Z: skewed}),
+    given=[almost_surely(Eq(w_2, e_1), (w_2, Q_2))],
+    title="A skewed coin meets eq. (27) on a single classifier",
+    at="Definition 10, eq. (27)",
+    example={Q_2: finite({e_1: 1})},
+)
+def eq_27_at_one_point(proof: Script) -> None:
+    """The long tail of the margin is on the left, and eq. (27) looks only to the right."""
+    mean, spread = (value.subs({Q: Q_2, Z: skewed}) for value in (mu_s, variance))
+    z_2 = symbols("z", Vectors(2))
+    proof.have(Eq(mean, Rational(4, 5)))
+    proof.have(Eq(spread, Rational(4, 25)), by=rewrite(mean, Rational(4, 5)))
+    proof.start(E(exp(w_2 @ z_2 - mean), (w_2, Q_2), (z_2, skewed)))
+    proof.eq((exp(Rational(-4, 5)) + 4 * exp(Rational(1, 5))) / 5, by=rewrite(mean, Rational(4, 5)))
+    proof.le(exp(spread / 2))
+
+
+ONE_CLASSIFIER = {
+    Z: skewed,
+    mu: vector(Rational(4, 5), 0),
+    Sigma: matrix([Rational(4, 25), 0], [0, 1]),
+    Q: finite({e_1: 1}),
+    H: Lambda(w_2, Eq(w_2, e_1)),
+}
+
+
+def meets_definition_10(proof: Script) -> None:
+    with proof.fix(Q_2, given=[almost_surely(Eq(w_2, e_1), (w_2, Q_2))]):
+        proof.use(eq_27_at_one_point)
+
+
+theorem_11 = book.theorem(
+    "theorem-11",
+    gibbs_risk <= exp(-F_Q / 2),
+    given=[*DATA, is_labelled(Z), is_bounded, is_H_sub_gaussian(Z), supported, alpha > 0],
+    title="Chernoff bound on the Gibbs risk, from eq. (27) on a bounded set",
+    at="Theorem 11, eq. (28)",
+    readings=[
+        "Definition 10 is read by its formula, eq. (27). Its words can be read as asking for more: a bound on "
+        "the generating function at every t. The theorem is checked apart under that reading.",
+        "H is any bounded set, as in Definition 10.",
+        SUPPORT,
+    ],
+    intuition="Definition 3 reaches every t by scaling w. A bounded set is not closed under scaling, so eq. (27) "
+    "speaks of t = 1 alone, and says nothing of the lower tail, where the mistakes are.",
+    example=Instance(ONE_CLASSIFIER)(meets_definition_10),
+    counterexample=Instance(ONE_CLASSIFIER)(meets_definition_10),
+)
+
+
+@theorem_11.printed
+def printed_proof(proof: Script) -> None:
+    with proof.assume(defined(second_moment)):
+        proof.use(gibbs_moments, at="mu_s and sigma_s")
+    with proof.fix(t):
+        proof.have(
+            at_t,
+            at="by Definition 10, s is sub-Gaussian",
+            label="every-t",
+            counterexample=Instance({**ONE_CLASSIFIER, t: -5})(meets_definition_10),
+        )
+
+
+@Instance({Z: coin.subs(a, 1), mu: vector(1), Sigma: matrix([1]), Q: finite({vector(1): 1})})
+def one_fair_coin(proof: Script) -> None:
+    with proof.fix(t):
+        proof.use(cosh_bound)
+
+
+@book.theorem(
+    "theorem-11-repaired",
+    gibbs_risk <= exp(-F_Q / 2),
+    given=[*GIBBS, ForAll(t, at_t)],
+    title="Chernoff bound on the Gibbs risk, from the generating function at every t",
+    at="Theorem 11, eq. (28)",
+    readings=[ANY_LAW, FINITE, "The bound on the generating function is asked only of the Q that is used."],
+    example=one_fair_coin,
+)
+def theorem_11_repaired(proof: Script) -> None:
+    """With every t allowed, the margin of the random classifier is sub-Gaussian, and the argument of Theorem 4
+    applies unchanged."""
+    rate = mu_s / variance
+    proof.use(gibbs_moments)
+    proof.have((rate > 0) & (variance > 0))
+    proof.have(at_t.subs(t, -rate), by=specialise(ForAll(t, at_t), -rate))
+    with proof.almost_surely(w, Q):
+        proof.have(
+            P(mu_s - s >= mu_s, (z, Z)) <= exp(-rate * mu_s) * E(exp(-rate * (s - mu_s)), (z, Z)),
+            by=chernoff(X=mu_s - s, c=mu_s, t=rate).under(z, Z),
+        )
+    proof.start(gibbs_risk)
+    proof.le(exp(-rate * mu_s) * E(exp(-rate * (s - mu_s)), *both))
+    proof.le(
+        exp(-(mu_s**2) / variance / 2), by=best_rate(a=mu_s, v=variance, M=E(exp(-rate * (s - mu_s)), *both))
+    )
+    proof.eq(exp(-F_Q / 2))
+
+
+book.finding(
+    "definition-10",
+    theorem_11,
+    theorem_11.line("every-t"),
+    title="Eq. (27) is too weak for Theorem 11",
+    kind="false-statement",
+    why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 is "
+    "below 1.083, but the risk is 1/5 and the bound exp(-2) = 0.135. The proof needs the generating function at "
+    "t = -5, where eq. (27) gives it only at t = 1. Theorem 14 does not use Theorem 11 and stands.",
+    transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
+    repair=theorem_11_repaired,
+)
