@@ -71,10 +71,11 @@ def dual_function(proof: Script) -> None:
             by=completing_the_square(u=shift, x=z - mu),
             at="z* is the minimum",
         )
-    proof.have(g(multiplier) >= parabola, aside=True)
+    everywhere = {"p": Lambda(z, true), "f": Lambda(z, -lagrangian(z, multiplier))}
+    proof.have(g(multiplier) >= parabola, by=fact("sup_is_least")(**everywhere, c=-parabola), aside=True)
     proof.have(
         Eq(g(multiplier), lagrangian(z_star, multiplier)),
-        by=fact("sup_is_upper_bound")(p=Lambda(z, true), f=Lambda(z, -lagrangian(z, multiplier)), y=z_star),
+        by=fact("sup_is_upper_bound")(**everywhere, y=z_star),
         at="lines 1 and 2",
     )
 
@@ -101,14 +102,9 @@ def appendix_a(proof: Script) -> None:
     with proof.fix(multiplier):
         proof.use(dual_function)
         proof.have(g(multiplier) <= F, at="lambda* is the maximum")
-    proof.have(dual <= F, aside=True)
-    proof.have(
-        dual >= g(best),
-        by=fact("sup_is_upper_bound")(
-            p=Lambda(multiplier, multiplier >= 0), f=Lambda(multiplier, g(multiplier)), y=best
-        ),
-        aside=True,
-    )
+    multipliers = {"p": Lambda(multiplier, multiplier >= 0), "f": Lambda(multiplier, g(multiplier))}
+    proof.have(dual <= F, by=fact("sup_is_least")(**multipliers, c=F), aside=True)
+    proof.have(dual >= g(best), by=fact("sup_is_upper_bound")(**multipliers, y=best), aside=True)
     proof.have(
         Eq(w @ nearest, 0) & Eq(distance.subs(z, nearest), F),
         "z* is feasible",

@@ -7,7 +7,6 @@ from proofbook import (
     P,
     Rational,
     Script,
-    abbreviate,
     almost_surely,
     define,
     defined,
@@ -72,7 +71,15 @@ bayes_twice_gibbs = book.claim(
 w_bar = define(r"\bar{\mathbf{w}}", E(w, (w, Q)))
 AVERAGED = [*GIBBS, defined(w_bar)]
 HAS_MEAN = "Q has a mean, as eq. (15) presupposes."
-a, b, c = symbols("a b c")
+a, b = symbols("a b")
+
+bounds_fall = book.lemma(
+    "bounds-fall",
+    (1 / (1 + b) <= 1 / (1 + a)) & (exp(-b / 2) <= exp(-a / 2)),
+    given=[0 < a, a <= b],
+    title="Both bounds fall as F grows",
+    intuition="So a lower bound on the Fisher function gives an upper bound on the risk.",
+)
 
 
 @book.lemma(
@@ -100,30 +107,43 @@ def mean_classifier(proof: Script) -> None:
     proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form(w=w_bar))
 
 
-mean_classifier_bound = book.theorem(
+F_bar = fisher(w_bar, mu, Sigma)
+
+
+@book.theorem(
     "mean-classifier-bound",
     bayes_risk <= 1 / (1 + F_Q),
     given=AVERAGED,
     title="Classifier (15) obeys Theorem 6's bound, with no factor 2",
     at="eqs. (15) and (18)",
     readings=[MISTAKE, FINITE, HAS_MEAN],
-    intuition="It is the linear classifier with the mean weights, so Theorem 1 applies to it directly.",
     example=COIN,
-    by=[mean_classifier, theorem_1(w=w_bar), abbreviate(F_Q, fisher(w_bar, mu, Sigma))],
 )
+def mean_classifier_bound(proof: Script) -> None:
+    """It is the linear classifier with the mean weights, so Theorem 1 applies to it directly."""
+    proof.use(mean_classifier)
+    proof.start(bayes_risk)
+    proof.le(1 / (1 + F_bar), by=theorem_1(w=w_bar))
+    proof.le(1 / (1 + F_Q), by=bounds_fall(a=F_Q, b=F_bar))
 
-mean_classifier_exponential = book.theorem(
+
+@book.theorem(
     "mean-classifier-exponential",
     bayes_risk <= exp(-F_Q / 2),
     given=[*AVERAGED, is_sub_gaussian(Z)],
     title="Under Definition 3, classifier (15) obeys Theorem 11's bound",
     at="eqs. (15) and (28)",
     readings=[MISTAKE, FINITE, HAS_MEAN],
-    intuition="Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the "
-    "quantity of Theorem 14 does bound.",
     example=COIN,
-    by=[mean_classifier, theorem_4(w=w_bar), abbreviate(F_Q, fisher(w_bar, mu, Sigma))],
 )
+def mean_classifier_exponential(proof: Script) -> None:
+    """Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the quantity
+    of Theorem 14 does bound."""
+    proof.use(mean_classifier)
+    proof.start(bayes_risk)
+    proof.le(exp(-F_bar / 2), by=theorem_4(w=w_bar))
+    proof.le(exp(-F_Q / 2), by=bounds_fall(a=F_Q, b=F_bar))
+
 
 book.finding(
     "factor-two",

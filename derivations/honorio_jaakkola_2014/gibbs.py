@@ -1,7 +1,7 @@
 """Theorem 6: the Chebyshev bound for a classifier that is drawn at random."""
 
-from proofbook import E, Eq, Script, define, defined, indicator, rewrite, sqrt, symbols
-from proofbook.toolbox import mean_positive
+from proofbook import E, Eq, P, Script, define, defined, rewrite, specialise, sqrt, symbols
+from proofbook.toolbox import markov, mean_positive
 
 from .notation import ANY_LAW, DATA, F_Q, Q, S, Sigma, Z, book, gibbs_risk, has_moments, mu, risk, w, z
 from .preliminaries import COIN, definite_form, margin_moments
@@ -42,22 +42,31 @@ def gibbs_moments(proof: Script) -> None:
         proof.have(Eq(E(s, (z, Z)), w @ mu), by=margin_moments)
     proof.have(Eq(mu_s, alpha))
     proof.have(Eq(variance, second_moment - alpha**2), by=[rewrite(mu_s, alpha), gibbs_square(c=alpha)])
-    square = w @ S @ w - 2 * alpha * (w @ mu) + alpha**2
-    with proof.fix(w):
-        proof.have(square > 0, by=definite_form)
-    proof.have(E(square, (w, Q)) > 0, by=mean_positive(X=square).under(w, Q))
-    proof.have(Eq(E(square, (w, Q)), second_moment - alpha**2))
+    square = w @ S @ w - 2 * c * (w @ mu) + c**2
+    with proof.fix(c, given=[c > 0]) as positive:
+        with proof.fix(w):
+            proof.have(square > 0, by=definite_form)
+        proof.have(Eq(E(square, (w, Q)), second_moment - 2 * c * alpha + c**2))
+        proof.use(mean_positive(X=square).under(w, Q))
+        proof.have(second_moment - 2 * c * alpha + c**2 > 0)
+    proof.have(second_moment > alpha**2, by=specialise(positive, alpha))
 
 
 eps, sigma_s = define(r"\varepsilon", mu_s), define(r"\sigma_s", sqrt(variance))
-x = symbols("x")
-under_parabola = book.lemma(
-    "under-the-parabola",
-    indicator(x <= 0) <= (x - c) ** 2 / c**2,
-    given=[c > 0],
+
+
+@book.lemma(
+    "risk-under-parabola",
+    risk <= E((s - c) ** 2, (z, Z)) / c**2,
+    given=[has_moments(Z, mu, Sigma), c > 0],
     title="A parabola over the indicator of a mistake",
-    intuition="It is 1 at 0, larger to the left, and never negative.",
 )
+def risk_under_parabola(proof: Script) -> None:
+    """A mistake is at least c away from c, so this is Markov's inequality for the squared distance."""
+    proof.use(margin_moments)
+    proof.start(risk)
+    proof.le(P((s - c) ** 2 >= c**2, (z, Z)))
+    proof.le(E((s - c) ** 2, (z, Z)) / c**2, by=markov(X=(s - c) ** 2, c=c**2).under(z, Z))
 
 
 @book.theorem(
@@ -77,10 +86,7 @@ def theorem_6(proof: Script) -> None:
     proof.use(gibbs_moments, at="mu_s and sigma_s")
     proof.have(vertex > 0, aside=True)
     with proof.fix(w):
-        proof.have(defined(E((s - vertex) ** 2, (z, Z))), by=margin_moments, aside=True)
-        with proof.fix(z):
-            proof.use(under_parabola(x=s, c=vertex), aside=True)
-        proof.have(risk <= E((s - vertex) ** 2, (z, Z)) / vertex**2, aside=True)
+        proof.use(risk_under_parabola(c=vertex), aside=True)
     proof.use(gibbs_square(c=vertex), aside=True)
     proof.start(gibbs_risk)
     proof.le(E((s - vertex) ** 2, *both) / vertex**2, "Cantelli's parabola", aside=True)

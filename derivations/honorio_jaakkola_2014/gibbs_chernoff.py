@@ -143,7 +143,7 @@ def theorem_11_repaired(proof: Script) -> None:
     proof.le(
         exp(-(mu_s**2) / variance / 2), by=best_rate(a=mu_s, v=variance, M=E(exp(-rate * (s - mu_s)), *both))
     )
-    proof.eq(exp(-F_Q / 2))
+    proof.eq(exp(-F_Q / 2), by=[rewrite(variance, second_moment - alpha**2), rewrite(mu_s, alpha)])
 
 
 book.finding(

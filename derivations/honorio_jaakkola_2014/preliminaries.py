@@ -41,6 +41,7 @@ from .notation import (
     fisher,
     has_moments,
     is_sub_gaussian,
+    mean,
     mu,
     w,
     z,
@@ -78,7 +79,9 @@ def definite_form(proof: Script) -> None:
 def margin_moments(proof: Script) -> None:
     """The margin w'z is linear in z, so its mean and variance come from those of z."""
     spread, deviation = outer(z - mu, z - mu), (w @ z - w @ mu) ** 2
-    proof.have(Eq(E(w @ z, (z, Z)), w @ mu), by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=w))
+    proof.start(E(w @ z, (z, Z)))
+    proof.eq(w @ mean, by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=w))
+    proof.eq(w @ mu, by=rewrite(mean, mu))
     proof.start(E(deviation, (z, Z)))
     proof.eq(w @ covariance @ w, by=fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=w, v=w))
     proof.eq(w @ Sigma @ w)

@@ -143,13 +143,15 @@ def _by_equation(engine: Engine, goal: Goal) -> Proof | None:
         return None
     simple = normal(body)
     if simple.op != "expect":
-        return by(goal, "restate", (b.Integrable(simple, x, law),), engine.prove)
+        return by(goal, "restate", (b.Integrable(simple, x, law),), partial(prove, engine))
     inside = Forward(at_a_typical_point(goal, law, x))
     context.instantiate(engine, inside, body)
     for known in reversed(inside.goal.hypotheses):
         if known.op == "eq" and normal(known.args[0]) == simple != normal(known.args[1]):
             forward = Forward(goal)
-            return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=lam(x, known.args[1])))
+            return forward.conclude(
+                engine.use(forward, "mean_of_equals", D=law, f=f, g=lam(x, known.args[1]))
+            )
     return None
 
 
