@@ -223,3 +223,22 @@ def monotone(
     )
     arranged = And(*placed, TRUE if limits else start <= finish)
     return [*map(goal.show, (arranged, And(*limits), at_ends, ForAll(x, inside))), goal.assume(rises)]
+
+
+@rule
+def concave(goal: Goal, f: Term, ends: tuple[Term, Term], point: Term, strict: bool) -> list[Goal]:
+    """A continuous function whose second derivative is not positive is least at an end of an interval.
+
+    It is greater inside the interval if the second derivative is negative.
+    """
+    low, high = ends
+    require(f.op == "lam" and f.data == REAL and is_number(f.args[0].sort), "f must be a real function")
+    require(INFINITE not in (low.sort, high.sort), "the interval must be bounded")
+    x, body = open_lam(f, *goal.terms, low, high)
+    slope = derivative(body, x)
+    bend = derivative(slope, x)
+    bent = And(smooth(body, x), smooth(slope, x), bend < 0 if strict else bend <= 0)
+    at_ends = ForAll(x, Implies(b.between(x, low, high), continuous(body, x)))
+    inside = ForAll(x, Implies(b.between(x, low, high, strict=True), bent))
+    above = Or(*[make("gt" if strict else "ge", call(f, point), call(f, end)) for end in ends])
+    return [*map(goal.show, (b.between(point, low, high, strict), at_ends, inside)), goal.assume(above)]

@@ -13,10 +13,10 @@ from fractions import Fraction
 from proofbook.kernel import factoring as F
 from proofbook.kernel.factoring import Expansion, Exponent, Factoring, Powers
 from proofbook.kernel.goals import Goal, require_hypothesis, rule
-from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal
+from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.signature import RELATIONS
-from proofbook.language.sorts import is_number
+from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, make, num, replace, subterms
 
 Knows = Callable[[Term], bool]
@@ -47,6 +47,7 @@ class Laws(Factoring):
         # For each product that occurs in an angle, the multiple of it to which angles are reduced.
         self.angle_steps: dict[Powers, Fraction] = {}
         self._positive: set[Term] = {b.PI}
+        self._nonzero: set[Term] = set()
         self._expanded: dict[Term, Expansion] = {}
 
     def expand(self, term: Term) -> Expansion:
@@ -107,7 +108,8 @@ class Laws(Factoring):
         if divisor.op == "pow" and divisor.args[1].op == "num" and divisor.args[1].data in range(1, 17):
             return F.multiply(*[self.inverse(divisor.args[0])] * int(divisor.args[1].data))
         c, product = self.factored(self.expand(divisor))
-        if c and (all(base.op in ("exp", "num") for base, _ in product) or self.knows(b.Ne(divisor, 0))):
+        plainly = all(base.op in ("exp", "num") or base in self._nonzero for base, _ in product)
+        if c and (plainly or self.knows(b.Ne(divisor, 0))):
             return {F.powers((base, -k) for base, k in product): 1 / c}
         return F.power_of(1 / self.tidy({product: c})) if c else {}
 
@@ -148,7 +150,8 @@ class Laws(Factoring):
             return F.power_of(inside if inside in self.sums else self.base(self.expand(inside)), c)
         if term.op in ("lambertw", "lambertw_lower") and c.denominator == 1 and abs(c) < MAX_SHIFT:
             x = term.args[0]
-            if (term.op == "lambertw" and self.knows(x > 0)) or self.knows(b.And(x < 0, x >= -b.exp(-1))):
+            if self.knows(b.And(b.Ne(x, 0) if term.op == "lambertw" else x < 0, x >= -b.exp(-1))):
+                self._nonzero.add(term)
                 return self.expand((x / term) ** c)
         self.exponents[b.exp(term)] = {product: Fraction(1)}
         return F.power_of(b.exp(term), c)
@@ -167,7 +170,18 @@ class Laws(Factoring):
             return self.exponential(F.multiply(raised, self.logarithm(base)))
         if not value and self.knows(exponent > 0):
             return {}
+        if value and normal(exponent).sort == INT and self.knows(base < 0):
+            return F.multiply(self._alternating(exponent), self.power(-base, exponent))
         return F.power_of(self.tidy(value) ** self.tidy(raised))
+
+    def _alternating(self, exponent: Term) -> Expansion:
+        """(-1)^exponent, for a polynomial in integers with whole coefficients."""
+        signs = []
+        for monomial, c in polynomial(exponent).items():
+            sign = num(-1) ** b.product_of([atom for atom, _ in monomial])
+            self.squares[sign] = F.constant(1)
+            signs += [F.power_of(sign) if monomial else F.constant(-1)] * (c.numerator % 2)
+        return F.multiply(*signs)
 
     def _root(self, base: Term, k: Fraction) -> Expansion:
         known, rest = self.signed(self.expand(base), strictly=False)

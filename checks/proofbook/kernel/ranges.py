@@ -1,247 +1,58 @@
-"""Interval arithmetic with exact, open or closed ends: the cheap way to an evident sign."""
+"""The range of a term, from the bounds that the hypotheses state: the cheap way to an evident sign."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
-
+from proofbook.kernel import intervals as I
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.goals import Goal, require, rule
+from proofbook.kernel.intervals import Range, exactly
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language.build import FALSE, TRUE, Not, conjuncts
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
 
-# The only floats are the two infinities.
-Value = Fraction | float
-INF = math.inf
-PRECISION = 64
-MAX_BITS = 4096
+# How many hypotheses in a row may pass a bound on, as x <= y and y <= 1 do to x.
+REACH = 2
+MAX_SHARED_TERMS = 4
 
 
-class Range(NamedTuple):
-    low: Value = -INF
-    high: Value = INF
-    low_open: bool = True
-    high_open: bool = True
-    nonzero: bool = False
+class _View(NamedTuple):
+    """A term as `lead * part + constant`, where `part` is in a standard form."""
 
-    def above(self, bound: Value, strictly: bool = True) -> bool:
-        return self.low > bound or (self.low == bound and (self.low_open or not strictly))
+    part: Term
+    lead: Fraction
+    constant: Range
 
-    def below(self, bound: Value, strictly: bool = True) -> bool:
-        return self.high < bound or (self.high == bound and (self.high_open or not strictly))
+    def of_part(self, whole: Range) -> Range:
+        return I.times(_shifted(whole, I.negate(self.constant)), exactly(1 / self.lead))
 
-    def avoids_zero(self) -> bool:
-        return self.nonzero or self.above(0) or self.below(0)
+    def of_whole(self, part: Range) -> Range:
+        return _shifted(part if self.lead == 1 else I.times(part, exactly(self.lead)), self.constant)
 
 
-def exactly(value: int | Fraction) -> Range:
-    return Range(Fraction(value), Fraction(value), False, False)
-
-
-def _closed(low: Value, high: Value) -> Range:
-    return Range(low, high, low == -INF, high == INF)
-
-
-def _meet(a: Range, b: Range) -> Range:
-    low, low_open = max((a.low, a.low_open), (b.low, b.low_open))
-    high, high_closed = min((a.high, not a.high_open), (b.high, not b.high_open))
-    nonzero = a.nonzero or b.nonzero
-    return Range(
-        low, high, low_open or (nonzero and low == 0), not high_closed or (nonzero and high == 0), nonzero
-    )
-
-
-def _hull(ends: list[tuple[Value, bool]], nonzero: bool = False) -> Range:
-    low, low_open = min(ends)
-    high, high_closed = max((value, not is_open) for value, is_open in ends)
-    return Range(low, high, low_open, not high_closed, nonzero)
-
-
-def _ends(a: Range) -> list[tuple[Value, bool]]:
-    return [(a.low, a.low_open), (a.high, a.high_open)]
-
-
-def _negate(a: Range) -> Range:
-    return Range(-a.high, -a.low, a.high_open, a.low_open, a.nonzero)
-
-
-def _plus(a: Range, b: Range) -> Range:
-    low = -INF if -INF in (a.low, b.low) else a.low + b.low
-    high = INF if INF in (a.high, b.high) else a.high + b.high
-    return Range(low, high, a.low_open or b.low_open, a.high_open or b.high_open)
-
-
-def _times(a: Range, b: Range) -> Range:
-    def corner(x: Value, x_open: bool, y: Value, y_open: bool) -> tuple[Value, bool]:
-        if not x or not y:
-            return Fraction(0), (x_open or bool(x)) and (y_open or bool(y))
-        if isinstance(x, float) or isinstance(y, float):
-            return INF if (x > 0) == (y > 0) else -INF, True
-        return x * y, x_open or y_open
-
-    return _hull([corner(*p, *q) for p in _ends(a) for q in _ends(b)], a.avoids_zero() and b.avoids_zero())
-
-
-def _reciprocal(a: Range) -> Range:
-    if a.above(0):
-        low = Fraction(0) if a.high == INF else 1 / a.high
-        return Range(low, 1 / a.low if a.low else INF, a.high_open, a.low_open) if a.high > 0 else Range()
-    if a.below(0):
-        return _negate(_reciprocal(_negate(a)))
-    return _closed(Fraction(0), INF) if a.low >= 0 else Range(nonzero=a.nonzero)
-
-
-def _absolute(a: Range) -> Range:
-    if a.low >= 0 or a.high <= 0:
-        return a if a.low >= 0 else _negate(a)
-    return _hull([(Fraction(0), a.nonzero), (-a.low, a.low_open), (a.high, a.high_open)], a.nonzero)
-
-
-def _whole_power(a: Range, n: int) -> Range:
-    if n <= 0:
-        return _reciprocal(_whole_power(a, -n)) if n else exactly(1)
-    a = a if n % 2 else _absolute(a)
-    if any(
-        isinstance(x, Fraction) and n * (x.numerator * x.denominator).bit_length() > MAX_BITS for x in a[:2]
-    ):
-        return Range(Fraction(0), INF, a.above(0)) if a.low >= 0 else Range()
-    return Range(a.low**n, a.high**n, a.low_open, a.high_open, a.nonzero)
-
-
-def _image(function: Callable[[Any], Any], x: Value) -> Range:
-    """A range that holds the function's value at x, or every number if Arb cannot give a modest one."""
-    if isinstance(x, float):
-        return Range()
-    with ctx.workprec(PRECISION):
-        ball = function(arb(fmpq(x.numerator, x.denominator)))
-        ends = [end.man_exp() for end in (ball.lower(), ball.upper())] if ball.is_finite() else []
-    if not ends or any(abs(int(exponent)) > MAX_BITS for _, exponent in ends):
-        return Range()
-    return _closed(*[int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in ends])
-
-
-def _rising(function: Callable[[Any], Any], a: Range, values: Range) -> Range:
-    """The image of `a` under a function that is strictly increasing on it, and stays within `values`."""
-    low, high = _image(function, a.low).low, _image(function, a.high).high
-    return _meet(values, Range(low, high, a.low_open or low == -INF, a.high_open or high == INF))
-
-
-_POSITIVE, _NON_NEGATIVE = Range(Fraction(0)), _closed(Fraction(0), INF)
-_UNIT = Range(Fraction(-1), Fraction(1))
-_HALF_PI = _image(lambda _: arb.pi() / 2, Fraction(0))
-_BRANCH_POINT = _image(lambda x: -x.exp(), Fraction(-1)).high
-_EVERYWHERE_RISING = {"exp": _POSITIVE, "sinh": Range(), "tanh": _UNIT, "erf": _UNIT}
-_EVERYWHERE_RISING["atan"] = Range(-_HALF_PI.high, _HALF_PI.high)
-
-
-def _logarithm(a: Range) -> Range:
-    return _rising(arb.log, a, Range()) if a.above(0) else Range()
-
-
-def _power(base: Range, exponent: Range) -> Range:
-    if exponent.low == exponent.high and Fraction(exponent.low).denominator == 1:
-        return _whole_power(base, int(exponent.low))
-    if base.above(0):
-        return _rising(arb.exp, _times(exponent, _logarithm(base)), _POSITIVE)
-    if base.low == 0 and exponent.above(0, strictly=False) and 0 < base.high:
-        at_zero = Fraction(0 if exponent.above(0) else 1)
-        return _closed(Fraction(0), max(at_zero, _power(base._replace(low_open=True), exponent).high))
-    return _NON_NEGATIVE if base.low >= 0 else Range()
-
-
-def _wave(op: str, a: Range) -> Range:
-    whole = _closed(Fraction(-1), Fraction(1))
-    if a.above(-_HALF_PI.low) and a.below(_HALF_PI.low):
-        if op == "cos":
-            return _negate(_rising(lambda x: -x.cos(), _absolute(a), _closed(Fraction(-1), Fraction(0))))
-        return _rising(getattr(arb, op), a, whole if op == "sin" else Range())
-    if op == "tan" or isinstance(a.low, float) or isinstance(a.high, float):
-        return Range() if op == "tan" else whole
-    radius = (a.high - a.low) / 2
-    return _meet(whole, _plus(_image(getattr(arb, op), a.low + radius), _closed(-radius, radius)))
-
-
-def _extremum(op: str, ranges: list[Range]) -> Range:
-    if op == "min":
-        return _negate(_extremum("max", [_negate(a) for a in ranges]))
-    low, low_open = max((a.low, a.low_open) for a in ranges)
-    return _hull([end for a in ranges for end in _ends(a)])._replace(low=low, low_open=low_open)
-
-
-def _gamma(a: Range) -> Range:
-    # Gamma has its least positive value, 0.8856..., at 1.4616...
-    values = Range(Fraction(885, 1000))
-    if a.low >= Fraction(147, 100):
-        return _rising(arb.gamma, a, values)
-    if a.above(0) and a.high <= Fraction(146, 100):
-        return _negate(_rising(lambda x: -x.gamma(), a, _negate(values)))
-    return values if a.above(0) else Range()
-
-
-_OPERATIONS: dict[str, Callable[..., Range]] = {
-    "add": lambda *parts: reduce(_plus, parts),
-    "mul": lambda *parts: reduce(_times, parts),
-    "sub": lambda a, b: _plus(a, _negate(b)),
-    "div": lambda a, b: _times(a, _reciprocal(b)),
-    "neg": _negate,
-    "abs": _absolute,
-    "pow": _power,
-    "log": _logarithm,
-    "pi": lambda: _plus(_HALF_PI, _HALF_PI),
-    "e": lambda: _image(arb.exp, Fraction(1)),
-    "sqrt": lambda a: _rising(arb.sqrt, a, _NON_NEGATIVE) if a.low >= 0 else _NON_NEGATIVE,
-    "cosh": lambda a: _rising(arb.cosh, _absolute(a), _closed(Fraction(1), INF)),
-    "erfc": lambda a: _negate(_rising(lambda x: -x.erfc(), a, Range(Fraction(-2), Fraction(0)))),
-    "asin": lambda a: _rising(arb.asin, a, _EVERYWHERE_RISING["atan"]) if _absolute(a).high <= 1 else Range(),
-    "acos": lambda a: (
-        _negate(_rising(lambda x: -x.acos(), a, _closed(-INF, Fraction(0))))
-        if _absolute(a).high <= 1
-        else Range()
-    ),
-    "gamma": _gamma,
-    "factorial": lambda a: _gamma(_plus(a, exactly(1))),
-    "lambertw": lambda a: _rising(arb.lambertw, a, Range(Fraction(-1))) if a.low > _BRANCH_POINT else Range(),
-    "lambertw_lower": lambda a: (
-        _negate(_rising(lambda x: -x.lambertw(-1), a, Range(Fraction(1))))
-        if a.low > _BRANCH_POINT and a.below(0)
-        else Range()
-    ),
-    "floor": lambda a: _plus(a, Range(Fraction(-1), Fraction(0), True, False)),
-    "ceiling": lambda a: _plus(a, Range(Fraction(0), Fraction(1), False, True)),
-    "sign": lambda a: _closed(Fraction(1 if a.above(0) else -1), Fraction(-1 if a.below(0) else 1)),
-    **{op: lambda *parts, op=op: _extremum(op, list(parts)) for op in ("min", "max")},
-    **{op: lambda a, op=op: _wave(op, a) for op in ("sin", "cos", "tan")},
-    **{
-        op: lambda a, op=op: _rising(getattr(arb, op), a, _EVERYWHERE_RISING[op]) for op in _EVERYWHERE_RISING
-    },
-}
-_FIXED = {"indicator": _closed(Fraction(0), Fraction(1)), "dim": _closed(Fraction(1), INF)}
-
-
-def _integers_in(a: Range) -> Range:
-    low = a.low if a.low == -INF else Fraction(math.floor(a.low) + 1 if a.low_open else math.ceil(a.low))
-    high = a.high if a.high == INF else Fraction(math.ceil(a.high) - 1 if a.high_open else math.floor(a.high))
-    return _closed(low, high)._replace(nonzero=a.nonzero)
+def _shifted(a: Range, by: Range) -> Range:
+    return a if by.low == by.high == 0 else I.plus(a, by)
 
 
 @lru_cache(maxsize=1 << 15)
-def _affine(term: Term) -> tuple[Term | None, Fraction, Range]:
-    """`term` as a multiple of a part that varies, in a standard form, plus a constant in a known range."""
+def _views(term: Term) -> tuple[_View, ...]:
+    """An irrational constant is kept in the part, which is exact; and is also taken out, which rounds it."""
     poly = polynomial(term)
-    varying = {m: c for m, c in poly.items() if any(atom.free for atom, _ in m)}
-    if not varying:
-        return None, Fraction(1), Range()
-    lead = P.leading(varying)
-    constant = P.to_term(P.subtract(poly, varying))
-    return P.to_term(P.scale(varying, 1 / lead)), lead, Ranges(()).of(constant)
+    views = []
+    for varying in (
+        {m: c for m, c in poly.items() if m},
+        {m: c for m, c in poly.items() if any(atom.free for atom, _ in m)},
+    ):
+        if varying:
+            lead, constant = P.leading(varying), P.to_term(P.subtract(poly, varying))
+            views.append(_View(P.to_term(P.scale(varying, 1 / lead)), lead, Ranges(()).of(constant)))
+    return tuple(dict.fromkeys(views))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -252,49 +63,84 @@ def _bounds_in(hypothesis: Term) -> tuple[tuple[Term, Range], ...]:
 def _bound(statement: Term) -> Iterator[tuple[Term, Range]]:
     denied = statement.op == "not"
     relation = statement.args[0] if denied else statement
-    if relation.op in ("eq", "ge") and is_number(relation.args[0].sort):
-        part, lead, constant = _affine(relation.args[0])
-        if part is None:
-            return
-        if relation.op == "eq" and denied:
-            yield from [(part, Range(nonzero=True))] * (constant == exactly(0))
-            return
-        value = exactly(0) if relation.op == "eq" else _negate(_POSITIVE) if denied else _NON_NEGATIVE
-        bound = _times(_plus(value, _negate(constant)), exactly(1 / lead))
-        yield part, bound
-        if part.op == "abs":
-            inside, lead, constant = _affine(part.args[0])
+    if relation.op not in ("eq", "ge") or not is_number(relation.args[0].sort):
+        return
+    if relation.op == "eq":
+        value = Range(nonzero=True) if denied else exactly(0)
+    else:
+        value = I.negate(I.POSITIVE) if denied else I.NON_NEGATIVE
+    for view in _views(relation.args[0]):
+        bound = view.of_part(value)
+        yield view.part, bound
+        if view.part.op == "abs":
             within = Range(-bound.high, bound.high, bound.high_open, bound.high_open)
-            if inside is not None:
-                yield inside, _times(_plus(within, _negate(constant)), exactly(1 / lead))
+            yield from ((inside.part, inside.of_part(within)) for inside in _views(view.part.args[0]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _shares(part: Term) -> tuple[tuple[Term, Fraction, Term], ...]:
+    """Each monomial of a short sum, with its coefficient and the rest."""
+    poly = polynomial(part)
+    if not 1 < len(poly) <= MAX_SHARED_TERMS:
+        return ()
+    return tuple(
+        (P.to_term({m: Fraction(1)}), c, P.to_term(P.subtract(poly, {m: c}))) for m, c in poly.items()
+    )
 
 
 class Ranges:
     """The range of each term where some hypotheses hold. If they cannot hold, any range is right."""
 
-    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
-        self.stated = {normal(hypothesis) for hypothesis in hypotheses}
-        self.given: dict[Term, Range] = {}
+    def __init__(self, hypotheses: tuple[Term, ...], reach: int = REACH) -> None:
+        self.hypotheses, self.reach = hypotheses, reach
         self.found: dict[Term, Range] = {}
-        for hypothesis in hypotheses:
+
+    @cached_property
+    def stated(self) -> set[Term]:
+        return {normal(hypothesis) for hypothesis in self.hypotheses}
+
+    @cached_property
+    def given(self) -> dict[Term, Range]:
+        given: dict[Term, Range] = {}
+        for hypothesis in self.hypotheses:
             for part, bound in _bounds_in(hypothesis):
-                self.given[part] = _meet(self.given.get(part, bound), bound)
+                given[part] = I.meet(given[part], bound) if part in given else bound
+        return given
+
+    @cached_property
+    def shared(self) -> dict[Term, list[tuple[Range, Fraction, Term]]]:
+        shared: dict[Term, list[tuple[Range, Fraction, Term]]] = {}
+        for part, bound in self.given.items():
+            for monomial, c, rest in _shares(part):
+                shared.setdefault(monomial, []).append((bound, c, rest))
+        return shared
+
+    @cached_property
+    def coarser(self) -> Ranges:
+        coarser = Ranges(self.hypotheses, self.reach - 1)
+        coarser.given, coarser.shared = self.given, self.shared
+        return coarser
 
     def of(self, term: Term) -> Range:
         if term.op == "num":
             return exactly(term.data)
         if term not in self.found:
-            operation = _OPERATIONS.get(term.op)
-            found = operation(*map(self.of, term.args)) if operation else _FIXED.get(term.op, Range())
+            operation = I.OPERATIONS.get(term.op)
+            found = operation(*map(self.of, term.args)) if operation else I.FIXED.get(term.op, Range())
             # A large product is not expanded merely to look it up.
-            if self.given and term.free and (term.size < 40 or term.op not in ("mul", "pow", "div")):
-                part, lead, constant = _affine(term)
-                if part in self.given:
-                    given = _times(self.given[part], exactly(lead))
-                    found = _meet(found, given if constant == exactly(0) else _plus(given, constant))
-            found = _integers_in(found) if term.sort == INT else found
+            if self.given and (term.size < 40 or term.op not in ("mul", "pow", "div")):
+                for view in _views(term):
+                    for bound in self._bounds_on(view.part):
+                        found = I.meet(found, view.of_whole(bound))
+            found = I.integers_in(found) if term.sort == INT else found
             self.found[term] = found if found.low <= found.high else Range()
         return self.found[term]
+
+    def _bounds_on(self, part: Term) -> Iterator[Range]:
+        if part in self.given:
+            yield self.given[part]
+        for bound, c, rest in self.shared.get(part, ()) if self.reach else ():
+            yield I.times(I.plus(bound, I.negate(self.coarser.of(rest))), exactly(1 / c))
 
     def shows(self, statement: Term) -> bool:
         op, args = statement.op, statement.args

@@ -7,6 +7,12 @@ from proofbook.language.sorts import REAL
 
 x, y, p, q = b.symbols("x y p q", REAL)
 
+QUOTIENT_SIGN = state(
+    "quotient-sign",
+    "dividing by a positive number keeps the sign",
+    And(Iff(x / y > 0, x > 0), Iff(x / y >= 0, x >= 0)),
+    y > 0,
+)
 EXP_TANGENT = state(
     "exp-tangent",
     "exp lies above its tangents, and meets each only once",

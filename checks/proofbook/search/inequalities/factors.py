@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel import Goal, Proof
-from proofbook.language.build import Eq, Ne
+from proofbook.language.build import Eq, Ne, exp
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.shapes import positive
 from proofbook.search.inequalities.signs import Signs, evident
@@ -18,6 +18,12 @@ def factors_of(term: Term, count: int = 1) -> list[tuple[Term, int]]:
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
         return factors_of(term.args[0], count if term.args[1].data % 2 else 2)
     return [(term, count)]
+
+
+def denominators(product: Term) -> tuple[Term, ...]:
+    """What a factored product is divided by. An exponential factor is taken to have been cleared too."""
+    factors = product.args if product.op == "mul" else (product,)
+    return tuple(x.args[1] if x.op == "div" else exp(-x.args[0]) for x in factors if x.op in ("div", "exp"))
 
 
 def by_signs(goal: Goal, term: Term, tactic: Tactic) -> Proof | None:

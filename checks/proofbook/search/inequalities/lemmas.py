@@ -31,10 +31,14 @@ def _instance(name: str, formula: Term, values: tuple[tuple[Term, Term], ...]) -
     return [Lemma(part, name, values) for part in b.conjuncts(substitute(formula, dict(values)))]
 
 
-def instance(fact: Fact, *values: Operand) -> list[Lemma]:
+def values_for(fact: Fact, *values: Operand) -> tuple[tuple[Term, Term], ...]:
     """The values go to those of x, y, p and q that the fact has, in that order."""
     names = [name for name in (E.x, E.y, E.p, E.q) if name in fact.formula.free]
-    return _instance(fact.name, fact.formula, tuple(zip(names, map(as_term, values), strict=True)))
+    return tuple(zip(names, map(as_term, values), strict=True))
+
+
+def instance(fact: Fact, *values: Operand) -> list[Lemma]:
+    return _instance(fact.name, fact.formula, values_for(fact, *values))
 
 
 def _round_down(bound: Fraction, value: Fraction) -> Fraction:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import combinations
 
-from proofbook.kernel import Goal, Proof
+from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.normal import normal
 from proofbook.language.build import Eq
 from proofbook.language.sorts import BOOL, INT, is_number, is_value
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, make
 from proofbook.search.inequalities.shapes import is_unknown, parts, solved, unknowns, unknowns_of
 from proofbook.search.inequalities.signs import Signs
-from proofbook.search.tactics import Forward
+from proofbook.search.tactics import Forward, Tactic
 
 MAX_CONGRUENCES = 24
 
@@ -23,6 +24,21 @@ def normalise_unknowns(steps: Forward) -> None:
     ]
     if raw:
         steps.step("normalise", (tuple(dict.fromkeys(raw)),))
+
+
+def compute_derivatives(steps: Forward, prove: Tactic) -> None:
+    """Put its formula in place of each derivative in the conclusion, and state that it exists."""
+    for part in parts(steps.goal.conclusion):
+        if part.op in ("derivative", "differentiable"):
+            with suppress(Refusal):
+                term = make("derivative", *part.args)
+                smooth, known = reduce(steps.goal, "differentiate", term)
+                if (proof := prove(smooth)) is not None:
+                    steps.step("differentiate", (term,), proof)
+                    value = next(
+                        h.args[1] for h in known.hypotheses[::-1] if h.op == "eq" and h.args[0] == term
+                    )
+                    steps.step("rewrite", (term, value), Proof("assumption"))
 
 
 def _alike(left: Term, right: Term) -> bool:

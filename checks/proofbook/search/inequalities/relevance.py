@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from proofbook.kernel import Goal
 from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.ranges import Ranges
 from proofbook.language.build import TRUE, Not
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.shapes import is_comparison, is_unknown, unknowns
@@ -77,3 +78,14 @@ def rings(goal: Goal) -> list[tuple[Term, ...]]:
         if reached.issuperset(linked):
             return list(dict.fromkeys((*found[:2], found[-1])))
         reached.update(linked)
+
+
+@lru_cache(maxsize=256)
+def pruned(goal: Goal) -> Goal:
+    """Without the hypotheses that interval arithmetic gets from the others. The larger go first."""
+    kept = list(goal.hypotheses)
+    for hypothesis in sorted(goal.hypotheses[::-1], key=lambda h: -h.size):
+        others = tuple(h for h in kept if h != hypothesis and not h.free.isdisjoint(hypothesis.free))
+        if Ranges(others, reach=1).shows(hypothesis):
+            kept.remove(hypothesis)
+    return Goal(tuple(kept), goal.conclusion)

@@ -133,6 +133,14 @@ class Samples:
     def signs(self, term: Term) -> set[int | None]:
         return set(map(sign_of, self.of(term)))
 
+    def support(self, statement: Term) -> bool:
+        truths = self.of(statement)
+        return True in truths and False not in truths
+
+    def is_defined(self, term: Term) -> bool:
+        """Whether it has a value at most of the points."""
+        return 2 * sum(value.is_finite() for value in self.of(term)) >= self.size
+
     def refute(self, statement: Term) -> bool:
         """Whether `statement` fails at a point. A strict comparison that is too close to call does not."""
         if is_comparison(statement) and statement.op in ("lt", "gt", "ne"):
@@ -147,6 +155,10 @@ class Samples:
         truths = [self.of(statement) for statement in statements]
         kept = [i for i in range(self.size) if all(truth[i] for truth in truths)]
         return {name: [self.of(name)[i] for i in kept] for name in names}
+
+
+def constant(term: Term) -> Ball:
+    return Samples(1, {}).of(term)[0]
 
 
 def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: bool) -> Ball:

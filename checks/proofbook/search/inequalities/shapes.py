@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.normal import normal, polynomial
-from proofbook.language.build import Not
+from proofbook.language.build import ZERO, Not
 from proofbook.language.signature import FUNCTIONS, RELATIONS
 from proofbook.language.sorts import BOOL, is_number
 from proofbook.language.terms import Term, make
@@ -68,7 +68,16 @@ def plain_comparison(statement: Term) -> Term | None:
 
 
 def denial(statement: Term) -> Term:
-    return plain_comparison(Not(statement)) if is_comparison(statement) else Not(statement)  # type: ignore[return-value]
+    return make(OPPOSITE[statement.op], *statement.args) if is_comparison(statement) else Not(statement)
+
+
+def as_sign(statement: Term) -> Term | None:
+    """An inequality as `f > 0` or `f >= 0`."""
+    comparison = plain_comparison(statement)
+    if comparison is None or comparison.op in ("eq", "ne"):
+        return None
+    larger, smaller = comparison.args[::-1] if comparison.op in ("lt", "le") else comparison.args
+    return positive(larger if smaller == ZERO else larger - smaller, comparison.op in ("lt", "gt"))
 
 
 class Solved(NamedTuple):

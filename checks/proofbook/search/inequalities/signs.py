@@ -12,11 +12,13 @@ from proofbook.kernel.ranges import ranges_under
 from proofbook.language.terms import Term
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.relevance import binding, rings
-from proofbook.search.inequalities.samples import Samples, samples_under
+from proofbook.search.inequalities.samples import Column, Samples, samples_under
+from proofbook.search.inequalities.shapes import parts
 from proofbook.search.inequalities.solver import Disproved, kept, with_lemmas
 
 T = TypeVar("T")
 QUICK_ROUNDS, QUICK_WORK = 4, 15
+VALUES_A_UNIT = 1200
 
 
 def evident(goal: Goal) -> Proof | None:
@@ -31,6 +33,7 @@ class Signs:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self._answers: dict[Goal, Proof | None] = {}
+        self._owed = 0.0
         self._sampled: set[tuple[Term, ...]] = set()
 
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
@@ -39,8 +42,17 @@ class Signs:
             self.budget.spend(1 + sum(hypothesis.size for hypothesis in hypotheses) // 20)
         return samples_under(hypotheses)
 
+    def values(self, samples: Samples, term: Term) -> Column:
+        self.charge(len(parts(term)) * (samples.size + 4) / VALUES_A_UNIT)
+        return samples.of(term)
+
+    def charge(self, work: float) -> None:
+        """Spend work that may be less than a unit."""
+        whole, self._owed = divmod(self._owed + work, 1)
+        self.budget.spend(int(whole))
+
     def plausible(self, goal: Goal) -> bool:
-        self.budget.spend(goal.conclusion.size // 60)
+        self.values(self.samples(goal.hypotheses), goal.conclusion)
         return not self.samples(goal.hypotheses).refute(goal.conclusion)
 
     def quick(self, goal: Goal) -> Proof | None:

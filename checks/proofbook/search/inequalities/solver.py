@@ -22,7 +22,7 @@ from proofbook.search.inequalities.shapes import (
 )
 
 STEPS_A_UNIT = STEPS_A_SECOND // 1000
-COST_OF_A_CALL = 6
+COST_OF_A_CALL = 4
 LINEAR_WORK = 100
 LEMMAS_A_ROUND = 6
 

@@ -1,0 +1,183 @@
+"""Turning what the hypotheses say into plain bounds on real variables, which is what the calculus needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.normal import normal
+from proofbook.kernel.ranges import ranges_under
+from proofbook.language import build as b
+from proofbook.language.sorts import BOOL, INT, REAL
+from proofbook.language.terms import Term, fresh, num, variables
+from proofbook.search.inequalities.grids import (
+    ZOOM_POINTS,
+    ZOOMS,
+    at,
+    ends_of,
+    grid,
+    names_for,
+    simple_between,
+)
+from proofbook.search.inequalities.preparation import normalise_unknowns
+from proofbook.search.inequalities.relevance import pruned
+from proofbook.search.inequalities.search import Attempt, Search, apart, learn
+from proofbook.search.inequalities.shapes import (
+    as_sign,
+    denial,
+    is_unknown,
+    linear_in,
+    parts,
+    solved,
+)
+from proofbook.search.inequalities.signs import evident
+from proofbook.search.inequalities.solver import linear
+from proofbook.search.tactics import Forward, by
+
+MAX_DENOMINATOR = 1000
+
+
+def add_range(steps: Forward, goal: Goal, term: Term) -> list[Term]:
+    """State the bounds on a term that interval arithmetic finds, rounded outwards if they are long."""
+    low, high, low_open, high_open, _ = ranges_under(goal.hypotheses).of(term)
+    found = []
+    for end, is_open, side in ((low, low_open, 1), (high, high_open, -1)):
+        if isinstance(end, Fraction):
+            short = (
+                end if end.denominator <= MAX_DENOMINATOR else side * Fraction(side * end * 1024 // 1, 1024)
+            )
+            pair = (term, num(short))[::side]
+            bound = pair[0] > pair[1] if is_open else pair[0] >= pair[1]
+            found += [bound] * learn(steps, goal.show(bound), evident)
+    return found
+
+
+def as_real_variables(steps: Forward) -> None:
+    """Name each integer and each other unknown number by a real variable, and forget all but its bounds."""
+    normalise_unknowns(steps)
+    numeric = tuple(
+        h for h in steps.goal.hypotheses if not any(is_unknown(p) and p.sort == BOOL for p in parts(h))
+    )
+    steps.step("keep", (numeric,))
+    named = [
+        part
+        for part in dict.fromkeys(part for term in steps.goal.terms for part in parts(term))
+        if part.op in ("floor", "ceiling")
+        or (is_unknown(part) and part.sort != BOOL and (part.args or part.sort == INT))
+    ]
+    goal = steps.goal
+    for part in named:
+        add_range(steps, goal, part)
+        if part.op in ("floor", "ceiling"):
+            gap = (part.args[0] - part) * (1 if part.op == "floor" else -1)
+            steps.have(
+                b.And(gap >= 0, gap < 1), lambda wanted: by(wanted, "arithmetic", ((), "linear", 200_000))
+            )
+    for hypothesis in goal.hypotheses:
+        sign = as_sign(hypothesis)
+        if sign is not None and sign.op == "gt" and sign.args[0].sort == INT:
+            steps.have(
+                sign.args[0] >= 1,
+                lambda wanted, h=hypothesis: by(wanted, "arithmetic", ((h,), "linear", 200_000)),
+            )  # type: ignore[misc]
+    # The larger first, so that no name is put inside a term that is yet to be named.
+    for part in sorted(named, key=lambda part: -part.size):
+        name = fresh("u", REAL, *goal.terms, *steps.goal.terms)
+        steps.step("abbreviate", (name, part))
+        steps.step("keep", (steps.goal.hypotheses[:-1],))
+
+
+def unfold_pieces(search: Search, steps: Forward) -> None:
+    """Read |u| <= v as two bounds, and likewise for max and min."""
+    pending = list(steps.goal.hypotheses)
+    while pending:
+        hypothesis = pending.pop()
+        sign = as_sign(hypothesis)
+        for piece in (
+            [] if sign is None else [p for p in parts(normal(sign.args[0])) if p.op in ("abs", "min", "max")]
+        ):
+            line = sign is not None and linear_in(sign.args[0], piece)
+            if line and line[0].op == "num" and (line[0].data > 0) == (piece.op == "min"):
+                values = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
+                bounds = [sign.with_args([normal(line[0] * value + line[1]), b.ZERO]) for value in values]
+                if learn(steps, Goal((hypothesis,), b.And(*bounds)), partial(linear, budget=search.budget)):
+                    steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h != hypothesis),))
+                    pending += bounds
+                    break
+
+
+def by_contraposition(search: Search, goal: Goal, hypothesis: Term) -> Proof | None:
+    """Deny the conclusion, and prove that a hypothesis fails."""
+    others = Goal(tuple(h for h in goal.hypotheses if h != hypothesis), denial(hypothesis))
+    steps, denied = Forward(goal), denial(goal.conclusion)
+    steps.step("contradiction")
+    steps.have(denied, lambda _: Proof("assumption"))
+    if learn(steps, others.assume(denied), search.compare):
+        return search.close(steps, hypothesis, others.conclusion)
+    return None
+
+
+def _edge(search: Search, hypothesis: Term, x: Term, outside: float, inside: float) -> Term:
+    """Where the hypothesis begins to hold: by name if it has one, else a little outside."""
+    for _ in range(ZOOMS):
+        points = [outside + (inside - outside) * k / ZOOM_POINTS for k in range(ZOOM_POINTS + 1)]
+        truths = search.values(at(x, points), hypothesis)
+        k = next((k for k in range(1, ZOOM_POINTS) if truths[k]), ZOOM_POINTS)
+        outside, inside = points[k - 1], points[k]
+    beyond = outside - (inside - outside) * 1e4
+    return next(names_for(inside, 4 * abs(inside - outside)), num(simple_between(*sorted((outside, beyond)))))
+
+
+def _curved(goal: Goal) -> Iterator[tuple[Term, Term]]:
+    """The hypotheses on one variable that are not plain bounds."""
+    for hypothesis in goal.hypotheses:
+        if len(hypothesis.free) == 1 and as_sign(hypothesis) is not None:
+            (x,) = hypothesis.free
+            if x.op == "var" and x.sort == REAL and x in parts(hypothesis) and solved(hypothesis, x) is None:
+                yield hypothesis, x
+
+
+def add_bounds(search: Search, steps: Forward) -> None:
+    """From each curved hypothesis on one variable, derive the bounds that it sets."""
+    for hypothesis, x in _curved(steps.goal):
+        low, high = ends_of(steps.goal, x)
+        points = grid(low.place, high.place)
+        truths = search.values(at(x, points), hypothesis)
+        for side in (1, -1) if True in truths else ():
+            outward, holds = points[::side], truths[::side]
+            first = holds.index(True)
+            if first and holds[first - 1] is False:
+                edge = _edge(search, hypothesis, x, outward[first - 1], outward[first])
+                strict = hypothesis.op in ("lt", "gt") and 0 in at(x, [0]).signs(_gap(hypothesis, x, edge))
+                bound = (
+                    (x > edge if strict else x >= edge) if side > 0 else (x < edge if strict else x <= edge)
+                )
+                alone = tuple(
+                    h for h in steps.goal.hypotheses if h == hypothesis or (h.free == {x} and solved(h, x))
+                )
+                tactic = partial(_bound_by, search, hypothesis)
+                learn(steps, Goal(alone, bound), tactic)
+
+
+def _gap(hypothesis: Term, x: Term, edge: Term) -> Term:
+    from proofbook.language.terms import substitute
+
+    return substitute(hypothesis.args[0] - hypothesis.args[1], {x: edge})
+
+
+def _bound_by(search: Search, hypothesis: Term, goal: Goal) -> Proof | None:
+    return search.quick(goal) or search.first([partial(by_contraposition, search, goal, hypothesis)], 30)
+
+
+def focused(search: Search, goal: Goal) -> Attempt | None:
+    """Leave out the variables that the conclusion does not have, if it seems to hold without them."""
+    names = goal.conclusion.free
+    if all(h.free <= names for h in goal.hypotheses):
+        return None
+    steps = Forward(goal)
+    for x in variables(goal.conclusion):
+        add_range(steps, goal, x)
+    narrow = pruned(Goal(tuple(h for h in steps.goal.hypotheses if h.free <= names), goal.conclusion))
+    return (lambda: steps.finish(apart(narrow, search.compare))) if search.plausible(narrow) else None

@@ -1,0 +1,104 @@
+"""Subtracting a multiple of a known inequality, so that what remains is rid of an atom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+
+from proofbook.kernel import Fact, Goal, Proof
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.facts import elementary as E
+from proofbook.kernel.normal import normal, polynomial
+from proofbook.language import build as b
+from proofbook.language.terms import Term, num, substitute
+from proofbook.search.inequalities.lemmas import values_for
+from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
+from proofbook.search.inequalities.shapes import as_sign, is_transcendental, linear_in, positive
+from proofbook.search.tactics import Forward
+
+MAX_TRIES = 4
+# Stirling's series is sharper at a larger argument, which the recurrence brings back.
+STIRLING_SHIFTS = (0, 1, 3)
+
+
+def _subtract(
+    search: Search, goal: Goal, known: Term, multiple: Term, source: tuple[Fact, tuple[Term, ...]] | None
+) -> Proof | None:
+    """`known` is a hypothesis, or part of an instance of a fact. It is `g >= 0` or `g > 0` in normal form."""
+    steps, sign = Forward(goal), as_sign(known)
+    assert sign is not None
+    if source is not None:
+        fact = add_fact(steps, source[0], *source[1])
+        if not learn(steps, goal.show(fact.args[0]), search.side):
+            return None
+        if not steps.have(sign, lambda part: search.close(Forward(part), fact, fact.args[0])):
+            return None
+    elif not steps.have(sign, lambda _: Proof("assumption")):
+        return None
+    strict = sign.op == "gt" and search.samples(goal.hypotheses).support(multiple > 0)
+    product = positive(multiple * sign.args[0], strict)
+    rest = positive(
+        goal.conclusion.args[0] - multiple * sign.args[0], goal.conclusion.op == "gt" and not strict
+    )
+    if (
+        learn(steps, goal.show(positive(multiple, strict)), search.side)
+        and learn(
+            steps, Goal(tuple(dict.fromkeys((sign, positive(multiple, strict)))), product), search.quick
+        )
+        and learn(steps, goal.show(rest), search.compare)
+    ):
+        return search.close(steps, product, rest)
+    return None
+
+
+def _multiple(search: Search, goal: Goal, known: Term, atom: Term) -> Term | None:
+    """The multiple of `known` that takes the atom out of the goal, if what remains seems to hold."""
+    f, sign = goal.conclusion.args[0], as_sign(known)
+    ours = linear_in(f, atom)
+    theirs = None if sign is None or ours is None else linear_in(search.expanded(goal, sign.args[0]), atom)
+    if sign is None or ours is None or theirs is None:
+        return None
+    multiple, samples = ours[0] / theirs[0], search.samples(goal.hypotheses)
+    useful = samples.is_defined(multiple) and samples.support(multiple >= 0)
+    return multiple if useful and search.plausible(goal.show(f - multiple * sign.args[0] >= 0)) else None
+
+
+def _gamma_facts(
+    search: Search, goal: Goal, arguments: list[Term]
+) -> Iterator[tuple[Fact, tuple[Term, ...]]]:
+    samples = search.samples(goal.hypotheses)
+    points = [normal(x + shift) for x in arguments for shift in (0, 1)]
+    points += [num(1), num(2)] * (len(arguments) == 1)
+    for x, y, q in permutations(points, 3):
+        # The ends differ by a whole number, so that their gammas are one atom.
+        if normal(q - x) == b.ONE and samples.support(b.And(x <= y, y <= q)):
+            yield E.GAMMA_LOG_CONVEX, (x, y, q)
+    yield from ((E.GAMMA_STIRLING, (normal(arguments[0] + shift),)) for shift in STIRLING_SHIFTS)
+
+
+def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
+    """For a goal that is linear in the logarithm of a gamma."""
+    atoms = P.atoms(polynomial(goal.conclusion.args[0]))
+    logs = [atom for atom in atoms if atom.op == "log" and atom.args[0].op == "gamma" and atom.free]
+    tries = 0
+    for fact, values in _gamma_facts(search, goal, [log.args[0].args[0] for log in logs]) if logs else ():
+        for known in b.conjuncts(substitute(fact.formula, dict(values_for(fact, *values))).args[1]):
+            multiple = _multiple(search, goal, known, logs[0]) if tries < MAX_TRIES else None
+            if multiple is not None:
+                tries += 1
+                yield partial(_subtract, search, goal, known, multiple, (fact, values))
+
+
+def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
+    """A hypothesis that bounds a function in the goal."""
+    atoms = [
+        atom for atom in P.atoms(polynomial(goal.conclusion.args[0])) if is_transcendental(atom) and atom.free
+    ]
+    for hypothesis in goal.hypotheses:
+        for atom in (
+            atoms if any(atom.free <= hypothesis.free for atom in atoms) and hypothesis.size > 3 else ()
+        ):
+            if (multiple := _multiple(search, goal, hypothesis, atom)) is not None:
+                yield partial(_subtract, search, goal, hypothesis, multiple, None)
+                break

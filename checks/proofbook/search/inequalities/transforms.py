@@ -1,0 +1,141 @@
+"""Comparing two sides through an increasing function: their logarithms, their exponentials or their squares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.facts import elementary as E
+from proofbook.kernel.normal import polynomial
+from proofbook.language import build as b
+from proofbook.language.terms import Term, make
+from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
+from proofbook.search.inequalities.shapes import functions_in, positive
+from proofbook.search.inequalities.solver import is_linear
+from proofbook.search.tactics import Forward
+
+MAX_LOG_WEIGHT = 24
+Sides = tuple[Term, Term]
+
+
+def _sides(goal: Goal, chosen: Callable[[P.Monomial], bool]) -> Sides | None:
+    """The left side of f >= 0 as a difference, with the chosen terms on one side."""
+    poly = polynomial(goal.conclusion.args[0])
+    left = {monomial: c for monomial, c in poly.items() if chosen(monomial)}
+    right = P.subtract(left, poly)
+    return (P.to_term(left), P.to_term(right)) if left and right else None
+
+
+def _through(search: Search, goal: Goal, sides: Sides, logs: bool) -> Proof | None:
+    """Compare the logarithms, or else the squares."""
+    samples = search.samples(goal.hypotheses)
+    larger, smaller = sides
+    if -1 in samples.signs(larger) and 1 not in samples.signs(smaller) or 1 not in samples.signs(larger):
+        larger, smaller = b.ZERO - smaller, b.ZERO - larger
+    if not samples.support(positive(larger, logs)):
+        return None
+    conditions = [positive(larger, logs), positive(smaller, logs)]
+
+    def transformed(case: Goal) -> Proof | None:
+        steps = Forward(case)
+        gap = b.log(larger) - b.log(smaller) if logs else larger**2 - smaller**2
+        compared = make(goal.conclusion.op, gap, 0)
+        if not all(learn(steps, case.show(condition), search.side) for condition in conditions):
+            return None
+        if not learn(steps, case.assume(*conditions).show(compared), search.compare):
+            return None
+        if logs:
+            facts = [add_fact(steps, E.LOG_ORDER, larger, smaller)]
+        else:
+            facts = [
+                add_fact(steps, E.POWER_BASE_ORDER, *pair, 2)
+                for pair in ((larger, smaller), (smaller, larger))
+            ]
+        return search.close(steps, *facts, *conditions, compared)
+
+    def trivial(case: Goal) -> Proof | None:
+        steps = Forward(case)
+        known = learn(steps, goal.show(conditions[0]), search.side)
+        return search.close(steps, conditions[0], case.hypotheses[-1]) if known else None
+
+    if samples.support(conditions[1]):
+        return transformed(goal)
+    return search.cases(goal, conditions[1], transformed, trivial)
+
+
+def _is_tower(atom: Term) -> bool:
+    """Whether an atom is simpler under a logarithm, as exp(x^2), x^p and gamma(x) are."""
+    return bool(atom.free) and (atom.op == "gamma" or (atom.op == "exp" and not is_linear(atom.args[0] > 0)))
+
+
+def by_logarithms(search: Search, goal: Goal, eager: bool) -> Iterator[Attempt]:
+    """`eager` asks for the splits that are worth trying before any derivative, and its opposite for the rest."""
+    poly = polynomial(goal.conclusion.args[0])
+    atoms = P.atoms(poly)
+    kinds = {
+        tuple(pair for pair in monomial if pair[0].op in ("exp", "gamma") and pair[0].free)
+        for monomial in poly
+    }
+    promising = (
+        not any(atom.op in ("erfc", "log", "atan", "asin") and atom.free for atom in atoms) or len(poly) == 2
+    )
+    splits: dict[Sides | None, bool] = {}
+    for atom in sorted(atoms, key=lambda atom: -atom.size):
+        if _is_tower(atom) or (atom.op == "exp" and atom.free and len(kinds) == 2):
+            sides = _sides(goal, lambda monomial, atom=atom: atom in dict(monomial))  # type: ignore[misc]
+            alone = sides is not None and not any(map(_is_tower, functions_in(sides[1])))
+            is_eager = promising and _is_tower(atom) and (len(kinds) == 2 or alone) or atom.op == "gamma"
+            splits.setdefault(sides, is_eager)
+            if len(kinds) == 2:
+                break
+    for sides, is_eager in list(splits.items())[:2]:
+        if sides is not None and is_eager == eager:
+            yield partial(_through, search, goal, sides, True)
+
+
+def _roots_in(term: Term) -> set[tuple[Term, ...]]:
+    found = {
+        tuple(a for a, k in monomial if a.op == "sqrt" and a.free and k % 2) for monomial in polynomial(term)
+    }
+    return found - {()}
+
+
+def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
+    f = goal.conclusion.args[0]
+    poly = polynomial(f)
+    roots = [atom for atom in P.atoms(poly) if atom.op == "sqrt" and atom.free]
+    if not roots:
+        return
+    choices: list[Callable[[P.Monomial], bool]] = [lambda monomial: poly[monomial] > 0]
+    choices += [partial(_holds, root) for root in roots]
+    splits = {}
+    for sides in filter(None, (_sides(goal, chosen) for chosen in choices)):
+        left = _roots_in(sides[0] ** 2 - sides[1] ** 2)
+        splits[sides] = (len(left), len({root for product in left for root in product}))
+    before = (len(_roots_in(f)), len(roots))
+    for sides in sorted(splits, key=splits.__getitem__)[:2]:
+        if splits[sides] < before or splits[sides][1] < before[1]:
+            yield partial(_through, search, goal, sides, False)
+
+
+def _holds(atom: Term, monomial: P.Monomial) -> bool:
+    return atom in dict(monomial)
+
+
+def by_exponentials(search: Search, goal: Goal) -> Iterator[Attempt]:
+    """For a sum of small multiples of logarithms."""
+    f = goal.conclusion.args[0]
+    poly = polynomial(f)
+    logs = {m: c for m, c in poly.items() if len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1}
+    plain = all(m in logs or not m for m in poly) and not any(g.op == "gamma" for g in functions_in(f))
+
+    def attempt() -> Proof | None:
+        steps, compared = Forward(goal), make(goal.conclusion.op, b.exp(f) - 1, 0)
+        if not learn(steps, goal.show(compared), search.compare):
+            return None
+        return search.close(steps, add_fact(steps, E.EXP_ORDER, f, 0), compared)
+
+    if plain and logs and sum(abs(c) for m, c in logs.items() if m[0][0].free) <= MAX_LOG_WEIGHT:
+        yield attempt
