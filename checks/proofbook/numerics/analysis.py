@@ -14,9 +14,10 @@ from mpmath import mp, mpf
 
 from proofbook.language.terms import Term
 from proofbook.numerics import linear, reals
-from proofbook.numerics.machine import MEANINGS, ROUGH_DIGITS, Bound, Machine, Value, meaning, strict
+from proofbook.numerics.machine import MEANINGS, ROUGH_DIGITS, Bound, Machine, Value, meaning, scale, strict
 from proofbook.numerics.quadrature import Function, grid, integrate
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
+from proofbook.numerics.tallies import Kind, Tally, indexed_sequence
 
 _HEAD = 400
 
@@ -39,6 +40,10 @@ def _is_infinite(x: Real) -> bool:
 def _series(machine: Machine, term: Term, bound: Bound) -> Value:
     f, low, high = machine.arguments(term, bound)
     adding = term.op == "sum"
+    place = indexed_sequence(term.args[0]) if adding else None
+    if place is not None and type(tally := bound[place]) is Tally and (low, high) == (1, sum(tally.counts)):
+        parts = [scale(count, f(Kind(k))) for k, count in enumerate(tally.counts) if count]
+        return reduce(machine.add, parts)
     if not (_is_infinite(low) or _is_infinite(high)):
         terms = map(f, _indices(machine, low, high))
         if adding:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import product
@@ -16,6 +17,7 @@ from proofbook.numerics import linear, reals
 from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning, negative, scale, strict
 from proofbook.numerics.quadrature import Function, grid, integrate
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
+from proofbook.numerics.tallies import OrderMatters, Tally, partitions
 
 MAX_OUTCOMES = 5000
 Atoms = list[tuple[Real, Value]]
@@ -140,6 +142,30 @@ class Power(Law):
             )
             for draws in product(single, repeat=self.count)
         ]
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        with suppress(OrderMatters):
+            if self.count > 2:
+                return self._mean_over_tallies(machine, f)
+        return super().mean(machine, f)
+
+    def _mean_over_tallies(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        weights, outcomes = zip(*self.law.atoms(machine), strict=True)
+        kinds, before = len(weights), machine.steps
+        if self.count > MAX_OUTCOMES:
+            raise TooManyOutcomes("a sample has too many outcomes")
+        f(Tally(outcomes, (self.count, *[0] * (kinds - 1))))
+        cost = 3 * kinds + self.count // 10
+        if math.comb(self.count + kinds - 1, kinds - 1) * cost > before:
+            raise TooManyOutcomes("a sample has too many outcomes")
+
+        def share(tally: Tally) -> Value:
+            machine.spend(cost)
+            return scale(
+                reduce(reals.multiply, map(reals.power, weights, tally.counts), tally.orderings), f(tally)
+            )
+
+        return machine.sum(share(Tally(outcomes, counts)) for counts in partitions(self.count, kinds))
 
     def typical(self, machine: Machine) -> Value:
         return Sample((self.law.typical(machine),) * min(self.count, MAX_OUTCOMES), self.filler)

@@ -35,7 +35,7 @@ def _point_mass(sort: Sort) -> Term:
     return make("finite", 1, Term("zero", (), sort))
 
 
-def _identity(count: int) -> Value:
+def identity(count: int) -> Value:
     return tuple(tuple(int(i == j) for j in range(count)) for i in range(count))
 
 
@@ -58,7 +58,7 @@ def _inverted(machine: Machine, matrix: Value) -> Value | None:
     """Gauss-Jordan elimination, which is exact on fractions, so that a singular matrix is seen to be so."""
     count = len(matrix)
     machine.spend(count**3)
-    rows = [row + unit for row, unit in zip(matrix, _identity(count), strict=True)]
+    rows = [row + unit for row, unit in zip(matrix, identity(count), strict=True)]
     for column in range(count):
         best = column + max(enumerate(rows[column:]), key=lambda r: abs(reals.to_float(r[1][column])))[0]
         rows[column], rows[best] = rows[best], rows[column]
@@ -69,6 +69,19 @@ def _inverted(machine: Machine, matrix: Value) -> Value | None:
             pivot if i == column else machine.add(r, scale(-r[column], pivot)) for i, r in enumerate(rows)
         ]
     return tuple(row[count:] for row in rows)
+
+
+def conjugate_directions(machine: Machine, matrix: Value) -> list[Value]:
+    """Unless a symmetric matrix is positive definite, its form is at most 0 at the last of these."""
+    found: list[tuple[Value, Value, Value]] = []
+    for u in identity(len(matrix)):
+        for earlier, image, form in found:
+            u = machine.add(u, scale(-reals.divide(_dot(machine, u, image), form), earlier))
+        image = _product(machine, matrix, u)
+        found.append((u, image, _dot(machine, u, image)))
+        if found[-1][2] <= 0:
+            break
+    return [u for u, _, _ in found]
 
 
 def _outside(machine: Machine, term: Term) -> Value:
@@ -90,7 +103,7 @@ def _component(machine: Machine, term: Term, bound: Bound) -> Value:
 
 MEANINGS["dim"] = lambda machine, term, _: size(machine, term.data)
 MEANINGS["zero"] = lambda machine, term, _: zero(machine, term.data)
-MEANINGS["identity"] = lambda machine, term, _: _identity(size(machine, term.data))
+MEANINGS["identity"] = lambda machine, term, _: identity(size(machine, term.data))
 strict("vector", lambda _, *entries: entries)
 strict("matrix", lambda _, *rows: rows)
 strict("dot", _dot)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from random import Random
 from typing import Protocol
 
@@ -156,7 +157,10 @@ class Sampler:
     def _choose(self, x: Term, style: str, point: Point) -> bool:
         if not s.is_number(x.sort):
             catalogue, sort = Catalogue(self.random), with_small_spaces(x.sort, self.sorts, self.small_spaces)
-            return any(self.place(x, catalogue.draw(sort), point) for _ in range(_TRIES))
+            # Some hypotheses hold only of two values that agree.
+            twins = [as_term(value) for y, value in point.items() if y.sort == x.sort]
+            drawn = (catalogue.draw(sort) for _ in range(_TRIES))
+            return any(self.place(x, value, point) for value in chain(drawn, twins))
         marks = self.edges_of(x, point)
         for attempt in range(_TRIES):
             # Not every variable can be extreme at once, and a mix finds more.

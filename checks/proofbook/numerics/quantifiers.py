@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
+from itertools import combinations, product
 from random import Random
 
 from proofbook.language import sorts as s
@@ -19,7 +20,7 @@ from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
 from proofbook.numerics.catalogue import OUTCOMES, Catalogue, with_small_spaces
 from proofbook.numerics.laws import Finite
-from proofbook.numerics.machine import Bound, Machine, Value, every, meaning
+from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
 
 _MAX_RANGE = 300
@@ -79,12 +80,27 @@ def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tupl
         return list(dict.fromkeys([*near, *_INTEGERS])), False
     if concrete == REAL:
         return list(dict.fromkeys([*_trial_reals(lower, upper), *_at_hand(machine, sort)])), False
-    origin = [linear.zero(machine, concrete)] if s.is_array(concrete) else []
-    return [
-        *_at_hand(machine, sort),
-        *map(machine.value, _stock(with_small_spaces(sort, machine.sorts, machine.small_spaces))),
-        *origin,
-    ], False
+    if s.is_function(sort) and sort.args[0] in machine.small_spaces and sort.args[1] == s.BOOL:
+        return [set(part).__contains__ for k in range(4) for part in combinations(OUTCOMES, k)], True
+    stock = _stock(with_small_spaces(sort, machine.sorts, machine.small_spaces))
+    return [*_at_hand(machine, sort), *_special(machine, concrete), *map(machine.value, stock)], False
+
+
+def _special(machine: Machine, sort: Sort) -> list[Value]:
+    """The values at which a statement about vectors is most often decided."""
+    inner = sort.args[0] if sort.kind in ("sequence", "law") else sort
+    if inner.kind != "vector":
+        return [linear.zero(machine, sort)] if s.is_array(sort) else []
+    origin, basis = linear.zero(machine, inner), linear.identity(linear.size(machine, inner.args[0]))
+    if sort.kind == "sequence":
+        return [Sample(basis, origin)]
+    if sort.kind == "law":
+        corners = list(product((1, -1), repeat=min(len(basis), 8)))
+        return [Finite([(Fraction(1, len(corners)), u) for u in corners])] if len(basis) <= 8 else []
+    square = s.symmetric(inner.args[0])
+    forms = [machine.value(x) for x in machine.point if machine.concrete(x.sort) == square]
+    directions = [u for form in forms for u in linear.conjugate_directions(machine, form)]
+    return list(dict.fromkeys([origin, *basis, *directions]))
 
 
 @meaning("forall", "exists")

@@ -14,7 +14,7 @@ from proofbook.language import sorts as s
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, as_term, variables
+from proofbook.language.terms import Term, as_term, call, variables
 from proofbook.numerics.catalogue import choose_sorts, open_sorts
 from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import ROUGH_DIGITS
@@ -64,7 +64,13 @@ def shown(example: Example) -> str:
     return ", ".join(f"{x.name} = {value}" for x, value in example[0]) or "its only point"
 
 
-class _Source:
+def _parts(statement: Term) -> Iterator[Term]:
+    """The conjuncts, also those inside an abbreviation, so that the sampler sees each equation."""
+    for part in conjuncts(statement):
+        yield from _parts(call(*part.args)) if part.op == "named" else [part]
+
+
+class Source:
     """Points that start from one example, or from nothing but a choice of spaces and dimensions."""
 
     def __init__(self, claim: Claim, example: Example, evaluator: Evaluator, random: Random) -> None:
@@ -74,15 +80,24 @@ class _Source:
         }
         extra = variables(*[value for value in self.fixed.values() if isinstance(value, Term)])
         self.sorts = choose_sorts(open_sorts((claim.statement, *claim.givens)), dict(example[1]), random)
-        givens = [part for given in claim.givens for part in conjuncts(given)]
+        givens = [part for given in claim.givens for part in _parts(given)]
         unknowns += [x for x in extra if x not in unknowns]
         self.sampler = Sampler(unknowns, givens, evaluator, random, claim.statement, self.sorts)
         self.sampler.small_spaces = [x for x in self.sorts if x.kind == "space" and x not in dict(example[1])]
         self.styles = cycle(STYLES)
-        self.draws = 0
+        self.evaluator, self.draws = evaluator, 0
+
+    def _use(self) -> None:
+        self.evaluator.sorts, self.evaluator.small_spaces = self.sorts, self.sampler.small_spaces
+
+    def complete(self) -> Point | None:
+        """The example, with simple values for the variables that it leaves open."""
+        self._use()
+        return self.sampler.draw("simple", self.fixed)
 
     def draw(self) -> Point | None:
         """The example as it is; then with all its numbers drawn afresh, and with some of them, in turn."""
+        self._use()
         self.draws += 1
         share = 1 if self.draws == 1 else 0 if self.draws % 2 == 0 else 0.7
         chance = self.sampler.random.random
@@ -92,11 +107,11 @@ class _Source:
 
 def _sources(
     claim: Claim, examples: Sequence[Example], evaluator: Evaluator, random: Random
-) -> Iterator[_Source]:
+) -> Iterator[Source]:
     is_scalar = all(s.is_number(x.sort) for x in claim.variables)
     own = 1 if is_scalar else 2
     starts = [*examples, *[((), ())] * (0 if is_scalar and examples else own)]
-    return cycle(_Source(claim, example, evaluator, random) for example in starts)
+    return cycle(Source(claim, example, evaluator, random) for example in starts)
 
 
 def _record(examination: Examination, outcome: Outcome, example: Example, by_trial: bool) -> None:
@@ -135,7 +150,6 @@ def examine(
             break
         evaluator.steps_each = _STEPS_FOR_ONE if attempt < len(examples) or not count else allowed * effort
         source = next(sources)
-        evaluator.sorts, evaluator.small_spaces = source.sorts, source.sampler.small_spaces
         point = source.draw()
         if point is None:
             examination.trouble = examination.trouble or f"none was found with {source.sampler.obstacle}"

@@ -5,23 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from random import Random
 
 from proofbook.kernel import Goal, Point, Proof, Refusal
 from proofbook.kernel.instances import Sorts, Values
 from proofbook.kernel.verdicts import example_formula, point_goal
-from proofbook.language.build import FALSE, conjuncts
+from proofbook.language.build import FALSE, Eq, conjuncts
 from proofbook.language.meaning import Claim, holds
 from proofbook.language.sorts import INT, SortError, is_number
-from proofbook.language.terms import Term, as_term
+from proofbook.language.terms import Term, as_term, subterms
 from proofbook.numerics.enclosure import closed_truth
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import STYLES, Sampler
 from proofbook.search import scalar
 from proofbook.search.budget import Budget
-from proofbook.search.inequalities.solver import ask
+from proofbook.search.inequalities.solver import ask, linear
 from proofbook.search.tactics import by
 
 SEARCH_DIGITS = 24
@@ -48,11 +49,22 @@ def values_of(point: Assignment, unknowns: Sequence[Term]) -> Values:
     return tuple((x, as_term(point[x])) for x in unknowns)
 
 
+def _by_equality(goal: Goal, budget: Budget) -> Proof | None:
+    """If no precision parts two plain numbers, they are likely to be equal."""
+    relation = goal.conclusion.args[0] if goal.conclusion.op == "not" else goal.conclusion
+    if relation.op not in ("lt", "le", "gt", "ge") or any(t.op == "lam" for t in subterms(relation)):
+        return None
+    equation = Eq(*relation.args)
+    return by(goal, "cut", (equation,), partial(scalar.prove, budget=budget), partial(linear, budget=budget))
+
+
 def confirm(formula: Term, values: Values, budget: Budget, sorts: Sorts = ()) -> Point | None:
     """The point, with a proof that `formula` holds there."""
 
     def part(goal: Goal) -> Proof | None:
-        return Proof("evaluate") if closed_truth(goal.conclusion) else scalar.prove(goal, budget)
+        if closed_truth(goal.conclusion):
+            return Proof("evaluate")
+        return _by_equality(goal, budget) or scalar.prove(goal, budget)
 
     budget.spend(1)
     with suppress(Refusal, SortError), budget.at_most(CONFIRMATION_WORK):

@@ -10,7 +10,7 @@ from mpmath import mp
 
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
-from proofbook.language.sorts import is_number
+from proofbook.language.sorts import is_array, is_number
 from proofbook.language.terms import Term, num
 from proofbook.numerics.points import SIMPLE
 from proofbook.numerics.reals import Real, to_float, to_fraction
@@ -57,7 +57,7 @@ def simpler_numbers(value: Fraction) -> list[Fraction]:
 def tidied(value: Term) -> Term:
     """A closed term with its rational arithmetic done."""
     value = value.with_args(map(tidied, value.args))
-    if value.loose or not is_number(value.sort):
+    if value.loose or not (is_number(value.sort) or is_array(value.sort)):
         return value
     return min(value, normal(value), key=lambda term: term.size)
 

@@ -15,7 +15,7 @@ from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, num, substitute, subterms
+from proofbook.language.terms import Term, call, num, substitute, subterms
 from proofbook.language.text import to_text
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
@@ -28,12 +28,14 @@ SHOWN_DIGITS = 20
 _MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
 
 
-def _comparisons(statement: Term) -> Iterator[Term]:
+def comparisons(statement: Term) -> Iterator[Term]:
     if statement.op in RELATIONS and is_number(statement.args[0].sort):
         yield statement
+    elif statement.op == "named":
+        yield from comparisons(call(*statement.args))
     elif statement.op in ("and", "implies"):
         for part in statement.args if statement.op == "and" else statement.args[1:]:
-            yield from _comparisons(part)
+            yield from comparisons(part)
 
 
 def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[str, Any]:
@@ -45,7 +47,7 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
     }
     evaluator, point = Evaluator(50, dict(sorts)), dict(values)
     evaluator.longest_sum, evaluator.steps_each = 50_000, 600_000
-    for relation in _comparisons(claim.statement):
+    for relation in comparisons(claim.statement):
         outcome = evaluator.outcome(relation, point)
         if outcome.status != "holds" or relation == claim.statement:
             return fields | _sides(relation, values, evaluator, outcome.rough)

@@ -15,7 +15,7 @@ from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sympy_bridge import givens_of
 from proofbook.workbook import exercises, figures
-from proofbook.workbook.expressions import Expression, statement_of
+from proofbook.workbook.expressions import Expression, statement_of, term_of, variable_of
 from proofbook.workbook.hints import (
     Application,
     Hint,
@@ -25,6 +25,7 @@ from proofbook.workbook.hints import (
     instance_of,
     unknown,
 )
+from proofbook.workbook.sample_sizes import SizeQuestion
 from proofbook.workbook.script import Place, Script, caller
 
 FINDING_KINDS = ("false-statement", "broken-proof", "missing-hypothesis", "slip")
@@ -70,6 +71,7 @@ class Item:
     open: str = ""
     writer: Writer | None = None
     printed_writer: Writer | None = None
+    size_questions: tuple[SizeQuestion, ...] = ()
 
     @property
     def key(self) -> str:
@@ -103,6 +105,12 @@ class Item:
         """Decorates the proof that the source prints, which is judged apart from the statement."""
         self.printed_writer = writer
         return writer
+
+    def first_useful(self, bound: Any, size: Any, *settings: Mapping[Any, Any], note: str = "") -> None:
+        """Report the least `size` at which `bound` is below 1, for each setting of its other variables."""
+        for setting in settings or ({},):
+            values = tuple(Instance(setting).values.items())
+            self.size_questions += (SizeQuestion(term_of(bound), variable_of(size), values, note),)
 
     def line(self, label: str) -> Fault:
         """The line with this label, for a finding to point to."""

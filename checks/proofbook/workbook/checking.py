@@ -23,6 +23,8 @@ from proofbook.workbook.book import Item, Writer
 from proofbook.workbook.hints import Instance
 from proofbook.workbook.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
 from proofbook.workbook.interpreter import Interpreter, Outcome, Reading
+from proofbook.workbook.law_tests import tests_on_laws
+from proofbook.workbook.sample_sizes import first_useful
 from proofbook.workbook.script import Place, Script
 
 # The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
@@ -94,7 +96,19 @@ class _Check:
         if item.printed_writer is not None:
             self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
         self.record["definitions"] = records.definitions(*self.shown)
+        self._try_out()
         return self.run
+
+    def _try_out(self) -> None:
+        """The tables of concrete cases. They inform the reader, and change no verdict."""
+        item = self.item
+        chosen = [concrete_assignment(item.claim, given).parameters for given in item.tests]
+        example = concrete_assignment(item.claim, item.example).parameters if item.example else None
+        tables = {
+            "laws": tests_on_laws(item.claim, chosen, example),
+            "first_useful": [first_useful(item.claim, question) for question in item.size_questions],
+        }
+        self.record |= {key: rows for key, rows in tables.items() if rows}
 
     def _rule(self, name: str, claim: Claim, evidence: Evidence) -> str:
         """Put evidence to the kernel, and give its objection if it has one."""
