@@ -26,7 +26,7 @@ def _indices(machine: Machine, low: Real, high: Real) -> range:
     first, last = reals.whole(low), reals.whole(high)
     if first is None or last is None:
         raise Undefined
-    if last - first > min(machine.longest_sum, machine.steps // 2):
+    if last - first > machine.longest_sum:
         raise Inconclusive("a sum has too many terms")
     machine.spend(max(0, last - first))
     return range(first, last + 1)

@@ -118,7 +118,10 @@ class Catalogue:
         if sort == REAL and self.random.random() < 0.3:
             mean = sum(weight * value.data for weight, value in zip(weights, values, strict=True))
             values = [num(value.data - mean) for value in values]
-        return make("finite", *[part for atom in zip(weights, values, strict=True) for part in atom])
+        masses: dict[Term, Fraction] = {}
+        for weight, value in zip(weights, values, strict=True):
+            masses[value] = masses.get(value, 0) + weight
+        return make("finite", *[part for value, mass in masses.items() for part in (mass, value)])
 
     def _function(self, parameter: Sort, result: Sort, depth: int) -> Term:
         x = _variable(f"x{depth or ''}", parameter)
