@@ -3,8 +3,10 @@
 from proofbook import (
     E,
     Eq,
+    Lambda,
     LambertW,
     P,
+    Pr,
     Rational,
     Sum,
     Var,
@@ -17,6 +19,7 @@ from proofbook import (
     integers,
     log,
     random,
+    signs,
     sqrt,
     symbols,
 )
@@ -53,11 +56,15 @@ book.figure(
 )
 
 
+coin = {Pr: signs, X: Lambda(s, 1 + s), mu: 1, sigma: 1}
+
+
 @book.theorem(
     "one-sided",
     P(X <= 0) <= 1 / (1 + mu**2 / sigma**2),
     given=[Eq(E(X), mu), Eq(Var(X), sigma**2), mu > 0, sigma > 0],
     title="The one-sided Chebyshev inequality",
+    example=coin,
     at="section 1",
 )
 def one_sided(proof):
@@ -199,6 +206,7 @@ book.exercise(
     claim=Eq(E(parabola.subs(s, X)), C),
     blank=C,
     answer=sigma**2 / (mu**2 + sigma**2),
+    example=coin,
     hint="Expand the square, and use the second moment.",
 )
 book.exercise(

@@ -54,7 +54,7 @@ def _printer(*ops: str) -> Callable[[_Printer], _Printer]:
 
 def _fenced(text: str, left: str = "(", right: str = ")") -> str:
     tall = re.search(r"\\(frac|sum|prod|int|binom|begin|left|sup|inf|lim)(?![a-z])", text)
-    gap = " " if left[-1].isalpha() else ""
+    gap = r"\," if text.startswith(r"\left|") else " " if left[-1].isalpha() else ""
     return rf"\left{left}{gap}{text}\right{right}" if tall else f"{left}{gap}{text}{right}"
 
 
@@ -381,7 +381,7 @@ def _quantified(term: Term) -> _Printed:
     if (term.op, body.op) in (("forall", "implies"), ("exists", "and")) and x in body.args[0].free:
         guard = body.args[0] if len(body.args) == 2 else Term("and", body.args[:-1])
         body = body.args[-1]
-    ranged = _range(x, guard, r" \text{ with } ")
+    ranged = _range(x, guard, r" \text{ such that } ")
     if x.sort == s.INT:
         ranged = membership_to_latex(x) + ("" if guard == TRUE else r",\ " + _at(guard, AND))
     joint = r"\ " if body.op in ("forall", "exists") else r"\colon\ "

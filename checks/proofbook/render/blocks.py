@@ -165,10 +165,15 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
         yield _statement(repair.item, shared=index.shared(repair.book))
 
 
-def _step(number: int, step: Step) -> dict[str, Any]:
+def _step(steps: list[Step], number: int) -> dict[str, Any]:
+    step = steps[number - 1]
     line = words.chain_line(step)
     notes: list[list[Span]] = [[words.remark(step)]]
-    rows = [("Given", _commas(map(_math, step["given"]))), *_evidence(step)]
+    if "source" in step:
+        notes.append(
+            [{"code": words.place(step) + f": {step['source']}" * bool(line["latex"] or line["text"])}]
+        )
+    rows = [("Given", _commas(map(_math, words.local_givens(steps, number)))), *_evidence(step)]
     notes += [[f"{name.lower()}: ", *spans] for name, spans in rows if any(spans)]
     return {
         "number": number,
@@ -210,7 +215,7 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
 def _proofs(item: Item) -> Iterator[Block]:
     stated = words.has_statement(item)
     for title, name, steps in words.chains(item):
-        chain = {"kind": "chain", "steps": [_step(number, step) for number, step in enumerate(steps, 1)]}
+        chain = {"kind": "chain", "steps": [_step(steps, number + 1) for number in range(len(steps))]}
         label = f"{title}: {words.tally_text(tally(step['verdict'] for step in steps))}"
         yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and name != "printed"}
     for title, heads, rows in words.tables(item):

@@ -121,7 +121,9 @@ def _unexplained(item: Item, explained: list[Finding]) -> Iterator[Finding]:
     if words.has_statement(item):
         claims = [] if explained else [(None, item)] if item["verdict"] in _FAULTS else claims
     for at, claim in claims:
-        if claim["verdict"] in _FAULTS and at not in taken:
+        # A document often leaves a natural condition unsaid, and that is no fault.
+        usual = claim["verdict"] == "conditional" and not words.has_statement(item)
+        if claim["verdict"] in _FAULTS and at not in taken and not usual:
             kind = "false-statement" if at is None else "false-step"
             subject = "the statement" if at is None else f"step {words.line_of(item, at)[1]}"
             yield Finding(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from proofbook.results import Formula, Workbook
 
-# An abbreviation is shared if this many results show it, and it has more LaTeX than this.
-SHARED_BY, SHORT = 3, 60
+# An abbreviation is shared if this many results show it, and it has more symbols than this.
+SHARED_BY, SHORT = 3, 24
 
 
 class Shared(NamedTuple):
@@ -21,7 +21,8 @@ class Shared(NamedTuple):
 
 
 def is_short(definition: Formula) -> bool:
-    return len(definition["latex"]) <= SHORT
+    symbols = re.sub(r"\\(math[a-z]+|boldsymbol|left|right|text)|[{}^_ ]", "", definition["latex"])
+    return len(re.sub(r"\\[A-Za-z]+", "x", symbols)) <= SHORT
 
 
 def _name(definition: Formula) -> Formula | None:

@@ -16,8 +16,8 @@ from proofbook.render import graph, notation, plots, words
 from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.maths import mathml
 
-# Above this many characters, the kernel's proofs are compressed, and the page unpacks each as it is opened.
-PACK_ABOVE = 2_000_000
+# Above this many bytes, what a line opens to is compressed, and the page unpacks each as it is opened.
+PACK_ABOVE = 3_000_000
 _PACKABLE = re.compile(r"<!--pack-->(.*?)<!--/pack-->", re.DOTALL)
 _SCRIPTS = ("evaluate.js", "figures.js", "page.js")
 
@@ -69,4 +69,4 @@ def html_page(index: Index) -> str:
         style=Markup(_asset("page.css").decode()),
         script=Markup("\n".join(_asset(name).decode() for name in _SCRIPTS)),
     )
-    return _pack(page) if len(page) > PACK_ABOVE else _PACKABLE.sub(lambda match: match[1], page)
+    return _pack(page) if len(page.encode()) > PACK_ABOVE else _PACKABLE.sub(lambda match: match[1], page)

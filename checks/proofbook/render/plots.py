@@ -67,10 +67,21 @@ def _height(figure: Figure, tree: Tree, x: float) -> float:
     return evaluate(tree, {**starts(figure), figure["x"]["name"]: x})
 
 
+def _polyline(points: list[tuple[float, float]]) -> str:
+    """A path without the points that lie, to within a fifth of a unit, on the line between those kept."""
+    kept = [0]
+    for end in range(2, len(points)):
+        (x0, y0), (x1, y1) = points[kept[-1]], points[end]
+        between = points[kept[-1] + 1 : end]
+        if x0 == x1 or any(abs(y0 + (y1 - y0) * (x - x0) / (x1 - x0) - y) > 0.2 for x, y in between):
+            kept.append(end - 1)
+    return "L".join("{:g} {:g}".format(*points[place]) for place in dict.fromkeys([*kept, len(points) - 1]))
+
+
 def _curve_path(figure: Figure, tree: Tree) -> str:
     points = [(x, _height(figure, tree, x)) for x in grid(figure["x"])]
     runs = (run for finite, run in groupby(points, lambda point: math.isfinite(point[1])) if finite)
-    return "".join("M" + "L".join(f"{_across(figure, x)} {_down(figure, y)}" for x, y in run) for run in runs)
+    return "".join("M" + _polyline([(_across(figure, x), _down(figure, y)) for x, y in run]) for run in runs)
 
 
 def _region_path(figure: Figure, region: Region) -> str:
@@ -83,8 +94,8 @@ def _region_path(figure: Figure, region: Region) -> str:
     path = ""
     for _, group in groupby(map(column, grid(figure["x"])), bool):
         if run := [each for each in group if each]:
-            outline = [(x, low) for x, low, _ in run] + [(x, high) for x, _, high in reversed(run)]
-            path += "M" + "L".join(f"{x} {y}" for x, y in outline) + "Z"
+            below, above = [(x, low) for x, low, _ in run], [(x, high) for x, _, high in reversed(run)]
+            path += f"M{_polyline(below)}L{_polyline(above)}Z"
     return path
 
 

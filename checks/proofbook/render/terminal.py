@@ -55,9 +55,10 @@ def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     yield "Provable", checked["suggestion"]["text"] if "suggestion" in checked else ""
 
 
-def _line(number: int, step: Step) -> tuple[str | Text, ...]:
+def _line(steps: list[Step], number: int) -> tuple[str | Text, ...]:
+    step = steps[number - 1]
     line = _text("  " * step.get("depth", 0) + (words.chain_line(step)["text"] or step.get("source", "")))
-    notes = [("Given", _joined(step["given"])), *_evidence(step)]
+    notes = [("Given", _joined(words.local_givens(steps, number))), *_evidence(step)]
     for note in (words.remark(step), *[f"{name}: {value}" for name, value in notes if value]):
         if note:
             line.append(_text(f"\n    {note}", "dim"))
@@ -100,7 +101,7 @@ def _result(entry: Entry) -> Iterator[RenderableType]:
         )
     for title, _, steps in words.chains(item):
         yield _text(f"\n{title}", "bold")
-        yield _grid(_line(number, step) for number, step in enumerate(steps, 1))
+        yield _grid(_line(steps, number + 1) for number in range(len(steps)))
     for fault in entry.faults:
         if fault.finding["why"]:
             yield from _finding(fault)
@@ -117,9 +118,10 @@ def _summary(index: Index) -> Iterator[RenderableType]:
         counts = [_text(f"{n:,} ") + _badge(verdict) for verdict, n in index.tally(book).items()]
         proofs = words.tally_text(index.proofs(book)) if index.proofs(book) else ""
         yield _grid([("Verdicts", Text("   ").join(counts)), ("Printed proofs", proofs)])
-    if index.faults:
+    # A document's faults are printed as `file:line: message`, for editors to read.
+    if faults := [fault for fault in index.faults if words.has_statement(fault.entry.item)]:
         yield _text("\nFindings", "bold")
-        yield _grid((str(f.rank), _badge(f.claim["verdict"]), _fault_line(f)) for f in index.faults)
+        yield _grid((str(f.rank), _badge(f.claim["verdict"]), _fault_line(f)) for f in faults)
     if statements := [entry.item for entry in index.unsettled() if words.has_statement(entry.item)]:
         yield _text("\nNot settled", "bold")
         yield _grid(

@@ -63,11 +63,12 @@ SCOPE = (
     "What was checked is a transcription of the source into formulas, so a fault may be the transcription’s "
     "and not the author’s. Each formula shown is printed from the term that was checked."
 )
-ALL_SURVIVE = "every affected statement, by another proof"
+ALL_SURVIVE = "every statement affected, by a proof that avoids the fault"
 TRUST = (
     "Search for proofs is not trusted. A verdict rests on the kernel’s rules, on the facts and citations "
     "below, and on the libraries that do its exact and ball arithmetic."
 )
+_THE_SAME = Formula(latex=r"\text{the same}", text="the same")
 _RELATIONS = {
     "eq": ("=", "="),
     "ne": (r"\ne", "!="),
@@ -204,6 +205,12 @@ def line_of(item: Item, index: int) -> tuple[str, int]:
     """The name of the chain that shows the step at `index`, and the step's number there."""
     lines = ((chain.name, n, step) for chain in chains(item) for n, step in enumerate(chain.steps, 1))
     return next((name, number) for name, number, step in lines if step is item["steps"][index])
+
+
+def local_givens(steps: list[Step], number: int) -> list[Formula]:
+    """What a line supposes beyond its result's hypotheses, without spelling out a repeat."""
+    given = steps[number - 1]["given"]
+    return [_THE_SAME] if given and number > 1 and given == steps[number - 2]["given"] else given
 
 
 def remark(step: Step) -> str:

@@ -39,7 +39,7 @@ class Task(TypedDict, total=False):
     blank: Any
     hint: str
     solution: str
-    tests: Sequence[Instance | Mapping[Any, Any]]
+    example: Instance | Mapping[Any, Any]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Exercise:
     answer: Term
     hint: str
     solution: str
-    tests: tuple[Instance, ...]
+    example: Instance | None
     place: Place
 
     @property
@@ -107,7 +107,7 @@ def declare(id: str, item: str, task: Task) -> Exercise:
         (statement_of if kind == "hypothesis" else term_of)(task["answer"]),
         task.get("hint", ""),
         task.get("solution", ""),
-        tuple(filter(None, map(instance_of, task.get("tests", ())))),
+        instance_of(task.get("example")),
         caller(),
     )
     _require_sense(exercise)

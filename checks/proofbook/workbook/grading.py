@@ -96,7 +96,7 @@ class _Grader:
             fewer = check_claim(Claim(statement, numeric), self.settings)
             if fewer["verdict"] in STANDS:
                 return fewer
-        return check_claim(Claim(statement, givens), self.settings, self.exercise.tests)
+        return check_claim(Claim(statement, givens), self.settings, self.exercise.example)
 
     def false_step(self) -> Grade:
         line = self.check(self.exercise.lines[int(self.answer.data) - 1])

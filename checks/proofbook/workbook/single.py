@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from proofbook import results
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import ItemRun
@@ -31,10 +29,10 @@ def check_result(item: Item, settings: Settings) -> results.Item:
     return next(entry for entry in entries if entry["id"] == item.id)
 
 
-def check_claim(claim: Claim, settings: Settings, tests: Sequence[Instance] = ()) -> results.Item:
+def check_claim(claim: Claim, settings: Settings, example: Instance | None = None) -> results.Item:
     book = Workbook(_SCRATCH)
     del BOOKS[_SCRATCH]
-    book.items.append(Item(book, "claim", "claim", claim, Place("claim", 0), tests=tuple(tests)))
+    book.items.append(Item(book, "claim", "claim", claim, Place("claim", 0), example=example))
     entry = check_result(book.items[0], settings)
     entry["file"] = ""
     return entry
