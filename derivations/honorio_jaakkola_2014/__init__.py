@@ -13,6 +13,7 @@ from . import gibbs
 from . import bayes
 from . import gibbs_chernoff
 from . import appendix_a
+from . import squares
 from . import appendix_b
 
 __all__ = ["book"]

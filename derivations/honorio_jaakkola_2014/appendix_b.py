@@ -1,7 +1,31 @@
 """Appendix B: the generating function of a squared sub-Gaussian variable, which needs a mean of zero."""
 
-from .preliminaries import cosh_bound
-from .squares import D, remainder, square_generating_function, two_sided_tail
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    ForAll,
+    Rational,
+    Script,
+    Sum,
+    abbreviate,
+    define,
+    defined,
+    dominated_by,
+    exp,
+    factorial,
+    finite,
+    gamma,
+    integers,
+    normal,
+    oo,
+    sqrt,
+    symbols,
+)
+
+from .notation import book
+from .squares import D, remainder, square_generating_function
 
 s, t, sigma, x, alpha = symbols("s t sigma_s x alpha")
 r, order = integers("r"), symbols("r")
@@ -69,6 +93,20 @@ eq_37 = book.lemma(
 
 
 @book.lemma(
+    "square-remainder",
+    exp(t * s**2) <= 1 + t * s**2 + (4 * sigma**2 * t) ** 2 * (exp(s**2 / (4 * sigma**2)) - 1),
+    given=[sigma > 0, small],
+    title="The exponential of a square, against its value at the end of the range",
+)
+def square_remainder(proof: Script) -> None:
+    """The bound on the remainder of the exponential, in the variables of eq. (37)."""
+    share, y = 4 * sigma**2 * t, s**2 / (4 * sigma**2)
+    proof.use(remainder(c=share, y=y))
+    proof.have(Eq(exp(share * y), exp(t * s**2)) & Eq(share * y, t * s**2) & (y >= 0))
+    proof.conclude(abbreviate(exp(share * y), exp(t * s**2), exp(y)))
+
+
+@book.lemma(
     "eq-37-sharp",
     generating_function <= exp(16 * (sqrt(2) - 1) * t**2 * sigma**4),
     given=[*SUB_GAUSSIAN, Eq(mu_s, 0), small],
@@ -85,7 +123,6 @@ def eq_37_sharp(proof: Script) -> None:
         E(largest, data) <= sqrt(2),
         by=square_generating_function(m=mu_s, v=sigma**2, tau=end),
     )
-    proof.have(between(share, -1, 1))
     with proof.fix(s):
         proof.show(s**2 <= 4 * sigma**2 * largest)
         proof.show(exp(t * s**2) <= 1 + t * s**2 + share**2 * (largest - 1), by=square_remainder)

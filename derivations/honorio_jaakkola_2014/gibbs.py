@@ -7,7 +7,7 @@ from .notation import ANY_LAW, DATA, F_Q, Q, S, Sigma, Z, book, gibbs_risk, has_
 from .preliminaries import COIN, definite_form, margin_moments
 
 s, both = w @ z, ((w, Q), (z, Z))
-c = symbols("c")
+a, b, c = symbols("a b c")
 alpha, second_moment = E(w @ mu, (w, Q)), E(w @ S @ w, (w, Q))
 mu_s = define(r"\mu_s", E(s, *both))
 variance = define(r"\sigma_s^2", E((s - mu_s) ** 2, *both))
@@ -52,7 +52,7 @@ def gibbs_moments(proof: Script) -> None:
     proof.have(second_moment > alpha**2, by=specialise(positive, alpha))
 
 
-eps, sigma_s = define(r"\varepsilon", mu_s), define(r"\sigma_s", sqrt(variance))
+sigma_s = define(r"\sigma_s", sqrt(variance))
 
 
 @book.lemma(
@@ -67,6 +67,16 @@ def risk_under_parabola(proof: Script) -> None:
     proof.start(risk)
     proof.le(P((s - c) ** 2 >= c**2, (z, Z)))
     proof.le(E((s - c) ** 2, (z, Z)) / c**2, by=markov(X=(s - c) ** 2, c=c**2).under(z, Z))
+
+
+two_moments = book.lemma(
+    "bound-from-two-moments",
+    Eq(1 - a**2 / b, 1 / (1 + a**2 / (b - a**2))),
+    given=[b > a**2],
+    title="Cantelli's bound from the first two moments",
+    intuition="One plus the squared mean over the variance is the second moment over the variance.",
+)
+SUBSTITUTE = [rewrite(variance, second_moment - alpha**2), rewrite(mu_s, alpha)]
 
 
 @book.theorem(
@@ -91,5 +101,5 @@ def theorem_6(proof: Script) -> None:
     proof.start(gibbs_risk)
     proof.le(E((s - vertex) ** 2, *both) / vertex**2, "Cantelli's parabola", aside=True)
     proof.eq(1 - alpha**2 / second_moment, aside=True)
-    proof.eq(1 / (1 + (mu_s / sigma_s) ** 2), at="as in eq. (8)")
-    proof.eq(1 / (1 + F_Q))
+    proof.eq(1 / (1 + F_Q), by=two_moments(a=alpha, b=second_moment), aside=True)
+    proof.have(Eq((mu_s / sigma_s) ** 2, F_Q), by=SUBSTITUTE, at="replacing mu_s and sigma_s, as in eq. (8)")

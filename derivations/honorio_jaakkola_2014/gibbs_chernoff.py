@@ -1,5 +1,7 @@
 """Theorem 11: eq. (27) bounds the generating function at one point, and Chernoff's argument needs another."""
 
+from typing import Any
+
 from proofbook import (
     E,
     Eq,
@@ -10,6 +12,7 @@ from proofbook import (
     Laws,
     P,
     Rational,
+    Reals,
     Script,
     Statements,
     Vectors,
@@ -17,10 +20,10 @@ from proofbook import (
     define,
     defined,
     exp,
+    fact,
     finite,
     function,
     matrix,
-    rewrite,
     specialise,
     symbols,
     vector,
@@ -28,7 +31,7 @@ from proofbook import (
 from proofbook.toolbox import chernoff
 
 from .chernoff import best_rate
-from .gibbs import FINITE, GIBBS, alpha, both, gibbs_moments, mu_s, s, second_moment, variance
+from .gibbs import FINITE, GIBBS, SUBSTITUTE, alpha, both, gibbs_moments, mu_s, s, second_moment, variance
 from .notation import ANY_LAW, DATA, F_Q, SUPPORT, Q, Sigma, Z, book, gibbs_risk, is_labelled, mu, w, z
 from .preliminaries import a, coin, cosh_bound
 
@@ -46,6 +49,21 @@ skewed = finite({vector(x, y): p for x, p in ((0, Rational(1, 10)), (1, Rational
 w_2, Q_2 = symbols("w", Vectors(2)), symbols("Q", Laws(Vectors(2)))
 
 
+f, u = function("f", Vectors("n"), Reals), symbols("u", Vectors("n"))
+
+
+@book.lemma(
+    "one-classifier",
+    Eq(E(f(w), (w, Q)), f(u)),
+    given=[almost_surely(Eq(w, u), (w, Q))],
+    title="A mean under a law with one point",
+    example={Q: finite({vector(1): 1}), u: vector(1)},
+)
+def one_classifier(proof: Script) -> None:
+    """The function is constant almost surely."""
+    proof.use(fact("mean_of_equals")(D=Q, f=Lambda(w, f(w)), g=Lambda(w, f(u))))
+
+
 @book.lemma(
     "eq-27-at-one-point",
     eq_27.subs({Q: Q_2, Z: skewed}),
@@ -58,10 +76,15 @@ def eq_27_at_one_point(proof: Script) -> None:
     """The long tail of the margin is on the left, and eq. (27) looks only to the right."""
     mean, spread = (value.subs({Q: Q_2, Z: skewed}) for value in (mu_s, variance))
     z_2 = symbols("z", Vectors(2))
-    proof.have(Eq(mean, Rational(4, 5)))
-    proof.have(Eq(spread, Rational(4, 25)), by=rewrite(mean, Rational(4, 5)))
-    proof.start(E(exp(w_2 @ z_2 - mean), (w_2, Q_2), (z_2, skewed)))
-    proof.eq((exp(Rational(-4, 5)) + 4 * exp(Rational(1, 5))) / 5, by=rewrite(mean, Rational(4, 5)))
+    margin = w_2 @ z_2
+
+    def at_e_1(value: Any) -> Any:
+        return one_classifier(Q=Q_2, u=e_1, f=Lambda(w_2, E(value, (z_2, skewed))))
+
+    proof.have(Eq(mean, Rational(4, 5)), by=at_e_1(margin))
+    proof.have(Eq(spread, Rational(4, 25)), by=at_e_1((margin - mean) ** 2))
+    proof.start(E(exp(margin - mean), (w_2, Q_2), (z_2, skewed)))
+    proof.eq((exp(-mean) + 4 * exp(1 - mean)) / 5, by=at_e_1(exp(margin - mean)))
     proof.le(exp(spread / 2))
 
 
@@ -143,7 +166,7 @@ def theorem_11_repaired(proof: Script) -> None:
     proof.le(
         exp(-(mu_s**2) / variance / 2), by=best_rate(a=mu_s, v=variance, M=E(exp(-rate * (s - mu_s)), *both))
     )
-    proof.eq(exp(-F_Q / 2), by=[rewrite(variance, second_moment - alpha**2), rewrite(mu_s, alpha)])
+    proof.eq(exp(-F_Q / 2), by=SUBSTITUTE)
 
 
 book.finding(

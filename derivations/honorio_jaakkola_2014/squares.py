@@ -1,9 +1,30 @@
 """What is true of the square of a sub-Gaussian variable: the lemmas behind the repair of Appendix B."""
 
+from proofbook import (
+    E,
+    Eq,
+    ForAll,
+    Lambda,
+    Laws,
+    P,
+    Rational,
+    Reals,
+    Script,
+    abbreviate,
+    between,
+    defined,
+    dominated_by,
+    exp,
+    finite,
+    normal,
+    specialise,
+    sqrt,
+    symbols,
+)
 from proofbook.toolbox import chernoff, tonelli
 
 from .chernoff import best_rate
-from .preliminaries import cosh_bound
+from .notation import book
 
 s, t, g, m, v, tau, x, y, c = symbols("s t g m v tau x y c")
 D = symbols("D", Laws(Reals))

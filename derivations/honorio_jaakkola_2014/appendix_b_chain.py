@@ -1,0 +1,115 @@
+"""Appendix B's proof of eq. (37), line by line, and what is wrong with it."""
+
+from .appendix_b import SUB_GAUSSIAN, appendix_b_series, closed_form, data, eq_37, eq_37_centred, generating_function, geometric, moments, moments_centred, mu_s, mu_v, r, s, series, sigma, small, t, term
+from .preliminaries import cosh_bound
+from .squares import D, square_generating_function
+
+alpha = symbols("alpha")
+v = define("v", s**2)
+central = t**r * E((v - mu_v) ** r, data) / factorial(r)
+absolute = t**r * E(abs(s) ** (2 * r), data) / factorial(r)
+expansion = 1 + t * E(v - mu_v, data) + series(central)
+
+
+@book.lemma(
+    "appendix-b-expansion",
+    Eq(generating_function, expansion),
+    given=[*SUB_GAUSSIAN, small, Ne(t, 0)],
+    title="The generating function of the square is the sum of its series",
+    at="Appendix B, line 1 of the chain",
+    example={D: finite({0: 1}), sigma: 1, t: Rational(1, 4)},
+)
+def power_series(proof: Script) -> None:
+    """The generating function is finite throughout the range of t, whatever the mean."""
+    end = 1 / (4 * sigma**2)
+    largest = exp(end * s**2)
+    proof.have(defined(E(largest, data)), by=square_generating_function(m=mu_s, v=sigma**2, tau=end))
+    proof.have(defined(mu_v), by=dominated_by(4 * sigma**2 * largest, s))
+    for rate in (t, -t):
+        with proof.fix(s):
+            proof.have(exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v))
+        proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
+    proof.use(fact("moment_series")(D=D, f=Lambda(s, v - mu_v), t=t))
+    proof.have(Eq(generating_function, expansion), by=fact("series_split")(f=Lambda(r, central), a=0, j=1))
+
+
+rare = Rational(1, 2000)
+SPIKES = finite({-3: rare, 0: 1 - 2 * rare, 3: rare})
+
+
+@book.lemma(
+    "rare-spikes",
+    1 - 2 * rare + rare * (exp(3 * t) + exp(-3 * t)) <= exp(t**2 / 2),
+    title="Rare values of size 3 can have the parameter 1",
+)
+def rare_spikes(proof: Script) -> None:
+    """Near 0 compare with the ninth power of the right side, and further out complete the square."""
+    y = exp(t**2 / 2)
+    proof.use(cosh_bound(t=3 * t))
+    proof.have(Eq(exp((3 * t) ** 2 / 2), y**9) & (y >= 1))
+    for side in (1, -1):
+        proof.have(exp(side * 3 * t) <= exp(Rational(9, 2)) * y)
+    proof.have(exp(Rational(9, 2)) <= 91)
+    proof.conclude(abbreviate(exp(3 * t), exp(-3 * t), exp((3 * t) ** 2 / 2), y, exp(Rational(9, 2))))
+
+
+@Instance({D: SPIKES, sigma: 1, t: Rational(-1, 4)})
+def negative_t(proof: Script) -> None:
+    with proof.fix(t):
+        proof.use(rare_spikes)
+
+
+@Instance({D: finite({1: Rational(1, 2), 3: Rational(1, 2)}), sigma: 1, t: Rational(1, 4)})
+def mean_two(proof: Script) -> None:
+    with proof.fix(t):
+        proof.use(cosh_bound)
+
+
+@eq_37.printed
+def printed_proof(proof: Script) -> None:
+    proof.invoke(moments)
+    with proof.assume(Ne(t, 0)):
+        proof.use(power_series, at="line 1")
+    proof.have(expansion <= 1 + series(absolute), at="line 2", label="negative-t", counterexample=negative_t)
+    proof.have(1 + series(absolute) <= 1 + series(term), at="line 3", label="moments", counterexample=mean_two)
+    proof.start(1 + series(term))
+    proof.eq(1 + series(geometric), at="line 4", by=appendix_b_series)
+    proof.eq(1 + closed_form, at="line 5", by=appendix_b_series)
+    proof.have(1 / (1 - 2 * t * sigma**2) <= 2, at="after the chain")
+    proof.le(1 + 16 * t**2 * sigma**4)
+    proof.le(exp(16 * t**2 * sigma**4), "1 + alpha is at most exp(alpha)")
+
+
+book.finding(
+    "eq-37-mean",
+    eq_37,
+    title="Eq. (37) needs a mean of zero",
+    kind="missing-hypothesis",
+    why="Appendix B gives s a mean, and then uses a bound that holds for centred variables. For a Gaussian with "
+    "mean 2 and variance 1, at t = 1/4, the left side is 2.994 and the right side is e. Lemma 13 applies eq. "
+    "(37) to a margin that is not centred, so its proof has a gap, though its statement stands.",
+    transcription="Unlikely: the appendix names the mean, and subtracts it in its first display.",
+    repair=eq_37_centred,
+)
+book.finding(
+    "appendix-b-moments",
+    moments,
+    eq_37.line("moments"),
+    title="The moment bound of Appendix B needs a mean of zero",
+    kind="missing-hypothesis",
+    why="For a Gaussian with mean 2 and variance 1, at r = 2, the bound reads 5 <= 4. Line 3 of the chain "
+    "applies it term by term, and fails with it.",
+    transcription="Unlikely: the chain uses the moments of s itself, not those of s less its mean.",
+    repair=moments_centred,
+)
+book.finding(
+    "appendix-b-negative-t",
+    eq_37.line("negative-t"),
+    title="Line 2 of Appendix B's chain fails for negative t",
+    kind="broken-proof",
+    why="The line replaces each central moment by a larger number, which raises a term only if t^r is not "
+    "negative. It fails at t = -1/4 even with mean zero, for a variable that is 3 or -3 once in a thousand "
+    "times and else 0. For mean zero the conclusion holds all the same, for both signs of t.",
+    transcription="Possibly: the line would hold with |t| for t.",
+    repair=eq_37_centred,
+)
