@@ -15,5 +15,6 @@ from . import gibbs_chernoff
 from . import appendix_a
 from . import squares
 from . import appendix_b
+from . import appendix_b_chain
 
 __all__ = ["book"]

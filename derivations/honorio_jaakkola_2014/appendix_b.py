@@ -6,6 +6,9 @@ from proofbook import (
     E,
     Eq,
     ForAll,
+    Instance,
+    Integral,
+    Lambda,
     Rational,
     Script,
     Sum,
@@ -14,18 +17,20 @@ from proofbook import (
     defined,
     dominated_by,
     exp,
+    fact,
     factorial,
     finite,
     gamma,
     integers,
     normal,
     oo,
+    rewrite,
     sqrt,
     symbols,
 )
 
 from .notation import book
-from .squares import D, remainder, square_generating_function
+from .squares import D, remainder, square_generating_function, two_sided_tail
 
 s, t, sigma, x, alpha = symbols("s t sigma_s x alpha")
 r, order = integers("r"), symbols("r")
@@ -33,11 +38,20 @@ data = (s, D)
 mu_s, mu_v = define(r"\mu_s", E(s, data)), define(r"\mu_v", E(s**2, data))
 
 every_t = ForAll(t, E(exp(t * (s - mu_s)), data) <= exp(t**2 * sigma**2 / 2))
+every_t_centred = ForAll(t, E(exp(t * s), data) <= exp(t**2 * sigma**2 / 2))
 SUB_GAUSSIAN = [sigma > 0, every_t]
 small = abs(t) <= 1 / (4 * sigma**2)
 CONSTANT = {D: finite({0: 1}), sigma: 1, t: Rational(1, 4)}
 POSITIVE_ORDER = "The paper allows r = 0, where gamma(r/2) has no value. Here r is positive."
 moment_bound = E(abs(s) ** order, data) <= order * 2 ** (order / 2) * sigma**order * gamma(order / 2)
+
+
+@Instance({D: normal(2, 1), sigma: 1, order: 2})
+def shifted_gaussian(proof: Script) -> None:
+    draw = (s, normal(2, 1))
+    proof.have(Eq(E(s, draw), 2) & Eq(E(s**2, draw), 5))
+    proof.have(Eq(E(abs(s) ** 2, draw), E(s**2, draw)), by=dominated_by(s**2, s))
+
 
 moments = book.claim(
     "appendix-b-moments",
@@ -47,8 +61,29 @@ moments = book.claim(
     at="Appendix B, second display",
     readings=[POSITIVE_ORDER],
     intuition="Shifting s leaves its parameter alone and makes its moments as large as we like.",
-    counterexample={D: normal(2, 1), sigma: 1, order: 2},
+    counterexample=shifted_gaussian,
 )
+
+
+@book.lemma(
+    "appendix-b-moments-centred",
+    moment_bound,
+    given=[*SUB_GAUSSIAN, Eq(mu_s, 0), order > 0],
+    title="The moment bound for a variable with mean zero",
+    at="Appendix B, second display",
+    readings=[POSITIVE_ORDER],
+    example=CONSTANT,
+)
+def moments_centred(proof: Script) -> None:
+    """A moment is an integral of the tail. Chernoff's bound on the tail turns it into Euler's integral."""
+    tail = 2 * exp(-(x**2) / sigma**2 / 2)
+    layers = Integral(order * x ** (order - 1) * tail, (x, 0, oo))
+    proof.have(every_t_centred, by=rewrite(mu_s, 0))
+    with proof.fix(x, given=[x > 0]):
+        proof.use(two_sided_tail(v=sigma**2))
+    proof.have(Eq(layers, order * 2 ** (order / 2) * sigma**order * gamma(order / 2)))
+    proof.use(fact("layer_cake")(D=D, f=Lambda(s, s), g=Lambda(x, tail), r=order))
+
 
 term = t**r * 2 * r * 2**r * sigma ** (2 * r) * gamma(r) / factorial(r)
 geometric = t**r * 2 ** (r + 1) * sigma ** (2 * r)
@@ -107,6 +142,14 @@ def square_remainder(proof: Script) -> None:
 
 
 @book.lemma(
+    "tangent-at-zero", exp(-x) * (1 + x + alpha) <= exp(alpha), title="1 + alpha is at most exp(alpha)"
+)
+def tangent(proof: Script) -> None:
+    """The exponential lies over its tangent at 0."""
+    proof.have(1 + x + alpha <= exp(x + alpha))
+
+
+@book.lemma(
     "eq-37-sharp",
     generating_function <= exp(16 * (sqrt(2) - 1) * t**2 * sigma**4),
     given=[*SUB_GAUSSIAN, Eq(mu_s, 0), small],
@@ -135,7 +178,7 @@ def eq_37_sharp(proof: Script) -> None:
     proof.le(E(above, data), by=dominated_by(above, s))
     proof.eq(exp(-t * mu_v) * (1 + t * mu_v + share**2 * (E(largest, data) - 1)))
     proof.le(exp(-t * mu_v) * (1 + t * mu_v + share**2 * (sqrt(2) - 1)))
-    proof.le(exp(share**2 * (sqrt(2) - 1)), by=abbreviate(t * mu_v, share**2 * (sqrt(2) - 1)))
+    proof.le(exp(share**2 * (sqrt(2) - 1)), by=tangent(x=t * mu_v, alpha=share**2 * (sqrt(2) - 1)))
 
 
 eq_37_centred = book.lemma(

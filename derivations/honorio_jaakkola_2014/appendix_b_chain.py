@@ -1,14 +1,67 @@
 """Appendix B's proof of eq. (37), line by line, and what is wrong with it."""
 
-from .appendix_b import SUB_GAUSSIAN, appendix_b_series, closed_form, data, eq_37, eq_37_centred, generating_function, geometric, moments, moments_centred, mu_s, mu_v, r, s, series, sigma, small, t, term
+from proofbook import (
+    E,
+    Eq,
+    Instance,
+    Lambda,
+    Ne,
+    Rational,
+    Script,
+    abbreviate,
+    define,
+    defined,
+    dominated_by,
+    exp,
+    fact,
+    factorial,
+    finite,
+    symbols,
+)
+
+from .appendix_b import (
+    SUB_GAUSSIAN,
+    appendix_b_series,
+    closed_form,
+    data,
+    eq_37,
+    eq_37_centred,
+    generating_function,
+    geometric,
+    moments,
+    moments_centred,
+    mu_s,
+    mu_v,
+    r,
+    s,
+    series,
+    sigma,
+    small,
+    t,
+    term,
+)
+from .notation import book
 from .preliminaries import cosh_bound
 from .squares import D, square_generating_function
 
-alpha = symbols("alpha")
+m = symbols("m")
 v = define("v", s**2)
 central = t**r * E((v - mu_v) ** r, data) / factorial(r)
 absolute = t**r * E(abs(s) ** (2 * r), data) / factorial(r)
 expansion = 1 + t * E(v - mu_v, data) + series(central)
+
+
+@book.lemma(
+    "under-the-end",
+    exp(t * (s**2 - m)) <= exp(-t * m) * exp(s**2 / (4 * sigma**2)),
+    given=[sigma > 0, small],
+    title="The exponential of a square is largest at the end of the range",
+)
+def under_the_end(proof: Script) -> None:
+    """Compare the exponents."""
+    proof.have(t * s**2 <= s**2 / (4 * sigma**2))
+    proof.have(exp(t * s**2) <= exp(s**2 / (4 * sigma**2)))
+    proof.have(Eq(exp(t * (s**2 - m)), exp(-t * m) * exp(t * s**2)))
 
 
 @book.lemma(
@@ -27,7 +80,9 @@ def power_series(proof: Script) -> None:
     proof.have(defined(mu_v), by=dominated_by(4 * sigma**2 * largest, s))
     for rate in (t, -t):
         with proof.fix(s):
-            proof.have(exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v))
+            proof.have(
+                exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v)
+            )
         proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
     proof.use(fact("moment_series")(D=D, f=Lambda(s, v - mu_v), t=t))
     proof.have(Eq(generating_function, expansion), by=fact("series_split")(f=Lambda(r, central), a=0, j=1))
@@ -71,7 +126,9 @@ def printed_proof(proof: Script) -> None:
     with proof.assume(Ne(t, 0)):
         proof.use(power_series, at="line 1")
     proof.have(expansion <= 1 + series(absolute), at="line 2", label="negative-t", counterexample=negative_t)
-    proof.have(1 + series(absolute) <= 1 + series(term), at="line 3", label="moments", counterexample=mean_two)
+    proof.have(
+        1 + series(absolute) <= 1 + series(term), at="line 3", label="moments", counterexample=mean_two
+    )
     proof.start(1 + series(term))
     proof.eq(1 + series(geometric), at="line 4", by=appendix_b_series)
     proof.eq(1 + closed_form, at="line 5", by=appendix_b_series)
