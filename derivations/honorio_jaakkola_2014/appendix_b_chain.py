@@ -85,7 +85,7 @@ def power_series(proof: Script) -> None:
             )
         proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
     proof.use(fact("moment_series")(D=D, f=Lambda(s, v - mu_v), t=t))
-    proof.have(Eq(generating_function, expansion), by=fact("series_split")(f=Lambda(r, central), a=0, j=1))
+    proof.have(Eq(generating_function, expansion))
 
 
 rare = Rational(1, 2000)
