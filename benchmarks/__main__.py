@@ -3,10 +3,12 @@
 import argparse
 import os
 import platform
+import sys
+import tempfile
 from pathlib import Path
 
 from benchmarks import comparison, speed
-from benchmarks.measure import ROOT
+from benchmarks.measure import PROOFBOOK, ROOT, run
 
 PARTS = {
     "claims": comparison.compare,
@@ -19,6 +21,15 @@ FILES = [ROOT / "tests" / "data" / name for name in ("sources.jsonl", "field.jso
 
 def absolute(text):
     return Path(text).resolve()
+
+
+def warm_up(options):
+    """Compile what the timed runs import."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(*PROOFBOOK, "new", "paper", cwd=folder)
+        run(*PROOFBOOK, "audit", "paper", cwd=folder)
+    if "claims" in options.parts and options.peers:
+        run(sys.executable, "-m", "benchmarks.peers", "--help")
 
 
 def main():
@@ -37,6 +48,11 @@ def main():
     parser.add_argument("--repeats", type=int, default=9, help="of the start-up measurement")
     options = parser.parse_args()
     options.store.mkdir(parents=True, exist_ok=True)
+    # Every tool is timed with its bytecode compiled, as it is once installed, and with this checkout's code.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(options.store / "bytecode")
+    os.environ["PYTHONPATH"] = str(ROOT / "checks")
+    warm_up(options)
     claims = [row for path in options.files for row in comparison.read_rows(path)][:: options.every]
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores", end=", ")
     print(f"Python {platform.python_version()}\n")

@@ -29,7 +29,7 @@ def run(*command, output=None, cwd=ROOT, watch_memory=False):
         time.sleep(0.05)
     # Not psutil's own wait, which polls.
     process.communicate()
-    if process.returncode not in VERDICT_STATUSES:
+    if process.returncode not in (VERDICT_STATUSES if command[: len(PROOFBOOK)] == PROOFBOOK else (0,)):
         raise SystemExit(f"{' '.join(map(str, command))} failed with status {process.returncode}")
     return Run(time.perf_counter() - began, peak / 2**20)
 

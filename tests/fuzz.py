@@ -1,14 +1,15 @@
 """Coverage-guided fuzzing of the readers. It needs atheris, and pytest does not run it.
 
-python tests/fuzz.py claims -max_total_time=60
-python tests/fuzz.py proofs -max_total_time=60
+python tests/fuzz.py TARGET -max_total_time=60
 """
 
 import io
 import json
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import atheris
@@ -21,6 +22,7 @@ with atheris.instrument_imports(include=["proofbook"]):
     from proofbook.language.terms import num
     from proofbook.language.text import to_text
     from proofbook.replay.encoding import Reader, Writer
+    from proofbook.replay.rechecking import replayed
 
 LINES = (Path(__file__).parent / "data" / "field.jsonl").read_bytes().splitlines()
 
@@ -66,7 +68,56 @@ def proof_seeds():
         yield json.dumps([writer.tables(), *parts], separators=(",", ":")).encode()
 
 
-TARGETS = {"claims": (read_claims, claim_seeds), "proofs": (read_proofs, proof_seeds)}
+@cache
+def real_results():
+    """Each result of a real audit as JSON: its key, its entry and its stored proofs."""
+    with tempfile.TemporaryDirectory() as out:
+        workbook = Path(__file__).parent / "data" / "sample_workbook.py"
+        subprocess.run([sys.executable, "-m", "proofbook", "audit", workbook, "--out", out], check=True)
+        results, proofs = (
+            json.loads(Path(out, name).read_bytes()) for name in ("results.json", "proofs.json")
+        )
+    entries = {f"{book['id']}/{item['id']}": item for book in results["workbooks"] for item in book["items"]}
+    return [(key, json.dumps([entry, proofs["items"][key]])) for key, entry in entries.items()]
+
+
+def slots(container):
+    for key in container if isinstance(container, dict) else range(len(container)):
+        yield container, key
+        if isinstance(container[key], dict | list):
+            yield from slots(container[key])
+
+
+def read_reports(data):
+    """The bytes choose edits to a real result, since damaged JSON seldom gets past the JSON reader."""
+    choices = atheris.FuzzedDataProvider(data)
+    key, text = choices.PickValueInList(real_results())
+    parts = json.loads(text)
+    places = list(slots(parts))
+    for _ in range(choices.ConsumeIntInRange(1, 3)):
+        (container, at), (other, there) = choices.PickValueInList(places), choices.PickValueInList(places)
+        values = [
+            json.loads(json.dumps(other[there])),
+            choices.ConsumeIntInRange(-1, 99),
+            None,
+            [],
+            {},
+            "",
+            0.5,
+        ]
+        container[at] = choices.PickValueInList(values)
+    replayed(key, *parts)
+
+
+def report_seeds():
+    return [bytes([number]) * 24 for number in range(len(real_results()))]
+
+
+TARGETS = {
+    "claims": (read_claims, claim_seeds),
+    "proofs": (read_proofs, proof_seeds),
+    "reports": (read_reports, report_seeds),
+}
 
 if __name__ == "__main__":
     target, seeds = TARGETS[sys.argv[1]]

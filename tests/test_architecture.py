@@ -1,6 +1,7 @@
 """Imports go one way, and the trusted code imports only what it is allowed to."""
 
 import ast
+import re
 import sys
 from functools import cache
 from importlib.util import resolve_name
@@ -99,3 +100,29 @@ def test_nothing_needs_posix():
     for module in MODULES:
         assert not set(imports(module)) & POSIX_ONLY, module
         assert not {getattr(node, "attr", "") for node in nodes(module)} & {"SIGALRM", "SIGKILL", "fork"}
+
+
+def trusted_parts():
+    """What the kernel and the replay import, by the rows of the table in the docs."""
+    kernel = {module for module in reached_from("kernel") if module in MODULES}
+    replay = {module for module in reached_from("replay") if module in MODULES} - kernel
+    facts = {module for module in kernel if module.startswith("proofbook.kernel.facts")}
+    by_part = {part: {m for m in kernel if part_of(m) == part} for part in ("kernel", "language", "numerics")}
+    return {
+        "Rules": by_part["kernel"] - facts,
+        "Facts": facts,
+        "Terms": by_part["language"],
+        "Enclosures": by_part["numerics"],
+        "Replay": replay,
+    }
+
+
+def test_the_docs_list_the_trusted_code_and_its_size():
+    page = (ROOT.parent / "docs" / "replay.md").read_text(encoding="utf-8")
+    for name, modules in trusted_parts().items():
+        row = re.search(rf"^\| {name} \|(.*)\| ([\d,]+) \|$", page, re.MULTILINE)
+        lines = sum(len(MODULES[module].read_bytes().splitlines()) for module in modules)
+        assert abs(int(row[2].replace(",", "")) - lines) <= lines / 10, f"{name} has {lines} lines"
+        listed = re.findall("`(.*?)`", row[1])
+        for path in [MODULES[module].relative_to(ROOT / "proofbook") for module in modules]:
+            assert path.as_posix() in listed or f"{path.parent.as_posix()}/" in listed, path
