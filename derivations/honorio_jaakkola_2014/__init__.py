@@ -9,6 +9,7 @@ from . import three_points
 from . import sub_gaussian
 from . import chernoff
 from . import lambert
+from . import remarks
 from . import gibbs
 from . import bayes
 from . import gibbs_chernoff
@@ -16,5 +17,6 @@ from . import appendix_a
 from . import squares
 from . import appendix_b
 from . import appendix_b_chain
+from . import teaching
 
 __all__ = ["book"]

@@ -20,7 +20,7 @@ from proofbook import (
     zero,
 )
 
-from .notation import F, Sigma, book, fisher, mu, w, z
+from .notation import F, Sigma, book, mu, w, z
 from .preliminaries import definite_form
 
 u, x = symbols("u x", Vectors("n"))
@@ -142,18 +142,4 @@ def wrong_side(proof: Script) -> None:
     proof.have(d_squared <= 0, by=fact("sup_is_upper_bound")(**mistakes, y=mu))
 
 
-fisher_direction = inverse(Sigma) @ mu
-
-
-@book.claim(
-    "best-fisher",
-    (F <= mu @ fisher_direction) & Eq(fisher(fisher_direction, mu, Sigma), mu @ fisher_direction),
-    given=[positive_definite(Sigma), w @ mu > 0],
-    title="Fisher's discriminant has the best bound",
-    at="section 1, the closed form for the bound on the best classifier",
-)
-def best_fisher(proof: Script) -> None:
-    """The largest F is the squared length of the mean in the metric of the covariance."""
-    proof.use(definite_form)
-    proof.have(F <= mu @ fisher_direction, by=completing_the_square(u=best / 2 * w, x=mu))
-    proof.have(Eq(fisher_direction @ Sigma @ fisher_direction, mu @ fisher_direction))
+book.covers("eq. (36)", appendix_a)

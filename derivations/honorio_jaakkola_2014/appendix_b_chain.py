@@ -170,3 +170,5 @@ book.finding(
     transcription="Possibly: the line would hold with |t| for t.",
     repair=eq_37_centred,
 )
+
+book.covers("eq. (37)", eq_37, eq_37_centred)

@@ -23,7 +23,7 @@ from proofbook import (
 
 from .chebyshev import theorem_1
 from .chernoff import theorem_4
-from .gibbs import FINITE, GIBBS, alpha, second_moment
+from .gibbs import FINITE, GIBBS, alpha, gibbs_moments, second_moment, theorem_6
 from .notation import (
     DATA,
     F_Q,
@@ -203,3 +203,10 @@ book.finding(
     transcription="No: the remark is in prose.",
     repair=normalising_keeps_the_risk,
 )
+
+book.covers(
+    "eq. (15)", bayes_twice_gibbs, mean_classifier_bound, note="The definition of the Bayes classifier."
+)
+book.covers("eq. (16)", normalising, note="The definition of the ellipsoid H.")
+book.covers("eq. (17)", gibbs_moments, note="The definition of the Gibbs-Fisher function.")
+book.covers("eq. (18)", theorem_6)

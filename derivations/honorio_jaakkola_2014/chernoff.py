@@ -1,6 +1,6 @@
 """Theorem 4: the Chernoff bound on the risk, and a sharper one which shows that it is never attained."""
 
-from proofbook import E, Eq, Iff, P, Script, abbreviate, define, exp, indicator, symbols
+from proofbook import E, Eq, Iff, P, Rational, Script, abbreviate, define, exp, indicator, symbols
 from proofbook.toolbox import chernoff
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, is_sub_gaussian, mu, mu_s, risk, sigma_s, w, z
@@ -129,3 +129,17 @@ theorem_4_strict = book.theorem(
     example=COIN,
     by=[definite_form, theorem_4_sharp, sharper_than_chernoff(F=F)],
 )
+
+crossing = book.claim(
+    "chebyshev-against-chernoff",
+    ((f <= Rational(25128, 10000)) >> (1 / (1 + f) < exp(-f / 2)))
+    & ((f >= Rational(25129, 10000)) >> (exp(-f / 2) < 1 / (1 + f))),
+    given=[f > 0],
+    title="Theorem 4 improves on Theorem 1 only from F = 2.5129 on",
+    at="Theorems 1 and 4",
+    intuition="The two bounds agree at F = 0, where the exponential falls only half as fast.",
+)
+
+book.covers("eq. (11)", margin_generating_function, note="Definition 3.")
+book.covers("eq. (12)", theorem_4, theorem_4_strict, theorem_4_sharp)
+book.covers("eq. (13)", theorem_4)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from proofbook import (
+    And,
     E,
     Eq,
     Exists,
@@ -32,8 +33,24 @@ from proofbook.toolbox import chernoff
 
 from .chernoff import best_rate
 from .gibbs import FINITE, GIBBS, SUBSTITUTE, alpha, both, gibbs_moments, mu_s, s, second_moment, variance
-from .notation import ANY_LAW, DATA, F_Q, SUPPORT, Q, Sigma, Z, book, gibbs_risk, is_labelled, mu, w, z
-from .preliminaries import a, coin, cosh_bound
+from .notation import (
+    ANY_LAW,
+    DATA,
+    F_Q,
+    SUPPORT,
+    Q,
+    Sigma,
+    Z,
+    book,
+    gibbs_risk,
+    is_labelled,
+    is_sub_gaussian,
+    mu,
+    on_H,
+    w,
+    z,
+)
+from .preliminaries import a, coin, coin_is_sub_gaussian, cosh_bound
 
 H = function("H", Vectors("n"), Statements)
 c, t = symbols("c t")
@@ -181,3 +198,24 @@ book.finding(
     transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
     repair=theorem_11_repaired,
 )
+
+# A margin that is far from 0, and a posterior that points the wrong way one time in fifty.
+far, length = Rational(399, 40), Rational(40, 401)
+STRAY = {
+    Z: coin.subs(a, far),
+    mu: vector(far),
+    Sigma: matrix([1]),
+    Q: finite({vector(length): Rational(49, 50), vector(-length): Rational(1, 50)}),
+}
+book.claim(
+    "definition-3-is-not-enough",
+    And(*DATA, is_sub_gaussian(Z), on_H(Q), alpha > 0, gibbs_risk > exp(-F_Q / 2)).subs(STRAY),
+    title="Definition 3 cannot take the place of Definition 10",
+    at="Theorems 11 and 14",
+    intuition="A rare classifier that always errs makes the Gibbs margin skewed, however light the tails of "
+    "the data. So what Theorem 14 estimates, under Definition 3, need not bound the Gibbs risk.",
+    by=coin_is_sub_gaussian(a=far),
+)
+
+book.covers("eq. (27)", theorem_11, note="Definition 10.")
+book.covers("eq. (28)", theorem_11, theorem_11_repaired)

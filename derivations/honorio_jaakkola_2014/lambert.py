@@ -228,3 +228,5 @@ book.finding(
     transcription="Unlikely: the printed q does solve the equation that the proof sets up.",
     repair=theorem_4_strict,
 )
+
+book.covers("eq. (14)", theorem_5, eq_14)

@@ -232,3 +232,7 @@ eq_6 = book.theorem(
     intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not cited.",
     by=[eq_6_supremum, eq_6_attained],
 )
+
+book.covers("eq. (6)", eq_6)
+book.covers("eq. (7)", theorem_1)
+book.covers("eq. (8)", theorem_1)

@@ -102,7 +102,7 @@ eq_5_scale = book.claim(
     intuition="Both the squared mean and the variance of the margin grow with the square of the factor.",
 )
 
-book.claim(
+eq_3 = book.claim(
     "eq-3",
     Iff(Ne(sign(y), sign(x)), y * x <= 0),
     given=[Eq(y, 1) | Eq(y, -1)],
@@ -150,3 +150,12 @@ def margin_generating_function(proof: Script) -> None:
     proof.use(margin_moments(w=u))
     proof.have(eq_11.subs(w, u), by=specialise(is_sub_gaussian(Z), u))
     proof.conclude([rewrite(Var(u @ z, (z, Z)), u @ Sigma @ u), rewrite(E(u @ z, (z, Z)), u @ mu)])
+
+
+book.covers(
+    "eq. (1)", note="The usual form of a generalisation bound, quoted as background. It claims nothing."
+)
+book.covers("eq. (2)", note="The definition of a linear classifier.")
+book.covers("eq. (3)", eq_3)
+book.covers("eq. (4)", margin_moments, note="The definition of the mean and the covariance.")
+book.covers("eq. (5)", eq_5_scale, note="The definition of the Fisher function.")

@@ -1,9 +1,55 @@
 """How far the results of section 3 reach: Fisher's discriminant, and data that really carry a label."""
 
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    Instance,
+    Laws,
+    Ne,
+    Rational,
+    Script,
+    Vectors,
+    abbreviate,
+    almost_surely,
+    define,
+    exp,
+    false,
+    finite,
+    inverse,
+    log,
+    matrix,
+    positive_definite,
+    rewrite,
+    symbols,
+    vector,
+)
 from proofbook.toolbox import cauchy_schwarz_dual
 
 from .minimax import attains, eq_6
-from .preliminaries import a, coin, coin_is_sub_gaussian, definite_form, margin_generating_function, margin_moments
+from .notation import (
+    DATA,
+    F,
+    Sigma,
+    Z,
+    book,
+    fisher,
+    has_moments,
+    is_labelled,
+    is_sub_gaussian,
+    mu,
+    risk,
+    w,
+    z,
+)
+from .preliminaries import (
+    a,
+    coin,
+    coin_is_sub_gaussian,
+    definite_form,
+    margin_generating_function,
+    margin_moments,
+)
 
 u = symbols("u", Vectors("n"))
 half = Rational(1, 2)
@@ -62,7 +108,10 @@ labelled = symbols("V", Laws(Vectors("n")))
 def only_the_bias(proof: Script) -> None:
     label, values = vector(0, 1) @ z_2, {Z: Z_2, **UNEVEN}
     with proof.fix(Z_2, given=[(is_labelled(Z) & attains).subs(values)]):
-        proof.have(Eq(E(label, (z_2, Z_2)), half), by=margin_moments(Z=Z_2, mu=UNEVEN[mu], Sigma=UNEVEN[Sigma], w=UNEVEN[w]))
+        proof.have(
+            Eq(E(label, (z_2, Z_2)), half),
+            by=margin_moments(Z=Z_2, mu=UNEVEN[mu], Sigma=UNEVEN[Sigma], w=UNEVEN[w]),
+        )
         proof.have(Eq(risk.subs(values), (1 - E(label, (z_2, Z_2))) / 2))
         proof.have(false)
 

@@ -1,10 +1,13 @@
 """Figures and exercises for the bounds on the risk and for the appendices."""
 
+from proofbook import Eq, Rational, e, erfc, exp, indicator, sqrt, symbols
+
 from .appendix_a import appendix_a
 from .appendix_b import appendix_b_series, closed_form, eq_37, eq_37_centred, sigma
 from .chebyshev import theorem_1
 from .chernoff import crossing, sharper, theorem_4
 from .lambert import lambert_identity, q_lower, q_upper
+from .notation import book
 from .three_points import eps, q_eps, theorem_2_witness
 
 F, C, s, t, x, p, a, v, mu = symbols("F C s t x p a v mu")
@@ -69,7 +72,10 @@ book.figure(
     x=(mu, 0, 3),
     y=(0, 6),
     sliders=[(t, -0.25, 0.25, 0.25)],
-    curves={"left side": exp(t * mu**2 / (1 - 2 * t) - t * (1 + mu**2)) / sqrt(1 - 2 * t), "right side": exp(16 * t**2)},
+    curves={
+        "left side": exp(t * mu**2 / (1 - 2 * t) - t * (1 + mu**2)) / sqrt(1 - 2 * t),
+        "right side": exp(16 * t**2),
+    },
     crossings=[("left side", "right side")],
 )
 

@@ -258,3 +258,6 @@ book.finding(
     transcription="Quite possibly: it is a single sign.",
     repair=sign_repaired,
 )
+
+book.covers("eq. (9)", theorem_2, theorem_2_repaired)
+book.covers("eq. (10)", eq_10, theorem_2_witness)
