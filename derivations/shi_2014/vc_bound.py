@@ -1,0 +1,294 @@
+"""The growth-function bound and the VC bound.
+
+Symmetrisation replaces the risk by random signs. Given the sample, the class then acts only through its
+labellings, which are finitely many, so a maximum over them can be bounded by their sum.
+"""
+
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    ForAll,
+    Integers,
+    Lambda,
+    Ne,
+    P,
+    Product,
+    Rational,
+    Reals,
+    Script,
+    Sum,
+    Sup,
+    between,
+    define,
+    e,
+    exp,
+    fact,
+    first,
+    function,
+    indicator,
+    log,
+    sample,
+    second,
+    sequence,
+    signs,
+    specialise,
+    sqrt,
+    symbols,
+    toolbox,
+)
+
+from .growth import (
+    growth,
+    growth_positive,
+    growth_range,
+    labellings,
+    one_classifier,
+    one_of_the_labellings,
+    outputs,
+    random_labels,
+    realises,
+    s,
+    shattering_needs_a_member,
+    two_constants,
+    x,
+)
+from .labellings import any_class, each, h, tau
+from .notation import (
+    CLASS_READING,
+    SAMPLE_READING,
+    D,
+    G,
+    S,
+    binary_class,
+    book,
+    confidence,
+    delta,
+    empirical_risk,
+    epsilon,
+    example,
+    i,
+    loss,
+    n,
+    nonempty_class,
+    random_signs,
+    risk,
+    sigma,
+    theta,
+    training_set,
+    z,
+)
+from .sauer import growth_increases, sauer_polynomial
+
+t, a, c = symbols("t"), function("a", Integers, Reals), function("c", Integers, Reals, Reals)
+a_class = [n >= 1, binary_class, nonempty_class]
+
+
+@book.lemma(
+    "signed-average",
+    E(exp(t * Sum(sigma[i] * a(i), (i, 1, n)) / n), random_signs) <= exp(t**2 / (2 * n)),
+    given=[n >= 1, each(between(a(i), -1, 1), n)],
+    title="The generating function of a randomly signed average",
+)
+def signed_average(proof: Script) -> None:
+    """The signs are independent, and Hoeffding's lemma bounds the factor that each contributes."""
+    with proof.fix(i, given=[between(i, 1, n)]):
+        proof.start(E(exp(t * s * a(i) / n), (s, signs)))
+        proof.le(
+            exp((t * a(i) / n) ** 2 / 2),
+            by=toolbox.hoeffding_lemma(X=s, t=t * a(i) / n, a=-1, b=1).under(s, signs),
+        )
+        proof.le(exp(t**2 / (2 * n**2)))
+    with proof.fix(sigma):
+        proof.use(fact("exp_sum")(f=Lambda(i, t * sigma[i] * a(i) / n), a=1, b=n))
+    proof.start(E(exp(t * Sum(sigma[i] * a(i), (i, 1, n)) / n), random_signs))
+    proof.eq(E(Product(exp(t * sigma[i] * a(i) / n), (i, 1, n)), random_signs))
+    proof.eq(Product(E(exp(t * s * a(i) / n), (s, signs)), (i, 1, n)))
+    proof.le(Product(exp(t**2 / (2 * n**2)), (i, 1, n)))
+    proof.eq(exp(t**2 / (2 * n)), by=fact("exp_sum")(f=Lambda(i, t**2 / (2 * n**2)), a=1, b=n))
+
+
+def correlation(labels: Any) -> Any:
+    return Sum(sigma[i] * c(i, labels[i]), (i, 1, n)) / n
+
+
+best_correlation = Sup(correlation(outputs(theta)), theta, G(theta))
+
+
+@book.lemma(
+    "maximum-over-labellings",
+    E(exp(t * best_correlation), random_signs) <= labellings(x, n) * exp(t**2 / (2 * n)),
+    given=[*a_class, t > 0, ForAll((i, s), between(c(i, s), -1, 1))],
+    title="The best correlation with noise, by the number of labellings",
+    example={**one_classifier, c: Lambda((i, s), 0)},
+)
+def maximum_over_labellings(proof: Script) -> None:
+    """The largest of finitely many positive terms is at most their sum, and each term is a signed average."""
+    counted = indicator(realises(tau, x, n)) * exp(t * correlation(tau))
+    total = 2**n * E(counted, random_labels)
+    with proof.almost_surely(*random_signs):
+        with proof.fix(theta, given=[G(theta)]) as each_member:
+            proof.have(
+                exp(t * correlation(outputs(theta))) <= total,
+                by=one_of_the_labellings(w=Lambda((i, s), t * sigma[i] * c(i, s) / n)),
+            )
+        proof.obtain(theta, G(theta))
+        proof.have(total > 0, by=specialise(each_member, theta))
+        proof.have(best_correlation <= log(total) / t)
+        proof.have(exp(t * best_correlation) <= total)
+    with proof.fix(tau):
+        proof.use(signed_average(a=Lambda(i, c(i, tau[i]))))
+        proof.have(
+            Eq(
+                E(counted, random_signs),
+                indicator(realises(tau, x, n)) * E(exp(t * correlation(tau)), random_signs),
+            )
+        )
+        proof.have(E(counted, random_signs) <= indicator(realises(tau, x, n)) * exp(t**2 / (2 * n)))
+    proof.start(E(exp(t * best_correlation), random_signs))
+    proof.le(2**n * E(counted, random_signs, random_labels))
+    exchange = fact("fubini")(D=sample(signs, n), R=sample(signs, n), h=Lambda((sigma, tau), counted))
+    proof.eq(2**n * E(counted, random_labels, random_signs), by=exchange)
+    proof.le(labellings(x, n) * exp(t**2 / (2 * n)))
+
+
+centred = Lambda((theta, z), loss(theta, z) - Rational(1, 2))
+worst_gap = define(
+    r"\Phi", Sup(E(centred(theta, z), example) - Sum(centred(theta, S[i]), (i, 1, n)) / n, theta, G(theta))
+)
+
+
+@book.lemma(
+    "growth-generating-function",
+    E(exp(t * worst_gap), training_set) <= growth(n) * exp(t**2 / (2 * n)),
+    given=[*a_class, t > 0],
+    title="The generating function of the worst gap",
+    example=one_classifier,
+)
+def generating_function(proof: Script) -> None:
+    """Phi is the most by which a risk exceeds its training error. Centring the loss at 1/2 leaves it
+    unchanged, and pays for the factor 2 of symmetrisation."""
+    noise = Sup(2 * Sum(sigma[i] * centred(theta, S[i]), (i, 1, n)) / n, theta, G(theta))
+    with proof.fix(S):
+        inputs = sequence(first(S[i]), i)
+        disagreement = Lambda((i, s), 2 * indicator(Ne(s, second(S[i]))) - 1)
+        proof.start(E(exp(t * noise), random_signs))
+        proof.le(
+            labellings(inputs, n) * exp(t**2 / (2 * n)), by=maximum_over_labellings(x=inputs, c=disagreement)
+        )
+        proof.le(growth(n) * exp(t**2 / (2 * n)), by=growth_range(x=inputs))
+    proof.start(E(exp(t * worst_gap), training_set))
+    proof.le(
+        E(exp(t * noise), training_set, random_signs),
+        by=fact("symmetrisation")(f=centred, G=G, D=D, phi=Lambda(s, exp(t * s)), a=-1, b=1),
+    )
+    proof.le(growth(n) * exp(t**2 / (2 * n)))
+
+
+def all_within(radius: Any) -> Any:
+    return ForAll(theta, risk(theta) <= empirical_risk(theta) + radius, where=G(theta))
+
+
+def holds_within(radius: Any) -> Any:
+    return P(all_within(radius), training_set)
+
+
+sharp_radius = sqrt(2 * (log(growth(n)) + log(1 / delta)) / n)
+growth_radius = 2 * sqrt(2 * (log(growth(2 * n)) + log(2 / delta)) / n)
+vc_radius = 2 * sqrt(2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
+GROWTH_READINGS = [CLASS_READING, SAMPLE_READING, "The class has a member, or log S would have no value."]
+
+
+@book.lemma(
+    "growth-tail",
+    holds_within(epsilon) >= 1 - growth(n) * exp(-n * epsilon**2 / 2),
+    given=[*a_class, epsilon > 0],
+    title="The tail bound by the growth function",
+    example=one_classifier,
+)
+def growth_tail(proof: Script) -> None:
+    """Chernoff's bound for the worst gap, at the best rate."""
+    rate = n * epsilon
+    with proof.fix(S, theta, given=[G(theta)]):
+        proof.have(Eq(E(centred(theta, z), example), risk(theta) - Rational(1, 2)))
+        proof.have(risk(theta) - empirical_risk(theta) <= worst_gap)
+    with proof.fix(S):
+        with proof.assume(worst_gap < epsilon):
+            proof.have(all_within(epsilon))
+        proof.have(1 - indicator(all_within(epsilon)) <= indicator(worst_gap >= epsilon))
+    proof.use(generating_function(t=rate))
+    proof.start(1 - holds_within(epsilon))
+    proof.le(P(worst_gap >= epsilon, training_set))
+    chernoff = toolbox.chernoff(X=worst_gap, c=epsilon, t=rate).under(*training_set)
+    proof.le(exp(-rate * epsilon) * E(exp(rate * worst_gap), training_set), by=chernoff)
+    proof.le(growth(n) * exp(-n * epsilon**2 / 2))
+
+
+@book.theorem(
+    "growth-bound-sharpened",
+    holds_within(sharp_radius) >= 1 - delta,
+    given=[*a_class, *confidence],
+    title="The growth-function bound, at under half the radius",
+    at="VC dimension (3), sharpened",
+    readings=GROWTH_READINGS,
+    example=one_classifier,
+)
+def growth_bound_sharpened(proof: Script) -> None:
+    """Set the tail bound equal to delta, and solve for the deviation."""
+    proof.use(growth_positive)
+    proof.have(log(growth(n)) + log(1 / delta) > 0)
+    proof.have(Eq(growth(n) * exp(-n * sharp_radius**2 / 2), delta))
+    proof.conclude(growth_tail(epsilon=sharp_radius))
+
+
+@book.theorem(
+    "growth-bound",
+    holds_within(growth_radius) >= 1 - delta,
+    given=[*a_class, *confidence],
+    title="The growth-function bound",
+    at="VC dimension (3), Theorem (Growth function bound)",
+    readings=GROWTH_READINGS,
+    example=one_classifier,
+)
+def growth_bound(proof: Script) -> None:
+    """An infinite class behaves like a finite one that has as many members as it has labellings. The printed
+    radius is more than twice what is needed."""
+    proof.use(growth_positive)
+    proof.use(growth_increases(m=2 * n))
+    proof.have(log(growth(n)) + log(1 / delta) >= 0)
+    proof.have(log(growth(n)) + log(1 / delta) <= log(growth(2 * n)) + log(2 / delta))
+    proof.have(2 * sharp_radius <= growth_radius)
+    proof.start(holds_within(growth_radius))
+    proof.ge(holds_within(sharp_radius))
+    proof.ge(1 - delta, by=growth_bound_sharpened)
+
+
+@book.theorem(
+    "vc-bound",
+    holds_within(vc_radius) >= 1 - delta,
+    given=[binary_class, any_class.has_vc_dimension(h), h >= 1, n >= h, *confidence],
+    as_printed=True,
+    title="The VC bound",
+    at="VC dimension (3), Theorem (VC bound)",
+    readings=[
+        CLASS_READING,
+        SAMPLE_READING,
+        "The condition n >= h is from the line above the theorem.",
+        "The bound divides by h, so h >= 1 is understood.",
+    ],
+    example=two_constants,
+)
+def vc_bound(proof: Script) -> None:
+    """By Sauer's lemma the logarithm of the growth function is only about h log n."""
+    proof.use(shattering_needs_a_member(n=h), aside=True)
+    proof.use(growth_positive(n=2 * n), aside=True)
+    proof.use(sauer_polynomial(n=2 * n), at="VC dimension (3), between the theorems")
+    proof.start(log(growth(2 * n)))
+    proof.le(log((2 * e * n / h) ** h))
+    proof.eq(h * log(2 * e * n / h))
+    proof.have(log(growth(2 * n)) + log(2 / delta) >= 0, aside=True)
+    proof.have(growth_radius <= vc_radius)
+    proof.start(holds_within(vc_radius))
+    proof.ge(holds_within(growth_radius))
+    proof.ge(1 - delta, by=growth_bound)
