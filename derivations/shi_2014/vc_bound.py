@@ -213,10 +213,8 @@ def growth_tail(proof: Script) -> None:
     with proof.fix(S, theta, given=[G(theta)]):
         proof.have(Eq(E(centred(theta, z), example), risk(theta) - Rational(1, 2)))
         proof.have(risk(theta) - empirical_risk(theta) <= worst_gap)
-    with proof.fix(S):
-        with proof.assume(worst_gap < epsilon):
-            proof.have(all_within(epsilon))
-        proof.have(1 - indicator(all_within(epsilon)) <= indicator(worst_gap >= epsilon))
+    with proof.fix(S, given=[worst_gap < epsilon]):
+        proof.have(all_within(epsilon))
     proof.use(generating_function(t=rate))
     proof.start(1 - holds_within(epsilon))
     proof.le(P(worst_gap >= epsilon, training_set))

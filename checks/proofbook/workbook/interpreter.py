@@ -256,7 +256,11 @@ def _induction(engine: Engine, goal: Goal, rest: Tactic, n: Term, start: Term) -
     statement = general.goal.conclusion
     general.step("keep", (tuple(h for h in goal.hypotheses if n not in h.free),))
     general.step("suppose")
-    proof = general.finish(_required(general.goal, "induction", (n, start), engine.prove, rest))
+
+    def base(first: Goal) -> Proof | None:
+        return by(first, "assumption") or rest(first)
+
+    proof = general.finish(_required(general.goal, "induction", (n, start), engine.prove, base, rest))
     if proof is None:
         return None
     forward = Forward(goal)

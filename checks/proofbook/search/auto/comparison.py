@@ -210,13 +210,13 @@ def _by_events(engine: Engine, goal: Goal) -> Proof | None:
     parts = _linear(sides[1] - sides[0], lambda term: term.op == "indicator", b.ONE) if sides else []
     if all(context.is_plain(event) for _, event in parts):
         return None
-    factor, event = min(
-        parts,
-        key=lambda part: (
-            normal(part[0]).op != "num" or normal(part[0]).data > 0,
-            not context.is_plain(part[1]),
-        ),
-    )
+
+    def urgency(part: tuple[Term, Term]) -> tuple[bool, bool]:
+        # Of the events that help, prove the one with a quantifier: to deny it would hide its witness.
+        may_help = normal(part[0]).op != "num" or normal(part[0]).data > 0
+        return may_help, context.is_plain(part[1]) == may_help
+
+    factor, event = min(parts, key=urgency)
     statement, forward = event.args[0], Forward(goal)
     if_true, if_false = (replace(goal.conclusion, {event: value}) for value in (b.ONE, b.ZERO))
     if normal(factor).op == "num" and normal(factor).data > 0:
