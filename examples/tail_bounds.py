@@ -56,7 +56,7 @@ book.figure(
 )
 
 
-coin = {Pr: signs, X: Lambda(s, 1 + s), mu: 1, sigma: 1}
+coin = {Pr: signs, X: Lambda(s, 2 + 3 * s), mu: 2, sigma: 3}
 
 
 @book.theorem(
@@ -98,10 +98,10 @@ book.figure(
     crossings=[("Chebyshev", "Chernoff")],
 )
 
-roots = [exp(LambertW(-(eps**2) / 4, branch)) for branch in (0, -1)]
+principal, lower = (LambertW(-(eps**2) / 4, branch) for branch in (0, -1))
 lambert = book.lemma(
     "lambert",
-    Eq(roots[0] * log(roots[0]), -(eps**2) / 4),
+    Eq(principal * exp(principal), -(eps**2) / 4),
     given=[eps > 0, eps < 1],
     title="A root from Lambert's function",
 )
@@ -112,7 +112,7 @@ book.figure(
     x=(eps, 0.01, 1.2),
     y=(0, 1),
     y_label="q",
-    curves={"branch 0": roots[0], "branch −1": roots[1]},
+    curves={"branch 0": exp(principal), "branch −1": exp(lower)},
     shade={"1 − 2q is a probability": (0, Rational(1, 2))},
 )
 
@@ -121,8 +121,9 @@ book.figure(
 growth = Sum(binomial(n, k), (k, 0, d))
 lines = book.lemma(
     "four-points",
-    growth.subs({n: 4, d: 3}) < 2**4,
+    1 + 4 + binomial(4, 2) + binomial(4, 3) < Rational(2) ** 4,
     title="Four points have too many labellings",
+    intuition="Lines shatter three points. Sauer's sum then allows 15 labellings of four, and there are 16.",
     at="section 2",
 )
 book.labellings(

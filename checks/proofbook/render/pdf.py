@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,12 +19,12 @@ from proofbook.render.index import Index
 _TRIAL = b'#for source in json(bytes(sys.inputs.data)) { let _ = eval(source, mode: "math") }'
 
 
-def _formulas(data: Any) -> Iterator[dict[str, Any]]:
+def formulas_in(data: Any) -> Iterator[dict[str, Any]]:
     if isinstance(data, dict) and "latex" in data:
         yield data
     elif isinstance(data, dict | list):
         for part in data.values() if isinstance(data, dict) else data:
-            yield from _formulas(part)
+            yield from formulas_in(part)
 
 
 def _bar(match: re.Match[str]) -> str:
@@ -72,23 +73,35 @@ def _widths(table: Block) -> list[int]:
     return [min(size, 60) if size > 18 or size == max(longest) else 0 for size in longest]
 
 
+def add_typst(blocks: list[Block]) -> None:
+    """Give each formula its Typst notation, or None if it must be shown as plain text."""
+    formulas = list(formulas_in(blocks))
+    sources = {latex: _convert(latex) for latex in dict.fromkeys(f["latex"] for f in formulas) if latex}
+    with _compiler() as compiler:
+        accepted = _accepted(compiler, [source for source in sources.values() if source])
+    for formula in formulas:
+        source = sources.get(formula["latex"])
+        formula["typst"] = source if source in accepted else None
+
+
+@contextmanager
+def _compiler() -> Iterator[typst.Compiler]:
+    """It can read no file, and uses only the fonts that come with it."""
+    with TemporaryDirectory() as empty:
+        yield typst.Compiler(root=empty, ignore_system_fonts=True)
+
+
 def pdf_document(index: Index) -> bytes:
     blocks = list(report_blocks(index, in_full=True))
+    add_typst(blocks)
     for block in [inner for outer in blocks for inner in outer.get("blocks", [outer])]:
         if block["kind"] == "table":
             block["widths"] = _widths(block)
-    formulas = list(_formulas(blocks))
-    sources = {latex: _convert(latex) for latex in dict.fromkeys(f["latex"] for f in formulas) if latex}
+    origins = [book["source"] for book in index.books if book["source"]]
+    first = next(block["anchor"] for block in blocks if block["kind"] == "heading")
+    data = {"title": index.title, "first": first, "sources": origins, "blocks": blocks}
     template = (files("proofbook.render") / "templates" / "report.typ").read_bytes()
-    with TemporaryDirectory() as empty:
-        compiler = typst.Compiler(root=empty, ignore_system_fonts=True)
-        accepted = _accepted(compiler, [source for source in sources.values() if source])
-        for formula in formulas:
-            source = sources.get(formula["latex"])
-            formula["typst"] = source if source in accepted else None
-        origins = [book["source"] for book in index.books if book["source"]]
-        first = next(block["anchor"] for block in blocks if block["kind"] == "heading")
-        data = {"title": index.title, "first": first, "sources": origins, "blocks": blocks}
+    with _compiler() as compiler:
         document = compiler.compile(template, format="pdf", sys_inputs={"data": json.dumps(data)})
     assert isinstance(document, bytes)
     return document

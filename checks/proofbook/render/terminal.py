@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -29,13 +30,26 @@ def _joined(formulas: Iterable[Formula]) -> str:
     return ",  ".join(formula["text"] for formula in formulas)
 
 
+@dataclass(frozen=True)
+class _Trimmed:
+    """A table without the spaces that pad its lines out."""
+
+    table: RenderableType
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for segments in console.render_lines(self.table, options, pad=False):
+            line = Text.assemble(*[(segment.text, segment.style or "") for segment in segments], no_wrap=True)
+            line.rstrip()
+            yield line
+
+
 def _grid(rows: Iterable[tuple[str | Text, ...]], indent: int = 2) -> RenderableType:
     grid, kept = Table.grid(padding=(0, 2)), [row for row in rows if row[-1]]
     for column in range(len(kept[0]) if kept else 0):
         grid.add_column(no_wrap=column < len(kept[0]) - 1, overflow="fold")
     for row in kept:
         grid.add_row(*[_text(cell) if isinstance(cell, str) else cell for cell in row])
-    return Padding(grid, (0, 0, 0, indent), expand=False) if kept else Group()
+    return _Trimmed(Padding(grid, (0, 0, 0, indent), expand=False)) if kept else Group()
 
 
 def _context(about: Item | Exercise) -> list[tuple[str, str]]:

@@ -138,6 +138,10 @@ class _Grader:
         checked = self.check(theirs if same else mine)
         if checked["verdict"] not in STANDS:
             return self._failure(checked, "With this answer the line")
+        if same and mine != theirs:
+            return Grade(
+                "correct", "The answer is proved equal to the solution, whose line is proved.", checked
+            )
         if same or mine.op == "eq":
             return Grade("correct", "With this answer the line is proved.", checked)
         sharp = self.check(_as_sharp(mine, theirs))["verdict"]

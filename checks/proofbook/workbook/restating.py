@@ -11,8 +11,11 @@ import sympy
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import unfold
 from proofbook.language.signature import RELATIONS
+from proofbook.language.sorts import REAL
 from proofbook.language.sympy_bridge import to_sympy
-from proofbook.language.terms import Term, subterms
+from proofbook.language.terms import Term, replace, subterms, var
+
+_RATIONAL = ("add", "sub", "neg", "mul", "div", "pow")
 
 
 def repeats(one: Term, other: Term) -> bool:
@@ -33,7 +36,18 @@ def restates(hypothesis: Term, conclusion: Term, despite: Term) -> bool:
 
 
 def _disguises(said: Term, asked: Term) -> bool:
-    return said == asked or _wraps(said, asked) or _rearranges(said, asked)
+    return (
+        said == asked or _wraps(said, asked) or _rearranges(said, asked) or _rearranges(*_opaque(said, asked))
+    )
+
+
+def _opaque(*relations: Term) -> list[Term]:
+    """With a variable for each root, logarithm and the like, which sympy would merge into its neighbours."""
+    parts = [
+        part for part in subterms(*relations) if part.args and part.sort == REAL and part.op not in _RATIONAL
+    ]
+    names = {part: var(f"part {place}") for place, part in enumerate(parts)}
+    return [replace(relation, names) for relation in relations]
 
 
 def _wraps(said: Term, asked: Term) -> bool:

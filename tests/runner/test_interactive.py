@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+import sympy
+
+from proofbook import Eq, Workbook, check, integers, symbols
+
+NOTEBOOK = Path(__file__).parents[2] / "examples" / "tour.ipynb"
+x = symbols("x")
+
+
+def test_text_gets_a_verdict_that_is_true_only_if_it_stands():
+    assert check("n^2 >= n", integers="n") and check("x^2 <= x", "0 < x < 1").verdict == "proved"
+    refuted = check("n^2 >= n")
+    assert not refuted and refuted.verdict == "refuted" and 0 < sympy.Rational(refuted.witness["n"]) < 1
+    assert repr(refuted).startswith("<refuted: n^2 >= n; witness n = ")
+    assert check("x > 0", ["x > 1", "x < 0"]).verdict == "vacuous"
+
+
+def test_expressions_keep_their_domains_and_sympy_symbols_their_assumptions():
+    conditional = check(Eq(x / x, 1))
+    assert not conditional and conditional.conditions == ["x != 0"]
+    p = sympy.Symbol("p", positive=True)
+    assert "as sympy evaluated it" in check(p + 1 / p >= 2)._repr_markdown_() and check(p + 1 / p >= 2)
+    n = integers("n")
+    assert check(n >= 1, given="n > 0")
+
+
+def test_a_result_is_no_stronger_than_what_it_rests_on():
+    book = Workbook("notebook")
+    false = book.lemma("false", x >= 1, given=[x > 0])
+
+    @book.theorem("leaning", x**2 >= 1, given=[x > 0])
+    def leaning(proof):
+        proof.use(false)
+
+    assert check(false).verdict == "refuted" and not check(leaning)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        (["x^2 >="], {}, "column 7"),
+        (["x > 0"], {"timeout": 0}, "timeout"),
+        ([x == x], {}, "already decided"),
+        ([x + 1], {}, "not a statement"),
+        ([x > 0], {"integers": "x"}, "applies to text"),
+    ],
+)
+def test_bad_input_says_why(arguments, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        check(*arguments, **options)
+
+
+def test_the_notebook_runs_and_shows_typeset_maths(monkeypatch):
+    nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
+    monkeypatch.setenv("PYTHONPATH", str(NOTEBOOK.parents[1] / "checks"))
+    notebook = nbclient.execute(nbformat.read(NOTEBOOK, 4), timeout=300)
+    shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", [])]
+    typeset = [data.get("text/markdown") or data["text/latex"] for data in shown]
+    assert len(typeset) == 6 and all("$" in text for text in typeset)
+    assert "refuted" in typeset[1] and "Our proof: 3 proved" in typeset[-1]
