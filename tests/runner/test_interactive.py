@@ -28,13 +28,10 @@ def test_expressions_keep_their_domains_and_sympy_symbols_their_assumptions():
 
 def test_a_result_is_no_stronger_than_what_it_rests_on():
     book = Workbook("notebook")
-    false = book.lemma("false", x >= 1, given=[x > 0])
-
-    @book.theorem("leaning", x**2 >= 1, given=[x > 0])
-    def leaning(proof):
-        proof.use(false)
-
-    assert check(false).verdict == "refuted" and not check(leaning)
+    taken = book.assumption("taken", x**2 >= 1, given=[x >= 1])
+    leaning = book.theorem("leaning", x**2 > 0, given=[x >= 1])
+    leaning(lambda proof: proof.use(taken))
+    assert check(leaning).verdict == "cited"
 
 
 @pytest.mark.parametrize(

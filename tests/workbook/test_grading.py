@@ -1,6 +1,6 @@
 import pytest
 
-from proofbook import E, Eq, Lambda, Pr, Rational, Var, Workbook, integers, random, signs, sqrt, symbols
+from proofbook import E, Eq, Lambda, Pr, Rational, Workbook, integers, random, signs, sqrt, symbols
 from proofbook.settings import Settings
 from proofbook.workbook import grading
 
@@ -15,11 +15,11 @@ TASKS = {
     "expand": {"kind": "next-line", "claim": Eq((x + 1) ** 2, C), "blank": C, "answer": x**2 + 2 * x + 1},
     "moment": {
         "kind": "next-line",
-        "given": [Eq(E(X), mu), Eq(Var(X), v)],
-        "claim": Eq(E(X**2), C),
+        "given": [Eq(E(X), mu), Eq(E(X**2), v)],
+        "claim": Eq(E((X - mu) ** 2), C),
         "blank": C,
-        "answer": v + mu**2,
-        "example": {Pr: signs, X: Lambda(s, 2 + 3 * s), mu: 2, v: 9},
+        "answer": v - mu**2,
+        "example": {Pr: signs, X: Lambda(s, 2 + 3 * s), mu: 2, v: 13},
     },
 }
 
@@ -60,8 +60,8 @@ def graded(name, text):
         ("expand", "(1 + x)^2", "wrong", "repeats"),
         ("expand", "x^2 + 1", "wrong", "false"),
         ("expand", "(x^3 + 2*x^2 + x)/x", "wrong", "undefined"),
-        ("moment", "mu*mu + v", "correct", "equal"),
-        ("moment", "v - mu^2", "wrong", "false"),
+        ("moment", "-mu*mu + v", "correct", "equal"),
+        ("moment", "v + mu^2", "wrong", "false"),
     ],
 )
 def test_grades(name, text, outcome, words):

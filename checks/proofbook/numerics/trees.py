@@ -25,7 +25,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
         name: getattr(_mp, name)
         for name in (
             *("sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
-            *("erf", "erfc", "gamma", "factorial", "binomial", "lambertw", "floor", "sign"),
+            *("erf", "erfc", "gamma", "factorial", "lambertw", "floor", "sign"),
         )
     },
     **{name: getattr(operator, name) for name in ("sub", "neg", "abs", "pow", "ne", "lt", "le", "gt", "ge")},
@@ -33,6 +33,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda *terms: _mp.fsum(terms),
     "mul": lambda *factors: _mp.fprod(factors),
     "div": operator.truediv,
+    "binomial": lambda n, k: 0 if _mp.isint(k) and k < 0 else _mp.binomial(n, k),
     "min": min,
     "max": max,
     "ceiling": _mp.ceil,

@@ -23,11 +23,12 @@ def render_report(results: Results, pdf: bool = False) -> dict[str, bytes]:
     from proofbook.render.markdown import markdown_files
     from proofbook.render.page import html_page
 
+    if pdf:
+        require_pdf()
     index = Index(results)
     files = {name: text.encode() for name, text in markdown_files(index).items()}
     files["index.html"] = html_page(index).encode()
     if pdf:
-        require_pdf()
         from proofbook.render.pdf import pdf_document
 
         files["report.pdf"] = pdf_document(index)

@@ -16,7 +16,7 @@ from proofbook.runner.teaching import add_teaching
 from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
 from proofbook.workbook.assembly import assemble
-from proofbook.workbook.book import Workbook
+from proofbook.workbook.book import BOOKS, Workbook
 
 # It is told how many pieces of work were just finished, and how many were just found.
 OnProgress = Callable[[int, int], None]
@@ -85,6 +85,9 @@ def _selected(books: Sequence[Workbook], only: Sequence[str]) -> list[str]:
     names = {item.key: (item.id, item.key, book.id) for book in books for item in book.items}
     if books and not names:
         raise LoadError(f"the workbook '{books[0].id}' states no results")
+    # A result that the workbooks borrow, as from the toolbox, is checked if its key is given.
+    borrowed = [item.key for book in BOOKS.values() for item in book.items if item.key not in names]
+    names |= {key: (key, key, key) for key in borrowed if key in only}
     known = sorted({name for aliases in names.values() for name in aliases})
     for name in only:
         if name not in known:

@@ -25,7 +25,7 @@ def command(id: str, paths: tuple[Path, ...], timeout: float) -> Status:
 
     from proofbook.render.terminal import result_view
     from proofbook.runner.audit import Request, run_audit
-    from proofbook.toolbox import book as toolbox
+    from proofbook.workbook.book import BOOKS
     from proofbook.workers import available_cores
 
     # An earlier audit's proofs save the search, but looking at a result must not create a folder.
@@ -34,8 +34,9 @@ def command(id: str, paths: tuple[Path, ...], timeout: float) -> Status:
     try:
         workbooks = workbook_paths(paths)
         own = {item.key: item for book in load_workbooks(workbooks) for item in book.items}
-        shared = {item.key: item for item in toolbox.items if all(item.id != o.id for o in own.values())}
-        item = find("result", id, shared | own, bool(paths))
+        ids = {item.id for item in own.values()}
+        borrowed = {i.key: i for book in BOOKS.values() for i in book.items if i.id not in ids or i.key == id}
+        item = find("result", id, borrowed | own, bool(paths))
         request = Request(
             workbooks, (item.key,), Settings(timeout), min(available_cores(), 8), cache, teaching=False
         )
