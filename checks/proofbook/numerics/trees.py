@@ -20,6 +20,14 @@ MAX_TERMS = 10_000
 _mp = mpmath.mp.clone()
 _mp.dps = 20
 
+
+def _binomial(n: Any, k: Any) -> Any:
+    """With the domain that it has in a claim, where mpmath would take a limit."""
+    if _mp.isint(k):
+        return _mp.binomial(n, k) if k >= 0 else 0
+    return _mp.gamma(n + 1) / _mp.gamma(k + 1) / _mp.gamma(n - k + 1)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{
         name: getattr(_mp, name)
@@ -33,7 +41,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda *terms: _mp.fsum(terms),
     "mul": lambda *factors: _mp.fprod(factors),
     "div": operator.truediv,
-    "binomial": lambda n, k: 0 if _mp.isint(k) and k < 0 else _mp.binomial(n, k),
+    "binomial": _binomial,
     "min": min,
     "max": max,
     "ceiling": _mp.ceil,

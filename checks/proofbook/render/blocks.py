@@ -1,7 +1,4 @@
-"""The report as a run of plain blocks, from which the Markdown and the PDF are both set.
-
-A span is a string, which is always shown as it is, or a dict: `code`, `strong`, `verdict`, `link` or `latex`.
-"""
+"""The report as a run of plain blocks, from which the Markdown and the PDF are both set."""
 
 from __future__ import annotations
 
@@ -11,79 +8,44 @@ from typing import Any
 from proofbook.render import plots, words
 from proofbook.render.index import Entry, Fault, Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.notation import Shared, sorted_out
+from proofbook.render.spans import (
+    Block,
+    Row,
+    Span,
+    badge,
+    commas,
+    facts,
+    heading,
+    link,
+    math,
+    paragraph,
+    table,
+)
 from proofbook.results import Checked, Exercise, Figure, Formula, Item, Step, Workbook
-
-Span = str | dict[str, Any]
-Block = dict[str, Any]
-Row = tuple[str, list[Span]]
-
-
-def _heading(level: int, text: str, target: str) -> Block:
-    return {"kind": "heading", "level": level, "text": text, "anchor": target}
-
-
-def _paragraph(*spans: Span) -> Iterator[Block]:
-    if any(spans):
-        yield {"kind": "paragraph", "spans": list(spans)}
-
-
-def _facts(rows: Iterable[Row]) -> Iterator[Block]:
-    if kept := [[name, spans] for name, spans in rows if any(spans)]:
-        yield {"kind": "facts", "rows": kept}
-
-
-def _table(heads: list[str], rows: Iterable[Iterable[Span | list[Span]]]) -> Iterator[Block]:
-    cells = [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]
-    if used := [column for column in range(len(heads)) if any(any(row[column]) for row in cells)]:
-        yield {
-            "kind": "table",
-            "heads": [heads[c] for c in used],
-            "rows": [[r[c] for c in used] for r in cells],
-        }
-
-
-def _math(formula: Formula) -> dict[str, Any]:
-    return {"latex": formula["latex"], "text": formula["text"]}
-
-
-def _verdict(verdict: str) -> Span:
-    return {"verdict": words.badge(verdict), "tone": words.look(verdict).tone}
-
-
-def _link(text: str, target: str) -> Span:
-    return {"link": target, "text": text}
-
-
-def _commas(spans: Iterable[Span]) -> list[Span]:
-    return [part for span in spans for part in (", ", span)][1:]
 
 
 def _references(index: Index, book: Workbook, names: Iterable[str]) -> list[Span]:
-    return _commas(_link(name, entry.anchor) if (entry := index.find(book, name)) else name for name in names)
+    return commas(link(name, entry.anchor) if (entry := index.find(book, name)) else name for name in names)
 
 
 def _standing(item: Item) -> Span:
-    return (
-        _verdict(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
-    )
+    return badge(item["verdict"]) if words.has_statement(item) else words.tally_text(tally(verdicts_of(item)))
 
 
 def _context(about: Item | Exercise, step: Step | None = None) -> list[list[Span]]:
-    return [[f"{name} ", *_commas(map(_math, formulas))] for name, formulas in words.context(about, step)]
+    return [[f"{name} ", *commas(map(math, formulas))] for name, formulas in words.context(about, step)]
 
 
 def _where(about: Item | Exercise, shared: Mapping[str, Shared]) -> list[list[Span]]:
     short, long, linked = sorted_out(about["definitions"], shared)
-    lines = [line for line in (_commas(map(_math, short)), *[[_math(formula)] for formula in long]) if line]
-    names: list[Span] = ["The text’s notation defines ", *_commas(_math(each.name) for each in linked)]
-    return [
-        *[["and " if place else "where ", *line] for place, line in enumerate(lines)],
-        *[names] * bool(linked),
-    ]
+    lines = [line for line in (commas(map(math, short)), *[[math(formula)] for formula in long]) if line]
+    names: list[Span] = ["The text’s notation defines ", *commas(math(each.name) for each in linked)]
+    said: list[list[Span]] = [["and " if place else "where ", *line] for place, line in enumerate(lines)]
+    return [*said, names] if linked else said
 
 
 def _shown(formula: Formula, context: Sequence[list[Span]] = (), after: Sequence[list[Span]] = ()) -> Block:
-    return {"kind": "statement", "context": list(context), "formula": _math(formula), "after": list(after)}
+    return {"kind": "statement", "context": list(context), "formula": math(formula), "after": list(after)}
 
 
 def _statement(item: Item, step: Step | None = None, shared: Mapping[str, Shared] | None = None) -> Block:
@@ -91,12 +53,12 @@ def _statement(item: Item, step: Step | None = None, shared: Mapping[str, Shared
 
 
 def _evidence(checked: Checked) -> Iterator[Row]:
-    yield "Witness", _commas(map(_math, words.witness(checked)))
+    yield "Witness", commas(map(math, words.witness(checked)))
     for side, exact, decimal in words.sides(checked):
-        yield side, [_math(exact) if exact else "", " = " if exact and decimal else "", decimal]
+        yield side, [math(exact) if exact else "", " = " if exact and decimal else "", decimal]
     yield "Conditions", ["; ".join(checked.get("conditions", []))]
     yield "Reason", [words.reason(checked)]
-    yield "Provable instead", [_math(checked["suggestion"])] if "suggestion" in checked else []
+    yield "Provable instead", [math(checked["suggestion"])] if "suggestion" in checked else []
     yield "Acknowledged", [str(checked.get("known") or checked.get("open") or "")]
 
 
@@ -113,37 +75,37 @@ def _figure(book: Workbook, figure: Figure) -> Block:
 
 
 def _summary(index: Index) -> Iterator[Block]:
-    yield from _paragraph(f"{index.extent()} {words.SCOPE}")
+    yield from paragraph(f"{index.extent()} {words.SCOPE}")
     groups = [(name, [words.tally_text(totals)]) for name, totals in index.groups().items()]
     proofs = words.tally_text(index.proofs()) if index.proofs() else ""
     passages = words.count(len(index.unchecked()), "passage") if index.unchecked() else ""
-    yield from _facts([*groups, ("Not checked", [passages]), ("Printed proofs", [proofs])])
-    texts = ([_link(b["title"], book_anchor(b)), words.tally_text(index.tally(b))] for b in index.books)
-    yield from _table(["Text", "Verdicts"], texts if len(index.books) > 1 else [])
+    yield from facts([*groups, ("Not checked", [passages]), ("Printed proofs", [proofs])])
+    texts = ([link(b["title"], book_anchor(b)), words.tally_text(index.tally(b))] for b in index.books)
+    yield from table(["Text", "Verdicts"], texts if len(index.books) > 1 else [])
     if index.faults:
-        yield _heading(1, "Findings", "findings")
+        yield heading(1, "Findings", "findings")
         ranked = (
-            [str(f.rank), _link(f.finding["title"], f.anchor), f.kind, index.where(f.entry.book, f.at)]
+            [str(f.rank), link(f.finding["title"], f.anchor), f.kind, index.where(f.entry.book, f.at)]
             for f in index.faults
         )
-        yield from _table(["No.", "Finding", "Kind", "Where"], ranked)
+        yield from table(["No.", "Finding", "Kind", "Where"], ranked)
 
 
 def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     finding, entry, book = fault.finding, fault.entry, fault.entry.book
-    yield _heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
-    yield from _paragraph(
+    yield heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
+    yield from paragraph(
         {"strong": f"{fault.kind}."},
         f" {words.sentence(index.where(book, fault.at))} {fault.subject} of ",
-        _link(entry.item["id"], entry.anchor),
+        link(entry.item["id"], entry.anchor),
         " is ",
-        _verdict(fault.claim["verdict"]),
+        badge(fault.claim["verdict"]),
         ".",
     )
     yield _statement(entry.item, fault.step)
-    yield from _paragraph(finding["why"])
+    yield from paragraph(finding["why"])
     repair, survivors = index.find(book, finding["repair"]), _references(index, book, finding["survives"])
-    yield from _facts(
+    yield from facts(
         [
             *_evidence(fault.claim),
             *[("Reading", [reading]) for reading in entry.item["readings"]],
@@ -158,10 +120,8 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
         yield {"kind": "fold", "title": "Reproduce the numbers with mpmath alone", "blocks": [code]}
     yield from (_figure(book, figure) for figure in fault.figures)
     if repair:
-        named = _link(repair.title, repair.anchor)
-        yield from _paragraph(
-            {"strong": "Repair."}, " ", named, " is ", _verdict(repair.item["verdict"]), "."
-        )
+        named = link(repair.title, repair.anchor)
+        yield from paragraph({"strong": "Repair."}, " ", named, " is ", badge(repair.item["verdict"]), ".")
         yield _statement(repair.item, shared=index.shared(repair.book))
 
 
@@ -173,33 +133,33 @@ def _step(steps: list[Step], number: int) -> dict[str, Any]:
         notes.append(
             [{"code": words.place(step) + f": {step['source']}" * bool(line["latex"] or line["text"])}]
         )
-    rows = [("Given", _commas(map(_math, words.local_givens(steps, number)))), *_evidence(step)]
+    rows = [("Given", commas(map(math, words.local_givens(steps, number)))), *_evidence(step)]
     notes += [[f"{name.lower()}: ", *spans] for name, spans in rows if any(spans)]
     return {
         "number": number,
-        "line": _math(line) if line["latex"] or line["text"] else {"code": step.get("source", "")},
+        "line": math(line) if line["latex"] or line["text"] else {"code": step.get("source", "")},
         "indent": step.get("depth", 0) + ("right" in step),
-        "verdict": _verdict(step["verdict"]),
+        "verdict": badge(step["verdict"]),
         "note": [span for note in notes if any(note) for span in ("; ", *note)][1:],
     }
 
 
 def _result(index: Index, entry: Entry) -> Iterator[Block]:
     item, book, stated = entry.item, entry.book, words.has_statement(entry.item)
-    yield _heading(2, entry.title, entry.anchor)
+    yield heading(2, entry.title, entry.anchor)
     spans: list[Span] = [
         {"code": item["id"]},
         f" · {item['at']} · " if item["at"] else " · ",
         _standing(item),
     ]
     if item["printed_proof"] != "none":
-        spans += [" · printed proof ", _verdict(item["printed_proof"])]
-    spans += [span for f in entry.faults for span in (" · ", _link(f"finding {f.rank}", f.anchor))]
-    yield from _paragraph(*spans)
+        spans += [" · printed proof ", badge(item["printed_proof"])]
+    spans += [span for f in entry.faults for span in (" · ", link(f"finding {f.rank}", f.anchor))]
+    yield from paragraph(*spans)
     if stated:
         yield _statement(item, shared=index.shared(book))
-    yield from _paragraph(item["intuition"])
-    yield from _facts(
+    yield from paragraph(item["intuition"])
+    yield from facts(
         [
             *(_evidence(item) if stated else []),
             *[("Reading", [reading]) for reading in item["readings"]],
@@ -219,18 +179,16 @@ def _proofs(item: Item) -> Iterator[Block]:
         label = f"{title}: {words.tally_text(tally(step['verdict'] for step in steps))}"
         yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and name != "printed"}
     for title, heads, rows in words.tables(item):
-        yield {"kind": "fold", "title": title, "blocks": list(_table(heads, rows))}
+        yield {"kind": "fold", "title": title, "blocks": list(table(heads, rows))}
 
 
 def checked_blocks(item: Item) -> Iterator[Block]:
     """One result on its own, with no report around it."""
     spans: list[Span] = [{"strong": item["title"]}, " · "] if item["title"] else []
-    printed = (
-        [] if item["printed_proof"] == "none" else [" · printed proof ", _verdict(item["printed_proof"])]
-    )
-    yield from _paragraph(*spans, _verdict(item["verdict"]), *printed)
+    printed = [] if item["printed_proof"] == "none" else [" · printed proof ", badge(item["printed_proof"])]
+    yield from paragraph(*spans, badge(item["verdict"]), *printed)
     yield _statement(item)
-    yield from _facts(
+    yield from facts(
         [
             *_evidence(item),
             ("Method", [item["method"]]),
@@ -244,74 +202,72 @@ def checked_blocks(item: Item) -> Iterator[Block]:
 
 
 def _text(index: Index, book: Workbook) -> Iterator[Block]:
-    yield _heading(1, book["title"], book_anchor(book))
-    yield from _paragraph(book["source"])
-    yield from _paragraph(book["about"])
+    yield heading(1, book["title"], book_anchor(book))
+    yield from paragraph(book["source"])
+    yield from paragraph(book["about"])
     order = (
         [
-            _link(e.title, e.anchor),
+            link(e.title, e.anchor),
             e.item["at"],
             _standing(e.item),
-            "" if proof == "none" else _verdict(proof),
+            "" if proof == "none" else badge(proof),
         ]
         for e in index.of(book)
         for proof in [e.item["printed_proof"]]
     )
-    yield from _table(["In reading order", "Place", "Verdict", "Printed proof"], order)
+    yield from table(["In reading order", "Place", "Verdict", "Printed proof"], order)
     if shared := index.shared(book):
-        yield _heading(2, "Notation", f"{book_anchor(book)}.notation")
-        yield from (block for each in shared.values() for block in _paragraph(_math(each.definition)))
+        yield heading(2, "Notation", f"{book_anchor(book)}.notation")
+        yield from (block for each in shared.values() for block in paragraph(math(each.definition)))
     covered = (
         [row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"]
     )
     if book["coverage"]:
-        table = list(_table(["Place", "Checked in", "Note"], covered))
-        yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": table}
+        listed = list(table(["Place", "Checked in", "Note"], covered))
+        yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": listed}
     for entry in index.of(book):
         yield from _result(index, entry)
 
 
 def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:
-    yield _heading(
+    yield heading(
         2, f"{number}. {words.EXERCISE_KINDS[task['kind']]}", anchor(book["id"], "exercise", task["id"])
     )
     form = words.ANSWER_FORMS[task["kind"]]
-    yield from _paragraph({"code": task["id"]}, " ", task["prompt"], f" Answer with {form}.")
+    yield from paragraph({"code": task["id"]}, " ", task["prompt"], f" Answer with {form}.")
     for place, line in enumerate(task["lines"], 1):
-        numbered = [[f"Line {place}"]] if task["kind"] == "false-step" else []
+        numbered: list[list[Span]] = [[f"Line {place}"]] if task["kind"] == "false-step" else []
         context = _context(task) if place == 1 else []
         yield _shown(line, [*context, *numbered], _where(task, {}) if place == len(task["lines"]) else [])
     if task["hint"]:
-        yield {"kind": "fold", "title": "Hint", "blocks": list(_paragraph(task["hint"]))}
+        yield {"kind": "fold", "title": "Hint", "blocks": list(paragraph(task["hint"]))}
     doubt = "" if task["grade"] == "correct" else f" The grader finds this solution {task['grade']}."
-    solution = _paragraph(_math(task["answer"]), ". ", task["solution"], doubt)
+    solution = paragraph(math(task["answer"]), ". ", task["solution"], doubt)
     yield {"kind": "fold", "title": "Solution", "blocks": list(solution)}
 
 
 def _trusted(index: Index, in_full: bool) -> Iterator[Block]:
     trusted = index.results["trusted"]
-    yield _heading(1, "Verdicts, and what is trusted", "trusted")
-    yield from _table(
-        ["Verdict", "Meaning"], ([_verdict(v), words.look(v).meaning] for v in index.verdicts())
-    )
-    yield from _paragraph(words.TRUST)
+    yield heading(1, "Verdicts, and what is trusted", "trusted")
+    yield from table(["Verdict", "Meaning"], ([badge(v), words.look(v).meaning] for v in index.verdicts()))
+    yield from paragraph(words.TRUST)
     for kind, entries in (
         ("Citations", trusted["citations"]),
         ("Facts", trusted["facts"]),
         ("Rules", trusted["rules"]),
     ):
         if entries and (in_full or kind == "Citations"):
-            yield _heading(2, kind, anchor("trusted", kind.lower()))
+            yield heading(2, kind, anchor("trusted", kind.lower()))
             for entry in entries:
                 about = " ".join(f"{words.sentence(entry['about'])} {entry.get('reference', '')}".split())
-                yield from _paragraph({"code": entry["name"]}, " ", about)
+                yield from paragraph({"code": entry["name"]}, " ", about)
                 if entry.get("latex"):
                     yield _shown({"latex": entry.get("latex", ""), "text": ""})
     if in_full:
-        yield _heading(2, "Libraries", anchor("trusted", "libraries"))
-        yield from _facts((name, [version]) for name, version in trusted["versions"].items())
+        yield heading(2, "Libraries", anchor("trusted", "libraries"))
+        yield from facts((name, [version]) for name, version in trusted["versions"].items())
     else:
-        yield from _paragraph(
+        yield from paragraph(
             "The facts, the rules and the libraries' versions are listed in ", {"code": "index.html"}, "."
         )
 
@@ -324,8 +280,8 @@ def report_blocks(index: Index, in_full: bool) -> Iterator[Block]:
     for book in index.books:
         yield from _text(index, book)
     if index.exercises():
-        yield _heading(1, "Exercises", "exercises")
-        yield from _paragraph("Have an answer graded by proof: ", {"code": 'proofbook exercise ID "ANSWER"'})
+        yield heading(1, "Exercises", "exercises")
+        yield from paragraph("Have an answer graded by proof: ", {"code": 'proofbook exercise ID "ANSWER"'})
     for number, (book, task) in enumerate(index.exercises(), 1):
         yield from _exercise(number, book, task)
     yield from _trusted(index, in_full)

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from proofbook.render.blocks import Block, Span, report_blocks
+from proofbook.render.blocks import report_blocks
 from proofbook.render.index import Index
+from proofbook.render.spans import Block, Span
 
 # GitHub cuts a README off at 500 KiB. Above this size, the chains of our own proofs are left to the HTML.
 MAX_BYTES = 400_000

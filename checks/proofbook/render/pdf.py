@@ -13,8 +13,9 @@ from typing import Any
 import typst
 from tex2typst import tex2typst
 
-from proofbook.render.blocks import Block, Span, report_blocks
+from proofbook.render.blocks import report_blocks
 from proofbook.render.index import Index
+from proofbook.render.spans import Block, Span
 
 _TRIAL = b'#for source in json(bytes(sys.inputs.data)) { let _ = eval(source, mode: "math") }'
 
