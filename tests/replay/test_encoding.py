@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofbook.kernel import FACTS, Evidence, Point, Proof
+from proofbook.kernel import FACTS, Evidence, Goal, Point, Proof, Refusal, reduce
 from proofbook.language import sorts
 from proofbook.language.encoding import DamagedData
-from proofbook.language.parser import parse_claim
+from proofbook.language.parser import parse_claim, parse_relation
 from proofbook.language.terms import num, var
 from proofbook.replay.encoding import Reader, Writer
 
@@ -95,3 +95,9 @@ def test_damage_is_named_or_harmless(data):
     except DamagedData:
         return
     assert claim.statement.sort == sorts.BOOL and isinstance(evidence.verdict, str)
+
+
+@pytest.mark.parametrize(("effort", "seed"), [(1000, "pow"), (1000, -1), (1000, 2**40), (True, 7), ("9", 0)])
+def test_damaged_solver_settings_are_refused(effort, seed):
+    with pytest.raises(Refusal, match="unknown settings"):
+        reduce(Goal((), parse_relation("x^2 >= 0")), "arithmetic", (), "real", effort, seed)

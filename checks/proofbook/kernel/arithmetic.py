@@ -160,7 +160,8 @@ def _approximate(value: z3.ExprRef) -> Fraction:
 @lru_cache(maxsize=2048)
 def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
     """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
-    require(mode in MODES and 0 < effort <= MAX_EFFORT, "unknown settings for the solver")
+    are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
+    require(mode in MODES and are_counts, "unknown settings for the solver")
     problem = _Problem(statements, mode)
     context = z3.Context()
     if mode == "real":
