@@ -45,6 +45,10 @@ def closed(term: Term, point: Assignment, sorts: Mapping[Sort, Sort] | None = No
     return substitute(term, {x: as_term(point[x]) for x in variables(term)}, sorts)
 
 
+def _is_misfit(x: Term, value: Fraction | Term) -> bool:
+    return x.sort == INT and isinstance(value, Fraction) and value.denominator != 1
+
+
 class Sampler:
     """`about` is a statement near whose kinks and domain edges it is worth looking."""
 
@@ -116,6 +120,8 @@ class Sampler:
     def draw(self, style: str, fixed: Assignment | None = None) -> Point | None:
         """A point that has the fixed values and meets the conditions, or None if this attempt fails."""
         fixed = fixed or {}
+        if any(_is_misfit(x, value) for x, value in fixed.items()):
+            return None
         solved = self.solved(fixed)
         point: Point = {x: value for x, value in fixed.items() if x not in solved}
         if not all(self.accepts(c, point) for c in self.conditions if c.free <= point.keys()):
@@ -132,7 +138,7 @@ class Sampler:
         return point
 
     def place(self, x: Term, value: Fraction | Term, point: Point) -> bool:
-        if x.sort == INT and isinstance(value, Fraction) and value.denominator != 1:
+        if _is_misfit(x, value):
             return False
         point[x] = value
         if all(self.accepts(c, point) for c in self._mentions[x] if c.free <= point.keys()):

@@ -40,6 +40,7 @@ class Examination:
     breaks: list[Example] = field(default_factory=list)
     suspects: list[Example] = field(default_factory=list)
     undefined: list[Example] = field(default_factory=list)
+    unknown: int = 0
     by_trial: bool = False
     trouble: str = ""
 
@@ -124,6 +125,7 @@ def _record(examination: Examination, outcome: Outcome, example: Example, by_tri
         examination.undefined.append(example)
         examination.trouble = "it is undefined at each point that was tried"
     else:
+        examination.unknown += 1
         examination.trouble = outcome.why
 
 

@@ -37,8 +37,11 @@ class Decision:
         return {"verdict": self.verdict, "method": "", **self.details}
 
 
-def decide(claim: Claim, settings: Settings, clock_margin: float = 1) -> Decision:
-    """The clock stops the search after `clock_margin` times the timeout."""
+def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: bool = True) -> Decision:
+    """The clock stops the search after `clock_margin` times the timeout.
+
+    Without `explain`, the witness is not simplified and there is no diagnosis.
+    """
     work = int(WORK_A_SECOND * settings.timeout)
     budget = Budget(work, settings.timeout * clock_margin)
     attempt = Attempt(claim, budget)
@@ -47,13 +50,13 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1) -> Decisio
         return _open(attempt, attempt.obstacle(), settings)
     # Explaining a verdict has an allowance of its own, so that a late verdict is explained too.
     budget.left = min(work // 10, _EXPLAINING_WORK)
-    if evidence.witness is not None:
+    if explain and evidence.witness is not None:
         evidence = replace(evidence, witness=attempt.shrink(evidence.verdict, evidence.witness))
     try:
         judgement = judge(claim, evidence)
     except Refusal as refusal:
         return _open(attempt, f"the kernel refused what the search found: {refusal}", settings)
-    details = _record(claim, evidence, settings) | _diagnosis(claim, evidence, budget)
+    details = _record(claim, evidence, settings) | (_diagnosis(claim, evidence, budget) if explain else {})
     return Decision(judgement.verdict, details, evidence, judgement, budget.cut_by_clock)
 
 

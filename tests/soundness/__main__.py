@@ -1,0 +1,5 @@
+import sys
+
+from tests.soundness.campaign import main
+
+sys.exit(main())

@@ -1,0 +1,99 @@
+"""The soundness campaign: `python -m tests.soundness`. `docs/soundness.md` describes its parts."""
+
+import argparse
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
+from multiprocessing import get_context
+from random import Random
+
+from tests.soundness import facts, generation, rules, steps, verdicts
+from tests.soundness.tally import Tally
+
+from proofbook.kernel import FACTS, RULES
+from proofbook.kernel.verdicts import main_goal, point_goal, witness_formula
+from proofbook.language.parser import parse_claim
+from proofbook.search.decide import decide
+from proofbook.settings import Settings
+
+PARTS = ("claims", "facts", "steps", "rules")
+FACT_EFFORT, USES_A_RULE, BENDS, BARE_CLAIMS = 25, 25, 20, 2000
+
+
+def harvest(texts):
+    """The uses of rules in the proofs of some claims."""
+    uses = []
+    for text in texts:
+        claim = parse_claim(text.claim, text.given, text.integers)
+        evidence = decide(claim, Settings(timeout=2), 30, explain=False).evidence
+        if evidence and evidence.proof:
+            uses += rules.uses_in(main_goal(claim, evidence.verdict), evidence.proof)
+        if evidence and (point := evidence.witness):
+            goal = point_goal(witness_formula(claim, evidence.verdict), point.values)
+            uses += rules.uses_in(goal, point.proof)
+    return list(rules.by_rule(uses, USES_A_RULE))
+
+
+def mutate_steps(keys):
+    steps.item_keys()
+    uses = []
+    return steps.check_items(keys, uses), list(rules.by_rule(uses, USES_A_RULE))
+
+
+class Campaign:
+    def __init__(self, pool, options):
+        self.pool, self.options, self.uses = pool, options, []
+
+    def spread(self, function, cases, size):
+        cases = list(cases)
+        chunks = [cases[start : start + size] for start in range(0, len(cases), size)]
+        for index, result in enumerate(self.pool.map(function, chunks), 1):
+            print(f"{index}/{len(chunks)}", end="\r", file=sys.stderr, flush=True)
+            yield result
+
+    def claims(self):
+        return self.spread(
+            verdicts.check, islice(generation.claims(self.options.seed), self.options.claims), 100
+        )
+
+    def facts(self):
+        return self.spread(partial(facts.check, effort=FACT_EFFORT), FACTS, 10)
+
+    def steps(self):
+        for tally, uses in self.spread(mutate_steps, steps.item_keys(), 10):
+            self.uses += uses
+            yield tally
+
+    def rules(self):
+        seed = self.options.seed
+        for uses in self.spread(harvest, generation.true_claims(), 25):
+            self.uses += uses
+        chosen = list(rules.by_rule(self.uses, USES_A_RULE, seed))
+        yield from self.spread(partial(rules.check, bends=BENDS, seed=seed), chosen, 20)
+        texts, random = islice(generation.claims(seed), BARE_CLAIMS), Random(seed)
+        bare = [use for text in texts for use in rules.bare_uses(text, random)]
+        yield from self.spread(partial(rules.check, bends=0), bare, 500)
+        unused = sorted(RULES.keys() - {rule for _, rule, _ in chosen + bare})
+        yield Tally(remarks=[f"no proof at hand uses the rule {rule}" for rule in unused])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
+    parser.add_argument("--claims", type=int, default=20_000, help="how many claims to generate")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=None)
+    options, faults = parser.parse_args(), 0
+    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
+        campaign = Campaign(pool, options)
+        for part in [part for part in PARTS if part in (options.only or PARTS)]:
+            total = Tally()
+            for tally in getattr(campaign, part)():
+                total.absorb(tally)
+                for line in [*map("FAULT: {}".format, tally.faults), *map("note: {}".format, tally.remarks)]:
+                    print(line, flush=True)
+            counts = ", ".join(f"{count} {what}" for what, count in total.counts.items())
+            print(f"{part}: {len(total.faults)} faults; {counts}", flush=True)
+            faults += len(total.faults)
+    return int(faults > 0)

@@ -1,0 +1,146 @@
+"""Tries to make each rule lead from a false goal to subgoals that are all true.
+
+Uses of the rules are taken from real proofs. Each is then bent: a hypothesis is dropped or changed, or a
+part of the goal or of the parameters is. The rule must refuse, or leave a subgoal that is false too.
+"""
+
+from collections import defaultdict
+from contextlib import suppress
+from random import Random
+
+from tests.soundness.mutation import mutant
+from tests.soundness.tally import Tally
+
+from proofbook.kernel import Goal, Refusal, reduce
+from proofbook.kernel.laws import Laws, simplified
+from proofbook.language import build as b
+from proofbook.language.meaning import Claim, defined, unfold
+from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.sorts import REAL, Sort, SortError
+from proofbook.language.terms import Term, num, replace, substitute, subterms, variables
+from proofbook.numerics.verify import examine, shown
+
+DIGITS, LARGEST_GOAL = 30, 400
+
+
+def uses_in(goal, proof):
+    """Each step of a proof, as its goal, its rule and its parameters."""
+    pending = [(goal, proof)]
+    while pending:
+        goal, proof = pending.pop()
+        yield goal, proof.rule, proof.parameters
+        pending += zip(reduce(goal, proof.rule, *proof.parameters), proof.children, strict=True)
+
+
+def bare_uses(text, random):
+    """The rules that compute, on a generated claim with no domain conditions, where junk values matter."""
+    try:
+        claim = parse_claim(text.claim, text.given, text.integers)
+    except ParseError:
+        return
+    statement = unfold(claim.statement)
+    goal = Goal((), statement).assume(*map(unfold, claim.givens))
+    yield from ((goal, rule, ()) for rule in ("ranges", "assumption"))
+    yield goal, "arithmetic", (goal.hypotheses, random.choice(("linear", "real", "integer")), 20_000)
+    for side in statement.args:
+        yield goal.show(defined(side)), "ranges", ()
+        yield goal.show(b.FALSE).assume(statement), "normalise", ((side,),)
+    point = {x: num(random.randint(-2, 3), 1 + (x.sort == REAL)) for x in claim.variables}
+    yield Goal((), substitute(statement, point)), "evaluate", ()
+    granted, factor = {}, random.random() < 0.5
+    with suppress(Refusal):
+        simplified(Laws(lambda asked: granted.setdefault(asked, random.random() < 0.6)), statement, factor)
+        yield goal, "simplify", (statement, factor, tuple(c for c, yes in granted.items() if yes))
+    for x in [x for x in claim.variables if x.sort == REAL][:1]:
+        yield goal, "differentiate", (b.Derivative(statement.args[0], x),)
+
+
+def _mapped(parameter, change):
+    if isinstance(parameter, Term):
+        return change(parameter)
+    if isinstance(parameter, tuple) and not isinstance(parameter, Sort):
+        return tuple(part for part in (_mapped(part, change) for part in parameter) if part is not None)
+    return parameter
+
+
+def _terms_in(parameter):
+    found = []
+    _mapped(parameter, found.append)
+    return found
+
+
+def bend(goal, parameters, random):
+    chance = random.random()
+    if chance < 0.25 and goal.hypotheses:
+        dropped = set(random.sample(goal.hypotheses, random.randint(1, len(goal.hypotheses))))
+        kept = tuple(h for h in goal.hypotheses if h not in dropped)
+        return Goal(kept, goal.conclusion), _mapped(parameters, lambda t: None if t in dropped else t)
+    own = _terms_in(parameters)
+    pool = [goal.conclusion, *own] if chance < 0.7 else [*goal.terms, *own]
+    old = random.choice(list(subterms(random.choice(pool))))
+    new = mutant(old, random)
+    if new is None:
+        return goal, parameters
+    in_goal, in_parameters = random.choice(((1, 1), (1, 1), (1, 0), (0, 1)))
+    *hypotheses, conclusion = [replace(term, {old: new}) if in_goal else term for term in goal.terms]
+    changed = _mapped(parameters, lambda t: replace(t, {old: new})) if in_parameters else parameters
+    return Goal((), conclusion).assume(*hypotheses), changed
+
+
+def _examined(goal, starts=(), effort=1):
+    return examine(Claim(goal.conclusion, goal.hypotheses), DIGITS, starts, effort, total=True)
+
+
+def _stands(subgoal, start):
+    """Whether no point, near a counterexample to the goal or far from it, casts doubt on a subgoal."""
+    found = _examined(subgoal, [start, ((), start[1])], effort=6)
+    if found.breaks or found.suspects or found.undefined or found.unknown:
+        return False
+    return bool(found.held) or set(variables(*subgoal.terms)) <= set(dict(start[0]))
+
+
+def check_use(goal, rule, parameters, tally):
+    tally.counts["uses"] += 1
+    try:
+        subgoals = reduce(goal, rule, *parameters)
+    except Refusal:
+        tally.counts["uses refused"] += 1
+        return
+    # A lemma is taken as stated, and its own verdict answers for it.
+    if rule == "lemma":
+        return
+    if len(subgoals) == 1 and subgoals[0].conclusion == goal.conclusion:
+        added = [h for h in subgoals[0].hypotheses if h not in goal.hypotheses]
+        if added and set(variables(*added)) <= set(variables(*goal.terms)) or rule == "fact":
+            goal, subgoals = goal.show(b.And(*added)), []
+    found = _examined(goal)
+    tally.counts["uses tested"] += bool(found.held or found.breaks)
+    for start in found.breaks[:1]:
+        tally.counts["uses on a false goal"] += 1
+        if all(_stands(subgoal, start) for subgoal in subgoals):
+            tally.faults.append(f"{rule}{parameters} accepts {goal}, which fails at {shown(start)}")
+
+
+def by_rule(uses, each, seed=0):
+    """At most so many uses of each rule, drawn from the smaller ones."""
+    groups = defaultdict(list)
+    for use in dict.fromkeys(uses):
+        groups[use[1]].append((sum(term.size for term in use[0].terms), use))
+    for rule in sorted(groups):
+        ranked = sorted(groups[rule], key=lambda entry: entry[0])
+        small = [use for index, (size, use) in enumerate(ranked) if size <= LARGEST_GOAL or index < 3]
+        yield from Random(seed).sample(small, min(each, len(small)))
+
+
+def check(uses, bends, seed=0):
+    tally, random = Tally(), Random(seed)
+    for goal, rule, parameters in uses:
+        variants = [(goal, parameters)]
+        for _ in range(bends):
+            with suppress(SortError):
+                start = random.choice(variants) if random.random() < 0.3 else variants[0]
+                variants.append(bend(*start, random))
+        for variant, changed in dict.fromkeys(variants):
+            with tally.watching((rule, changed, variant)):
+                check_use(variant, rule, changed, tally)
+    return tally
