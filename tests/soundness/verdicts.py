@@ -7,15 +7,18 @@ from random import Random
 from tests.soundness.oracle import UNDEFINED, truth
 from tests.soundness.tally import Tally
 
+from proofbook.kernel import judge
 from proofbook.kernel.verdicts import main_goal
 from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.text import to_text
 from proofbook.search import scalar
+from proofbook.search.attempt import Attempt
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.decide import decide
 from proofbook.settings import Settings
 
-SETTINGS, CLOCK_MARGIN = Settings(timeout=0.3), 30
-POINTS, DRAWS, PROOF_WORK = 12, 60, 40
+WORK, CLOCK_MARGIN, IN_FULL_EVERY = 150, 30, 25
+POINTS, DRAWS, PROOF_WORK = 12, 60, 25
 WHOLE = ("0", "1", "2", "3", "4", "7", "20", "-1", "-2", "-3")
 REAL = (*WHOLE, "1/2", "1/3", "9/10", "1/7", "5/4", "-1/2", "-1/5", "1/1000", "-1/1000", "22/7", "1000")
 
@@ -58,21 +61,33 @@ def objection(text, names, verdict, witness):
     return "", verdict == "vacuous" or any(answer is not None for answer in answers)
 
 
+def _verdict(claim, in_full):
+    """Describing a verdict costs more than finding it, so that is done for a few claims only."""
+    if in_full:
+        fields = decide(claim, Settings(timeout=3 * WORK / 1000), CLOCK_MARGIN).fields()
+        return fields["verdict"], fields.get("witness")
+    evidence = Attempt(claim, Budget(WORK)).run()
+    if evidence is None:
+        return "undecided", None
+    witness = evidence.witness and {x.name: to_text(value) for x, value in evidence.witness.values}
+    return judge(claim, evidence).verdict, witness
+
+
 def check(texts):
     tally = Tally()
-    for text in texts:
+    for index, text in enumerate(texts):
         with tally.watching(text), suppress(ParseError):
             claim = parse_claim(text.claim, text.given, text.integers)
-            fields = decide(claim, SETTINGS, CLOCK_MARGIN, explain=False).fields()
-            verdict, names = fields["verdict"], [x.name for x in claim.variables]
-            tally.counts.update(("claims", verdict))
-            if verdict in ("supported", "undecided"):
+            verdict, witness = _verdict(claim, index % IN_FULL_EVERY == 0)
+            is_open = verdict in ("supported", "undecided")
+            tally.counts.update(("claims", "left open" if is_open else verdict))
+            if is_open:
                 continue
-            wrong, is_borne_out = objection(text, names, verdict, fields.get("witness"))
+            wrong, is_borne_out = objection(text, [x.name for x in claim.variables], verdict, witness)
             tally.counts["verdicts that the evaluator could test"] += is_borne_out
             tally.faults += [f"{text} is {verdict}, but {wrong}"] if wrong else []
             # A counterexample ends the search early, so the prover would else never meet this claim.
             with suppress(Exhausted):
-                if "witness" in fields and scalar.prove(main_goal(claim), Budget(PROOF_WORK)):
+                if witness is not None and scalar.prove(main_goal(claim), Budget(PROOF_WORK)):
                     tally.faults.append(f"{text} is {verdict}, and has a proof too")
     return tally

@@ -84,7 +84,7 @@ def times(a: Range, b: Range) -> Range:
 
 def _reciprocal(a: Range) -> Range:
     if a.above(0):
-        low = Fraction(0) if a.high == INF else 1 / a.high
+        low = 1 / a.high if 0 < a.high < INF else Fraction(0)
         return Range(low, 1 / a.low if a.low else INF, a.high_open, a.low_open) if a.high > 0 else Range()
     if a.below(0):
         return negate(_reciprocal(negate(a)))

@@ -171,7 +171,7 @@ class Hunt:
     def lengthen_sums(self) -> None:
         """Try the points that were passed over for their long sums, the shortest first."""
         self.meter.longest_sum = _LONGEST_SUM
-        for values in self.points("holds")[:1]:
+        for values in self.points("holds")[:1] if self.claim.statement.op != "eq" else ():
             start = self.start_at(values)
             for size in (1000, 10_000, _LONGEST_SUM):
                 whole = [x for x in self.free if x.sort == INT]
