@@ -192,7 +192,8 @@ class Laws(Factoring):
         if direction > 0 and all(n % 2 == 0 for _, n in product):
             return F.multiply(outside, *[F.power_of(abs(x), n * k) for x, n in product])
         inside = self.multiplied_out(rest)
-        if product and self.knows(F.to_term(inside) >= 0):
+        positive = all(self.is_positive(x) for x, _ in known)
+        if product and ((positive and self.knows(base >= 0)) or self.knows(F.to_term(inside) >= 0)):
             return F.multiply(outside, F.power_of(self.base(inside), k))
         whole = self.tidy(self.expand(base))
         return F.power_of(b.sqrt(whole) if k == Fraction(1, 2) else whole**k)

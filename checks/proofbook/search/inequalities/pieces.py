@@ -8,17 +8,19 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
+from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, make
 from proofbook.search.inequalities.factors import by_signs
+from proofbook.search.inequalities.samples import sign_of
 from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import (
     PIECEWISE,
-    is_comparison,
+    as_sign,
     is_transcendental,
     parts,
     plain_comparison,
 )
-from proofbook.search.inequalities.solver import linear
+from proofbook.search.inequalities.solver import is_linear, linear
 from proofbook.search.tactics import Forward, by
 
 
@@ -84,19 +86,23 @@ def sign_split(search: Search, goal: Goal) -> Attempt | None:
     return None
 
 
-def hypothesis_splits(search: Search, goal: Goal) -> Iterator[Attempt]:
-    """The two sides of an excluded point, and the parts of a disjunction."""
+def excluded_point_split(search: Search, goal: Goal) -> Attempt | None:
     for hypothesis in goal.hypotheses:
         comparison = plain_comparison(hypothesis)
-        if comparison is not None and comparison.op == "ne":
-            options = [make(op, *comparison.args) for op in ("gt", "lt")]
-        elif hypothesis.op in ("or", "implies"):
+        if comparison is not None and comparison.op == "ne" and hypothesis.free <= goal.conclusion.free:
+            return partial(
+                _either, search, goal, hypothesis, [make(op, *comparison.args) for op in ("gt", "lt")]
+            )
+    return None
+
+
+def disjunction_split(search: Search, goal: Goal) -> Attempt | None:
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op in ("or", "implies"):
             first, *others = hypothesis.args
             options = [first if hypothesis.op == "or" else b.Not(first), b.Or(*others)]
-        else:
-            continue
-        yield partial(_either, search, goal, hypothesis, options)
-        return
+            return partial(_either, search, goal, hypothesis, options)
+    return None
 
 
 def _either(search: Search, goal: Goal, hypothesis: Term, options: list[Term]) -> Proof | None:
@@ -113,14 +119,21 @@ def _either(search: Search, goal: Goal, hypothesis: Term, options: list[Term]) -
     return by(goal, "cases", (options[0],), lambda _: apart(others.assume(options[0]), search.prove), second)
 
 
-def edge_splits(search: Search, goal: Goal) -> Iterator[Attempt]:
-    """Take a closed edge of the region apart from its inside."""
-    for hypothesis in goal.hypotheses:
-        if is_comparison(hypothesis) and hypothesis.op in ("ge", "le") and hypothesis.size <= 3:
-            gap = hypothesis.args[0] - hypothesis.args[1]
-            inside = [part.args[0] for part in parts(goal.conclusion) if part.op in ("sqrt", "pow", "log")]
-            if not gap.free.isdisjoint(goal.conclusion.free) and any(
-                0 in search.samples(goal.hypotheses).signs(u) and gap.free <= u.free for u in inside
-            ):
-                yield partial(by_signs, goal, gap, search.prove)
-                return
+def edge_split(search: Search, goal: Goal, term: Term) -> Attempt | None:
+    """Take a closed edge of the region apart from its inside, if a root, a log or a quotient is at 0 there."""
+    samples = search.samples(goal.hypotheses)
+    delicate = [
+        part.args[part.op == "div"]
+        for part in parts(term)
+        if part.op in ("sqrt", "log", "div") or _is_root(part)
+    ]
+    for sign in map(as_sign, goal.hypotheses):
+        if sign is not None and sign.op == "ge" and is_linear(sign):
+            edge = [k for k, gap in enumerate(samples.of(sign.args[0])) if sign_of(gap) == 0]
+            if edge and any(all(sign_of(samples.of(u)[k]) == 0 for k in edge) for u in delicate):
+                return partial(search.deeper, partial(by_signs, goal, normal(sign.args[0]), search.prove))
+    return None
+
+
+def _is_root(term: Term) -> bool:
+    return term.op == "pow" and term.args[1].sort != INT

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, permutations
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
 from proofbook.kernel.normal import normal
-from proofbook.language.build import Eq
+from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.sorts import BOOL, INT, is_number, is_value
-from proofbook.language.terms import Term, make
+from proofbook.language.terms import Term, make, substitute
+from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.shapes import is_unknown, parts, solved, unknowns, unknowns_of
 from proofbook.search.inequalities.signs import Signs
+from proofbook.search.inequalities.solver import linear
 from proofbook.search.tactics import Forward, Tactic
 
 MAX_CONGRUENCES = 24
@@ -124,3 +127,23 @@ def use_equations(steps: Forward, signs: Signs) -> None:
         useful = [h for h in steps.goal.hypotheses if h != Eq(x, value) and normal(h).op != "true"]
         steps.step("keep", (tuple(useful),))
         normalise_unknowns(steps)
+
+
+def relate_gammas(steps: Forward, signs: Signs) -> None:
+    """Use the duplication and the reflection formulas, where both of their arguments occur."""
+    gammas = [part for part in parts(steps.goal.conclusion) if part.op == "gamma"]
+    for first, second in permutations(gammas, 2):
+        u, v = first.args[0], second.args[0]
+        doubled, mirrored = normal(v - 2 * u) == ZERO, normal(u + v) == ONE and u.size <= v.size
+        if (doubled or mirrored) and second in parts(steps.goal.conclusion):
+            fact = GAMMA_DUPLICATION if doubled else GAMMA_REFLECTION
+            condition, equation = substitute(fact.formula, dict(values_for(fact, u))).args
+            if steps.have(condition, signs.quick):
+                steps.step("fact", (fact.name, values_for(fact, u)))
+                value = equation.args[1]
+                if reason := linear(Goal(steps.goal.hypotheses, Eq(second, value)), signs.budget):
+                    before = steps.goal.hypotheses[:-1]
+                    steps.step("cut", (Eq(second, value),), reason)
+                    steps.step("keep", ((*before, Eq(second, value)),))
+                    steps.step("rewrite", (second, value), Proof("assumption"))
+                    steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h != Eq(second, value)),))

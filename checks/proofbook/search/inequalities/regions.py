@@ -11,7 +11,7 @@ from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import BOOL, INT, REAL
-from proofbook.language.terms import Term, fresh, num, variables
+from proofbook.language.terms import Term, fresh, make, num, substitute, variables
 from proofbook.search.inequalities.grids import (
     ZOOM_POINTS,
     ZOOMS,
@@ -30,6 +30,7 @@ from proofbook.search.inequalities.shapes import (
     is_unknown,
     linear_in,
     parts,
+    plain_comparison,
     solved,
 )
 from proofbook.search.inequalities.signs import evident
@@ -162,13 +163,11 @@ def add_bounds(search: Search, steps: Forward) -> None:
 
 
 def _gap(hypothesis: Term, x: Term, edge: Term) -> Term:
-    from proofbook.language.terms import substitute
-
     return substitute(hypothesis.args[0] - hypothesis.args[1], {x: edge})
 
 
 def _bound_by(search: Search, hypothesis: Term, goal: Goal) -> Proof | None:
-    return search.quick(goal) or search.first([partial(by_contraposition, search, goal, hypothesis)], 30)
+    return search.quick(goal) or search.first([partial(by_contraposition, search, goal, hypothesis)])
 
 
 def focused(search: Search, goal: Goal) -> Attempt | None:
@@ -181,3 +180,25 @@ def focused(search: Search, goal: Goal) -> Attempt | None:
         add_range(steps, goal, x)
     narrow = pruned(Goal(tuple(h for h in steps.goal.hypotheses if h.free <= names), goal.conclusion))
     return (lambda: steps.finish(apart(narrow, search.compare))) if search.plausible(narrow) else None
+
+
+def tidied(steps: Forward) -> Goal:
+    """The goal with no needless hypothesis, and with x >= 0 and x != 0 made one."""
+    goal = steps.goal
+    for comparison in map(plain_comparison, goal.hypotheses):
+        if comparison is not None and comparison.op == "ne":
+            any(learn(steps, goal.show(make(op, *comparison.args)), evident) for op in ("gt", "lt"))
+    return pruned(steps.goal)
+
+
+def plain_region(search: Search, steps: Forward) -> Goal:
+    """A goal about real variables within plain bounds, from which that of `steps` follows."""
+    goal = steps.goal
+    unfold_pieces(search, steps)
+    powers = [part for part in parts(goal.conclusion) if part.op == "pow" and part.args[1].free]
+    # A negative number has only whole powers.
+    if all(search.quick(goal.show(power.args[0] >= 0)) for power in powers):
+        as_real_variables(steps)
+    steps.step("keep", (tidied(steps).hypotheses,))
+    add_bounds(search, steps)
+    return pruned(steps.goal)

@@ -4,25 +4,35 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from proofbook.kernel import Fact, Goal, Proof, Refusal
 from proofbook.kernel import factoring as F
 from proofbook.kernel.laws import Laws
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Operand, Term, as_term, substitute
+from proofbook.search.budget import Budget
 from proofbook.search.inequalities.lemmas import values_for
-from proofbook.search.inequalities.shapes import denial, parts
+from proofbook.search.inequalities.shapes import denial, functions_in, parts
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, kept, linear
 from proofbook.search.tactics import Forward, Tactic, by
 
 Attempt = Callable[[], Proof | None]
-# The part of the work left that one attempt may use, in hundredths, and the least that it is given.
-SHARE, LEAST_SHARE = 65, 60
+MAX_DEPTH = 18
+# What an attempt at the top holds back of the work that is left, in hundredths. A deeper one holds back less.
+RESERVE = 25
+LEAST_WORK = 60
+CONDITION_WORK = 200
 
 
 class Search(Signs, ABC):
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
+        self.depth = 0
+        self._vouching = False
+        self._vouched: dict[Goal, Proof | None] = {}
+
     @abstractmethod
     def prove(self, goal: Goal) -> Proof | None:
         """Any goal."""
@@ -31,16 +41,38 @@ class Search(Signs, ABC):
     def compare(self, goal: Goal) -> Proof | None:
         """A goal whose conclusion is a comparison, and whose hypotheses are few."""
 
-    def first(self, attempts: Iterable[Attempt], share: int = SHARE) -> Proof | None:
+    def part_of_budget(self, whole: bool = False) -> AbstractContextManager[None]:
+        left = self.budget.left
+        held_back = 0 if whole else left * RESERVE // (100 + 50 * self.depth)
+        return self.budget.at_most(max(left - held_back, LEAST_WORK))
+
+    def first(self, attempts: Iterable[Attempt]) -> Proof | None:
         """Try each in turn, keeping some work back for the others."""
         for attempt in attempts:
-            with (
-                suppress(Refusal, Disproved),
-                self.budget.at_most(max(self.budget.left * share // 100, LEAST_SHARE)),
-            ):
+            with suppress(Refusal, Disproved), self.part_of_budget():
                 if proof := attempt():
                     return proof
         return None
+
+    def deeper(self, attempt: Attempt) -> Proof | None:
+        self.depth += 1
+        try:
+            return attempt() if self.depth <= MAX_DEPTH else None
+        finally:
+            self.depth -= 1
+
+    def vouch(self, goal: Goal) -> Proof | None:
+        """A condition that seems to hold, but is not quick, gets a little of the full search."""
+        if (found := self.quick(goal)) or self._vouching or not functions_in(goal.conclusion):
+            return found
+        if goal not in self._vouched and self.samples(goal.hypotheses).support(goal.conclusion):
+            self._vouching, self._vouched[goal] = True, None
+            try:
+                with self.budget.at_most(CONDITION_WORK):
+                    self._vouched[goal] = self.deeper(lambda: self.prove(goal))
+            finally:
+                self._vouching = False
+        return self._vouched.get(goal)
 
     def each(self, goal: Goal, tactic: Tactic) -> Proof | None:
         """Prove each conjunct of the conclusion from the hypotheses alone."""
@@ -71,7 +103,7 @@ class Search(Signs, ABC):
         """For a look ahead: a side condition is granted if it holds at the sample points."""
         samples = self.samples(goal.hypotheses)
         self.budget.spend(1 + len(parts(term)) // 10)
-        return Laws(lambda condition: samples.support(condition))
+        return Laws(samples.support)
 
     def factors(self, goal: Goal, term: Term) -> F.Powers:
         """What the factors of a term seem to be."""

@@ -54,6 +54,13 @@ def is_transcendental(term: Term) -> bool:
     )
 
 
+def is_polynomial(statement: Term) -> bool:
+    """Whether a comparison has nothing but sums and products of unknowns."""
+    return all(
+        is_unknown(part) or part.op in ("num", "add", "sub", "neg", "mul") for part in parts(statement)[:-1]
+    )
+
+
 def functions_in(*terms: Term) -> list[Term]:
     """The transcendental subterms that vary."""
     return list(

@@ -14,10 +14,10 @@ from proofbook.search.budget import Budget
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.samples import Column, Samples, samples_under
 from proofbook.search.inequalities.shapes import parts
-from proofbook.search.inequalities.solver import Disproved, kept, with_lemmas
+from proofbook.search.inequalities.solver import Disproved, Effort, kept, with_lemmas
 
 T = TypeVar("T")
-QUICK_ROUNDS, QUICK_WORK = 4, 15
+QUICK = Effort(rounds=4, work=15, retries=0)
 VALUES_A_UNIT = 1200
 
 
@@ -66,16 +66,20 @@ class Signs:
             return None
         focused = Goal(rings(Goal(binding(goal), goal.conclusion))[-1], goal.conclusion)
         with suppress(Disproved):
-            proof = with_lemmas(focused, self.budget, QUICK_ROUNDS, QUICK_WORK, retries=0)
+            proof = with_lemmas(focused, self.budget, QUICK)
             return proof and kept(focused.hypotheses, proof)
         return None
+
+    def vouch(self, goal: Goal) -> Proof | None:
+        """Prove the condition of a law of algebra."""
+        return self.quick(goal)
 
     def consulting(self, goal: Goal, compute: Callable[[Knows], T]) -> tuple[T, dict[Term, Proof]]:
         """The result of a computation that asks about side conditions, and the proofs of those that it used."""
         used: dict[Term, Proof] = {}
 
         def knows(condition: Term) -> bool:
-            proof = used.get(condition) or self.quick(goal.show(condition))
+            proof = used.get(condition) or self.vouch(goal.show(condition))
             if proof is not None:
                 used[condition] = proof
             return proof is not None

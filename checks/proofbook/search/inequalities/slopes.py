@@ -16,6 +16,7 @@ from proofbook.language.terms import Term, substitute, variables
 from proofbook.search.inequalities.descent import descent, from_both_ends, is_singular
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.forms import Form, cost_of, difficulty, forms
+from proofbook.search.inequalities.pieces import edge_split
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import sign_of
 from proofbook.search.inequalities.search import Attempt, Search
@@ -95,7 +96,8 @@ def _monotone_plans(search: Search, form: Form) -> Iterator[Plan]:
         if -1 not in signs:
             tactic: Tactic = partial(_from_anchor, search, x, anchor, {side for side in sides if side})
             cost = (form.cost[0] + LIMIT_COST * singular, 1 in signs, form.cost[1], anchor.size)
-            yield Plan(cost, partial(form.prove, goal, tactic))
+            split = edge_split(search, goal, substitute(f, {x: anchor})) if None in signs else None
+            yield Plan(cost, split or partial(form.prove, goal, tactic))
 
 
 def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.arithmetic import STEPS_A_SECOND, Answer, solve
@@ -25,6 +26,14 @@ STEPS_A_UNIT = STEPS_A_SECOND // 1000
 COST_OF_A_CALL = 4
 LINEAR_WORK = 100
 LEMMAS_A_ROUND = 6
+
+
+class Effort(NamedTuple):
+    """Rounds of lemmas, the work for each call of z3, and how often a call that runs out is made anew."""
+
+    rounds: int
+    work: int
+    retries: int
 
 
 class Disproved(Exception):
@@ -96,9 +105,10 @@ def _broken(goal: Goal, model: dict[Term, Fraction], used: dict[Term, Lemma], bu
     return found
 
 
-def with_lemmas(goal: Goal, budget: Budget, rounds: int, work: int, retries: int = 1) -> Proof | None:
-    """`work` bounds each call of z3. Raises `Disproved` if a model turns out to be a true counterexample."""
+def with_lemmas(goal: Goal, budget: Budget, effort: Effort) -> Proof | None:
+    """Raises `Disproved` if a model turns out to be a true counterexample."""
     used: dict[Term, Lemma] = {}
+    rounds, work, retries = effort
     for _ in range(rounds):
         widened = Goal((*goal.hypotheses, *used), goal.conclusion)
         answer, proof = _nonlinear(widened, work, budget, retries)

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations, permutations, product
+from operator import truediv
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.facts import elementary as E
-from proofbook.kernel.normal import polynomial
+from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
-from proofbook.search.inequalities.shapes import functions_in, positive
+from proofbook.search.inequalities.shapes import denial, functions_in, positive
 from proofbook.search.inequalities.solver import is_linear
 from proofbook.search.tactics import Forward
 
 MAX_LOG_WEIGHT = 24
+# The denominator of the weights, for two terms and for three.
+WEIGHT_PARTS = {2: 24, 3: 12}
 Sides = tuple[Term, Term]
 
 
@@ -28,41 +33,74 @@ def _sides(goal: Goal, chosen: Callable[[P.Monomial], bool]) -> Sides | None:
     return (P.to_term(left), P.to_term(right)) if left and right else None
 
 
-def _through(search: Search, goal: Goal, sides: Sides, logs: bool) -> Proof | None:
-    """Compare the logarithms, or else the squares."""
+def _through(search: Search, goal: Goal, sides: Sides, logs: bool, slack: Term = b.ZERO) -> Proof | None:
+    """Compare the logarithms, or else the squares. `slack` is a sum of squares that can be spared."""
     samples = search.samples(goal.hypotheses)
     larger, smaller = sides
-    if -1 in samples.signs(larger) and 1 not in samples.signs(smaller) or 1 not in samples.signs(larger):
-        larger, smaller = b.ZERO - smaller, b.ZERO - larger
     if not samples.support(positive(larger, logs)):
-        return None
+        larger, smaller = normal(-smaller), normal(-larger)
     conditions = [positive(larger, logs), positive(smaller, logs)]
+    if not samples.support(conditions[0]):
+        return None
 
     def transformed(case: Goal) -> Proof | None:
         steps = Forward(case)
-        gap = b.log(larger) - b.log(smaller) if logs else larger**2 - smaller**2
+        gap = b.log(larger) - b.log(smaller) if logs else larger**2 - smaller**2 - slack
         compared = make(goal.conclusion.op, gap, 0)
-        if not all(learn(steps, case.show(condition), search.side) for condition in conditions):
+        if not all(
+            learn(steps, case.show(condition), search.side) for condition in (*conditions, slack >= 0)
+        ):
             return None
-        if not learn(steps, case.assume(*conditions).show(compared), search.compare):
+        if not learn(steps, (case.assume(*conditions) if logs else case).show(compared), search.compare):
             return None
         if logs:
             facts = [add_fact(steps, E.LOG_ORDER, larger, smaller)]
         else:
             facts = [
-                add_fact(steps, E.POWER_BASE_ORDER, *pair, 2)
-                for pair in ((larger, smaller), (smaller, larger))
+                add_fact(steps, E.POWER_BASE_ORDER, *pair, 2) for pair in permutations((larger, smaller))
             ]
-        return search.close(steps, *facts, *conditions, compared)
+        return search.close(steps, *facts, *conditions, slack >= 0, compared)
 
     def trivial(case: Goal) -> Proof | None:
         steps = Forward(case)
         known = learn(steps, goal.show(conditions[0]), search.side)
-        return search.close(steps, conditions[0], case.hypotheses[-1]) if known else None
+        return search.close(steps, conditions[0], denial(conditions[1])) if known else None
 
     if samples.support(conditions[1]):
         return transformed(goal)
     return search.cases(goal, conditions[1], transformed, trivial)
+
+
+def _weighted(search: Search, goal: Goal, sides: Sides) -> Term | None:
+    """What (a + b + ...)^2 falls short of a^2/s + b^2/t + ..., for weights that leave the most room."""
+    poly = polynomial(sides[1])
+    groups: dict[tuple[Term, ...], P.Poly] = {}
+    for monomial in P.ordered(poly):
+        groups.setdefault(_odd_roots(monomial), {})[monomial] = poly[monomial]
+    terms = list(map(P.to_term, groups.values()))
+    if len(terms) not in (2, 3):
+        return None
+    samples = search.samples(goal.hypotheses)
+    columns = [search.values(samples, (term / sides[0]) ** 2) for term in terms]
+    rows = [
+        row
+        for row in (list(map(float, row)) for row in zip(*columns, strict=True))
+        if math.isfinite(sum(row))
+    ]
+    parts = WEIGHT_PARTS[len(terms)]
+    options = [weights for weights in product(range(1, parts), repeat=len(terms)) if sum(weights) == parts]
+
+    def worst(weights: tuple[int, ...]) -> float:
+        return parts * max((sum(map(truediv, row, weights)) for row in rows), default=1)
+
+    search.charge(len(options) * len(rows) / 1000)
+    best = min(options, key=worst)
+    pairs = combinations(zip(terms, best, strict=True), 2)
+    return (
+        b.total([(t * u - s * v) ** 2 / (s * t) for (u, s), (v, t) in pairs])
+        if worst(best) < 1 + 1e-9
+        else None
+    )
 
 
 def _is_tower(atom: Term) -> bool:
@@ -95,11 +133,12 @@ def by_logarithms(search: Search, goal: Goal, eager: bool) -> Iterator[Attempt]:
             yield partial(_through, search, goal, sides, True)
 
 
+def _odd_roots(monomial: P.Monomial) -> tuple[Term, ...]:
+    return tuple(atom for atom, k in monomial if atom.op == "sqrt" and atom.free and k % 2)
+
+
 def _roots_in(term: Term) -> set[tuple[Term, ...]]:
-    found = {
-        tuple(a for a, k in monomial if a.op == "sqrt" and a.free and k % 2) for monomial in polynomial(term)
-    }
-    return found - {()}
+    return set(map(_odd_roots, polynomial(term))) - {()}
 
 
 def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
@@ -109,6 +148,13 @@ def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
     if not roots:
         return
     choices: list[Callable[[P.Monomial], bool]] = [lambda monomial: poly[monomial] > 0]
+    sides = _sides(goal, choices[0])
+    if (
+        sides is not None
+        and len(_roots_in(sides[0])) <= 1
+        and (slack := _weighted(search, goal, sides)) is not None
+    ):
+        yield partial(_through, search, goal, sides, False, slack)
     choices += [partial(_holds, root) for root in roots]
     splits = {}
     for sides in filter(None, (_sides(goal, chosen) for chosen in choices)):

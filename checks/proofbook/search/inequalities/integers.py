@@ -1,0 +1,34 @@
+"""What fails between the first few integers may hold at them, so those are taken one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.ranges import ranges_under
+from proofbook.language.build import Eq
+from proofbook.language.sorts import INT
+from proofbook.language.terms import Term, num
+from proofbook.search.inequalities.relevance import pruned
+from proofbook.search.inequalities.search import Attempt, Search, apart, learn
+from proofbook.search.inequalities.shapes import unknowns
+from proofbook.search.tactics import Forward, by
+
+
+def _least_apart(search: Search, goal: Goal, n: Term, least: Fraction) -> Proof | None:
+    def above(case: Goal) -> Proof | None:
+        steps, bound = Forward(case), n >= num(least + 1)
+        if not learn(steps, case.show(bound), search.quick):
+            return None
+        return steps.finish(apart(pruned(goal.assume(bound)), search.prove))
+
+    return by(goal, "cases", (Eq(n, num(least)),), search.prove, above)
+
+
+def by_least_values(search: Search, goal: Goal) -> Iterator[Attempt]:
+    for n in [x for x in unknowns(goal.conclusion) if x.sort == INT][:2]:
+        least = ranges_under(goal.hypotheses).of(n).low
+        if isinstance(least, Fraction):
+            yield partial(search.deeper, partial(_least_apart, search, goal, n, least))
