@@ -50,6 +50,14 @@ def suppose(goal: Goal) -> list[Goal]:
 
 
 @rule
+def detach(goal: Goal, hypothesis: Term) -> list[Goal]:
+    """To use an implication, prove its premise."""
+    require_hypothesis(goal, hypothesis)
+    require(hypothesis.op == "implies", "the hypothesis is not an implication")
+    return [goal.show(hypothesis.args[0]), goal.assume(hypothesis.args[1])]
+
+
+@rule
 def contradiction(goal: Goal) -> list[Goal]:
     """Assume that the conclusion is false, and derive a contradiction."""
     return [goal.assume(Not(goal.conclusion)).show(FALSE)]

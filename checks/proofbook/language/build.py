@@ -79,15 +79,16 @@ def Exists(x: Term, statement: Term) -> Term:
     return make("exists", lam(x, statement))
 
 
+def ordered(a: Term, b: Term, strict: bool = False) -> Term:
+    """a <= b, or a < b, where either may be infinite."""
+    if a == MINUS_OO or b == OO:
+        return FALSE if strict and a == b else TRUE
+    return FALSE if a == OO or b == MINUS_OO else a < b if strict else a <= b
+
+
 def between(x: Term, low: Operand, high: Operand, strict: bool = False) -> Term:
     """low <= x <= high, where either limit may be infinite."""
-
-    def ordered(a: Term, b: Term) -> Term:
-        if a == MINUS_OO or b == OO:
-            return TRUE
-        return FALSE if a == OO or b == MINUS_OO else a < b if strict else a <= b
-
-    return And(ordered(as_term(low), x), ordered(x, as_term(high)))
+    return And(ordered(as_term(low), x, strict), ordered(x, as_term(high), strict))
 
 
 def Sum(body: Operand, k: Term, low: Operand, high: Operand) -> Term:

@@ -17,7 +17,7 @@ from flint import arb, ctx, fmpq
 from proofbook.language.build import conjuncts
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, uses_parameter
-from proofbook.numerics import balls, spans
+from proofbook.numerics import balls, integration, spans
 from proofbook.numerics.balls import Undefined, Unknown, Unsupported, tidy
 from proofbook.numerics.spans import INFINITY, MINUS_INFINITY, Span, as_span, hull
 
@@ -230,7 +230,12 @@ def _finite(encloser: Encloser, term: Term, bound: Bound) -> Value:
 
 
 # Operations that bind a variable. A predicate is here if finding an enclosure shows that it holds.
-LIMITING: dict[str, Callable[[Encloser, Term, Bound], Value]] = {"sum": _finite, "product": _finite}
+LIMITING: dict[str, Callable[[Encloser, Term, Bound], Value]] = {
+    "sum": _finite,
+    "product": _finite,
+    "integral": integration.integral,
+    "integral_converges": integration.integral,
+}
 
 
 def rational(end: Value) -> Fraction:

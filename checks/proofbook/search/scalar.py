@@ -5,6 +5,7 @@ from __future__ import annotations
 from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.search import analysis
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.samples import PRECISION
@@ -14,7 +15,11 @@ def prove(goal: Goal, budget: Budget) -> Proof | None:
     """Terms and hypotheses that are not about numbers are unknowns. Raises `Exhausted` with the budget."""
     try:
         with ctx.workprec(PRECISION):
-            return Prover(budget).prove(goal)
+            if not analysis.concerns(goal):
+                return Prover(budget).prove(goal)
+            from proofbook.search.analysis.prover import Analyst
+
+            return Analyst(Prover(budget)).prove(goal)
     except Refusal:
         # The kernel will not expand a term that is too large.
         return None

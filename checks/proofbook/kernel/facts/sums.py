@@ -1,7 +1,4 @@
-"""Finite sums and products of any terms: `f` and `g` stand for all functions on the integers.
-
-Linearity is not listed, since the normal form applies it.
-"""
+"""Finite sums and products of any terms: `f` and `g` stand for all functions on the integers."""
 
 from __future__ import annotations
 
@@ -24,7 +21,7 @@ from proofbook.language.terms import Term, var
 f, g = symbols("f g", function(INT, REAL))
 h = var("h", function(INT, INT, REAL))
 a, b, i, j, k, m, n = symbols("a b i j k m n", INT)
-c = var("c")
+c, u, v = symbols("c u v", REAL)
 
 
 def each(statement: Term) -> Term:
@@ -54,6 +51,13 @@ sum_swap = state(
     "Two finite sums may be swapped.",
     Eq(Sum(Sum(h(i, k), k, m, n), i, a, b), Sum(Sum(h(i, k), i, a, b), k, m, n)),
 )
+sum_linear = state(
+    "sum_linear",
+    "Finite sums may be scaled and added.",
+    Eq(Sum(f(k) + c * g(k), k, a, b), u + c * v),
+    Eq(sum_f, u),
+    Eq(sum_g, v),
+)
 sum_congr = state("sum_congr", "Equal terms have equal sums.", Eq(sum_f, sum_g), each(Eq(f(k), g(k))))
 sum_mono = state("sum_mono", "Sums compare term by term.", sum_f <= sum_g, each(f(k) <= g(k)))
 sum_mono_strict = state(
@@ -70,6 +74,12 @@ sum_term_le = state(
     f(j) <= sum_f,
     each(f(k) >= 0),
     between(j, a, b),
+)
+sum_subrange = state(
+    "sum_subrange",
+    "A sum of non-negative terms is at least the sum of a run of them.",
+    Sum(f(k), k, m, n) <= sum_f,
+    *(a <= m, n <= b, each(f(k) >= 0)),
 )
 sum_telescopes = state(
     "sum_telescopes",

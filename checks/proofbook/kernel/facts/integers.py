@@ -1,0 +1,33 @@
+"""Facts about binomial coefficients and whole powers, and the algebra of an induction step."""
+
+from proofbook.kernel.facts.table import state
+from proofbook.language.build import And, Eq, Implies, binomial, factorial, symbols
+from proofbook.language.sorts import INT, REAL
+
+j, k, n = symbols("j k n", INT)
+c, r, x, y = symbols("c r x y", REAL)
+
+binomial_power_bound = state(
+    "binomial_power_bound",
+    "Each factor of a falling product is at most the first.",
+    And(0 <= binomial(n, k), binomial(n, k) <= n**k / factorial(k)),
+    *(n >= 0, k >= 0),
+)
+binomial_term_bound = state(
+    "binomial_term_bound",
+    "A term of a binomial expansion of non-negative numbers is at most the whole.",
+    binomial(n, k) * x**k * y ** (n - k) <= (x + y) ** n,
+    *(n >= 0, x >= 0, y >= 0),
+)
+binomial_central = state(
+    "binomial_central",
+    "Binomial coefficients grow towards the middle of their row.",
+    binomial(n, k) <= binomial(n, j),
+    *(n >= 0, abs(2 * j - n) <= abs(2 * k - n)),
+)
+sign_of_combination = state(
+    "sign_of_combination",
+    "A non-negative multiple of a non-negative number, plus another, is non-negative.",
+    And(y >= 0, Implies(r > 0, y > 0), Implies(And(c > 0, x > 0), y > 0)),
+    *(Eq(y, c * x + r), c >= 0, x >= 0, r >= 0),
+)

@@ -1,0 +1,204 @@
+"""Integrals: their general laws, each for the four shapes of a range, and the standard definite ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from proofbook.kernel.facts.table import Fact, state
+from proofbook.language import build as B
+from proofbook.language.build import (
+    MINUS_OO,
+    OO,
+    PI,
+    And,
+    Eq,
+    ForAll,
+    Iff,
+    Implies,
+    Integral,
+    between,
+    exp,
+    gamma,
+    ordered,
+    symbols,
+)
+from proofbook.language.sorts import INT, REAL, function
+from proofbook.language.terms import Operand, Term, lam, make, var
+
+f, g = symbols("f g", function(REAL, REAL))
+a, b, c, p, q, s, u, v, x = symbols("a b c p q s u v x", REAL)
+k = var("k", INT)
+
+# By whether the lower and the upper end are infinite.
+Family = dict[tuple[bool, bool], Fact]
+_SHAPES = {
+    "": (a, b),
+    "_to_infinity": (a, OO),
+    "_from_infinity": (MINUS_OO, b),
+    "_whole_line": (MINUS_OO, OO),
+}
+
+
+def converges(integral: Term) -> Term:
+    return make("integral_converges", *integral.args)
+
+
+def has_value(integral: Term, value: Operand) -> Term:
+    return And(converges(integral), Eq(integral, value))
+
+
+def _family(law: Callable[[Term, Term], tuple[Term, ...]]) -> Family:
+    """`law` gives a statement and its conditions. Its name and docstring are those of the facts."""
+    return {
+        (low == MINUS_OO, high == OO): state(law.__name__ + suffix, law.__doc__ or "", *law(low, high))
+        for suffix, (low, high) in _SHAPES.items()
+    }
+
+
+def _throughout(low: Term, high: Term, statement: Term) -> Term:
+    return And(ordered(low, high), ForAll(x, Implies(between(x, low, high, strict=True), statement)))
+
+
+@_family
+def integral_reverse(low: Term, high: Term) -> tuple[Term, ...]:
+    """An integral changes sign when its limits are swapped."""
+    forwards, backwards = Integral(f(x), x, low, high), Integral(f(x), x, high, low)
+    return (And(Iff(converges(forwards), converges(backwards)), Eq(backwards, -forwards)),)
+
+
+@_family
+def integral_split(low: Term, high: Term) -> tuple[Term, ...]:
+    """An integral splits at any point of its range."""
+    whole, left, right = (Integral(f(x), x, *ends) for ends in ((low, high), (low, c), (c, high)))
+    both = And(converges(left), converges(right))
+    return And(Iff(converges(whole), both), Implies(both, Eq(whole, left + right))), between(c, low, high)
+
+
+@_family
+def integral_congr(low: Term, high: Term) -> tuple[Term, ...]:
+    """Equal integrands have equal integrals."""
+    of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
+    return And(Iff(converges(of_f), converges(of_g)), Eq(of_f, of_g)), _throughout(low, high, Eq(f(x), g(x)))
+
+
+@_family
+def integral_linear(low: Term, high: Term) -> tuple[Term, ...]:
+    """Convergent integrals may be scaled and added."""
+    of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
+    return (
+        has_value(Integral(f(x) + c * g(x), x, low, high), u + c * v),
+        has_value(of_f, u),
+        has_value(of_g, v),
+    )
+
+
+@_family
+def integral_zero(low: Term, high: Term) -> tuple[Term, ...]:
+    """The integral of 0 is 0."""
+    return (has_value(Integral(0, x, low, high), 0),)
+
+
+@_family
+def integral_mono(low: Term, high: Term) -> tuple[Term, ...]:
+    """Convergent integrals compare as their integrands do."""
+    of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
+    return of_f <= of_g, converges(of_f), converges(of_g), _throughout(low, high, f(x) <= g(x))
+
+
+@_family
+def integral_mono_strict(low: Term, high: Term) -> tuple[Term, ...]:
+    """Convergent integrals compare strictly if their integrands do."""
+    of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
+    below = _throughout(low, high, f(x) < g(x))
+    return of_f < of_g, converges(of_f), converges(of_g), ordered(low, high, strict=True), below
+
+
+_quotient = B.Limit((f(a + x) - f(a)) / x, x, 0)
+_slope = make("derivative", lam(x, f(x)), a)
+derivative_as_limit = state(
+    "derivative_as_limit",
+    "The definition of a derivative.",
+    And(
+        Iff(make("differentiable", *_slope.args), make("limit_exists", *_quotient.args)),
+        Eq(_slope, _quotient),
+    ),
+)
+integral_empty = state(
+    "integral_empty", "An integral over a single point is 0.", has_value(Integral(f(x), x, a, b), 0), Eq(a, b)
+)
+
+
+@dataclass(frozen=True)
+class Definite:
+    """A known integral of `integrand` over x from 0 to `high`."""
+
+    fact: Fact
+    integrand: Term
+    high: Term
+    value: Term
+
+
+def _definite(
+    name: str, about: str, integrand: Term, value: Term, *conditions: Term, high: Term = OO
+) -> Definite:
+    fact = state(name, about, has_value(Integral(integrand, x, 0, high), value), *conditions)
+    return Definite(fact, integrand, high, value)
+
+
+gamma_integral = _definite(
+    "gamma_integral",
+    "Euler's integral for gamma, with a power for its variable.",
+    x ** (s - 1) * exp(-c * x**p),
+    gamma(s / p) / (p * c ** (s / p)),
+    *(s > 0, c > 0, p > 0),
+)
+beta_integral = _definite(
+    "beta_integral",
+    "Euler's beta integral.",
+    x ** (p - 1) * (1 - x) ** (q - 1),
+    gamma(p) * gamma(q) / gamma(p + q),
+    *(p > 0, q > 0),
+    high=B.ONE,
+)
+beta_integral_to_infinity = _definite(
+    "beta_integral_to_infinity",
+    "Euler's beta integral, over the positive numbers.",
+    x ** (s - 1) * (1 + c * x**p) ** -q,
+    gamma(s / p) * gamma(q - s / p) / (p * gamma(q) * c ** (s / p)),
+    *(s > 0, c > 0, p > 0, s < p * q),
+)
+zeta_integral = _definite(
+    "zeta_integral",
+    "Riemann's integral for zeta.",
+    x ** (s - 1) / (exp(c * x) - 1),
+    gamma(s) * B.Sum(1 / k**s, k, 1, OO) / c**s,
+    *(s > 1, c > 0),
+)
+eta_integral = _definite(
+    "eta_integral",
+    "The integral for the alternating zeta function.",
+    x ** (s - 1) / (exp(c * x) + 1),
+    gamma(s) * B.Sum((-1) ** (k + 1) / k**s, k, 1, OO) / c**s,
+    *(s > 0, c > 0),
+)
+gaussian_cosine_integral = _definite(
+    "gaussian_cosine_integral",
+    "The Fourier transform of a Gaussian.",
+    exp(-c * x**2) * B.cos(p * x),
+    B.sqrt(PI / c) * exp(-(p**2) / (4 * c)) / 2,
+    c > 0,
+)
+laplace_integral = _definite(
+    "laplace_integral",
+    "The Fourier transform of a Cauchy density.",
+    B.cos(p * x) / (1 + c * x**2),
+    PI * exp(-abs(p) / B.sqrt(c)) / (2 * B.sqrt(c)),
+    c > 0,
+)
+dirichlet_integral = _definite(
+    "dirichlet_integral", "Dirichlet's integral.", B.sin(p * x) / x, B.sign(p) * PI / 2
+)
+fejer_integral = _definite(
+    "fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x**2, abs(p) * PI / 2
+)

@@ -1,0 +1,44 @@
+"""Proves goals about sums, products, integrals, limits, derivatives and the integers.
+
+This module only says which goals those are, so that the others do not pay for importing `prover`.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from proofbook.kernel import Goal
+from proofbook.language.sorts import INT
+from proofbook.language.terms import Term, subterms
+
+# Each limiting operation, and the predicate that says that it exists.
+EXISTENCE = {
+    "sum": "sum_converges",
+    "product": "product_converges",
+    "integral": "integral_converges",
+    "limit": "limit_exists",
+    "derivative": "differentiable",
+}
+OPERATIONS = frozenset((*EXISTENCE, *EXISTENCE.values(), "nearly_all", "near"))
+_OPAQUE = frozenset(("apply", "at", "component", "expect", "variance", "sup", "dot", "density"))
+
+
+@lru_cache(maxsize=1 << 13)
+def operations_in(term: Term) -> tuple[Term, ...]:
+    """The limiting operations on explicit formulas, innermost first. Some may use an outer binder."""
+    if term.op in OPERATIONS and any(t.op in _OPAQUE and t.loose for t in subterms(term, closed=False)):
+        return ()
+    inner = [found for arg in term.args if arg.args for found in operations_in(arg)]
+    return tuple(dict.fromkeys([*inner, term] if term.op in OPERATIONS else inner))
+
+
+@lru_cache(maxsize=1 << 13)
+def counts(term: Term) -> bool:
+    """Whether it has a binomial coefficient, or an integer variable in an exponent or a factorial."""
+    if term.op in ("pow", "factorial", "gamma") and any(v.sort == INT for v in term.args[-1].free):
+        return True
+    return term.op == "binomial" or (term.op not in _OPAQUE and any(counts(a) for a in term.args if a.args))
+
+
+def concerns(goal: Goal) -> bool:
+    return counts(goal.conclusion) or any(map(operations_in, goal.terms))

@@ -1,0 +1,115 @@
+"""Guesses an antiderivative by undetermined coefficients, in the manner of Risch and Norman."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from proofbook.kernel.analysis.ratios import Ratio, multiplied
+from proofbook.kernel.calculus import derivative
+from proofbook.kernel.polynomials import Monomial
+from proofbook.language import build as b
+from proofbook.language.terms import Term
+from proofbook.search.analysis import algebra as A
+from proofbook.search.analysis.work import Laws
+
+MAX_SHAPES = 14
+MAX_COLUMNS = 90
+# Their derivatives are simpler than they are, so an antiderivative may hold a higher power of them.
+_PRIMITIVES = ("log", "atan", "asin", "erf", "lambertw")
+
+
+def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
+    if not A.moves(f, x):
+        return A.written(f) * x
+    poles = [(p, -k) for p, k in f.factors[1] if k < 0 and A.moves(p, x)]
+    special = list(dict.fromkeys(_special(laws, f, x, [p for p, _ in poles])))
+    shapes = _shapes(laws, f, x)
+    denominators = [multiplied([p ** (k - 1) for p, k in poles])]
+    if any(not A.is_rational(p, x) for p, _ in poles):
+        denominators.append(multiplied([p**k for p, k in poles]))
+    for denominator in denominators:
+        degrees = max(A.degree(f.top, x), A.degree(denominator.top, x)) + 2
+        if degrees * len(shapes) > MAX_COLUMNS:
+            return None
+        guesses = [A.of_monomial(shape) / denominator for shape in shapes]
+        slopes, power = [_slope(laws, A.written(guess), x) for guess in guesses], Ratio.of(x)
+        columns = [
+            slope * power**j + guess * power ** max(j - 1, 0) * j
+            for guess, slope in zip(guesses, slopes, strict=True)
+            for j in range(degrees)
+        ]
+        found = A.solve(laws, x, [*columns, *[_slope(laws, term, x) for term in special]], f)
+        if found is not None:
+            parts = [
+                A.written(guess * sum((c * power**j for j, c in enumerate(row)), start=A.ZERO))
+                for i, guess in enumerate(guesses)
+                if any(row := found[i * degrees : (i + 1) * degrees])
+            ]
+            extra = [A.written(c) * term for c, term in zip(found[len(columns) :], special, strict=True) if c]
+            return b.total(parts + extra)
+    return None
+
+
+def _slope(laws: Laws, term: Term, x: Term) -> Ratio:
+    return laws.ratio(derivative(term, x))
+
+
+def _shapes(laws: Laws, f: Ratio, x: Term) -> list[Monomial]:
+    """The products of functions in `f`, those in their derivatives, and so on."""
+
+    def within(g: Ratio) -> list[Monomial]:
+        return [tuple(p for p in m if p[0] != x) for m in A.collected(g.top, x)]
+
+    shapes = list(dict.fromkeys(within(f)))
+    for shape in list(shapes):
+        for atom, _ in shape:
+            if atom.op in _PRIMITIVES:
+                shapes += within(A.of_monomial(shape) * Ratio.of(atom))
+    shapes = list(dict.fromkeys([*shapes, *within(Ratio.of(f.bottom)), ()]))
+    for shape in shapes:
+        if len(shapes) < MAX_SHAPES:
+            slope = _slope(laws, A.of_monomial(shape).term, x)
+            shapes += [new for new in dict.fromkeys(within(slope)) if new not in shapes]
+    return sorted(shapes[:MAX_SHAPES], key=len)
+
+
+def _special(laws: Laws, f: Ratio, x: Term, poles: list[Ratio]) -> Iterator[Term]:
+    """The new functions that an antiderivative may need."""
+    for p in poles:
+        yield _logarithm(laws, p)
+        moving = [atom for atom in p.atoms if x in atom.free]
+        if len(moving) == 1 and (square := _completed_square(p, moving[0])):
+            _, centred, rest = square
+            if sign := laws.sign(rest):
+                width = A.root(laws, rest * sign)
+                yield b.atan((centred / width).term) if sign > 0 else _logarithm(laws, centred - width)
+    for atom in f.atoms:
+        base, exponent = laws.powers.get(atom, (A.ONE, A.ZERO))
+        if base is None and (square := _completed_square(exponent, x)):
+            lead, centred, rest = square
+            if laws.positive(-lead):
+                yield b.exp(laws.times(lead, rest).term) * b.erf(b.sqrt(A.written(-lead)) * centred.term)
+    # A root of a quadratic with real zeros has been split in two, so the radicands are multiplied again.
+    roots = [laws.powers[atom] for atom in f.atoms if atom in laws.powers and x in atom.free]
+    radicand = multiplied([base for base, exponent in roots if base and exponent.value == Fraction(1, 2)])
+    if square := _completed_square(radicand, x):
+        lead, centred, rest = square
+        if laws.positive(lead):
+            yield b.log(abs(centred.term + b.sqrt((radicand / lead).term)))
+        elif laws.positive(-lead) and laws.positive(-rest):
+            yield b.asin(centred.term / b.sqrt(A.written(-rest)))
+
+
+def _logarithm(laws: Laws, p: Ratio) -> Term:
+    sign = laws.sign(p)
+    return b.log((p * sign).term if sign else abs(p.term))
+
+
+def _completed_square(p: Ratio, x: Term) -> tuple[Ratio, Ratio, Ratio] | None:
+    """a, u and c, where `p` is a (u^2 + c) and u is x plus a constant."""
+    q = A.coefficients(p, x)
+    if q is None or len(q) != 3:
+        return None
+    half = q[1] / q[2] / 2
+    return q[2], Ratio.of(x) + half, q[0] / q[2] - half**2

@@ -1,0 +1,93 @@
+"""Makes use of equations among the hypotheses, and splits a goal where a side condition may go either way."""
+
+from __future__ import annotations
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.normal import normal
+from proofbook.kernel.ranges import ranges_under
+from proofbook.language import build as b
+from proofbook.language.build import Eq
+from proofbook.language.meaning import is_integer
+from proofbook.language.sorts import INT, REAL, fits
+from proofbook.language.terms import Term, call, fresh, num, subterms, variables
+from proofbook.search.analysis import counts, integrals, operations_in
+from proofbook.search.analysis.ranged import Ranged
+from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.inequalities.shapes import is_comparison, solved
+from proofbook.search.tactics import Tactic, by
+
+
+def prepare(work: Work) -> None:
+    for x in variables(*work.goal.terms):
+        if x.sort == REAL and is_integer(x) in work.goal.hypotheses:
+            whole = fresh(x.name, INT, *work.goal.terms)
+            work.step("abbreviate", (whole, b.floor(x)))
+            work.rewrite(x, whole, work.linearly)
+    inside = [term for part in work.goal.terms for term in operations_in(part)]
+    for x in variables(*inside, *[work.goal.conclusion] * counts(work.goal.conclusion)):
+        if (value := _value_of(work, x)) is not None:
+            work.rewrite(x, value, work.linearly)
+    for hypothesis in work.goal.hypotheses:
+        if hypothesis.op == "forall" and hypothesis.args[0].data == INT:
+            _use_at_poles(work, hypothesis)
+
+
+def _value_of(work: Work, x: Term) -> Term | None:
+    context = work.search.context(work.goal)
+    known = ranges_under(context).of(x)
+    if known.low == known.high and not isinstance(known.low, float):
+        return num(known.low)
+    for hypothesis in context:
+        line = solved(hypothesis, x) if hypothesis.op == "eq" and x in hypothesis.free else None
+        if line and line.slope.op == "num" and x not in line.root.free and fits(line.root.sort, x.sort):
+            return line.root
+    return None
+
+
+def _use_at_poles(work: Work, hypothesis: Term) -> None:
+    """That each term of a sum is defined keeps the poles out of its range."""
+    k = new_variable(INT, *work.goal.terms)
+    body = Ranged("sum", k, call(hypothesis.args[0], k), b.MINUS_OO, b.OO)
+    for point in integrals.special_points(work, body):
+        if normal(point).sort == INT:
+            work.step("specialise", (hypothesis, normal(point)))
+
+
+def _quantities(doubt: Term) -> list[Term]:
+    return [
+        normal(t.args[0] - t.args[1]) for t in subterms(doubt) if t.sort == b.TRUE.sort and is_comparison(t)
+    ]
+
+
+def by_doubt(work: Work, doubts: list[Term]) -> Proof | None:
+    """Split on the sign of the last quantity that was asked about and that the hypotheses leave open."""
+    search, goal = work.search, work.goal
+    ours = set(variables(*goal.terms))
+    for quantity in dict.fromkeys(q for doubt in reversed(doubts) for q in _quantities(doubt)):
+        if quantity.free and quantity.free <= ours and not operations_in(quantity) and quantity.size < 30:
+            signs = (quantity < 0, Eq(quantity, 0), quantity > 0)
+            if not any(map(work.known, signs)):
+                return among(goal, signs, search.prove, work)
+    return None
+
+
+def among(goal: Goal, alternatives: tuple[Term, ...], tactic: Tactic, work: Work) -> Proof | None:
+    """Prove the goal under each alternative that is possible. Together they must leave nothing out."""
+
+    def under(alternative: Term) -> Tactic:
+        def prove(case: Goal) -> Proof | None:
+            if work.search.quick(goal.show(b.Not(alternative))) is not None:
+                return by(case, "cut", (b.Not(alternative),), work.search.quick, work.linearly)
+            proof = tactic(goal.assume(alternative))
+            return proof and Proof("keep", (goal.assume(alternative).hypotheses,), (proof,))
+
+        return prove
+
+    def rest(index: int) -> Tactic:
+        if index == len(alternatives):
+            return lambda case: by(case, "cut", (b.FALSE,), work.search.plain.prove, work.linearly)
+        return lambda case: by(
+            case, "cases", (alternatives[index],), under(alternatives[index]), rest(index + 1)
+        )
+
+    return rest(0)(goal)

@@ -1,0 +1,155 @@
+"""Encloses a series or an improper integral with no variables: the middle numerically, and the ends by bounds."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from proofbook.kernel import Proof
+from proofbook.kernel.facts import series as S
+from proofbook.language import build as b
+from proofbook.language.build import MINUS_OO, OO, And
+from proofbook.language.sorts import INFINITE, REAL
+from proofbook.language.terms import Term, fresh, num, replace
+from proofbook.numerics.balls import Unknown
+from proofbook.numerics.enclosure import closed_truth, enclose
+from proofbook.search.analysis import integrals, operations_in, tails
+from proofbook.search.analysis.ranged import Ranged, compare, value_in
+from proofbook.search.analysis.work import Stuck, Work, need
+from proofbook.search.tactics import by
+
+# At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
+EFFORTS = ((20, 16), (150, 40), (2000, 90))
+COST_OF_QUADRATURE = 40
+
+
+def by_enclosures(work: Work) -> Proof | None:
+    wanted, budget = work.goal.conclusion, work.search.budget
+    need(not wanted.free and wanted.op != "eq")
+    budget.spend(COST_OF_QUADRATURE)
+    if (truth := closed_truth(wanted)) is not None:
+        return Proof("evaluate") if truth else None
+    terms = [
+        t for t in operations_in(wanted) if t.op in ("sum", "integral") and not t.loose and _size(t) is None
+    ]
+    need(bool(terms))
+    for effort in EFFORTS:
+        budget.spend(COST_OF_QUADRATURE + effort[0] // 10)
+        known = [need(work.attempt(_enclosure, Ranged.of(work, term), *effort)) for term in terms]
+        need(closed_truth(_for_all(terms, known, b.Not(wanted))) is not True)
+        if work.have(general := _for_all(terms, known, wanted), lambda goal: by(goal, "evaluate")):
+            for term in terms:
+                work.step("specialise", (general, term))
+                work.detach(work.goal.hypotheses[-1])
+                general = work.goal.hypotheses[-1]
+            return Proof("assumption")
+    return None
+
+
+def _for_all(terms: list[Term], known: list[Term], statement: Term) -> Term:
+    """The statement, for all values within the bounds in place of the terms."""
+    for term, bounds in reversed(list(zip(terms, known, strict=True))):
+        name = fresh("value", REAL, statement)
+        statement = b.ForAll(name, replace(b.Implies(bounds, statement), {term: name}))
+    return statement
+
+
+def _size(term: Term) -> Fraction | None:
+    try:
+        low, high = enclose(term)
+    except Unknown:
+        return None
+    return None if low is None or high is None else max(-low, high)
+
+
+def _enclosure(work: Work, r: Ranged, count: int, bits: int) -> Term:
+    low, high = _series(work, r, count) if r.op == "sum" else _integral(work, r, bits)
+    return b.between(r.term, low, high)
+
+
+def _series(work: Work, r: Ranged, count: int) -> tuple[Term, Term]:
+    need(r.low.op == "num" and r.high == OO)
+    head, tail = r.but(high=num(r.low.data + count - 1)), r.but(low=num(r.low.data + count))
+    work.use(S.series_split, f=r.f, a=r.low, j=head.high)
+    for method in (*tails.METHODS, _dominated_series):
+        if (found := work.attempt(method, tail)) is not None:
+            low, high = tails.ends(found)
+            return head.term + low, head.term + high
+    raise Stuck
+
+
+def _dominated_series(work: Work, r: Ranged) -> Term:
+    work.show(r.converges, work.linearly)
+    majorant = _majorant(r, r.x, r.low.data, 1)
+    bounds = []
+    for side in (-1, 1):
+        larger = r.but(body=side * majorant)
+        bounds.append(tails.ends(tails.by_integral(work, larger))[side > 0])
+        work.show(larger.converges, work.linearly)
+        compare(work, *((r, larger.body) if side > 0 else (larger, r.body)), False, work.search.termwise)
+    return b.between(r.term, *bounds)
+
+
+def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
+    work.search.budget.spend(COST_OF_QUADRATURE // 2)
+    if _size(r.term) is not None:
+        return r.term, r.term
+    work.show(r.converges, work.linearly)
+    point = integrals.inner_point(work, r, integrals.special_points(work, r))
+    point = b.ZERO if point is None and r.shape == (True, True) else point
+    if point is not None:
+        (a, c), (d, e) = [_integral(work, half, bits) for half in integrals.halves(work, r, point)]
+        return a + d, c + e
+    low, high = b.ZERO, b.ZERO
+    for end, side in ((r.low, 1), (r.high, -1)):
+        if (cut := _cut(r, end, side, bits)) is not None:
+            piece, r = integrals.halves(work, r, cut[0])[::side]
+            work.show(And(piece.converges, r.converges), work.linearly)
+            below, above = piece.but(body=-cut[1]), piece.but(body=cut[1])
+            low += value_in(work.search.evaluate(work, below))
+            high += value_in(work.search.evaluate(work, above))
+            compare(work, below, piece.body, False, work.search.termwise)
+            compare(work, piece, above.body, False, work.search.termwise)
+    return r.term + low, r.term + high
+
+
+def _cut(r: Ranged, end: Term, side: int, bits: int) -> tuple[Term, Term] | None:
+    """Where to cut off an improper end, and a bound on the size of the integrand beyond that."""
+    if end.sort != INFINITE:
+        step = Fraction(1, 4**bits)
+        if _size(r.but(body=r.body, low=end - step, high=end + step).term) is not None:
+            return None
+        return end + side * step, _majorant(r.but(body=r.at(end + side * r.x)), side * (r.x - end), step, -1)
+    distance = r.x if end == OO else -r.x
+    outwards = r.but(body=r.at(distance))
+    other = r.high if end == MINUS_OO else r.low
+    start = Fraction(2 * math.ceil(need(_size(other)) + 1))
+    while start < 2**bits and _largest(outwards, start) * start * 2**bits > 1:
+        start *= 2
+    return num(-side * start), _majorant(outwards, distance, start, 1)
+
+
+def _largest(r: Ranged, x: Fraction) -> Fraction:
+    """About the size of the body at x, even if it oscillates."""
+    points = [x * Fraction(j, 7) for j in range(7, 12)]
+    return max(need(_size(r.at(math.ceil(p) if r.op == "sum" else p))) for p in points)
+
+
+def _majorant(r: Ranged, distance: Term, start: Fraction, direction: int) -> Term:
+    """A power of the distance that seems to bound the body from `start` outwards, or inwards to 0."""
+    places = [start * Fraction(8) ** (direction * j) for j in range(6)]
+    sizes = [_largest(r, x) for x in places]
+    exponents = (
+        (-8, -4, -3, -2, Fraction(-3, 2), Fraction(-5, 4))
+        if direction > 0
+        else (0, Fraction(-1, 2), Fraction(-3, 4))
+    )
+    for exponent in exponents:
+        scaled = [_log2(size) - exponent * _log2(x) for size, x in zip(sizes, places, strict=True)]
+        if max(scaled[3:]) <= max(scaled[:3]) + 0.1:
+            return Fraction(2) ** math.ceil(max(scaled) + 1) * (distance**exponent if exponent else b.ONE)
+    raise Stuck
+
+
+def _log2(x: Fraction) -> float:
+    return math.log2(x.numerator) - math.log2(x.denominator) if x else -400.0

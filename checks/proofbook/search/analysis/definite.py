@@ -1,0 +1,149 @@
+"""Recognises the standard definite integrals, and proposes changes of variable that lead to them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.facts import integrals as I
+from proofbook.language import build as b
+from proofbook.language.build import MINUS_OO, OO, PI
+from proofbook.language.sorts import INFINITE
+from proofbook.language.terms import Term, num, substitute, subterms
+from proofbook.search.analysis import algebra as A
+from proofbook.search.analysis.ranged import Ranged
+from proofbook.search.analysis.work import Laws
+
+Values = dict[str, Term]
+_CIRCULAR = ("sin", "cos", "tan")
+
+
+def put(term: Term, values: Values) -> Term:
+    return substitute(term, {v: values[v.name] for v in term.free if v.name in values})
+
+
+def _binomial(laws: Laws, p: Ratio, x: Term) -> tuple[Ratio, Ratio, Ratio] | None:
+    """a, c and e, where `p` is a + c x^e."""
+    groups, below = A.collected(p.top, x), Ratio.of(p.bottom)
+    moving = [(m, c) for m, c in groups.items() if m]
+    found = A.powers(laws, A.of_monomial(moving[0][0]), x) if len(moving) == 1 else []
+    if len(found) != 1 or found[0][0] is None or found[0][0].as_atom != x or A.moves(below, x):
+        return None
+    return groups.get((), A.ZERO) / below, moving[0][1] / below, found[0][1]
+
+
+def _guesses(laws: Laws, f: Ratio, r: Ranged) -> Iterator[tuple[I.Definite, dict[str, Ratio]]]:
+    x, factors = r.x, A.powers(laws, f, r.x)
+    s = next((e for base, e in factors if base and base.as_atom == x), A.ZERO) + 1
+    others = [(base, e) for base, e in factors if not base or base.as_atom != x]
+    if r.high != OO:
+        yield from [(I.beta_integral, {"p": s, "q": e + 1}) for base, e in others if base]
+        return
+    waves = [laws.ratio(t.args[0] / x) for t in subterms(r.body) if t.op in _CIRCULAR and x in t.free]
+    waves = [p for p in waves if not A.moves(p, x)]
+    for base, e in others:
+        found = _binomial(laws, base or e, x)
+        if found and base is None:
+            yield I.gamma_integral, {"s": s, "c": -found[1], "p": found[2]}
+            yield from [(I.gaussian_cosine_integral, {"c": -found[1], "p": p}) for p in waves]
+        elif found and found[0]:
+            yield I.beta_integral_to_infinity, {"s": s, "c": found[1] / found[0], "p": found[2], "q": -e}
+            yield from [(I.laplace_integral, {"c": found[1] / found[0], "p": p}) for p in waves]
+        for atom in base.atoms if base else ():
+            if atom.op == "exp" and (line := _binomial(laws, laws.ratio(atom.args[0]), x)):
+                for standard in (I.zeta_integral, I.eta_integral):
+                    yield standard, {"s": s, "c": laws.abs(line[1])}
+    for p in waves:
+        yield from [
+            (I.dirichlet_integral, {"p": p}),
+            (I.fejer_integral, {"p": p}),
+            (I.fejer_integral, {"p": p / 2}),
+        ]
+
+
+def standard_form(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, I.Definite, Values] | None:
+    """The multiple that `f` is of a standard integrand."""
+    for standard, ratios in _guesses(laws, f, r):
+        values = {name: A.written(laws.tidy(value)) for name, value in ratios.items()}
+        integrand = laws.ratio(put(standard.integrand, {**values, "x": r.x}))
+        if integrand and not A.moves(multiple := laws.tidy(f / integrand), r.x):
+            return A.written(multiple), standard, values
+    return None
+
+
+class Change(NamedTuple):
+    """The old variable in terms of the new, which has the same name, whether it rises, and the new limits."""
+
+    old: Term
+    direction: int
+    low: Term
+    high: Term
+
+
+def _change(laws: Laws, r: Ranged, old: Term, new: Term, direction: int, far: tuple[Term, Term]) -> Change:
+    """`new` is the inverse of `old`. `far` is where it takes the lower and the upper end if it has no value there."""
+    ends = []
+    for end, beyond in zip((r.low, r.high), far, strict=True):
+        value = None if end.sort == INFINITE else laws.ratio(substitute(new, {r.x: end}))
+        ends.append(beyond if value is None or b.log(0) in value.atoms else A.written(value))
+    return Change(old, direction, *ends[::direction])
+
+
+def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
+    x, low, high = r.x, r.low, r.high
+    inner = [t for t in subterms(f.term) if x in t.free]
+    is_circular = any(t.op in _CIRCULAR for t in inner)
+    for t in inner:
+        base, exponent = laws.powers.get(t, (A.ONE, A.ZERO))
+        line = A.coefficients(base or exponent, x)
+        if not line or len(line) != 2 or not (sign := laws.sign(line[1])):
+            continue
+        start, slope = (c.term for c in line)
+        if base and exponent.value is not None and f.atoms != [t]:
+            degree = exponent.value.denominator
+            yield _change(laws, r, (x**degree - start) / slope, base.term ** num(1, degree), sign, (OO, OO))
+        elif base is None and (t not in f.atoms or t in Ratio.of(f.bottom).atoms):
+            yield _change(laws, r, b.log(x) / slope, b.exp(slope * x), sign, (b.ZERO, OO)[::sign])
+    if b.log(x) in inner:
+        sign = -1 if high != OO and laws.positive(laws.ratio(1 - high), strict=False) else 1
+        yield _change(laws, r, b.exp(sign * x), sign * b.log(x), sign, (MINUS_OO, OO)[::sign])
+    if is_circular and r.is_finite:
+        yield from _circular_changes(laws, r, f)
+    elif low == MINUS_OO and high != OO:
+        yield Change(high - x, -1, b.ZERO, OO)
+    elif low.sort != INFINITE and (low != b.ZERO or high not in (b.ONE, OO)):
+        yield (
+            Change(low + x, 1, b.ZERO, OO) if high == OO else Change(low + (high - low) * x, 1, b.ZERO, b.ONE)
+        )
+    elif high == OO and low == b.ZERO and any(t.op == "div" and x in t.args[1].free for t in inner[1:]):
+        yield Change(1 / x, -1, b.ZERO, OO)
+    elif high == b.ONE and any(t in laws.powers for t in inner):
+        for degree in {
+            int(t.args[1].data)
+            for t in subterms(r.body)
+            if t.op == "pow" and t.args[0] == x and t.args[1].op == "num"
+        }:
+            yield from [Change(x ** num(1, degree), 1, low, high)] if degree > 1 else []
+
+
+def _circular_changes(laws: Laws, r: Ranged, f: Ratio) -> Iterator[Change]:
+    x = r.x
+    turns = [laws.ratio(end / PI).value for end in (r.low, r.high)]
+    if turns[0] is None or turns[1] is None:
+        return
+    if any(atom in laws.powers and x in atom.free for atom in f.atoms):
+        if (turns[0], 2 * turns[1]) == (0, 1):
+            yield Change(b.asin(b.sqrt(x)), 1, b.ZERO, b.ONE)
+        elif turns[1] == turns[0] + num(1, 2).data:
+            yield Change(r.high - x, -1, b.ZERO, PI / 2)
+        return
+    # Weierstrass's substitution, within one period of the tangent of the half angle.
+    centre = 2 * math.floor((turns[0] + 1) / 2)
+    if turns[1] <= centre + 1:
+        ends = [
+            far if abs(turn - centre) == 1 else A.written(laws.ratio(b.tan(num(turn) * PI / 2)))
+            for turn, far in ((turns[0], MINUS_OO), (turns[1], OO))
+        ]
+        yield Change(centre * PI + 2 * b.atan(x), 1, *ends)

@@ -1,0 +1,159 @@
+"""Comparisons with binomial coefficients, factorials and whole powers, and no sum."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.facts import integers as Z
+from proofbook.kernel.normal import normal
+from proofbook.kernel.ranges import ranges_under
+from proofbook.language import build as b
+from proofbook.language.build import And, Eq
+from proofbook.language.sorts import INT, REAL
+from proofbook.language.terms import Term, fresh, make, replace, subterms, variables
+from proofbook.search.analysis import algebra as A
+from proofbook.search.analysis import cases
+from proofbook.search.analysis.induction import by_induction
+from proofbook.search.analysis.ranged import gap_of
+from proofbook.search.analysis.work import Work, need
+from proofbook.search.inequalities.shapes import is_comparison, linear_in
+from proofbook.search.inequalities.solver import kept
+from proofbook.search.tactics import Tactic, by
+
+MAX_CASES = 24
+MAX_NESTING = 4
+GLANCE = 120
+
+
+def prove(work: Work) -> Proof | None:
+    search = work.search
+    if not is_comparison(work.goal.conclusion) or search.active.count(prove) > MAX_NESTING:
+        return _plainly(work)
+    cases.prepare(work)
+    goal = work.goal
+    need(search.plausible(goal) or search.quick(goal.show(b.FALSE)) is not None)
+    if _binomials(goal):
+        methods = [(_at_the_edges, 0.95), (_at_a_glance, 1), (_by_binomial_bounds, 0.4), (by_induction, 0.7)]
+        methods += [(_simplified, 0.8), (_by_parity, 0.5), (_one_by_one, 0.5)]
+    else:
+        methods = [(_at_a_glance, 1), (_by_parity, 0.5), (_plainly, 0.4), (by_induction, 0.6)]
+        methods += [(_simplified, 0.4), (_one_by_one, 0.5), (_at_the_edges, 0.8)]
+    for method, share in methods:
+        if found := search.run(method, goal, share):
+            return found
+    return search.plain.prove(goal)
+
+
+def _plainly(work: Work) -> Proof | None:
+    return work.search.plain.prove(work.goal)
+
+
+def _at_a_glance(work: Work) -> Proof | None:
+    search = work.search
+    found = search.limited(search.plain.prove, work.goal, GLANCE)
+    return found or search.limited(partial(search.run, _simplified), work.goal, GLANCE)
+
+
+def _binomials(goal: Goal) -> list[Term]:
+    return [t for t in subterms(goal.conclusion) if t.op == "binomial"]
+
+
+def _simplified(work: Work) -> Proof | None:
+    """With binomial coefficients as factorials, and common factors taken out."""
+    wanted, hypotheses = work.goal.conclusion, work.goal.hypotheses
+    gap = wanted.args[0] - wanted.args[1]
+    simpler = A.written(work.consult(lambda laws: laws.ratio(gap))[0])
+    need(not any(t.op == "binomial" for t in subterms(simpler)))
+    proof = need(work.search.plain.prove(work.goal.show(make(wanted.op, simpler, 0))))
+    work.show(make(wanted.op, simpler, 0), lambda _: kept(hypotheses, proof))
+    work.show(Eq(gap, simpler))
+    return work.linearly(work.goal)
+
+
+def _by_parity(work: Work) -> Proof | None:
+    laws = work.formal_laws()
+    atoms = [atom for side in work.goal.conclusion.args for atom in laws.ratio(side).atoms]
+    signs = [atom.args[1] for atom in atoms if atom.op == "pow" and atom.args[0] == b.num(-1)]
+    n = need(next((n for n in variables(*signs) if n.sort == INT), None))
+    half = fresh("half", INT, *work.goal.terms)
+    work.step("abbreviate", (half, b.floor(n / 2)))
+    work.show(b.between(n, 2 * half, 2 * half + 1), work.search.plain.prove)
+    work.forget(Eq(half, b.floor(n / 2)))
+
+    def case(sheet: Work) -> Proof | None:
+        sheet.rewrite(*sheet.goal.hypotheses[-1].args)
+        return sheet.search.prove(sheet.goal)
+
+    alternatives = (Eq(n, 2 * half), Eq(n, 2 * half + 1))
+    return cases.among(work.goal, alternatives, lambda goal: work.search.run(case, goal), work)
+
+
+def _one_by_one(work: Work) -> Proof | None:
+    known = ranges_under(work.goal.hypotheses)
+    for n in variables(work.goal.conclusion):
+        low, high = known.of(n)[:2]
+        if n.sort == INT and 0 < high - low < MAX_CASES:
+            values = tuple(Eq(n, k) for k in range(int(low), int(high) + 1))
+            return cases.among(work.goal, values, _settled(work), work)
+    return None
+
+
+def _settled(work: Work) -> Tactic:
+    def after_substituting(sheet: Work) -> Proof | None:
+        cases.prepare(sheet)
+        return by(sheet.goal, "evaluate") or sheet.search.prove(sheet.goal)
+
+    return lambda goal: work.search.run(after_substituting, goal)
+
+
+def _at_the_edges(work: Work) -> Proof | None:
+    """Treat apart the value at which the base of a power is 0, since the laws of powers fail there."""
+    bases = [t.args[0] for t in subterms(work.goal.conclusion) if t.op == "pow" and t.args[1].free]
+    for base in bases:
+        for p, _ in work.formal_laws().ratio(base).factors[1]:
+            if p.is_whole and not work.known(p.term > 0) and work.known(p.term >= 0):
+                return cases.among(work.goal, (p.term > 0, Eq(p.term, 0)), _settled(work), work)
+    return None
+
+
+def _by_binomial_bounds(work: Work) -> Proof | None:
+    search = work.search
+    rows = [t.args for t in _binomials(work.goal) if t.args[0].sort == t.args[1].sort == INT]
+    for n, k in rows:
+        if found := search.run(partial(_by_largest_factor, n, k), work.goal, 0.7):
+            return found
+        lemmas = [(Z.binomial_term_bound, {"x": x, "y": y}) for x, y in dict.fromkeys(_weights(work, n, k))]
+        lemmas += [(Z.binomial_central, {"j": j}) for top, j in rows if top == n and j != k]
+        for fact, values in lemmas:
+
+            def with_lemma(sheet: Work) -> Proof | None:
+                sheet.use(fact, n=n, k=k, **values)  # noqa: B023
+                return search.plain.prove(sheet.goal)
+
+            if found := search.run(with_lemma, work.goal, 0.5):
+                return found
+    return None
+
+
+def _by_largest_factor(n: Term, k: Term, work: Work) -> Proof | None:
+    """Put n^k/k! for C(n, k) on the smaller side."""
+    wanted, name = work.goal.conclusion, fresh("row", REAL, *work.goal.terms)
+    row, bound = b.binomial(n, k), n**k / b.factorial(k)
+    slope, _ = need(linear_in(replace(gap_of(wanted), {row: name}), name))
+    need(wanted.op not in ("eq", "ne") and work.known(slope <= 0))
+    weaker = replace(wanted, {row: bound})
+    work.show(And(weaker, slope <= 0), lambda goal: work.search.side(goal, work.search.budget.left))
+    work.use(Z.binomial_power_bound, n=n, k=k)
+    work.fact(Z.sign_of_combination, c=-slope, x=bound - row, r=gap_of(weaker), y=gap_of(wanted))
+    return work.linearly(work.goal)
+
+
+def _weights(work: Work, n: Term, k: Term) -> Iterator[tuple[Term, Term]]:
+    """The x and y for which C(n, k) x^k y^(n - k) may bear on the goal."""
+    powers = [t.args for t in subterms(work.goal.conclusion) if t.op == "pow"]
+    xs, ys = ([base for base, e in powers if normal(e) == normal(wanted)] for wanted in (k, n - k))
+    yield from ((x, y) for x in xs[:1] for y in ys[:1] or [b.ONE])
+    yield b.ONE, b.ONE
+    yield k / n, 1 - k / n

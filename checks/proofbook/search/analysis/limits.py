@@ -1,0 +1,62 @@
+"""Limits, derivatives, and what holds near a point."""
+
+from __future__ import annotations
+
+from proofbook.kernel import Goal, Proof, reduce
+from proofbook.kernel.analysis.asymptotics import answer
+from proofbook.kernel.facts.integrals import derivative_as_limit
+from proofbook.language.build import OO, TRUE, And, Eq, ForAll, Implies, Not, ordered
+from proofbook.language.sorts import REAL
+from proofbook.language.terms import Term, call, make
+from proofbook.search.analysis.ranged import value_in
+from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.tactics import by
+
+
+def expand(work: Work, question: Term) -> Term:
+    """What an asymptotic expansion says of a limit, a series or a neighbourhood."""
+    found, order, used = work.expanding(lambda laws, order: answer(laws, question, order))
+    work.step("asymptotic_expansion", (question, order, tuple(used)), *used.values())
+    if found.op == "and" and found.args[0].op == "iff":
+        exists, sides_agree = found.args[0].args
+        if work.known(Not(sides_agree)):
+            work.show(Not(sides_agree))
+            return Not(exists)
+        work.show(sides_agree)
+        return And(exists, found.args[1].args[1])
+    return found
+
+
+def limit_at_infinity(work: Work, f: Term) -> Term:
+    return value_in(work.attempt(expand, make("limit", f, OO)))
+
+
+def differentiate(work: Work, question: Term) -> Term:
+    term = make("derivative", *question.args)
+    conditions, rest = reduce(Goal((), TRUE), "differentiate", term)
+    if smooth := work.search.side(work.goal.show(conditions.conclusion)):
+        work.step("differentiate", (term,), smooth)
+        return And(*rest.hypotheses)
+    definition = work.fact(derivative_as_limit, f=term.args[0], a=term.args[1])
+    found, exists = expand(work, definition.args[1].args[1]), make("differentiable", *term.args)
+    return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
+
+
+def falls(work: Work, f: Term, low: Term, high: Term) -> None:
+    """Add that a function does not rise between two limits, from the sign of its derivative."""
+    x = new_variable(REAL, f, *work.goal.terms)
+    y = new_variable(REAL, x, f, *work.goal.terms)
+    opposite = f.with_args([-f.args[0]])
+    parameters = (opposite, (low, high), (True, True), (x, y), False)
+    search = work.search
+
+    def by_slope(goal: Goal) -> Proof | None:
+        return by(goal, "monotone", parameters, *[search.termwise] * 4, work.linearly)
+
+    def opened(goal: Goal) -> Proof | None:
+        if goal.conclusion.op == "implies":
+            return by(goal, "suppose", (), by_slope)
+        return by(goal, "fix", (y if x in goal.conclusion.free else x,), opened)
+
+    pairs = And(low <= x, x <= y, ordered(y, high))
+    work.show(ForAll(x, ForAll(y, Implies(pairs, call(f, y) <= call(f, x)))), opened)

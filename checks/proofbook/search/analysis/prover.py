@@ -1,0 +1,227 @@
+"""The order of work: compute what has a closed form, then compare what is left, and else split into cases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.language.build import FALSE, TRUE, Not, factorial
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, make, replace, subterms
+from proofbook.search.analysis import (
+    cases,
+    constants,
+    counts,
+    estimates,
+    integers,
+    integrals,
+    limits,
+    operations_in,
+    values,
+)
+from proofbook.search.analysis.induction import by_induction
+from proofbook.search.analysis.ranged import Ranged
+from proofbook.search.analysis.work import Stuck, Work, need, new_variable
+from proofbook.search.inequalities.prover import Prover
+from proofbook.search.inequalities.shapes import is_comparison
+from proofbook.search.inequalities.solver import kept
+from proofbook.search.tactics import Tactic, by
+
+SIDE_WORK, TERMWISE_WORK = 200, 600
+MAX_DEPTH = 5
+Method = Callable[[Work], Proof | None]
+
+
+@lru_cache(maxsize=1024)
+def _plain(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Those that bear on a side condition. What was learnt on the way would only slow it down."""
+    return tuple(h for h in hypotheses if not operations_in(h) and h.op != "forall")
+
+
+class Analyst:
+    """`doubts` are the side conditions that were asked and not proved. Cases are made of them."""
+
+    def __init__(self, plain: Prover) -> None:
+        self.plain, self.budget = plain, plain.budget
+        self.doubts: list[Term] = []
+        self.unanswered: dict[tuple[Term, tuple[Term, ...]], list[Term]] = {}
+        self.confirmed: set[Term] = set()
+        self.active: list[Method] = []
+
+    def context(self, goal: Goal) -> tuple[Term, ...]:
+        return _plain(goal.hypotheses)
+
+    def quick(self, goal: Goal) -> Proof | None:
+        if goal.conclusion == TRUE or goal.conclusion in goal.hypotheses:
+            return Proof("assumption")
+        if goal.conclusion == FALSE:
+            return None
+        proof = self.plain.quick(Goal(self.context(goal), goal.conclusion))
+        if proof is None:
+            self.doubts.append(goal.conclusion)
+        return proof and kept(self.context(goal), proof)
+
+    def plausible(self, goal: Goal) -> bool:
+        """Whether it holds at the sample points. They know factorials, and not binomial coefficients."""
+        rows = [t for t in subterms(goal.conclusion) if t.op == "binomial"]
+        values = {
+            t: factorial(t.args[0]) / factorial(t.args[1]) / factorial(t.args[0] - t.args[1]) for t in rows
+        }
+        return self.plain.plausible(Goal(self.context(goal), replace(goal.conclusion, values)))
+
+    def limited(self, tactic: Tactic, goal: Goal, work: int) -> Proof | None:
+        with self.budget.at_most(work):
+            return tactic(goal)
+        return None
+
+    def run(self, method: Method, goal: Goal, share: float = 1) -> Proof | None:
+        """Try a method on a fresh sheet, with a share of the work that is left."""
+        work = Work(self, goal)
+        self.active.append(method)
+        try:
+            with self.budget.at_most(int(self.budget.left * share)):
+                return work.finish(method(work))
+        except (Stuck, Refusal, SortError):
+            pass
+        finally:
+            self.active.pop()
+        return None
+
+    def apart(self, goal: Goal, leaf: Tactic) -> Proof | None:
+        """Take a goal apart by its logical form. The parts of a conjunction do not use each other."""
+        wanted = goal.conclusion
+        if wanted == TRUE or wanted in goal.hypotheses:
+            return Proof("assumption")
+
+        def each(part: Goal) -> Proof | None:
+            found = self.apart(goal.show(part.conclusion), leaf)
+            return found and kept(goal.hypotheses, found)
+
+        if wanted.op == "and":
+            return by(goal, "split", (), each)
+        if wanted.op not in ("implies", "forall"):
+            return leaf(goal)
+        parameters = (new_variable(wanted.args[0].data, *goal.terms),) if wanted.op == "forall" else ()
+        return by(goal, "fix" if parameters else "suppose", parameters, lambda part: self.apart(part, leaf))
+
+    def side(self, goal: Goal, work: int = SIDE_WORK) -> Proof | None:
+        """For the conditions of facts and rules."""
+
+        def leaf(part: Goal) -> Proof | None:
+            if operations_in(part.conclusion) and (found := by(part, "assumption")):
+                return found
+            found = self.identity(part) or self.quick(part)
+            plain = Goal(self.context(part), part.conclusion)
+            return found or (
+                (found := self.limited(self.algebra, plain, work)) and kept(plain.hypotheses, found)
+            )
+
+        return self.apart(goal, leaf)
+
+    def identity(self, goal: Goal) -> Proof | None:
+        return self.run(identity, goal) if goal.conclusion.op == "eq" else None
+
+    def termwise(self, goal: Goal) -> Proof | None:
+        return self.side(goal, TERMWISE_WORK)
+
+    def algebra(self, goal: Goal) -> Proof | None:
+        """For a conclusion with no limiting operation left in it."""
+        if not counts(goal.conclusion):
+            return self.plain.prove(goal)
+        return self.run(integers.prove, goal)
+
+    def evaluate(self, work: Work, r: Ranged) -> Term | None:
+        return work.attempt(values.simplest_value, r.term)
+
+    def prove(self, goal: Goal) -> Proof | None:
+        wanted = goal.conclusion
+        if wanted.op in ("implies", "forall"):
+            return self.apart(goal, self.prove)
+        if found := by(goal, "assumption"):
+            return found
+        if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "nearly_all", "near"):
+            return by(goal, "contradiction", (), self.prove)
+        if not operations_in(wanted):
+            open_questions = [h for h in goal.hypotheses if operations_in(h) and h not in self.confirmed]
+            if not open_questions:
+                return self.side_by_side(goal)
+            if found := self.limited(self.side_by_side, goal, self.budget.left // 2):
+                return found
+        return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH + 3 else None
+
+    def side_by_side(self, goal: Goal) -> Proof | None:
+        return self.apart(goal, lambda part: self.identity(part) or self.algebra(part))
+
+
+def identity(work: Work) -> Proof | None:
+    wanted = work.goal.conclusion
+    need(wanted.op == "eq" and is_comparison(wanted))
+    need(not work.simplified(wanted.args[0] - wanted.args[1]))
+    return Proof("assumption")
+
+
+def _by_values(work: Work) -> Proof | None:
+    search = work.search
+    cases.prepare(work)
+    start = len(search.doubts)
+    values.learn(work)
+    goal, doubts = work.goal, search.doubts[start:]
+    if any(Not(h) in goal.hypotheses for h in goal.hypotheses):
+        return work.linearly(goal)
+    if goal.conclusion.op == "and":
+        return search.apart(goal, search.prove)
+    found = by(goal, "assumption") or search.run(_with_values, goal, 0.7)
+    found = found or (
+        search.run(_by_form, goal, 0.7 if doubts else 1) if operations_in(goal.conclusion) else None
+    )
+    return found or cases.by_doubt(work, [*search.doubts[start + len(doubts) :], *doubts])
+
+
+def _with_values(work: Work) -> Proof | None:
+    """A closed form may be harder to bound than the sum itself, so this is only the first try."""
+    need(values.put_in_values(work) or not operations_in(work.goal.conclusion))
+    return by(work.goal, "assumption") or _by_form(work)
+
+
+def _by_form(work: Work) -> Proof | None:
+    search, goal = work.search, work.goal
+    wanted = goal.conclusion
+    if wanted.op == "nearly_all":
+        return integrals.nearly_everywhere(work, goal)
+    if wanted.op == "near":
+        found = by(goal, "neighbourhood", (), search.side)
+        return found or (work.achieves(limits.expand, wanted) and by(work.goal, "assumption")) or None
+    if not operations_in(wanted):
+        return search.side_by_side(goal)
+    if not is_comparison(wanted):
+        return search.limited(search.plain.prove, goal, SIDE_WORK)
+    methods: list[tuple[Method, float]] = [
+        (identity, 0.2),
+        (_as_unknowns, 0.1),
+        (constants.by_enclosures, 0.7),
+        (_by_both_sides, 0.9),
+        (estimates.by_merging, 0.4),
+        (estimates.by_weights, 0.6),
+        (by_induction, 0.5),
+        (estimates.by_bounds, 0.8),
+        (estimates.by_logarithms, 1),
+    ]
+    return next((found for method, share in methods if (found := search.run(method, goal, share))), None)
+
+
+def _as_unknowns(work: Work) -> Proof | None:
+    return work.search.plain.prove(work.goal)
+
+
+def _by_both_sides(work: Work) -> Proof | None:
+    """A bound on a size is two bounds, and what is not 0 is positive or negative."""
+    wanted, search = work.goal.conclusion, work.search
+    small, large = wanted.args if wanted.op in ("le", "lt", "ne") else wanted.args[::-1]
+    if wanted.op == "ne":
+        need(work.have(small < large, search.prove) or work.have(small > large, search.prove))
+    else:
+        need(wanted.op != "eq" and small.op == "abs")
+        for value in (small.args[0], -small.args[0]):
+            work.show(make("lt" if wanted.op in ("lt", "gt") else "le", value, large), search.prove)
+    return work.linearly(work.goal)
