@@ -1,5 +1,7 @@
 """Appendix B's proof of eq. (37), line by line, and what is wrong with it."""
 
+from typing import Any
+
 from proofbook import (
     E,
     Eq,
@@ -8,6 +10,7 @@ from proofbook import (
     Ne,
     Rational,
     Script,
+    Sum,
     abbreviate,
     define,
     defined,
@@ -44,7 +47,8 @@ from .notation import book
 from .preliminaries import cosh_bound
 from .squares import D, square_generating_function
 
-m = symbols("m")
+m, p, x, y = symbols("m p x y")
+mixed = p * x**r + (1 - p) * y**r
 v = define("v", s**2)
 central = t**r * E((v - mu_v) ** r, data) / factorial(r)
 absolute = t**r * E(abs(s) ** (2 * r), data) / factorial(r)
@@ -85,10 +89,13 @@ def power_series(proof: Script) -> None:
             )
         proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
     proof.use(fact("moment_series")(D=D, f=Lambda(s, v - mu_v), t=t))
-    proof.have(Eq(generating_function, expansion))
+    proof.use(fact("series_split")(f=Lambda(r, central), a=0, j=1))
+    proof.have(Eq(E((v - mu_v) ** 0, data), 1))
+    proof.have(Eq(Sum(central, (r, 0, 1)), 1 + t * E(v - mu_v, data)), by=abbreviate(E(v - mu_v, data)))
 
 
 rare = Rational(1, 2000)
+AROUND_TWO = finite({1: Rational(1, 2), 3: Rational(1, 2)})
 SPIKES = finite({-3: rare, 0: 1 - 2 * rare, 3: rare})
 
 
@@ -108,16 +115,43 @@ def rare_spikes(proof: Script) -> None:
     proof.conclude(abbreviate(exp(3 * t), exp(-3 * t), exp((3 * t) ** 2 / 2), y, exp(Rational(9, 2))))
 
 
+@book.lemma(
+    "series-of-two-values",
+    Eq(
+        series(t**r * mixed / factorial(r)), p * (exp(t * x) - 1 - t * x) + (1 - p) * (exp(t * y) - 1 - t * y)
+    ),
+    title="The series of moments of a variable with two values",
+)
+def two_values(proof: Script) -> None:
+    """It is a mixture of two exponential series, each without its first two terms."""
+    for value in (x, y):
+        proof.have(Eq(series(t**r * value**r / factorial(r)), exp(t * value) - 1 - t * value))
+
+
+def sum_over_two_values(proof: Script, summand: Any, **values: Any) -> None:
+    """The summand is that of the lemma, at these values."""
+    plain = (t**r * mixed / factorial(r)).subs({symbols(name): value for name, value in values.items()})
+    proof.use(two_values(**values))
+    proof.use(fact("series_congr")(f=Lambda(r, summand), g=Lambda(r, plain), a=2))
+
+
 @Instance({D: SPIKES, sigma: 1, t: Rational(-1, 4)})
 def negative_t(proof: Script) -> None:
     with proof.fix(t):
         proof.use(rare_spikes)
+    values = {"t": Rational(-1, 4), "p": 2 * rare}
+    at_spikes = {D: SPIKES, t: values["t"]}
+    sum_over_two_values(proof, central.subs(at_spikes), **values, x=9 - 18 * rare, y=-18 * rare)
+    sum_over_two_values(proof, absolute.subs(at_spikes), **values, x=9, y=0)
 
 
-@Instance({D: finite({1: Rational(1, 2), 3: Rational(1, 2)}), sigma: 1, t: Rational(1, 4)})
+@Instance({D: AROUND_TWO, sigma: 1, t: Rational(1, 4)})
 def mean_two(proof: Script) -> None:
     with proof.fix(t):
         proof.use(cosh_bound)
+    values = {"t": Rational(1, 4), "p": Rational(1, 2), "x": 9, "y": 1}
+    sum_over_two_values(proof, absolute.subs({D: AROUND_TWO, t: values["t"]}), **values)
+    proof.use(appendix_b_series(t=values["t"], sigma_s=1))
 
 
 @eq_37.printed
@@ -142,9 +176,9 @@ book.finding(
     eq_37,
     title="Eq. (37) needs a mean of zero",
     kind="missing-hypothesis",
-    why="Appendix B gives s a mean, and then uses a bound that holds for centred variables. For a Gaussian with "
-    "mean 2 and variance 1, at t = 1/4, the left side is 2.994 and the right side is e. Lemma 13 applies eq. "
-    "(37) to a margin that is not centred, so its proof has a gap, though its statement stands.",
+    why="Appendix B gives s a mean, and then uses a bound that holds for centred variables. For a Gaussian "
+    "with mean 2 and variance 1, at t = 1/4, the left side is 2.994 and the right side is e. Lemma 13 "
+    "applies eq. (37) to a margin that is not centred, so its proof has a gap, though its statement stands.",
     transcription="Unlikely: the appendix names the mean, and subtracts it in its first display.",
     repair=eq_37_centred,
 )

@@ -150,9 +150,9 @@ book.finding(
     bayes_twice_gibbs,
     title="The factor 2 belongs to the majority vote, not to classifier (15)",
     kind="false-statement",
-    why="The quoted result is about the sign of the mean vote, and eq. (15) is the sign of the mean score. With "
-    "four equally likely data points and two classifiers on H, the risk of (15) is 1/4 and the Gibbs risk is "
-    "1/10. The paper's bounds do hold for (15), and without the factor.",
+    why="The quoted result is about the sign of the mean vote, and eq. (15) is the sign of the mean score. "
+    "With four equally likely data points and two classifiers on H, the risk of (15) is 1/4 and the Gibbs "
+    "risk is 1/10. The paper's bounds do hold for (15), and without the factor.",
     transcription="Possibly: a bracket is lost in eq. (15), and an inner sgn could have gone with it.",
     repair=mean_classifier_bound,
 )
@@ -198,8 +198,8 @@ book.finding(
     normalising,
     title="Moving Q onto H keeps the risk, but changes F(Q)",
     kind="false-statement",
-    why="If Q gives w and 3w equal weight, F(Q) is 36/89 in this example, and 9/16 once both are scaled onto H. "
-    "The later theorems are stated on H, and do not depend on the remark.",
+    why="If Q gives w and 3w equal weight, F(Q) is 36/89 in this example, and 9/16 once both are scaled "
+    "onto H. The later theorems are stated on H, and do not depend on the remark.",
     transcription="No: the remark is in prose.",
     repair=normalising_keeps_the_risk,
 )

@@ -1,6 +1,6 @@
 """Theorem 4: the Chernoff bound on the risk, and a sharper one which shows that it is never attained."""
 
-from proofbook import E, Eq, Iff, P, Rational, Script, abbreviate, define, exp, indicator, symbols
+from proofbook import E, Eq, Iff, P, Rational, Script, abbreviate, define, exp, indicator, rewrite, symbols
 from proofbook.toolbox import chernoff
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, is_sub_gaussian, mu, mu_s, risk, sigma_s, w, z
@@ -99,7 +99,7 @@ def sharper_than_chernoff(proof: Script) -> None:
 def theorem_4_sharp(proof: Script) -> None:
     """Chernoff's argument never uses the mean of the margin a second time. Subtracting a line from the
     exponential does, and costs nothing, since the mean of a line is known."""
-    exponent, weight = -rate * s, exp(-F - 1)
+    exponent, weight, moment = -rate * s, exp(-F - 1), E(exp(-rate * (s - w @ mu)), (z, Z))
     proof.use(definite_form)
     proof.have(F > 0)
     proof.have(Eq(E(s, (z, Z)), w @ mu), by=margin_moments)
@@ -113,8 +113,9 @@ def theorem_4_sharp(proof: Script) -> None:
             <= exp(-F) * exp(-rate * (s - w @ mu)) - weight * (F + 2 + exponent)
         )
     proof.start((1 - (F + 2) * weight) * risk)
-    proof.le(exp(-F) * E(exp(-rate * (s - w @ mu)), (z, Z)) - weight * (F + 2 - rate * E(s, (z, Z))))
-    proof.le(exp(-F / 2) - 2 * weight)
+    proof.le(exp(-F) * moment - weight * (F + 2 - rate * E(s, (z, Z))))
+    proof.eq(exp(-F) * moment - 2 * weight, by=rewrite(E(s, (z, Z)), w @ mu))
+    proof.le(exp(-F / 2) - 2 * weight, by=best_rate(a=w @ mu, v=w @ Sigma @ w, M=moment))
     proof.conclude(sharper_than_chernoff(F=F))
 
 

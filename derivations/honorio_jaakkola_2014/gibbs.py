@@ -37,7 +37,8 @@ def gibbs_square(proof: Script) -> None:
     example=COIN,
 )
 def gibbs_moments(proof: Script) -> None:
-    """The variance has a part from the data and a part from the classifier. It is positive, so F(Q) exists."""
+    """The variance has a part from the data and a part from the classifier. It is positive, so F(Q)
+    exists."""
     with proof.fix(w):
         proof.have(Eq(E(s, (z, Z)), w @ mu), by=margin_moments)
     proof.have(Eq(mu_s, alpha))

@@ -126,13 +126,13 @@ theorem_11 = book.theorem(
     title="Chernoff bound on the Gibbs risk, from eq. (27) on a bounded set",
     at="Theorem 11, eq. (28)",
     readings=[
-        "Definition 10 is read by its formula, eq. (27). Its words can be read as asking for more: a bound on "
-        "the generating function at every t. The theorem is checked apart under that reading.",
+        "Definition 10 is read by its formula, eq. (27). Its words can be read as asking for more: a bound "
+        "on the generating function at every t. The theorem is checked apart under that reading.",
         "H is any bounded set, as in Definition 10.",
         SUPPORT,
     ],
-    intuition="Definition 3 reaches every t by scaling w. A bounded set is not closed under scaling, so eq. (27) "
-    "speaks of t = 1 alone, and says nothing of the lower tail, where the mistakes are.",
+    intuition="Definition 3 reaches every t by scaling w. A bounded set is not closed under scaling, so eq. "
+    "(27) speaks of t = 1 alone, and says nothing of the lower tail, where the mistakes are.",
     example=Instance(ONE_CLASSIFIER)(meets_definition_10),
     counterexample=Instance(ONE_CLASSIFIER)(meets_definition_10),
 )
@@ -167,8 +167,8 @@ def one_fair_coin(proof: Script) -> None:
     example=one_fair_coin,
 )
 def theorem_11_repaired(proof: Script) -> None:
-    """With every t allowed, the margin of the random classifier is sub-Gaussian, and the argument of Theorem 4
-    applies unchanged."""
+    """With every t allowed, the margin of the random classifier is sub-Gaussian, and the argument of Theorem
+    4 applies unchanged."""
     rate = mu_s / variance
     proof.use(gibbs_moments)
     proof.have((rate > 0) & (variance > 0))
@@ -192,9 +192,10 @@ book.finding(
     theorem_11.line("every-t"),
     title="Eq. (27) is too weak for Theorem 11",
     kind="false-statement",
-    why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 is "
-    "below 1.083, but the risk is 1/5 and the bound exp(-2) = 0.135. The proof needs the generating function at "
-    "t = -5, where eq. (27) gives it only at t = 1. Theorem 14 does not use Theorem 11 and stands.",
+    why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 "
+    "is below 1.083, but the risk is 1/5 and the bound exp(-2) = 0.135. The proof needs the generating "
+    "function at t = -5, where eq. (27) gives it only at t = 1. Theorem 14 does not use Theorem 11 and "
+    "stands.",
     transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
     repair=theorem_11_repaired,
 )

@@ -1,4 +1,4 @@
-"""Theorem 5: neither branch of Lambert's W gives a sub-Gaussian law that attains the bound, and no law does."""
+"""Theorem 5: no sub-Gaussian law attains the bound, on either branch of Lambert's W or otherwise."""
 
 from proofbook import (
     E,
@@ -61,8 +61,8 @@ lambert_identity = book.claim(
     title="q = exp(W(-epsilon^2/4)) solves the equation for q, on both real branches",
     at=WHERE,
     readings=[BRANCHES],
-    intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound just if "
-    "q = exp(-epsilon^2/(4q)). This much of the proof is right.",
+    intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound just "
+    "if q = exp(-epsilon^2/(4q)). This much of the proof is right.",
     by=[upper_identity, lower_identity],
 )
 
@@ -159,8 +159,8 @@ theorem_5 = book.theorem(
     title="Theorem 4's bound is attained by a sub-Gaussian law",
     at="Theorem 5, eq. (14)",
     readings=[
-        "Eq. (14) does not say that the law is sub-Gaussian. The words of the theorem and its proof do, so that "
-        "is required here. The formula without it is checked apart.",
+        "Eq. (14) does not say that the law is sub-Gaussian. The words of the theorem and its proof do, so "
+        "that is required here. The formula without it is checked apart.",
         UNLABELLED,
     ],
     intuition="With mean 2 and variance 1 on the line, every w other than 0 has F = 4. The risk is below "
@@ -210,9 +210,9 @@ book.finding(
     eq_14,
     title="The bound of Theorem 4 is never attained",
     kind="false-statement",
-    why="Under Definition 3 the risk is strictly below exp(-F/2) whenever the mean margin is positive: at F = 4 "
-    "it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed one. "
-    "Theorem 4 itself stands, and no later result uses Theorem 5.",
+    why="Under Definition 3 the risk is strictly below exp(-F/2) whenever the mean margin is positive: at F "
+    "= 4 it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed "
+    "one. Theorem 4 itself stands, and no later result uses Theorem 5.",
     transcription="No: the abstract makes the same claim.",
     repair=theorem_4_sharp,
 )
@@ -223,8 +223,8 @@ book.finding(
     title="Neither branch of W gives the law that Theorem 5 needs",
     kind="broken-proof",
     why="The equation for q has two real solutions. At epsilon = 1/2 the principal branch gives the middle "
-    "point the weight -0.87. The lower branch gives a distribution that meets the bound with equality, but it "
-    "is not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
+    "point the weight -0.87. The lower branch gives a distribution that meets the bound with equality, but "
+    "it is not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
     transcription="Unlikely: the printed q does solve the equation that the proof sets up.",
     repair=theorem_4_strict,
 )

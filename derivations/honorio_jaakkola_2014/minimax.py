@@ -19,6 +19,7 @@ from proofbook import (
     between,
     define,
     defined,
+    dominated_by,
     exhibit,
     fact,
     finite,
@@ -68,10 +69,19 @@ def moments_from_margins(proof: Script) -> None:
     with proof.fix(u, v):
         proof.have(margin_has_moments(u + v, Z), by=specialise(every_margin, u + v))
         proof.have(margin_has_moments(u - v, Z), by=specialise(every_margin, u - v))
-        proof.have(Eq(E(u @ spread @ v, (z, Z)), u @ Sigma @ v))
+        plus, minus = (((u + side * v) @ (z - mu)) ** 2 for side in (1, -1))
+        proof.start(E(u @ spread @ v, (z, Z)))
+        proof.eq((E(plus, (z, Z)) - E(minus, (z, Z))) / 4, by=dominated_by(plus + minus, z))
+        proof.eq(u @ Sigma @ v)
     proof.have(defined(mean, covariance))
-    proof.have(Eq(mean, mu))
-    proof.have(Eq(covariance, Sigma))
+    with proof.fix(u):
+        proof.have(Eq(u @ mean, E(u @ z, (z, Z))), by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=u))
+        proof.have(Eq(u @ mean, u @ mu))
+    proof.use(fact("equal_vectors")(u=mean, v=mu))
+    with proof.fix(u, v):
+        proof.use(fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=u, v=v))
+        proof.have(Eq(u @ covariance @ v, u @ Sigma @ v))
+    proof.use(fact("equal_matrices")(M=covariance, N=Sigma))
 
 
 @book.lemma(
@@ -229,7 +239,8 @@ eq_6 = book.theorem(
     title="The minimax risk is 1/(1 + F), and it is attained",
     at="eq. (6)",
     readings=[UNLABELLED],
-    intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not cited.",
+    intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not "
+    "cited.",
     by=[eq_6_supremum, eq_6_attained],
 )
 

@@ -58,7 +58,8 @@ a, c, t, x, y = symbols("a c t x y")
     at="section 2",
 )
 def definite_form(proof: Script) -> None:
-    """Only w = 0 has no variance, and its margin has mean 0. So the Fisher function is defined if w'mu > 0."""
+    """Only w = 0 has no variance, and its margin has mean 0. So the Fisher function is defined if w'mu >
+    0."""
     origin = zero(Vectors("n"))
     with proof.assume(Eq(w, origin)):
         proof.have(Eq(w @ Sigma @ w, 0) & Eq(w @ mu, 0), by=rewrite(w, origin))
@@ -123,7 +124,8 @@ def cosh_bound(proof: Script) -> None:
 
 @book.lemma("coin-is-sub-gaussian", is_sub_gaussian(coin), title="A fair coin meets Definition 3")
 def coin_is_sub_gaussian(proof: Script) -> None:
-    """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be met."""
+    """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be
+    met."""
     u = symbols("w", Vectors(1))
     with proof.fix(u):
         proof.use(cosh_bound(t=u[1]))

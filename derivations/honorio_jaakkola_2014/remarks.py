@@ -136,7 +136,8 @@ book.finding(
     title="The bound is tight among all laws, but need not be among labelled ones",
     kind="missing-hypothesis",
     why="Section 2 calls the step from (x, y) to z one without loss of generality. That is so for the upper "
-    "bounds. But the last component of z is 1 or -1, and the laws that attain the bounds need not respect that.",
+    "bounds. But the last component of z is 1 or -1, and the laws that attain the bounds need not respect "
+    "that.",
     transcription="No: it is a matter of how Omega is read.",
     repair=eq_6,
 )

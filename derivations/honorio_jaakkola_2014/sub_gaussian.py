@@ -119,8 +119,8 @@ log_concave_is_sub_gaussian = book.claim(
     title="Every strictly log-concave density meets Definition 3",
     at="section 1",
     readings=[SCALAR, "It is stated for densities on the positive numbers, among which it already fails."],
-    intuition="Log-concavity gives tails that fall exponentially, but no faster. The density x exp(-x) has no "
-    "generating function at all from t = 1 on, so no choice of the parameter would help.",
+    intuition="Log-concavity gives tails that fall exponentially, but no faster. The density x exp(-x) has "
+    "no generating function at all from t = 1 on, so no choice of the parameter would help.",
     counterexample=gamma_density,
 )
 
@@ -150,9 +150,9 @@ book.finding(
     title="Definition 3 excludes most of the examples that are given for it",
     kind="false-statement",
     why="Definition 3 takes the variance itself as the parameter, where the usual definition allows any "
-    "constant. That rules out every skewed variable, such as a biased coin. Bounded variables and mixtures are "
-    "sub-Gaussian in the usual sense; a strictly log-concave density need not be so in either. The results that "
-    "assume Definition 3 stand, for a narrower class than the introduction describes.",
+    "constant. That rules out every skewed variable, such as a biased coin. Bounded variables and mixtures "
+    "are sub-Gaussian in the usual sense; a strictly log-concave density need not be so in either. The "
+    "results that assume Definition 3 stand, for a narrower class than the introduction describes.",
     transcription="Unlikely: the proof of Theorem 4 needs the parameter to be the variance.",
     repair=gaussian_is_sub_gaussian,
 )

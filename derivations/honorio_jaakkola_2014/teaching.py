@@ -83,8 +83,8 @@ book.exercise(
     "two-point-law",
     theorem_1,
     kind="next-line",
-    prompt="A margin is 0 with probability p, and else x. Its mean is a and its variance is v. Give p in terms "
-    "of a and v, and compare it with Theorem 1.",
+    prompt="A margin is 0 with probability p, and else x. Its mean is a and its variance is v. Give p in "
+    "terms of a and v, and compare it with Theorem 1.",
     given=[a > 0, v > 0, Eq((1 - p) * x, a), Eq((1 - p) * x**2, a**2 + v)],
     claim=Eq(p, C),
     blank=C,
@@ -96,8 +96,8 @@ book.exercise(
     "chernoff-exponent",
     theorem_4,
     kind="constant",
-    prompt="Chernoff's argument bounds the risk by the exponential of the right side, for any positive t. Find "
-    "the largest C, in terms of a and v, that is below it for every t.",
+    prompt="Chernoff's argument bounds the risk by the exponential of the right side, for any positive t. "
+    "Find the largest C, in terms of a and v, that is below it for every t.",
     given=[a > 0, v > 0, t > 0],
     claim=C <= t**2 * v / 2 - t * a,
     blank=C,
@@ -136,8 +136,8 @@ book.exercise(
     "dual-maximum",
     appendix_a,
     kind="constant",
-    prompt="The dual function of Appendix A is a parabola in the multiplier x. Find the least C, in terms of a "
-    "and v, that bounds it.",
+    prompt="The dual function of Appendix A is a parabola in the multiplier x. Find the least C, in terms "
+    "of a and v, that bounds it.",
     given=[a > 0, v > 0, x >= 0],
     claim=-(x**2) * v / 4 + x * a <= C,
     blank=C,
@@ -160,7 +160,8 @@ book.exercise(
     "odd-powers",
     eq_37_centred,
     kind="false-step",
-    prompt="Let x be a third central moment and v a bound on its size, as in Appendix B. Which line is false?",
+    prompt="Let x be a third central moment and v a bound on its size, as in Appendix B. Which line is "
+    "false?",
     given=[abs(x) <= v, abs(t) <= Rational(1, 4)],
     lines=[t**2 * x <= t**2 * v, t**3 * x <= t**3 * v, t**3 * x <= abs(t) ** 3 * v],
     answer=2,

@@ -216,9 +216,9 @@ book.finding(
     theorem_2.line("attains"),
     title="The three-point law of Theorem 2 does not attain the bound",
     kind="broken-proof",
-    why="At epsilon = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No epsilon in the "
-    "printed range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points does "
-    "attain the bound, and it extends to every dimension. No later result uses Theorem 2.",
+    why="At epsilon = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No epsilon in "
+    "the printed range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points "
+    "does attain the bound, and it extends to every dimension. No later result uses Theorem 2.",
     transcription="Unlikely: the printed range of epsilon ends exactly where the printed q reaches 1/2.",
     repair=theorem_2_repaired,
 )
