@@ -119,10 +119,9 @@ def pac_bayes_chi_squared(proof: Script) -> None:
     """The same argument for a second moment, with the Cauchy-Schwarz inequality to change the measure."""
     moment = E(g(w, S) ** 2, hypothesis)
     proof.use(markov_over_prior(g=Lambda((w, S), g(w, S) ** 2)))
-    with proof.almost_surely(*data):
-        with proof.fix(Q, given=[defined(chi2)]):
-            proof.show(chi2 >= 0, by=chi_squared_nonnegative)
-            proof.show(
-                abs(posterior_mean) <= sqrt(moment * (chi2 + 1)), by=chi_squared_change(f=Lambda(w, g(w, S)))
-            )
+    with proof.almost_surely(*data), proof.fix(Q, given=[defined(chi2)]):
+        proof.show(chi2 >= 0, by=chi_squared_nonnegative)
+        proof.show(
+            abs(posterior_mean) <= sqrt(moment * (chi2 + 1)), by=chi_squared_change(f=Lambda(w, g(w, S)))
+        )
     proof.have(P(chi_bound, data) >= P(moment <= b / delta, data))

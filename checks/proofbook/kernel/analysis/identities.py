@@ -12,10 +12,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from proofbook.kernel import polynomials as P
-from proofbook.kernel.goals import Goal, require, rule
-from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.analysis.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
+from proofbook.kernel.goals import Goal, require, rule
+from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, make, num

@@ -2,7 +2,19 @@
 
 from proofbook.kernel.facts.table import cite
 from proofbook.language import sorts as s
-from proofbook.language.build import OO, Eq, Expect, ForAll, Implies, Integral, Prob, Sum, exp, factorial, symbols
+from proofbook.language.build import (
+    OO,
+    Eq,
+    Expect,
+    ForAll,
+    Implies,
+    Integral,
+    Prob,
+    Sum,
+    exp,
+    factorial,
+    symbols,
+)
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import make, var
 
