@@ -1,0 +1,1 @@
+"""Reads LaTeX and Markdown documents, and checks the steps that they display."""
