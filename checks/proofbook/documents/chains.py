@@ -188,8 +188,8 @@ def _unwrapped(piece: _Piece) -> list[_Piece]:
     return [piece]
 
 
-def chains_of(tokens: list[Token]) -> list[Chain]:
-    """A chain whose first side is empty goes on from the display before."""
+def chains_of(tokens: list[Token], keep_all: bool = False) -> list[Chain]:
+    """A chain whose first side is empty goes on from the display before. `keep_all` keeps those with no sign."""
     one_formula = any(token.text in (r"\begin{multline}", r"\begin{multlined}") for token in tokens)
     chains: list[Chain] = []
     columns: dict[int, Chain] = {}
@@ -236,7 +236,7 @@ def chains_of(tokens: list[Token]) -> list[Chain]:
         labels = (
             labels if len(row) and row[0].text == LABEL or not touched or _is_numbered_once(tokens) else []
         )
-    return [chain for chain in chains if chain.signs]
+    return [chain for chain in chains if chain.signs or keep_all]
 
 
 def _is_numbered_once(tokens: list[Token]) -> bool:

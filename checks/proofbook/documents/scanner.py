@@ -40,12 +40,18 @@ class Heading(NamedTuple):
 class Declared(NamedTuple):
     token: Token  # its note is the declaration as written
     tokens: list[Token]  # what follows the first word, with macros expanded
+    in_display: bool = False
 
 
 class Math(NamedTuple):
     tokens: list[Token]
     displayed: bool
-    lead_in: str  # the words of the sentence before it
+    prose: str  # the words since the last display or heading
+
+    @property
+    def lead_in(self) -> str:
+        """The words of the sentence before it."""
+        return self.prose.rstrip(".: ").rpartition(". ")[2]
 
 
 @dataclass
@@ -112,7 +118,7 @@ class _Scanner:
             if token.text == _END_OF_FILE:
                 self.reading.pop()
             elif token.text == DECLARATION:
-                self.found.events.append(declared(token, self.found.macros))
+                self.found.events.append(declared(token, self.found.macros)._replace(in_display=in_math))
             elif token.text in (r"\input", r"\include", r"\subfile", r"\usepackage"):
                 self.include(token)
             elif token.text == r"\iffalse":
@@ -148,8 +154,8 @@ class _Scanner:
             return
         if displayed and closer == "$":
             self.stream.accept("$")
-        lead_in = words([t for t in self.prose[-200:] if t.text[0] != "\\"]).rstrip(".: ").rpartition(". ")[2]
-        self.found.events.append(Math(tokens, displayed, lead_in))
+        prose = words([t for t in self.prose if t.text[0] != "\\"]) if displayed else ""
+        self.found.events.append(Math(tokens, displayed, prose))
         if displayed:
             self.prose.clear()
 

@@ -18,6 +18,7 @@ from proofbook.language.build import (
     outer,
     symbols,
     trace,
+    transpose,
 )
 from proofbook.language.terms import Term, make, var
 
@@ -56,6 +57,25 @@ state(
     "An invertible matrix times its inverse is the identity, on either side.",
     And(Eq(M @ inverse(M), identity), Eq(inverse(M) @ M, identity)),
     make("invertible", M),
+)
+state(
+    "inverse_transpose",
+    "The inverse of a transpose is the transpose of the inverse.",
+    And(Eq(transpose(inverse(M)), inverse(transpose(M))), make("invertible", transpose(M))),
+    make("invertible", M),
+)
+state("inverse_inverse", "Inverting twice changes nothing.", Eq(inverse(inverse(M)), M), make("invertible", M))
+state(
+    "inverse_multiple",
+    "The inverse of a multiple is a multiple of the inverse.",
+    And(Eq(inverse(var("c") * M), inverse(M) / var("c")), make("invertible", M)),
+    make("invertible", var("c") * M),
+)
+state(
+    "inverse_product",
+    "The inverse of a product of square matrices is the product of the inverses, in reverse order.",
+    And(Eq(inverse(M @ N), inverse(N) @ inverse(M)), make("invertible", M), make("invertible", N)),
+    make("invertible", M @ N),
 )
 state(
     "definite_is_invertible",

@@ -1,0 +1,76 @@
+"""Why a step that fails as written may be right all the same. A false alarm costs the reader's trust."""
+
+from __future__ import annotations
+
+import re
+
+from proofbook.documents.equations import Form, is_cited
+from proofbook.documents.names import plain_name
+from proofbook.documents.nodes import Node, is_name, symbols, unknowns, walk
+from proofbook.documents.steps import Step
+from proofbook.documents.translation import Reading
+
+_SOLVING = re.compile(
+    r"\b(solv\w*|set|setting|suppos\w*|assum\w*|if|iff|when(ever)?|where|satisf\w+|such that|requir\w+|conditions?"
+    r"|constraints?|equat(e|es|ing|ion)|roots?|must|provided|let|choos\w+|until|want|need\w*|unless|impos\w+"
+    r"|not|false|wrong\w*|fails?)\b",
+    re.IGNORECASE,
+)
+_REMAINDERS = ("O@", "const@")
+
+
+def bar(step: Step, form: Form) -> str:
+    """A reason never to refute the step in this form, or nothing."""
+    assert step.left is not None and step.right is not None
+    if step.guesses:
+        return step.guesses[0]
+    if any(part.text in _REMAINDERS for part in walk(*form.relation[1:]) for part in (part, *part.args[:1])):
+        return "it holds only up to a remainder or a constant"
+    if step.op == "ne" and form.unknowns:
+        return "it says only that the two sides differ in general"
+    for side in (step.left, step.right) if not step.continues or step.op != "eq" else ():
+        is_evaluated = side not in (*walk(*form.relation[1:]), *[p.relation.left for p in form.used]) and side.op == "call"
+        if is_name(side) and not is_evaluated and (side is step.left and not step.continues or step.alone or not unknowns(step.left if side is step.right else step.right)):
+            return "it states something about a quantity that is not defined here"
+    if step.alone and step.solving:
+        return "it is an equation to solve" if step.op == "eq" else "it is a condition"
+    return ""
+
+
+def doubt(step: Step, form: Form, reading: Reading) -> str:
+    """A reason to refute the step only if one slip of the pen explains its failure, or nothing."""
+    _, left, right = form.relation
+    constant = next((side for side in (left, right) if not unknowns(side)), None)
+    if step.alone and form.unknowns:
+        if step.op == "eq" and (constant is not None or _SOLVING.search(step.lead_in)):
+            return "it seems to be an equation to solve"
+        if _SOLVING.search(step.lead_in):
+            return "it seems to be a condition"
+    undeclared = [x for x in form.one_sided if not step.declared.mentions(x)]
+    is_bound = step.continues and step.op != "eq" and constant is not None
+    is_bound = is_bound and all(x.op == "sym" for x in form.unknowns) and (len(undeclared) < 2 or constant != Node("num", (), "0"))
+    if undeclared and not is_bound:
+        return f"only one side has {_listed(undeclared)}"
+    if re.search(r"\\(eq)?ref|\(\d+\)", step.cites) and not any(is_cited(premise, step) for premise in form.used):
+        return "it cites an equation that could not be applied"
+    if reading.random and (step.law_is_known or len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))):
+        return "it may rest on how the random variables are distributed"
+    if reading.has_stand_ins:
+        return "it has an operation whose laws are not all known"
+    if step.op != "eq" and any(x.op != "sym" and x.op != "law" for x in form.unknowns):
+        return "it may rest on a property of an unknown function"
+    if not all(premise.near for premise in form.used):
+        return "it may not be meant in the sense of an earlier section"
+    return ""
+
+
+def _listed(found: list[Node]) -> str:
+    names = sorted({_name(x) for x in found})
+    return ", ".join(names[:4]) + (" and more" if len(names) > 4 else "")
+
+
+def _name(tree: Node) -> str:
+    if tree.op == "call":
+        return f"{plain_name(tree.args[0])}({', '.join(map(plain_name, symbols(*tree.args[1:]))) or '...'})"
+    kinds = {"law": "an expectation", "derivative": "a derivative", "opaque": "a sum or integral over a set"}
+    return kinds.get(tree.op) or plain_name(tree).rstrip("_")

@@ -1,0 +1,154 @@
+"""Proves the routine steps of a calculation: under sums and products, and with inverse matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofbook.documents.inverses import cancel_inverses
+from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel.laws import Laws
+from proofbook.kernel.normal import normal
+from proofbook.language import build as b
+from proofbook.language import sorts as s
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, call, fresh, lam, open_lam
+from proofbook.search import scalar
+from proofbook.search.auto.context import detach
+from proofbook.search.auto.matching import add_fact, surface
+from proofbook.search.budget import Budget
+from proofbook.search.inequalities.signs import Signs
+from proofbook.search.tactics import Forward, by
+
+_SIDE_WORK, _FIRST_TRY = 40, 120
+
+
+def _is_finite(term: Term) -> bool:
+    is_ranged = term.op in ("sum", "product") and all(limit.sort == s.INT for limit in term.args[1:])
+    return is_ranged and s.is_number(term.sort)
+
+
+def _finite_parts(term: Term) -> Iterator[Term]:
+    return filter(_is_finite, surface(term))
+
+
+class Routine:
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.signs = budget, Signs(budget)
+
+    def prove(self, goal: Goal) -> Proof | None:
+        self.budget.spend(1)
+        with suppress(Refusal, SortError):
+            return by(goal, "assumption") or self._by_form(goal)
+        return None
+
+    def _by_form(self, goal: Goal) -> Proof | None:
+        wanted = goal.conclusion
+        if wanted.op == "and":
+            return by(goal, "split", (), self.prove)
+        if wanted.op == "implies":
+            return by(goal, "suppose", (), lambda inner: self._within(inner, wanted.args[0]))
+        if wanted.op == "forall":
+            (body,) = wanted.args
+            return by(goal, "fix", (fresh(body.hint, body.data, *goal.terms),), self.prove)
+        forward = Forward(goal)
+        if wanted.op in ("eq", "ne", "lt", "le", "gt", "ge"):
+            cancel_inverses(forward, self.side)
+            if proof := by(forward.goal, "assumption"):
+                return forward.finish(proof)
+            if not s.is_number(wanted.args[0].sort):
+                return forward.finish(self._entrywise(forward.goal))
+            if any(_finite_parts(forward.goal.conclusion)):
+                if proof := self.side(forward.goal, _FIRST_TRY):
+                    return forward.finish(proof)
+                self._tidy_sums(forward, forward.goal.conclusion)
+        return forward.finish(by(forward.goal, "assumption") or scalar.prove(forward.goal, self.budget))
+
+    def side(self, goal: Goal, work: int = _SIDE_WORK) -> Proof | None:
+        with self.budget.at_most(work):
+            return by(goal, "assumption") or scalar.prove(goal, self.budget)
+        return None
+
+    def _within(self, goal: Goal, guard: Term) -> Proof | None:
+        forward = Forward(goal)
+        for index in [x for x in surface(guard) if x.op == "var" and x.sort == s.INT]:
+            self._specialise(forward, index)
+        return forward.finish(self.prove(forward.goal))
+
+    def _specialise(self, forward: Forward, index: Term) -> None:
+        """Use at one index what is known of every index in a range that holds it."""
+        for hypothesis in forward.goal.hypotheses:
+            if hypothesis.op == "forall" and hypothesis.args[0].data == s.INT:
+                instance = call(hypothesis.args[0], index)
+                if instance.op == "implies" and (proof := by(forward.goal.show(instance.args[0]), "assumption")):
+                    forward.step("specialise", (hypothesis, index))
+                    forward.have(instance.args[0], lambda _, proof=proof: proof)  # type: ignore[misc]
+                    detach(forward, instance)
+
+    def _entrywise(self, goal: Goal) -> Proof | None:
+        """Arrays are equal if their entries are, or in any dimension if their inner products are."""
+        left, right = goal.conclusion.args
+        if goal.conclusion.op != "eq":
+            return None
+        if all(size.kind == "size" for size in left.sort.args):
+            return by(goal, "restate", (normal(goal.conclusion),), self.prove)
+        forward = Forward(goal)
+        if left.sort.kind == "vector":
+            known = add_fact(forward, "equal_vectors", u=left, v=right)
+        else:
+            known = add_fact(forward, "equal_matrices", M=left, N=right)
+        return forward.finish(by(forward.goal, "assumption")) if self._discharge(forward, known) else None
+
+    def _discharge(self, forward: Forward, implication: Term) -> bool:
+        return forward.have(implication.args[0], self.prove) and detach(forward, implication)
+
+    def _tidy_sums(self, forward: Forward, about: Term) -> None:
+        """Give the terms of each sum their simplest form, so that the normal form can take the sums apart."""
+        for part in dict.fromkeys(_finite_parts(about)):
+            self.budget.spend(1)
+            if part.op == "product":
+                self._open_product(forward, part)
+            else:
+                self._tidy_sum(forward, part)
+
+    def _at_an_index(self, forward: Forward, whole: Term) -> tuple[Term, Term, Forward]:
+        index, body = open_lam(whole.args[0], *forward.goal.terms)
+        inner = Forward(forward.goal.assume(b.between(index, *whole.args[1:])).show(b.Eq(body, fresh("value", s.REAL, body, *forward.goal.terms))))
+        self._specialise(inner, index)
+        return index, body, inner
+
+    def _tidy_sum(self, forward: Forward, total: Term) -> None:
+        f, low, high = total.args
+        index, _, inner = self._at_an_index(forward, total)
+        self._tidy_sums(inner, inner.goal.conclusion)
+        plain = normal(inner.goal.conclusion.args[0])
+
+        def simplest(laws: Laws) -> Term:
+            return laws.tidy(laws.expand(plain))
+
+        simpler, _ = self.signs.consulting(inner.goal, lambda knows: simplest(Laws(knows)))
+        if normal(simpler) != normal(call(f, index)):
+            known = add_fact(forward, "sum_congr", f=f, g=lam(index, simpler), a=low, b=high)
+            if self._discharge(forward, known):
+                self._replace(forward, *known.args[1].args)
+
+    def _replace(self, forward: Forward, old: Term, new: Term) -> None:
+        forward.step("rewrite", (old, new), Proof("assumption"))
+
+    def _open_product(self, forward: Forward, product: Term) -> None:
+        """A product of positive factors is the exponential of a sum."""
+        f, low, high = product.args
+        index, factor = open_lam(f, *forward.goal.terms)
+        if index not in factor.free:
+            known = add_fact(forward, "product_const", c=factor, a=low, b=high)
+            if self._discharge(forward, known):
+                self._replace(forward, *known.args[1].args)
+            return
+        positive, logged = (add_fact(forward, name, f=f, a=low, b=high) for name in ("product_pos", "log_product"))
+        if self._discharge(forward, positive) and detach(forward, logged):
+            total = logged.args[1].args[1]
+            linked = Goal((product > 0, logged.args[1]), b.Eq(product, b.exp(total)))
+            proof = self.side(linked, _FIRST_TRY)
+            if proof and forward.have(linked.conclusion, lambda goal: by(goal, "keep", (linked.hypotheses,), lambda _: proof)):
+                self._replace(forward, product, b.exp(total))
+                self._tidy_sum(forward, total)

@@ -1,0 +1,66 @@
+"""Decides which symbols vary under an expectation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofbook.documents.names import Draw, Names, Scope, letter, plain_name
+from proofbook.documents.nodes import AVERAGES, Node, is_capital, parts, walk
+
+
+def _outside(tree: Node, law: Node) -> Iterator[Node]:
+    """The symbols that stand outside every mean under this law."""
+    if tree.op == "sym":
+        yield tree
+    elif tree.op in ("call", "opaque") and (tree.op == "opaque" or tree.args[0].text[0] in "EVCP"):
+        return  # P(X > 0) and E(X | Y) do not say that X is a constant.
+    elif not (tree.op in AVERAGES and tree.args[0] == law) and tree.op != "law":
+        for part in parts(tree):
+            yield from _outside(part, law)
+
+
+def _drawn(law: Node) -> set[str]:
+    """The letters that a subscript such as q(z | x) says are drawn."""
+    indices = [index for script in law.args for index in script.args]
+    found: set[str] = set()
+    for index in indices:
+        if index.op == "call":
+            joints = index.text.split()
+            count = next((n for n, joint in enumerate(joints) if joint != ","), len(joints)) + 1
+            found |= {letter(x) for x in walk(*index.args[1 : count + 1]) if x.op == "sym"}
+        elif index.op == "label":
+            found |= {letter(x) for x in index.args[:1]}
+    return found
+
+
+class Randomness:
+    """A symbol that also stands outside the mean is taken as a constant, and any other as random."""
+
+    def __init__(self, sides: Sequence[Node], names: Names) -> None:
+        self.sides, self.names = sides, names
+        self.found: dict[Node, None] = {}
+        self.alone = {part.args[1] for part in walk(*sides) if part.op in AVERAGES}
+        self.any_declared = any(names.declared.says("random", part) for part in walk(*sides))
+
+    def draws(self, tree: Node, scope: Scope) -> list[Draw]:
+        """The enclosing outcomes on which a symbol depends. A function is random through its arguments."""
+        if tree.op == "call":
+            return list(scope.draws) if self.names.declared.says("random", tree.args[0]) else []
+        draws = [draw for draw in scope.draws if self._varies(tree, draw.law)]
+        if draws:
+            self.found[tree] = None
+        elif scope.draws and not self.names.declared.mentions(tree):
+            self.names.notes[f"{plain_name(tree)} is constant under the expectation"] = None
+        return draws
+
+    def _varies(self, tree: Node, law: Node) -> bool:
+        declared = self.names.declared
+        if declared.says("random", tree) or letter(tree) in _drawn(law):
+            return True
+        if self.any_declared or declared.says("integer", tree):
+            return False
+        if tree in self.alone and letter(tree) in ("X", "Y", "Z"):
+            return True
+        if self.names.style.only_capitals_vary and not is_capital(tree):
+            return False
+        return not any(tree in _outside(side, law) for side in self.sides)

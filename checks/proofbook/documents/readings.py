@@ -1,0 +1,159 @@
+"""The natural readings of one form of a step, and whether each holds at a few points."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from proofbook.documents import conditions
+from proofbook.documents.declarations import Declarations
+from proofbook.documents.equations import Form, Premise
+from proofbook.documents.names import Style, plain_name
+from proofbook.documents.nodes import AVERAGES, Node, is_capital, node, symbols, unknowns, walk
+from proofbook.documents.relations import Relation
+from proofbook.documents.shapes import Arrays, stem, with_transposes
+from proofbook.documents.steps import Step
+from proofbook.documents.tokens import Unread
+from proofbook.documents.translation import Reading, translate
+from proofbook.documents.trials import Trial, trial
+from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term, subterms
+from proofbook.numerics.verify import examine
+from proofbook.search.budget import Budget
+
+ROUNDED = "the number is rounded to the digits that are printed"
+
+
+@dataclass(frozen=True)
+class Tested:
+    """`tiers` are the natural conditions that the trial assumed, the least needed last."""
+
+    form: Form
+    style: Style
+    reading: Reading
+    tiers: tuple[tuple[Term, ...], ...]
+    trial: Trial
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.reading.statement, (*self.reading.givens, *[c for tier in self.tiers for c in tier]))
+
+
+def _rounded(relation: Relation) -> Relation | None:
+    """A decimal that stands for a constant is right to within a unit of its last digit."""
+    for exact, printed in (relation[1:], relation[:0:-1]):
+        decimals = [part for part in walk(printed) if part.op == "num" and re.search(r"\.\d", part.text)]
+        if relation.op == "eq" and len(decimals) == 1 and not unknowns(printed) | unknowns(exact):
+            if not any(part.op == "add" for part in walk(printed)):
+                digits = decimals[0].text
+                unit = Fraction(1, 10 ** len(digits.partition(".")[2])) / (Fraction(digits) or 1)
+                gap = node("abs", node("add", exact, node("neg", printed)))
+                return Relation("lt", gap, node("mul", Node("num", (), str(unit)), node("abs", printed)))
+    return None
+
+
+class Readings:
+    def __init__(self, step: Step, premises: Sequence[Premise], budget: Budget) -> None:
+        self.step, self.budget = step, budget
+        pairs = [p.relation[1:] for p in premises if p.relation.op == "eq" and p.near]
+        self.formulas = tuple((name, value) for name, value in pairs if name.op == "sym")
+
+    def transposed(self, relation: Relation) -> Relation:
+        step = self.step
+        sides = [with_transposes(side, step.shapes.t_is_number, step.declared) for side in relation[1:]]
+        return Relation(relation.op, *sides)
+
+    def declared(self, form: Form, extra: Sequence[Premise]) -> Declarations:
+        """A given that was used to replace a symbol has done its work."""
+        spent = [p.relation for p in form.used if p.origin == "declaration" and p.relation.left.op == "sym"]
+        present = symbols(*form.relation[1:])
+        others = [x for given in self.step.declared.givens if given not in spent for x in symbols(*given[1:])]
+        givens = [g for g in self.step.declared.givens if g not in spent or g.left in (*present, *others)]
+        declared = replace(self.step.declared, givens=tuple(givens)).assuming([p.relation for p in extra])
+        return replace(declared, givens=tuple(map(self.transposed, declared.givens)))
+
+    def test(self, form: Form, style: Style, extra: Sequence[Premise] = (), relation: Relation | None = None) -> Tested:
+        """Raises `Unread`. The `extra` premises become givens."""
+        declared = self.declared(form, extra)
+        reading = translate(self.transposed(relation or form.relation), declared, style)
+        self.budget.spend(1 + reading.statement.size // 40)
+        ranges, signs = conditions.ranges(reading, declared), conditions.signs(reading, declared)
+        tiers = (ranges, signs)
+        found = trial(reading.statement, [*reading.givens, *ranges, *signs], self.budget)
+        if found.status == "unknown" and signs:
+            tiers = (ranges, tuple(sign for sign in signs if sign.args[0].op == "var"))
+            found = trial(reading.statement, [*reading.givens, *ranges, *tiers[1]], self.budget)
+            if found.status == "unknown":
+                tiers, found = (ranges, ()), trial(reading.statement, [*reading.givens, *ranges], self.budget)
+        tested = Tested(form, style, reading, tiers, found)
+        if found.status == "unknown" and reading.givens:
+            self.budget.spend(100)
+            examined = examine(tested.claim, 20)
+            if examined.breaks or examined.held:
+                found = Trial("fails" if examined.breaks else "holds", tuple(examined.breaks[:1]))
+        return replace(tested, trial=found)
+
+    def of(self, form: Form, extra: Sequence[Premise] = (), finite: bool = True) -> Iterator[Tested]:
+        """The most general first. Raises `Unread` if there is none."""
+        sides = self.transposed(form.relation)[1:]
+        hinted = Style(finite, hinted=self.step.shapes.arrays, formulas=self.formulas)
+        certain, likely = (Arrays(sides, self.step.declared, hints).stems for hints in ((), hinted.hinted))
+        errors: list[Unread] = []
+        styles = [hinted] + [replace(hinted, hinted=frozenset())] * (certain != likely)
+        for style in styles:
+            try:
+                tested = self.test(form, style, extra)
+            except Unread as error:
+                errors.append(error)
+                continue
+            numbers = sorted({plain_name(x) for x in symbols(*sides) if stem(x) in likely - certain})
+            notes = [f"{name} is a number" for name in numbers] if style is not hinted and not errors else []
+            for variant in self._variants(tested, extra):
+                yield replace(variant, reading=replace(variant.reading, notes=(*variant.reading.notes, *notes)))
+        if len(errors) == len(styles):
+            raise errors[-1]
+
+    def _variants(self, tested: Tested, extra: Sequence[Premise]) -> Iterator[Tested]:
+        yield tested
+        form, style, reading = tested.form, tested.style, tested.reading
+        if rounded := _rounded(form.relation):
+            close = self.test(form, style, extra, rounded)
+            yield replace(close, reading=replace(close.reading, notes=(ROUNDED,)))
+        undeclared = [x for x in reading.random if not is_capital(x) and not self.step.declared.mentions(x)]
+        if undeclared and any(map(is_capital, reading.random)):
+            yield self.test(form, replace(style, only_capitals_vary=True), extra)
+        for x, source in reading.symbols.items():
+            if x.sort.kind == "matrix" and len(set(x.sort.args)) == 1 and source.op == "sym":
+                yield self.test(form, replace(style, symmetric=True), extra)
+                break
+
+    def commuting(self, tested: Tested) -> list[str]:
+        """The condition that capitals commute, if they were read as numbers and the step needs that."""
+        reading, declared = tested.reading, self.step.declared
+        numbers = [x for v, x in reading.symbols.items() if v.sort.kind == "real" and x.op == "sym"]
+        capitals = [x for x in numbers if is_capital(x) and "@" not in x.text and x.text != "N" and not declared.mentions(x)]
+        products = [part for part in walk(*tested.form.relation[1:]) if part.op in ("mul", "pow")]
+        mixed = [x for x in capitals if any(x in inside and len(set(inside) & set(capitals)) > 1 for inside in map(symbols, products))]
+        if not mixed or tested.form.relation.op != "eq":
+            return []
+        style = replace(tested.style, hinted=tested.style.hinted | {stem(x) for x in mixed})
+        try:
+            general = self.test(tested.form, style)
+        except Unread:
+            return []
+        return [] if general.trial.status != "fails" else [f"{', '.join(map(plain_name, mixed))} commute"]
+
+
+def has_exact_reading(relation: Relation) -> bool:
+    """Whether the finite style stands in for something that the kernel also has."""
+    parts = list(walk(*relation[1:]))
+    return any(p.op == "integral" or p.op == "sum" and p.args[3].op == "oo" for p in parts) or (
+        relation.op != "eq" and any(p.op in AVERAGES for p in parts)
+    )
+
+
+def is_scalar(claim: Claim) -> bool:
+    parts = subterms(claim.statement, *claim.givens, closed=False)
+    return all(t.op == "lam" or t.sort.kind in ("integer", "real", "statement", "infinity") for t in parts)

@@ -1,0 +1,69 @@
+"""Relations that stand alone: in a declaration, in prose, beside a display, or on the command line."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from proofbook.documents.chains import Chain, chains_of
+from proofbook.documents.nodes import Node, flattened
+from proofbook.documents.parser import Usage, parse
+from proofbook.documents.tidy import STEP_SIGNS
+from proofbook.documents.tokens import Token, Unread, spell, split
+
+_INTEGERS = re.compile(r"\\mathbb\{?[NZ]")
+
+
+class Relation(NamedTuple):
+    op: str  # a relation of the term language, or `integer`, which says that `left` is one
+    left: Node
+    right: Node
+
+
+def read_side(tokens: list[Token], usage: Usage) -> Node:
+    if not tokens:
+        raise Unread("one side of the relation is missing")
+    return flattened(parse(tokens, usage))
+
+
+def relations_in(tokens: list[Token], usage: Usage) -> list[Relation]:
+    """Raises `Unread` unless all of the text is understood."""
+    subjects = split(tokens, ",")
+    listed = [part for part in subjects[:-1] if not chains_of(part)]
+    if listed and len(listed) == len(subjects) - 1 and (chains := chains_of(subjects[-1])):
+        # As in a, b > 0.
+        rest = subjects[-1][len(chains[0].sides[0]) :]
+        parts = [*[part + rest for part in listed], subjects[-1]]
+        return [relation for part in parts for relation in relations_in(part, usage)]
+    chains = chains_of(tokens, keep_all=True)
+    if not chains or not all(chain.signs for chain in chains):
+        raise Unread("a relation, such as = or \\le, is missing")
+    return [relation for chain in chains for relation in relations_of(chain, usage)]
+
+
+def relations_of(chain: Chain, usage: Usage) -> list[Relation]:
+    found = []
+    for sign, left, right in zip(chain.signs, chain.sides, chain.sides[1:], strict=False):
+        if sign.text == r"\in":
+            found += _membership(read_side(left, usage), right, usage)
+        elif sign.text in STEP_SIGNS:
+            found.append(Relation(STEP_SIGNS[sign.text], read_side(left, usage), read_side(right, usage)))
+        else:
+            raise Unread(f"{sign.text} is not a relation that can be checked")
+    return found
+
+
+def _membership(member: Node, tokens: list[Token], usage: Usage) -> list[Relation]:
+    if re.fullmatch(r"\\mathbb\{?R\}?", spell(tokens)):
+        return []
+    if _INTEGERS.match(spell(tokens)):
+        return [Relation("integer", member, member)]
+    ends = split(tokens[1:-1], ",")
+    if len(ends) != 2 or tokens[0].text not in ("(", "[") or tokens[-1].text not in (")", "]"):
+        raise Unread(f"the set {spell(tokens)} is not read; write its bounds as inequalities")
+    low, high = (read_side(end, usage) for end in ends)
+    bounds = [
+        Relation("gt" if tokens[0].text == "(" else "ge", member, low),
+        Relation("lt" if tokens[-1].text == ")" else "le", member, high),
+    ]
+    return [bound for bound in bounds if "oo" not in (bound.right.op, *[a.op for a in bound.right.args])]

@@ -1,0 +1,67 @@
+"""The formulas that differ from a step by one slip of the pen: a sign, a number, a factor or a power."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from proofbook.documents.nodes import BINDERS, ONE, Node, node
+from proofbook.documents.relations import Relation
+
+_TWO = Node("num", (), "2")
+
+
+def _number(value: Fraction | int) -> Node:
+    return Node("num", (), str(value))
+
+
+def _negated(tree: Node) -> Node:
+    return tree.args[0] if tree.op == "neg" else node("neg", tree)
+
+
+def _likeliest(tree: Node) -> Iterator[Node]:
+    if tree.op == "num" and tree.text.isdigit():
+        value = int(tree.text)
+        others = [value - 1, value + 1, 2 * value, *[value // 2] * (value % 2 == 0), 1, 2]
+        yield from (_number(n) for n in dict.fromkeys(others) if n > 0 and n != value)
+    elif tree.op == "add":
+        for place, term in enumerate(tree.args):
+            yield tree._replace(args=(*tree.args[:place], _negated(term), *tree.args[place + 1 :]))
+    elif tree.op == "neg":
+        yield tree.args[0]
+
+
+def _others(tree: Node) -> Iterator[Node]:
+    if tree.op == "add":
+        for place, term in enumerate(tree.args):
+            for new in (node("mul", _TWO, term), node("div", term, _TWO)) if term.op != "num" else ():
+                yield tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
+    elif tree.op == "div":
+        yield node("div", tree.args[1], tree.args[0])
+    elif tree.op == "pow":
+        yield from (node("pow", tree.args[0], _negated(tree.args[1])), node("pow", tree.args[0], node("add", tree.args[1], ONE)))
+    elif tree.op == "sym":
+        yield node("pow", tree, _TWO)
+    elif tree.op in ("exp", "log", "sqrt"):
+        yield from (node(tree.op, new) for new in _rescaled(tree.args[0]))
+
+
+def _rescaled(tree: Node) -> list[Node]:
+    return [_negated(tree), node("mul", _TWO, tree), node("div", tree, _TWO)]
+
+
+def _edited(tree: Node, likeliest: bool) -> Iterator[Node]:
+    yield from (_likeliest if likeliest else _others)(tree)
+    if tree.op not in ("sym", "law", "opaque"):
+        for place in range(tree.op == "call" or tree.op in BINDERS, len(tree.args)):
+            for new in _edited(tree.args[place], likeliest):
+                yield tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
+
+
+def near_misses(relation: Relation) -> Iterator[Relation]:
+    op, left, right = relation
+    for likeliest in (True, False):
+        yield from (Relation(op, left, new) for new in _edited(right, likeliest))
+        yield from (Relation(op, new, right) for new in _edited(left, likeliest))
+        if likeliest:
+            yield from (Relation(op, left, new) for new in _rescaled(right))
