@@ -61,6 +61,7 @@ class Step(Checked):
     at: NotRequired[str]
     uses: NotRequired[list[str]]  # references, as in `Item.rests_on`
     source: NotRequired[str]  # in a document, the author's own LaTeX
+    declaration: NotRequired[str]  # in a document, a comment that would supply the missing context
     known: NotRequired[str]  # in a document, the author's acknowledgement of a fault
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import click
 
 from proofbook.settings import Settings
@@ -37,4 +39,13 @@ jobs = click.option(
     default=lambda: min(available_cores(), 8),
     metavar="N",
     help="Worker processes.  [default: one a core, up to 8]",
+)
+declarations = click.option(
+    "--declarations",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Declarations for a document that you do not want to edit.",
+)
+follow_outside = click.option(
+    "--follow-outside", is_flag=True, help="Read files that a document includes from outside its folder."
 )

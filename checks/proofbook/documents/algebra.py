@@ -63,7 +63,9 @@ class Algebra:
         if first != second:
             if first.kind == second.kind == "size":
                 raise Unread(MISFIT)
-            kept, dropped = sorted((first, second), key=lambda size: (size.kind != "size", len(size.name), size))
+            kept, dropped = sorted(
+                (first, second), key=lambda size: (size.kind != "size", len(size.name), size)
+            )
             self._same[dropped] = kept
             raise Learnt
 

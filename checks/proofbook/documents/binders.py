@@ -37,7 +37,9 @@ def value(translator: Translator, tree: Node, scope: Scope) -> Value:
     return builders.get(tree.op, _series)(translator, tree, scope)
 
 
-def _opened(translator: Translator, tree: Node, scope: Scope, sort: s.Sort, is_row: bool = False) -> tuple[Term, Value]:
+def _opened(
+    translator: Translator, tree: Node, scope: Scope, sort: s.Sort, is_row: bool = False
+) -> tuple[Term, Value]:
     """A variable that nothing else uses, and the body in terms of it."""
     written, names = tree.args[0], translator.names
     shadowed = scope.bound.get(written)
@@ -65,7 +67,9 @@ def _series(translator: Translator, tree: Node, scope: Scope) -> Value:
     if high != b.OO or low.sort != s.INT or not translator.style.finite:
         return body._replace(term=b.Sum(body.term, k, low, high))
     translator.names.notes[SERIES], translator.has_stand_ins = None, True
-    partial = body._replace(term=b.Sum(body.term, k, low, low + _count(translator, "series", "N_terms", []) - 1))
+    partial = body._replace(
+        term=b.Sum(body.term, k, low, low + _count(translator, "series", "N_terms", []) - 1)
+    )
     return _shown(partial, rf"\sum_{{{latex(k)}={latex(low)}}}^{{\infty}} {_operand(body.term)}")
 
 
@@ -83,10 +87,17 @@ def _integral(translator: Translator, tree: Node, scope: Scope) -> Value:
     # With no limits, the variable's name is all that tells one domain from another.
     key = (where, written if not limits else None)
     hidden = [term for limit in where for term in translator.varying(limit, scope)]
-    hidden += [term for limit in limits for term in sorted(limit.free, key=hash) if term in [d.outcome for d in scope.draws]]
+    hidden += [
+        term
+        for limit in limits
+        for term in sorted(limit.free, key=hash)
+        if term in [d.outcome for d in scope.draws]
+    ]
     k = names.variable(("node", x), "k", s.INT)
     point = names.applied(("point", key), x.name, x.sort, [*hidden, k])
-    if limits and not (limits[0].op == "num" and limits[0].data >= 0 and limits[1].op != "neg" and limits[1] != b.MINUS_OO):
+    if limits and not (
+        limits[0].op == "num" and limits[0].data >= 0 and limits[1].op != "neg" and limits[1] != b.MINUS_OO
+    ):
         translator.signed.add(point.args[0])
     summand = substitute(body.term, {x: Term("named", (point,), latex(x))})
     if not is_sum:
@@ -114,7 +125,9 @@ def _limit(translator: Translator, tree: Node, scope: Scope) -> Value:
     if body.is_number and _is_known_in(translator, tree.args[1], tree.args[0]) and x in body.term.free:
         return Value(b.Limit(body.term, x, point))
     translator.has_stand_ins = True
-    return translator.opaque(tree, rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}", scope, body)
+    return translator.opaque(
+        tree, rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}", scope, body
+    )
 
 
 def _derivative(translator: Translator, tree: Node, scope: Scope) -> Value:
@@ -175,7 +188,9 @@ def _average(translator: Translator, tree: Node, scope: Scope) -> Value:
             return b.Sum(term, draw.outcome, 1, measure) / measure
         return b.Expect(term, draw.outcome, measure)
 
-    head = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}[tree.op]
+    head = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}[
+        tree.op
+    ]
     head += f"_{{{name_to_latex(draw.tag[1:])}}}" if draw.tag else ""
     shown = [latex(v.term) for v in values]
     text = rf"{head}\left[{', '.join(shown)}\right]"

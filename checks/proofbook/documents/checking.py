@@ -11,7 +11,7 @@ from typing import Any
 from proofbook.documents.doubts import bar, doubt
 from proofbook.documents.equations import Form, Premise, binding, forms_of
 from proofbook.documents.nodes import unknowns
-from proofbook.documents.readings import Readings, Tested, has_exact_reading
+from proofbook.documents.readings import Readings, Tested, has_exact_reading, is_computable
 from proofbook.documents.relations import Relation
 from proofbook.documents.rulings import Judge, Ruled, conditions_of
 from proofbook.documents.slips import near_misses
@@ -39,6 +39,8 @@ class Outcome:
     used: tuple[Premise, ...] = ()
     heeded: tuple[Premise, ...] = ()  # what else stood in the way of a refutation
     is_identity: bool = False
+    declaration: str = ""  # one that would settle it
+    seconds: float = 0
 
 
 def check_step(step: Step, premises: Sequence[Premise] | None, settings: Settings) -> Outcome:
@@ -52,11 +54,15 @@ def check_step(step: Step, premises: Sequence[Premise] | None, settings: Setting
     except Unread as error:
         return Outcome("unread", fields={"reason": str(error)})
     except (Exhausted, Refusal):
-        return Outcome("undecided", check.shown, fields={"reason": "it is too large for the work that is allowed"})
+        return Outcome(
+            "undecided", check.shown, fields={"reason": "it is too large for the work that is allowed"}
+        )
 
 
 class _Check:
-    def __init__(self, step: Step, relation: Relation, premises: Sequence[Premise], settings: Settings) -> None:
+    def __init__(
+        self, step: Step, relation: Relation, premises: Sequence[Premise], settings: Settings
+    ) -> None:
         self.step, self.relation, self.premises = step, relation, premises
         self.work = int(_TRIAL_WORK * settings.timeout)
         self.readings = Readings(step, premises, Budget(self.work))
@@ -67,17 +73,19 @@ class _Check:
         self.proofs = 0
 
     def alone(self) -> Outcome:
-        found = self._try(Form(self.relation), exactly=not self.step.defines)
         if self.step.defines:
-            return Outcome("definition", self.shown)
+            return Outcome("definition", self.readings.shown(self.relation))
+        found = self._try(Form(self.relation), exactly=True)
         if isinstance(found, Outcome):
             return replace(found, is_identity=True)
-        return self._open("it does not hold as it stands") if self.supported is None else replace(self._open(""), is_identity=True)
+        return replace(self._open("it does not hold as it stands"), is_identity=self.supported is not None)
 
     def in_context(self) -> Outcome:
         failures: list[Tested] = []
         with suppress(Exhausted):
-            for count, form in enumerate(islice(forms_of(self.step, self.relation, self.premises), MAX_FORMS)):
+            for count, form in enumerate(
+                islice(forms_of(self.step, self.relation, self.premises), MAX_FORMS)
+            ):
                 try:
                     found = self._try(form, exactly=count < 3)
                 except Unread:
@@ -102,15 +110,21 @@ class _Check:
                 break
         return self._open(min(reasons, key=lambda reason: reason[0])[1] if reasons else "")
 
-    def _try(self, form: Form, extra: Sequence[Premise] = (), exactly: bool = False) -> Outcome | Tested | None:
+    def _try(
+        self, form: Form, extra: Sequence[Premise] = (), exactly: bool = False
+    ) -> Outcome | Tested | None:
         """An outcome if some reading is proved; else a reading that fails, if they all do."""
         readings: list[Tested] = []
-        for finite in (True, False) if exactly and has_exact_reading(form.relation) else (True,):
+        for finite in (
+            (True, False)
+            if exactly and has_exact_reading(form.relation) and is_computable(form.relation)
+            else (True,)
+        ):
             with suppress(*([] if finite else [Unread])):
                 for tested in self.readings.of(form, extra, finite):
                     self.shown = self.shown or Claim(tested.reading.statement, tested.reading.givens)
                     readings.append(tested)
-                    if tested.trial.status != "fails" and not (self.step.defines or self.proofs >= MAX_PROOFS):
+                    if tested.trial.status != "fails" and self.proofs < MAX_PROOFS:
                         found = self._prove(tested, extra)
                         if isinstance(found, Outcome):
                             return found
@@ -126,15 +140,25 @@ class _Check:
 
     def _prove(self, tested: Tested, extra: Sequence[Premise]) -> Outcome | Tested:
         """A reading that is not proved comes back, as failing if a wider search finds that it does."""
-        self.proofs += tested.trial.status == "holds" and tested.style.finite != has_exact_reading(tested.form.relation)
+        self.proofs += tested.trial.status == "holds" and tested.style.finite != has_exact_reading(
+            tested.form.relation
+        )
         ruled = self.judge.prove(tested) if tested.trial.status == "holds" else None
-        ruled = ruled or (self.judge.decide(tested) if tested.trial.status == "holds" or tested.reading.givens and not extra else None)
+        goes_further = tested.form.relation.op != "eq" or tested.reading.givens or not tested.style.finite
+        if (
+            ruled is None
+            and goes_further
+            and (tested.trial.status == "holds" or (tested.reading.givens and not extra))
+        ):
+            ruled = self.judge.decide(tested)
         if ruled is None or (ruled.verdict == "vacuous" and (ruled.assumed or extra or tested.form.used)):
             return tested
         if ruled.verdict == "refuted":
             return replace(tested, trial=tested.trial._replace(status="fails", points=()))
         if ruled.verdict == "vacuous":
-            return Outcome("vacuous", ruled.claim, ruled.ruling, {"reason": "the declared givens contradict each other"})
+            return Outcome(
+                "vacuous", ruled.claim, ruled.ruling, {"reason": "the declared givens contradict each other"}
+            )
         said = conditions_of(ruled, tested) + self.readings.commuting(tested)
         fields = ruled.details | ({"conditions": said} if said else {})
         verdict = "conditional" if said and ruled.verdict == "proved" else ruled.verdict
@@ -150,7 +174,9 @@ class _Check:
         self.heeded += bound
         displayed = [premise for premise in bound if premise.origin != "prose"]
         left, right = map(unknowns, form.relation[1:])
-        may_be_slip = not barred and attempts < 3 and form.relation.op == "eq" and (left <= right or right <= left)
+        may_be_slip = (
+            not barred and attempts < 3 and form.relation.op == "eq" and (left <= right or right <= left)
+        )
         repair = self._repair(tested) if may_be_slip else None
         for extra in dict.fromkeys([tuple(displayed), tuple(displayed if repair else bound)]):
             if extra and (attempts < 2 or not (barred or (doubted and not repair))):
@@ -158,7 +184,11 @@ class _Check:
                 if isinstance(found, Outcome):
                     return found
                 if found is None:
-                    return barred or doubted or "it may follow from an earlier relation, which could not be applied"
+                    return (
+                        barred
+                        or doubted
+                        or "it may follow from an earlier relation, which could not be applied"
+                    )
                 tested = found
         if barred or (doubted and not repair):
             return barred or doubted
@@ -172,17 +202,21 @@ class _Check:
 
     def _repair(self, tested: Tested) -> Ruled | None:
         """A proof of the step with one slip of the pen undone."""
-        styles = dict.fromkeys([replace(tested.style, finite=True, symmetric=True), replace(tested.style, finite=True)])
-        has_matrices = any(x.sort.kind == "matrix" for x in tested.reading.symbols)
+        plain = replace(tested.style, finite=True)
+        has_matrices = any(
+            x.sort.kind == "matrix" and len(set(x.sort.args)) == 1 for x in tested.reading.symbols
+        )
+        styles = [replace(plain, symmetric=True), plain] if has_matrices else [plain]
+        failure = self.readings.test(tested.form, styles[0])
         for relation in islice(near_misses(tested.form.relation), MAX_NEAR_MISSES):
             with suppress(Unread):
-                form = tested.form._replace(relation=relation)
-                for style in list(styles)[not has_matrices :]:
-                    repaired = self.readings.test(form, style)
-                    if repaired.trial.status != "holds":
-                        break
-                    if ruled := self.judge.prove(repaired, weakest=False):
-                        return ruled
+                if self.readings.mends(failure, relation):
+                    for style in styles[::-1]:
+                        repaired = self.readings.test(tested.form._replace(relation=relation), style)
+                        if repaired.trial.status == "holds" and (
+                            ruled := self.judge.prove(repaired, weakest=False)
+                        ):
+                            return ruled
         return None
 
     def _open(self, reason: str) -> Outcome:
@@ -190,9 +224,22 @@ class _Check:
         if self.supported is not None:
             tested = self.supported
             numeric = {"points": len(tested.trial.points), "digits": 20}
-            fields = {"method": "sampling", "reason": "it held at each point that was tried, but no proof was found", "numeric": numeric}
+            fields = {
+                "method": "sampling",
+                "reason": "it held at each point that was tried, but no proof was found",
+                "numeric": numeric,
+            }
             return Outcome("supported", tested.claim, None, fields, tested.form.used, heeded)
         if not reason:
-            return Outcome("undecided", self.shown, fields={"reason": "no point was found at which it could be evaluated"}, heeded=heeded)
-        verdict = "undecided" if "could not confirm" in reason or "not be evaluated" in reason else "needs-context"
-        return Outcome(verdict, self.shown, fields={"reason": reason}, heeded=heeded)
+            return Outcome(
+                "undecided",
+                self.shown,
+                fields={"reason": "no point was found at which it could be evaluated"},
+                heeded=heeded,
+            )
+        verdict = (
+            "undecided" if "could not confirm" in reason or "not be evaluated" in reason else "needs-context"
+        )
+        is_assumption = verdict == "needs-context" and not self.step.guesses and not self.step.continues
+        declaration = f"given {self.step.source}" if is_assumption else ""
+        return Outcome(verdict, self.shown, None, {"reason": reason}, (), heeded, declaration=declaration)

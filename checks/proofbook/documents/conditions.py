@@ -41,9 +41,20 @@ def _distinct(conditions: Iterable[Term]) -> tuple[Term, ...]:
     return tuple(condition for form, condition in reversed(by_form.items()) if form != b.TRUE)
 
 
+def _apart(statement: Term) -> Iterator[Term]:
+    """Its conjuncts, also under a range. One that does not use the index is asked outright."""
+    for part in b.conjuncts(statement):
+        x, body = open_lam(part.args[0]) if part.op == "forall" else (part, part)
+        if part.op == "forall" and body.op == "implies":
+            for inner in _apart(body.args[1]):
+                yield b.ForAll(x, b.Implies(body.args[0], inner)) if x in inner.free else inner
+        else:
+            yield part
+
+
 def domain(reading: Reading) -> tuple[Term, ...]:
     """That the statement is defined, apart from what only analysis can tell."""
-    parts = b.conjuncts(defined(reading.statement))
+    parts = _apart(defined(reading.statement))
     return _distinct(p for p in parts if all(t.op not in _ANALYTIC_TOO for t in subterms(p, closed=False)))
 
 
@@ -91,10 +102,16 @@ def signs(reading: Reading, declared: Declarations) -> tuple[Term, ...]:
         for operand in operands:
             wanted = list(_leaves(operand))
             if is_root or term.op in ("log", "sqrt", "gamma"):
-                squares = [part.args[0] for part in subterms(operand) if part.op == "pow" and part.args[1].op == "num" and part.args[1].data % 2 == 0]
+                squares = [
+                    part.args[0]
+                    for part in subterms(operand)
+                    if part.op == "pow" and part.args[1].op == "num" and part.args[1].data % 2 == 0
+                ]
                 wanted += [factor for factor in _factors(operand) if factor not in squares]
             for part in wanted:
-                may_be_negative = not reading.signed.isdisjoint(part.free) and (part != operand or term.op == "abs")
+                may_be_negative = not reading.signed.isdisjoint(part.free) and (
+                    part != operand or term.op == "abs"
+                )
                 if _is_open(part, reading, declared) and not may_be_negative:
                     yield part > 0
 

@@ -76,7 +76,9 @@ class Declarations:
 def _covers(subject: Node, symbol: Node) -> bool:
     if symbol.op != "sym" or subject.text != symbol.text:
         return False
-    is_family = all(index.op == "sym" and index.text in tuple("ijklt") for s in subject.args for index in s.args)
+    is_family = all(
+        index.op == "sym" and index.text in tuple("ijklt") for s in subject.args for index in s.args
+    )
     return subject == symbol or (is_family and bool(symbol.args))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from proofbook.documents.equations import Form, is_cited
-from proofbook.documents.names import plain_name
+from proofbook.documents.names import letter, plain_name
 from proofbook.documents.nodes import Node, is_name, symbols, unknowns, walk
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import Reading
@@ -29,8 +29,20 @@ def bar(step: Step, form: Form) -> str:
     if step.op == "ne" and form.unknowns:
         return "it says only that the two sides differ in general"
     for side in (step.left, step.right) if not step.continues or step.op != "eq" else ():
-        is_evaluated = side not in (*walk(*form.relation[1:]), *[p.relation.left for p in form.used]) and side.op == "call"
-        if is_name(side) and not is_evaluated and (side is step.left and not step.continues or step.alone or not unknowns(step.left if side is step.right else step.right)):
+        is_evaluated = (
+            side not in (*walk(*form.relation[1:]), *[p.relation.left for p in form.used])
+            and side.op == "call"
+        )
+        if (
+            is_name(side)
+            and not is_evaluated
+            and (
+                side is step.left
+                and not step.continues
+                or step.alone
+                or not unknowns(step.left if side is step.right else step.right)
+            )
+        ):
             return "it states something about a quantity that is not defined here"
     if step.alone and step.solving:
         return "it is an equation to solve" if step.op == "eq" else "it is a condition"
@@ -48,13 +60,36 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
             return "it seems to be a condition"
     undeclared = [x for x in form.one_sided if not step.declared.mentions(x)]
     is_bound = step.continues and step.op != "eq" and constant is not None
-    is_bound = is_bound and all(x.op == "sym" for x in form.unknowns) and (len(undeclared) < 2 or constant != Node("num", (), "0"))
+    is_bound = (
+        is_bound
+        and all(x.op == "sym" for x in form.unknowns)
+        and (len(undeclared) < 2 or constant != Node("num", (), "0"))
+    )
     if undeclared and not is_bound:
         return f"only one side has {_listed(undeclared)}"
-    if re.search(r"\\(eq)?ref|\(\d+\)", step.cites) and not any(is_cited(premise, step) for premise in form.used):
+    if re.search(r"\\(eq)?ref|\(\d+\)", step.cites) and not any(
+        is_cited(premise, step) for premise in form.used
+    ):
         return "it cites an equation that could not be applied"
-    if reading.random and (step.law_is_known or len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))):
+    if reading.random and (
+        step.law_is_known or len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))
+    ):
         return "it may rest on how the random variables are distributed"
+    stems = {letter(x) for x in form.unknowns if x.op == "sym"}
+    if mean := next(
+        (
+            x
+            for x in form.unknowns
+            if x.op == "sym" and x.text.endswith(("bar", "barbm")) and letter(x).removesuffix("bar") in stems
+        ),
+        None,
+    ):
+        return f"{plain_name(mean)} may be a mean"
+    if any(
+        not is_name(premise.relation.left) or premise.relation.left in walk(left, right)
+        for premise in form.used
+    ):
+        return "it may follow from an earlier equation in another way"
     if reading.has_stand_ins:
         return "it has an operation whose laws are not all known"
     if step.op != "eq" and any(x.op != "sym" and x.op != "law" for x in form.unknowns):

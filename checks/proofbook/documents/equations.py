@@ -82,7 +82,9 @@ def _stated_by(chain: Sequence[Step], identities: Collection[int]) -> Iterator[P
 
 
 def is_cited(premise: Premise, step: Step) -> bool:
-    return any(re.search(rf"(?<![\w:.-]){re.escape(label)}(?![\w:.-])", step.cites) for label in premise.labels)
+    return any(
+        re.search(rf"(?<![\w:.-]){re.escape(label)}(?![\w:.-])", step.cites) for label in premise.labels
+    )
 
 
 class _Rule(NamedTuple):
@@ -95,7 +97,9 @@ class _Rule(NamedTuple):
 def _parameters(old: Node, new: Node) -> tuple[Node, ...]:
     """The arguments and indices for which an equation is meant to hold at every value."""
     head = old.args[0] if old.op == "call" else old
-    scripts = [x for part in walk(old) if part.op == "sym" for x in symbols(*part.args)] + symbols(*head.args[:2] if head.op == "sym" else ())
+    scripts = [x for part in walk(old) if part.op == "sym" for x in symbols(*part.args)] + symbols(
+        *head.args[:2] if head.op == "sym" else ()
+    )
     found = [x for x in scripts if x.text in tuple("ijklmnrst") and not x.args]
     if old.op == "call" and head.text not in _OVERLOADED:
         found += [arg for arg in old.args[1:] if is_name(arg) and arg.op != "call"]
@@ -135,7 +139,9 @@ def _instance(rule: _Rule, tree: Node) -> Node | None:
     if not _matches(rule.old, tree, rule.parameters, values):
         return None
     values = {parameter: value for parameter, value in values.items() if parameter != value}
-    variables = bound_in(rule.new) | {part.args[0] for part in walk(rule.new) if part.op == "derivative" and part.args[0] not in values}
+    variables = bound_in(rule.new) | {
+        part.args[0] for part in walk(rule.new) if part.op == "derivative" and part.args[0] not in values
+    }
     if any(mentions(value, x) for value in values.values() for x in variables):
         return None
     return _put(rule.new, values)
@@ -144,7 +150,11 @@ def _instance(rule: _Rule, tree: Node) -> Node | None:
 def _put(tree: Node, values: Mapping[Node, Node]) -> Node:
     """A derivative in a parameter is taken first, and then evaluated."""
     points = {
-        part: node("derivative", *part.args[:2], replaced(part.args[-1] if len(part.args) > 2 else part.args[0], values))
+        part: node(
+            "derivative",
+            *part.args[:2],
+            replaced(part.args[-1] if len(part.args) > 2 else part.args[0], values),
+        )
         for part in walk(tree)
         if part.op == "derivative" and part.args[0] in values
     }
@@ -159,7 +169,13 @@ def _rewritten(tree: Node, rule: _Rule) -> Node:
         return new
     if tree.op in ("sym", "law", "opaque", "num"):
         return tree
-    if tree.op in BINDERS and (old == tree.args[0] or mentions(rule.new, tree.args[0]) and tree.op in ("sum", "product") and not mentions(old, tree.args[0]) and not rule.parameters):
+    if tree.op in BINDERS and (
+        old == tree.args[0]
+        or mentions(rule.new, tree.args[0])
+        and tree.op in ("sum", "product")
+        and not mentions(old, tree.args[0])
+        and not rule.parameters
+    ):
         return tree._replace(args=(*tree.args[:2], *[_rewritten(limit, rule) for limit in tree.args[2:]]))
     kept = int(tree.op == "call" or tree.op in BINDERS)
     args, width = list(tree.args), len(old.args)
@@ -167,7 +183,11 @@ def _rewritten(tree: Node, rule: _Rule) -> Node:
         for start in range(len(args) - width, -1, -1):
             if (new := _instance(rule, old._replace(args=tuple(args[start : start + width])))) is not None:
                 args[start : start + width] = [new]
-    return tree._replace(args=(*args[:kept], *[_rewritten(arg, rule) for arg in args[kept:]])) if len(args) > 1 or tree.op not in ("mul", "add") else args[0]
+    return (
+        tree._replace(args=(*args[:kept], *[_rewritten(arg, rule) for arg in args[kept:]]))
+        if len(args) > 1 or tree.op not in ("mul", "add")
+        else args[0]
+    )
 
 
 def forms_of(step: Step, relation: Relation, premises: Sequence[Premise]) -> Iterator[Form]:
@@ -203,7 +223,9 @@ def binding(form: Form, premises: Sequence[Premise]) -> list[Premise]:
     letters = {(x.op, x.text, x.args[0].text if x.op == "call" else len(x.args)) for x in present}
 
     def is_present(x: Node) -> bool:
-        is_indexed = x.op == "sym" and any(i.op == "label" or i.text in tuple("ijk") for s in x.args for i in s.args)
+        is_indexed = x.op == "sym" and any(
+            i.op == "label" or i.text in tuple("ijk") for s in x.args for i in s.args
+        )
         return x in present or (is_indexed and (x.op, x.text, len(x.args)) in letters)
 
     found = []

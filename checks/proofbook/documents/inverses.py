@@ -51,9 +51,17 @@ def _grouped(term: Term) -> tuple[Term, Term, Term] | None:
             (matrix,) = inverse.args
             own = _letters(matrix) if inverse is letter else _flipped(_letters(matrix))
             for start, is_before in ((place - len(own), True), (place, False)):
-                if start >= 0 and letters[start : start + len(own) + 1] == ([*own, letter] if is_before else [letter, *own]):
+                if start >= 0 and letters[start : start + len(own) + 1] == (
+                    [*own, letter] if is_before else [letter, *own]
+                ):
                     pair = matrix @ inverse if is_before == (inverse is letter) else inverse @ matrix
-                    word = _word([*letters[:start], pair if inverse is letter else b.transpose(pair), *letters[start + len(own) + 1 :]])
+                    word = _word(
+                        [
+                            *letters[:start],
+                            pair if inverse is letter else b.transpose(pair),
+                            *letters[start + len(own) + 1 :],
+                        ]
+                    )
                     whole = make("dot", row, word) if row else b.trace(word) if term.op == "trace" else word
                     return whole, pair, matrix
     return None
@@ -67,7 +75,9 @@ def _use(forward: Forward, known: Term, old: Term, side: Tactic) -> bool:
     """Replace `old` by what an instance of a fact says that it is, in the conclusion alone."""
     if known.op == "implies" and not (forward.have(known.args[0], side) and detach(forward, known)):
         return False
-    equation = next(part for part in b.conjuncts(known.args[1] if known.op == "implies" else known) if part.args[0] == old)
+    equation = next(
+        part for part in b.conjuncts(known.args[1] if known.op == "implies" else known) if part.args[0] == old
+    )
     forward.step("rewrite", equation.args, Proof("assumption"))
     return True
 
@@ -83,7 +93,11 @@ def _simplify_one(forward: Forward, side: Tactic, tried: set[Term]) -> bool:
             known = add_fact(forward, "inverse_multiple", c=inner.args[0], M=inner.args[1])
         elif term.op == "inverse" and inner is not term and inner.op == "inverse":
             known = add_fact(forward, "inverse_inverse", M=inner.args[0])
-        elif term.op == "inverse" and inner.op == "matmul" and all(len(set(arg.sort.args)) == 1 for arg in inner.args):
+        elif (
+            term.op == "inverse"
+            and inner.op == "matmul"
+            and all(len(set(arg.sort.args)) == 1 for arg in inner.args)
+        ):
             known = add_fact(forward, "inverse_product", M=inner.args[0], N=inner.args[1])
         if known is not None:
             if _use(forward, known, term, side):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from proofbook.documents.algebra import MISFIT, UNIT, Algebra, Value, sort_of_shape
 from proofbook.documents.declarations import Declarations
-from proofbook.documents.nodes import Node, bound_in, is_capital, mentions, symbol, symbols, walk
+from proofbook.documents.nodes import ONE, Node, bound_in, is_capital, mentions, node, symbol, symbols, walk
 from proofbook.documents.shapes import Arrays, stem
 from proofbook.documents.tokens import Unread
 from proofbook.language import build as b
@@ -28,6 +28,7 @@ class Style:
     finite: bool = False  # integrals, series and means are taken as finite sums
     symmetric: bool = False  # each square matrix is
     only_capitals_vary: bool = False  # under an expectation
+    strict: bool = False  # only what is declared is an integer, and nothing is stood in for
     hinted: frozenset[str] = frozenset()  # the stems to take as arrays
     formulas: tuple[tuple[Node, Node], ...] = ()  # what earlier equations say that a symbol is
 
@@ -64,6 +65,12 @@ def plain_name(tree: Node) -> str:
     return re.sub(r"[^A-Za-z0-9]", "", tree.text + inner)
 
 
+def _latex(head: Node) -> str:
+    if head.args[-1:] == (node("upper", node("neg", ONE)),):
+        return f"{{{_latex(head._replace(args=head.args[:-1]))}}}^{{-1}}"
+    return name_to_latex(plain_name(head))
+
+
 def _family(tree: Node) -> tuple[object, ...]:
     return tree.text, *[(script.op, len(script.args)) for script in tree.args]
 
@@ -79,15 +86,20 @@ def letter(tree: Node) -> str:
 class Names:
     """`notes` are the assumptions that were made about undeclared symbols."""
 
-    def __init__(self, sides: Sequence[Node], others: Sequence[Node], declared: Declarations, style: Style) -> None:
+    def __init__(
+        self, sides: Sequence[Node], others: Sequence[Node], declared: Declarations, style: Style
+    ) -> None:
         self.declared, self.style, self.algebra = declared, style, Algebra()
         self.arrays = Arrays(sides, declared, style.hinted)
         self.arrays.stems = self.arrays.stems.union(*[Arrays([side], declared).stems for side in others])
         everything = list(walk(*sides, *others))
         bound = bound_in(*sides)
-        heads = [part.args[0] if part.op == "call" else part for part in everything if part.op in ("sym", "call")]
+        heads = [
+            part.args[0] if part.op == "call" else part for part in everything if part.op in ("sym", "call")
+        ]
         self.families = {_family(x) for x in heads if x not in bound and any(mentions(x, i) for i in bound)}
         self.whole = {stem(x) for part in everything for arg in _whole_arguments(part) for x in _terms(arg)}
+        self.whole = set() if style.strict else self.whole
         self.sizes = {_indices(x)[0]: x for x in heads if self.is_identity(x) and len(_indices(x)) == 1}
         self.variables: dict[object, Term] = {}
         self.symbols: dict[Term, Node] = {}
@@ -160,8 +172,16 @@ class Names:
         if tree.op != "sym" or variable.op != "sym" or tree == variable:
             return False
         if letter(tree) == letter(variable):
-            is_entry = _family(tree) in self.families or any(index.text in tuple("ijk") for index in _indices(tree))
-            return is_entry or not tree.args or stem(variable) in self.arrays.stems and not is_capital(tree) and tree.text != variable.text
+            is_entry = _family(tree) in self.families or any(
+                index.text in tuple("ijk") for index in _indices(tree)
+            )
+            return (
+                is_entry
+                or not tree.args
+                or stem(variable) in self.arrays.stems
+                and not is_capital(tree)
+                and tree.text != variable.text
+            )
         formulas = [value for name, value in self.style.formulas if name == tree] if depth else []
         inside = [x for value in formulas for x in symbols(value) if x not in bound_in(value)]
         return any(x == variable or self.depends(x, variable, depth - 1) for x in inside)
@@ -176,7 +196,7 @@ class Names:
     ) -> Value:
         """A symbol, or an unknown function at its arguments. It also depends on `hidden`, which is not shown."""
         head = tree.args[0] if tree.op == "call" else tree
-        template, name, shown = name_to_latex(plain_name(head)), plain_name(head), list[Term]()
+        template, name, shown = _latex(head), plain_name(head), list[Term]()
         key: tuple[object, ...] = (head,)
         if _family(head) in self.families:
             shown = [index(place) for place in _indices(head)]
@@ -187,8 +207,12 @@ class Names:
             template = f"{{{template}}}^{{({scripts['upper']})}}" if "upper" in scripts else template
         if tree.op == "call":
             key += (tree.text, *[argument.is_row for argument in arguments])
-            joints = [_SEPARATORS.get(joint, f" {joint} ") for joint in tree.text.split()] + [""] * len(arguments)
-            template += "(" + "".join(f"#{len(shown) + n + 1}{joints[n]}" for n in range(len(arguments))) + ")"
+            joints = [_SEPARATORS.get(joint, f" {joint} ") for joint in tree.text.split()] + [""] * len(
+                arguments
+            )
+            template += (
+                "(" + "".join(f"#{len(shown) + n + 1}{joints[n]}" for n in range(len(arguments))) + ")"
+            )
             shown += [argument.term for argument in arguments]
         shape = self.shape(tree, key)
         found = self.applied((key, tag), name + tag, self._sort(tree, shape), [*shown, *hidden], tree)
@@ -197,7 +221,9 @@ class Names:
             found = Term("named", found.args, template)
         return Value(found, shape[0] == UNIT != shape[1])
 
-    def applied(self, key: object, name: str, sort: Sort, args: Sequence[Term], source: Node | None = None) -> Term:
+    def applied(
+        self, key: object, name: str, sort: Sort, args: Sequence[Term], source: Node | None = None
+    ) -> Term:
         if any(not s.is_value(arg.sort) for arg in args):
             raise Unread("infinity can only be a limit of a sum, an integral or a limit")
         function = s.function(*[s.widen(arg.sort) for arg in args], sort, borel=True)

@@ -65,7 +65,9 @@ def replaced(tree: Node, changes: Mapping[Node, Node]) -> Node:
     if tree.op == "call":
         head = tree.args[0]
         scripts = tuple(replaced(script, changes) for script in head.args)
-        return tree._replace(args=(head._replace(args=scripts), *[replaced(arg, changes) for arg in tree.args[1:]]))
+        return tree._replace(
+            args=(head._replace(args=scripts), *[replaced(arg, changes) for arg in tree.args[1:]])
+        )
     if tree.op in BINDERS and tree.args[0] in changes:
         inside = {old: new for old, new in changes.items() if old != tree.args[0]}
         limits = [replaced(limit, changes) for limit in tree.args[2:]]
@@ -86,7 +88,11 @@ def is_name(tree: Node) -> bool:
     if tree.op in ("pow", "transpose", "abs", "log", "det", "trace"):
         return is_name(tree.args[0]) and all(not symbols(arg) or arg == symbol("T") for arg in tree.args[1:])
     if tree.op == "derivative":
-        return is_name(tree.args[1]) and tree.args[1].op in ("sym", "call", "derivative") and tree.args[0] != tree.args[1]
+        return (
+            is_name(tree.args[1])
+            and tree.args[1].op in ("sym", "call", "derivative")
+            and tree.args[0] != tree.args[1]
+        )
     if tree.op in AVERAGES:
         return all(map(is_name, tree.args[1:]))
     return tree.op == "call" or (tree.op == "sym" and tree not in CONSTANTS)

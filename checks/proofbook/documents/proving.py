@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from proofbook.documents.inverses import cancel_inverses
 from proofbook.kernel import Goal, Proof, Refusal
@@ -20,7 +21,7 @@ from proofbook.search.budget import Budget
 from proofbook.search.inequalities.signs import Signs
 from proofbook.search.tactics import Forward, by
 
-_SIDE_WORK, _FIRST_TRY = 40, 120
+_SIDE_WORK, _FIRST_TRY, _MAX_LINKS = 40, 120, 4
 
 
 def _is_finite(term: Term) -> bool:
@@ -58,6 +59,7 @@ class Routine:
                 return forward.finish(proof)
             if not s.is_number(wanted.args[0].sort):
                 return forward.finish(self._entrywise(forward.goal))
+            self._link_arguments(forward)
             if any(_finite_parts(forward.goal.conclusion)):
                 if proof := self.side(forward.goal, _FIRST_TRY):
                     return forward.finish(proof)
@@ -80,10 +82,27 @@ class Routine:
         for hypothesis in forward.goal.hypotheses:
             if hypothesis.op == "forall" and hypothesis.args[0].data == s.INT:
                 instance = call(hypothesis.args[0], index)
-                if instance.op == "implies" and (proof := by(forward.goal.show(instance.args[0]), "assumption")):
+                if instance.op == "implies" and (
+                    proof := by(forward.goal.show(instance.args[0]), "assumption")
+                ):
                     forward.step("specialise", (hypothesis, index))
                     forward.have(instance.args[0], lambda _, proof=proof: proof)  # type: ignore[misc]
                     detach(forward, instance)
+
+    def _link_arguments(self, forward: Forward) -> None:
+        """An unknown function has one value at arguments that are equal by algebra."""
+        sides = [[t for t in surface(side) if t.op == "apply"] for side in forward.goal.conclusion.args]
+        forms = [set(map(normal, side)) for side in sides]
+        lone = [
+            [t for t in side if normal(t) not in other]
+            for side, other in zip(sides, forms[::-1], strict=True)
+        ]
+        for old, new in islice(
+            ((x, y) for x in lone[0] for y in lone[1] if x.args[0] == y.args[0]), _MAX_LINKS
+        ):
+            pairs = [b.Eq(x, y) for x, y in zip(old.args[1:], new.args[1:], strict=True) if x != y]
+            if all(forward.have(pair, self.side) for pair in pairs):
+                forward.step("congruence", (old, new))
 
     def _entrywise(self, goal: Goal) -> Proof | None:
         """Arrays are equal if their entries are, or in any dimension if their inner products are."""
@@ -113,7 +132,11 @@ class Routine:
 
     def _at_an_index(self, forward: Forward, whole: Term) -> tuple[Term, Term, Forward]:
         index, body = open_lam(whole.args[0], *forward.goal.terms)
-        inner = Forward(forward.goal.assume(b.between(index, *whole.args[1:])).show(b.Eq(body, fresh("value", s.REAL, body, *forward.goal.terms))))
+        inner = Forward(
+            forward.goal.assume(b.between(index, *whole.args[1:])).show(
+                b.Eq(body, fresh("value", s.REAL, body, *forward.goal.terms))
+            )
+        )
         self._specialise(inner, index)
         return index, body, inner
 
@@ -144,11 +167,15 @@ class Routine:
             if self._discharge(forward, known):
                 self._replace(forward, *known.args[1].args)
             return
-        positive, logged = (add_fact(forward, name, f=f, a=low, b=high) for name in ("product_pos", "log_product"))
+        positive, logged = (
+            add_fact(forward, name, f=f, a=low, b=high) for name in ("product_pos", "log_product")
+        )
         if self._discharge(forward, positive) and detach(forward, logged):
             total = logged.args[1].args[1]
             linked = Goal((product > 0, logged.args[1]), b.Eq(product, b.exp(total)))
             proof = self.side(linked, _FIRST_TRY)
-            if proof and forward.have(linked.conclusion, lambda goal: by(goal, "keep", (linked.hypotheses,), lambda _: proof)):
+            if proof and forward.have(
+                linked.conclusion, lambda goal: by(goal, "keep", (linked.hypotheses,), lambda _: proof)
+            ):
                 self._replace(forward, product, b.exp(total))
                 self._tidy_sum(forward, total)

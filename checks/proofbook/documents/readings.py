@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -17,7 +18,7 @@ from proofbook.documents.shapes import Arrays, stem, with_transposes
 from proofbook.documents.steps import Step
 from proofbook.documents.tokens import Unread
 from proofbook.documents.translation import Reading, translate
-from proofbook.documents.trials import Trial, trial
+from proofbook.documents.trials import Trial, trial, truth
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term, subterms
 from proofbook.numerics.verify import examine
@@ -38,7 +39,9 @@ class Tested:
 
     @property
     def claim(self) -> Claim:
-        return Claim(self.reading.statement, (*self.reading.givens, *[c for tier in self.tiers for c in tier]))
+        return Claim(
+            self.reading.statement, (*self.reading.givens, *[c for tier in self.tiers for c in tier])
+        )
 
 
 def _rounded(relation: Relation) -> Relation | None:
@@ -74,7 +77,9 @@ class Readings:
         declared = replace(self.step.declared, givens=tuple(givens)).assuming([p.relation for p in extra])
         return replace(declared, givens=tuple(map(self.transposed, declared.givens)))
 
-    def test(self, form: Form, style: Style, extra: Sequence[Premise] = (), relation: Relation | None = None) -> Tested:
+    def test(
+        self, form: Form, style: Style, extra: Sequence[Premise] = (), relation: Relation | None = None
+    ) -> Tested:
         """Raises `Unread`. The `extra` premises become givens."""
         declared = self.declared(form, extra)
         reading = translate(self.transposed(relation or form.relation), declared, style)
@@ -95,6 +100,22 @@ class Readings:
                 found = Trial("fails" if examined.breaks else "holds", tuple(examined.breaks[:1]))
         return replace(tested, trial=found)
 
+    def shown(self, relation: Relation) -> Claim:
+        style = Style(hinted=self.step.shapes.arrays)
+        with suppress(Unread):
+            return Claim(translate(self.transposed(relation), self.step.declared, style).statement)
+        return Claim(translate(self.transposed(relation), self.step.declared, Style(finite=True)).statement)
+
+    def mends(self, tested: Tested, relation: Relation) -> bool:
+        """Whether another relation may hold at the point where this reading fails."""
+        if not tested.trial.points or tested.trial.status != "fails":
+            return False
+        statement = translate(
+            self.transposed(relation), self.declared(tested.form, ()), tested.style
+        ).statement
+        self.budget.spend(1 + statement.size // 40)
+        return truth(statement, tested.trial.points[0], self.budget) is True
+
     def of(self, form: Form, extra: Sequence[Premise] = (), finite: bool = True) -> Iterator[Tested]:
         """The most general first. Raises `Unread` if there is none."""
         sides = self.transposed(form.relation)[1:]
@@ -111,7 +132,9 @@ class Readings:
             numbers = sorted({plain_name(x) for x in symbols(*sides) if stem(x) in likely - certain})
             notes = [f"{name} is a number" for name in numbers] if style is not hinted and not errors else []
             for variant in self._variants(tested, extra):
-                yield replace(variant, reading=replace(variant.reading, notes=(*variant.reading.notes, *notes)))
+                yield replace(
+                    variant, reading=replace(variant.reading, notes=(*variant.reading.notes, *notes))
+                )
         if len(errors) == len(styles):
             raise errors[-1]
 
@@ -133,9 +156,17 @@ class Readings:
         """The condition that capitals commute, if they were read as numbers and the step needs that."""
         reading, declared = tested.reading, self.step.declared
         numbers = [x for v, x in reading.symbols.items() if v.sort.kind == "real" and x.op == "sym"]
-        capitals = [x for x in numbers if is_capital(x) and "@" not in x.text and x.text != "N" and not declared.mentions(x)]
+        capitals = [
+            x
+            for x in numbers
+            if is_capital(x) and "@" not in x.text and x.text != "N" and not declared.mentions(x)
+        ]
         products = [part for part in walk(*tested.form.relation[1:]) if part.op in ("mul", "pow")]
-        mixed = [x for x in capitals if any(x in inside and len(set(inside) & set(capitals)) > 1 for inside in map(symbols, products))]
+        mixed = [
+            x
+            for x in capitals
+            if any(x in inside and len(set(inside) & set(capitals)) > 1 for inside in map(symbols, products))
+        ]
         if not mixed or tested.form.relation.op != "eq":
             return []
         style = replace(tested.style, hinted=tested.style.hinted | {stem(x) for x in mixed})
@@ -149,9 +180,17 @@ class Readings:
 def has_exact_reading(relation: Relation) -> bool:
     """Whether the finite style stands in for something that the kernel also has."""
     parts = list(walk(*relation[1:]))
-    return any(p.op == "integral" or p.op == "sum" and p.args[3].op == "oo" for p in parts) or (
-        relation.op != "eq" and any(p.op in AVERAGES for p in parts)
-    )
+    return any(map(is_limiting, parts)) or (relation.op != "eq" and any(p.op in AVERAGES for p in parts))
+
+
+def is_limiting(tree: Node) -> bool:
+    return tree.op == "integral" or (tree.op == "sum" and tree.args[3].op == "oo")
+
+
+def is_computable(relation: Relation) -> bool:
+    """Whether its integrals and series are of formulas, with nothing unknown in them."""
+    limiting = [part for part in walk(*relation[1:]) if is_limiting(part)]
+    return not any(inner.op in ("call", "opaque", "total") for inner in walk(*limiting))
 
 
 def is_scalar(claim: Claim) -> bool:

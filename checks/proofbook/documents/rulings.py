@@ -64,7 +64,9 @@ def _point(formula: Term, examples: tuple[Example, ...]) -> Point | None:
             if direct := by(goal, "evaluate"):
                 return Point(values, direct, sorts)
             plain = normal(goal.conclusion)
-            if proof := by(goal, "restate", (plain,), lambda rest: by(rest, "assumption") or by(rest, "evaluate")):
+            if proof := by(
+                goal, "restate", (plain,), lambda rest: by(rest, "assumption") or by(rest, "evaluate")
+            ):
                 return Point(values, proof, sorts)
             if proof := by(goal, "split", (), lambda part, budget=budget: _part(part, budget)):  # type: ignore[misc]
                 return Point(values, proof, sorts)
@@ -74,7 +76,11 @@ def _point(formula: Term, examples: tuple[Example, ...]) -> Point | None:
 
 
 def _part(goal: Goal, budget: Budget) -> Proof | None:
-    return by(goal, "evaluate") or by(goal, "restate", (normal(goal.conclusion),), lambda rest: by(rest, "evaluate")) or Routine(budget).prove(goal)
+    return (
+        by(goal, "evaluate")
+        or by(goal, "restate", (normal(goal.conclusion),), lambda rest: by(rest, "evaluate"))
+        or Routine(budget).prove(goal)
+    )
 
 
 class Judge:
@@ -110,9 +116,13 @@ class Judge:
         """With `weakest`, under as few of the natural conditions as will do."""
         reading, (ranges, signs), domain = tested.reading, tested.tiers, self._domain(tested)
         found: tuple[tuple[Term, ...], Proof] | None = None
-        for assumed in dict.fromkeys([(*ranges, *signs, *domain), (*ranges, *domain), domain][: 3 if weakest else 1]):
+        for assumed in dict.fromkeys(
+            [(*ranges, *signs, *domain), (*ranges, *domain), domain][: 3 if weakest else 1]
+        ):
             assumed = tuple(dict.fromkeys(assumed))
-            proof = self._search(Claim(reading.statement, (*reading.givens, *assumed)), _WEAKER_WORK if found else 0)
+            proof = self._search(
+                Claim(reading.statement, (*reading.givens, *assumed)), _WEAKER_WORK if found else 0
+            )
             if proof is None:
                 break
             found = assumed, proof
@@ -120,7 +130,10 @@ class Judge:
             return None
         assumed, proof = found
         claim = Claim(reading.statement, (*reading.givens, *assumed))
-        points = tuple((tuple(pair for pair in values if pair[0] in claim.variables), sorts) for values, sorts in tested.trial.points)
+        points = tuple(
+            (tuple(pair for pair in values if pair[0] in claim.variables), sorts)
+            for values, sorts in tested.trial.points
+        )
         example = _point(claim.premise, points)
         with suppress(Exhausted):
             example = example or (find_example(claim, Budget(_POINT_WORK)) if is_scalar(claim) else None)
@@ -128,7 +141,9 @@ class Judge:
         if ruled is None or example is None or not weakest:
             return ruled
         numeric = second_check(claim, self.settings.digits, [(example.values, example.sorts)], is_proved=True)
-        return replace(ruled, details={"method": method(proof), "outline": outline(proof), "numeric": numeric})
+        return replace(
+            ruled, details={"method": method(proof), "outline": outline(proof), "numeric": numeric}
+        )
 
     def refute(self, tested: Tested) -> Ruled | None:
         claim, plain = tested.claim, None
@@ -165,5 +180,11 @@ class Judge:
 
 def conditions_of(ruled: Ruled, tested: Tested) -> list[str]:
     """The size of a finite stand-in is no condition on the step."""
-    own = [c for c in ruled.assumed if not (c.free and all(x.name.startswith("N_") and x not in tested.reading.symbols for x in c.free))]
-    return list(dict.fromkeys([*tested.reading.notes, *map(to_text, own), *ruled.details.get("conditions", [])]))
+    own = [
+        c
+        for c in ruled.assumed
+        if not (c.free and all(x.name.startswith("N_") and x not in tested.reading.symbols for x in c.free))
+    ]
+    return list(
+        dict.fromkeys([*tested.reading.notes, *map(to_text, own), *ruled.details.get("conditions", [])])
+    )

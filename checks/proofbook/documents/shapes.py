@@ -6,7 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from proofbook.documents.declarations import Declarations
-from proofbook.documents.nodes import AVERAGES, BINDERS, CONSTANTS, Node, is_bold, is_capital, parts, symbol, walk
+from proofbook.documents.nodes import (
+    AVERAGES,
+    BINDERS,
+    CONSTANTS,
+    Node,
+    is_bold,
+    is_capital,
+    parts,
+    symbol,
+    walk,
+)
 
 _T = symbol("T")
 _OF_ARRAYS = ("transpose", "trace", "det", "norm")
@@ -60,7 +70,9 @@ class Arrays:
         self.certain = {stem(x) for x in names if is_bold(x) or is_declared_array(x, declared)}
         self.certain |= {stem(p.args[0]) for p in everything if p.op == "transpose" and p.args[0].op == "sym"}
         self.certain -= {"zerobm"}
-        self.stems = self.certain | {"zerobm"} | ({stem(x) for x in names if not declared.mentions(x)} & {*hinted})
+        self.stems = (
+            self.certain | {"zerobm"} | ({stem(x) for x in names if not declared.mentions(x)} & {*hinted})
+        )
         self.stems |= {stem(x) for x in names if x.op == "call" and is_bold(x.args[0])}
         size = -1
         while size != len(self.stems):
@@ -131,6 +143,8 @@ class Arrays:
             return self.is_array(tree.args[1])
         if tree.op == "mul":
             arrays = [factor for factor in tree.args if self.is_array(factor)]
-            starts_with_row = bool(arrays) and arrays[0].op == "transpose" and self._is_column(arrays[0].args[0])
+            starts_with_row = (
+                bool(arrays) and arrays[0].op == "transpose" and self._is_column(arrays[0].args[0])
+            )
             return bool(arrays) and not (starts_with_row and self._is_column(arrays[-1]))
         return tree.op in ("transpose", "matrix")

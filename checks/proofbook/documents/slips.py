@@ -39,7 +39,10 @@ def _others(tree: Node) -> Iterator[Node]:
     elif tree.op == "div":
         yield node("div", tree.args[1], tree.args[0])
     elif tree.op == "pow":
-        yield from (node("pow", tree.args[0], _negated(tree.args[1])), node("pow", tree.args[0], node("add", tree.args[1], ONE)))
+        yield from (
+            node("pow", tree.args[0], _negated(tree.args[1])),
+            node("pow", tree.args[0], node("add", tree.args[1], ONE)),
+        )
     elif tree.op == "sym":
         yield node("pow", tree, _TWO)
     elif tree.op in ("exp", "log", "sqrt"):

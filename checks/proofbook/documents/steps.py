@@ -19,7 +19,9 @@ from proofbook.documents.tidy import STEP_SIGNS, tidy
 from proofbook.documents.tokens import Token, Unread, written
 
 SKIPPED = "it is skipped by a declaration"
-_INTRODUCES = re.compile(r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE)
+_INTRODUCES = re.compile(
+    r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE
+)
 _ABOUT_LAWS = re.compile(
     r"independen|uncorrelated|i\.? ?i\.? ?d|distribut|gaussian|normal|symmetric|centre|center|mean.zero|zero.mean",
     re.IGNORECASE,
@@ -173,7 +175,9 @@ class _Reader:
                     scope = replace(scope, declared=scope.declared.assuming(relations_of(chain, self.usage)))
                 except Unread as error:
                     guesses.append(f"the condition beside it is not read: {error}")
-        steps = [s for chain in chains if chain.role == "claim" for s in self.chain(chain, event, scope, guesses)]
+        steps = [
+            s for chain in chains if chain.role == "claim" for s in self.chain(chain, event, scope, guesses)
+        ]
         self.seen |= {part for step in steps if step.relation for part in walk(*step.relation[1:])}
         return steps
 
@@ -192,7 +196,9 @@ class _Reader:
                 scope.path,
                 sign.source.name,
                 sign.line,
-                " ".join([written(left), written([sign]) if not sign.note else sign.text, written(right)]).strip(),
+                " ".join(
+                    [written(left), written([sign]) if not sign.note else sign.text, written(right)]
+                ).strip(),
                 bool(index) or resumed,
                 STEP_SIGNS[sign.text],
                 alone=len(chain.signs) == 1 and not resumed,
@@ -208,7 +214,9 @@ class _Reader:
             self.count += 1
             self.usage.notes.clear()
             (first, trouble), (second, more) = (self.side(side, scope) for side in (left, right))
-            step = replace(step, left=first, right=second, unread=trouble or more, guesses=(*guesses, *self.usage.notes))
+            step = replace(
+                step, left=first, right=second, unread=trouble or more, guesses=(*guesses, *self.usage.notes)
+            )
             is_new = step.relation is not None and self.introduces(step, step.relation)
             yield replace(step, defines=sign.text in (":=", "=:") or is_new)
 
@@ -230,7 +238,12 @@ class _Reader:
         else:
             is_name = name.op == "sym"
         is_new = name not in self.seen or bool(_INTRODUCES.search(step.lead_in))
-        if not (is_name and is_new) or mentions(relation.right, name) or step.declared.bounds(name) and not _INTRODUCES.search(step.lead_in):
+        if (
+            not (is_name and is_new)
+            or mentions(relation.right, name)
+            or step.declared.bounds(name)
+            and not _INTRODUCES.search(step.lead_in)
+        ):
             return False
         self.defined.add(name)
         return True

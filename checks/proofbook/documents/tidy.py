@@ -94,7 +94,7 @@ def tidy(tokens: Sequence[Token]) -> list[Token]:
         if tidied is None:
             gap = gap or token.before
         elif result and (result[-1].text, tidied.text) in _PAIRS:
-            result[-1] = result[-1].becomes(_PAIRS[result[-1].text, tidied.text])
+            result[-1] = result[-1]._replace(text=_PAIRS[result[-1].text, tidied.text], end=tidied.end)
         else:
             result.append(tidied._replace(before=gap) if gap else tidied)
             gap = ""

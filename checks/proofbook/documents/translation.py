@@ -36,35 +36,44 @@ class Reading:
     notes: tuple[str, ...]  # what is assumed beyond the declarations
     symbols: dict[Term, Node]  # the variables that stand for something that is written
     signed: frozenset[Term]  # variables of integration that may well be negative
-    has_stand_ins: bool  # an operation is replaced by an unknown function or a finite sum, so it is more general
+    has_stand_ins: (
+        bool  # an operation is replaced by an unknown function or a finite sum, so it is more general
+    )
     random: tuple[Node, ...]
 
 
 def translate(relation: Relation, declared: Declarations, style: Style) -> Reading:
     """Raises `Unread`."""
-    sides = (relation.left, relation.right)
-    givens = _bearing_on(sides, declared.givens)
+    return translate_all([relation], _bearing_on(relation[1:], declared.givens), declared, style)
+
+
+def translate_all(
+    relations: Sequence[Relation], givens: Sequence[Relation], declared: Declarations, style: Style
+) -> Reading:
+    sides = [side for relation in relations for side in relation[1:]]
     translator = Translator(sides, [side for given in givens for side in given[1:]], declared, style)
     names = translator.names
     while True:
         names.occurrences, names.variables, names.symbols, names.notes = 0, {}, {}, {}
         try:
-            statement = translator.relation(relation, Scope())
+            statement = b.And(*[translator.relation(relation, Scope()) for relation in relations])
             assumed = [translator.given(given, sides) for given in givens]
             break
         except Learnt:
             continue
         except SortError:
             raise Unread(MISFIT if len(names.arrays.stems) > 1 else "infinity is used as a number") from None
+    if style.strict and (translator.has_stand_ins or binders.SETS in names.notes):
+        raise Unread("a sum or integral needs its limits, and a derivative or a limit needs a formula")
     try:
-        Gauge().admit(statement)
+        Gauge().admit(b.And(statement, *assumed))
     except LimitError as error:
         raise Unread(str(error)) from None
     for x, source in names.symbols.items():
         if x.sort.kind == "symmetric" and declared.says("positive definite", source):
             u = names.variable("u", "u", s.vector(x.sort.args[0]))
             assumed += [make("invertible", x)]
-            assumed += [b.ForAll(u, b.Implies(u @ u > 0, u @ x @ u > 0))] * (relation.op != "eq")
+            assumed += [b.ForAll(u, b.Implies(u @ u > 0, u @ x @ u > 0))] * (statement.op != "eq")
     return Reading(
         statement,
         tuple(dict.fromkeys(assumed)),
@@ -90,7 +99,9 @@ def _bearing_on(sides: Sequence[Node], givens: Sequence[Relation]) -> list[Relat
 
 
 class Translator:
-    def __init__(self, sides: Sequence[Node], others: Sequence[Node], declared: Declarations, style: Style) -> None:
+    def __init__(
+        self, sides: Sequence[Node], others: Sequence[Node], declared: Declarations, style: Style
+    ) -> None:
         self.names = Names(sides, others, declared, style)
         self.algebra, self.style = self.names.algebra, style
         self.randomness = Randomness(sides, self.names)
@@ -116,7 +127,11 @@ class Translator:
         else:
             statement = self.relation(given, scope)
         for index in scope.bound.values():
-            statement = b.ForAll(index.term, b.Implies(index.term >= 1, statement)) if index.term in statement.free else statement
+            statement = (
+                b.ForAll(index.term, b.Implies(index.term >= 1, statement))
+                if index.term in statement.free
+                else statement
+            )
         return statement
 
     def number(self, tree: Node, scope: Scope) -> Term:
@@ -144,7 +159,9 @@ class Translator:
 
     def sum(self, terms: Sequence[Node], scope: Scope) -> Value:
         minus = [index > 0 and term.op == "neg" for index, term in enumerate(terms)]
-        values = [self.value(term.args[0] if sign else term, scope) for term, sign in zip(terms, minus, strict=True)]
+        values = [
+            self.value(term.args[0] if sign else term, scope) for term, sign in zip(terms, minus, strict=True)
+        ]
         first, *rest = self.algebra.aligned(values)
         total = first.term
         for sign, value in zip(minus[1:], rest, strict=True):
@@ -228,9 +245,11 @@ class Translator:
 
     def opaque(self, tree: Node, latex: str, scope: Scope, like: Value | None = None) -> Value:
         """An unknown, which may depend on anything that varies round it."""
-        hidden = self.varying(tree, scope) + [t for draw in scope.draws for t in (*draw.parameters, draw.outcome)]
+        hidden = self.varying(tree, scope) + [
+            t for draw in scope.draws for t in (*draw.parameters, draw.outcome)
+        ]
         sort = s.REAL if like is None else s.widen(like.term.sort)
-        term = self.names.applied((tree, *[draw.tag for draw in scope.draws]), "u", sort, hidden)
+        term = self.names.applied((tree, *[draw.tag for draw in scope.draws]), "unknown", sort, hidden)
         return Value(Term("named", (term,), latex), like is not None and like.is_row)
 
     def varying(self, tree: Node, scope: Scope) -> list[Term]:
@@ -240,5 +259,8 @@ class Translator:
             value.term
             for bound, value in scope.bound.items()
             if mentions(tree, bound)
-            or any(self.names.depends(x, bound) or x.text == bound.text and tree.op in ("opaque", "label", "law") for x in inside)
+            or any(
+                self.names.depends(x, bound) or x.text == bound.text and tree.op in ("opaque", "label", "law")
+                for x in inside
+            )
         ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -18,8 +17,8 @@ from proofbook.language.terms import Term, lam, make, num, subterms, var, variab
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.search.budget import Budget
 
-DRAWS, PLAIN_DRAWS, ENOUGH, DIGITS = 30, 6, 3, 20
-_STEPS_A_UNIT = 150
+DRAWS, PLAIN_DRAWS, ENOUGH, DIGITS = 30, 6, 2, 20
+_STEPS, _STEPS_A_UNIT, _MOST_WORK = 40_000, 100, 300
 
 Example = tuple[Values, Sorts]
 
@@ -34,7 +33,9 @@ class Trial(NamedTuple):
 def _number(random: Random, draw: int) -> Fraction:
     """Positive numbers first, below 1 and above by turns. A negative draw asks for very plain ones."""
     if draw < 0:
-        return Fraction(random.choice([1, 2, 3, 4, 5])) if draw % 2 else Fraction(1, random.choice([2, 3, 4, 5]))
+        return (
+            Fraction(random.choice([1, 2, 3, 4, 5])) if draw % 2 else Fraction(1, random.choice([2, 3, 4, 5]))
+        )
     size = Fraction(random.randint(2, 27), random.choice([29, 31, 37]))
     scales = [(1,), (4,), (1, 4), (1, 4), (Fraction(1, 4), 1, 12), (1, 4, 12)][draw % 6]
     return size * random.choice(scales) * (random.choice([1, -1]) if draw >= DRAWS * 2 // 3 else 1)
@@ -55,12 +56,16 @@ def _value(sort: Sort, random: Random, draw: int, arguments: tuple[Term, ...] = 
     if sort.kind == "law":
         return make("finite", num(1, 2), 1, num(1, 3), 2, num(1, 6), 3)
     if sort.kind == "vector":
-        return make("vector", *[_value(s.REAL, random, draw, arguments) for _ in range(int(sort.args[0].name))])
+        return make(
+            "vector", *[_value(s.REAL, random, draw, arguments) for _ in range(int(sort.args[0].name))]
+        )
     if s.is_matrix(sort):
         return _matrix(sort, random, draw, arguments)
     inputs = [_summary(x, random) for x in arguments]
     if sort == s.INT:
-        whole = num(random.randint(2, 3 + max(0, draw) // 3) if draw < DRAWS * 2 // 3 else random.randint(-3, 12))
+        whole = num(
+            random.randint(2, 3 + max(0, draw) // 3) if draw < DRAWS * 2 // 3 else random.randint(-3, 12)
+        )
         return b.Min(3, 1 + abs(b.floor(b.total(inputs)))) if inputs else whole
     constant = num(_number(random, draw))
     if not inputs:
@@ -98,7 +103,9 @@ def _drawn(name: str, sort: Sort, draw: int) -> Term:
 def _sorts(terms: Sequence[Term], draw: int) -> dict[Sort, Sort]:
     """Dimensions differ in one draw in three, since a square matrix may hide a mistake."""
     found = dict.fromkeys(v for term in subterms(*terms, closed=False) for v in s.sort_variables(term.sort))
-    found |= dict.fromkeys(term.data for term in subterms(*terms) if term.op == "dim" and term.data.kind != "size")
+    found |= dict.fromkeys(
+        term.data for term in subterms(*terms) if term.op == "dim" and term.data.kind != "size"
+    )
     sizes = [3, 2] if draw % 6 == 1 else [2, 3] if draw % 6 == 2 else [2, 2]
     return {v: s.REAL if v.kind == "space" else s.dimension(sizes[n > 0]) for n, v in enumerate(found)}
 
@@ -128,36 +135,42 @@ def _solve(equation: Term, point: dict[Term, Term], fixed: set[Term], evaluator:
     fixed |= equation.free
 
 
-def _points(terms: Sequence[Term], draws: Sequence[int], budget: Budget) -> Iterator[tuple[Example, Evaluator]]:
+def _points(terms: Sequence[Term], draws: Sequence[int], budget: Budget) -> Iterator[Example]:
     """Points that meet the givens, which are all the terms but the first."""
     unknowns = variables(*terms)
     equations = [given for given in terms[1:] if given.op == "eq" and s.is_number(given.args[0].sort)]
     for draw in draws if unknowns else draws[:1]:
         sorts = _sorts(terms, draw)
         evaluator, fixed = Evaluator(DIGITS, sorts), set[Term]()
-        evaluator.steps_each = 40_000
+        evaluator.steps_each = _STEPS
         point = {x: _drawn(x.name, s.replace_sorts(x.sort, sorts), draw) for x in unknowns}
         for equation in equations:
             _solve(equation, point, fixed, evaluator)
         if all(evaluator.accepts(given, point) for given in terms[1:]):
-            yield (tuple(point.items()), tuple(sorts.items())), evaluator
+            yield (tuple(point.items()), tuple(sorts.items()))
         budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
+
+
+def truth(statement: Term, example: Example, budget: Budget) -> bool | None:
+    """None if the statement has no value at the point, or if that is too hard to tell."""
+    evaluator = Evaluator(DIGITS, dict(example[1]))
+    evaluator.steps_each = _STEPS
+    value = evaluator.value(statement, dict(example[0]))
+    budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
+    return None if value is None else bool(value)
 
 
 def trial(statement: Term, givens: Sequence[Term], budget: Budget, plain: bool = False) -> Trial:
     """With `plain`, only at the plainest points, which make the best counterexamples."""
     held: list[Example] = []
-    enough = ENOUGH if statement.op == "eq" else 3 * ENOUGH
-    unknown = 0
-    with suppress(ZeroDivisionError):
-        for example, evaluator in _points([statement, *givens], range(-1, -1 - PLAIN_DRAWS, -1) if plain else range(DRAWS), budget):
-            status = evaluator.outcome(statement, dict(example[0])).status
-            budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
-            evaluator.steps_used = 0
-            if status == "fails":
-                return Trial("fails", (example,))
-            held += [example] * (status == "holds")
-            unknown += status == "unknown"
-            if (len(held) >= enough and not plain) or unknown >= 2:
-                break
+    enough = PLAIN_DRAWS if plain else ENOUGH if statement.op == "eq" else 3 * ENOUGH
+    draws = range(-1, -1 - PLAIN_DRAWS, -1) if plain else range(DRAWS)
+    stop = budget.left - _MOST_WORK
+    for example in _points([statement, *givens], draws, budget):
+        found = truth(statement, example, budget)
+        if found is False:
+            return Trial("fails", (example,))
+        held += [example] * bool(found)
+        if len(held) >= enough or budget.left < stop:
+            break
     return Trial("holds" if held else "unknown", tuple(held))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from proofbook.documents.checking import Outcome, check_step
@@ -22,13 +24,16 @@ OnProgress = Callable[[int, int], None]
 
 
 def _check(settings: Settings, task: Task) -> Outcome:
-    return check_step(task[1], task[2], settings)
+    began = time.perf_counter()
+    return replace(check_step(task[1], task[2], settings), seconds=time.perf_counter() - began)
 
 
 class Verdicts:
     """`crashes` are the tracebacks of failures in our own code."""
 
-    def __init__(self, documents: Sequence[Sequence[Step]], settings: Settings, jobs: int, on_progress: OnProgress) -> None:
+    def __init__(
+        self, documents: Sequence[Sequence[Step]], settings: Settings, jobs: int, on_progress: OnProgress
+    ) -> None:
         self.documents, self.settings, self.jobs, self.on_progress = documents, settings, jobs, on_progress
         self.outcomes: dict[Key, Outcome] = {}
         self.crashes: list[str] = []
@@ -38,7 +43,9 @@ class Verdicts:
         everything = [(index, step.number) for index, steps in enumerate(self.documents) for step in steps]
         self._check_all([(key, self._step(key), None) for key in everything if key not in self.outcomes])
         identities = {key for key, outcome in self.outcomes.items() if outcome.is_identity}
-        pending = [key for key in everything if key not in identities and self.outcomes[key].verdict not in _SETTLED]
+        pending = [
+            key for key in everything if key not in identities and self.outcomes[key].verdict not in _SETTLED
+        ]
         pending = [key for key in pending if wanted is None or key in wanted]
         for _ in range(MAX_ROUNDS):
             self._check_all([(key, self._step(key), self._premises(key, identities)) for key in pending])
@@ -46,20 +53,28 @@ class Verdicts:
         for key in pending:
             if self._leans_on_refuted(key, heeded=False):
                 reason = "it leans on an equation that is refuted"
-                self.outcomes[key] = Outcome("needs-context", self.outcomes[key].claim, fields={"reason": reason})
+                self.outcomes[key] = Outcome(
+                    "needs-context", self.outcomes[key].claim, fields={"reason": reason}
+                )
 
     def _step(self, key: Key) -> Step:
         return self.documents[key[0]][key[1]]
 
     def _premises(self, key: Key, identities: set[Key]) -> list[Premise]:
         document, number = key
-        earlier = [s for s in self.documents[document][:number] if self.outcomes[document, s.number].verdict != "refuted"]
+        earlier = [
+            s
+            for s in self.documents[document][:number]
+            if self.outcomes[document, s.number].verdict != "refuted"
+        ]
         return premises_of(self._step(key), earlier, {n for index, n in identities if index == document})
 
     def _leans_on_refuted(self, key: Key, heeded: bool) -> bool:
         outcome = self.outcomes[key]
         premises = (*outcome.used, *(outcome.heeded if heeded else ()))
-        return any(self.outcomes[key[0], n].verdict == "refuted" for premise in premises for n in premise.steps)
+        return any(
+            self.outcomes[key[0], n].verdict == "refuted" for premise in premises for n in premise.steps
+        )
 
     def _check_all(self, tasks: list[Task]) -> None:
         self.on_progress(0, len(tasks))

@@ -31,6 +31,8 @@ def _disagreements(run: ItemRun) -> Iterator[str]:
     hosts = {link.ruling for link in run.links if link.lies_in} & run.rulings.keys()
     lines = {name: set(_lines_of(run.rulings[name])) for name in hosts}
     for number, (step, link) in enumerate(zip(run.record["steps"], run.links, strict=False), 1):
+        if run.record["kind"] == "section" and not step["text"] and link.ruling not in run.rulings:
+            continue  # It was not read, so it shows no formula.
         own = None if link.lies_in else run.rulings.get(link.ruling)
         yield from (f"step {number}: {fault}" for fault in _misprints(step, link.shown, own))
         if own and not _is_about(own.judgement.claim, link, run.claim):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 
 from proofbook import results
@@ -10,6 +10,8 @@ from proofbook.kernel import settle
 from proofbook.replay.runs import STATEMENT, ItemRun
 
 STANDS = ("proved", "cited")
+_UNRULED = ("undecided", "needs-context", "unread", "supported", "definition")
+_WEAKEST_FIRST = ("refuted", "vacuous", *_UNRULED[:-1], "conditional", "proved")
 
 Settled = Mapping[str, tuple[str, str]]
 
@@ -40,8 +42,27 @@ def _unsettled(entry: results.Checked) -> str:
     return "supported" if entry["verdict"] == "supported" else "undecided"
 
 
+def section_verdict(steps: Collection[str]) -> str:
+    """A section of a document claims nothing itself, and is as weak as its weakest step."""
+    return next((verdict for verdict in _WEAKEST_FIRST if verdict in steps), "definition")
+
+
+def _section(run: ItemRun, entry: results.Item, settled: Settled) -> results.Item:
+    """A step of a document is conditional if it is proved under givens that its author does not state."""
+    for step, link in zip(entry["steps"], run.links, strict=True):
+        shown = step["verdict"]
+        verdict, _ = settled.get(
+            _name(run.key, link.ruling), (shown if shown in _UNRULED else "undecided", "")
+        )
+        step["verdict"] = "conditional" if verdict == "proved" and step.get("conditions") else verdict
+    entry["verdict"] = section_verdict([step["verdict"] for step in entry["steps"]])
+    return entry
+
+
 def _with_verdicts(run: ItemRun, settled: Settled) -> results.Item:
     entry = deepcopy(run.record)
+    if entry["kind"] == "section":
+        return _section(run, entry, settled)
     entry["verdict"], reason = settled.get(run.key, (_unsettled(entry), ""))
     if reason:
         entry["reason"] = reason

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from proofbook.documents.files import Sources
 from proofbook.language.spelling import suggestion
-from proofbook.replay.storage import Stored
-from proofbook.results import FORMAT, Results
+from proofbook.replay.runs import ItemRun
+from proofbook.replay.storage import Stored, store
+from proofbook.results import FORMAT, Results, Trusted
 from proofbook.runner.cache import Cache
 from proofbook.runner.items import Checker, Done
 from proofbook.runner.loading import LoadError, load_workbooks
@@ -30,6 +32,7 @@ class Request:
     jobs: int = 1
     cache: Cache | None = None
     teaching: bool = True  # whether to draw the figures and grade the exercises
+    documents: Sources = field(default_factory=Sources)
 
 
 @dataclass
@@ -42,6 +45,8 @@ class Audit:
     undecided: list[str]
     crashes: list[str]
     searched: list[str]  # the keys of the results that the cache could not answer
+    notices: list[str] = field(default_factory=list)  # faults that a document acknowledges
+    warnings: list[str] = field(default_factory=list)
 
 
 def run_audit(request: Request, on_progress: OnProgress = lambda finished, found: None) -> Audit:
@@ -66,11 +71,9 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
         "format": FORMAT,
         "settings": asdict(request.settings),
         "workbooks": assembly.workbooks,
-        "trusted": trusted(
-            ruling.judgement.basis for run in runs.values() for ruling in run.rulings.values()
-        ),
+        "trusted": _trusted(runs.values()),
     }
-    return Audit(
+    audit = Audit(
         results,
         {key: done[key].stored for key in runs},
         assembly.faults,
@@ -78,6 +81,27 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
         [f"While checking {key}:\n{done[key].traceback}" for key in runs if done[key].traceback],
         [key for key in runs if not done[key].from_cache],
     )
+    if request.documents.paths:
+        _add_documents(audit, request, runs.values(), on_progress)
+    return audit
+
+
+def _trusted(runs: Iterable[ItemRun]) -> Trusted:
+    return trusted(ruling.judgement.basis for run in runs for ruling in run.rulings.values())
+
+
+def _add_documents(audit: Audit, request: Request, runs: Iterable[ItemRun], on_progress: OnProgress) -> None:
+    from proofbook.documents.audit import audit_documents
+
+    taken = [book["id"] for book in audit.results["workbooks"]]
+    found = audit_documents(request.documents, request.settings, request.jobs, on_progress, taken)
+    audit.results["workbooks"].append(found.workbook)
+    audit.results["trusted"] = _trusted([*runs, *found.runs.values()])
+    audit.proofs |= {key: store(run) for key, run in found.runs.items()}
+    audit.faults += found.faults
+    audit.undecided += found.undecided
+    audit.crashes += found.crashes
+    audit.notices, audit.warnings = found.acknowledged, found.warnings
 
 
 def _selected(books: Sequence[Workbook], only: Sequence[str]) -> list[str]:

@@ -51,6 +51,10 @@ def _line(entry: Entry, verdict: str, method: str, seconds: float) -> dict[str, 
 
 
 def _parsed(entry: Entry, latex: bool) -> Claim:
+    if latex:
+        from proofbook.documents.latex_claim import parse_latex_claim
+
+        return parse_latex_claim(entry.claim, entry.given, entry.integers)
     return parse_claim(entry.claim, entry.given, entry.integers)
 
 

@@ -14,7 +14,7 @@ from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status
 from proofbook.cli.text import printable
 from proofbook.render import MissingExtra, require_pdf
 from proofbook.runner.cache import FOLDER, Cache
-from proofbook.runner.loading import LoadError
+from proofbook.runner.loading import MARKER, LoadError, workbooks_at
 from proofbook.runner.output import ForeignFile, require_room, write_report
 from proofbook.settings import Settings
 
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 @options.digits
 @click.option("--no-cache", is_flag=True, help="Neither use nor keep the proofs of earlier runs.")
 @click.option("--pdf", is_flag=True, help="Also write report.pdf.")
+@options.declarations
+@options.follow_outside
 def command(
     paths: tuple[Path, ...],
     out: Path | None,
@@ -47,11 +49,15 @@ def command(
     digits: int,
     no_cache: bool,
     pdf: bool,
+    declarations: Path | None,
+    follow_outside: bool,
 ) -> Status:
     """Check workbooks, or .tex and .md files, and write a report. With no PATH, check the bundled workbooks.
 
     A workbook is Python code, and is run.
     """
+    from proofbook.documents.files import Sources
+    from proofbook.documents.tokens import DocumentError
     from proofbook.runner.audit import Request, run_audit
     from proofbook.runner.report import MAIN_FILES, report_files
 
@@ -61,17 +67,38 @@ def command(
             require_pdf()
         require_room(out, [*MAIN_FILES, *["report.pdf"] * pdf])
         cache = None if no_cache else Cache(out / FOLDER)
-        request = Request(workbook_paths(paths), only, Settings(timeout, digits), jobs, cache)
+        workbooks, documents = _sorted_out(paths)
+        if documents and only:
+            raise BadInput(
+                "--only selects results of workbooks; to leave steps of a document out, declare skip"
+            )
+        sources = Sources(documents, declarations, follow_outside)
+        request = Request(workbooks, only, Settings(timeout, digits), jobs, cache, documents=sources)
         with Progress("Checking") as progress:
             audit = run_audit(request, progress.update)
         try:
             write_report(out, report_files(audit.results, audit.proofs, pdf))
         finally:  # A full disk should not cost the verdicts.
             status = _show(audit)
-    except (LoadError, ForeignFile, MissingExtra) as error:
+    except (LoadError, DocumentError, ForeignFile, MissingExtra) as error:
         raise BadInput(str(error)) from None
     click.echo(f"The report is in {out / 'index.html'}", err=True)
     return status
+
+
+def _sorted_out(paths: tuple[Path, ...]) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
+    """The workbooks, and the paths that are read as documents."""
+    from proofbook.documents.files import documents_at
+
+    documents = tuple(path for path in paths if not workbooks_at(path))
+    for path in documents:
+        if not any(documents_at(path)):
+            raise BadInput(
+                f"{path} is neither a Python file nor a folder that holds a file named {MARKER}, "
+                "and it neither is nor holds a .tex or .md file"
+            )
+    others = [path for path in paths if path not in documents]
+    return workbook_paths(others) if others or not paths else (), documents
 
 
 def _show(audit: Audit) -> Status:
@@ -79,9 +106,12 @@ def _show(audit: Audit) -> Status:
 
     from proofbook.render.terminal import summary_view
 
-    for message in (*audit.faults, *audit.undecided):
+    for warning in audit.warnings:
+        click.echo(printable(warning.replace(": ", ": warning: ", 1)), err=True)
+    messages = [*audit.faults, *audit.notices, *audit.undecided]
+    for message in messages:
         click.echo(printable(message))
-    if audit.faults or audit.undecided:
+    if messages:
         click.echo()
     Console().print(summary_view(audit.results))
     for crash in audit.crashes:

@@ -64,7 +64,9 @@ state(
     And(Eq(transpose(inverse(M)), inverse(transpose(M))), make("invertible", transpose(M))),
     make("invertible", M),
 )
-state("inverse_inverse", "Inverting twice changes nothing.", Eq(inverse(inverse(M)), M), make("invertible", M))
+state(
+    "inverse_inverse", "Inverting twice changes nothing.", Eq(inverse(inverse(M)), M), make("invertible", M)
+)
 state(
     "inverse_multiple",
     "The inverse of a multiple is a multiple of the inverse.",
