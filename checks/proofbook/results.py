@@ -65,12 +65,18 @@ class Step(Checked):
     known: NotRequired[str]  # in a document, the author's acknowledgement of a fault
 
 
+class FaultPlace(TypedDict):
+    item: str
+    step: int | None
+
+
 class Finding(TypedDict):
     id: str
     title: str
     kind: str  # false-statement, broken-proof, missing-hypothesis or slip
     item: str
     step: int | None  # an index into the item's steps; None for its statement
+    also: NotRequired[list[FaultPlace]]  # the other results and lines that it explains
     why: str
     transcription: str  # whether the fault may be the transcription's
     repair: str | None  # a reference to the item that repairs it

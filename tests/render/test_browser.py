@@ -48,6 +48,7 @@ def test_the_lesson_has_no_dead_anchor_and_no_raw_latex_and_fits_a_phone(visit, 
 def test_nor_has_the_bundled_audit_which_is_under_4_mb(visit, bundled):
     assert (bundled.folder / "index.html").stat().st_size < 4_000_000
     page = visit(bundled.folder / "index.html")
+    page.wait_for_function("() => !document.querySelector('[data-packed]')")
     assert_well_formed(page)
     assert_fits_a_phone(page)
 
@@ -130,6 +131,15 @@ def test_the_keyboard_leads_from_a_finding_to_how_its_line_was_checked(visit, re
     assert "tail_bounds.py:" in line.inner_text() and line.locator(".outline li").count()
     page.keyboard.press("/")
     assert page.evaluate("document.activeElement.id") == "search"
+
+
+def test_a_link_to_a_line_of_a_packed_proof_opens_it(visit, results, monkeypatch):
+    monkeypatch.setattr(html, "PACK_ABOVE", 0)
+    page = visit(results, "tail-bounds.one-sided.step.2")
+    page.locator("[id='tail-bounds.one-sided.step.2']").get_by_text("Stated at").wait_for()
+    assert_well_formed(page)
+    plain = visit(results, java_script_enabled=False)
+    assert plain.locator(".result .statement").count() == len(results["workbooks"][0]["items"])
 
 
 def test_the_graph_narrows_to_one_results_ancestors(visit, results):

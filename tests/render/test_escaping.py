@@ -13,7 +13,7 @@ from rich.console import Console
 from proofbook.language.latex import text_to_latex
 from proofbook.render import render_report, terminal
 
-ODD = '<script>alert(1)</script> a|b $x$ #panic("!") *c* [red]d[/red](e) `f` \\g &amp; <!--/pack-->'
+ODD = '<script>alert(1)</script> a|b $x$ #panic("!") *c* [red]d[/red](e) `f` \\g &amp; <!--/details-->'
 PROSE = {
     "title",
     "comment",

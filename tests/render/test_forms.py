@@ -89,3 +89,10 @@ def test_the_pdf_typesets_every_formula_of_the_bundled_audit(bundled):
     pdf.add_typst(report)
     formulas = list(pdf.formulas_in(report))
     assert formulas and not [formula["latex"] for formula in formulas if formula["typst"] is None]
+
+
+def test_a_fault_that_another_finding_explains_is_not_listed_again(results):
+    book = results["workbooks"][0]
+    book["items"][0]["verdict"], book["findings"][1]["also"] = "refuted", [{"item": "parabola", "step": None}]
+    index = Index(results)
+    assert len(index.faults) == 2 and index.entries[0].faults == [index.faults[1]]

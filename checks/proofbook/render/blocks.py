@@ -55,7 +55,7 @@ def _statement(item: Item, step: Step | None = None, shared: Mapping[str, Shared
 def _evidence(checked: Checked) -> Iterator[Row]:
     yield "Witness", commas(map(math, words.witness(checked)))
     for side, exact, decimal in words.sides(checked):
-        yield side, [math(exact) if exact else "", " = " if exact and decimal else "", decimal]
+        yield side, [math(exact) if exact else "", decimal]
     yield "Conditions", ["; ".join(checked.get("conditions", []))]
     yield "Reason", [words.reason(checked)]
     yield "Provable instead", [math(checked["suggestion"])] if "suggestion" in checked else []
@@ -110,6 +110,7 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
             *_evidence(fault.claim),
             *[("Reading", [reading]) for reading in entry.item["readings"]],
             ("Transcription", [finding["transcription"]]),
+            ("Also at", _references(index, book, fault.others)),
             ("Affects", _references(index, book, finding["affects"])),
             ("Still standing", [words.ALL_SURVIVE] if fault.all_survive else survivors),
             ("Stated at", [{"code": words.place(fault.claim)}] if words.place(fault.claim) else []),

@@ -43,6 +43,7 @@ class Entry:
 
     book: Workbook
     item: Item
+    name: str = ""  # its id, with its workbook's if another has the same
     rests_on: list[Entry] = field(default_factory=list)
     invokes: list[Entry] = field(default_factory=list)
     used_by: list[Entry] = field(default_factory=list)
@@ -106,6 +107,12 @@ class Fault:
         return (self.step.get("at") if self.step else "") or self.entry.item["at"]
 
     @property
+    def others(self) -> list[str]:
+        """The other results in which it explains a fault."""
+        names = (place["item"] for place in self.finding.get("also", []))
+        return [name for name in dict.fromkeys(names) if name != self.finding["item"]]
+
+    @property
     def all_survive(self) -> bool:
         return bool(self.finding["affects"]) and self.finding["affects"] == self.finding["survives"]
 
@@ -114,12 +121,11 @@ class Fault:
         return [f for f in self.entry.book.get("figures", []) if f.get("finding") == self.finding["id"]]
 
 
-def _unexplained(item: Item, explained: list[Finding]) -> Iterator[Finding]:
+def _unexplained(item: Item, taken: set[int | None]) -> Iterator[Finding]:
     """A finding for each fault that the workbook says nothing of, so that none is left off the first page."""
-    taken = {finding["step"] for finding in explained}
     claims: list[tuple[int | None, Checked]] = list(enumerate(item["steps"]))
     if words.has_statement(item):
-        claims = [] if explained else [(None, item)] if item["verdict"] in _FAULTS else claims
+        claims = [] if taken else [(None, item)] if item["verdict"] in _FAULTS else claims
     for at, claim in claims:
         # A document often leaves a natural condition unsaid, and that is no fault.
         usual = claim["verdict"] == "conditional" and not words.has_statement(item)
@@ -149,17 +155,38 @@ class Index:
         self.trusted_anchors = {
             e["name"]: anchor("trusted", kind, e["name"]) for kind in listed for e in listed[kind]
         }
+        ids = Counter(entry.item["id"] for entry in self.entries)
         self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
         for entry in self.entries:
             entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])
             entry.invokes = self.find_all(entry.book, entry.item["invokes"])
             for earlier in dict.fromkeys(entry.rests_on + entry.invokes):
                 earlier.used_by.append(entry)
-            own = [finding for finding in entry.book["findings"] if finding["item"] == entry.item["id"]]
-            entry.faults = [Fault(entry, finding) for finding in (*own, *_unexplained(entry.item, own))]
-        self.faults = sorted((fault for entry in self.entries for fault in entry.faults), key=_consequence)
+            entry.name = (
+                f"{entry.book['id']}/{entry.item['id']}" if ids[entry.item["id"]] > 1 else entry.item["id"]
+            )
+        self.faults = sorted(self._faults(), key=_consequence)
         for rank, fault in enumerate(self.faults, 1):
             fault.rank = rank
+
+    def _faults(self) -> Iterator[Fault]:
+        """Each is also listed under every result that it points to."""
+        explained: dict[Entry, set[int | None]] = {entry: set() for entry in self.entries}
+        for book in self.books:
+            for finding in book["findings"]:
+                places = [
+                    (finding["item"], finding["step"]),
+                    *[(p["item"], p["step"]) for p in finding.get("also", [])],
+                ]
+                found = [(entry, step) for name, step in places if (entry := self.find(book, name))]
+                yield (fault := Fault(found[0][0], finding))
+                for entry, step in found:
+                    explained[entry].add(step)
+                    entry.faults += [fault] * (fault not in entry.faults)
+        for entry in self.entries:
+            unexplained = [Fault(entry, finding) for finding in _unexplained(entry.item, explained[entry])]
+            entry.faults += unexplained
+            yield from unexplained
 
     @property
     def title(self) -> str:

@@ -20,8 +20,8 @@ _FENCED = re.compile(r"<mrow><mo(?: [^>]*)?>([(\[])</mo>(.*)<mo(?: [^>]*)?>([)\]
 # Where a line may break, from the best place to the worst. Any place outside brackets beats all inside them.
 _IMPLICATION, _CLAUSE, _RELATION, _SUM, _PLACES = range(5)
 _RANKS = {**dict.fromkeys("⟹⇒⟺⇔", _IMPLICATION), **dict.fromkeys("+−", _SUM)}
-# So many symbols fit on a phone's line, and so many on a wide one.
-_SHORT, _LONG = 20, 56
+# A formula of so many symbols never wraps, and a bracket that holds so many may.
+_SHORT, _LONG = 20, 30
 
 
 def _children(markup: str) -> Iterator[str]:
@@ -41,7 +41,8 @@ def _opened(markup: str) -> Iterator[str]:
     """The children, with those of any bracket that is too long for a line. Its size is then fixed."""
     for child in _children(markup):
         if len(_symbols(child)) > _LONG and (fenced := _FENCED.fullmatch(child)):
-            size = 'symmetric="true" stretchy="true" minsize="2em" maxsize="2em"'
+            height = "3em" if re.search("<msqrt><mfrac|<munderover", child) else "2.2em"
+            size = f'symmetric="true" stretchy="true" minsize="{height}" maxsize="{height}"'
             yield f'<mo form="prefix" {size}>{fenced[1]}</mo>'
             yield from _opened(fenced[2])
             yield f'<mo form="postfix" {size}>{fenced[3]}</mo>'

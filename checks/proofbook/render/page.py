@@ -7,6 +7,7 @@ import gzip
 import json
 import re
 from importlib.resources import files
+from itertools import chain
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -16,9 +17,11 @@ from proofbook.render import graph, notation, plots, words
 from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
 from proofbook.render.maths import mathml
 
-# Above this many bytes, what a line opens to is compressed, and the page unpacks each as it is opened.
+# Above this many bytes, parts of the page are compressed, and its script restores them as it loads.
 PACK_ABOVE = 3_000_000
-_PACKABLE = re.compile(r"<!--pack-->(.*?)<!--/pack-->", re.DOTALL)
+# The templates mark these parts. The least needed go first: what a line opens to, then our own proofs.
+_PACKABLE = ("details", "details|proof")
+_MARKS = re.compile(r"<!--/?(?:details|proof)-->")
 _SCRIPTS = ("evaluate.js", "figures.js", "page.js")
 
 
@@ -49,14 +52,14 @@ def _environment() -> Environment:
     return environment
 
 
-def _pack(page: str) -> str:
+def _pack(page: str, kinds: str) -> str:
     parts: list[str] = []
 
     def take(match: re.Match[str]) -> str:
-        parts.append(match[1])
+        parts.append(_MARKS.sub("", match[2]))
         return f"<div data-packed={len(parts) - 1}></div>"
 
-    page = _PACKABLE.sub(take, page)
+    page = re.sub(rf"<!--({kinds})-->(.*?)<!--/\1-->", take, page, flags=re.DOTALL)
     packed = base64.b64encode(gzip.compress(json.dumps(parts, ensure_ascii=False).encode(), mtime=0)).decode()
     return page.replace("<!--packed-->", f'<script id="packed" type="text/plain">{packed}</script>')
 
@@ -69,4 +72,8 @@ def html_page(index: Index) -> str:
         style=Markup(_asset("page.css").decode()),
         script=Markup("\n".join(_asset(name).decode() for name in _SCRIPTS)),
     )
-    return _pack(page) if len(page.encode()) > PACK_ABOVE else _PACKABLE.sub(lambda match: match[1], page)
+    forms = chain([page], (_pack(page, kinds) for kinds in _PACKABLE))
+    for form in forms:
+        if len((finished := _MARKS.sub("", form)).encode()) <= PACK_ABOVE:
+            break
+    return finished

@@ -63,7 +63,7 @@ def _definitions(about: Item | Exercise) -> list[tuple[str, str]]:
 def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     yield "Witness", _joined(words.witness(checked))
     for side, exact, decimal in words.sides(checked):
-        yield side, " = ".join(filter(None, [exact["text"] if exact else "", decimal]))
+        yield side, (exact["text"] if exact else "") + decimal
     yield "Conditions", "; ".join(checked.get("conditions", []))
     yield "Reason", words.reason(checked)
     yield "Provable", checked["suggestion"]["text"] if "suggestion" in checked else ""

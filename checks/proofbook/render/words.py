@@ -227,12 +227,15 @@ def witness(checked: Checked) -> list[Formula]:
 
 
 def sides(checked: Checked) -> list[tuple[str, Formula | None, str]]:
-    """Each side's name, its exact value at the witness if that adds anything, and its decimal value."""
+    """Each side's name, its exact value at the witness if it has one, and the decimal to follow that."""
     rows = []
     for side in ("left", "right"):
         exact, decimal = checked.get("exact_values", {}).get(side), checked.get("values", {}).get(side, "")
         if exact and decimal in (exact["text"], exact["text"] + ".0"):
             decimal = ""
+        if exact and decimal:
+            is_rounded = len(re.sub(r"e.*|\D", "", decimal).lstrip("0")) > 7
+            decimal = f" {'≈' if is_rounded else '='} {decimal}"
         if exact or decimal:
             rows.append((f"{side.capitalize()} side", exact, decimal))
     return rows

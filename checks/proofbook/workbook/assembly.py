@@ -68,6 +68,11 @@ def _finding(
         "kind": finding.kind,
         "item": _reference(main.item.key, book),
         "step": _step_index(main, runs[main.item.key]),
+        "also": [
+            {"item": _reference(fault.item.key, book), "step": _step_index(fault, runs[fault.item.key])}
+            for fault in finding.faults[1:]
+            if fault.item.key in entries
+        ],
         "why": finding.why,
         "transcription": finding.transcription,
         "repair": _reference(finding.repair.key, book)

@@ -1,4 +1,4 @@
-// Shows one page at a time, searches and filters, narrows the graph, and unpacks proofs as lines open.
+// Shows one page at a time, searches and filters, narrows the graph, and unpacks a large report.
 (() => {
   const root = document.documentElement, byId = (id) => document.getElementById(id);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -82,15 +82,15 @@
     follow();
   });
 
-  let unpacked;
-  function unpack() {
-    const bytes = Uint8Array.from(atob(byId("packed").textContent), (letter) => letter.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  async function unpack(packed) {
+    const text = atob(packed.textContent), bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+    const parts = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    const awaited = location.hash && !currentTarget();
+    for (const slot of all("[data-packed]")) slot.outerHTML = parts[slot.dataset.packed];
+    for (const card of all(".card")) delete card.searchable;
+    if (awaited) follow();
   }
-  document.addEventListener("toggle", async ({ target }) => {
-    const slot = target.open && target.querySelector("[data-packed]:empty");
-    if (slot) slot.innerHTML = (await (unpacked ??= unpack()))[slot.dataset.packed];
-  }, true);
+  if (byId("packed")) unpack(byId("packed"));
 
   for (const control of [search, filter]) control.addEventListener("input", () => (narrow(), scrollTo(0, 0)));
   byId("theme").addEventListener("click", () => {
