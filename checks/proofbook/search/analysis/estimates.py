@@ -44,21 +44,34 @@ def _isolate(work: Work, chosen: Term) -> tuple[Bound, int]:
     for term in _ranged(work):
         if term.op == chosen.op and list(map(normal, term.args[1:])) == list(map(normal, chosen.args[1:])):
             name = fresh("total", REAL, gap)
-            slope, gap = need(linear_in(replace(gap, {term: name}), name))
+            slope, _ = need(linear_in(replace(gap, {term: name}), name))
+            gap = _without(gap, term)
             parts.append((normal(-slope), term.args[0](r.x), term))
     r = r.but(body=b.total([g if c == b.ONE else c * g for c, g, _ in parts]))
     need(work.attempt(lambda sheet: r.has(combine(sheet, r, parts))))
     return Bound(r, gap, work.goal.conclusion.op in ("lt", "gt")), len(parts)
 
 
+def _without(gap: Term, term: Term) -> Term:
+    """`gap` with 0 for `term`, and otherwise as it was written."""
+    if gap == term or gap.op not in ("add", "sub", "neg", "mul", "div"):
+        return replace(gap, {term: b.ZERO})
+    args = [_without(arg, term) for arg in gap.args]
+    if gap.op == "add" or (gap.op == "sub" and args[1] == b.ZERO):
+        return b.total([arg for arg in args if arg != b.ZERO])
+    vanishes = b.ZERO in args[: 1 if gap.op == "div" else None] and gap.op != "sub"
+    return b.ZERO if vanishes else gap.with_args(args)
+
+
 def _finish(work: Work, bound: Term, target: Term, op: str) -> None:
-    statement = make(op, bound, target)
-    need(bool(operations_in(statement)) or work.search.plausible(work.goal.show(statement)))
-    context = work.search.context(work.goal)
-    if not operations_in(statement):
-        proof = need(work.search.prove(Goal(context, statement)))
-        return work.show(statement, lambda _: kept(context, proof))
-    return work.show(statement, work.search.prove)
+    statement, search = make(op, bound, target), work.search
+    inner = [Ranged.of(work, t).converges for t in operations_in(statement) if t.op in ("sum", "integral") and not t.loose]
+    exist = [predicate for predicate in inner if predicate in work.goal.hypotheses]
+    search.confirmed.update(exist)
+    goal = Goal((*search.context(work.goal), *exist), statement)
+    need(bool(inner) or search.plausible(goal))
+    proof = need(search.prove(goal))
+    work.show(statement, lambda _: kept(goal.hypotheses, proof))
 
 
 def by_merging(work: Work) -> Proof | None:

@@ -123,7 +123,7 @@ def related(laws: Laws, f: Ratio, r: Ranged) -> list[tuple[Instance, Ratio]]:
     """The standard terms that are rational multiples of `f`, each with that multiple."""
     found = []
     for instance in dict.fromkeys((_finite if r.is_finite else _series)(laws, f, r)):
-        if r.is_finite and whole_gap(r.high, instance.over(r.x).high) is None:
+        if whole_gap(r.low, b.ZERO) is None or (r.is_finite and whole_gap(r.high, instance.over(r.x).high) is None):
             continue
         term = laws.ratio(instance.over(r.x).body)
         multiple = quotient(laws, term, f, r.x)
