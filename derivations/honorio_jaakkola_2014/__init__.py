@@ -13,6 +13,8 @@ from . import remarks
 from . import gibbs
 from . import bayes
 from . import gibbs_chernoff
+from . import estimates
+from . import chi_squared
 from . import appendix_a
 from . import squares
 from . import appendix_b

@@ -45,6 +45,8 @@ def reduced(term: Term) -> Term:
         return args[0].args[term.op == "second"]
     if term.op == "at" and args[0].op == "sequence":
         return normal(call(args[0].args[0], args[1]))
+    if term.op == "bind" and args[0].op == "finite" and args[0].args[::2] == (b.ONE,):
+        return normal(call(args[1], args[0].args[1]))
     if term.op == "ite" and (args[0] in (TRUE, FALSE) or args[1] == args[2]):
         return args[2] if args[0] == FALSE else args[1]
     term = term.with_args(args)

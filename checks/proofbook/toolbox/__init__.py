@@ -46,7 +46,7 @@ from proofbook.toolbox.divergences import (
     kl_nonnegative,
     pinsker,
 )
-from proofbook.toolbox.pac_bayes import markov_over_prior, pac_bayes_chi_squared, pac_bayes_kl, tonelli
+from proofbook.toolbox.pac_bayes import markov_over_prior, pac_bayes_average, pac_bayes_chi_squared, pac_bayes_kl, tonelli
 
 __all__ = [
     "book",
@@ -79,6 +79,7 @@ __all__ = [
     "markov_over_prior",
     "mean_positive",
     "one_term",
+    "pac_bayes_average",
     "pac_bayes_chi_squared",
     "pac_bayes_kl",
     "pinsker",

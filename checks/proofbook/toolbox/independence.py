@@ -39,9 +39,16 @@ def product_rule(proof: Script) -> None:
     """The joint law is the one in which the second variable is drawn afresh."""
     afresh, product = Y.subs(omega, other), first(xy) * second(xy)
     joint, apart = law_of(pair(X, Y)), law_of(pair(X, afresh), (omega, Pr), (other, Pr))
-    proof.have(Eq(E(abs(X * afresh), (omega, Pr), (other, Pr)), E(abs(X)) * E(abs(Y))))
+    one_fixed = law_of(pair(X, afresh), (other, Pr))
+    with proof.almost_surely():
+        proof.start(E(abs(X * afresh), (other, Pr)))
+        proof.eq(E(abs(X) * abs(afresh), (other, Pr)))
+        proof.eq(abs(X) * E(abs(Y)))
+        proof.show(Eq(E(abs(product), (xy, one_fixed)), abs(X) * E(abs(Y))))
+        proof.show(Eq(E(product, (xy, one_fixed)), X * E(Y)))
     proof.start(E(X) * E(Y))
-    proof.eq(E(X * afresh, (omega, Pr), (other, Pr)))
+    proof.eq(E(X * E(Y)))
+    proof.eq(E(product, (omega, Pr), (xy, one_fixed)))
     proof.eq(E(product, (xy, apart)))
     proof.eq(E(product, (xy, joint)), by=rewrite(joint, apart))
     proof.eq(

@@ -13,19 +13,24 @@ from proofbook import (
     P,
     Reals,
     Script,
+    Sequences,
     Space,
+    Sum,
     almost_surely,
     chi_squared,
     defined,
     exp,
     fact,
     function,
+    integers,
     log,
+    sample,
     sqrt,
     symbols,
 )
 from proofbook.toolbox.base import book
 from proofbook.toolbox.divergences import chi_squared_change, chi_squared_nonnegative, donsker_varadhan
+from proofbook.toolbox.samples import sample_generating_function
 from proofbook.toolbox.tails import markov_confidence
 
 W, A = Space("W"), Space("A")
@@ -59,8 +64,7 @@ def tonelli(proof: Script) -> None:
     P(E(g(w, S), hypothesis) <= b / delta, data) >= 1 - delta,
     given=[
         almost_surely(g(w, S) >= 0, hypothesis, data),
-        almost_surely(E(g(w, S), data) <= b, hypothesis),
-        b > 0,
+        E(g(w, S), hypothesis, data) <= b,
         delta > 0,
     ],
     title="Markov's inequality for a mean under the prior",
@@ -68,9 +72,6 @@ def tonelli(proof: Script) -> None:
 )
 def markov_over_prior(proof: Script) -> None:
     """Exchange the two means, so that the bound for each single hypothesis applies."""
-    with proof.almost_surely(*hypothesis):
-        proof.have(E(g(w, S), data) >= 0)
-    proof.have(E(g(w, S), hypothesis, data) <= b)
     proof.use(tonelli)
     proof.have(
         almost_surely(g(w, S) >= 0, data, hypothesis),
@@ -95,6 +96,9 @@ kl_bound = ForAll(
 def pac_bayes_kl(proof: Script) -> None:
     """One use of Markov's inequality under the prior serves every posterior, by Donsker and Varadhan's inequality."""
     moment = E(exp(g(w, S)), hypothesis)
+    with proof.almost_surely(*hypothesis):
+        proof.have(E(exp(g(w, S)), data) > 0)
+    proof.have(E(exp(g(w, S)), hypothesis, data) <= b)
     proof.use(markov_over_prior(g=Lambda((w, S), exp(g(w, S)))))
     with proof.almost_surely(*data), proof.assume(moment <= b / delta):
         with proof.fix(Q, given=[defined(KL(Q, prior), posterior_mean)]):
@@ -111,13 +115,16 @@ chi_bound = ForAll(Q, abs(posterior_mean) <= sqrt(b / delta * (chi2 + 1)), where
 @book.lemma(
     "pac-bayes-chi-squared",
     P(chi_bound, data) >= 1 - delta,
-    given=[almost_surely(E(g(w, S) ** 2, data) <= b, hypothesis), b > 0, delta > 0],
+    given=[E(g(w, S) ** 2, hypothesis, data) <= b, delta > 0],
     title="The PAC-Bayes bound with the chi-squared divergence",
     example=constant,
 )
 def pac_bayes_chi_squared(proof: Script) -> None:
     """The same argument for a second moment, with the Cauchy-Schwarz inequality to change the measure."""
     moment = E(g(w, S) ** 2, hypothesis)
+    with proof.almost_surely(*hypothesis):
+        proof.have(E(g(w, S) ** 2, data) >= 0)
+    proof.have(E(g(w, S) ** 2, hypothesis, data) >= 0)
     proof.use(markov_over_prior(g=Lambda((w, S), g(w, S) ** 2)))
     with proof.almost_surely(*data), proof.fix(Q, given=[defined(chi2)]):
         proof.show(chi2 >= 0, by=chi_squared_nonnegative)
@@ -125,3 +132,31 @@ def pac_bayes_chi_squared(proof: Script) -> None:
             abs(posterior_mean) <= sqrt(moment * (chi2 + 1)), by=chi_squared_change(f=Lambda(w, g(w, S)))
         )
     proof.have(P(chi_bound, data) >= P(moment <= b / delta, data))
+
+
+z, draws = symbols("z", A), symbols("S", Sequences(A))
+m, i = integers("m i")
+c, t = symbols("c t")
+average = E(Sum(g(w, draws[i]), (i, 1, m)) / m, (w, Q))
+average_bound = ForAll(
+    Q, average <= (KL(Q, prior) + m * c + log(1 / delta)) / (m * t), where=defined(KL(Q, prior), average)
+)
+
+
+@book.lemma(
+    "pac-bayes-average",
+    P(average_bound, (draws, sample(D, m))) >= 1 - delta,
+    given=[almost_surely(E(exp(t * g(w, z)), (z, D)) <= exp(c), hypothesis), m >= 1, t > 0, delta > 0],
+    title="The PAC-Bayes bound for an average over a sample",
+    example={g: Lambda((w, S), 0)},
+)
+def pac_bayes_average(proof: Script) -> None:
+    """A bound on the generating function of one draw gives one for the whole sample, by independence."""
+    total, whole = t * Sum(g(w, draws[i]), (i, 1, m)), (draws, sample(D, m))
+    with proof.almost_surely(*hypothesis):
+        proof.use(sample_generating_function(f=Lambda(z, g(w, z)), n=m))
+    event = proof.use(pac_bayes_kl(g=Lambda((w, draws), total), D=sample(D, m), b=exp(m * c)))
+    proof.have(Eq(log(exp(m * c) / delta), m * c + log(1 / delta)))
+    with proof.fix(draws, Q, given=[defined(average)]):
+        proof.have(Eq(E(total, (w, Q)), m * t * average))
+    proof.have(P(average_bound, whole) >= event.lhs)

@@ -8,6 +8,7 @@ from proofbook import (
     Lambda,
     Laws,
     P,
+    Pr,
     Script,
     Space,
     Statements,
@@ -20,6 +21,7 @@ from proofbook import (
     function,
     indicator,
     integers,
+    omega,
     random,
     symbols,
 )
@@ -40,15 +42,20 @@ markov = book.lemma(
 @book.lemma(
     "markov-confidence",
     P(X <= b / delta) >= 1 - delta,
-    given=[X >= 0, E(X) <= b, b > 0, delta > 0],
+    given=[X >= 0, E(X) <= b, delta > 0],
     title="Markov's inequality, at a given confidence",
 )
 def markov_confidence(proof: Script) -> None:
     """The same bound, solved for the level that is exceeded with probability at most delta."""
-    proof.start(P(X <= b / delta))
-    proof.ge(1 - P(X >= b / delta))
-    proof.ge(1 - E(X) / (b / delta), by=markov(c=b / delta))
-    proof.ge(1 - delta)
+    proof.have(E(X) >= 0)
+    with proof.assume(b > 0):
+        proof.start(P(X <= b / delta))
+        proof.ge(1 - P(X >= b / delta))
+        proof.ge(1 - E(X) / (b / delta), by=markov(c=b / delta))
+        proof.ge(1 - delta)
+    with proof.assume(b <= 0):
+        proof.use(fact("mean_zero")(D=Pr, f=Lambda(omega, X)))
+        proof.have(Eq(P(X <= b / delta), 1))
 
 
 @book.lemma(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
-from proofbook.workbook.expressions import AMBIENT, OUTCOME, statement_of, term_of, variable_of
+from proofbook.workbook.expressions import AMBIENT, OUTCOME, Expression, statement_of, term_of, variable_of
 from proofbook.workbook.hints import Application, Hint, Instance, WorkbookError, hints_of, instance_of
 
 
@@ -54,6 +54,14 @@ class Line:
     so_far: Term | None = None
     shown: bool = False
     obtains: tuple[Term, ...] = ()
+
+    @property
+    def lhs(self) -> Expression:
+        return Expression(self.statement).lhs
+
+    @property
+    def rhs(self) -> Expression:
+        return Expression(self.statement).rhs
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.probability import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, lam, open_lam, subterms
+from proofbook.language.terms import Term, call, lam, open_lam, replace, subterms
 from proofbook.search.auto import context, means
 from proofbook.search.auto.matching import is_known, surface
 from proofbook.search.tactics import Forward, by
@@ -42,8 +42,7 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         by_boundedness,
         _by_equation,
         _by_structure,
-        _by_partner,
-        _by_linearity,
+        _by_partner, _by_sure_relation, _by_linearity,
         _by_bounded_factor,
         _by_domination,
     ]
@@ -163,6 +162,23 @@ def _by_partner(engine: Engine, goal: Goal) -> Proof | None:
         if partner and is_known(goal, b.make("integrable", law, partner))
         else None
     )
+
+
+def _by_sure_relation(engine: Engine, goal: Goal) -> Proof | None:
+    """An earlier line may have evaluated or bounded a part of the function, such as an inner mean."""
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    everywhere = [h.args[0] for h in goal.hypotheses if h.op == "forall" and h.args[0].data == x.sort]
+    parts = {normal(t): t for t in surface(body) if x in t.free and t != x and s.is_number(t.sort)}
+    for statement in reversed(everywhere + context.sure_statements(Forward(goal), law)):
+        for relation in b.conjuncts(call(statement, x)):
+            if relation.op in ("eq", "le", "ge") and s.is_number(relation.args[0].sort):
+                old, new = relation.args[:: -1 if relation.op == "ge" else 1]
+                if normal(old) in parts:
+                    larger = lam(x, replace(body, {parts[normal(old)]: new}))
+                    if proof := engine.attempt(partial(dominate, engine, goal, larger), 2 * TRY):
+                        return proof
+    return None
 
 
 def known_integrable(goal: Goal, law: Term) -> list[Term]:

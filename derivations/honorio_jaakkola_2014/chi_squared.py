@@ -1,0 +1,393 @@
+"""Lemmas 7 and 8: the projected mean and second moment concentrate, for all posteriors at once."""
+
+from proofbook import (
+    KL,
+    E,
+    Eq,
+    ForAll,
+    Lambda,
+    P,
+    Rational,
+    Script,
+    Sum,
+    SymmetricMatrices,
+    abbreviate,
+    between,
+    chi_squared,
+    defined,
+    density,
+    dominated_by,
+    has_density,
+    integers,
+    inverse,
+    log,
+    matrix,
+    positive_definite,
+    rewrite,
+    sequence,
+    sqrt,
+    symbols,
+    vector,
+)
+from proofbook.toolbox import (
+    cauchy_schwarz,
+    cauchy_schwarz_vectors,
+    chi_squared_nonnegative,
+    divided_by_density,
+    markov_over_prior,
+    pac_bayes_chi_squared,
+    sample_variance,
+    tonelli,
+)
+
+from .estimates import (
+    COVARIANCE,
+    SIGN,
+    data,
+    delta,
+    ellipsoid_is_bounded,
+    empirical_second_moment,
+    error_1,
+    error_2,
+    i,
+    m,
+    mean_error_1,
+    mean_error_2,
+    means_on_h,
+    mu_hat,
+    posterior,
+    second_moment_is_definite,
+    zs,
+)
+from .notation import ANY_LAW, DATA, SUPPORT, Q, S, Sigma, Z, book, in_H, mu, on_H, prior, w, z
+from .preliminaries import margin_moments
+
+K = symbols("K")
+one, hypothesis = (z, Z), (w, prior)
+chi2, q_over_p = chi_squared(Q, prior), density(Q, prior, w)
+SETTING = [*DATA, on_H(prior), m >= 1, delta > 0, delta < 1]
+fourth_moment = E((z @ inverse(S) @ z) ** 2, one)
+FINITE = "'For all Q' ranges over the laws whose divergence from the prior is finite. For the others the bound is infinite."
+CHI_SQUARED = (
+    "The chi-squared divergence is the usual one, without the logarithm of the transcribed definition."
+)
+READINGS = [ANY_LAW, SUPPORT, FINITE, CHI_SQUARED]
+BRACKET = "The transcription closes the root before the factor (χ² + 1), which the proof gives inside it."
+EXAMPLE = {**SIGN, m: 2, delta: Rational(1, 20), K: 1}
+
+
+def for_all_posteriors(bound):
+    return P(ForAll(Q, bound, where=defined(chi2)), data) >= 1 - delta
+
+
+as_printed = book.claim(
+    "chi-squared-as-printed",
+    Eq(E(log(q_over_p), posterior) - 1, E(q_over_p, posterior) - 1),
+    given=[defined(KL(Q, prior), chi2)],
+    title="The transcribed chi-squared divergence is the one that Lemma 7 uses",
+    at="section 4, after eq. (17); proof of Lemma 7",
+    intuition="The last line of Lemma 7's proof needs the mean of q/p to be χ² + 1. The transcribed definition has a logarithm in it.",
+    counterexample=SIGN,
+)
+
+
+@book.lemma(
+    "mean-error-variance",
+    E(error_1**2, data) <= 1 / m,
+    given=[*DATA, in_H(w), m >= 1],
+    title="The variance of the projected mean",
+    at="proof of Lemma 7",
+    example=EXAMPLE,
+)
+def mean_error_variance(proof: Script) -> None:
+    """The error is an average of m independent centred terms, each of variance at most 1."""
+    proof.use(margin_moments)
+    proof.have(Eq(E(w @ (z - mu), one), 0) & Eq(E((w @ (z - mu)) ** 2, one), w @ Sigma @ w))
+    proof.start(E(error_1**2, data))
+    proof.eq(E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data))
+    proof.eq(E((w @ (z - mu)) ** 2, one) / m, by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m))
+    proof.le(1 / m)
+
+
+@book.lemma(
+    "lemma-7-inside",
+    for_all_posteriors(abs(mean_error_1) <= sqrt(1 / (m * delta) * (chi2 + 1))),
+    given=SETTING,
+    title="Lemma 7, as its proof gives it",
+    at="Lemma 7",
+    readings=[*READINGS, BRACKET],
+    example=EXAMPLE,
+)
+def lemma_7_inside(proof: Script) -> None:
+    """The squared error is small on average over the prior, and the Cauchy-Schwarz inequality carries that to any posterior."""
+    with proof.almost_surely(*hypothesis):
+        proof.show(E(error_1**2, data) >= 0)
+        proof.show(E(error_1**2, data) <= 1 / m, by=mean_error_variance)
+    proof.have(E(error_1**2, hypothesis, data) <= 1 / m)
+    proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), error_1), D=data[1], b=1 / m))
+
+
+c, x = symbols("c x")
+weaker_outside = book.lemma(
+    "bracket-outside",
+    sqrt(c * (x + 1)) <= sqrt(c) * (x + 1),
+    given=[c >= 0, x >= 0],
+    title="The bracket outside the root is the weaker reading",
+    at="eqs. (19) and (22)",
+    intuition="A number that is at least 1 is at least its square root.",
+)
+
+
+@book.lemma(
+    "lemma-7",
+    for_all_posteriors(abs(mean_error_1) <= sqrt(1 / (m * delta)) * (chi2 + 1)),
+    given=SETTING,
+    title="Concentration of the projected mean, with the chi-squared divergence",
+    at="Lemma 7, eq. (19)",
+    readings=READINGS,
+    example=EXAMPLE,
+)
+def lemma_7(proof: Script) -> None:
+    """One event, fixed by the prior alone, bounds the error of every posterior. A posterior pays for its distance from the prior."""
+    inside = proof.use(lemma_7_inside)
+    with proof.fix(Q, given=[defined(chi2)]):
+        proof.use(chi_squared_nonnegative)
+        proof.use(weaker_outside(c=1 / (m * delta), x=chi2))
+    proof.have(lemma_7.statement.lhs >= inside.lhs)
+
+
+@lemma_7.printed
+def lemma_7_as_printed(proof: Script) -> None:
+    square, s, j = E(error_1**2, hypothesis), w @ (z - mu), integers("j")
+    s_i, s_j = w @ (zs[i] - mu), w @ (zs[j] - mu)
+    with proof.almost_surely(*hypothesis):
+        proof.use(margin_moments, aside=True)
+        proof.show(Eq(E(s, one), 0) & Eq(E(s**2, one), w @ Sigma @ w) & (w @ Sigma @ w <= 1))
+        proof.show(
+            Eq(E((Sum(s_i, (i, 1, m)) / m) ** 2, data), E(s**2, one) / m),
+            by=sample_variance(f=Lambda(z, s), D=Z, n=m),
+            aside=True,
+        )
+        proof.show(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance, aside=True)
+    proof.use(tonelli(g=Lambda((w, zs), error_1**2), D=data[1]), aside=True)
+    whole = E(square, data)
+    proof.have(
+        P(square <= whole / delta, data) >= 1 - delta,
+        at="eq. (20)",
+        by=markov_over_prior(g=Lambda((w, zs), error_1**2), D=data[1], b=whole),
+    )
+    cross = Sum(Sum(s_i * s_j, (j, 1, m)) - s_i**2, (i, 1, m))
+    proof.start(whole)
+    proof.eq(E((Sum(s_i, (i, 1, m)) / m) ** 2, hypothesis, data), at="after eq. (20), line 1")
+    proof.eq(
+        E((Sum(s_i**2, (i, 1, m)) + cross) / m**2, hypothesis, data),
+        "the inner bracket sums over j other than i",
+        at="line 2",
+    )
+    proof.eq(E(s**2 / m, hypothesis, one), at="line 3")
+    proof.le(1 / m, at="line 4")
+    proof.have(
+        P(square <= 1 / (m * delta), data) >= 1 - delta,
+        at="eq. (21)",
+        by=markov_over_prior(g=Lambda((w, zs), error_1**2), D=data[1], b=1 / m),
+    )
+    with proof.fix(zs, Q, given=[defined(chi2)]):
+        proof.have(has_density(Q, prior) & on_H(Q), aside=True)
+        proof.use(means_on_h(u=mu_hat - mu), aside=True)
+        proof.use(means_on_h(u=mu_hat - mu, Q=prior), aside=True)
+        proof.use(divided_by_density(f=Lambda(w, error_1**2)), aside=True)
+        left, right = sqrt(1 / q_over_p) * abs(error_1), sqrt(q_over_p)
+        weighted = E(1 / q_over_p * error_1**2, posterior)
+        proof.have(
+            Eq(E(left**2, posterior), weighted) & Eq(E(right**2, posterior), chi2 + 1),
+            aside=True,
+            by=[dominated_by(error_1**2 / q_over_p, w), dominated_by(q_over_p, w)],
+        )
+        proof.start(abs(mean_error_1))
+        proof.le(E(abs(error_1), posterior), at="last chain, line 1")
+        proof.eq(E(left * right, posterior), at="line 2")
+        proof.le(
+            sqrt(weighted * E(q_over_p, posterior)),
+            at="line 3",
+            by=cauchy_schwarz(X=left, Y=right).under(*posterior),
+        )
+        proof.eq(
+            sqrt(square * (chi2 + 1)),
+            at="line 4",
+            label="whole-prior",
+            counterexample={**EXAMPLE, prior: SIGN[Z], zs: sequence(vector(1), i)},
+        )
+
+
+@book.lemma(
+    "margin-fourth-moment",
+    E((w @ z) ** 4, one) <= K,
+    given=[*DATA, in_H(w), fourth_moment <= K],
+    title="K bounds the fourth moment of every margin on H",
+    at="proof of Lemma 8",
+    example=EXAMPLE,
+)
+def margin_fourth_moment(proof: Script) -> None:
+    """On H, the squared margin is at most the squared length of z in the metric of S."""
+    with proof.fix(z):
+        proof.use(ellipsoid_is_bounded(u=z))
+        proof.have((w @ z) ** 4 <= (z @ inverse(S) @ z) ** 2, by=abbreviate(z @ inverse(S) @ z))
+    proof.have(E((w @ z) ** 4, one) <= fourth_moment)
+
+
+@book.lemma(
+    "second-moment-error-variance",
+    Eq(E(error_2**2, data), (E((w @ z) ** 4, one) - 1) / m),
+    given=[*DATA, in_H(w), m >= 1, defined(E((w @ z) ** 4, one))],
+    title="The variance of the projected second moment",
+    at="proof of Lemma 8",
+    readings=[COVARIANCE],
+    example=EXAMPLE,
+)
+def second_moment_error_variance(proof: Script) -> None:
+    """The error is an average of m independent centred squares."""
+    s = (w @ z) ** 2 - 1
+    proof.use(margin_moments)
+    proof.have(Eq(E(s, one), 0))
+    proof.have(Eq(E(s**2, one), E((w @ z) ** 4, one) - 1))
+    with proof.fix(zs):
+        proof.use(empirical_second_moment)
+        proof.have(Eq(error_2, Sum((w @ zs[i]) ** 2 - 1, (i, 1, m)) / m))
+    proof.start(E(s**2, one) / m)
+    proof.eq(
+        E((Sum((w @ zs[i]) ** 2 - 1, (i, 1, m)) / m) ** 2, data), by=sample_variance(f=Lambda(z, s), D=Z, n=m)
+    )
+    proof.eq(E(error_2**2, data))
+
+
+@book.lemma(
+    "lemma-8-inside",
+    (K >= 1) & for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))),
+    given=[*SETTING, fourth_moment <= K],
+    title="Lemma 8, as its proof gives it",
+    at="Lemma 8",
+    readings=[*READINGS, COVARIANCE, BRACKET],
+    example=EXAMPLE,
+)
+def lemma_8_inside(proof: Script) -> None:
+    """The argument of Lemma 7, for the squared margin. Its variance is at most K - 1."""
+    with proof.almost_surely(*hypothesis):
+        proof.use(margin_fourth_moment)
+        proof.use(second_moment_error_variance)
+        proof.show(between(E(error_2**2, data), 0, (K - 1) / m))
+    proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m))
+    proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), error_2), D=data[1], b=(K - 1) / m))
+
+
+@book.lemma(
+    "lemma-8",
+    for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta)) * (chi2 + 1)),
+    given=[*SETTING, fourth_moment <= K],
+    title="Concentration of the projected second moment, with the chi-squared divergence",
+    at="Lemma 8, eq. (22)",
+    readings=[
+        *READINGS,
+        COVARIANCE,
+        "Line 3 of the printed chain is taken to start from line 2 with its −1 restored.",
+    ],
+    example=EXAMPLE,
+)
+def lemma_8(proof: Script) -> None:
+    """Estimating a second moment by Chebyshev's method takes a fourth moment, which K bounds."""
+    proof.use(lemma_8_inside)
+    with proof.fix(Q, given=[defined(chi2)]):
+        proof.use(chi_squared_nonnegative)
+        proof.use(weaker_outside(c=(K - 1) / (m * delta), x=chi2))
+    proof.have(
+        lemma_8.statement.lhs
+        >= P(
+            ForAll(Q, abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1)), where=defined(chi2)),
+            data,
+        )
+    )
+
+
+@lemma_8.printed
+def lemma_8_as_printed(proof: Script) -> None:
+    square, s = E(error_2**2, hypothesis), (w @ z) ** 2 - 1
+    proof.use(second_moment_is_definite, aside=True)
+    with proof.almost_surely(*hypothesis):
+        proof.use(margin_fourth_moment, aside=True)
+        proof.use(second_moment_error_variance, aside=True)
+        proof.have(between(E(error_2**2, data), 0, (K - 1) / m), aside=True)
+    proof.use(tonelli(g=Lambda((w, zs), error_2**2), D=data[1]), aside=True)
+    proof.have(
+        P(square <= E(square, data) / delta, data) >= 1 - delta,
+        at="eq. (23)",
+        by=markov_over_prior(g=Lambda((w, zs), error_2**2), D=data[1], b=E(square, data)),
+    )
+    R = symbols("R", SymmetricMatrices("n"))
+    with proof.fix(w, R, given=[in_H(w), positive_definite(R), Eq(R @ R, S)]):
+        rotated, whitened = R @ w, inverse(R) @ z
+        proof.use(margin_moments, aside=True)
+        proof.use(margin_fourth_moment, aside=True)
+        proof.have(Eq(E(s, one), w @ S @ w - 1) & Eq(w @ S @ w - 1, 0))
+        proof.have(defined(inverse(R)), "R is the positive root of S", aside=True)
+        with proof.fix(z):
+            solution = inverse(S) @ z
+            proof.have(Eq(R @ R @ solution, z), aside=True)
+            proof.have(
+                Eq(R @ solution, whitened),
+                aside=True,
+                by=rewrite(inverse(R) @ z, inverse(R) @ (R @ R @ solution)),
+            )
+            proof.show(Eq(rotated @ whitened, w @ z), aside=True)
+            proof.show(
+                Eq(whitened @ whitened, z @ inverse(S) @ z), aside=True, by=rewrite(whitened, R @ solution)
+            )
+            proof.show(
+                (rotated @ whitened) ** 4 <= (rotated @ rotated) ** 2 * (whitened @ whitened) ** 2,
+                aside=True,
+                by=cauchy_schwarz_vectors(w=rotated, v=whitened),
+            )
+        proof.start(E(s**2, one))
+        proof.eq(E((w @ z) ** 4, one) - 1, at="after eq. (23), line 1")
+        proof.eq(
+            E((rotated @ whitened) ** 4, one),
+            at="line 2",
+            label="lost-one",
+            counterexample={**EXAMPLE, R: matrix([1])},
+        )
+        proof.start(E((rotated @ whitened) ** 4, one) - 1)
+        proof.le((rotated @ rotated) ** 2 * E((whitened @ whitened) ** 2, one) - 1, at="line 3")
+        proof.eq((w @ S @ w) ** 2 * fourth_moment - 1, at="line 4")
+        proof.le(K - 1, at="line 5")
+    proof.invoke(lemma_7)
+
+
+book.finding(
+    "chi-squared-logarithm",
+    as_printed,
+    title="The definition of the chi-squared divergence has a stray logarithm",
+    kind="slip",
+    why="As transcribed, χ² is the Kullback-Leibler divergence less 1. At Q = P that is −1, so Lemmas 7 and 8 would promise an error of 0. The proofs use the usual definition, the mean of q/p less 1.",
+    transcription="Very probably the transcription's: the formula repeats the one before it.",
+    repair=lemma_7,
+)
+book.finding(
+    "lemma-7-whole-prior",
+    lemma_7.line("whole-prior"),
+    title="An equation in the proof of Lemma 7 is only an inequality",
+    kind="broken-proof",
+    why="Weighting by p/q recovers only the part of the prior that Q covers. If Q misses some of it, the left side is smaller. That is the direction that the proof needs, so nothing is lost. The line is exact if Q and P have the same null sets, which 'of support H' may be meant to say.",
+    transcription="Unlikely to be the transcription's.",
+    repair=lemma_7_inside,
+)
+book.finding(
+    "lemma-8-lost-one",
+    lemma_8.line("lost-one"),
+    title="A line in the proof of Lemma 8 drops a −1",
+    kind="slip",
+    why="The line only rewrites w'z, so the −1 of the line above should stay. It is back in the next line.",
+    transcription="A typing slip, in the paper or in the transcription.",
+    repair=lemma_8_inside,
+)
+for place in ("eq. (19)", "eq. (20)", "eq. (21)"):
+    book.covers(place, lemma_7)
+for place in ("eq. (22)", "eq. (23)"):
+    book.covers(place, lemma_8)
