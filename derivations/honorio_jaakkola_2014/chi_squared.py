@@ -103,10 +103,10 @@ def mean_error_variance(proof: Script) -> None:
     """The error is an average of m independent centred terms, each of variance at most 1."""
     proof.use(margin_moments)
     proof.have(Eq(E(w @ (z - mu), one), 0) & Eq(E((w @ (z - mu)) ** 2, one), w @ Sigma @ w))
-    proof.start(E(error_1**2, data))
-    proof.eq(E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data))
-    proof.eq(E((w @ (z - mu)) ** 2, one) / m, by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m))
-    proof.le(1 / m)
+    proof.start(1 / m)
+    proof.ge(E((w @ (z - mu)) ** 2, one) / m)
+    proof.eq(E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data), by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m))
+    proof.eq(E(error_1**2, data))
 
 
 @book.lemma(
@@ -121,8 +121,7 @@ def mean_error_variance(proof: Script) -> None:
 def lemma_7_inside(proof: Script) -> None:
     """The squared error is small on average over the prior, and the Cauchy-Schwarz inequality carries that to any posterior."""
     with proof.almost_surely(*hypothesis):
-        proof.show(E(error_1**2, data) >= 0)
-        proof.show(E(error_1**2, data) <= 1 / m, by=mean_error_variance)
+        proof.have(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance)
     proof.have(E(error_1**2, hypothesis, data) <= 1 / m)
     proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), error_1), D=data[1], b=1 / m))
 
@@ -168,6 +167,7 @@ def lemma_7_as_printed(proof: Script) -> None:
             by=sample_variance(f=Lambda(z, s), D=Z, n=m),
             aside=True,
         )
+        proof.show(Eq(E(s**2 / m, one), E(s**2, one) / m), aside=True)
         proof.show(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance, aside=True)
     proof.use(tonelli(g=Lambda((w, zs), error_1**2), D=data[1]), aside=True)
     whole = E(square, data)
@@ -178,6 +178,7 @@ def lemma_7_as_printed(proof: Script) -> None:
     )
     cross = Sum(Sum(s_i * s_j, (j, 1, m)) - s_i**2, (i, 1, m))
     proof.start(whole)
+    proof.eq(E(error_1**2, hypothesis, data), aside=True)
     proof.eq(E((Sum(s_i, (i, 1, m)) / m) ** 2, hypothesis, data), at="after eq. (20), line 1")
     proof.eq(
         E((Sum(s_i**2, (i, 1, m)) + cross) / m**2, hypothesis, data),
@@ -198,11 +199,9 @@ def lemma_7_as_printed(proof: Script) -> None:
         proof.use(divided_by_density(f=Lambda(w, error_1**2)), aside=True)
         left, right = sqrt(1 / q_over_p) * abs(error_1), sqrt(q_over_p)
         weighted = E(1 / q_over_p * error_1**2, posterior)
-        proof.have(
-            Eq(E(left**2, posterior), weighted) & Eq(E(right**2, posterior), chi2 + 1),
-            aside=True,
-            by=[dominated_by(error_1**2 / q_over_p, w), dominated_by(q_over_p, w)],
-        )
+        proof.have(defined(weighted), aside=True)
+        proof.have(Eq(E(left**2, posterior), weighted), aside=True)
+        proof.have(Eq(E(right**2, posterior), E(q_over_p, posterior)), aside=True)
         proof.start(abs(mean_error_1))
         proof.le(E(abs(error_1), posterior), at="last chain, line 1")
         proof.eq(E(left * right, posterior), at="line 2")

@@ -15,6 +15,7 @@ from proofbook import (
     Sequences,
     Sum,
     Vectors,
+    abbreviate,
     define,
     defined,
     dominated_by,
@@ -226,6 +227,17 @@ a, a_hat, b_hat = symbols("alpha alpha_hat beta_hat")
 )
 def share_error(proof: Script) -> None:
     """The paper's chain leaves a term in the square of the error, its O(1/m). None is needed."""
+    share, bound = a_hat**2 / b_hat, 2 * abs(a_hat - a) + abs(b_hat - 1)
+    proof.have(share >= 2 * a * a_hat - a**2 * b_hat, "a square is not negative")
+    proof.have(a**2 - share <= bound, by=abbreviate(share))
+    with proof.assume(a_hat**2 <= 1):
+        proof.have(share - a_hat**2 <= abs(b_hat - 1))
+        proof.have(a_hat**2 - a**2 <= 2 * abs(a_hat - a))
+        proof.have(share - a**2 <= bound)
+    with proof.assume(a_hat**2 > 1):
+        proof.have(share <= 1)
+        proof.have(1 - a**2 <= 2 * abs(a_hat - a))
+        proof.have(share - a**2 <= bound)
 
 
 share_hat = alpha_hat**2 / beta_hat

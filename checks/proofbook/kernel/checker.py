@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from proofbook.kernel.facts import FACTS
 from proofbook.kernel.goals import RULES, Goal, Proof, Refusal, require
 from proofbook.language.meaning import ABBREVIATIONS
 from proofbook.language.sorts import BOOL, Sort
-from proofbook.language.terms import Term, subterms
+from proofbook.language.terms import Term
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,15 @@ class Basis:
         )
 
 
+@lru_cache(maxsize=1 << 15)
+def _is_unfolded(term: Term) -> bool:
+    return term.op not in ABBREVIATIONS and all(map(_is_unfolded, term.args))
+
+
 def _require_plain(parameter: Any) -> None:
     if isinstance(parameter, Term):
         require(not parameter.loose, "a term has a variable that nothing binds")
-        require(all(t.op not in ABBREVIATIONS for t in subterms(parameter, closed=False)), "unfold it first")
+        require(_is_unfolded(parameter), "unfold it first")
     elif isinstance(parameter, tuple) and not isinstance(parameter, Sort):
         for part in parameter:
             _require_plain(part)

@@ -272,11 +272,15 @@ def call(function: Term, *args: Term) -> Term:
     value = args[0]
     if not s.fits(value.sort, function.data):
         raise SortError(f"{value} is {value.sort}, where {function.data} is needed")
+    return call(_at_value(function.args[0], value), *args[1:])
 
+
+@lru_cache(maxsize=1 << 13)
+def _at_value(body: Term, value: Term) -> Term:
     def change(index: int, sort: Sort, depth: int) -> Term:
         return shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
 
-    return call(_reindex(function.args[0], change), *args[1:])
+    return _reindex(body, change)
 
 
 def open_lam(function: Term, *avoid: Term) -> tuple[Term, Term]:

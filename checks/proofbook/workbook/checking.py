@@ -145,7 +145,7 @@ class _Check:
 
     def _follow(self, writer: Writer | None, name: str, lines_name: str, printed: bool) -> Reading:
         """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
-        claim, script = self.item.claim, Script.written_by(writer)
+        claim, script = self.item.claim, Script.written_by(writer, self.item.claim.variables)
         hints = self.item.hints if name == STATEMENT else ()
         reading = Interpreter(self.budget, claim.givens).read(
             script, main_goal(claim), hints, claim.statement

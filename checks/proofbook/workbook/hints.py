@@ -51,6 +51,7 @@ class Application:
     shown: Claim
     values: Mapping[Term, Term] = field(default_factory=dict)
     point: Term = OUTCOME
+    scope: tuple[Term, ...] = ()
 
     @property
     def formula(self) -> Term:
@@ -75,6 +76,12 @@ class Application:
             if not assignment.match(pattern, wanted) and len(pattern.args) == len(wanted.args) == 2:
                 for general, special in zip(pattern.args, wanted.args, strict=True):
                     assignment.match(general, special)
+        # A variable that is left over stands for its namesake in the proof, which may live in another space.
+        namesakes = {x.name: x for x in self.scope}
+        for x in self.shown.variables:
+            if x not in assignment.values and x.name in namesakes and any(s.sort_variables(x.sort)):
+                if x.sort.kind == namesakes[x.name].sort.kind:
+                    assignment.match(x, namesakes[x.name])
         return assignment
 
     def statement(self) -> Term:

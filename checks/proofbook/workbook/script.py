@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -101,7 +101,8 @@ _CHAINED = {"eq": 0, "le": 1, "lt": 2, "ge": -1, "gt": -2}
 class Script:
     """A line may use the givens and every earlier line of its block or of the blocks around it."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Sequence[Term] = ()) -> None:
+        self._variables = tuple(variables)
         self.body = Block()
         self.closing_hints: tuple[Hint, ...] = ()
         self.invoked: list[str] = []
@@ -109,11 +110,15 @@ class Script:
         self._chains: list[tuple[Term, str | None, Term, int] | None] = [None]
 
     @classmethod
-    def written_by(cls, function: Callable[[Script], None] | None) -> Script:
-        script = cls()
+    def written_by(cls, function: Callable[[Script], None] | None, variables: Sequence[Term] = ()) -> Script:
+        script = cls(variables)
         if function is not None:
             function(script)
         return script
+
+    def _hints(self, by: Any) -> tuple[Hint, ...]:
+        scope = (*self._variables, *[x for block in self._open for x in block.variables])
+        return tuple(replace(hint, scope=scope) if isinstance(hint, Application) else hint for hint in hints_of(by))
 
     def _statement(self, value: Any) -> Term:
         at_a_point = any(OUTCOME in block.variables for block in self._open)
@@ -122,7 +127,7 @@ class Script:
     def have(self, statement: Any, comment: str = "", **options: Unpack[Options]) -> Line:
         for key in options.keys() - Options.__annotations__.keys():
             raise WorkbookError(f"a line takes no {key}=; it takes {', '.join(Options.__annotations__)}")
-        line = Line(self._statement(statement), caller(), comment, hints_of(options.get("by")))
+        line = Line(self._statement(statement), caller(), comment, self._hints(options.get("by")))
         line.at, line.label, line.aside = (
             options.get("at", ""),
             options.get("label", ""),
@@ -140,7 +145,7 @@ class Script:
 
     def use(self, result: Any, comment: str = "", **options: Unpack[Options]) -> Line:
         """State a result or a fact at the given values, proving its hypotheses."""
-        (application,) = hints_of(result)
+        (application,) = self._hints(result)
         if not isinstance(application, Application):
             raise WorkbookError("use() takes a result or a fact")
         options["by"] = [*hints_of(options.get("by")), application]
@@ -217,4 +222,4 @@ class Script:
 
     def conclude(self, by: Any) -> None:
         """Hints for the last move, from the lines to the statement."""
-        self.closing_hints = hints_of(by)
+        self.closing_hints = self._hints(by)

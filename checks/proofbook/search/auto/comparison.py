@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from proofbook.search.auto.engine import Engine
 
 GLANCE, FIRST_TRY, TRY = 60, 200, 2500
-MAX_MEANS = 60
+MAX_MEANS, NEARBY = 60, 8
 _BINDERS = ("expect", "sum", "product", "sup")
 
 
@@ -48,6 +48,7 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
     inwards = [(_pointwise, TRY), (_by_computing, 2 * TRY)]
     tactics: list[tuple[Callable[[Engine, Goal], Proof | None], int]] = [
         (_at_once, GLANCE if any(t.op in _BINDERS for t in inside) else FIRST_TRY),
+        (_by_both_signs, 2 * TRY),
         (_by_events, TRY),
         (_by_supremum, TRY),
         *(inwards if wanted.op != "eq" or (alike and two_sided) else reversed(inwards)),
@@ -184,6 +185,16 @@ def _lift_sum(
     return forward.finish(engine.scalar(forward.goal))
 
 
+def _by_both_signs(engine: Engine, goal: Goal) -> Proof | None:
+    """An absolute value is small if the number and its opposite are."""
+    sides = _sides(goal.conclusion)
+    if not sides or goal.conclusion.op == "eq" or sides[0].op != "abs":
+        return None
+    forward, (inside,) = Forward(goal), sides[0].args
+    both = b.And(inside <= sides[1], -inside <= sides[1])
+    return forward.finish(engine.scalar(forward.goal)) if forward.have(both, engine.prove) else None
+
+
 def _by_supremum(engine: Engine, goal: Goal) -> Proof | None:
     """A supremum on the smaller side is bounded by bounding each of its members."""
     sides = _sides(goal.conclusion)
@@ -238,18 +249,23 @@ def _by_computing(engine: Engine, goal: Goal) -> Proof | None:
         if h.op in RELATIONS and not atoms.isdisjoint(subterms(normal(h), closed=False))
     ]
     done: set[Term] = set()
-    for source in ([wanted], nearby):
-        if _compute_means(engine, forward, source, done) and (
-            proof := engine.scalar(forward.goal, FIRST_TRY)
-        ):
-            return forward.finish(proof)
-    binders = [t for t in surface(wanted) if t.op in _BINDERS and normal(t).op != "num"]
-    equated = [side for h in nearby if h.op == "eq" for side in h.args if side.op in _BINDERS]
-    for term in dict.fromkeys(binders + equated[-4:] * (wanted.op != "eq")):
-        _learn_sign(engine, forward, term)
-    for left, right in list(combinations(binders, 2))[:6]:
-        if _range(left) == _range(right) and normal(left) != normal(right) and s.is_number(left.sort):
-            _compare(engine, forward, left, right)
+    if _compute_means(engine, forward, [wanted], done) and (proof := engine.scalar(forward.goal, FIRST_TRY)):
+        return forward.finish(proof)
+    if engine.exploring:
+        return None
+    with engine.exploration():
+        binders = [t for t in surface(wanted) if t.op in _BINDERS and normal(t).op != "num"]
+        equated = [side for h in nearby if h.op == "eq" for side in h.args if side.op in _BINDERS]
+        steps = [
+            lambda: [_learn_sign(engine, forward, t) for t in dict.fromkeys(binders + equated[-4:] * (wanted.op != "eq"))],
+            lambda: _compute_means(engine, forward, nearby[-NEARBY:], done),
+            lambda: [_compare(engine, forward, *pair) for pair in list(combinations(binders, 2))[:6]],
+        ]
+        for step in steps:
+            before = forward.goal
+            step()
+            if forward.goal != before and (proof := engine.scalar(forward.goal, FIRST_TRY)):
+                return forward.finish(proof)
     return forward.finish(engine.scalar(forward.goal))
 
 
@@ -355,6 +371,8 @@ def _mean_is_positive(engine: Engine, forward: Forward, mean: Term) -> None:
 
 def _compare(engine: Engine, forward: Forward, left: Term, right: Term) -> None:
     wanted = forward.goal.conclusion
+    if _range(left) != _range(right) or normal(left) == normal(right) or not s.is_number(left.sort):
+        return
     if left.op == "product":
         low, high = left.args[1:]
         for name, f, g in [

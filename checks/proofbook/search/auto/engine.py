@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from proofbook.kernel import Goal, Proof, Refusal, discrete
@@ -19,6 +20,7 @@ from proofbook.search.tactics import Forward, by
 
 # Work for a goal that is either evident or not worth the trouble, and for a first try at any other.
 GLANCE, FIRST_TRY = 60, 250
+_OPAQUE = ("integrable", "forall", "has_sup", "has_density")
 
 
 def _bearing_on_existence(goal: Goal) -> Goal:
@@ -36,13 +38,15 @@ class Engine:
         self.stuck: Goal | None = None
         self.last: Goal | None = None
         self.guessing = 0
+        # Set while it gathers what may or may not help, where a wrong turn is likely and must be cheap.
+        self.exploring = False
         self.signing: set[Term] = set()
         self.partners: dict[Term, Term] = {}
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
 
     def prove(self, goal: Goal) -> Proof | None:
-        self.budget.spend()
+        self.budget.spend(1 + len(goal.hypotheses) // 16)
         if proof := by(goal, "assumption"):
             return proof
         self.last = self.last if self.guessing else goal
@@ -76,6 +80,14 @@ class Engine:
             self.guessing -= 1
         return None
 
+    @contextmanager
+    def exploration(self) -> Iterator[None]:
+        before, self.exploring = self.exploring, True
+        try:
+            yield
+        finally:
+            self.exploring = before
+
     def guess(self, goal: Goal, work: int = 4 * FIRST_TRY) -> Proof | None:
         return self.attempt(partial(self.prove, goal), work)
 
@@ -87,11 +99,13 @@ class Engine:
         """By the hypotheses as they stand, with little work."""
         self.budget.spend()
         if goal.conclusion.op == "and":
+            if any(part.op in _OPAQUE and not is_known(goal, part) for part in goal.conclusion.args):
+                return None
             return by(goal, "assumption") or by(goal, "split", (), self.evident)
         if goal.conclusion.op == "almost" and not is_known(goal, goal.conclusion):
             (_, body) = goal.conclusion.args
             return by(goal, "almost_surely", (fresh(body.hint, body.data, *goal.terms),), self.evident)
-        if normal(goal.conclusion).op in ("integrable", "almost", "forall", "has_sup", "has_density"):
+        if normal(goal.conclusion).op in ("almost", *_OPAQUE):
             return by(goal, "assumption")
         return self.scalar(goal, GLANCE)
 

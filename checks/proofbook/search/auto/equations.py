@@ -30,11 +30,11 @@ def spell_out(forward: Forward, *about: Term) -> None:
             continue
         for old, new in (equation.args for equation in equations):
             written = next(_showing(atom, old), None)
-            if written is not None and (normal(atom), old) not in seen:
-                seen.add((normal(atom), old))
+            if written is not None and (written, old) not in seen:
+                seen.add((written, old))
                 changed = replace(written, {old: new})
                 forward.have(b.Eq(written, changed), partial(_by_rewriting, old, new))
-                pending += surface(normal(changed))
+                pending += surface(changed, normal(changed))
 
 
 def _by_rewriting(old: Term, new: Term, goal: Goal) -> Proof | None:
@@ -73,10 +73,15 @@ def _applied(matrices: list[Term], vector: Term) -> Term:
 
 def _readings(product: Term) -> Iterator[tuple[Term, list[Term], Term]]:
     """An inner product as u' A B ... v, from either end."""
-    left, right = product.args
-    matrices = []
-    while right.op == "matmul":
-        matrices.append(right.args[0])
-        right = right.args[1]
+    (left, before), (right, after) = map(_factors, product.args)
+    matrices = [*[b.transpose(m) for m in reversed(before)], *after]
     yield left, matrices, right
     yield right, [b.transpose(m) for m in reversed(matrices)], left
+
+
+def _factors(term: Term) -> tuple[Term, list[Term]]:
+    """The last factor of a product, and the matrices before it."""
+    if term.op != "matmul":
+        return term, []
+    (middle, first), (last, second) = map(_factors, term.args)
+    return last, [*first, middle, *second]

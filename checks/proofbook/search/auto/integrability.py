@@ -43,8 +43,9 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         _by_equation,
         _by_structure,
         _by_partner, _by_sure_relation, _by_linearity,
+        _by_scaling,
         _by_bounded_factor,
-        _by_domination,
+        *([] if engine.exploring else [_by_domination]),
     ]
     for tactic in tactics:
         if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
@@ -88,18 +89,17 @@ def _bound(engine: Engine, part: Part) -> Term | None:
     forward = Forward(part.known)
     context.instantiate(engine, forward, part.term)
     moving = {t for t in surface(normal(part.term)) if s.is_number(t.sort) and not part.is_fixed(t)}
-    limits, related = [], False
+    limits = []
     for relation in surface(*forward.goal.hypotheses):
         if relation.op in ("le", "lt", "ge", "gt", "eq") and s.is_number(relation.args[0].sort):
             if not moving.isdisjoint(surface(normal(relation))):
-                related = True
                 limits += [side for side in relation.args if part.is_fixed(side)]
-    if not related and part.term.op not in ("min", "max", "exp", "div"):
+    if not limits and part.term.op not in ("min", "max", "exp", "div"):
         return None
     numbers = [abs(limit.data) for limit in map(normal, limits) if limit.op == "num"]
     others = [abs(limit) for limit in dict.fromkeys(map(normal, limits)) if limit.op != "num"]
     bound = b.total([*others[:4], max([1, *numbers])])
-    return bound if engine.guess(forward.goal.show(b.between(part.term, -bound, bound)), 150) else None
+    return bound if engine.scalar(forward.goal.show(b.between(part.term, -bound, bound)), 100) else None
 
 
 def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
@@ -197,6 +197,22 @@ def _by_linearity(engine: Engine, goal: Goal) -> Proof | None:
         if all(forward.have(b.make("integrable", law, g), engine.guess) for _, g in parts):
             return forward.conclude(means.combine(forward, law, b.ZERO, parts))
     return forward.conclude(means.expand(engine, forward, law, f))
+
+
+def _by_scaling(engine: Engine, goal: Goal) -> Proof | None:
+    """A multiple of a function whose mean is known to exist."""
+    law, f = goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    ours = means.collect(body, x)
+    for g in known_integrable(goal, law):
+        theirs = means.collect(call(g, x), x)
+        if ours and ours.keys() == theirs.keys():
+            monomial = max(ours, key=len)
+            factor = P.to_term(ours[monomial]) / P.to_term(theirs[monomial])
+            forward, multiple = Forward(goal), lam(x, factor * call(g, x))
+            means.combine(forward, law, b.ZERO, [(factor, g)])
+            return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=multiple))
+    return None
 
 
 def _by_bounded_factor(engine: Engine, goal: Goal) -> Proof | None:

@@ -35,6 +35,20 @@ def _term(monomial: Monomial) -> Term:
     return b.product_of(P.factors(monomial))
 
 
+def _quotient(poly: Poly, divisor: Poly) -> Poly:
+    """Empty unless `divisor` is one term that divides each term of `poly`."""
+    if len(divisor) != 1:
+        return {}
+    ((factors, coefficient),) = divisor.items()
+    if any(dict(monomial).get(atom, 0) < k for monomial in poly for atom, k in factors):
+        return {}
+    lowered = dict(factors)
+    return {
+        tuple((atom, k - lowered.get(atom, 0)) for atom, k in monomial if k > lowered.get(atom, 0)): c / coefficient
+        for monomial, c in poly.items()
+    }
+
+
 def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
     """Add the mean of a combination of functions that are known to be integrable."""
     count = len(forward.goal.hypotheses)
@@ -63,7 +77,7 @@ def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         monomial = max(pending, key=lambda m: sum(k for _, k in m))
         single = lam(x, _term(monomial))
         # A known function with this monomial in it stands in, when the monomial alone is not known.
-        stand_ins = [(g, poly) for g, poly in unused if P.as_constant(poly.get(monomial, {}))]
+        stand_ins = [(g, poly) for g, poly in unused if _quotient(rest[monomial], poly.get(monomial, {}))]
         known_alone = is_known(forward.goal, make("integrable", law, single))
         within = any(poly.keys() <= rest.keys() | {()} for _, poly in stand_ins)
         if known_alone or (not within and forward.have(make("integrable", law, single), engine.guess)):
@@ -72,7 +86,7 @@ def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         elif stand_ins:
             g, poly = min(stand_ins, key=lambda entry: len(entry[1].keys() - rest.keys()))
             unused.remove((g, poly))
-            factor = P.scale(rest[monomial], 1 / P.leading(poly[monomial]))
+            factor = _quotient(rest[monomial], poly[monomial])
             parts.append((P.to_term(factor), g))
             for other, coefficient in poly.items():
                 rest[other] = P.subtract(rest.get(other, {}), P.multiply(factor, coefficient))
