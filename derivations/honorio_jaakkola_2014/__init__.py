@@ -15,6 +15,10 @@ from . import bayes
 from . import gibbs_chernoff
 from . import estimates
 from . import chi_squared
+from . import theorem_9
+from . import squared_margin
+from . import kl
+from . import theorem_14
 from . import appendix_a
 from . import squares
 from . import appendix_b

@@ -105,7 +105,10 @@ def mean_error_variance(proof: Script) -> None:
     proof.have(Eq(E(w @ (z - mu), one), 0) & Eq(E((w @ (z - mu)) ** 2, one), w @ Sigma @ w))
     proof.start(1 / m)
     proof.ge(E((w @ (z - mu)) ** 2, one) / m)
-    proof.eq(E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data), by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m))
+    proof.eq(
+        E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data),
+        by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m),
+    )
     proof.eq(E(error_1**2, data))
 
 

@@ -29,7 +29,13 @@ from proofbook.toolbox.convexity import (
     mean_positive,
 )
 from proofbook.toolbox.independence import product_rule
-from proofbook.toolbox.samples import one_term, sample_generating_function, sample_mean, sample_variance
+from proofbook.toolbox.samples import (
+    one_term,
+    sample_factors,
+    sample_generating_function,
+    sample_mean,
+    sample_variance,
+)
 from proofbook.toolbox.bounded import (
     hoeffding,
     hoeffding_lemma,
@@ -46,7 +52,13 @@ from proofbook.toolbox.divergences import (
     kl_nonnegative,
     pinsker,
 )
-from proofbook.toolbox.pac_bayes import markov_over_prior, pac_bayes_average, pac_bayes_chi_squared, pac_bayes_kl, tonelli
+from proofbook.toolbox.pac_bayes import (
+    markov_over_prior,
+    pac_bayes_average,
+    pac_bayes_chi_squared,
+    pac_bayes_kl,
+    tonelli,
+)
 
 __all__ = [
     "book",
@@ -84,6 +96,7 @@ __all__ = [
     "pac_bayes_kl",
     "pinsker",
     "product_rule",
+    "sample_factors",
     "sample_generating_function",
     "sample_mean",
     "sample_variance",

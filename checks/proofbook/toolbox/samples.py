@@ -99,25 +99,34 @@ def sample_variance(proof: Script) -> None:
     proof.eq(n * second_moment)
 
 
+factors = Product(E(exp(t * f(z)), one), (i, 1, n))
+
+
+@book.lemma(
+    "sample-factors",
+    Eq(E(exp(t * total), draws), factors),
+    given=[n >= 1, defined(E(exp(t * f(z)), one))],
+    title="The generating function of a sum of independent draws",
+)
+def sample_factors(proof: Script) -> None:
+    """The exponential turns the sum into a product, and independence turns its mean into a product of means."""
+    product = Product(exp(t * f(S[i])), (i, 1, n))
+    with proof.fix(S):
+        proof.have(Eq(product, exp(t * total)), by=fact("exp_sum")(f=Lambda(i, t * f(S[i])), a=1, b=n))
+    proof.start(factors)
+    proof.eq(E(product, draws), "independence")
+    proof.eq(E(exp(t * total), draws))
+
+
 @book.lemma(
     "sample-generating-function",
     E(exp(t * total), draws) <= exp(n * c),
     given=[n >= 1, E(exp(t * f(z)), one) <= exp(c)],
-    title="The generating function of a sum of independent draws",
+    title="A bound on the generating function of a sum",
 )
 def sample_generating_function(proof: Script) -> None:
-    """The exponential turns the sum into a product, and independence turns its mean into a product of means."""
-    proof.have(
-        Eq(E(Product(exp(t * f(S[i])), (i, 1, n)), draws), Product(E(exp(t * f(z)), one), (i, 1, n))),
-        "independence",
-    )
-    with proof.fix(S):
-        proof.have(
-            Eq(exp(t * total), Product(exp(t * f(S[i])), (i, 1, n))),
-            by=fact("exp_sum")(f=Lambda(i, t * f(S[i])), a=1, b=n),
-        )
+    """A bound for one draw is raised to the power n."""
     proof.start(E(exp(t * total), draws))
-    proof.eq(E(Product(exp(t * f(S[i])), (i, 1, n)), draws))
-    proof.eq(Product(E(exp(t * f(z)), one), (i, 1, n)))
+    proof.eq(factors, by=sample_factors)
     proof.le(Product(exp(c), (i, 1, n)))
     proof.eq(exp(n * c), by=fact("exp_sum")(f=Lambda(i, c), a=1, b=n))

@@ -118,7 +118,9 @@ class Script:
 
     def _hints(self, by: Any) -> tuple[Hint, ...]:
         scope = (*self._variables, *[x for block in self._open for x in block.variables])
-        return tuple(replace(hint, scope=scope) if isinstance(hint, Application) else hint for hint in hints_of(by))
+        return tuple(
+            replace(hint, scope=scope) if isinstance(hint, Application) else hint for hint in hints_of(by)
+        )
 
     def _statement(self, value: Any) -> Term:
         at_a_point = any(OUTCOME in block.variables for block in self._open)

@@ -47,11 +47,12 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
     )
     inwards = [(_pointwise, TRY), (_by_computing, 2 * TRY)]
     tactics: list[tuple[Callable[[Engine, Goal], Proof | None], int]] = [
-        (_at_once, GLANCE if any(t.op in _BINDERS for t in inside) else FIRST_TRY),
+        (_at_once, FIRST_TRY),
         (_by_both_signs, 2 * TRY),
         (_by_events, TRY),
         (_by_supremum, TRY),
         *(inwards if wanted.op != "eq" or (alike and two_sided) else reversed(inwards)),
+        (_by_exploring, 2 * TRY),
     ]
     for tactic, work in tactics:
         if proof := engine.attempt(partial(tactic, engine, goal), work):
@@ -63,7 +64,7 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
 
 
 def _at_once(engine: Engine, goal: Goal) -> Proof | None:
-    return engine.scalar(goal)
+    return engine.scalar(goal, FIRST_TRY)
 
 
 def _by_extensionality(engine: Engine, goal: Goal) -> Proof | None:
@@ -239,9 +240,17 @@ def _by_events(engine: Engine, goal: Goal) -> Proof | None:
 
 
 def _by_computing(engine: Engine, goal: Goal) -> Proof | None:
-    """Compute the means that occur, then compare like terms, and see after each whether that is enough."""
     forward = Forward(goal)
-    wanted = goal.conclusion
+    if not _compute_means(engine, forward, [goal.conclusion], set()):
+        return None
+    return forward.finish(engine.scalar(forward.goal, TRY))
+
+
+def _by_exploring(engine: Engine, goal: Goal) -> Proof | None:
+    """Learn signs, compute the means in nearby hypotheses, compare like terms, and see if each is enough."""
+    if engine.exploring:
+        return None
+    forward, wanted = Forward(goal), goal.conclusion
     atoms = {t for t in subterms(normal(wanted), closed=False) if t.op in ("var", "dot")}
     nearby = [
         h
@@ -249,15 +258,16 @@ def _by_computing(engine: Engine, goal: Goal) -> Proof | None:
         if h.op in RELATIONS and not atoms.isdisjoint(subterms(normal(h), closed=False))
     ]
     done: set[Term] = set()
-    if _compute_means(engine, forward, [wanted], done) and (proof := engine.scalar(forward.goal, FIRST_TRY)):
-        return forward.finish(proof)
-    if engine.exploring:
-        return None
+    _compute_means(engine, forward, [wanted], done)
     with engine.exploration():
         binders = [t for t in surface(wanted) if t.op in _BINDERS and normal(t).op != "num"]
         equated = [side for h in nearby if h.op == "eq" for side in h.args if side.op in _BINDERS]
         steps = [
-            lambda: [_learn_sign(engine, forward, t) for t in dict.fromkeys(binders + equated[-4:] * (wanted.op != "eq"))],
+            lambda: [
+                _learn_sign(engine, forward, t)
+                for t in dict.fromkeys(binders + equated[-4:])
+                if wanted.op != "eq"
+            ],
             lambda: _compute_means(engine, forward, nearby[-NEARBY:], done),
             lambda: [_compare(engine, forward, *pair) for pair in list(combinations(binders, 2))[:6]],
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from proofbook.kernel import Goal, Proof
@@ -9,7 +10,7 @@ from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, call, fresh, subterms
+from proofbook.language.terms import Term, call, fresh, subterms, variables
 from proofbook.search.auto.matching import is_known, surface
 from proofbook.search.tactics import Forward, by
 
@@ -28,6 +29,29 @@ def is_plain(statement: Term) -> bool:
     return all(term.op not in _QUANTIFIED for term in surface(normal(statement)))
 
 
+@lru_cache(maxsize=1 << 13)
+def _unknowns(statement: Term) -> frozenset[Term]:
+    return frozenset(surface(normal(statement)))
+
+
+def has_loose_end(goal: Goal) -> bool:
+    """Whether a comparison has a term of which nothing is known, so that arithmetic cannot settle it."""
+    wanted = normal(goal.conclusion)
+    wanted = wanted.args[0] if wanted.op == "not" else wanted
+    if wanted.op not in ("eq", "ge") or not s.is_number(wanted.args[0].sort):
+        return False
+    terms = wanted.args[0].args if wanted.args[0].op == "add" else [wanted.args[0]]
+    for term in terms:
+        unknown = (
+            term.args[1] if term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num" else term
+        )
+        if unknown.op in ("expect", "dot", "sup", "var") and unknown.free:
+            others = [*[other for other in terms if other is not term], *goal.hypotheses]
+            if not any(unknown in _unknowns(other) or normal(other) == b.FALSE for other in others):
+                return True
+    return False
+
+
 def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
     """Add the conclusion of an implication, or of one direction of an equivalence, whose premise is known."""
     premise, conclusion = direction or implication.args
@@ -39,7 +63,7 @@ def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
 
 def by_logic(goal: Goal) -> Proof | None:
     """Treat a quantified conclusion as one truth value, if the hypotheses speak of that very statement."""
-    wanted = {term for term in surface(normal(goal.conclusion)) if term.op == "forall"}
+    wanted = {term for term in surface(normal(goal.conclusion)) if term.op in _QUANTIFIED}
     if wanted.isdisjoint(surface(*map(normal, goal.hypotheses))):
         return None
     return by(goal, "arithmetic", (goal.hypotheses, "linear", 10**5))
@@ -74,6 +98,10 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
     if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
         return
     candidates, count, index = _candidates(about), 0, 0
+    # A statement about all samples and laws may be needed for a part that mentions only the law.
+    for x in variables(*[h for h in forward.goal.hypotheses[-4 * LATEST :] if h.op != "forall"]):
+        if x.sort.kind == "sequence":
+            candidates.setdefault(x.sort, [x])
     while index < len(forward.goal.hypotheses) and count < MAX_INSTANCES:
         hypothesis = forward.goal.hypotheses[index]
         index += 1

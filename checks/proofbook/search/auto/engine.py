@@ -41,7 +41,7 @@ class Engine:
         # Set while it gathers what may or may not help, where a wrong turn is likely and must be cheap.
         self.exploring = False
         self.signing: set[Term] = set()
-        self.partners: dict[Term, Term] = {}
+        self.partners: dict[tuple[Term, bool], Term] = {}
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
 
@@ -92,6 +92,8 @@ class Engine:
         return self.attempt(partial(self.prove, goal), work)
 
     def scalar(self, goal: Goal, work: int | None = None) -> Proof | None:
+        if (work is not None or self.exploring) and context.has_loose_end(goal):
+            return None
         prove = partial(scalar.prove, goal, self.budget)
         return by(goal, "assumption") or (prove() if work is None else self.attempt(prove, work))
 
@@ -125,7 +127,7 @@ class Engine:
             return by(goal, "split", (), self.prove)
         if wanted.op == "implies":
             return by(goal, "suppose", (), partial(self._with_names, len(goal.hypotheses)))
-        if wanted.op in ("forall", "exists") and (proof := context.by_logic(goal)):
+        if wanted.op in ("forall", "exists", "almost", "integrable") and (proof := context.by_logic(goal)):
             return proof
         if wanted.op == "forall":
             (body,) = wanted.args
@@ -173,7 +175,7 @@ class Engine:
         if relation.op in ("eq", "le", "ge") and all(side.op == "expect" for side in relation.args):
             for side, other in (relation.args, relation.args[::-1]):
                 if side.args[0] == other.args[0]:
-                    self.partners[side.args[1]] = other.args[1]
+                    self.partners[side.args[1], relation.op == "eq"] = other.args[1]
 
     def _with_names(self, start: int, goal: Goal) -> Proof | None:
         """Name each value that a hypothesis from `start` on says exists."""

@@ -39,10 +39,12 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         return forward.conclude(engine.use(forward, name, D=law, **{key: f}))
     tactics = [
         _by_hypothesis,
+        _by_equal_partner,
         by_boundedness,
-        _by_equation,
         _by_structure,
-        _by_partner, _by_sure_relation, _by_linearity,
+        _by_sure_relation,
+        _by_larger_partner,
+        _by_linearity,
         _by_scaling,
         _by_bounded_factor,
         *([] if engine.exploring else [_by_domination]),
@@ -134,50 +136,46 @@ def _by_hypothesis(engine: Engine, goal: Goal) -> Proof | None:
     return None
 
 
-def _by_equation(engine: Engine, goal: Goal) -> Proof | None:
-    """An inner mean whose value is known at each point is integrable if that value is."""
+def _equate(engine: Engine, goal: Goal, equal: Term) -> Proof | None:
+    forward = Forward(goal)
     law, f = goal.conclusion.args
-    x, body = open_lam(f, *goal.terms)
-    if body.op != "expect":
-        return None
-    simple = normal(body)
-    if simple.op != "expect":
-        return by(goal, "restate", (b.Integrable(simple, x, law),), partial(prove, engine))
-    inside = Forward(at_a_typical_point(goal, law, x))
-    context.instantiate(engine, inside, body)
-    for known in reversed(inside.goal.hypotheses):
-        if known.op == "eq" and normal(known.args[0]) == simple != normal(known.args[1]):
-            forward = Forward(goal)
-            return forward.conclude(
-                engine.use(forward, "mean_of_equals", D=law, f=f, g=lam(x, known.args[1]))
-            )
-    return None
+    return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=equal))
 
 
-def _by_partner(engine: Engine, goal: Goal) -> Proof | None:
+def _partner(engine: Engine, goal: Goal, is_equal: bool) -> Term | None:
     law, f = goal.conclusion.args
-    partner = engine.partners.get(f)
-    return (
-        dominate(engine, goal, partner)
-        if partner and is_known(goal, b.make("integrable", law, partner))
-        else None
-    )
+    partner = engine.partners.get((f, is_equal))
+    return partner if partner and is_known(goal, b.make("integrable", law, partner)) else None
+
+
+def _by_equal_partner(engine: Engine, goal: Goal) -> Proof | None:
+    partner = _partner(engine, goal, True)
+    return partner and _equate(engine, goal, partner)
+
+
+def _by_larger_partner(engine: Engine, goal: Goal) -> Proof | None:
+    partner = _partner(engine, goal, False)
+    return partner and dominate(engine, goal, partner)
 
 
 def _by_sure_relation(engine: Engine, goal: Goal) -> Proof | None:
     """An earlier line may have evaluated or bounded a part of the function, such as an inner mean."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
-    everywhere = [h.args[0] for h in goal.hypotheses if h.op == "forall" and h.args[0].data == x.sort]
+    if body.op == "expect" and normal(body).op != "expect":
+        return by(goal, "restate", (b.Integrable(normal(body), x, law),), partial(prove, engine))
+    inside = Forward(at_a_typical_point(goal, law, x))
+    context.instantiate(engine, inside, body)
     parts = {normal(t): t for t in surface(body) if x in t.free and t != x and s.is_number(t.sort)}
-    for statement in reversed(everywhere + context.sure_statements(Forward(goal), law)):
-        for relation in b.conjuncts(call(statement, x)):
-            if relation.op in ("eq", "le", "ge") and s.is_number(relation.args[0].sort):
-                old, new = relation.args[:: -1 if relation.op == "ge" else 1]
-                if normal(old) in parts:
-                    larger = lam(x, replace(body, {parts[normal(old)]: new}))
-                    if proof := engine.attempt(partial(dominate, engine, goal, larger), 2 * TRY):
-                        return proof
+    for relation in reversed(inside.goal.hypotheses):
+        if relation.op in ("eq", "le", "ge") and s.is_number(relation.args[0].sort):
+            old, new = relation.args[:: -1 if relation.op == "ge" else 1]
+            usable = normal(old) in parts if relation.op == "eq" else normal(old) == normal(body)
+            if usable and normal(old) in parts and normal(old) not in surface(normal(new)):
+                other = lam(x, replace(body, {parts[normal(old)]: new}))
+                tactic = _equate if relation.op == "eq" else dominate
+                if proof := engine.attempt(partial(tactic, engine, goal, other), 2 * TRY):
+                    return proof
     return None
 
 
@@ -188,15 +186,10 @@ def known_integrable(goal: Goal, law: Term) -> list[Term]:
 
 def _by_linearity(engine: Engine, goal: Goal) -> Proof | None:
     law, f = goal.conclusion.args
-    x, body = open_lam(f, *goal.terms)
     forward = Forward(goal)
-    if body.op in ("add", "sub") and len(polynomial(body)) > len(body.args):
-        # The parts as they are written may be integrable where the monomials are not.
-        signs = [1, -1] if body.op == "sub" else [1] * len(body.args)
-        parts = [(b.num(sign), lam(x, arg)) for sign, arg in zip(signs, body.args, strict=True)]
-        if all(forward.have(b.make("integrable", law, g), engine.guess) for _, g in parts):
-            return forward.conclude(means.combine(forward, law, b.ZERO, parts))
-    return forward.conclude(means.expand(engine, forward, law, f))
+    return forward.conclude(
+        means.expand_as_written(engine, forward, law, f) or means.expand(engine, forward, law, f)
+    )
 
 
 def _by_scaling(engine: Engine, goal: Goal) -> Proof | None:
@@ -209,9 +202,9 @@ def _by_scaling(engine: Engine, goal: Goal) -> Proof | None:
         if ours and ours.keys() == theirs.keys():
             monomial = max(ours, key=len)
             factor = P.to_term(ours[monomial]) / P.to_term(theirs[monomial])
-            forward, multiple = Forward(goal), lam(x, factor * call(g, x))
+            forward = Forward(goal)
             means.combine(forward, law, b.ZERO, [(factor, g)])
-            return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=multiple))
+            return forward.finish(_equate(engine, forward.goal, lam(x, factor * call(g, x))))
     return None
 
 

@@ -44,7 +44,8 @@ def _quotient(poly: Poly, divisor: Poly) -> Poly:
         return {}
     lowered = dict(factors)
     return {
-        tuple((atom, k - lowered.get(atom, 0)) for atom, k in monomial if k > lowered.get(atom, 0)): c / coefficient
+        tuple((atom, k - lowered.get(atom, 0)) for atom, k in monomial if k > lowered.get(atom, 0)): c
+        / coefficient
         for monomial, c in poly.items()
     }
 
@@ -59,6 +60,36 @@ def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
                 forward, added
             )
     return True
+
+
+def _written_parts(goal: Goal, law: Term, x: Term, body: Term, factor: Term) -> Parts:
+    """`body` as a combination of its parts as they are written, which may be integrable where monomials are not."""
+    op, args = body.op, body.args
+    moving = [arg for arg in args if x in arg.free]
+    if moving and not is_known(goal, b.Integrable(body, x, law)):
+        if op in ("add", "sub", "neg"):
+            signs = {"add": [1] * len(args), "sub": [1, -1], "neg": [-1]}[op]
+            return [
+                p
+                for sign, arg in zip(signs, args, strict=True)
+                for p in _written_parts(goal, law, x, arg, sign * factor)
+            ]
+        if len(moving) == 1 and (op == "mul" or (op == "div" and x not in args[1].free)):
+            rest = body.with_args(b.ONE if x in arg.free else arg for arg in args)
+            return _written_parts(goal, law, x, moving[0], factor * rest)
+    return [(normal(factor), body)]
+
+
+def expand_as_written(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
+    x, body = open_lam(f, *forward.goal.terms)
+    found = _written_parts(forward.goal, law, x, body, b.ONE)
+    constant = b.total([factor * part for factor, part in found if x not in part.free])
+    parts = [(factor, lam(x, part)) for factor, part in found if x in part.free]
+    if found == [(b.ONE, body)] or not all(
+        forward.have(make("integrable", law, g), engine.guess) for _, g in parts
+    ):
+        return False
+    return combine(forward, law, constant, parts)
 
 
 def expand(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
