@@ -162,6 +162,16 @@ def theorem_9(proof: Script) -> None:
     proof.have(theorem_9.statement.lhs >= P(both_small, data))
 
 
+shrinks = book.lemma(
+    "share-shrinks",
+    x * y <= y,
+    given=[x <= 1, y >= 0],
+    title="A share of an error is at most that error",
+    at="proof of Theorem 9",
+    intuition="The estimated share is at most 1.",
+)
+
+
 def share_chains(proof: Script, example: dict, by=None) -> None:
     """The three chains that end the proof of Theorem 9. The proof of Theorem 14 ends with them too."""
     e = symbols("epsilon")
@@ -186,7 +196,8 @@ def share_chains(proof: Script, example: dict, by=None) -> None:
         proof.start(abs(share - a**2))
         proof.le(abs(share - a_hat**2) + abs(a_hat**2 - a**2), at="last chain, line 1")
         proof.eq(share * abs(1 - b_hat) + abs(a_hat**2 - a**2), at="line 2")
-        proof.le(e + 2 * e + 3 * e**2, at="line 3", by=abbreviate(share, abs(a_hat**2 - a**2)))
+        proof.have(share * abs(1 - b_hat) <= e, by=shrinks(x=share, y=abs(1 - b_hat)), aside=True)
+        proof.le(e + 2 * e + 3 * e**2, at="line 3")
         proof.eq(3 * e + 3 * e**2, at="line 4")
 
 
