@@ -96,3 +96,11 @@ def test_a_fault_that_another_finding_explains_is_not_listed_again(results):
     book["items"][0]["verdict"], book["findings"][1]["also"] = "refuted", [{"item": "parabola", "step": None}]
     index = Index(results)
     assert len(index.faults) == 2 and index.entries[0].faults == [index.faults[1]]
+
+
+def test_a_readme_that_is_too_long_keeps_every_anchor_and_the_printed_proofs(results, monkeypatch):
+    whole = render_report(results)["README.md"].decode()
+    monkeypatch.setattr("proofbook.render.markdown.MAX_BYTES", 0)
+    short = render_report(results)["README.md"].decode()
+    assert re.findall("<a id.*", short) == re.findall("<a id.*", whole) and "The printed proof" in short
+    assert "Our proof" in whole and "Our proof" not in short

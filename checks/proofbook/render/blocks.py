@@ -95,8 +95,9 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     finding, entry, book = fault.finding, fault.entry, fault.entry.book
     yield heading(2, f"{fault.rank}. {finding['title']}", fault.anchor)
     yield from paragraph(
-        {"strong": f"{fault.kind}."},
-        f" {words.sentence(index.where(book, fault.at))} {fault.subject} of ",
+        {"strong": fault.kind},
+        f", {where}" if (where := index.where(book, fault.at)) else "",
+        f". {fault.subject} of ",
         link(entry.item["id"], entry.anchor),
         " is ",
         badge(fault.claim["verdict"]),
@@ -227,7 +228,12 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
         listed = list(table(["Place", "Checked in", "Note"], covered))
         yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": listed}
     for entry in index.of(book):
-        yield from _result(index, entry)
+        blocks = list(_result(index, entry))
+        is_helper = not (entry.item["at"] or entry.faults or entry.figures) and words.has_statement(
+            entry.item
+        )
+        # After a result's heading and its verdicts comes what a short report may leave out.
+        yield from (*blocks[:2], *[block | {"helper": is_helper} for block in blocks[2:]])
 
 
 def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:

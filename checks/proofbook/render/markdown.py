@@ -11,8 +11,9 @@ from proofbook.render.blocks import report_blocks
 from proofbook.render.index import Index
 from proofbook.render.spans import Block, Span
 
-# GitHub cuts a README off at 500 KiB. Above this size, the chains of our own proofs are left to the HTML.
-MAX_BYTES = 400_000
+# GitHub cuts a README off at 500 KiB. Above this size our own proofs, and then the statements of the
+# results that have no place in the source, are left to the HTML.
+MAX_BYTES = 450_000
 
 
 def _escape(text: str) -> str:
@@ -117,8 +118,10 @@ def _readme(index: Index, blocks: Iterable[Block]) -> str:
 def markdown_files(index: Index) -> dict[str, str]:
     blocks = list(report_blocks(index, in_full=False))
     readme = _readme(index, blocks)
-    if len(readme.encode()) > MAX_BYTES:
-        readme = _readme(index, (block for block in blocks if not block.get("ours")))
+    for spare in ("ours", "helper"):
+        if len(readme.encode()) > MAX_BYTES:
+            blocks = [block for block in blocks if not block.get(spare)]
+            readme = _readme(index, blocks)
     return {
         "README.md": readme,
         **{block["path"]: block["svg"] for block in blocks if block["kind"] == "figure"},

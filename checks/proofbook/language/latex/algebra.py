@@ -162,6 +162,8 @@ def _vector_product(term: Term) -> Printed:
 @printer("vector", "matrix")
 def _array(term: Term) -> Printed:
     rows = [" & ".join(map(to_latex, row.args if term.op == "matrix" else [row])) for row in term.args]
+    if len(rows) == 1 and " & " not in rows[0]:
+        return Printed(fenced(rows[0]))
     return Printed(r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}")
 
 

@@ -203,7 +203,8 @@ def _point_masses(term: Term) -> Printed:
     masses = []
     for weight, value in zip(term.args[::2], term.args[1::2], strict=True):
         factor = "" if weight == num(1) else factor_of(weight, False, False).text + r" \, "
-        masses.append(rf"{factor}\delta_{{{to_latex(value)}}}")
+        point = fenced(listed(value.args)) if value.op == "vector" else to_latex(value)
+        masses.append(rf"{factor}\delta_{{{point}}}")
     return Printed(" + ".join(masses), SUM if len(masses) > 1 else PRODUCT)
 
 
