@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ from proofbook.kernel import polynomials as P
 from proofbook.kernel.goals import Goal, require, rule
 from proofbook.kernel.intervals import Range, exactly
 from proofbook.kernel.normal import normal, polynomial
-from proofbook.language.build import FALSE, TRUE, Not, conjuncts
+from proofbook.language.build import FALSE, PI, TRUE, Not, conjuncts
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
@@ -20,6 +21,7 @@ from proofbook.language.terms import Term
 # How many hypotheses in a row may pass a bound on, as x <= y and y <= 1 do to x.
 REACH = 2
 MAX_SHARED_TERMS = 4
+MAX_ANGLE = 1000
 
 
 class _View(NamedTuple):
@@ -127,6 +129,7 @@ class Ranges:
         if term not in self.found:
             operation = I.OPERATIONS.get(term.op)
             found = operation(*map(self.of, term.args)) if operation else I.FIXED.get(term.op, Range())
+            found = I.meet(found, self._arch(term)) if term.op in ("sin", "cos") else found
             # A large product is not expanded merely to look it up.
             if self.given and (term.size < 40 or term.op not in ("mul", "pow", "div")):
                 for view in _views(term):
@@ -135,6 +138,22 @@ class Ranges:
             found = I.integers_in(found) if term.sort == INT else found
             self.found[term] = found if found.low <= found.high else Range()
         return self.found[term]
+
+    def _arch(self, wave: Term) -> Range:
+        """The sign of a sine or a cosine, if its angle stays between two zeros in a row."""
+        angle, phase = wave.args[0], Fraction(wave.op == "cos", 2)
+        low, high = self.of(angle)[:2]
+        if not -MAX_ANGLE < low <= high < MAX_ANGLE:
+            return Range()
+        # Any whole number would be right here. This one is the likeliest to be of use.
+        turn = math.floor((low + high) / 2 / math.pi + phase)
+        gaps = [
+            self.of(normal(gap)) for gap in (angle - (turn - phase) * PI, (turn + 1 - phase) * PI - angle)
+        ]
+        if any(gap.low < 0 for gap in gaps):
+            return Range()
+        sign = I.POSITIVE if all(gap.above(0) for gap in gaps) else I.NON_NEGATIVE
+        return I.negate(sign) if turn % 2 else sign
 
     def _bounds_on(self, part: Term) -> Iterator[Range]:
         if part in self.given:

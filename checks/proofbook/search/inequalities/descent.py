@@ -13,9 +13,12 @@ from proofbook.language.terms import Term, fresh, lam, make, substitute
 from proofbook.search.inequalities.limits import add_limit
 from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.search import Attempt, Search, apart, learn
-from proofbook.search.inequalities.shapes import plain_comparison, positive
+from proofbook.search.inequalities.shapes import functions_in, plain_comparison, positive
+from proofbook.search.inequalities.signs import evident
 from proofbook.search.tactics import Forward, Tactic, by
 
+# A longer hypothesis with the variable inside a function is seldom worth the solver's time.
+MAX_TANGLE = 12
 _STRENGTHS = {"le": ("lt", "le"), "lt": ("lt", "le"), "ge": ("gt", "ge"), "gt": ("gt", "ge")}
 
 
@@ -34,7 +37,10 @@ def moved(search: Search, steps: Forward, x: Term, value: Term) -> Goal:
     for hypothesis in goal.hypotheses:
         if x in hypothesis.free:
             variants = _variants(substitute(hypothesis, {x: value}))
-            any(learn(steps, goal.show(variant), search.quick) for variant in variants)
+            tangled = hypothesis.size > MAX_TANGLE and any(x in g.free for g in functions_in(hypothesis))
+            any(
+                learn(steps, goal.show(variant), evident if tangled else search.quick) for variant in variants
+            )
     return pruned(Goal(tuple(h for h in steps.goal.hypotheses if x not in h.free), goal.conclusion))
 
 
@@ -98,7 +104,7 @@ def descent(search: Search, goal: Goal, x: Term, anchor: Term, side: int) -> Att
     steps, known = Forward(goal), []
     if singular:
         limit = reduce(goal, "monotone", function, ends, closed, ends, False)[1].conclusion
-        found = add_limit(search, steps, make("limit", *limit.args))
+        found = add_limit(search, steps, goal, make("limit", *limit.args))
         if found is None:
             return None
         known, value = [found], side * found.args[1]
@@ -113,7 +119,7 @@ def descent(search: Search, goal: Goal, x: Term, anchor: Term, side: int) -> Att
     slope = at_anchor and _slope(search, x, inside)
     if at_anchor is None or slope is None:
         return None
-    apartness = [ends[0] < ends[1]] * (strict and not singular)
+    apartness = [ends[0] < ends[1]] if strict and not singular else []
 
     def narrowed(tactic: Tactic) -> Tactic:
         return lambda part: apart(goal.show(part.conclusion), tactic)

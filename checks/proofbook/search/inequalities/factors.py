@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import Eq, Ne, exp
 from proofbook.language.terms import Term
@@ -57,35 +59,22 @@ def by_factors(goal: Goal, signs: Signs, prove_factor: Tactic, prove: Tactic) ->
     if found := evident(goal):
         return found
     samples, strict = signs.samples(goal.hypotheses), goal.conclusion.op in ("gt", "lt", "ne")
-    wanted = []
+    wanted, again = [], partial(by_factors, signs=signs, prove_factor=prove_factor, prove=prove)
     for factor, count in sorted(factors_of(goal.conclusion.args[0]), key=lambda pair: pair[0].size):
-        claims = [positive(factor, strict), positive(-factor, strict)]
+        claims = {1: positive(factor, strict), -1: positive(-factor, strict)}
         any_sign = count == 2 or goal.conclusion.op == "ne"
-        settled = [*claims, Ne(factor, 0)] if any_sign else claims
+        settled = [*claims.values(), *[Ne(factor, 0)] * any_sign]
         if (count == 2 and not strict) or any(evident(goal.show(claim)) for claim in settled):
             continue
-        seen = samples.signs(factor)
-        if {1, -1} <= seen and not any_sign:
-            if strict:
-                return by_signs(goal, factor, prove)
-            return by(
-                goal, "cases", (factor >= 0,), lambda case: by_factors(case, signs, prove_factor, prove)
-            )
-        wanted.append(
-            [Ne(factor, 0)]
-            if {1, -1} <= seen
-            else claims[:1]
-            if 1 in seen
-            else claims[1:]
-            if -1 in seen
-            else claims
-        )
+        seen = [claim for sign, claim in claims.items() if sign in samples.signs(factor)]
+        if len(seen) == 2 and not any_sign:
+            return by_signs(goal, factor, prove) if strict else by(goal, "cases", (factor >= 0,), again)
+        wanted.append([Ne(factor, 0)] if len(seen) == 2 else seen or list(claims.values()))
     steps = Forward(goal)
-    for claims in wanted:
-        for claim in claims:
-            if proof := prove_factor(goal.show(claim)):
-                steps.step("cut", (claim,), kept(goal.hypotheses, proof))
-                break
-        else:
+    for options in wanted:
+        proofs = {claim: proof for claim in options if (proof := prove_factor(goal.show(claim)))}
+        if not proofs:
             return None
+        for claim, proof in proofs.items():
+            steps.step("cut", (claim,), kept(goal.hypotheses, proof))
     return steps.finish(signs.quick(steps.goal))

@@ -2,10 +2,29 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from proofbook.kernel import Goal, Refusal
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.search import Search
+from proofbook.search.inequalities.solver import kept
 from proofbook.search.tactics import Forward
 
 
-def add_limit(search: Search, steps: Forward, limit: Term) -> Term | None:
+def add_limit(search: Search, steps: Forward, goal: Goal, limit: Term) -> Term | None:
+    """Show that a limit at infinity exists, and return the equation that gives its value."""
+    # Most goals need no limit, and these modules take a while to load.
+    from proofbook.kernel.analysis.asymptotics import answer
+    from proofbook.search.analysis.work import ORDERS, Laws
+
+    for order in ORDERS:
+        with suppress(Refusal):
+            found, used = search.consulting(
+                goal, lambda knows, order=order: answer(Laws(knows, search.budget), limit, order)
+            )  # type: ignore[misc]
+            if found.op != "and":
+                return None
+            reasons = [kept(goal.hypotheses, proof) for proof in used.values()]
+            steps.step("asymptotic_expansion", (limit, order, tuple(used)), *reasons)
+            return found.args[1]
     return None

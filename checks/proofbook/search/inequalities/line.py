@@ -5,20 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.bisection import MAX_EFFORT, cover
-from proofbook.language.build import product_of
+from proofbook.language.build import Eq
 from proofbook.language.terms import Term, num, substitute
 from proofbook.search.inequalities.descent import descent, is_singular
 from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
+from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.samples import constant, sign_of
-from proofbook.search.inequalities.search import Attempt, Search
+from proofbook.search.inequalities.search import Attempt, Search, apart
+from proofbook.search.inequalities.shapes import functions_in
 from proofbook.search.inequalities.signs import evident
+from proofbook.search.tactics import Tactic
 
 STEPS_A_UNIT = 280
 MAX_FORMS_TRIED = 3
+TAIL_STARTS = (2, 4, 8, 32)
 
 
 def by_bisection(search: Search, goal: Goal, work: int) -> Proof | None:
@@ -33,15 +38,20 @@ def _is_clear(f: Term, x: Term, end: End) -> bool:
     return math.isfinite(end.place) and sign_of(constant(substitute(f, {x: end.term}))) == 1
 
 
-def _steady_run(search: Search, form: Form, points: list[float]) -> tuple[int, int]:
-    """For how many of the points the form keeps its divisors' signs and its direction; and that direction."""
+def _steady_run(search: Search, form: Form, points: list[float]) -> tuple[list[float], bool, int]:
+    """The first points, on which the form keeps its divisors' signs and its direction.
+
+    Also whether they are all the points, and that direction. A point where a sign is unclear is passed over.
+    """
     samples = at(form.x, points)
-    slopes = list(map(sign_of, search.values(samples, form.slope)))
-    signs = [list(map(sign_of, samples.of(divisor))) for divisor in (form.divisor(form.goal), *form.divisors)]
-    direction = next((slope for slope in slopes if slope), 1)
-    changes = [k for column in signs for k, sign in enumerate(column) if sign not in (column[0], None)]
-    changes += [k for k, slope in enumerate(slopes) if slope == -direction]
-    return min(changes, default=len(points)), direction * (signs[0][0] or 1)
+    terms = (form.slope, form.divisor(form.goal), *form.divisors)
+    rows = zip(*[map(sign_of, search.values(samples, term)) for term in terms], strict=True)
+    clear = [(point, row) for point, row in zip(points, rows, strict=True) if all(row)]
+    if not clear:
+        return points, True, 1
+    first = clear[0][1]
+    run = [point for point, _ in takewhile(lambda pair: pair[1] == first, clear)]
+    return run, len(run) == len(clear), 1 if first[0] == first[1] else -1
 
 
 def _monotone(search: Search, form: Form, direction: int, goal: Goal) -> Proof | None:
@@ -54,66 +64,72 @@ def _monotone(search: Search, form: Form, direction: int, goal: Goal) -> Proof |
     return evident(goal) or form.prove(goal, tactic)
 
 
+def _tail(search: Search, goal: Goal, x: Term, low: End, high: End) -> Term | None:
+    """An unbounded part of the range on which the waves are too small to matter."""
+    for side, end, other in ((1, high, low), (-1, low, high)):
+        for start in TAIL_STARTS if math.isinf(end.place) else ():
+            if start > side * other.place and search.quick(goal.assume(side * x >= start)):
+                return side * x >= start
+    return None
+
+
+def _cut(start: float, last: float) -> Term:
+    """A point well inside the stretch from an end of the range to `last`."""
+    if math.isinf(start):
+        return num(simple_between(*sorted((last, last + math.copysign(max(1, abs(last)), start)))))
+    reach = math.copysign(min(abs(last - start), 4 * max(1, abs(start))), last - start)
+    return num(simple_between(*sorted((start + reach / 2, start + reach))))
+
+
+def _from_end(
+    search: Search, forms: list[Form], points: list[float], ends: tuple[End, End], rest: Tactic
+) -> Iterator[Attempt]:
+    """Deal with the first end by monotonicity. The points run from it towards the other end."""
+    near, far = ends
+    side = 1 if near.place < far.place else -1
+
+    def cost(form: Form) -> tuple[int, int]:
+        needs_limit = is_singular(search, form.goal, form.term(form.goal), form.x, near.term)
+        return form.cost[0] + needs_limit, form.cost[1]
+
+    for form in sorted(forms, key=cost)[:MAX_FORMS_TRIED]:
+        run, throughout, direction = _steady_run(search, form, points)
+        monotone = partial(_monotone, search, form, direction)
+        if throughout and (math.isinf(far.place) or _is_clear(abs(form.divisor(form.goal)), form.x, far)):
+            yield partial(monotone, form.goal)
+        elif len(run) > 1:
+            cut = _cut(near.place, run[-1])
+            yield partial(
+                search.cases, form.goal, form.x <= cut if side > 0 else form.x >= cut, monotone, rest
+            )
+
+
 def along_line(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Proof | None:
     """For f >= 0 or f > 0, with one real variable."""
     f = goal.conclusion.args[0]
     (x,) = f.free
     low, high = ends_of(goal, x)
+    if low.place >= high.place:
+        return search.cases(goal, Eq(x, low.term), search.prove, search.quick)
     points = grid(low.place, high.place)
     if len(points) < 3 or -1 in map(sign_of, search.values(at(x, points), f)):
         return None
 
     def again(part: Goal) -> Proof | None:
-        return evident(part) or along_line(search, part, denominators)
+        return evident(part) or apart(pruned(part), lambda tidy: along_line(search, tidy, denominators))
 
+    has_waves = any(function.op in ("sin", "cos") for function in functions_in(f))
+    if has_waves and (tail := _tail(search, goal, x, low, high)) is not None:
+        return search.cases(goal, tail, search.quick, again)
     if (touch := touch_inside(search, f, x, points)) is not None:
         return search.cases(goal, x >= touch, again)
     if math.isinf(low.place) and math.isinf(high.place):
         return search.cases(goal, x >= 0, again)
-    troubled = [side for side, end in ((1, low), (-1, high)) if not _is_clear(f, x, end)]
-    if not troubled:
-        if found := by_bisection(search, goal, search.budget.left // 2):
-            return found
-        troubled = [1]
-    side = min(troubled, key=lambda side: math.isinf((low, high)[side < 0].place))
-
-    def cost(form: Form) -> tuple[int, ...]:
-        end = (low, high)[side < 0]
-        needs_limit = math.isfinite(end.place) and is_singular(search, goal, form.term(goal), x, end.term)
-        return form.cost[0] + needs_limit, form.cost[1]
-
-    def attempts() -> Iterator[Attempt]:
-        for form in sorted(forms(search, goal, x, denominators), key=cost)[:MAX_FORMS_TRIED]:
-            outward = points[::side]
-            run, direction = _steady_run(search, form, outward)
-            monotone = partial(_monotone, search, form, direction)
-            far = (high, low)[side < 0]
-            regular = (
-                not form.divisors
-                or math.isinf(far.place)
-                or _is_clear(abs(product_of(form.divisors)), x, far)
-            )
-            anchored = direction == side or _is_clear(f, x, far) or len(troubled) == 2
-            if (
-                run == len(points)
-                and regular
-                and anchored
-                and (direction == side or math.isfinite(far.place) or len(troubled) == 2)
-            ):
-                yield partial(monotone, goal)
-            elif run > 1:
-                cut = num(_cut(outward, run, (low, high)[side < 0].place))
-                yield partial(search.cases, goal, side * (cut - x) >= 0, monotone, again)
-
-    return search.first(attempts())
-
-
-def _cut(outward: list[float], run: int, start: float):
-    """A point well inside the first `run` points, which begin at the end `start`."""
-    last = outward[min(run, len(outward) - 1) - 1]
-    if math.isinf(start):
-        side = math.copysign(1, start)
-        return simple_between(*sorted((last, last + side * max(1, abs(last)))))
-    reach = min(abs(last - start), 4 * max(1, abs(start)))
-    side = math.copysign(1, last - start)
-    return simple_between(*sorted((start + side * reach / 2, start + side * reach)))
+    troubled = [end for end in (low, high) if not _is_clear(f, x, end)]
+    if not troubled and (found := by_bisection(search, goal, search.budget.left // 2)):
+        return found
+    side = -1 if min(troubled or [low], key=lambda end: math.isinf(end.place)) is high else 1
+    ends = (low, high) if side > 0 else (high, low)
+    return search.first(
+        _from_end(search, list(forms(search, goal, x, denominators)), points[::side], ends, again)
+    )

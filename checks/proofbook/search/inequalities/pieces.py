@@ -16,7 +16,7 @@ from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import (
     PIECEWISE,
     as_sign,
-    is_transcendental,
+    functions_in,
     parts,
     plain_comparison,
 )
@@ -48,7 +48,7 @@ def _branch(search: Search, piece: Term, value: Term, goal: Goal, before: Goal) 
     rest = tuple(h for h in steps.goal.hypotheses if h != b.Eq(piece, value))
     # |u| <= v is u <= v and -u <= v: the test is then only in the way.
     free = Goal(tuple(h for h in rest if h not in tests), steps.goal.conclusion)
-    is_curved = any(is_transcendental(part) and part.free for test in tests for part in parts(test))
+    is_curved = not all(is_linear(test) and not functions_in(test) for test in tests)
     chosen = free if is_curved and search.plausible(free) else Goal(rest, steps.goal.conclusion)
     return steps.finish(apart(chosen, search.prove))
 

@@ -9,10 +9,19 @@ from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
 from proofbook.kernel.normal import normal
 from proofbook.language.build import ONE, ZERO, Eq
-from proofbook.language.sorts import BOOL, INT, is_number, is_value
-from proofbook.language.terms import Term, make, substitute
+from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
+from proofbook.language.terms import Term, make, replace, substitute
 from proofbook.search.inequalities.lemmas import values_for
-from proofbook.search.inequalities.shapes import is_unknown, parts, solved, unknowns, unknowns_of
+from proofbook.search.inequalities.roots import roots
+from proofbook.search.inequalities.shapes import (
+    functions_in,
+    is_comparison,
+    is_unknown,
+    parts,
+    solved,
+    unknowns,
+    unknowns_of,
+)
 from proofbook.search.inequalities.signs import Signs
 from proofbook.search.inequalities.solver import linear
 from proofbook.search.tactics import Forward, Tactic
@@ -108,6 +117,18 @@ def _substitution(goal: Goal, signs: Signs) -> tuple[Term, Term, Term] | None:
         inside = x.op == "var" and x in value.free
         if not inside and (line.slope.op == "num" or signs.quick(Goal(goal.hypotheses, Eq(x, value)))):
             return hypothesis, x, value
+    return _inverted(goal, signs)
+
+
+def _inverted(goal: Goal, signs: Signs) -> tuple[Term, Term, Term] | None:
+    """The same for an equation such as 1/p + 1/q = 1, in which no variable stands alone."""
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op == "eq" and is_comparison(hypothesis) and functions_in(goal.conclusion):
+            names = [x for x in unknowns(hypothesis) if x.op == "var" and x.sort == REAL]
+            for x in sorted(names, key=lambda x: sum(x in h.free for h in goal.hypotheses))[:2]:
+                for value in roots(hypothesis.args[0] - hypothesis.args[1], x)[:2]:
+                    if signs.quick(goal.show(Eq(x, value))):
+                        return hypothesis, x, value
     return None
 
 
@@ -125,7 +146,8 @@ def use_equations(steps: Forward, signs: Signs) -> None:
             return
         steps.step("rewrite", (x, value), reason)
         useful = [h for h in steps.goal.hypotheses if h != Eq(x, value) and normal(h).op != "true"]
-        steps.step("keep", (tuple(useful),))
+        spent = replace(hypothesis, {x: value})
+        steps.step("keep", (tuple(h for h in useful if h != spent),))
         normalise_unknowns(steps)
 
 

@@ -29,6 +29,7 @@ from proofbook.search.tactics import Forward, Tactic, by
 PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, work=400, retries=4)
 # With this many unknowns the calculus has too many choices, so the solver gets a longer first try.
 MANY_UNKNOWNS = 4
+INTEGERS_TRIED = 3
 
 
 class Prover(Strategy):
@@ -41,8 +42,10 @@ class Prover(Strategy):
         if found := evident(goal):
             return found
         wanted = goal.conclusion
-        if wanted.op in _UNPACKING:
-            return by(goal, _UNPACKING[wanted.op], (), self.prove)
+        if wanted.op == "and":
+            return by(goal, "split", (), partial(self._conjunct, goal))
+        if wanted.op in ("implies", "near"):
+            return by(goal, "suppose" if wanted.op == "implies" else "neighbourhood", (), self.prove)
         if wanted.op == "forall":
             (body,) = wanted.args
             return by(goal, "fix", (fresh(body.hint or "x", body.data, *goal.terms),), self.prove)
@@ -60,6 +63,15 @@ class Prover(Strategy):
         steps.step("keep", (binding(steps.goal),))
         return steps.finish(self._among_rings(steps.goal))
 
+    def _conjunct(self, whole: Goal, part: Goal) -> Proof | None:
+        """The conjuncts before it help, but a disjunction among them would only invite cases."""
+        useful = tuple(h for h in part.hypotheses if h.op != "or" or h in whole.hypotheses)
+        return (
+            self.prove(part)
+            if useful == part.hypotheses
+            else apart(Goal(useful, part.conclusion), self.prove)
+        )
+
     def _linear(self, goal: Goal) -> Proof | None:
         return linear(goal, self.budget) if not self.depth or is_linear(goal.conclusion) else None
 
@@ -75,7 +87,7 @@ class Prover(Strategy):
         """Each method is tried with few hypotheses and then with more, before the next method is."""
         candidates = [Goal(ring, goal.conclusion) for ring in rings(goal)]
         methods: list[Tactic] = [self._glance, self._analyse]
-        methods += [] if self.depth else [self._patiently, partial(self.solve, effort=LAST_RESORT)]
+        methods += [] if self.depth else [self._patiently, self._last_resort]
         for method in methods:
             for focused in list(candidates):
                 try:
@@ -105,6 +117,11 @@ class Prover(Strategy):
         finally:
             self.leaf = LEAF
 
+    def _last_resort(self, goal: Goal) -> Proof | None:
+        return self.solve(
+            goal, LAST_RESORT._replace(work=120, retries=1) if functions_in(*goal.terms) else LAST_RESORT
+        )
+
     def _analyse(self, goal: Goal) -> Proof | None:
         wanted = goal.conclusion
         if wanted.op == "or":
@@ -132,13 +149,15 @@ class Prover(Strategy):
         def over_reals(tactic: Tactic) -> Attempt:
             return lambda: steps.finish(apart(real, tactic))
 
-        if holds_for_reals and is_comparison(real.conclusion):
+        if holds_for_reals and (split := regions.gap_split(self, real)) is not None:
+            yield over_reals(lambda _: self.deeper(split))
+        elif holds_for_reals and is_comparison(real.conclusion):
             yield over_reals(self.compare)
         if holds_for_reals and not self._contraposed:
             curved = [h for h in real.hypotheses if as_sign(h) is not None and functions_in(h)]
             for hypothesis in sorted(curved, key=lambda h: -h.size)[:2]:
                 yield over_reals(partial(self._contrapose, hypothesis))
-        if not holds_for_reals or not self.depth:
+        if not holds_for_reals or self.depth < INTEGERS_TRIED:
             yield from by_least_values(self, goal)
 
     def _contrapose(self, hypothesis: Term, goal: Goal) -> Proof | None:
@@ -147,6 +166,3 @@ class Prover(Strategy):
             return regions.by_contraposition(self, goal, hypothesis)
         finally:
             self._contraposed = False
-
-
-_UNPACKING = {"and": "split", "implies": "suppose", "near": "neighbourhood"}

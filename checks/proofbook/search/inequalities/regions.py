@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.normal import normal
@@ -144,12 +145,14 @@ def add_bounds(search: Search, steps: Forward) -> None:
     """From each curved hypothesis on one variable, derive the bounds that it sets."""
     for hypothesis, x in _curved(steps.goal):
         low, high = ends_of(steps.goal, x)
-        points = grid(low.place, high.place)
-        truths = search.values(at(x, points), hypothesis)
+        points = sorted(
+            [*grid(low.place, high.place), *[end.place for end in (low, high) if end.term.op == "num"]]
+        )
+        truths = search.values(at(x, points), b.And(*[h for h in steps.goal.hypotheses if h.free == {x}]))
         for side in (1, -1) if True in truths else ():
             outward, holds = points[::side], truths[::side]
             first = holds.index(True)
-            if first and holds[first - 1] is False:
+            if first > 1 and holds[first - 1] is False:
                 edge = _edge(search, hypothesis, x, outward[first - 1], outward[first])
                 strict = hypothesis.op in ("lt", "gt") and 0 in at(x, [0]).signs(_gap(hypothesis, x, edge))
                 bound = (
@@ -193,7 +196,8 @@ def tidied(steps: Forward) -> Goal:
 
 def plain_region(search: Search, steps: Forward) -> Goal:
     """A goal about real variables within plain bounds, from which that of `steps` follows."""
-    goal = steps.goal
+    goal = pruned(steps.goal)
+    steps.step("keep", (goal.hypotheses,))
     unfold_pieces(search, steps)
     powers = [part for part in parts(goal.conclusion) if part.op == "pow" and part.args[1].free]
     # A negative number has only whole powers.
@@ -202,3 +206,19 @@ def plain_region(search: Search, steps: Forward) -> Goal:
     steps.step("keep", (tidied(steps).hypotheses,))
     add_bounds(search, steps)
     return pruned(steps.goal)
+
+
+def gap_split(search: Search, goal: Goal) -> Attempt | None:
+    """Split inside a gap that a curved hypothesis leaves in the range of a variable."""
+    for hypothesis, x in _curved(goal):
+        low, high = ends_of(goal, x)
+        points = sorted(
+            [*grid(low.place, high.place), *[end.place for end in (low, high) if end.term.op == "num"]]
+        )
+        truths = search.values(at(x, points), b.And(*[h for h in goal.hypotheses if h.free == {x}]))
+        met = [k for k, holds in enumerate(truths) if holds]
+        for before, after in pairwise(met):
+            if after - before > 2 and at(x, points[before + 1 : before + 2]).refute(hypothesis):
+                middle = simple_between(points[before + 1], points[after - 1])
+                return partial(search.cases, goal, x <= num(middle), search.prove)
+    return None

@@ -84,7 +84,7 @@ def rings(goal: Goal) -> list[tuple[Term, ...]]:
 def pruned(goal: Goal) -> Goal:
     """Without the hypotheses that interval arithmetic gets from the others. The larger go first."""
     kept = list(goal.hypotheses)
-    for hypothesis in sorted(goal.hypotheses[::-1], key=lambda h: -h.size):
+    for hypothesis in sorted(goal.hypotheses, key=lambda h: h.size)[::-1]:
         others = tuple(h for h in kept if h != hypothesis and not h.free.isdisjoint(hypothesis.free))
         if Ranges(others, reach=1).shows(hypothesis):
             kept.remove(hypothesis)

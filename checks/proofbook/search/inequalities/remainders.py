@@ -69,7 +69,7 @@ def _gamma_facts(
 ) -> Iterator[tuple[Fact, tuple[Term, ...]]]:
     samples = search.samples(goal.hypotheses)
     points = [normal(x + shift) for x in arguments for shift in (0, 1)]
-    points += [num(1), num(2)] * (len(arguments) == 1)
+    points += [num(1), num(2), num(3)] * (len(arguments) == 1)
     for x, y, q in permutations(points, 3):
         # The ends differ by a whole number, so that their gammas are one atom.
         if normal(q - x) == b.ONE and samples.support(b.And(x <= y, y <= q)):
@@ -88,6 +88,11 @@ def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
             if multiple is not None:
                 tries += 1
                 yield partial(_subtract, search, goal, known, multiple, (fact, values))
+    # Convexity is sharp between two integers, and Stirling's series is better beyond them.
+    for test in [logs[0].args[0].args[0] <= mark for mark in (1, 2, 3)] if len(logs) == 1 else ():
+        if {1, -1} <= search.samples(goal.hypotheses).signs(test.args[0] - test.args[1]):
+            yield partial(search.cases, goal, test, search.compare)
+            return
 
 
 def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:

@@ -10,6 +10,7 @@ from proofbook.kernel import Fact, Goal, Proof, Refusal
 from proofbook.kernel import factoring as F
 from proofbook.kernel.laws import Laws
 from proofbook.language.build import conjuncts
+from proofbook.language.sorts import SortError
 from proofbook.language.terms import Operand, Term, as_term, substitute
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.lemmas import values_for
@@ -49,7 +50,7 @@ class Search(Signs, ABC):
     def first(self, attempts: Iterable[Attempt]) -> Proof | None:
         """Try each in turn, keeping some work back for the others."""
         for attempt in attempts:
-            with suppress(Refusal, Disproved), self.part_of_budget():
+            with suppress(Refusal, SortError, Disproved), self.part_of_budget():
                 if proof := attempt():
                     return proof
         return None

@@ -14,9 +14,9 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
+from proofbook.search.inequalities.forms import LOG_LIKE
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import denial, functions_in, positive
-from proofbook.search.inequalities.solver import is_linear
 from proofbook.search.tactics import Forward
 
 MAX_LOG_WEIGHT = 24
@@ -105,32 +105,36 @@ def _weighted(search: Search, goal: Goal, sides: Sides) -> Term | None:
 
 def _is_tower(atom: Term) -> bool:
     """Whether an atom is simpler under a logarithm, as exp(x^2), x^p and gamma(x) are."""
-    return bool(atom.free) and (atom.op == "gamma" or (atom.op == "exp" and not is_linear(atom.args[0] > 0)))
+    if atom.op != "exp":
+        return atom.op == "gamma" and bool(atom.free)
+    return any(
+        x.free and (k > 1 or x.op != "var") for monomial in polynomial(atom.args[0]) for x, k in monomial
+    )
+
+
+def _splits_by(goal: Goal, counts: Callable[[Term], bool]) -> list[Sides]:
+    """The ways to put on one side the terms that have the same product of the atoms that count."""
+
+    def kind(monomial: P.Monomial) -> P.Monomial:
+        return tuple(factor for factor in monomial if counts(factor[0]))
+
+    kinds = dict.fromkeys(map(kind, P.ordered(polynomial(goal.conclusion.args[0]))))
+    chosen = sorted(kinds, key=lambda product: -sum(atom.size for atom, _ in product))[: len(kinds) - 1]
+    return [sides for product in chosen if (sides := _sides(goal, lambda m, ours=product: kind(m) == ours))]  # type: ignore[misc]
 
 
 def by_logarithms(search: Search, goal: Goal, eager: bool) -> Iterator[Attempt]:
-    """`eager` asks for the splits that are worth trying before any derivative, and its opposite for the rest."""
+    """`eager` asks for the splits that are worth trying before any derivative; else it gives the rest."""
     poly = polynomial(goal.conclusion.args[0])
-    atoms = P.atoms(poly)
-    kinds = {
-        tuple(pair for pair in monomial if pair[0].op in ("exp", "gamma") and pair[0].free)
-        for monomial in poly
-    }
-    promising = (
-        not any(atom.op in ("erfc", "log", "atan", "asin") and atom.free for atom in atoms) or len(poly) == 2
+    ops = {atom.op for atom in P.atoms(poly) if atom.free}
+    splits = _splits_by(goal, _is_tower)
+    promising = "gamma" in ops or (
+        len(splits) == 1 and (ops.isdisjoint(LOG_LIKE) or (len(poly) == 2 and "erfc" not in ops))
     )
-    splits: dict[Sides | None, bool] = {}
-    for atom in sorted(atoms, key=lambda atom: -atom.size):
-        if _is_tower(atom) or (atom.op == "exp" and atom.free and len(kinds) == 2):
-            sides = _sides(goal, lambda monomial, atom=atom: atom in dict(monomial))  # type: ignore[misc]
-            alone = sides is not None and not any(map(_is_tower, functions_in(sides[1])))
-            is_eager = promising and _is_tower(atom) and (len(kinds) == 2 or alone) or atom.op == "gamma"
-            splits.setdefault(sides, is_eager)
-            if len(kinds) == 2:
-                break
-    for sides, is_eager in list(splits.items())[:2]:
-        if sides is not None and is_eager == eager:
-            yield partial(_through, search, goal, sides, True)
+    if not splits and len(plain := _splits_by(goal, lambda atom: atom.op == "exp" and bool(atom.free))) == 1:
+        splits = plain
+    if promising == eager:
+        yield from (partial(_through, search, goal, sides, True) for sides in splits[:2])
 
 
 def _odd_roots(monomial: P.Monomial) -> tuple[Term, ...]:
