@@ -38,7 +38,7 @@ def _context(about: Item | Exercise, step: Step | None = None) -> list[list[Span
 
 def _where(about: Item | Exercise, shared: Mapping[str, Shared]) -> list[list[Span]]:
     short, long, linked = sorted_out(about["definitions"], shared)
-    lines = [line for line in (commas(map(math, short)), *[[math(formula)] for formula in long]) if line]
+    lines = [commas(map(math, formulas)) for formulas in [short, *[[each] for each in long]] if formulas]
     names: list[Span] = ["The text’s notation defines ", *commas(math(each.name) for each in linked)]
     said: list[list[Span]] = [["and " if place else "where ", *line] for place, line in enumerate(lines)]
     return [*said, names] if linked else said
