@@ -15,9 +15,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["proofbook"]):
+    from proofbook.documents.latex_claim import parse_latex_claim
     from proofbook.kernel import FACTS, Evidence, Point, Proof, Refusal, judge
     from proofbook.language.claim_file import read_entries
     from proofbook.language.encoding import DamagedData
+    from proofbook.language.latex import to_latex
     from proofbook.language.parser import ParseError, parse_claim, parse_relation
     from proofbook.language.terms import num
     from proofbook.language.text import to_text
@@ -44,6 +46,16 @@ def claim_seeds():
     yield from LINES[::10]
     yield from (json.loads(line)["claim"].encode() for line in LINES)
     yield "2|α₁|² ≤ √(n!) − 1e-9 and 0 < log(x, 2) ≠ π".encode()
+
+
+def read_latex(data):
+    with suppress(ParseError):
+        assert parse_latex_claim(data.decode(errors="replace")).formula is not None
+
+
+def latex_seeds():
+    yield from (to_latex(parse_claim(json.loads(line)["claim"]).statement).encode() for line in LINES)
+    yield rb"\mathbb{E}[\hat{x}_i'] \le \operatorname{tr}(A^\top B^{-1}) + p(x \mid y) \cdot \|v\|^2"
 
 
 def read_proofs(data):
@@ -115,6 +127,7 @@ def report_seeds():
 
 TARGETS = {
     "claims": (read_claims, claim_seeds),
+    "latex": (read_latex, latex_seeds),
     "proofs": (read_proofs, proof_seeds),
     "reports": (read_reports, report_seeds),
 }

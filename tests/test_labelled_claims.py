@@ -12,7 +12,7 @@ from proofbook.settings import Settings
 
 FILES = [Path(__file__).parent / "data" / name for name in ("sources.jsonl", "field.jsonl")]
 SLICE = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()][::7]
-FLOORS = {"proved": 1, "refuted": 1, "conditional": 1, "vacuous": 1}
+FLOORS = {"proved": 21, "refuted": 15, "conditional": 2, "vacuous": 1}
 
 
 def verdict(row):
