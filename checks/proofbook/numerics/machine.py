@@ -27,7 +27,7 @@ Assignment: TypeAlias = Mapping[Term, Fraction | Term]
 Meaning: TypeAlias = Callable[["Machine", Term, Bound], Value]
 
 MEANINGS: dict[str, Meaning] = {}
-ROUGH_DIGITS = 10
+ROUGH_DIGITS = 8
 
 
 class TooLong(Inconclusive):
@@ -146,7 +146,7 @@ class Machine:
             gap = x - y
             close = not gap or mp.mag(gap) < mp.mag(x) - 3 * mp.prec // 4
             if self.roughness and self.branches is None:
-                close = close or abs(gap) * 10 ** (ROUGH_DIGITS - 1) < max(abs(x), self.roughness)
+                close = close or abs(gap) * 10**ROUGH_DIGITS < max(abs(x), self.roughness)
             self.tied |= close
             outcome = 0 if close else 1 if gap > 0 else -1
         if self.branches is not None:

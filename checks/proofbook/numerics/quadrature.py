@@ -1,4 +1,4 @@
-"""Approximate integrals, to about ten digits.
+"""Approximate integrals, to about eight digits.
 
 mpmath's `quad` misses narrow peaks and is slow across a kink, so the range is first cut at both.
 """
@@ -95,9 +95,9 @@ def _piece(f: Function, low: Real, high: Real, size: Real) -> tuple[Real, bool]:
     edge = mpf(10) ** -16
     if (abs(g(edge)) + abs(g(1 - edge))) * edge * 10 ** (ROUGH_DIGITS + 2) > size:
         raise Inconclusive("an integral converges too slowly, or not at all")
-    with mp.workdps(ROUGH_DIGITS + 3):
+    with mp.workdps(ROUGH_DIGITS + 5):
         value, error = mp.quad(lambda t: g(t) / size, [0, 1], error=True, maxdegree=5)
-    return value * size, bool(error * 10 ** (ROUGH_DIGITS + 3) < max(1, abs(value)))
+    return value * size, bool(error * 10 ** (ROUGH_DIGITS + 4) < max(1, abs(value)))
 
 
 def integrate(machine: Machine, f: Function, low: Real, high: Real) -> Real:

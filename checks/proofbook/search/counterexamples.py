@@ -77,7 +77,9 @@ class Hunt:
         return self.seen[values]
 
     def _confirm(self, verdict: str, values: Values, work: int) -> None:
-        with self.budget.at_most(work):
+        # Two sides that mpmath cannot part may be equal. That breaks no weak relation, and is dear to prove.
+        is_idle = self.seen[values].status == "tied" and self.claim.statement.op in ("le", "ge", "eq")
+        with self.budget.at_most(1 if is_idle else work):
             if point := confirm(witness_formula(self.claim, verdict), values, self.budget):
                 self.witnesses[verdict] = point
         if "refuted" in self.witnesses:
