@@ -15,7 +15,7 @@ from proofbook.kernel import Refusal, check
 from proofbook.kernel.verdicts import main_goal
 from proofbook.language.build import Not
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.sorts import SortError
+from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.verify import examine, shown
 from proofbook.runner.loading import bundled_workbooks, load_workbooks
 from proofbook.search import auto
@@ -24,7 +24,7 @@ from proofbook.settings import Settings
 from proofbook.workbook.book import BOOKS, item_with_key
 from proofbook.workbook.checking import check_item
 
-DIGITS, MUTANTS, PROOF_WORK = 30, 6, 60
+DIGITS, MUTANTS, POINTS, STEPS_A_POINT, PROOF_WORK = 30, 8, 4, 20_000, 40
 
 
 def item_keys():
@@ -34,9 +34,10 @@ def item_keys():
 
 
 def _mutants(statement, random):
+    """Random small changes, and last the negation."""
     plain = unfold(statement)
     drawn = (mutant(plain, random) for _ in range(3 * MUTANTS))
-    return list(dict.fromkeys(term for term in drawn if term is not None))[:MUTANTS]
+    return [*list(dict.fromkeys(term for term in drawn if term is not None))[:MUTANTS], Not(plain)]
 
 
 def _has_proof(claim):
@@ -46,28 +47,35 @@ def _has_proof(claim):
     return False
 
 
+def _false_mutant(name, claim, places):
+    """The first mutant that is false at a point where the step holds, and whether that is certain."""
+    evaluator = Evaluator(DIGITS)
+    evaluator.steps_each = STEPS_A_POINT
+    for statement in _mutants(claim.statement, Random(name)):
+        for place in places:
+            evaluator.sorts, evaluator.small_spaces = dict(place.example[1]), place.small
+            outcome = evaluator.outcome(statement, dict(place.example[0]))
+            if outcome.status in ("fails", "undefined"):
+                return statement, outcome.certain and not place.by_trial
+    return None, False
+
+
 def check_step(name, claim, starts, tally):
     tally.counts["steps"] += 1
-    tested = False
-    for statement in _mutants(claim.statement, Random(name)):
-        changed = Claim(statement, claim.givens)
-        found = examine(changed, DIGITS, starts)
-        tested |= bool(found.held)
-        tally.counts["mutants"] += 1
-        if found.breaks or found.suspects or found.undefined:
-            tally.counts["steps that a mutant breaks"] += 1
-            if (found.breaks or found.undefined) and _has_proof(changed):
-                at = shown((found.breaks + found.undefined)[0])
-                tally.faults.append(f"{name}: the mutant {statement} has a proof, yet fails at {at}")
-            return
-    # With no false mutant in sight, it matters that the step's hypotheses do not prove everything.
-    with suppress(SortError):
-        absurd = Claim(Not(claim.statement), claim.givens)
-        if _has_proof(absurd):
-            tally.counts["steps under contradictory hypotheses"] += 1
-            tally.remarks.append(f"{name}: its hypotheses contradict each other")
-            return
-    tally.remarks.append(f"{name}: {'no mutant breaks' if tested else 'no test point for'} {claim.statement}")
+    found = examine(claim, DIGITS, starts)
+    if found.breaks:
+        tally.faults.append(f"{name}: {claim.statement} is proved, yet fails at {shown(found.breaks[0])}")
+    statement, is_certain = _false_mutant(name, claim, found.places[:POINTS])
+    if statement is not None:
+        is_negation = statement == Not(unfold(claim.statement))
+        tally.counts["steps that only negation breaks" if is_negation else "steps that a mutant breaks"] += 1
+        if is_certain and _has_proof(Claim(statement, claim.givens)):
+            tally.faults.append(f"{name}: the false mutant {statement} has a proof")
+    elif _has_proof(Claim(Not(claim.statement), claim.givens)):
+        tally.counts["steps under contradictory hypotheses"] += 1
+        tally.remarks.append(f"{name}: the hypotheses of {claim.statement} contradict each other")
+    else:
+        tally.counts["steps with no test point, whose negation has no proof"] += 1
 
 
 def _run(item):
@@ -78,7 +86,7 @@ def _run(item):
         met.extend([(claim, starts)] if is_proved else [])
         return {"points": 0, "digits": digits}
 
-    with patch("proofbook.workbook.checking.second_check", record):
+    with patch.multiple("proofbook.workbook.checking", second_check=record, tests_on_laws=lambda *_: []):
         return check_item(item, Settings()), met
 
 

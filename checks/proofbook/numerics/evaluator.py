@@ -110,7 +110,11 @@ class Evaluator:
     def outcome(self, statement: Term, point: Assignment) -> Outcome:
         """A failure counts only if it stays the same at a higher precision."""
         result, machine = self._attempt(statement, point, 1)
-        if result.rough or (result.status in ("holds", "unknown") and not machine.cancelled):
+        if (
+            result.rough
+            or result.by_trial
+            or (result.status in ("holds", "unknown") and not machine.cancelled)
+        ):
             return result
         for factor in (4, 16):
             earlier, (result, machine) = result, self._attempt(statement, point, factor)

@@ -64,6 +64,7 @@ class Sampler:
         self.unknowns, self.conditions, self.oracle, self.random = unknowns, conditions, oracle, random
         self.about, self.sorts = about, sorts or {}
         self.largest_exponent = 30
+        self.steps = 0  # what its own work would cost the evaluator
         self.small_spaces: Collection[Sort] = ()
         self.obstacle: Term | None = None  # the condition that last stopped a draw
         self._answers: dict[tuple[object, ...], bool] = {}
@@ -140,6 +141,7 @@ class Sampler:
     def place(self, x: Term, value: Fraction | Term, point: Point) -> bool:
         if _is_misfit(x, value):
             return False
+        self.steps += 4
         point[x] = value
         if all(self.accepts(c, point) for c in self._mentions[x] if c.free <= point.keys()):
             return True
@@ -160,12 +162,16 @@ class Sampler:
             return Fraction(self.random.choice((math.floor, math.ceil))(value))
         return value if term is None else closed(term, point, self.sorts)
 
+    def _counted(self, value: Term) -> Term:
+        self.steps += value.size
+        return value
+
     def _choose(self, x: Term, style: str, point: Point) -> bool:
         if not s.is_number(x.sort):
             catalogue, sort = Catalogue(self.random), with_small_spaces(x.sort, self.sorts, self.small_spaces)
             # Some hypotheses hold only of two values that agree.
             twins = [as_term(value) for y, value in point.items() if y.sort == x.sort]
-            drawn = (catalogue.draw(sort) for _ in range(_TRIES))
+            drawn = (self._counted(catalogue.draw(sort)) for _ in range(_TRIES))
             return any(self.place(x, value, point) for value in chain(drawn, twins))
         marks = self.edges_of(x, point)
         for attempt in range(_TRIES):

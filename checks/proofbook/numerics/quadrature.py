@@ -16,6 +16,7 @@ from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
 
 Function = Callable[[Real], Real]
 
+_STEPS_A_NODE = 8
 _MAX_CUTS = 24
 _MAX_HALVINGS = 12
 # An odd offset keeps the grid off the round numbers at which poles and kinks usually lie.
@@ -100,11 +101,16 @@ def _piece(f: Function, low: Real, high: Real, size: Real) -> tuple[Real, bool]:
     return value * size, bool(error * 10 ** (ROUGH_DIGITS + 4) < max(1, abs(value)))
 
 
-def integrate(machine: Machine, f: Function, low: Real, high: Real) -> Real:
+def integrate(machine: Machine, integrand: Function, low: Real, high: Real) -> Real:
     low, high = to_float(low), to_float(high)
     if low >= high:
-        return -integrate(machine, f, high, low) if low > high else 0
+        return -integrate(machine, integrand, high, low) if low > high else 0
     outer = machine.branches
+
+    def f(x: Real) -> Real:
+        machine.spend(_STEPS_A_NODE)
+        return integrand(x)
+
     try:
         cuts, size = _cuts(machine, f, low, high)
         machine.branches = []

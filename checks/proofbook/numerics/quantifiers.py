@@ -112,8 +112,6 @@ def _quantifier(machine: Machine, term: Term, bound: Bound) -> bool:
     test = machine.value if universal else machine.satisfies
     if not every((partial(test, body, (x, *bound)) for x in values), universal):
         return not universal
-    if not (complete or universal):
-        raise Inconclusive("no trial value bears out an existence claim")
     machine.by_trial |= not complete
     return universal
 

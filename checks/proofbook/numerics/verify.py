@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -11,23 +11,17 @@ from random import Random
 from mpmath import mp
 
 from proofbook.language import sorts as s
-from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim
-from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, as_term, call, variables
-from proofbook.numerics.catalogue import choose_sorts, open_sorts
+from proofbook.language.terms import Term
 from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import ROUGH_DIGITS
-from proofbook.numerics.points import STYLES, Point, Sampler
+from proofbook.numerics.points import Point
+from proofbook.numerics.sources import Example, Model, Source, models, needs_quadrature, within
 from proofbook.results import NumericCheck
-
-Values = tuple[tuple[Term, Term], ...]
-Sorts = tuple[tuple[Sort, Sort], ...]
-Example = tuple[Values, Sorts]
 
 POINTS = 16
 # What a check may spend once it has a few points, and before it has any. A step is about 5 microseconds.
-_STEPS, _STEPS_FOR_FEW, _STEPS_FOR_ONE = 2_000, 12_000, 120_000
+_STEPS, _STEPS_FOR_FEW, _STEPS_FOR_ONE = 1_200, 2_500, 8_000
 _FEW = 3
 
 
@@ -40,6 +34,7 @@ class Examination:
     breaks: list[Example] = field(default_factory=list)
     suspects: list[Example] = field(default_factory=list)
     undefined: list[Example] = field(default_factory=list)
+    places: list[Model] = field(default_factory=list)  # where it held
     unknown: int = 0
     by_trial: bool = False
     trouble: str = ""
@@ -52,7 +47,7 @@ class Examination:
             check["margin"] = mp.nstr(max(gaps) if statement.op == "eq" else min(gaps), 3)
         notes = [
             f"it fails at {shown(self.breaks[0])}" if self.breaks else "",
-            f"no test point: {self.trouble}" if not (self.held or self.breaks) else "",
+            f"no test point: {self.trouble or 'none was found'}" if not (self.held or self.breaks) else "",
             "an integral, a limit or a slow series is approximated" if rough else "",
             "a quantifier or a supremum runs over trial values" if self.by_trial and self.held else "",
         ]
@@ -65,72 +60,75 @@ def shown(example: Example) -> str:
     return ", ".join(f"{x.name} = {value}" for x, value in example[0]) or "its only point"
 
 
-def _parts(statement: Term) -> Iterator[Term]:
-    """The conjuncts, also those inside an abbreviation, so that the sampler sees each equation."""
-    for part in conjuncts(statement):
-        yield from _parts(call(*part.args)) if part.op == "named" else [part]
-
-
-class Source:
-    """Points that start from one example, or from nothing but a choice of spaces and dimensions."""
-
-    def __init__(self, claim: Claim, example: Example, evaluator: Evaluator, random: Random) -> None:
-        unknowns = claim.variables
-        self.fixed: Point = {
-            x: value.data if value.op == "num" else value for x, value in example[0] if x in unknowns
-        }
-        extra = variables(*[value for value in self.fixed.values() if isinstance(value, Term)])
-        self.sorts = choose_sorts(open_sorts((claim.statement, *claim.givens)), dict(example[1]), random)
-        givens = [part for given in claim.givens for part in _parts(given)]
-        unknowns += [x for x in extra if x not in unknowns]
-        self.sampler = Sampler(unknowns, givens, evaluator, random, claim.statement, self.sorts)
-        self.sampler.small_spaces = [x for x in self.sorts if x.kind == "space" and x not in dict(example[1])]
-        self.styles = cycle(STYLES)
-        self.evaluator, self.draws = evaluator, 0
-
-    def _use(self) -> None:
-        self.evaluator.sorts, self.evaluator.small_spaces = self.sorts, self.sampler.small_spaces
-
-    def complete(self) -> Point | None:
-        """The example, with simple values for the variables that it leaves open."""
-        self._use()
-        return self.sampler.draw("simple", self.fixed)
-
-    def draw(self) -> Point | None:
-        """The example as it is; then with all its numbers drawn afresh, and with some of them, in turn."""
-        self._use()
-        self.draws += 1
-        share = 1 if self.draws == 1 else 0 if self.draws % 2 == 0 else 0.7
-        chance = self.sampler.random.random
-        kept = {x: v for x, v in self.fixed.items() if not s.is_number(x.sort) or chance() < share}
-        return self.sampler.draw(next(self.styles), kept)
-
-
-def _sources(
-    claim: Claim, examples: Sequence[Example], evaluator: Evaluator, random: Random
-) -> Iterator[Source]:
-    is_scalar = all(s.is_number(x.sort) for x in claim.variables)
-    own = 1 if is_scalar else 2
-    starts = [*examples, *[((), ())] * (0 if is_scalar and examples else own)]
-    return cycle(Source(claim, example, evaluator, random) for example in starts)
-
-
-def _record(examination: Examination, outcome: Outcome, example: Example, by_trial: bool) -> None:
+def _record(examination: Examination, outcome: Outcome, place: Model) -> None:
     if outcome.status == "holds":
         examination.held.append(outcome)
-    elif outcome.status == "fails":
-        (examination.breaks if outcome.certain and not by_trial else examination.suspects).append(example)
+        examination.places.append(place)
+    elif outcome.status in ("fails", "undefined") and (place.by_trial or not outcome.certain):
+        examination.suspects.append(place.example)
         examination.trouble = "trial values do not settle it"
+    elif outcome.status == "fails":
+        examination.breaks.append(place.example)
     elif outcome.status == "undefined":
-        examination.undefined.append(example)
+        examination.undefined.append(place.example)
         examination.trouble = "it is undefined at each point that was tried"
     else:
         examination.unknown += 1
         examination.trouble = outcome.why
 
 
-def _as_example(point: Point, sorts: Mapping[Sort, Sort], unknowns: Iterable[Term]) -> Example:
-    return tuple((x, as_term(point[x])) for x in unknowns), tuple(sorts.items())
+class _Examiner:
+    def __init__(self, claim: Claim, digits: int, effort: int, seed: int, total: bool) -> None:
+        self.claim, self.effort, self.random = claim, effort, Random(seed)
+        self.evaluator, self.examination = Evaluator(digits, total=total), Examination(digits)
+        self.seen: set[Example] = set()
+
+    def visit(self, source: Source, point: Point | None, by_trial: bool = False) -> None:
+        evaluator, examination = self.evaluator, self.examination
+        if point is None:
+            if not examination.trouble and source.sampler.obstacle is not None:
+                examination.trouble = f"none was found with {source.sampler.obstacle}"
+        elif (example := source.as_example(point)) not in self.seen:
+            self.seen.add(example)
+            outcome = evaluator.outcome(self.claim.statement, point)
+            by_trial |= evaluator.by_trial
+            if outcome.status not in ("fails", "undefined") or by_trial or self._givens_stand(point):
+                _record(examination, outcome, Model(example, source.small, by_trial))
+                examination.by_trial |= by_trial and outcome.status == "holds"
+
+    def _givens_stand(self, point: Point) -> bool:
+        """Whether a point still meets the givens at a precision that shows a near miss for what it is."""
+        closer = copy(self.evaluator)
+        closer.digits *= 4
+        return all(closer.accepts(given, point) for given in self.claim.givens)
+
+    def is_done(self, steps_for_one: int) -> bool:
+        found = self.examination
+        count = len(found.held) + len(found.breaks)
+        allowed = self.effort * (steps_for_one if not count else _STEPS_FOR_FEW if count < _FEW else _STEPS)
+        self.evaluator.steps_each = allowed
+        return count >= POINTS * self.effort or self.evaluator.steps_used > allowed
+
+    def run(self, examples: Sequence[Example]) -> None:
+        claim, evaluator = self.claim, self.evaluator
+        values = [value for example in examples for _, value in example[0]]
+        most = _STEPS_FOR_ONE * (8 if needs_quadrature(claim.statement, *claim.givens, *values) else 1)
+        is_scalar = all(s.is_number(x.sort) for x in claim.variables)
+        is_shared = not is_scalar and not evaluator.total
+        for model in models(claim.givens, tuple(examples), evaluator.digits) if is_shared else ():
+            if not self.is_done(most):
+                evaluator.by_trial = False
+                start = within(model.example, claim)
+                source = Source(Claim(claim.statement), start, evaluator, self.random, model.small)
+                self.visit(source, source.complete(), model.by_trial)
+        starts = [*[within(example, claim) for example in examples], *[((), ())] * (1 if is_scalar else 3)]
+        sources = cycle(Source(claim, start, evaluator, self.random) for start in starts)
+        for _ in range(6 * POINTS * self.effort if claim.variables else 1):
+            # If `models` found no point with its larger allowance, there is little hope here.
+            if self.is_done(_STEPS_FOR_FEW if is_shared else most):
+                break
+            source = next(sources)
+            self.visit(source, source.draw())
 
 
 def examine(
@@ -142,30 +140,6 @@ def examine(
     total: bool = False,
 ) -> Examination:
     """`effort` multiplies the points and the work. With `total`, it is read in the kernel's total logic."""
-    evaluator, examination = Evaluator(digits, total=total), Examination(digits)
-    unknowns, seen = claim.variables, set()
-    sources = _sources(claim, examples, evaluator, Random(seed))
-    for attempt in range(6 * POINTS * effort if unknowns or examples else 1):
-        count = len(examination.held)
-        allowed = _STEPS_FOR_ONE if not count else _STEPS_FOR_FEW if count < _FEW else _STEPS
-        if attempt >= len(examples) and (count >= POINTS * effort or evaluator.steps_used > allowed * effort):
-            break
-        evaluator.steps_each = _STEPS_FOR_ONE if attempt < len(examples) or not count else allowed * effort
-        source = next(sources)
-        point = source.draw()
-        if point is None:
-            examination.trouble = examination.trouble or f"none was found with {source.sampler.obstacle}"
-        elif (example := _as_example(point, source.sorts, unknowns)) not in seen:
-            seen.add(example)
-            outcome = evaluator.outcome(claim.statement, point)
-            if outcome.status == "holds" or _givens_stand(claim, point, evaluator):
-                _record(examination, outcome, example, evaluator.by_trial)
-    examination.by_trial = evaluator.by_trial
-    return examination
-
-
-def _givens_stand(claim: Claim, point: Point, evaluator: Evaluator) -> bool:
-    """Whether a point still meets the givens at a precision that shows a near miss for what it is."""
-    closer = copy(evaluator)
-    closer.digits *= 4
-    return all(closer.accepts(given, point) for given in claim.givens)
+    examiner = _Examiner(claim, digits, effort, seed, total)
+    examiner.run(examples)
+    return examiner.examination

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from proofbook.kernel.verdicts import witness_formula
 from proofbook.language.meaning import Claim
-from proofbook.numerics.verify import Example, examine, shown
+from proofbook.numerics.sources import Example
+from proofbook.numerics.verify import examine, shown
 from proofbook.results import NumericCheck
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.examples import CONFIRMATION_WORK, confirm
@@ -30,4 +31,7 @@ def second_check(
                     raise SoundnessError(
                         f"{claim.statement} has a proof, yet fails at {shown((values, sorts))}"
                     )
-    return examination.summary(claim.statement)
+    check = examination.summary(claim.statement)
+    if not is_proved and examination.held and examination.suspects and not examination.breaks:
+        check["note"] = f"it fails at {shown(examination.suspects[0])}, as far as trial values can tell"
+    return check

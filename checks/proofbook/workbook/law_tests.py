@@ -19,7 +19,7 @@ from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.reals import Real, is_exact
 from proofbook.numerics.simulation import CONFIDENCE, estimate, outermost_means
-from proofbook.numerics.verify import Example, Source
+from proofbook.numerics.sources import Example, Source, within
 from proofbook.results import LawTest
 from proofbook.search.examples import values_of
 from proofbook.search.simplest import tidied
@@ -53,7 +53,7 @@ class _Tester:
 
     def _source(self, example: Example) -> Source:
         self.evaluator.by_trial = False
-        return Source(self.claim, example, self.evaluator, self.random)
+        return Source(self.claim, within(example, self.claim), self.evaluator, self.random)
 
     def at(self, example: Example) -> LawTest:
         """The author's values, with simple ones for the rest."""
