@@ -125,4 +125,4 @@ def test_the_docs_list_the_trusted_code_and_its_size():
         assert abs(int(row[2].replace(",", "")) - lines) <= lines / 10, f"{name} has {lines} lines"
         listed = re.findall("`(.*?)`", row[1])
         for path in [MODULES[module].relative_to(ROOT / "proofbook") for module in modules]:
-            assert path.as_posix() in listed or f"{path.parent.as_posix()}/" in listed, path
+            assert any(map(path.is_relative_to, listed)), path
