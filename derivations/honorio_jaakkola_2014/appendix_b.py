@@ -174,8 +174,10 @@ def eq_37_sharp(proof: Script) -> None:
     with proof.fix(s):
         proof.have(Eq(exp(t * (s**2 - mu_v)), exp(-t * mu_v) * exp(t * s**2)))
         proof.have(exp(t * (s**2 - mu_v)) <= above)
+    proof.have(defined(E(above, data)))
+    proof.have(defined(generating_function), by=dominated_by(above, s))
     proof.start(generating_function)
-    proof.le(E(above, data), by=dominated_by(above, s))
+    proof.le(E(above, data))
     proof.eq(exp(-t * mu_v) * (1 + t * mu_v + share**2 * (E(largest, data) - 1)))
     proof.le(exp(-t * mu_v) * (1 + t * mu_v + share**2 * (sqrt(2) - 1)))
     proof.le(exp(share**2 * (sqrt(2) - 1)), by=tangent(x=t * mu_v, alpha=share**2 * (sqrt(2) - 1)))

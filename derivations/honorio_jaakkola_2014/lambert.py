@@ -6,13 +6,11 @@ from proofbook import (
     Exists,
     Instance,
     LambertW,
-    Laws,
     Ne,
     P,
     Rational,
     Script,
     Var,
-    Vectors,
     abbreviate,
     define,
     e,
@@ -33,7 +31,7 @@ from .minimax import UNLABELLED
 from .notation import DATA, F, Sigma, Z, book, has_moments, is_sub_gaussian, mu, risk, w
 from .preliminaries import a, coin, coin_is_sub_gaussian
 from .sub_gaussian import bounded_is_sub_gaussian
-from .three_points import beta, eps, s, three_point_law, three_points
+from .three_points import Z_1, beta, eps, s, three_point_law, three_points, w_1
 
 t = symbols("t")
 RANGE = [eps > 0, eps < sqrt(2 / e)]
@@ -109,7 +107,6 @@ lower_is_small = book.claim(
 )
 
 attains = has_moments(Z, mu, Sigma) & is_sub_gaussian(Z) & Eq(risk, exp(-F / 2))
-Z_1, w_1 = symbols("Z", Laws(Vectors(1))), symbols("w", Vectors(1))
 FAR = {"mu": vector(2), "Sigma": matrix([1])}
 
 

@@ -22,6 +22,7 @@ from proofbook import (
     defined,
     e,
     exp,
+    fact,
     finite,
     function,
     log,
@@ -45,22 +46,18 @@ def meets_definition_3(law: Any) -> Any:
     return E(exp(t * (s - E(s, (s, law)))), (s, law)) <= exp(t**2 * Var(s, (s, law)) / 2)
 
 
-@book.claim(
+gaussian = (s, normal(m, v))
+gaussian_is_sub_gaussian = book.claim(
     "gaussian-is-sub-gaussian",
-    meets_definition_3(normal(m, v)),
+    Eq(E(s, gaussian), m)
+    & Eq(E((s - m) ** 2, gaussian), v)
+    & Eq(E(exp(t * (s - m)), gaussian), exp(t**2 * v / 2)),
     given=[v > 0],
     title="Every Gaussian variable meets Definition 3",
     at="section 1",
     readings=[SCALAR],
+    intuition="It does so with equality: the right side of eq. (11) is the Gaussian generating function.",
 )
-def gaussian_is_sub_gaussian(proof: Script) -> None:
-    """It does so with equality."""
-    draw = (s, normal(m, v))
-    proof.have(Eq(E(s, draw), m))
-    proof.have(Eq(Var(s, draw), v), by=rewrite(E(s, draw), m))
-    proof.have(Eq(E(exp(t * (s - m)), draw), exp(t**2 * v / 2)))
-    proof.conclude([rewrite(Var(s, draw), v), rewrite(E(s, draw), m)])
-
 
 bounded_is_sub_gaussian = book.claim(
     "bounded-is-sub-gaussian",
@@ -95,8 +92,9 @@ def log_is_concave(proof: Script) -> None:
     """Both ends lie under the tangent at the point between them."""
     between_them = share * x + (1 - share) * y
     proof.have((x < between_them) & (between_them < y))
-    proof.have(between_them * (log(x) - log(between_them)) < x - between_them)
-    proof.have(between_them * (log(y) - log(between_them)) < y - between_them)
+    for end in (x, y):
+        tangent = fact("log-tangent")(x=end, y=between_them)
+        proof.have(between_them * (log(end) - log(between_them)) < end - between_them, by=tangent)
     proof.conclude(abbreviate(log(x), log(y), log(between_them)))
 
 

@@ -121,12 +121,13 @@ def centred_risk(proof: Script) -> None:
         proof.have(Eq(E((w @ z) ** 2, (z, Z)), 0))
 
 
-@book.lemma("theorem-2-at-mean-zero", ~Exists((Z, w), attains), given=[Eq(mu, zero(Vectors("n")))])
-def theorem_2_at_mean_zero(proof: Script) -> None:
-    """The bound is then 1 for every w."""
-    with proof.fix(Z, w, given=[attains]):
-        proof.have(Eq(w @ mu, 0), by=rewrite(mu, zero(Vectors("n"))))
-        proof.have(false, by=centred_risk)
+Z_1, w_1 = symbols("Z", Laws(Vectors(1))), symbols("w", Vectors(1))
+
+
+@Instance({mu: vector(0), Sigma: matrix([1])})
+def mean_zero(proof: Script) -> None:
+    with proof.fix(Z_1, w_1, given=[attains.subs({Z: Z_1, w: w_1, mu: vector(0), Sigma: matrix([1])})]):
+        proof.have(false, "the bound is 1", by=centred_risk(Z=Z_1, w=w_1, mu=vector(0), Sigma=matrix([1])))
 
 
 theorem_2 = book.theorem(
@@ -138,9 +139,7 @@ theorem_2 = book.theorem(
     readings=[UNLABELLED],
     intuition="If the mean is 0 the bound is 1, and a centred margin that varies cannot be a mistake every "
     "time. That is the only exception.",
-    counterexample=Instance(
-        {mu: vector(0), Sigma: matrix([1])}, by=theorem_2_at_mean_zero(mu=vector(0), Sigma=matrix([1]))
-    ),
+    counterexample=mean_zero,
 )
 
 

@@ -11,6 +11,7 @@ from proofbook.kernel import FACTS, Evidence, Point, Refusal, judge
 from proofbook.kernel.verdicts import main_goal, witness_formula
 from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
 from proofbook.search.budget import Budget
 from proofbook.search.crosscheck import second_check
@@ -76,6 +77,7 @@ class _Check:
         }
         self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
         self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
+        self.unmet: list[tuple[set[Term], results.NumericCheck]] = []
         self.shown = [item.claim.statement, *item.claim.givens]
 
     def budget(self) -> Budget:
@@ -211,7 +213,11 @@ class _Check:
             if at_witness
             else [concrete_assignment(self.item.claim, given).parameters for given in self.instances]
         )
-        entry["numeric"] = second_check(claim, self.settings.digits, starts, is_proved)
+        # In a proof by contradiction no point meets the givens, and one search for one is enough.
+        known = next((check for givens, check in self.unmet if givens <= set(claim.givens)), None)
+        check = entry["numeric"] = known or second_check(claim, self.settings.digits, starts, is_proved)
+        if "none was found" in check.get("note", ""):
+            self.unmet.append((set(claim.givens), check))
 
     def _decide(self, name: str, claim: Claim, entry: Fields) -> None:
         decision = decide(claim, self.settings, CLOCK_MARGIN)
