@@ -164,7 +164,7 @@ def eq_37_sharp(proof: Script) -> None:
     largest = exp(end * s**2)
     proof.have(
         E(largest, data) <= sqrt(2),
-        by=square_generating_function(m=mu_s, v=sigma**2, tau=end),
+        by=square_generating_function(f=Lambda(s, s), D=D, m=mu_s, v=sigma**2, tau=end),
     )
     with proof.fix(s):
         proof.show(s**2 <= 4 * sigma**2 * largest)

@@ -80,7 +80,10 @@ def power_series(proof: Script) -> None:
     """The generating function is finite throughout the range of t, whatever the mean."""
     end = 1 / (4 * sigma**2)
     largest = exp(end * s**2)
-    proof.have(defined(E(largest, data)), by=square_generating_function(m=mu_s, v=sigma**2, tau=end))
+    proof.have(
+        defined(E(largest, data)),
+        by=square_generating_function(f=Lambda(s, s), D=D, m=mu_s, v=sigma**2, tau=end),
+    )
     proof.have(defined(mu_v), by=dominated_by(4 * sigma**2 * largest, s))
     for rate in (t, -t):
         with proof.fix(s):

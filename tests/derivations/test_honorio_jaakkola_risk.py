@@ -1,4 +1,5 @@
-"""The bounds on the risk and the appendices: planted slips are refuted, and the quoted figures are computed."""
+"""The bounds on the risk and the appendices: planted slips are refuted, and the quoted figures are
+computed."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -6,7 +7,7 @@ from importlib import import_module
 import pytest
 from mpmath import mp, mpf
 
-from proofbook import Eq, Instance, Rational, exp, finite, matrix, normal, sqrt, vector
+from proofbook import Eq, Instance, Rational, defined, exp, finite, matrix, normal, vector
 from proofbook.language.meaning import Claim
 from proofbook.runner.loading import bundled_folder, load_workbook
 from proofbook.settings import Settings
@@ -72,18 +73,9 @@ def test_a_dropped_hypothesis_is_refuted(id, hypothesis, counterexample):
     assert verdict(id, counterexample, without=hypothesis) == "refuted"
 
 
-@pytest.mark.parametrize(
-    ("id", "hypothesis"),
-    [("theorem-5-lambert-identity-lower", lambert.RANGE[1]), ("appendix-b-series", squares.small)],
-)
-def test_without_its_range_an_identity_is_not_proved(id, hypothesis):
-    assert verdict(id, None, without=hypothesis) in ("conditional", "open")
-
-
-@pytest.fixture(scope="module")
-def audited(bundled):
-    (book,) = [book for book in bundled.results["workbooks"] if book["id"] == BOOK.id]
-    return {item["id"]: item for item in book["items"]}
+def test_outside_its_range_each_identity_has_no_value():
+    assert verdict("theorem-5-lambert-identity", {eps: 2}, defined(q), lambert.RANGE[1]) == "refuted"
+    assert verdict("appendix-b-series", {t: 1, sigma: 1}, defined(total), squares.small) == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -99,13 +91,15 @@ def audited(bundled):
         ("eq-37", "2.9938901350377120419", "2.7182818284590452354"),
     ],
 )
-def test_the_audit_computes_both_sides_at_the_witness(audited, id, left, right):
-    assert audited[id]["verdict"] == "refuted"
+def test_the_audit_computes_both_sides_at_the_witness(id, left, right):
+    run = check_item(replace(BOOK[id], printed_writer=None), Settings())
+    assert run.rulings[STATEMENT].judgement.verdict == "refuted"
     with mp.workdps(30):
-        for side, quoted in zip(audited[id]["sides"], (left, right), strict=True):
+        for side, quoted in zip(run.record["values"].values(), (left, right), strict=True):
             assert abs(mpf(side) - mpf(quoted)) < 1e-18
 
 
-def test_every_repair_stands(bundled, audited):
+def test_every_repair_stands(bundled):
     (book,) = [book for book in bundled.results["workbooks"] if book["id"] == BOOK.id]
-    assert {audited[finding["repair"]]["verdict"] for finding in book["findings"]} <= {"proved", "cited"}
+    verdicts = {item["id"]: item["verdict"] for item in book["items"]}
+    assert {verdicts[finding["repair"]] for finding in book["findings"]} <= {"proved", "cited"}

@@ -21,6 +21,7 @@ from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
+from proofbook.search.gaussians import with_gaussian_means
 from proofbook.search.simplest import tidied
 from proofbook.search.summaries import formula
 
@@ -48,13 +49,18 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
     evaluator, point = Evaluator(50, dict(sorts)), dict(values)
     evaluator.longest_sum, evaluator.steps_each = 50_000, 600_000
     for relation in comparisons(claim.statement):
-        outcome = evaluator.outcome(relation, point)
+        computed = relation
+        if any(value.op == "normal" for value in point.values()):
+            computed = with_gaussian_means(unfold(substitute(relation, point, dict(sorts))))
+        outcome = evaluator.outcome(computed, point)
         if outcome.status != "holds" or relation == claim.statement:
-            return fields | _sides(relation, values, evaluator, outcome.rough)
+            return fields | _sides(computed, values, evaluator, outcome.rough, relation)
     return fields
 
 
-def _sides(relation: Term, values: Values, evaluator: Evaluator, rough: bool) -> dict[str, Any]:
+def _sides(
+    relation: Term, values: Values, evaluator: Evaluator, rough: bool, written: Term
+) -> dict[str, Any]:
     digits, point = ROUGH_DIGITS if rough else SHOWN_DIGITS, dict(values)
     while True:
         evaluator.digits = digits + 40
@@ -72,7 +78,7 @@ def _sides(relation: Term, values: Values, evaluator: Evaluator, rough: bool) ->
     fields: dict[str, Any] = {"values": dict(zip(names, texts, strict=True))}
     forms = [_exact(side, value, values, evaluator) for side, value in zip(relation.args, sides, strict=True)]
     exact = {name: formula(form) for name, form in zip(names, forms, strict=True) if form is not None}
-    script = mpmath_script(relation.args, [(x, compact(v)) for x, v in values], evaluator.sorts, digits)
+    script = mpmath_script(written.args, [(x, compact(v)) for x, v in values], evaluator.sorts, digits)
     return fields | ({"exact_values": exact} if exact else {}) | ({"reproduce": script} if script else {})
 
 

@@ -145,6 +145,9 @@ def compute(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         return _on_a_sample(engine, forward, law, x, body)
     if law.op == "normal" and _on_a_normal_law(engine, forward, law, x, simple):
         return True
+    powers = {(), *[((x, k),) for k in range(1, 5)]}
+    if law.op == "normal" and collect(simple, x).keys() <= powers:
+        return expand(engine, forward, law, f)
     if law.op in ("normal", "uniform", "with_density"):
         return _by_rule(engine, forward, "integrate", mean)
     if law.op == "bind" and is_known(forward.goal, make("integrable", law, f)):
