@@ -196,7 +196,7 @@ def binomial_sum_bound(proof: Script) -> None:
     proof.start(ratio**h * binomial_sum(n, h))
     proof.le(Sum(weighted(i), (i, 0, h)))
     proof.le(Sum(weighted(i), (i, 0, n)), by=fact("sum_split")(f=weighted, a=0, b=n, j=h))
-    proof.eq((ratio + 1) ** n, "the binomial theorem")
+    proof.eq((ratio + 1) ** n, by=fact("binomial_theorem")(x=ratio, y=1))
     proof.le(exp(h))
     proof.have(Eq((e * n / h) ** h * ratio**h, exp(h)))
 

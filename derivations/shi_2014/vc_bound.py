@@ -20,6 +20,7 @@ from proofbook import (
     Script,
     Sum,
     Sup,
+    abbreviate,
     between,
     define,
     e,
@@ -133,10 +134,15 @@ def maximum_over_labellings(proof: Script) -> None:
                 exp(t * correlation(outputs(theta))) <= total,
                 by=one_of_the_labellings(w=Lambda((i, s), t * sigma[i] * c(i, s) / n)),
             )
+            proof.show(total > 0)
+            proof.show(
+                correlation(outputs(theta)) <= log(total) / t,
+                by=abbreviate(total, correlation(outputs(theta))),
+            )
         proof.obtain(theta, G(theta))
         proof.have(total > 0, by=specialise(each_member, theta))
         proof.have(best_correlation <= log(total) / t)
-        proof.have(exp(t * best_correlation) <= total)
+        proof.have(exp(t * best_correlation) <= total, by=abbreviate(total, best_correlation))
     with proof.fix(tau):
         proof.use(signed_average(a=Lambda(i, c(i, tau[i]))))
         proof.have(
