@@ -1,6 +1,6 @@
 """Figures and exercises on finite classes, the growth function and the VC dimension."""
 
-from proofbook import Eq, Rational, binomial, exp, integers, log, sqrt, symbols
+from proofbook import Eq, Rational, binomial, e, exp, integers, log, sqrt, symbols
 
 from .counting import (
     N,
@@ -16,7 +16,7 @@ from .labellings import h
 from .notation import book, delta, epsilon, i, n
 from .plane import growth_four_points, growth_three_points
 from .sauer import binomial_sum, binomial_sum_bound, sauer
-from .vc_bound import growth_tail
+from .vc_bound import growth_tail, sharp_radius_at, vc_bound, vc_radius
 
 C, t, d = *symbols("C t"), integers("d")
 DELTA = (delta, 0.001, 0.5, 0.05, "log")
@@ -135,4 +135,19 @@ book.exercise(
     answer=Rational(3, 2),
     hint="The ratio is largest where delta is.",
     solution="At delta = 1/4 the two logarithms are 3 log 2 and 2 log 2.",
+)
+book.figure(
+    "counting-bounds",
+    vc_bound,
+    title="The bounds that count, against the size of the sample",
+    caption="Each curve is what a bound adds to the training error. Above 1 it says nothing.",
+    x=(n, 10, 1_000_000, "log"),
+    log_y=True,
+    sliders=[(h, 1, 10, 3), (N, 1, 10_000, 100, "log"), DELTA],
+    curves={
+        "one hypothesis": sqrt(log(2 / delta) / (2 * n)),
+        "N hypotheses": radius,
+        "VC bound": vc_radius,
+        "sharpened, by Sauer's lemma": sharp_radius_at((e * n / h) ** h),
+    },
 )

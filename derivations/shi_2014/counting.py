@@ -50,6 +50,7 @@ from .notation import (
     loss,
     n,
     risk,
+    sgn,
     theta,
     training_set,
     x,
@@ -95,6 +96,12 @@ def hoeffding(proof: Script) -> None:
     proof.le(2 * exp(-2 * n * epsilon**2 / (b - a) ** 2), by=toolbox.hoeffding)
 
 
+# Inputs 1, 2 and 3, labelled -1, +1 and +1, and classifiers that are +1 from a threshold on.
+three_inputs = finite([(pair(place, label), Rational(1, 3)) for place, label in ((1, -1), (2, 1), (3, 1))])
+thresholds = {g: Lambda((t, a), sgn(a - t)), D: three_inputs, delta: Rational(1, 20), n: 100}
+AT_FIVE_PERCENT = {delta: Rational(1, 20)}
+
+
 def gap(parameter: Any) -> Any:
     return risk(parameter) - empirical_risk(parameter)
 
@@ -122,6 +129,7 @@ two_sided_tail = book.lemma(
     title="The bound for one hypothesis",
     at="Proof (2)",
     readings=["In the formula for epsilon, /2n is read as /(2n).", SAMPLE_READING],
+    tests=[{**thresholds, theta: 3}],
 )
 def single_hypothesis(proof: Script) -> None:
     """Set the tail bound equal to delta, and solve for the deviation."""
@@ -132,6 +140,8 @@ def single_hypothesis(proof: Script) -> None:
     proof.ge(1 - P(abs(gap(theta)) > radius, training_set))
     proof.ge(1 - delta, by=two_sided_tail(epsilon=radius), at="Proof (2), last line")
 
+
+single_hypothesis.first_useful(sqrt(log(2 / delta) / (2 * n)), n, AT_FIVE_PERCENT)
 
 union_bound = book.lemma(
     "union-bound",
@@ -188,6 +198,7 @@ wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
     given=[*finite_class, *confidence],
     title="The bound for N hypotheses",
     at="Counting the hypotheses, and Proof (3)",
+    tests=[{**thresholds, n: 30, N: 4, members: sequence(j, j)}],
     readings=[SAMPLE_READING],
 )
 def finite_class_bound(proof: Script) -> None:
@@ -205,6 +216,9 @@ def finite_class_bound(proof: Script) -> None:
     proof.ge(1 - for_some(misleads))
     proof.ge(1 - Sum(P(misleads, training_set), (j, 1, N)), by=over_the_class(misleads))
     proof.ge(1 - delta)
+
+
+finite_class_bound.first_useful(radius, n, {**AT_FIVE_PERCENT, N: 100})
 
 
 @finite_class_bound.printed
@@ -256,6 +270,8 @@ def two_sided_repaired(proof: Script) -> None:
     proof.ge(1 - delta, by=finite_class_tail(epsilon=wider_radius))
 
 
+two_sided_repaired.first_useful(wider_radius, n, {**AT_FIVE_PERCENT, N: 100})
+
 book.finding(
     "finite-class-factor-two",
     finite_class_bound.line("radius"),
@@ -281,6 +297,9 @@ book.finding(
 )
 def single_hypothesis_sharpened(proof: Script) -> None:
     """The bound for a class of one has log(1/delta) in place of log(2/delta)."""
+
+
+single_hypothesis_sharpened.first_useful(sqrt(log(1 / delta) / (2 * n)), n, AT_FIVE_PERCENT)
 
 
 @book.claim(
@@ -333,3 +352,4 @@ book.covers(
     note="A pattern: eq. (2) with the approximation error R(g*) - R(g_bayes) added to B_2. That term does not "
     "depend on n, so B_3 tends to 0 only if the class is as good as the Bayes classifier.",
 )
+estimation_error.first_useful(2 * wider_radius, n, {**AT_FIVE_PERCENT, N: 100})

@@ -13,6 +13,7 @@ from proofbook import (
     Sequences,
     Statements,
     Sum,
+    abbreviate,
     between,
     binomial,
     define,
@@ -199,6 +200,8 @@ def binomial_sum_bound(proof: Script) -> None:
     proof.eq((ratio + 1) ** n, by=fact("binomial_theorem")(x=ratio, y=1))
     proof.le(exp(h))
     proof.have(Eq((e * n / h) ** h * ratio**h, exp(h)))
+    proof.have(ratio**h > 0)
+    proof.conclude(abbreviate(binomial_sum(n, h), (e * n / h) ** h, ratio**h))
 
 
 @book.theorem(

@@ -40,6 +40,7 @@ from proofbook import (
     toolbox,
 )
 
+from .counting import AT_FIVE_PERCENT
 from .growth import (
     growth,
     growth_positive,
@@ -200,8 +201,15 @@ def holds_within(radius: Any) -> Any:
     return P(all_within(radius), training_set)
 
 
-sharp_radius = sqrt(2 * (log(growth(n)) + log(1 / delta)) / n)
-growth_radius = 2 * sqrt(2 * (log(growth(2 * n)) + log(2 / delta)) / n)
+def sharp_radius_at(count: Any) -> Any:
+    return sqrt(2 * (log(count) + log(1 / delta)) / n)
+
+
+def printed_radius_at(count: Any) -> Any:
+    return 2 * sqrt(2 * (log(count) + log(2 / delta)) / n)
+
+
+sharp_radius, growth_radius = sharp_radius_at(growth(n)), printed_radius_at(growth(2 * n))
 vc_radius = 2 * sqrt(2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
 GROWTH_READINGS = [CLASS_READING, SAMPLE_READING, "The class has a member, or log S would have no value."]
 
@@ -296,3 +304,12 @@ def vc_bound(proof: Script) -> None:
     proof.start(holds_within(vc_radius))
     proof.ge(holds_within(growth_radius))
     proof.ge(1 - delta, by=growth_bound)
+
+
+vc_bound.first_useful(vc_radius, n, {**AT_FIVE_PERCENT, h: 3}, {**AT_FIVE_PERCENT, h: 100})
+BY_SAUER = "with (en/h)^h for S(n)"
+for bound, radius in (
+    (growth_bound, printed_radius_at((2 * e * n / h) ** h)),
+    (growth_bound_sharpened, sharp_radius_at((e * n / h) ** h)),
+):
+    bound.first_useful(radius, n, {**AT_FIVE_PERCENT, h: 3}, note=BY_SAUER)

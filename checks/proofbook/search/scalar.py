@@ -9,6 +9,7 @@ from proofbook.search import analysis
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.samples import PRECISION
+from proofbook.search.inequalities.solver import linear
 
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
@@ -17,6 +18,9 @@ def prove(goal: Goal, budget: Budget) -> Proof | None:
         with ctx.workprec(PRECISION):
             if not analysis.concerns(goal):
                 return Prover(budget).prove(goal)
+            # A step that only combines what is known needs no look inside its sums.
+            if goal.hypotheses and (found := linear(goal, budget)):
+                return found
             from proofbook.search.analysis.prover import Analyst
 
             return Analyst(Prover(budget)).prove(goal)
