@@ -16,11 +16,11 @@ from . import gibbs_chernoff
 from . import estimates
 from . import chi_squared
 from . import theorem_9
+from . import squares
 from . import squared_margin
 from . import kl
 from . import theorem_14
 from . import appendix_a
-from . import squares
 from . import appendix_b
 from . import appendix_b_chain
 from . import teaching

@@ -182,6 +182,7 @@ def sign_at_log_odds(proof: Script) -> None:
     given=[*DATA, is_sub_gaussian(Z), almost_surely(Eq((w @ z) ** 2, 1), (z, Z))],
     title="Under Definition 3 the two classes are equally likely",
     at="Definition 3",
+    tests=[{Z: coin.subs(a, 0), mu: vector(0), Sigma: matrix([1]), w: vector(-1)}],
     example=Instance(
         {Z: coin.subs(a, 0), mu: vector(0), Sigma: matrix([1]), w: vector(1)}, by=coin_is_sub_gaussian(a=0)
     ),

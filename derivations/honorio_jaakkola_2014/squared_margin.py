@@ -1,4 +1,5 @@
-"""The generating function of a squared sub-Gaussian margin, whatever its mean. It replaces eq. (37) in Lemma 13."""
+"""The generating function of a squared sub-Gaussian margin, whatever its mean. It replaces eq. (37) in Lemma
+13."""
 
 from proofbook import (
     E,
@@ -8,23 +9,24 @@ from proofbook import (
     Script,
     abbreviate,
     between,
+    cases,
     defined,
     dominated_by,
     exp,
     log,
-    normal,
+    rewrite,
     sqrt,
     symbols,
 )
-from proofbook.toolbox import tonelli
 
 from .chi_squared import one
 from .estimates import SUB_GAUSSIAN
 from .notation import DATA, Sigma, Z, book, in_H, is_sub_gaussian, mu, w, z
 from .preliminaries import definite_form, margin_generating_function, margin_moments
+from .squares import square_generating_function as gaussian_square
 
 t, v, g, x = symbols("t v g x")
-s, gaussian = w @ z, (g, normal(0, 1))
+s = w @ z
 SHARP = 8 * log(2) - 4
 ON_H = [*DATA, is_sub_gaussian(Z), in_H(w)]
 QUARTER = Rational(1, 4)
@@ -47,31 +49,22 @@ widest_variance = book.lemma(
     example=SUB_GAUSSIAN,
 )
 def square_generating_function(proof: Script) -> None:
-    """A Gaussian integral turns the exponential of a square into the exponential of a linear function, which Definition 3 bounds."""
-    r, a, variance = sqrt(2 * t), w @ mu, w @ Sigma @ w
-    envelope = exp(t * variance * g**2 + r * a * g)
+    """The square of a sub-Gaussian margin is no wider than that of a Gaussian with the same two moments."""
+    a, variance = w @ mu, w @ Sigma @ w
     proof.use(definite_form)
     proof.have(between(variance, 0, 1) & Eq(a**2, 1 - variance) & (2 * t * variance < 1))
-    proof.have(Eq(r**2, 2 * t))
     with proof.fix(g):
-        proof.use(margin_generating_function(t=r * g))
-        with proof.fix(z):
-            proof.have(Eq(exp(r * g * s), exp(r * a * g) * exp(r * g * (s - a))))
-        proof.have(Eq(E(exp(r * g * s), one), exp(r * a * g) * E(exp(r * g * (s - a)), one)))
-        proof.have(Eq(envelope, exp(r * a * g) * exp((r * g) ** 2 * variance / 2)))
-        proof.have(between(E(exp(r * g * s), one), 0, envelope))
-    with proof.fix(z):
-        proof.have(Eq(E(exp(r * g * s), gaussian), exp(t * s**2)))
-    proof.have(
-        Eq(
-            E(envelope, gaussian),
+        proof.use(margin_generating_function(t=g))
+    with proof.assume(t > 0):
+        proof.start(E(exp(t * s**2), one))
+        proof.le(
             exp(t * (1 - variance) / (1 - 2 * t * variance)) / sqrt(1 - 2 * t * variance),
+            by=[gaussian_square(f=Lambda(z, s), D=Z, m=a, v=variance, tau=t), rewrite(a**2, 1 - variance)],
         )
-    )
-    proof.have(E(exp(r * g * s), gaussian, one) <= E(envelope, gaussian))
-    proof.use(tonelli(g=Lambda((g, z), exp(r * g * s)), P=gaussian[1], D=Z))
-    proof.have(Eq(E(exp(t * s**2), one), E(exp(r * g * s), one, gaussian)))
-    proof.use(widest_variance(v=variance))
+        proof.le(1 / sqrt(1 - 2 * t), by=widest_variance(v=variance))
+    with proof.assume(Eq(t, 0)):
+        proof.have(E(exp(t * s**2), one) <= 1 / sqrt(1 - 2 * t), by=rewrite(t, 0))
+    proof.conclude(cases(t > 0))
 
 
 upper_constant = book.lemma(
@@ -79,7 +72,8 @@ upper_constant = book.lemma(
     exp(-t) / sqrt(1 - 2 * t) <= exp(SHARP * t**2),
     given=[between(t, 0, QUARTER)],
     title="The constant 8 log 2 − 4",
-    intuition="The logarithm of the left side, over t², is a series with positive terms. So it is largest at t = 1/4, where the two sides are equal.",
+    intuition="The logarithm of the left side, over t², is a series with positive terms. So it is largest "
+    "at t = 1/4, where the two sides are equal.",
 )
 above_parabola = book.lemma(
     "exp-above-parabola",
@@ -128,7 +122,8 @@ def square_second_moment(proof: Script) -> None:
     example=SUB_GAUSSIAN,
 )
 def centred_square(proof: Script) -> None:
-    """The upper side compares with a squared normal. The lower side needs only the fourth moment, as a square is not negative."""
+    """The upper side compares with a squared normal. The lower side needs only the fourth moment, as a square
+    is not negative."""
     with proof.fix(z):
         proof.have(Eq(exp(t * (s**2 - 1)), exp(-t) * exp(t * s**2)))
     with proof.assume(t >= 0):

@@ -11,7 +11,7 @@ from proofbook.search.auto.means import collect
 
 
 def with_gaussian_means(term: Term) -> Term:
-    """A term without free variables, in which each mean that the listed facts give is replaced by its value."""
+    """`term`, with its value in place of each mean that the listed facts give."""
     for mean in sorted(subterms(term), key=lambda part: part.size):
         if mean.op == "expect" and mean.args[0].op == "normal" and (value := _value(mean)) is not None:
             return with_gaussian_means(replace(term, {mean: value}))

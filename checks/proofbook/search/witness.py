@@ -61,6 +61,7 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
 def _sides(
     relation: Term, values: Values, evaluator: Evaluator, rough: bool, written: Term
 ) -> dict[str, Any]:
+    """`relation` is the `written` one, or an equal form that is easier to evaluate."""
     digits, point = ROUGH_DIGITS if rough else SHOWN_DIGITS, dict(values)
     while True:
         evaluator.digits = digits + 40
