@@ -98,7 +98,7 @@ def hoeffding(proof: Script) -> None:
 
 # Inputs 1, 2 and 3, labelled -1, +1 and +1, and classifiers that are +1 from a threshold on.
 three_inputs = finite([(pair(place, label), Rational(1, 3)) for place, label in ((1, -1), (2, 1), (3, 1))])
-thresholds = {g: Lambda((t, a), sgn(a - t)), D: three_inputs, delta: Rational(1, 20), n: 100}
+thresholds = {g: Lambda((t, a), sgn(a - t)), D: three_inputs, delta: Rational(1, 20), n: 20}
 AT_FIVE_PERCENT = {delta: Rational(1, 20)}
 
 
@@ -198,7 +198,7 @@ wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
     given=[*finite_class, *confidence],
     title="The bound for N hypotheses",
     at="Counting the hypotheses, and Proof (3)",
-    tests=[{**thresholds, n: 30, N: 4, members: sequence(j, j)}],
+    tests=[{**thresholds, N: 4, members: sequence(j, j)}],
     readings=[SAMPLE_READING],
 )
 def finite_class_bound(proof: Script) -> None:

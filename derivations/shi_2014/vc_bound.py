@@ -26,10 +26,12 @@ from proofbook import (
     e,
     exp,
     fact,
+    finite,
     first,
     function,
     indicator,
     log,
+    pair,
     sample,
     second,
     sequence,
@@ -56,7 +58,7 @@ from .growth import (
     two_constants,
     x,
 )
-from .labellings import any_class, each, h, tau
+from .labellings import any_class, each, h, k, tau
 from .notation import (
     CLASS_READING,
     SAMPLE_READING,
@@ -70,12 +72,14 @@ from .notation import (
     empirical_risk,
     epsilon,
     example,
+    g,
     i,
     loss,
     n,
     nonempty_class,
     random_signs,
     risk,
+    sgn,
     sigma,
     theta,
     training_set,
@@ -211,6 +215,12 @@ def printed_radius_at(count: Any) -> Any:
 
 sharp_radius, growth_radius = sharp_radius_at(growth(n)), printed_radius_at(growth(2 * n))
 vc_radius = 2 * sqrt(2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
+either_constant = {
+    g: Lambda((k, s), sgn(k)),
+    G: Lambda(k, between(k, -1, 0)),
+    D: finite([(pair(0, -1), Rational(1, 3)), (pair(0, 1), Rational(2, 3))]),
+    **AT_FIVE_PERCENT,
+}
 GROWTH_READINGS = [CLASS_READING, SAMPLE_READING, "The class has a member, or log S would have no value."]
 
 
@@ -260,6 +270,7 @@ def growth_bound_sharpened(proof: Script) -> None:
     given=[*a_class, *confidence],
     title="The growth-function bound",
     at="VC dimension (3), Theorem (Growth function bound)",
+    tests=[{**either_constant, n: 2}],
     readings=GROWTH_READINGS,
     example=one_classifier,
 )
@@ -283,6 +294,7 @@ def growth_bound(proof: Script) -> None:
     as_printed=True,
     title="The VC bound",
     at="VC dimension (3), Theorem (VC bound)",
+    tests=[{**either_constant, n: 60, h: 1}],
     readings=[
         CLASS_READING,
         SAMPLE_READING,

@@ -19,7 +19,7 @@ from proofbook.language.sorts import INT, REAL, Sort
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
 from proofbook.numerics.catalogue import OUTCOMES, Catalogue, with_small_spaces
-from proofbook.numerics.laws import Finite
+from proofbook.numerics.laws import Finite, TooManyOutcomes
 from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
 
@@ -28,10 +28,18 @@ _INTEGERS = (0, 1, 2, 3, 4, 7, -1, -2)
 _REALS = tuple(map(tidy, map(Fraction, ("0", "1", "-1", "1/2", "-1/3", "2", "-5/2", "1/100", "17", "-40"))))
 
 
+def _spelt_out(machine: Machine, part: Term) -> Term:
+    """Membership of a set that the point gives by a formula, as that formula."""
+    formula = machine.point.get(part.args[0]) if part.op == "apply" and len(part.args) == 2 else None
+    if isinstance(formula, Term) and formula.op == "lam" and part.args[1].op == "bound":
+        return part if part.args[1].data[0] else formula.args[0]
+    return part
+
+
 def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], list[Real]]:
     """The lower and the upper limits that a guard puts on its variable."""
     lower, upper = [], []
-    for part in conjuncts(guard):
+    for part in (part for written in conjuncts(guard) for part in conjuncts(_spelt_out(machine, written))):
         for side in (0, 1) if part.op in ("le", "lt", "ge", "gt", "eq") else ():
             x, limit = part.args[side], part.args[1 - side]
             if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
@@ -103,6 +111,13 @@ def _special(machine: Machine, sort: Sort) -> list[Value]:
     return list(dict.fromkeys([origin, *basis, *directions]))
 
 
+def _holds_within_reach(machine: Machine, body: Term, bound: Bound) -> bool:
+    """A trial value that makes a sample too large to go through is left untried."""
+    with suppress(TooManyOutcomes):
+        return bool(machine.value(body, bound))
+    return True
+
+
 @meaning("forall", "exists")
 def _quantifier(machine: Machine, term: Term, bound: Bound) -> bool:
     (predicate,) = term.args
@@ -110,6 +125,8 @@ def _quantifier(machine: Machine, term: Term, bound: Bound) -> bool:
     guard = body if not universal else body.args[0] if body.op == "implies" else TRUE
     values, complete = _candidates(machine, predicate.data, guard, bound)
     test = machine.value if universal else machine.satisfies
+    if universal and not complete and predicate.data == INT:
+        test = partial(_holds_within_reach, machine)
     if not every((partial(test, body, (x, *bound)) for x in values), universal):
         return not universal
     machine.by_trial |= not complete

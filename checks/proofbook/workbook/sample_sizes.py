@@ -36,7 +36,7 @@ class SizeQuestion:
 def first_useful(claim: Claim, question: SizeQuestion) -> FirstUseful:
     """The least size that the givens allow. Ball arithmetic rules out each range of smaller sizes."""
     n, values = question.size, {x: unfold(value) for x, value in question.setting}
-    givens = [part for part in conjuncts(claim.premise) if part.free <= {n, *values}]
+    givens = [part for part in conjuncts(claim.premise) if part.free <= {n, *values} and part.op != "forall"]
     useful = substitute(And(*givens, holds(question.bound < 1)), values)
     size, trouble = _least(useful, n)
     setting = ", ".join(f"{x.name} = {to_text(value)}" for x, value in question.setting)
