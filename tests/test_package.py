@@ -32,13 +32,13 @@ def test_the_wheel_carries_every_file(site):
 
 def test_the_wheel_audits_its_own_workbooks_in_any_folder(site, python, tmp_path):
     process = python(
-        "-m", "proofbook", "audit", "--only", "eq-37", cwd=tmp_path, env={"PYTHONPATH": str(site)}
+        "-m", "proofbook", "audit", "--only", "eq-26", cwd=tmp_path, env={"PYTHONPATH": str(site)}
     )
     output = process.communicate()
     assert process.returncode == 0, output
     books = json.loads((tmp_path / "proofbook-report" / "results.json").read_bytes())["workbooks"]
-    item = next(item for item in books[0]["items"] if item["id"] == "eq-37")
-    assert item["verdict"] == "refuted" and item["file"].startswith("derivations/honorio_jaakkola_2014/")
+    item = next(item for item in books[0]["items"] if item["id"] == "eq-26")
+    assert item["verdict"] == "proved" and item["file"].startswith("derivations/honorio_jaakkola_2014/")
 
 
 def test_the_version_is_the_wheels(site, cli):
