@@ -13,6 +13,8 @@ from proofbook.results import NumericCheck
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.examples import CONFIRMATION_WORK, confirm
 
+CONTRADICTED = "confirmed: "
+
 
 class SoundnessError(RuntimeError):
     """The kernel has accepted both a proof of a claim and a counterexample to it."""

@@ -59,8 +59,11 @@ from proofbook.toolbox.pac_bayes import (
     pac_bayes_kl,
     tonelli,
 )
+from proofbook.toolbox.binary_kl import binary_pinsker, kl, kl_is_convex
+from proofbook.toolbox.gibbs import pac_bayes_binary, pac_bayes_root, smoothed_frequency, smoothed_risk
 
 __all__ = [
+    "binary_pinsker",
     "book",
     "cantelli",
     "cauchy_schwarz",
@@ -85,6 +88,8 @@ __all__ = [
     "jensen_log",
     "jensen_sqrt",
     "jensen_square",
+    "kl",
+    "kl_is_convex",
     "kl_nonnegative",
     "markov",
     "markov_confidence",
@@ -92,14 +97,18 @@ __all__ = [
     "mean_positive",
     "one_term",
     "pac_bayes_average",
+    "pac_bayes_binary",
     "pac_bayes_chi_squared",
     "pac_bayes_kl",
+    "pac_bayes_root",
     "pinsker",
     "product_rule",
     "sample_factors",
     "sample_generating_function",
     "sample_mean",
     "sample_variance",
+    "smoothed_frequency",
+    "smoothed_risk",
     "tonelli",
     "union_bound",
     "variance",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from proofbook import results
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.settling import STANDS, settled_entries
+from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
 from proofbook.workbook.book import Fault, Finding, Workbook
 
 FALLS = ("refuted", "vacuous")
@@ -115,6 +116,9 @@ def _workbook(
         parts: list[tuple[int | None, results.Checked]] = [(None, entry), *enumerate(entry["steps"])]
         for index, part in parts:
             message = f"{_where(part, item.id)}: {part['verdict']}"
+            note = part["numeric"].get("note", "") if "numeric" in part else ""
+            if part["verdict"] in STANDS and note.startswith(CONTRADICTED):
+                raise SoundnessError(f"{_where(part, item.id)}: {note.removeprefix(CONTRADICTED)}")
             if part["verdict"] in FALLS and (item.key, index) not in pointed:
                 assembly.faults.append(f"{message}, and no finding says why: {part['text']}")
             if part["verdict"] in ("supported", "undecided") and not item.open:

@@ -14,7 +14,7 @@ from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
 from proofbook.search.budget import Budget
-from proofbook.search.crosscheck import second_check
+from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import decide
 from proofbook.search.difference import simplified_difference
 from proofbook.search.witness import describe_witness
@@ -215,7 +215,12 @@ class _Check:
         )
         # In a proof by contradiction no point meets the givens, and one search for one is enough.
         known = next((check for givens, check in self.unmet if givens <= set(claim.givens)), None)
-        check = entry["numeric"] = known or second_check(claim, self.settings.digits, starts, is_proved)
+        try:
+            check = known or second_check(claim, self.settings.digits, starts, is_proved)
+        except SoundnessError as error:
+            # The proof may lean on a false lemma. That is known only once all the verdicts are settled.
+            check = {"points": 1, "digits": self.settings.digits, "note": f"{CONTRADICTED}{error}"}
+        entry["numeric"] = check
         if "none was found" in check.get("note", ""):
             self.unmet.append((set(claim.givens), check))
 

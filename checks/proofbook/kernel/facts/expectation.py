@@ -11,6 +11,8 @@ from proofbook.language.build import (
     Iff,
     Implies,
     Integrable,
+    Max,
+    Min,
     Ne,
     Prob,
     Product,
@@ -213,10 +215,20 @@ state(
     continuous,
 )
 
-# The normal law with mean m and variance v.
+# The uniform law, and the normal law with mean m and variance v.
 
 t, m, v, c2, c1, c0 = symbols("t m v c2 c1 c0", REAL)
 gaussian = make("normal", m, v)
+low, high, start, end = symbols("l u a b", REAL)
+state(
+    "uniform_interval",
+    "A uniform law gives an interval the share of the range that it covers.",
+    Eq(
+        Prob(between(t, start, end), t, make("uniform", low, high)) * (high - low),
+        Max(0, Min(end, high) - Max(start, low)),
+    ),
+    low < high,
+)
 state(
     "normal_moments",
     "The first four moments of a normal law.",
