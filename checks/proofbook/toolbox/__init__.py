@@ -60,7 +60,7 @@ from proofbook.toolbox.pac_bayes import (
     tonelli,
 )
 from proofbook.toolbox.binary_kl import binary_pinsker, kl, kl_is_convex
-from proofbook.toolbox.gibbs import pac_bayes_binary, pac_bayes_root, smoothed_frequency, smoothed_risk
+from proofbook.toolbox.gibbs import pac_bayes_binary, pac_bayes_root, rates_are_probabilities, smoothed_frequency, smoothed_risk
 
 __all__ = [
     "binary_pinsker",
@@ -103,6 +103,7 @@ __all__ = [
     "pac_bayes_root",
     "pinsker",
     "product_rule",
+    "rates_are_probabilities",
     "sample_factors",
     "sample_generating_function",
     "sample_mean",

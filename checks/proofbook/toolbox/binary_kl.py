@@ -199,16 +199,34 @@ count, chance = Sum(indicator(A(S[i])), (i, 1, n)), P(A(z), (z, D))
 @book.lemma(
     "count-is-whole",
     Eq(floor(count), count) & between(count, 0, n),
-    given=[n >= 0],
+    given=[n >= 1],
     title="A count is a whole number",
 )
 def count_is_whole(proof: Script) -> None:
     """Each draw adds 0 or 1."""
     proof.have(between(count, 0, n))
-    last = fact("sum_last")(f=Lambda(i, indicator(A(S[i]))), a=1, b=n + 1)
-    proof.have(Eq(floor(count), count), by=[induction(n, 0), last])
+    so_far, further = count.subs(n, k), count.subs(n, k + 1)
+    with proof.fix(k, given=[k >= 0, Eq(floor(so_far), so_far)]):
+        whole = floor(so_far) + indicator(A(S[k + 1]))
+        proof.have(Eq(further, whole), by=fact("sum_last")(f=Lambda(i, indicator(A(S[i]))), a=1, b=k + 1))
+        proof.have(Eq(floor(further), further), by=rewrite(further, whole))
+    proof.have(Eq(floor(count), count), by=induction(n, 0))
 
 
+undo_logarithm = book.lemma(
+    "undo-logarithm",
+    p * exp(c) <= 1,
+    given=[p > 0, c <= -log(p)],
+    title="A bound on a logarithm, undone",
+    intuition="The exponential increases.",
+)
+take_logarithm = book.lemma(
+    "take-logarithm",
+    log(p) <= a + b,
+    given=[p > 0, p <= exp(a) * exp(b)],
+    title="The logarithm of a bound",
+    intuition="The logarithm increases.",
+)
 exactly = P(Eq(count, k), draws)
 
 
@@ -235,14 +253,12 @@ def count_probability(proof: Script) -> None:
             proof.le(P(total >= level, draws))
             proof.le(exp(-level) * E(exp(total), draws), by=chernoff(X=total, c=level, t=1).under(*draws))
             proof.le(exp(-level) * exp(n * rate))
-            proof.have(log(exactly) <= n * rate - level, by=abbreviate(level, n * rate))
+            proof.have(log(exactly) <= n * rate - level, by=take_logarithm(p=exactly, a=-level, b=n * rate))
             proof.have(line(a, k / n, chance) + line(b, 1 - k / n, 1 - chance) <= -log(exactly) / n)
         proof.use(kl_is_least(q=k / n, p=chance, c=-log(exactly) / n))
         proof.have(n * parts(k / n, chance) <= -log(exactly), by=abbreviate(parts(k / n, chance)))
-        proof.have(
-            covered(k / n, chance) & (exactly * exp(n * parts(k / n, chance)) <= 1),
-            by=abbreviate(n * parts(k / n, chance)),
-        )
+        proof.use(undo_logarithm(p=exactly, c=n * parts(k / n, chance)))
+        proof.have(covered(k / n, chance) & (exactly * exp(n * parts(k / n, chance)) <= 1))
 
 
 @book.lemma(

@@ -99,7 +99,8 @@ def pac_bayes_binary(proof: Script) -> None:
             )
         with proof.fix(Q, given=[defined(KL(Q, prior))]):
             proof.use(finite_under_posterior(f=Lambda(w, g)))
-            proof.have(Eq(E(parts(frequency, chance), posterior), E(g, posterior) / n))
+            proof.have(Eq(E(g / n, posterior), E(g, posterior) / n))
+            proof.have(Eq(E(g / n, posterior), E(parts(frequency, chance), posterior)))
             proof.use(kl_is_convex(X=frequency, Y=chance).under(*posterior))
             proof.use(donsker_varadhan(f=Lambda(w, g)))
             proof.have(log(moment) <= log((n + 1) / delta))

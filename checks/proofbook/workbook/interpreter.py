@@ -10,8 +10,8 @@ from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.instances import instance
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, holds, unfold
-from proofbook.language.sorts import SortError
-from proofbook.language.terms import Term, call, fresh, lam, make
+from proofbook.language.sorts import REAL, SortError
+from proofbook.language.terms import Term, call, fresh, lam, make, variables
 from proofbook.search.auto import Engine, context, integrability
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.tactics import Forward, Tactic, by
@@ -69,6 +69,7 @@ class Interpreter:
 
     def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
         engine = Engine(self.new_budget())
+        engine.fixed += [x for x in variables(goal.conclusion) if x.sort != REAL]
         allowed, proof, reason = engine.budget.left, None, ""
         try:
             proof = _with_hints(engine, target, hints, goal)

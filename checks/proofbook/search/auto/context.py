@@ -98,6 +98,8 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
     if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
         return
     candidates, count, index = _candidates(about), 0, 0
+    for sort in dict.fromkeys(x.sort for x in engine.fixed):
+        candidates.setdefault(sort, [x for x in reversed(engine.fixed) if x.sort == sort])
     # A statement about all samples and laws may be needed for a part that mentions only the law.
     for x in variables(*[h for h in forward.goal.hypotheses[-4 * LATEST :] if h.op != "forall"]):
         if x.sort.kind == "sequence":

@@ -41,6 +41,8 @@ class Engine:
         # Set while it gathers what may or may not help, where a wrong turn is likely and must be cheap.
         self.exploring = False
         self.signing: set[Term] = set()
+        # The arbitrary values under discussion, at which a universal hypothesis is likely to be needed.
+        self.fixed: list[Term] = []
         self.partners: dict[tuple[Term, bool], Term] = {}
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
@@ -131,7 +133,11 @@ class Engine:
             return proof
         if wanted.op == "forall":
             (body,) = wanted.args
-            return by(goal, "fix", (fresh(body.hint, body.data, *goal.terms),), self.prove)
+            self.fixed.append(fresh(body.hint, body.data, *goal.terms))
+            try:
+                return by(goal, "fix", (self.fixed[-1],), self.prove)
+            finally:
+                self.fixed.pop()
         if wanted.op == "almost":
             return self._almost_surely(goal)
         if wanted.op == "iff":

@@ -1,0 +1,198 @@
+"""The PAC-Bayes bounds on the Gibbs classifier: Seeger and Langford's, its corollary, and McAllester's."""
+
+from proofbook import (
+    KL,
+    E,
+    ForAll,
+    Lambda,
+    Laws,
+    Ne,
+    P,
+    Rational,
+    Script,
+    abbreviate,
+    between,
+    define,
+    defined,
+    first,
+    log,
+    second,
+    sqrt,
+    symbols,
+)
+from proofbook.toolbox import (
+    binary_pinsker,
+    kl,
+    kl_nonnegative,
+    pac_bayes_binary,
+    pac_bayes_root,
+    rates_are_probabilities,
+)
+
+from .notation import (
+    CLASS_READING,
+    D,
+    Parameters,
+    S,
+    book,
+    delta,
+    empirical_risk,
+    g,
+    n,
+    risk,
+    theta,
+    training_set,
+    z,
+)
+
+Q, prior = symbols("Q Q_hat", Laws(Parameters))
+q, p, K = symbols("q p K")
+posterior = (theta, Q)
+divergence = KL(Q, prior)
+gibbs_risk = define("R(G_{#1})", E(risk(theta), posterior), Q)(Q)
+gibbs_training_error = define("R_S(G_{#1})", E(empirical_risk(theta), posterior), Q)(Q)
+
+# The toolbox's results, for the event that the classifier theta errs on the example z.
+MISTAKES = {"A": Lambda((theta, z), Ne(g(theta, first(z)), second(z))), "P": prior, "D": D}
+GIVEN = [n >= 1, delta > 0, delta <= 1]
+READINGS = [
+    CLASS_READING,
+    "The examples are independent, and the prior is fixed before they are drawn.",
+    "'For all Q' ranges over the laws whose divergence from the prior is finite. For the others the bound is infinite.",
+]
+ZERO_LOG = "0 ln 0 is 0."
+
+
+def for_all_posteriors(bound, holds_with=1 - delta):
+    return P(ForAll(Q, bound, where=defined(divergence)), training_set) >= holds_with
+
+
+budget = divergence + log((n + 1) / delta)
+between_risks = kl(gibbs_training_error, gibbs_risk)
+
+seeger = book.theorem(
+    "seeger",
+    for_all_posteriors(defined(between_risks) & (between_risks <= 1 / n * budget)),
+    given=GIVEN,
+    title="The bound of Seeger and Langford",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (2)'",
+    readings=[*READINGS, ZERO_LOG, "A sample on which kl is infinite counts as breaking the bound."],
+    intuition="For one classifier, the training error is a binomial frequency, and exp(n kl) has mean at most n + 1. The prior averages that over classifiers, and a posterior pays its divergence to use it.",
+    by=pac_bayes_binary(**MISTAKES),
+)
+
+COINS = [between(q, 0, 1), between(p, 0, 1), defined(kl(q, p))]
+FINITE_KL = [ZERO_LOG, "Where kl is infinite there is nothing to prove."]
+pinsker = book.lemma(
+    "pinsker",
+    kl(q, p) >= 2 * (q - p) ** 2,
+    given=COINS,
+    title="Pinsker's inequality",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    readings=FINITE_KL,
+    intuition="The slide's inequality holds with a factor 2 to spare, and 2 is the best: near q = p = 1/2 the two sides agree to second order.",
+    by=binary_pinsker,
+)
+kl_square = book.lemma(
+    "kl-square",
+    kl(q, p) >= (q - p) ** 2,
+    given=COINS,
+    title="kl is at least the squared difference",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    readings=FINITE_KL,
+    intuition="It is what lets a bound on kl be read as a bound on the risk.",
+    by=[pinsker, abbreviate(kl(q, p))],
+)
+
+
+def within(radius):
+    return for_all_posteriors(gibbs_risk <= gibbs_training_error + radius)
+
+
+@book.theorem(
+    "seeger-corollary",
+    within(sqrt(1 / n * budget)),
+    given=GIVEN,
+    title="The square-root bound",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    readings=[*READINGS, "A stray brace after R(G_Q) is dropped."],
+    as_printed=True,
+)
+def corollary(proof: Script) -> None:
+    """A small kl means a small difference. The square root loses the faster rate that kl gives when the training error is near 0."""
+    bound = proof.use(seeger)
+    with proof.fix(S, Q, given=[defined(divergence)]):
+        with proof.fix(theta):
+            proof.use(rates_are_probabilities(A=MISTAKES["A"], w=theta, D=D), aside=True)
+        proof.show(between(gibbs_training_error, 0, 1) & between(gibbs_risk, 0, 1), aside=True)
+        proof.show(budget >= 0, by=kl_nonnegative(P=prior), aside=True)
+        with proof.assume(defined(between_risks), between_risks <= 1 / n * budget) as small:
+            proof.have(
+                between_risks >= (gibbs_training_error - gibbs_risk) ** 2,
+                by=kl_square(q=gibbs_training_error, p=gibbs_risk),
+            )
+            proof.have(
+                gibbs_risk <= gibbs_training_error + sqrt(1 / n * budget),
+                by=abbreviate(between_risks, budget),
+            )
+        proof.show(small.statement, aside=True)
+    proof.have(corollary.statement.lhs >= bound.lhs)
+
+
+sharp_radius = sqrt(budget / (2 * n))
+mcallester_radius = sqrt(1 / (2 * n - 1) * (divergence + log(1 / delta) + log(n) + 2))
+sharp_event = P(
+    ForAll(Q, (budget >= 0) & (gibbs_risk <= gibbs_training_error + sharp_radius), where=defined(divergence)),
+    training_set,
+)
+
+
+@book.theorem(
+    "seeger-corollary-sharp",
+    within(sharp_radius),
+    given=GIVEN,
+    title="The square-root bound, with 2n for n",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    readings=READINGS,
+)
+def sharp_corollary(proof: Script) -> None:
+    """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for every n."""
+    proof.use(pac_bayes_root(**MISTAKES))
+    with proof.fix(Q, given=[defined(divergence)]):
+        proof.have(budget >= 0, by=kl_nonnegative(P=prior))
+    proof.have(sharp_corollary.statement.lhs >= sharp_event)
+
+
+wider = book.lemma(
+    "mcallester-is-wider",
+    sqrt((K + log((n + 1) / delta)) / (2 * n)) <= sqrt(1 / (2 * n - 1) * (K + log(1 / delta) + log(n) + 2)),
+    given=[*GIVEN, K >= 0],
+    title="McAllester's radius is the wider",
+    intuition="n + 1 is at most e² n, and 2n − 1 is less than 2n.",
+)
+
+
+@book.theorem(
+    "mcallester",
+    within(mcallester_radius),
+    given=GIVEN,
+    title="McAllester's bound",
+    at="slide 'PAC-Bayesian bound on Gibbs Classifier (1)'",
+    readings=READINGS,
+)
+def mcallester(proof: Script) -> None:
+    """It is the older result, but it follows from the bound with kl, and so needs no argument of its own."""
+    proof.use(sharp_corollary)
+    with proof.fix(Q, given=[defined(divergence)]):
+        proof.use(kl_nonnegative(P=prior))
+        proof.use(wider(K=divergence))
+    proof.have(mcallester.statement.lhs >= sharp_corollary.statement.lhs)
+
+
+SETTING = {delta: Rational(1, 20), K: 5}
+for item, radius in [
+    (corollary, sqrt((K + log((n + 1) / delta)) / n)),
+    (sharp_corollary, wider.statement.lhs),
+    (mcallester, wider.statement.rhs),
+]:
+    item.first_useful(radius, n, SETTING, note="the radius, for a posterior at divergence K")
