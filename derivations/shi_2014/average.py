@@ -244,24 +244,30 @@ def average_classifier(proof: Script) -> None:
         proof.obtain(N, between(N, enough, enough + 1), by=exhibit(size))
         proof.use(enough_voters)
         jury = {"A": Lambda((voters, z), fails), "D": D}
-        event = proof.use(pac_bayes_root(**jury, P=sample(prior, N)))
+        jury_prior = symbols("P", Laws(Sequences(Parameters)))
+        proof.obtain(jury_prior, Eq(jury_prior, sample(prior, N)), by=exhibit(sample(prior, N)))
+        event = proof.use(pac_bayes_root(**jury, P=jury_prior))
         on_jury = (voters, symbols("Q", Laws(Sequences(Parameters))))
         seen, true_rate = (
             E(Sum(indicator(fails.subs(z, S[i])), (i, 1, n)) / n, on_jury),
             E(P(fails, example), on_jury),
         )
-        price = KL(on_jury[1], sample(prior, N)) + log((n + 1) / delta)
+        price = KL(on_jury[1], jury_prior) + log((n + 1) / delta)
         for_juries = ForAll(
             on_jury[1],
             (price >= 0) & (true_rate <= seen + sqrt(price / (2 * n))),
-            where=defined(KL(on_jury[1], sample(prior, N))),
+            where=defined(KL(on_jury[1], jury_prior)),
         )
         with (
             proof.almost_surely(*training_set),
             proof.assume(for_juries),
             proof.fix(Q, given=[defined(divergence)]),
         ):
-            proof.use(fact("product_divergence")(Q=Q, P=prior, n=N))
+            chain_rule = fact("product_divergence")(Q=Q, P=prior, n=N)
+            proof.have(
+                Eq(KL(juries, jury_prior), N * divergence),
+                by=[rewrite(jury_prior, sample(prior, N)), chain_rule],
+            )
             radius = sqrt((N * divergence + log((n + 1) / delta)) / (2 * n))
             proof.have(
                 (true_rate <= seen + sqrt(price / (2 * n))).subs(on_jury[1], juries),
@@ -275,7 +281,7 @@ def average_classifier(proof: Script) -> None:
             proof.use(average_constant(K=divergence))
             proof.have(
                 Eq(sqrt(price / (2 * n)).subs(on_jury[1], juries), radius),
-                by=rewrite(KL(juries, sample(prior, N)), N * divergence),
+                by=rewrite(KL(juries, jury_prior), N * divergence),
             )
             proof.have(vote_risk <= margin_error + CONSTANT * complexity(divergence))
         proof.have(P(bound, training_set) >= event.lhs)

@@ -169,9 +169,11 @@ def one_feature(proof: Script) -> None:
     """Every other term of the inner product is 0."""
     with proof.fix(j):
         proof.have(Eq(weights[j] * indicator(Eq(j, k)), weights[k] * indicator(Eq(j, k))), by=cases(Eq(j, k)))
-    proof.start(Sum(weights[j] * indicator(Eq(j, k)), (j, 1, d)))
-    proof.eq(Sum(weights[k] * indicator(Eq(j, k)), (j, 1, d)))
-    proof.eq(weights[k], by=one_term(n=d))
+    terms = {
+        "f": Lambda(j, weights[j] * indicator(Eq(j, k))),
+        "g": Lambda(j, weights[k] * indicator(Eq(j, k))),
+    }
+    proof.conclude([fact("sum_congr")(**terms, a=1, b=d), one_term(n=d)])
 
 
 @Instance({})
@@ -181,7 +183,7 @@ def memorise_the_sample(proof: Script) -> None:
     # 2n equally likely cells, all labelled +1. Each has a feature of its own, of size n.
     cells, features = law_of(pair(u, 1), (u, spot)), Lambda((u, j), n * indicator(Eq(j, ceiling(u))))
     seen = Exists(i, Eq(k, ceiling(first(S[i]))), where=between(i, 1, n))
-    memory = sequence(If(seen, 2 / n, -2 / n), k)
+    memory = symbols("v", Sequences(Reals))
     values = {d: 2 * n, delta: Rational(1, 2), margin_size: 1, law: cells, phi: features}
     score = Sum(memory[j] * features(u, j), (j, 1, 2 * n))
     with proof.fix(C), proof.assume(claimed):
@@ -201,32 +203,43 @@ def memorise_the_sample(proof: Script) -> None:
         proof.have(
             almost_surely(typical, (z, cells)), by=fact("mixture_almost")(**mixture_law, p=Lambda(z, typical))
         )
-        with proof.fix(S, u, given=[in_range]):
-            proof.have(Eq(score, n * memory[ceiling(u)]), by=one_feature(w=memory, k=ceiling(u), d=2 * n))
         with proof.almost_surely(S, sample(cells, n)):
-            proof.have(Eq(Sum(memory[j] ** 2, (j, 1, 2 * n)), 8 / n), "the weights are small")
+            remember = If(seen, 2 / n, -2 / n)
+            proof.obtain(memory, ForAll(k, Eq(memory[k], remember)), by=exhibit(sequence(remember, k)))
+            with proof.fix(j):
+                proof.have(Eq(memory[j] ** 2, 4 / n**2))
+            length = Sum(memory[j] ** 2, (j, 1, 2 * n))
+            proof.have(Eq(length, 8 / n), "the weights are small")
+            with proof.fix(u, given=[in_range]) as scores:
+                proof.have(Eq(score, n * memory[ceiling(u)]), by=one_feature(w=memory, k=ceiling(u), d=2 * n))
+                proof.have(Eq(memory[k], remember).subs(k, ceiling(u)))
+                proof.have(Eq(score, If(seen.subs(k, ceiling(u)), 2, -2)), by=cases(seen.subs(k, ceiling(u))))
             with proof.fix(i, given=[between(i, 1, n)]):
                 proof.have(typical.subs(z, S[i]))
                 proof.have(seen.subs(k, ceiling(first(S[i]))), by=exhibit(i))
-                proof.have(Eq(score.subs(u, first(S[i])), n * memory[ceiling(first(S[i]))]))
-                proof.have(second(S[i]) * score.subs(u, first(S[i])) > 1)
+                proof.have(second(S[i]) * score.subs(u, first(S[i])) > 1, by=specialise(scores, first(S[i])))
             proof.have(
                 Eq(Sum(indicator(second(S[i]) * score.subs(u, first(S[i])) <= 1), (i, 1, n)), 0),
                 "no margin error",
             )
-            proof.use(unseen_cells(x=sequence(first(S[i]), i)))
-            wrong = Ne(sgn(score.subs(u, first(z))), second(z))
-            proof.start(P(wrong, (z, cells)))
-            proof.eq(P(wrong.subs(z, pair(u, 1)), (u, spot)))
-            proof.ge(1 - P(seen.subs(k, ceiling(u)), (u, spot)))
-            proof.ge(Rational(1, 2))
-            proof.have(
-                ~holds.subs({**values, weights: memory}),
-                by=rewrite(Sum(memory[j] ** 2, (j, 1, 2 * n)), 8 / n),
-            )
+            with proof.almost_surely(u, spot):
+                proof.have(
+                    indicator(Ne(sgn(score), 1)) + indicator(seen.subs(k, ceiling(u))) >= 1,
+                    by=specialise(scores, u),
+                )
+            fooled = holds.subs({**values, weights: memory})
+            proof.start(fooled.lhs)
+            proof.eq(P(Ne(sgn(score), 1), (u, spot)))
+            proof.ge(1 - P(seen.subs(k, ceiling(u)), (u, spot)), "every unseen cell is a mistake")
+            proof.ge(Rational(1, 2), by=unseen_cells(x=sequence(first(S[i]), i)))
+            proof.gt(fooled.rhs, by=rewrite(length, 8 / n))
             proof.have(Exists(weights, ~holds.subs(values)), by=exhibit(memory))
-        proof.have(P(ForAll(weights, holds.subs(values)), (S, sample(cells, n))) <= 0)
-        proof.have(false, by=specialise(claimed, 2 * n, n, Rational(1, 2), 1, cells, features))
+        always = P(ForAll(weights, holds.subs(values)), (S, sample(cells, n)))
+        proof.have(
+            always >= Rational(1, 2), by=specialise(claimed, 2 * n, n, Rational(1, 2), 1, cells, features)
+        )
+        proof.have(always <= 0)
+        proof.have(false)
 
 
 single_classifier = book.theorem(
@@ -334,7 +347,8 @@ def repaired(proof: Script) -> None:
             proof.have(stretch * margin >= 2 * t)
             proof.have(P(shifted, one_noise) <= P((-y * feature) @ noise >= t, one_noise))
             proof.have(P(fails, (h, noisy)) <= eta)
-        proof.have(wrong.statement & safe.statement)
+        proof.show(wrong.statement)
+        proof.show(safe.statement)
     failing = {"A": Lambda((h, z), fails), "D": D}
     event = proof.use(pac_bayes_root(**failing, P=gaussian))
     seen, true_rate = (

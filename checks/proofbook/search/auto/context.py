@@ -124,6 +124,15 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
     engine.budget.spend(1 + count // 4)
 
 
+def unlock(engine: Engine, forward: Forward, assumed: Term) -> None:
+    """A block may have assumed the same universal statement, with its domain conditions spelt out."""
+    for hypothesis in forward.goal.hypotheses:
+        premise = hypothesis.args[0] if hypothesis.op == "implies" else b.TRUE
+        alike = any(part.op == "forall" and part.args[0].data == assumed.args[0].data for part in b.conjuncts(premise))
+        if alike and _is_new(forward, hypothesis.args[1]) and forward.have(premise, engine.guess):
+            detach(forward, hypothesis)
+
+
 def _is_new(forward: Forward, statement: Term) -> bool:
     return any(part not in forward.goal.hypotheses for part in b.conjuncts(statement))
 

@@ -191,6 +191,8 @@ class Engine:
             if hypothesis.op == "exists":
                 (body,) = hypothesis.args
                 forward.step("obtain", (hypothesis, fresh(body.hint, body.data, *forward.goal.terms)))
+            if hypothesis.op == "forall":
+                context.unlock(self, forward, hypothesis)
             start += 1
         return forward.finish(self.prove(forward.goal))
 

@@ -150,7 +150,7 @@ def compute(engine: Engine, forward: Forward, law: Term, f: Term) -> bool:
         return expand(engine, forward, law, f)
     if law.op in ("normal", "uniform", "with_density"):
         return _by_rule(engine, forward, "integrate", mean)
-    if law.op == "bind" and is_known(forward.goal, make("integrable", law, f)):
+    if law.op == "bind" and forward.have(make("integrable", law, f), engine.guess):
         return engine.use(forward, "mixture_mean", D=law.args[0], K=law.args[1], f=f)
     return _through_an_inner_product(engine, forward, law, x, simple)
 
