@@ -20,9 +20,10 @@ Exponent = int | Fraction
 Powers = tuple[tuple[Term, Exponent], ...]
 Expansion = dict[Powers, Fraction]
 
-MAX_PRODUCTS = 40_000
+MAX_PRODUCTS = 12_000
 MAX_FACTORED_DEGREE = 48
 MAX_FACTORED_TERMS = 600
+MAX_WORK = 60_000
 MAX_EXPONENT = 1 << 12
 
 
@@ -60,8 +61,10 @@ def scale(value: Expansion, factor: Exponent) -> Expansion:
 
 def multiply(*values: Expansion) -> Expansion:
     result = values[0] if values else constant(1)
+    products = 0
     for value in values[1:]:
-        require(len(result) * len(value) <= MAX_PRODUCTS, "a product is too large to expand")
+        products += len(result) * len(value)
+        require(products <= MAX_PRODUCTS, "a product is too large to expand")
         rows = [
             {powers(p + q) if p and q else p or q: c * d for q, d in value.items()} for p, c in result.items()
         ]
@@ -137,6 +140,8 @@ class Factoring:
     """Remembers what each base that is a sum or a prime expands to."""
 
     def __init__(self) -> None:
+        # Roughly, the products that have been formed.
+        self.work = 0
         self.sums: dict[Term, Expansion] = {}
         # For a base such as sin(x), what its square expands to.
         self.squares: dict[Term, Expansion] = {}
@@ -171,6 +176,8 @@ class Factoring:
             parts.append(
                 self.multiplied_out(multiply({powers(kept): c}, *expanded)) if expanded else {product: c}
             )
+            self.work += 1 + len(expanded) * len(parts[-1])
+            require(self.work <= MAX_WORK, "a sum is too large to simplify")
         return add(*parts)
 
     def cleared(self, value: Expansion) -> tuple[Powers, Expansion]:

@@ -57,11 +57,17 @@ class Laws(Factoring):
         return self._expanded[term]
 
     def find_angle_steps(self, term: Term) -> None:
-        """Ask for the addition formulas, which bring all the angles of `term` down to common ones."""
+        """Ask for the addition formulas, which bring all the angles of `term` down to common ones.
+
+        Only in an equation is an angle such as x + y worth taking apart.
+        """
         steps: dict[Powers, Fraction] = {}
         for part in subterms(term):
             if part.op in ("sin", "cos", "tan"):
-                for product, c in self.multiplied_out(self.expand(part.args[0])).items():
+                angle = self.multiplied_out(self.expand(part.args[0]))
+                if len(angle) > 1 and term.op != "eq":
+                    return
+                for product, c in angle.items():
                     steps[product] = F.common_step([c, steps.get(product, 0)])
         if steps:
             self.angle_steps, self._expanded = steps, {}

@@ -98,6 +98,9 @@ SIN_SIGN = state(
         Implies(b.Or(Eq(x, 0), Eq(abs(x), PI), Eq(abs(x), 2 * PI)), Eq(sin(x), 0)),
     ),
 )
+SIN_ZERO = state(
+    "sin-zero", "within a half turn of 0, sin is 0 only at 0", Eq(x, 0), Eq(sin(x), 0), -PI < x, x < PI
+)
 COS_SIGN = state(
     "cos-sign",
     "the sign and the zeros of cos within three quarters of a turn of 0",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import combinations, permutations
 
 from proofbook.kernel import Fact, Goal, Proof
 from proofbook.kernel import polynomials as P
@@ -12,6 +12,7 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num, substitute
+from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import as_sign, is_transcendental, linear_in, positive
@@ -71,8 +72,10 @@ def _gamma_facts(
     points = [normal(x + shift) for x in arguments for shift in (0, 1)]
     points += [num(1), num(2), num(3)] * (len(arguments) == 1)
     for x, y, q in permutations(points, 3):
-        # The ends differ by a whole number, so that their gammas are one atom.
-        if normal(q - x) == b.ONE and samples.support(b.And(x <= y, y <= q)):
+        # The ends differ by a whole number, so that their gammas are one atom; or the goal has all three.
+        if (normal(q - x) == b.ONE or {x, y, q} == set(points[::2])) and samples.support(
+            b.And(x <= y, y <= q)
+        ):
             yield E.GAMMA_LOG_CONVEX, (x, y, q)
     yield from ((E.GAMMA_STIRLING, (normal(arguments[0] + shift),)) for shift in STIRLING_SHIFTS)
 
@@ -88,6 +91,10 @@ def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
             if multiple is not None:
                 tries += 1
                 yield partial(_subtract, search, goal, known, multiple, (fact, values))
+    for first, second in list(combinations(logs, 2))[:1] if len(logs) == 3 and not tries else ():
+        gap = first.args[0].args[0] - second.args[0].args[0]
+        if len(search.samples(goal.hypotheses).signs(gap)) > 1:
+            yield partial(by_signs, goal, normal(gap), search.prove)
     # Convexity is sharp between two integers, and Stirling's series is better beyond them.
     for test in [logs[0].args[0].args[0] <= mark for mark in (1, 2, 3)] if len(logs) == 1 else ():
         if {1, -1} <= search.samples(goal.hypotheses).signs(test.args[0] - test.args[1]):

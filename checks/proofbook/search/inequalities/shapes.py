@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofbook.kernel import polynomials as P
-from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language.build import ZERO, Not
 from proofbook.language.signature import FUNCTIONS, RELATIONS
 from proofbook.language.sorts import BOOL, is_number
@@ -59,6 +59,19 @@ def is_polynomial(statement: Term) -> bool:
     return all(
         is_unknown(part) or part.op in ("num", "add", "sub", "neg", "mul") for part in parts(statement)[:-1]
     )
+
+
+@lru_cache(maxsize=1 << 15)
+def degree(term: Term) -> int:
+    """At least the degree of the polynomials that the solver would see."""
+    if is_unknown(term) or not term.args:
+        return int(term.op != "num")
+    degrees = list(map(degree, term.args))
+    if term.op == "pow" and term.args[1].op == "num" and abs(term.args[1].data) <= MAX_EXPANDED_POWER:
+        return degrees[0] * abs(term.args[1].data.numerator) if degrees[0] else 0
+    if is_transcendental(term):
+        return 1
+    return sum(degrees) if term.op in ("mul", "div") else max(degrees)
 
 
 def functions_in(*terms: Term) -> list[Term]:

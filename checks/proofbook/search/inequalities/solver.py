@@ -11,11 +11,12 @@ from proofbook.kernel.arithmetic import STEPS_A_SECOND, Answer, solve
 from proofbook.kernel.normal import normal
 from proofbook.language.build import Not
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, variables
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.lemmas import Lemma, range_lemmas, tiers
 from proofbook.search.inequalities.samples import Samples, ball
 from proofbook.search.inequalities.shapes import (
+    degree,
     is_transcendental,
     is_unknown,
     parts,
@@ -26,6 +27,7 @@ STEPS_A_UNIT = STEPS_A_SECOND // 1000
 COST_OF_A_CALL = 4
 LINEAR_WORK = 100
 LEMMAS_A_ROUND = 6
+MAX_DEGREE = 14
 
 
 class Effort(NamedTuple):
@@ -50,6 +52,11 @@ def is_linear(statement: Term) -> bool:
     return True
 
 
+def is_steep(goal: Goal) -> bool:
+    """Whether the degree is so high that z3 may run on for minutes, deaf to its limit and to interrupts."""
+    return max(map(degree, goal.terms)) > (MAX_DEGREE if len(variables(*goal.terms)) > 1 else 3 * MAX_DEGREE)
+
+
 def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof]:
     """z3's answer, and the proof that it gives if it is `unsat`."""
     budget.spend(COST_OF_A_CALL + len(goal.hypotheses) // 8)
@@ -69,6 +76,9 @@ def linear(goal: Goal, budget: Budget) -> Proof | None:
 def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof]:
     if all(map(is_linear, goal.terms)):
         return ask(goal, "linear", LINEAR_WORK, budget)
+    if is_steep(goal):
+        answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
+        return answer if answer.status == "unsat" else Answer("unknown"), proof
     # nlsat is complete, but its time swings with the order of the variables, and soars with their number.
     attempts = [("real", 0), ("integer", 0), ("real", 1), ("real", 2), ("real", 3)]
     if len(unknowns_of(*goal.terms)) > 7:
@@ -116,7 +126,7 @@ def with_lemmas(goal: Goal, budget: Budget, effort: Effort) -> Proof | None:
             _check_for_counterexample(goal, answer.model)
             broken = _broken(goal, answer.model, used, budget)
             used.update((lemma.statement, lemma) for lemma in broken)
-            if not broken and _has_fractional_integer(answer.model):
+            if not broken and not is_steep(widened) and _has_fractional_integer(answer.model):
                 answer, proof = ask(widened, "integer", work, budget)
             elif broken:
                 continue

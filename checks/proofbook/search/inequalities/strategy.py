@@ -17,7 +17,7 @@ from proofbook.search.inequalities.search import Attempt, Search, apart, learn
 from proofbook.search.inequalities.shapes import functions_in, parts, unknowns
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.slopes import by_slopes
-from proofbook.search.inequalities.solver import Disproved, Effort, with_lemmas
+from proofbook.search.inequalities.solver import Disproved, Effort, is_steep, with_lemmas
 from proofbook.search.tactics import Forward, by
 
 MAX_SIZE = 1500
@@ -57,10 +57,12 @@ class Strategy(Search):
         split = pieces.piece_split(self, goal)
         if split is not None:
             return self.first([split] if functions_in(*goal.terms) else [partial(self.solve, goal), split])
+        if is_steep(Goal((), goal.conclusion)) and (found := transforms.by_whole_sides(self, goal)):
+            return found
         simpler, step = self.simplify(goal, goal.conclusion, factor=True)
         if simpler.op == "eq":
             found = evident(goal.show(simpler))
-            return step(found) if found else self._both_ways(goal)
+            return step(found) if found else transforms.by_sine(self, goal) or self._both_ways(goal)
         factor = partial(self._factor, denominators(simpler.args[0]))
         found = by_factors(goal.show(simpler), self, factor, self.prove)
         return found and step(found)

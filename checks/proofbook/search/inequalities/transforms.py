@@ -16,8 +16,9 @@ from proofbook.language import build as b
 from proofbook.language.terms import Term, make
 from proofbook.search.inequalities.forms import LOG_LIKE
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
-from proofbook.search.inequalities.shapes import denial, functions_in, positive
-from proofbook.search.tactics import Forward
+from proofbook.search.inequalities.shapes import as_sign, denial, functions_in, parts, positive
+from proofbook.search.inequalities.signs import evident
+from proofbook.search.tactics import Forward, by
 
 MAX_LOG_WEIGHT = 24
 # The denominator of the weights, for two terms and for three.
@@ -189,3 +190,34 @@ def by_exponentials(search: Search, goal: Goal) -> Iterator[Attempt]:
 
     if plain and logs and sum(abs(c) for m, c in logs.items() if m[0][0].free) <= MAX_LOG_WEIGHT:
         yield attempt
+
+
+def by_whole_sides(search: Search, goal: Goal) -> Proof | None:
+    """Take logarithms of the sides as they stand, so that high powers are never multiplied out."""
+    sign = as_sign(goal.conclusion)
+    if (
+        sign is None
+        or sign.args[0].op != "sub"
+        or any(side.op in ("add", "sub") for side in sign.args[0].args)
+    ):
+        return None
+    larger, smaller = sign.args[0].args
+    if not search.samples(goal.hypotheses).support(smaller > 0):
+        return None
+    return by(goal, "restate", (sign,), lambda signed: _through(search, signed, (larger, smaller), True))
+
+
+def by_sine(search: Search, goal: Goal) -> Proof | None:
+    """Two angles are equal if they are less than a half turn apart, and the sine of their difference is 0."""
+    gap = goal.conclusion.args[0] - goal.conclusion.args[1]
+    if not any(part.op in ("atan", "asin", "acos") for part in parts(gap)):
+        return None
+    steps, vanishes = Forward(goal), b.Eq(b.sin(gap), 0)
+    simpler, step = search.simplify(goal.show(vanishes), vanishes, factor=True)
+    found = evident(goal.show(simpler))
+    if found is None or not learn(steps, goal.show(vanishes), lambda _: step(found)):
+        return None
+    near = b.And(gap < b.PI, gap > -b.PI)
+    if not learn(steps, goal.show(near), search.side):
+        return None
+    return search.close(steps, add_fact(steps, E.SIN_ZERO, gap), vanishes, near)
