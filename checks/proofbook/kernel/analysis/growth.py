@@ -49,13 +49,11 @@ class Growth(Asymptotics):
         # The sign of the base is open, so all that can be said is how large the power is.
         require(self.positive(exponent), "a base that may be 0 has an exponent that may be negative")
         size = self.laws.ratio(abs(base))
-        ratio = (
-            size
-            if self.laws.positive(size)
-            else (size + 1) / 2
-            if self.laws.positive(ONE - size)
-            else size + 1
-        )
+        if self.laws.positive(size):
+            ratio = size
+        else:
+            ratio = (size + 1) / 2 if self.laws.positive(ONE - size, strict=False) else size + 1
+        ratio = ONE if not self.laws.sign(ONE - ratio) and self.laws.positive(ONE - size, strict=False) else ratio
         return self(b.exp(exponent * b.log(ratio.term))).size
 
     def offset(self, x: Term) -> tuple[Term, Expansion] | None:

@@ -83,6 +83,10 @@ class Simplifier(PowerLaws):
     def exp(self, x: Ratio) -> Ratio:
         powers = []
         for atom in P.atoms(x.top):
+            count = (x / Ratio.of(atom)).value if atom.op == "lambertw" else None
+            if count in (1, -1) and self.positive(self.ratio(atom.args[0])):
+                return self.ratio((atom.args[0] / atom) ** count)
+        for atom in P.atoms(x.top):
             if atom.op == "log" and self.positive(self.ratio(atom.args[0])):
                 multiple = Ratio.lowest({m: c for m, c in x.top.items() if (atom, 1) in m}, x.bottom)
                 powers.append(self.power(self.ratio(atom.args[0]), multiple / Ratio.of(atom)))
@@ -127,11 +131,13 @@ class Simplifier(PowerLaws):
         """Downwards, gamma(x + 1) = x gamma(x) needs x > 0. Upwards it holds always, as both sides are 0 at a pole."""
         steps = math.ceil(x.offset) - 1
         if x.value is not None and x.is_whole:
-            return Ratio.of(math.factorial(steps)) if 0 <= steps <= MAX_FACTORIAL else None
+            return Ratio.of(math.factorial(steps) if steps >= 0 else 0) if steps <= MAX_FACTORIAL else None
         if abs(steps) > MAX_MULTIPLIED_OUT:
             return None
         lowest = x - steps
         lift = next((j for j in range(max(steps, 0) + 4) if self.positive(lowest + j)), None)
+        if (lift is None or lift > steps) and x.is_whole and self.positive(-x, strict=False):
+            return Ratio.of(0)
         anchor = lowest + (max(steps, 3) if lift is None else lift)
         value = Ratio.of(b.gamma(anchor.term)) if lift is None else self._positive_gamma(anchor)
         gap = int((x - anchor).value or 0)

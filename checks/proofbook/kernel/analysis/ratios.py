@@ -172,4 +172,5 @@ def multiplied(ratios: list[Ratio]) -> Ratio:
 
 
 def added(ratios: list[Ratio]) -> Ratio:
-    return sum(ratios, start=Ratio.of(0))
+    polynomial = Ratio.of(P.add(*[x.top for x in ratios if x.is_polynomial]))
+    return sum([x for x in ratios if not x.is_polynomial], start=polynomial)

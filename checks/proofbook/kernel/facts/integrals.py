@@ -23,7 +23,7 @@ from proofbook.language.build import (
     ordered,
     symbols,
 )
-from proofbook.language.sorts import INT, REAL, function
+from proofbook.language.sorts import BOOL, INT, REAL, function
 from proofbook.language.terms import Operand, Term, lam, make, var
 
 f, g = symbols("f g", function(REAL, REAL))
@@ -123,6 +123,19 @@ derivative_as_limit = state(
         Iff(make("differentiable", *_slope.args), make("limit_exists", *_quotient.args)),
         Eq(_slope, _quotient),
     ),
+)
+_holds = var("holds", function(REAL, BOOL))
+near_a_point = state(
+    "near_a_point",
+    "What holds within some distance of a point holds near it.",
+    make("near", lam(x, _holds(x)), a),
+    *(c > 0, ForAll(x, Implies(And(a - c < x, x < a + c), _holds(x)))),
+)
+near_infinity = state(
+    "near_infinity",
+    "What holds beyond some point holds near infinity.",
+    make("near", lam(x, _holds(x)), OO),
+    ForAll(x, Implies(c < x, _holds(x))),
 )
 integral_empty = state(
     "integral_empty", "An integral over a single point is 0.", has_value(Integral(f(x), x, a, b), 0), Eq(a, b)

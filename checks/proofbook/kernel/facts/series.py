@@ -114,10 +114,9 @@ series_alternates = state(
 )
 series_diverges = state(
     "series_diverges",
-    "A series diverges if its terms never shrink.",
+    "A series diverges if its terms stay away from 0.",
     Not(converges(of_f)),
-    B.Ne(f(a), 0),
-    each(abs(f(k + 1)) >= abs(f(k))),
+    *(c > 0, make("near", lam(x, G(x) >= c), OO), each(Eq(abs(f(k)), G(k)))),
 )
 
 

@@ -20,6 +20,7 @@ EXISTENCE = {
     "derivative": "differentiable",
 }
 OPERATIONS = frozenset((*EXISTENCE, *EXISTENCE.values(), "nearly_all", "near"))
+_COUNTING = ("pow", "factorial", "gamma", "sin", "cos")
 _OPAQUE = frozenset(("apply", "at", "component", "expect", "variance", "sup", "dot", "density"))
 
 
@@ -34,10 +35,12 @@ def operations_in(term: Term) -> tuple[Term, ...]:
 
 @lru_cache(maxsize=1 << 13)
 def counts(term: Term) -> bool:
-    """Whether it has a binomial coefficient, or an integer variable in an exponent or a factorial."""
-    if term.op in ("pow", "factorial", "gamma") and any(v.sort == INT for v in term.args[-1].free):
+    """Whether it has a binomial coefficient or a floor, or an integer in an exponent, a factorial or an angle."""
+    if term.op in _COUNTING and any(v.sort == INT for v in term.args[-1].free):
         return True
-    return term.op == "binomial" or (term.op not in _OPAQUE and any(counts(a) for a in term.args if a.args))
+    if term.op in ("binomial", "floor", "ceiling"):
+        return True
+    return term.op not in _OPAQUE and any(counts(arg) for arg in term.args if arg.args)
 
 
 def concerns(goal: Goal) -> bool:

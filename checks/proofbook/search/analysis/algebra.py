@@ -9,8 +9,9 @@ from proofbook.kernel.analysis.ratios import Ratio, added, multiplied
 from proofbook.kernel.polynomials import Monomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
-from proofbook.search.analysis.work import Laws
+from proofbook.search.analysis.work import Laws, need
 
+MAX_DENOMINATOR = 120
 ZERO, ONE = Ratio.of(0), Ratio.of(1)
 
 
@@ -91,6 +92,7 @@ def common_denominator(fs: list[Ratio]) -> Ratio:
         if not f.is_polynomial and f.bottom not in seen:
             seen.append(f.bottom)
             result *= Ratio.of((result / Ratio.of(f.bottom)).bottom)
+            need(len(result.top) <= MAX_DENOMINATOR)
     return result
 
 

@@ -23,8 +23,13 @@ def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
     if not A.moves(f, x):
         return A.written(f) * x
     poles = [(p, -k) for p, k in f.factors[1] if k < 0 and A.moves(p, x)]
-    special = list(dict.fromkeys(_special(laws, f, x, [p for p, _ in poles])))
+    if any(atom.op == "exp" and x in atom.free for p, _ in poles for atom in p.atoms):
+        # exp(2x) is not seen to be the square of exp(x), so a change of variable does better.
+        return None
     shapes = _shapes(laws, f, x)
+    inner = [_slope(laws, atom, x) for atom in f.atoms if atom.op in ("log", "atan") and x in atom.free]
+    every_pole = [p for g in (f, *inner) for p, k in g.factors[1] if k < 0 and A.moves(p, x)]
+    special = list(dict.fromkeys(_special(laws, f, x, every_pole)))
     denominators = [multiplied([p ** (k - 1) for p, k in poles])]
     if any(not A.is_rational(p, x) for p, _ in poles):
         denominators.append(multiplied([p**k for p, k in poles]))
@@ -85,6 +90,8 @@ def _special(laws: Laws, f: Ratio, x: Term, poles: list[Ratio]) -> Iterator[Term
                 width = A.root(laws, rest * sign)
                 yield b.atan((centred / width).term) if sign > 0 else _logarithm(laws, centred - width)
     for atom in f.atoms:
+        if atom.op == "lambertw" and x in atom.free:
+            yield b.exp(atom)
         base, exponent = laws.powers.get(atom, (A.ONE, A.ZERO))
         if base is None and (square := _completed_square(exponent, x)):
             lead, centred, rest = square

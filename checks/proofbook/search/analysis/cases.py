@@ -63,7 +63,9 @@ def by_doubt(work: Work, doubts: list[Term]) -> Proof | None:
     """Split on the sign of the last quantity that was asked about and that the hypotheses leave open."""
     search, goal = work.search, work.goal
     ours = set(variables(*goal.terms))
-    for quantity in dict.fromkeys(q for doubt in reversed(doubts) for q in _quantities(doubt)):
+    asked = dict.fromkeys(q for doubt in reversed(doubts) for q in _quantities(doubt))
+    # The sign of a bare variable is asked at every turn, and seldom matters.
+    for quantity in sorted(asked, key=lambda q: q.op == "var" or normal(-q).op == "var"):
         if quantity.free and quantity.free <= ours and not operations_in(quantity) and quantity.size < 30:
             signs = (quantity < 0, Eq(quantity, 0), quantity > 0)
             if not any(map(work.known, signs)):

@@ -133,12 +133,14 @@ def _circular_changes(laws: Laws, r: Ranged, f: Ratio) -> Iterator[Change]:
     turns = [laws.ratio(end / PI).value for end in (r.low, r.high)]
     if turns[0] is None or turns[1] is None:
         return
-    if any(atom in laws.powers and x in atom.free for atom in f.atoms):
+    if any(atom.op == "pow" and x in atom.free for atom in f.atoms):
         if (turns[0], 2 * turns[1]) == (0, 1):
             yield Change(b.asin(b.sqrt(x)), 1, b.ZERO, b.ONE)
         elif turns[1] == turns[0] + num(1, 2).data:
             yield Change(r.high - x, -1, b.ZERO, PI / 2)
         return
+    if 0 <= turns[0] < turns[1] <= 1 and not laws.tidy(f + laws.ratio(r.at(-x))):
+        yield Change(b.acos(x), -1, *[A.written(laws.ratio(b.cos(end))) for end in (r.high, r.low)])
     # Weierstrass's substitution, within one period of the tangent of the half angle.
     centre = 2 * math.floor((turns[0] + 1) / 2)
     if turns[1] <= centre + 1:

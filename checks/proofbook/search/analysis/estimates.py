@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof, Refusal
@@ -19,8 +20,8 @@ from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import operations_in, sums, tails
-from proofbook.search.analysis.ranged import Part, Ranged, combine, compare, gap_of, value_in
-from proofbook.search.analysis.work import Stuck, Work, need
+from proofbook.search.analysis.ranged import Part, Ranged, combine, compare, gap_of, peel, value_in
+from proofbook.search.analysis.work import Step, Stuck, Work, need
 from proofbook.search.inequalities.shapes import linear_in
 from proofbook.search.inequalities.solver import kept
 
@@ -31,6 +32,14 @@ class Bound(NamedTuple):
     r: Ranged
     target: Term
     strict: bool
+
+    @property
+    def relation(self) -> str:
+        return "lt" if self.strict else "le"
+
+    @property
+    def statement(self) -> Term:
+        return make(self.relation, self.r.term, self.target)
 
 
 def _ranged(work: Work) -> list[Term]:
@@ -63,15 +72,20 @@ def _without(gap: Term, term: Term) -> Term:
     return b.ZERO if vanishes else gap.with_args(args)
 
 
-def _finish(work: Work, bound: Term, target: Term, op: str) -> None:
+def _meets(work: Work, bound: Term, target: Term, op: str) -> tuple[Term, Proof]:
+    """The comparison and its proof. It is added last, since as a hypothesis it would slow the other steps."""
     statement, search = make(op, bound, target), work.search
-    inner = [Ranged.of(work, t).converges for t in operations_in(statement) if t.op in ("sum", "integral") and not t.loose]
-    exist = [predicate for predicate in inner if predicate in work.goal.hypotheses]
+    inner = [t for t in operations_in(statement) if t.op in ("sum", "integral") and not t.loose]
+    exist = [h for h in work.goal.hypotheses if h in [Ranged.of(work, t).converges for t in inner]]
     search.confirmed.update(exist)
     goal = Goal((*search.context(work.goal), *exist), statement)
     need(bool(inner) or search.plausible(goal))
-    proof = need(search.prove(goal))
-    work.show(statement, lambda _: kept(goal.hypotheses, proof))
+    return statement, kept(goal.hypotheses, need(search.prove(goal)))
+
+
+def _finish(work: Work, bound: Term, target: Term, op: str) -> None:
+    statement, proof = _meets(work, bound, target, op)
+    work.step("cut", (statement,), proof)
 
 
 def by_merging(work: Work) -> Proof | None:
@@ -94,24 +108,27 @@ def by_logarithms(work: Work) -> Proof | None:
 def by_bounds(work: Work) -> Proof | None:
     search = work.search
     need(work.goal.conclusion.op not in ("eq", "ne") and search.active.count(by_bounds) <= 2)
-    if found := _inside_outer_function(work):
-        return found
     bound, _ = _isolate(work, need(next(reversed(_ranged(work)), None)))
-    methods: list[Callable[[Work, Bound], Term]] = [_by_series, _by_tail]
-    majorants = dict.fromkeys(_majorants(work, bound))
-    attempts = [(_by_majorant, (bound, m)) for m in majorants] + [(m, (bound,)) for m in methods]
-    for method, args in attempts:
-        with search.budget.at_most(search.budget.left // 2):
-            if work.achieves(method, *args):
+    r, target, _ = bound
+    even = [b.ZERO]
+    if r.is_finite and not operations_in(target) and normal(target) != b.ZERO:
+        even.append(target / (r.high - r.low + int(r.op == "sum")))
+    methods: list[Step] = [partial(_by_majorant, bound=bound, larger=m) for m in even]
+    sum_methods = [partial(method, bound=bound) for method in (_by_tail, _by_series)] * (r.op == "sum")
+    methods += sum_methods * (not r.is_finite)
+    methods += [partial(_by_majorant, bound=bound, larger=m) for m in dict.fromkeys(_majorants(work, bound))]
+    for method in [*methods, *sum_methods * r.is_finite, partial(_after_first_term, bound=bound)]:
+        with search.share(0.6):
+            if work.achieves(method):
                 return work.linearly(work.goal)
     return None
 
 
-def _inside_outer_function(work: Work) -> Proof | None:
+def inside_outer_function(work: Work) -> Proof | None:
     """exp(S) against T is S against log(T), and the other way round."""
     wanted = work.goal.conclusion
     for index, side in enumerate(wanted.args):
-        if side.op in ("exp", "log") and operations_in(side):
+        if side.op in ("exp", "log") and operations_in(side) and wanted.op != "eq":
             other = (b.log if side.op == "exp" else b.exp)(wanted.args[1 - index])
             inner = make(wanted.op, *[side.args[0], other][:: 1 - 2 * index])
             positive = wanted.args[1 - index] > 0 if side.op == "exp" else side.args[0] > 0
@@ -125,37 +142,32 @@ def _inside_outer_function(work: Work) -> Proof | None:
     return None
 
 
-def _concluded(work: Work, bound: Bound, upper: Term) -> bool:
-    """Prove that an upper bound meets the target. True if it does so as strictly as is wanted."""
+def _tightest(work: Work, bound: Bound, upper: Term) -> tuple[Term, Proof]:
+    """That an upper bound meets the target, strictly if that is wanted and so."""
     if bound.strict:
         with suppress(Stuck):
-            _finish(work, upper, bound.target, "lt")
-            return True
-    _finish(work, upper, bound.target, "le")
-    return not bound.strict
-
-
-def _statement(bound: Bound) -> Term:
-    return make("lt" if bound.strict else "le", bound.r.term, bound.target)
+            return _meets(work, upper, bound.target, "lt")
+    return _meets(work, upper, bound.target, "le")
 
 
 def _by_majorant(work: Work, bound: Bound, larger: Term) -> Term:
     r, search = bound.r, work.search
     need(search.plausible(work.goal.assume(r.inside).show(r.body <= larger)))
     upper = value_in(search.evaluate(work, r.but(body=larger)))
-    compare(work, r, larger, not _concluded(work, bound, upper), search.termwise)
-    return _statement(bound)
+    statement, proof = _tightest(work, bound, upper)
+    compare(work, r, larger, bound.strict and statement.op == "le", search.termwise)
+    work.step("cut", (statement,), proof)
+    return bound.statement
 
 
 def _majorants(work: Work, bound: Bound) -> Iterator[Term]:
     r, target, _ = bound
-    if r.is_finite and not operations_in(target):
-        yield b.ZERO if normal(target) == b.ZERO else target / (r.high - r.low + int(r.op == "sum"))
-    yield b.ZERO
     if not operations_in(target):
         yield from _slopes_of(target, r)
     yield from _without_bounded_factors(work, r)
     yield from _without_sizes(work, r)
+    logs = {t: t.args[0] - 1 for t in subterms(r.body) if t.op == "log" and r.x in t.free}
+    yield from [replace(r.body, logs)] if logs else []
 
 
 def _slopes_of(target: Term, r: Ranged) -> Iterator[Term]:
@@ -189,7 +201,7 @@ def _without_bounded_factors(work: Work, r: Ranged) -> Iterator[Term]:
         sign = laws.sign(laws.ratio(main), strict=False)
         ends = [r.but(body=b.product_of(dropped)).at(end) for end in r.ends.values()]
         extreme = high if sign > 0 else low if sign < 0 else max(-low, high)
-        if isinstance(extreme, Fraction) and extreme.denominator < 1000:
+        if isinstance(extreme, Fraction) and extreme.denominator <= 12:
             yield extreme * (main if sign else abs(main))
         elif sign:
             yield from (end * main for end in ends)
@@ -227,13 +239,13 @@ def _by_series(work: Work, bound: Bound) -> Term:
     work.use(S.series_split, f=r.f, a=r.low, j=r.high)
     work.show(tail.converges, work.linearly)
     if found is not None:
-        _finish(work, value_in(found) - tail.term, bound.target, "lt" if bound.strict else "le")
+        _finish(work, value_in(found) - tail.term, bound.target, bound.relation)
     else:
         nothing = tail.but(body=b.ZERO)
         nothing.law(work, "zero")
         compare(work, nothing, r.body, bound.strict, work.search.termwise)
         _finish(work, whole.term, bound.target, "le")
-    return _statement(bound)
+    return bound.statement
 
 
 def _by_tail(work: Work, bound: Bound) -> Term:
@@ -241,9 +253,17 @@ def _by_tail(work: Work, bound: Bound) -> Term:
     for method in tails.METHODS:
         if (found := work.attempt(method, bound.r)) is not None:
             with suppress(Stuck):
-                need(_concluded(work, bound, tails.ends(found)[1]))
-                return _statement(bound)
+                _finish(work, tails.ends(found)[1], bound.target, bound.relation)
+                return bound.statement
     raise Stuck
+
+
+def _after_first_term(work: Work, bound: Bound) -> Term:
+    need(bound.r.op == "sum" and work.search.active.count(by_bounds) == 1)
+    first, rest = peel(work, bound.r, first=True)
+    work.show(rest.converges, work.linearly)
+    _finish(work, first + rest.term, bound.target, bound.relation)
+    return bound.statement
 
 
 def by_weights(work: Work) -> Proof | None:
@@ -264,7 +284,8 @@ def by_weights(work: Work) -> Proof | None:
 
 def _weighted(work: Work, bound: Bound, row: Ranged) -> Term:
     r, search = bound.r, work.search
-    need(_concluded(work, bound, value_in(search.evaluate(work, row))))
+    statement, proof = _meets(work, value_in(search.evaluate(work, row)), bound.target, bound.relation)
     compare(work, r, row.body, False, search.termwise)
     work.use(F.sum_subrange, search.termwise, f=row.f, a=row.low, b=row.high, m=r.low, n=r.high)
-    return _statement(bound)
+    work.step("cut", (statement,), proof)
+    return bound.statement

@@ -110,9 +110,9 @@ def _step(before: Goal, n: Term, work: Work) -> Proof | None:
     others = Work(work.search, Goal(tuple(h for h in work.goal.hypotheses if h != assumed), assumed))
     is_linear = False
     for factor in dict.fromkeys(_factors(others.formal_laws(), assumed, work.goal.conclusion, names)):
-        rest = A.written(
-            others.consult(methodcaller("ratio", gap_of(work.goal.conclusion) - factor * gap_of(assumed)))[0]
-        )
+        rest = gap_of(work.goal.conclusion) - factor * gap_of(assumed)
+        plainly = names and normal(rest).free.isdisjoint(names)
+        rest = normal(rest) if plainly else A.written(others.consult(methodcaller("ratio", rest))[0])
         is_linear |= rest.free.isdisjoint(names)
         if rest.free.isdisjoint(names) and work.achieves(_by_combination, others.goal, factor, rest):
             return Proof("assumption")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.analysis.ratios import Ratio, multiplied
 from proofbook.kernel.facts import integers as Z
 from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
@@ -14,15 +16,15 @@ from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, make, replace, subterms, variables
 from proofbook.search.analysis import algebra as A
-from proofbook.search.analysis import cases
+from proofbook.search.analysis import cases, counts
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
-from proofbook.search.analysis.work import Work, need
-from proofbook.search.inequalities.shapes import is_comparison, linear_in
-from proofbook.search.inequalities.solver import kept
+from proofbook.search.analysis.work import Laws, Work, need
+from proofbook.search.inequalities.shapes import is_comparison, is_transcendental, linear_in
 from proofbook.search.tactics import Tactic, by
 
 MAX_CASES = 24
+MAX_MODULUS = 6
 MAX_NESTING = 4
 GLANCE = 120
 
@@ -34,12 +36,24 @@ def prove(work: Work) -> Proof | None:
     cases.prepare(work)
     goal = work.goal
     need(search.plausible(goal) or search.quick(goal.show(b.FALSE)) is not None)
+    methods = [(_by_algebraic_core, 0.6)]
     if _binomials(goal):
-        methods = [(_at_the_edges, 0.95), (_at_a_glance, 1), (_by_binomial_bounds, 0.4), (by_induction, 0.7)]
-        methods += [(_simplified, 0.8), (_by_parity, 0.5), (_one_by_one, 0.5)]
+        methods += [
+            (_at_the_edges, 0.95),
+            (_without_factorials, 0.5),
+            (_at_a_glance, 1),
+            (_by_binomial_bounds, 0.4),
+        ]
+        methods += [(by_induction, 0.7), (_simplified, 0.8), (_by_parity, 0.5), (_one_by_one, 0.5)]
     else:
-        methods = [(_at_a_glance, 1), (_by_parity, 0.5), (_plainly, 0.4), (by_induction, 0.6)]
-        methods += [(_simplified, 0.4), (_one_by_one, 0.5), (_at_the_edges, 0.8)]
+        methods += [(_at_a_glance, 1), (_with_power_named, 0.3), (_by_parity, 0.3), (by_induction, 0.1)]
+        methods += [
+            (_plainly, 0.7),
+            (by_induction, 0.6),
+            (_simplified, 0.4),
+            (_one_by_one, 0.5),
+            (_at_the_edges, 0.8),
+        ]
     for method, share in methods:
         if found := search.run(method, goal, share):
             return found
@@ -51,42 +65,74 @@ def _plainly(work: Work) -> Proof | None:
 
 
 def _at_a_glance(work: Work) -> Proof | None:
-    search = work.search
-    found = search.limited(search.plain.prove, work.goal, GLANCE)
-    return found or search.limited(partial(search.run, _simplified), work.goal, GLANCE)
+    return work.search.limited(work.search.plain.prove, work.goal, GLANCE)
 
 
 def _binomials(goal: Goal) -> list[Term]:
     return [t for t in subterms(goal.conclusion) if t.op == "binomial"]
 
 
-def _simplified(work: Work) -> Proof | None:
-    """With binomial coefficients as factorials, and common factors taken out."""
-    wanted, hypotheses = work.goal.conclusion, work.goal.hypotheses
-    gap = wanted.args[0] - wanted.args[1]
-    simpler = A.written(work.consult(lambda laws: laws.ratio(gap))[0])
-    need(not any(t.op == "binomial" for t in subterms(simpler)))
-    proof = need(work.search.plain.prove(work.goal.show(make(wanted.op, simpler, 0))))
-    work.show(make(wanted.op, simpler, 0), lambda _: kept(hypotheses, proof))
-    work.show(Eq(gap, simpler))
+def _simplified(work: Work, allows: Callable[[Term], bool] = lambda _: True) -> Proof | None:
+    """With binomial coefficients as factorials, and without the factors whose sign is plain."""
+    wanted, laws = work.goal.conclusion, Laws(work.known, work.search.budget)
+    need(wanted.op not in ("eq", "ne"))
+    constant, factors = laws.ratio(gap_of(wanted)).factors
+    strict = wanted.op in ("lt", "gt")
+    signed = [
+        (p, k, laws.sign(p, strict or k < 0) if p.as_atom is not None or k < 0 else 0) for p, k in factors
+    ]
+    outside = A.written(multiplied([(p * sign) ** k for p, k, sign in signed if sign]))
+    core = A.written(multiplied([(Ratio.of(sign) if sign else p) ** k for p, k, sign in signed]) * constant)
+    need(all(t.op != "binomial" and allows(t) for t in subterms(core)))
+    work.show(make("gt" if strict else "ge", core, 0), work.search.plain.prove)
+    work.show(And(make("gt" if strict else "ge", outside, 0), Eq(gap_of(wanted), outside * core)))
+    work.fact(Z.sign_of_combination, c=outside, x=core, r=0, y=gap_of(wanted))
     return work.linearly(work.goal)
 
 
+def _without_factorials(work: Work) -> Proof | None:
+    return _simplified(work, lambda term: term.op != "gamma")
+
+
+def _by_algebraic_core(work: Work) -> Proof | None:
+    return _simplified(work, lambda term: not counts(term) and not is_transcendental(term))
+
+
+def _with_power_named(work: Work) -> Proof | None:
+    """If an integer occurs in one power alone, that power may as well be any number of its size."""
+    wanted, name = work.goal.conclusion, fresh("power", REAL, *work.goal.terms)
+    powers = [t for t in subterms(wanted) if t.op == "pow" and t.args[1].free]
+    need(len(powers) == 1 and replace(wanted, {powers[0]: name}).free.isdisjoint(powers[0].args[1].free))
+    for bound in (powers[0] > 0, powers[0] >= 0, powers[0] <= 1, powers[0] >= 1):
+        work.have(bound, work.search.quick)
+    work.step("abbreviate", (name, powers[0]))
+    work.forget(Eq(name, powers[0]))
+    return _plainly(work)
+
+
 def _by_parity(work: Work) -> Proof | None:
+    """By the remainder of an integer that is in a power of -1, or is divided and rounded."""
     laws = work.formal_laws()
     atoms = [atom for side in work.goal.conclusion.args for atom in laws.ratio(side).atoms]
-    signs = [atom.args[1] for atom in atoms if atom.op == "pow" and atom.args[0] == b.num(-1)]
-    n = need(next((n for n in variables(*signs) if n.sort == INT), None))
-    half = fresh("half", INT, *work.goal.terms)
-    work.step("abbreviate", (half, b.floor(n / 2)))
-    work.show(b.between(n, 2 * half, 2 * half + 1), work.search.plain.prove)
-    work.forget(Eq(half, b.floor(n / 2)))
+    divided = [atom.args[1] / 2 for atom in atoms if atom.op == "pow" and atom.args[0] == b.num(-1)]
+    divided += [atom.args[0] for atom in atoms if atom.op in ("floor", "ceiling")]
+    quotients = [
+        q
+        for q in map(laws.ratio, divided)
+        if q.is_polynomial and all(a.sort == INT and a.op == "var" for a in q.atoms)
+    ]
+    modulus = math.lcm(*[c.denominator for q in quotients for c in q.top.values()])
+    need(1 < modulus <= MAX_MODULUS)
+    n, m = quotients[0].atoms[0], fresh("m", INT, *work.goal.terms)
+    work.step("abbreviate", (m, b.floor(n / modulus)))
+    work.show(b.between(n, modulus * m, modulus * m + modulus - 1), work.search.plain.prove)
+    work.forget(Eq(m, b.floor(n / modulus)))
 
     def case(sheet: Work) -> Proof | None:
         sheet.rewrite(*sheet.goal.hypotheses[-1].args)
         return sheet.search.prove(sheet.goal)
 
-    alternatives = (Eq(n, 2 * half), Eq(n, 2 * half + 1))
+    alternatives = tuple(Eq(n, modulus * m + j) for j in range(modulus))
     return cases.among(work.goal, alternatives, lambda goal: work.search.run(case, goal), work)
 
 

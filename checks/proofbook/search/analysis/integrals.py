@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.analysis import integrals as K
 from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.calculus import derivative
 from proofbook.kernel.facts import integrals as I
+from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INFINITE, is_number
-from proofbook.language.terms import Term, lam, num, subterms
+from proofbook.language.terms import Term, lam, num, replace, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.definite import Change, changes, put, standard_form
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
-from proofbook.search.analysis.work import Laws, Stuck, Work, need
+from proofbook.search.analysis.work import Laws, Step, Stuck, Work, need
 from proofbook.search.tactics import by
 
 MAX_CHANGES = 2
 MAX_QUARTER_TURNS = 8
-_KINKS = ("abs", "sign", "min", "max", "indicator", "ite")
+_KINKS = ("abs", "sign", "min", "max", "indicator", "ite", "floor", "ceiling")
+MAX_STEPS = 12
 _SINGULAR = {"div": 1, "log": 0, "sqrt": 0, "pow": 0, "abs": 0, "sign": 0}
 
 
@@ -36,6 +39,8 @@ def _zeros(laws: Laws, term: Term, r: Ranged) -> Iterator[Term]:
             yield A.written(-q[0] / q[1])
         elif q and len(q) == 3 and laws.positive(gap := q[1] ** 2 - q[0] * q[2] * 4):
             yield from (A.written((A.root(laws, gap) * sign - q[1]) / (q[2] * 2)) for sign in (-1, 1))
+        elif laws.sign(p):
+            continue
         elif any(atom.op in ("sin", "cos") and r.x in atom.free for atom in p.atoms):
             yield from _quarter_turns(laws, r)
         elif q is None:
@@ -57,6 +62,10 @@ def special_points(work: Work, r: Ranged) -> list[Term]:
             continue
         if t.op in ("min", "max", *RELATIONS) and is_number(t.args[0].sort):
             terms.append(t.args[0] - t.args[1])
+        elif t.op in ("floor", "ceiling") and r.is_finite:
+            ends = [laws.ratio(r.but(body=t).at(end)).value for end in (r.low, r.high)]
+            low, high = sorted(int(end or 0) for end in ends)
+            terms += [t.args[0] - j for j in range(low, high + 1)[:MAX_STEPS]]
         elif t.op == "tan":
             terms.append(b.cos(t.args[0]))
         elif t.op in _SINGULAR and not (
@@ -91,46 +100,58 @@ def _turned_round(work: Work, r: Ranged) -> Ranged | None:
     return forwards
 
 
+def _as(found: Term, r: Ranged, sign: int = 1) -> Term:
+    """What was found of another integral, said of `r`."""
+    return Not(r.converges) if found.op == "not" else r.has(sign * value_in(found))
+
+
 def evaluate(work: Work, r: Ranged, spare: int = MAX_CHANGES) -> Term:
-    """That an integral has some value, or that it diverges."""
+    """That an integral has some value, or that it diverges. `spare` changes of variable may be made."""
     if r.is_finite and work.known(Eq(r.low, r.high)):
         work.use(I.integral_empty, f=r.f, **r.ends)
         return r.has(b.ZERO)
     if forwards := _turned_round(work, r):
-        return r.has(-value_in(evaluate(work, forwards, spare)))
+        return _as(evaluate(work, forwards, spare), r, -1)
     in_order = work.known(ordered(r.low, r.high))
     if in_order and (point := inner_point(work, r, special_points(work, r))) is not None:
         return _in_halves(work, r, point, spare)
     laws = (work.supposing(r.inside) if in_order else work).formal_laws()
-    f = laws.ratio(r.body)
-    if any(t.op in _KINKS and r.x in t.free for t in subterms(r.body)):
-        if not any(t.op in _KINKS and r.x in t.free for t in subterms(f.term)):
-            plain = r.but(body=A.written(f))
-            r.law(work, "congr", f=r.f, g=plain.f)
-            return r.has(value_in(evaluate(work, plain, spare)))
-        need(not any(t.op in ("indicator", "ite") and r.x in t.free for t in subterms(f.term)))
+    f = laws.ratio(_without_steps(laws, r) if in_order else r.body)
+    if _kinks(r.body, r.x) and not _kinks(f.term, r.x):
+        plain = r.but(body=A.written(f))
+        r.law(work, "congr", f=r.f, g=plain.f)
+        return _as(evaluate(work, plain, spare), r)
+    return work.first(_methods(work, r, laws, f, spare if in_order else 0))
+
+
+def _kinks(term: Term, x: Term) -> list[Term]:
+    return [t for t in subterms(term) if t.op in _KINKS and x in t.free]
+
+
+def _without_steps(laws: Laws, r: Ranged) -> Term:
+    """Between two of its jumps, a floor has the value that it has half way."""
+    steps = [t for t in _kinks(r.body, r.x) if t.op in ("floor", "ceiling") and r.is_finite]
+    return replace(r.body, {t: laws(r.but(body=t).at((r.low + r.high) / 2)) for t in steps})
+
+
+def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterator[Step]:
     if r.low == b.ZERO and r.high in (b.ONE, b.OO) and not (f.is_polynomial and A.is_rational(f, r.x)):
-        if (found := work.attempt(_by_standards, r, laws, f)) is not None:
-            return found
-    primitive = antiderivative(laws, f, r.x)
-    if (
-        primitive is not None
-        and (
-            found := work.attempt(
-                Work.infer, "antiderivative", K.by_antiderivative, r.term, lam(r.x, primitive)
-            )
+        yield partial(_by_standards, r=r, laws=laws, f=f)
+    yield partial(_by_antiderivative, r=r, laws=laws, f=f)
+    if spare:
+        yield from (
+            partial(_by_change, r=r, change=c, spare=spare - 1) for c in dict.fromkeys(changes(laws, f, r))
         )
-        is not None
-    ):
-        return found
-    need(in_order and spare > 0)
-    for change in dict.fromkeys(changes(laws, f, r)):
-        if (found := work.attempt(_by_change, r, change, spare - 1)) is not None:
-            return found
-    circular = any(t.op in ("sin", "cos") for t in f.atoms) and r.is_finite
-    if (point := inner_point(work, r, _split_order(laws, r) if circular else [b.ZERO])) is not None:
-        return _in_halves(work, r, point, spare)
-    return _by_reflection(work, r)
+        yield partial(_by_reflection, r=r, laws=laws)
+        circular = any(t.op in ("sin", "cos") for t in f.atoms) and r.is_finite
+        if (point := inner_point(work, r, _split_order(laws, r) if circular else [b.ZERO])) is not None:
+            yield partial(_in_halves, r=r, point=point, spare=spare)
+
+
+def _by_antiderivative(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Term:
+    return work.infer(
+        "antiderivative", K.by_antiderivative, r.term, lam(r.x, need(antiderivative(laws, f, r.x)))
+    )
 
 
 def _split_order(laws: Laws, r: Ranged) -> list[Term]:
@@ -166,24 +187,29 @@ def substituted(work: Work, r: Ranged, change: Change) -> Ranged:
 
 def _by_change(work: Work, r: Ranged, change: Change, spare: int) -> Term:
     new = substituted(work, r, change)
+    if r.x not in normal(derivative(change.old, r.x)).free:
+        return _as(evaluate(work, new, spare), r)
     plain = new.but(body=A.written(work.supposing(new.inside).formal_laws().ratio(new.body)))
-    found = need(work.attempt(evaluate, plain, spare))
+    found = evaluate(work, plain, spare)
     new.law(work, "congr", f=new.f, g=plain.f)
-    return Not(r.converges) if found.op == "not" else r.has(value_in(found))
+    return _as(found, r)
 
 
-def _by_reflection(work: Work, r: Ranged) -> Term:
+def _by_reflection(work: Work, r: Ranged, laws: Laws) -> Term:
     """The integrand plus its mirror image may be simpler than either."""
-    need(r.is_finite)
-    mirror = r.low + r.high - r.x
-    both = r.but(body=r.body + r.at(mirror))
-    laws = work.supposing(r.inside).formal_laws()
-    f = laws.ratio(both.body)
-    need(f.term.size < laws.ratio(r.body).term.size and convergence(work, r) == r.converges)
-    value = value_in(work.attempt(evaluate, both.but(body=A.written(f)), 1))
+    need(r.is_finite or all(r.shape))
+    mirror = r.low + r.high - r.x if r.is_finite else -r.x
+    f, alone = laws.ratio(r.body + r.at(mirror)), laws.ratio(r.body)
+    need(
+        sum(atom.size for atom in f.atoms if r.x in atom.free)
+        < sum(atom.size for atom in alone.atoms if r.x in atom.free)
+    )
+    need(convergence(work, r) == r.converges)
+    both = r.but(body=A.written(f))
+    value = value_in(evaluate(work, both, 1))
     mirrored = substituted(work, r, Change(mirror, -1, r.low, r.high))
     work.show(mirrored.has(r.term), work.linearly)
-    combine(work, both.but(body=A.written(f)), [(b.ONE, r.body, r.term), (b.ONE, mirrored.body, r.term)])
+    combine(work, both, [(b.ONE, r.body, r.term), (b.ONE, mirrored.body, r.term)])
     return r.has(value / 2)
 
 

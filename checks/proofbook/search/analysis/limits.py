@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.analysis.asymptotics import answer
-from proofbook.kernel.facts.integrals import derivative_as_limit
-from proofbook.language.build import OO, TRUE, And, Eq, ForAll, Implies, Not, ordered
+from proofbook.kernel.facts.integrals import derivative_as_limit, near_a_point, near_infinity
+from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Implies, Not, ordered
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, call, make
 from proofbook.search.analysis.ranged import value_in
@@ -40,6 +42,23 @@ def differentiate(work: Work, question: Term) -> Term:
     definition = work.fact(derivative_as_limit, f=term.args[0], a=term.args[1])
     found, exists = expand(work, definition.args[1].args[1]), make("differentiable", *term.args)
     return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
+
+
+def nearby(work: Work) -> Proof | None:
+    """That the conclusion's statement holds near its point."""
+    goal, search = work.goal, work.search
+    holds, point = goal.conclusion.args
+    if found := by(goal, "neighbourhood", (), search.side):
+        return found
+
+    def within(sheet: Work, c: Term) -> Term:
+        values = {} if point == OO else {"a": point}
+        sheet.use(near_infinity if point == OO else near_a_point, search.prove, holds=holds, c=c, **values)
+        return goal.conclusion
+
+    if not work.achieves(expand, goal.conclusion):
+        work.first(partial(within, c=c) for c in ([ONE] if point == OO else [ONE, abs(point) / 2]))
+    return by(work.goal, "assumption")
 
 
 def falls(work: Work, f: Term, low: Term, high: Term) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import AbstractContextManager
+from functools import lru_cache, partial
 
 from proofbook.kernel import Goal, Proof, Refusal
-from proofbook.language.build import FALSE, TRUE, Not, factorial
+from proofbook.language.build import FALSE, TRUE, Not, factorial, sign
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, make, replace, subterms
 from proofbook.search.analysis import (
@@ -21,15 +22,18 @@ from proofbook.search.analysis import (
     values,
 )
 from proofbook.search.analysis.induction import by_induction
-from proofbook.search.analysis.ranged import Ranged
+from proofbook.search.analysis.ranged import Ranged, gap_of
 from proofbook.search.analysis.work import Stuck, Work, need, new_variable
 from proofbook.search.inequalities.prover import Prover
-from proofbook.search.inequalities.shapes import is_comparison
+from proofbook.search.inequalities.shapes import is_comparison, plain_comparison
 from proofbook.search.inequalities.solver import kept
 from proofbook.search.tactics import Tactic, by
 
-SIDE_WORK, TERMWISE_WORK = 200, 600
-MAX_DEPTH = 5
+SIDE_WORK, TERMWISE_WORK = 200, 800
+# A share is taken of at least this much, or methods deep in a proof would get next to nothing.
+NESTED_WORK = 1000
+MAX_DEPTH = 8
+_FACTORIALS = ("gamma", "factorial", "binomial")
 Method = Callable[[Work], Proof | None]
 
 
@@ -75,12 +79,15 @@ class Analyst:
             return tactic(goal)
         return None
 
+    def share(self, part: float) -> AbstractContextManager[None]:
+        return self.budget.at_most(int(max(self.budget.left, NESTED_WORK) * part))
+
     def run(self, method: Method, goal: Goal, share: float = 1) -> Proof | None:
         """Try a method on a fresh sheet, with a share of the work that is left."""
         work = Work(self, goal)
         self.active.append(method)
         try:
-            with self.budget.at_most(int(self.budget.left * share)):
+            with self.share(share):
                 return work.finish(method(work))
         except (Stuck, Refusal, SortError):
             pass
@@ -105,25 +112,30 @@ class Analyst:
         parameters = (new_variable(wanted.args[0].data, *goal.terms),) if wanted.op == "forall" else ()
         return by(goal, "fix" if parameters else "suppose", parameters, lambda part: self.apart(part, leaf))
 
-    def side(self, goal: Goal, work: int = SIDE_WORK) -> Proof | None:
+    def side(self, goal: Goal) -> Proof | None:
         """For the conditions of facts and rules."""
+        return self.apart(goal, partial(self._condition, work=SIDE_WORK))
 
-        def leaf(part: Goal) -> Proof | None:
-            if operations_in(part.conclusion) and (found := by(part, "assumption")):
-                return found
-            found = self.identity(part) or self.quick(part)
-            plain = Goal(self.context(part), part.conclusion)
-            return found or (
-                (found := self.limited(self.algebra, plain, work)) and kept(plain.hypotheses, found)
-            )
+    def termwise(self, goal: Goal) -> Proof | None:
+        return self.apart(goal, partial(self._condition, work=TERMWISE_WORK))
 
-        return self.apart(goal, leaf)
+    def _condition(self, goal: Goal, work: int) -> Proof | None:
+        if operations_in(goal.conclusion) and (found := by(goal, "assumption")):
+            return found
+        is_equation = goal.conclusion.op == "eq"
+        if found := self.identity(goal) or (None if is_equation else self.quick(goal)):
+            return found
+        if found := self.run(_by_signs_of_factors, goal):
+            return found
+        # An identity that simplification misses is seldom true.
+        tactic = self.plain.prove if is_equation or work == SIDE_WORK else self.algebra
+        found = self.limited(
+            tactic, Goal(self.context(goal), goal.conclusion), work // (4 if is_equation else 1)
+        )
+        return found and kept(self.context(goal), found)
 
     def identity(self, goal: Goal) -> Proof | None:
         return self.run(identity, goal) if goal.conclusion.op == "eq" else None
-
-    def termwise(self, goal: Goal) -> Proof | None:
-        return self.side(goal, TERMWISE_WORK)
 
     def algebra(self, goal: Goal) -> Proof | None:
         """For a conclusion with no limiting operation left in it."""
@@ -140,6 +152,8 @@ class Analyst:
             return self.apart(goal, self.prove)
         if found := by(goal, "assumption"):
             return found
+        if wanted.op == "not" and (comparison := plain_comparison(wanted)) is not None:
+            return by(goal, "restate", (comparison,), self.prove)
         if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "nearly_all", "near"):
             return by(goal, "contradiction", (), self.prove)
         if not operations_in(wanted):
@@ -148,7 +162,7 @@ class Analyst:
                 return self.side_by_side(goal)
             if found := self.limited(self.side_by_side, goal, self.budget.left // 2):
                 return found
-        return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH + 3 else None
+        return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH else None
 
     def side_by_side(self, goal: Goal) -> Proof | None:
         return self.apart(goal, lambda part: self.identity(part) or self.algebra(part))
@@ -161,6 +175,14 @@ def identity(work: Work) -> Proof | None:
     return Proof("assumption")
 
 
+def _by_signs_of_factors(work: Work) -> Proof | None:
+    wanted = work.goal.conclusion
+    need(wanted.op != "eq" and is_comparison(wanted) and any(t.op in _FACTORIALS for t in subterms(wanted)))
+    gap = gap_of(wanted)
+    need(not work.simplified(abs(gap) - gap if wanted.op in ("le", "ge") else sign(gap) - 1))
+    return work.linearly(work.goal)
+
+
 def _by_values(work: Work) -> Proof | None:
     search = work.search
     cases.prepare(work)
@@ -171,9 +193,9 @@ def _by_values(work: Work) -> Proof | None:
         return work.linearly(goal)
     if goal.conclusion.op == "and":
         return search.apart(goal, search.prove)
-    found = by(goal, "assumption") or search.run(_with_values, goal, 0.7)
+    found = by(goal, "assumption") or search.run(_with_values, goal, 0.75)
     found = found or (
-        search.run(_by_form, goal, 0.7 if doubts else 1) if operations_in(goal.conclusion) else None
+        search.run(_by_form, goal, 0.85 if doubts else 1) if operations_in(goal.conclusion) else None
     )
     return found or cases.by_doubt(work, [*search.doubts[start + len(doubts) :], *doubts])
 
@@ -190,8 +212,7 @@ def _by_form(work: Work) -> Proof | None:
     if wanted.op == "nearly_all":
         return integrals.nearly_everywhere(work, goal)
     if wanted.op == "near":
-        found = by(goal, "neighbourhood", (), search.side)
-        return found or (work.achieves(limits.expand, wanted) and by(work.goal, "assumption")) or None
+        return limits.nearby(work)
     if not operations_in(wanted):
         return search.side_by_side(goal)
     if not is_comparison(wanted):
@@ -200,11 +221,12 @@ def _by_form(work: Work) -> Proof | None:
         (identity, 0.2),
         (_as_unknowns, 0.1),
         (constants.by_enclosures, 0.7),
-        (_by_both_sides, 0.9),
+        (_by_both_sides, 1),
+        (estimates.inside_outer_function, 0.9),
         (estimates.by_merging, 0.4),
         (estimates.by_weights, 0.6),
         (by_induction, 0.5),
-        (estimates.by_bounds, 0.8),
+        (estimates.by_bounds, 0.95),
         (estimates.by_logarithms, 1),
     ]
     return next((found for method, share in methods if (found := search.run(method, goal, share))), None)

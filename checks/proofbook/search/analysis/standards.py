@@ -70,9 +70,6 @@ def _series(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Instance]:
     if not ratio:
         return
     d, z = A.leading(ratio, k)
-    for term in subterms(r.body):
-        if term.op == "binomial" and term.args[1] == k and k not in term.args[0].free:
-            yield _instance("binomial_series", p=term.args[0], x=A.written(-z))
     for standard in STANDARD:
         name, names = standard.fact.name, {v.name for v in standard.term.free}
         if standard.high != b.OO or "p" in names or _growth(name)[0] != d:
@@ -106,28 +103,48 @@ def geometric_parts(laws: Laws, f: Ratio, k: Term) -> tuple[Term, Term]:
     return A.written(multiplied(rising)), A.written(multiplied(falling))
 
 
+def _rows(r: Ranged) -> list[tuple[Term, ...]]:
+    return [t.args for t in subterms(r.body) if t.op == "binomial" and r.x not in t.args[0].free]
+
+
 def _finite(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Instance]:
-    k = r.x
-    rows = [t.args for t in subterms(r.body) if t.op == "binomial" and k not in t.args[0].free]
-    tops = [n for n, _ in rows if n.sort == INT]
-    x, y = geometric_parts(laws, f, k)
-    for n in tops[:1] or [r.high]:
+    x, y = geometric_parts(laws, f, r.x)
+    for n in [n for n, _ in _rows(r) if n.sort == INT][:1] or [r.high]:
         yield from (_instance(name, n=n, x=x, y=y) for name in _BINOMIAL)
+    yield from _convolutions(r)
+
+
+def _convolutions(r: Ranged) -> Iterator[Instance]:
+    rows = _rows(r)
     for (x, _), (y, lower) in [(rows[0], rows[-1]), (rows[-1], rows[0])] if rows else ():
-        for n in (normal(lower + k), normal(y - lower + k)):
-            n = r.high if k in n.free else n
-            yield _instance("vandermonde", x=x, y=y, n=n)
+        for n in (normal(lower + r.x), normal(y - lower + r.x)):
+            if r.x not in n.free and n.sort == INT:
+                yield _instance("vandermonde", x=x, y=y, n=n)
+
+
+def _suits(laws: Laws, instance: Instance, r: Ranged) -> bool:
+    gaps = [whole_gap(r.low, b.ZERO), whole_gap(r.high, instance.over(r.x).high) if r.is_finite else 0]
+    return None not in gaps and all(map(laws.known, instance.conditions))
+
+
+def as_written(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
+    """A constant multiple of a standard term, where binomial coefficients may leave Pascal's triangle."""
+    x, y = geometric_parts(laws, f, r.x)
+    newton = [_instance("binomial_series", p=p, x=laws(x / y)) for p, _ in _rows(r)]
+    for instance in _convolutions(r) if r.is_finite else newton:
+        term = laws.ratio(instance.over(r.x).body)
+        if term and not A.moves(multiple := laws.tidy(f / term), r.x) and _suits(laws, instance, r):
+            return A.written(multiple), instance
+    return None
 
 
 def related(laws: Laws, f: Ratio, r: Ranged) -> list[tuple[Instance, Ratio]]:
     """The standard terms that are rational multiples of `f`, each with that multiple."""
     found = []
     for instance in dict.fromkeys((_finite if r.is_finite else _series)(laws, f, r)):
-        if whole_gap(r.low, b.ZERO) is None or (r.is_finite and whole_gap(r.high, instance.over(r.x).high) is None):
-            continue
         term = laws.ratio(instance.over(r.x).body)
         multiple = quotient(laws, term, f, r.x)
-        if multiple and _poles_match(term, f, r.x) and all(map(laws.known, instance.conditions)):
+        if multiple and _poles_match(term, f, r.x) and _suits(laws, instance, r):
             found.append((instance, multiple))
     return found
 

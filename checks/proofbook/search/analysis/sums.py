@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.facts import series as S
 from proofbook.kernel.facts import sums
@@ -9,7 +11,7 @@ from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, Not
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, lam, replace, substitute
+from proofbook.language.terms import Term, lam, make, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import gosper, standards
 from proofbook.search.analysis.limits import expand, limit_at_infinity
@@ -55,13 +57,14 @@ def _downwards(work: Work, r: Ranged) -> Term:
 def _after_first_terms(work: Work, r: Ranged, spare: int) -> Term:
     """A closed form may fail at the first few terms, where it has a pole or a power of 0."""
     laws = work.supposing(r.inside).formal_laws()
-    reduced = _reduction(laws, r)
+    reduced, asked = _reduction(laws, r), len(work.search.doubts)
     if reduced and (found := work.attempt(_by_reduction, r, *reduced)) is not None:
         return found
     if not reduced and r.low.op != "num" and (found := work.attempt(_from_zero, r)) is not None:
         return found
     has_zero_power = any(atom.op == "pow" and atom.args[0] == b.ZERO for atom in laws.ratio(r.body).atoms)
-    need(spare > 0 and (reduced is not None or has_zero_power))
+    about_the_index = any(doubt.free == {r.x} for doubt in work.search.doubts[asked:])
+    need(spare > 0 and (has_zero_power or (reduced is not None and about_the_index)))
     first, rest = peel(work, r, first=True)
     return r.has(first + value_in(_after_first_terms(work, rest, spare - 1)))
 
@@ -76,6 +79,8 @@ def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standards.
     """G and multiples of standard terms, such that the body is their sum plus G(k + 1) - G(k)."""
     f, antidifferences = laws.ratio(r.body), []
     multiples: list[tuple[Term, standards.Instance]] = []
+    if direct := standards.as_written(laws, f, r):
+        return b.ZERO, [direct]
     for part in A.families(f, r.x):
         found, known = gosper.reduction(laws, part, r.x, []), []
         if found is None and (known := standards.related(laws, part, r)):
@@ -171,10 +176,7 @@ def convergence(work: Work, r: Ranged) -> Term:
         need(r.high == OO and all(work.achieves(convergence, half) for half in halves))
         work.use(S.series_both_ways, f=r.f)
         return r.converges
-    for method in (_by_size, _by_leibniz, _by_large_terms):
-        if (found := work.attempt(method, r)) is not None:
-            return found
-    raise Stuck
+    return work.first(partial(method, r=r) for method in (_by_size, _by_leibniz, _by_large_terms))
 
 
 def _by_size(work: Work, r: Ranged) -> Term:
@@ -199,7 +201,7 @@ def _by_leibniz(work: Work, r: Ranged) -> Term:
 def alternates(work: Work, r: Ranged) -> Term:
     laws = work.supposing(r.inside).formal_laws()
     f = laws.ratio(r.body)
-    need(any(atom in laws.powers and not laws.positive(Ratio.of(atom)) for atom in f.atoms))
+    need(laws.positive(-laws.ratio(b.product_of([*standards.geometric_parts(laws, f, r.x)])), strict=False))
     G = on_the_reals(work, r, gathered(laws, laws.abs(f), r.x))
     need(limit_at_infinity(work, G) == b.ZERO)
     work.use(S.series_alternates, work.search.termwise, f=r.f, G=G, a=r.low)
@@ -208,5 +210,11 @@ def alternates(work: Work, r: Ranged) -> Term:
 
 def _by_large_terms(work: Work, r: Ranged) -> Term:
     later = peel(work, r, first=True)[1]
-    work.use(S.series_diverges, work.search.termwise, f=r.f, a=later.low)
+    laws = work.supposing(later.inside).formal_laws()
+    G = on_the_reals(work, r, gathered(laws, laws.abs(laws.ratio(r.body)), r.x))
+    size = need(work.supposing(b.TRUE).attempt(expand, make("limit", G, OO)))
+    c = b.ONE if size.op == "not" else value_in(size) / 2
+    need(work.known(c > 0))
+    expand(work, make("near", G.with_args([G.args[0] >= c]), OO))
+    work.use(S.series_diverges, work.search.termwise, f=r.f, G=G, a=later.low, c=c)
     return Not(r.converges)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from proofbook.search.analysis.prover import Analyst
 
 T = TypeVar("T")
+Step = Callable[["Work"], Term]
 # How many terms an asymptotic expansion takes, at each try.
 ORDERS = (2, 5, 9)
 MONOMIALS_A_UNIT = 10
@@ -46,7 +47,7 @@ class Laws(Simplifier):
 
     def charge(self, *ratios: Ratio) -> None:
         size = sum(len(x.top) + len(x.bottom) for x in ratios)
-        work, self._owed = divmod(self._owed + size, MONOMIALS_A_UNIT)
+        work, self._owed = divmod(self._owed + size + size**2 // 40, MONOMIALS_A_UNIT)
         if work:
             self.budget.spend(work)
 
@@ -149,6 +150,10 @@ class Work(Forward):
             return None
         self.step("cut", (statement,), proof)
         return statement
+
+    def first(self, methods: Iterable[Step]) -> Term:
+        """What the first method that succeeds gives."""
+        return need(next((found for method in methods if (found := self.attempt(method)) is not None), None))
 
     def achieves(self, method: Callable[..., Term], *args: Any) -> bool:
         return self.attempt(method, *args) is not None
