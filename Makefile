@@ -4,7 +4,7 @@ SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: report test test-install lint benchmark clean
+.PHONY: report test test-install lint soundness benchmark clean
 
 report: $(VENV)/.installed
 	$(BIN)/proofbook audit
@@ -22,6 +22,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+soundness: $(VENV)/.installed
+	$(BIN)/python -m tests.soundness
 
 benchmark: $(VENV)/.installed
 	$(INSTALL) --editable ".[benchmark]"

@@ -18,7 +18,7 @@ from proofbook.search.decide import decide
 from proofbook.settings import Settings
 
 PARTS = ("claims", "facts", "steps", "rules")
-FACT_EFFORT, USES_A_RULE, BENDS, BARE_CLAIMS = 25, 25, 20, 2000
+FACT_EFFORT, USES_A_RULE, BENDS, BARE_CLAIMS = 12, 10, 16, 600
 
 
 def harvest(texts):

@@ -16,7 +16,7 @@ from proofbook.kernel.laws import Laws, simplified
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
 from proofbook.language.parser import ParseError, parse_claim
-from proofbook.language.sorts import REAL, Sort, SortError
+from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.terms import Term, num, replace, substitute, subterms, variables
 from proofbook.numerics.verify import examine, shown
 
@@ -91,12 +91,27 @@ def _examined(goal, starts=(), effort=1):
     return examine(Claim(goal.conclusion, goal.hypotheses), DIGITS, starts, effort, total=True)
 
 
-def _stands(subgoal, start):
-    """Whether no point, near a counterexample to the goal or far from it, casts doubt on a subgoal."""
-    found = _examined(subgoal, [start, ((), start[1])], effort=6)
-    if found.breaks or found.suspects or found.undefined or found.unknown:
-        return False
-    return bool(found.held) or set(variables(*subgoal.terms)) <= set(dict(start[0]))
+def _is_doubted(found):
+    return bool(found.breaks or found.suspects or found.undefined or found.unknown)
+
+
+def _below(start):
+    """The same point with one integer made smaller: an induction step fails at only one of them."""
+    values, sorts = start
+    for x, value in values:
+        for less in range(1, 60) if x.sort == INT and value.op == "num" else ():
+            yield tuple((y, num(value.data - less) if y == x else other) for y, other in values), sorts
+
+
+def _all_stand(subgoals, start):
+    """Whether no point, near a counterexample to the goal or far from it, casts doubt on any subgoal."""
+    for starts, effort in (([start], 1), ([start, ((), start[1])], 8), (list(_below(start)), 8)):
+        for subgoal in subgoals:
+            found = _examined(subgoal, starts, effort)
+            has_new_variables = not set(variables(*subgoal.terms)) <= set(dict(start[0]))
+            if _is_doubted(found) or (effort > 1 and has_new_variables and not found.held):
+                return False
+    return True
 
 
 def check_use(goal, rule, parameters, tally):
@@ -117,7 +132,7 @@ def check_use(goal, rule, parameters, tally):
     tally.counts["uses tested"] += bool(found.held or found.breaks)
     for start in found.breaks[:1]:
         tally.counts["uses on a false goal"] += 1
-        if all(_stands(subgoal, start) for subgoal in subgoals):
+        if _all_stand(subgoals, start):
             tally.faults.append(f"{rule}{parameters} accepts {goal}, which fails at {shown(start)}")
 
 

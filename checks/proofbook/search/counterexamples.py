@@ -73,6 +73,11 @@ class Hunt:
                     # Once the kernel has failed at a few points, it is asked ever more seldom.
                     if attempts <= _PATIENCE or attempts.bit_count() == 1 or insist:
                         self._confirm(verdict, values, _QUICK_WORK * (8 if insist else 1))
+            if outcome.status == "holds" and not (outcome.certain or outcome.rough):
+                # The sides look equal, and the kernel can tell at many more digits.
+                self._attempts["level"] += 1
+                if self._attempts["level"] <= _PATIENCE // 2:
+                    self._confirm("refuted", values, 1)
         self.meter.pay()
         return self.seen[values]
 

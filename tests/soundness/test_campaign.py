@@ -1,0 +1,88 @@
+"""A quick slice of each part of the campaign, and planted faults that each part must notice."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+from tests.soundness import campaign, facts, generation, oracle, rules, steps, verdicts
+from tests.soundness.generation import Text
+from tests.soundness.tally import Tally
+
+from proofbook.kernel import FACTS, RULES, Fact, Goal
+from proofbook.language.meaning import Claim
+from proofbook.language.parser import parse_claim, parse_relation
+
+
+def test_generated_claims_get_no_wrong_verdict():
+    tally = verdicts.check(islice(generation.claims(seed=1), 80))
+    assert not tally.faults
+    assert tally.counts["proved"] >= 10 and tally.counts["refuted"] >= 20
+
+
+def test_every_fact_holds_at_its_test_points():
+    tally = facts.check(FACTS, effort=1)
+    assert not tally.faults
+    assert tally.counts["facts with a test point"] >= 0.9 * len(FACTS)
+
+
+def test_bent_uses_of_the_rules_stay_sound():
+    random = Random(0)
+    bare = [use for text in islice(generation.claims(seed=2), 12) for use in rules.bare_uses(text, random)]
+    proofs = campaign.harvest([Text("log(1 + x) >= x - x^2/2", ("x >= 0",)), Text("x*y <= (x^2 + y^2)/2")])
+    tally = rules.check(bare, bends=0)
+    tally.absorb(rules.check(rules.by_rule(proofs, 1), bends=8))
+    assert not tally.faults
+    assert tally.counts["uses refused"] and tally.counts["uses on a false goal"]
+
+
+def test_the_steps_of_a_derivation_can_be_broken():
+    assert "toolbox/chebyshev" in steps.item_keys()
+    tally = steps.check_items(["toolbox/chebyshev", "toolbox/markov-confidence"], [])
+    assert not tally.faults and not tally.remarks
+    assert tally.counts["steps that a mutant breaks"] >= 4
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "witness"),
+    [
+        (Text("x^2 >= x", ("x >= 0",)), "proved", None),
+        (Text("x/x = 1", ("x >= 0", "x <= 0")), "proved", None),
+        (Text("exp(x) >= 1 + x"), "refuted", {"x": "1"}),
+        (Text("x > 1", ("x > 2",)), "refuted", {"x": "0"}),
+        (Text("1/x > 0", ("x >= 0",)), "conditional", {"x": "1"}),
+        (Text("x = 1", ("x >= 1", "x <= 1")), "vacuous", None),
+    ],
+)
+def test_a_wrong_verdict_is_noticed(text, verdict, witness):
+    assert verdicts.objection(text, ["x"], verdict, witness)[0]
+
+
+@pytest.mark.parametrize(
+    ("relation", "answer"),
+    [("0^0 = 1", True), ("0*log(0) = 0", oracle.UNDEFINED), ("sqrt(2)^2 < 2", None), ("0.1*3 > 0.3", False)],
+)
+def test_the_oracle_answers_only_when_it_is_sure(relation, answer):
+    assert oracle.truth(relation, {}) == answer
+
+
+def test_a_fact_that_forgets_its_domain_is_noticed():
+    claim, tally = parse_claim("log(x) <= x - 1", ["x >= 0"]), Tally()
+    facts.check_fact(Fact("planted", "", claim, claim.statement), 2, tally)
+    assert tally.faults == ["the fact planted fails at x = 0"]
+
+
+def test_a_rule_that_forgets_a_side_condition_is_noticed(monkeypatch):
+    def square(goal):
+        left, right = goal.conclusion.args
+        return [goal.show(goal.conclusion.with_args([left**2, right**2]))]
+
+    monkeypatch.setitem(RULES, "square", square)
+    goal = Goal((parse_relation("x >= 1"),), parse_relation("x <= 2*x"))
+    assert not rules.check([(goal, "square", ())], bends=0).faults
+    assert rules.check([(goal, "square", ())], bends=20).faults
+
+
+def test_a_step_under_contradictory_hypotheses_is_noticed():
+    tally = Tally()
+    steps.check_step("planted", Claim(parse_relation("x = 5"), (parse_relation("1 < x < 0"),)), [], tally)
+    assert "contradict" in tally.remarks[0]
