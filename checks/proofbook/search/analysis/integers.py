@@ -190,7 +190,7 @@ def _by_largest_factor(n: Term, k: Term, work: Work) -> Proof | None:
     slope, _ = need(linear_in(replace(gap_of(wanted), {row: name}), name))
     need(wanted.op not in ("eq", "ne") and work.known(slope <= 0))
     weaker = replace(wanted, {row: bound})
-    work.show(And(weaker, slope <= 0), lambda goal: work.search.side(goal, work.search.budget.left))
+    work.show(And(weaker, slope <= 0), work.search.side_by_side)
     work.use(Z.binomial_power_bound, n=n, k=k)
     work.fact(Z.sign_of_combination, c=-slope, x=bound - row, r=gap_of(weaker), y=gap_of(wanted))
     return work.linearly(work.goal)
