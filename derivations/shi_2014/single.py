@@ -233,8 +233,10 @@ def memorise_the_sample(proof: Script) -> None:
             proof.ge(1 - P(seen.subs(k, ceiling(u)), (u, spot)), "every unseen cell is a mistake")
             proof.ge(Rational(1, 2), by=unseen_cells(x=sequence(first(S[i]), i)))
             proof.gt(fooled.rhs, by=rewrite(length, 8 / n))
-            proof.have(Exists(weights, ~holds.subs(values)), by=exhibit(memory))
-        always = P(ForAll(weights, holds.subs(values)), (S, sample(cells, n)))
+            every = ForAll(weights, holds.subs(values))
+            with proof.assume(every):
+                proof.have(false, by=specialise(every, memory))
+        always = P(every, (S, sample(cells, n)))
         proof.have(
             always >= Rational(1, 2), by=specialise(claimed, 2 * n, n, Rational(1, 2), 1, cells, features)
         )
