@@ -68,7 +68,8 @@ class Laws(Factoring):
                 if len(angle) > 1 and term.op != "eq":
                     return
                 for product, c in angle.items():
-                    steps[product] = F.common_step([c, steps.get(product, 0)])
+                    is_inverse = any(base.op in ("atan", "asin") for base, _ in product)
+                    steps[product] = F.common_step([c, steps.get(product, int(is_inverse))])
         if steps:
             self.angle_steps, self._expanded = steps, {}
 

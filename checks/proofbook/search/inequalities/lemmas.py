@@ -69,8 +69,6 @@ _ALONE = {
     "cos": (E.PYTHAGORAS, E.COS_SIGN, E.COS_TAYLOR),
     "atan": (E.ATAN_RANGE,),
     "asin": (E.ASIN_RANGE,),
-    "lambertw": (E.W_DEFINITION,),
-    "lambertw_lower": (E.W_LOWER_DEFINITION,),
 }
 _ORDERS = {"exp": E.EXP_ORDER, "log": E.LOG_ORDER, "atan": E.ATAN_ORDER, "erfc": E.ERFC_ORDER}
 
@@ -89,6 +87,8 @@ def tiers(atoms: list[Term]) -> Iterator[Iterator[list[Lemma]]]:
 
 
 def _order(args: dict[str, list[Term]], powers: list[Term]) -> Iterator[list[Lemma]]:
+    for op, fact in (("lambertw", E.W_DEFINITION), ("lambertw_lower", E.W_LOWER_DEFINITION)):
+        yield from (instance(fact, x) for x in args.get(op, []))
     for op, fact in _ORDERS.items():
         anchor = b.ONE if op == "log" else b.ZERO
         # exp(0) and log(1) are numbers in normal form. The other anchors are bounded in the next round.

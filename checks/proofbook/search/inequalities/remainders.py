@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, permutations
+from itertools import islice, permutations
 
 from proofbook.kernel import Fact, Goal, Proof
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.facts import elementary as E
 from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
-from proofbook.language.terms import Term, num, substitute
+from proofbook.language.terms import Term, make, num, substitute
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
-from proofbook.search.inequalities.shapes import as_sign, is_transcendental, linear_in, positive
+from proofbook.search.inequalities.shapes import as_sign, functions_in, is_transcendental, linear_in, positive
+from proofbook.search.inequalities.signs import evident
 from proofbook.search.tactics import Forward
 
 MAX_TRIES = 4
@@ -84,22 +86,22 @@ def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
     """For a goal that is linear in the logarithm of a gamma."""
     atoms = P.atoms(polynomial(goal.conclusion.args[0]))
     logs = [atom for atom in atoms if atom.op == "log" and atom.args[0].op == "gamma" and atom.free]
-    tries = 0
-    for fact, values in _gamma_facts(search, goal, [log.args[0].args[0] for log in logs]) if logs else ():
-        for known in b.conjuncts(substitute(fact.formula, dict(values_for(fact, *values))).args[1]):
-            multiple = _multiple(search, goal, known, logs[0]) if tries < MAX_TRIES else None
-            if multiple is not None:
-                tries += 1
-                yield partial(_subtract, search, goal, known, multiple, (fact, values))
-    for first, second in list(combinations(logs, 2))[:1] if len(logs) == 3 and not tries else ():
-        gap = first.args[0].args[0] - second.args[0].args[0]
-        if len(search.samples(goal.hypotheses).signs(gap)) > 1:
-            yield partial(by_signs, goal, normal(gap), search.prove)
+    arguments, samples = [log.args[0].args[0] for log in logs], search.samples(goal.hypotheses)
+    if len(logs) == 3 and {1, -1} <= samples.signs(gap := normal(arguments[0] - arguments[1])):
+        yield partial(by_signs, goal, gap, search.prove)
+    elif logs:
+        yield from islice(_gamma_bounds(search, goal, logs[0], arguments), MAX_TRIES)
     # Convexity is sharp between two integers, and Stirling's series is better beyond them.
-    for test in [logs[0].args[0].args[0] <= mark for mark in (1, 2, 3)] if len(logs) == 1 else ():
-        if {1, -1} <= search.samples(goal.hypotheses).signs(test.args[0] - test.args[1]):
-            yield partial(search.cases, goal, test, search.compare)
-            return
+    marks = [mark for mark in (1, 2, 3) if len(logs) == 1 and {1, -1} <= samples.signs(arguments[0] - mark)]
+    if marks:
+        yield partial(search.cases, goal, arguments[0] <= marks[0], search.compare)
+
+
+def _gamma_bounds(search: Search, goal: Goal, log: Term, arguments: list[Term]) -> Iterator[Attempt]:
+    for fact, values in _gamma_facts(search, goal, arguments):
+        for known in b.conjuncts(substitute(fact.formula, dict(values_for(fact, *values))).args[1]):
+            if (multiple := _multiple(search, goal, known, log)) is not None:
+                yield partial(_subtract, search, goal, known, multiple, (fact, values))
 
 
 def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
@@ -114,3 +116,23 @@ def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
             if (multiple := _multiple(search, goal, hypothesis, atom)) is not None:
                 yield partial(_subtract, search, goal, hypothesis, multiple, None)
                 break
+
+
+def by_dropping_terms(search: Search, goal: Goal) -> Iterator[Attempt]:
+    """Leave out the terms that hold a function, if together they are plainly not negative and can be spared."""
+    f = goal.conclusion.args[0]
+    poly, ranges = polynomial(f), ranges_under(goal.hypotheses)
+    atoms = [atom for atom in P.atoms(poly) if functions_in(atom)]
+    for atom in sorted(atoms, key=lambda atom: -atom.size) if len(atoms) > 1 else ():
+        spared = {monomial: c for monomial, c in poly.items() if atom in dict(monomial)}
+        rest = make(goal.conclusion.op, P.to_term(P.subtract(poly, spared)), 0)
+        if ranges.shows(P.to_term(spared) >= 0) and search.plausible(goal.show(rest)):
+            yield partial(_drop, search, goal, P.to_term(spared) >= 0, rest)
+            return
+
+
+def _drop(search: Search, goal: Goal, spared: Term, rest: Term) -> Proof | None:
+    steps = Forward(goal)
+    if learn(steps, goal.show(spared), evident) and learn(steps, goal.show(rest), search.compare):
+        return search.close(steps, spared, rest)
+    return None

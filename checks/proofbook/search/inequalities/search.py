@@ -14,7 +14,7 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Operand, Term, as_term, substitute
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.lemmas import values_for
-from proofbook.search.inequalities.shapes import denial, functions_in, parts
+from proofbook.search.inequalities.shapes import denial, is_transcendental, parts
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, kept, linear
 from proofbook.search.tactics import Forward, Tactic, by
@@ -64,7 +64,11 @@ class Search(Signs, ABC):
 
     def vouch(self, goal: Goal) -> Proof | None:
         """A condition that seems to hold, but is not quick, gets a little of the full search."""
-        if (found := self.quick(goal)) or self._vouching or not functions_in(goal.conclusion):
+        if (
+            (found := self.quick(goal))
+            or self._vouching
+            or not any(map(is_transcendental, parts(goal.conclusion)))
+        ):
             return found
         if goal not in self._vouched and self.samples(goal.hypotheses).support(goal.conclusion):
             self._vouching, self._vouched[goal] = True, None

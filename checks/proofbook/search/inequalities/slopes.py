@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
@@ -72,32 +72,71 @@ def _from_anchor(search: Search, x: Term, anchor: Term, sides: set[int], goal: G
     return above and below and search.cases(goal, x >= anchor, lambda _: above(), lambda _: below())
 
 
-def _monotone_plans(search: Search, form: Form) -> Iterator[Plan]:
+class _Anchor(NamedTuple):
+    """`sides` says, for each sample, whether x is above the anchor. It is of no use at the `misfits`."""
+
+    term: Term
+    sides: list[int | None]
+    misfits: set[int]
+    values: set[int | None]
+
+
+def _anchors(search: Search, form: Form) -> Iterator[_Anchor]:
     goal, x = form.goal, form.x
     samples, f = search.samples(goal.hypotheses), form.term(goal)
     slopes = list(map(sign_of, search.values(samples, form.slope)))
     lows, highs = bounds(search, goal, x)
-    anchors = [*lows, *highs, *_landmarks(goal.conclusion.args[0], x)]
+    terms = [*lows, *highs, *_landmarks(goal.conclusion.args[0], x)]
     if {1, -1} <= set(slopes):
-        anchors += [root for base, k in form.slope_factors if k % 2 == 1 for root in roots(base, x)]
+        terms += [root for base, k in form.slope_factors if k % 2 == 1 for root in roots(base, x)]
     else:
-        anchors += [MINUS_OO] * (not lows and -1 not in slopes) + [OO] * (not highs and 1 not in slopes)
-    for anchor in dict.fromkeys(anchors):
-        if anchor.sort == INFINITE:
-            sides: list[int | None] = [1 if anchor == MINUS_OO else -1] * samples.size
+        terms += [MINUS_OO] * (not lows and -1 not in slopes) + [OO] * (not highs and 1 not in slopes)
+    for term in dict.fromkeys(terms):
+        if term.sort == INFINITE:
+            sides: list[int | None] = [1 if term == MINUS_OO else -1] * samples.size
         else:
-            sides = list(map(sign_of, samples.of(x - anchor)))
-        if sides.count(None) * 4 > samples.size or any(
-            s and s == -(t or 0) for s, t in zip(sides, slopes, strict=True)
-        ):
+            sides = list(map(sign_of, search.values(samples, x - term)))
+        misfits = {
+            k for k, (side, slope) in enumerate(zip(sides, slopes, strict=True)) if side and slope == -side
+        }
+        if 4 * sides.count(None) > samples.size or 4 * len(misfits) > 3 * samples.size:
             continue
-        singular = is_singular(search, goal, f, x, anchor)
-        signs = {1} if singular else set(map(sign_of, search.values(samples, substitute(f, {x: anchor}))))
-        if -1 not in signs:
-            tactic: Tactic = partial(_from_anchor, search, x, anchor, {side for side in sides if side})
-            cost = (form.cost[0] + LIMIT_COST * singular, 1 in signs, form.cost[1], anchor.size)
-            split = edge_split(search, goal, substitute(f, {x: anchor})) if None in signs else None
-            yield Plan(cost, split or partial(form.prove, goal, tactic))
+        if is_singular(search, goal, f, x, term):
+            yield _Anchor(term, sides, misfits, set())
+        else:
+            values = list(map(sign_of, search.values(samples, substitute(f, {x: term}))))
+            yield _Anchor(
+                term, sides, misfits | {k for k, value in enumerate(values) if value == -1}, set(values)
+            )
+
+
+def _monotone_plan(search: Search, form: Form, anchor: _Anchor) -> Plan:
+    goal, x = form.goal, form.x
+    cost = (
+        form.cost[0] + LIMIT_COST * (not anchor.values),
+        anchor.values != {0},
+        form.cost[1],
+        anchor.term.size,
+    )
+    if None in anchor.values and (
+        split := edge_split(search, goal, substitute(form.term(goal), {x: anchor.term}))
+    ):
+        return Plan(cost, split)
+    tactic: Tactic = partial(_from_anchor, search, x, anchor.term, {side for side in anchor.sides if side})
+    return Plan(cost, partial(form.prove, goal, tactic))
+
+
+def _dividing_lines(search: Search, form: Form, anchors: list[_Anchor]) -> Iterator[Term]:
+    """Terms on each side of whose zeros some anchor seems to serve."""
+    goal, x = form.goal, form.x
+    samples = search.samples(goal.hypotheses)
+    rivals = [first - second for side in bounds(search, goal, x) for first, second in combinations(side, 2)]
+    for line in (*rivals, x, x - 1, *[x - y for y in variables(goal.conclusion) if y != x]):
+        signs = list(map(sign_of, samples.of(line)))
+        halves = [{k for k, sign in enumerate(signs) if sign == side} for side in (1, -1)]
+        if all(half and any(half.isdisjoint(anchor.misfits) for anchor in anchors) for half in halves):
+            yield normal(line)
+            return
 
 
 def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:
@@ -112,43 +151,46 @@ def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:
             yield Plan((cost[0] + 1, True, cost[1]), partial(form.prove, goal, tactic))
 
 
-def _splits(search: Search, form: Form) -> list[Term]:
-    """Simple terms on whose sign it depends whether the form can be used."""
-    samples = search.samples(form.goal.hypotheses)
-    unsure = [d for d in form.divisors if samples.signs(d) - {None} not in ({1}, {-1})]
-    return [base for divisor in unsure for base, _ in search.factors(form.goal, divisor)]
+def _plans_for(search: Search, form: Form) -> tuple[list[Plan], list[Term]]:
+    """The plans that use a form; and the terms by whose signs the goal might be split, to make way for some."""
+    goal, x = form.goal, form.x
+    samples = search.samples(goal.hypotheses)
+    unsure = [
+        divisor
+        for divisor in form.divisors
+        if len(samples.signs(divisor) - {None}) != 1 or 0 in samples.signs(divisor)
+    ]
+    if unsure:
+        return [], [base for divisor in unsure for base, _ in search.factors(goal, divisor)]
+    anchors = list(_anchors(search, form))
+    fitting = [anchor for anchor in anchors if not anchor.misfits]
+    plans = sorted((_monotone_plan(search, form, anchor) for anchor in fitting), key=lambda plan: plan.cost)[
+        :2
+    ]
+    if any(anchor.values and None not in anchor.values for anchor in fitting):
+        return plans, []
+    # A factor of the slope that x does not move turns a rise into a fall.
+    still = [base for base, k in form.slope_factors if k % 2 == 1 and x not in base.free]
+    return plans or list(_concave_plans(search, form)), [*still, *_dividing_lines(search, form, anchors)]
 
 
 def _plans(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterator[Plan]:
     names = [x for x in variables(goal.conclusion) if x.sort == REAL]
     # A variable that few functions hold is the likeliest to be got rid of.
     names.sort(key=lambda x: sum(x in g.free for g in functions_in(goal.conclusion)))
-    waiting = {x: forms(search, goal, x, denominators) for x in names}
     samples, split = search.samples(goal.hypotheses), set()
-    while waiting:
-        for x in list(waiting):
-            form = next(waiting[x], None)
-            if form is None:
-                del waiting[x]
-                continue
-            splits = _splits(search, form)
-            if not splits:
-                plans = sorted(_monotone_plans(search, form), key=lambda plan: plan.cost)[:2]
-                yield from plans or _concave_plans(search, form)
-                # A factor of the slope that x does not move turns a rise into a fall.
-                splits = (
-                    []
-                    if plans
-                    else [base for base, k in form.slope_factors if k % 2 == 1 and x not in base.free]
-                )
-            for term in splits:
+    for row in zip_longest(*[forms(search, goal, x, denominators) for x in names]):
+        for form in filter(None, row):
+            plans, lines = _plans_for(search, form)
+            yield from plans
+            for line in lines:
                 if (
-                    len(samples.signs(term) - {None}) > 1
-                    and not difficulty(term)
-                    and normal(term) not in split
+                    len(samples.signs(line) - {None}) > 1
+                    and not difficulty(line)
+                    and normal(line) not in split
                 ):
-                    split.add(normal(term))
-                    yield Plan((form.cost[0] + SPLIT_COST,), partial(by_signs, goal, term, search.prove))
+                    split.add(normal(line))
+                    yield Plan((form.cost[0] + SPLIT_COST,), partial(by_signs, goal, line, search.prove))
 
 
 def by_slopes(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterator[Attempt]:

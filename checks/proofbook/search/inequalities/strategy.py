@@ -88,7 +88,7 @@ class Strategy(Search):
         functions = functions_in(f)
         is_sum = (f.args[0] if f.op == "neg" else f).op == "add"
         smooth = goal.conclusion.op != "ne" and all(x.op == "var" and x.sort == REAL for x in unknowns(f))
-        if not (functions and is_sum and smooth):
+        if not (functions and is_sum and smooth) or sum(g.op.startswith("lambertw") for g in functions) > 1:
             yield partial(self.solve, goal)
         if not smooth:
             return
@@ -103,6 +103,7 @@ class Strategy(Search):
         yield from transforms.by_exponentials(self, goal)
         yield from remainders.by_gamma_bounds(self, goal)
         yield from transforms.by_logarithms(self, goal, eager=True)
+        yield from remainders.by_dropping_terms(self, goal)
         squares_first = not functions or any(part.op == "sqrt" and functions_in(part) for part in parts(f))
         if squares_first:
             yield from transforms.by_squares(self, goal)
