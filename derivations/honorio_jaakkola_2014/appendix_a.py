@@ -14,12 +14,14 @@ from proofbook import (
     fact,
     inverse,
     positive_definite,
+    rewrite,
     symbols,
     true,
     vector,
     zero,
 )
 
+from .minimax import eq_6_supremum, worst_risk
 from .notation import F, Sigma, book, mu, w, z
 from .preliminaries import definite_form
 
@@ -141,5 +143,16 @@ def wrong_side(proof: Script) -> None:
     proof.have(d_squared >= 0, by=fact("sup_is_least")(**mistakes, c=0))
     proof.have(d_squared <= 0, by=fact("sup_is_upper_bound")(**mistakes, y=mu))
 
+
+book.claim(
+    "appendix-a-quoted",
+    Eq(worst_risk, 1 / (1 + d_squared)),
+    given=[positive_definite(Sigma), w @ mu > 0],
+    title="The quoted bound of Marshall and Olkin, for the half-space of mistakes",
+    at="Appendix A, second display",
+    readings=["The mean margin is positive, which is the case that the appendix goes on to use."],
+    intuition="The appendix derives eq. (6) from this. Here eq. (6) is proved directly, and this follows.",
+    by=[eq_6_supremum, appendix_a, rewrite(d_squared, F)],
+)
 
 book.covers("eq. (36)", appendix_a)

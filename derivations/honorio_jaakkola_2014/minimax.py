@@ -184,6 +184,8 @@ def two_planes_keep_moments(proof: Script) -> None:
         proof.use(two_planes_mean(f=Lambda(z, (u @ (z - mu)) ** 2)))
         proof.have(margin_has_moments(u, two_planes))
     proof.have(has_moments(two_planes, mu, Sigma), by=moments_from_margins(Z=two_planes))
+    with proof.fix(x):
+        proof.have(Eq(w @ slid[0], 0) & Eq(w @ slid[1], c))
     proof.have(Eq(P(w @ slid[0] <= 0, (x, X)), 1) & Eq(P(w @ slid[1] <= 0, (x, X)), 0))
     proof.have(Eq(risk.subs(Z, two_planes), p), by=two_planes_mean(f=Lambda(z, indicator(w @ z <= 0))))
 

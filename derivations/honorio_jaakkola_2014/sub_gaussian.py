@@ -79,7 +79,7 @@ log_concave = define(
         where=(0 < x) & (x < y) & (0 < share) & (share < 1),
     ),
 )
-with_f = with_density(f(x), (x, 0, oo))
+with_f = define("D_f", with_density(f(x), (x, 0, oo)))
 
 
 @book.lemma(

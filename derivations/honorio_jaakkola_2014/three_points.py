@@ -31,7 +31,7 @@ from proofbook import (
     zero,
 )
 
-from .minimax import UNLABELLED, attains, eq_6_attained
+from .minimax import UNLABELLED, attains, eq_6_attained, omega_is_not_empty
 from .notation import Sigma, Z, book, has_moments, mu, risk, w, z
 from .preliminaries import margin_moments
 
@@ -160,6 +160,7 @@ def printed_proof(proof: Script) -> None:
             label="recovers",
             counterexample={**SIXTH, s: Rational(1, 6)},
         )
+    proof.use(omega_is_not_empty, "z is the square root of Sigma times v, plus mu", at="z has the moments")
     with proof.fix(root, alpha, w, given=[Eq(root @ root, Sigma), Eq(root @ w, alpha), alpha[1] > 0]):
         proof.have(
             w @ mu > 0,
