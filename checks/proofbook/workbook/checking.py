@@ -149,8 +149,11 @@ class _Check:
         """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
         claim, script = self.item.claim, Script.written_by(writer, self.item.claim.variables)
         hints = self.item.hints if name == STATEMENT else ()
+        is_false = (
+            STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].judgement.verdict == "refuted"
+        )
         reading = Interpreter(self.budget, claim.givens).read(
-            script, main_goal(claim), hints, claim.statement
+            script, main_goal(claim), hints, claim.statement, is_false
         )
         self.run.cut_by_clock |= reading.cut_by_clock
         example, trouble = self.example

@@ -53,12 +53,19 @@ class Interpreter:
         self.reading = Reading()
 
     def read(
-        self, script: Script, goal: Goal, hints: Sequence[Hint] = (), target: Term | None = None
+        self,
+        script: Script,
+        goal: Goal,
+        hints: Sequence[Hint] = (),
+        target: Term | None = None,
+        is_false: bool = False,
     ) -> Reading:
         forward = Forward(goal)
         self._lines(script.body, forward, [])
         self.reading.lines_proof = forward.finish(Proof("assumption"))
-        if all(outcome.proof or outcome.line.counterexample for outcome in self.reading.outcomes):
+        if is_false:
+            self.reading.reason = "the statement is refuted"
+        elif all(outcome.proof or outcome.line.counterexample for outcome in self.reading.outcomes):
             closing, self.reading.reason, _ = self._prove(
                 forward.goal, (*script.closing_hints, *hints), target
             )
