@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from proofbook.documents.doubts import bar, doubt
-from proofbook.documents.equations import Form, Premise, binding, forms_of
+from proofbook.documents.doubts import bar, doubt, one_sided
+from proofbook.documents.equations import Form, Premise, binding, forms_of, loose_ends
 from proofbook.documents.nodes import unknowns
 from proofbook.documents.readings import Readings, Tested, has_exact_reading, is_computable
 from proofbook.documents.relations import Relation
@@ -24,8 +24,8 @@ from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.summaries import formula
 from proofbook.settings import Settings
 
-MAX_FORMS, MAX_FORMS_TO_REFUTE, MAX_NEAR_MISSES, MAX_PROOFS = 24, 6, 160, 2
-_TRIAL_WORK = 400  # for each second of the timeout
+MAX_FORMS, MAX_TRIED, MAX_FORMS_TO_REFUTE, MAX_NEAR_MISSES, MAX_PROOFS = 30, 8, 4, 160, 2
+_TRIAL_WORK = 150  # for each second of the timeout
 
 
 @dataclass(frozen=True)
@@ -40,17 +40,18 @@ class Outcome:
     heeded: tuple[Premise, ...] = ()  # what else stood in the way of a refutation
     is_identity: bool = False
     declaration: str = ""  # one that would settle it
+    exact: Claim | None = None  # what was decided or supported, with true means and integrals
     seconds: float = 0
 
 
-def check_step(step: Step, premises: Sequence[Premise] | None, settings: Settings) -> Outcome:
-    """With no `premises`, the step is only tried as an identity, and is not refuted."""
+def check_step(step: Step, premises: Sequence[Premise], settings: Settings, alone: bool = False) -> Outcome:
+    """If `alone`, the step is only tried as an identity, and the premises only say what depends on what."""
     relation = step.relation
     if relation is None:
         return Outcome("unread", fields={"reason": step.unread})
-    check = _Check(step, relation, premises or (), settings)
+    check = _Check(step, relation, premises, settings)
     try:
-        return check.alone() if premises is None else check.in_context()
+        return check.alone() if alone else check.in_context()
     except Unread as error:
         return Outcome("unread", fields={"reason": str(error)})
     except (Exhausted, Refusal):
@@ -75,17 +76,25 @@ class _Check:
     def alone(self) -> Outcome:
         if self.step.defines:
             return Outcome("definition", self.readings.shown(self.relation))
+        if self._is_hopeless(Form(self.relation)):
+            return Outcome("needs-context", self.readings.shown(self.relation))
         found = self._try(Form(self.relation), exactly=True)
         if isinstance(found, Outcome):
             return replace(found, is_identity=True)
         return replace(self._open("it does not hold as it stands"), is_identity=self.supported is not None)
 
+    def _is_hopeless(self, form: Form) -> bool:
+        """It can be neither proved nor refuted, so it need not be tried."""
+        undeclared = [x for x in loose_ends(form) if not self.step.declared.mentions(x)]
+        return bool(undeclared) and (bool(form.used) or not binding(form, self.premises))
+
     def in_context(self) -> Outcome:
         failures: list[Tested] = []
+        forms = islice(forms_of(self.step, self.relation, self.premises), MAX_FORMS)
+        if self._is_hopeless(Form(self.relation)):
+            self.shown = self.readings.shown(self.relation)
         with suppress(Exhausted):
-            for count, form in enumerate(
-                islice(forms_of(self.step, self.relation, self.premises), MAX_FORMS)
-            ):
+            for count, form in enumerate(islice((f for f in forms if not self._is_hopeless(f)), MAX_TRIED)):
                 try:
                     found = self._try(form, exactly=count < 3)
                 except Unread:
@@ -108,6 +117,8 @@ class _Check:
                 reasons.append((len(tested.form.used), found_or_reason))
             if self.supported is not None:
                 break
+        if self._is_hopeless(form := Form(self.relation)):
+            reasons.append((0, bar(self.step, form) or one_sided(loose_ends(form))))
         return self._open(min(reasons, key=lambda reason: reason[0])[1] if reasons else "")
 
     def _try(
@@ -162,7 +173,14 @@ class _Check:
         said = conditions_of(ruled, tested) + self.readings.commuting(tested)
         fields = ruled.details | ({"conditions": said} if said else {})
         verdict = "conditional" if said and ruled.verdict == "proved" else ruled.verdict
-        return Outcome(verdict, ruled.claim, ruled.ruling, fields, (*tested.form.used, *extra))
+        return Outcome(
+            verdict,
+            ruled.claim,
+            ruled.ruling,
+            fields,
+            (*tested.form.used, *extra),
+            exact=self.readings.exact(tested, ruled.claim),
+        )
 
     def _refute(self, tested: Tested, attempts: int) -> Outcome | str:
         """An outcome, or why the failure of this reading is not a fault."""
@@ -198,7 +216,14 @@ class _Check:
         if ruled is None:
             return "a point seems to break it, but the kernel could not confirm that"
         fields = ruled.details | ({"suggestion": formula(repair.claim.statement)} if repair else {})
-        return Outcome("refuted", ruled.claim, ruled.ruling, fields, form.used)
+        return Outcome(
+            "refuted",
+            ruled.claim,
+            ruled.ruling,
+            fields,
+            form.used,
+            exact=self.readings.exact(tested, ruled.claim),
+        )
 
     def _repair(self, tested: Tested) -> Ruled | None:
         """A proof of the step with one slip of the pen undone."""
@@ -229,7 +254,15 @@ class _Check:
                 "reason": "it held at each point that was tried, but no proof was found",
                 "numeric": numeric,
             }
-            return Outcome("supported", tested.claim, None, fields, tested.form.used, heeded)
+            return Outcome(
+                "supported",
+                tested.claim,
+                None,
+                fields,
+                tested.form.used,
+                heeded,
+                exact=self.readings.exact(tested, tested.claim),
+            )
         if not reason:
             return Outcome(
                 "undecided",

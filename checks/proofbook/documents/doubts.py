@@ -6,7 +6,7 @@ import re
 
 from proofbook.documents.equations import Form, is_cited
 from proofbook.documents.names import letter, plain_name
-from proofbook.documents.nodes import Node, is_name, symbols, unknowns, walk
+from proofbook.documents.nodes import ANY, Node, is_name, symbols, unknowns, walk
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import Reading
 
@@ -66,7 +66,7 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
         and (len(undeclared) < 2 or constant != Node("num", (), "0"))
     )
     if undeclared and not is_bound:
-        return f"only one side has {_listed(undeclared)}"
+        return one_sided(undeclared)
     if re.search(r"\\(eq)?ref|\(\d+\)", step.cites) and not any(
         is_cited(premise, step) for premise in form.used
     ):
@@ -75,16 +75,8 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
         step.law_is_known or len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))
     ):
         return "it may rest on how the random variables are distributed"
-    stems = {letter(x) for x in form.unknowns if x.op == "sym"}
-    if mean := next(
-        (
-            x
-            for x in form.unknowns
-            if x.op == "sym" and x.text.endswith(("bar", "barbm")) and letter(x).removesuffix("bar") in stems
-        ),
-        None,
-    ):
-        return f"{plain_name(mean)} may be a mean"
+    if related := _related(form):
+        return f"{related} may be related"
     if any(
         not is_name(premise.relation.left) or premise.relation.left in walk(left, right)
         for premise in form.used
@@ -99,9 +91,20 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
     return ""
 
 
-def _listed(found: list[Node]) -> str:
+def _related(form: Form) -> str:
+    """A symbol beside the indexed terms of its letter is often their mean, their total or their vector."""
+    named = sorted(x for x in form.unknowns if x.op == "sym")
+    for family in (x for x in named if ANY in walk(x, scripts=True)):
+        for other in named:
+            is_same_letter = letter(other).removesuffix("bar").lower() == letter(family).lower()
+            if is_same_letter and other != family and (letter(other) != letter(family) or not other.args):
+                return f"{plain_name(other)} and the terms {plain_name(family)}i"
+    return ""
+
+
+def one_sided(found: list[Node]) -> str:
     names = sorted({_name(x) for x in found})
-    return ", ".join(names[:4]) + (" and more" if len(names) > 4 else "")
+    return "only one side has " + ", ".join(names[:4]) + (" and more" if len(names) > 4 else "")
 
 
 def _name(tree: Node) -> str:

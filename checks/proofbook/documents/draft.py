@@ -17,6 +17,7 @@ from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, open_lam
 from proofbook.settings import Settings
+from proofbook.workbook.expressions import AMBIENT, OUTCOME
 
 _INFIX = {
     "add": "+",
@@ -63,16 +64,20 @@ class _Writer:
     def sort(self, sort: Sort) -> str:
         if s.is_number(sort):
             return self.api("Integers" if sort == s.INT else "Reals")
-        sizes = [repr(s.size_of(size) or size.name) for size in sort.args[: 1 + (sort.kind == "matrix")]]
+        sizes = [
+            str(s.size_of(size) or _quoted(size.name)) for size in sort.args[: 1 + (sort.kind == "matrix")]
+        ]
         return f"{self.api(_SHAPES.get(sort.kind, ''))}({', '.join(sizes)})"
 
     def variable(self, x: Term) -> str:
         if x not in self.names:
-            sorts, rest = [], x.sort
+            is_random = s.is_function(x.sort) and x.sort.args[0] == OUTCOME.sort
+            sorts, rest = [], x.sort.args[1] if is_random else x.sort
             while s.is_function(rest):
                 sorts, rest = [*sorts, self.sort(rest.args[0])], rest.args[1]
             sorts += [self.sort(rest)] if sorts or not s.is_number(rest) else []
             maker = "function" if len(sorts) > 1 else "integers" if rest == s.INT else "symbols"
+            maker = "random" if is_random else maker
             name = re.sub(r"\W", "_", x.name.replace("'", "_prime"))
             while (
                 keyword.iskeyword(name)
@@ -116,6 +121,13 @@ class _Writer:
             return self.variable(term)
         if op in ("pi", "e", "oo"):
             return self.api(op)
+        if op in ("expect", "integrable") and args[0] == AMBIENT:
+            mean = f"{self.api('E')}({self.at(0, args[1](OUTCOME))})"
+            return mean if op == "expect" else f"{self.api('defined')}({mean})"
+        if op == "invertible":
+            return f"{self.api('defined')}({self.api('inverse')}({self.at(0, args[0])}))"
+        if op == "apply" and args[1:] == (OUTCOME,):
+            return self.variable(args[0])
         if op == "transpose":
             return f"{self.at(_ATOM, args[0])}.T"
         if args and args[0].op == "lam":
@@ -173,17 +185,21 @@ def draft(sources: Sources, id: str, jobs: int = 1) -> str:
         place = f"{step.file}:{step.line}"
         lines += ["", _remark(f"{place}: {step.source}")]
         try:
-            if outcome.claim is None or not (outcome.ruling or outcome.verdict == "supported"):
+            if outcome.exact is None:
                 lines.append(_remark(f"{outcome.verdict}: {outcome.fields.get('reason', '')}".rstrip(": ")))
                 continue
-            is_open = outcome.verdict == "supported" or not is_scalar(outcome.claim)
+            is_open = (
+                outcome.verdict == "supported"
+                or outcome.exact != outcome.claim
+                or not is_scalar(outcome.exact)
+            )
             details = {"at": place} | ({"open": "no proof is written yet"} if is_open else {})
             name = (
                 f"{slug(step.file.rpartition('/')[2])}-{step.line}-{len(lines)}"
                 if len(documents) > 1
                 else f"step-{number + 1}"
             )
-            lines += list(writer.claim(name, outcome.claim, details))
+            lines += list(writer.claim(name, outcome.exact, details))
         except _Unwritable:
             lines.append(_remark(f"{outcome.verdict}, but it has to be stated by hand"))
     title = ", ".join(document.name for document in documents[:3])

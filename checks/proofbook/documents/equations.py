@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
@@ -11,12 +12,14 @@ from typing import NamedTuple
 from proofbook.documents.nodes import (
     BINDERS,
     CONSTANTS,
+    ZERO,
     Node,
     bound_in,
     flattened,
     is_name,
     mentions,
     node,
+    occurrences,
     replaced,
     symbols,
     unknowns,
@@ -46,12 +49,32 @@ class Form(NamedTuple):
     used: tuple[Premise, ...] = ()
 
     @property
-    def unknowns(self) -> set[Node]:
+    def unknowns(self) -> frozenset[Node]:
         return unknowns(self.relation.left) | unknowns(self.relation.right)
 
     @property
-    def one_sided(self) -> set[Node]:
+    def one_sided(self) -> frozenset[Node]:
         return unknowns(self.relation.left) ^ unknowns(self.relation.right)
+
+
+def loose_ends(form: Form) -> list[Node]:
+    """The unknowns that an equation mentions just once. They cannot cancel, so it is no identity."""
+    op, left, right = form.relation
+    everything = list(walk(left, right))
+    vanishes = any(part.op in ("derivative", "limit") and not is_name(part) for part in everything)
+    vanishes |= any(ZERO in part.args for part in everything if part.op in ("mul", "pow"))
+    if op != "eq" or vanishes:
+        return []
+    counts = Counter(x for side in (left, right) for x in occurrences(side))
+    limits = {x for part in everything if part.op in BINDERS for x in walk(*part.args[2:]) if x.op == "sym"}
+    sizes = {index for x in counts if x.text in ("I", "Ibm") for script in x.args for index in script.args}
+    lone = [x for x, count in counts.items() if count == 1 and x not in limits | sizes and x.op != "law"]
+    calls = Counter(x.args[0] for x in counts if x.op == "call")
+    return [
+        x
+        for x in lone
+        if x.text not in ("I", "Ibm", "zerobm") and not (x.op == "call" and calls[x.args[0]] > 1)
+    ]
 
 
 def premises_of(step: Step, earlier: Sequence[Step], identities: Collection[int]) -> list[Premise]:
@@ -194,21 +217,23 @@ def forms_of(step: Step, relation: Relation, premises: Sequence[Premise]) -> Ite
     """The step as it stands, then with equations put in: first those that even out its two sides."""
     rules = [rule for premise in premises for rule in _rules(premise)]
     order, seen = count(), {relation}
-    pending = [(0.0, next(order), Form(relation))]
+    pending: list[tuple[float, int, Form, tuple[int, ...]]] = [(0.0, next(order), Form(relation), ())]
     while pending:
-        form = heapq.heappop(pending)[2]
+        _, _, form, ranks = heapq.heappop(pending)
         yield form
         op, left, right = form.relation
         present = {(part.op, part.text) for part in walk(left, right)}
         for rank, rule in enumerate(rules if len(form.used) < MAX_USES else ()):
-            if (rule.old.op, rule.old.text) not in present or rule.premise in form.used:
+            if (rule.old.op, rule.old.text) not in present or rank in ranks:
                 continue
             changed = Relation(op, flattened(_rewritten(left, rule)), flattened(_rewritten(right, rule)))
             if changed not in seen and sum(1 for _ in walk(*changed[1:])) <= MAX_SIZE:
                 seen.add(changed)
-                following = Form(changed, (*form.used, rule.premise))
+                following = Form(changed, tuple(dict.fromkeys((*form.used, rule.premise))))
                 cost = sum(_cost(premise, step) for premise in following.used) + rank / 1000
-                heapq.heappush(pending, (len(following.one_sided) + cost, next(order), following))
+                heapq.heappush(
+                    pending, (len(following.one_sided) + cost, next(order), following, (*ranks, rank))
+                )
 
 
 def _cost(premise: Premise, step: Step) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -42,12 +43,14 @@ def parts(tree: Node) -> tuple[Node, ...]:
 
 
 def walk(*trees: Node, scripts: bool = False) -> Iterator[Node]:
-    for tree in trees:
+    pending = list(reversed(trees))
+    while pending:
+        tree = pending.pop()
         yield tree
-        if tree.op != "sym" or scripts:
-            yield from walk(*parts(tree), scripts=scripts)
-        if tree.op == "call" and scripts:
-            yield from walk(*tree.args[0].args, scripts=True)
+        if tree.op == "call":
+            pending += tree.args[:0:-1] + tree.args[0].args * scripts
+        elif tree.op != "sym" or scripts:
+            pending += tree.args[::-1]
 
 
 def mentions(tree: Node, variable: Node) -> bool:
@@ -115,16 +118,20 @@ def flattened(tree: Node) -> Node:
     return Node(tree.op, args, "" if tree.op == "add" else tree.text)
 
 
-def unknowns(tree: Node, bound: frozenset[Node] = frozenset()) -> set[Node]:
+def occurrences(tree: Node, bound: frozenset[Node] = frozenset()) -> Iterator[Node]:
     """The symbols and opaque terms on which the value depends. All of x_i count as one, under a sum over i."""
     if tree in bound or tree in CONSTANTS:
-        return set()
+        return
     if tree.op in ("sym", "call", "opaque", "law"):
-        hidden = replaced(tree, dict.fromkeys(bound, ANY))
-        return {hidden}
-    if tree.op == "derivative" and is_name(tree):
-        return {tree}
-    if tree.op in BINDERS and tree.op != "derivative":
-        limits = [unknowns(limit, bound) for limit in tree.args[2:]]
-        return unknowns(tree.args[1], bound | {tree.args[0]}).union(*limits)
-    return set().union(*[unknowns(arg, bound) for arg in tree.args])
+        yield replaced(tree, dict.fromkeys(bound, ANY)) if bound and tree.args else tree
+    elif tree.op == "derivative" and is_name(tree):
+        yield tree
+    else:
+        binds = tree.op in BINDERS and tree.op != "derivative"
+        for place, arg in enumerate(tree.args):
+            yield from occurrences(arg, bound | {tree.args[0]} if binds and place < 2 else bound)
+
+
+@lru_cache(maxsize=4096)
+def unknowns(tree: Node) -> frozenset[Node]:
+    return frozenset(occurrences(tree))

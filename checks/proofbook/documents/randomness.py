@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofbook.documents.names import Draw, Names, Scope, letter, plain_name
-from proofbook.documents.nodes import AVERAGES, Node, is_capital, parts, walk
+from proofbook.documents.nodes import AVERAGES, Node, is_capital, parts, symbols, walk
 
 
 def _outside(tree: Node, law: Node) -> Iterator[Node]:
@@ -39,6 +39,7 @@ class Randomness:
     def __init__(self, sides: Sequence[Node], names: Names) -> None:
         self.sides, self.names = sides, names
         self.found: dict[Node, None] = {}
+        self._answers: dict[tuple[Node, Node], bool] = {}
         self.alone = {part.args[1] for part in walk(*sides) if part.op in AVERAGES}
         self.any_declared = any(names.declared.says("random", part) for part in walk(*sides))
 
@@ -46,18 +47,27 @@ class Randomness:
         """The enclosing outcomes on which a symbol depends. A function is random through its arguments."""
         if tree.op == "call":
             return list(scope.draws) if self.names.declared.says("random", tree.args[0]) else []
-        draws = [draw for draw in scope.draws if self._varies(tree, draw.law)]
+        draws = [draw for draw in scope.draws if self._is_random(tree, draw.law)]
         if draws:
             self.found[tree] = None
         elif scope.draws and not self.names.declared.mentions(tree):
             self.names.notes[f"{plain_name(tree)} is constant under the expectation"] = None
         return draws
 
+    def _is_random(self, tree: Node, law: Node) -> bool:
+        if (tree, law) not in self._answers:
+            self._answers[tree, law] = self._varies(tree, law)
+        return self._answers[tree, law]
+
     def _varies(self, tree: Node, law: Node) -> bool:
         declared = self.names.declared
         if declared.says("random", tree) or letter(tree) in _drawn(law):
             return True
-        if self.any_declared or declared.says("integer", tree):
+        drawn = [x for x in symbols(*self.sides) if letter(x) in _drawn(law)]
+        declared_random = [subject for kind, subject in sorted(declared.kinds) if kind == "random"]
+        if any(self.names.depends(tree, x) for x in drawn + declared_random):
+            return True
+        if drawn or self.any_declared or declared.says("integer", tree):
             return False
         if tree in self.alone and letter(tree) in ("X", "Y", "Z"):
             return True

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from proofbook.documents import conditions
+from proofbook.documents.binders import SETS
 from proofbook.documents.declarations import Declarations
 from proofbook.documents.equations import Form, Premise
 from proofbook.documents.names import Style, plain_name
@@ -105,6 +106,27 @@ class Readings:
         with suppress(Unread):
             return Claim(translate(self.transposed(relation), self.step.declared, style).statement)
         return Claim(translate(self.transposed(relation), self.step.declared, Style(finite=True)).statement)
+
+    def exact(self, tested: Tested, claim: Claim) -> Claim | None:
+        """The claim with no finite stand-in, if the term language can state it."""
+        if not (
+            tested.style.finite
+            and any(is_limiting(p) or p.op in (*AVERAGES, "total") for p in walk(*tested.form.relation[1:]))
+        ):
+            return None if tested.reading.has_stand_ins else claim
+        with suppress(Unread):
+            declared = self.declared(tested.form, ())
+            reading = translate(
+                self.transposed(tested.form.relation), declared, replace(tested.style, finite=False)
+            )
+            if not reading.has_stand_ins and SETS not in reading.notes:
+                natural = [
+                    *conditions.ranges(reading, declared),
+                    *conditions.signs(reading, declared),
+                    *conditions.domain(reading),
+                ]
+                return Claim(reading.statement, tuple(dict.fromkeys([*reading.givens, *natural])))
+        return None
 
     def mends(self, tested: Tested, relation: Relation) -> bool:
         """Whether another relation may hold at the point where this reading fails."""

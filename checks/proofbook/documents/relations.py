@@ -29,7 +29,7 @@ def read_side(tokens: list[Token], usage: Usage) -> Node:
 def relations_in(tokens: list[Token], usage: Usage) -> list[Relation]:
     """Raises `Unread` unless all of the text is understood."""
     subjects = split(tokens, ",")
-    listed = [part for part in subjects[:-1] if not chains_of(part)]
+    listed = [part for part in subjects[:-1] if part and not part[0].text.isdigit() and not chains_of(part)]
     if listed and len(listed) == len(subjects) - 1 and (chains := chains_of(subjects[-1])):
         # As in a, b > 0.
         rest = subjects[-1][len(chains[0].sides[0]) :]

@@ -29,7 +29,7 @@ from proofbook.search.witness import describe_witness
 from proofbook.settings import Settings
 
 # A document has many steps, so each gets this share of what one claim would.
-SHARE, INEQUALITY_SHARE = 0.1, 0.3
+SHARE, INEQUALITY_SHARE = 0.05, 0.3
 CLOCK_MARGIN = 30
 _POINT_WORK, _CONDITION_WORK, _WEAKER_WORK = 300, 30, 100
 _ANALYSIS = ("integral", "limit", "derivative", "oo")

@@ -73,7 +73,7 @@ def _value(sort: Sort, random: Random, draw: int, arguments: tuple[Term, ...] = 
     mixed = b.total([x if weight == 1 else weight * x for x in inputs for weight in [random.randint(1, 3)]])
     if draw < 0:
         return mixed + constant if draw % 2 else 1 / (mixed**2 + random.randint(2, 5))
-    return constant / (1 + (mixed - num(_number(random, 1))) ** 2 / 16)
+    return num(9 * constant.data) / (mixed**2 + random.randint(9, 17))
 
 
 def _matrix(sort: Sort, random: Random, draw: int, arguments: tuple[Term, ...]) -> Term:
@@ -96,7 +96,7 @@ def _drawn(name: str, sort: Sort, draw: int) -> Term:
         columns = [matrix @ make("vector", *[int(i == j) for i in places]) for j in places]
         return lam(matrix, determinant([[column[i + 1] for i in places] for column in columns]))
     if name.startswith("N_") and sort == s.INT:
-        return num(3 if draw >= 0 else 2)
+        return num(3 if draw % 2 == 0 else 2)
     return _value(sort, Random(f"{name} {draw}"), draw)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
 from proofbook.documents.checking import Outcome, check_step
 from proofbook.documents.equations import Premise, premises_of
+from proofbook.documents.nodes import AVERAGES, BINDERS, walk
 from proofbook.documents.steps import Step
 from proofbook.settings import Settings
 from proofbook.workers import Limits, Stopped, run_tasks
@@ -19,13 +20,13 @@ _CLOCK_MARGIN = 12
 _SETTLED = ("definition", "unread", "vacuous")
 
 Key = tuple[int, int]  # a document, and a step's number in it
-Task = tuple[Key, Step, list[Premise] | None]
+Task = tuple[Key, Step, list[Premise], bool]
 OnProgress = Callable[[int, int], None]
 
 
 def _check(settings: Settings, task: Task) -> Outcome:
     began = time.perf_counter()
-    return replace(check_step(task[1], task[2], settings), seconds=time.perf_counter() - began)
+    return replace(check_step(task[1], task[2], settings, task[3]), seconds=time.perf_counter() - began)
 
 
 class Verdicts:
@@ -37,18 +38,19 @@ class Verdicts:
         self.documents, self.settings, self.jobs, self.on_progress = documents, settings, jobs, on_progress
         self.outcomes: dict[Key, Outcome] = {}
         self.crashes: list[str] = []
+        self._identities: set[Key] = set()
 
-    def run(self, wanted: Collection[Key] | None = None) -> None:
-        """Only the `wanted` steps are tried in their context."""
+    def run(self) -> None:
         everything = [(index, step.number) for index, steps in enumerate(self.documents) for step in steps]
-        self._check_all([(key, self._step(key), None) for key in everything if key not in self.outcomes])
-        identities = {key for key, outcome in self.outcomes.items() if outcome.is_identity}
+        self._check_all([(key, self._step(key), self._dependencies(key), True) for key in everything])
+        self._identities = {key for key in everything if self.outcomes[key].is_identity}
         pending = [
-            key for key in everything if key not in identities and self.outcomes[key].verdict not in _SETTLED
+            key
+            for key in everything
+            if key not in self._identities and self.outcomes[key].verdict not in _SETTLED
         ]
-        pending = [key for key in pending if wanted is None or key in wanted]
         for _ in range(MAX_ROUNDS):
-            self._check_all([(key, self._step(key), self._premises(key, identities)) for key in pending])
+            self._check_all([(key, self._step(key), self.premises(key), False) for key in pending])
             pending = [key for key in pending if self._leans_on_refuted(key, heeded=True)]
         for key in pending:
             if self._leans_on_refuted(key, heeded=False):
@@ -60,14 +62,23 @@ class Verdicts:
     def _step(self, key: Key) -> Step:
         return self.documents[key[0]][key[1]]
 
-    def _premises(self, key: Key, identities: set[Key]) -> list[Premise]:
+    def _dependencies(self, key: Key) -> list[Premise]:
+        """Under a derivative, an integral or a mean, it matters what each symbol stands for."""
+        step = self._step(key)
+        if not any(part.op in (*BINDERS[2:], *AVERAGES) for part in walk(*(step.relation or ())[1:])):
+            return []
+        return premises_of(step, self.documents[key[0]][: key[1]], ())
+
+    def premises(self, key: Key) -> list[Premise]:
         document, number = key
         earlier = [
             s
             for s in self.documents[document][:number]
             if self.outcomes[document, s.number].verdict != "refuted"
         ]
-        return premises_of(self._step(key), earlier, {n for index, n in identities if index == document})
+        return premises_of(
+            self._step(key), earlier, {n for index, n in self._identities if index == document}
+        )
 
     def _leans_on_refuted(self, key: Key, heeded: bool) -> bool:
         outcome = self.outcomes[key]
@@ -80,7 +91,7 @@ class Verdicts:
         self.on_progress(0, len(tasks))
         limits = Limits(_CLOCK_MARGIN * self.settings.timeout)
         with closing(run_tasks(partial(_check, self.settings), tasks, limits, self.jobs)) as results:
-            for (key, step, _), outcome in results:
+            for (key, step, _, _), outcome in results:
                 self.on_progress(1, 0)
                 if isinstance(outcome, Stopped):
                     if outcome.traceback:

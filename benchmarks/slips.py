@@ -1,0 +1,98 @@
+"""Plants slips in steps that were proved, and sees what becomes of them."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from proofbook.documents.checking import check_step
+from proofbook.documents.equations import Form
+from proofbook.documents.nodes import BINDERS, Node, flattened, node
+from proofbook.documents.readings import Readings
+from proofbook.documents.relations import Relation
+from proofbook.documents.tokens import Unread
+from proofbook.search.budget import Budget, Exhausted
+from proofbook.workers import Limits, Stopped, run_tasks
+
+
+def slips_at(tree, random):
+    """Each slip at the top of a tree, with its kind."""
+    if tree.op == "num" and tree.text.isdigit():
+        value = int(tree.text)
+        yield "number", Node("num", (), str(random.choice([value + 1, value + 2, 2 * value or 1])))
+    elif tree.op == "neg":
+        yield "sign", tree.args[0]
+    elif tree.op == "pow" and tree.args[1].op == "num":
+        yield "power dropped", tree.args[0]
+    elif tree.op == "add":
+        place = random.randrange(len(tree.args))
+        rest = tree.args[:place] + tree.args[place + 1 :]
+        yield "term dropped", node("add", *rest) if len(rest) > 1 else rest[0]
+        for place, term in enumerate(tree.args):
+            if place and term.op != "neg":
+                yield "sign", node("add", *tree.args[:place], node("neg", term), *tree.args[place + 1 :])
+
+
+def slips_in(tree, random):
+    """Subscripts and the arguments of unknown functions are names, and are left alone."""
+    yield from slips_at(tree, random)
+    if tree.op not in ("sym", "call", "law", "opaque"):
+        for place in range(tree.op in BINDERS, len(tree.args)):
+            for kind, new in slips_in(tree.args[place], random):
+                yield kind, tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
+
+
+def changes_value(step, new, used):
+    """Whether the side takes another value at a point that meets the equations which the step uses."""
+    readings = Readings(step, (), Budget(2000))
+    form = Form(Relation("eq", step.right, new))
+    try:
+        free = [tested.trial.status for tested in readings.of(form)]
+        bound = [tested.trial.status for tested in readings.of(form, used)] if used else []
+    except (Unread, Exhausted):
+        return False
+    return "fails" in free and "holds" not in free + bound
+
+
+def planted(verdicts, count, seed):
+    random = Random(seed)
+    proved = [
+        key for key, outcome in verdicts.outcomes.items() if outcome.verdict in ("proved", "conditional")
+    ]
+    random.shuffle(proved)
+    for key in proved:
+        step, outcome = verdicts.documents[key[0]][key[1]], verdicts.outcomes[key]
+        options = list(slips_in(step.right, random))
+        if count and options and step.op == "eq" and step.continues:
+            kind, new = random.choice(options)
+            if changes_value(step, new, outcome.used):
+                count -= 1
+                yield kind, replace(step, right=flattened(new)), verdicts.premises(key)
+
+
+def _check(settings, task):
+    _, step, premises = task
+    alone = check_step(step, premises, settings, alone=True)
+    return alone if alone.is_identity else check_step(step, premises, settings)
+
+
+def measure(verdicts, count, seed, jobs):
+    by_kind, survivors = {}, []
+    tasks = list(planted(verdicts, count, seed))
+    for (kind, step, _), outcome in run_tasks(partial(_check, verdicts.settings), tasks, Limits(120), jobs):
+        verdict = "undecided" if isinstance(outcome, Stopped) else outcome.verdict
+        if verdict in ("proved", "conditional") and any(
+            premise.origin == "prose" for premise in outcome.used
+        ):
+            verdict = "needs-context"
+        for row in (kind, "all"):
+            by_kind.setdefault(row, Counter())[verdict] += 1
+        if verdict != "refuted":
+            reason = outcome.reason if isinstance(outcome, Stopped) else outcome.fields.get("reason", "")
+            survivors.append(f"{step.file}:{step.line}: {kind}: {verdict}: {reason}")
+    print("\n| Slip | Planted | Refuted | Still proved or conditional |\n|---|---|---|---|")
+    for kind, counts in sorted(by_kind.items(), key=lambda row: (row[0] == "all", row[0])):
+        print(
+            f"| {kind} | {counts.total()} | {counts['refuted']} | {counts['proved'] + counts['conditional']} |"
+        )
+    print("\nNot refuted:", *survivors, sep="\n")

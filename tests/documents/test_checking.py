@@ -1,0 +1,135 @@
+import pytest
+
+
+def verdicts(entries):
+    return [entry["verdict"] for entry in entries]
+
+
+def displays(*lines):
+    return "\n".join(
+        f"% proofbook: {line[1:]}" if line[0] == "%" else line[1:] if line[0] == " " else rf"\[ {line} \]"
+        for line in lines
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["(a-b)(a+b) = a^2 - b^2"],
+        [r"p(x \mid y) (1 + q(x)) = p(x \mid y) + q(x) \, p(x \mid y)"],
+        ["%given t > 0", r"\log(t^3) = 3 \log t"],
+        ["%integer m", r"%given m \ge 1", r"\sum_{j=1}^m (2 y_j + 1) = m + 2 \sum_{j=1}^m y_j"],
+        [r"(u + v)^\top (u + v) = u^\top u + 2 u^\top v + v^\top v"],
+        ["%vector u", "%positive definite S", r"u^\top S^{-1} S u = u^\top u"],
+        ["s := t + 1", "s^2 - 1 = t^2 + 2t"],
+        ["g(t) = t^3", "g(2u) - g'(u) = 8u^3 - 3u^2"],
+        ["%given a + b = 1", "a^2 - b^2 = a - b"],
+    ],
+)
+def test_proved(check, lines):
+    assert check(displays(*lines))[-1]["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("lines", "condition"),
+    [
+        ([r"\frac{a^2}{a} + 1 = a + 1"], "a != 0"),
+        ([r"\sqrt{s^2} + 1 = s + 1"], "s > 0"),
+        (["(A + B)^2 = A^2 + 2AB + B^2"], "A, B commute"),
+        ([r"u^\top M v + v^\top M u = 2 u^\top M v"], "M is symmetric"),
+        ([r"\mathbb{E}[cX + 1] = c \mathbb{E}[X] + 1"], "c is constant"),
+        ([r"\frac{d}{dt} (c t^2) = 2 c t"], "c does not depend on t"),
+        ([r"\int_0^1 2 g(t) \, dt = 2 \int_0^1 g(t) \, dt"], "converges"),
+        ([r"\log \prod_{j=1}^m r y_j = m \log r + \sum_{j=1}^m \log y_j"], "r > 0"),
+        ([r"(M^\top M)^{-1} M^\top M v = v"], "invertible"),
+        ([r"2 \log 2 = \log 4 = 1.386"], "rounded"),
+        (["a^2 + b^2 = 1", "(a + b)^2 = 1 + 2ab"], "line 1 is right"),
+    ],
+)
+def test_conditional_names_its_condition(check, lines, condition):
+    last = check(displays(*lines))[-1]
+    assert last["verdict"] == "conditional"
+    assert condition in "; ".join(last["conditions"])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["(a + b)^2 = a^2 + b^2"],
+        ["%given -1 < s < 1", r"\sqrt{s^2} + 1 = s + 1"],
+        ["%random X", r"\mathbb{E}[(X + 1)^2] = \mathbb{E}[X^2] + \mathbb{E}[X] + 1"],
+        ["%matrix A, B", "(A + B)^2 = A^2 + 2AB + B^2"],
+        [r"\sum_{j=1}^m (y_j - 1)^2 = \sum_{j=1}^m y_j^2 - m"],
+        [r"\int_0^a 2t \, dt = 2 a^2"],
+        [r"\frac{d}{dt} e^{3t} = e^{3t}"],
+        ["s := t + 1", "s^2 - 1 = t^2 + t"],
+        ["g(t) = t^3", "g(2) = 6"],
+        [r"2 \log 2 = \log 4 = 1.286"],
+        [r"y = t (1 - t) \le \frac{1}{5}"],
+    ],
+)
+def test_refuted(check, lines):
+    last = check(displays(*lines))[-1]
+    assert last["verdict"] == "refuted"
+    assert "witness" in last
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["3t - 6 = 0"],
+        [" We solve", "t^2 + 1 = 3t - 1"],
+        [r"t^2 = 2t \implies t = 2"],
+        [r"\mathbb{E}[X] = \mu"],
+        [r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]"],
+        [r"z = \sum_{j=1}^m (y_j - \bar y)^2 = \sum_{j=1}^m y_j^2 - m \bar y^2"],
+        [r"z = (1 + t)^2 = 1 + t + O(t^2)"],
+        [r"z = \int 2t \, dt = t^2"],
+        [r"z = a + b \overset{\eqref{elsewhere}}{=} a b"],
+        [r"z = \int_{-1}^1 t \, g(t^2) \, dt = -\int_{-1}^1 t \, g(t^2) \, dt"],
+        [" For $0 < r < 1$,", r"z = r^2 \le r"],
+        [r"0 \le t < 2\pi"],
+    ],
+)
+def test_no_false_alarm(check, lines):
+    assert "refuted" not in verdicts(check(displays(*lines)))
+
+
+def test_a_sign_is_not_assumed_of_a_variable_of_integration(check):
+    last = check(displays(r"z = \int_{-1}^1 |t| g(t) \, dt = \int_{-1}^1 t \, g(t) \, dt"))[-1]
+    assert last["verdict"] not in ("proved", "conditional")
+
+
+def test_a_symbol_that_is_defined_by_the_variable_is_not_constant(check):
+    assert check(displays("y := t^2", r"z = \frac{d}{dt} (t y) = y"))[-1]["verdict"] not in (
+        "proved",
+        "conditional",
+    )
+
+
+def test_a_slip_comes_with_its_repair(check):
+    (entry,) = check(displays("(t + 3)^2 = t^2 + 3t + 9"))
+    assert entry["suggestion"]["text"] == "(t + 3)^2 = t^2 + 6*t + 9"
+
+
+def test_the_lines_that_are_used_are_named_with_their_standing(check):
+    entries = check(displays("s := 2t", r"\mathbb{E}[X] = s", r"z = 3 \mathbb{E}[X] = 6t"))
+    assert "line 1 (a definition)" in entries[-1]["comment"]
+    assert "line 2 (not itself proved)" in entries[-1]["comment"]
+    assert entries[-1]["verdict"] == "conditional"
+
+
+def test_a_refuted_equation_is_never_used(check):
+    entries = check(displays("w = (a + b)^2 = a^2 + b^2", "z = w - a^2 = b^2"))
+    assert verdicts(entries) == ["definition", "refuted", "definition", "refuted"]
+
+
+def test_what_is_said_only_in_prose_needs_a_declaration(check):
+    text = "Take $m = 2k$.\n\n$$ z = m + k = 3k $$\n"
+    last = check(text, "notes.md")[-1]
+    assert (last["verdict"], last["declaration"]) == ("needs-context", "<!-- proofbook: given m = 2k -->")
+    assert check(f"{last['declaration']}\n{text}", "notes.md")[-1]["verdict"] == "proved"
+
+
+def test_givens_that_contradict_each_other_prove_nothing(check):
+    assert verdicts(check(displays("%given t > 1", "%given t < 0", "t + t = 2t"))) == ["vacuous"]
