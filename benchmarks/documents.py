@@ -61,7 +61,7 @@ def planted(folder, jobs):
         refuted = {step.line for step, entry in rows if entry["verdict"] == "refuted"}
         held = {step.line for step, entry in rows if entry["verdict"] in HOLDS}
         print(
-            f"{labels.name}: {len(refuted & {*lines['wrong']})} of {len(lines['wrong'])} wrong lines refuted, "
+            f"{labels.name}: {len(refuted & {*lines['wrong']})} of {len(lines['wrong'])} wrong refuted, "
             f"{len(held & {*lines['holds']})} of {len(lines['holds'])} right ones proved or conditional, "
             f"{len(refuted - {*lines['wrong']})} others refuted"
         )
@@ -82,9 +82,8 @@ def corpora(folder, options):
     began = sum(os.times()[:4])
     verdicts, documents = checked(paths, options.jobs)
     print(f"\n{sum(os.times()[:4]) - began:.0f} processor seconds, {len(verdicts.crashes)} crashes")
-    print(
-        "\n| Corpus | Relations | Read | Continuing | Proved or conditional | Refuted |\n|---|---|---|---|---|---|"
-    )
+    print("\n| Corpus | Relations | Read | Continuing | Proved or conditional | Refuted |")
+    print("|---" * 6 + "|")
     for path in paths:
         rows = [row for rows in documents for row in rows if path.name in Path(row[0].file).parts]
         files = [path / "main.tex"] if (path / "main.tex").exists() else sorted(path.glob("*.md"))
@@ -94,7 +93,7 @@ def corpora(folder, options):
         cells += [later["proved"] + later["conditional"], every["refuted"]]
         print(f"| {path.name} | {' | '.join(map(str, cells))} |")
     print("\nRefuted:")
-    for step, entry in (row for rows in documents for row in rows if row[1]["verdict"] == "refuted"):
+    for step, _entry in (row for rows in documents for row in rows if row[1]["verdict"] == "refuted"):
         print(f"{step.file}:{step.line}: {step.source}")
     return verdicts
 

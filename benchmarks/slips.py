@@ -92,7 +92,6 @@ def measure(verdicts, count, seed, jobs):
             survivors.append(f"{step.file}:{step.line}: {kind}: {verdict}: {reason}")
     print("\n| Slip | Planted | Refuted | Still proved or conditional |\n|---|---|---|---|")
     for kind, counts in sorted(by_kind.items(), key=lambda row: (row[0] == "all", row[0])):
-        print(
-            f"| {kind} | {counts.total()} | {counts['refuted']} | {counts['proved'] + counts['conditional']} |"
-        )
+        stays = counts["proved"] + counts["conditional"]
+        print(f"| {kind} | {counts.total()} | {counts['refuted']} | {stays} |")
     print("\nNot refuted:", *survivors, sep="\n")

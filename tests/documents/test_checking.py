@@ -120,7 +120,7 @@ def test_the_lines_that_are_used_are_named_with_their_standing(check):
 
 
 def test_a_refuted_equation_is_never_used(check):
-    entries = check(displays("w = (a + b)^2 = a^2 + b^2", "z = w - a^2 = b^2"))
+    entries = check(displays("w = (a + b)^2 = a^2 + b^2", "z = w + 1 = a^2 + b^2 + 1"))
     assert verdicts(entries) == ["definition", "refuted", "definition", "refuted"]
 
 

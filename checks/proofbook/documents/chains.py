@@ -189,7 +189,7 @@ def _unwrapped(piece: _Piece) -> list[_Piece]:
 
 
 def chains_of(tokens: list[Token], keep_all: bool = False) -> list[Chain]:
-    """A chain whose first side is empty goes on from the display before. `keep_all` keeps those with no sign."""
+    """A chain whose first side is empty goes on from the last display. `keep_all` keeps bare terms."""
     one_formula = any(token.text in (r"\begin{multline}", r"\begin{multlined}") for token in tokens)
     chains: list[Chain] = []
     columns: dict[int, Chain] = {}
@@ -252,7 +252,7 @@ def _note_neighbour(piece: _Piece, beside: Chain | None, chain: Chain) -> None:
         beside.role = "list"
     elif beside.role == "claim" and (not beside.sides[-1] or beside.sides[-1][-1].text in _OPERATORS):
         beside.sides[-1] += piece.after
-    elif not piece.has_sign and chain.role == "claim" and "," not in breaks and beside.role == "claim":
+    elif not piece.has_sign and chain.role == beside.role == "claim" and "," not in breaks:
         # Words or a wide space in the middle of a side: the parser will say so.
-        if piece.tokens[0].text in _OPERATORS or breaks in ([WIDE_SPACE], [":"], ["."]):
-            beside.sides[-1] += [*piece.after, *piece.tokens]
+        is_inside = piece.tokens[0].text in _OPERATORS or breaks in ([WIDE_SPACE], [":"], ["."])
+        beside.sides[-1] += [*piece.after, *piece.tokens] if is_inside else []

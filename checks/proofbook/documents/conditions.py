@@ -1,4 +1,4 @@
-"""The conditions that an author takes for granted: that terms are defined, sums not empty, symbols positive."""
+"""What an author takes for granted: that terms are defined, sums not empty, symbols positive."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def _everywhere(term: Term, local: Local) -> Iterator[Term]:
             if x not in condition.free:
                 yield condition
             elif term.op in ("sum", "product"):
-                yield b.ForAll(x, b.Implies(b.between(x, *term.args[1:]), condition))
+                yield b.ForAll(x, b.Implies(b.between(x, term.args[1], term.args[2]), condition))
             elif term.op == "derivative":
                 yield lam(x, condition)(term.args[1])
 
@@ -93,7 +93,7 @@ def _leaves(term: Term) -> Iterator[Term]:
 
 
 def signs(reading: Reading, declared: Declarations) -> tuple[Term, ...]:
-    """Where a sign matters, each undeclared symbol is positive, and so is each factor of a logarithm or root."""
+    """Where a sign matters, each undeclared symbol is positive, as is each factor of a log or a root."""
 
     def local(term: Term) -> Iterator[Term]:
         is_root = term.op == "pow" and term.args[1].sort != s.INT

@@ -9,41 +9,49 @@ from proofbook.documents.names import letter, plain_name
 from proofbook.documents.nodes import ANY, Node, is_name, symbols, unknowns, walk
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import Reading
+from proofbook.kernel.normal import normal
+from proofbook.language.meaning import unfold
 
 _SOLVING = re.compile(
-    r"\b(solv\w*|set|setting|suppos\w*|assum\w*|if|iff|when(ever)?|where|satisf\w+|such that|requir\w+|conditions?"
-    r"|constraints?|equat(e|es|ing|ion)|roots?|must|provided|let|choos\w+|until|want|need\w*|unless|impos\w+"
-    r"|not|false|wrong\w*|fails?)\b",
+    r"\b(solv\w*|set|setting|suppos\w*|assum\w*|if|iff|when(ever)?|where|satisf\w+|such that"
+    r"|requir\w+|conditions?|constraints?|equat(e|es|ing|ion)|roots?|must|provided|let|choos\w+|until|want"
+    r"|need\w*|unless|impos\w+|not|false|wrong\w*|fails?)\b",
     re.IGNORECASE,
 )
 _REMAINDERS = ("O@", "const@")
 
 
+def _is_about_a_name(step: Step, form: Form) -> bool:
+    """Whether a side is a bare symbol, f(x) or the like, other than a defined function at a new point."""
+    for side, other in ((step.left, step.right), (step.right, step.left)):
+        if side is None or other is None or not is_name(side):
+            continue
+        kept = (*walk(*form.relation[1:]), *[premise.relation.left for premise in form.used])
+        opens = side is step.left and not step.continues
+        is_bounded = (step.op != "eq" or not step.continues) and not unknowns(other)
+        if (opens or step.alone or is_bounded) and (side.op != "call" or side in kept):
+            return True
+    return False
+
+
+def _uncancelled(form: Form, reading: Reading) -> list[Node]:
+    """The unknowns that are on one side only, and that the normal form does not cancel."""
+    left_over = {
+        reading.symbols[x].text for x in normal(unfold(reading.statement)).free if x in reading.symbols
+    }
+    return [x for x in form.one_sided if x.op != "sym" or x.text in left_over]
+
+
 def bar(step: Step, form: Form) -> str:
     """A reason never to refute the step in this form, or nothing."""
-    assert step.left is not None and step.right is not None
     if step.guesses:
         return step.guesses[0]
     if any(part.text in _REMAINDERS for part in walk(*form.relation[1:]) for part in (part, *part.args[:1])):
         return "it holds only up to a remainder or a constant"
     if step.op == "ne" and form.unknowns:
         return "it says only that the two sides differ in general"
-    for side in (step.left, step.right) if not step.continues or step.op != "eq" else ():
-        is_evaluated = (
-            side not in (*walk(*form.relation[1:]), *[p.relation.left for p in form.used])
-            and side.op == "call"
-        )
-        if (
-            is_name(side)
-            and not is_evaluated
-            and (
-                side is step.left
-                and not step.continues
-                or step.alone
-                or not unknowns(step.left if side is step.right else step.right)
-            )
-        ):
-            return "it states something about a quantity that is not defined here"
+    if _is_about_a_name(step, form):
+        return "it states something about a quantity that is not defined here"
     if step.alone and step.solving:
         return "it is an equation to solve" if step.op == "eq" else "it is a condition"
     return ""
@@ -58,7 +66,7 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
             return "it seems to be an equation to solve"
         if _SOLVING.search(step.lead_in):
             return "it seems to be a condition"
-    undeclared = [x for x in form.one_sided if not step.declared.mentions(x)]
+    undeclared = [x for x in _uncancelled(form, reading) if not step.declared.mentions(x)]
     is_bound = step.continues and step.op != "eq" and constant is not None
     is_bound = (
         is_bound

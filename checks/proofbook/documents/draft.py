@@ -7,13 +7,13 @@ import keyword
 import re
 from collections.abc import Iterator
 
-import proofbook
 from proofbook.documents.entries import slug
 from proofbook.documents.files import Sources, read_documents
 from proofbook.documents.readings import is_scalar
 from proofbook.documents.verdicts import Verdicts
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim, unfold
+from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, open_lam
 from proofbook.settings import Settings
@@ -44,6 +44,12 @@ _CALLS = {
 }
 _RANGED = {"sum": "Sum", "product": "Product", "integral": "Integral"}
 _SHAPES = {"vector": "Vectors", "matrix": "Matrices", "symmetric": "SymmetricMatrices"}
+_API = {
+    *(*_CALLS.values(), *_RANGED.values(), *_SHAPES.values(), *FUNCTIONS[:-2]),
+    *("Workbook", "Rational", "Reals", "Integers", "ForAll", "Derivative", "Limit", "E", "pi", "e", "oo"),
+    *("symbols", "integers", "function", "random", "defined", "inverse", "trace", "outer"),
+    *("floor", "ceiling", "sign", "binomial"),
+}
 
 
 class _Unwritable(Exception):
@@ -56,7 +62,7 @@ class _Writer:
         self.declarations: list[str] = []
 
     def api(self, name: str) -> str:
-        if name not in proofbook.__all__:
+        if name not in _API:
             raise _Unwritable
         self.imports.add(name)
         return name
@@ -72,7 +78,7 @@ class _Writer:
     def variable(self, x: Term) -> str:
         if x not in self.names:
             is_random = s.is_function(x.sort) and x.sort.args[0] == OUTCOME.sort
-            sorts, rest = [], x.sort.args[1] if is_random else x.sort
+            sorts, rest = list[str](), x.sort.args[1] if is_random else x.sort
             while s.is_function(rest):
                 sorts, rest = [*sorts, self.sort(rest.args[0])], rest.args[1]
             sorts += [self.sort(rest)] if sorts or not s.is_number(rest) else []
@@ -81,7 +87,7 @@ class _Writer:
             name = re.sub(r"\W", "_", x.name.replace("'", "_prime"))
             while (
                 keyword.iskeyword(name)
-                or name in (*proofbook.__all__, *self.names.values(), "book", "abs")
+                or name in (*_API, *self.names.values(), "book", "abs")
                 or hasattr(builtins, name)
             ):
                 name += "_"

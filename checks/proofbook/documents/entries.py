@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Any, cast
 
 from proofbook import results
-from proofbook.documents.checking import Outcome
+from proofbook.documents.attempts import Outcome
 from proofbook.documents.equations import Premise
 from proofbook.documents.files import Document
 from proofbook.documents.scanner import MARKDOWN
@@ -114,7 +115,17 @@ class Entries:
             "seconds": round(sum(self.outcomes[step.number].seconds for step in section.steps), 3),
             **{
                 name: []
-                for name in "given rests_on invokes readings definitions variables rules facts citations".split()
+                for name in [
+                    "given",
+                    "rests_on",
+                    "invokes",
+                    "readings",
+                    "definitions",
+                    "variables",
+                    "rules",
+                    "facts",
+                    "citations",
+                ]
             },
         }
         run = ItemRun(key, Claim(TRUE), cast(results.Item, record))
@@ -126,24 +137,24 @@ class Entries:
         return run
 
 
+def _sides(left: str, right: str) -> str:
+    short = [f"{Decimal(value):.6g}" for value in (left, right)]
+    return "the left side is {} and the right is {}".format(
+        *(short if short[0] != short[1] else (left, right))
+    )
+
+
 def fault_lines(item: results.Item) -> Iterator[tuple[str, bool]]:
     """`file:line: message` for each fault, and whether the author has acknowledged it."""
     for step in item["steps"]:
         if step["verdict"] in _FAULTS:
-            parts = [f"{step['file']}:{step['line']}: {step['verdict']}: {step.get('source', '')}"]
-            if witness := ", ".join(f"{name} = {value}" for name, value in step.get("witness", {}).items()):
-                parts.append(f"it fails at {witness}")
-            if values := step.get("values"):
-                parts.append(
-                    f"the left side is {float(values['left']):.6g} and the right is {float(values['right']):.6g}"
-                    if f"{float(values['left']):.6g}" != f"{float(values['right']):.6g}"
-                    else f"the left side is {values['left']} and the right is {values['right']}"
-                )
-            parts += [
-                f"{label}{step[key]}"
-                for key, label in (("reason", ""), ("comment", ""), ("known", "known: "))
-                if key in step
-            ]  # type: ignore[literal-required]
-            if "suggestion" in step:
-                parts.append(f"this can be proved: {step['suggestion']['text']}")
-            yield "; ".join(parts), "known" in step
+            witness = ", ".join(f"{name} = {value}" for name, value in step.get("witness", {}).items())
+            parts = [
+                f"{step['file']}:{step['line']}: {step['verdict']}: {step.get('source', '')}",
+                witness and f"it fails at {witness}",
+                _sides(**step["values"]) if "values" in step else step.get("reason", ""),
+                step.get("comment", ""),
+                f"this can be proved: {step['suggestion']['text']}" if "suggestion" in step else "",
+                f"known: {step['known']}" if "known" in step else "",
+            ]
+            yield "; ".join(filter(None, parts)), "known" in step

@@ -213,18 +213,33 @@ def _rewritten(tree: Node, rule: _Rule) -> Node:
     )
 
 
+def _outline(tree: Node) -> Node:
+    return Node("outline", (), f"{tree.op} {tree.args[0].text if tree.op == 'call' else tree.text}")
+
+
+def _needs(rule: _Rule) -> set[Node]:
+    """What a form must have for a rule to apply."""
+    if rule.parameters:
+        return {
+            _outline(part) for part in walk(rule.old) if not any(part in walk(x) for x in rule.parameters)
+        }
+    return set(rule.old.args) if rule.old.op in ("mul", "add") else {rule.old}
+
+
 def forms_of(step: Step, relation: Relation, premises: Sequence[Premise]) -> Iterator[Form]:
     """The step as it stands, then with equations put in: first those that even out its two sides."""
     rules = [rule for premise in premises for rule in _rules(premise)]
+    needs = [_needs(rule) for rule in rules]
     order, seen = count(), {relation}
     pending: list[tuple[float, int, Form, tuple[int, ...]]] = [(0.0, next(order), Form(relation), ())]
     while pending:
         _, _, form, ranks = heapq.heappop(pending)
         yield form
         op, left, right = form.relation
-        present = {(part.op, part.text) for part in walk(left, right)}
+        parts = set(walk(left, right))
+        present = parts | set(map(_outline, parts))
         for rank, rule in enumerate(rules if len(form.used) < MAX_USES else ()):
-            if (rule.old.op, rule.old.text) not in present or rank in ranks:
+            if not needs[rank] <= present or rank in ranks:
                 continue
             changed = Relation(op, flattened(_rewritten(left, rule)), flattened(_rewritten(right, rule)))
             if changed not in seen and sum(1 for _ in walk(*changed[1:])) <= MAX_SIZE:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from proofbook.documents.algebra import MISFIT, UNIT, Algebra, Value, sort_of_shape
 from proofbook.documents.declarations import Declarations
@@ -49,6 +50,7 @@ class Scope:
     draws: tuple[Draw, ...] = ()
 
 
+@lru_cache(maxsize=4096)
 def plain_name(tree: Node) -> str:
     """As in sympy: `muhat`, `x_ip1`, `x__k`."""
     if tree.op == "sym":
@@ -65,6 +67,7 @@ def plain_name(tree: Node) -> str:
     return re.sub(r"[^A-Za-z0-9]", "", tree.text + inner)
 
 
+@lru_cache(maxsize=4096)
 def _latex(head: Node) -> str:
     if head.args[-1:] == (node("upper", node("neg", ONE)),):
         return f"{{{_latex(head._replace(args=head.args[:-1]))}}}^{{-1}}"
@@ -129,9 +132,9 @@ class Names:
             self.algebra.equate(rows, columns)
         if says("vector", tree) or (tree.op == "sym" and not is_capital(tree) and not is_matrix):
             columns = UNIT
-        if tree.op == "sym" and stem(tree) in self.arrays.certain:
-            if rows == columns == UNIT or (is_matrix and UNIT in (rows, columns)):
-                raise Unread(MISFIT)
+        has_collapsed = rows == UNIT or (is_matrix and columns == UNIT)
+        if has_collapsed and tree.op == "sym" and stem(tree) in self.arrays.certain:
+            raise Unread(MISFIT)
         return rows, columns
 
     def _sort(self, tree: Node, shape: tuple[Sort, Sort]) -> Sort:
@@ -168,7 +171,7 @@ class Names:
         return Value(b.ZERO) if sort == s.REAL else Value(Term("zero", (), sort), rows == UNIT)
 
     def depends(self, tree: Node, variable: Node, depth: int = 3) -> bool:
-        """Whether a symbol varies with a bound variable that it does not show: p_j with p, or y = x^2 with x."""
+        """Whether a symbol varies with a variable that it does not show: p_j with p, or y = x^2 with x."""
         if tree.op != "sym" or variable.op != "sym" or tree == variable:
             return False
         if letter(tree) == letter(variable):
@@ -194,7 +197,7 @@ class Names:
         tag: str,
         index: Callable[[Node], Term],
     ) -> Value:
-        """A symbol, or an unknown function at its arguments. It also depends on `hidden`, which is not shown."""
+        """A symbol, or an unknown function at its arguments. Its `hidden` arguments are not shown."""
         head = tree.args[0] if tree.op == "call" else tree
         template, name, shown = _latex(head), plain_name(head), list[Term]()
         key: tuple[object, ...] = (head,)

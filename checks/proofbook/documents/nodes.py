@@ -119,7 +119,7 @@ def flattened(tree: Node) -> Node:
 
 
 def occurrences(tree: Node, bound: frozenset[Node] = frozenset()) -> Iterator[Node]:
-    """The symbols and opaque terms on which the value depends. All of x_i count as one, under a sum over i."""
+    """The symbols and opaque terms that a value depends on. Under a sum over i, all x_i count as one."""
     if tree in bound or tree in CONSTANTS:
         return
     if tree.op in ("sym", "call", "opaque", "law"):

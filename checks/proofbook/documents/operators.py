@@ -13,7 +13,10 @@ from proofbook.documents.tokens import Stream, Token, Unread, outermost, spell, 
 if TYPE_CHECKING:
     from proofbook.documents.parser import Parser
 
-_FUNCTIONS = {name: name for name in "exp log sin cos tan sinh cosh tanh erf erfc det sign".split()}
+_FUNCTIONS = {
+    name: name
+    for name in ["exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "det", "sign"]
+}
 _FUNCTIONS |= {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"}
 _FUNCTIONS |= {"tr": "trace", "Tr": "trace", "trace": "trace", "cot": "cot", "sec": "sec", "csc": "csc"}
 _AVERAGES = dict.fromkeys(("Ebb", "E@"), "expect") | dict.fromkeys(("Cov@", "cov@"), "covariance")
@@ -23,9 +26,54 @@ _BRACKETS = ("(", "[", r"\{")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\{\\mathrm\{d\}\}|\\partial|d")
 # What may stand in the argument of an unknown function without being parsed.
 _INERT = frozenset(
-    r"""\dots \cup \cap \setminus \backslash \emptyset \varnothing \mid \| \{ \} \cdot \bullet \infty \frac
-    \sqrt \otimes \top \sum \prod \bigcup \bigcap \log \ln \exp \neg \land \lor \wedge \vee \lvert \rvert
-    \lVert \rVert \max \min \sup \inf \nabla \partial \exists \forall \langle \rangle \det \int""".split()
+    [
+        r"\dots",
+        r"\cup",
+        r"\cap",
+        r"\setminus",
+        r"\backslash",
+        r"\emptyset",
+        r"\varnothing",
+        r"\mid",
+        r"\|",
+        r"\{",
+        r"\}",
+        r"\cdot",
+        r"\bullet",
+        r"\infty",
+        r"\frac",
+        r"\sqrt",
+        r"\otimes",
+        r"\top",
+        r"\sum",
+        r"\prod",
+        r"\bigcup",
+        r"\bigcap",
+        r"\log",
+        r"\ln",
+        r"\exp",
+        r"\neg",
+        r"\land",
+        r"\lor",
+        r"\wedge",
+        r"\vee",
+        r"\lvert",
+        r"\rvert",
+        r"\lVert",
+        r"\rVert",
+        r"\max",
+        r"\min",
+        r"\sup",
+        r"\inf",
+        r"\nabla",
+        r"\partial",
+        r"\exists",
+        r"\forall",
+        r"\langle",
+        r"\rangle",
+        r"\det",
+        r"\int",
+    ]
 )
 
 
@@ -37,7 +85,10 @@ def command(parser: Parser) -> Node | None:
     if re.fullmatch(r"\\begin\{([pbv]?matrix|smallmatrix|array)\}", text):
         return _matrix(parser)
     name = text[1:]
-    if text not in _BIG and name not in (*_FUNCTIONS, *"frac binom sqrt infty max min Pr nabla".split()):
+    if text not in _BIG and name not in (
+        *_FUNCTIONS,
+        *["frac", "binom", "sqrt", "infty", "max", "min", "Pr", "nabla"],
+    ):
         return None
     stream.take()
     if name in ("frac", "binom"):

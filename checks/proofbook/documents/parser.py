@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from proofbook.documents import operators
-from proofbook.documents.nodes import BINDERS, Node, mentions, node, symbol, walk
+from proofbook.documents.nodes import Node, mentions, node, symbol, walk
 from proofbook.documents.symbols import is_letter, is_transpose, read_symbol, script, starts_symbol
 from proofbook.documents.tidy import REMARK, SIGNS, WIDE_SPACE
 from proofbook.documents.tokens import OPENERS, Stream, Token, Unread, nesting, outermost, spell, split
@@ -79,13 +79,11 @@ class Parser:
             terms.append(self.signed())
         for number, term in enumerate(terms):
             for binder in walk(term):
-                variable = binder.args[0] if binder.op in BINDERS else None
-                if variable and binder.op in ("sum", "product", "limit") and _ends_with(term, binder):
-                    if not mentions(term, variable) and any(
-                        mentions(t, variable) for t in terms[number + 1 :]
-                    ):
+                if binder.op in ("sum", "product", "limit") and _ends_with(term, binder):
+                    index = binder.args[0]
+                    if not mentions(term, index) and any(mentions(t, index) for t in terms[number + 1 :]):
                         raise Unread(
-                            f"the reach of the {binder.op} over {variable.text} is ambiguous; add brackets"
+                            f"the reach of the {binder.op} over {index.text} is ambiguous; add brackets"
                         )
         return node("add", *map(_spliced, terms)) if len(terms) > 1 else terms[0]
 
@@ -157,7 +155,7 @@ class Parser:
         """The contents of the bracket that comes next."""
         opener = self.stream.take().text
         closer = OPENERS.get(opener) or opener.replace("begin", "end", 1)
-        depth, inside = 1, []
+        depth, inside = 1, list[Token]()
         while self.stream:
             token = self.stream.take()
             depth += nesting(token)
@@ -295,7 +293,7 @@ class Parser:
             self.usage.applied.add(key)
             return True
         is_function = key in self.usage.applied or head.text.rstrip("'") in _USUAL_FUNCTIONS or "@" in key
-        if is_function and key in self.usage.bare:
+        if is_function and key in self.usage.bare and not key.endswith("'"):
             if key in self.usage.applied and spell(inside).count(head.text) == 0:
                 self.usage.notes.append(f"{head.text.replace('@', '')}({spell(inside)}) is read as a product")
             return False

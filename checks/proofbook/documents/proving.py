@@ -86,7 +86,7 @@ class Routine:
                     proof := by(forward.goal.show(instance.args[0]), "assumption")
                 ):
                     forward.step("specialise", (hypothesis, index))
-                    forward.have(instance.args[0], lambda _, proof=proof: proof)  # type: ignore[misc]
+                    forward.step("cut", (instance.args[0],), proof)
                     detach(forward, instance)
 
     def _link_arguments(self, forward: Forward) -> None:
@@ -133,7 +133,7 @@ class Routine:
     def _at_an_index(self, forward: Forward, whole: Term) -> tuple[Term, Term, Forward]:
         index, body = open_lam(whole.args[0], *forward.goal.terms)
         inner = Forward(
-            forward.goal.assume(b.between(index, *whole.args[1:])).show(
+            forward.goal.assume(b.between(index, whole.args[1], whole.args[2])).show(
                 b.Eq(body, fresh("value", s.REAL, body, *forward.goal.terms))
             )
         )

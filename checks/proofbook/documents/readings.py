@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -19,7 +19,7 @@ from proofbook.documents.shapes import Arrays, stem, with_transposes
 from proofbook.documents.steps import Step
 from proofbook.documents.tokens import Unread
 from proofbook.documents.translation import Reading, translate
-from proofbook.documents.trials import Trial, trial, truth
+from proofbook.documents.trials import AtPoint, Trial, trial
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term, subterms
 from proofbook.numerics.verify import examine
@@ -49,12 +49,12 @@ def _rounded(relation: Relation) -> Relation | None:
     """A decimal that stands for a constant is right to within a unit of its last digit."""
     for exact, printed in (relation[1:], relation[:0:-1]):
         decimals = [part for part in walk(printed) if part.op == "num" and re.search(r"\.\d", part.text)]
-        if relation.op == "eq" and len(decimals) == 1 and not unknowns(printed) | unknowns(exact):
-            if not any(part.op == "add" for part in walk(printed)):
-                digits = decimals[0].text
-                unit = Fraction(1, 10 ** len(digits.partition(".")[2])) / (Fraction(digits) or 1)
-                gap = node("abs", node("add", exact, node("neg", printed)))
-                return Relation("lt", gap, node("mul", Node("num", (), str(unit)), node("abs", printed)))
+        is_number = len(decimals) == 1 and not any(part.op == "add" for part in walk(printed))
+        if relation.op == "eq" and is_number and not unknowns(printed) | unknowns(exact):
+            digits = decimals[0].text
+            unit = Fraction(1, 10 ** len(digits.partition(".")[2])) / (Fraction(digits) or 1)
+            gap = node("abs", node("add", exact, node("neg", printed)))
+            return Relation("lt", gap, node("mul", Node("num", (), str(unit)), node("abs", printed)))
     return None
 
 
@@ -128,15 +128,16 @@ class Readings:
                 return Claim(reading.statement, tuple(dict.fromkeys([*reading.givens, *natural])))
         return None
 
-    def mends(self, tested: Tested, relation: Relation) -> bool:
-        """Whether another relation may hold at the point where this reading fails."""
-        if not tested.trial.points or tested.trial.status != "fails":
-            return False
-        statement = translate(
-            self.transposed(relation), self.declared(tested.form, ()), tested.style
-        ).statement
-        self.budget.spend(1 + statement.size // 40)
-        return truth(statement, tested.trial.points[0], self.budget) is True
+    def mending(self, tested: Tested, relations: Iterable[Relation]) -> Iterator[Relation]:
+        """Those of the relations that hold at the point where this reading fails."""
+        if tested.trial.points and tested.trial.status == "fails":
+            point = AtPoint(tested.trial.points[0], self.budget)
+            for relation in relations:
+                self.budget.spend(1)
+                with suppress(Unread):
+                    statement = tested.reading.translator.variant(relation)
+                    if statement is not None and point.truth(statement):
+                        yield relation
 
     def of(self, form: Form, extra: Sequence[Premise] = (), finite: bool = True) -> Iterator[Tested]:
         """The most general first. Raises `Unread` if there is none."""

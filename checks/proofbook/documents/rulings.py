@@ -22,7 +22,8 @@ from proofbook.search import auto
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.crosscheck import second_check
 from proofbook.search.decide import decide
-from proofbook.search.examples import confirm, find_example
+from proofbook.search.examples import find_example
+from proofbook.search.inequalities.signs import evident
 from proofbook.search.summaries import method, outline
 from proofbook.search.tactics import by
 from proofbook.search.witness import describe_witness
@@ -32,7 +33,6 @@ from proofbook.settings import Settings
 SHARE, INEQUALITY_SHARE = 0.05, 0.3
 CLOCK_MARGIN = 30
 _POINT_WORK, _CONDITION_WORK, _WEAKER_WORK = 300, 30, 100
-_ANALYSIS = ("integral", "limit", "derivative", "oo")
 
 
 @dataclass(frozen=True)
@@ -56,31 +56,30 @@ def _has(claim: Claim, *ops: str) -> bool:
     return any(part.op in ops for part in subterms(claim.statement, closed=False))
 
 
+def _routine(goal: Goal, budget: Budget) -> Proof | None:
+    return Routine(budget).prove(goal)
+
+
+def _computed(goal: Goal) -> Proof | None:
+    """The normal form spells out short sums and small matrices, which ball arithmetic may then settle."""
+    return by(goal, "evaluate") or by(
+        goal,
+        "restate",
+        (normal(goal.conclusion),),
+        lambda rest: by(rest, "assumption") or by(rest, "evaluate"),
+    )
+
+
 def _point(formula: Term, examples: tuple[Example, ...]) -> Point | None:
+    def part(goal: Goal) -> Proof | None:
+        return _computed(goal) or _routine(goal, Budget(_POINT_WORK))
+
     for values, sorts in examples[:2]:
-        budget = Budget(_POINT_WORK)
         with suppress(Exhausted, Refusal, SortError):
             goal = point_goal(formula, values, sorts)
-            if direct := by(goal, "evaluate"):
-                return Point(values, direct, sorts)
-            plain = normal(goal.conclusion)
-            if proof := by(
-                goal, "restate", (plain,), lambda rest: by(rest, "assumption") or by(rest, "evaluate")
-            ):
+            if proof := by(goal, "evaluate") or by(goal, "split", (), part):
                 return Point(values, proof, sorts)
-            if proof := by(goal, "split", (), lambda part, budget=budget: _part(part, budget)):  # type: ignore[misc]
-                return Point(values, proof, sorts)
-            if point := confirm(formula, values, budget, sorts):
-                return point
     return None
-
-
-def _part(goal: Goal, budget: Budget) -> Proof | None:
-    return (
-        by(goal, "evaluate")
-        or by(goal, "restate", (normal(goal.conclusion),), lambda rest: by(rest, "evaluate"))
-        or Routine(budget).prove(goal)
-    )
 
 
 class Judge:
@@ -93,23 +92,22 @@ class Judge:
     def _search(self, claim: Claim, work: int = 0) -> Proof | None:
         goal = main_goal(claim)
         work = work or int(1000 * self._share(claim))
-        provers = [lambda budget: Routine(budget).prove(goal)]
-        if _has(claim, "expect") or (claim.statement.op != "eq" and not is_scalar(claim)):
-            provers.append(lambda budget: auto.prove(goal, budget))
-        for prover in provers:
+        is_general = _has(claim, "expect") or (claim.statement.op != "eq" and not is_scalar(claim))
+        for prover in (_routine, auto.prove)[: 1 + is_general]:
             with suppress(Exhausted, Refusal):
-                if proof := prover(Budget(work, CLOCK_MARGIN * self._share(claim))):
+                if proof := prover(goal, Budget(work, CLOCK_MARGIN * self._share(claim))):
                     return proof
         return None
 
     def _domain(self, tested: Tested) -> tuple[Term, ...]:
         """The domain conditions that do not follow from the declarations."""
-        known, missing = main_goal(Claim(tested.reading.statement, tested.reading.givens)), []
+        known = main_goal(Claim(tested.reading.statement, tested.reading.givens))
+        missing: list[Term] = []
         for condition in conditions.domain(tested.reading):
-            missing.append(condition)
+            goal, proof = known.assume(*missing).show(condition), None
             with suppress(Exhausted):
-                if Routine(Budget(_CONDITION_WORK)).prove(known.assume(*missing[:-1]).show(condition)):
-                    missing.pop()
+                proof = evident(goal) or _routine(goal, Budget(_CONDITION_WORK))
+            missing += [] if proof else [condition]
         return tuple(missing)
 
     def prove(self, tested: Tested, weakest: bool = True) -> Ruled | None:
@@ -117,7 +115,9 @@ class Judge:
         reading, (ranges, signs), domain = tested.reading, tested.tiers, self._domain(tested)
         found: tuple[tuple[Term, ...], Proof] | None = None
         for assumed in dict.fromkeys(
-            [(*ranges, *signs, *domain), (*ranges, *domain), domain][: 3 if weakest else 1]
+            [(*ranges, *signs, *domain), (*ranges, *domain), domain][
+                : 1 if not weakest else 2 if domain or reading.notes else 3
+            ]
         ):
             assumed = tuple(dict.fromkeys(assumed))
             proof = self._search(
@@ -179,12 +179,14 @@ class Judge:
 
 
 def conditions_of(ruled: Ruled, tested: Tested) -> list[str]:
-    """The size of a finite stand-in is no condition on the step."""
-    own = [
-        c
-        for c in ruled.assumed
-        if not (c.free and all(x.name.startswith("N_") and x not in tested.reading.symbols for x in c.free))
-    ]
+    """Without those that plainly follow from the others, and the sizes of finite stand-ins."""
+    stated: list[Term] = []
+    for condition in ruled.assumed:
+        is_size = all(x.name.startswith("N_") and x not in tested.reading.symbols for x in condition.free)
+        if not (is_size and condition.free) and not evident(
+            Goal((*tested.reading.givens, *stated), condition)
+        ):
+            stated.append(condition)
     return list(
-        dict.fromkeys([*tested.reading.notes, *map(to_text, own), *ruled.details.get("conditions", [])])
+        dict.fromkeys([*tested.reading.notes, *map(to_text, stated), *ruled.details.get("conditions", [])])
     )

@@ -191,9 +191,9 @@ class _Scanner:
         self.found.files.append(package.resolve())
         while stream:
             token = stream.take()
-            if token.text in (r"\newcommand", r"\DeclareMathOperator", r"\DeclarePairedDelimiter"):
-                if spell(stream.pending[-2:-1]) not in HEADINGS:
-                    self.found.macros.handle(token, stream)
+            defines = token.text in (r"\newcommand", r"\DeclareMathOperator", r"\DeclarePairedDelimiter")
+            if defines and spell(stream.pending[-2:-1]) not in HEADINGS:
+                self.found.macros.handle(token, stream)
 
 
 def _is_file(path: Path) -> bool:

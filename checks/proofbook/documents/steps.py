@@ -23,7 +23,7 @@ _INTRODUCES = re.compile(
     r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE
 )
 _ABOUT_LAWS = re.compile(
-    r"independen|uncorrelated|i\.? ?i\.? ?d|distribut|gaussian|normal|symmetric|centre|center|mean.zero|zero.mean",
+    r"independen|uncorrelated|i\W*i\W*d\b|distribut|gauss|normal|symmetric|cent[er]{2}|mean.zero|zero.mean",
     re.IGNORECASE,
 )
 

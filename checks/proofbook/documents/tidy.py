@@ -18,9 +18,39 @@ STEP_SIGNS = {
     "=:": "eq",
 }
 OTHER_SIGNS = frozenset(
-    r"""\sim \approx \simeq \propto \equiv \cong \in \notin \subset \subseteq \supset \supseteq \to \mapsto
-    \leftarrow \gets \ll \gg \lesssim \gtrsim \asymp \prec \preceq \succ \succeq \perp \xrightarrow
-    \nleq \ngeq \nless \ngtr""".split()
+    [
+        r"\sim",
+        r"\approx",
+        r"\simeq",
+        r"\propto",
+        r"\equiv",
+        r"\cong",
+        r"\in",
+        r"\notin",
+        r"\subset",
+        r"\subseteq",
+        r"\supset",
+        r"\supseteq",
+        r"\to",
+        r"\mapsto",
+        r"\leftarrow",
+        r"\gets",
+        r"\ll",
+        r"\gg",
+        r"\lesssim",
+        r"\gtrsim",
+        r"\asymp",
+        r"\prec",
+        r"\preceq",
+        r"\succ",
+        r"\succeq",
+        r"\perp",
+        r"\xrightarrow",
+        r"\nleq",
+        r"\ngeq",
+        r"\nless",
+        r"\ngtr",
+    ]
 )
 SIGNS = frozenset((*STEP_SIGNS, *OTHER_SIGNS))
 REMARK, LABEL, WIDE_SPACE = r"\text", r"\label", r"\quad"

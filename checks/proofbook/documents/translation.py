@@ -40,6 +40,7 @@ class Reading:
         bool  # an operation is replaced by an unknown function or a finite sum, so it is more general
     )
     random: tuple[Node, ...]
+    translator: Translator
 
 
 def translate(relation: Relation, declared: Declarations, style: Style) -> Reading:
@@ -82,6 +83,7 @@ def translate_all(
         frozenset(translator.signed),
         translator.has_stand_ins,
         tuple(translator.randomness.found),
+        translator,
     )
 
 
@@ -107,6 +109,17 @@ class Translator:
         self.randomness = Randomness(sides, self.names)
         self.signed: set[Term] = set()
         self.has_stand_ins = False
+        self._known: dict[object, Value] | None = None
+
+    def variant(self, relation: Relation) -> Term | None:
+        """A relation that differs a little from the first, quickly; None if its shapes are others."""
+        self._known = self._known or {}
+        self.names.occurrences = 0
+        try:
+            return self.relation(relation, Scope())
+        except (Learnt, SortError):
+            self._known = {}
+            return None
 
     def relation(self, relation: Relation, scope: Scope) -> Term:
         sides = [self.value(side, scope) for side in relation[1:]]
@@ -138,6 +151,14 @@ class Translator:
         return self.algebra.number(self.value(tree, scope))
 
     def value(self, tree: Node, scope: Scope) -> Value:
+        if self._known is None or not self.names.arrays.stems.isdisjoint(("I", "Ibm")):
+            return self._value(tree, scope)
+        key = (tree, *scope.bound.items(), scope.draws)
+        if key not in self._known:
+            self._known[key] = self._value(tree, scope)
+        return self._known[key]
+
+    def _value(self, tree: Node, scope: Scope) -> Value:
         op, args = tree.op, tree.args
         if tree in scope.bound:
             return scope.bound[tree]
@@ -238,9 +259,11 @@ class Translator:
         return self.value(tree, scope)
 
     def index(self, tree: Node, scope: Scope) -> Term:
-        if all(part.op in ("sym", "num", "add", "neg", "mul") for part in walk(tree)):
-            if all(x in scope.bound or not self.names.arrays.is_array(x) for x in symbols(tree)):
-                return self.value(tree, Scope(scope.bound)).term
+        is_arithmetic = all(part.op in ("sym", "num", "add", "neg", "mul") for part in walk(tree))
+        if is_arithmetic and all(
+            x in scope.bound or not self.names.arrays.is_array(x) for x in symbols(tree)
+        ):
+            return self.value(tree, Scope(scope.bound)).term
         return self.opaque(tree, name_to_latex(plain_name(tree)), Scope(scope.bound)).term
 
     def opaque(self, tree: Node, latex: str, scope: Scope, like: Value | None = None) -> Value:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
+
+from mpmath import mp
 
 from proofbook.documents.algebra import determinant
 from proofbook.kernel.instances import Sorts, Values
@@ -14,7 +17,9 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, lam, make, num, subterms, var, variables
-from proofbook.numerics.evaluator import Evaluator
+from proofbook.numerics.evaluator import FAILURES, Evaluator
+from proofbook.numerics.machine import Machine
+from proofbook.numerics.reals import Undefined
 from proofbook.search.budget import Budget
 
 DRAWS, PLAIN_DRAWS, ENOUGH, DIGITS = 30, 6, 2, 20
@@ -151,13 +156,19 @@ def _points(terms: Sequence[Term], draws: Sequence[int], budget: Budget) -> Iter
         budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
 
 
-def truth(statement: Term, example: Example, budget: Budget) -> bool | None:
-    """None if the statement has no value at the point, or if that is too hard to tell."""
-    evaluator = Evaluator(DIGITS, dict(example[1]))
-    evaluator.steps_each = _STEPS
-    value = evaluator.value(statement, dict(example[0]))
-    budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
-    return None if value is None else bool(value)
+class AtPoint:
+    """Evaluates statements at one point, and remembers the values of the terms that they share."""
+
+    def __init__(self, example: Example, budget: Budget) -> None:
+        self.machine, self.budget = Machine(dict(example[0]), dict(example[1])), budget
+
+    def truth(self, statement: Term) -> bool | None:
+        """None if the statement has no value at the point, or if that is too hard to tell."""
+        self.machine.steps, found = _STEPS, None
+        with mp.workdps(2 * DIGITS), suppress(Undefined, *FAILURES):
+            found = bool(self.machine.value(statement))
+        self.budget.spend((_STEPS - self.machine.steps) // _STEPS_A_UNIT)
+        return found
 
 
 def trial(statement: Term, givens: Sequence[Term], budget: Budget, plain: bool = False) -> Trial:
@@ -167,7 +178,7 @@ def trial(statement: Term, givens: Sequence[Term], budget: Budget, plain: bool =
     draws = range(-1, -1 - PLAIN_DRAWS, -1) if plain else range(DRAWS)
     stop = budget.left - _MOST_WORK
     for example in _points([statement, *givens], draws, budget):
-        found = truth(statement, example, budget)
+        found = AtPoint(example, budget).truth(statement)
         if found is False:
             return Trial("fails", (example,))
         held += [example] * bool(found)

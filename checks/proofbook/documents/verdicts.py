@@ -8,7 +8,8 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from proofbook.documents.checking import Outcome, check_step
+from proofbook.documents.attempts import Outcome
+from proofbook.documents.checking import check_step
 from proofbook.documents.equations import Premise, premises_of
 from proofbook.documents.nodes import AVERAGES, BINDERS, walk
 from proofbook.documents.steps import Step
