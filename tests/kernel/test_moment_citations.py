@@ -20,7 +20,8 @@ x = var("x")
 
 
 def claim_on(name, law, values):
-    values = {moments.D: make("finite", *[part for pair in law for part in pair]), moments.f: lam(x, x), **values}
+    finite = make("finite", *[part for pair in law for part in pair])
+    values = {moments.D: finite, moments.f: lam(x, x), **values}
     claim = FACTS[name].shown
     return [substitute(part, values, {moments.A: REAL}) for part in (claim.statement, *claim.givens)]
 
