@@ -79,8 +79,9 @@ def one_labelling(proof: Script) -> None:
         proof.have(Eq(indicator(agrees), product))
     proof.start(P(agrees, random_labels))
     proof.eq(E(product, random_labels))
-    proof.eq(Product(P(Eq(s, sigma[i]), (s, signs)), (i, 1, n)))
-    proof.eq(Product(Rational(1, 2), (i, 1, n)))
+    chance, half = Lambda(i, P(Eq(s, sigma[i]), (s, signs))), Lambda(i, Rational(1, 2))
+    proof.eq(Product(chance(i), (i, 1, n)))
+    proof.eq(Product(half(i), (i, 1, n)), by=fact("product_congr")(f=chance, g=half, a=1, b=n))
     proof.eq(1 / 2**n)
 
 

@@ -157,6 +157,7 @@ def vc_rbf(proof: Script) -> None:
             total = Sum(sigma[j] * bump(points[i], points[j]), (j, 1, n))
             proof.start(sigma[i] * total)
             proof.ge(Sum(indicator(Eq(j, i)) - exp(-n), (j, 1, n)))
+            proof.eq(Sum(indicator(Eq(j, i)), (j, 1, n)) - n * exp(-n))
             proof.gt(0, by=toolbox.one_term(k=i))
             proof.have(Eq(sgn(total), sigma[i]))
         proof.have(gaussians.realises(sigma, points, n), by=exhibit(expansion(n, sigma[j], points[j])))

@@ -20,6 +20,7 @@ from proofbook import (
     first,
     indicator,
     pair,
+    rewrite,
     second,
     sequence,
     specialise,
@@ -59,8 +60,8 @@ def basis_takes_any_values(proof: Script) -> None:
         with proof.fix(i, given=[between(i, 1, d)]):
             proof.start(weights @ basis[i])
             proof.eq(Sum(v[j] * (basis[i] @ basis[j]), (j, 1, d)))
-            proof.eq(Sum(v[i] * indicator(Eq(j, i)), (j, 1, d)))
-            proof.eq(v[i], by=toolbox.one_term(k=i, n=d))
+            proof.eq(v[i] * Sum(indicator(Eq(j, i)), (j, 1, d)))
+            proof.eq(v[i], by=[toolbox.one_term(k=i, n=d), rewrite(Sum(indicator(Eq(j, i)), (j, 1, d)), 1)])
         proof.have(linear.fits(v, basis, d), by=exhibit(weights))
     proof.conclude(exhibit(basis))
 

@@ -125,8 +125,8 @@ def short_walk(proof: Script) -> None:
     example=either_side,
 )
 def margin_pairs(proof: Script) -> None:
-    """Give the two points of each pair opposite labels, so that the bias cancels. The differences can be signed
-    to have a short sum, yet each of them advances by 2 gamma along the normal."""
+    """Give the two points of each pair opposite labels, so that the bias cancels. The differences can be
+    signed to have a short sum, yet each of them advances by 2 gamma along the normal."""
     apart = sequence(x[i] - x[i + k], i)
     proof.obtain((s, total), balances(k).subs(steps, apart), by=short_walk(u=apart, n=k))
     with proof.fix(i, given=[between(i, 1, m)]):
@@ -160,8 +160,8 @@ def margin_pairs(proof: Script) -> None:
     example=either_side,
 )
 def vc_margin_repaired(proof: Script) -> None:
-    """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make at most
-    R^2/gamma^2 pairs."""
+    """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make
+    at most R^2/gamma^2 pairs."""
     with proof.fix(sigma, given=[are_signs(sigma, m)]):
         proof.obtain(plane, separates(sigma))
         proof.have(affine.realises(sigma, x, m), by=exhibit(plane))
@@ -179,7 +179,8 @@ book.finding(
     title="The margin's VC dimension lacks a + 1",
     kind="false-statement",
     why="With a bias, which the first item of the same list needs, hyperplanes shatter D + 1 points, also with "
-    "a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 repairs it.",
+    "a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 "
+    "repairs it.",
     transcription="The brackets may be a misread ceiling, but no rounding changes the counterexample. "
     "A lost + 1 cannot be ruled out.",
     repair=vc_margin_repaired,

@@ -59,8 +59,10 @@ vc_plane = book.claim(
     at="Growth function, S(4) < 2^4",
     readings=[
         *PLANE_READINGS,
-        "The transcription lacks the picture. It is taken to show a square whose diagonals have opposite labels.",
-        "The words 'which means' are read as a general inference, from one set of points to the growth function.",
+        "The transcription lacks the picture. It is taken to show a square whose diagonals have opposite "
+        "labels.",
+        "The words 'which means' are read as a general inference, from one set of points to the growth "
+        "function.",
     ],
 )
 def growth_four_points(proof: Script) -> None:

@@ -165,7 +165,8 @@ def sauer_at_points(proof: Script) -> None:
     example=two_constants,
 )
 def sauer(proof: Script) -> None:
-    """A class that shatters no h + 1 points has at most as many labellings as there are sets of h points or fewer."""
+    """A class that shatters no h + 1 points has at most as many labellings as there are sets of h points
+    or fewer."""
     with proof.fix(x):
         with proof.assume(shatters_some(any_class, h + 1, n)):
             proof.obtain(y, any_class.shatters(y, h + 1))

@@ -110,8 +110,9 @@ def signed_average(proof: Script) -> None:
         proof.use(fact("exp_sum")(f=Lambda(i, t * sigma[i] * a(i) / n), a=1, b=n))
     proof.start(E(exp(t * Sum(sigma[i] * a(i), (i, 1, n)) / n), random_signs))
     proof.eq(E(Product(exp(t * sigma[i] * a(i) / n), (i, 1, n)), random_signs))
-    proof.eq(Product(E(exp(t * s * a(i) / n), (s, signs)), (i, 1, n)))
-    proof.le(Product(exp(t**2 / (2 * n**2)), (i, 1, n)))
+    factor, largest = Lambda(i, E(exp(t * s * a(i) / n), (s, signs))), Lambda(i, exp(t**2 / (2 * n**2)))
+    proof.eq(Product(factor(i), (i, 1, n)))
+    proof.le(Product(largest(i), (i, 1, n)), by=fact("product_mono")(f=factor, g=largest, a=1, b=n))
     proof.eq(exp(t**2 / (2 * n)), by=fact("exp_sum")(f=Lambda(i, t**2 / (2 * n**2)), a=1, b=n))
 
 
@@ -244,7 +245,8 @@ def growth_tail(proof: Script) -> None:
     proof.le(P(worst_gap >= epsilon, training_set))
     chernoff = toolbox.chernoff(X=worst_gap, c=epsilon, t=rate).under(*training_set)
     proof.le(exp(-rate * epsilon) * E(exp(rate * worst_gap), training_set), by=chernoff)
-    proof.le(growth(n) * exp(-n * epsilon**2 / 2))
+    proof.le(exp(-rate * epsilon) * growth(n) * exp(rate**2 / (2 * n)))
+    proof.eq(growth(n) * exp(-n * epsilon**2 / 2))
 
 
 @book.theorem(
