@@ -7,13 +7,13 @@ from .counting import (
     finite_class_bound,
     radius,
     single_hypothesis_sharpened,
-    tail,
     two_sided_repaired,
     wider_radius,
 )
 from .kernels import p, vc_polynomial
 from .labellings import h
 from .notation import book, delta, epsilon, i, n
+from .one_hypothesis import tail
 from .plane import growth_four_points, growth_three_points
 from .sauer import binomial_sum, binomial_sum_bound, sauer
 from .vc_bound import growth_tail, sharp_radius_at, vc_bound, vc_radius

@@ -114,7 +114,7 @@ book.finding(
     why="The printed value counts the monomials of degree exactly p, and a bias: it belongs to the kernel "
     "<x, w>^p. The kernel (<x, w> + 1)^p also gives every lower degree, so its dimension is C(d + p, p). "
     "As the printed value is the smaller, the VC bound is not justified with it.",
-    transcription="Unlikely to be the transcription: the formula is the right one for the homogeneous kernel.",
+    transcription="Unlikely to be the transcription: the formula is right for the homogeneous kernel.",
     repair=vc_polynomial_repaired,
 )
 

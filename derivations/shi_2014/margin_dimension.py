@@ -59,6 +59,7 @@ setting = [m >= 1, margin > 0, has_radius, centred, shattered]
 printed_bound = Min(d, ceiling(4 * R**2 / margin**2))
 MARGIN_READINGS = [
     "h is the most points that unit normals with a bias separate at margin gamma under every labelling.",
+    "A bound on h is stated as a bound on every such number of points m.",
     "The points are the features Phi(x_i), and their dimension D, which is finite here, is written d.",
     "The square brackets are read as a ceiling, which gives the weakest claim.",
 ]
@@ -178,8 +179,8 @@ book.finding(
     vc_margin,
     title="The margin's VC dimension lacks a + 1",
     kind="false-statement",
-    why="With a bias, which the first item of the same list needs, hyperplanes shatter D + 1 points, also with "
-    "a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 "
+    why="With a bias, which the first item of the same list needs, hyperplanes shatter D + 1 points, also "
+    "with a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 "
     "repairs it.",
     transcription="The brackets may be a misread ceiling, but no rounding changes the counterexample. "
     "A lost + 1 cannot be ruled out.",

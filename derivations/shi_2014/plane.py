@@ -99,9 +99,9 @@ book.finding(
     growth_four_points.line("one-set"),
     title="One set of four points does not bound the growth function",
     kind="broken-proof",
-    why="The growth function is a supremum over all sets of points, so one set that is not shattered does not "
-    "bound it. Three points in a row are not shattered either, yet S(3) = 8. The conclusion is true, since "
-    "every four points of the plane are affinely dependent.",
+    why="The growth function is a supremum over all sets of points, so one set that is not shattered does "
+    "not bound it. Three points in a row are not shattered either, yet S(3) = 8. The conclusion is true, "
+    "since every four points of the plane are affinely dependent.",
     transcription="The picture is missing from the transcription, but the text speaks of one set of points. "
     "It may be meant as an illustration rather than a proof.",
     repair=growth_four_points,

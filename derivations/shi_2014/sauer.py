@@ -40,7 +40,7 @@ from .growth import (
     x,
 )
 from .labellings import any_class, each, h, k, m, tau
-from .notation import G, Inputs, Parameters, binary_class, book, i, j, n, nonempty_class, theta
+from .notation import CLASS_READING, G, Inputs, Parameters, binary_class, book, i, j, n, nonempty_class, theta
 
 y, H = symbols("y", Sequences(Inputs)), function("H", Parameters, Statements)
 doubled = replace(any_class, name=r"\mathcal{H}", is_member=H(theta))
@@ -130,7 +130,7 @@ def sauer_at_points(proof: Script) -> None:
         with proof.assume(h >= 0):
             proof.have(labellings(x, 0) <= binomial_sum(0, h), by=binomial_sum_positive(n=0))
         proof.have(labellings(x, 0) <= binomial_sum(0, h))
-    with proof.fix(m, given=[m >= 0, is_bounded(m)]) as step:
+    with proof.fix(m, given=[m >= 0, is_bounded(m)]) as step:  # noqa: SIM117
         with proof.fix(G, h, given=[(h >= -1) & ~shatters_some(any_class, h + 1, m + 1)]):
             bound = labellings(x, m + 1) <= binomial_sum(m + 1, h)
             with proof.assume(h < 0):
@@ -162,6 +162,7 @@ def sauer_at_points(proof: Script) -> None:
     given=[n >= 0, binary_class, any_class.has_vc_dimension(h)],
     title="Sauer's lemma",
     at="VC dimension (2), first inequality",
+    readings=[CLASS_READING, "The functions are classifiers: their values are -1 and +1."],
     example=two_constants,
 )
 def sauer(proof: Script) -> None:
@@ -170,10 +171,8 @@ def sauer(proof: Script) -> None:
     with proof.fix(x):
         with proof.assume(shatters_some(any_class, h + 1, n)):
             proof.obtain(y, any_class.shatters(y, h + 1))
-            proof.have(
-                false,
-                by=[growth_range(x=y, n=h + 1), specialise(ForAll(m, growth(m) < 2**m, where=m > h), h + 1)],
-            )
+            proof.have(growth(h + 1) >= 2 ** (h + 1), by=growth_range(x=y, n=h + 1))
+            proof.have(false, by=specialise(ForAll(m, growth(m) < 2**m, where=m > h), h + 1))
         proof.have(
             labellings(x, n) <= binomial_sum(n, h), by=[sauer_at_points, specialise(is_bounded(n), G, h)]
         )

@@ -16,31 +16,32 @@ from proofbook.workbook.sample_sizes import first_useful
 
 BOOK = load_workbook(bundled_folder() / "shi_2014")
 PACKAGE = BOOK["sauer"].writer.__module__.rpartition(".")[0]
-notation, counting, sauer, vc = (
-    import_module(f"{PACKAGE}.{name}") for name in ("notation", "counting", "sauer", "vc_bound")
+notation, single, counting, sauer, vc = (
+    import_module(f"{PACKAGE}.{name}")
+    for name in ("notation", "one_hypothesis", "counting", "sauer", "vc_bound")
 )
 n, i, delta, epsilon, N, h = notation.n, notation.i, notation.delta, notation.epsilon, counting.N, sauer.h
 HALF = Rational(1, 2)
-COIN = {counting.Q: finite({0: HALF, 1: HALF}), counting.f: Lambda(counting.t, counting.t)}
-ON_A_COIN = {**COIN, counting.a: 0, counting.b: 1, n: 1, epsilon: Rational(2, 5)}
+COIN = {single.Q: finite({0: HALF, 1: HALF}), single.f: Lambda(single.t, single.t)}
+ON_A_COIN = {**COIN, single.a: 0, single.b: 1, n: 1, epsilon: Rational(2, 5)}
 FAIR_LABEL = {
     notation.g: Lambda((notation.theta, notation.x), 1),
     notation.D: finite([(pair(0, -1), HALF), (pair(0, 1), HALF)]),
     n: 1,
     N: 1,
 }
-deviates = P(abs(counting.deviation) > epsilon, counting.draws)
+deviates = P(abs(single.deviation) > epsilon, single.draws)
 union = BOOK["union-bound"].statement
 
 
 def finite_class_at(radius):
-    return counting.for_all(counting.gap(counting.member) <= radius) >= 1 - delta
+    return counting.for_all(single.gap(counting.member) <= radius) >= 1 - delta
 
 
 SLIPS = {
     "a constant in Hoeffding's exponent": ("hoeffding", deviates <= 2 * exp(-8 * n * epsilon**2), ON_A_COIN),
     "one tail's bound for both": ("hoeffding", deviates <= exp(-2 * n * epsilon**2), ON_A_COIN),
-    "an unbounded f": ("hoeffding", 0, {**ON_A_COIN, counting.b: Rational(1, 10)}),
+    "an unbounded f": ("hoeffding", 0, {**ON_A_COIN, single.b: Rational(1, 10)}),
     "a union as a sum": (
         "union-bound",
         Eq(union.lhs, union.rhs),

@@ -55,7 +55,7 @@ def test_the_split_holds_for_every_family_on_four_points():
 
 
 @pytest.mark.parametrize("family", range(16))
-def test_the_cited_split_holds_as_it_is_written(family):
+def test_the_cited_terms_count_labellings_and_some_subclass_makes_up_the_count(family):
     """The evaluator runs through every subclass H of three classifiers on two points."""
     theta, members = var("theta", s.INT), [row for row in range(4) if family >> row & 1][:3]
     signs = [
@@ -161,6 +161,7 @@ def test_symmetrisation_needs_its_factor_and_a_convex_function():
     assert symmetrised([(1, 0), (0, 1)], Fraction(1, 2), 1, u) == (Fraction(1, 2), 1)
     left, right = symmetrised([(1, 1)], Fraction(1, 2), 1, b.Min(u, 0))
     assert left > right
+    # Without the factor 2, the right side would be 1 here.
     rare = symmetrised([(1, -1)], Fraction(1, 10), 1, b.Max(u, 1))
     assert rare[0] <= rare[1] and rare[0] > 1
 
