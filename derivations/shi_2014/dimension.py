@@ -1,12 +1,14 @@
 """The dimension argument: the signs of a k-dimensional space of functions have VC dimension k."""
 
 from proofbook import (
+    And,
     Eq,
     Exists,
     ForAll,
     If,
     Instance,
     Lambda,
+    Ne,
     Reals,
     Script,
     Sum,
@@ -17,10 +19,11 @@ from proofbook import (
     function,
     sequence,
     specialise,
+    symbols,
 )
 
 from .growth import all_labellings, missing_labelling, x
-from .labellings import SignsOf, are_signs, c, each, is_nontrivial, u, v
+from .labellings import SignsOf, are_signs, c, each, is_nontrivial, tau, u, v
 from .notation import Inputs, Parameters, book, i, j, n, sgn, sigma, theta
 
 f = function("f", Parameters, Inputs, Reals)
@@ -73,3 +76,29 @@ def dependence_forbids(proof: Script) -> None:
             proof.have(false, by=specialise(vanishes, theta))
         proof.use(missing_labelling(**signs_of_f.as_family, sigma=against))
     proof.have(signs_of_f.growth(n) <= 2**n - 1)
+
+
+a, b, other = symbols("a b c", Inputs)
+tables = SignsOf(r"\mathcal{T}", Inputs, tau, u, If(Eq(u, a), tau[1], If(Eq(u, b), tau[2], tau[3])))
+
+
+@book.claim(
+    "growth-unrestricted",
+    Eq(tables.growth(3), 2**3),
+    given=[Ne(a, b), Ne(other, a), Ne(other, b)],
+    title="With no restriction, three points take all eight labellings",
+    at="Growth function, 'If no restriction on g'",
+    readings=[
+        "The space has three different points.",
+        "All classifiers together are not a Borel family. Those that look a label up in a table of three "
+        "entries already reach 2^3, which no class exceeds.",
+    ],
+    example={a: 1, b: 2, other: 3},
+)
+def growth_unrestricted(proof: Script) -> None:
+    """Write the wanted labels into the table."""
+    points = sequence(If(Eq(i, 1), a, If(Eq(i, 2), b, other)), i)
+    with proof.fix(v):
+        proof.have(And(*[Eq(tables.value_at(points[place]).subs(tau, v), v[place]) for place in (1, 2, 3)]))
+        proof.have(tables.fits(v, points, 3), by=exhibit(v))
+    proof.conclude(interpolation_shatters(f=tables.values, x=points, n=3))

@@ -59,7 +59,7 @@ def expansion(terms: Any, coefficient: Any, centre: Any) -> Any:
 
 
 polynomials = expansions(r"\mathcal{P}", lambda u, w: (u @ w + 1) ** p)
-parabolas = expansions(r"\mathcal{P}", lambda u, w: (u @ w + 1) ** 2, 1)
+parabolas = expansions(r"\mathcal{P}_2", lambda u, w: (u @ w + 1) ** 2, 1)
 x = polynomials.points
 parabolas_on_a_line = Instance({d: 1, p: 2, h: 2})
 
