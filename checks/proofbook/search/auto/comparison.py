@@ -85,6 +85,8 @@ def _learn_about_atoms(engine: Engine, forward: Forward) -> None:
             engine.use(forward, "norm_nonnegative", u=term.args[0])
         if term.op == "density" and discrete.outcomes(term.args[1]):
             engine.use(forward, "density_at_atom", Q=term.args[0], D=term.args[1], y=term.args[2])
+        if term.op == "sup" and term.args[1].args[0].op == "num" and normal(term.args[0]).args[0] == b.TRUE:
+            engine.use(forward, "sup_is_least", p=term.args[0], f=term.args[1], c=term.args[1].args[0])
         if term.op == "sup" and is_known(forward.goal, make("has_sup", *term.args)):
             members = [t for t in subterms(wanted) if t.sort == term.args[0].data and t.op in ("var", "at")]
             if normal(term.args[0]).args[0] == b.TRUE and s.is_value(term.args[0].data):

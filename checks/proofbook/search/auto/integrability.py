@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.boundedness import Part
+from proofbook.kernel.facts.random_signs import SIGN
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.probability import at_a_typical_point
 from proofbook.language import build as b
@@ -38,6 +39,7 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         name, key = ("vector_integrable", "f") if body.sort.kind == "vector" else ("matrix_integrable", "F")
         return forward.conclude(engine.use(forward, name, D=law, **{key: f}))
     tactics = [
+        _by_finitely_many_signs,
         _by_hypothesis,
         _by_equal_partner,
         by_boundedness,
@@ -53,6 +55,14 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
             return proof
     return None
+
+
+def _by_finitely_many_signs(engine: Engine, goal: Goal) -> Proof | None:
+    law, f = goal.conclusion.args
+    if law.op != "power" or normal(law.args[0]) != SIGN:
+        return None
+    forward = Forward(goal)
+    return forward.conclude(engine.use(forward, "signs_integrable", n=law.args[1], f=f))
 
 
 def _learn_all_supports(engine: Engine, forward: Forward, term: Term) -> None:

@@ -1,0 +1,273 @@
+"""Eq. (4) fits the margin to the sample, while the margin bound fixes it first. A union over a grid mends
+that."""
+
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    ForAll,
+    Implies,
+    Instance,
+    Integers,
+    Lambda,
+    P,
+    Pairs,
+    Reals,
+    Script,
+    Sequences,
+    Sum,
+    Vectors,
+    between,
+    cases,
+    defined,
+    dim,
+    exhibit,
+    fact,
+    first,
+    function,
+    indicator,
+    induction,
+    integers,
+    log,
+    second,
+    sequence,
+    specialise,
+    symbols,
+    vector,
+)
+
+from .complexity import F
+from .labellings import each, k
+from .margin_bound import (
+    READINGS,
+    by_the_ramp,
+    error,
+    margin,
+    margin_bound_sharpened,
+    mean_ramp,
+    ramp,
+    ramp_under_slack,
+    setting,
+    slack,
+    trace_term,
+)
+from .notation import Parameters, S, book, delta, i, is_sign, j, n, theta, training_set, z
+from .rademacher_bound import deviation
+from .unit_ball import ball_complexity, margins, the_zero_function
+
+C, N, least = symbols("C"), integers("N"), symbols("gamma_0")
+other_margin = symbols("gamma_2")
+
+
+def soft_margin(size: Any, count: Any, features: Any, labels: Any, price: Any) -> tuple[Any, Any]:
+    """The constraints and the objective of eq. (4), as functions of w, gamma and xi."""
+    w, xi = symbols("w", Vectors(size)), symbols("xi", Sequences(Reals))
+    constraints = each((labels[i] * (features[i] @ w) >= margin - xi[i]) & (xi[i] >= 0), count) & Eq(w @ w, 1)
+    return Lambda((w, margin, xi), constraints), Lambda(
+        (w, margin, xi), -margin + price * Sum(xi[i], (i, 1, count))
+    )
+
+
+phi, y = symbols("phi", Sequences(Vectors("d"))), symbols("y", Sequences(Reals))
+(w, other_w), (xi, other_xi) = symbols("w w_2", Vectors("d")), symbols("xi xi_2", Sequences(Reals))
+feasible, cost = soft_margin("d", n, phi, y, C)
+ours, rival = (w, margin, xi), (other_w, other_margin, other_xi)
+opposite_labels = sequence(3 - 2 * i, i)
+one_point_twice = Instance(
+    {dim("d"): 1, n: 2, C: 2, phi: sequence(vector(1), i), y: opposite_labels}
+    | {w: vector(1), margin: -1, xi: sequence(0, i)}
+)
+
+
+@one_point_twice
+def no_rival_does_better(proof: Script) -> None:
+    allowed, price = soft_margin(1, 2, sequence(vector(1), i), opposite_labels, 2)
+    on_a_line = symbols("w_2", Vectors(1))
+    with proof.fix(on_a_line, other_margin, other_xi, given=[allowed(on_a_line, other_margin, other_xi)]):
+        proof.have(Eq(on_a_line[1] ** 2, 1))
+        proof.have(price(on_a_line, other_margin, other_xi) >= 1)
+
+
+fitted_is_positive = book.claim(
+    "eq-4-margin-positive",
+    margin > 0,
+    given=[
+        n >= 1,
+        C > 0,
+        each(is_sign(y[i]), n),
+        feasible(*ours),
+        ForAll(rival, cost(*ours) <= cost(*rival), where=feasible(*rival)),
+    ],
+    title="The margin bound applies to the solution of eq. (4)",
+    at="An example, eq. (4) and first item",
+    readings=[
+        "To apply, the margin bound needs at least gamma > 0. That much is checked here.",
+        "The features phi(x_i) are written phi_i.",
+    ],
+    intuition="Give one point both labels. At C = 2 the cheapest solution has no slack, and the margin -1.",
+    counterexample=one_point_twice,
+)
+
+
+def on_grid(step: Any) -> Any:
+    return least * 2 ** (step - 1)
+
+
+def brackets(count: Any) -> Any:
+    return between(k, 1, count) & between(margin, on_grid(k), 2 * on_grid(k))
+
+
+@book.lemma(
+    "margin-grid",
+    Implies(between(margin, least, least * 2**N), Exists(k, brackets(N))),
+    given=[N >= 1],
+    title="Each margin is within a factor 2 of a point of the grid",
+)
+def margin_grid(proof: Script) -> None:
+    """One more point doubles the range."""
+    with proof.assume(between(margin, least, 2 * least)):
+        proof.have(Exists(k, brackets(1)), by=exhibit(1))
+    with (
+        proof.fix(j, given=[j >= 1, Implies(between(margin, least, least * 2**j), Exists(k, brackets(j)))]),
+        proof.assume(between(margin, least, least * 2 ** (j + 1))),
+    ):
+        with proof.assume(margin <= least * 2**j):
+            proof.obtain(k, brackets(j))
+            proof.have(Exists(k, brackets(j + 1)), by=exhibit(k))
+        with proof.assume(margin > least * 2**j):
+            proof.have(Exists(k, brackets(j + 1)), by=exhibit(j + 1))
+        proof.have(Exists(k, brackets(j + 1)))
+    proof.conclude(induction(N, 1))
+
+
+@book.lemma(
+    "smaller-margin",
+    by_the_ramp.subs(margin, other_margin) <= slack() / (n * margin) + 4 * trace_term + 3 * deviation(delta),
+    given=[
+        n >= 1,
+        other_margin > 0,
+        between(margin, other_margin, 2 * other_margin),
+        defined(trace_term, deviation(delta)),
+    ],
+    title="The sharpened bound at a margin that is up to twice too small",
+    example={**the_zero_function, n: 1, margin: 1, other_margin: 1, delta: 1},
+)
+def smaller_margin(proof: Script) -> None:
+    """A narrower ramp is lower, and the trace term at most doubles."""
+    u = symbols("u")
+    with proof.fix(u) as narrower:
+        proof.have(ramp(u, other_margin) <= ramp(u), by=cases(u >= 0))
+    with proof.fix(i):
+        value = margins.value.subs(z, S[i])
+        proof.have(ramp(value, other_margin) <= ramp(value), by=specialise(narrower, value))
+    proof.have(Sum(ramp(value, other_margin), (i, 1, n)) <= Sum(ramp(value), (i, 1, n)))
+    proof.start(mean_ramp.subs(margin, other_margin))
+    proof.le(mean_ramp)
+    proof.le(slack() / (n * margin), by=ramp_under_slack)
+    proof.have(trace_term.subs(margin, other_margin) <= 2 * trace_term)
+
+
+# One variable for the function and its margin, so that the event is known to be measurable.
+fit = symbols("p", Pairs(Parameters, Reals))
+fitted, fitted_margin = first(fit), second(fit)
+penalty = 4 * trace_term + 3 * deviation(delta / N)
+within = (error(theta) <= slack() / (n * margin) + penalty).subs(theta, fitted).subs(margin, fitted_margin)
+in_range = F(fitted) & between(fitted_margin, least, least * 2**N)
+all_within = ForAll(fit, within, where=in_range)
+
+
+def near_the_grid(grid: Any) -> Any:
+    return F(fitted) & Exists(k, between(k, 1, N) & between(fitted_margin, grid(k), 2 * grid(k)))
+
+
+grid = function("c", Integers, Reals)
+near_within = ForAll(fit, within, where=near_the_grid(grid))
+
+
+@book.lemma(
+    "margin-bound-on-a-grid",
+    P(near_within, training_set) >= 1 - delta,
+    given=[*setting, N >= 1, ForAll(k, grid(k) > 0)],
+    title="The margin bound for every margin that is near one of N",
+    example={**the_zero_function, grid: Lambda(k, 1)},
+)
+def on_any_grid(proof: Script) -> None:
+    """The sharpened bound may fail with chance delta/N at each of the N. If it fails at none, it serves for
+    every margin that is up to twice as large."""
+    sharp = (error(theta) <= by_the_ramp).subs(delta, delta / N).subs(margin, grid(k))
+    holds = indicator(ForAll(theta, sharp, where=F(theta)))
+    count, is_near = Sum(holds, (k, 1, N)), between(k, 1, N) & between(fitted_margin, grid(k), 2 * grid(k))
+    proof.have(log(N / delta) >= 0)
+    proof.have(defined(deviation(delta / N)))
+    with proof.fix(fit, given=[near_the_grid(grid)]):
+        proof.obtain(k, is_near)
+        proof.have(grid(k) > 0)
+        proof.have(fitted_margin > 0)
+    with proof.fix(k):
+        proof.use(margin_bound_sharpened(gamma=grid(k), delta=delta / N))
+    with proof.almost_surely(*training_set):
+        proof.use(ball_complexity)
+        proof.show(defined(count))
+        proof.have(count <= N)
+        with proof.assume(count > N - 1), proof.fix(fit, given=[near_the_grid(grid)]):
+            proof.obtain(k, is_near)
+
+            proof.use(smaller_margin(theta=fitted, gamma=fitted_margin, gamma_2=grid(k), delta=delta / N))
+            proof.start(1 - indicator(within))
+            proof.le(1 - holds)
+            proof.le(N - count, by=fact("sum_term_le")(f=Lambda(k, 1 - holds), a=1, b=N, j=k))
+            proof.have(within)
+        proof.show(indicator(near_within) >= count - (N - 1))
+    proof.start(P(near_within, training_set))
+    proof.ge(E(count, training_set) - (N - 1))
+    proof.eq(
+        Sum(E(holds, training_set), (k, 1, N)) - (N - 1),
+        by=fact("mean_of_sum")(D=training_set[1], F=Lambda((k, S), holds), a=1, b=N),
+    )
+    proof.ge(1 - delta)
+
+
+@book.theorem(
+    "margin-bound-fitted",
+    P(all_within, training_set) >= 1 - delta,
+    given=[*setting, least > 0, N >= 1],
+    title="The margin bound for a fitted margin, with log(N/delta)",
+    at="An example, first item, repaired",
+    readings=[*READINGS, "The pair p is a function's parameter and a margin."],
+    example=the_zero_function,
+)
+def margin_bound_fitted(proof: Script) -> None:
+    """Apply the sharpened bound at N margins, each twice the last. The factor 2 that it saves pays for the
+    gaps between them, so only the confidence term changes."""
+    proof.have(ForAll(k, on_grid(k) > 0))
+    proof.use(on_any_grid(c=Lambda(k, on_grid(k))))
+    with proof.fix(fit, given=[in_range]):
+        proof.have(Exists(k, brackets(N)).subs(margin, fitted_margin), by=margin_grid(gamma=fitted_margin))
+    near = near_the_grid(on_grid)
+    with proof.almost_surely(*training_set):
+        proof.use(ball_complexity)
+        with proof.assume(ForAll(fit, within, where=near)):
+            proof.have(all_within)
+    proof.have(P(all_within, training_set) >= P(ForAll(fit, within, where=near), training_set))
+
+
+book.finding(
+    "margin-is-fitted",
+    fitted_is_positive,
+    title="The margin bound does not apply to eq. (4) as it stands",
+    kind="missing-hypothesis",
+    why="The theorem fixes a positive margin before the sample is drawn. Eq. (4) fits the margin to the "
+    "sample, and it may come out negative. No counterexample is known where it comes out positive, and a "
+    "union over N margins covers a range of 2^N with log(N/delta) in place of log(2/delta).",
+    transcription="Unlikely. The constraints of eq. (4) are the usual ones, which leave the sign of gamma "
+    "free.",
+    repair=margin_bound_fitted,
+)
+book.covers(
+    "eq. (4)",
+    fitted_is_positive,
+    margin_bound_fitted,
+    note="An optimisation problem. What is said of it is checked.",
+)

@@ -1,0 +1,279 @@
+"""The margin bound, and the remarks under it.
+
+A ramp lies between the zero-one loss and the slack, and is Lipschitz, so the Rademacher bound and contraction
+apply.
+"""
+
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    ForAll,
+    Lambda,
+    Max,
+    Min,
+    Ne,
+    P,
+    Pairs,
+    Rational,
+    Reals,
+    Script,
+    Sequences,
+    Sum,
+    Sup,
+    Vectors,
+    abbreviate,
+    between,
+    define,
+    dim,
+    e,
+    fact,
+    first,
+    indicator,
+    log,
+    pair,
+    second,
+    sequence,
+    specialise,
+    sqrt,
+    symbols,
+    vector,
+)
+
+from .complexity import F, empirical_mean
+from .labellings import each, h
+from .notation import (
+    CLASS_READING,
+    SAMPLE_READING,
+    SIGN_READING,
+    D,
+    S,
+    binary_labels,
+    book,
+    confidence,
+    delta,
+    example,
+    i,
+    is_sign,
+    n,
+    sgn,
+    theta,
+    training_set,
+    z,
+)
+from .rademacher_bound import deviation, printed_deviation, signed_bound
+from .unit_ball import ball_complexity, f, gram_trace, in_the_ball, kernel, margins, the_zero_function
+from .vc_bound import vc_radius
+
+AT = "Rademacher Margin bound"
+READINGS = [
+    CLASS_READING,
+    SAMPLE_READING,
+    SIGN_READING,
+    "The bound holds for all f at once. The class is any non-empty part of the unit ball, which is "
+    "described by the kernel alone, so that its dimension may be infinite.",
+]
+margin, R, u, v = symbols("gamma R u v")
+setting = [n >= 1, binary_labels, *in_the_ball, *confidence]
+
+
+def ramp(value: Any, width: Any = margin) -> Any:
+    return Max(0, Min(1, 1 - value / width))
+
+
+def slack(width: Any = margin, parameter: Any = theta) -> Any:
+    return Sum(Max(0, width - second(S[i]) * f(parameter, first(S[i]))), (i, 1, n))
+
+
+def for_all(statement: Any) -> Any:
+    return P(ForAll(theta, statement, where=F(theta)), training_set)
+
+
+error = define(r"R(\operatorname{sgn} f_{#1})", P(Ne(second(z), sgn(f(theta, first(z)))), example), theta)
+ramps = margins.mapped(r"\rho \circ y\mathcal{F}", ramp(margins.value))
+mean_ramp = empirical_mean(ramps.value, z, S)
+trace_term = sqrt(gram_trace) / (n * margin)
+by_the_ramp = mean_ramp + 2 * trace_term + 3 * deviation(delta)
+
+
+@book.lemma(
+    "ramp-lipschitz",
+    abs(ramp(u) - ramp(v)) <= abs(u - v) / margin,
+    given=[margin > 0],
+    title="The ramp's slope",
+)
+def ramp_lipschitz(proof: Script) -> None:
+    """Clipping to an interval brings no two numbers further apart."""
+    proof.start(abs(ramp(u) - ramp(v)))
+    proof.le(abs(u / margin - v / margin))
+    proof.eq(abs(u - v) / margin)
+
+
+@book.lemma(
+    "ramp-under-slack",
+    mean_ramp <= slack() / (n * margin),
+    given=[n >= 1, margin > 0],
+    title="The ramp is at most the slack over the margin",
+)
+def ramp_under_slack(proof: Script) -> None:
+    """The two agree, until the ramp is cut off at 1."""
+    with proof.fix(i):
+        value = margins.value.subs(z, S[i])
+        proof.have(ramp(value) <= Max(0, margin - value) / margin, by=abbreviate(value))
+    proof.have(Sum(ramp(value), (i, 1, n)) <= slack() / margin)
+
+
+@book.theorem(
+    "margin-bound-sharpened",
+    for_all(error(theta) <= by_the_ramp) >= 1 - delta,
+    given=[*setting, margin > 0],
+    title="The margin bound with 2 for 4, log(1/delta), and slacks cut off at the margin",
+    at=f"{AT}, Theorem (Margin), sharpened",
+    readings=READINGS,
+    example=the_zero_function,
+)
+def margin_bound_sharpened(proof: Script) -> None:
+    """Without the absolute value in the complexity, contraction costs 1/gamma and not 2/gamma."""
+    by_complexity = E(ramps.value, example) <= mean_ramp + ramps.signed_complexity() + 3 * deviation(delta)
+    with proof.fix(theta):
+        with proof.almost_surely(*example):
+            proof.have(indicator(Ne(second(z), sgn(f(theta, first(z))))) <= ramps.value)
+        proof.have(error(theta) <= E(ramps.value, example))
+    with proof.fix(u, v):
+        proof.use(ramp_lipschitz)
+    with proof.almost_surely(*training_set):
+        proof.use(ball_complexity)
+        values = Lambda((theta, i), margins.value.subs(z, S[i]))
+        contraction = fact("contraction")(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
+        proof.start(ramps.signed_complexity())
+        proof.le(margins.signed_complexity() / margin, by=contraction)
+        proof.show(ramps.signed_complexity() <= 2 * trace_term)
+        with proof.assume(ForAll(theta, by_complexity, where=F(theta))):
+            proof.have(ForAll(theta, error(theta) <= by_the_ramp, where=F(theta)))
+    proof.have(
+        for_all(by_complexity) >= 1 - delta, by=signed_bound(g=Lambda((theta, z), ramps.value), G=F, a=0, D=D)
+    )
+    proof.have(for_all(error(theta) <= by_the_ramp) >= for_all(by_complexity))
+
+
+printed_terms = 4 * trace_term + 3 * printed_deviation
+as_printed = error(theta) <= slack() / (n * margin) + printed_terms
+
+
+@book.theorem(
+    "margin-bound",
+    for_all(as_printed) >= 1 - delta,
+    given=[*setting, margin > 0],
+    title="The margin bound",
+    at=f"{AT}, Theorem (Margin)",
+    readings=READINGS,
+    example=the_zero_function,
+)
+def margin_bound(proof: Script) -> None:
+    """What counts is the size of the features against the margin, and not their dimension. Each term is at
+    least the one in the sharpened bound."""
+    proof.have(log(1 / delta) >= 0)
+    proof.have(deviation(delta) <= printed_deviation)
+    proof.use(margin_bound_sharpened)
+    with proof.almost_surely(*training_set), proof.fix(theta, given=[F(theta), error(theta) <= by_the_ramp]):
+        proof.have(trace_term >= 0)
+        proof.have(as_printed, by=ramp_under_slack)
+    proof.have(for_all(as_printed) >= for_all(error(theta) <= by_the_ramp))
+
+
+diagonal = kernel(first(S[i]), first(S[i]))
+by_the_radius = 4 * sqrt(R**2 / (n * margin**2))
+
+
+@book.theorem(
+    "margin-trace",
+    4 / (n * margin) * sqrt(gram_trace) <= by_the_radius,
+    given=[n >= 1, margin > 0, each(diagonal >= 0, n), Eq(R**2, Sup(diagonal, i, between(i, 1, n)))],
+    as_printed=True,
+    title="The trace term, by the radius of the data",
+    at=f"{AT}, second remark",
+    readings=[
+        "R is the radius of VC dimension (4). The diagonal of a kernel holds squared lengths, so it is not "
+        "negative."
+    ],
+    example={**the_zero_function, n: 1, R: 0},
+)
+def margin_trace(proof: Script) -> None:
+    """Each of the n entries on the diagonal is at most R^2. The second step is an equality."""
+    with proof.fix(i, given=[between(i, 1, n)]):
+        largest = fact("sup_is_upper_bound")(p=Lambda(i, between(i, 1, n)), f=Lambda(i, diagonal), y=i)
+        proof.have(diagonal <= R**2, by=largest, aside=True)
+    proof.have(between(gram_trace, 0, n * R**2), aside=True)
+    proof.start(4 / (n * margin) * sqrt(gram_trace))
+    proof.le(4 / (n * margin) * sqrt(n * R**2), at=f"{AT}, second remark, first step")
+    proof.le(by_the_radius, at=f"{AT}, second remark, second step")
+
+
+# Linear classifiers in d dimensions, whose VC dimension is d.
+w, data = symbols("w", Vectors("d")), symbols("S", Sequences(Pairs(Vectors("d"), Reals)))
+x_i, y_i = first(data[i]), second(data[i])
+margin_side = (
+    Sum(Max(0, margin - y_i * (w @ x_i)), (i, 1, n)) / (n * margin)
+    + 4 * sqrt(Sum(x_i @ x_i, (i, 1, n))) / (n * margin)
+    + 3 * printed_deviation
+)
+vc_side = Sum(indicator(Ne(y_i, sgn(w @ x_i))), (i, 1, n)) / n + vc_radius
+
+tighter_than_vc = book.claim(
+    "margin-tighter-than-vc",
+    margin_side <= vc_side,
+    given=[Eq(h, dim("d")), n >= h, margin > 0, Eq(w @ w, 1), each(is_sign(y_i), n), *confidence],
+    title="The margin bound is tighter than the VC bound",
+    at=f"{AT}, second remark",
+    readings=[
+        "The remark is read as a claim about every sample and margin: it compares the two right sides, for "
+        "linear classifiers without a bias in d dimensions, whose VC dimension is d."
+    ],
+    intuition="On a line, with 10,000 points of length 1 and a margin of 1/10, the margin bound is 0.44 and "
+    "the VC bound is 0.11.",
+    counterexample={
+        dim("d"): 1,
+        h: 1,
+        n: 10**4,
+        margin: Rational(1, 10),
+        delta: Rational(1, 20),
+        w: vector(1),
+        data: sequence(pair(vector(1), 1), i),
+    },
+)
+
+
+@book.theorem(
+    "margin-tighter-than-vc-repaired",
+    by_the_radius + 3 * printed_deviation <= vc_radius,
+    given=[margin > 0, 4 * R**2 / margin**2 <= h, h >= 1, n >= h, *confidence],
+    title="The margin bound's penalty is the smaller when h is at least 4R^2/gamma^2",
+    at=f"{AT}, second remark, repaired",
+)
+def tighter_repaired(proof: Script) -> None:
+    """The margin bound does without the factor log(n/h). This compares only the penalties: the slack term is
+    never below the training error."""
+    capacity, surprise = h / n, log(2 / delta) / n
+    proof.have(surprise >= 0)
+    proof.have(log(2 * e * n / h) >= Rational(3, 2))
+    proof.have(by_the_radius <= 2 * sqrt(capacity))
+    with proof.fix(u, v, given=[u >= 0, v >= 0]) as two_roots:
+        proof.have(2 * sqrt(u) + 3 * sqrt(v / 2) <= 2 * sqrt(3 * u + 2 * v))
+    proof.have(3 * capacity + 2 * surprise <= 2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
+    proof.start(by_the_radius + 3 * printed_deviation)
+    proof.le(2 * sqrt(3 * capacity + 2 * surprise), by=specialise(two_roots, capacity, surprise))
+    proof.le(vc_radius)
+
+
+book.finding(
+    "margin-not-always-tighter",
+    tighter_than_vc,
+    title="The margin bound is not always tighter than the VC bound",
+    kind="missing-hypothesis",
+    why="The chain after the remark is right, but it compares nothing with the VC bound. The margin bound "
+    "wins where the dimension is large against R^2/gamma^2, which is the case that kernels are used for. "
+    "With a small margin in few dimensions it loses.",
+    transcription="Unlikely. The remark may be meant only of large or infinite dimensions.",
+    repair=tighter_repaired,
+)

@@ -1,0 +1,257 @@
+"""Properties 1 to 5 of the empirical Rademacher complexity. All but the fourth hold for each vector of
+signs."""
+
+from typing import Any
+
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    ForAll,
+    If,
+    Implies,
+    Integers,
+    Lambda,
+    Ne,
+    Pairs,
+    Reals,
+    Script,
+    Sequences,
+    Statements,
+    Sum,
+    almost_surely,
+    between,
+    cases,
+    defined,
+    exhibit,
+    fact,
+    first,
+    floor,
+    function,
+    indicator,
+    induction,
+    pair,
+    rewrite,
+    sample,
+    second,
+    sequence,
+    signs,
+    specialise,
+    symbols,
+)
+
+from .complexity import FINITE_READING, F, Functions, G, Points, S, any_f, any_g, f, g, is_finite, z
+from .labellings import each, k, m
+from .notation import CLASS_READING, Parameters, book, i, j, n, random_signs, sigma, theta
+from .one_function import alone, h, noise_level, one_correlation
+
+AT = "Properties of empirical Rademacher complexity"
+READINGS = [CLASS_READING, FINITE_READING]
+c, eta = symbols("c"), symbols("eta", Parameters)
+size = abs(any_f.correlation())
+
+same_function = ForAll(z, Eq(f(theta, z), g(eta, z)))
+
+
+@book.theorem(
+    "rademacher-subset",
+    any_f.complexity() <= any_g.complexity(),
+    given=[
+        n >= 1,
+        ForAll(theta, Exists(eta, same_function, where=G(eta)), where=F(theta)),
+        Exists(theta, F(theta)),
+        defined(any_g.complexity()),
+    ],
+    title="A larger class fits noise better",
+    at=f"{AT}, 1",
+    readings=READINGS,
+    example={f: Lambda((theta, z), 1), g: Lambda((theta, z), 1)},
+)
+def rademacher_subset(proof: Script) -> None:
+    """Whichever function fits the signs best in the smaller class is also in the larger."""
+    with proof.almost_surely(*random_signs):
+        with proof.fix(theta, given=[F(theta)]):
+            proof.obtain(eta, G(eta) & same_function)
+            proof.have(Eq(any_f.correlation(), any_g.correlation().subs(theta, eta)))
+            proof.have(size <= any_g.best(), by=any_g.includes(eta))
+        proof.have(any_f.best() <= any_g.best(), by=any_f.at_most(any_g.best()))
+
+
+scaled = any_f.mapped(r"c\mathcal{F}", c * f(theta, z))
+
+
+@book.theorem(
+    "rademacher-scaling",
+    Eq(scaled.complexity(), abs(c) * any_f.complexity()),
+    given=is_finite,
+    title="Scaling a class scales its complexity",
+    at=f"{AT}, 2",
+    readings=READINGS,
+)
+def rademacher_scaling(proof: Script) -> None:
+    """Every correlation is multiplied by c, and the absolute value forgets the sign of c."""
+    with proof.almost_surely(*random_signs):
+        with proof.fix(theta, given=[F(theta)]):
+            proof.show(Eq(abs(scaled.correlation()), abs(c) * size))
+            proof.show(abs(scaled.correlation()) <= abs(c) * any_f.best(), by=any_f.includes(theta))
+        proof.have(scaled.best() <= abs(c) * any_f.best(), by=scaled.at_most(abs(c) * any_f.best()))
+        with proof.assume(Ne(c, 0)):
+            with proof.fix(theta, given=[F(theta)]):
+                proof.have(size <= scaled.best() / abs(c), by=scaled.includes(theta))
+            proof.have(any_f.best() <= scaled.best() / abs(c), by=any_f.at_most(scaled.best() / abs(c)))
+        proof.obtain(eta, F(eta))
+        proof.have(scaled.best() >= 0, by=scaled.includes(eta))
+        proof.have(Eq(scaled.best(), abs(c) * any_f.best()))
+
+
+# A member of the sum of m classes is a choice of one parameter from each.
+f_k, F_k = function("f", Integers, Parameters, Points, Reals), function("F", Integers, Parameters, Statements)
+choice = symbols("t", Sequences(Parameters))
+kth = Functions(r"\mathcal{F}_k", f_k(k, theta, z), F_k(k, theta))
+
+
+def chooses(count: Any) -> Any:
+    return each(F_k(k, choice[k]), count, k)
+
+
+summed = Functions(
+    r"\textstyle\sum_k \mathcal{F}_k", Sum(f_k(k, choice[k], z), (k, 1, m)), chooses(m), choice
+)
+sum_of_complexities = Sum(kth.complexity(), (k, 1, m))
+all_finite = [n >= 1, m >= 1, each(defined(kth.complexity()), m, k)]
+
+
+def have_members(count: Any) -> Any:
+    return each(Exists(theta, F_k(k, theta)), count, k)
+
+
+@book.lemma(
+    "finite-choice",
+    Implies(have_members(m), Exists(choice, chooses(m))),
+    given=[m >= 0],
+    title="A member can be chosen from each of m classes",
+)
+def finite_choice(proof: Script) -> None:
+    """Choose them one after the other."""
+    proof.have(Exists(choice, chooses(0)))
+    with (
+        proof.fix(j, given=[j >= 0, Implies(have_members(j), Exists(choice, chooses(j)))]),
+        proof.assume(have_members(j + 1)),
+    ):
+        proof.have(have_members(j))
+        proof.obtain(choice, chooses(j))
+        proof.obtain(eta, F_k(j + 1, eta), by=specialise(have_members(j + 1), j + 1))
+        is_new = indicator(k > j)
+        chosen = If(Eq(is_new, 1), eta, choice[k])
+        with proof.fix(k, given=[between(k, 1, j + 1)]):
+            with proof.assume(k <= j):
+                proof.have(F_k(k, chosen), by=rewrite(is_new, 0))
+            with proof.assume(k > j):
+                proof.have(F_k(k, chosen), by=rewrite(k, j + 1))
+            proof.have(F_k(k, chosen))
+        proof.have(Exists(choice, chooses(j + 1)), by=exhibit(sequence(chosen, k)))
+    proof.conclude(induction(m, 0))
+
+
+@book.theorem(
+    "rademacher-sum",
+    summed.complexity() <= sum_of_complexities,
+    given=all_finite,
+    title="The complexity of a sum of classes",
+    at=f"{AT}, 3",
+    readings=[*READINGS, "The transcribed < is read as <=. With <, it is rademacher-strict."],
+)
+def rademacher_sum(proof: Script) -> None:
+    """A sum's correlation is the sum of the correlations, and each is at most the best in its class."""
+    part, bests = kth.correlation().subs(theta, choice[k]), Sum(kth.best(), (k, 1, m))
+    has_best = Implies(between(k, 1, m), defined(kth.best()))
+    with proof.fix(k):
+        with proof.assume(between(k, 1, m)):
+            proof.have(defined(kth.complexity()), by=specialise(all_finite[-1], k))
+        proof.have(almost_surely(has_best, random_signs), by=cases(between(k, 1, m)))
+    proof.use(fact("almost_all")(D=sample(signs, n), p=Lambda((k, sigma), has_best)))
+    with proof.almost_surely(*random_signs):
+        proof.have(have_members(m))
+        proof.have(Exists(choice, chooses(m)), by=finite_choice)
+        with proof.fix(choice, given=[chooses(m)]):
+            with proof.fix(k, given=[between(k, 1, m)]):
+                proof.have(abs(part) <= kth.best(), by=kth.includes(choice[k]))
+            swap = fact("sum_swap")(h=Lambda((i, k), sigma[i] * f_k(k, choice[k], S[i])), a=1, b=n, m=1, n=m)
+            proof.have(Eq(summed.correlation(), Sum(part, (k, 1, m))), by=swap)
+            proof.start(abs(summed.correlation()))
+            proof.le(Sum(abs(part), (k, 1, m)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=m))
+            proof.le(bests)
+        proof.have(summed.best() <= bests, by=summed.at_most(bests))
+    proof.start(summed.complexity())
+    proof.le(E(bests, random_signs))
+    proof.eq(sum_of_complexities)
+
+
+shifted = any_f.mapped(r"\mathcal{F} + h", f(theta, z) + h(z))
+
+
+@book.theorem(
+    "rademacher-shift",
+    shifted.complexity() <= any_f.complexity() + noise_level,
+    given=is_finite,
+    title="Adding one function to a class",
+    at=f"{AT}, 4",
+    readings=READINGS,
+)
+def rademacher_shift(proof: Script) -> None:
+    """The added function contributes its own correlation with the signs, whichever member is chosen."""
+    bound = any_f.best() + abs(alone.correlation())
+    with proof.almost_surely(*random_signs):
+        with proof.fix(theta, given=[F(theta)]):
+            proof.have(abs(shifted.correlation()) <= bound, by=any_f.includes(theta))
+        proof.have(shifted.best() <= bound, by=shifted.at_most(bound))
+    proof.start(shifted.complexity())
+    proof.le(any_f.complexity() + E(abs(alone.correlation()), random_signs))
+    proof.le(any_f.complexity() + noise_level, by=one_correlation)
+
+
+# A member of the hull is a number of terms, and a sequence of weights with their parameters.
+mix = symbols("p", Pairs(Reals, Sequences(Pairs(Reals, Parameters))))
+terms, weight, mixed = floor(first(mix)), first(second(mix)[k]), second(second(mix)[k])
+hull = Functions(
+    r"\operatorname{conv}\mathcal{F}",
+    Sum(weight * f(mixed, z), (k, 1, terms)),
+    each((weight >= 0) & F(mixed), terms, k) & Eq(Sum(weight, (k, 1, terms)), 1),
+    mix,
+)
+
+
+@book.theorem(
+    "rademacher-hull",
+    Eq(any_f.complexity(), hull.complexity()),
+    given=is_finite,
+    title="The convex hull fits noise no better",
+    at=f"{AT}, 5",
+    readings=[*READINGS, "The hull holds the convex combinations of any finite number of members."],
+)
+def rademacher_hull(proof: Script) -> None:
+    """An average of correlations is no larger than the largest of them, and each member is in the hull."""
+    part = weight * any_f.correlation().subs(theta, mixed)
+
+    def itself(member: Any) -> Any:
+        return pair(1, sequence(pair(1, member), k))
+
+    with proof.almost_surely(*random_signs):
+        with proof.fix(mix, given=[hull.is_member]):
+            with proof.fix(k, given=[between(k, 1, terms)]):
+                proof.have(size.subs(theta, mixed) <= any_f.best(), by=any_f.includes(mixed))
+                proof.have(abs(part) <= weight * any_f.best())
+            swap = fact("sum_swap")(
+                h=Lambda((i, k), sigma[i] * weight * f(mixed, S[i])), a=1, b=n, m=1, n=terms
+            )
+            proof.have(Eq(hull.correlation(), Sum(part, (k, 1, terms))), by=swap)
+            proof.start(abs(hull.correlation()))
+            proof.le(Sum(abs(part), (k, 1, terms)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=terms))
+            proof.le(Sum(weight * any_f.best(), (k, 1, terms)))
+            proof.eq(any_f.best())
+        proof.obtain(eta, F(eta))
+        proof.have(Exists(mix, hull.is_member), by=exhibit(itself(eta)))
+        proof.have(hull.best() <= any_f.best(), by=hull.at_most(any_f.best()))
+        with proof.fix(theta, given=[F(theta)]):
+            proof.have(size <= hull.best(), by=hull.includes(itself(theta)))
+        proof.have(Eq(any_f.best(), hull.best()), by=any_f.at_most(hull.best()))
