@@ -118,6 +118,12 @@ series_diverges = state(
     Not(converges(of_f)),
     *(c > 0, make("near", lam(x, G(x) >= c), OO), each(Eq(abs(f(k)), G(k)))),
 )
+series_never_shrinks = state(
+    "series_never_shrinks",
+    "A series diverges if its terms never shrink.",
+    Not(converges(of_f)),
+    *(B.Ne(f(a), 0), each(abs(f(k + 1)) >= abs(f(k)))),
+)
 
 
 def falls(high: Term) -> Term:

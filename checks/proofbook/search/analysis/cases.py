@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
+from proofbook.kernel import polynomials as P
+from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import Eq
 from proofbook.language.meaning import is_integer
-from proofbook.language.sorts import INT, REAL, fits
+from proofbook.language.sorts import BOOL, INT, REAL, fits
 from proofbook.language.terms import Term, call, fresh, num, subterms, variables
-from proofbook.search.analysis import counts, integrals, operations_in
+from proofbook.search.analysis import counts, integrals, operations_in, sums
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Work, new_variable
 from proofbook.search.inequalities.shapes import is_comparison, solved
@@ -54,20 +57,22 @@ def _use_at_poles(work: Work, hypothesis: Term) -> None:
 
 
 def _quantities(doubt: Term) -> list[Term]:
-    return [
-        normal(t.args[0] - t.args[1]) for t in subterms(doubt) if t.sort == b.TRUE.sort and is_comparison(t)
-    ]
+    """Each up to a constant factor."""
+    gaps = [polynomial(t.args[0] - t.args[1]) for t in subterms(doubt) if t.sort == BOOL and is_comparison(t)]
+    return [P.to_term(P.scale(gap, 1 / P.leading(gap))) for gap in gaps]
 
 
 def by_doubt(work: Work, doubts: list[Term]) -> Proof | None:
-    """Split on the sign of the last quantity that was asked about and that the hypotheses leave open."""
+    """Split on the sign of the quantity that was most asked about, among those that the hypotheses leave open."""
     search, goal = work.search, work.goal
     ours = set(variables(*goal.terms))
-    asked = dict.fromkeys(q for doubt in reversed(doubts) for q in _quantities(doubt))
-    # The sign of a bare variable is asked at every turn, and seldom matters.
-    for quantity in sorted(asked, key=lambda q: q.op == "var" or normal(-q).op == "var"):
+    for series in goal.hypotheses:
+        if series.op == "sum_converges" and not search.is_learnt(series, goal) and series.args[1].sort == INT:
+            if alternatives := sums.radius_cases(work, Ranged.of(work, series)):
+                return among(goal, alternatives, search.prove, work)
+    for quantity, _ in Counter(q for doubt in doubts for q in _quantities(doubt)).most_common():
         if quantity.free and quantity.free <= ours and not operations_in(quantity) and quantity.size < 30:
-            signs = (quantity < 0, Eq(quantity, 0), quantity > 0)
+            signs = (quantity < 0, quantity > 0, Eq(quantity, 0))
             if not any(map(work.known, signs)):
                 return among(goal, signs, search.prove, work)
     return None

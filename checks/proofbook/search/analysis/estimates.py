@@ -77,7 +77,7 @@ def _meets(work: Work, bound: Term, target: Term, op: str) -> tuple[Term, Proof]
     statement, search = make(op, bound, target), work.search
     inner = [t for t in operations_in(statement) if t.op in ("sum", "integral") and not t.loose]
     exist = [h for h in work.goal.hypotheses if h in [Ranged.of(work, t).converges for t in inner]]
-    search.confirmed.update(exist)
+    search.note_learnt(exist, work.goal)
     goal = Goal((*search.context(work.goal), *exist), statement)
     need(bool(inner) or search.plausible(goal))
     return statement, kept(goal.hypotheses, need(search.prove(goal)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 
@@ -50,11 +50,19 @@ class Analyst:
         self.plain, self.budget = plain, plain.budget
         self.doubts: list[Term] = []
         self.unanswered: dict[tuple[Term, tuple[Term, ...]], list[Term]] = {}
-        self.confirmed: set[Term] = set()
+        self._learnt: dict[Term, list[set[Term]]] = {}
         self.active: list[Method] = []
 
     def context(self, goal: Goal) -> tuple[Term, ...]:
         return _plain(goal.hypotheses)
+
+    def note_learnt(self, statements: Iterable[Term], goal: Goal) -> None:
+        for statement in statements:
+            self._learnt.setdefault(statement, []).append(set(self.context(goal)))
+
+    def is_learnt(self, hypothesis: Term, goal: Goal) -> bool:
+        """Whether it follows from the plain hypotheses. If it is only given, it may be false, or tell more."""
+        return any(needed <= set(goal.hypotheses) for needed in self._learnt.get(hypothesis, ()))
 
     def quick(self, goal: Goal) -> Proof | None:
         if goal.conclusion == TRUE or goal.conclusion in goal.hypotheses:
@@ -157,7 +165,7 @@ class Analyst:
         if wanted.op == "not" and wanted.args[0].op in ("and", "forall", "nearly_all", "near"):
             return by(goal, "contradiction", (), self.prove)
         if not operations_in(wanted):
-            open_questions = [h for h in goal.hypotheses if operations_in(h) and h not in self.confirmed]
+            open_questions = [h for h in goal.hypotheses if operations_in(h) and not self.is_learnt(h, goal)]
             if not open_questions:
                 return self.side_by_side(goal)
             if found := self.limited(self.side_by_side, goal, self.budget.left // 2):
@@ -197,7 +205,7 @@ def _by_values(work: Work) -> Proof | None:
     found = found or (
         search.run(_by_form, goal, 0.85 if doubts else 1) if operations_in(goal.conclusion) else None
     )
-    return found or cases.by_doubt(work, [*search.doubts[start + len(doubts) :], *doubts])
+    return found or cases.by_doubt(work, [*doubts * 3, *search.doubts[start + len(doubts) :]])
 
 
 def _with_values(work: Work) -> Proof | None:

@@ -176,7 +176,9 @@ def convergence(work: Work, r: Ranged) -> Term:
         need(r.high == OO and all(work.achieves(convergence, half) for half in halves))
         work.use(S.series_both_ways, f=r.f)
         return r.converges
-    return work.first(partial(method, r=r) for method in (_by_size, _by_leibniz, _by_large_terms))
+    return work.first(
+        partial(method, r=r) for method in (_by_size, _by_leibniz, _by_rising_terms, _by_large_terms)
+    )
 
 
 def _by_size(work: Work, r: Ranged) -> Term:
@@ -206,6 +208,23 @@ def alternates(work: Work, r: Ranged) -> Term:
     need(limit_at_infinity(work, G) == b.ZERO)
     work.use(S.series_alternates, work.search.termwise, f=r.f, G=G, a=r.low)
     return r.converges
+
+
+def _by_rising_terms(work: Work, r: Ranged) -> Term:
+    later = peel(work, r, first=True)[1]
+    need(work.search.plausible(work.goal.assume(later.inside).show(abs(r.at(r.x + 1)) >= abs(r.body))))
+    work.use(S.series_never_shrinks, work.search.termwise, f=r.f, a=later.low)
+    return Not(r.converges)
+
+
+def radius_cases(work: Work, r: Ranged) -> tuple[Term, ...]:
+    """The cases of the ratio test, if the hypotheses leave them open."""
+    laws = work.supposing(r.inside).formal_laws()
+    ratio = gosper.step_ratio(laws, laws.ratio(r.body), r.x)
+    degree, lead = A.leading(ratio, r.x) if ratio else (1, A.ZERO)
+    z = A.written(lead)
+    alternatives = (abs(z) < 1, abs(z) > 1, b.Eq(z, 1), b.Eq(z, -1))
+    return alternatives if degree == 0 and z.free and not any(map(work.known, alternatives)) else ()
 
 
 def _by_large_terms(work: Work, r: Ranged) -> Term:

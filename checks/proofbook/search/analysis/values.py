@@ -28,13 +28,13 @@ def learn(work: Work) -> None:
         if (term, context) in search.unanswered:
             search.doubts += search.unanswered[term, context]
         elif not (
-            _is_answered(work.goal, term) or (term in search.confirmed and term in work.goal.hypotheses)
+            _is_answered(work.goal, term) or (term in work.goal.hypotheses and search.is_learnt(term, work.goal))
         ):
             found = work.attempt(simplest_value if term.op in EXISTENCE else _existence, term)
             if found is None:
                 search.unanswered[term, context] = search.doubts[start:]
             elif found.op != "not":
-                search.confirmed.update(conjuncts(found))
+                search.note_learnt(conjuncts(found), work.goal)
 
 
 def _is_answered(goal: Goal, term: Term) -> bool:
