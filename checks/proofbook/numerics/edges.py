@@ -73,6 +73,8 @@ def _undo(term: Term, place: int, target: Term) -> list[Term]:
         return [others[0] - target if place else target + others[0]]
     if op == "div":
         return [others[0] / target if place else target * others[0]]
+    if op == "pow" and not place and target == b.ZERO:
+        return [target]
     if op == "pow" and not place:
         root = b.sqrt(abs(target)) if others[0] == b.num(2) else abs(target) ** (1 / others[0])
         return [root, -root]
@@ -98,6 +100,8 @@ def solutions(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
         return tuple(root for target in targets for root in solutions(left.args[places[0]], target, x))[:4]
     if right == b.ZERO and left.op == "mul":
         return tuple(root for factor in left.args for root in solutions(factor, right, x))
+    if left.op == "mul" and set(left.args) == {x, b.exp(x)} and len(left.args) == 2 and x not in right.free:
+        return b.lambertw(right), b.lambertw_lower(right)
     return tuple(_polynomial_roots(left - right, x))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mpmath import mp
@@ -35,6 +35,10 @@ class Outcome:
     by_trial: bool = False
     why: str = ""
     gap: Real = 0  # between the sides
+
+    @property
+    def is_wide(self) -> bool:
+        return self.sides is not None and bool(self.gap * 10**6 > max(1, abs(self.sides[0])))
 
 
 class Evaluator:
@@ -120,7 +124,9 @@ class Evaluator:
             earlier, (result, machine) = result, self._attempt(statement, point, factor)
             if result.status in ("holds", "unknown") or (result.certain and _agree(earlier, result)):
                 return result
-        return result if result.by_trial else Outcome("tied", why="the two sides cannot be told apart")
+        if result.by_trial or result.status == "undefined":
+            return result
+        return replace(result, status="tied", why="two numbers cannot be told apart")
 
 
 def _agree(first: Outcome, second: Outcome) -> bool:

@@ -64,6 +64,7 @@ class Sampler:
         self.unknowns, self.conditions, self.oracle, self.random = unknowns, conditions, oracle, random
         self.about, self.sorts = about, sorts or {}
         self.largest_exponent = 30
+        self.stretch = 1  # a factor on random integers, since some claims fail only when they all are large
         self.steps = 0  # what its own work would cost the evaluator
         self.small_spaces: Collection[Sort] = ()
         self.obstacle: Term | None = None  # the condition that last stopped a draw
@@ -202,6 +203,7 @@ class Sampler:
             value = SIMPLE[int(len(SIMPLE) * random.random() ** 2)]
         else:
             value = self._among(ends, kind != "random")
+            value *= self.stretch if x.sort == INT and kind == "random" else 1
         return Fraction(round(value)) if x.sort == INT else value
 
     def _among(self, ends: list[Fraction], simple: bool) -> Fraction:

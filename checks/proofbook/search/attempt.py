@@ -4,23 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 
-from proofbook.kernel import Evidence, Point, Proof, Refusal
-from proofbook.kernel.verdicts import example_formula, main_goal, witness_formula
+from proofbook.kernel import Evidence, Point, Proof
+from proofbook.kernel.verdicts import example_formula, main_goal
 from proofbook.language.meaning import Claim
-from proofbook.language.terms import Term
 from proofbook.search import scalar
 from proofbook.search.budget import Budget, Exhausted
-from proofbook.search.counterexamples import SIGNS_OF, Found, Hunt
+from proofbook.search.counterexamples import Found, Hunt
 from proofbook.search.descent import descend, seek_equality
-from proofbook.search.examples import confirm, find_example, values_of
-from proofbook.search.simplest import complexity, simpler_numbers, tidied
+from proofbook.search.examples import confirm, find_example
 
 Stage = tuple[int, Callable[[], object]]
-
-_SHRINKING_WORK = 80
 
 
 class Attempt:
@@ -52,12 +47,8 @@ class Attempt:
         yield work // 4, self._vacuity
         yield work // 10, partial(self._example, 300)
         yield work // 2, hunt.press
-        yield min(work // 10, 60), self._prove
-        yield min(work // 30, 30), hunt.solve_for_gaps
-        yield min(work // 30, 30), hunt.solve
-        yield min(work // 30, 30), partial(hunt.sample, 60)
-        yield min(work // 15, 60), partial(descend, hunt, 2)
-        yield work // 4, hunt.press
+        yield min(work // 5, 400), self._prove
+        yield from self._hunt(work // 50)
         for _ in range(2):
             aim = self.aim
             yield work // 10, partial(self._example, 20)
@@ -67,9 +58,20 @@ class Attempt:
                 break
         yield self.budget.left, self._vacuity
 
+    def _hunt(self, share: int) -> Iterator[Stage]:
+        hunt = self.hunt
+        yield share, hunt.solve_for_gaps
+        yield share // 2, hunt.solve
+        yield share // 2, partial(hunt.sample, 60)
+        yield share, partial(descend, hunt, 2)
+        yield share, partial(hunt.scan, 1)
+        yield share, partial(seek_equality, hunt)
+        yield 5 * share, partial(hunt.lengthen_sums, 1000, 10_000)
+        yield 10 * share, hunt.press
+
     def _deep_hunt(self) -> Iterator[Stage]:
         hunt, budget = self.hunt, self.budget
-        yield budget.left // 8, hunt.scan
+        yield budget.left // 8, partial(hunt.scan, 3)
         yield budget.left // 8, partial(seek_equality, hunt)
         yield budget.left // 8, hunt.resonate
         yield budget.left // 10, partial(hunt.sample, 300, 120)
@@ -78,7 +80,7 @@ class Attempt:
         yield budget.left // 2, partial(hunt.press, guess=True)
         yield budget.left * 2 // 3, partial(descend, hunt, 12)
         yield budget.left // 2, hunt.press
-        yield budget.left, hunt.lengthen_sums
+        yield budget.left, partial(hunt.lengthen_sums, 10_000, 20_000)
 
     def _brief_stages(self) -> Iterator[Stage]:
         yield 12, partial(self.hunt.sample, 24)
@@ -112,28 +114,6 @@ class Attempt:
         if not self.proofs.get(verdict):
             self.proofs[verdict] = scalar.prove(main_goal(self.claim, verdict), self.budget)
 
-    def shrink(self, verdict: str, witness: Point) -> Point:
-        """The simplest witness that is found by rounding one variable at a time."""
-        hunt, budget = self.hunt, self.budget
-        best = hunt.start_at(witness.values)
-        values = witness.values
-        with suppress(Exhausted), budget.at_most(_SHRINKING_WORK):
-            for x in hunt.free * 3:
-                for value in self._simpler(x, best):
-                    point = hunt.complete(best | {x: value})
-                    if point and hunt.meter.outcome(self.claim.statement, point).status in SIGNS_OF[verdict]:
-                        best, values = best | {x: value}, values_of(point, hunt.unknowns)
-                        break
-        with suppress(Exhausted, Refusal):
-            values = tuple((x, tidied(value)) for x, value in values)
-            if values != witness.values:
-                return confirm(witness_formula(self.claim, verdict), values, budget) or witness
-        return witness
-
-    def _simpler(self, x: Term, point: dict[Term, Fraction | Term]) -> list[Fraction]:
-        numbers = [n for value, _ in self.hunt.sampler.marks([x], point) for n in simpler_numbers(value)]
-        return [number for number in numbers if complexity(number) < complexity(point[x])]
-
     def obstacle(self) -> str:
         """Why there is no verdict."""
         hunt = self.hunt
@@ -145,8 +125,8 @@ class Attempt:
         limit = "the time ran out" if self.budget.cut_by_clock else "the search ended"
         tried = f"{len(hunt.seen)} points" if len(hunt.seen) != 1 else "the one point tried"
         ending = f"{limit} with no proof, and no counterexample at {tried}"
-        if hunt.points("undefined"):
-            point = ", ".join(f"{x.name} = {value}" for x, value in hunt.points("undefined")[0])
+        if hunt.gaps():
+            point = ", ".join(f"{x.name} = {value}" for x, value in hunt.gaps()[0])
             return (
                 f"it {'is' if hunt.witnesses else 'seems to be'} undefined{point and ' at '}{point}; {ending}"
             )

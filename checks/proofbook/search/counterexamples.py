@@ -11,7 +11,7 @@ from random import Random
 from proofbook.kernel import Point
 from proofbook.kernel.instances import Values
 from proofbook.kernel.verdicts import witness_formula
-from proofbook.language.build import PI, Not, conjuncts, exp, floor
+from proofbook.language.build import PI, Eq, Not, conjuncts, exp, floor
 from proofbook.language.meaning import Claim, defined
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, subterms
@@ -19,7 +19,7 @@ from proofbook.numerics.evaluator import Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import SIMPLE, STYLES, Sampler, between
 from proofbook.search.budget import Budget
-from proofbook.search.examples import SEARCH_DIGITS, Meter, confirm, solutions, values_of
+from proofbook.search.examples import SEARCH_DIGITS, STEPS_A_UNIT, Meter, confirm, solutions, values_of
 from proofbook.search.simplest import complexity, denominators
 
 # The verdict that each outcome at a point would support.
@@ -27,7 +27,7 @@ SIGNS_OF = {"refuted": ("fails", "tied"), "conditional": ("undefined",)}
 _PATIENCE, _QUICK_WORK = 4, 15
 _RESONANCE_DIGITS = 100
 _EXPONENTS = (1, 2, 3, 4, 6, 9, 13, 20, 30, 45, 70, 110, 200, 400)
-_GRID, _SMALL_INTEGERS, _LONGEST_SUM = 24, 130, 20_000
+_GRID, _SMALL_INTEGERS = 24, 130
 
 
 class Found(Exception):
@@ -53,6 +53,11 @@ class Hunt:
         """The points with one of these outcomes, simplest first."""
         found = [values for values, outcome in self.seen.items() if outcome.status in statuses]
         return sorted(found, key=lambda values: sum(complexity(value) for _, value in values))
+
+    def gaps(self) -> list[Values]:
+        """The points at which the claim is undefined, less those where only rounding may make it seem so."""
+        confirmed = [point.values for verdict, point in self.witnesses.items() if verdict == "conditional"]
+        return confirmed or [values for values in self.points("undefined") if self.seen[values].certain]
 
     def complete(self, fixed: Assignment) -> Assignment | None:
         """The point with these values, and with those that the givens then determine, if it meets them."""
@@ -83,7 +88,10 @@ class Hunt:
 
     def _confirm(self, verdict: str, values: Values, work: int) -> None:
         # Two sides that mpmath cannot part may be equal. That breaks no weak relation, and is dear to prove.
-        is_idle = self.seen[values].status == "tied" and self.claim.statement.op in ("le", "ge", "eq")
+        outcome = self.seen[values]
+        is_idle = (
+            outcome.status == "tied" and not outcome.is_wide and self.claim.statement.op in ("le", "ge", "eq")
+        )
         with self.budget.at_most(1 if is_idle else work):
             if point := confirm(witness_formula(self.claim, verdict), values, self.budget):
                 self.witnesses[verdict] = point
@@ -106,6 +114,7 @@ class Hunt:
             yield self.complete(dict.fromkeys(self.free, value))
         for index in count():
             self.meter.pay(10 + 20 * len(self.unknowns))
+            self.sampler.stretch = self.random.choice((1, 1, 6, 20))
             yield self.sampler.draw("simple" if index < 6 else STYLES[index % len(STYLES)])
 
     def sample(self, draws: int, largest_exponent: int = 12) -> None:
@@ -116,14 +125,15 @@ class Hunt:
     def solve_for_gaps(self) -> None:
         for condition in conjuncts(defined(self.claim.statement)):
             if "conditional" not in self.witnesses:
-                self._solve(Not(condition))
+                self._solve(condition)
 
     def solve(self) -> None:
-        self._solve(Not(self.claim.statement))
+        self._solve(self.claim.statement)
 
-    def _solve(self, condition: Term) -> None:
+    def _solve(self, broken: Term) -> None:
+        condition = Eq(*broken.args) if broken.op == "ne" else Not(broken)
         for point in islice(solutions(self.unknowns, [*self.givens, condition], self.meter, 6), 3):
-            self.visit(point)
+            self.visit(point, insist=condition.op == "eq")
 
     def enumerate(self) -> None:
         """All combinations of ever more simple values."""
@@ -139,9 +149,9 @@ class Hunt:
     def start_at(self, values: Values) -> dict[Term, Fraction | Term]:
         return {x: value.data if value.op == "num" else value for x, value in values if x in self.free}
 
-    def scan(self) -> None:
+    def scan(self, starts: int) -> None:
         """Move one variable at a time through its range, and toward each edge and infinity at every scale."""
-        for values in self.points("holds")[:5:2]:
+        for values in self.points("holds")[: 2 * starts : 2]:
             start = self.start_at(values)
             for x in self.free:
                 for value in self._line(x, start):
@@ -155,7 +165,7 @@ class Hunt:
         near = [end + 1 / step for step in far[:14] for end in anchors] + [1 / step for step in far[14:]]
         low, high = (ends[0], ends[-1]) if len(ends) > 1 else (min(anchors) - 12, max(anchors) + 12)
         grid = [between(low, high, Fraction(i, _GRID)) for i in range(1, _GRID)]
-        towers = [exp(side * 10**k) for k in (4, 10) for side in (1, -1)]
+        towers = [exp(side * 10**k) for k in (3, 4, 5, 7, 10) for side in (1, -1)]
         if x.sort == INT:
             return chain((Fraction(round(value)) for value in grid + far), map(floor, towers[::2]))
         return chain(grid, near, far, towers)
@@ -175,14 +185,23 @@ class Hunt:
         finally:
             self.meter.digits = SEARCH_DIGITS
 
-    def lengthen_sums(self) -> None:
-        """Try the points that were passed over for their long sums, the shortest first."""
-        self.meter.longest_sum = _LONGEST_SUM
+    def lengthen_sums(self, *sizes: int) -> None:
+        """Try the points that were passed over for their long sums."""
+        if not any(part.op in ("sum", "product") for part in subterms(self.claim.statement)):
+            return
         for values in self.points("holds")[:1] if self.claim.statement.op != "eq" else ():
             start = self.start_at(values)
-            for size in (1000, 10_000, _LONGEST_SUM):
+            for size in sizes:
                 whole = [x for x in self.free if x.sort == INT]
                 for moved in dict.fromkeys([*[(x,) for x in whole], tuple(whole)]):
                     if (point := self.complete(start | dict.fromkeys(moved, Fraction(size)))) is not None:
-                        self.seen.pop(values_of(point, self.unknowns), None)
-                        self.visit(point)
+                        self._visit_at_length(point, 2 * size)
+
+    def _visit_at_length(self, point: Assignment, terms: int) -> None:
+        self.seen.pop(values_of(point, self.unknowns), None)
+        meter, usual = self.meter, (self.meter.longest_sum, self.meter.steps_each)
+        meter.longest_sum, meter.steps_each = terms, STEPS_A_UNIT * self.budget.left
+        try:
+            self.visit(point)
+        finally:
+            meter.longest_sum, meter.steps_each = usual

@@ -14,6 +14,7 @@ from proofbook.search.budget import Budget
 from proofbook.search.crosscheck import second_check
 from proofbook.search.diagnosis import missing_conditions, nearby_claim
 from proofbook.search.difference import simplified_difference
+from proofbook.search.shrinking import shrink
 from proofbook.search.summaries import formula, method, outline
 from proofbook.search.witness import describe_witness
 from proofbook.settings import Settings
@@ -51,7 +52,7 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
     # Explaining a verdict has an allowance of its own, so that a late verdict is explained too.
     budget.left = min(work // 10, _EXPLAINING_WORK)
     if explain and evidence.witness is not None:
-        evidence = replace(evidence, witness=attempt.shrink(evidence.verdict, evidence.witness))
+        evidence = replace(evidence, witness=shrink(attempt.hunt, evidence.verdict, evidence.witness))
     try:
         judgement = judge(claim, evidence)
     except Refusal as refusal:
@@ -63,7 +64,7 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 def _open(attempt: Attempt, reason: str, settings: Settings) -> Decision:
     starts = [(point.values, point.sorts) for point in attempt.examples.values() if point]
     numeric = second_check(attempt.claim, settings.digits, starts)
-    is_doubted = "fails" in numeric.get("note", "") or attempt.hunt.points("fails", "undefined")
+    is_doubted = "fails" in numeric.get("note", "") or attempt.hunt.points("fails") or attempt.hunt.gaps()
     verdict = "supported" if numeric["points"] and not is_doubted else "undecided"
     details = {"method": "sampling", "reason": reason, "numeric": numeric}
     return Decision(verdict, details, cut_by_clock=attempt.budget.cut_by_clock)
