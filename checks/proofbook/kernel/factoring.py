@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -76,6 +77,7 @@ def ordered(value: Expansion) -> list[Powers]:
     return sorted(value, key=lambda product: (not product, [(base.key, k) for base, k in product]))
 
 
+@lru_cache(maxsize=1 << 13)
 def power_term(base: Term, exponent: Exponent) -> Term:
     if exponent == 1:
         return base
@@ -145,6 +147,7 @@ class Factoring:
         self.sums: dict[Term, Expansion] = {}
         # For a base such as sin(x), what its square expands to.
         self.squares: dict[Term, Expansion] = {}
+        self._opposites: dict[Term, Term] = {}
         self._factored: dict[frozenset[tuple[Powers, Fraction]], tuple[Fraction, Powers]] = {}
 
     def base(self, value: Expansion) -> Term:
@@ -154,7 +157,9 @@ class Factoring:
         return term
 
     def opposite(self, base: Term) -> Term:
-        return self.base(scale(self.sums.get(base) or power_of(base), -1))
+        if base not in self._opposites:
+            self._opposites[base] = self.base(scale(self.sums.get(base) or power_of(base), -1))
+        return self._opposites[base]
 
     def multiplied_out(self, value: Expansion) -> Expansion:
         """`value` with no whole positive power of a sum left in it, and no whole power of a prime."""
@@ -209,7 +214,10 @@ class Factoring:
         for factor, count in factors:
             content = common_step(factor.values()) * (1 if factor[ordered(factor)[0]] > 0 else -1)
             base = self.base(scale(factor, 1 / content))
-            if self.opposite(base) in found:
+            if (
+                any(other in self.sums and len(self.sums[other]) == len(factor) for other in found)
+                and self.opposite(base) in found
+            ):
                 base, content = self.opposite(base), -content
             c *= content**count
             found[base] = found.get(base, 0) + count

@@ -43,6 +43,13 @@ def _shifted(a: Range, by: Range) -> Range:
 
 
 @lru_cache(maxsize=1 << 15)
+def _shapes(term: Term) -> tuple[frozenset[P.Monomial], ...]:
+    """The monomials of each view. Comparing these spares most terms the making of their views."""
+    poly = polynomial(term)
+    return frozenset(filter(None, poly)), frozenset(m for m in poly if any(atom.free for atom, _ in m))
+
+
+@lru_cache(maxsize=1 << 15)
 def _views(term: Term) -> tuple[_View, ...]:
     """An irrational constant is kept in the part, which is exact; and is also taken out, which rounds it."""
     poly = polynomial(term)
@@ -118,9 +125,13 @@ class Ranges:
         return shared
 
     @cached_property
+    def shapes(self) -> set[frozenset[P.Monomial]]:
+        return {shape for part in (*self.given, *self.shared) for shape in _shapes(part)}
+
+    @cached_property
     def coarser(self) -> Ranges:
         coarser = Ranges(self.hypotheses, self.reach - 1)
-        coarser.given, coarser.shared = self.given, self.shared
+        coarser.given, coarser.shared, coarser.shapes = self.given, self.shared, self.shapes
         return coarser
 
     def of(self, term: Term) -> Range:
@@ -131,7 +142,8 @@ class Ranges:
             found = operation(*map(self.of, term.args)) if operation else I.FIXED.get(term.op, Range())
             found = I.meet(found, self._arch(term)) if term.op in ("sin", "cos") else found
             # A large product is not expanded merely to look it up.
-            if self.given and (term.size < 40 or term.op not in ("mul", "pow", "div")):
+            modest = term.size < 40 or term.op not in ("mul", "pow", "div")
+            if self.given and modest and not self.shapes.isdisjoint(_shapes(term)):
                 for view in _views(term):
                     for bound in self._bounds_on(view.part):
                         found = I.meet(found, view.of_whole(bound))

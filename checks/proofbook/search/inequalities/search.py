@@ -48,12 +48,15 @@ class Search(Signs, ABC):
         return self.budget.at_most(max(left - held_back, LEAST_WORK))
 
     def first(self, attempts: Iterable[Attempt]) -> Proof | None:
-        """Try each in turn, keeping some work back for the others."""
+        """Try each in turn, keeping some work back for the others. What they leave goes to one that ran out."""
+        unfinished = []
         for attempt in attempts:
-            with suppress(Refusal, SortError, Disproved), self.part_of_budget():
-                if proof := attempt():
+            unfinished.append(attempt)
+            with self.part_of_budget():
+                if proof := _outcome(attempt):
                     return proof
-        return None
+                unfinished.pop()
+        return _outcome(unfinished[0]) if unfinished else None
 
     def deeper(self, attempt: Attempt) -> Proof | None:
         self.depth += 1
@@ -122,6 +125,12 @@ class Search(Signs, ABC):
         """What a term seems to simplify to."""
         laws = self.hopeful_laws(goal, term)
         return F.to_term(laws.multiplied_out(laws.expand(term)))
+
+
+def _outcome(attempt: Attempt) -> Proof | None:
+    with suppress(Refusal, SortError, Disproved):
+        return attempt()
+    return None
 
 
 def apart(goal: Goal, tactic: Tactic) -> Proof | None:

@@ -39,7 +39,7 @@ class Signs:
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
         if hypotheses not in self._sampled:
             self._sampled.add(hypotheses)
-            self.budget.spend(1 + sum(hypothesis.size for hypothesis in hypotheses) // 20)
+            self.charge(1 + sum(hypothesis.size for hypothesis in hypotheses) / 10)
         return samples_under(hypotheses)
 
     def values(self, samples: Samples, term: Term) -> Column:
@@ -57,7 +57,7 @@ class Signs:
 
     def quick(self, goal: Goal) -> Proof | None:
         if goal not in self._answers:
-            self.budget.spend((goal.conclusion.size + len(self._answers) % 4 * 7) // 20)
+            self.charge(0.3 + len(parts(goal.conclusion)) / 20)
             self._answers[goal] = evident(goal) or self._by_solver(goal)
         return self._answers[goal]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations, product, zip_longest
 from typing import NamedTuple
@@ -193,15 +193,17 @@ def _plans(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterat
                     yield Plan((form.cost[0] + SPLIT_COST,), partial(by_signs, goal, line, search.prove))
 
 
-def by_slopes(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterator[Attempt]:
-    """A plan whose slope is algebraic is tried as soon as it is found; the rest from the cheapest up."""
+def by_slopes(
+    search: Search, goal: Goal, denominators: tuple[Term, ...], rivals: Iterable[Attempt]
+) -> Iterator[Attempt]:
+    """A plan whose slope is algebraic is tried as soon as it is found. Then come the `rivals`, then the rest."""
     later = []
     for plan in _plans(search, goal, denominators):
         if plan.cost[0]:
             later.append(plan)
         else:
             yield plan.attempt
+    yield from rivals
     ceiling = difficulty(goal.conclusion.args[0]) + SPLIT_COST
-    yield from [
-        plan.attempt for plan in sorted(later, key=lambda plan: plan.cost) if plan.cost[0] <= ceiling
-    ][:MAX_PLANS]
+    later.sort(key=lambda plan: plan.cost)
+    yield from [plan.attempt for plan in later if plan.cost[0] <= ceiling][:MAX_PLANS]

@@ -122,7 +122,5 @@ class Strategy(Search):
         count = len(goal.conclusion.free)
         if count == 1:
             yield partial(along_line, self, goal, divisors)
-        if count > 1:
-            yield from substitutions.by_combinations(self, goal)
         if count > 1 or any(len(hypothesis.free) > 1 for hypothesis in goal.hypotheses):
-            yield from by_slopes(self, goal, divisors)
+            yield from by_slopes(self, goal, divisors, substitutions.by_combinations(self, goal))

@@ -77,6 +77,13 @@ def by_combinations(search: Search, goal: Goal) -> Iterator[Attempt]:
     candidates = [g.args[0] for g in functions_in(f) if len(g.free) > 1]
     candidates += [x / y for x, y in combinations(names, 2)] + [x - y for x, y in combinations(names, 2)]
     samples = search.samples(goal.hypotheses)
+    # A ratio cannot take a variable out of exp(x), nor a difference take it out of log(x).
+    alone = [g for g in functions_in(f) if g.args[0] in names or len(g.free) == 1]
+    stuck = {
+        "div": {x for g in alone if g.op != "log" for x in g.free},
+        "sub": {x for g in alone if g.op != "exp" for x in g.free},
+    }
+    candidates = [c for c in candidates if c.size > 3 or c.free.isdisjoint(stuck.get(c.op, ()))]
     for combination in list(dict.fromkeys(candidates))[:MAX_COMBINATIONS]:
         for x in variables(combination):
             line = linear_in(combination, x)

@@ -74,11 +74,7 @@ def _through(search: Search, goal: Goal, sides: Sides, logs: bool, slack: Term =
 
 def _weighted(search: Search, goal: Goal, sides: Sides) -> Term | None:
     """What (a + b + ...)^2 falls short of a^2/s + b^2/t + ..., for weights that leave the most room."""
-    poly = polynomial(sides[1])
-    groups: dict[tuple[Term, ...], P.Poly] = {}
-    for monomial in P.ordered(poly):
-        groups.setdefault(_odd_roots(monomial), {})[monomial] = poly[monomial]
-    terms = list(map(P.to_term, groups.values()))
+    terms = list(map(P.to_term, _by_roots(sides[1]).values()))
     if len(terms) not in (2, 3):
         return None
     samples = search.samples(goal.hypotheses)
@@ -142,8 +138,16 @@ def _odd_roots(monomial: P.Monomial) -> tuple[Term, ...]:
     return tuple(atom for atom, k in monomial if atom.op == "sqrt" and atom.free and k % 2)
 
 
+def _by_roots(term: Term) -> dict[tuple[Term, ...], P.Poly]:
+    poly = polynomial(term)
+    groups: dict[tuple[Term, ...], P.Poly] = {}
+    for monomial in P.ordered(poly):
+        groups.setdefault(_odd_roots(monomial), {})[monomial] = poly[monomial]
+    return groups
+
+
 def _roots_in(term: Term) -> set[tuple[Term, ...]]:
-    return set(map(_odd_roots, polynomial(term))) - {()}
+    return set(_by_roots(term)) - {()}
 
 
 def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
@@ -152,7 +156,10 @@ def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
     roots = [atom for atom in P.atoms(poly) if atom.op == "sqrt" and atom.free]
     if not roots:
         return
-    choices: list[Callable[[P.Monomial], bool]] = [lambda monomial: poly[monomial] > 0]
+    samples, groups = search.samples(goal.hypotheses), _by_roots(f)
+    choices: list[Callable[[P.Monomial], bool]] = [
+        lambda monomial: samples.support(P.to_term(groups[_odd_roots(monomial)]) >= 0)
+    ]
     sides = _sides(goal, choices[0])
     if (
         sides is not None
@@ -160,6 +167,7 @@ def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
         and (slack := _weighted(search, goal, sides)) is not None
     ):
         yield partial(_through, search, goal, sides, False, slack)
+    choices += [lambda monomial: poly[monomial] > 0]
     choices += [partial(_holds, root) for root in roots]
     splits = {}
     for sides in filter(None, (_sides(goal, chosen) for chosen in choices)):
