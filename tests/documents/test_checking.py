@@ -22,6 +22,7 @@ def displays(*lines):
         [r"(u + v)^\top (u + v) = u^\top u + 2 u^\top v + v^\top v"],
         ["%vector u", "%positive definite S", r"u^\top S^{-1} S u = u^\top u"],
         ["s := t + 1", "s^2 - 1 = t^2 + 2t"],
+        ["%vector u", "%positive definite S", r"u^\top S u + \|u\|^2 \ge 0"],
         ["g(t) = t^3", "g(2u) - g'(u) = 8u^3 - 3u^2"],
         ["%given a + b = 1", "a^2 - b^2 = a - b"],
     ],
@@ -43,6 +44,7 @@ def test_proved(check, lines):
         ([r"\log \prod_{j=1}^m r y_j = m \log r + \sum_{j=1}^m \log y_j"], "r > 0"),
         ([r"(M^\top M)^{-1} M^\top M v = v"], "invertible"),
         ([r"2 \log 2 = \log 4 = 1.386"], "rounded"),
+        ([r"h = \log 8 = 3"], "base 2"),
         (["a^2 + b^2 = 1", "(a + b)^2 = 1 + 2ab"], "line 1 is right"),
     ],
 )
@@ -65,6 +67,9 @@ def test_conditional_names_its_condition(check, lines, condition):
         ["s := t + 1", "s^2 - 1 = t^2 + t"],
         ["g(t) = t^3", "g(2) = 6"],
         [r"2 \log 2 = \log 4 = 1.286"],
+        ["%random X", r"\mathbb{E}[X^2] \le \mathbb{E}[X]^2"],
+        ["%given t > 0", r"\log t \le t - 2"],
+        ["(t + 1)^2 = t^2 + 1"],
         [r"y = t (1 - t) \le \frac{1}{5}"],
     ],
 )
@@ -78,6 +83,12 @@ def test_refuted(check, lines):
     "lines",
     [
         ["3t - 6 = 0"],
+        ["3t + 1 = t + 5"],
+        ["P^2 = P"],
+        ["z = (1 + i)^2 = 2i"],
+        [r"z = \frac{s}{\sqrt{2}} = 0.707 s"],
+        [" Let $u v = 0$.", "z = (u + v)^2 = (u - v)^2"],
+        ["y = m + r", r"z = \frac{d}{dm} (y - m)^2 = -2 (y - m)"],
         [" We solve", "t^2 + 1 = 3t - 1"],
         [r"t^2 = 2t \implies t = 2"],
         [r"\mathbb{E}[X] = \mu"],

@@ -13,7 +13,7 @@ from proofbook.documents.doubts import bar, doubt, one_sided
 from proofbook.documents.equations import Form, Premise, binding, forms_of, loose_ends
 from proofbook.documents.nodes import unknowns
 from proofbook.documents.readings import Readings, Tested, has_exact_reading
-from proofbook.documents.relations import Relation
+from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.rulings import Judge, Ruled
 from proofbook.documents.slips import near_misses
 from proofbook.documents.steps import Step
@@ -58,6 +58,7 @@ class _Check:
         self.readings, self.judge = Readings(step, premises, Budget(self.work)), Judge(settings)
         self.attempts = Attempts(self.readings, self.judge)
         self.heeded: list[Premise] = []
+        self.repair: Ruled | None = None
         self.repairs_left = MAX_FORMS_TO_REPAIR
 
     def alone(self) -> Outcome:
@@ -111,14 +112,19 @@ class _Check:
         if any(premise.origin == "prose" for premise in form.used):
             return _Open("it may rest on something that is said only in prose")
         barred, doubted = bar(self.step, form), doubt(self.step, form, tested.reading)
-        repair = None if barred else self._repair(tested)
+        repair = None if barred else self.repair or self._repair(tested)
+        self.repair = repair or self.repair
         excuse = barred or ("" if repair else doubted)
         bound = binding(form, self.premises)
         self.heeded += bound
         displayed = tuple(premise for premise in bound if premise.origin != "prose")
-        for extra in dict.fromkeys([displayed, displayed if repair else tuple(bound)]):
+        # Prose that gives a symbol a value is mostly about one case, and a repair outweighs it.
+        said = tuple(p for p in bound if p in displayed or not (repair and is_value(p.relation)))
+        for extra in dict.fromkeys([displayed, said]):
             if extra and not (excuse and form.used):
-                found = self.attempts.settle(form, extra, exactly=not tested.style.finite)
+                found = None
+                with suppress(Unread):
+                    found = self.attempts.settle(form, extra, exactly=not tested.style.finite)
                 if not isinstance(found, Tested):
                     return found or _Open(excuse or "it may follow from an earlier relation")
                 tested = found

@@ -10,7 +10,7 @@ from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.meaning import defined, unfold
-from proofbook.language.terms import Term, lam, open_lam, subterms
+from proofbook.language.terms import Term, lam, open_lam, subterms, variables
 
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
 _ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
@@ -99,6 +99,8 @@ def signs(reading: Reading, declared: Declarations) -> tuple[Term, ...]:
         is_root = term.op == "pow" and term.args[1].sort != s.INT
         compares = term.op in ("lt", "le", "gt", "ge")
         operands = term.args[:1] if is_root else term.args if compares or term.op in _SIGN_MATTERS else ()
+        if any(arg.sort == s.INFINITE for arg in term.args):
+            yield from (x > 0 for x in variables(term) if x.sort == s.REAL and _is_open(x, reading, declared))
         for operand in operands:
             wanted = list(_leaves(operand))
             if is_root or term.op in ("log", "sqrt", "gamma"):

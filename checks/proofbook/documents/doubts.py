@@ -6,18 +6,21 @@ import re
 
 from proofbook.documents.equations import Form, is_cited
 from proofbook.documents.names import letter, plain_name
-from proofbook.documents.nodes import ANY, Node, is_name, symbols, unknowns, walk
+from proofbook.documents.nodes import ANY, AVERAGES, BINDERS, Node, is_name, mentions, symbols, unknowns, walk
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import Reading
-from proofbook.kernel.normal import normal
+from proofbook.kernel.normal import normal, polynomial
 from proofbook.language.meaning import unfold
+from proofbook.language.sorts import is_number
 
-_SOLVING = re.compile(
-    r"\b(solv\w*|set|setting|suppos\w*|assum\w*|if|iff|when(ever)?|where|satisf\w+|such that"
-    r"|requir\w+|conditions?|constraints?|equat(e|es|ing|ion)|roots?|must|provided|let|choos\w+|until|want"
-    r"|need\w*|unless|impos\w+|not|false|wrong\w*|fails?)\b",
+_SOLVES = re.compile(r"\b(solv\w*|setting|equat(e|es|ing)|satisf\w+|constraints?|requir\w+|impos\w+)\b", re.I)
+_ASSUMES = re.compile(
+    r"\b(set|suppos\w*|assum\w*|iff?|when(ever)?|where|such that|conditions?|equations?|roots?|must|provided"
+    r"|let|choos\w+|until|want|need\w*|unless|not|false|wrong\w*|fails?)\b",
     re.IGNORECASE,
 )
+_TINY = 4  # nodes: a lone x^2 = x is one slip from an identity, and is hardly meant as one
+_I = Node("sym", (), "i")
 _REMAINDERS = ("O@", "const@")
 
 
@@ -25,6 +28,8 @@ def _is_about_a_name(step: Step, form: Form) -> bool:
     """Whether a side is a bare symbol, f(x) or the like, other than a defined function at a new point."""
     for side, other in ((step.left, step.right), (step.right, step.left)):
         if side is None or other is None or not is_name(side):
+            continue
+        if side.op not in ("sym", "call") and unknowns(side) == unknowns(other):
             continue
         kept = (*walk(*form.relation[1:]), *[premise.relation.left for premise in form.used])
         opens = side is step.left and not step.continues
@@ -42,17 +47,38 @@ def _uncancelled(form: Form, reading: Reading) -> list[Node]:
     return [x for x in form.one_sided if x.op != "sym" or x.text in left_over]
 
 
+def _has_roots(step: Step, form: Form, reading: Reading) -> bool:
+    """Whether a polynomial in one undeclared symbol is set equal to something with another leading term."""
+    if (
+        len(form.unknowns) > 1
+        or step.declared.mentions(*form.unknowns)
+        or not is_number(reading.statement.args[0].sort)
+    ):
+        return False
+    if any(part.op in BINDERS for part in walk(*form.relation[1:])):
+        return False
+    leading: list[object] = []
+    for side in map(polynomial, unfold(reading.statement).args):
+        is_plain = all(atom.op == "var" for monomial in side for atom, _ in monomial)
+        terms = [(sum(power for _, power in monomial), c) for monomial, c in side.items()]
+        leading.append(max(terms, default=0) if is_plain else None)
+    return leading[0] != leading[1]
+
+
 def bar(step: Step, form: Form) -> str:
     """A reason never to refute the step in this form, or nothing."""
     if step.guesses:
         return step.guesses[0]
     if any(part.text in _REMAINDERS for part in walk(*form.relation[1:]) for part in (part, *part.args[:1])):
         return "it holds only up to a remainder or a constant"
+    if _I in form.unknowns and not step.declared.mentions(_I) and not any(x.args for x in form.unknowns):
+        return "i may be the imaginary unit, and complex numbers are not read"
     if step.op == "ne" and form.unknowns:
         return "it says only that the two sides differ in general"
     if _is_about_a_name(step, form):
         return "it states something about a quantity that is not defined here"
-    if step.alone and step.solving:
+    is_tiny = step.op == "eq" and all(len(list(walk(side))) < _TINY for side in form.relation[1:])
+    if step.alone and (step.solving or (form.unknowns and (is_tiny or _SOLVES.search(step.lead_in)))):
         return "it is an equation to solve" if step.op == "eq" else "it is a condition"
     return ""
 
@@ -62,10 +88,14 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
     _, left, right = form.relation
     constant = next((side for side in (left, right) if not unknowns(side)), None)
     if step.alone and form.unknowns:
-        if step.op == "eq" and (constant is not None or _SOLVING.search(step.lead_in)):
+        is_assumed = _ASSUMES.search(step.lead_in)
+        if step.op == "eq" and (constant is not None or is_assumed or _has_roots(step, form, reading)):
             return "it seems to be an equation to solve"
-        if _SOLVING.search(step.lead_in):
+        if is_assumed:
             return "it seems to be a condition"
+    varied = [part.args[0] for part in walk(left, right) if part.op == "derivative"]
+    if any(p.relation.left.op == "sym" and mentions(p.relation.right, x) for p in form.used for x in varied):
+        return "it is not clear which symbols vary under the derivative"
     undeclared = [x for x in _uncancelled(form, reading) if not step.declared.mentions(x)]
     is_bound = step.continues and step.op != "eq" and constant is not None
     is_bound = (
@@ -79,9 +109,9 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
         is_cited(premise, step) for premise in form.used
     ):
         return "it cites an equation that could not be applied"
-    if reading.random and (
-        step.law_is_known or len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))
-    ):
+    means = [{part for part in walk(side) if part.op in AVERAGES} for side in (left, right)]
+    may_be_independent = len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))
+    if reading.random and means[0] != means[1] and (step.law_is_known or may_be_independent):
         return "it may rest on how the random variables are distributed"
     if related := _related(form):
         return f"{related} may be related"

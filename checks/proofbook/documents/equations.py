@@ -10,6 +10,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from proofbook.documents.nodes import (
+    AVERAGES,
     BINDERS,
     CONSTANTS,
     ZERO,
@@ -31,6 +32,7 @@ from proofbook.documents.steps import Step
 MAX_CHAINS, MAX_USES, MAX_SIZE = 40, 6, 600
 # p(x) and p(y) are commonly two densities, so what is said of one is not said of the other.
 _OVERLOADED = ("p", "q", "P", "Pbb")
+_FIXED_ARRAYS = ("I", "Ibm", "zerobm")
 
 
 class Premise(NamedTuple):
@@ -61,7 +63,9 @@ def loose_ends(form: Form) -> list[Node]:
     """The unknowns that an equation mentions just once. They cannot cancel, so it is no identity."""
     op, left, right = form.relation
     everything = list(walk(left, right))
-    vanishes = any(part.op in ("derivative", "limit") and not is_name(part) for part in everything)
+    vanishes = any(
+        part.op in ("derivative", "limit", *AVERAGES[1:]) and not is_name(part) for part in everything
+    )
     vanishes |= any(ZERO in part.args for part in everything if part.op in ("mul", "pow"))
     if op != "eq" or vanishes:
         return []
@@ -70,11 +74,7 @@ def loose_ends(form: Form) -> list[Node]:
     sizes = {index for x in counts if x.text in ("I", "Ibm") for script in x.args for index in script.args}
     lone = [x for x, count in counts.items() if count == 1 and x not in limits | sizes and x.op != "law"]
     calls = Counter(x.args[0] for x in counts if x.op == "call")
-    return [
-        x
-        for x in lone
-        if x.text not in ("I", "Ibm", "zerobm") and not (x.op == "call" and calls[x.args[0]] > 1)
-    ]
+    return [x for x in lone if x.text not in _FIXED_ARRAYS and not (x.op == "call" and calls[x.args[0]] > 1)]
 
 
 def premises_of(step: Step, earlier: Sequence[Step], identities: Collection[int]) -> list[Premise]:
@@ -271,6 +271,7 @@ def binding(form: Form, premises: Sequence[Premise]) -> list[Premise]:
     found = []
     for premise in premises:
         about = unknowns(premise.relation.left) | unknowns(premise.relation.right)
+        about = frozenset(x for x in about if x.text not in _FIXED_ARRAYS)
         if premise.near and premise.origin != "declaration" and about and all(map(is_present, about)):
             found.append(premise)
     return found

@@ -53,6 +53,7 @@ class Routine:
             (body,) = wanted.args
             return by(goal, "fix", (fresh(body.hint, body.data, *goal.terms),), self.prove)
         forward = Forward(goal)
+        self._bound_squares(forward)
         if wanted.op in ("eq", "ne", "lt", "le", "gt", "ge"):
             cancel_inverses(forward, self.side)
             if proof := by(forward.goal, "assumption"):
@@ -88,6 +89,24 @@ class Routine:
                     forward.step("specialise", (hypothesis, index))
                     forward.step("cut", (instance.args[0],), proof)
                     detach(forward, instance)
+
+    def _bound_squares(self, forward: Forward) -> None:
+        """Add that lengths and declared quadratic forms are not negative, and a bound on a squared sum."""
+        wanted = forward.goal.conclusion
+        for dot in [term for term in surface(wanted) if term.op == "dot"]:
+            u = dot.args[0]
+            if u == dot.args[1] and (wanted.op != "eq" or b.sqrt(dot) in surface(wanted)):
+                add_fact(forward, "norm_nonnegative", u=u)
+            for hypothesis in forward.goal.hypotheses if wanted.op != "eq" else ():
+                if hypothesis.op == "forall" and hypothesis.args[0].data == u.sort:
+                    forward.step("specialise", (hypothesis, u))
+        sums = (
+            [part for part in _finite_parts(normal(wanted)) if part.op == "sum"] if wanted.op != "eq" else []
+        )
+        for f, low, high in (total.args for total in sums):
+            index, body = open_lam(f)
+            if normal(b.Sum(body**2, index, low, high)) in sums:
+                add_fact(forward, "sum_cauchy_schwarz", f=f, g=lam(index, 1), a=low, b=high)
 
     def _link_arguments(self, forward: Forward) -> None:
         """An unknown function has one value at arguments that are equal by algebra."""

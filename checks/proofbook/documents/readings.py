@@ -46,16 +46,22 @@ class Tested:
 
 
 def _rounded(relation: Relation) -> Relation | None:
-    """A decimal that stands for a constant is right to within a unit of its last digit."""
+    """A decimal is right to within a unit of its last digit. A short one within a formula is exact."""
     for exact, printed in (relation[1:], relation[:0:-1]):
-        decimals = [part for part in walk(printed) if part.op == "num" and re.search(r"\.\d", part.text)]
-        is_number = len(decimals) == 1 and not any(part.op == "add" for part in walk(printed))
-        if relation.op == "eq" and is_number and not unknowns(printed) | unknowns(exact):
-            digits = decimals[0].text
-            unit = Fraction(1, 10 ** len(digits.partition(".")[2])) / (Fraction(digits) or 1)
+        decimals = [part.text for part in walk(printed) if part.op == "num" and re.search(r"\.\d", part.text)]
+        is_number = not unknowns(printed) | unknowns(exact) and not any(p.op == "add" for p in walk(printed))
+        digits = [int(text.replace(".", "")) for text in decimals]
+        share = sum(Fraction(1, whole) for whole in digits if whole >= (1 if is_number else 100))
+        if relation.op == "eq" and share:
             gap = node("abs", node("add", exact, node("neg", printed)))
-            return Relation("lt", gap, node("mul", Node("num", (), str(unit)), node("abs", printed)))
+            allowed = node("mul", Node("num", (), str(share)), node("abs", printed))
+            return Relation("lt" if is_number else "le", gap, allowed)
     return None
+
+
+def _to_base(tree: Node, base: str) -> Node:
+    tree = tree._replace(args=tuple(_to_base(arg, base) for arg in tree.args))
+    return node("div", tree, node("log", Node("num", (), base))) if tree.op == "log" else tree
 
 
 class Readings:
@@ -167,6 +173,14 @@ class Readings:
         if rounded := _rounded(form.relation):
             close = self.test(form, style, extra, rounded)
             yield replace(close, reading=replace(close.reading, notes=(ROUNDED,)))
+        logs = [part for part in walk(*form.relation[1:]) if part.op == "log"]
+        if any(not unknowns(log) for log in logs) and not re.search(r"\\ln|\\exp|e\^", self.step.source):
+            for base in ("2", "10") if form.relation.op == "eq" else ():
+                other = self.test(
+                    form, style, extra, Relation("eq", *[_to_base(s, base) for s in form.relation[1:]])
+                )
+                notes = (*other.reading.notes, f"logarithms are to base {base}")
+                yield replace(other, reading=replace(other.reading, notes=notes))
         undeclared = [x for x in reading.random if not is_capital(x) and not self.step.declared.mentions(x)]
         if undeclared and any(map(is_capital, reading.random)):
             yield self.test(form, replace(style, only_capitals_vary=True), extra)

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from proofbook.documents.chains import Chain, chains_of
-from proofbook.documents.nodes import Node, flattened
+from proofbook.documents.nodes import Node, flattened, is_name, unknowns
 from proofbook.documents.parser import Usage, parse
 from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.tokens import Token, Unread, spell, split
@@ -18,6 +18,11 @@ class Relation(NamedTuple):
     op: str  # a relation of the term language, or `integer`, which says that `left` is one
     left: Node
     right: Node
+
+
+def is_value(relation: Relation) -> bool:
+    """As in n = 1."""
+    return relation.op == "eq" and is_name(relation.left) and not unknowns(relation.right)
 
 
 def read_side(tokens: list[Token], usage: Usage) -> Node:

@@ -22,7 +22,16 @@ def _negated(tree: Node) -> Node:
 def _likeliest(tree: Node) -> Iterator[Node]:
     if tree.op == "num" and tree.text.isdigit():
         value = int(tree.text)
-        others = [value - 1, value + 1, 2 * value, *[value // 2] * (value % 2 == 0), 1, 2]
+        others = [
+            value - 1,
+            value + 1,
+            2 * value,
+            *[value // 2] * (value % 2 == 0),
+            value - 2,
+            value + 2,
+            1,
+            2,
+        ]
         yield from (_number(n) for n in dict.fromkeys(others) if n > 0 and n != value)
     elif tree.op == "add":
         for place, term in enumerate(tree.args):
@@ -32,6 +41,8 @@ def _likeliest(tree: Node) -> Iterator[Node]:
 
 
 def _others(tree: Node) -> Iterator[Node]:
+    if tree.op in ("add", "div", "mul"):
+        yield from (node("pow", tree, _TWO), node("neg", tree))
     if tree.op == "add":
         for place, term in enumerate(tree.args):
             for new in (node("mul", _TWO, term), node("div", term, _TWO)) if term.op != "num" else ():
@@ -43,8 +54,8 @@ def _others(tree: Node) -> Iterator[Node]:
             node("pow", tree.args[0], _negated(tree.args[1])),
             node("pow", tree.args[0], node("add", tree.args[1], ONE)),
         )
-    elif tree.op == "sym":
-        yield node("pow", tree, _TWO)
+    elif tree.op in ("sym", "call", "abs", "norm", "expect"):
+        yield from (node("pow", tree, _TWO), node("pow", tree, _number(3)), node("neg", tree))
     elif tree.op in ("exp", "log", "sqrt"):
         yield from (node(tree.op, new) for new in _rescaled(tree.args[0]))
 

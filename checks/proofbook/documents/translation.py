@@ -20,7 +20,7 @@ from proofbook.language.latex import name_to_latex, to_latex
 from proofbook.language.limits import Gauge, LimitError
 from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import SortError
-from proofbook.language.terms import Term, make, num
+from proofbook.language.terms import Term, make, num, subterms
 
 MAX_WRITTEN_DETERMINANT = 4
 _OF_NUMBERS = (*FUNCTIONS, "floor", "ceiling", "sign", "binomial", "min", "max")
@@ -74,7 +74,10 @@ def translate_all(
         if x.sort.kind == "symmetric" and declared.says("positive definite", source):
             u = names.variable("u", "u", s.vector(x.sort.args[0]))
             assumed += [make("invertible", x)]
-            assumed += [b.ForAll(u, b.Implies(u @ u > 0, u @ x @ u > 0))] * (statement.op != "eq")
+            for matrix in (x, b.inverse(x)) if statement.op != "eq" else ():
+                form = u @ matrix @ u
+                definite = b.ForAll(u, b.And(form >= 0, b.Implies(u @ u > 0, form > 0)))
+                assumed += [definite] * (matrix in subterms(statement))
     return Reading(
         statement,
         tuple(dict.fromkeys(assumed)),
