@@ -12,6 +12,7 @@ from proofbook import (
     ForAll,
     Integers,
     Lambda,
+    P,
     Product,
     Reals,
     Script,
@@ -106,8 +107,12 @@ def maximum_over_labellings(proof: Script) -> None:
             )
         )
         proof.have(E(counted, random_signs) <= indicator(realises(tau, x, n)) * exp(t**2 / (2 * n)))
+    chance = P(realises(tau, x, n), random_labels)
+    proof.have(E(counted, random_labels, random_signs) <= exp(t**2 / (2 * n)) * chance)
     proof.start(E(exp(t * best_correlation), random_signs))
     proof.le(2**n * E(counted, random_signs, random_labels))
     exchange = fact("fubini")(D=sample(signs, n), R=sample(signs, n), h=Lambda((sigma, tau), counted))
     proof.eq(2**n * E(counted, random_labels, random_signs), by=exchange)
-    proof.le(labellings(x, n) * exp(t**2 / (2 * n)))
+    proof.le(
+        labellings(x, n) * exp(t**2 / (2 * n)), by=abbreviate(chance, E(counted, random_labels, random_signs))
+    )

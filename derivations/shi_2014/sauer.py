@@ -24,6 +24,7 @@ from proofbook import (
     false,
     function,
     induction,
+    log,
     rewrite,
     specialise,
     symbols,
@@ -193,12 +194,15 @@ def binomial_sum_bound(proof: Script) -> None:
         proof.have(binomial(n, i) >= 0, by=fact("pascal_triangle")(k=i))
     with proof.fix(i, given=[between(i, 0, h)]):
         proof.have(ratio**h <= ratio**i)
+    with proof.fix(i):
+        proof.have(ratio**i > 0)
     proof.have(Sum(weighted(i), (i, h + 1, n)) >= 0)
     proof.start(ratio**h * binomial_sum(n, h))
     proof.le(Sum(weighted(i), (i, 0, h)))
     proof.le(Sum(weighted(i), (i, 0, n)), by=fact("sum_split")(f=weighted, a=0, b=n, j=h))
     proof.eq((ratio + 1) ** n, by=fact("binomial_theorem")(x=ratio, y=1))
-    proof.le(exp(h))
+    proof.eq(exp(n * log(ratio + 1)))
+    proof.le(exp(h), "as log(1 + t) is at most t")
     proof.have(Eq((e * n / h) ** h * ratio**h, exp(h)))
     proof.have(ratio**h > 0)
     proof.conclude(abbreviate(binomial_sum(n, h), (e * n / h) ** h, ratio**h))
