@@ -48,9 +48,7 @@ class Campaign:
     def spread(self, function, cases, size):
         cases = list(cases)
         chunks = [cases[start : start + size] for start in range(0, len(cases), size)]
-        for index, result in enumerate(self.pool.map(function, chunks), 1):
-            print(f"{index}/{len(chunks)}", end="\r", file=sys.stderr, flush=True)
-            yield result
+        return self.pool.map(function, chunks)
 
     def claims(self):
         return self.spread(
@@ -93,7 +91,7 @@ def main():
                 total.absorb(tally)
                 for line in [*map("FAULT: {}".format, tally.faults), *map("note: {}".format, tally.remarks)]:
                     print(line, flush=True)
-            counts = ", ".join(f"{count} {what}" for what, count in total.counts.items())
-            print(f"{part}: {len(total.faults)} faults; {counts}", flush=True)
+                print(f"{part} so far: {total}", file=sys.stderr, flush=True)
+            print(f"{part}: {total}", flush=True)
             faults += len(total.faults)
     return int(faults > 0)

@@ -20,6 +20,10 @@ class Tally:
         except Exception:
             self.faults.append(f"crash on {case}\n{traceback.format_exc(limit=-3)}")
 
+    def __str__(self):
+        counts = ", ".join(f"{count} {what}" for what, count in sorted(self.counts.items()))
+        return f"{len(self.faults)} faults; {counts}"
+
     def absorb(self, other):
         self.counts += other.counts
         self.faults += other.faults

@@ -88,7 +88,7 @@ def _infinite_sum(machine: Machine, f: Function, start: int) -> Real:
         return machine.rough(mpf(0))
     far = [abs(to_float(f(end * 10**k))) for k in (6, 12)]
     if far[1] >= far[0] > 0:
-        raise Undefined
+        raise _divergence(machine)
     if all(a * b < 0 for a, b in pairwise(terms[-20:])):
         return machine.rough(_alternating(list(accumulate(terms))[-20:]), largest)
     if abs(terms[-1]) * 10**20 < largest and far[0] * 10**40 < largest:
@@ -96,8 +96,14 @@ def _infinite_sum(machine: Machine, f: Function, start: int) -> Real:
     if not all(a * b > 0 for a, b in pairwise(terms[-20:])):
         raise Inconclusive("a series does not settle")
     if far[1] * 10**6 * 1.001 >= far[0] > 0:
-        raise Undefined
+        raise _divergence(machine)
     return machine.rough(total + _smooth_tail(machine, f, end), largest)
+
+
+def _divergence(machine: Machine) -> Undefined:
+    """Two far terms only suggest it: the terms of exp(10^23) still grow there."""
+    machine.by_trial = True
+    return Undefined()
 
 
 def _alternating(partial_sums: list[Real]) -> Real:

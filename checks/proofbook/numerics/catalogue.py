@@ -78,7 +78,9 @@ class Catalogue:
         if sort == BOOL:
             return self.random.choice((b.TRUE, b.TRUE, b.FALSE))
         if sort == REAL or _is_discrete(sort):
-            return num(self.random.choice(OUTCOMES if _is_discrete(sort) else self.palette))
+            return num(
+                self.random.choice(OUTCOMES) if _is_discrete(sort) else self.random.choice(self.palette)
+            )
         if s.is_array(sort):
             return self._array(sort)
         if sort.kind == "pair":
@@ -129,6 +131,9 @@ class Catalogue:
         first, second, third = (self._value(result, depth + 1) for _ in range(3))
         if parameter == result == REAL and self.random.random() < 0.5:
             return lam(x, self.random.choice((x, first * x + second, x * x, abs(x), b.exp(x), -x)))
+        if s.is_number(parameter) and result == REAL and self.random.random() < 0.3:
+            # These have a finite sum, and a finite integral.
+            return lam(x, first * self.random.choice((b.exp(-x * x), 2 ** -abs(x))))
         low, high = OUTCOMES[:2] if _is_discrete(parameter) else self._thresholds(parameter)
         return lam(x, _table((feature <= low, feature <= high), (first, second, third), depth))
 

@@ -12,7 +12,7 @@ from proofbook.language import build as b
 from proofbook.language.meaning import own_condition
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, call, lam, open_lam, substitute, subterms
+from proofbook.language.terms import Term, call, lam, num, open_lam, substitute, subterms
 
 _MANY = 99
 _INVERSES: dict[str, Callable[[Term], list[Term]]] = {
@@ -76,7 +76,7 @@ def _undo(term: Term, place: int, target: Term) -> list[Term]:
     if op == "pow" and not place and target == b.ZERO:
         return [target]
     if op == "pow" and not place:
-        root = b.sqrt(abs(target)) if others[0] == b.num(2) else abs(target) ** (1 / others[0])
+        root = b.sqrt(abs(target)) if others[0] == num(2) else abs(target) ** (1 / others[0])
         return [root, -root]
     if op == "pow":
         return [b.log(target) / b.log(others[0])]

@@ -179,7 +179,8 @@ class Encloser:
         low, high = MINUS_INFINITY, INFINITY
         for part in conjuncts(guard) if guard is not None else ():
             if part.op in _MIRROR:
-                for op, x, limit in ((part.op, *part.args), (_MIRROR[part.op], *part.args[::-1])):
+                left, right = part.args
+                for op, x, limit in ((part.op, left, right), (_MIRROR[part.op], right, left)):
                     if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
                         ends = as_span(self.value(limit, (None, *bound)))
                         low, high = (

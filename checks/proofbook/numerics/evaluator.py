@@ -98,7 +98,7 @@ class Evaluator:
             try:
                 status = "holds" if self._run(statement, machine) else "fails"
             except Undefined:
-                return Outcome("undefined", certain=not machine.cancelled), machine
+                return Outcome("undefined", certain=not (machine.cancelled or machine.by_trial)), machine
             except FAILURES as error:
                 why = str(error) if isinstance(error, Inconclusive) else "mpmath cannot compute a value"
                 return Outcome("unknown", why=why), machine

@@ -198,7 +198,7 @@ class Sampler:
             value = (rounded(value, digits + 3) if mark[1] else value) + step * min(abs(value) or 1, 1)
         elif kind == "huge":
             digits = random.randint(1, random.choice((3, 8, self.largest_exponent)))
-            value = random.choice([0, *ends]) + Fraction(random.choice((-1, 1, 1, 3)) * 10**digits)
+            value = random.choice([Fraction(0), *ends]) + Fraction(random.choice((-1, 1, 1, 3)) * 10**digits)
         elif kind == "simple" and (not ends or random.random() < 0.7):
             value = SIMPLE[int(len(SIMPLE) * random.random() ** 2)]
         else:
@@ -218,8 +218,8 @@ class Sampler:
         step = (
             random.choice(SIMPLE) if simple else Fraction(round(1000 * random.lognormvariate(0, 1.5)), 1000)
         )
-        start = rounded(random.choice(ends), 6) if ends else 0
-        return start + random.choice((-1, 1)) * step * (1 if abs(start) < 1000 else abs(start) / 2)
+        start = rounded(random.choice(ends), 6) if ends else Fraction(0)
+        return start + random.choice((-1, 1)) * step * (Fraction(1) if abs(start) < 1000 else abs(start) / 2)
 
 
 def between(low: Fraction, high: Fraction, share: Fraction) -> Fraction:

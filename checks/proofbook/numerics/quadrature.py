@@ -37,7 +37,8 @@ def grid(low: Real, high: Real) -> list[Real]:
 
 def _probe(machine: Machine, f: Function, x: Real) -> tuple[Real, list[int]]:
     """The size of f at a point, and the branches that it takes there."""
-    machine.branches = branches = []
+    branches: list[int] = []
+    machine.branches = branches
     return abs(to_float(f(x))), branches
 
 

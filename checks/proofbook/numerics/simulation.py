@@ -50,7 +50,8 @@ def estimate(mean: Term, point: Assignment, evaluator: Evaluator) -> Estimate | 
     """Wilson's interval for a probability, and else the normal approximation. None if too few draws fit."""
     import numpy
 
-    machine, generator, values = evaluator.machine(point), numpy.random.default_rng(0), []
+    machine, generator = evaluator.machine(point), numpy.random.default_rng(0)
+    values: list[float] = []
     machine.steps = _STEPS
     try:
         with suppress(TooLong), mp.workdps(20):

@@ -103,7 +103,7 @@ log = _monotone("log", None, INFINITY)
 
 def power(x: Span, y: Span) -> Span:
     n = balls.tidy(y.low) if y.low == y.high else None
-    if balls.is_whole(n):
+    if n is not None and balls.is_whole(n):
         if n <= 0:
             return hull(1) if n == 0 else reciprocal(power(x, negate(y)))
         base = x if n.p % 2 else absolute(x)

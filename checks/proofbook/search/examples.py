@@ -71,7 +71,7 @@ def confirm(formula: Term, values: Values, budget: Budget, sorts: Sorts = ()) ->
         goal = point_goal(formula, values, sorts)
         truth = closed_truth(goal.conclusion)
         proof = Proof("evaluate") if truth else by(goal, "split", (), part) if truth is None else None
-        return proof and Point(values, proof, sorts)
+        return Point(values, proof, sorts) if proof else None
     return None
 
 

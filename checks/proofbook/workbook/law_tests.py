@@ -108,12 +108,13 @@ class _Tester:
         is_equation = any(part.op == "eq" for part in conjuncts(statement))
         texts, spans = ["", ""], []
         for place, side in enumerate(map(unfold, self.sides)):
-            middle, *ends = [evaluator.value(replace(side, values), point) for values in (centre, *corners)]
-            if any(value is None for value in (middle, *ends)):
+            found = [evaluator.value(replace(side, values), point) for values in (centre, *corners)]
+            numbers = [float(value) for value in found if value is not None]
+            if len(numbers) < len(found):
                 return None
-            low, high = min(map(float, ends)), max(map(float, ends))
+            middle, low, high = numbers[0], min(numbers), max(numbers)
             spans.append((low, high))
-            texts[place] = f"{float(middle):.4g}" + (f" ({low:.4g} to {high:.4g})" if low < high else "")
+            texts[place] = f"{middle:.4g}" + (f" ({low:.4g} to {high:.4g})" if low < high else "")
         overlap = (
             len(spans) == 2 and is_equation and spans[0][0] <= spans[1][1] and spans[1][0] <= spans[0][1]
         )
@@ -131,7 +132,8 @@ class _Tester:
         return row
 
     def _entry(self, x: Term, value: Term) -> str:
-        sort, places = x.sort, []
+        sort = x.sort
+        places: list[str] = []
         while s.is_function(sort) and sort.args[0] in self.evaluator.small_spaces:
             sort, places = sort.args[1], [*places, f"{OUTCOMES[0]}..{OUTCOMES[-1]}"]
         if not places or s.is_function(sort):
