@@ -162,10 +162,11 @@ class Asymptotics:
     def log(self, x: Expansion) -> Expansion:
         scale, c, u = self._relative(x)
         require(self.laws.positive(c), "the argument of a logarithm may be negative")
-        require(LOG_LOG not in dict(scale), "logarithms are nested too deeply")
         coefficients = [Ratio.of(Fraction(-((-1) ** j), j)) for j in range(1, self.order)]
         series = self.taylor([self.laws.ratio(b.log(c.term)), *coefficients], u)
-        return self.add(series, Expansion({plain(*level): self.laws.ratio(d) for level, d in scale}))
+        terms = {plain(*level): self.laws.ratio(d) for level, d in scale if level != LOG_LOG}
+        # log L is no scale, but it is smaller than every power of L.
+        return self.add(series, Expansion(terms, (plain(0, Fraction(1, 8)),) * (LOG_LOG in dict(scale))))
 
     def exp(self, x: Expansion) -> Expansion:
         large = {m: c for m, c in x.terms.items() if self.compare(m) == 1}

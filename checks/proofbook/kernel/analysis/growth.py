@@ -53,7 +53,9 @@ class Growth(Asymptotics):
             ratio = size
         else:
             ratio = (size + 1) / 2 if self.laws.positive(ONE - size, strict=False) else size + 1
-        ratio = ONE if not self.laws.sign(ONE - ratio) and self.laws.positive(ONE - size, strict=False) else ratio
+        ratio = (
+            ONE if not self.laws.sign(ONE - ratio) and self.laws.positive(ONE - size, strict=False) else ratio
+        )
         return self(b.exp(exponent * b.log(ratio.term))).size
 
     def offset(self, x: Term) -> tuple[Term, Expansion] | None:

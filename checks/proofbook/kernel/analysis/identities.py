@@ -146,6 +146,10 @@ class Simplifier(PowerLaws):
         return value * self.inverse(multiplied([x + j for j in range(-gap)]))
 
     def _positive_gamma(self, x: Ratio) -> Ratio:
+        is_upper = P.leading(x.top) < 0 if x.value is None else x.value > HALF
+        if is_upper and x.is_polynomial and self.positive(ONE - x):
+            # Euler's reflection formula.
+            return self.ratio(b.PI / b.sin(b.PI * x.term) / b.gamma(1 - x.term))
         if x.offset % 1 != HALF:
             self.positives.add(b.gamma(x.term))
             return Ratio.of(b.gamma(x.term))

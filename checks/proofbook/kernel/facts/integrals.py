@@ -215,3 +215,21 @@ dirichlet_integral = _definite(
 fejer_integral = _definite(
     "fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x**2, abs(p) * PI / 2
 )
+frullani_integral = _definite(
+    "frullani_integral", "Frullani's integral.", (exp(-p * x) - exp(-q * x)) / x, B.log(q / p), p > 0, q > 0
+)
+fresnel_integrals = [
+    _definite(f"fresnel_{name}_integral", "Fresnel's integral.", wave(c * x**2), B.sqrt(PI / (8 * c)), c > 0)
+    for name, wave in (("sine", B.sin), ("cosine", B.cos))
+]
+log_sine_integral = _definite(
+    "log_sine_integral", "Euler's log-sine integral.", B.log(B.sin(x)), -PI * B.log(2) / 2, high=PI / 2
+)
+dilogarithm_integral = _definite(
+    "dilogarithm_integral",
+    "The integral for the dilogarithm.",
+    B.log(1 - c * x) / x,
+    -B.Sum(c**k / k**2, k, 1, OO),
+    abs(c) <= 1,
+    high=B.ONE,
+)

@@ -213,6 +213,19 @@ _standard("sin_series", "The sine series.", sign * x**odd / factorial(odd), B.si
 _standard("cosh_series", "The series of cosh.", x ** (2 * k) / factorial(2 * k), B.cosh(x))
 _standard("sinh_series", "The series of sinh.", x**odd / factorial(odd), B.sinh(x))
 _standard("erf_series", "The series of erf.", sign * x**odd / (factorial(k) * odd), sqrt(PI) * B.erf(x) / 2)
+_standard(
+    "erf_positive_series",
+    "The series of erf with positive terms.",
+    4**k * factorial(k) * x**odd / factorial(odd),
+    sqrt(PI) * B.exp(x**2) * B.erf(x) / 2,
+)
+_standard(
+    "lambert_series",
+    "Lagrange's series for W.",
+    (-k - 1) ** k * x ** (k + 1) / factorial(k + 1),
+    B.lambertw(x),
+    abs(x) <= B.exp(-1),
+)
 _standard("log_series", "Mercator's series.", x ** (k + 1) / (k + 1), -log(1 - x), x >= -1, x < 1)
 _standard("atan_series", "Gregory's series.", sign * x**odd / odd, B.atan(x), abs(x) <= 1)
 _standard(

@@ -19,7 +19,7 @@ from proofbook.search.analysis.work import Stuck, Work, need
 from proofbook.search.tactics import by
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
-EFFORTS = ((20, 16), (150, 40), (2000, 90))
+EFFORTS = ((10, 6), (30, 16), (150, 40), (2000, 90))
 COST_OF_QUADRATURE = 40
 
 

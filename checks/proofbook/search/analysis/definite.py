@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.facts import integrals as I
+from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI
 from proofbook.language.sorts import INFINITE
@@ -40,7 +41,14 @@ def _guesses(laws: Laws, f: Ratio, r: Ranged) -> Iterator[tuple[I.Definite, dict
     others = [(base, e) for base, e in factors if not base or base.as_atom != x]
     if r.high != OO:
         yield from [(I.beta_integral, {"p": s, "q": e + 1}) for base, e in others if base]
+        yield from [(I.dilogarithm_integral, {"c": c}) for c in (A.ONE, -A.ONE) if not s]
+        yield I.log_sine_integral, {}
         return
+    rates = [-laws.ratio(atom.args[0] / x) for atom in f.atoms if atom.op == "exp" and x in atom.free]
+    yield from [(I.frullani_integral, {"p": rates[0], "q": rates[1]})] if len(rates) == 2 else []
+    for t in subterms(r.body):
+        if t.op in _CIRCULAR and not A.moves(c := laws.ratio(t.args[0] / x**2), x):
+            yield from [(standard, {"c": c}) for standard in I.fresnel_integrals]
     waves = [laws.ratio(t.args[0] / x) for t in subterms(r.body) if t.op in _CIRCULAR and x in t.free]
     waves = [p for p in waves if not A.moves(p, x)]
     for base, e in others:
@@ -66,6 +74,8 @@ def _guesses(laws: Laws, f: Ratio, r: Ranged) -> Iterator[tuple[I.Definite, dict
 def standard_form(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, I.Definite, Values] | None:
     """The multiple that `f` is of a standard integrand."""
     for standard, ratios in _guesses(laws, f, r):
+        if normal(standard.high) != normal(r.high) or any(A.moves(value, r.x) for value in ratios.values()):
+            continue
         values = {name: A.written(laws.tidy(value)) for name, value in ratios.items()}
         integrand = laws.ratio(put(standard.integrand, {**values, "x": r.x}))
         if integrand and not A.moves(multiple := laws.tidy(f / integrand), r.x):
@@ -92,9 +102,17 @@ def _change(laws: Laws, r: Ranged, old: Term, new: Term, direction: int, far: tu
 
 
 def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
-    x, low, high = r.x, r.low, r.high
-    inner = [t for t in subterms(f.term) if x in t.free]
-    is_circular = any(t.op in _CIRCULAR for t in inner)
+    inner = [t for t in subterms(f.term) if r.x in t.free]
+    yield from _by_inner_functions(laws, f, r, inner)
+    if r.is_finite and any(t.op in _CIRCULAR for t in inner):
+        yield from _circular_changes(laws, r, f)
+    else:
+        yield from _towards_standard_ranges(laws, r, inner)
+
+
+def _by_inner_functions(laws: Laws, f: Ratio, r: Ranged, inner: list[Term]) -> Iterator[Change]:
+    """A root or an exponential of something linear, or the logarithm, becomes the variable."""
+    x = r.x
     for t in inner:
         base, exponent = laws.powers.get(t, (A.ONE, A.ZERO))
         line = A.coefficients(base or exponent, x)
@@ -105,27 +123,32 @@ def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
             degree = exponent.value.denominator
             yield _change(laws, r, (x**degree - start) / slope, base.term ** num(1, degree), sign, (OO, OO))
         elif base is None and (t not in f.atoms or t in Ratio.of(f.bottom).atoms):
-            yield _change(laws, r, b.log(x) / slope, b.exp(slope * x), sign, (b.ZERO, OO)[::sign])
+            far = (b.ZERO, OO) if sign > 0 else (OO, b.ZERO)
+            yield _change(laws, r, b.log(x) / slope, b.exp(slope * x), sign, far)
     if b.log(x) in inner:
-        sign = -1 if high != OO and laws.positive(laws.ratio(1 - high), strict=False) else 1
-        yield _change(laws, r, b.exp(sign * x), sign * b.log(x), sign, (MINUS_OO, OO)[::sign])
-    if is_circular and r.is_finite:
-        yield from _circular_changes(laws, r, f)
-    elif low == MINUS_OO and high != OO:
-        yield Change(high - x, -1, b.ZERO, OO)
-    elif low.sort != INFINITE and (low != b.ZERO or high not in (b.ONE, OO)):
-        yield (
-            Change(low + x, 1, b.ZERO, OO) if high == OO else Change(low + (high - low) * x, 1, b.ZERO, b.ONE)
-        )
-    elif high == OO and low == b.ZERO and any(t.op == "div" and x in t.args[1].free for t in inner[1:]):
-        yield Change(1 / x, -1, b.ZERO, OO)
-    elif high == b.ONE and any(t in laws.powers for t in inner):
-        for degree in {
-            int(t.args[1].data)
-            for t in subterms(r.body)
-            if t.op == "pow" and t.args[0] == x and t.args[1].op == "num"
-        }:
-            yield from [Change(x ** num(1, degree), 1, low, high)] if degree > 1 else []
+        if r.high != OO and laws.positive(laws.ratio(1 - r.high), strict=False):
+            yield _change(laws, r, b.exp(-x), -b.log(x), -1, (OO, MINUS_OO))
+        else:
+            yield _change(laws, r, b.exp(x), b.log(x), 1, (MINUS_OO, OO))
+
+
+def _towards_standard_ranges(laws: Laws, r: Ranged, inner: list[Term]) -> Iterator[Change]:
+    x, low, high = r.x, r.low, r.high
+    if low == MINUS_OO:
+        yield from [Change(high - x, -1, b.ZERO, OO)] if high != OO else []
+    elif high == OO:
+        yield from [Change(low + x, 1, b.ZERO, OO)] if low != b.ZERO else []
+        if laws.positive(laws.ratio(low)) and not any(t.op == "exp" for t in inner):
+            yield Change(low / x, -1, b.ZERO, b.ONE)
+    elif (low, high) != (b.ZERO, b.ONE):
+        yield Change(low + (high - low) * x, 1, b.ZERO, b.ONE)
+    else:
+        degrees = [
+            t.args[1] for t in subterms(r.body) if t.op == "pow" and t.args[0] == x and t.args[1].op == "num"
+        ]
+        if any(t in laws.powers for t in inner):
+            yield from (Change(x ** num(1 / d.data), 1, low, high) for d in degrees if d.data > 1)
+        yield from [Change(1 - x, -1, low, high)] if any(t.op == "log" for t in inner) else []
 
 
 def _circular_changes(laws: Laws, r: Ranged, f: Ratio) -> Iterator[Change]:
@@ -141,11 +164,16 @@ def _circular_changes(laws: Laws, r: Ranged, f: Ratio) -> Iterator[Change]:
         return
     if 0 <= turns[0] < turns[1] <= 1 and not laws.tidy(f + laws.ratio(r.at(-x))):
         yield Change(b.acos(x), -1, *[A.written(laws.ratio(b.cos(end))) for end in (r.high, r.low)])
+    if 2 * (turns[1] - turns[0]) == 1 and not laws.tidy(f - laws.ratio(r.at(x + PI))):
+        # With the period pi, the tangent of the whole angle will do.
+        is_rising = turns[0].denominator == 1
+        ends = (b.ZERO, OO) if is_rising else (MINUS_OO, b.ZERO)
+        yield Change((r.low if is_rising else r.high) + b.atan(x), 1, *ends)
     # Weierstrass's substitution, within one period of the tangent of the half angle.
     centre = 2 * math.floor((turns[0] + 1) / 2)
     if turns[1] <= centre + 1:
-        ends = [
+        limits = [
             far if abs(turn - centre) == 1 else A.written(laws.ratio(b.tan(num(turn) * PI / 2)))
             for turn, far in ((turns[0], MINUS_OO), (turns[1], OO))
         ]
-        yield Change(centre * PI + 2 * b.atan(x), 1, *ends)
+        yield Change(centre * PI + 2 * b.atan(x), 1, *limits)

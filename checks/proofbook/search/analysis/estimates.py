@@ -17,9 +17,10 @@ from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import OO, And
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms
+from proofbook.language.terms import Term, fresh, make, num, open_lam, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import operations_in, sums, tails
+from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.ranged import Part, Ranged, combine, compare, gap_of, peel, value_in
 from proofbook.search.analysis.work import Step, Stuck, Work, need
 from proofbook.search.inequalities.shapes import linear_in
@@ -114,7 +115,9 @@ def by_bounds(work: Work) -> Proof | None:
     if r.is_finite and not operations_in(target) and normal(target) != b.ZERO:
         even.append(target / (r.high - r.low + int(r.op == "sum")))
     methods: list[Step] = [partial(_by_majorant, bound=bound, larger=m) for m in even]
-    sum_methods = [partial(method, bound=bound) for method in (_by_tail, _by_series)] * (r.op == "sum")
+    sum_methods = [partial(method, bound=bound) for method in (_by_tail, _by_curvature, _by_series)] * (
+        r.op == "sum"
+    )
     methods += sum_methods * (not r.is_finite)
     methods += [partial(_by_majorant, bound=bound, larger=m) for m in dict.fromkeys(_majorants(work, bound))]
     for method in [*methods, *sum_methods * r.is_finite, partial(_after_first_term, bound=bound)]:
@@ -255,6 +258,24 @@ def _by_tail(work: Work, bound: Bound) -> Term:
             with suppress(Stuck):
                 _finish(work, tails.ends(found)[1], bound.target, bound.relation)
                 return bound.statement
+    raise Stuck
+
+
+def _by_curvature(work: Work, bound: Bound) -> Term:
+    """The midpoint rule bounds the sum of a convex function, and the trapezium rule that of a concave one."""
+    r, search = bound.r, work.search
+    x, body = open_lam(sums.on_the_reals(work, r, r.body), *work.goal.terms)
+    laws = work.supposing(b.between(x, r.low, r.high)).formal_laws()
+    area = need(antiderivative(laws, laws.ratio(body), x))
+    for G in (substitute(area, {x: r.x - num(1, 2)}), substitute(area - body / 2, {x: r.x})):
+        g = r.but(body=G)
+        steps = r.but(body=g.at(r.x + 1) - G)
+        if search.plausible(work.goal.assume(r.inside).show(r.body <= steps.body)):
+            upper = value_in(work.attempt(sums.telescoped, steps, g))
+            statement, proof = _tightest(work, bound, upper)
+            compare(work, r, steps.body, bound.strict and statement.op == "le", search.termwise)
+            work.step("cut", (statement,), proof)
+            return bound.statement
     raise Stuck
 
 

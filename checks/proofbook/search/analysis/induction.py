@@ -15,12 +15,12 @@ from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms, variables
 from proofbook.search.analysis import algebra as A
-from proofbook.search.analysis import cases, operations_in
-from proofbook.search.analysis.ranged import Ranged, difference, gap_of, peel, whole_gap
+from proofbook.search.analysis import cases, gosper, operations_in, sums
+from proofbook.search.analysis.ranged import Ranged, combine, difference, gap_of, peel, value_in, whole_gap
 from proofbook.search.analysis.work import Laws, Work, need
 from proofbook.search.inequalities.shapes import solved
 from proofbook.search.inequalities.solver import kept
-from proofbook.search.tactics import by
+from proofbook.search.tactics import Tactic, by
 
 # How many first cases are checked apart, at each try, before the step takes over.
 FIRST_CASES = (0, 1, 3, 7)
@@ -28,21 +28,26 @@ _COUNTING = ("pow", "factorial", "gamma", "binomial")
 
 
 def _counters(wanted: Term) -> list[Term]:
-    """Each sum must be able to follow the variable by its limits alone."""
     ranged = [term for term in operations_in(wanted) if not term.loose]
     if ranged:
         limits = [n for term in ranged if term.op in ("sum", "product") for n in variables(term.args[2])]
-        found = [n for n in limits if all(n not in term.args[0].free or _slides(term, n) for term in ranged)]
+        # If the terms move with the variable, only an identity is worth the trouble.
+        found = [n for n in limits if wanted.op == "eq" or all(_slides(term, n) for term in ranged)]
     else:
-        places = [t.args[0 if t.op == "binomial" else -1] for t in subterms(wanted) if t.op in _COUNTING]
+        places = [
+            t.args[0 if t.op == "binomial" else -1]
+            for op in _COUNTING
+            for t in subterms(wanted)
+            if t.op == op
+        ]
         found = [n for place in places for n in variables(place)]
     return [n for n in dict.fromkeys(found) if n.sort == INT]
 
 
 def _slides(term: Term, n: Term) -> bool:
-    """Whether the body depends on n only through the sum of n and the index."""
+    """Whether the body depends on n only through the sum of n and the index, if at all."""
     k = fresh("k", INT, term)
-    return term.op == "sum" and n not in normal(term.args[0](k - n)).free
+    return n not in term.args[0].free or (term.op == "sum" and n not in normal(term.args[0](k - n)).free)
 
 
 def _starts(work: Work, n: Term) -> Iterator[Term]:
@@ -121,31 +126,44 @@ def _step(before: Goal, n: Term, work: Work) -> Proof | None:
 
 def _unfold(work: Work, term: Term, n: Term) -> None:
     """Write a sum or a product at n + 1 in terms of itself at n."""
-    following = substitute(term, {n: n + 1})
-    old, new = Ranged.of(work, term), Ranged.of(work, following)
+    old = Ranged.of(work, term)
+    new = Ranged.of(work, substitute(term, {n: n + 1}))
+    method = _more_factors if old.op == "product" else _more_terms if _slides(term, n) else _by_recurrence
+    work.rewrite(*need(work.attempt(method, new, old)).args)
 
-    def relation(sheet: Work) -> Term:
-        r = new
-        if n in old.body.free:
-            r.law(sheet, "shift", f=r.f, j=-1)
-            r = old.but(low=r.low + 1, high=r.high + 1)
-        if r.op == "sum":
-            return Eq(following, term + difference(sheet, r, old))
-        need(r.low == old.low)
-        factors: list[Term] = []
-        for _ in range(need(whole_gap(r.high, old.high))):
-            last, rest = peel(sheet, r, first=False)
-            sheet.step(
-                "congruence",
-                (
-                    make("mul", r.term, b.product_of(factors)),
-                    make("mul", rest.term * last, b.product_of(factors)),
-                ),
-            )
-            factors, r = [*factors, last], rest
-        return Eq(following, term * b.product_of(factors))
 
-    work.rewrite(*need(work.attempt(relation)).args)
+def _more_terms(work: Work, new: Ranged, old: Ranged) -> Term:
+    moved = new
+    if new.body != old.body:
+        new.law(work, "shift", f=new.f, j=-1)
+        moved = old.but(low=new.low + 1, high=new.high + 1)
+    return Eq(new.term, old.term + difference(work, moved, old))
+
+
+def _more_factors(work: Work, new: Ranged, old: Ranged) -> Term:
+    need(new.low == old.low and new.body == old.body)
+    r, later = new, b.ONE
+    for _ in range(need(whole_gap(new.high, old.high))):
+        last, rest = peel(work, r, first=False)
+        work.step("congruence", (make("mul", r.term, later), make("mul", rest.term * last, later)))
+        r, later = rest, last * later
+    return Eq(new.term, old.term * later)
+
+
+def _by_recurrence(work: Work, new: Ranged, old: Ranged) -> Term:
+    """Zeilberger's method, to the first order: the new term is a multiple of the old, plus a difference."""
+    need(old.op == "sum" and old.is_finite)
+    laws, k, common = work.supposing(old.inside).formal_laws(), old.x, old.but(body=new.body)
+    f = laws.ratio(new.body)
+    multiple = need(gosper.quotient(laws, laws.ratio(old.body), f, k))
+    antidifference, (c,) = need(gosper.reduction(laws, f, k, [multiple]))
+    g = old.but(body=A.written(antidifference))
+    steps = old.but(body=g.at(k + 1) - g.body)
+    parts = [
+        (b.ONE, steps.body, value_in(sums.telescoped(work, steps, g))),
+        (A.written(c), old.body, old.term),
+    ]
+    return Eq(new.term, combine(work, common, parts) + difference(work, new, common))
 
 
 def _factors(laws: Laws, assumed: Term, wanted: Term, names: list[Term]) -> Iterator[Term]:
@@ -158,7 +176,8 @@ def _factors(laws: Laws, assumed: Term, wanted: Term, names: list[Term]) -> Iter
     for earlier, later in zip(assumed.args, wanted.args, strict=True):
         if not names and laws.ratio(earlier):
             yield A.written(laws.ratio(later / earlier))
-    yield b.ONE
+    if names or not any(t.op in ("binomial", "factorial", "gamma") for t in subterms(wanted)):
+        yield b.ONE
 
 
 def _by_combination(work: Work, earlier: Goal, factor: Term, rest: Term) -> Term:
@@ -166,12 +185,12 @@ def _by_combination(work: Work, earlier: Goal, factor: Term, rest: Term) -> Term
     search, wanted = work.search, work.goal.conclusion
     old, new = gap_of(earlier.conclusion), gap_of(wanted)
 
-    def unaided(goal: Goal) -> Proof | None:
-        proof = search.termwise(earlier.show(goal.conclusion))
+    def unaided(goal: Goal, tactic: Tactic = search.termwise) -> Proof | None:
+        proof = tactic(earlier.show(goal.conclusion))
         return proof and kept(earlier.hypotheses, proof)
 
     if wanted.op == "eq":
-        work.show(Eq(rest, 0), unaided)
+        work.show(Eq(rest, 0), partial(unaided, tactic=search.side_by_side))
         work.step("congruence", (make("mul", factor, old), make("mul", factor, 0)))
     else:
         need(search.plausible(earlier.show(And(rest >= 0, factor >= 0))))

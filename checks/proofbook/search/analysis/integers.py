@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.analysis.ratios import Ratio, multiplied
 from proofbook.kernel.facts import integers as Z
-from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
@@ -17,10 +15,11 @@ from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, make, replace, subterms, variables
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, counts
+from proofbook.search.analysis.binomials import by_binomial_bounds
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
 from proofbook.search.analysis.work import Laws, Work, need
-from proofbook.search.inequalities.shapes import is_comparison, is_transcendental, linear_in
+from proofbook.search.inequalities.shapes import is_comparison, is_transcendental
 from proofbook.search.tactics import Tactic, by
 
 MAX_CASES = 24
@@ -42,7 +41,7 @@ def prove(work: Work) -> Proof | None:
             (_at_the_edges, 0.95),
             (_without_factorials, 0.5),
             (_at_a_glance, 1),
-            (_by_binomial_bounds, 0.4),
+            (by_binomial_bounds, 0.5),
         ]
         methods += [(by_induction, 0.7), (_simplified, 0.8), (_by_parity, 0.5), (_one_by_one, 0.5)]
     else:
@@ -162,44 +161,3 @@ def _at_the_edges(work: Work) -> Proof | None:
             if p.is_whole and not work.known(p.term > 0) and work.known(p.term >= 0):
                 return cases.among(work.goal, (p.term > 0, Eq(p.term, 0)), _settled(work), work)
     return None
-
-
-def _by_binomial_bounds(work: Work) -> Proof | None:
-    search = work.search
-    rows = [t.args for t in _binomials(work.goal) if t.args[0].sort == t.args[1].sort == INT]
-    for n, k in rows:
-        if found := search.run(partial(_by_largest_factor, n, k), work.goal, 0.7):
-            return found
-        lemmas = [(Z.binomial_term_bound, {"x": x, "y": y}) for x, y in dict.fromkeys(_weights(work, n, k))]
-        lemmas += [(Z.binomial_central, {"j": j}) for top, j in rows if top == n and j != k]
-        for fact, values in lemmas:
-
-            def with_lemma(sheet: Work) -> Proof | None:
-                sheet.use(fact, n=n, k=k, **values)  # noqa: B023
-                return search.plain.prove(sheet.goal)
-
-            if found := search.run(with_lemma, work.goal, 0.5):
-                return found
-    return None
-
-
-def _by_largest_factor(n: Term, k: Term, work: Work) -> Proof | None:
-    """Put n^k/k! for C(n, k) on the smaller side."""
-    wanted, name = work.goal.conclusion, fresh("row", REAL, *work.goal.terms)
-    row, bound = b.binomial(n, k), n**k / b.factorial(k)
-    slope, _ = need(linear_in(replace(gap_of(wanted), {row: name}), name))
-    need(wanted.op not in ("eq", "ne") and work.known(slope <= 0))
-    weaker = replace(wanted, {row: bound})
-    work.show(And(weaker, slope <= 0), work.search.side_by_side)
-    work.use(Z.binomial_power_bound, n=n, k=k)
-    work.fact(Z.sign_of_combination, c=-slope, x=bound - row, r=gap_of(weaker), y=gap_of(wanted))
-    return work.linearly(work.goal)
-
-
-def _weights(work: Work, n: Term, k: Term) -> Iterator[tuple[Term, Term]]:
-    """The x and y for which C(n, k) x^k y^(n - k) may bear on the goal."""
-    powers = [t.args for t in subterms(work.goal.conclusion) if t.op == "pow"]
-    xs, ys = ([base for base, e in powers if normal(e) == normal(wanted)] for wanted in (k, n - k))
-    yield from ((x, y) for x in xs[:1] for y in ys[:1] or [b.ONE])
-    yield b.ONE, b.ONE
-    yield k / n, 1 - k / n

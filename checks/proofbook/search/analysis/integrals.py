@@ -37,14 +37,28 @@ def _zeros(laws: Laws, term: Term, r: Ranged) -> Iterator[Term]:
         q = A.coefficients(p, r.x)
         if q and len(q) == 2:
             yield A.written(-q[0] / q[1])
-        elif q and len(q) == 3 and laws.positive(gap := q[1] ** 2 - q[0] * q[2] * 4):
+        elif q and len(q) == 3 and laws.positive(gap := q[1] ** 2 - q[0] * q[2] * 4, strict=False):
             yield from (A.written((A.root(laws, gap) * sign - q[1]) / (q[2] * 2)) for sign in (-1, 1))
         elif laws.sign(p):
             continue
         elif any(atom.op in ("sin", "cos") and r.x in atom.free for atom in p.atoms):
             yield from _quarter_turns(laws, r)
+        elif (inverse := _inverted(laws, p, r.x)) is not None:
+            yield from _zeros(laws, inverse, r)
         elif q is None:
             yield from (c for c in (b.ZERO, b.ONE) if not laws.ratio(r.but(body=p.term).at(c)))
+
+
+def _inverted(laws: Laws, p: Ratio, x: Term) -> Term | None:
+    """For a + b exp(u) or a + b log(u), a term without that function that has the same zeros."""
+    moving = [atom for atom in p.atoms if x in atom.free]
+    line = A.coefficients(p, moving[0]) if len(moving) == 1 and moving[0].op in ("exp", "log") else None
+    if not line or len(line) != 2:
+        return None
+    value = -line[0] / line[1]
+    if moving[0].op == "log":
+        return moving[0].args[0] - b.exp(value.term)
+    return moving[0].args[0] - b.log(value.term) if laws.positive(value) else None
 
 
 def _quarter_turns(laws: Laws, r: Ranged) -> list[Term]:
@@ -135,7 +149,11 @@ def _without_steps(laws: Laws, r: Ranged) -> Term:
 
 
 def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterator[Step]:
-    if r.low == b.ZERO and r.high in (b.ONE, b.OO) and not (f.is_polynomial and A.is_rational(f, r.x)):
+    if (
+        r.low == b.ZERO
+        and r.high in (b.ONE, b.OO, PI / 2)
+        and not (f.is_polynomial and A.is_rational(f, r.x))
+    ):
         yield partial(_by_standards, r=r, laws=laws, f=f)
     yield partial(_by_antiderivative, r=r, laws=laws, f=f)
     if spare:

@@ -21,6 +21,7 @@ from proofbook.search.analysis import (
     operations_in,
     values,
 )
+from proofbook.search.analysis.heads import by_long_head
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import Ranged, gap_of
 from proofbook.search.analysis.work import Stuck, Work, need, new_variable
@@ -173,7 +174,12 @@ class Analyst:
         return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH else None
 
     def side_by_side(self, goal: Goal) -> Proof | None:
-        return self.apart(goal, lambda part: self.identity(part) or self.algebra(part))
+        return self.apart(
+            goal, lambda part: self.identity(part) or self._is_nonzero(part) or self.algebra(part)
+        )
+
+    def _is_nonzero(self, goal: Goal) -> Proof | None:
+        return self.run(_by_signs_of_factors, goal) if goal.conclusion.op == "ne" else None
 
 
 def identity(work: Work) -> Proof | None:
@@ -236,6 +242,7 @@ def _by_form(work: Work) -> Proof | None:
         (by_induction, 0.5),
         (estimates.by_bounds, 0.95),
         (estimates.by_logarithms, 1),
+        (by_long_head, 1),
     ]
     return next((found for method, share in methods if (found := search.run(method, goal, share))), None)
 

@@ -72,7 +72,7 @@ def _series(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Instance]:
     d, z = A.leading(ratio, k)
     for standard in STANDARD:
         name, names = standard.fact.name, {v.name for v in standard.term.free}
-        if standard.high != b.OO or "p" in names or _growth(name)[0] != d:
+        if standard.high != b.OO or "p" in names or name == "lambert_series" or _growth(name)[0] != d:
             continue
         _, c, m = _growth(name)
         if m and (m == 1 or not laws.positive(-z / c, strict=False)):
@@ -131,7 +131,9 @@ def as_written(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
     """A constant multiple of a standard term, where binomial coefficients may leave Pascal's triangle."""
     x, y = geometric_parts(laws, f, r.x)
     newton = [_instance("binomial_series", p=p, x=laws(x / y)) for p, _ in _rows(r)]
-    for instance in _convolutions(r) if r.is_finite else newton:
+    lambert = [_instance("lambert_series", x=laws(sign * x / y)) for sign in (1, -1)]
+    has_moving_base = any(t.op == "pow" and all(r.x in arg.free for arg in t.args) for t in subterms(r.body))
+    for instance in _convolutions(r) if r.is_finite else lambert if has_moving_base else newton:
         term = laws.ratio(instance.over(r.x).body)
         if term and not A.moves(multiple := laws.tidy(f / term), r.x) and _suits(laws, instance, r):
             return A.written(multiple), instance

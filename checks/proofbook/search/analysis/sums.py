@@ -11,7 +11,7 @@ from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, Not
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, lam, make, replace, substitute
+from proofbook.language.terms import Term, lam, make, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import gosper, standards
 from proofbook.search.analysis.limits import expand, limit_at_infinity
@@ -60,13 +60,25 @@ def _after_first_terms(work: Work, r: Ranged, spare: int) -> Term:
     reduced, asked = _reduction(laws, r), len(work.search.doubts)
     if reduced and (found := work.attempt(_by_reduction, r, *reduced)) is not None:
         return found
-    if not reduced and r.low.op != "num" and (found := work.attempt(_from_zero, r)) is not None:
+    if (
+        not reduced
+        and r.low != b.ZERO
+        and _may_match_from_zero(r)
+        and (found := work.attempt(_from_zero, r)) is not None
+    ):
         return found
     has_zero_power = any(atom.op == "pow" and atom.args[0] == b.ZERO for atom in laws.ratio(r.body).atoms)
     about_the_index = any(doubt.free == {r.x} for doubt in work.search.doubts[asked:])
     need(spare > 0 and (has_zero_power or (reduced is not None and about_the_index)))
     first, rest = peel(work, r, first=True)
     return r.has(first + value_in(_after_first_terms(work, rest, spare - 1)))
+
+
+def _may_match_from_zero(r: Ranged) -> bool:
+    """Gosper's algorithm sees through a shift by a number, unless the term is not hypergeometric."""
+    return r.low.op != "num" or any(
+        t.op == "pow" and all(r.x in u.free for u in t.args) for t in subterms(r.body)
+    )
 
 
 def _from_zero(work: Work, r: Ranged) -> Term:
@@ -97,14 +109,14 @@ def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, st
     parts: list[Part] = []
     if g != b.ZERO:
         steps = r.but(body=substitute(g, {r.x: r.x + 1}) - g)
-        parts.append((b.ONE, steps.body, value_in(work.attempt(_telescoped, steps, r.but(body=g)))))
+        parts.append((b.ONE, steps.body, value_in(work.attempt(telescoped, steps, r.but(body=g)))))
     for c, instance in multiples:
         term = r.but(body=instance.over(r.x).body)
         parts.append((c, term.body, value_in(work.attempt(_standard, term, instance))))
     return r.has(combine(work, r, parts))
 
 
-def _telescoped(work: Work, r: Ranged, g: Ranged) -> Term:
+def telescoped(work: Work, r: Ranged, g: Ranged) -> Term:
     if r.is_finite:
         work.use(sums.sum_telescopes, f=r.f, g=g.f, **r.ends)
         return r.has(g.at(r.high + 1) - g.at(r.low))

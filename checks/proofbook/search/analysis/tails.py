@@ -20,7 +20,9 @@ def by_alternation(work: Work, r: Ranged) -> Term:
     need(not r.is_finite)
     sums.alternates(work, r)
     first = r.at(r.low)
-    return b.between(r.term, b.Min(0, first), b.Max(0, first))
+    if work.known(first >= 0) or work.known(first <= 0):
+        return b.between(r.term, b.Min(0, first), b.Max(0, first))
+    return b.between(r.term, -abs(first), abs(first))
 
 
 def by_ratio(work: Work, r: Ranged) -> Term:

@@ -28,7 +28,8 @@ def learn(work: Work) -> None:
         if (term, context) in search.unanswered:
             search.doubts += search.unanswered[term, context]
         elif not (
-            _is_answered(work.goal, term) or (term in work.goal.hypotheses and search.is_learnt(term, work.goal))
+            _is_answered(work.goal, term)
+            or (term in work.goal.hypotheses and search.is_learnt(term, work.goal))
         ):
             found = work.attempt(simplest_value if term.op in EXISTENCE else _existence, term)
             if found is None:
