@@ -22,6 +22,7 @@ def displays(*lines):
         [r"(u + v)^\top (u + v) = u^\top u + 2 u^\top v + v^\top v"],
         ["%vector u", "%positive definite S", r"u^\top S^{-1} S u = u^\top u"],
         ["s := t + 1", "s^2 - 1 = t^2 + 2t"],
+        [r"\pi = \frac{1}{1 + e^{-t}}", r"z = 1 - \pi = \frac{1}{1 + e^t}"],
         ["%vector u", "%positive definite S", r"u^\top S u + \|u\|^2 \ge 0"],
         ["g(t) = t^3", "g(2u) - g'(u) = 8u^3 - 3u^2"],
         ["%given a + b = 1", "a^2 - b^2 = a - b"],
@@ -45,6 +46,7 @@ def test_proved(check, lines):
         ([r"(M^\top M)^{-1} M^\top M v = v"], "invertible"),
         ([r"2 \log 2 = \log 4 = 1.386"], "rounded"),
         ([r"h = \log 8 = 3"], "base 2"),
+        ([r"z = \operatorname{tr}(M^{-1} M) = \operatorname{tr}(I_m)"], "as large as"),
         (["a^2 + b^2 = 1", "(a + b)^2 = 1 + 2ab"], "line 1 is right"),
     ],
 )
@@ -85,6 +87,8 @@ def test_refuted(check, lines):
         ["3t - 6 = 0"],
         ["3t + 1 = t + 5"],
         ["P^2 = P"],
+        [r"z = u^2 + v^2 + \underbrace{2uv}_{=0} = u^2 + v^2"],
+        [r"0 < \pi < 1", r"\pi = 0.5"],
         ["z = (1 + i)^2 = 2i"],
         [r"z = \frac{s}{\sqrt{2}} = 0.707 s"],
         [" Let $u v = 0$.", "z = (u + v)^2 = (u - v)^2"],
@@ -116,6 +120,11 @@ def test_a_symbol_that_is_defined_by_the_variable_is_not_constant(check):
         "proved",
         "conditional",
     )
+
+
+def test_a_process_is_not_constant_under_an_expectation(check):
+    last = check(displays(r"z = \mathbb{E}[W(t)^2] = \mathbb{E}[W(t)]^2"))[-1]
+    assert last["verdict"] not in ("proved", "conditional")
 
 
 def test_a_slip_comes_with_its_repair(check):

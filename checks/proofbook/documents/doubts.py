@@ -8,7 +8,7 @@ from proofbook.documents.equations import Form, is_cited
 from proofbook.documents.names import letter, plain_name
 from proofbook.documents.nodes import ANY, AVERAGES, BINDERS, Node, is_name, mentions, symbols, unknowns, walk
 from proofbook.documents.steps import Step
-from proofbook.documents.translation import Reading
+from proofbook.documents.translation import SIZE_GUESSED, Reading
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language.meaning import unfold
 from proofbook.language.sorts import is_number
@@ -120,6 +120,8 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
         for premise in form.used
     ):
         return "it may follow from an earlier equation in another way"
+    if SIZE_GUESSED in reading.notes:
+        return "the size of its identity matrix is not clear"
     if reading.has_stand_ins:
         return "it has an operation whose laws are not all known"
     if step.op != "eq" and any(x.op != "sym" and x.op != "law" for x in form.unknowns):

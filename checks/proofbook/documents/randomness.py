@@ -9,12 +9,12 @@ from proofbook.documents.nodes import AVERAGES, Node, is_capital, parts, symbols
 
 
 def _outside(tree: Node, law: Node) -> Iterator[Node]:
-    """The symbols that stand outside every mean under this law."""
-    if tree.op == "sym":
+    """The symbols and unknown functions that stand outside every mean under this law."""
+    if tree.op in ("sym", "call"):
         yield tree
-    elif tree.op in ("call", "opaque") and (tree.op == "opaque" or tree.args[0].text[0] in "EVCP"):
-        return  # P(X > 0) and E(X | Y) do not say that X is a constant.
-    elif not (tree.op in AVERAGES and tree.args[0] == law) and tree.op != "law":
+    # P(X > 0) and E(X | Y) do not say that X is a constant.
+    is_of_events = tree.op == "opaque" or (tree.op == "call" and tree.args[0].text[0] in "EVCP")
+    if not (is_of_events or tree.op in ("sym", "law") or (tree.op in AVERAGES and tree.args[0] == law)):
         for part in parts(tree):
             yield from _outside(part, law)
 
@@ -44,14 +44,19 @@ class Randomness:
         self.any_declared = any(names.declared.says("random", part) for part in walk(*sides))
 
     def draws(self, tree: Node, scope: Scope) -> list[Draw]:
-        """The enclosing outcomes on which a symbol depends. A function is random through its arguments."""
+        """The enclosing outcomes on which a symbol or an unknown function depends."""
         if tree.op == "call":
-            return list(scope.draws) if self.names.declared.says("random", tree.args[0]) else []
+            if self.names.declared.says("random", tree.args[0]):
+                return list(scope.draws)
+            arguments = [x for x in symbols(tree) if x not in scope.bound]
+            if any(self._is_random(x, draw.law) for x in arguments for draw in scope.draws):
+                return []  # It is random through its arguments.
         draws = [draw for draw in scope.draws if self._is_random(tree, draw.law)]
         if draws:
             self.found[tree] = None
         elif scope.draws and not self.names.declared.mentions(tree):
-            self.names.notes[f"{plain_name(tree)} is constant under the expectation"] = None
+            name = f"{plain_name(tree.args[0])}(...)" if tree.op == "call" else plain_name(tree)
+            self.names.notes[f"{name} is constant under the expectation"] = None
         return draws
 
     def _is_random(self, tree: Node, law: Node) -> bool:
@@ -71,6 +76,6 @@ class Randomness:
             return False
         if tree in self.alone and letter(tree) in ("X", "Y", "Z"):
             return True
-        if self.names.style.only_capitals_vary and not is_capital(tree):
+        if self.names.style.only_capitals_vary and tree.op == "sym" and not is_capital(tree):
             return False
         return not any(tree in _outside(side, law) for side in self.sides)

@@ -181,7 +181,11 @@ class Readings:
                 )
                 notes = (*other.reading.notes, f"logarithms are to base {base}")
                 yield replace(other, reading=replace(other.reading, notes=notes))
-        undeclared = [x for x in reading.random if not is_capital(x) and not self.step.declared.mentions(x)]
+        undeclared = [
+            x
+            for x in reading.random
+            if x.op == "sym" and not is_capital(x) and not self.step.declared.mentions(x)
+        ]
         if undeclared and any(map(is_capital, reading.random)):
             yield self.test(form, replace(style, only_capitals_vary=True), extra)
         for x, source in reading.symbols.items():

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.documents.chains import Chain, chains_of
-from proofbook.documents.nodes import Node, flattened, is_name, unknowns
+from proofbook.documents.nodes import CONSTANTS, Node, flattened, is_name, unknowns
 from proofbook.documents.parser import Usage, parse
 from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.tokens import Token, Unread, spell, split
@@ -28,7 +30,32 @@ def is_value(relation: Relation) -> bool:
 def read_side(tokens: list[Token], usage: Usage) -> Node:
     if not tokens:
         raise Unread("one side of the relation is missing")
-    return flattened(parse(tokens, usage))
+    tree = flattened(parse(tokens, usage))
+    return _as_variables(tree, usage.variables) if usage.variables else tree
+
+
+def _as_variables(tree: Node, constants: set[Node]) -> Node:
+    """An e that has a formula for its exponent is still the constant."""
+    if tree.op == "sym":
+        return tree._replace(text=tree.text + "@") if tree in constants else tree
+    kept = int(
+        tree.op == "call" or (tree.op == "pow" and tree.args[0].text == "e" and tree.args[1].op != "num")
+    )
+    return tree._replace(
+        args=(*tree.args[:kept], *[_as_variables(arg, constants) for arg in tree.args[kept:]])
+    )
+
+
+def variable_constants(relations: Iterable[Relation]) -> set[Node]:
+    """Each of e and pi that is set equal to a formula, or compared with a number that is less than 2."""
+    found = set()
+    for op, left, right in relations:
+        for side, other in ((left, right), (right, left))[: 1 if op == "eq" else 2]:
+            top = other.args[0] if other.op == "div" else other
+            is_small = top.op == "num" and Fraction(top.text) < 2
+            if side in CONSTANTS and (is_small or (op == "eq" and unknowns(other))):
+                found.add(side)
+    return found
 
 
 def relations_in(tokens: list[Token], usage: Usage) -> list[Relation]:

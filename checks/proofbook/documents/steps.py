@@ -12,11 +12,11 @@ from proofbook.documents.chains import Chain, chains_of
 from proofbook.documents.declarations import SIDE_FILE_SUFFIX, Declarations, side_declarations
 from proofbook.documents.nodes import CONSTANTS, Node, mentions, symbols, walk
 from proofbook.documents.parser import Usage
-from proofbook.documents.relations import Relation, read_side, relations_in, relations_of
+from proofbook.documents.relations import Relation, read_side, relations_in, relations_of, variable_constants
 from proofbook.documents.scanner import Declared, Heading, Math, Scan
 from proofbook.documents.shapes import Evidence, evidence_in
 from proofbook.documents.tidy import STEP_SIGNS, tidy
-from proofbook.documents.tokens import Token, Unread, written
+from proofbook.documents.tokens import Token, Unread, spell, written
 
 SKIPPED = "it is skipped by a declaration"
 _INTRODUCES = re.compile(
@@ -93,6 +93,7 @@ def read_sections(found: Scan, name: str, side_file: Path | None = None) -> list
     reader = _Reader()
     for number, part in enumerate(parts):
         part.usage.applied |= functions - part.usage.bare
+        part.usage.variables |= parts[0].usage.variables
         reader.read(number, part, shapes[number])
     return [part.section for part in parts if part.section.steps]
 
@@ -115,13 +116,18 @@ def _merged(
 
 def _survey(part: _Part) -> Evidence:
     """A first reading, which learns which letters are functions and which are arrays."""
-    sides = []
+    sides, relations = [], list[Relation]()
     for event in part.events:
-        for chain in chains_of(event.tokens, keep_all=True) if isinstance(event, Math) else []:
+        is_read = isinstance(event, Math) or event.token.note.lower().startswith("given")
+        for chain in chains_of(event.tokens, keep_all=True) if is_read else []:
+            with suppress(Unread):
+                has_constant = any(spell(side) in ("e", r"\pi") for side in chain.sides[:2])
+                relations += relations_of(chain, Usage()) if has_constant else []
             for side in chain.sides:
                 with suppress(Unread):
                     # A letter alone in prose, as in "the function $f$", is no sign that it is a number.
                     sides.append(read_side(side, part.usage if chain.signs or len(side) > 1 else Usage()))
+    part.usage.variables = variable_constants(relations)
     return evidence_in(sides)
 
 
@@ -213,6 +219,11 @@ class _Reader:
             )
             self.count += 1
             self.usage.notes.clear()
+            if any(
+                token.text == "{" and token.note.startswith(("=", r"\to", r"\right", "0"))
+                for token in left + right
+            ):
+                self.usage.notes.append("a brace gives the value of one of its terms, which is not read")
             (first, trouble), (second, more) = (self.side(side, scope) for side in (left, right))
             step = replace(
                 step, left=first, right=second, unread=trouble or more, guesses=(*guesses, *self.usage.notes)

@@ -23,6 +23,7 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, make, num, subterms
 
 MAX_WRITTEN_DETERMINANT = 4
+SIZE_GUESSED = "the identity matrix is as large as the other matrices"
 _OF_NUMBERS = (*FUNCTIONS, "floor", "ceiling", "sign", "binomial", "min", "max")
 _RECIPROCALS = {"sec": b.cos, "csc": b.sin}
 
@@ -59,6 +60,7 @@ def translate_all(
         try:
             statement = b.And(*[translator.relation(relation, Scope()) for relation in relations])
             assumed = [translator.given(given, sides) for given in givens]
+            translator.size_identities(statement)
             break
         except Learnt:
             continue
@@ -111,8 +113,22 @@ class Translator:
         self.algebra, self.style = self.names.algebra, style
         self.randomness = Randomness(sides, self.names)
         self.signed: set[Term] = set()
-        self.has_stand_ins = False
+        self.has_stand_ins = self.is_size_guessed = False
         self._known: dict[object, Value] | None = None
+
+    def size_identities(self, statement: Term) -> None:
+        """An identity matrix that meets no other array, as in tr(I), is as large as the square matrices."""
+        sizes = {
+            size for x in statement.free for size in s.sort_variables(x.sort) if size.kind == "dimension"
+        }
+        parts = list(subterms(statement, closed=False))
+        square = {part.sort.args[0] for part in parts if part.op == "inverse"} or sizes
+        for size in [part.data for part in parts if part.op == "identity" and part.data.kind == "dimension"]:
+            if sizes and size not in sizes and not self.style.strict:
+                self.is_size_guessed = True
+                self.algebra.equate(size, min(square))
+        if self.is_size_guessed:
+            self.names.notes[SIZE_GUESSED] = None
 
     def variant(self, relation: Relation) -> Term | None:
         """A relation that differs a little from the first, quickly; None if its shapes are others."""
