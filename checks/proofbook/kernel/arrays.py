@@ -13,7 +13,7 @@ from proofbook.kernel import polynomials as P
 from proofbook.kernel.polynomials import Poly
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, make, num, shift
+from proofbook.language.terms import Term, call, make, num, rank, shift
 
 # A letter is an unknown array and whether it is transposed. A vector is a column.
 Letter = tuple[Term, bool]
@@ -36,7 +36,7 @@ def normal_array(term: Term) -> Term:
             return make("vector", *[row[0] for row in grid])
         return make("matrix", *[make("vector", *row) for row in grid])
     parts = [_scaled(P.to_term(c), _array(word, term.sort)) for word, c in _words(term).items()]
-    return b.total(sorted(parts, key=hash)) if parts else Term("zero", (), s.widen(term.sort))
+    return b.total(sorted(parts, key=rank)) if parts else Term("zero", (), s.widen(term.sort))
 
 
 def _scaled(factor: Term, array: Term) -> Term:
@@ -63,7 +63,7 @@ def scalar(term: Term) -> Poly:
 def equation(left: Term, right: Term) -> Term:
     if _is_concrete(left):
         return N.normal(b.And(*[b.Eq(P.to_term(x), 0) for row in _entries(left - right) for x in row]))
-    difference = min(N.normal(left - right), N.normal(right - left), key=hash)
+    difference = min(N.normal(left - right), N.normal(right - left), key=rank)
     return b.TRUE if difference.op == "zero" else b.Eq(difference, Term("zero", (), s.widen(left.sort)))
 
 
@@ -236,7 +236,7 @@ def _inner_product(word: Word) -> Poly:
             inside = [(shift(y, 1), turned) for y, turned in word]
             inside[index] = (f.args[0], flipped)
             return N.polynomial(make("sum", f.with_args([written(tuple(inside))]), low, high))
-    return P.atom(min(written(word), written(_reversed(word)), key=hash))
+    return P.atom(min(written(word), written(_reversed(word)), key=rank))
 
 
 def _trace(word: Word, sort: s.Sort) -> Poly:
@@ -247,4 +247,4 @@ def _trace(word: Word, sort: s.Sort) -> Poly:
         if rotation[0][0].sort.kind == "vector" and rotation[0][1]:
             return _take_out_scalars(rotation)[1]
     forms = [b.trace(_array(w, sort)) for rotation in rotations for w in (rotation, _reversed(rotation))]
-    return P.atom(min(forms, key=hash))
+    return P.atom(min(forms, key=rank))

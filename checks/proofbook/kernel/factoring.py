@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from proofbook.kernel.goals import require
 from proofbook.language import build as b
-from proofbook.language.terms import Term, num
+from proofbook.language.terms import Term, num, rank
 
 Exponent = int | Fraction
 Powers = tuple[tuple[Term, Exponent], ...]
@@ -41,7 +41,7 @@ def powers(pairs: Iterable[tuple[Term, Exponent]]) -> Powers:
     for base, exponent in pairs:
         merged[base] = merged.get(base, 0) + exponent
     tidy = [(base, k.numerator if k.denominator == 1 else k) for base, k in merged.items() if k]
-    return tuple(sorted(tidy, key=lambda pair: pair[0].key))
+    return tuple(sorted(tidy, key=lambda pair: pair[0].rank))
 
 
 def power_of(base: Term, exponent: Exponent = 1) -> Expansion:
@@ -74,7 +74,7 @@ def multiply(*values: Expansion) -> Expansion:
 
 
 def ordered(value: Expansion) -> list[Powers]:
-    return sorted(value, key=lambda product: (not product, [(base.key, k) for base, k in product]))
+    return sorted(value, key=lambda product: (not product, [(base.rank, k) for base, k in product]))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -107,7 +107,7 @@ def common_step(exponents: Iterable[Exponent]) -> Fraction:
 
 def _irreducibles(value: Expansion) -> tuple[Fraction, list[tuple[Expansion, int]]]:
     """Factor a sum whose exponents are all positive, as a polynomial in roots of its bases."""
-    bases = sorted({base for product in value for base, _ in product}, key=hash)
+    bases = sorted({base for product in value for base, _ in product}, key=rank)
     rows = [dict(product) for product in value]
     steps = [common_step([1, *[row.get(base, 0) for row in rows]]) for base in bases]
     degrees = [

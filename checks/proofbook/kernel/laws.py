@@ -17,7 +17,7 @@ from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
-from proofbook.language.terms import Term, make, num, replace, subterms
+from proofbook.language.terms import Term, make, num, rank, replace, subterms
 
 Knows = Callable[[Term], bool]
 MAX_TRIAL_DIVISOR = 1000
@@ -220,7 +220,7 @@ class Laws(Factoring):
         for chosen in args:
             if all(self.knows(chosen >= x if op == "max" else chosen <= x) for x in args if x != chosen):
                 return self.expand(chosen)
-        return F.power_of(make(op, *sorted((self.tidy(self.expand(x)) for x in args), key=hash)))
+        return F.power_of(make(op, *sorted((self.tidy(self.expand(x)) for x in args), key=rank)))
 
     def sign(self, argument: Term) -> Expansion:
         for value, condition in ((1, argument > 0), (-1, argument < 0), (0, b.Eq(argument, 0))):

@@ -17,7 +17,7 @@ from proofbook.kernel.polynomials import Poly
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.build import FALSE, TRUE, And, Not, Or
-from proofbook.language.terms import Term, call, make, num, shift, uses_parameter
+from proofbook.language.terms import Term, call, make, num, rank, shift, uses_parameter
 
 MAX_EXPANDED_POWER = 64
 MAX_CONSTANT_BITS = 1 << 16
@@ -118,7 +118,7 @@ def _absolute(term: Term) -> Poly:
 
 
 def _extremum(term: Term) -> Poly:
-    args = sorted(set(map(normal, term.args)), key=hash)
+    args = sorted(set(map(normal, term.args)), key=rank)
     if all(arg.op == "num" for arg in args):
         return P.constant((min if term.op == "min" else max)(arg.data for arg in args))
     return polynomial(args[0]) if len(args) == 1 else P.atom(term.with_args(args))
@@ -201,7 +201,7 @@ def _equation(left: Term, right: Term) -> Term:
         return _compared("eq", polynomial(left - right))
     if s.is_array(left.sort):
         return arrays.equation(left, right)
-    left, right = sorted((normal(left), normal(right)), key=hash)
+    left, right = sorted((normal(left), normal(right)), key=rank)
     return TRUE if left == right else b.Eq(left, right)
 
 
@@ -217,7 +217,7 @@ def _statement(term: Term) -> Term:
     if op == "not":
         return Not(normal(args[0]))
     if op == "and":
-        return And(*sorted(b.conjuncts(And(*map(normal, args))), key=hash))
+        return And(*sorted(b.conjuncts(And(*map(normal, args))), key=rank))
     if op == "or":
         return Not(normal(And(*map(Not, args))))
     if op == "implies":

@@ -50,7 +50,7 @@ def _merge(left: Monomial, right: Monomial) -> Monomial:
     powers = dict(left)
     for base, exponent in right:
         powers[base] = powers.get(base, 0) + exponent
-    return tuple(sorted(powers.items(), key=lambda factor: factor[0].key))
+    return tuple(sorted(powers.items(), key=lambda factor: factor[0].rank))
 
 
 def multiply(*polys: Poly) -> Poly:
@@ -70,7 +70,7 @@ def power(poly: Poly, exponent: int) -> Poly:
 
 def ordered(poly: Poly) -> list[Monomial]:
     """The monomials in a fixed order, with the constant last."""
-    return sorted(poly, key=lambda monomial: (not monomial, [(a.key, k) for a, k in monomial]))
+    return sorted(poly, key=lambda monomial: (not monomial, [(a.rank, k) for a, k in monomial]))
 
 
 def leading(poly: Poly) -> Fraction:

@@ -97,7 +97,8 @@ def settle(
 
     A result is as strong as the weakest thing under it. What rests on an `assumed` claim is `cited`.
     """
-    assumed = assumed or {}
+    # Nothing is taken on trust that the kernel has ruled on.
+    assumed = {key: claim for key, claim in (assumed or {}).items() if key not in judgements}
     claims = {**{key: judgement.claim for key, judgement in judgements.items()}, **assumed}
     settled = dict.fromkeys(assumed, ("cited", ""))
 

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from proofbook.language import build as b
+from proofbook.language import sorts as s
 from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Implies, Ne, Not, Or
 from proofbook.language.measurability import is_measurable
 from proofbook.language.sorts import BOOL, INFINITE, INT, SortError, size_of
-from proofbook.language.terms import Term, call, lam, make, open_lam, variables
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, variables
 
 ABBREVIATIONS = ("named", "defined", "inf", "variance")
 
@@ -204,6 +205,13 @@ def _domain(term: Term) -> Term:
     return And(outside, _binder_domain(term) if binds else own_condition(term))
 
 
+def _is_kernel(component: Term, x: Term, law: Term) -> Term:
+    """That each set has a probability under `component` that is measurable in x, where no shape shows it."""
+    y = fresh("y", component.sort.args[0], component, x)
+    event = fresh("B", s.function(y.sort, BOOL, borel=True), component, x, y, law)
+    return ForAll(event, b.Integrable(b.Prob(event(y), y, component), x, law))
+
+
 def _binder_domain(term: Term) -> Term:
     op, args = term.op, term.args
     function = [arg for arg in args if arg.op == "lam"][-1]
@@ -241,7 +249,7 @@ def _binder_domain(term: Term) -> Term:
         surely = [part for part in parts if x not in part.free]
         almost = TRUE if varying == TRUE else b.Almost(varying, x, args[0])
         if op == "bind" and not is_measurable(unfold(function)):
-            return FALSE
+            return And(*surely, almost, _is_kernel(body, x, args[0]))
         is_event = body.op == "indicator" and is_measurable(unfold(function))
         return And(*surely, almost, TRUE if op != "expect" or is_event else make("integrable", *args))
     raise SortError(f"{op} has no rule for its domain")

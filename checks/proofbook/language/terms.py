@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import count
 from typing import Any, TypeAlias
 from zlib import crc32
@@ -30,7 +31,7 @@ def _digest(op: str, data: Any) -> int:
 class Term:
     """`op` and `data` are as `signature.py` lists them. `hint` is the name to show for a `lam`'s variable."""
 
-    __slots__ = ("_free", "_token", "args", "data", "hint", "key", "loose", "op", "size", "sort")
+    __slots__ = ("_free", "_rank", "_token", "args", "data", "hint", "key", "loose", "op", "size", "sort")
     _free: frozenset[Term] | None
     loose: frozenset[tuple[int, Sort]]
 
@@ -40,6 +41,7 @@ class Term:
         self.key: int = hash((_digest(op, data), *[arg.key for arg in args]))
         self.size: int = 1 + sum([arg.size for arg in args])
         self._free = None
+        self._rank: int | None = None
         self._token = next(_TOKENS)
         loose = frozenset([data]) if op == "bound" else _NOTHING
         for arg in args:
@@ -87,6 +89,15 @@ class Term:
         if self._free is None:
             self._free = _NOTHING.union(*[arg.free for arg in self.args])
         return self._free
+
+    @property
+    def rank(self) -> int:
+        """What to sort by. Keys can tie, as those of -1 and -2 do, and a normal form needs one order."""
+        if self._rank is None:
+            data = tuple(map(hex, self.data.as_integer_ratio())) if self.op == "num" else self.data
+            text = f"{self.op}{data!r}{[arg.rank for arg in self.args]}"
+            self._rank = (self.key << 128) + int.from_bytes(blake2b(text.encode(), digest_size=16).digest())
+        return self._rank
 
     def with_args(self, args: Iterable[Term]) -> Term:
         new = tuple(args)
@@ -168,6 +179,10 @@ class Term:
 
 
 Operand: TypeAlias = Term | int | Fraction
+
+
+def rank(term: Term) -> int:
+    return term.rank
 
 
 def num(value: int | Fraction, denominator: int = 1) -> Term:

@@ -17,7 +17,7 @@ from proofbook.kernel import polynomials as P
 from proofbook.kernel.goals import require
 from proofbook.kernel.polynomials import Poly
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, rank
 
 MAX_MONOMIALS = 2000
 MAX_FACTORED_BITS = 64
@@ -29,7 +29,7 @@ class _Ring:
 
     def __init__(self, *polys: Poly) -> None:
         require(all(len(poly) <= MAX_MONOMIALS for poly in polys), "a polynomial is too large")
-        self.atoms = sorted({a for poly in polys for monomial in poly for a, _ in monomial}, key=hash)
+        self.atoms = sorted({a for poly in polys for monomial in poly for a, _ in monomial}, key=rank)
         self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "lex")
 
     def inside(self, poly: Poly) -> Any:
