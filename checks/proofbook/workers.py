@@ -171,6 +171,8 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
     sys.setrecursionlimit(RECURSION_LIMIT)
     _import_all(preload)
     gc.freeze()
+    # Terms are many, small and never cyclic, so frequent collections only cost time.
+    gc.set_threshold(100_000, 20, 100)
     with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
         pipe.send(True)
         while True:

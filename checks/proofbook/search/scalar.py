@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
@@ -9,7 +11,9 @@ from proofbook.search import analysis
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.samples import PRECISION
-from proofbook.search.inequalities.solver import linear
+from proofbook.search.inequalities.shapes import unknowns
+from proofbook.search.inequalities.signs import Signs
+from proofbook.search.inequalities.solver import kept, linear
 
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
@@ -27,3 +31,14 @@ def prove(goal: Goal, budget: Budget) -> Proof | None:
     except Refusal:
         # The kernel will not expand a term that is too large.
         return None
+
+
+def glance(goal: Goal, signs: Signs) -> Proof | None:
+    """A cheap try, with only the hypotheses on the conclusion's own unknowns and on their neighbours."""
+    own = set(unknowns(goal.conclusion))
+    near = own.union(*[unknowns(h) for h in goal.hypotheses if not own.isdisjoint(unknowns(h))])
+    focused = Goal(tuple(h for h in goal.hypotheses if near.issuperset(unknowns(h))), goal.conclusion)
+    with suppress(Refusal), ctx.workprec(PRECISION):
+        proof = signs.quick(focused) if own else Prover(signs.budget).prove(focused)
+        return proof and kept(focused.hypotheses, proof)
+    return None

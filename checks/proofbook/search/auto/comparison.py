@@ -40,6 +40,9 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
             or all(t.op != "expect" for t in surface(*goal.hypotheses))
         ):
             return forward.finish(engine.scalar(goal))
+        if proof := engine.scalar(goal, engine.budget.left // 2):
+            return forward.finish(proof)
+        return forward.finish(engine.attempt(partial(_by_exploring, engine, goal), 2 * TRY) or engine.scalar(goal))
     # An equation between means under different laws, or a mean and its value, is seldom true point by point.
     alike = len({_range(t) for t in surface(wanted) if t.op in _BINDERS}) == 1
     two_sided = wanted.op == "eq" and all(
@@ -64,6 +67,9 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
 
 
 def _at_once(engine: Engine, goal: Goal) -> Proof | None:
+    # Events are compared by logic, and means that nothing is known of by going inside them.
+    if any(t.op == "indicator" and not context.is_plain(t) for t in surface(goal.conclusion)):
+        return engine.glance(goal)
     return engine.scalar(goal, FIRST_TRY)
 
 

@@ -16,6 +16,7 @@ from proofbook.search import scalar
 from proofbook.search.auto import comparison, context, integrability
 from proofbook.search.auto.matching import add_fact, is_known, surface
 from proofbook.search.budget import Budget
+from proofbook.search.inequalities.signs import Signs
 from proofbook.search.tactics import Forward, by
 
 # Work for a goal that is either evident or not worth the trouble, and for a first try at any other.
@@ -35,6 +36,7 @@ class Engine:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
+        self._signs = Signs(budget)
         self.stuck: Goal | None = None
         self.last: Goal | None = None
         self.guessing = 0
@@ -111,7 +113,12 @@ class Engine:
             return by(goal, "almost_surely", (fresh(body.hint, body.data, *goal.terms),), self.evident)
         if normal(goal.conclusion).op in ("almost", *_OPAQUE):
             return by(goal, "assumption")
-        return self.scalar(goal, GLANCE)
+        return self.glance(goal)
+
+    def glance(self, goal: Goal) -> Proof | None:
+        if context.has_loose_end(goal):
+            return None
+        return by(goal, "assumption") or self.attempt(partial(scalar.glance, goal, self._signs), 2 * GLANCE)
 
     def use(self, forward: Forward, name: str, /, **values: Term | int) -> bool:
         """Prove the conditions of an instance of a fact, and add its conclusion."""

@@ -16,6 +16,7 @@ from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, lam, open_lam, replace, subterms
 from proofbook.search.auto import context, means
 from proofbook.search.auto.matching import is_known, surface
+from proofbook.search.inequalities.shapes import unknowns
 from proofbook.search.tactics import Forward, by
 
 if TYPE_CHECKING:
@@ -104,14 +105,16 @@ def _bound(engine: Engine, part: Part) -> Term | None:
     limits = []
     for relation in surface(*forward.goal.hypotheses):
         if relation.op in ("le", "lt", "ge", "gt", "eq") and s.is_number(relation.args[0].sort):
-            if not moving.isdisjoint(surface(normal(relation))):
+            theirs = {x for x in unknowns(relation) if not part.is_fixed(x)}
+            # An equation among several moving terms bounds none of them.
+            if theirs & moving and (relation.op != "eq" or theirs <= moving):
                 limits += [side for side in relation.args if part.is_fixed(side)]
     if not limits and part.term.op not in ("min", "max", "exp", "div"):
         return None
     numbers = [abs(limit.data) for limit in map(normal, limits) if limit.op == "num"]
     others = [abs(limit) for limit in dict.fromkeys(map(normal, limits)) if limit.op != "num"]
     bound = b.total([*others[:4], max([1, *numbers])])
-    return bound if engine.scalar(forward.goal.show(b.between(part.term, -bound, bound)), 100) else None
+    return bound if engine.evident(forward.goal.show(b.between(part.term, -bound, bound))) else None
 
 
 def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
