@@ -16,11 +16,11 @@ from proofbook.search.inequalities.signs import Signs
 from proofbook.search.inequalities.solver import kept, linear
 
 
-def prove(goal: Goal, budget: Budget) -> Proof | None:
+def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
     """Terms and hypotheses that are not about numbers are unknowns. Raises `Exhausted` with the budget."""
     try:
         with ctx.workprec(PRECISION):
-            if not analysis.concerns(goal):
+            if not into_sums or not analysis.concerns(goal):
                 return Prover(budget).prove(goal)
             # A step that only combines what is known needs no look inside its sums.
             if goal.hypotheses and (found := linear(goal, budget)):

@@ -76,7 +76,7 @@ class Interpreter:
 
     def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
         engine = Engine(self.new_budget())
-        engine.fixed += [x for x in variables(goal.conclusion) if x.sort != REAL]
+        engine.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
         allowed, proof, reason = engine.budget.left, None, ""
         try:
             proof = _with_hints(engine, target, hints, goal)

@@ -42,7 +42,9 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
             return forward.finish(engine.scalar(goal))
         if proof := engine.scalar(goal, engine.budget.left // 2):
             return forward.finish(proof)
-        return forward.finish(engine.attempt(partial(_by_exploring, engine, goal), 2 * TRY) or engine.scalar(goal))
+        return forward.finish(
+            engine.attempt(partial(_by_exploring, engine, goal), 2 * TRY) or engine.scalar(goal)
+        )
     # An equation between means under different laws, or a mean and its value, is seldom true point by point.
     alike = len({_range(t) for t in surface(wanted) if t.op in _BINDERS}) == 1
     two_sided = wanted.op == "eq" and all(
@@ -147,7 +149,7 @@ def _pointwise(engine: Engine, goal: Goal) -> Proof | None:
         return None
     gap = sides[1] - sides[0]
     members = _linear(gap, lambda t: t.op in ("expect", "sum") and s.is_number(t.sort), b.ONE)
-    for family in dict.fromkeys(_range(member) for _, member in members):
+    for family in dict.fromkeys(_range(member) for _, member in sorted(members, key=lambda m: -m[1].size)):
         parts = _linear(gap, lambda t, r=family: t.op in _BINDERS and _range(t) == r, b.ONE)  # type: ignore[misc]
         constant = normal(gap - b.total([factor * member for factor, member in parts]))
         lift = _lift_mean if family[0] == "expect" else _lift_sum
@@ -394,7 +396,7 @@ def _compare(engine: Engine, forward: Forward, left: Term, right: Term) -> None:
     if left.op == "product":
         low, high = left.args[1:]
         for name, f, g in [
-            ("product_congr", left, right),
+            *[("product_congr", left, right)] * (wanted.op == "eq"),
             ("product_mono", left, right),
             ("product_mono", right, left),
         ]:

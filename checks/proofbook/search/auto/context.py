@@ -98,8 +98,12 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
     if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
         return
     candidates, count, index = _candidates(about), 0, 0
-    for sort in dict.fromkeys(x.sort for x in engine.fixed):
-        candidates.setdefault(sort, [x for x in reversed(engine.fixed) if x.sort == sort])
+    topical = [*reversed(engine.fixed), *engine.topics]
+    for sort in dict.fromkeys(x.sort for x in topical):
+        candidates.setdefault(sort, [x for x in topical if x.sort == sort])
+    # Under 'for all Q', what is known of all laws is wanted of Q, and seldom of the prior.
+    if engine.fixed and engine.fixed[-1].sort.kind == "law":
+        candidates[engine.fixed[-1].sort] = [engine.fixed[-1]]
     # A statement about all samples and laws may be needed for a part that mentions only the law.
     for x in variables(*[h for h in forward.goal.hypotheses[-4 * LATEST :] if h.op != "forall"]):
         if x.sort.kind == "sequence":
@@ -128,7 +132,9 @@ def unlock(engine: Engine, forward: Forward, assumed: Term) -> None:
     """A block may have assumed the same universal statement, with its domain conditions spelt out."""
     for hypothesis in forward.goal.hypotheses:
         premise = hypothesis.args[0] if hypothesis.op == "implies" else b.TRUE
-        alike = any(part.op == "forall" and part.args[0].data == assumed.args[0].data for part in b.conjuncts(premise))
+        alike = any(
+            part.op == "forall" and part.args[0].data == assumed.args[0].data for part in b.conjuncts(premise)
+        )
         if alike and _is_new(forward, hypothesis.args[1]) and forward.have(premise, engine.guess):
             detach(forward, hypothesis)
 

@@ -45,6 +45,7 @@ class Engine:
         self.signing: set[Term] = set()
         # The arbitrary values under discussion, at which a universal hypothesis is likely to be needed.
         self.fixed: list[Term] = []
+        self.topics: list[Term] = []
         self.partners: dict[tuple[Term, bool], Term] = {}
         self._active: set[Term] = set()
         self._failed: set[Goal] = set()
@@ -98,7 +99,12 @@ class Engine:
     def scalar(self, goal: Goal, work: int | None = None) -> Proof | None:
         if (work is not None or self.exploring) and context.has_loose_end(goal):
             return None
-        prove = partial(scalar.prove, goal, self.budget)
+        # A sum over a sample has no closed form, and is best taken apart term by term.
+        of_a_sample = any(t.op == "at" and t.loose for t in subterms(goal.conclusion, closed=False))
+        prove = partial(
+            scalar.prove, goal, self.budget, not of_a_sample or (work is None and not self.guessing)
+        )
+        work = 2 * FIRST_TRY if work is None and self.guessing else work
         return by(goal, "assumption") or (prove() if work is None else self.attempt(prove, work))
 
     def evident(self, goal: Goal) -> Proof | None:
@@ -198,7 +204,7 @@ class Engine:
             if hypothesis.op == "exists":
                 (body,) = hypothesis.args
                 forward.step("obtain", (hypothesis, fresh(body.hint, body.data, *forward.goal.terms)))
-            if hypothesis.op == "forall":
+            if hypothesis.op == "forall" and hypothesis.args[0].data != s.INT:
                 context.unlock(self, forward, hypothesis)
             start += 1
         return forward.finish(self.prove(forward.goal))
