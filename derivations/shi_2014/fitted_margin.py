@@ -55,7 +55,7 @@ from .margin_bound import (
 )
 from .notation import Parameters, S, book, delta, i, is_sign, j, n, theta, training_set, z
 from .rademacher_bound import deviation
-from .unit_ball import ball_complexity, margins, the_zero_function
+from .unit_ball import ball_complexity, margins, one_draw
 
 C, N, least = symbols("C"), integers("N"), symbols("gamma_0")
 other_margin = symbols("gamma_2")
@@ -152,7 +152,7 @@ def margin_grid(proof: Script) -> None:
         defined(trace_term, deviation(delta)),
     ],
     title="The sharpened bound at a margin that is up to twice too small",
-    example={**the_zero_function, n: 1, margin: 1, other_margin: 1, delta: 1},
+    example={**one_draw, margin: 1, other_margin: 1, delta: 1},
 )
 def smaller_margin(proof: Script) -> None:
     """A narrower ramp is lower, and the trace term at most doubles."""
@@ -191,7 +191,7 @@ near_within = ForAll(fit, within, where=near_the_grid(grid))
     P(near_within, training_set) >= 1 - delta,
     given=[*setting, N >= 1, ForAll(k, grid(k) > 0)],
     title="The margin bound for every margin that is near one of N",
-    example={**the_zero_function, grid: Lambda(k, 1)},
+    example={**one_draw, grid: Lambda(k, 1)},
 )
 def on_any_grid(proof: Script) -> None:
     """The sharpened bound may fail with chance delta/N at each of the N. If it fails at none, it serves for
@@ -236,7 +236,7 @@ def on_any_grid(proof: Script) -> None:
     title="The margin bound for a fitted margin, with log(N/delta)",
     at="An example, first item, repaired",
     readings=[*READINGS, "The pair p is a function's parameter and a margin."],
-    example=the_zero_function,
+    example=one_draw,
 )
 def margin_bound_fitted(proof: Script) -> None:
     """Apply the sharpened bound at N margins, each twice the last. The factor 2 that it saves pays for the

@@ -63,7 +63,16 @@ from .notation import (
     z,
 )
 from .rademacher_bound import deviation, printed_deviation, signed_bound
-from .unit_ball import ball_complexity, f, gram_trace, in_the_ball, kernel, margins, the_zero_function
+from .unit_ball import (
+    ball_complexity,
+    f,
+    gram_trace,
+    in_the_ball,
+    kernel,
+    margins,
+    on_a_line,
+    one_draw,
+)
 from .vc_bound import vc_radius
 
 AT = "Rademacher Margin bound"
@@ -71,8 +80,9 @@ READINGS = [
     CLASS_READING,
     SAMPLE_READING,
     SIGN_READING,
-    "The bound holds for all f at once. The class is any non-empty part of the unit ball, which is "
-    "described by the kernel alone, so that its dimension may be infinite.",
+    "The bound holds for all f at once, in any non-empty part of the unit ball.",
+    "Of 'norm at most 1', only the Cauchy-Schwarz inequality on n points is assumed. It is written with the "
+    "kernel alone, so the feature space may have infinite dimension.",
 ]
 margin, R, u, v = symbols("gamma R u v")
 setting = [n >= 1, binary_labels, *in_the_ball, *confidence]
@@ -130,8 +140,9 @@ def ramp_under_slack(proof: Script) -> None:
     given=[*setting, margin > 0],
     title="The margin bound with 2 for 4, log(1/delta), and slacks cut off at the margin",
     at=f"{AT}, Theorem (Margin), sharpened",
+    tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
     readings=READINGS,
-    example=the_zero_function,
+    example=one_draw,
 )
 def margin_bound_sharpened(proof: Script) -> None:
     """Without the absolute value in the complexity, contraction costs 1/gamma and not 2/gamma."""
@@ -167,8 +178,9 @@ as_printed = error(theta) <= slack() / (n * margin) + printed_terms
     given=[*setting, margin > 0],
     title="The margin bound",
     at=f"{AT}, Theorem (Margin)",
+    tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
     readings=READINGS,
-    example=the_zero_function,
+    example=one_draw,
 )
 def margin_bound(proof: Script) -> None:
     """What counts is the size of the features against the margin, and not their dimension. Each term is at
@@ -197,7 +209,7 @@ by_the_radius = 4 * sqrt(R**2 / (n * margin**2))
         "R is the radius of VC dimension (4). The diagonal of a kernel holds squared lengths, so it is not "
         "negative."
     ],
-    example={**the_zero_function, n: 1, R: 0},
+    example={**one_draw, S: sequence(pair(1, 1), i), R: 1},
 )
 def margin_trace(proof: Script) -> None:
     """Each of the n entries on the diagonal is at most R^2. The second step is an equality."""

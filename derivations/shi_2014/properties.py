@@ -105,7 +105,7 @@ def rademacher_scaling(proof: Script) -> None:
 
 
 # A member of the sum of m classes is a choice of one parameter from each.
-f_k, F_k = function("f", Integers, Parameters, Points, Reals), function("F", Integers, Parameters, Statements)
+f_k, F_k = function("g", Integers, Parameters, Points, Reals), function("G", Integers, Parameters, Statements)
 choice = symbols("t", Sequences(Parameters))
 kth = Functions(r"\mathcal{F}_k", f_k(k, theta, z), F_k(k, theta))
 
@@ -176,7 +176,9 @@ def rademacher_sum(proof: Script) -> None:
         with proof.fix(choice, given=[chooses(m)]):
             with proof.fix(k, given=[between(k, 1, m)]):
                 proof.have(abs(part) <= kth.best(), by=kth.includes(choice[k]))
-            swap = fact("sum_swap")(h=Lambda((i, k), sigma[i] * f_k(k, choice[k], S[i])), a=1, b=n, m=1, n=m)
+            swap = fact("sum_swap")(
+                h=Lambda((i, k), 2 * sigma[i] * f_k(k, choice[k], S[i]) / n), a=1, b=n, m=1, n=m
+            )
             proof.have(Eq(summed.correlation(), Sum(part, (k, 1, m))), by=swap)
             proof.start(abs(summed.correlation()))
             proof.le(Sum(abs(part), (k, 1, m)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=m))
@@ -213,10 +215,11 @@ def rademacher_shift(proof: Script) -> None:
 # A member of the hull is a number of terms, and a sequence of weights with their parameters.
 mix = symbols("p", Pairs(Reals, Sequences(Pairs(Reals, Parameters))))
 terms, weight, mixed = floor(first(mix)), first(second(mix)[k]), second(second(mix)[k])
+total_weight = Sum(weight, (k, 1, terms))
 hull = Functions(
     r"\operatorname{conv}\mathcal{F}",
     Sum(weight * f(mixed, z), (k, 1, terms)),
-    each((weight >= 0) & F(mixed), terms, k) & Eq(Sum(weight, (k, 1, terms)), 1),
+    each((weight >= 0) & F(mixed), terms, k) & Eq(total_weight, 1),
     mix,
 )
 
@@ -242,13 +245,14 @@ def rademacher_hull(proof: Script) -> None:
                 proof.have(size.subs(theta, mixed) <= any_f.best(), by=any_f.includes(mixed))
                 proof.have(abs(part) <= weight * any_f.best())
             swap = fact("sum_swap")(
-                h=Lambda((i, k), sigma[i] * weight * f(mixed, S[i])), a=1, b=n, m=1, n=terms
+                h=Lambda((i, k), 2 * sigma[i] * weight * f(mixed, S[i]) / n), a=1, b=n, m=1, n=terms
             )
             proof.have(Eq(hull.correlation(), Sum(part, (k, 1, terms))), by=swap)
             proof.start(abs(hull.correlation()))
             proof.le(Sum(abs(part), (k, 1, terms)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=terms))
             proof.le(Sum(weight * any_f.best(), (k, 1, terms)))
-            proof.eq(any_f.best())
+            proof.eq(total_weight * any_f.best())
+            proof.eq(any_f.best(), by=rewrite(total_weight, 1))
         proof.obtain(eta, F(eta))
         proof.have(Exists(mix, hull.is_member), by=exhibit(itself(eta)))
         proof.have(hull.best() <= any_f.best(), by=hull.at_most(any_f.best()))

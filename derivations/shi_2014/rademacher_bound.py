@@ -3,10 +3,28 @@ means."""
 
 from typing import Any
 
-from proofbook import E, Eq, Exists, ForAll, Lambda, P, Script, exp, fact, log, sqrt
+from proofbook import (
+    E,
+    Eq,
+    Exists,
+    ForAll,
+    Lambda,
+    P,
+    Rational,
+    Script,
+    between,
+    exp,
+    fact,
+    finite,
+    indicator,
+    log,
+    sqrt,
+    symbols,
+)
 
 from .complexity import D, G, S, T, any_g, draws, empirical_mean, g, z
 from .differences import (
+    a,
     a_constant,
     c,
     complexity_differences,
@@ -24,6 +42,16 @@ from .notation import CLASS_READING, SAMPLE_READING, book, confidence, delta, j,
 AT = "Rademacher bound, Theorem (Rademacher)"
 READINGS = [CLASS_READING, SAMPLE_READING, "The class has a member, or its complexity would have no value."]
 setting = [*unit_range, *confidence]
+u = symbols("u")
+# The indicators of heads and of tails.
+either_side = {
+    g: Lambda((j, u), indicator(Eq(u, j))),
+    G: Lambda(j, between(j, 0, 1)),
+    D: finite({0: Rational(1, 2), 1: Rational(1, 2)}),
+    a: 0,
+    n: 3,
+    delta: Rational(9, 10),
+}
 mean, sample_mean = E(g(theta, z), (z, D)), empirical_mean(g(theta, z))
 
 
@@ -65,6 +93,7 @@ near_the_mean = mean <= sample_mean + E(worst_gap, draws) + deviation(delta)
     for_all(near_the_mean) >= 1 - delta,
     given=setting,
     title="The worst gap is seldom far above its mean",
+    tests=[either_side],
     example=a_constant,
 )
 def gap_concentrates(proof: Script) -> None:
@@ -127,6 +156,7 @@ both_lines = (mean <= first_line) & (first_line <= second_line)
     given=setting,
     title="The Rademacher bound",
     at=AT,
+    tests=[either_side],
     readings=[*READINGS, "The two inequalities hold together on one event. The second is not sure."],
     example=a_constant,
 )
@@ -180,6 +210,7 @@ signed_line = sample_mean + any_g.signed_complexity() + 3 * deviation(delta)
     given=setting,
     title="The second line, without the absolute value and with log(1/delta)",
     at=f"{AT}, second line, sharpened",
+    tests=[either_side],
     readings=READINGS,
     example=a_constant,
 )

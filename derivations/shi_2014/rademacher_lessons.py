@@ -35,6 +35,7 @@ C, (a, b) = symbols("C"), symbols("a b")
 DELTA, MARGIN = (delta, 0.001, 0.5, 0.05, "log"), (margin, 0.05, 1, 0.5)
 printed_penalty = by_the_radius + 3 * printed_deviation
 sharp_penalty = by_the_radius / 2 + 3 * deviation(delta)
+complexity_of_one = 4 * binomial(n - 1, floor(n / 2)) / 2**n
 
 for bound, term in (
     (bound_by_expected, printed_deviation),
@@ -60,7 +61,7 @@ book.figure(
     caption="It falls like 1/sqrt(n), and is never 0.",
     x=(n, 1, 40),
     curves={
-        "exact": 4 * binomial(n - 1, floor(n / 2)) / 2**n,
+        "exact": complexity_of_one,
         "the repaired bound": 2 / sqrt(n),
         "printed": 0,
     },

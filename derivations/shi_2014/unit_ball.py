@@ -1,8 +1,8 @@
 """The linear functions of norm at most 1 in a kernel's feature space, and how well their margins fit noise.
 
-The space may have infinite dimension, so the ball is described by the kernel alone: f is in it just if (sum
-of a_i f(x_i))^2 never exceeds the sum of a_i a_j k(x_i, x_j), which is the squared norm of sum of a_i
-phi(x_i).
+The space may have infinite dimension, so the ball is described by the kernel alone. For f in the ball, (sum
+of a_i f(x_i))^2 never exceeds the sum of a_i a_j kappa(x_i, x_j), which is the squared norm of the sum of a_i
+phi(x_i). Nothing else about f is used, and that only on n points.
 """
 
 from typing import Any
@@ -13,17 +13,21 @@ from proofbook import (
     Exists,
     ForAll,
     Lambda,
+    Rational,
     Reals,
     Script,
     Sequences,
     Sum,
     Vectors,
+    between,
     define,
     exhibit,
     fact,
+    finite,
     first,
     function,
     induction,
+    pair,
     second,
     sequence,
     specialise,
@@ -34,18 +38,18 @@ from proofbook import (
 )
 
 from .complexity import F, Functions
-from .labellings import each, k, m
-from .notation import Inputs, Parameters, S, book, i, is_sign, j, n, random_signs, sigma, theta, x, z
+from .labellings import each, k
+from .notation import D, Inputs, Parameters, S, book, i, is_sign, j, n, random_signs, sigma, theta, z
 from .one_function import row, signed_form
 from .properties import eta
 
-f, kernel = function("f", Parameters, Inputs, Reals), function("k", Inputs, Inputs, Reals)
+f, kernel = function("f", Parameters, Inputs, Reals), function("kappa", Inputs, Inputs, Reals)
 a, points = symbols("a", Sequences(Reals)), symbols("x", Sequences(Inputs))
 
 
 def is_short(function_of: Any, product_of: Any) -> Any:
-    form = Sum(Sum(a[i] * a[j] * product_of(points[i], points[j]), (j, 1, m)), (i, 1, m))
-    return Sum(a[i] * function_of(points[i]), (i, 1, m)) ** 2 <= form
+    form = Sum(Sum(a[i] * a[j] * product_of(points[i], points[j]), (j, 1, n)), (i, 1, n))
+    return Sum(a[i] * function_of(points[i]), (i, 1, n)) ** 2 <= form
 
 
 features, w, total = function("phi", Inputs, Vectors("d")), *symbols("w t", Vectors("d"))
@@ -56,7 +60,7 @@ def adds_up(count: Any) -> Any:
 
 
 @book.lemma(
-    "combination", Exists(total, adds_up(m)), given=[m >= 0], title="A combination of feature vectors"
+    "combination", Exists(total, adds_up(n)), given=[n >= 0], title="A combination of feature vectors"
 )
 def combination(proof: Script) -> None:
     """Add them one at a time."""
@@ -67,41 +71,49 @@ def combination(proof: Script) -> None:
         with proof.fix(w):
             proof.have(Eq(Sum(term(i), (i, 1, k + 1)), w @ longer), by=fact("sum_last")(f=term, a=1, b=k + 1))
         proof.have(Exists(total, adds_up(k + 1)), by=exhibit(longer))
-    proof.conclude(induction(m, 0))
+    proof.conclude(induction(n, 0))
 
 
 @book.lemma(
     "unit-ball",
     is_short(lambda u: w @ features(u), lambda u, v: features(u) @ features(v)),
-    given=[m >= 0, w @ w <= 1],
+    given=[n >= 0, w @ w <= 1],
     title="A weight vector of norm at most 1 is in the kernel's unit ball",
     at="An example",
 )
 def unit_ball(proof: Script) -> None:
     """This is the Cauchy-Schwarz inequality. So the margin bound covers every explicit feature map."""
-    proof.obtain(total, adds_up(m), by=combination)
+    proof.obtain(total, adds_up(n), by=combination)
     with proof.fix(i):
-        inner = Sum(a[j] * (features(points[i]) @ features(points[j])), (j, 1, m))
+        inner = Sum(a[j] * (features(points[i]) @ features(points[j])), (j, 1, n))
         proof.have(
             Eq(a[i] * inner, a[i] * (total @ features(points[i]))),
-            by=specialise(adds_up(m), features(points[i])),
+            by=specialise(adds_up(n), features(points[i])),
         )
-    proof.start(Sum(a[i] * (w @ features(points[i])), (i, 1, m)) ** 2)
+    proof.start(Sum(a[i] * (w @ features(points[i])), (i, 1, n)) ** 2)
     proof.eq((w @ total) ** 2)
     proof.le((w @ w) * (total @ total), by=toolbox.cauchy_schwarz_vectors(w=w, v=total))
     proof.le(total @ total)
-    proof.eq(Sum(a[i] * (total @ features(points[i])), (i, 1, m)), by=specialise(adds_up(m), total))
-    proof.eq(Sum(a[i] * inner, (i, 1, m)))
+    proof.eq(Sum(a[i] * (total @ features(points[i])), (i, 1, n)), by=specialise(adds_up(n), total))
+    proof.eq(Sum(a[i] * inner, (i, 1, n)))
 
 
 has_norm_at_most_one = define(
-    r"\lVert f_{#1} \rVert_k \le 1", ForAll((m, a, points), is_short(lambda u: f(theta, u), kernel)), theta
+    r"\lVert f_{#1} \rVert_\kappa \le 1", ForAll((a, points), is_short(lambda u: f(theta, u), kernel)), theta
 )
 in_the_ball = [Exists(theta, F(theta)), ForAll(theta, has_norm_at_most_one(theta), where=F(theta))]
 margins = Functions(r"y\mathcal{F}", second(z) * f(theta, first(z)), F(theta), point=z, points=S)
 gram_trace = define(r"\operatorname{tr}\mathbf{K}", Sum(kernel(first(S[i]), first(S[i])), (i, 1, n)))
-x_prime = symbols("x_2", Inputs)
-the_zero_function = {f: Lambda((theta, x), 0), kernel: Lambda((x, x_prime), 0)}
+
+u, v = symbols("u v")
+# The functions x and -x on the line, and a law on which each of them errs.
+on_a_line = {
+    f: Lambda((k, u), (2 * k + 1) * u),
+    F: Lambda(k, between(k, -1, 0)),
+    kernel: Lambda((u, v), u * v),
+    D: finite([(pair(1, 1), Rational(3, 4)), (pair(Rational(1, 2), -1), Rational(1, 4))]),
+}
+one_draw = {**on_a_line, n: 1}
 
 
 @book.lemma(
@@ -109,7 +121,7 @@ the_zero_function = {f: Lambda((theta, x), 0), kernel: Lambda((x, x_prime), 0)}
     margins.signed_complexity() <= 2 * sqrt(gram_trace) / n,
     given=[n >= 1, *in_the_ball, each(is_sign(second(S[i])), n)],
     title="The complexity of the unit ball",
-    example=the_zero_function,
+    example=one_draw,
 )
 def ball_complexity(proof: Script) -> None:
     """No function in the ball correlates with the signs by more than the length of the signed sum of the
@@ -119,7 +131,7 @@ def ball_complexity(proof: Script) -> None:
     signed_labels, inputs = sequence(sigma[i] * second(S[i]), i), sequence(first(S[i]), i)
     with proof.fix(sigma):
         with proof.fix(theta, given=[F(theta)]) as each_member:
-            proof.show(fit**2 <= form, by=specialise(in_the_ball[1], theta, n, signed_labels, inputs))
+            proof.show(fit**2 <= form, by=specialise(in_the_ball[1], theta, signed_labels, inputs))
             proof.have(fit <= sqrt(form))
             proof.show(margins.correlation() <= 2 * sqrt(form) / n)
         proof.obtain(eta, F(eta))
