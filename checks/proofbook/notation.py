@@ -8,10 +8,11 @@ from typing import Any
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term, fresh, lam, make, num, substitute, var
 from proofbook.search.auto.matching import Assignment
-from proofbook.workbook.expressions import AMBIENT, OUTCOME, Expression, lifted, term_of, variable_of
+from proofbook.workbook.expressions import Expression, lifted, term_of, variable_of
 
 # Sorts, for `symbols` and `function`.
 

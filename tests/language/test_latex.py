@@ -16,7 +16,7 @@ w, mu = b.symbols("w mu", s.vector(size))
 A = var("Sigma", s.matrix(size, size))
 D, Q = b.symbols("D Q", s.law(s.REAL))
 S = var("S", s.sequence(s.REAL))
-omega, P = var("omega", s.space("Omega")), var("P", s.law(s.space("Omega")))
+omega, P = var("omega", s.space("Omega")), var("Pr", s.law(s.space("Omega")))
 X = var("X", s.function(s.space("Omega"), s.REAL))
 
 EXAMPLES = [

@@ -16,10 +16,10 @@ from proofbook.documents.relations import Relation
 from proofbook.documents.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import to_latex as latex
 from proofbook.language.latex_names import name_to_latex
 from proofbook.language.terms import Term, lam, make, substitute, var
-from proofbook.workbook.expressions import AMBIENT, OUTCOME
 
 if TYPE_CHECKING:
     from proofbook.documents.translation import Translator

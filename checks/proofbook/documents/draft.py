@@ -12,12 +12,12 @@ from proofbook.documents.files import Sources, read_documents
 from proofbook.documents.readings import is_scalar
 from proofbook.documents.verdicts import Verdicts
 from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, open_lam
 from proofbook.settings import Settings
-from proofbook.workbook.expressions import AMBIENT, OUTCOME
 
 _INFIX = {
     "add": "+",

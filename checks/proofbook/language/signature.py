@@ -74,8 +74,11 @@ def _is_linear(sort: Sort | None) -> bool:
 
 
 def _body(f: Term, parameter: Sort) -> Sort:
-    if f.op != "lam" or f.data != parameter:
+    if f.op != "lam":
         raise ValueError
+    if f.data != parameter:
+        wanted = "an integer" if parameter == INT else parameter
+        raise SortError(f"the bound variable {f.hint} must be {wanted}, but it is {f.data}")
     return f.args[0].sort
 
 

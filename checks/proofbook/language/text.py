@@ -7,12 +7,12 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from proofbook.language.sorts import REAL, space
+from proofbook.language.background import OUTCOME, at_the_outcome
+from proofbook.language.sorts import REAL, widen
 from proofbook.language.spelling import BINDERS, RELATIONS
 from proofbook.language.terms import Term, call, fresh, var
 
 _BINDER, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
-_OUTCOMES = space("Omega")
 
 Printed = tuple[str, int]
 
@@ -129,35 +129,33 @@ def _bound(template: str, level: int) -> Callable[[Term], Printed]:
     return printer
 
 
-def _is_background(law: Term) -> bool:
-    """The law of the random variables, which is left unsaid, as is the outcome that they depend on."""
-    return law.op == "var" and law.sort.args[0] == _OUTCOMES
-
-
 def _expectation(term: Term) -> Printed:
     law, function = term.args
-    x, body = _open(function, avoid=(law,))
+    body, draw = at_the_outcome(function, law), ""
+    if body is None:
+        x, body = _open(function, avoid=(law,))
+        draw = f"; {x.name} ~ {to_text(law)}"
     name = "Var" if term.op == "variance" else "P" if body.op == "indicator" else "E"
-    draw = "" if _is_background(law) else f"; {x.name} ~ {to_text(law)}"
     return f"{name}[{to_text(body.args[0] if name == 'P' else body)}{draw}]", _ATOM
 
 
 def _almost(term: Term) -> Printed:
-    if _is_background(term.args[0]):
-        return _bound("almost surely: {body}", _BINDER)(term)
+    if (body := at_the_outcome(term.args[1], term.args[0])) is not None:
+        return f"almost surely: {to_text(body)}", _BINDER
     return _bound("for almost all {x} ~ {0}: {body}", _BINDER)(term)
 
 
 def _application(term: Term) -> Printed:
     head, *args = term.args
-    shown = [arg for arg in args if not (arg.op == "var" and arg.data == ("omega", _OUTCOMES))]
+    shown = [arg for arg in args if arg != OUTCOME]
     return to_text(head) + (f"({_list(*shown)})" if shown else ""), _ATOM
 
 
 def _extremum(term: Term) -> Printed:
     x, member, body = _open(*term.args)
     where = "" if member.op == "true" else f" with {to_text(member)}"
-    return f"{term.op}({to_text(body)} over {x.name}{where})", _ATOM
+    sort = "" if widen(x.sort) == x.sort else f"{x.sort} "
+    return f"{term.op}({to_text(body)} over {sort}{x.name}{where})", _ATOM
 
 
 def _named(term: Term) -> Printed:

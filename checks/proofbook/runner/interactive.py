@@ -18,6 +18,7 @@ from proofbook.render import notebook, words
 from proofbook.settings import Settings
 from proofbook.workbook.book import SYMPY_READING, Item
 from proofbook.workbook.expressions import Expression, statement_of
+from proofbook.workbook.legibility import require_legible
 from proofbook.workbook.single import check_claim, check_result
 
 
@@ -84,6 +85,9 @@ def check(
         if len(written) > 1 or names:
             raise ValueError(f"{claim.id} states its own hypotheses, and takes no more")
         return Verdict(check_result(claim, settings))
-    record = check_claim(_claim_of(written, names), settings)
+    stated = _claim_of(written, names)
+    if not isinstance(claim, str):
+        require_legible(stated)
+    record = check_claim(stated, settings)
     record["readings"] = [SYMPY_READING] if any(map(_is_plain_sympy, written)) else []
     return Verdict(record)

@@ -25,6 +25,7 @@ from proofbook.workbook.hints import (
     instance_of,
     unknown,
 )
+from proofbook.workbook.legibility import require_legible
 from proofbook.workbook.sample_sizes import SizeQuestion
 from proofbook.workbook.script import Place, Script, caller
 
@@ -177,6 +178,7 @@ class Workbook:
         claim = Claim(
             statement_of(statement), tuple(dict.fromkeys([*implied, *map(statement_of, written[1:])]))
         )
+        require_legible(claim)
         item = Item(self, id, kind, claim, caller(), details.get("title", ""), details.get("at", ""))
         item.readings = (*details.get("readings", ()), *([SYMPY_READING] if plain else []))
         item.intuition, item.open = details.get("intuition", ""), details.get("open", "")

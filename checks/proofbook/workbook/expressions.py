@@ -15,16 +15,13 @@ import sympy
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import to_latex
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.sympy_bridge import from_sympy, to_sympy
-from proofbook.language.terms import Term, as_term, make, substitute, var
+from proofbook.language.terms import Term, as_term, make, substitute
 from proofbook.search.auto.matching import Assignment
-
-# Random variables are functions of one outcome, whose law is `AMBIENT`.
-OUTCOME = var("omega", s.space("Omega"))
-AMBIENT = var("Pr", s.law(OUTCOME.sort))
 
 
 def term_of(value: Any) -> Term:

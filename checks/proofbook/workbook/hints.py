@@ -9,10 +9,11 @@ from typing import Any
 
 from proofbook.kernel import FACTS
 from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.terms import Term, lam, substitute, subterms
 from proofbook.search.auto.matching import Assignment
-from proofbook.workbook.expressions import AMBIENT, OUTCOME, term_of, variable_of
+from proofbook.workbook.expressions import term_of, variable_of
 
 
 class WorkbookError(ValueError):

@@ -12,13 +12,13 @@ from proofbook.kernel.normal import normal
 from proofbook.kernel.verdicts import point_goal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.background import OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term, lam, make, num, substitute, subterms, var
 from proofbook.search.auto.matching import Assignment
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.examples import find_example
-from proofbook.workbook.expressions import OUTCOME
 from proofbook.workbook.hints import Instance, assignment_of
 from proofbook.workbook.interpreter import Interpreter, Reading
 from proofbook.workbook.script import Script

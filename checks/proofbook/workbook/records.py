@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
 
 from proofbook.language import build as b
+from proofbook.language.background import AMBIENT
 from proofbook.language.latex import membership_to_latex
 from proofbook.language.meaning import Claim
-from proofbook.language.terms import Term, call, open_lam, subterms
+from proofbook.language.terms import Term, open_lam
 from proofbook.results import Formula
 from proofbook.search.summaries import formula, method, nodes, outline, used
-from proofbook.workbook.expressions import AMBIENT
 
 __all__ = ["definitions", "formula", "method", "nodes", "outline", "ranges", "relative_path", "used"]
 
@@ -25,29 +26,38 @@ def relative_path(file: str) -> str:
     return path.relative_to(anchor).as_posix()
 
 
-def definitions(*terms: Term) -> list[Formula]:
-    """Each abbreviation that is shown, once, at its own parameters."""
-    found: dict[str, Formula] = {}
+@lru_cache(maxsize=1 << 14)
+def _abbreviates(term: Term) -> bool:
+    return term.op == "named" or any(map(_abbreviates, term.args))
+
+
+def abbreviations(*terms: Term) -> list[Term]:
+    """The equation of each abbreviation, at its own parameters. One symbol may have several."""
+    found: dict[tuple[Term, str], Term] = {}
+    seen: set[Term] = set()
 
     def visit(term: Term) -> None:
-        if term.op == "lam":
-            visit(open_lam(term)[1])
+        if term in seen or not _abbreviates(term):
             return
-        if term.op == "named" and term.data not in found:
-            body, parameters = term.args[0], []
+        seen.add(term)
+        if term.op == "named" and (term.args[0], term.data) not in found:
+            body, parameters = term.args[0], list[Term]()
             for _ in term.args[1:]:
-                parameter, body = open_lam(body)
+                parameter, body = open_lam(body, *parameters)
                 parameters.append(parameter)
             shown = Term("named", (term.args[0], *parameters), term.data)
-            same = b.Iff if shown.sort == b.TRUE.sort else b.Eq
-            found[term.data] = formula(same(shown, call(term.args[0], *parameters)))
-        for arg in term.args:
-            if any(part.op == "named" for part in subterms(arg, closed=False)):
-                visit(arg)
+            found[term.args[0], term.data] = (b.Iff if shown.sort == b.TRUE.sort else b.Eq)(shown, body)
+        for part in [open_lam(term)[1]] if term.op == "lam" else term.args:
+            visit(part)
 
     for term in terms:
         visit(term)
     return list(found.values())
+
+
+def definitions(*terms: Term) -> list[Formula]:
+    """Each abbreviation that is shown, once for each thing that it stands for."""
+    return list({entry["text"]: entry for entry in map(formula, abbreviations(*terms))}.values())
 
 
 def ranges(claim: Claim) -> list[Formula]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from proofbook.language import build as b
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.terms import Term, make
-from proofbook.workbook.expressions import AMBIENT, OUTCOME, Expression, statement_of, term_of, variable_of
+from proofbook.workbook.expressions import Expression, statement_of, term_of, variable_of
 from proofbook.workbook.hints import Application, Hint, Instance, WorkbookError, hints_of, instance_of
 
 

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from proofbook.language import sorts as s
+from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.latex_names import name_to_latex, sort_to_latex, text_to_latex
 from proofbook.language.terms import Term, open_lam
-
-OMEGA = s.space("Omega")
 
 # How tightly a formula holds together. An OPEN one, such as `\log x`, would swallow a factor after it.
 QUANTIFIED, IMPLIES, OR, AND, RELATION, SUM, SIGNED, OPEN, PRODUCT, FRACTION, POWER, ATOM = range(12)
@@ -125,18 +124,16 @@ def print_variable(term: Term, index: str = "") -> Printed:
 
 @printer("lam")
 def _lambda(term: Term) -> Printed:
+    if (random := at_the_outcome(term)) is not None:
+        return print_term(random)
     x, body = open_lam(term)
-    return (
-        print_term(body)
-        if x.sort == OMEGA
-        else Printed(rf"{to_latex(x)} \mapsto {to_latex(body)}", QUANTIFIED)
-    )
+    return Printed(rf"{to_latex(x)} \mapsto {to_latex(body)}", QUANTIFIED)
 
 
 @printer("apply")
 def _application(term: Term) -> Printed:
     head, *args = term.args
-    shown = [arg for arg in args if arg.sort != OMEGA]
+    shown = [arg for arg in args if arg != OUTCOME]
     if head.op == "var" and len(shown) < len(args) and all(arg.sort == s.INT for arg in shown):
         return print_variable(head, ",".join(map(to_latex, shown)))
     return Printed(to_latex(head) + fenced(listed(shown)))

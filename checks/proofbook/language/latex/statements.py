@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from proofbook.language import sorts as s
+from proofbook.language.background import at_the_outcome
 from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.latex.algebra import factor_of
 from proofbook.language.latex.core import (
@@ -10,7 +11,6 @@ from proofbook.language.latex.core import (
     ATOM,
     FRACTION,
     IMPLIES,
-    OMEGA,
     OPEN,
     OR,
     POWER,
@@ -70,6 +70,9 @@ def _connective(term: Term) -> Printed:
 def _range(x: Term, guard: Term, such_that: str = " : ") -> str:
     """A bound variable and the condition on it, which alone is enough if it is like x > 0 or 1 <= x <= n."""
     parts = list(conjuncts(guard))
+    # Unless it is said, the letter would be taken to range over all the reals, or all the matrices.
+    if s.widen(x.sort) != x.sort:
+        return membership_to_latex(x) + (r",\ " + at_level(guard, AND) if parts else "")
     if not parts:
         return to_latex(x)
     leads = parts[0].op in SIGNS and parts[0].args[0] == x
@@ -86,8 +89,6 @@ def _quantified(term: Term) -> Printed:
         guard = body.args[0] if len(body.args) == 2 else Term("and", body.args[:-1])
         body = body.args[-1]
     ranged = _range(x, guard, r" \text{ such that } ")
-    if x.sort == s.INT:
-        ranged = membership_to_latex(x) + ("" if guard == TRUE else r",\ " + at_level(guard, AND))
     joint = r"\ " if body.op in ("forall", "exists") else r"\colon\ "
     return Printed(rf"\{term.op} {ranged}{joint}{to_latex(body)}", QUANTIFIED)
 
@@ -176,10 +177,12 @@ def _sequence(term: Term) -> Printed:
 
 
 def _draw(term: Term) -> tuple[str, Term]:
-    """`x \\sim D` and the body. A law on Omega is the background one, and is not shown."""
+    """`x \\sim D` and the body. The background law is not shown."""
+    law, function = term.args
+    if (random := at_the_outcome(function, law)) is not None:
+        return "", random
     x, body = _opened(term, 1)
-    law = term.args[0]
-    return "" if law.op == "var" and law.sort == s.law(OMEGA) else rf"{x} \sim {to_latex(law)}", body
+    return rf"{x} \sim {to_latex(law)}", body
 
 
 @printer("expect", "variance", "bind")
