@@ -87,6 +87,7 @@ def test_refuted(check, lines):
         ["3t - 6 = 0"],
         ["3t + 1 = t + 5"],
         ["P^2 = P"],
+        [r"z = \det(c M) \, m = c^m \det(M) \, m"],
         [r"z = u^2 + v^2 + \underbrace{2uv}_{=0} = u^2 + v^2"],
         [r"0 < \pi < 1", r"\pi = 0.5"],
         ["z = (1 + i)^2 = 2i"],

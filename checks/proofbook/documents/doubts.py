@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from proofbook.documents.equations import Form, is_cited
 from proofbook.documents.names import letter, plain_name
@@ -12,6 +13,7 @@ from proofbook.documents.translation import SIZE_GUESSED, Reading
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language.meaning import unfold
 from proofbook.language.sorts import is_number
+from proofbook.language.terms import Term, subterms
 
 _SOLVES = re.compile(r"\b(solv\w*|setting|equat(e|es|ing)|satisf\w+|constraints?|requir\w+|impos\w+)\b", re.I)
 _ASSUMES = re.compile(
@@ -63,6 +65,14 @@ def _has_roots(step: Step, form: Form, reading: Reading) -> bool:
         terms = [(sum(power for _, power in monomial), c) for monomial, c in side.items()]
         leading.append(max(terms, default=0) if is_plain else None)
     return leading[0] != leading[1]
+
+
+def _sized(side: Term) -> Iterator[Term]:
+    """The determinants of multiples and the traces of identities, which depend on the size of the matrix."""
+    for part in subterms(normal(side), closed=False):
+        is_determinant = part.op == "apply" and part.args[0].op == "var" and part.args[0].name == "det"
+        if part.op == "dim" or (is_determinant and any(inner.op == "scale" for inner in subterms(part))):
+            yield part
 
 
 def bar(step: Step, form: Form) -> str:
@@ -120,6 +130,8 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
         for premise in form.used
     ):
         return "it may follow from an earlier equation in another way"
+    if len({frozenset(_sized(side)) for side in unfold(reading.statement).args}) > 1:
+        return "one of its symbols may be the size of a matrix"
     if SIZE_GUESSED in reading.notes:
         return "the size of its identity matrix is not clear"
     if reading.has_stand_ins:

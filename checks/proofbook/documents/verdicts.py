@@ -45,14 +45,11 @@ class Verdicts:
         everything = [(index, step.number) for index, steps in enumerate(self.documents) for step in steps]
         self._check_all([(key, self._step(key), self._dependencies(key), True) for key in everything])
         self._identities = {key for key in everything if self.outcomes[key].is_identity}
-        pending = [
-            key
-            for key in everything
-            if key not in self._identities and self.outcomes[key].verdict not in _SETTLED
-        ]
+        rest = [key for key in everything if key not in self._identities]
+        pending = rest = [key for key in rest if self.outcomes[key].verdict not in _SETTLED]
         for _ in range(MAX_ROUNDS):
             self._check_all([(key, self._step(key), self.premises(key), False) for key in pending])
-            pending = [key for key in pending if self._leans_on_refuted(key, heeded=True)]
+            pending = [key for key in rest if self._leans_on_refuted(key, heeded=True)]
         for key in pending:
             if self._leans_on_refuted(key, heeded=False):
                 reason = "it leans on an equation that is refuted"
@@ -73,9 +70,9 @@ class Verdicts:
     def premises(self, key: Key) -> list[Premise]:
         document, number = key
         earlier = [
-            s
-            for s in self.documents[document][:number]
-            if self.outcomes[document, s.number].verdict != "refuted"
+            step
+            for step in self.documents[document][:number]
+            if not self._is_suspect((document, step.number))
         ]
         return premises_of(
             self._step(key), earlier, {n for index, n in self._identities if index == document}
@@ -84,9 +81,17 @@ class Verdicts:
     def _leans_on_refuted(self, key: Key, heeded: bool) -> bool:
         outcome = self.outcomes[key]
         premises = (*outcome.used, *(outcome.heeded if heeded else ()))
-        return any(
-            self.outcomes[key[0], n].verdict == "refuted" for premise in premises for n in premise.steps
+        return any(self._is_suspect((key[0], number)) for premise in premises for number in premise.steps)
+
+    def _is_suspect(self, key: Key) -> bool:
+        """A refuted step may be wrong on its left side, and then an unproved link before it is wrong too."""
+        following, verdict = (key[0], key[1] + 1), self.outcomes[key].verdict
+        is_before = (
+            following in self.outcomes
+            and self._step(following).continues
+            and self.outcomes[following].verdict == "refuted"
         )
+        return verdict == "refuted" or (is_before and verdict != "definition" and key not in self._identities)
 
     def _check_all(self, tasks: list[Task]) -> None:
         self.on_progress(0, len(tasks))
