@@ -96,6 +96,21 @@ def tempting_claim(random):
     return Text(claim, conditions(random, claim))
 
 
+def analytic_claim(random):
+    """A limit, an integral or a series of a random term, compared with a number."""
+    body = term(random, random.choice((1, 2, 2)))
+    body = re.sub(
+        r"\b[xn]\b", "t", random.choice((body, body, f"{body}/x", f"{body}*exp(-x)", f"{body}/x^2"))
+    )
+    low, high = random.choice(["0", "0", "1", "-1", "-oo"]), random.choice(["1", "2", "y", "oo", "oo"])
+    forms = (f"Limit({body}, t, {random.choice((low, high))})", f"Integral({body}, (t, {low}, {high}))")
+    left = random.choice(
+        (*forms, f"Sum({body}, (t, {random.choice('012')}, {random.choice(('oo', 'oo', 'n'))}))")
+    )
+    claim = f"{left} {random.choice(RELATIONS)} {random.choice(('0', '0', '1', '1/2', '2'))}"
+    return Text(claim, conditions(random, claim))
+
+
 @cache
 def true_claims():
     paths = sorted((Path(__file__).parents[1] / "data").glob("*.jsonl"))
@@ -143,7 +158,8 @@ def claims(seed):
     """Distinct claims, without end."""
     random, seen = Random(seed), set()
     while True:
-        text = random.choice((random_claim, random_claim, tempting_claim, tempting_claim, mutant))(random)
+        (kind,) = random.choices((random_claim, tempting_claim, mutant, analytic_claim), (8, 7, 3, 2))
+        text = kind(random)
         if text not in seen:
             seen.add(text)
             yield text

@@ -241,14 +241,18 @@ class Reader:
     def Limit(self, f, x):
         if not exact(x) and abs(x) != mp.inf:
             raise Unsure
-        steps, self.is_rough = [Fraction(side, 10**k) for k in (10, 11) for side in (1, -1)], True
-        try:
-            values = [real(f(x + h if exact(x) else int(mp.sign(x)) / abs(h) + abs(h))) for h in steps]
-        except NoValue:
-            raise Unsure from None
-        if (max(values) - min(values)) * 10**8 >= abs(values[0]):
+        self.is_rough, sides = True, []
+        for side in (1, -1):
+            steps = [Fraction(side, 10**k) for k in (8, 11)]
+            try:
+                sides.append([real(f(x + h if exact(x) else int(mp.sign(x)) / abs(h) + h)) for h in steps])
+            except NoValue:
+                raise Unsure from None
+        need(not any(abs(near) > 100 * abs(far) > 10**6 for far, near in sides))
+        if any(abs(far - near) * 10**7 > max(1, abs(near)) for far, near in sides):
             raise Unsure
-        return values[-1]
+        need(abs(sides[0][1] - sides[1][1]) < 0.001)
+        return sides[0][1]
 
     def truth(self, node, point):
         left, right = self.value(node.left, point), self.value(node.comparators[0], point)

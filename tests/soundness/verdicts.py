@@ -9,8 +9,10 @@ from tests.soundness.tally import Tally
 
 from proofbook.kernel import judge
 from proofbook.kernel.verdicts import main_goal
-from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.parser import ParseError, parse_claim, parse_term
 from proofbook.language.text import to_text
+from proofbook.numerics.evaluator import Evaluator
+from proofbook.numerics.verify import examine, shown
 from proofbook.search import scalar
 from proofbook.search.attempt import Attempt
 from proofbook.search.budget import Budget, Exhausted
@@ -61,6 +63,21 @@ def objection(text, names, verdict, witness):
     return "", verdict == "vacuous" or any(answer is not None for answer in answers)
 
 
+def second_opinion(claim, verdict, witness):
+    """Where the oracle is never sure, mostly on improper integrals and slow series, the second check is asked."""
+    if verdict == "proved":
+        found = examine(claim, 30)
+        return f"the second check fails at {shown(bad[0])}" if (bad := found.breaks + found.undefined) else ""
+    outcome = Evaluator(30).outcome(
+        claim.statement, {x: parse_term(witness[x.name]) for x in claim.variables}
+    )
+    is_against = outcome.certain and outcome.status in (
+        "holds",
+        "undefined" if verdict == "refuted" else "fails",
+    )
+    return f"the second check finds that it {outcome.status} at {witness}" if is_against else ""
+
+
 def _verdict(claim, in_full):
     """Describing a verdict costs more than finding it, so that is done for a few claims only."""
     if in_full:
@@ -85,6 +102,7 @@ def check(texts):
                 continue
             wrong, is_borne_out = objection(text, [x.name for x in claim.variables], verdict, witness)
             tally.counts["verdicts that the evaluator could test"] += is_borne_out
+            wrong = wrong if is_borne_out else second_opinion(claim, verdict, witness)
             tally.faults += [f"{text} is {verdict}, but {wrong}"] if wrong else []
             # A counterexample ends the search early, so the prover would else never meet this claim.
             with suppress(Exhausted):

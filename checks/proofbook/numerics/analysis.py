@@ -157,7 +157,9 @@ def _derivative(machine: Machine, f: Function, point: Real) -> Real:
         left, right = (there - below) / step, (above - there) / step
     if abs(left - right) * mpf(10) ** (digits // 4) > max(abs(left), 1):
         raise Undefined
-    return (left + right) / 2 if abs(left + right) > abs(left - right) * 1000 else 0
+    is_flat = abs(left + right) <= abs(left - right) * 1000
+    machine.cancelled |= is_flat
+    return 0 if is_flat else (left + right) / 2
 
 
 def _exists(op: str) -> Callable[[Machine, Term, Bound], bool]:
