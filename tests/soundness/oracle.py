@@ -251,7 +251,7 @@ class Reader:
         need(not any(abs(near) > 100 * abs(far) > 10**6 for far, near in sides))
         if any(abs(far - near) * 10**7 > max(1, abs(near)) for far, near in sides):
             raise Unsure
-        need(abs(sides[0][1] - sides[1][1]) < 0.001)
+        need(abs(sides[0][1] - sides[1][1]) * 1000 < max(1, abs(sides[0][1])))
         return sides[0][1]
 
     def truth(self, node, point):

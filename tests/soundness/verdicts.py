@@ -64,7 +64,7 @@ def objection(text, names, verdict, witness):
 
 
 def second_opinion(claim, verdict, witness):
-    """Where the oracle is never sure, mostly on improper integrals and slow series, the second check is asked."""
+    """The second check, for where the oracle is never sure: mostly improper integrals and slow series."""
     if verdict == "proved":
         found = examine(claim, 30)
         return f"the second check fails at {shown(bad[0])}" if (bad := found.breaks + found.undefined) else ""

@@ -110,7 +110,11 @@ def integrate(machine: Machine, integrand: Function, low: Real, high: Real) -> R
 
     def f(x: Real) -> Real:
         machine.spend(_STEPS_A_NODE)
-        return integrand(x)
+        try:
+            return integrand(x)
+        except Undefined:
+            # One point with no value does not matter, and a node can land on it.
+            return integrand(x + (abs(x) or 1) * mpf(10) ** -20)
 
     try:
         cuts, size = _cuts(machine, f, low, high)
