@@ -36,7 +36,7 @@ def _oriented(value: Expansion) -> tuple[int, Expansion]:
 
 
 def _sine_of_multiple(turn: Fraction) -> Term:
-    direction, turn = (-1) ** (math.floor(turn) % 2), turn % 1
+    direction, turn = -1 if math.floor(turn) % 2 else 1, turn % 1
     turn = min(turn, 1 - turn)
     return direction * _SINES.get(turn, b.sin(turn * PI))
 

@@ -27,7 +27,8 @@ from proofbook.language.build import And, Eq, Implies, Ne, Not, Or
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
 
-# linear: each monomial is an unknown. real: nlsat. integer: z3's mixed solver, with integers as such.
+# linear: each monomial is an unknown, and there is no model.
+# real: nlsat. integer: z3's mixed solver, with integers as such.
 MODES = ("linear", "real", "integer")
 MAX_EFFORT = 50_000_000
 MAX_ROOT = 12
@@ -157,13 +158,19 @@ def _approximate(value: z3.ExprRef) -> Fraction:
     return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
 
 
+@lru_cache(maxsize=1)
+def _shared_context(thread: int) -> z3.Context:
+    """A new context costs more than a linear problem. In a used one, models and step counts do not repeat."""
+    return z3.Context()
+
+
 @lru_cache(maxsize=2048)
 def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
     """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
     are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
     require(mode in MODES and are_counts, "unknown settings for the solver")
     problem = _Problem(statements, mode)
-    context = z3.Context()
+    context = _shared_context(threading.get_ident()) if mode == "linear" else z3.Context()
     if mode == "real":
         nlsat = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed))
         solver = nlsat.solver()
@@ -174,10 +181,15 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
     try:
         with _backstop(context, 0.1 + PATIENCE * effort / STEPS_A_SECOND):
             status = str(solver.check())
+        if mode == "linear" and status != "unknown":
+            return Answer(status)
+        if mode == "linear":
+            _shared_context.cache_clear()
         if status == "unknown":
             return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
         return Answer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
     except z3.Z3Exception:
+        _shared_context.cache_clear()
         return Answer("unknown", steps=effort * PATIENCE)
 
 

@@ -129,6 +129,6 @@ def cover(goal: Goal, effort: int) -> Cover:
 
 @rule
 def bisection(goal: Goal, effort: int) -> list[Goal]:
-    """The variables are bounded, and ball arithmetic shows the inequality on each of the boxes that cover them."""
+    """The variables are bounded, and ball arithmetic shows the inequality on boxes that cover their range."""
     require(cover(goal, effort).complete, "the boxes on which the inequality is shown do not cover the range")
     return []

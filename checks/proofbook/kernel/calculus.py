@@ -191,7 +191,7 @@ def monotone(
     points: tuple[Term, Term],
     strict: bool,
 ) -> list[Goal]:
-    """A continuous function whose derivative is not negative rises from one point of an interval to a later one.
+    """A continuous function whose derivative is not negative rises along an interval.
 
     It rises strictly if the derivative is positive. At an open end of the interval its limit stands in.
     """

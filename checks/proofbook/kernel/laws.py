@@ -285,7 +285,7 @@ def simplified(laws: Laws, statement: Term, factor: bool) -> Term:
 
 @rule
 def simplify(goal: Goal, statement: Term, factor: bool, conditions: tuple[Term, ...]) -> list[Goal]:
-    """Restate the conclusion or a hypothesis by the laws of algebra, and prove the conditions of those laws."""
+    """Restate the conclusion or a hypothesis by the laws of algebra, and prove their conditions."""
     simpler = simplified(Laws(conditions.__contains__), statement, factor)
     if statement != goal.conclusion:
         require_hypothesis(goal, statement)

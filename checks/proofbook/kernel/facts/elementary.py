@@ -4,6 +4,7 @@ from proofbook.kernel.facts.table import state
 from proofbook.language import build as b
 from proofbook.language.build import PI, And, Eq, Iff, Implies, atan, cos, erfc, exp, gamma, log, sin, sqrt
 from proofbook.language.sorts import REAL
+from proofbook.language.terms import num
 
 x, y, p, q = b.symbols("x y p q", REAL)
 
@@ -160,7 +161,7 @@ GAMMA_LOG_CONVEX = state(
 GAMMA_DUPLICATION = state(
     "gamma-duplication",
     "Legendre's duplication formula",
-    Eq(gamma(2 * x), 2 ** (2 * x - 1) * gamma(x) * gamma(x + b.num(1, 2)) / sqrt(PI)),
+    Eq(gamma(2 * x), 2 ** (2 * x - 1) * gamma(x) * gamma(x + num(1, 2)) / sqrt(PI)),
     x > 0,
 )
 GAMMA_REFLECTION = state(
@@ -170,7 +171,7 @@ GAMMA_REFLECTION = state(
     0 < x,
     x < 1,
 )
-STIRLING_REMAINDER = log(gamma(x)) - ((x - b.num(1, 2)) * log(x) - x + log(2 * PI) / 2)
+STIRLING_REMAINDER = log(gamma(x)) - ((x - num(1, 2)) * log(x) - x + log(2 * PI) / 2)
 GAMMA_STIRLING = state(
     "gamma-stirling",
     "the partial sums of Stirling's series lie on alternate sides of the logarithm of gamma",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import Eq, Ne, exp
 from proofbook.language.terms import Term
-from proofbook.search.inequalities.shapes import positive
+from proofbook.search.inequalities.samples import Samples
+from proofbook.search.inequalities.shapes import functions_in, positive, unknowns
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import kept
 from proofbook.search.tactics import Forward, Tactic, by
@@ -54,6 +56,15 @@ def _trichotomy(goal: Goal) -> Proof | None:
     return evident(goal) or by(goal, "arithmetic", (goal.hypotheses, "linear", 200_000))
 
 
+def _plainer(samples: Samples, factor: Term) -> Term | None:
+    """A term of degree 1 that seems to change sign just where a transcendental factor does."""
+    names = list(unknowns(factor)) if functions_in(factor) else []
+    for line in (*names, *[x - 1 for x in names], *[x - y for x, y in combinations(names, 2)]):
+        if {1, -1} <= samples.signs(line) and not {1, -1} <= samples.signs(line * factor):
+            return line
+    return None
+
+
 def by_factors(goal: Goal, signs: Signs, prove_factor: Tactic, prove: Tactic) -> Proof | None:
     """For a conclusion that compares a product with 0. `prove_factor` gets `factor > 0` or `factor >= 0`."""
     if found := evident(goal):
@@ -68,6 +79,8 @@ def by_factors(goal: Goal, signs: Signs, prove_factor: Tactic, prove: Tactic) ->
             continue
         seen = [claim for sign, claim in claims.items() if sign in samples.signs(factor)]
         if len(seen) == 2 and not any_sign:
+            if (line := _plainer(samples, factor)) is not None:
+                return by_signs(goal, line, prove)
             return by_signs(goal, factor, prove) if strict else by(goal, "cases", (factor >= 0,), again)
         wanted.append([Ne(factor, 0)] if len(seen) == 2 else seen or list(claims.values()))
     steps = Forward(goal)

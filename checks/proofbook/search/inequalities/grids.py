@@ -1,9 +1,9 @@
-"""A numerical look at a function of one variable: its range, its least values, and names for special points."""
+"""A numerical look at a function of one variable: its range, its dips, and names for special points."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -67,7 +67,10 @@ def simple_between(low: float, high: float) -> Fraction:
 
 def names_for(place: float, tolerance: float) -> Iterator[Term]:
     """Simple constants that are close to a number."""
-    views = [(place, lambda r: r), (place / math.pi, lambda r: r * b.PI)]
+    views: list[tuple[float, Callable[[Term], Term]]] = [
+        (place, lambda r: r),
+        (place / math.pi, lambda r: r * b.PI),
+    ]
     views += [(place**2, lambda r: (1 if place > 0 else -1) * b.sqrt(r))] * (abs(place) < 1e6)
     views += [(math.exp(place), b.log)] if abs(place) < 8 else []
     views += [(math.log(place), b.exp)] if place > 0 else []
@@ -77,30 +80,38 @@ def names_for(place: float, tolerance: float) -> Iterator[Term]:
             yield term
 
 
-def _bottom(search: Search, f: Term, x: Term, low: float, high: float) -> Term | None:
+def _vanishes(f: Term, x: Term, point: Term) -> bool:
+    return sign_of(Samples(1, {x: [constant(point)]}).of(f)[0]) == 0
+
+
+def _bottom(
+    search: Search, f: Term, x: Term, low: float, high: float, guesses: Iterable[Term]
+) -> Term | None:
     """A name for the lowest point of a dip, if f is 0 there."""
     for _ in range(ZOOMS):
         for name in names_for((low + high) / 2, high - low):
-            if sign_of(Samples(1, {x: [constant(name)]}).of(f)[0]) == 0:
+            if _vanishes(f, x, name):
                 return name
         points = [low + (high - low) * k / ZOOM_POINTS for k in range(ZOOM_POINTS + 1)]
         values = search.values(at(x, points), f)
         least = min(range(1, ZOOM_POINTS), key=lambda k: values[k].mid())
         if values[least] * 1.1 > values[0].max(values[-1]):
-            break
+            return None
         low, high = points[least - 1], points[least + 1]
-    return None
+    return next((guess for guess in guesses if _vanishes(f, x, guess)), None)
 
 
-def touch_inside(search: Search, f: Term, x: Term, points: list[float]) -> Term | None:
-    """A point among the grid at which a function that is not negative is 0."""
+def touch_inside(
+    search: Search, f: Term, x: Term, points: list[float], guesses: Iterable[Term]
+) -> Term | None:
+    """A point among the grid at which a function that is not negative is 0. `guesses` are the last resort."""
     for name in (b.ZERO, b.ONE, -b.ONE):
-        if points[0] < name.data < points[-1] and sign_of(Samples(1, {x: [constant(name)]}).of(f)[0]) == 0:
+        if points[0] < name.data < points[-1] and _vanishes(f, x, name):
             return name
     values = search.values(at(x, points), f)
     dips = [k for k in range(1, len(points) - 1) if values[k - 1] > values[k] and values[k + 1] > values[k]]
     for k in sorted(dips, key=lambda k: (values[k] / values[k - 1].max(values[k + 1])).mid())[:MAX_DIPS]:
-        name = _bottom(search, f, x, points[k - 1], points[k + 1])
-        if name is not None and points[0] < float(constant(name)) < points[-1]:
-            return name
+        bottom = _bottom(search, f, x, points[k - 1], points[k + 1], guesses)
+        if bottom is not None and points[0] < float(constant(bottom)) < points[-1]:
+            return bottom
     return None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from proofbook.kernel import Goal, Refusal
+from proofbook.kernel.laws import Knows
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.search import Search
 from proofbook.search.inequalities.solver import kept
@@ -17,11 +19,12 @@ def add_limit(search: Search, steps: Forward, goal: Goal, limit: Term) -> Term |
     from proofbook.kernel.analysis.asymptotics import answer
     from proofbook.search.analysis.work import ORDERS, Laws
 
+    def expand(order: int, knows: Knows) -> Term:
+        return answer(Laws(knows, search.budget), limit, order)
+
     for order in ORDERS:
         with suppress(Refusal):
-            found, used = search.consulting(
-                goal, lambda knows, order=order: answer(Laws(knows, search.budget), limit, order)
-            )  # type: ignore[misc]
+            found, used = search.consulting(goal, partial(expand, order))
             if found.op != "and":
                 return None
             reasons = [kept(goal.hypotheses, proof) for proof in used.values()]

@@ -15,6 +15,7 @@ from proofbook.search.inequalities.descent import descent, is_singular
 from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
 from proofbook.search.inequalities.relevance import pruned
+from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import constant, sign_of
 from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import functions_in
@@ -116,13 +117,21 @@ def along_line(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Pr
         return None
 
     def again(part: Goal) -> Proof | None:
-        return evident(part) or apart(pruned(part), lambda tidy: along_line(search, tidy, denominators))
+        tidy = pruned(part)
+        rest = partial(along_line, search, tidy, denominators)
+        return evident(part) or apart(tidy, lambda _: search.deeper(rest))
 
     has_waves = any(function.op in ("sin", "cos") for function in functions_in(f))
     if has_waves and (tail := _tail(search, goal, x, low, high)) is not None:
         return search.cases(goal, tail, search.quick, again)
-    if (touch := touch_inside(search, f, x, points)) is not None:
-        return search.cases(goal, x >= touch, again)
+    turns = (
+        root
+        for form in forms(search, goal, x, denominators)
+        for base, _ in form.slope_factors
+        for root in roots(base, x)
+    )
+    if (touch := touch_inside(search, f, x, points, turns)) is not None:
+        return search.cases(goal, x >= touch, again) if goal.conclusion.op == "ge" else None
     if math.isinf(low.place) and math.isinf(high.place):
         return search.cases(goal, x >= 0, again)
     troubled = [end for end in (low, high) if not _is_clear(f, x, end)]

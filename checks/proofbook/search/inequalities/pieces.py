@@ -120,7 +120,7 @@ def _either(search: Search, goal: Goal, hypothesis: Term, options: list[Term]) -
 
 
 def edge_split(search: Search, goal: Goal, term: Term) -> Attempt | None:
-    """Take a closed edge of the region apart from its inside, if a root, a log or a quotient is at 0 there."""
+    """Set a closed edge of the region apart, if a root, a log or a divisor is at 0 there."""
     samples = search.samples(goal.hypotheses)
     delicate = [
         part.args[part.op == "div"]

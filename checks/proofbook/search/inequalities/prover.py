@@ -30,17 +30,24 @@ PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, 
 # With this many unknowns the calculus has too many choices, so the solver gets a longer first try.
 MANY_UNKNOWNS = 4
 INTEGERS_TRIED = 3
+MAX_NESTING = 24
 
 
 class Prover(Strategy):
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
         self._contraposed = False
+        self._nesting = 0
 
     def prove(self, goal: Goal) -> Proof | None:
         self.budget.spend(1)
-        if found := evident(goal):
-            return found
+        self._nesting += 1
+        try:
+            return evident(goal) or (self._by_form(goal) if self._nesting <= MAX_NESTING else None)
+        finally:
+            self._nesting -= 1
+
+    def _by_form(self, goal: Goal) -> Proof | None:
         wanted = goal.conclusion
         if wanted.op == "and":
             return by(goal, "split", (), partial(self._conjunct, goal))
@@ -88,12 +95,16 @@ class Prover(Strategy):
         candidates = [Goal(ring, goal.conclusion) for ring in rings(goal)]
         methods: list[Tactic] = [self._glance, self._analyse]
         methods += [] if self.depth else [self._patiently, self._last_resort]
+        # The last resorts are for the solver, and seldom help with a transcendental goal.
+        final = self._analyse if functions_in(goal.conclusion) else methods[-1]
         for method in methods:
             for focused in list(candidates):
                 try:
                     if not self.plausible(focused):
                         raise Disproved
-                    with self.part_of_budget(whole=focused is candidates[-1] and method is methods[-1]):
+                    with self.part_of_budget(
+                        whole=focused is candidates[-1] and method in (final, methods[-1])
+                    ):
                         if found := method(focused):
                             return kept(focused.hypotheses, found)
                 except Disproved:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.normal import normal
@@ -33,10 +33,11 @@ from proofbook.search.inequalities.shapes import (
     parts,
     plain_comparison,
     solved,
+    unknowns,
 )
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import linear
-from proofbook.search.tactics import Forward, by
+from proofbook.search.tactics import Forward
 
 MAX_DENOMINATOR = 1000
 
@@ -56,58 +57,58 @@ def add_range(steps: Forward, goal: Goal, term: Term) -> list[Term]:
     return found
 
 
-def as_real_variables(steps: Forward) -> None:
+def as_real_variables(search: Search, steps: Forward) -> None:
     """Name each integer and each other unknown number by a real variable, and forget all but its bounds."""
     normalise_unknowns(steps)
-    numeric = tuple(
-        h for h in steps.goal.hypotheses if not any(is_unknown(p) and p.sort == BOOL for p in parts(h))
-    )
-    steps.step("keep", (numeric,))
-    named = [
-        part
-        for part in dict.fromkeys(part for term in steps.goal.terms for part in parts(term))
-        if part.op in ("floor", "ceiling")
-        or (is_unknown(part) and part.sort != BOOL and (part.args or part.sort == INT))
-    ]
-    goal = steps.goal
+    numeric = [h for h in steps.goal.hypotheses if all(x.sort != BOOL for x in unknowns(h))]
+    steps.step("keep", (tuple(numeric),))
+    goal, linearly = steps.goal, partial(linear, budget=search.budget)
+    named = [part for part in dict.fromkeys(chain(*map(parts, goal.terms))) if _needs_name(part)]
     for part in named:
         add_range(steps, goal, part)
         if part.op in ("floor", "ceiling"):
-            gap = (part.args[0] - part) * (1 if part.op == "floor" else -1)
-            steps.have(
-                b.And(gap >= 0, gap < 1), lambda wanted: by(wanted, "arithmetic", ((), "linear", 200_000))
-            )
+            gap = part.args[0] - part if part.op == "floor" else part - part.args[0]
+            learn(steps, Goal((), b.And(gap >= 0, gap < 1)), linearly)
     for hypothesis in goal.hypotheses:
         sign = as_sign(hypothesis)
         if sign is not None and sign.op == "gt" and sign.args[0].sort == INT:
-            steps.have(
-                sign.args[0] >= 1,
-                lambda wanted, h=hypothesis: by(wanted, "arithmetic", ((h,), "linear", 200_000)),
-            )  # type: ignore[misc]
+            learn(steps, Goal((hypothesis,), sign.args[0] >= 1), linearly)
     # The larger first, so that no name is put inside a term that is yet to be named.
     for part in sorted(named, key=lambda part: -part.size):
-        name = fresh("u", REAL, *goal.terms, *steps.goal.terms)
-        steps.step("abbreviate", (name, part))
+        steps.step("abbreviate", (fresh("u", REAL, *goal.terms, *steps.goal.terms), part))
         steps.step("keep", (steps.goal.hypotheses[:-1],))
 
 
+def _needs_name(term: Term) -> bool:
+    is_real_variable = term.op == "var" and term.sort == REAL
+    return term.op in ("floor", "ceiling") or (
+        is_unknown(term) and term.sort != BOOL and not is_real_variable
+    )
+
+
+def _unfolded(hypothesis: Term) -> list[Term]:
+    """The two bounds that |u| <= v states, and likewise for max and min."""
+    sign = as_sign(hypothesis)
+    if sign is None:
+        return []
+    for piece in parts(normal(sign.args[0])):
+        line = linear_in(sign.args[0], piece) if piece.op in ("abs", "min", "max") else None
+        if line is not None and line[0].op == "num" and (line[0].data > 0) == (piece.op == "min"):
+            values = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
+            return [make(sign.op, normal(line[0] * value + line[1]), 0) for value in values]
+    return []
+
+
 def unfold_pieces(search: Search, steps: Forward) -> None:
-    """Read |u| <= v as two bounds, and likewise for max and min."""
     pending = list(steps.goal.hypotheses)
     while pending:
         hypothesis = pending.pop()
-        sign = as_sign(hypothesis)
-        for piece in (
-            [] if sign is None else [p for p in parts(normal(sign.args[0])) if p.op in ("abs", "min", "max")]
+        bounds = _unfolded(hypothesis)
+        if bounds and learn(
+            steps, Goal((hypothesis,), b.And(*bounds)), partial(linear, budget=search.budget)
         ):
-            line = sign is not None and linear_in(sign.args[0], piece)
-            if line and line[0].op == "num" and (line[0].data > 0) == (piece.op == "min"):
-                values = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
-                bounds = [sign.with_args([normal(line[0] * value + line[1]), b.ZERO]) for value in values]
-                if learn(steps, Goal((hypothesis,), b.And(*bounds)), partial(linear, budget=search.budget)):
-                    steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h != hypothesis),))
-                    pending += bounds
-                    break
+            steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h != hypothesis),))
+            pending += bounds
 
 
 def by_contraposition(search: Search, goal: Goal, hypothesis: Term) -> Proof | None:
@@ -202,7 +203,7 @@ def plain_region(search: Search, steps: Forward) -> Goal:
     powers = [part for part in parts(goal.conclusion) if part.op == "pow" and part.args[1].free]
     # A negative number has only whole powers.
     if all(search.quick(goal.show(power.args[0] >= 0)) for power in powers):
-        as_real_variables(steps)
+        as_real_variables(search, steps)
     steps.step("keep", (tidied(steps).hypotheses,))
     add_bounds(search, steps)
     return pruned(steps.goal)

@@ -10,7 +10,7 @@ from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.ranges import Ranges
 from proofbook.language.build import TRUE, Not
 from proofbook.language.terms import Term
-from proofbook.search.inequalities.shapes import is_comparison, is_unknown, unknowns
+from proofbook.search.inequalities.shapes import is_comparison, is_plain, is_unknown, unknowns
 
 # How an unknown must move to make a statement true: up (or to true), down, or in no one direction.
 UP, DOWN, EITHER, FIXED = 1, -1, 2, 0
@@ -65,7 +65,7 @@ def binding(goal: Goal) -> tuple[Term, ...]:
 
 
 def rings(goal: Goal) -> list[tuple[Term, ...]]:
-    """Growing sets of hypotheses: on the conclusion's unknowns alone, then on their neighbours, then all linked."""
+    """Growing sets of hypotheses: on the conclusion's unknowns, then on their neighbours, then all linked."""
     reached = set(unknowns(goal.conclusion))
     if not reached:
         return [goal.hypotheses]
@@ -86,6 +86,8 @@ def pruned(goal: Goal) -> Goal:
     kept = list(goal.hypotheses)
     for hypothesis in sorted(goal.hypotheses, key=lambda h: h.size)[::-1]:
         others = tuple(h for h in kept if h != hypothesis and not h.free.isdisjoint(hypothesis.free))
+        # A plain bound is kept even if a curved one implies it.
+        others = tuple(h for h in others if is_plain(h) or not is_plain(hypothesis))
         if Ranges(others, reach=1).shows(hypothesis):
             kept.remove(hypothesis)
     return Goal(tuple(kept), goal.conclusion)

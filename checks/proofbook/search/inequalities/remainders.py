@@ -119,7 +119,7 @@ def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
 
 
 def by_dropping_terms(search: Search, goal: Goal) -> Iterator[Attempt]:
-    """Leave out the terms that hold a function, if together they are plainly not negative and can be spared."""
+    """Leave out the terms that hold a function, if they are plainly not negative and can be spared."""
     f = goal.conclusion.args[0]
     poly, ranges = polynomial(f), ranges_under(goal.hypotheses)
     atoms = [atom for atom in P.atoms(poly) if functions_in(atom)]

@@ -72,7 +72,7 @@ _FOLDS = {"add": operator.add, "mul": operator.mul, "min": arb.min, "max": arb.m
 _HOLDS_FOR = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
 
 
-def _all(values: tuple[bool | None, ...]) -> bool | None:
+def _all(*values: bool | None) -> bool | None:
     return False if False in values else None if None in values else True
 
 
@@ -80,11 +80,15 @@ def _not(value: bool | None) -> bool | None:
     return None if value is None else not value
 
 
+def _any(*values: bool | None) -> bool | None:
+    return _not(_all(*map(_not, values)))
+
+
 _CONNECTIVES: dict[str, Callable[..., bool | None]] = {
     "not": _not,
-    "and": lambda *values: _all(values),
-    "or": lambda *values: _not(_all(tuple(map(_not, values)))),
-    "implies": lambda p, q: _not(_all((p, _not(q)))),
+    "and": _all,
+    "or": _any,
+    "implies": lambda p, q: _any(_not(p), q),
     "iff": lambda p, q: None if None in (p, q) else p == q,
 }
 
@@ -169,10 +173,10 @@ def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: 
         x = high if share == 1 else low + (high - low) * share
     else:
         step = 0 if kind < 0.08 else 10 ** (1.6 * u - 0.8) if kind < 0.6 else 10 ** (5.5 * u - 3)
-        if low is None and high is None:
-            x = arb(step if generator.random() < 0.5 else -step)
+        if low is not None:
+            x = low + step
         else:
-            x = high - step if low is None else low + step
+            x = arb(step if generator.random() < 0.5 else -step) if high is None else high - step
     return (x.mid().floor() if low is None else x.mid().ceil()) if whole else x
 
 

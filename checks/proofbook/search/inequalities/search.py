@@ -20,7 +20,7 @@ from proofbook.search.inequalities.solver import Disproved, kept, linear
 from proofbook.search.tactics import Forward, Tactic, by
 
 Attempt = Callable[[], Proof | None]
-MAX_DEPTH = 18
+MAX_DEPTH = 22
 # What an attempt at the top holds back of the work that is left, in hundredths. A deeper one holds back less.
 RESERVE = 25
 LEAST_WORK = 60
@@ -48,7 +48,7 @@ class Search(Signs, ABC):
         return self.budget.at_most(max(left - held_back, LEAST_WORK))
 
     def first(self, attempts: Iterable[Attempt]) -> Proof | None:
-        """Try each in turn, keeping some work back for the others. What they leave goes to one that ran out."""
+        """Try each in turn, keeping some work back for the others. One that ran out gets the rest."""
         unfinished = []
         for attempt in attempts:
             unfinished.append(attempt)

@@ -74,6 +74,19 @@ def degree(term: Term) -> int:
     return sum(degrees) if term.op in ("mul", "div") else max(degrees)
 
 
+@lru_cache(maxsize=1 << 13)
+def is_plain(statement: Term) -> bool:
+    """Whether it is an inequality of degree 1 in the unknowns. Its coefficients may be any constants."""
+    sign = as_sign(statement)
+    if sign is None:
+        return False
+    varying = ([(x, k) for x, k in monomial if x.free] for monomial in polynomial(sign.args[0]))
+    return all(
+        not factors or (len(factors) == factors[0][1] == 1 and is_unknown(factors[0][0]))
+        for factors in varying
+    )
+
+
 def functions_in(*terms: Term) -> list[Term]:
     """The transcendental subterms that vary."""
     return list(

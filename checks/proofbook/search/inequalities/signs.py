@@ -75,7 +75,7 @@ class Signs:
         return self.quick(goal)
 
     def consulting(self, goal: Goal, compute: Callable[[Knows], T]) -> tuple[T, dict[Term, Proof]]:
-        """The result of a computation that asks about side conditions, and the proofs of those that it used."""
+        """The result of a computation that asks about side conditions, and the proofs of those it used."""
         used: dict[Term, Proof] = {}
 
         def knows(condition: Term) -> bool:

@@ -152,7 +152,7 @@ def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:
 
 
 def _plans_for(search: Search, form: Form) -> tuple[list[Plan], list[Term]]:
-    """The plans that use a form; and the terms by whose signs the goal might be split, to make way for some."""
+    """The plans that use a form; and the terms by whose signs a split might make way for some."""
     goal, x = form.goal, form.x
     samples = search.samples(goal.hypotheses)
     unsure = [
@@ -196,7 +196,7 @@ def _plans(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterat
 def by_slopes(
     search: Search, goal: Goal, denominators: tuple[Term, ...], rivals: Iterable[Attempt]
 ) -> Iterator[Attempt]:
-    """A plan whose slope is algebraic is tried as soon as it is found. Then come the `rivals`, then the rest."""
+    """A plan with an algebraic slope is tried once it is found. Then come the `rivals`, then the rest."""
     later = []
     for plan in _plans(search, goal, denominators):
         if plan.cost[0]:

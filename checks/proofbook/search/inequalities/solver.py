@@ -24,7 +24,7 @@ from proofbook.search.inequalities.shapes import (
 )
 
 STEPS_A_UNIT = STEPS_A_SECOND // 1000
-COST_OF_A_CALL = 4
+COST_OF_A_CALL = {"linear": 2, "real": 4, "integer": 4}
 LINEAR_WORK = 100
 LEMMAS_A_ROUND = 6
 MAX_DEGREE = 14
@@ -59,8 +59,8 @@ def is_steep(goal: Goal) -> bool:
 
 def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof]:
     """z3's answer, and the proof that it gives if it is `unsat`."""
-    budget.spend(COST_OF_A_CALL + len(goal.hypotheses) // 8)
-    effort = STEPS_A_UNIT * max(2, min(work, budget.left))
+    budget.spend(COST_OF_A_CALL[mode] + len(goal.hypotheses) // 8)
+    effort = STEPS_A_UNIT * (work if mode == "linear" else max(2, min(work, budget.left)))
     answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
     cost = answer.steps // STEPS_A_UNIT
     # A proof that is in hand is not thrown away for its price.
@@ -75,7 +75,16 @@ def linear(goal: Goal, budget: Budget) -> Proof | None:
 
 def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof]:
     if all(map(is_linear, goal.terms)):
-        return ask(goal, "linear", LINEAR_WORK, budget)
+        answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
+        # A model is worth asking for only if a lemma or a whole number may rule it out.
+        opaque = any(
+            is_transcendental(x) or (x.sort == INT and x.op != "num")
+            for term in goal.terms
+            for x in parts(term)
+        )
+        if answer.status == "sat" and not opaque:
+            raise Disproved
+        return ask(goal, "integer", LINEAR_WORK, budget) if answer.status == "sat" else (answer, proof)
     if is_steep(goal):
         answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
         return answer if answer.status == "unsat" else Answer("unknown"), proof

@@ -14,7 +14,7 @@ from proofbook.search.inequalities import pieces, regions, remainders, substitut
 from proofbook.search.inequalities.factors import by_factors, denominators
 from proofbook.search.inequalities.line import along_line, by_bisection
 from proofbook.search.inequalities.search import Attempt, Search, apart, learn
-from proofbook.search.inequalities.shapes import functions_in, parts, unknowns
+from proofbook.search.inequalities.shapes import functions_in, is_transcendental, parts, unknowns
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.slopes import by_slopes
 from proofbook.search.inequalities.solver import Disproved, Effort, is_steep, with_lemmas
@@ -88,7 +88,9 @@ class Strategy(Search):
         functions = functions_in(f)
         is_sum = (f.args[0] if f.op == "neg" else f).op == "add"
         smooth = goal.conclusion.op != "ne" and all(x.op == "var" and x.sort == REAL for x in unknowns(f))
-        if not (functions and is_sum and smooth) or sum(g.op.startswith("lambertw") for g in functions) > 1:
+        # On a line, the calculus is also quicker than the solver at bounding constants such as e.
+        curved = bool(functions) or (len(f.free) == 1 and any(map(is_transcendental, parts(f))))
+        if not (curved and is_sum and smooth) or sum(g.op.startswith("lambertw") for g in functions) > 1:
             yield partial(self.solve, goal)
         if not smooth:
             return
@@ -110,7 +112,7 @@ class Strategy(Search):
         if not any(function.op in ("gamma", "factorial") for function in functions):
             yield from self._by_calculus(goal, divisors)
         yield from remainders.by_hypotheses(self, goal)
-        if functions and is_sum:
+        if curved and is_sum:
             yield partial(self.solve, goal, GLANCE if len(f.free) == 1 else None)
         yield from transforms.by_logarithms(self, goal, eager=False)
         if not squares_first:

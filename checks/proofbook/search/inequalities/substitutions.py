@@ -22,7 +22,7 @@ MAX_COMBINATIONS = 6
 
 
 def _replace(search: Search, steps: Forward, x: Term, value: Term, forgotten: list[Term]) -> Proof | None:
-    """Put a value that the hypotheses give for x in its place, and go on without the equations that gave it."""
+    """Put a value that the hypotheses give for x in its place, and forget the equations that gave it."""
     steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h not in forgotten[1:]),))
     reason = search.quick(steps.goal.show(b.Eq(x, value)))
     if reason is None:

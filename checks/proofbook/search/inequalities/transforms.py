@@ -1,4 +1,4 @@
-"""Comparing two sides through an increasing function: their logarithms, their exponentials or their squares."""
+"""Comparing two sides through a function of them: a logarithm, an exponential, a square or a sine."""
 
 from __future__ import annotations
 

@@ -1,0 +1,161 @@
+"""The rules of the differential calculus, and of branch and bound."""
+
+import pytest
+
+from proofbook.kernel import Goal, Refusal, reduce
+from proofbook.kernel.calculus import continuous, derivative, smooth
+from proofbook.language import build as b
+from proofbook.language.parser import parse_relation, parse_term
+from proofbook.language.sorts import INT
+from proofbook.language.terms import lam, make, num, substitute, var
+from proofbook.numerics.enclosure import closed_truth, enclose
+from proofbook.search.budget import Budget
+from proofbook.search.scalar import prove
+
+x = var("x")
+ANYTHING = Goal((), b.FALSE)
+
+
+def goal(conclusion, *hypotheses):
+    return Goal(tuple(map(parse_relation, hypotheses)), parse_relation(conclusion))
+
+
+def unproved(subgoals):
+    """The places of the conditions that do not hold. The last subgoal is the goal itself."""
+    return [k for k, subgoal in enumerate(subgoals[:-1]) if not prove(subgoal, Budget(600))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x^3/(1 + x) - sqrt(x)*log(x)",
+        "x^x + 2^x + x^(1/3)",
+        "sin(x)*cos(2*x) + tan(x)",
+        "asin(x) + 2*acos(x) + atan(x^2)",
+        "sinh(x)*cosh(x)/tanh(x)",
+        "erf(x) - 3*erfc(x^2)",
+        "LambertW(x) + LambertW(-x/2, -1)",
+        "abs(x - 1) + max(x, x^2, 1/4) - min(x, 1 - x) + floor(x)",
+    ],
+)
+def test_a_derivative_agrees_with_a_difference_quotient(text):
+    f, point, step = parse_term(text), num(2, 5), num(1, 10**20)
+    assert closed_truth(substitute(smooth(f, x), {x: point}))
+    quotient = (substitute(f, {x: point + step}) - substitute(f, {x: point})) / step
+    low, high = enclose(quotient - substitute(derivative(f, x), {x: point}), bits=256)
+    assert -1e-15 < low <= high < 1e-15
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "is_continuous"),
+    [
+        ("abs(x)", 0, True),
+        ("sqrt(x)", 0, True),
+        ("max(x, 1)", 1, True),
+        ("asin(x)", 1, True),
+        ("x^(1/3)", 0, True),
+        ("x^x", 0, False),
+        ("1/x", 0, False),
+        ("x*log(x)", 0, False),
+        ("floor(x)", 2, False),
+        ("sign(x)", 0, False),
+    ],
+)
+def test_a_corner_or_a_jump_is_not_smooth(text, point, is_continuous):
+    f = parse_term(text)
+    assert closed_truth(substitute(smooth(f, x), {x: num(point)})) is False
+    assert closed_truth(substitute(continuous(f, x), {x: num(point)})) is is_continuous
+
+
+def test_there_is_no_derivative_without_a_formula():
+    with pytest.raises(Refusal, match="no formula"):
+        derivative(b.gamma(x), x)
+    with pytest.raises(Refusal, match="real variable"):
+        derivative(var("n", INT) ** 2, var("n", INT))
+
+
+@pytest.mark.parametrize(("point", "failing"), [(1, []), (0, [0])])
+def test_differentiating_needs_a_smooth_point(point, failing):
+    assert unproved(reduce(ANYTHING, "differentiate", make("derivative", lam(x, abs(x)), point))) == failing
+
+
+@pytest.mark.parametrize(("point", "failing"), [(1, []), (0, [0])])
+def test_a_weak_inequality_at_a_point_need_not_hold_near_it(point, failing):
+    subgoals = reduce(Goal((), make("near", lam(x, x >= 0), point)), "neighbourhood")
+    assert unproved([*subgoals, None]) == failing
+
+
+@pytest.mark.parametrize(
+    ("text", "points", "closed", "strict", "failing"),
+    [
+        ("x^3", (-1, 1), True, False, []),
+        ("x^3", (1, -1), True, False, [0]),
+        ("x^3", (-1, 2), True, False, [0]),
+        ("x^3", (-1, 1), True, True, [3]),
+        ("x^2", (-1, 1), True, False, [3]),
+        ("-1/x", (-1, 1), True, False, [2, 3]),
+        ("x - floor(x/2 + 1/2)", (-1, 1), True, False, [2]),
+        ("-1/(x + 1)", (-1, 0), False, False, [1]),
+    ],
+)
+def test_each_condition_of_monotonicity_can_fail(text, points, closed, strict, failing):
+    parameters = (
+        lam(x, parse_term(text)),
+        (num(-1), num(1)),
+        (closed, True),
+        tuple(map(num, points)),
+        strict,
+    )
+    assert unproved(reduce(ANYTHING, "monotone", *parameters)) == failing
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "strict", "failing"),
+    [
+        ("-x^2", 0, True, []),
+        ("-x^2", 2, False, [0]),
+        ("-x^2", 1, True, [0]),
+        ("x", 0, True, [2]),
+        ("x^2", 0, False, [2]),
+        ("abs(x)", 0, False, [2]),
+        ("floor(x/2 + 1/2)", 0, False, [1]),
+    ],
+)
+def test_each_condition_of_concavity_can_fail(text, point, strict, failing):
+    parameters = (lam(x, parse_term(text)), (num(-1), num(1)), num(point), strict)
+    assert unproved(reduce(ANYTHING, "concave", *parameters)) == failing
+
+
+def test_concavity_needs_a_bounded_interval():
+    with pytest.raises(Refusal, match="bounded"):
+        reduce(ANYTHING, "concave", lam(x, -x), (b.ZERO, b.OO), b.ONE, False)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        ("exp(x) - 3*x + 0.2959 > 0", "x >= 0", "x <= 2"),
+        ("gamma(x) > 0.87", "x >= 1", "x <= 2"),
+        ("x*y + 1/100 > 0", "x >= -1", "x <= 1", "y >= -1", "y <= 1", "x*y >= 0"),
+    ],
+)
+def test_bisection_covers_a_box(claim):
+    assert reduce(goal(*claim), "bisection", 1_000_000) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        (("exp(x) - 3*x + 0.2958 > 0", "x >= 0", "x <= 2"), "do not cover"),
+        (("x^2 > 0", "x >= -1", "x <= 2"), "do not cover"),
+        (("1/(x - 1/3)^2 > 0", "x >= 0", "x <= 1"), "do not cover"),
+        (("x - floor(x) > 1/100", "x >= 1/2", "x <= 7/4"), "do not cover"),
+        # The least value over the box is outside the region, which must not make the whole box pass.
+        (("x + y > 5/4", "x >= 0", "x <= 1", "y >= 0", "y <= 1", "x + y >= 1"), "do not cover"),
+        (("exp(x) > 0", "x >= 0"), "do not bound"),
+        (("x = x", "x >= 0", "x <= 1"), "exceeds"),
+    ],
+)
+def test_bisection_refuses(claim, message):
+    with pytest.raises(Refusal, match=message):
+        reduce(goal(*claim), "bisection", 50_000)
