@@ -11,7 +11,7 @@ BLOCKS = re.findall(r"```(python|console)\n(.*?)```", PAGE, re.DOTALL)
 LESSON = "\n".join(text for kind, text in BLOCKS if kind == "python")
 
 
-def test_each_command_prints_what_the_page_shows(cli, python, tmp_path, monkeypatch):
+def test_each_command_prints_what_the_page_shows(python, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lesson, commands = "", 0
     for kind, text in BLOCKS:
