@@ -10,7 +10,7 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Term, fresh, lam, make, num, substitute, var
+from proofbook.language.terms import Term, lam, make, num, substitute, var
 from proofbook.search.auto.matching import Assignment
 from proofbook.workbook.expressions import Expression, lifted, term_of, variable_of
 
@@ -256,6 +256,14 @@ def chi_squared(posterior: Any, prior: Any) -> Expression:
 
 def independent(x: Any, y: Any) -> Expression:
     """The joint law of two random variables is the product of their laws."""
-    other = Expression(fresh("omega", OUTCOME.sort, OUTCOME, term_of(x), term_of(y)))
-    apart = law_of(pair(x, Expression(term_of(y)).subs(omega, other)), (omega, Pr), (other, Pr))
-    return Eq(law_of(pair(x, y)), apart)
+    functions = [Lambda(omega, value) for value in (x, y)]
+    f, g = (Expression(var(name, value.term.sort)) for name, value in zip("XY", functions, strict=True))
+    other = Expression(var("omega'", OUTCOME.sort))
+    joint, apart = (
+        law_of(pair(f(omega), g(omega))),
+        law_of(pair(f(omega), g(other)), (omega, Pr), (other, Pr)),
+    )
+    definition = Lambda((f, g), Eq(joint, apart)).term
+    return Expression(
+        Term("named", (definition, *map(term_of, functions)), r"#1 \text{ is independent of } #2")
+    )

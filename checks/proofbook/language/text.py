@@ -139,6 +139,11 @@ def _expectation(term: Term) -> Printed:
     return f"{name}[{to_text(body.args[0] if name == 'P' else body)}{draw}]", _ATOM
 
 
+def _lambda(term: Term) -> Printed:
+    random = at_the_outcome(term)
+    return _bound("{x} -> {body}", _BINDER)(term) if random is None else _print(random)
+
+
 def _almost(term: Term) -> Printed:
     if (body := at_the_outcome(term.args[1], term.args[0])) is not None:
         return f"almost surely: {to_text(body)}", _BINDER
@@ -199,7 +204,7 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "named": _named,
     **dict.fromkeys(("sum", "product", "integral", "limit"), _ranged),
     "derivative": _derivative,
-    "lam": _bound("{x} -> {body}", _BINDER),
+    "lam": _lambda,
     "forall": _bound("for all {sort}{x}: {body}", _BINDER),
     "exists": _bound("for some {sort}{x}: {body}", _BINDER),
     "near": _bound("for {x} near {0}: {body}", _BINDER),

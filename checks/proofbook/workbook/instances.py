@@ -19,6 +19,7 @@ from proofbook.language.terms import Term, lam, make, num, substitute, subterms,
 from proofbook.search.auto.matching import Assignment
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.examples import find_example
+from proofbook.workbook import objections
 from proofbook.workbook.hints import Instance, assignment_of
 from proofbook.workbook.interpreter import Interpreter, Reading
 from proofbook.workbook.script import Script
@@ -108,6 +109,8 @@ def confirm(
             reading = Interpreter(new_budget).read(script, goal, given.hints)
             if reading.proof:
                 return Point(values, reading.proof, sorts), reading
+        plainly = objections.against_values(claim, *concrete_assignment(claim, given).parameters)
+        reading.reason = plainly or reading.reason
     except (Refusal, SortError) as error:
         reading.reason = str(error)
     return None, reading

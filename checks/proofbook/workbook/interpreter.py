@@ -15,6 +15,7 @@ from proofbook.language.terms import Term, call, fresh, lam, make, variables
 from proofbook.search.auto import Engine, context, integrability
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.search.tactics import Forward, Tactic, by
+from proofbook.workbook import objections
 from proofbook.workbook.hints import Application, Hint, Move
 from proofbook.workbook.script import Block, Line, Script
 
@@ -78,15 +79,20 @@ class Interpreter:
         engine = Engine(self.new_budget())
         engine.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
         allowed, proof, reason = engine.budget.left, None, ""
+        applied = [hint for hint in hints if isinstance(hint, Application)]
         try:
             proof = _with_hints(engine, target, hints, goal)
-            reason = "" if proof else _stuck_at(engine, goal)
+            if proof is None:
+                reason = _stuck_at(engine, goal)
+                reason += "".join(f"; {objections.gives(hint, target)}" for hint in applied)
         except Exhausted:
             self.reading.cut_by_clock |= engine.budget.cut_by_clock
             reason = f"the search ran out of {'time' if engine.budget.cut_by_clock else 'work'}"
             reason += f"; {_stuck_at(engine, goal)}" if engine.stuck or engine.last else ""
         except (Stuck, Refusal, SortError) as error:
             reason = str(error)
+        if proof is None:
+            reason = "".join(objections.dependence(hint, target, goal) for hint in applied) + reason
         return proof, reason, allowed - engine.budget.left
 
     def _lines(self, block: Block, forward: Forward, around: list[Block]) -> list[Term]:
@@ -187,7 +193,7 @@ class Interpreter:
 
 
 def _stuck_at(engine: Engine, goal: Goal) -> str:
-    return f"open subgoal: {(engine.stuck or engine.last or goal).conclusion}"
+    return objections.open_subgoal((engine.stuck or engine.last or goal).conclusion)
 
 
 def _with_hints(engine: Engine, target: Term | None, hints: Sequence[Hint], goal: Goal) -> Proof | None:
@@ -205,12 +211,14 @@ def _plain(move: Move) -> Callable[[Term], Term]:
     return (lambda term: term) if move.kind == "specialise" else unfold
 
 
-def _detach(engine: Engine, forward: Forward, implication: Term, name: str) -> Term:
+def _detach(
+    engine: Engine, forward: Forward, implication: Term, name: str, say: Callable[[Term], Term] = lambda x: x
+) -> Term:
     for condition in b.conjuncts(implication.args[0]):
         if not forward.have(condition, engine.prove):
-            deeper = engine.stuck is not None and engine.stuck.conclusion != condition
+            deeper = engine.stuck is not None and engine.stuck.conclusion != say(condition)
             detail = f" ({_stuck_at(engine, forward.goal)})" if deeper else ""
-            raise Stuck(f"{name} needs {condition}, which is not shown{detail}")
+            raise Stuck(f"{name} needs {say(condition)}, which is not shown{detail}")
     context.detach(forward, implication)
     return implication.args[1]
 
@@ -225,7 +233,8 @@ def _apply(engine: Engine, forward: Forward, application: Application, target: T
     except Refusal as error:
         raise Stuck(f"{application.key} does not apply: {error}") from error
     if application.shown.givens and formula.op == "implies":
-        _detach(engine, forward, instance(formula, values, sorts), application.key)
+        say = partial(objections.as_written, application.shown, values, sorts)
+        _detach(engine, forward, instance(formula, values, sorts), application.key, say)
 
 
 def _specialise(engine: Engine, goal: Goal, rest: Tactic, written: Term, *values: Term) -> Proof | None:
