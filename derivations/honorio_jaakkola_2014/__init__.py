@@ -12,10 +12,12 @@ from . import lambert
 from . import remarks
 from . import gibbs
 from . import bayes
-from . import gibbs_chernoff
 from . import estimates
 from . import chi_squared
+from . import shares
 from . import theorem_9
+from . import dimension
+from . import gibbs_chernoff
 from . import squares
 from . import squared_margin
 from . import kl

@@ -144,7 +144,7 @@ def wrong_side(proof: Script) -> None:
     proof.have(d_squared <= 0, by=fact("sup_is_upper_bound")(**mistakes, y=mu))
 
 
-book.claim(
+quoted = book.claim(
     "appendix-a-quoted",
     Eq(worst_risk, 1 / (1 + d_squared)),
     given=[positive_definite(Sigma), w @ mu > 0],
@@ -156,3 +156,4 @@ book.claim(
 )
 
 book.covers("eq. (36)", appendix_a)
+book.covers("Appendix A, first display", quoted, note="Quoted for every half-space. Only the one that the paper uses is checked.")

@@ -76,6 +76,10 @@ BRACKET = "The transcription closes the root before the factor (χ² + 1), which
 EXAMPLE = {**SIGN, m: 2, delta: Rational(1, 20), K: 1}
 
 
+AT_FIVE_PERCENT = {delta: Rational(1, 20)}
+BEST_CASE = "at Q = P"
+
+
 def for_all_posteriors(bound):
     return P(ForAll(Q, bound, where=defined(chi2)), data) >= 1 - delta
 
@@ -361,6 +365,9 @@ def lemma_8_as_printed(proof: Script) -> None:
         proof.le(K - 1, at="line 5")
     proof.invoke(lemma_7)
 
+
+lemma_7.first_useful(sqrt(1 / (m * delta)), m, AT_FIVE_PERCENT, note=BEST_CASE)
+lemma_8.first_useful(sqrt((K - 1) / (m * delta)), m, {**AT_FIVE_PERCENT, K: 4}, note=BEST_CASE)
 
 book.finding(
     "chi-squared-logarithm",

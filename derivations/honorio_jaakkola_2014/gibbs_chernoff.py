@@ -194,7 +194,7 @@ book.finding(
     kind="false-statement",
     why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 "
     "is below 1.083, but the risk is 1/5 and the bound exp(-2) = 0.135. The proof needs the generating "
-    "function at t = -5, where eq. (27) gives it only at t = 1. Theorem 14 does not use Theorem 11 and "
+    "function at t = -5, where eq. (27) gives it only at t = 1. If Definition 10 is read by its words, as a bound at every t, the theorem holds. Theorem 14 does not use Theorem 11 and "
     "stands.",
     transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
     repair=theorem_11_repaired,

@@ -37,8 +37,8 @@ from proofbook.toolbox import (
     tonelli,
 )
 
-from .appendix_b import eq_37
 from .chi_squared import FINITE, hypothesis, one, q_over_p
+from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
 from .estimates import (
     COVARIANCE,
     SIGN,
@@ -289,14 +289,14 @@ lemma_13_sharp = lemma_13_with(
     title="Lemma 13, with 8 log 2 − 4 for 16",
     at="Lemma 13",
     readings=[*READINGS, COVARIANCE, BOTH_SIDES],
-    intuition="A standard normal margin attains this constant at m = 16.",
+    intuition="No smaller constant bounds the generating function that the proof uses: a standard normal margin attains it at m = 16.",
 )
 
 
 @lemma_13.printed
 def lemma_13_as_printed(proof: Script) -> None:
     term, bound = (w @ z) ** 2 - 1, 16 * t**2 / m**2
-    proof.invoke(eq_37, lemma_12)
+    proof.invoke(book["eq-37"], lemma_12)
     with proof.fix(t, given=[abs(t / m) <= Rational(1, 4)]):
         with proof.fix(w, zs):
             proof.use(empirical_second_moment, aside=True)
@@ -315,6 +315,9 @@ def lemma_13_as_printed(proof: Script) -> None:
         proof.eq(exp(16 * t**2 / m), at="line 4")
     proof.have(Iff(abs(sqrt(x) / x) <= Rational(1, 4), x >= 16).subs(x, m), "the condition on m, at t = √m")
 
+
+for item, constant in [(lemma_12, Rational(1, 2)), (lemma_13, 16), (lemma_13_sharp, SHARP)]:
+    item.first_useful(radius(constant).subs(divergence, 0), m, AT_FIVE_PERCENT, note=BEST_CASE)
 
 book.finding(
     "lemma-12-change-of-measure",

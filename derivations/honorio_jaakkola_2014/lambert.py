@@ -180,14 +180,34 @@ def printed_proof(proof: Script) -> None:
         )
 
 
-bare = has_moments(Z, mu, Sigma) & (w @ mu > 0) & Eq(risk, exp(-F / 2))
+bare = has_moments(Z, mu, Sigma) & Eq(risk, exp(-F / 2))
+NEAR = {mu: vector(Rational(3, 2)), Sigma: matrix([1])}
 
 
-@Instance({mu: vector(1), Sigma: matrix([1])})
+@book.lemma(
+    "between-the-two-sides",
+    Ne(risk, exp(-F / 2)),
+    given=[*DATA, Eq(F, Rational(9, 4))],
+    title="At F = 9/4, no law at all has the risk exp(-F/2)",
+    example={Z: coin.subs(a, Rational(3, 2)), w: vector(1), **NEAR},
+)
+def between_the_sides(proof: Script) -> None:
+    """By Theorem 1 the risk is at most 4/13 or at least 9/13, and exp(-9/8) lies between."""
+    proof.have(Eq(exp(-F / 2), exp(Rational(-9, 8))), by=rewrite(F, Rational(9, 4)))
+    with proof.assume(w @ mu > 0):
+        proof.use(theorem_1)
+        proof.have(risk <= Rational(4, 13), by=abbreviate(F))
+    with proof.assume(w @ mu < 0):
+        proof.use(wrong_side)
+        proof.have(risk >= Rational(9, 13), by=abbreviate(F))
+    proof.have(Ne(w @ mu, 0))
+    proof.have(Ne(risk, exp(Rational(-9, 8))), by=abbreviate(F))
+
+
+@Instance(NEAR)
 def theorem_1_forbids(proof: Script) -> None:
-    values = {"Z": Z_1, "w": w_1, "mu": vector(1), "Sigma": matrix([1])}
-    with proof.fix(Z_1, w_1, given=[bare.subs({Z: Z_1, w: w_1, mu: vector(1), Sigma: matrix([1])})]):
-        proof.have(false, by=theorem_1(**values))
+    with proof.fix(Z_1, w_1, given=[bare.subs({Z: Z_1, w: w_1, **NEAR})]):
+        proof.have(false, by=between_the_sides(Z=Z_1, w=w_1, mu=NEAR[mu], Sigma=NEAR[Sigma]))
 
 
 eq_14 = book.claim(
@@ -196,8 +216,8 @@ eq_14 = book.claim(
     given=[positive_definite(Sigma)],
     title="Theorem 4's bound is attained by some law, sub-Gaussian or not",
     at="eq. (14)",
-    readings=["The mean margin is positive, as in Theorem 4, whose bound this is."],
-    intuition="At F = 1 the value exp(-1/2) is above 1/2, which by Theorem 1 no law at all can exceed.",
+    readings=["This is the formula alone, with any law and any w.", UNLABELLED],
+    intuition="With mean 3/2 and variance 1 on the line, every w other than 0 has F = 9/4. Theorem 1 then keeps every law's risk away from exp(-F/2).",
     counterexample=theorem_1_forbids,
 )
 

@@ -27,7 +27,7 @@ book = Workbook(
     source="Jean Honorio and Tommi Jaakkola, AISTATS 2014, JMLR W&CP volume 33",
     about="How often can a linear classifier err, if only the mean and the covariance of the data are known? "
     "Read Theorems 1 and 4 first: Theorems 6 and 11 repeat them for a random classifier, and the rest of "
-    "section 4 estimates those bounds from a sample. The text checked is a machine transcription.",
+    "section 4 estimates those bounds from a sample. A result that a proof needs comes before that proof. The text checked is a machine transcription.",
 )
 
 z, w, mu = symbols("z w mu", Vectors("n"))

@@ -157,7 +157,7 @@ def margin_generating_function(proof: Script) -> None:
 book.covers(
     "eq. (1)", note="The usual form of a generalisation bound, quoted as background. It claims nothing."
 )
-book.covers("eq. (2)", note="The definition of a linear classifier.")
+book.covers("eq. (2)", eq_3, note="The definition of a linear classifier.")
 book.covers("eq. (3)", eq_3)
 book.covers("eq. (4)", margin_moments, note="The definition of the mean and the covariance.")
 book.covers("eq. (5)", eq_5_scale, note="The definition of the Fisher function.")

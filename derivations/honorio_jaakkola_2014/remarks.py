@@ -90,9 +90,9 @@ fisher_is_best = book.claim(
 book.finding(
     "fisher-is-minimax",
     fisher_is_best,
-    title="Fisher's discriminant is best in the worst case, not on the worst law",
-    kind="false-statement",
-    why="That a law attains the bound for one classifier does not keep another from doing better on it. In "
+    title="Tightness makes Fisher's discriminant best in the worst case, not on the worst law",
+    kind="broken-proof",
+    why="The introduction infers from tightness that Fisher's discriminant is as good as any other on a family of laws. Some family may have that property, but the tight laws do not. That a law attains the bound for one classifier does not keep another from doing better on it. In "
     "the example Fisher's discriminant has the risk 1/2, and the same weights with a bias have 1/4.",
     transcription="No: the remark is in prose.",
     repair=best_fisher,

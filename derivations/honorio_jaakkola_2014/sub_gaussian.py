@@ -150,7 +150,7 @@ book.finding(
     why="Definition 3 takes the variance itself as the parameter, where the usual definition allows any "
     "constant. That rules out every skewed variable, such as a biased coin. Bounded variables and mixtures "
     "are sub-Gaussian in the usual sense; a strictly log-concave density need not be so in either. The "
-    "results that assume Definition 3 stand, for a narrower class than the introduction describes.",
+    "results that assume Definition 3 stand, for a narrower class than the introduction describes. The label is itself a coin, so the two classes must be equally likely.",
     transcription="Unlikely: the proof of Theorem 4 needs the parameter to be the variance.",
     repair=gaussian_is_sub_gaussian,
 )

@@ -17,35 +17,25 @@ from proofbook import (
     symbols,
 )
 
-from .estimates import (
-    COVARIANCE,
-    ESTIMATED,
-    SAMPLED,
-    SUB_GAUSSIAN,
-    F_hat,
-    Sigma_hat,
-    alpha,
-    data,
-    delta,
-    eq_35,
-    error_1,
-    error_2,
-    errors_are_finite,
-    estimated_share,
-    linear_error,
-    m,
-    mean_error_1,
-    mean_error_2,
-    mu_hat,
-    posterior,
-    share_hat,
-    true_share,
-    zs,
-)
+from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
+from .estimates import COVARIANCE, SAMPLED, SUB_GAUSSIAN, F_hat, Sigma_hat, alpha, data, delta, error_1, error_2, errors_are_finite, m, mean_error_1, mean_error_2, mu_hat, posterior, zs
+from .shares import ESTIMATED, estimated_share, linear_error, share_hat, true_share, second, ratio, AS_DEFINED, TILTED
 from .kl import READINGS, SETTING, divergence, lemma_12, lemma_13, lemma_13_sharp, radius
 from .notation import F_Q, Q, book
 from .squared_margin import SHARP
-from .theorem_9 import HAS_VALUE, share_chains, theorem_9, theorem_9_sharp
+from .theorem_9 import HAS_VALUE, share_chains, theorem_9, sign_repaired
+
+eq_35 = book.claim(
+    "eq-35",
+    Eq(exp(-F_Q / 2), exp(-ratio / (2 * (1 - ratio)))),
+    given=[defined(F_Q), Ne(second, 0)],
+    title="Theorem 11's bound in terms of two moments",
+    at="eq. (35)",
+    readings=[AS_DEFINED],
+    intuition="Both bounds depend on Q through one number: the share of the second moment that the squared mean makes up.",
+    example=TILTED,
+)
+
 
 x, y, c = symbols("x y c")
 phi = define(r"\varphi(#1)", exp(-x / (2 * (1 - x))), x)
@@ -215,6 +205,13 @@ def theorem_14_sharp(proof: Script) -> None:
     proof.have(theorem_14_sharp.statement.lhs >= P(both_within(*radii), data))
 
 
+for item, bound, part in [
+    (theorem_14, leading, "the leading term"),
+    (theorem_14, leading + 6 * eps**2, "with the O(1/m) term"),
+    (theorem_14_sharp, sharp, "the whole radius"),
+]:
+    item.first_useful(bound.subs(divergence, 0), m, AT_FIVE_PERCENT, note=f"{part}, {BEST_CASE}")
+
 book.finding(
     "theorem-9-sign-of-alpha",
     theorem_9.line("sign-of-alpha"),
@@ -223,7 +220,8 @@ book.finding(
     kind="broken-proof",
     why="The theorems cover every posterior, so α may be negative, and the line then fails. With |α| for α it holds, and the lines after it follow. Neither theorem is harmed.",
     transcription="Unlikely to be the transcription's: the text before it also bounds α, not |α|.",
-    repair=theorem_9_sharp,
+    repair=sign_repaired,
 )
 book.covers("eq. (33)", theorem_14)
 book.covers("eq. (34)", eq_34)
+book.covers("eq. (35)", eq_35)

@@ -75,7 +75,7 @@ vote = E(g(theta, first(z)), posterior)
 vote_risk = define("R(B_{#1})", P(Ne(sgn(vote), y), example), Q)(Q)
 BINARY = [binary_class, binary_labels]
 WITH_SIGN = "The risk of the average classifier compares the label with the sign of the vote. The transcription lacks the sign."
-AT = "slide 'Why bounding Gibbs classifier is enough?'"
+AT = "Why bounding Gibbs classifier is enough?"
 
 # Every label is +1, and the classifiers are the two constants.
 CONSTANTS = {g: Lambda((theta, x), 1), D: finite({pair(0, 1): 1})}
@@ -110,7 +110,7 @@ without_sign = book.claim(
     P(Ne(vote, y), example) / 2 <= gibbs_risk,
     given=BINARY,
     title="The factor 2, with the transcribed risk",
-    at=f"slide 'PAC-bayes bounds'; {AT}",
+    at=f"PAC-bayes bounds; {AT}",
     readings=[CLASS_READING],
     intuition="Without the sign, a vote counts as a mistake unless it is unanimous.",
     counterexample=SPLIT,
@@ -212,7 +212,7 @@ bound = ForAll(Q, vote_risk <= margin_error + CONSTANT * complexity(divergence),
     P(bound, training_set) >= 1 - delta,
     given=[*BINARY, *SIZES],
     title="The margin bound for the average classifier",
-    at="slide 'PAC-Bayesian bound on Average Classifier'",
+    at="PAC-Bayesian bound on Average Classifier",
     readings=[
         *READINGS,
         SIGN_READING,

@@ -29,6 +29,7 @@ from proofbook.toolbox import (
     rates_are_probabilities,
 )
 
+from .one_hypothesis import thresholds
 from .notation import (
     CLASS_READING,
     D,
@@ -75,9 +76,10 @@ seeger = book.theorem(
     for_all_posteriors(defined(between_risks) & (between_risks <= 1 / n * budget)),
     given=GIVEN,
     title="The bound of Seeger and Langford",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (2)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (2)",
     readings=[*READINGS, ZERO_LOG, "A sample on which kl is infinite counts as breaking the bound."],
     intuition="For one classifier, the training error is a binomial frequency, and exp(n kl) has mean at most n + 1. The prior averages that over classifiers, and a posterior pays its divergence to use it.",
+    tests=[{**thresholds, n: 200, prior: finite({t: Rational(1, 4) for t in range(1, 5)})}],
     by=pac_bayes_binary(**MISTAKES),
 )
 
@@ -88,7 +90,7 @@ pinsker = book.lemma(
     kl(q, p) >= 2 * (q - p) ** 2,
     given=COINS,
     title="Pinsker's inequality",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=FINITE_KL,
     intuition="The slide's inequality holds with a factor 2 to spare, and 2 is the best: near q = p = 1/2 the two sides agree to second order.",
     by=binary_pinsker,
@@ -98,7 +100,7 @@ kl_square = book.lemma(
     kl(q, p) >= (q - p) ** 2,
     given=COINS,
     title="kl is at least the squared difference",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=FINITE_KL,
     intuition="It is what lets a bound on kl be read as a bound on the risk.",
     by=[pinsker, abbreviate(kl(q, p))],
@@ -114,7 +116,7 @@ def within(radius):
     within(sqrt(1 / n * budget)),
     given=GIVEN,
     title="The square-root bound",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=[*READINGS, "A stray brace after R(G_Q) is dropped."],
     as_printed=True,
 )
@@ -152,7 +154,7 @@ sharp_event = P(
     within(sharp_radius),
     given=GIVEN,
     title="The square-root bound, with 2n for n",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (3)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=READINGS,
 )
 def sharp_corollary(proof: Script) -> None:
@@ -177,7 +179,7 @@ wider = book.lemma(
     within(mcallester_radius),
     given=GIVEN,
     title="McAllester's bound",
-    at="slide 'PAC-Bayesian bound on Gibbs Classifier (1)'",
+    at="PAC-Bayesian bound on Gibbs Classifier (1)",
     readings=READINGS,
 )
 def mcallester(proof: Script) -> None:

@@ -109,7 +109,7 @@ def vc_polynomial_repaired(proof: Script) -> None:
 book.finding(
     "polynomial-kernel-dimension",
     vc_polynomial,
-    title="The polynomial kernel's VC dimension is too small",
+    title="The VC dimension given for the polynomial kernel is too small",
     kind="false-statement",
     why="The printed value counts the monomials of degree exactly p, and a bias: it belongs to the kernel "
     "<x, w>^p. The kernel (<x, w> + 1)^p also gives every lower degree, so its dimension is C(d + p, p). "

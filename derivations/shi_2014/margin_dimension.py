@@ -177,7 +177,7 @@ def vc_margin_repaired(proof: Script) -> None:
 book.finding(
     "margin-dimension-lacks-one",
     vc_margin,
-    title="The margin's VC dimension lacks a + 1",
+    title="The bound on the VC dimension at a margin is too small by 1",
     kind="false-statement",
     why="With a bias, which the first item of the same list needs, hyperplanes shatter D + 1 points, also "
     "with a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 "

@@ -219,7 +219,7 @@ def binomial_sum_bound(proof: Script) -> None:
     example=two_constants,
 )
 def sauer_polynomial(proof: Script) -> None:
-    """Up to the VC dimension the growth function doubles with each point. Past it, it is a polynomial."""
+    """Up to the VC dimension the growth function doubles with each point. Past it, a polynomial bounds it."""
 
 
 @book.lemma(

@@ -81,7 +81,7 @@ from .notation import (
 )
 
 C, K, t = symbols("C K t")
-AT = "slide 'PAC-Bayesian bound on Single Classifier'"
+AT = "PAC-Bayesian bound on Single Classifier"
 READINGS = [
     SIGN_READING,
     "There are two labels, so |Y| is 2. The risk compares the label with the sign of the score.",
@@ -324,7 +324,7 @@ bound = ForAll(w, risk <= margin_error + 4 * complexity(w @ w))
     given=[binary_labels, ForAll(x, phi(x) @ phi(x) <= 1), *SIZES],
     title="The margin bound for a single classifier, with bounded features",
     at=AT,
-    readings=[*READINGS, "Here it is 4. The feature space has any finite dimension."],
+    readings=[*READINGS, "The constant is 4. The feature space has any finite dimension."],
     example={D: finite({pair(0, 1): 1}), phi: Lambda(t, vector(1)), n: 2},
 )
 def repaired(proof: Script) -> None:
