@@ -44,7 +44,7 @@ parabola = -(multiplier**2) / 4 * (w @ Sigma @ w) + multiplier * (w @ mu)
     title="Completing the square in the metric of the covariance",
 )
 def completing_the_square(proof: Script) -> None:
-    """The gap is the form of Sigma at the difference between u and the solution of Sigma y = x."""
+    """The gap is the form of Σ at the difference between u and the solution of Σ y = x."""
     solution = inverse(Sigma) @ x
     proof.have(defined(inverse(Sigma)))
     proof.have(Eq(u @ Sigma @ solution, u @ x))
@@ -89,9 +89,9 @@ mistakes = {"p": Lambda(z, w @ z <= 0), "f": Lambda(z, -distance)}
     "appendix-a",
     Eq(d_squared, F),
     given=[positive_definite(Sigma), w @ mu > 0],
-    title="The Lagrangian dual gives d^2 = F",
+    title="The Lagrangian dual gives d² = F",
     at="Appendix A, eq. (36)",
-    readings=["The paper takes strong duality for granted. Here it is shown: z* is feasible at lambda*."],
+    readings=["The paper takes strong duality for granted. Here it is shown: z* is feasible at λ*."],
     as_printed=True,
 )
 def appendix_a(proof: Script) -> None:
@@ -99,11 +99,11 @@ def appendix_a(proof: Script) -> None:
     is how the bound of Marshall and Olkin for convex sets becomes eq. (6)."""
     nearest, dual = z_star.subs(multiplier, best), Sup(g(multiplier), multiplier, where=multiplier >= 0)
     proof.use(definite_form, aside=True)
-    proof.have(best >= 0, at="lambda* is not negative")
+    proof.have(best >= 0, at="λ* is not negative")
     proof.have(Eq(g(best), F), by=dual_function(**{"lambda": best}), aside=True)
     with proof.fix(multiplier):
         proof.use(dual_function)
-        proof.have(g(multiplier) <= F, at="lambda* is the maximum")
+        proof.have(g(multiplier) <= F, at="λ* is the maximum")
     multipliers = {"p": Lambda(multiplier, multiplier >= 0), "f": Lambda(multiplier, g(multiplier))}
     proof.have(dual <= F, by=fact("sup_is_least")(**multipliers, c=F), aside=True)
     proof.have(dual >= g(best), by=fact("sup_is_upper_bound")(**multipliers, y=best), aside=True)
@@ -130,7 +130,7 @@ def appendix_a(proof: Script) -> None:
     "appendix-a-wrong-side",
     Eq(d_squared, 0),
     given=[positive_definite(Sigma), w @ mu <= 0],
-    title="If the mean is itself a mistake, d^2 is 0",
+    title="If the mean is itself a mistake, d² is 0",
     at="Appendix A, before eq. (36)",
     example={w: vector(1), mu: vector(0)},
     as_printed=True,
@@ -156,4 +156,8 @@ quoted = book.claim(
 )
 
 book.covers("eq. (36)", appendix_a)
-book.covers("Appendix A, first display", quoted, note="Quoted for every half-space. Only the one that the paper uses is checked.")
+book.covers(
+    "Appendix A, first display",
+    quoted,
+    note="Quoted for every half-space. Only the one that the paper uses is checked.",
+)

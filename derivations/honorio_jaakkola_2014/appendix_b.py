@@ -42,7 +42,7 @@ every_t_centred = ForAll(t, E(exp(t * s), data) <= exp(t**2 * sigma**2 / 2))
 SUB_GAUSSIAN = [sigma > 0, every_t]
 small = abs(t) <= 1 / (4 * sigma**2)
 CONSTANT = {D: finite({0: 1}), sigma: 1, t: Rational(1, 4)}
-POSITIVE_ORDER = "The paper allows r = 0, where gamma(r/2) has no value. Here r is positive."
+POSITIVE_ORDER = "The paper allows r = 0, where Γ(r/2) has no value. Here r is positive."
 moment_bound = E(abs(s) ** order, data) <= order * 2 ** (order / 2) * sigma**order * gamma(order / 2)
 
 
@@ -70,7 +70,6 @@ moments = book.claim(
     moment_bound,
     given=[*SUB_GAUSSIAN, Eq(mu_s, 0), order > 0],
     title="The moment bound for a variable with mean zero",
-    at="Appendix B, second display",
     readings=[POSITIVE_ORDER],
     example=CONSTANT,
 )
@@ -101,12 +100,12 @@ def series(summand: Any) -> Any:
     title="The series of the moment bounds has the printed sum",
     at="Appendix B, lines 4 and 5 of the chain",
     readings=[
-        "The last denominator has sigma for sigma_s.",
+        "The last denominator has σ for σₛ.",
         "The range of t is the one that the paper sets just after the chain. Some such range is needed.",
     ],
 )
 def appendix_b_series(proof: Script) -> None:
-    """As r gamma(r) = r!, the series is geometric, with a ratio of at most 1/2 in size."""
+    """As r Γ(r) = r!, the series is geometric, with a ratio of at most 1/2 in size."""
     proof.have(Eq(series(geometric), closed_form), at="line 5")
     proof.have(Eq(series(term), series(geometric)), at="line 4")
 
@@ -121,7 +120,7 @@ eq_37 = book.lemma(
     title="The sub-exponential bound for a variable with any mean",
     at="Appendix B, eq. (37)",
     intuition="The square of a sub-Gaussian variable has exponential tails. But a large mean m makes the "
-    "square vary widely, as (m + x)^2 has the term 2mx, and the right side takes no account of the mean.",
+    "square vary widely, as (m + x)² has the term 2mx, and the right side takes no account of the mean.",
     example=CONSTANT,
     counterexample={D: normal(2, 1), sigma: 1, t: Rational(1, 4)},
 )
@@ -141,9 +140,7 @@ def square_remainder(proof: Script) -> None:
     proof.conclude(abbreviate(exp(share * y), exp(t * s**2), exp(y)))
 
 
-@book.lemma(
-    "tangent-at-zero", exp(-x) * (1 + x + alpha) <= exp(alpha), title="1 + alpha is at most exp(alpha)"
-)
+@book.lemma("tangent-at-zero", exp(-x) * (1 + x + alpha) <= exp(alpha), title="1 + α is at most exp(α)")
 def tangent(proof: Script) -> None:
     """The exponential lies over its tangent at 0."""
     proof.have(1 + x + alpha <= exp(x + alpha))
@@ -154,12 +151,11 @@ def tangent(proof: Script) -> None:
     generating_function <= exp(16 * (sqrt(2) - 1) * t**2 * sigma**4),
     given=[*SUB_GAUSSIAN, Eq(mu_s, 0), small],
     title="For mean zero, eq. (37) holds with 6.63 for 16",
-    at="Appendix B, eq. (37)",
     example=CONSTANT,
 )
 def eq_37_sharp(proof: Script) -> None:
-    """At the end of the range of t the generating function of the square is at most sqrt(2), as for a
-    Gaussian. Inside the range, what it has beyond its first two terms shrinks with the square of t."""
+    """At the end of the range of t the generating function of the square is at most √2, as for a Gaussian.
+    Inside the range, what it has beyond its first two terms shrinks with the square of t."""
     end, share = 1 / (4 * sigma**2), 4 * sigma**2 * t
     largest = exp(end * s**2)
     proof.have(
@@ -188,7 +184,6 @@ eq_37_centred = book.lemma(
     bound,
     given=[*SUB_GAUSSIAN, Eq(mu_s, 0), small],
     title="The sub-exponential bound for a variable with mean zero",
-    at="Appendix B, eq. (37)",
     intuition="With mean zero the printed constant is right, with room to spare, for both signs of t.",
     example=CONSTANT,
     by=eq_37_sharp,

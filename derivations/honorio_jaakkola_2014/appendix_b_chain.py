@@ -171,7 +171,7 @@ def printed_proof(proof: Script) -> None:
     proof.eq(1 + closed_form, at="line 5", by=appendix_b_series)
     proof.have(1 / (1 - 2 * t * sigma**2) <= 2, at="after the chain")
     proof.le(1 + 16 * t**2 * sigma**4)
-    proof.le(exp(16 * t**2 * sigma**4), "1 + alpha is at most exp(alpha)")
+    proof.le(exp(16 * t**2 * sigma**4), "1 + α is at most exp(α)")
 
 
 book.finding(
@@ -191,7 +191,7 @@ book.finding(
     eq_37.line("moments"),
     title="The moment bound of Appendix B needs a mean of zero",
     kind="missing-hypothesis",
-    why="For a Gaussian with mean 2 and variance 1, at r = 2, the bound reads 5 <= 4. Line 3 of the chain "
+    why="For a Gaussian with mean 2 and variance 1, at r = 2, the bound reads 5 ≤ 4. Line 3 of the chain "
     "applies it term by term, and fails with it.",
     transcription="Unlikely: the chain uses the moments of s itself, not those of s less its mean.",
     repair=moments_centred,
@@ -201,8 +201,8 @@ book.finding(
     eq_37.line("negative-t"),
     title="Line 2 of Appendix B's chain fails for negative t",
     kind="broken-proof",
-    why="The line replaces each central moment by a larger number, which raises a term only if t^r is not "
-    "negative. It fails at t = -1/4 even with mean zero, for a variable that is 3 or -3 once in a thousand "
+    why="The line replaces each central moment by a larger number, which raises a term only if tʳ is not "
+    "negative. It fails at t = −1/4 even with mean zero, for a variable that is 3 or −3 once in a thousand "
     "times and else 0. For mean zero the conclusion holds all the same, for both signs of t.",
     transcription="Possibly: the line would hold with |t| for t.",
     repair=eq_37_centred,

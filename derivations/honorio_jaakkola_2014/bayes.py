@@ -48,7 +48,7 @@ from .notation import (
 from .preliminaries import COIN, definite_form
 
 bayes_risk = P(E(w @ z, (w, Q)) <= 0, (z, Z))
-MISTAKE = "As in eq. (3), classifier (15) errs when the mean of w'z under Q is not positive."
+MISTAKE = "As in eq. (3), classifier (15) errs when the mean of wᵀz under Q is not positive."
 fifth = Rational(1, 5)
 
 bayes_twice_gibbs = book.claim(
@@ -87,7 +87,6 @@ bounds_fall = book.lemma(
     Eq(bayes_risk, risk.subs(w, w_bar)) & (w_bar @ mu > 0) & (fisher(w_bar, mu, Sigma) >= F_Q) & (F_Q > 0),
     given=AVERAGED,
     title="Classifier (15) is linear, and its Fisher function is at least F(Q)",
-    at="eq. (15)",
     example=COIN,
 )
 def mean_classifier(proof: Script) -> None:
@@ -115,7 +114,6 @@ F_bar = fisher(w_bar, mu, Sigma)
     bayes_risk <= 1 / (1 + F_Q),
     given=AVERAGED,
     title="Classifier (15) obeys Theorem 6's bound, with no factor 2",
-    at="eqs. (15) and (18)",
     readings=[MISTAKE, FINITE, HAS_MEAN],
     example=COIN,
 )
@@ -132,7 +130,6 @@ def mean_classifier_bound(proof: Script) -> None:
     bayes_risk <= exp(-F_Q / 2),
     given=[*AVERAGED, is_sub_gaussian(Z)],
     title="Under Definition 3, classifier (15) obeys Theorem 11's bound",
-    at="eqs. (15) and (28)",
     readings=[MISTAKE, FINITE, HAS_MEAN],
     example=COIN,
 )
@@ -167,7 +164,7 @@ normalising = book.claim(
     given=AWAY_FROM_ZERO,
     title="Moving Q onto the ellipsoid leaves F(Q) unchanged",
     at="section 4, after eq. (16)",
-    readings=["'The same results' is read as the same Gibbs-Fisher function, which is what the bounds use."],
+    readings=["‘The same results’ is read as the same Gibbs-Fisher function, which is what the bounds use."],
     intuition="F(w) ignores the length of w, but F(Q) averages before it divides. A spread of lengths then "
     "counts as variance, though it changes no decision.",
     counterexample={

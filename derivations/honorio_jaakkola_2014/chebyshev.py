@@ -25,7 +25,7 @@ def theorem_1(proof: Script) -> None:
     proof.use(definite_form, aside=True)
     proof.have(Eq(E(s, (z, Z)), mu_s) & Eq(E((s - mu_s) ** 2, (z, Z)), sigma_s**2), by=margin_moments)
     proof.start(risk)
-    proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = w'z", at="eq. (8), lines 1 and 2")
+    proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = wᵀz", at="eq. (8), lines 1 and 2")
     proof.le(
         1 / (1 + (eps / sigma_s) ** 2),
         at="eq. (8), line 3",

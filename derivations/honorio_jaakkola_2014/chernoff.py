@@ -22,7 +22,7 @@ a, v, M = symbols("a v M")
     title="Chernoff's bound at its best rate",
 )
 def best_rate(proof: Script) -> None:
-    """The exponent -ta + t^2 v/2 is least at t = a/v."""
+    """The exponent −ta + t² v/2 is least at t = a/v."""
     proof.start(exp(-(a / v) * a) * M)
     proof.le(
         exp(-(a / v) * a) * exp((-(a / v)) ** 2 * v / 2), by=abbreviate(-(a / v) * a, (-(a / v)) ** 2 * v / 2)
@@ -47,7 +47,7 @@ def theorem_4(proof: Script) -> None:
     proof.have(Eq(E(s, (z, Z)), mu_s) & Eq(E((s - mu_s) ** 2, (z, Z)), sigma_s**2), by=margin_moments)
     proof.use(margin_generating_function(t=-rate), "s is sub-Gaussian")
     proof.start(risk)
-    proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = w'z", at="eq. (13), lines 1 and 2")
+    proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = wᵀz", at="eq. (13), lines 1 and 2")
     proof.le(
         exp(-rate * eps) * E(exp(-rate * (s - mu_s)), (z, Z)),
         by=chernoff(X=mu_s - s, c=eps, t=rate).under(z, Z),
@@ -71,7 +71,7 @@ exponential_over_step = book.lemma(
     (1 - (f + 2) * exp(-f - 1)) * indicator(u >= 0) <= exp(u) - exp(-f - 1) * (f + 2 + u),
     given=[f > 0],
     title="An exponential, less a tangent, still lies over a step",
-    intuition="The tangent at -F - 1 removes what the exponential wastes on the left of the step.",
+    intuition="The tangent at −F − 1 removes what the exponential wastes on the left of the step.",
 )
 
 
@@ -93,7 +93,6 @@ def sharper_than_chernoff(proof: Script) -> None:
     risk <= sharper(F),
     given=HYPOTHESES,
     title="A sharper bound under the hypotheses of Theorem 4",
-    at="Theorem 4",
     example=COIN,
 )
 def theorem_4_sharp(proof: Script) -> None:
@@ -124,7 +123,6 @@ theorem_4_strict = book.theorem(
     risk < exp(-F / 2),
     given=HYPOTHESES,
     title="Theorem 4's bound is never attained",
-    at="Theorems 4 and 5",
     intuition="Equality would need the exponential to agree with the indicator wherever the margin can lie. "
     "They agree only at 0, and the margin has a positive mean.",
     example=COIN,
@@ -137,7 +135,6 @@ crossing = book.claim(
     & ((f >= Rational(25129, 10000)) >> (exp(-f / 2) < 1 / (1 + f))),
     given=[f > 0],
     title="Theorem 4 improves on Theorem 1 only from F = 2.5129 on",
-    at="Theorems 1 and 4",
     intuition="The two bounds agree at F = 0, where the exponential falls only half as fast.",
 )
 

@@ -16,7 +16,6 @@ from proofbook import (
     chi_squared,
     defined,
     density,
-    dominated_by,
     has_density,
     integers,
     inverse,
@@ -67,7 +66,10 @@ one, hypothesis = (z, Z), (w, prior)
 chi2, q_over_p = chi_squared(Q, prior), density(Q, prior, w)
 SETTING = [*DATA, on_H(prior), m >= 1, delta > 0, delta < 1]
 fourth_moment = E((z @ inverse(S) @ z) ** 2, one)
-FINITE = "'For all Q' ranges over the laws whose divergence from the prior is finite. For the others the bound is infinite."
+FINITE = (
+    "‘For all Q’ ranges over the laws whose divergence from the prior is finite. For the others the bound "
+    "is infinite."
+)
 CHI_SQUARED = (
     "The chi-squared divergence is the usual one, without the logarithm of the transcribed definition."
 )
@@ -90,7 +92,8 @@ as_printed = book.claim(
     given=[defined(KL(Q, prior), chi2)],
     title="The transcribed chi-squared divergence is the one that Lemma 7 uses",
     at="section 4, after eq. (17); proof of Lemma 7",
-    intuition="The last line of Lemma 7's proof needs the mean of q/p to be χ² + 1. The transcribed definition has a logarithm in it.",
+    intuition="The last line of Lemma 7's proof needs the mean of q/p to be χ² + 1. The transcribed "
+    "definition has a logarithm in it.",
     counterexample=SIGN,
 )
 
@@ -100,7 +103,6 @@ as_printed = book.claim(
     E(error_1**2, data) <= 1 / m,
     given=[*DATA, in_H(w), m >= 1],
     title="The variance of the projected mean",
-    at="proof of Lemma 7",
     example=EXAMPLE,
 )
 def mean_error_variance(proof: Script) -> None:
@@ -121,12 +123,12 @@ def mean_error_variance(proof: Script) -> None:
     for_all_posteriors(abs(mean_error_1) <= sqrt(1 / (m * delta) * (chi2 + 1))),
     given=SETTING,
     title="Lemma 7, as its proof gives it",
-    at="Lemma 7",
     readings=[*READINGS, BRACKET],
     example=EXAMPLE,
 )
 def lemma_7_inside(proof: Script) -> None:
-    """The squared error is small on average over the prior, and the Cauchy-Schwarz inequality carries that to any posterior."""
+    """The squared error is small on average over the prior, and the Cauchy-Schwarz inequality carries that to
+    any posterior."""
     with proof.almost_surely(*hypothesis):
         proof.have(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance)
     proof.have(E(error_1**2, hypothesis, data) <= 1 / m)
@@ -139,7 +141,6 @@ weaker_outside = book.lemma(
     sqrt(c * (x + 1)) <= sqrt(c) * (x + 1),
     given=[c >= 0, x >= 0],
     title="The bracket outside the root is the weaker reading",
-    at="eqs. (19) and (22)",
     intuition="A number that is at least 1 is at least its square root.",
 )
 
@@ -154,7 +155,8 @@ weaker_outside = book.lemma(
     example=EXAMPLE,
 )
 def lemma_7(proof: Script) -> None:
-    """One event, fixed by the prior alone, bounds the error of every posterior. A posterior pays for its distance from the prior."""
+    """One event, fixed by the prior alone, bounds the error of every posterior. A posterior pays for its
+    distance from the prior."""
     inside = proof.use(lemma_7_inside)
     with proof.fix(Q, given=[defined(chi2)]):
         proof.use(chi_squared_nonnegative)
@@ -230,7 +232,6 @@ def lemma_7_as_printed(proof: Script) -> None:
     E((w @ z) ** 4, one) <= K,
     given=[*DATA, in_H(w), fourth_moment <= K],
     title="K bounds the fourth moment of every margin on H",
-    at="proof of Lemma 8",
     example=EXAMPLE,
 )
 def margin_fourth_moment(proof: Script) -> None:
@@ -246,7 +247,6 @@ def margin_fourth_moment(proof: Script) -> None:
     Eq(E(error_2**2, data), (E((w @ z) ** 4, one) - 1) / m),
     given=[*DATA, in_H(w), m >= 1, defined(E((w @ z) ** 4, one))],
     title="The variance of the projected second moment",
-    at="proof of Lemma 8",
     readings=[COVARIANCE],
     example=EXAMPLE,
 )
@@ -271,12 +271,11 @@ def second_moment_error_variance(proof: Script) -> None:
     (K >= 1) & for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))),
     given=[*SETTING, fourth_moment <= K],
     title="Lemma 8, as its proof gives it",
-    at="Lemma 8",
     readings=[*READINGS, COVARIANCE, BRACKET],
     example=EXAMPLE,
 )
 def lemma_8_inside(proof: Script) -> None:
-    """The argument of Lemma 7, for the squared margin. Its variance is at most K - 1."""
+    """The argument of Lemma 7, for the squared margin. Its variance is at most K − 1."""
     with proof.almost_surely(*hypothesis):
         proof.use(margin_fourth_moment)
         proof.use(second_moment_error_variance)
@@ -374,7 +373,8 @@ book.finding(
     as_printed,
     title="The definition of the chi-squared divergence has a stray logarithm",
     kind="slip",
-    why="As transcribed, χ² is the Kullback-Leibler divergence less 1. At Q = P that is −1, so Lemmas 7 and 8 would promise an error of 0. The proofs use the usual definition, the mean of q/p less 1.",
+    why="As transcribed, χ² is the Kullback-Leibler divergence less 1. At Q = P that is −1, so Lemmas 7 and "
+    "8 would promise an error of 0. The proofs use the usual definition, the mean of q/p less 1.",
     transcription="Very probably the transcription's: the formula repeats the one before it.",
     repair=lemma_7,
 )
@@ -383,7 +383,9 @@ book.finding(
     lemma_7.line("whole-prior"),
     title="An equation in the proof of Lemma 7 is only an inequality",
     kind="broken-proof",
-    why="Weighting by p/q recovers only the part of the prior that Q covers. If Q misses some of it, the left side is smaller. That is the direction that the proof needs, so nothing is lost. The line is exact if Q and P have the same null sets, which 'of support H' may be meant to say.",
+    why="Weighting by p/q recovers only the part of the prior that Q covers. If Q misses some of it, the "
+    "left side is smaller. That is the direction that the proof needs, so nothing is lost. The line is "
+    "exact if Q and P have the same null sets, which ‘of support H’ may be meant to say.",
     transcription="Unlikely to be the transcription's.",
     repair=lemma_7_inside,
 )
@@ -392,7 +394,7 @@ book.finding(
     lemma_8.line("lost-one"),
     title="A line in the proof of Lemma 8 drops a −1",
     kind="slip",
-    why="The line only rewrites w'z, so the −1 of the line above should stay. It is back in the next line.",
+    why="The line only rewrites wᵀz, so the −1 of the line above should stay. It is back in the next line.",
     transcription="A typing slip, in the paper or in the transcription.",
     repair=lemma_8_inside,
 )

@@ -3,12 +3,11 @@
 from proofbook import (
     E,
     Eq,
+    Exists,
     ForAll,
     Instance,
     Lambda,
-    Max,
-    P,
-    Rational,
+    Laws,
     Script,
     Vectors,
     abbreviate,
@@ -20,15 +19,19 @@ from proofbook import (
     fact,
     false,
     inverse,
+    matrix,
     outer,
+    positive_definite,
     specialise,
     sqrt,
     symbols,
     trace,
+    vector,
 )
 from proofbook.toolbox import chi_squared_nonnegative, jensen_square, pac_bayes_chi_squared
 
 from .chi_squared import (
+    AT_FIVE_PERCENT,
     EXAMPLE,
     READINGS,
     SETTING,
@@ -36,21 +39,29 @@ from .chi_squared import (
     chi2,
     fourth_moment,
     hypothesis,
-    lemma_7,
-    lemma_7_inside,
-    lemma_8,
-    lemma_8_inside,
     mean_error_variance,
     one,
     second_moment_error_variance,
 )
-from .estimates import COVARIANCE, SAMPLED, F_hat, Sigma_hat, alpha, data, delta, error_1, error_2, m, mean_error_1, mean_error_2, mu_hat, posterior, second_moment_is_definite, zs
-from .shares import ESTIMATED, a, a_hat, b_hat, eq_26, estimated_share, linear_error, share_at_most_one, share_hat, true_share
-from .notation import DATA, F_Q, Q, S, Z, book, on_H, prior, w, z
+from .estimates import (
+    COVARIANCE,
+    F_hat,
+    data,
+    delta,
+    error_1,
+    error_2,
+    m,
+    mean_error_1,
+    mean_error_2,
+    posterior,
+    second_moment_is_definite,
+    zs,
+)
+from .notation import DATA, Q, S, Sigma, Z, book, has_moments, mu, on_H, prior, w, z
 from .preliminaries import margin_moments
-
-from .chi_squared import AT_FIVE_PERCENT
-from .notation import has_moments
+from .shares import (
+    linear_error,
+)
 from .theorem_9 import HAS_VALUE, chebyshev_gap, for_all_estimates, gap, k, x, y
 
 n = dim("n")
@@ -61,11 +72,11 @@ n = dim("n")
     K >= n**2,
     given=[*DATA, fourth_moment <= K],
     title="K is at least the square of the dimension",
-    at="Theorem 9; abstract",
     example=EXAMPLE,
 )
 def k_bound(proof: Script) -> None:
-    """The squared length of z in the metric of S has mean n, whatever the law. So the radius of Theorem 9 grows with n."""
+    """The squared length of z in the metric of S has mean n, whatever the law. So the radius of Theorem 9
+    grows with n."""
     square = outer(z, z)
     proof.use(second_moment_is_definite)
     proof.have(defined(inverse(S)))
@@ -110,7 +121,9 @@ dimension_free = book.claim(
     title="Theorem 9 is independent of the dimension",
     at="abstract, and before Theorem 9",
     readings=[
-        "Eq. (24) has no n in it, and in that sense the remark is true. It is read as saying that the radius need not grow with n: a K that some law meets on the line is met by some law in every dimension."
+        "Eq. (24) has no n in it, and in that sense the remark is true. It is read as saying that the "
+        "radius need not grow with n: a K that some law meets on the line is met by some law in every "
+        "dimension."
     ],
     intuition="A Gaussian on the line meets K = 3. In the plane no law does.",
     counterexample=no_law_in_the_plane,
@@ -151,11 +164,11 @@ weighted = 2 * abs(error_1) + abs(error_2)
     (kappa >= 1) & (E(weighted**2, hypothesis, data) <= (2 + sqrt(kappa - 1)) ** 2 / m),
     given=[*DATA, on_H(prior), m >= 1, defined(kappa)],
     title="The second moment of the two errors together",
-    at="proof of Theorem 9",
     example=EXAMPLE,
 )
 def combined_error_variance(proof: Script) -> None:
-    """This is Minkowski's inequality: the root mean square of a sum is at most the sum of those of its terms."""
+    """This is Minkowski's inequality: the root mean square of a sum is at most the sum of those of its
+    terms."""
     fourth = E((w @ z) ** 4, one)
     with proof.almost_surely(*hypothesis):
         proof.use(mean_error_variance)
@@ -188,12 +201,12 @@ def combined_error_variance(proof: Script) -> None:
     for_all_estimates(gap <= sharp),
     given=[*SETTING, defined(kappa)],
     title="Theorem 9, with no remainder and no dimension",
-    at="Theorem 9",
     readings=[*READINGS, COVARIANCE, HAS_VALUE],
     example=EXAMPLE,
 )
 def theorem_9_sharp(proof: Script) -> None:
-    """Only the fourth moments of the margins matter, averaged over the prior. That is at most K, and at most 3 for any Gaussian. One use of Markov's inequality serves for both errors."""
+    """Only the fourth moments of the margins matter, averaged over the prior. That is at most K, and at most
+    3 for any Gaussian. One use of Markov's inequality serves for both errors."""
     b = (2 + sqrt(kappa - 1)) ** 2 / m
     proof.use(combined_error_variance)
     event = proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), weighted), D=data[1], b=b))
@@ -209,10 +222,8 @@ def theorem_9_sharp(proof: Script) -> None:
     proof.have(theorem_9_sharp.statement.lhs >= event.lhs)
 
 
-
-
 theorem_9_sharp.first_useful(
-    sharp.subs({kappa: k, chi2: 0}),
+    (2 + sqrt(k - 1)) * sqrt(1 / (m * delta)),
     m,
     *[{**AT_FIVE_PERCENT, k: value} for value in (2, 3, 4, 100, 10_000)],
     note="at Q = P, with k for κ",
@@ -223,7 +234,10 @@ book.finding(
     dimension_free,
     title="Theorem 9 depends on the dimension, through K",
     kind="false-statement",
-    why="The theorem is true, but its constant K is at least n² for every law, so its radius grows in proportion to n. At δ = 1/20 and Q = P, the leading term is below 1 only from 1,081 samples on if n = 2, and from 3,599,641 if n = 100. The proof needs only the fourth moments of the margins, and with those the bound is free of the dimension. Theorem 14 has no K, and is not affected.",
+    why="The theorem is true, but its constant K is at least n² for every law, so its radius grows in "
+    "proportion to n. At δ = 1/20 and Q = P, the leading term is below 1 only from 1,081 samples on if n = "
+    "2, and from 3,599,641 if n = 100. The proof needs only the fourth moments of the margins, and with "
+    "those the bound is free of the dimension. Theorem 14 has no K, and is not affected.",
     transcription="No: the abstract, the introduction and section 4 all make the remark.",
     repair=theorem_9_sharp,
 )

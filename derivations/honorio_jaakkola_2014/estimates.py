@@ -6,20 +6,15 @@ Nothing here is random: the sample is any sequence of m vectors.
 from proofbook import (
     E,
     Eq,
-    ForAll,
     If,
     Instance,
-    Ne,
     Rational,
     Script,
     Sequences,
     Sum,
     Vectors,
-    abbreviate,
     define,
     defined,
-    dominated_by,
-    exp,
     finite,
     integers,
     inverse,
@@ -31,10 +26,10 @@ from proofbook import (
     symbols,
     vector,
 )
-from proofbook.toolbox import cauchy_schwarz_dual, jensen_square, mean_positive
+from proofbook.toolbox import cauchy_schwarz_dual
 
-from .notation import F_Q, Q, S, Sigma, Z, book, gibbs_fisher, in_H, mu, on_H, prior, w
-from .preliminaries import coin, coin_is_sub_gaussian, definite_form
+from .notation import Q, S, Sigma, Z, book, gibbs_fisher, in_H, mu, on_H, prior, w
+from .preliminaries import coin, coin_is_sub_gaussian
 
 m, i = integers("m i")
 delta = symbols("delta")
@@ -73,7 +68,6 @@ SUB_GAUSSIAN = Instance({**SIGN, m: 16, delta: Rational(1, 20)}, by=coin_is_sub_
     positive_definite(S),
     given=[positive_definite(Sigma)],
     title="S is positive definite",
-    at="eq. (16)",
 )
 def second_moment_is_definite(proof: Script) -> None:
     """S adds a square to the form of the covariance."""
@@ -86,7 +80,6 @@ def second_moment_is_definite(proof: Script) -> None:
     (w @ u) ** 2 <= u @ inverse(S) @ u,
     given=[positive_definite(Sigma), in_H(w)],
     title="The ellipsoid H is bounded",
-    at="eq. (16)",
     example=SIGN,
 )
 def ellipsoid_is_bounded(proof: Script) -> None:
@@ -100,7 +93,6 @@ def ellipsoid_is_bounded(proof: Script) -> None:
     defined(E(w @ u, posterior), E((w @ u) ** 2, posterior)),
     given=[positive_definite(Sigma), on_H(Q)],
     title="Means over H are finite",
-    at="eq. (16)",
     example=SIGN,
 )
 def means_on_h(proof: Script) -> None:
@@ -115,7 +107,6 @@ def means_on_h(proof: Script) -> None:
     Eq(w @ S_hat @ w, Sum((w @ zs[i]) ** 2, (i, 1, m)) / m) & (w @ Sigma_hat @ w >= 0),
     given=[m >= 1],
     title="The empirical second moment is an average of squares",
-    at="proofs of Lemmas 8 and 13",
     readings=[COVARIANCE],
     example=SAMPLED,
 )
@@ -131,7 +122,6 @@ def empirical_second_moment(proof: Script) -> None:
     Eq(mean_error_1, alpha_hat - alpha) & Eq(mean_error_2, beta_hat - 1),
     given=[positive_definite(Sigma), on_H(Q), m >= 1],
     title="The two errors, in the notation of Theorem 9",
-    at="proofs of Theorems 9 and 14",
     example=SAMPLED,
 )
 def errors_are_finite(proof: Script) -> None:
@@ -145,5 +135,3 @@ def errors_are_finite(proof: Script) -> None:
         proof.use(empirical_second_moment)
     proof.have(Eq(beta_hat, E(Sum((w @ zs[i]) ** 2, (i, 1, m)) / m, posterior)))
     proof.have(Eq(mean_error_2, beta_hat - 1))
-
-

@@ -94,7 +94,7 @@ def theorem_6(proof: Script) -> None:
     """The margin of a random classifier is one more random variable, and F(Q) is its squared mean over its
     variance. So the argument of Theorem 1 applies unchanged."""
     vertex = second_moment / alpha
-    proof.use(gibbs_moments, at="mu_s and sigma_s")
+    proof.use(gibbs_moments, at="μₛ and σₛ")
     proof.have(vertex > 0, aside=True)
     with proof.fix(w):
         proof.use(risk_under_parabola(c=vertex), aside=True)
@@ -103,4 +103,4 @@ def theorem_6(proof: Script) -> None:
     proof.le(E((s - vertex) ** 2, *both) / vertex**2, "Cantelli's parabola", aside=True)
     proof.eq(1 - alpha**2 / second_moment, aside=True)
     proof.eq(1 / (1 + F_Q), by=two_moments(a=alpha, b=second_moment), aside=True)
-    proof.have(Eq((mu_s / sigma_s) ** 2, F_Q), by=SUBSTITUTE, at="replacing mu_s and sigma_s, as in eq. (8)")
+    proof.have(Eq((mu_s / sigma_s) ** 2, F_Q), by=SUBSTITUTE, at="replacing μₛ and σₛ, as in eq. (8)")

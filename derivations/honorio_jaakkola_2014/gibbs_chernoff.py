@@ -86,7 +86,6 @@ def one_classifier(proof: Script) -> None:
     eq_27.subs({Q: Q_2, Z: skewed}),
     given=[almost_surely(Eq(w_2, e_1), (w_2, Q_2))],
     title="A skewed coin meets eq. (27) on a single classifier",
-    at="Definition 10, eq. (27)",
     example={Q_2: finite({e_1: 1})},
 )
 def eq_27_at_one_point(proof: Script) -> None:
@@ -141,7 +140,7 @@ theorem_11 = book.theorem(
 @theorem_11.printed
 def printed_proof(proof: Script) -> None:
     with proof.assume(defined(second_moment)):
-        proof.use(gibbs_moments, at="mu_s and sigma_s")
+        proof.use(gibbs_moments, at="μₛ and σₛ")
     with proof.fix(t):
         proof.have(
             at_t,
@@ -162,7 +161,6 @@ def one_fair_coin(proof: Script) -> None:
     gibbs_risk <= exp(-F_Q / 2),
     given=[*GIBBS, ForAll(t, at_t)],
     title="Chernoff bound on the Gibbs risk, from the generating function at every t",
-    at="Theorem 11, eq. (28)",
     readings=[ANY_LAW, FINITE, "The bound on the generating function is asked only of the Q that is used."],
     example=one_fair_coin,
 )
@@ -193,9 +191,9 @@ book.finding(
     title="Eq. (27) is too weak for Theorem 11",
     kind="false-statement",
     why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 "
-    "is below 1.083, but the risk is 1/5 and the bound exp(-2) = 0.135. The proof needs the generating "
-    "function at t = -5, where eq. (27) gives it only at t = 1. If Definition 10 is read by its words, as a bound at every t, the theorem holds. Theorem 14 does not use Theorem 11 and "
-    "stands.",
+    "is below 1.083, but the risk is 1/5 and the bound exp(−2) = 0.135. The proof needs the generating "
+    "function at t = −5, where eq. (27) gives it only at t = 1. If Definition 10 is read by its words, as a "
+    "bound at every t, the theorem holds. Theorem 14 does not use Theorem 11 and stands.",
     transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
     repair=theorem_11_repaired,
 )
@@ -212,7 +210,6 @@ book.claim(
     "definition-3-is-not-enough",
     And(*DATA, is_sub_gaussian(Z), on_H(Q), alpha > 0, gibbs_risk > exp(-F_Q / 2)).subs(STRAY),
     title="Definition 3 cannot take the place of Definition 10",
-    at="Theorems 11 and 14",
     intuition="A rare classifier that always errs makes the Gibbs margin skewed, however light the tails of "
     "the data. So what Theorem 14 estimates, under Definition 3, need not bound the Gibbs risk.",
     by=coin_is_sub_gaussian(a=far),

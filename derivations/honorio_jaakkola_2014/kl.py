@@ -37,8 +37,7 @@ from proofbook.toolbox import (
     tonelli,
 )
 
-from .chi_squared import FINITE, hypothesis, one, q_over_p
-from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
+from .chi_squared import AT_FIVE_PERCENT, BEST_CASE, FINITE, hypothesis, one, q_over_p
 from .estimates import (
     COVARIANCE,
     SIGN,
@@ -68,7 +67,7 @@ BOTH_SIDES = (
 )
 
 
-def radius(constant):
+def radius(constant, divergence=divergence):
     return sqrt(1 / m) * (divergence + log(exp(constant) / delta))
 
 
@@ -83,7 +82,6 @@ same_radius = book.lemma(
     Eq((x + m * (c / m) + log(1 / delta)) / (m * rate), rate * (x + log(exp(c) / delta))),
     given=[m >= 1, delta > 0],
     title="The radius at t = √m",
-    at="proof of Lemma 12",
     intuition="At that t the generating function of the whole sample is bounded by a constant.",
 )
 
@@ -103,11 +101,11 @@ average = Sum(f(w, zs[i]), (i, 1, m)) / m
         delta > 0,
     ],
     title="The argument that Lemmas 12 and 13 share",
-    at="proof of Lemma 12",
     example={f: Lambda((w, z), 0), g: Lambda((w, zs), 0), c: 0, m: 1},
 )
 def kl_deviation(proof: Script) -> None:
-    """Any error that is an average over the sample concentrates, if one term has a bounded generating function at 1/√m."""
+    """Any error that is an average over the sample concentrates, if one term has a bounded generating
+    function at 1/√m."""
     event = proof.use(pac_bayes_average(g=f, D=Z, t=rate, c=c / m))
     with proof.fix(zs, Q, given=[defined(divergence)]):
         proof.have(defined(E(g(w, zs), posterior)))
@@ -121,12 +119,12 @@ def kl_deviation(proof: Script) -> None:
     for_all_posteriors(side * error_1, Rational(1, 2)),
     given=[*SETTING, m >= 1, Eq(side**2, 1)],
     title="Lemma 12, for the side with sign s",
-    at="Lemma 12",
     readings=READINGS,
     example=SUB_GAUSSIAN,
 )
 def lemma_12_one_side(proof: Script) -> None:
-    """On H the variance of the margin is at most 1, so Definition 3 bounds its generating function by that of a standard normal."""
+    """On H the variance of the margin is at most 1, so Definition 3 bounds its generating function by that of
+    a standard normal."""
     term = side * (w @ (z - mu))
     with proof.almost_surely(*hypothesis):
         proof.have(w @ Sigma @ w <= 1)
@@ -151,7 +149,8 @@ lemma_12 = book.lemma(
         BOTH_SIDES,
         "The printed proof lets t be any real number, and divides by it. It is taken to be positive.",
     ],
-    intuition="With light tails, confidence costs log(1/δ) where Lemma 7 pays 1/δ, and the posterior pays the Kullback-Leibler divergence.",
+    intuition="With light tails, confidence costs log(1/δ) where Lemma 7 pays 1/δ, and the posterior pays "
+    "the Kullback-Leibler divergence.",
     example=SUB_GAUSSIAN,
     by=[lemma_12_one_side(s=1), lemma_12_one_side(s=-1)],
 )
@@ -181,7 +180,8 @@ def markov_step(proof: Script, error, term, at: str) -> None:
 
 
 def factor(proof: Script, error, term, bound) -> None:
-    """For one w: independence turns the generating function into a product, whose factors are at most exp(bound)."""
+    """For one w: independence turns the generating function into a product, whose factors are at most
+    exp(bound)."""
     terms, product = Sum(term.subs(z, zs[i]), (i, 1, m)), Product(E(exp(t / m * term), one), (i, 1, m))
     proof.show(
         Eq(E(exp(t / m * terms), data), product),
@@ -242,7 +242,6 @@ def lemma_12_as_printed(proof: Script) -> None:
     for_all_posteriors(side * error_2, c),
     given=[*SETTING, m >= 16, Eq(side**2, 1), c >= SHARP],
     title="Lemma 13, for the side with sign s and any constant from 8 log 2 − 4 up",
-    at="Lemma 13",
     readings=[*READINGS, COVARIANCE],
     example=SUB_GAUSSIAN,
 )
@@ -281,15 +280,17 @@ lemma_13 = lemma_13_with(
         BOTH_SIDES,
         "The chain after eq. (32) opens with Σ where the empirical covariance is meant.",
     ],
-    intuition="The square of a sub-Gaussian margin has an exponential tail, which is enough once m is 16. The printed proof gets that from eq. (37), which fails when the margin's mean is not 0. Ours integrates over a Gaussian instead.",
+    intuition="The square of a sub-Gaussian margin has an exponential tail, which is enough once m is 16. "
+    "The printed proof gets that from eq. (37), which fails when the margin's mean is not 0. Ours "
+    "integrates over a Gaussian instead.",
 )
 lemma_13_sharp = lemma_13_with(
     SHARP,
     "lemma-13-sharp",
     title="Lemma 13, with 8 log 2 − 4 for 16",
-    at="Lemma 13",
     readings=[*READINGS, COVARIANCE, BOTH_SIDES],
-    intuition="No smaller constant bounds the generating function that the proof uses: a standard normal margin attains it at m = 16.",
+    intuition="No smaller constant bounds the generating function that the proof uses: a standard normal "
+    "margin attains it at m = 16.",
 )
 
 
@@ -317,14 +318,15 @@ def lemma_13_as_printed(proof: Script) -> None:
 
 
 for item, constant in [(lemma_12, Rational(1, 2)), (lemma_13, 16), (lemma_13_sharp, SHARP)]:
-    item.first_useful(radius(constant).subs(divergence, 0), m, AT_FIVE_PERCENT, note=BEST_CASE)
+    item.first_useful(radius(constant, 0), m, AT_FIVE_PERCENT, note=BEST_CASE)
 
 book.finding(
     "lemma-12-change-of-measure",
     any_function,
     title="The change of measure in Lemma 12 is only an inequality",
     kind="missing-hypothesis",
-    why="The identity needs Q to cover all of the prior. For a non-negative function the right side is never the larger, and that is all that the proof uses.",
+    why="The identity needs Q to cover all of the prior. For a non-negative function the right side is "
+    "never the larger, and that is all that the proof uses.",
     transcription="Unlikely to be the transcription's.",
     repair=divided_by_density,
 )

@@ -47,7 +47,7 @@ upper_identity, lower_identity = (
         given=RANGE,
         title=f"The {name} branch solves the equation for q",
         at=WHERE,
-        intuition="Taking logarithms gives q log q = -epsilon^2/4, which is Lambert's equation for log q.",
+        intuition="Taking logarithms gives q log q = −ε²/4, which is Lambert's equation for log q.",
     )
     for name, q in (("principal", q_upper), ("lower", q_lower))
 )
@@ -56,11 +56,11 @@ lambert_identity = book.claim(
     "theorem-5-lambert-identity",
     upper_identity.statement & lower_identity.statement,
     given=RANGE,
-    title="q = exp(W(-epsilon^2/4)) solves the equation for q, on both real branches",
+    title="q = exp(W(−ε²/4)) solves the equation for q, on both real branches",
     at=WHERE,
     readings=[BRANCHES],
     intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound just "
-    "if q = exp(-epsilon^2/(4q)). This much of the proof is right.",
+    "if q = exp(−ε²/(4q)). This much of the proof is right.",
     by=[upper_identity, lower_identity],
 )
 
@@ -93,8 +93,7 @@ book.claim(
     "theorem-5-principal-branch-never",
     q_upper > Rational(3, 4),
     given=RANGE,
-    title="The principal branch gives no distribution for any epsilon",
-    at=WHERE,
+    title="The principal branch gives no distribution for any ε",
     intuition="A distribution needs q to be at most 1/2.",
 )
 lower_is_small = book.claim(
@@ -102,7 +101,6 @@ lower_is_small = book.claim(
     q_lower < Rational(1, 14),
     given=RANGE,
     title="The lower branch stays below 1/14",
-    at=WHERE,
     intuition="So eq. (10) is a distribution, with the kurtosis 1/(2q) above 7. Definition 3 allows only 3.",
 )
 
@@ -118,7 +116,7 @@ FAR = {"mu": vector(2), "Sigma": matrix([1])}
     example={Z: finite({vector(0): Rational(1, 2), vector(2): Rational(1, 2)}), w: vector(-1)},
 )
 def wrong_side(proof: Script) -> None:
-    """Where w is right, -w is wrong, and Theorem 1 applies to -w."""
+    """Where w is right, −w is wrong, and Theorem 1 applies to −w."""
     proof.use(theorem_1(w=-w))
     proof.have(risk >= 1 - risk.subs(w, -w))
 
@@ -127,7 +125,7 @@ def wrong_side(proof: Script) -> None:
     "chernoff-not-attained",
     Ne(risk, exp(-F / 2)),
     given=[*DATA, is_sub_gaussian(Z), F >= 2],
-    title="If F is at least 2, the risk is never exp(-F/2)",
+    title="If F is at least 2, the risk is never exp(−F/2)",
     example=Instance(
         {Z: coin.subs(a, 2), mu: vector(2), Sigma: matrix([1]), w: vector(1)}, by=coin_is_sub_gaussian(a=2)
     ),
@@ -161,7 +159,7 @@ theorem_5 = book.theorem(
         UNLABELLED,
     ],
     intuition="With mean 2 and variance 1 on the line, every w other than 0 has F = 4. The risk is below "
-    "exp(-2) if w is positive, and at least 4/5 if it is negative.",
+    "exp(−2) if w is positive, and at least 4/5 if it is negative.",
     counterexample=no_law_attains,
 )
 
@@ -188,11 +186,11 @@ NEAR = {mu: vector(Rational(3, 2)), Sigma: matrix([1])}
     "between-the-two-sides",
     Ne(risk, exp(-F / 2)),
     given=[*DATA, Eq(F, Rational(9, 4))],
-    title="At F = 9/4, no law at all has the risk exp(-F/2)",
+    title="At F = 9/4, no law at all has the risk exp(−F/2)",
     example={Z: coin.subs(a, Rational(3, 2)), w: vector(1), **NEAR},
 )
 def between_the_sides(proof: Script) -> None:
-    """By Theorem 1 the risk is at most 4/13 or at least 9/13, and exp(-9/8) lies between."""
+    """By Theorem 1 the risk is at most 4/13 or at least 9/13, and exp(−9/8) lies between."""
     proof.have(Eq(exp(-F / 2), exp(Rational(-9, 8))), by=rewrite(F, Rational(9, 4)))
     with proof.assume(w @ mu > 0):
         proof.use(theorem_1)
@@ -217,7 +215,8 @@ eq_14 = book.claim(
     title="Theorem 4's bound is attained by some law, sub-Gaussian or not",
     at="eq. (14)",
     readings=["This is the formula alone, with any law and any w.", UNLABELLED],
-    intuition="With mean 3/2 and variance 1 on the line, every w other than 0 has F = 9/4. Theorem 1 then keeps every law's risk away from exp(-F/2).",
+    intuition="With mean 3/2 and variance 1 on the line, every w other than 0 has F = 9/4. Theorem 1 then "
+    "keeps every law's risk away from exp(−F/2).",
     counterexample=theorem_1_forbids,
 )
 
@@ -227,7 +226,7 @@ book.finding(
     eq_14,
     title="The bound of Theorem 4 is never attained",
     kind="false-statement",
-    why="Under Definition 3 the risk is strictly below exp(-F/2) whenever the mean margin is positive: at F "
+    why="Under Definition 3 the risk is strictly below exp(−F/2) whenever the mean margin is positive: at F "
     "= 4 it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed "
     "one. Theorem 4 itself stands, and no later result uses Theorem 5.",
     transcription="No: the abstract makes the same claim.",
@@ -239,9 +238,9 @@ book.finding(
     lower_branch,
     title="Neither branch of W gives the law that Theorem 5 needs",
     kind="broken-proof",
-    why="The equation for q has two real solutions. At epsilon = 1/2 the principal branch gives the middle "
-    "point the weight -0.87. The lower branch gives a distribution that meets the bound with equality, but "
-    "it is not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
+    why="The equation for q has two real solutions. At ε = 1/2 the principal branch gives the middle point "
+    "the weight −0.87. The lower branch gives a distribution that meets the bound with equality, but it is "
+    "not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
     transcription="Unlikely: the printed q does solve the equation that the proof sets up.",
     repair=theorem_4_strict,
 )

@@ -191,7 +191,7 @@ def two_planes_keep_moments(proof: Script) -> None:
 
 
 attains = has_moments(Z, mu, Sigma) & Eq(risk, 1 / (1 + F))
-UNLABELLED = "Omega holds all the laws on R^n, as the paper defines it, and not only those of y [x; 1]."
+UNLABELLED = "Ω holds all the laws on ℝⁿ, as the paper defines it, and not only those of y [x; 1]."
 POSITIVE_MEAN = [positive_definite(Sigma), w @ mu > 0]
 
 

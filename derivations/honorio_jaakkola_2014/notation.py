@@ -25,9 +25,10 @@ book = Workbook(
     "honorio-jaakkola-2014",
     title="Tight Bounds for the Expected Risk of Linear Classifiers and PAC-Bayes Finite-Sample Guarantees",
     source="Jean Honorio and Tommi Jaakkola, AISTATS 2014, JMLR W&CP volume 33",
-    about="How often can a linear classifier err, if only the mean and the covariance of the data are known? "
-    "Read Theorems 1 and 4 first: Theorems 6 and 11 repeat them for a random classifier, and the rest of "
-    "section 4 estimates those bounds from a sample. A result that a proof needs comes before that proof. The text checked is a machine transcription.",
+    about="How often can a linear classifier err, if only the mean and the covariance of the data are "
+    "known? Read Theorems 1 and 4 first: Theorems 6 and 11 repeat them for a random classifier, and the "
+    "rest of section 4 estimates those bounds from a sample. A result that a proof needs comes before that "
+    "proof. The text checked is a machine transcription.",
 )
 
 z, w, mu = symbols("z w mu", Vectors("n"))
@@ -53,7 +54,7 @@ is_sub_gaussian = define(r"#1 \text{ is sub-Gaussian}", ForAll(w, eq_11), Z)
 
 in_H = define(r"#1 \in \mathcal{H}", Eq(w @ S @ w, 1), w)
 on_H = define(r"#1(\mathcal{H}) = 1", almost_surely(in_H(w), (w, Q)), Q)
-SUPPORT = "A law 'of support H' is read as one that gives H probability 1."
+SUPPORT = "A law ‘of support H’ is read as one that gives H probability 1."
 
 fisher = define(r"\mathcal{F}(#1 \mid #2, #3)", (w @ mu) ** 2 / (w @ Sigma @ w), w, mu, Sigma)
 gibbs_fisher = define(

@@ -55,11 +55,9 @@ a, c, t, x, y = symbols("a c t x y")
     (w @ Sigma @ w >= 0) & (Ne(w @ mu, 0) >> (w @ Sigma @ w > 0)),
     given=[positive_definite(Sigma)],
     title="The margin has a positive variance",
-    at="section 2",
 )
 def definite_form(proof: Script) -> None:
-    """Only w = 0 has no variance, and its margin has mean 0. So the Fisher function is defined if w'mu >
-    0."""
+    """Only w = 0 has no variance, and its margin has mean 0. So the Fisher function is defined if wᵀμ > 0."""
     origin = zero(Vectors("n"))
     with proof.assume(Eq(w, origin)):
         proof.have(Eq(w @ Sigma @ w, 0) & Eq(w @ mu, 0), by=rewrite(w, origin))
@@ -78,7 +76,7 @@ def definite_form(proof: Script) -> None:
     at="proof of Theorem 1",
 )
 def margin_moments(proof: Script) -> None:
-    """The margin w'z is linear in z, so its mean and variance come from those of z."""
+    """The margin wᵀz is linear in z, so its mean and variance come from those of z."""
     spread, deviation = outer(z - mu, z - mu), (w @ z - w @ mu) ** 2
     proof.start(E(w @ z, (z, Z)))
     proof.eq(w @ mean, by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=w))
@@ -109,7 +107,7 @@ eq_3 = book.claim(
     given=[Eq(y, 1) | Eq(y, -1)],
     title="A mistake is a margin that is not positive",
     at="eqs. (2) and (3)",
-    readings=["x stands for the score w'[x; 1]. The sign of 0 is 0, so a tie counts as a mistake."],
+    readings=["x stands for the score wᵀ[x; 1]. The sign of 0 is 0, so a tie counts as a mistake."],
     intuition="Multiplying the score by the label turns both kinds of mistake into one.",
 )
 

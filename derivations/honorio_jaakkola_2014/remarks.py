@@ -77,7 +77,7 @@ fisher_is_best = book.claim(
     given=[positive_definite(Sigma), is_labelled(Z), attains.subs(w, discriminant)],
     title="Where the bound is attained, no linear classifier beats Fisher's",
     at="section 1",
-    readings=["The paper's 'family of distributions' is read as those at which Fisher's w attains eq. (7)."],
+    readings=["The paper's ‘family of distributions’ is read as those at which Fisher's w attains eq. (7)."],
     intuition="On such a law all of Fisher's mistakes are ties. A small bias settles half of them rightly.",
     counterexample={
         Z: finite({vector(x, y): Rational(1, 4) for x in (0, 1) for y in (-1, 1)}),
@@ -92,8 +92,10 @@ book.finding(
     fisher_is_best,
     title="Tightness makes Fisher's discriminant best in the worst case, not on the worst law",
     kind="broken-proof",
-    why="The introduction infers from tightness that Fisher's discriminant is as good as any other on a family of laws. Some family may have that property, but the tight laws do not. That a law attains the bound for one classifier does not keep another from doing better on it. In "
-    "the example Fisher's discriminant has the risk 1/2, and the same weights with a bias have 1/4.",
+    why="The introduction infers from tightness that Fisher's discriminant is as good as any other on a "
+    "family of laws. Some family may have that property, but the tight laws do not. That a law attains the "
+    "bound for one classifier does not keep another from doing better on it. In the example Fisher's "
+    "discriminant has the risk 1/2, and the same weights with a bias have 1/4.",
     transcription="No: the remark is in prose.",
     repair=best_fisher,
 )
@@ -123,7 +125,7 @@ eq_6_labelled = book.claim(
     title="Eq. (6) is attained by labelled data",
     at="section 2 and eq. (6)",
     readings=[
-        "This is the other reading of Omega: only laws of z = y [x; 1], with moments that some such law has."
+        "This is the other reading of Ω: only laws of z = y [x; 1], with moments that some such law has."
     ],
     intuition="The moments fix how often each label occurs. So they fix the risk of a classifier that has "
     "only a bias, here at 1/4, where eq. (6) gives 3/4.",
@@ -136,9 +138,9 @@ book.finding(
     title="The bound is tight among all laws, but need not be among labelled ones",
     kind="missing-hypothesis",
     why="Section 2 calls the step from (x, y) to z one without loss of generality. That is so for the upper "
-    "bounds. But the last component of z is 1 or -1, and the laws that attain the bounds need not respect "
+    "bounds. But the last component of z is 1 or −1, and the laws that attain the bounds need not respect "
     "that.",
-    transcription="No: it is a matter of how Omega is read.",
+    transcription="No: it is a matter of how Ω is read.",
     repair=eq_6,
 )
 
@@ -181,7 +183,6 @@ def sign_at_log_odds(proof: Script) -> None:
     Eq(w @ mu, 0),
     given=[*DATA, is_sub_gaussian(Z), almost_surely(Eq((w @ z) ** 2, 1), (z, Z))],
     title="Under Definition 3 the two classes are equally likely",
-    at="Definition 3",
     tests=[{Z: coin.subs(a, 0), mu: vector(0), Sigma: matrix([1]), w: vector(-1)}],
     example=Instance(
         {Z: coin.subs(a, 0), mu: vector(0), Sigma: matrix([1]), w: vector(1)}, by=coin_is_sub_gaussian(a=0)

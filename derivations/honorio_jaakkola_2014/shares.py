@@ -4,36 +4,37 @@ from proofbook import (
     E,
     Eq,
     ForAll,
-    If,
-    Instance,
     Ne,
-    Rational,
     Script,
-    Sequences,
-    Sum,
-    Vectors,
     abbreviate,
-    define,
     defined,
     dominated_by,
-    exp,
-    finite,
-    integers,
-    inverse,
-    matrix,
     outer,
     positive_definite,
-    sample,
-    sequence,
     symbols,
     vector,
 )
-from proofbook.toolbox import cauchy_schwarz_dual, jensen_square, mean_positive
+from proofbook.toolbox import jensen_square, mean_positive
 
-from .notation import F_Q, Q, S, Sigma, Z, book, gibbs_fisher, in_H, mu, on_H, prior, w
-from .preliminaries import coin, coin_is_sub_gaussian, definite_form
-
-from .estimates import (F_hat, SAMPLED, SIGN, Sigma_hat, alpha, alpha_hat, beta_hat, empirical_second_moment, errors_are_finite, m, mean_error_1, mean_error_2, means_on_h, mu_hat, posterior)
+from .estimates import (
+    SAMPLED,
+    SIGN,
+    F_hat,
+    Sigma_hat,
+    alpha,
+    alpha_hat,
+    beta_hat,
+    empirical_second_moment,
+    errors_are_finite,
+    m,
+    mean_error_1,
+    mean_error_2,
+    means_on_h,
+    mu_hat,
+    posterior,
+)
+from .notation import F_Q, Q, S, Sigma, book, mu, on_H, w
+from .preliminaries import definite_form
 
 second = E(w @ S @ w, posterior)
 ratio = alpha**2 / second
@@ -47,9 +48,12 @@ eq_26 = book.claim(
     title="Theorem 6's bound in terms of two moments",
     at="eq. (26)",
     readings=[AS_DEFINED],
-    intuition="F(Q) is a squared mean over a variance, and the variance is the second moment less the squared mean.",
+    intuition="F(Q) is a squared mean over a variance, and the variance is the second moment less the "
+    "squared mean.",
     example=TILTED,
 )
+
+
 @book.lemma(
     "share-at-most-one",
     alpha**2 <= second,
@@ -76,7 +80,6 @@ def share_at_most_one(proof: Script) -> None:
     Eq(second, 1) & (alpha**2 < 1),
     given=[positive_definite(Sigma), on_H(Q)],
     title="On H the squared mean is below 1",
-    at="proof of Theorem 9",
     example=SIGN,
 )
 def true_share(proof: Script) -> None:
@@ -99,7 +102,6 @@ a, a_hat, b_hat = symbols("alpha alpha_hat beta_hat")
     abs(a_hat**2 / b_hat - a**2) <= 2 * abs(a_hat - a) + abs(b_hat - 1),
     given=[a**2 <= 1, b_hat > 0, a_hat**2 <= b_hat],
     title="The error in the share is linear in the two errors",
-    at="proof of Theorem 9",
 )
 def share_error(proof: Script) -> None:
     """The paper's chain leaves a term in the square of the error, its O(1/m). None is needed."""
@@ -126,7 +128,6 @@ linear_error = 2 * abs(mean_error_1) + abs(mean_error_2)
     (beta_hat > 0) & (alpha_hat**2 < beta_hat) & (abs(share_hat - alpha**2) <= linear_error),
     given=ESTIMATED,
     title="The estimated share is close to the true one",
-    at="proofs of Theorems 9 and 14",
     example=SAMPLED,
 )
 def estimated_share(proof: Script) -> None:

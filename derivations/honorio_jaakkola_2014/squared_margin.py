@@ -45,7 +45,6 @@ widest_variance = book.lemma(
     E(exp(t * s**2), one) <= 1 / sqrt(1 - 2 * t),
     given=[*ON_H, between(t, 0, QUARTER)],
     title="A squared margin is no wider than a squared standard normal",
-    at="proof of Lemma 13",
     example=SUB_GAUSSIAN,
 )
 def square_generating_function(proof: Script) -> None:
@@ -96,7 +95,6 @@ below_parabola = book.lemma(
     E(s**4, one) <= 2 * SHARP,
     given=ON_H,
     title="The fourth moment of a margin on H",
-    at="proof of Lemma 13",
     example=SUB_GAUSSIAN,
 )
 def square_second_moment(proof: Script) -> None:
@@ -118,7 +116,6 @@ def square_second_moment(proof: Script) -> None:
     E(exp(t * (s**2 - 1)), one) <= exp(SHARP * t**2),
     given=[*ON_H, abs(t) <= QUARTER],
     title="The bound that Lemma 13 needs",
-    at="proof of Lemma 13",
     example=SUB_GAUSSIAN,
 )
 def centred_square(proof: Script) -> None:

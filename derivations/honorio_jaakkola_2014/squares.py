@@ -43,8 +43,8 @@ X_bound = E(exp(t * (X - m)), data) <= exp(t**2 * v / 2)
     example={law: finite({0: 1}), f: Lambda(s, s), m: 0, v: 1, tau: Rational(1, 4)},
 )
 def square_generating_function(proof: Script) -> None:
-    """exp(tau f^2) is the mean of exp(g f) over a Gaussian g. Exchange the two means, and the hypothesis
-    applies at t = g."""
+    """exp(τ f²) is the mean of exp(g f) over a Gaussian g. Exchange the two means, and the hypothesis applies
+    at t = g."""
     noise, gaussian = (g, normal(0, 2 * tau)), exp(v / 2 * g**2 + m * g)
     with proof.fix(g):
         proof.have(X_bound.subs(t, g), by=specialise(ForAll(t, X_bound), g))

@@ -117,7 +117,7 @@ log_concave_is_sub_gaussian = book.claim(
     title="Every strictly log-concave density meets Definition 3",
     at="section 1",
     readings=[SCALAR, "It is stated for densities on the positive numbers, among which it already fails."],
-    intuition="Log-concavity gives tails that fall exponentially, but no faster. The density x exp(-x) has "
+    intuition="Log-concavity gives tails that fall exponentially, but no faster. The density x exp(−x) has "
     "no generating function at all from t = 1 on, so no choice of the parameter would help.",
     counterexample=gamma_density,
 )
@@ -150,7 +150,8 @@ book.finding(
     why="Definition 3 takes the variance itself as the parameter, where the usual definition allows any "
     "constant. That rules out every skewed variable, such as a biased coin. Bounded variables and mixtures "
     "are sub-Gaussian in the usual sense; a strictly log-concave density need not be so in either. The "
-    "results that assume Definition 3 stand, for a narrower class than the introduction describes. The label is itself a coin, so the two classes must be equally likely.",
+    "results that assume Definition 3 stand, for a narrower class than the introduction describes. The "
+    "label is itself a coin, so the two classes must be equally likely.",
     transcription="Unlikely: the proof of Theorem 4 needs the parameter to be the variance.",
     repair=gaussian_is_sub_gaussian,
 )

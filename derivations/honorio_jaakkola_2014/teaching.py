@@ -90,7 +90,7 @@ book.exercise(
     blank=C,
     answer=v / (a**2 + v),
     hint="Divide the square of the first moment by the second.",
-    solution="That ratio is 1 - p. So p is 1/(1 + F), and this law attains the bound.",
+    solution="That ratio is 1 − p. So p is 1/(1 + F), and this law attains the bound.",
 )
 book.exercise(
     "chernoff-exponent",
@@ -103,7 +103,7 @@ book.exercise(
     blank=C,
     answer=-(a**2) / (2 * v),
     hint="Complete the square in t.",
-    solution="The least value is at t = a/v, and it is -F/2.",
+    solution="The least value is at t = a/v, and it is −F/2.",
 )
 book.exercise(
     "when-chernoff-wins",
@@ -129,7 +129,7 @@ book.exercise(
         Eq((1 + q_eps) / (1 + 2 * q_eps), q_eps),
     ],
     answer=3,
-    hint="Try epsilon = 1/6, where the root is rational.",
+    hint="Try ε = 1/6, where the root is rational.",
     solution="There q is 1/8 and the fraction is 9/10.",
 )
 book.exercise(

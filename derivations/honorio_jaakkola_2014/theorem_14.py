@@ -1,10 +1,12 @@
-"""Theorem 14: the exponential bound can be estimated from a sample, and with sharper constants than printed."""
+"""Theorem 14: the exponential bound can be estimated from a sample, and with sharper constants than
+printed."""
 
 from proofbook import (
     Derivative,
     E,
     Eq,
     ForAll,
+    Ne,
     P,
     Rational,
     Script,
@@ -18,12 +20,40 @@ from proofbook import (
 )
 
 from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
-from .estimates import COVARIANCE, SAMPLED, SUB_GAUSSIAN, F_hat, Sigma_hat, alpha, data, delta, error_1, error_2, errors_are_finite, m, mean_error_1, mean_error_2, mu_hat, posterior, zs
-from .shares import ESTIMATED, estimated_share, linear_error, share_hat, true_share, second, ratio, AS_DEFINED, TILTED
+from .estimates import (
+    COVARIANCE,
+    SAMPLED,
+    SUB_GAUSSIAN,
+    F_hat,
+    Sigma_hat,
+    alpha,
+    data,
+    delta,
+    error_1,
+    error_2,
+    errors_are_finite,
+    m,
+    mean_error_1,
+    mean_error_2,
+    mu_hat,
+    posterior,
+    zs,
+)
 from .kl import READINGS, SETTING, divergence, lemma_12, lemma_13, lemma_13_sharp, radius
 from .notation import F_Q, Q, book
+from .shares import (
+    AS_DEFINED,
+    ESTIMATED,
+    TILTED,
+    estimated_share,
+    linear_error,
+    ratio,
+    second,
+    share_hat,
+    true_share,
+)
 from .squared_margin import SHARP
-from .theorem_9 import HAS_VALUE, share_chains, theorem_9, sign_repaired
+from .theorem_9 import HAS_VALUE, share_chains, sign_repaired, theorem_9
 
 eq_35 = book.claim(
     "eq-35",
@@ -32,7 +62,8 @@ eq_35 = book.claim(
     title="Theorem 11's bound in terms of two moments",
     at="eq. (35)",
     readings=[AS_DEFINED],
-    intuition="Both bounds depend on Q through one number: the share of the second moment that the squared mean makes up.",
+    intuition="Both bounds depend on Q through one number: the share of the second moment that the squared "
+    "mean makes up.",
     example=TILTED,
 )
 
@@ -47,14 +78,12 @@ best_lipschitz = book.lemma(
     abs(phi(x) - phi(y)) <= BEST * abs(x - y),
     given=SHARES,
     title="The Lipschitz constant 8 exp(−3/2)",
-    at="proof of Theorem 14",
     intuition="The slope is steepest at 3/4, and the mean value theorem does the rest.",
 )
 steepest = book.lemma(
     "lipschitz-attained",
     Eq(Derivative(exp(-x / (2 * (1 - x))), x).subs(x, Rational(3, 4)), -BEST),
     title="No smaller constant will do",
-    at="proof of Theorem 14",
     intuition="A Lipschitz constant is at least the size of the slope at any point.",
 )
 lipschitz = book.claim(
@@ -64,7 +93,8 @@ lipschitz = book.claim(
     title="The Lipschitz constant 2",
     at="proof of Theorem 14, after eq. (35)",
     readings=[
-        "x and y stand for the estimated and the true share. They lie in [0, 1), where the function has a value."
+        "x and y stand for the estimated and the true share. They lie in [0, 1), where the function has a "
+        "value."
     ],
     intuition="The best constant is about 1.785, so the printed 2 is right.",
     by=[best_lipschitz, abbreviate(phi(x), phi(y))],
@@ -78,7 +108,6 @@ gap = abs(exp(-F_hat / 2) - exp(-F_Q / 2))
     gap <= BEST * linear_error,
     given=ESTIMATED,
     title="The error in the exponential bound",
-    at="proof of Theorem 14",
     example=SAMPLED,
 )
 def chernoff_gap(proof: Script) -> None:
@@ -97,8 +126,8 @@ def chernoff_gap(proof: Script) -> None:
     proof.le(BEST * linear_error)
 
 
-def quarter(constant):
-    return radius(constant).subs(delta, delta / 4)
+def quarter(constant, divergence=divergence):
+    return radius(constant, divergence).subs(delta, delta / 4)
 
 
 def both_within(radius_1, radius_2):
@@ -164,7 +193,8 @@ sharp = BEST * (3 * divergence + 3 * log(4 / delta) + 8 * log(2) - 3) / sqrt(m)
     example=SUB_GAUSSIAN,
 )
 def theorem_14(proof: Script) -> None:
-    """As in Theorem 9, with Lemmas 12 and 13 for the two moments. It stands although eq. (37) falls, since Lemma 13 has another proof. What it estimates bounds the Gibbs risk only where Theorem 11 does."""
+    """As in Theorem 9, with Lemmas 12 and 13 for the two moments. It stands although eq. (37) falls, since
+    Lemma 13 has another proof. What it estimates bounds the Gibbs risk only where Theorem 11 does."""
     proof.use(eq_34)
     proof.have((BEST <= 2) & Eq(sqrt(36 / m), 6 * sqrt(1 / m)))
     with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
@@ -188,7 +218,6 @@ def theorem_14_as_printed(proof: Script) -> None:
     for_all_estimates(sharp),
     given=GIVEN,
     title="Theorem 14, with sharper constants and no remainder",
-    at="Theorem 14",
     readings=[*READINGS, COVARIANCE, HAS_VALUE],
     example=SUB_GAUSSIAN,
 )
@@ -205,12 +234,13 @@ def theorem_14_sharp(proof: Script) -> None:
     proof.have(theorem_14_sharp.statement.lhs >= P(both_within(*radii), data))
 
 
+at_the_prior = quarter(16, 0)
 for item, bound, part in [
-    (theorem_14, leading, "the leading term"),
-    (theorem_14, leading + 6 * eps**2, "with the O(1/m) term"),
-    (theorem_14_sharp, sharp, "the whole radius"),
+    (theorem_14, 6 * at_the_prior, "the leading term"),
+    (theorem_14, 6 * at_the_prior + 6 * at_the_prior**2, "with the O(1/m) term"),
+    (theorem_14_sharp, BEST * (2 * quarter(Rational(1, 2), 0) + quarter(SHARP, 0)), "the whole radius"),
 ]:
-    item.first_useful(bound.subs(divergence, 0), m, AT_FIVE_PERCENT, note=f"{part}, {BEST_CASE}")
+    item.first_useful(bound, m, AT_FIVE_PERCENT, note=f"{part}, {BEST_CASE}")
 
 book.finding(
     "theorem-9-sign-of-alpha",
@@ -218,7 +248,8 @@ book.finding(
     theorem_14.line("sign-of-alpha"),
     title="A line in the proofs of Theorems 9 and 14 needs |α|",
     kind="broken-proof",
-    why="The theorems cover every posterior, so α may be negative, and the line then fails. With |α| for α it holds, and the lines after it follow. Neither theorem is harmed.",
+    why="The theorems cover every posterior, so α may be negative, and the line then fails. With |α| for α "
+    "it holds, and the lines after it follow. Neither theorem is harmed.",
     transcription="Unlikely to be the transcription's: the text before it also bounds α, not |α|.",
     repair=sign_repaired,
 )

@@ -1,58 +1,70 @@
 """Theorem 9: the bound of Theorem 6 can be estimated from a sample."""
 
 from proofbook import (
-    E,
     Eq,
     ForAll,
     Instance,
-    Lambda,
     Max,
     P,
     Rational,
     Script,
-    Vectors,
     abbreviate,
     between,
     define,
     defined,
-    dim,
-    dominated_by,
-    fact,
-    false,
-    inverse,
-    outer,
-    specialise,
     sqrt,
     symbols,
-    trace,
 )
-from proofbook.toolbox import chi_squared_nonnegative, jensen_square, pac_bayes_chi_squared
+from proofbook.toolbox import chi_squared_nonnegative
 
 from .chi_squared import (
+    AT_FIVE_PERCENT,
+    BEST_CASE,
     EXAMPLE,
     READINGS,
     SETTING,
     K,
     chi2,
     fourth_moment,
-    hypothesis,
     lemma_7,
     lemma_7_inside,
     lemma_8,
     lemma_8_inside,
-    mean_error_variance,
-    one,
-    second_moment_error_variance,
 )
-from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
-from .estimates import COVARIANCE, SAMPLED, F_hat, Sigma_hat, alpha, data, delta, error_1, error_2, m, mean_error_1, mean_error_2, mu_hat, posterior, second_moment_is_definite, zs
-from .shares import ESTIMATED, a, a_hat, b_hat, eq_26, estimated_share, linear_error, share_at_most_one, share_hat, true_share
-from .notation import DATA, F_Q, Q, S, Z, book, on_H, prior, w, z
-from .preliminaries import margin_moments
+from .estimates import (
+    COVARIANCE,
+    SAMPLED,
+    F_hat,
+    Sigma_hat,
+    alpha,
+    data,
+    delta,
+    m,
+    mean_error_1,
+    mean_error_2,
+    mu_hat,
+    zs,
+)
+from .notation import F_Q, Q, book
+from .shares import (
+    ESTIMATED,
+    a,
+    a_hat,
+    b_hat,
+    eq_26,
+    estimated_share,
+    linear_error,
+    share_at_most_one,
+    share_hat,
+    true_share,
+)
 
 gap = abs(1 / (1 + F_hat) - 1 / (1 + F_Q))
 eps = define(r"\varepsilon", sqrt(2 * Max(1, K - 1) / (m * delta) * (chi2 + 1)))
-HAS_VALUE = "Posteriors are left out for which the estimate of F(Q) has no value, as happens if m = 1 and Q is a point."
+HAS_VALUE = (
+    "Posteriors are left out for which the estimate of F(Q) has no value, as happens if m = 1 and Q is a "
+    "point."
+)
 
 
 @book.lemma(
@@ -60,7 +72,6 @@ HAS_VALUE = "Posteriors are left out for which the estimate of F(Q) has no value
     gap <= linear_error,
     given=ESTIMATED,
     title="The error in Theorem 6's bound",
-    at="proof of Theorem 9",
     example=SAMPLED,
 )
 def chebyshev_gap(proof: Script) -> None:
@@ -78,7 +89,6 @@ root_grows = book.lemma(
     sqrt(c / (m * (delta / 2)) * (x + 1)) <= sqrt(2 * Max(1, K - 1) / (m * delta) * (x + 1)),
     given=[between(c, 0, Max(1, K - 1)), x >= 0, m >= 1, delta > 0],
     title="One radius serves for both lemmas",
-    at="before eq. (25)",
     intuition="Halving δ doubles what is under the root.",
 )
 both_small = ForAll(Q, (abs(mean_error_1) <= eps) & (abs(mean_error_2) <= eps), where=defined(chi2))
@@ -128,7 +138,8 @@ leading = sqrt(18 * Max(1, K - 1) / (m * delta) * (chi2 + 1))
     example=EXAMPLE,
 )
 def theorem_9(proof: Script) -> None:
-    """The bound on the risk is a smooth function of two projected moments, and Lemmas 7 and 8 estimate both. No remainder is in fact needed. The radius does depend on the dimension, since K is at least n²."""
+    """The bound on the risk is a smooth function of two projected moments, and Lemmas 7 and 8 estimate both.
+    No remainder is in fact needed. The radius does depend on the dimension, since K is at least n²."""
     proof.use(eq_25)
     with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
         proof.show(gap <= linear_error, by=chebyshev_gap)
@@ -142,7 +153,6 @@ shrinks = book.lemma(
     x * y <= y,
     given=[x <= 1, y >= 0],
     title="A share of an error is at most that error",
-    at="proof of Theorem 9",
     intuition="The estimated share is at most 1.",
 )
 
@@ -193,10 +203,16 @@ sign_repaired = book.claim(
     intuition="The estimate is at most |α| + ε in size, whatever the sign of α.",
 )
 
+at_the_prior = sqrt(2 * Max(1, K - 1) / (m * delta))
 for dimension in (1, 2, 10, 100):
     least_k = {**AT_FIVE_PERCENT, K: dimension**2}
-    for bound, part in ((leading, "the leading term"), (leading + 3 * eps**2, "with the O(1/m) term")):
-        theorem_9.first_useful(bound.subs(chi2, 0), m, least_k, note=f"{part}, {BEST_CASE} and the least K for n = {dimension}")
+    for bound, part in (
+        (3 * at_the_prior, "the leading term"),
+        (3 * at_the_prior + 3 * at_the_prior**2, "with the O(1/m) term"),
+    ):
+        theorem_9.first_useful(
+            bound, m, least_k, note=f"{part}, {BEST_CASE} and the least K for n = {dimension}"
+        )
 
 book.covers("eq. (24)", theorem_9)
 book.covers("eq. (25)", eq_25)

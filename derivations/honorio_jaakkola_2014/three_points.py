@@ -52,10 +52,9 @@ tail, bound = P(mu_s - s >= eps, draw), 1 / (1 + (eps / sigma_s) ** 2)
     & Eq(P(E(s, (s, three_points(q))) - s >= eps, (s, three_points(q))), q),
     given=[between(q, 0, Rational(1, 2)), eps > 0, eps <= 1],
     title="The mean, the variance and the lower tail of the three-point law",
-    at="eq. (10)",
 )
 def three_point_law(proof: Script) -> None:
-    """The law is symmetric about beta, and only its lowest point is in the tail."""
+    """The law is symmetric about β, and only its lowest point is in the tail."""
     law = (s, three_points(q))
     proof.have(Eq(E(s, law), beta))
     proof.have(Eq(Var(s, law), 2 * q), by=rewrite(E(s, law), beta))
@@ -70,7 +69,7 @@ def three_point_law(proof: Script) -> None:
     at="eq. (10)",
 )
 def eq_10(proof: Script) -> None:
-    """The printed range of epsilon ends just where q reaches 1/2."""
+    """The printed range of ε ends just where q reaches 1/2."""
     proof.have((q_eps > 0) & (2 * q_eps < 1) & (eps <= 1))
     proof.conclude(three_point_law(q=q_eps))
 
@@ -92,11 +91,10 @@ theorem_2_witness = book.claim(
     "theorem-2-witness-never",
     (tail < Rational(1, 2)) & (bound > Rational(3, 4)),
     given=RANGE,
-    title="The printed law misses the bound for every epsilon",
-    at="proof of Theorem 2, eq. (10)",
+    title="The printed law misses the bound for every ε",
 )
 def theorem_2_witness_never(proof: Script) -> None:
-    """The printed q solves 2 q^2 = epsilon^2 (1 + q), which makes the bound (1 + q)/(1 + 2q)."""
+    """The printed q solves 2 q² = ε² (1 + q), which makes the bound (1 + q)/(1 + 2q)."""
     proof.use(eq_10)
     proof.have(Eq(2 * q_eps**2, eps**2 * (1 + q_eps)))
     proof.have(bound > Rational(3, 4), by=abbreviate(q_eps))
@@ -151,21 +149,21 @@ def printed_proof(proof: Script) -> None:
     proof.invoke(theorem_2_witness)
     with proof.fix(eps, beta, given=RANGE):
         proof.use(eq_10, at="after eq. (10)")
-        proof.have(Eq(E(v_1, draw), 0), at="v_1 has zero mean", label="centred", counterexample=SIXTH)
-        proof.have(Eq(Var(v_1, draw), 1), at="v_1 has unit variance")
+        proof.have(Eq(E(v_1, draw), 0), at="v₁ has zero mean", label="centred", counterexample=SIXTH)
+        proof.have(Eq(Var(v_1, draw), 1), at="v₁ has unit variance")
         proof.have(
             Eq(sqrt(2 * q_eps) * v_1 + beta, s),
-            "alpha'v is the first component of alpha times v_1",
-            at="alpha'v + beta = s",
+            "αᵀv is the first component of α times v₁",
+            at="αᵀv + β = s",
             label="recovers",
             counterexample={**SIXTH, s: Rational(1, 6)},
         )
-    proof.use(omega_is_not_empty, "z is the square root of Sigma times v, plus mu", at="z has the moments")
+    proof.use(omega_is_not_empty, "z is the square root of Σ times v, plus μ", at="z has the moments")
     with proof.fix(root, alpha, w, given=[Eq(root @ root, Sigma), Eq(root @ w, alpha), alpha[1] > 0]):
         proof.have(
             w @ mu > 0,
-            "R is the square root of Sigma, and beta = w'mu",
-            at="beta > 0",
+            "R is the square root of Σ, and β = wᵀμ",
+            at="β > 0",
             label="positive",
             counterexample={
                 mu: vector(-1),
@@ -199,11 +197,10 @@ def printed_proof(proof: Script) -> None:
     Exists((Z, w), (w @ mu > 0) & attains),
     given=[positive_definite(Sigma), Ne(mu, zero(Vectors("n")))],
     title="Theorem 1 is tight for every mean but 0",
-    at="Theorem 2, eq. (9)",
     readings=[UNLABELLED],
 )
 def theorem_2_repaired(proof: Script) -> None:
-    """Take w = mu, and the law on two planes that attains eq. (6)."""
+    """Take w = μ, and the law on two planes that attains eq. (6)."""
     worst = symbols("V", Laws(Vectors("n")))
     proof.have(mu @ mu > 0)
     proof.obtain(worst, attains.subs({Z: worst, w: mu}), by=eq_6_attained(w=mu))
@@ -216,10 +213,10 @@ book.finding(
     theorem_2.line("attains"),
     title="The three-point law of Theorem 2 does not attain the bound",
     kind="broken-proof",
-    why="At epsilon = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No epsilon in "
-    "the printed range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points "
-    "does attain the bound, and it extends to every dimension. No later result uses Theorem 2.",
-    transcription="Unlikely: the printed range of epsilon ends exactly where the printed q reaches 1/2.",
+    why="At ε = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No ε in the printed "
+    "range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points does attain "
+    "the bound, and it extends to every dimension. No later result uses Theorem 2.",
+    transcription="Unlikely: the printed range of ε ends exactly where the printed q reaches 1/2.",
     repair=theorem_2_repaired,
 )
 book.finding(
@@ -229,7 +226,7 @@ book.finding(
     title="Theorem 2 needs a mean other than 0",
     kind="missing-hypothesis",
     why="The theorem allows an arbitrary mean. At mean 0 the bound is 1, which no law with a positive "
-    "variance attains. The proof takes beta = w'mu to be positive, which its choice of w does not ensure.",
+    "variance attains. The proof takes β = wᵀμ to be positive, which its choice of w does not ensure.",
     transcription="Unlikely: both the statement and the proof say that the mean is arbitrary.",
     repair=theorem_2_repaired,
 )
@@ -239,8 +236,7 @@ book.finding(
     "theorem-2-sign-repaired",
     Eq(E((s - beta) / sqrt(2 * q_eps), draw), 0) & Eq(E(((s - beta) / sqrt(2 * q_eps)) ** 2, draw), 1),
     given=RANGE,
-    title="With s - beta, the first component is standardised",
-    at="proof of Theorem 2",
+    title="With s − β, the first component is standardised",
 )
 def sign_repaired(proof: Script) -> None:
     """Subtract the mean, and divide by the standard deviation."""
@@ -251,10 +247,10 @@ def sign_repaired(proof: Script) -> None:
 book.finding(
     "theorem-2-sign",
     *map(theorem_2.line, ("centred", "recovers", "same-event")),
-    title="A sign in the definition of v_1",
+    title="A sign in the definition of v₁",
     kind="slip",
-    why="The proof standardises s by adding its mean beta. The result has mean 2/3 at epsilon = beta = 1/6, "
-    "and alpha'v + beta comes to s + 2 beta. Subtracting beta mends both.",
+    why="The proof standardises s by adding its mean β. The result has mean 2/3 at ε = β = 1/6, and αᵀv + β "
+    "comes to s + 2 β. Subtracting β mends both.",
     transcription="Quite possibly: it is a single sign.",
     repair=sign_repaired,
 )

@@ -1,4 +1,5 @@
-"""The average classifier, a weighted majority vote: the factor 2, and its margin bound with an explicit constant."""
+"""The average classifier, a weighted majority vote: the factor 2, and its margin bound with an explicit
+constant."""
 
 from proofbook import (
     KL,
@@ -74,7 +75,10 @@ y = second(z)
 vote = E(g(theta, first(z)), posterior)
 vote_risk = define("R(B_{#1})", P(Ne(sgn(vote), y), example), Q)(Q)
 BINARY = [binary_class, binary_labels]
-WITH_SIGN = "The risk of the average classifier compares the label with the sign of the vote. The transcription lacks the sign."
+WITH_SIGN = (
+    "The risk of the average classifier compares the label with the sign of the vote. The transcription "
+    "lacks the sign."
+)
 AT = "Why bounding Gibbs classifier is enough?"
 
 # Every label is +1, and the classifiers are the two constants.
@@ -120,7 +124,9 @@ book.finding(
     without_sign,
     title="The risk of the average classifier lacks its sign",
     kind="slip",
-    why="As transcribed, the label is compared with the average vote itself, a number between −1 and 1. A correct vote of two to one then counts as a mistake, and the factor 2 fails. The classifier is defined with the sign one line above.",
+    why="As transcribed, the label is compared with the average vote itself, a number between −1 and 1. A "
+    "correct vote of two to one then counts as a mistake, and the factor 2 fails. The classifier is defined "
+    "with the sign one line above.",
     transcription="An evident typing slip, on the slide or in the transcription.",
     repair=factor_two,
 )
@@ -140,7 +146,7 @@ eta = exp(-N * margin_size**2 / 8)
     example={**SPLIT, z: pair(0, 1)},
 )
 def few_voters(proof: Script) -> None:
-    """By Hoeffding's inequality, their margin is seldom more than gamma/2 from that of the whole vote."""
+    """By Hoeffding's inequality, their margin is seldom more than γ/2 from that of the whole vote."""
     ballot = y * g(theta, first(z))
     deviation = Sum(y * g(voters[j], first(z)), (j, 1, N)) / N - E(ballot, posterior)
     poll = {"f": Lambda(theta, ballot), "D": Q, "n": N, "a": -1, "b": 1, "epsilon": margin_size / 2}
@@ -222,7 +228,8 @@ bound = ForAll(Q, vote_risk <= margin_error + CONSTANT * complexity(divergence),
     example={**SPLIT, n: 2},
 )
 def average_classifier(proof: Script) -> None:
-    """A vote with a large margin can be imitated by a few voters drawn from it. The Gibbs bound applies to such juries, at a divergence that grows with their size."""
+    """A vote with a large margin can be imitated by a few voters drawn from it. The Gibbs bound applies to
+    such juries, at a divergence that grows with their size."""
     juries, size = sample(Q, N), ceiling(enough)
     with proof.fix(Q, z):
         proof.have(defined(vote))

@@ -60,7 +60,7 @@ book.figure(
 book.figure(
     "growth-function",
     sauer,
-    title="The growth function against 2^n and Sauer's bounds",
+    title="The growth function against 2ⁿ and Sauer's bounds",
     caption="The classifiers that give +1 to at most h points attain the binomial sum. The last bound is "
     "claimed only from n = h on.",
     x=(n, 1, 40),
@@ -69,7 +69,7 @@ book.figure(
     curves={
         "every labelling": 2**n,
         "the binomial sum": binomial_sum(n, h),
-        "(en/h)^h": binomial_sum_bound.statement.rhs,
+        "(en/h)ʰ": binomial_sum_bound.statement.rhs,
     },
 )
 
@@ -86,7 +86,7 @@ book.exercise(
     ],
     answer=2,
     hint="Follow the factor 2 in front of N.",
-    solution="The logarithm of 2N/delta is log N + log(2/delta).",
+    solution="The logarithm of 2N/δ is log N + log(2/δ).",
 )
 book.exercise(
     "one-sided-radius",
@@ -104,7 +104,7 @@ book.exercise(
     "sauer-needs-enough-points",
     binomial_sum_bound,
     kind="hypothesis",
-    prompt="The proof of the bound (en/h)^h uses this step. What must be true of n and h?",
+    prompt="The proof of the bound (en/h)ʰ uses this step. What must be true of n and h?",
     given=[n >= 1, h >= 1, i >= 0, i < h],
     claim=(h / n) ** h <= (h / n) ** i,
     answer=n >= h,
@@ -122,19 +122,19 @@ book.exercise(
     blank=C,
     answer=n * epsilon,
     hint="Complete the square.",
-    solution="The exponent is ((t - n epsilon)^2 - (n epsilon)^2)/(2n).",
+    solution="The exponent is ((t − n ε)² − (n ε)²)/(2n).",
 )
 book.exercise(
     "both-tails",
     two_sided_repaired,
     kind="constant",
-    prompt="Both tails need log(2/delta) where one needs log(1/delta). Find the least C that covers this.",
+    prompt="Both tails need log(2/δ) where one needs log(1/δ). Find the least C that covers this.",
     given=[delta > 0, 4 * delta <= 1],
     claim=log(2 / delta) <= C * log(1 / delta),
     blank=C,
     answer=Rational(3, 2),
-    hint="The ratio is largest where delta is.",
-    solution="At delta = 1/4 the two logarithms are 3 log 2 and 2 log 2.",
+    hint="The ratio is largest where δ is.",
+    solution="At δ = 1/4 the two logarithms are 3 log 2 and 2 log 2.",
 )
 book.figure(
     "counting-bounds",

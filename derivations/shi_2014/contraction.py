@@ -79,7 +79,7 @@ def adjoining_zero(proof: Script) -> None:
     given=[*is_finite, *lipschitz],
     title="A Lipschitz map multiplies the complexity by at most 2L",
     at=f"{AT}, 6",
-    readings=[*READINGS, "The transcribed < is read as <=. With <, it is rademacher-strict."],
+    readings=[*READINGS, "The transcribed < is read as ≤. With <, it is rademacher-strict."],
     example={A: Lambda(u, u), L: 1},
 )
 def rademacher_contraction(proof: Script) -> None:
@@ -125,7 +125,6 @@ book.claim(
     three.mapped(r"|\mathcal{F}|", abs(three.value)).complexity() > three.complexity(),
     given=[Eq(n, 3), Eq(three.points, sequence(i, i))],
     title="With the absolute value, L alone would not do",
-    at=f"{AT}, 6",
     intuition="The map |u| has L = 1, and takes the complexity of these three functions from 1 to 4/3.",
     by=[rewrite(n, 3), rewrite(three.points, sequence(i, i))],
     example={n: 3, three.points: sequence(i, i)},
@@ -174,9 +173,9 @@ book.finding(
     "strict-signs",
     rademacher_strict,
     *strict_parts,
-    title="Properties 3 and 6 hold with <=, and not with <",
+    title="Properties 3 and 6 hold with ≤, and not with <",
     kind="slip",
     why=f"Both can be equalities. {NO_NOISE} With <= they are rademacher-sum and rademacher-contraction.",
-    transcription="Almost surely a misread <=, which the other properties in the list have.",
+    transcription="Very probably a misread ≤, which the other properties in the list have.",
     repair=rademacher_sum,
 )

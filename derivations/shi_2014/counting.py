@@ -112,8 +112,8 @@ wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
     readings=[SAMPLE_READING],
 )
 def finite_class_bound(proof: Script) -> None:
-    """The statement bounds the risk from above only, so one tail of Hoeffding's inequality is enough.
-    Each hypothesis may then fail with probability delta/N."""
+    """The statement bounds the risk from above only, so one tail of Hoeffding's inequality is enough. Each
+    hypothesis may then fail with probability δ/N."""
     misleads = gap(member) > radius
     proof.have(log(N) + log(1 / delta) >= 0)
     proof.have(Eq(exp(-2 * n * radius**2), delta / N))
@@ -137,7 +137,7 @@ def finite_class_as_printed(proof: Script) -> None:
         proof.use(finite_class_tail, at="Proof (3), chain")
         proof.have(
             Eq(epsilon, radius),
-            "solving for epsilon",
+            "solving for ε",
             at="Proof (3), last line",
             label="radius",
             counterexample={N: 1, n: 1, delta: 2 * exp(-2), epsilon: 1},
@@ -150,7 +150,6 @@ two_sided = book.claim(
     for_all(abs(gap(member)) <= radius) >= 1 - delta,
     given=[*finite_class, *confidence],
     title="What the last step would prove",
-    at="Proof (3), last line",
     readings=["The slide does not state this. It is what its two-sided tail would give at its radius."],
     intuition="One example with a fair label is classified either rightly or wrongly, so the training error "
     "is always 1/2 away from the risk.",
@@ -169,10 +168,9 @@ two_sided = book.claim(
     for_all(abs(gap(member)) <= wider_radius) >= 1 - delta,
     given=[*finite_class, *confidence],
     title="The two-sided bound for N hypotheses",
-    at="Proof (3), repaired",
 )
 def two_sided_repaired(proof: Script) -> None:
-    """Keeping the factor 2 turns log(1/delta) into log(2/delta)."""
+    """Keeping the factor 2 turns log(1/δ) into log(2/δ)."""
     proof.have(log(N) + log(2 / delta) > 0)
     proof.have(Eq(2 * N * exp(-2 * n * wider_radius**2), delta))
     proof.start(for_all(abs(gap(member)) <= wider_radius))
@@ -188,10 +186,9 @@ book.finding(
     two_sided,
     title="The last step for a finite class drops a factor of 2",
     kind="broken-proof",
-    why="Solving delta = 2N exp(-2n epsilon^2) gives log(2/delta) where the slide has log(1/delta). At the "
-    "printed radius the argument only bounds the failure probability by 2 delta, and the two-sided bound "
-    "that it would prove is false. The stated bound is one-sided, and is true: it follows from one tail of "
-    "Hoeffding's inequality.",
+    why="Solving δ = 2N exp(−2n ε²) gives log(2/δ) where the slide has log(1/δ). At the printed radius the "
+    "argument only bounds the failure probability by 2 δ, and the two-sided bound that it would prove is "
+    "false. The stated bound is one-sided, and is true: it follows from one tail of Hoeffding's inequality.",
     transcription="Unlikely to be the transcription: the same radius is on three slides.",
     repair=finite_class_bound,
 )
@@ -203,10 +200,9 @@ book.finding(
     given=[n >= 1, *confidence],
     by=finite_class_bound(N=1, vartheta=sequence(theta, j)),
     title="The bound for one hypothesis, from one tail",
-    at="Proof (2), sharpened",
 )
 def single_hypothesis_sharpened(proof: Script) -> None:
-    """The bound for a class of one has log(1/delta) in place of log(2/delta)."""
+    """The bound for a class of one has log(1/δ) in place of log(2/δ)."""
 
 
 single_hypothesis_sharpened.first_useful(sqrt(log(1 / delta) / (2 * n)), n, AT_FIVE_PERCENT)
@@ -217,7 +213,7 @@ single_hypothesis_sharpened.first_useful(sqrt(log(1 / delta) / (2 * n)), n, AT_F
     radius >= t,
     given=[n >= 1, *confidence, t >= 0, N >= exp(2 * n * t**2)],
     title="Infinitely many hypotheses give no bound",
-    at="Counting outputs, N = infinity",
+    at="Counting outputs, N = ∞",
     readings=["An infinite radius is read as a limit: it passes every level t as N grows."],
     example={t: 0},
 )
@@ -239,9 +235,8 @@ is_no_worse = (empirical_risk(member) <= empirical_risk(rival)) >> (
     for_all(ForAll(k, is_no_worse, where=between(k, 1, N))) >= 1 - delta,
     given=[*finite_class, *confidence],
     title="Minimising the training error nearly minimises the risk",
-    at="eq. (2), for a finite class",
     readings=[
-        "The slide leaves B_2 open, and omits 'with probability'. This supplies both for a finite class."
+        "The slide leaves B₂ open, and omits ‘with probability’. This supplies both for a finite class."
     ],
 )
 def estimation_error(proof: Script) -> None:
@@ -253,13 +248,13 @@ def estimation_error(proof: Script) -> None:
 
 
 book.covers(
-    "eq. (1)", finite_class_bound, note="A pattern, with B_1 left open. Each later bound is an instance."
+    "eq. (1)", finite_class_bound, note="A pattern, with B₁ left open. Each later bound is an instance."
 )
-book.covers("eq. (2)", estimation_error, note="A pattern, with B_2 left open.")
+book.covers("eq. (2)", estimation_error, note="A pattern, with B₂ left open.")
 book.covers(
     "eq. (3)",
     estimation_error,
-    note="A pattern: eq. (2) with the approximation error R(g*) - R(g_bayes) added to B_2. That term does "
-    "not depend on n, so B_3 tends to 0 only if the class is as good as the Bayes classifier.",
+    note="A pattern: eq. (2) with the approximation error R(g*) − R(g_bayes) added to B₂. That term does "
+    "not depend on n, so B₃ tends to 0 only if the class is as good as the Bayes classifier.",
 )
 estimation_error.first_useful(2 * wider_radius, n, {**AT_FIVE_PERCENT, N: 100})

@@ -87,11 +87,11 @@ tables = SignsOf(r"\mathcal{T}", Inputs, tau, u, If(Eq(u, a), tau[1], If(Eq(u, b
     Eq(tables.growth(3), 2**3),
     given=[Ne(a, b), Ne(other, a), Ne(other, b)],
     title="With no restriction, three points take all eight labellings",
-    at="Growth function, 'If no restriction on g'",
+    at="Growth function, ‘If no restriction on g’",
     readings=[
         "The space has three different points.",
         "All classifiers together are not a Borel family. Those that look a label up in a table of three "
-        "entries already reach 2^3, which no class exceeds.",
+        "entries already reach 2³, which no class exceeds.",
     ],
     example={a: 1, b: 2, other: 3},
 )

@@ -103,10 +103,10 @@ fitted_is_positive = book.claim(
     title="The margin bound applies to the solution of eq. (4)",
     at="An example, eq. (4) and first item",
     readings=[
-        "To apply, the margin bound needs at least gamma > 0. That much is checked here.",
-        "The features phi(x_i) are written phi_i.",
+        "To apply, the margin bound needs at least γ > 0. That much is checked here.",
+        "The features φ(xᵢ) are written φᵢ.",
     ],
-    intuition="Give one point both labels. At C = 2 the cheapest solution has no slack, and the margin -1.",
+    intuition="Give one point both labels. At C = 2 the cheapest solution has no slack, and the margin −1.",
     counterexample=one_point_twice,
 )
 
@@ -194,8 +194,8 @@ near_within = ForAll(fit, within, where=near_the_grid(grid))
     example={**one_draw, grid: Lambda(k, 1)},
 )
 def on_any_grid(proof: Script) -> None:
-    """The sharpened bound may fail with chance delta/N at each of the N. If it fails at none, it serves for
-    every margin that is up to twice as large."""
+    """The sharpened bound may fail with chance δ/N at each of the N. If it fails at none, it serves for every
+    margin that is up to twice as large."""
     sharp = (error(theta) <= by_the_ramp).subs(delta, delta / N).subs(margin, grid(k))
     holds = indicator(ForAll(theta, sharp, where=F(theta)))
     count, is_near = Sum(holds, (k, 1, N)), between(k, 1, N) & between(fitted_margin, grid(k), 2 * grid(k))
@@ -233,8 +233,7 @@ def on_any_grid(proof: Script) -> None:
     "margin-bound-fitted",
     P(all_within, training_set) >= 1 - delta,
     given=[*setting, least > 0, N >= 1],
-    title="The margin bound for a fitted margin, with log(N/delta)",
-    at="An example, first item, repaired",
+    title="The margin bound for a fitted margin, with log(N/δ)",
     readings=[*READINGS, "The pair p is a function's parameter and a margin."],
     example=one_draw,
 )
@@ -260,9 +259,8 @@ book.finding(
     kind="missing-hypothesis",
     why="The theorem fixes a positive margin before the sample is drawn. Eq. (4) fits the margin to the "
     "sample, and it may come out negative. No counterexample is known where it comes out positive, and a "
-    "union over N margins covers a range of 2^N with log(N/delta) in place of log(2/delta).",
-    transcription="Unlikely. The constraints of eq. (4) are the usual ones, which leave the sign of gamma "
-    "free.",
+    "union over N margins covers a range of 2ᴺ with log(N/δ) in place of log(2/δ).",
+    transcription="Unlikely. The constraints of eq. (4) are the usual ones, which leave the sign of γ free.",
     repair=margin_bound_fitted,
 )
 book.covers(

@@ -14,8 +14,10 @@ from proofbook import (
     between,
     define,
     defined,
+    finite,
     first,
     log,
+    pair,
     second,
     sqrt,
     symbols,
@@ -29,7 +31,6 @@ from proofbook.toolbox import (
     rates_are_probabilities,
 )
 
-from .one_hypothesis import thresholds
 from .notation import (
     CLASS_READING,
     D,
@@ -45,6 +46,7 @@ from .notation import (
     training_set,
     z,
 )
+from .one_hypothesis import thresholds
 
 Q, prior = symbols("Q Q_hat", Laws(Parameters))
 q, p, K = symbols("q p K")
@@ -59,7 +61,8 @@ GIVEN = [n >= 1, delta > 0, delta <= 1]
 READINGS = [
     CLASS_READING,
     "The examples are independent, and the prior is fixed before they are drawn.",
-    "'For all Q' ranges over the laws whose divergence from the prior is finite. For the others the bound is infinite.",
+    "‘For all Q’ ranges over the laws whose divergence from the prior is finite. For the others the bound "
+    "is infinite.",
 ]
 ZERO_LOG = "0 ln 0 is 0."
 
@@ -71,6 +74,14 @@ def for_all_posteriors(bound, holds_with=1 - delta):
 budget = divergence + log((n + 1) / delta)
 between_risks = kl(gibbs_training_error, gibbs_risk)
 
+# The threshold 2, which has most of the prior, errs on a third of the examples. The threshold 1 never errs.
+LARGE_SAMPLE = {
+    **thresholds,
+    n: 200,
+    D: finite([(pair(1, 1), Rational(1, 3)), (pair(2, 1), Rational(2, 3))]),
+    prior: finite({1: Rational(1, 10), 2: Rational(9, 10)}),
+}
+
 seeger = book.theorem(
     "seeger",
     for_all_posteriors(defined(between_risks) & (between_risks <= 1 / n * budget)),
@@ -78,8 +89,9 @@ seeger = book.theorem(
     title="The bound of Seeger and Langford",
     at="PAC-Bayesian bound on Gibbs Classifier (2)",
     readings=[*READINGS, ZERO_LOG, "A sample on which kl is infinite counts as breaking the bound."],
-    intuition="For one classifier, the training error is a binomial frequency, and exp(n kl) has mean at most n + 1. The prior averages that over classifiers, and a posterior pays its divergence to use it.",
-    tests=[{**thresholds, n: 200, prior: finite({t: Rational(1, 4) for t in range(1, 5)})}],
+    intuition="For one classifier, the training error is a binomial frequency, and exp(n kl) has mean at "
+    "most n + 1. The prior averages that over classifiers, and a posterior pays its divergence to use it.",
+    tests=[LARGE_SAMPLE],
     by=pac_bayes_binary(**MISTAKES),
 )
 
@@ -90,9 +102,9 @@ pinsker = book.lemma(
     kl(q, p) >= 2 * (q - p) ** 2,
     given=COINS,
     title="Pinsker's inequality",
-    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=FINITE_KL,
-    intuition="The slide's inequality holds with a factor 2 to spare, and 2 is the best: near q = p = 1/2 the two sides agree to second order.",
+    intuition="The slide's inequality holds with a factor 2 to spare, and 2 is the best: near q = p = 1/2 "
+    "the two sides agree to second order.",
     by=binary_pinsker,
 )
 kl_square = book.lemma(
@@ -121,7 +133,8 @@ def within(radius):
     as_printed=True,
 )
 def corollary(proof: Script) -> None:
-    """A small kl means a small difference. The square root loses the faster rate that kl gives when the training error is near 0."""
+    """A small kl means a small difference. The square root loses the faster rate that kl gives when the
+    training error is near 0."""
     bound = proof.use(seeger)
     with proof.fix(S, Q, given=[defined(divergence)]):
         with proof.fix(theta):
@@ -154,11 +167,11 @@ sharp_event = P(
     within(sharp_radius),
     given=GIVEN,
     title="The square-root bound, with 2n for n",
-    at="PAC-Bayesian bound on Gibbs Classifier (3)",
     readings=READINGS,
 )
 def sharp_corollary(proof: Script) -> None:
-    """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for every n."""
+    """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for every
+    n."""
     proof.use(pac_bayes_root(**MISTAKES))
     with proof.fix(Q, given=[defined(divergence)]):
         proof.have(budget >= 0, by=kl_nonnegative(P=prior))

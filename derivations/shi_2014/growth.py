@@ -51,9 +51,9 @@ def outputs(parameter: Any) -> Any:
     "growth-range",
     (labellings(x, n) >= 0) & (labellings(x, n) <= growth(n)) & (growth(n) <= 2**n),
     given=[n >= 0],
-    title="At most 2^n labellings",
+    title="At most 2ⁿ labellings",
     at="Counting outputs",
-    readings=["Labellings are counted as 2^n times the chance that n fair signs form one of them."],
+    readings=["Labellings are counted as 2ⁿ times the chance that n fair signs form one of them."],
 )
 def growth_range(proof: Script) -> None:
     """Each point has two possible labels. The growth function is the count at the best points."""

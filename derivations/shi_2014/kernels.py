@@ -79,7 +79,7 @@ vc_polynomial = book.claim(
     "vc-polynomial",
     polynomials.has_vc_dimension(h),
     given=[p >= 1, Eq(h, binomial(d + p - 1, p) + 1)],
-    title="The polynomial kernel has VC dimension C(d + p - 1, p) + 1",
+    title="The polynomial kernel has VC dimension C(d + p − 1, p) + 1",
     at="VC dimension (4), second item",
     readings=[EXPANSIONS, SIGN_READING],
     intuition="On a line with p = 2 the formula gives 2, but a parabola passes through any three heights.",
@@ -92,7 +92,6 @@ vc_polynomial = book.claim(
     polynomials.has_vc_dimension(h),
     given=[p >= 1, Eq(h, binomial(d + p, p))],
     title="The polynomial kernel has VC dimension C(d + p, p)",
-    at="VC dimension (4), second item, repaired",
     readings=[EXPANSIONS, SIGN_READING],
     example={d: 1, p: 1, h: 2},
 )
@@ -112,8 +111,8 @@ book.finding(
     title="The VC dimension given for the polynomial kernel is too small",
     kind="false-statement",
     why="The printed value counts the monomials of degree exactly p, and a bias: it belongs to the kernel "
-    "<x, w>^p. The kernel (<x, w> + 1)^p also gives every lower degree, so its dimension is C(d + p, p). "
-    "As the printed value is the smaller, the VC bound is not justified with it.",
+    "⟨x, w⟩ᵖ. The kernel (⟨x, w⟩ + 1)ᵖ also gives every lower degree, so its dimension is C(d + p, p). As "
+    "the printed value is the smaller, the VC bound is not justified with it.",
     transcription="Unlikely to be the transcription: the formula is right for the homogeneous kernel.",
     repair=vc_polynomial_repaired,
 )
@@ -134,8 +133,8 @@ gaussians = expansions(r"\mathcal{K}", bump)
     at="VC dimension (4), third item",
     readings=[
         EXPANSIONS,
-        "An infinite h means that S(n) = 2^n for every n.",
-        "The width sigma is written s.",
+        "An infinite h means that S(n) = 2ⁿ for every n.",
+        "The width σ is written s.",
         SIGN_READING,
     ],
 )

@@ -92,10 +92,10 @@ def dependent_vectors(proof: Script) -> None:
     affine.has_vc_dimension(d + 1),
     title="Linear classifiers with a bias have VC dimension d + 1",
     at="VC dimension (4), first item",
-    readings=["A bias is added to the printed <x, w>, as in the pictures of the plane.", SIGN_READING],
+    readings=["A bias is added to the printed ⟨x, w⟩, as in the pictures of the plane.", SIGN_READING],
 )
 def vc_affine(proof: Script) -> None:
-    """The functions <w, x> + b have d + 1 free coefficients. They take any values on a basis together with
+    """The functions ⟨w, x⟩ + b have d + 1 free coefficients. They take any values on a basis together with
     the origin, and their values at any more points obey a linear relation."""
     proof.obtain(basis, takes_any_values, by=basis_takes_any_values(d=d))
     points, plane = sequence(indicator(i <= d) * basis[i], i), affine.parameter
@@ -126,7 +126,6 @@ def vc_affine(proof: Script) -> None:
     "vc-linear-repaired",
     linear.has_vc_dimension(d),
     title="Linear classifiers without a bias have VC dimension d",
-    at="VC dimension (4), first item, repaired",
     readings=[SIGN_READING],
 )
 def vc_linear_repaired(proof: Script) -> None:
@@ -159,9 +158,9 @@ def no_two_points_are_shattered(proof: Script) -> None:
 vc_linear = book.claim(
     "vc-linear",
     linear.has_vc_dimension(d + 1),
-    title="Linear classifiers <x, w> have VC dimension d + 1",
+    title="Linear classifiers ⟨x, w⟩ have VC dimension d + 1",
     at="VC dimension (4), first item",
-    readings=["The classifier is the sign of <x, w>, as printed, with no bias.", SIGN_READING],
+    readings=["The classifier is the sign of ⟨x, w⟩, as printed, with no bias.", SIGN_READING],
     intuition="On a line, two points on the same side of the origin always get the same label, and two on "
     "opposite sides are never both negative.",
     counterexample=on_a_line,
@@ -171,7 +170,7 @@ book.finding(
     vc_linear,
     title="The VC dimension d + 1 needs a bias term",
     kind="missing-hypothesis",
-    why="The signs of <x, w> have VC dimension d: on a line they shatter no two points. With <x, w> + b the "
+    why="The signs of ⟨x, w⟩ have VC dimension d: on a line they shatter no two points. With ⟨x, w⟩ + b the "
     "dimension is d + 1. If the list names kernels of a machine whose bias is understood, the line is true, "
     "and the earlier h = 3 in the plane is meant in that way.",
     transcription="Unlikely to be the transcription; probably a convention that the slide leaves unsaid.",

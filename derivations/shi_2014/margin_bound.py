@@ -81,7 +81,7 @@ READINGS = [
     SAMPLE_READING,
     SIGN_READING,
     "The bound holds for all f at once, in any non-empty part of the unit ball.",
-    "Of 'norm at most 1', only the Cauchy-Schwarz inequality on n points is assumed. It is written with the "
+    "Of ‘norm at most 1’, only the Cauchy-Schwarz inequality on n points is assumed. It is written with the "
     "kernel alone, so the feature space may have infinite dimension.",
 ]
 margin, R, u, v = symbols("gamma R u v")
@@ -138,14 +138,13 @@ def ramp_under_slack(proof: Script) -> None:
     "margin-bound-sharpened",
     for_all(error(theta) <= by_the_ramp) >= 1 - delta,
     given=[*setting, margin > 0],
-    title="The margin bound with 2 for 4, log(1/delta), and slacks cut off at the margin",
-    at=f"{AT}, Theorem (Margin), sharpened",
+    title="The margin bound with 2 for 4, log(1/δ), and slacks cut off at the margin",
     tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
     readings=READINGS,
     example=one_draw,
 )
 def margin_bound_sharpened(proof: Script) -> None:
-    """Without the absolute value in the complexity, contraction costs 1/gamma and not 2/gamma."""
+    """Without the absolute value in the complexity, contraction costs 1/γ and not 2/γ."""
     by_complexity = E(ramps.value, example) <= mean_ramp + ramps.signed_complexity() + 3 * deviation(delta)
     with proof.fix(theta):
         with proof.almost_surely(*example):
@@ -212,7 +211,7 @@ by_the_radius = 4 * sqrt(R**2 / (n * margin**2))
     example={**one_draw, S: sequence(pair(1, 1), i), R: 1},
 )
 def margin_trace(proof: Script) -> None:
-    """Each of the n entries on the diagonal is at most R^2. The second step is an equality."""
+    """Each of the n entries on the diagonal is at most R². The second step is an equality."""
     with proof.fix(i, given=[between(i, 1, n)]):
         largest = fact("sup_is_upper_bound")(p=Lambda(i, between(i, 1, n)), f=Lambda(i, diagonal), y=i)
         proof.have(diagonal <= R**2, by=largest, aside=True)
@@ -260,8 +259,7 @@ tighter_than_vc = book.claim(
     "margin-tighter-than-vc-repaired",
     by_the_radius + 3 * printed_deviation <= vc_radius,
     given=[margin > 0, 4 * R**2 / margin**2 <= h, h >= 1, n >= h, *confidence],
-    title="The margin bound's penalty is the smaller when h is at least 4R^2/gamma^2",
-    at=f"{AT}, second remark, repaired",
+    title="The margin bound's penalty is the smaller when h is at least 4R²/γ²",
 )
 def tighter_repaired(proof: Script) -> None:
     """The margin bound does without the factor log(n/h). This compares only the penalties: the slack term is
@@ -284,8 +282,8 @@ book.finding(
     title="The margin bound is not always tighter than the VC bound",
     kind="missing-hypothesis",
     why="The chain after the remark is right, but it compares nothing with the VC bound. The margin bound "
-    "wins where the dimension is large against R^2/gamma^2, which is the case that kernels are used for. "
-    "With a small margin in few dimensions it loses.",
+    "wins where the dimension is large against R²/γ², which is the case that kernels are used for. With a "
+    "small margin in few dimensions it loses.",
     transcription="Unlikely. The remark may be meant only of large or infinite dimensions.",
     repair=tighter_repaired,
 )

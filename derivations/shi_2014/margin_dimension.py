@@ -58,9 +58,9 @@ centred = Eq(Sum(x[i], (i, 1, m)), zero(Vectors("d")))
 setting = [m >= 1, margin > 0, has_radius, centred, shattered]
 printed_bound = Min(d, ceiling(4 * R**2 / margin**2))
 MARGIN_READINGS = [
-    "h is the most points that unit normals with a bias separate at margin gamma under every labelling.",
+    "h is the most points that unit normals with a bias separate at margin γ under every labelling.",
     "A bound on h is stated as a bound on every such number of points m.",
-    "The points are the features Phi(x_i), and their dimension D, which is finite here, is written d.",
+    "The points are the features Φ(xᵢ), and their dimension D, which is finite here, is written d.",
     "The square brackets are read as a ceiling, which gives the weakest claim.",
 ]
 
@@ -80,10 +80,10 @@ vc_margin = book.claim(
     "vc-margin",
     m <= printed_bound,
     given=setting,
-    title="At margin gamma, h is at most min(D, 4R^2/gamma^2)",
+    title="At margin γ, h is at most min(D, 4R²/γ²)",
     at="VC dimension (4), fourth item",
     readings=MARGIN_READINGS,
-    intuition="On a line, thresholds separate the points -1 and 1 at margin 1 under all four labellings.",
+    intuition="On a line, thresholds separate the points −1 and 1 at margin 1 under all four labellings.",
     counterexample=either_side,
 )
 
@@ -122,12 +122,12 @@ def short_walk(proof: Script) -> None:
     "margin-pairs",
     k * margin**2 <= R**2,
     given=[k >= 1, 2 * k <= m, margin > 0, has_radius, shattered],
-    title="At most R^2/gamma^2 pairs of points are shattered",
+    title="At most R²/γ² pairs of points are shattered",
     example=either_side,
 )
 def margin_pairs(proof: Script) -> None:
     """Give the two points of each pair opposite labels, so that the bias cancels. The differences can be
-    signed to have a short sum, yet each of them advances by 2 gamma along the normal."""
+    signed to have a short sum, yet each of them advances by 2 γ along the normal."""
     apart = sequence(x[i] - x[i + k], i)
     proof.obtain((s, total), balances(k).subs(steps, apart), by=short_walk(u=apart, n=k))
     with proof.fix(i, given=[between(i, 1, m)]):
@@ -155,14 +155,13 @@ def margin_pairs(proof: Script) -> None:
     "vc-margin-repaired",
     m <= printed_bound + 1,
     given=setting,
-    title="At margin gamma, h is at most min(D, 4R^2/gamma^2) + 1",
-    at="VC dimension (4), fourth item, repaired",
+    title="At margin γ, h is at most min(D, 4R²/γ²) + 1",
     readings=MARGIN_READINGS,
     example=either_side,
 )
 def vc_margin_repaired(proof: Script) -> None:
-    """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make
-    at most R^2/gamma^2 pairs."""
+    """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make at
+    most R²/γ² pairs."""
     with proof.fix(sigma, given=[are_signs(sigma, m)]):
         proof.obtain(plane, separates(sigma))
         proof.have(affine.realises(sigma, x, m), by=exhibit(plane))

@@ -66,7 +66,6 @@ def massart(proof: Script) -> None:
     holds_within(capacity + deviation(delta)) >= 1 - delta,
     given=[*a_class, *confidence],
     title="The growth-function bound, with the confidence term of one hypothesis",
-    at="VC dimension (3), sharpened",
     readings=GROWTH_READINGS,
     example=one_classifier,
 )

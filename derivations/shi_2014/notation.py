@@ -38,7 +38,9 @@ book = Workbook(
     title="Lecture 12: Learning Theory",
     source="Qinfeng (Javen) Shi, Introduction to Statistical Machine Learning, 27 October 2014",
     about="Generalisation bounds by four measures of capacity: the number of hypotheses, the number of "
-    "their outputs, their ability to fit noise, and the divergence of a posterior from a prior. The results follow the slides, except that one which a proof needs comes before that proof. The text checked is a machine transcription, without the pictures.",
+    "their outputs, their ability to fit noise, and the divergence of a posterior from a prior. The results "
+    "follow the slides, except that one which a proof needs comes before that proof. The text checked is a "
+    "machine transcription, without the pictures.",
 )
 
 i, j, n = integers("i j n")

@@ -122,8 +122,7 @@ rademacher_singleton = book.claim(
     "rademacher-singleton-repaired",
     singleton.complexity() <= 2 * sqrt(empirical_mean(g(only, z) ** 2) / n),
     given=[n >= 1],
-    title="One function has Rademacher complexity of order 1/sqrt(n)",
-    at="First sight, last item, repaired",
+    title="One function has Rademacher complexity of order 1/√n",
 )
 def singleton_repaired(proof: Script) -> None:
     """There is nothing to choose, so what is left is the size of a random walk."""
@@ -142,7 +141,7 @@ book.finding(
     kind="false-statement",
     why="The remark is true of the definition without an absolute value, but the lecture's has one. With "
     "it, the complexity of one function is 0 only if the function vanishes on the sample. It is of order "
-    "1/sqrt(n).",
+    "1/√n.",
     transcription="Unlikely: the absolute value is in the definition and twice on this slide, and property 2 "
     "uses it.",
     repair=singleton_repaired,

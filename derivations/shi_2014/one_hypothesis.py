@@ -59,7 +59,6 @@ book.lemma(
     given=[between(Z, a, b)],
     by=toolbox.hoeffding_lemma(X=Z),
     title="Hoeffding's lemma",
-    at="Proof (1)",
     readings=["The slides do not state it. It is the lemma under the inequality that they quote."],
     intuition="A variable that is confined to an interval has a generating function no larger than that of "
     "a normal variable whose standard deviation is half the interval's length.",
@@ -76,11 +75,11 @@ draws = (U, sample(Q, n))
     given=[almost_surely(between(f(u), a, b), (u, Q)), a < b, n >= 1, epsilon > 0],
     title="Hoeffding's inequality",
     at="Proof (1), Theorem (Hoeffding)",
-    readings=["The bound divides by b - a, so a < b is understood."],
+    readings=["The bound divides by b − a, so a < b is understood."],
     example={a: -1, b: 1},
 )
 def hoeffding(proof: Script) -> None:
-    """An average of n bounded, independent terms is rarely much farther than 1/sqrt(n) from its mean."""
+    """An average of n bounded, independent terms is rarely much farther than 1/√n from its mean."""
     proof.start(P(abs(deviation) > epsilon, draws))
     proof.le(P(abs(deviation) >= epsilon, draws))
     proof.le(2 * exp(-2 * n * epsilon**2 / (b - a) ** 2), by=toolbox.hoeffding)
@@ -118,14 +117,14 @@ two_sided_tail = book.lemma(
     as_printed=True,
     title="The bound for one hypothesis",
     at="Proof (2)",
-    readings=["In the formula for epsilon, /2n is read as /(2n).", SAMPLE_READING],
+    readings=["In the formula for ε, /2n is read as /(2n).", SAMPLE_READING],
     tests=[{**thresholds, theta: 3}],
 )
 def single_hypothesis(proof: Script) -> None:
-    """Set the tail bound equal to delta, and solve for the deviation."""
+    """Set the tail bound equal to δ, and solve for the deviation."""
     radius = sqrt(log(2 / delta) / (2 * n))
     proof.have(radius > 0, aside=True)
-    proof.have(Eq(2 * exp(-2 * n * radius**2), delta), at="Proof (2), the choice of epsilon")
+    proof.have(Eq(2 * exp(-2 * n * radius**2), delta), at="Proof (2), the choice of ε")
     proof.start(P(risk(theta) <= empirical_risk(theta) + radius, training_set))
     proof.ge(1 - P(abs(gap(theta)) > radius, training_set))
     proof.ge(1 - delta, by=two_sided_tail(epsilon=radius), at="Proof (2), last line")

@@ -23,7 +23,7 @@ from .notation import SIGN_READING, book, i
 
 half_planes = affine_in(2)
 x = half_planes.points
-PLANE_READINGS = ["The linear decision functions are the half-planes sgn(<w, x> + b).", SIGN_READING]
+PLANE_READINGS = ["The linear decision functions are the half-planes sgn(⟨w, x⟩ + b).", SIGN_READING]
 
 
 @book.claim(
@@ -56,12 +56,12 @@ vc_plane = book.claim(
     "growth-four-points",
     half_planes.growth(4) < 2**4,
     title="Half-planes shatter no four points",
-    at="Growth function, S(4) < 2^4",
+    at="Growth function, S(4) < 2⁴",
     readings=[
         *PLANE_READINGS,
         "The transcription lacks the picture. It is taken to show a square whose diagonals have opposite "
         "labels.",
-        "The words 'which means' are read as a general inference, from one set of points to the growth "
+        "The words ‘which means’ are read as a general inference, from one set of points to the growth "
         "function.",
     ],
 )
@@ -88,7 +88,7 @@ def from_one_picture(proof: Script) -> None:
         proof.have(
             half_planes.growth(m) < 2**m,
             "which means",
-            at="Growth function, S(4) < 2^4",
+            at="Growth function, S(4) < 2⁴",
             label="one-set",
             counterexample=three_in_a_row,
         )

@@ -159,7 +159,7 @@ def finite_choice(proof: Script) -> None:
     given=all_finite,
     title="The complexity of a sum of classes",
     at=f"{AT}, 3",
-    readings=[*READINGS, "The transcribed < is read as <=. With <, it is rademacher-strict."],
+    readings=[*READINGS, "The transcribed < is read as ≤. With <, it is rademacher-strict."],
 )
 def rademacher_sum(proof: Script) -> None:
     """A sum's correlation is the sum of the correlations, and each is at most the best in its class."""

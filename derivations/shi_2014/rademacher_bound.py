@@ -67,7 +67,7 @@ def for_all(statement: Any) -> Any:
     "mcdiarmid-confidence",
     (deviation(delta) >= 0) & Eq(exp(-2 * (c * deviation(delta)) ** 2 / (n * (c / n) ** 2)), delta),
     given=[n >= 1, c > 0, *confidence],
-    title="The deviation at which McDiarmid's bound is delta",
+    title="The deviation at which McDiarmid's bound is δ",
 )
 def solved_for_delta(proof: Script) -> None:
     """When one draw moves a quantity by c/n, the deviation is c times that of one mean."""
@@ -111,8 +111,7 @@ def gap_concentrates(proof: Script) -> None:
     "rademacher-bound-sharpened",
     for_all(mean <= sample_mean + expected_complexity + deviation(delta)) >= 1 - delta,
     given=setting,
-    title="The first line alone, with log(1/delta)",
-    at=f"{AT}, first line, sharpened",
+    title="The first line alone, with log(1/δ)",
     readings=READINGS,
     example=a_constant,
 )
@@ -162,7 +161,7 @@ both_lines = (mean <= first_line) & (first_line <= second_line)
 )
 def rademacher_bound(proof: Script) -> None:
     """A class that cannot fit noise cannot fit the accidents of a sample. Each line may fail with chance
-    delta/2."""
+    δ/2."""
     gaps_are_small = ForAll(theta, mean <= first_line, where=G(theta))
     estimate_is_good = is_typical.subs(delta, delta / 2)
     proof.use(first_line_sharpened(delta=delta / 2))
@@ -208,8 +207,7 @@ signed_line = sample_mean + any_g.signed_complexity() + 3 * deviation(delta)
     "rademacher-bound-signed",
     for_all(mean <= signed_line) >= 1 - delta,
     given=setting,
-    title="The second line, without the absolute value and with log(1/delta)",
-    at=f"{AT}, second line, sharpened",
+    title="The second line, without the absolute value and with log(1/δ)",
     tests=[either_side],
     readings=READINGS,
     example=a_constant,

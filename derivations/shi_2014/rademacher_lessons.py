@@ -46,7 +46,7 @@ for bound, term in (
 ):
     bound.first_useful(term, n, AT_FIVE_PERCENT, note="the confidence term alone")
 UNIT_FEATURES = {**AT_FIVE_PERCENT, R: 1, margin: Rational(1, 2)}
-NO_SLACK = "with no slack, and tr K = n R^2"
+NO_SLACK = "with no slack, and tr K = n R²"
 margin_bound.first_useful(printed_penalty, n, UNIT_FEATURES, note=NO_SLACK)
 margin_bound_sharpened.first_useful(sharp_penalty, n, UNIT_FEATURES, note=NO_SLACK)
 margin_bound_fitted.first_useful(
@@ -58,7 +58,7 @@ book.figure(
     rademacher_singleton,
     finding="one-function-fits-noise",
     title="The complexity of the constant 1",
-    caption="It falls like 1/sqrt(n), and is never 0.",
+    caption="It falls like 1/√n, and is never 0.",
     x=(n, 1, 40),
     curves={
         "exact": complexity_of_one,
@@ -137,14 +137,14 @@ book.exercise(
     blank=C,
     answer=4,
     hint="How far does it fall, and over what distance?",
-    solution="It falls from 1 to 0 between 0 and the margin. That is why the margin bound has 1/gamma.",
+    solution="It falls from 1 to 0 between 0 and the margin. That is why the margin bound has 1/γ.",
 )
 book.exercise(
     "slack-covers-errors",
     margin_bound,
     kind="hypothesis",
     prompt="The margin bound charges a mistake, where u = y f(x) is at most 0, to its slack. What must be "
-    "true of gamma?",
+    "true of γ?",
     given=[u <= 0, Ne(margin, 0)],
     claim=Max(0, margin - u) / margin >= 1,
     answer=margin > 0,

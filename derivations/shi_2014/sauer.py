@@ -163,7 +163,7 @@ def sauer_at_points(proof: Script) -> None:
     given=[n >= 0, binary_class, any_class.has_vc_dimension(h)],
     title="Sauer's lemma",
     at="VC dimension (2), first inequality",
-    readings=[CLASS_READING, "The functions are classifiers: their values are -1 and +1."],
+    readings=[CLASS_READING, "The functions are classifiers: their values are −1 and +1."],
     example=two_constants,
 )
 def sauer(proof: Script) -> None:
@@ -183,7 +183,7 @@ def sauer(proof: Script) -> None:
     "binomial-sum-bound",
     binomial_sum(n, h) <= (e * n / h) ** h,
     given=[h >= 1, n >= h],
-    title="The binomial sum is at most (en/h)^h",
+    title="The binomial sum is at most (en/h)ʰ",
     at="VC dimension (2), second inequality",
 )
 def binomial_sum_bound(proof: Script) -> None:
@@ -213,9 +213,9 @@ def binomial_sum_bound(proof: Script) -> None:
     growth(n) <= (e * n / h) ** h,
     given=[binary_class, any_class.has_vc_dimension(h), h >= 1, n >= h],
     by=[sauer, binomial_sum_bound],
-    title="The growth function is at most (en/h)^h",
+    title="The growth function is at most (en/h)ʰ",
     at="VC dimension (2), second inequality",
-    readings=["The bound divides by h, so h >= 1 is understood."],
+    readings=["The bound divides by h, so h ≥ 1 is understood."],
     example=two_constants,
 )
 def sauer_polynomial(proof: Script) -> None:

@@ -253,7 +253,8 @@ single_classifier = book.theorem(
         *READINGS,
         "The features are any d real functions of the input. The prior plays no part in the statement.",
     ],
-    intuition="Making the features larger makes the weights smaller, and changes no prediction. So a bound on the weights alone cannot measure anything.",
+    intuition="Making the features larger makes the weights smaller, and changes no prediction. So a bound "
+    "on the weights alone cannot measure anything.",
     counterexample=memorise_the_sample,
 )
 
@@ -323,12 +324,12 @@ bound = ForAll(w, risk <= margin_error + 4 * complexity(w @ w))
     P(bound, training_set) >= 1 - delta,
     given=[binary_labels, ForAll(x, phi(x) @ phi(x) <= 1), *SIZES],
     title="The margin bound for a single classifier, with bounded features",
-    at=AT,
     readings=[*READINGS, "The constant is 4. The feature space has any finite dimension."],
     example={D: finite({pair(0, 1): 1}), phi: Lambda(t, vector(1)), n: 2},
 )
 def repaired(proof: Script) -> None:
-    """Add Gaussian noise to a long multiple of w. A large margin survives the noise, and the Gibbs bound applies to the noisy classifier, at a divergence of half its squared length."""
+    """Add Gaussian noise to a long multiple of w. A large margin survives the noise, and the Gibbs bound
+    applies to the noisy classifier, at a divergence of half its squared length."""
     h, law = symbols("h", Vectors("d")), symbols("Q", Laws(Vectors("d")))
     proof.obtain(gaussian, is_standard, by=fact("standard_gaussian")(d=dim("d")))
     proof.obtain(t, (t >= 0) & Eq(t**2, log(n)), by=exhibit(sqrt(log(n))))
@@ -394,7 +395,9 @@ book.finding(
     single_classifier,
     title="The bound for a single classifier needs bounded features",
     kind="missing-hypothesis",
-    why="Take 2n equally likely inputs, all labelled +1, and give each a feature of its own, of size n. Weights of ±2/n then fit any sample with margin 2 and get every unseen input wrong. The risk is at least 1/2, while the claimed radius tends to 0. So no constant will do.",
+    why="Take 2n equally likely inputs, all labelled +1, and give each a feature of its own, of size n. "
+    "Weights of ±2/n then fit any sample with margin 2 and get every unseen input wrong. The risk is at "
+    "least 1/2, while the claimed radius tends to 0. So no constant will do.",
     transcription="Unlikely to be the transcription's: the slide nowhere bounds the features.",
     repair=repaired,
 )

@@ -79,7 +79,6 @@ def combination(proof: Script) -> None:
     is_short(lambda u: w @ features(u), lambda u, v: features(u) @ features(v)),
     given=[n >= 0, w @ w <= 1],
     title="A weight vector of norm at most 1 is in the kernel's unit ball",
-    at="An example",
 )
 def unit_ball(proof: Script) -> None:
     """This is the Cauchy-Schwarz inequality. So the margin bound covers every explicit feature map."""

@@ -85,8 +85,8 @@ worst_gap = define(
     example=one_classifier,
 )
 def generating_function(proof: Script) -> None:
-    """Phi is the most by which a risk exceeds its training error. Centring the loss at 1/2 leaves it
-    unchanged, and pays for the factor 2 of symmetrisation."""
+    """Φ is the most by which a risk exceeds its training error. Centring the loss at 1/2 leaves it unchanged,
+    and pays for the factor 2 of symmetrisation."""
     noise = Sup(2 * Sum(sigma[i] * centred(theta, S[i]), (i, 1, n)) / n, theta, G(theta))
     with proof.fix(S):
         inputs = sequence(first(S[i]), i)
@@ -160,12 +160,11 @@ def growth_tail(proof: Script) -> None:
     holds_within(sharp_radius) >= 1 - delta,
     given=[*a_class, *confidence],
     title="The growth-function bound, at under half the radius",
-    at="VC dimension (3), sharpened",
     readings=GROWTH_READINGS,
     example=one_classifier,
 )
 def growth_bound_sharpened(proof: Script) -> None:
-    """Set the tail bound equal to delta, and solve for the deviation."""
+    """Set the tail bound equal to δ, and solve for the deviation."""
     proof.use(growth_positive)
     proof.have(log(growth(n)) + log(1 / delta) > 0)
     proof.have(Eq(growth(n) * exp(-n * sharp_radius**2 / 2), delta))
@@ -206,8 +205,8 @@ def growth_bound(proof: Script) -> None:
     readings=[
         CLASS_READING,
         SAMPLE_READING,
-        "The condition n >= h is from the line above the theorem.",
-        "The bound divides by h, so h >= 1 is understood.",
+        "The condition n ≥ h is from the line above the theorem.",
+        "The bound divides by h, so h ≥ 1 is understood.",
     ],
     example=two_constants,
 )
@@ -227,7 +226,7 @@ def vc_bound(proof: Script) -> None:
 
 
 vc_bound.first_useful(vc_radius, n, {**AT_FIVE_PERCENT, h: 3}, {**AT_FIVE_PERCENT, h: 100})
-BY_SAUER = "with (en/h)^h for S(n)"
+BY_SAUER = "with (en/h)ʰ for S(n)"
 for bound, radius in (
     (growth_bound, printed_radius_at((2 * e * n / h) ** h)),
     (growth_bound_sharpened, sharp_radius_at((e * n / h) ** h)),
