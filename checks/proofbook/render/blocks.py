@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from proofbook.render import plots, words
-from proofbook.render.index import Entry, Fault, Index, anchor, book_anchor, tally, verdicts_of
+from proofbook.render.index import Entry, Fault, Index, anchor, book_anchor, coverage_of, tally, verdicts_of
 from proofbook.render.notation import Shared, sorted_out
 from proofbook.render.spans import (
     Block,
@@ -79,7 +79,10 @@ def _summary(index: Index) -> Iterator[Block]:
     groups = [(name, [words.tally_text(totals)]) for name, totals in index.groups().items()]
     proofs = words.tally_text(index.proofs()) if index.proofs() else ""
     passages = words.count(len(index.unchecked()), "passage") if index.unchecked() else ""
-    yield from facts([*groups, ("Not checked", [passages]), ("Printed proofs", [proofs])])
+    added = words.tally_text(index.added()) if index.added() else ""
+    yield from facts(
+        [*groups, ("Not checked", [passages]), ("Printed proofs", [proofs]), (words.ADDITIONS, [added])]
+    )
     texts = ([link(b["title"], book_anchor(b)), words.tally_text(index.tally(b))] for b in index.books)
     yield from table(["Text", "Verdicts"], texts if len(index.books) > 1 else [])
     if index.faults:
@@ -151,7 +154,7 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
     yield heading(2, entry.title, entry.anchor)
     spans: list[Span] = [
         {"code": item["id"]},
-        f" · {item['at']} · " if item["at"] else " · ",
+        f" · {entry.place} · " if entry.place else " · ",
         _standing(item),
     ]
     if item["printed_proof"] != "none":
@@ -210,11 +213,12 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
     order = (
         [
             link(e.title, e.anchor),
-            e.item["at"],
+            e.place,
             _standing(e.item),
             "" if proof == "none" else badge(proof),
         ]
         for e in index.of(book)
+        if not e.is_helper
         for proof in [e.item["printed_proof"]]
     )
     yield from table(["In reading order", "Place", "Verdict", "Printed proof"], order)
@@ -222,18 +226,15 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
         yield heading(2, "Notation", f"{book_anchor(book)}.notation")
         yield from (block for each in shared.values() for block in paragraph(math(each.definition)))
     covered = (
-        [row["place"], _references(index, book, row["items"]), row["note"]] for row in book["coverage"]
+        [row["place"], _references(index, book, row["items"]), row["note"]] for row in coverage_of(book)
     )
     if book["coverage"]:
         listed = list(table(["Place", "Checked in", "Note"], covered))
         yield {"kind": "fold", "title": "Coverage: where each part of the text is checked", "blocks": listed}
     for entry in index.of(book):
         blocks = list(_result(index, entry))
-        is_helper = not (entry.item["at"] or entry.faults or entry.figures) and words.has_statement(
-            entry.item
-        )
         # After a result's heading and its verdicts comes what a short report may leave out.
-        yield from (*blocks[:2], *[block | {"helper": is_helper} for block in blocks[2:]])
+        yield from (*blocks[:2], *[block | {"helper": entry.is_helper} for block in blocks[2:]])
 
 
 def _exercise(number: int, book: Workbook, task: Exercise) -> Iterator[Block]:

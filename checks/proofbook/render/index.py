@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from proofbook.render import words
 from proofbook.render.notation import Shared, shared_notation
-from proofbook.results import Checked, Exercise, Figure, Finding, Item, Results, Step, Workbook
+from proofbook.results import Checked, Coverage, Exercise, Figure, Finding, Item, Results, Step, Workbook
 
 _FAULTS = ("refuted", "vacuous", "conditional")
 
@@ -32,6 +32,17 @@ def tally(verdicts: Iterable[str]) -> dict[str, int]:
     }
 
 
+def coverage_of(book: Workbook) -> list[Coverage]:
+    """Places that differ only in their numbers go in the order of those."""
+    kinds = list(dict.fromkeys(re.sub(r"\d+", "", row["place"]) for row in book["coverage"]))
+
+    def order(row: Coverage) -> tuple[int, list[str]]:
+        numbers = [number.zfill(20) for number in re.findall(r"\d+", row["place"])]
+        return kinds.index(re.sub(r"\d+", "", row["place"])), numbers
+
+    return sorted(book["coverage"], key=order)
+
+
 def verdicts_of(item: Item) -> list[str]:
     """What an item adds to the totals: its statement or, for a section of a document, each step."""
     return [item["verdict"]] if words.has_statement(item) else [step["verdict"] for step in item["steps"]]
@@ -48,6 +59,7 @@ class Entry:
     invokes: list[Entry] = field(default_factory=list)
     used_by: list[Entry] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    is_added: bool = False  # it has no place in the source, in a workbook whose other results have
 
     @property
     def anchor(self) -> str:
@@ -56,6 +68,16 @@ class Entry:
     @property
     def title(self) -> str:
         return self.item["title"] or self.item["id"]
+
+    @property
+    def is_helper(self) -> bool:
+        """A lemma of the workbook's own, which only its proofs need."""
+        is_shown = self.faults or self.figures or self.item.get("first_useful")
+        return self.is_added and self.item["kind"] == "lemma" and not is_shown
+
+    @property
+    def place(self) -> str:
+        return words.ADDED if self.is_added else self.item["at"]
 
     @property
     def figures(self) -> list[Figure]:
@@ -157,7 +179,10 @@ class Index:
         }
         ids = Counter(entry.item["id"] for entry in self.entries)
         self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
+        placed = {entry.book["id"] for entry in self.entries if entry.item["at"]}
         for entry in self.entries:
+            has_no_place = words.has_statement(entry.item) and not entry.item["at"]
+            entry.is_added = has_no_place and entry.book["id"] in placed
             entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])
             entry.invokes = self.find_all(entry.book, entry.item["invokes"])
             for earlier in dict.fromkeys(entry.rests_on + entry.invokes):
@@ -214,8 +239,12 @@ class Index:
         return tally(v for book in books or self.books for item in book["items"] for v in verdicts_of(item))
 
     def groups(self) -> dict[str, dict[str, int]]:
-        counts = self.tally()
+        """The totals of what the sources themselves say."""
+        counts = tally(v for entry in self.entries if not entry.is_added for v in verdicts_of(entry.item))
         return {name: {v: counts[v] for v in group if v in counts} for name, group in words.GROUPS.items()}
+
+    def added(self) -> dict[str, int]:
+        return tally(entry.item["verdict"] for entry in self.entries if entry.is_added)
 
     def proofs(self, *books: Workbook) -> dict[str, int]:
         printed = (item["printed_proof"] for book in books or self.books for item in book["items"])
@@ -246,6 +275,8 @@ class Index:
         statements = sum(words.has_statement(entry.item) for entry in self.entries)
         steps = words.count(sum(len(entry.item["steps"]) for entry in self.entries), "step")
         examined = f"{words.count(statements, 'statement')} and {steps}" if statements else steps
+        if added := sum(self.added().values()):
+            examined = f"{words.count(statements - added, 'statement')} of the source"
         return f"This audit covers {examined}, and has {words.count(len(self.faults), 'finding')}."
 
 

@@ -12,7 +12,7 @@ from proofbook.render.index import Index
 from proofbook.render.spans import Block, Span
 
 # GitHub cuts a README off at 500 KiB. Above this size our own proofs, and then the statements of the
-# results that have no place in the source, are left to the HTML.
+# lemmas that have no place in the source, are left to the HTML.
 MAX_BYTES = 450_000
 
 

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from proofbook.numerics.trees import evaluate
 from proofbook.render import graph, notation, plots, words
-from proofbook.render.index import Index, anchor, book_anchor, tally, verdicts_of
+from proofbook.render.index import Index, anchor, book_anchor, coverage_of, tally, verdicts_of
 from proofbook.render.maths import mathml
 
 # Above this many bytes, parts of the page are compressed, and its script restores them as it loads.
@@ -45,6 +45,7 @@ def _environment() -> Environment:
         math=mathml,
         anchor=anchor,
         book_anchor=book_anchor,
+        coverage_of=coverage_of,
         tally=tally,
         verdicts_of=verdicts_of,
         evaluate=evaluate,

@@ -63,6 +63,8 @@ SCOPE = (
     "What was checked is a transcription of the source into formulas, so a fault may be the transcription’s "
     "and not the author’s. Each formula shown is printed from the term that was checked."
 )
+ADDED = "added by the audit"
+ADDITIONS = "Lemmas, repairs and sharper bounds that the audit adds"
 ALL_SURVIVE = "every statement affected, by a proof that avoids the fault"
 TRUST = (
     "Search for proofs is not trusted. A verdict rests on the kernel’s rules, on the facts and citations "
@@ -135,8 +137,8 @@ def short_name(book: Workbook) -> str:
     return next((name for name in names if 0 < len(name) <= 36), book["id"])
 
 
-def kind_and_place(item: Item) -> str:
-    kind, at = item["kind"].capitalize(), item["at"]
+def kind_and_place(item: Item, place: str = "") -> str:
+    kind, at = item["kind"].capitalize(), place or item["at"]
     return at if at.startswith(kind) else " · ".join(filter(None, [kind, at]))
 
 

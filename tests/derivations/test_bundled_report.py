@@ -1,0 +1,61 @@
+"""What the audit of the two texts tells its reader."""
+
+import pytest
+
+from proofbook.render.index import Index
+
+PAPER = "honorio-jaakkola-2014"
+
+
+@pytest.fixture(scope="module")
+def paper(bundled):
+    return next(book for book in bundled.results["workbooks"] if book["id"] == PAPER)
+
+
+def with_id(entries, id):
+    return next(entry for entry in entries if entry["id"] == id)
+
+
+@pytest.mark.parametrize(
+    ("id", "sizes"),
+    [
+        ("lemma-7", [21]),
+        ("lemma-8", [61]),
+        ("theorem-9", [361, 575, 1081, 1725, 35641, 56921, 3599641, 5748971]),
+        ("theorem-9-sharp", [181, 234, 279, 2856, 208060]),
+        ("lemma-12", [13]),
+        ("lemma-13", [361]),
+        ("lemma-13-sharp", [21]),
+        ("theorem-14", [14956, 19624]),
+        ("theorem-14-sharp", [785]),
+    ],
+)
+def test_first_useful_sample_sizes(paper, id, sizes):
+    assert [row["size"] for row in with_id(paper["items"], id)["first_useful"]] == sizes
+
+
+def test_theorem_14_survives_the_fall_of_eq_37(paper):
+    assert {"lemma-13", "theorem-14"} <= set(with_id(paper["findings"], "eq-37-mean")["survives"])
+
+
+def test_the_dimension_in_theorem_9_is_a_finding_with_a_repair(paper):
+    finding = with_id(paper["findings"], "theorem-9-dimension")
+    verdicts = [with_id(paper["items"], finding[key])["verdict"] for key in ("item", "repair")]
+    assert verdicts == ["refuted", "proved"]
+
+
+def test_every_numbered_equation_of_the_paper_is_in_the_coverage_table(paper):
+    assert {f"eq. ({number})" for number in range(1, 38)} <= {row["place"] for row in paper["coverage"]}
+
+
+def test_the_first_screen_counts_our_own_results_apart(bundled):
+    index = Index(bundled.results)
+    added = {entry.item["id"] for entry in index.entries if entry.is_added}
+    assert {"cosh-bound", "theorem-14-sharp"} <= added and not {"theorem-14", "seeger"} & added
+    counted = sum(sum(group.values()) for group in index.groups().values())
+    assert counted == len(index.entries) - sum(index.added().values())
+
+
+def test_the_report_is_small_enough(bundled):
+    assert (bundled.folder / "README.md").stat().st_size < 500 * 1024
+    assert (bundled.folder / "index.html").stat().st_size < 4_000_000
