@@ -186,31 +186,26 @@ def _put(tree: Node, values: Mapping[Node, Node]) -> Node:
     return replaced(tree, {**values, **points})
 
 
+def _is_shielded(binder: Node, rule: _Rule) -> bool:
+    """The equation is about the binder's own variable, or its value would be captured by a sum's index."""
+    variable = binder.args[0]
+    is_captured = mentions(rule.new, variable) and not mentions(rule.old, variable) and not rule.parameters
+    return rule.old == variable or (is_captured and binder.op in ("sum", "product"))
+
+
 def _rewritten(tree: Node, rule: _Rule) -> Node:
-    old = rule.old
     if (new := _instance(rule, tree)) is not None:
         return new
     if tree.op in ("sym", "law", "opaque", "num"):
         return tree
-    if tree.op in BINDERS and (
-        old == tree.args[0]
-        or mentions(rule.new, tree.args[0])
-        and tree.op in ("sum", "product")
-        and not mentions(old, tree.args[0])
-        and not rule.parameters
-    ):
-        return tree._replace(args=(*tree.args[:2], *[_rewritten(limit, rule) for limit in tree.args[2:]]))
-    kept = int(tree.op == "call" or tree.op in BINDERS)
-    args, width = list(tree.args), len(old.args)
-    if tree.op == old.op and old.op in ("mul", "add"):
-        for start in range(len(args) - width, -1, -1):
-            if (new := _instance(rule, old._replace(args=tuple(args[start : start + width])))) is not None:
-                args[start : start + width] = [new]
-    return (
-        tree._replace(args=(*args[:kept], *[_rewritten(arg, rule) for arg in args[kept:]]))
-        if len(args) > 1 or tree.op not in ("mul", "add")
-        else args[0]
-    )
+    place = 1 + _is_shielded(tree, rule) if tree.op in BINDERS else int(tree.op == "call")
+    args, width = list(tree.args[:place]), len(rule.old.args)
+    has_runs = tree.op == rule.old.op and tree.op in ("mul", "add")
+    while place < len(tree.args):
+        run = _instance(rule, tree._replace(args=tree.args[place : place + width])) if has_runs else None
+        args.append(run or _rewritten(tree.args[place], rule))
+        place += width if run else 1
+    return tree._replace(args=tuple(args))
 
 
 def _outline(tree: Node) -> Node:

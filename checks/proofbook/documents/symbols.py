@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from proofbook.documents.nodes import Node, symbol
+from proofbook.documents.tidy import SIGNS
 from proofbook.documents.tokens import Stream, Token, Unread, spell, split
 from proofbook.language.latex_names import LETTERS
 
@@ -14,6 +15,58 @@ _FONTS = {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathb
 _DECORATIONS = {**_ACCENTS, **_FONTS, r"\mathbf": "bm", r"\vec": "bm", r"\mathrm": ""}
 _MARKS = {"*": "star", r"\dagger": "dagger", "+": "plus", "-": "minus"}
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathrm{\top}")
+
+# What may stand in the argument of an unknown function without being parsed.
+_INERT = frozenset(
+    [
+        r"\dots",
+        r"\cup",
+        r"\cap",
+        r"\setminus",
+        r"\backslash",
+        r"\emptyset",
+        r"\varnothing",
+        r"\mid",
+        r"\|",
+        r"\{",
+        r"\}",
+        r"\cdot",
+        r"\bullet",
+        r"\infty",
+        r"\frac",
+        r"\sqrt",
+        r"\otimes",
+        r"\top",
+        r"\sum",
+        r"\prod",
+        r"\bigcup",
+        r"\bigcap",
+        r"\log",
+        r"\ln",
+        r"\exp",
+        r"\neg",
+        r"\land",
+        r"\lor",
+        r"\wedge",
+        r"\vee",
+        r"\lvert",
+        r"\rvert",
+        r"\lVert",
+        r"\rVert",
+        r"\max",
+        r"\min",
+        r"\sup",
+        r"\inf",
+        r"\nabla",
+        r"\partial",
+        r"\exists",
+        r"\forall",
+        r"\langle",
+        r"\rangle",
+        r"\det",
+        r"\int",
+    ]
+)
 
 Parse = Callable[[list[Token]], Node]
 
@@ -120,6 +173,14 @@ def _index(tokens: list[Token], parse: Parse) -> Node:
 def symbols_in(tokens: list[Token]) -> tuple[Node, ...]:
     """Every letter in text that is not parsed, since a binder round it may bind any of them."""
     return tuple(dict.fromkeys(symbol(t.text.removeprefix("\\")) for t in tokens if is_letter(t.text)))
+
+
+def opaque(text: str, tokens: list[Token]) -> Node:
+    for token in tokens:
+        known = token.text in _INERT or token.text in SIGNS or starts_symbol(token.text)
+        if not known and (token.text[0] in "\\#$&%" or not token.text.isascii()):
+            raise Unread(f"{token.text} is not a command that can be read here")
+    return Node("opaque", symbols_in(tokens), text)
 
 
 def read_symbol(stream: Stream, parse: Parse) -> Node:

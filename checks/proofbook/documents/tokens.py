@@ -154,6 +154,7 @@ def written(tokens: Sequence[Token]) -> str:
     return " ".join(re.sub(r"(?<!\\)%.*", "", text).split())
 
 
+BRACKETS = ("(", "[", r"\{")
 OPENERS = {"{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 OPENERS |= {rf"\l{name}": rf"\r{name}" for name in ("floor", "ceil", "vert", "Vert")}
 _CLOSERS = frozenset(OPENERS.values())
