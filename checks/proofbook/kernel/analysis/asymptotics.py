@@ -128,5 +128,5 @@ def _answer(question: Term, order: int, conditions: tuple[Term, ...]) -> Term:
 
 @rule
 def asymptotic_expansion(goal: Goal, question: Term, order: int, conditions: tuple[Term, ...]) -> list[Goal]:
-    """Settle a limit, what holds near a point, or a series' convergence, by an expansion with an error term."""
+    """Settle a limit, what holds near a point, or convergence, by an expansion with an error term."""
     return [*map(goal.show, conditions), goal.assume(_answer(question, order, conditions))]

@@ -128,7 +128,7 @@ class Simplifier(PowerLaws):
         return p * sign if sign else self.absolute(p)
 
     def gamma(self, x: Ratio) -> Ratio | None:
-        """Downwards, gamma(x + 1) = x gamma(x) needs x > 0. Upwards it holds always, as both sides are 0 at a pole."""
+        """gamma(x + 1) = x gamma(x) needs x > 0. gamma(x) = gamma(x + 1)/x does not: at a pole both are 0."""
         steps = math.ceil(x.offset) - 1
         if x.value is not None and x.is_whole:
             return Ratio.of(math.factorial(steps) if steps >= 0 else 0) if steps <= MAX_FACTORIAL else None

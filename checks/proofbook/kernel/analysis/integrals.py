@@ -70,7 +70,7 @@ def by_antiderivative(laws: Simplifier, order: int, integral: Term, primitive: T
 def by_substitution(
     laws: Simplifier, order: int, integral: Term, g: Term, direction: int, c: Term, d: Term
 ) -> Inference:
-    """x = g(u) rises (`direction` 1) or falls (-1) through the range of the integral as u goes from c to d."""
+    """x = g(u) rises (`direction` 1) or falls (-1) through the integral's range as u goes from c to d."""
     require(direction in (1, -1), "a substitution rises or falls")
     _, f, low, high = _parts(integral, g)
     u = fresh("u", REAL, integral, g, c, d)

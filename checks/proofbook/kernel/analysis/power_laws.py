@@ -133,7 +133,7 @@ class PowerLaws:
         return self.times(*[self._nested(p, exponent * k) for p, k in pieces])
 
     def _pieces(self, base: Ratio, whole: bool) -> list[tuple[Ratio, int]] | None:
-        """Factors of `base` over which an exponent distributes: any, if it is whole; else non-negative ones."""
+        """Factors over which an exponent distributes: any, if it is whole, and else non-negative ones."""
         constant, factors = base.factors
         pieces, rest = [], ONE
         for p, k in factors:

@@ -51,7 +51,7 @@ def _fraction(value: Any) -> Fraction:
 
 
 def primes(value: Fraction) -> list[tuple[int, int]]:
-    """Positive integers, and the powers of them whose product is the size of `value`. Small ones are prime."""
+    """Powers of positive integers whose product is the size of `value`. Small bases are prime."""
     found = []
     for part, direction in ((abs(value.numerator), 1), (value.denominator, -1)):
         factors = fmpz(part).factor() if part.bit_length() <= MAX_FACTORED_BITS else [(part, 1)]

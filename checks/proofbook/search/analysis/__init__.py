@@ -35,7 +35,7 @@ def operations_in(term: Term) -> tuple[Term, ...]:
 
 @lru_cache(maxsize=1 << 13)
 def counts(term: Term) -> bool:
-    """Whether it has a binomial coefficient or a floor, or an integer in an exponent, a factorial or an angle."""
+    """Whether it has a binomial or a floor, or an integer in an exponent, a factorial or an angle."""
     if term.op in _COUNTING and any(v.sort == INT for v in term.args[-1].free):
         return True
     if term.op in ("binomial", "floor", "ceiling"):

@@ -13,7 +13,8 @@ from proofbook.language.build import Eq
 from proofbook.language.meaning import is_integer
 from proofbook.language.sorts import BOOL, INT, REAL, fits
 from proofbook.language.terms import Term, call, fresh, num, subterms, variables
-from proofbook.search.analysis import counts, integrals, operations_in, sums
+from proofbook.search.analysis import counts, operations_in, sums
+from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Work, new_variable
 from proofbook.search.inequalities.shapes import is_comparison, solved
@@ -51,7 +52,7 @@ def _use_at_poles(work: Work, hypothesis: Term) -> None:
     """That each term of a sum is defined keeps the poles out of its range."""
     k = new_variable(INT, *work.goal.terms)
     body = Ranged("sum", k, call(hypothesis.args[0], k), b.MINUS_OO, b.OO)
-    for point in integrals.special_points(work, body):
+    for point in special_points(work, body):
         if normal(point).sort == INT:
             work.step("specialise", (hypothesis, normal(point)))
 
@@ -63,13 +64,13 @@ def _quantities(doubt: Term) -> list[Term]:
 
 
 def by_doubt(work: Work, doubts: list[Term]) -> Proof | None:
-    """Split on the sign of the quantity that was most asked about, among those that the hypotheses leave open."""
+    """Split by the ratio test, or on the open sign that was most asked about."""
     search, goal = work.search, work.goal
     ours = set(variables(*goal.terms))
-    for series in goal.hypotheses:
-        if series.op == "sum_converges" and not search.is_learnt(series, goal) and series.args[1].sort == INT:
-            if alternatives := sums.radius_cases(work, Ranged.of(work, series)):
-                return among(goal, alternatives, search.prove, work)
+    given = [h for h in goal.hypotheses if h.op == "sum_converges" and not search.is_learnt(h, goal)]
+    for series in given:
+        if series.args[1].sort == INT and (alternatives := sums.radius_cases(work, Ranged.of(work, series))):
+            return among(goal, alternatives, search.prove, work)
     for quantity, _ in Counter(q for doubt in doubts for q in _quantities(doubt)).most_common():
         if quantity.free and quantity.free <= ours and not operations_in(quantity) and quantity.size < 30:
             signs = (quantity < 0, quantity > 0, Eq(quantity, 0))

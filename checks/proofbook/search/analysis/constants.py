@@ -1,19 +1,21 @@
-"""Encloses a series or an improper integral with no variables: the middle numerically, and the ends by bounds."""
+"""Encloses a series or an improper integral with no variables: it computes the bulk and bounds the ends."""
 
 from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 
-from proofbook.kernel import Proof
+from proofbook.kernel import Goal, Proof
 from proofbook.kernel.facts import series as S
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, And
 from proofbook.language.sorts import INFINITE, REAL
-from proofbook.language.terms import Term, fresh, num, replace
+from proofbook.language.terms import Term, fresh, num, replace, subterms
 from proofbook.numerics.balls import Unknown
 from proofbook.numerics.enclosure import closed_truth, enclose
 from proofbook.search.analysis import integrals, operations_in, tails
+from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in
 from proofbook.search.analysis.work import Stuck, Work, need
 from proofbook.search.tactics import by
@@ -35,7 +37,12 @@ def by_enclosures(work: Work) -> Proof | None:
     need(bool(terms))
     for effort in EFFORTS:
         budget.spend(COST_OF_QUADRATURE + effort[0] // 10)
-        known = [need(work.attempt(_enclosure, Ranged.of(work, term), *effort)) for term in terms]
+        found = [work.attempt(_enclosure, Ranged.of(work, term), *effort) for term in terms]
+        known = [bounds for bounds in found if bounds is not None]
+        if len(known) < len(terms):
+            # A bound that fails close in may hold further out.
+            need(effort == EFFORTS[0])
+            continue
         need(closed_truth(_for_all(terms, known, b.Not(wanted))) is not True)
         if work.have(general := _for_all(terms, known, wanted), lambda goal: by(goal, "evaluate")):
             for term in terms:
@@ -44,6 +51,24 @@ def by_enclosures(work: Work) -> Proof | None:
                 general = work.goal.hypotheses[-1]
             return Proof("assumption")
     return None
+
+
+def _termwise(work: Work, goal: Goal) -> Proof | None:
+    """Far out, all that matters of a sine or a cosine is its range."""
+
+    def without_waves(sheet: Work) -> Proof | None:
+        waves = [t for t in subterms(sheet.goal.conclusion) if t.op in ("sin", "cos") and t.free]
+        for wave in waves:
+            name = fresh("wave", REAL, *sheet.goal.terms)
+            sheet.show(b.between(wave, -1, 1))
+            sheet.step("abbreviate", (name, wave))
+            sheet.forget(b.Eq(name, wave))
+        need(bool(waves) and sheet.search.plausible(sheet.goal))
+        return sheet.search.termwise(sheet.goal)
+
+    return work.search.apart(
+        goal, lambda part: work.search.run(without_waves, part) or work.search.termwise(part)
+    )
 
 
 def _for_all(terms: list[Term], known: list[Term], statement: Term) -> Term:
@@ -86,7 +111,7 @@ def _dominated_series(work: Work, r: Ranged) -> Term:
         larger = r.but(body=side * majorant)
         bounds.append(tails.ends(tails.by_integral(work, larger))[side > 0])
         work.show(larger.converges, work.linearly)
-        compare(work, *((r, larger.body) if side > 0 else (larger, r.body)), False, work.search.termwise)
+        compare(work, *((r, larger.body) if side > 0 else (larger, r.body)), False, partial(_termwise, work))
     return b.between(r.term, *bounds)
 
 
@@ -95,7 +120,7 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
     if _size(r.term) is not None:
         return r.term, r.term
     work.show(r.converges, work.linearly)
-    point = integrals.inner_point(work, r, integrals.special_points(work, r))
+    point = inner_point(work, r, special_points(work, r))
     point = b.ZERO if point is None and r.shape == (True, True) else point
     if point is not None:
         (a, c), (d, e) = [_integral(work, half, bits) for half in integrals.halves(work, r, point)]
@@ -108,8 +133,8 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
             below, above = piece.but(body=-cut[1]), piece.but(body=cut[1])
             low += value_in(work.search.evaluate(work, below))
             high += value_in(work.search.evaluate(work, above))
-            compare(work, below, piece.body, False, work.search.termwise)
-            compare(work, piece, above.body, False, work.search.termwise)
+            compare(work, below, piece.body, False, partial(_termwise, work))
+            compare(work, piece, above.body, False, partial(_termwise, work))
     return r.term + low, r.term + high
 
 

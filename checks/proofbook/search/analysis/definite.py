@@ -93,7 +93,7 @@ class Change(NamedTuple):
 
 
 def _change(laws: Laws, r: Ranged, old: Term, new: Term, direction: int, far: tuple[Term, Term]) -> Change:
-    """`new` is the inverse of `old`. `far` is where it takes the lower and the upper end if it has no value there."""
+    """`new` is the inverse of `old`. `far` has its limits at the ends, for where it has no value."""
     ends = []
     for end, beyond in zip((r.low, r.high), far, strict=True):
         value = None if end.sort == INFINITE else laws.ratio(substitute(new, {r.x: end}))

@@ -54,9 +54,11 @@ def _starts(work: Work, n: Term) -> Iterator[Term]:
     context = work.search.context(work.goal)
     for hypothesis in context:
         line = solved(hypothesis, n) if n in hypothesis.free else None
-        if line and line.relation in ("ge", "gt") and line.slope.op == "num" and line.slope.data > 0:
-            if line.root.sort == INT and line.root.free:
-                yield normal(line.root + int(line.relation == "gt"))
+        is_lower_bound = (
+            line and line.relation in ("ge", "gt") and line.slope.op == "num" and line.slope.data > 0
+        )
+        if line and is_lower_bound and line.root.sort == INT and line.root.free:
+            yield normal(line.root + int(line.relation == "gt"))
     low = ranges_under(context).of(n).low
     if not isinstance(low, float):
         yield num(low)
@@ -167,7 +169,7 @@ def _by_recurrence(work: Work, new: Ranged, old: Ranged) -> Term:
 
 
 def _factors(laws: Laws, assumed: Term, wanted: Term, names: list[Term]) -> Iterator[Term]:
-    """The multiples of the hypothesis that cancel one of its sums, or else one of its sides, in the conclusion."""
+    """The multiples of the hypothesis that cancel one of its sums or sides in the conclusion."""
     gaps = [laws.ratio(gap_of(statement)) for statement in (assumed, wanted)]
     for atom in names or [atom for atom in gaps[0].atoms if atom.op in ("gamma", "pow", "exp")][:3]:
         old, new = (A.coefficients(gap, atom) for gap in gaps)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -14,90 +13,17 @@ from proofbook.kernel.facts import integrals as I
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered
-from proofbook.language.signature import RELATIONS
-from proofbook.language.sorts import INFINITE, is_number
-from proofbook.language.terms import Term, lam, num, replace, subterms
+from proofbook.language.sorts import INFINITE
+from proofbook.language.terms import Term, lam
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.definite import Change, changes, put, standard_form
+from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.work import Laws, Step, Stuck, Work, need
 from proofbook.search.tactics import by
 
 MAX_CHANGES = 2
-MAX_QUARTER_TURNS = 8
-_KINKS = ("abs", "sign", "min", "max", "indicator", "ite", "floor", "ceiling")
-MAX_STEPS = 12
-_SINGULAR = {"div": 1, "log": 0, "sqrt": 0, "pow": 0, "abs": 0, "sign": 0}
-
-
-def _zeros(laws: Laws, term: Term, r: Ranged) -> Iterator[Term]:
-    """Points where a term may vanish: the zeros of its linear and quadratic factors, and of sin and cos."""
-    for p, _ in laws.ratio(term).factors[1]:
-        q = A.coefficients(p, r.x)
-        if q and len(q) == 2:
-            yield A.written(-q[0] / q[1])
-        elif q and len(q) == 3 and laws.positive(gap := q[1] ** 2 - q[0] * q[2] * 4, strict=False):
-            yield from (A.written((A.root(laws, gap) * sign - q[1]) / (q[2] * 2)) for sign in (-1, 1))
-        elif laws.sign(p):
-            continue
-        elif any(atom.op in ("sin", "cos") and r.x in atom.free for atom in p.atoms):
-            yield from _quarter_turns(laws, r)
-        elif (inverse := _inverted(laws, p, r.x)) is not None:
-            yield from _zeros(laws, inverse, r)
-        elif q is None:
-            yield from (c for c in (b.ZERO, b.ONE) if not laws.ratio(r.but(body=p.term).at(c)))
-
-
-def _inverted(laws: Laws, p: Ratio, x: Term) -> Term | None:
-    """For a + b exp(u) or a + b log(u), a term without that function that has the same zeros."""
-    moving = [atom for atom in p.atoms if x in atom.free]
-    line = A.coefficients(p, moving[0]) if len(moving) == 1 and moving[0].op in ("exp", "log") else None
-    if not line or len(line) != 2:
-        return None
-    value = -line[0] / line[1]
-    if moving[0].op == "log":
-        return moving[0].args[0] - b.exp(value.term)
-    return moving[0].args[0] - b.log(value.term) if laws.positive(value) else None
-
-
-def _quarter_turns(laws: Laws, r: Ranged) -> list[Term]:
-    low, high = (laws.ratio(2 * end / PI).value if r.is_finite else None for end in (r.low, r.high))
-    if low is None or high is None or high - low > MAX_QUARTER_TURNS:
-        return [b.ZERO, PI / 2, PI, -PI / 2]
-    return [num(j, 2) * PI if j else b.ZERO for j in range(math.floor(low), math.ceil(high) + 1)]
-
-
-def special_points(work: Work, r: Ranged) -> list[Term]:
-    """Where the body may have a kink, a jump or a pole. It may be a statement."""
-    laws, terms = work.formal_laws(), []
-    for t in subterms(r.body):
-        if r.x not in t.free:
-            continue
-        if t.op in ("min", "max", *RELATIONS) and is_number(t.args[0].sort):
-            terms.append(t.args[0] - t.args[1])
-        elif t.op in ("floor", "ceiling") and r.is_finite:
-            ends = [laws.ratio(r.but(body=t).at(end)).value for end in (r.low, r.high)]
-            low, high = sorted(int(end or 0) for end in ends)
-            terms += [t.args[0] - j for j in range(low, high + 1)[:MAX_STEPS]]
-        elif t.op == "tan":
-            terms.append(b.cos(t.args[0]))
-        elif t.op in _SINGULAR and not (
-            t.op == "pow" and t.args[1].op == "num" and t.args[1].data in range(99)
-        ):
-            terms.append(t.args[_SINGULAR[t.op]])
-    return list(dict.fromkeys(point for term in terms if r.x in term.free for point in _zeros(laws, term, r)))
-
-
-def inner_point(work: Work, r: Ranged, points: list[Term]) -> Term | None:
-    for strict in (True, False):
-        for c in points:
-            if work.known(ordered(r.low, c, strict)) and work.known(ordered(c, r.high, strict)):
-                if strict or not any(
-                    end.sort != INFINITE and work.known(Eq(c, end)) for end in (r.low, r.high)
-                ):
-                    return c
-    return None
 
 
 def halves(work: Work, r: Ranged, point: Term) -> tuple[Ranged, Ranged]:
@@ -129,31 +55,14 @@ def evaluate(work: Work, r: Ranged, spare: int = MAX_CHANGES) -> Term:
     in_order = work.known(ordered(r.low, r.high))
     if in_order and (point := inner_point(work, r, special_points(work, r))) is not None:
         return _in_halves(work, r, point, spare)
-    laws = (work.supposing(r.inside) if in_order else work).formal_laws()
-    f = laws.ratio(_without_steps(laws, r) if in_order else r.body)
-    if _kinks(r.body, r.x) and not _kinks(f.term, r.x):
-        plain = r.but(body=A.written(f))
-        r.law(work, "congr", f=r.f, g=plain.f)
+    if in_order and (plain := without_a_kink(work, r)):
         return _as(evaluate(work, plain, spare), r)
-    return work.first(_methods(work, r, laws, f, spare if in_order else 0))
-
-
-def _kinks(term: Term, x: Term) -> list[Term]:
-    return [t for t in subterms(term) if t.op in _KINKS and x in t.free]
-
-
-def _without_steps(laws: Laws, r: Ranged) -> Term:
-    """Between two of its jumps, a floor has the value that it has half way."""
-    steps = [t for t in _kinks(r.body, r.x) if t.op in ("floor", "ceiling") and r.is_finite]
-    return replace(r.body, {t: laws(r.but(body=t).at((r.low + r.high) / 2)) for t in steps})
+    laws = (work.supposing(r.inside) if in_order else work).formal_laws()
+    return work.first(_methods(work, r, laws, laws.ratio(r.body), spare if in_order else 0))
 
 
 def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterator[Step]:
-    if (
-        r.low == b.ZERO
-        and r.high in (b.ONE, b.OO, PI / 2)
-        and not (f.is_polynomial and A.is_rational(f, r.x))
-    ):
+    if r.low == b.ZERO and r.high in (b.ONE, b.OO, PI / 2) and A.coefficients(f, r.x) is None:
         yield partial(_by_standards, r=r, laws=laws, f=f)
     yield partial(_by_antiderivative, r=r, laws=laws, f=f)
     if spare:
@@ -173,7 +82,7 @@ def _by_antiderivative(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Term:
 
 
 def _split_order(laws: Laws, r: Ranged) -> list[Term]:
-    return sorted(_quarter_turns(laws, r), key=lambda c: (laws.ratio(c / PI).value or 0) % 2 != 1)
+    return sorted(quarter_turns(laws, r), key=lambda c: (laws.ratio(c / PI).value or 0) % 2 != 1)
 
 
 def _in_halves(work: Work, r: Ranged, point: Term, spare: int) -> Term:

@@ -62,7 +62,7 @@ class Analyst:
             self._learnt.setdefault(statement, []).append(set(self.context(goal)))
 
     def is_learnt(self, hypothesis: Term, goal: Goal) -> bool:
-        """Whether it follows from the plain hypotheses. If it is only given, it may be false, or tell more."""
+        """Whether it follows from the plain hypotheses. One that is only given may tell more."""
         return any(needed <= set(goal.hypotheses) for needed in self._learnt.get(hypothesis, ()))
 
     def quick(self, goal: Goal) -> Proof | None:

@@ -122,9 +122,9 @@ def _convolutions(r: Ranged) -> Iterator[Instance]:
                 yield _instance("vandermonde", x=x, y=y, n=n)
 
 
-def _suits(laws: Laws, instance: Instance, r: Ranged) -> bool:
+def _has_range(instance: Instance, r: Ranged) -> bool:
     gaps = [whole_gap(r.low, b.ZERO), whole_gap(r.high, instance.over(r.x).high) if r.is_finite else 0]
-    return None not in gaps and all(map(laws.known, instance.conditions))
+    return None not in gaps
 
 
 def as_written(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
@@ -135,7 +135,7 @@ def as_written(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
     has_moving_base = any(t.op == "pow" and all(r.x in arg.free for arg in t.args) for t in subterms(r.body))
     for instance in _convolutions(r) if r.is_finite else lambert if has_moving_base else newton:
         term = laws.ratio(instance.over(r.x).body)
-        if term and not A.moves(multiple := laws.tidy(f / term), r.x) and _suits(laws, instance, r):
+        if term and not A.moves(multiple := laws.tidy(f / term), r.x) and _has_range(instance, r):
             return A.written(multiple), instance
     return None
 
@@ -143,10 +143,18 @@ def as_written(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
 def related(laws: Laws, f: Ratio, r: Ranged) -> list[tuple[Instance, Ratio]]:
     """The standard terms that are rational multiples of `f`, each with that multiple."""
     found = []
-    for instance in dict.fromkeys((_finite if r.is_finite else _series)(laws, f, r)):
+    guesses = (
+        (_finite if r.is_finite else _series)(laws, f, r) if whole_gap(r.low, b.ZERO) is not None else ()
+    )
+    for instance in dict.fromkeys(guesses):
         term = laws.ratio(instance.over(r.x).body)
         multiple = quotient(laws, term, f, r.x)
-        if multiple and _poles_match(term, f, r.x) and _suits(laws, instance, r):
+        if (
+            multiple
+            and _has_range(instance, r)
+            and _poles_match(term, f, r.x)
+            and all(map(laws.known, instance.conditions))
+        ):
             found.append((instance, multiple))
     return found
 

@@ -6,6 +6,7 @@ from proofbook.kernel import Goal
 from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
 from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.search.analysis import EXISTENCE, integrals, limits, operations_in, sums
+from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged, value_in
 from proofbook.search.analysis.work import Work, need
 
@@ -106,7 +107,7 @@ def _existence(work: Work, question: Term) -> Term:
         need(question in work.goal.hypotheses)
         if question.op == "near":
             return limits.expand(work, question)
-        return integrals.singular(work, question, integrals.special_points(work, Ranged.of(work, question)))
+        return integrals.singular(work, question, special_points(work, Ranged.of(work, question)))
     found = None
     if question.op.endswith("_converges"):
         r = Ranged.of(work, question)
