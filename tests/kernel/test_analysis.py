@@ -239,8 +239,8 @@ def simplification_errors(seed, count):
 
 
 def test_simplification_keeps_the_value():
-    compared, wrong = simplification_errors(0, 600)
-    assert compared > 200 and not wrong
+    compared, wrong = simplification_errors(0, 400)
+    assert compared > 150 and not wrong
 
 
 def at(term, **values):

@@ -34,7 +34,7 @@ TRUE = {
     "entropy bound": "binomial(n, k) <= exp(-k*log(k/n) - (n - k)*log(1 - k/n)) | k >= 1; n > k",
     "factorials": "factorial(n)*(n + 1)^m <= factorial(n + m) | n >= 0; m >= 0",
     "parity": "floor(n/2)*ceiling(n/2) = floor(n^2/4)",
-    "gaussian": "Integral(exp(t*x - (x - a)^2/(2*v)), (x, -oo, oo)) = sqrt(2*pi*v)*exp(a*t + v*t^2/2) | v > 0",
+    "normal": "Integral(exp(t*x - (x - a)^2/(2*v)), (x, -oo, oo)) = sqrt(2*pi*v)*exp(a*t + v*t^2/2) | v > 0",
     "gamma": "Integral(abs(x)^p*exp(-x^2/2), (x, -oo, oo)) = 2^((p + 1)/2)*gamma((p + 1)/2) | p > 0",
     "beta": "Integral(binomial(n, k)*p^k*(1 - p)^(n - k), (p, 0, 1)) = 1/(n + 1) | k >= 0; n >= k",
     "kink": "Integral(abs(x - 2)*x*exp(-x), (x, 0, oo)) = 8*exp(-2)",

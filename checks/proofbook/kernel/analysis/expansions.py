@@ -148,7 +148,7 @@ class Asymptotics:
 
     def power(self, x: Expansion, exponent: Ratio) -> Expansion:
         if exponent.value in range(self.order + 1):
-            return self.multiply(constant(ONE), *[x] * int(exponent.value))
+            return self.multiply(constant(ONE), *[x] * int(exponent.value or 0))
         scale, c, u = self._relative(x)
         require(exponent.is_whole or self.laws.positive(c), "the base of a power may be negative")
         coefficients = [self.laws.power(c, exponent)]

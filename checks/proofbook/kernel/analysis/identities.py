@@ -24,6 +24,7 @@ HALF = Fraction(1, 2)
 PI = Ratio.of(b.PI)
 MAX_FACTORIAL = 2000
 MAX_MULTIPLE_ANGLE = 8
+MAX_ADDED_ANGLES = 4
 _CHOICES = ("ite", "indicator")
 # The square of the sine of each of these multiples of pi.
 _SINES = {Fraction(*q): Fraction(k, 4) for k, q in enumerate([(0, 1), (1, 6), (1, 4), (1, 3), (1, 2)])}
@@ -170,11 +171,13 @@ class Simplifier(PowerLaws):
 
     def circular(self, x: Ratio) -> tuple[Ratio, Ratio]:
         """The sine and the cosine."""
+        if len(x.top) > MAX_ADDED_ANGLES:
+            return self._one_angle(x)
         sine, cosine = Ratio.of(0), ONE
         for monomial in P.ordered(x.top):
             c = x.top[monomial]
             part = Ratio.lowest({monomial: abs(c)}, x.bottom)
-            count = abs(c.numerator) if abs(c.numerator) <= MAX_MULTIPLE_ANGLE else 1
+            count = abs(c.numerator) if abs(c.numerator) * len(x.top) <= MAX_MULTIPLE_ANGLE else 1
             count = 1 if (part / PI).value is not None or (part / PI).is_whole else count
             s, k = self._one_angle(part / count)
             for _ in range(count):

@@ -25,9 +25,9 @@ MAX_MERGES = 200
 
 def _is_small(exponent: int | Fraction, base: Ratio) -> bool:
     if base.value is None:
-        return abs(exponent) <= MAX_MULTIPLIED_OUT
+        return -MAX_MULTIPLIED_OUT <= exponent <= MAX_MULTIPLIED_OUT
     bits = base.value.numerator.bit_length() + base.value.denominator.bit_length()
-    return abs(exponent) * bits <= 16 * MAX_NUMERIC_EXPONENT
+    return max(exponent, -exponent) * bits <= 16 * MAX_NUMERIC_EXPONENT
 
 
 class PowerLaws:

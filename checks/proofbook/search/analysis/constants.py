@@ -112,7 +112,7 @@ def _dominated_series(work: Work, r: Ranged) -> Term:
         bounds.append(tails.ends(tails.by_integral(work, larger))[side > 0])
         work.show(larger.converges, work.linearly)
         compare(work, *((r, larger.body) if side > 0 else (larger, r.body)), False, partial(_termwise, work))
-    return b.between(r.term, *bounds)
+    return b.between(r.term, bounds[0], bounds[1])
 
 
 def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:

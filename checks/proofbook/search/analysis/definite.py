@@ -157,7 +157,7 @@ def _circular_changes(laws: Laws, r: Ranged, f: Ratio) -> Iterator[Change]:
     if turns[0] is None or turns[1] is None:
         return
     if any(atom.op == "pow" and x in atom.free for atom in f.atoms):
-        if (turns[0], 2 * turns[1]) == (0, 1):
+        if turns[0] == 0 and 2 * turns[1] == 1:
             yield Change(b.asin(b.sqrt(x)), 1, b.ZERO, b.ONE)
         elif turns[1] == turns[0] + num(1, 2).data:
             yield Change(r.high - x, -1, b.ZERO, PI / 2)

@@ -131,7 +131,7 @@ def _unfold(work: Work, term: Term, n: Term) -> None:
     old = Ranged.of(work, term)
     new = Ranged.of(work, substitute(term, {n: n + 1}))
     method = _more_factors if old.op == "product" else _more_terms if _slides(term, n) else _by_recurrence
-    work.rewrite(*need(work.attempt(method, new, old)).args)
+    work.rewrite(new.term, value_in(work.attempt(method, new, old)))
 
 
 def _more_terms(work: Work, new: Ranged, old: Ranged) -> Term:

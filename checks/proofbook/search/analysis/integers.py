@@ -113,7 +113,7 @@ def _by_parity(work: Work) -> Proof | None:
     """By the remainder of an integer that is in a power of -1, or is divided and rounded."""
     laws = work.formal_laws()
     atoms = [atom for side in work.goal.conclusion.args for atom in laws.ratio(side).atoms]
-    divided = [atom.args[1] / 2 for atom in atoms if atom.op == "pow" and atom.args[0] == b.num(-1)]
+    divided = [atom.args[1] / 2 for atom in atoms if atom.op == "pow" and atom.args[0] == -b.ONE]
     divided += [atom.args[0] for atom in atoms if atom.op in ("floor", "ceiling")]
     quotients = [
         q
@@ -128,7 +128,7 @@ def _by_parity(work: Work) -> Proof | None:
     work.forget(Eq(m, b.floor(n / modulus)))
 
     def case(sheet: Work) -> Proof | None:
-        sheet.rewrite(*sheet.goal.hypotheses[-1].args)
+        sheet.rewrite(n, sheet.goal.hypotheses[-1].args[1])
         return sheet.search.prove(sheet.goal)
 
     alternatives = tuple(Eq(n, modulus * m + j) for j in range(modulus))

@@ -91,7 +91,7 @@ def _series(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Instance]:
 
 def geometric_parts(laws: Laws, f: Ratio, k: Term) -> tuple[Term, Term]:
     """x and y, where `f` has the factor x^k y^-k."""
-    rising, falling = [], []
+    rising, falling = list[Ratio](), list[Ratio]()
     for base, exponent in A.powers(laws, f, k):
         line = A.coefficients(exponent, k)
         if line and len(line) == 2 and not (base is not None and A.moves(base, k)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from proofbook.kernel.facts import series as S
 from proofbook.language import build as b
 from proofbook.language.build import OO
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, make, num
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import limits, sums
 from proofbook.search.analysis.ranged import Ranged, combine, value_in
@@ -46,7 +46,7 @@ def by_integral(work: Work, r: Ranged) -> Term:
     rises = not work.search.plausible(work.goal.assume(r.inside).show(r.at(r.x + 1) <= r.body))
     falling = r.but(body=-r.body) if rises else r
     G = sums.on_the_reals(work, r, falling.body)
-    area = value_in(work.search.evaluate(work, Ranged.of(work, b.make("integral", G, r.low, r.high))))
+    area = value_in(work.search.evaluate(work, Ranged.of(work, make("integral", G, r.low, r.high))))
     limits.falls(work, G, r.low, r.high)
     if r.is_finite:
         work.use(S.sum_integral_test, G=G, a=r.low, n=r.high)
@@ -55,7 +55,7 @@ def by_integral(work: Work, r: Ranged) -> Term:
     low, high = area + (falling.at(r.high) if r.is_finite else 0), area + falling.at(r.low)
     if not rises:
         return b.between(r.term, low, high)
-    combine(work, r, [(b.num(-1), falling.body, falling.term)])
+    combine(work, r, [(num(-1), falling.body, falling.term)])
     return b.between(r.term, -high, -low)
 
 

@@ -75,7 +75,8 @@ def evaluate(work: Work, term: Term) -> Term:
         return _from_within(work, term)
     if term.op in ("limit", "derivative"):
         return limits.expand(work, term) if term.op == "limit" else limits.differentiate(work, term)
-    return (integrals if term.op == "integral" else sums).evaluate(work, Ranged.of(work, term))
+    r = Ranged.of(work, term)
+    return integrals.evaluate(work, r) if term.op == "integral" else sums.evaluate(work, r)
 
 
 def _from_within(work: Work, term: Term) -> Term:
