@@ -67,6 +67,9 @@ def Lambda(variables: Any, body: Any) -> Expression:
 def define(latex: str, body: Any, *parameters: Any) -> Any:
     """Show `body` as `latex`. With parameters, #1, #2... in `latex`, it gives a function of them."""
     definition = Lambda(parameters, body).term
+    for place, parameter in enumerate(parameters, 1):
+        if f"#{place}" not in latex:
+            raise SortError(f"{latex} has no #{place}, so it would not show the value of {parameter}")
 
     def named(*args: Term) -> Term:
         # What is defined for any space or dimension may be used in a particular one.

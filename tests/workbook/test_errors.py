@@ -52,6 +52,12 @@ MISTAKES = {
     "a move for a result": (lambda _: Script().use(pb.cases(x > 0)), WorkbookError, "a result or a fact"),
     "a chain with no start": (lambda _: Script().le(x), WorkbookError, r"begins with proof\.start"),
     "the side of a conjunction": (lambda _: (Eq(x, 1) & (y > 0)).lhs, SortError, "has no sides"),
+    "a hidden parameter": (lambda _: pb.define("K", x + 1, x), SortError, "K has no #1"),
+    "a lost assumption": (
+        lambda _: pb.log(sympy.Symbol("p", positive=True)),
+        SortError,
+        "p > 0 would be lost",
+    ),
     "a finding about nothing": (finding, WorkbookError, "points to no result"),
     "an unknown kind": (lambda b: finding(b, b["square"], kind="slips"), WorkbookError, "did you mean slip"),
 }

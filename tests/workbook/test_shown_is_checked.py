@@ -6,7 +6,9 @@ import proofbook as pb
 from proofbook import E, Eq, Sup
 from proofbook.language.latex import to_latex
 from proofbook.language.text import to_text
+from proofbook.settings import Settings
 from proofbook.workbook import records
+from proofbook.workbook.checking import check_item
 from proofbook.workbook.hints import WorkbookError
 
 x, y, real_k = pb.symbols("x y k")
@@ -62,3 +64,15 @@ def test_a_symbol_may_be_overloaded_on_the_sort_of_its_argument():
 def test_a_definition_is_listed_again_when_a_line_uses_it_at_other_values():
     shown = [entry["text"] for entry in records.definitions(twice.term, twice.subs(x, y).term, twice.term)]
     assert shown == ["T = 2*x", "T = 2*y"]
+
+
+def test_a_line_about_a_typical_point_says_so():
+    D = pb.symbols("D", pb.Laws(pb.Reals))
+
+    @pb.Workbook("typical").claim("a", pb.almost_surely(x > 0, (x, D)), [pb.almost_surely(x >= 1, (x, D))])
+    def item(proof):
+        with proof.almost_surely(x, D):
+            proof.have(x > 0, "as it is at least 1")
+
+    (step,) = check_item(item, Settings()).record["steps"]
+    assert (step["text"], step["comment"]) == ("x > 0", "for almost all x ~ D; as it is at least 1")

@@ -200,7 +200,8 @@ class _Check:
     def _step(self, outcome: Outcome, printed: bool) -> Fields:
         line = outcome.line
         step = _entry(Claim(line.statement, outcome.local_givens), line.place) | {"printed": printed}
-        optional = {"depth": outcome.depth, "comment": line.comment, "at": line.at}
+        comment = "; ".join(filter(None, [*map(records.draw, outcome.draws), line.comment]))
+        optional = {"depth": outcome.depth, "comment": comment, "at": line.at}
         step |= {key: value for key, value in optional.items() if value}
         if line.link is not None:
             step |= {"relation": line.link[0], "right": records.formula(line.link[1])}

@@ -19,7 +19,7 @@ from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import to_latex
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
-from proofbook.language.sympy_bridge import from_sympy, to_sympy
+from proofbook.language.sympy_bridge import from_sympy, givens_of, to_sympy
 from proofbook.language.terms import Term, as_term, make, substitute
 from proofbook.search.auto.matching import Assignment
 
@@ -56,9 +56,18 @@ def statement_of(value: Any) -> Term:
     return b.Almost(term, OUTCOME, AMBIENT) if OUTCOME in term.free else term
 
 
+def _operand(value: Any) -> Term:
+    """A term has no place for the assumptions of a sympy symbol, and to lose them would change the claim."""
+    if not isinstance(value, Expression) and (assumed := givens_of(value)):
+        raise SortError(
+            f"sympy's assumption {assumed[0]} would be lost: use a plain symbol, and give that as a given"
+        )
+    return term_of(value)
+
+
 def lifted(function: Callable[..., Term]) -> Callable[..., Expression]:
     """`function`, on expressions instead of terms."""
-    return lambda *args: Expression(function(*map(term_of, args)))
+    return lambda *args: Expression(function(*map(_operand, args)))
 
 
 def _swapped(function: Callable[[Term, Term], Term]) -> Callable[..., Expression]:

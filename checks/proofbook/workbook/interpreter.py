@@ -32,6 +32,8 @@ class Outcome:
     claim: Claim
     local_givens: tuple[Term, ...]
     depth: int
+    # The blocks around it that are about a typical point of a law.
+    draws: tuple[Block, ...] = ()
     proof: Proof | None = None
     reason: str = ""
     work: int = 0
@@ -120,7 +122,8 @@ class Interpreter:
             statement = block.around(statement)
         givens = (*self.givens, *[given for block in around[:outer] for given in block.givens])
         local = tuple(given for block in around for given in block.givens)
-        self.reading.outcomes.append(Outcome(line, Claim(statement, givens), local, depth))
+        draws = tuple(block for block in around if block.law is not None)
+        self.reading.outcomes.append(Outcome(line, Claim(statement, givens), local, depth, draws))
         return self.reading.outcomes[-1]
 
     def _line(self, outcome: Outcome, forward: Forward) -> Term:

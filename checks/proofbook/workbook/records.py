@@ -6,14 +6,26 @@ from functools import lru_cache
 from pathlib import Path
 
 from proofbook.language import build as b
-from proofbook.language.background import AMBIENT
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import membership_to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term, open_lam
 from proofbook.results import Formula
 from proofbook.search.summaries import formula, method, nodes, outline, used
+from proofbook.workbook.script import Block
 
-__all__ = ["definitions", "formula", "method", "nodes", "outline", "ranges", "relative_path", "used"]
+__all__ = [
+    "abbreviations",
+    "definitions",
+    "draw",
+    "formula",
+    "method",
+    "nodes",
+    "outline",
+    "ranges",
+    "relative_path",
+    "used",
+]
 
 
 def relative_path(file: str) -> str:
@@ -58,6 +70,12 @@ def abbreviations(*terms: Term) -> list[Term]:
 def definitions(*terms: Term) -> list[Formula]:
     """Each abbreviation that is shown, once for each thing that it stands for."""
     return list({entry["text"]: entry for entry in map(formula, abbreviations(*terms))}.values())
+
+
+def draw(block: Block) -> str:
+    """What a line about a typical point leaves unsaid."""
+    (x,) = block.variables
+    return "almost surely" if (x, block.law) == (OUTCOME, AMBIENT) else f"for almost all {x} ~ {block.law}"
 
 
 def ranges(claim: Claim) -> list[Formula]:
