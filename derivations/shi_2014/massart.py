@@ -1,9 +1,26 @@
 """The growth-function bound again, with McDiarmid's inequality in place of Chernoff's."""
 
-from proofbook import E, Eq, ForAll, P, Rational, Script, defined, exp, log, rewrite, sqrt, symbols, toolbox
+from proofbook import (
+    E,
+    Eq,
+    ForAll,
+    P,
+    Rational,
+    Script,
+    defined,
+    e,
+    exp,
+    log,
+    rewrite,
+    sqrt,
+    symbols,
+    toolbox,
+)
 
 from .complexity import empirical_mean
 from .growth import growth, growth_positive, one_classifier
+from .labellings import h
+from .noise import a_class
 from .notation import (
     D,
     G,
@@ -20,7 +37,7 @@ from .notation import (
     z,
 )
 from .rademacher_bound import deviation, gap_concentrates
-from .vc_bound import GROWTH_READINGS, a_class, centred, generating_function, holds_within, worst_gap
+from .vc_bound import GROWTH_READINGS, centred, generating_function, holds_within, worst_gap
 
 mean_gap, capacity = E(worst_gap, training_set), sqrt(2 * log(growth(n)) / n)
 u, v = symbols("u v")
@@ -83,3 +100,11 @@ def growth_bound_by_mcdiarmid(proof: Script) -> None:
         holds_within(capacity + deviation(delta))
         >= P(ForAll(theta, near_the_mean, where=G(theta)), training_set)
     )
+
+
+growth_bound_by_mcdiarmid.first_useful(
+    sqrt(2 * h * log(e * n / h) / n) + deviation(delta),
+    n,
+    {delta: Rational(1, 20), h: 3},
+    note="with (en/h)^h for S(n)",
+)

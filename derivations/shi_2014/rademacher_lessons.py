@@ -2,7 +2,7 @@
 
 from proofbook import Eq, Max, Ne, Rational, binomial, exp, floor, indicator, sqrt, symbols
 
-from .counting import AT_FIVE_PERCENT, N, radius
+from .counting import N, radius
 from .fitted_margin import margin_bound_fitted
 from .gibbs import K, wider
 from .labellings import h
@@ -20,6 +20,7 @@ from .margin_bound import (
 )
 from .notation import book, delta, n
 from .one_function import rademacher_singleton
+from .one_hypothesis import AT_FIVE_PERCENT
 from .rademacher_bound import (
     bound_by_empirical,
     bound_by_expected,
@@ -33,8 +34,9 @@ from .vc_bound import vc_radius
 
 C, (a, b) = symbols("C"), symbols("a b")
 DELTA, MARGIN = (delta, 0.001, 0.5, 0.05, "log"), (margin, 0.05, 1, 0.5)
+RADIUS = (R, 0.5, 4, 1)
 printed_penalty = by_the_radius + 3 * printed_deviation
-sharp_penalty = by_the_radius / 2 + 3 * deviation(delta)
+sharp_penalty = 2 * sqrt(R**2 / (n * margin**2)) + 3 * deviation(delta)
 complexity_of_one = 4 * binomial(n - 1, floor(n / 2)) / 2**n
 
 for bound, term in (
@@ -86,11 +88,11 @@ book.figure(
     tighter_than_vc,
     finding="margin-not-always-tighter",
     title="The margin bound against the VC bound",
-    caption="What each adds to its empirical term, for features of length 1. A small margin loses to a "
+    caption="What each adds to its empirical term, for features of length R. A small margin loses to a "
     "small dimension.",
     x=(margin, 0.05, 1),
-    sliders=[(n, 1000, 1_000_000, 10_000, "log"), (h, 1, 100, 1, "log"), DELTA],
-    curves={"margin bound": printed_penalty.subs(R, 1), "VC bound": vc_radius},
+    sliders=[(n, 1000, 1_000_000, 10_000, "log"), (h, 1, 100, 1, "log"), RADIUS, DELTA],
+    curves={"margin bound": printed_penalty, "VC bound": vc_radius},
     crossings=[("margin bound", "VC bound")],
 )
 book.figure(
@@ -98,15 +100,15 @@ book.figure(
     margin_bound,
     title="The generalisation bounds against the size of the sample",
     caption="Each curve is what a bound adds to its empirical term, and above 1 it says nothing. The "
-    "features have length 1, and K is the divergence of the posterior from the prior.",
+    "features have length R, and K is the divergence of the posterior from the prior.",
     x=(n, 10, 1_000_000, "log"),
     log_y=True,
-    sliders=[(N, 1, 10_000, 100, "log"), (h, 1, 10, 3), MARGIN, (K, 0, 50, 5), DELTA],
+    sliders=[(N, 1, 10_000, 100, "log"), (h, 1, 10, 3), RADIUS, MARGIN, (K, 0, 50, 5), DELTA],
     curves={
         "N hypotheses": radius,
         "VC bound": vc_radius,
-        "margin bound": printed_penalty.subs(R, 1),
-        "margin bound, sharpened": sharp_penalty.subs(R, 1),
+        "margin bound": printed_penalty,
+        "margin bound, sharpened": sharp_penalty,
         "McAllester": wider.statement.rhs,
         "Seeger, by Pinsker": wider.statement.lhs,
     },

@@ -52,7 +52,8 @@ def is_short(function_of: Any, product_of: Any) -> Any:
     return Sum(a[i] * function_of(points[i]), (i, 1, n)) ** 2 <= form
 
 
-features, w, total = function("phi", Inputs, Vectors("d")), *symbols("w t", Vectors("d"))
+features = function("phi", Inputs, Vectors("d"))
+w, total = symbols("w t", Vectors("d"))
 
 
 def adds_up(count: Any) -> Any:
