@@ -160,7 +160,7 @@ def _approximate(value: z3.ExprRef) -> Fraction:
 
 @lru_cache(maxsize=1)
 def _shared_context(thread: int) -> z3.Context:
-    """A new context costs more than a linear problem. In a used one, models and step counts do not repeat."""
+    """A new context costs more than a linear problem. In a used one, models and steps do not repeat."""
     return z3.Context()
 
 

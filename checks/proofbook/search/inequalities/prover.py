@@ -116,7 +116,8 @@ class Prover(Strategy):
             return found
         if self.depth and is_comparison(goal.conclusion) and self.samples(goal.hypotheses).size:
             return None
-        return self.solve(goal, LEAF if len(unknowns(goal.conclusion)) >= MANY_UNKNOWNS else GLANCE)
+        tangled = len(unknowns(goal.conclusion)) >= MANY_UNKNOWNS or len(functions_in(*goal.hypotheses)) > 1
+        return self.solve(goal, LEAF if tangled else GLANCE)
 
     def _patiently(self, goal: Goal) -> Proof | None:
         """For an algebraic goal: the same again, with more work for the solver."""
