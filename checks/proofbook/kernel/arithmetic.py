@@ -36,6 +36,10 @@ MAX_ROOT = 12
 STEPS_A_SECOND = 2_000_000
 PATIENCE = 4
 
+# Each z3 context takes about 17 MB, which glibc would map afresh every time, at a cost of several small
+# problems. Once a block of this size has been freed, it keeps that much for reuse. The block is not touched.
+bytes(31 << 20)
+
 
 @lru_cache(maxsize=1 << 13)
 def _definition(x: Term) -> Term:

@@ -25,7 +25,7 @@ from proofbook.workbook.records import relative_path
 from proofbook.workers import Limits, Stopped, run_tasks, start_method
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
-_SEARCH = ("proofbook.search.decide", "z3", "flint")
+_SEARCH = ("proofbook.search.decide", "proofbook.search.analysis.prover", "z3", "flint")
 
 
 @dataclass

@@ -73,7 +73,7 @@ def names_for(place: float, tolerance: float) -> Iterator[Term]:
     ]
     views += [(place**2, lambda r: (1 if place > 0 else -1) * b.sqrt(r))] * (abs(place) < 1e6)
     views += [(math.exp(place), b.log)] if abs(place) < 8 else []
-    views += [(math.log(place), b.exp)] if place > 0 else []
+    views += [(math.log(abs(place)), lambda r: (1 if place > 0 else -1) * b.exp(r))] if place else []
     for value, name in views:
         term = normal(name(num(Fraction(value).limit_denominator(200))))
         if abs(float(constant(term)) - place) <= tolerance:

@@ -18,11 +18,12 @@ from proofbook.search.inequalities.shapes import (
     functions_in,
     is_comparison,
     is_polynomial,
+    is_rational,
     plain_comparison,
     unknowns,
 )
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.inequalities.solver import Disproved, Effort, is_linear, kept, linear
+from proofbook.search.inequalities.solver import Disproved, Effort, is_linear, is_steep, kept, linear
 from proofbook.search.inequalities.strategy import GLANCE, LEAF, Strategy
 from proofbook.search.tactics import Forward, Tactic, by
 
@@ -31,6 +32,7 @@ PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, 
 MANY_UNKNOWNS = 4
 INTEGERS_TRIED = 3
 MAX_NESTING = 24
+MAX_FACTORED_SIZE = 50
 
 
 class Prover(Strategy):
@@ -83,8 +85,15 @@ class Prover(Strategy):
         return linear(goal, self.budget) if not self.depth or is_linear(goal.conclusion) else None
 
     def _identity(self, goal: Goal) -> Proof | None:
+        """An equation that the laws of algebra show, or a small rational inequality whose factors do."""
         wanted = goal.conclusion
-        if wanted.op != "eq" or not is_comparison(wanted) or is_polynomial(wanted):
+        if not is_comparison(wanted):
+            return None
+        if wanted.op == "eq":
+            promising = not is_polynomial(wanted)
+        else:
+            promising = wanted.size <= MAX_FACTORED_SIZE and is_rational(wanted) and not is_linear(wanted)
+        if not promising or (wanted.op != "eq" and is_steep(Goal((), wanted))):
             return None
         simpler, step = self.simplify(goal, wanted, factor=True)
         found = evident(goal.show(simpler))

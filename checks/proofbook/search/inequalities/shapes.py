@@ -9,7 +9,7 @@ from proofbook.kernel import polynomials as P
 from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language.build import ZERO, Not
 from proofbook.language.signature import FUNCTIONS, RELATIONS
-from proofbook.language.sorts import BOOL, is_number
+from proofbook.language.sorts import BOOL, INT, is_number
 from proofbook.language.terms import Term, make
 
 CONNECTIVES = frozenset(("true", "false", "not", "and", "or", "implies", "iff"))
@@ -18,6 +18,7 @@ TRANSCENDENTAL = frozenset(FUNCTIONS) - {"sqrt"} | {"pi", "e"}
 INTERPRETED = (
     TRANSCENDENTAL | PIECEWISE | {"num", "add", "sub", "neg", "mul", "div", "pow", "sqrt", "floor", "ceiling"}
 )
+_RING = ("num", "add", "sub", "neg", "mul")
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
@@ -56,9 +57,7 @@ def is_transcendental(term: Term) -> bool:
 
 def is_polynomial(statement: Term) -> bool:
     """Whether a comparison has nothing but sums and products of unknowns."""
-    return all(
-        is_unknown(part) or part.op in ("num", "add", "sub", "neg", "mul") for part in parts(statement)[:-1]
-    )
+    return all(is_unknown(part) or part.op in _RING for part in parts(statement)[:-1])
 
 
 @lru_cache(maxsize=1 << 15)
@@ -84,6 +83,16 @@ def is_plain(statement: Term) -> bool:
     return all(
         not factors or (len(factors) == factors[0][1] == 1 and is_unknown(factors[0][0]))
         for factors in varying
+    )
+
+
+def is_rational(statement: Term) -> bool:
+    """Whether a comparison has nothing but sums, products, quotients and whole powers of unknowns."""
+    return all(
+        is_unknown(part)
+        or part.op in (*_RING, "div")
+        or (part.op == "pow" and part.args[1].op == "num" and part.args[1].sort == INT)
+        for part in parts(statement)[:-1]
     )
 
 

@@ -101,6 +101,8 @@ def _anchors(search: Search, form: Form) -> Iterator[_Anchor]:
         }
         if 4 * sides.count(None) > samples.size or 4 * len(misfits) > 3 * samples.size:
             continue
+        if term.sort == INFINITE and any(x in h.free and solved(h, x) is None for h in goal.hypotheses):
+            continue
         if is_singular(search, goal, f, x, term):
             yield _Anchor(term, sides, misfits, set())
         else:
