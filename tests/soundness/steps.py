@@ -73,6 +73,7 @@ def check_step(name, claim, starts, tally):
             tally.faults.append(f"{name}: the false mutant {statement} has a proof")
     elif _has_proof(Claim(Not(claim.statement), claim.givens)):
         tally.counts["steps under contradictory hypotheses"] += 1
+        # That is as it should be in a proof by contradiction, so a reader must judge.
         tally.remarks.append(f"{name}: the hypotheses of {claim.statement} contradict each other")
     else:
         tally.counts["steps with no test point, whose negation has no proof"] += 1

@@ -46,14 +46,16 @@ def to_fraction(x: Real) -> Fraction:
 def tidy(x: Real) -> Real:
     if type(x) is mpf:
         return x
-    if x.numerator.bit_length() + x.denominator.bit_length() > _EXACT_BITS + 4 * mp.prec:
+    top, bottom = x.as_integer_ratio()
+    bits = top.bit_length() + bottom.bit_length()
+    if bits > _EXACT_BITS and bits > _EXACT_BITS + 4 * mp.prec:
         return to_float(x)
-    return x.numerator if x.denominator == 1 else x
+    return top if bottom == 1 else x
 
 
 def multiply(x: Real, y: Real) -> Real:
     if type(x) is not mpf and type(y) is not mpf:
-        return tidy(x * y)
+        return y if type(x) is int and x == 1 else tidy(x * y) if x and y else 0
     return to_float(x) * to_float(y) if x and y else 0
 
 

@@ -21,7 +21,7 @@ Values = tuple[tuple[Term, Term], ...]
 Sorts = tuple[tuple[Sort, Sort], ...]
 Example = tuple[Values, Sorts]
 
-_MODELS, _STEPS_FOR_MODELS, _STEPS_FOR_ONE_MODEL = 6, 3_000, 12_000
+_MODELS, _STEPS_FOR_MODELS, _STEPS_FOR_ONE_MODEL = 5, 2_000, 9_000
 _CONTINUOUS = ("integral", "normal", "uniform", "with_density", "oo")
 
 

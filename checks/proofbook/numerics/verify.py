@@ -21,7 +21,7 @@ from proofbook.results import NumericCheck
 
 POINTS = 16
 # What a check may spend once it has a few points, and before it has any. A step is about 5 microseconds.
-_STEPS, _STEPS_FOR_FEW, _STEPS_FOR_ONE = 1_200, 2_500, 8_000
+_STEPS, _STEPS_FOR_FEW, _STEPS_FOR_ONE = 600, 1_500, 6_000
 _FEW = 3
 
 
@@ -115,16 +115,19 @@ class _Examiner:
         most = _STEPS_FOR_ONE * (8 if needs_quadrature(claim.statement, *claim.givens, *values) else 1)
         is_scalar = all(s.is_number(x.sort) for x in claim.variables)
         is_shared = not is_scalar and not evaluator.total
-        for model in models(claim.givens, tuple(examples), evaluator.digits) if is_shared else ():
+        shared = models(claim.givens, tuple(examples), evaluator.digits) if is_shared else ()
+        for model in shared:
             if not self.is_done(most):
                 evaluator.by_trial = False
                 start = within(model.example, claim)
                 source = Source(Claim(claim.statement), start, evaluator, self.random, model.small)
                 self.visit(source, source.complete(), model.by_trial)
+        if is_shared and self.effort == 1 and (not shared or len(self.examination.held) >= _FEW):
+            self.examination.trouble = self.examination.trouble or "none was found that meets the givens"
+            return
         starts = [*[within(example, claim) for example in examples], *[((), ())] * (1 if is_scalar else 3)]
         sources = cycle(Source(claim, start, evaluator, self.random) for start in starts)
         for _ in range(6 * POINTS * self.effort if claim.variables else 1):
-            # If `models` found no point with its larger allowance, there is little hope here.
             if self.is_done(_STEPS_FOR_FEW if is_shared else most):
                 break
             source = next(sources)

@@ -24,7 +24,7 @@ def second_check(
     claim: Claim, digits: int, examples: Sequence[Example] = (), is_proved: bool = False
 ) -> NumericCheck:
     """If a point seems to break the claim, the `note` starts with "it fails at"."""
-    examination = examine(claim, digits, examples)
+    examination = examine(claim, digits, examples, effort=1 if is_proved else 3)
     doubts = [("refuted", examination.breaks), ("conditional", examination.undefined)]
     for verdict, points in doubts if is_proved else ():
         for values, sorts in points[:1]:

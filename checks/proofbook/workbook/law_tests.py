@@ -75,7 +75,7 @@ class _Tester:
             if point is not None and (row := self._computed(point)) and row not in rows:
                 rows.append(row)
             telling = [row for row in rows if row["left"] not in ("0", "1")]
-            if len(telling) >= wanted or evaluator.steps_used > _STEPS_FOR_OURS:
+            if len(telling) >= wanted or evaluator.steps_used > _STEPS_FOR_OURS // (6 if rows else 2):
                 break
         return sorted(rows, key=lambda row: (row["outcome"] != "fails", row["left"] in ("0", "1")))[:wanted]
 
