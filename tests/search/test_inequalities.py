@@ -42,6 +42,7 @@ CLAIMS = {
     "lambert": ("LambertW(x) >= log(x) - log(log(x))", "x >= E", ">=", ">"),
     "lower branch": ("LambertW(x*exp(x), -1) = x", "x <= -1", ", -1", ""),
     "first integers": ("3^n >= n^3", "n >= 1", ">=", ">"),
+    "roundings": ("floor(x) + floor(x + 1/2) = floor(2*x)", "", "1/2", "1/3"),
     "high powers": ("a*(b + 1)^33 > a*b^33", "a > 0; b > 0", "(b + 1)", "(1 - b)"),
     "gap in the range": ("x - log(1 + x) >= min(x, x^2)/4", "x >= 0", "/4", "/3"),
     "derivative": ("abs(Derivative(exp(-x^2), x)) <= sqrt(2/E)", "", "2/E", "1.99/E"),

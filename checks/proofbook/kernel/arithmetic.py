@@ -141,7 +141,7 @@ class Answer:
 
 @contextmanager
 def _backstop(context: z3.Context, seconds: float) -> Iterator[None]:
-    """Interrupt z3, which then answers `unknown`. It counts processor time, so a busy machine is no matter."""
+    """Interrupt z3, which then answers `unknown`. It counts processor time, not the wall clock."""
     done, deadline = threading.Event(), time.process_time() + seconds
 
     def watch() -> None:

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language.build import Eq
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, num
 from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.search import Attempt, Search, apart, learn
-from proofbook.search.inequalities.shapes import unknowns
+from proofbook.search.inequalities.shapes import parts, unknowns
 from proofbook.search.tactics import Forward, by
 
 
@@ -32,3 +34,12 @@ def by_least_values(search: Search, goal: Goal) -> Iterator[Attempt]:
         least = ranges_under(goal.hypotheses).of(n).low
         if isinstance(least, Fraction):
             yield partial(search.deeper, partial(_least_apart, search, goal, n, least))
+
+
+def by_roundings(search: Search, goal: Goal) -> Iterator[Attempt]:
+    """Two roundings of numbers that are less than 1 apart either agree or differ by 1."""
+    roundings = [part for part in parts(goal.conclusion) if part.op in ("floor", "ceiling")]
+    for first, second in combinations(roundings, 2):
+        gap, agree = normal(first.args[0] - second.args[0]), Eq(first, second)
+        if gap.op == "num" and abs(gap.data) < 1:
+            yield partial(by, goal, "cases", (agree,), search.quick)

@@ -10,7 +10,7 @@ from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, fresh, make
 from proofbook.search.budget import Budget
 from proofbook.search.inequalities import pieces, preparation, regions
-from proofbook.search.inequalities.integers import by_least_values
+from proofbook.search.inequalities.integers import by_least_values, by_roundings
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.search import Attempt, apart
 from proofbook.search.inequalities.shapes import (
@@ -163,6 +163,7 @@ class Prover(Strategy):
         yield partial(by, goal, "restate", (implication,), self.prove)
 
     def _routes(self, goal: Goal) -> Iterator[Attempt]:
+        yield from by_roundings(self, goal)
         steps = Forward(goal)
         real = regions.plain_region(self, steps)
         holds_for_reals = self.plausible(real)
