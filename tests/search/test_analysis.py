@@ -1,7 +1,9 @@
 """Each method for sums, integrals and limits finds a proof that the kernel accepts, and none of a slip."""
 
+import json
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +13,7 @@ from proofbook.language.parser import parse_claim
 from proofbook.search import analysis, scalar
 from proofbook.search.budget import Budget, Exhausted
 
+CLAIMS = Path(__file__).parents[1] / "data" / "analysis.jsonl"
 TRUE = {
     "gosper": "Sum(k*2^k, (k, 1, n)) = (n - 1)*2^(n + 1) + 2 | n >= 1",
     "shifts": "Sum(log(1 + 1/k), (k, 1, n)) = log(n + 1) | n >= 1",
@@ -33,6 +36,7 @@ TRUE = {
     "series enclosure": "Sum(1/k^3, (k, 1, oo)) < 1.2021",
     "entropy bound": "binomial(n, k) <= exp(-k*log(k/n) - (n - k)*log(1 - k/n)) | k >= 1; n > k",
     "factorials": "factorial(n)*(n + 1)^m <= factorial(n + m) | n >= 0; m >= 0",
+    "exponential term": "x^n/factorial(n) < exp(x) | x > 0; n >= 0",
     "parity": "floor(n/2)*ceiling(n/2) = floor(n^2/4)",
     "normal": "Integral(exp(t*x - (x - a)^2/(2*v)), (x, -oo, oo)) = sqrt(2*pi*v)*exp(a*t + v*t^2/2) | v > 0",
     "gamma": "Integral(abs(x)^p*exp(-x^2/2), (x, -oo, oo)) = 2^((p + 1)/2)*gamma((p + 1)/2) | p > 0",
@@ -103,3 +107,11 @@ def test_a_slip_is_not_proved(text):
 def test_a_plain_inequality_goes_straight_to_its_own_prover():
     assert not analysis.concerns(goal_of("log(x) <= x - 1 | x > 0"))
     assert not analysis.concerns(goal_of("sqrt(1/n) <= 1 | n >= 1"))
+
+
+@pytest.mark.parametrize("row", [json.loads(line) for line in CLAIMS.read_text("utf-8").splitlines()][11::40])
+def test_a_sample_of_the_claim_file(row):
+    claim = parse_claim(row["claim"], row.get("given", ()), row.get("integers", ()))
+    goal = main_goal(claim, "conditional" if row["expect"] == "partial" else "proved")
+    proof = search(goal, 3300)
+    assert proof is None if row["expect"] == "false" else check(goal, proof).rules

@@ -1,7 +1,7 @@
 """Facts about binomial coefficients and whole powers, and the algebra of an induction step."""
 
 from proofbook.kernel.facts.table import state
-from proofbook.language.build import And, Eq, Implies, binomial, factorial, symbols
+from proofbook.language.build import And, Eq, Implies, binomial, exp, factorial, symbols
 from proofbook.language.sorts import INT, REAL
 
 j, k, n = symbols("j k n", INT)
@@ -24,6 +24,12 @@ binomial_central = state(
     "Binomial coefficients grow towards the middle of their row.",
     binomial(n, k) <= binomial(n, j),
     *(n >= 0, abs(2 * j - n) <= abs(2 * k - n)),
+)
+exp_term_bound = state(
+    "exp_term_bound",
+    "At a positive number, a term of the exponential series is less than the whole.",
+    x**n / factorial(n) < exp(x),
+    *(n >= 0, x > 0),
 )
 sign_of_combination = state(
     "sign_of_combination",

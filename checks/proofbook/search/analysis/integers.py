@@ -25,17 +25,20 @@ from proofbook.search.tactics import Tactic, by
 MAX_CASES = 24
 MAX_MODULUS = 6
 MAX_NESTING = 4
-GLANCE = 120
+FIRST_GLANCE, GLANCE = 60, 150
 
 
 def prove(work: Work) -> Proof | None:
     search = work.search
     if not is_comparison(work.goal.conclusion) or search.active.count(prove) > MAX_NESTING:
         return _plainly(work)
+    # Most of these goals are easy, and should not pay for the methods below.
+    if found := search.limited(search.plain.prove, work.goal, FIRST_GLANCE):
+        return found
     cases.prepare(work)
     goal = work.goal
     need(search.plausible(goal) or search.quick(goal.show(b.FALSE)) is not None)
-    methods = [(_by_algebraic_core, 0.6)]
+    methods = [(_by_algebraic_core, 0.6), (_by_exponential_term, 0.2)]
     if _binomials(goal):
         methods += [
             (_at_the_edges, 0.95),
@@ -95,6 +98,15 @@ def _without_factorials(work: Work) -> Proof | None:
 
 def _by_algebraic_core(work: Work) -> Proof | None:
     return _simplified(work, lambda term: not counts(term) and not is_transcendental(term))
+
+
+def _by_exponential_term(work: Work) -> Proof | None:
+    inner = list(subterms(work.goal.conclusion))
+    for x, n in [t.args for t in inner if t.op == "pow" and t.args[1].sort == INT]:
+        if b.factorial(n) in inner and b.exp(x) in inner:
+            work.use(Z.exp_term_bound, x=x, n=n)
+            return _plainly(work)
+    return None
 
 
 def _with_power_named(work: Work) -> Proof | None:

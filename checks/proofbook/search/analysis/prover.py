@@ -27,6 +27,7 @@ from proofbook.search.analysis.ranged import Ranged, gap_of
 from proofbook.search.analysis.work import Stuck, Work, need, new_variable
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.shapes import is_comparison, plain_comparison
+from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import kept
 from proofbook.search.tactics import Tactic, by
 
@@ -159,7 +160,7 @@ class Analyst:
         wanted = goal.conclusion
         if wanted.op in ("implies", "forall"):
             return self.apart(goal, self.prove)
-        if found := by(goal, "assumption"):
+        if found := by(goal, "assumption") if operations_in(wanted) else evident(goal):
             return found
         if wanted.op == "not" and (comparison := plain_comparison(wanted)) is not None:
             return by(goal, "restate", (comparison,), self.prove)
@@ -169,7 +170,7 @@ class Analyst:
             open_questions = [h for h in goal.hypotheses if operations_in(h) and not self.is_learnt(h, goal)]
             if not open_questions:
                 return self.side_by_side(goal)
-            if found := self.limited(self.side_by_side, goal, self.budget.left // 2):
+            if found := self.limited(self.side_by_side, goal, max(self.budget.left // 2, SIDE_WORK)):
                 return found
         return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH else None
 
