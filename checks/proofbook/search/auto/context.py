@@ -55,6 +55,9 @@ def has_loose_end(goal: Goal) -> bool:
 def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
     """Add the conclusion of an implication, or of one direction of an equivalence, whose premise is known."""
     premise, conclusion = direction or implication.args
+    if implication.op == "implies" and implication in forward.goal.hypotheses:
+        forward.step("detach", (implication,), Proof("assumption"))
+        return True
     used = tuple(dict.fromkeys([implication, *b.conjuncts(premise)]))
     return forward.have(
         conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6))
