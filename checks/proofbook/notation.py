@@ -121,7 +121,8 @@ def Inf(body: Any, x: Any, where: Any = true) -> Expression:
 
 # Statements.
 
-Eq, Ne, And, Or, Not, Implies, Iff = map(lifted, (b.Eq, b.Ne, b.And, b.Or, b.Not, b.Implies, b.Iff))
+Eq, Ne, Iff = map(lifted, (b.Eq, b.Ne, b.Iff))
+And, Or, Not, Implies = lifted(b.And), lifted(b.Or), lifted(b.Not), lifted(b.Implies)
 
 
 def between(x: Any, low: Any, high: Any) -> Expression:

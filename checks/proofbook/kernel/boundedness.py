@@ -67,7 +67,8 @@ class Part:
 
 @rule
 def bounded(goal: Goal, bounds: tuple[tuple[Term, Term], ...]) -> list[Goal]:
-    """A measurable function built from bounded parts is integrable; over a non-empty set it has a supremum."""
+    """A measurable function built from bounded parts is integrable; over a non-empty set it has a
+    supremum."""
     wanted = goal.conclusion
     require(wanted.op in ("integrable", "has_sup"), "boundedness does not give this conclusion")
     require(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from itertools import product
 from math import ceil, floor
 
@@ -62,7 +63,8 @@ def over_outcomes(term: Term, draws: Outcomes) -> Term:
 def _run(conditions: list[Term]) -> range | None:
     """The few integers that these normal conditions leave to a binder's variable, or some more."""
     place = Term("bound", (), (0, INT))
-    lows, highs = [], []
+    lows: list[Fraction] = []
+    highs: list[Fraction] = []
     for condition in conditions:
         poly = N.polynomial(condition.args[0]) if condition.op == "ge" else {}
         slope = poly.get(((place, 1),))

@@ -60,7 +60,13 @@ from proofbook.toolbox.pac_bayes import (
     tonelli,
 )
 from proofbook.toolbox.binary_kl import binary_pinsker, kl, kl_is_convex
-from proofbook.toolbox.gibbs import pac_bayes_binary, pac_bayes_root, rates_are_probabilities, smoothed_frequency, smoothed_risk
+from proofbook.toolbox.gibbs import (
+    pac_bayes_binary,
+    pac_bayes_root,
+    rates_are_probabilities,
+    smoothed_frequency,
+    smoothed_risk,
+)
 
 __all__ = [
     "binary_pinsker",

@@ -4,6 +4,8 @@ kl is the sum of two parts, one for each side of the coin. Each part is a suprem
 linear in q and p. That gives its convexity and Chernoff's bound alike, and needs no limit at 0 or 1.
 """
 
+from typing import Any
+
 from proofbook import (
     E,
     Eq,
@@ -58,7 +60,7 @@ covered = define(r"#1 \ll #2", ((q > 0) >> (p > 0)) & ((q < 1) >> (p < 1)), q, p
 COINS = [between(q, 0, 1), between(p, 0, 1)]
 
 
-def line(slope, q, p):
+def line(slope: Any, q: Any, p: Any) -> Any:
     return q * log(slope) - p * slope + p
 
 
@@ -237,7 +239,8 @@ exactly = P(Eq(count, k), draws)
     title="Chernoff's bound for one value of a count",
 )
 def count_probability(proof: Script) -> None:
-    """Every plane gives a bound on the probability of seeing the event just k times, and so their supremum does."""
+    """Every plane gives a bound on the probability of seeing the event just k times, and so their supremum
+    does."""
     proof.have(between(chance, 0, 1) & between(k / n, 0, 1))
     with proof.assume(exactly > 0):
         with proof.fix(a, b, given=[a > 0, b > 0]):

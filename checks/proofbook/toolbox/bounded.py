@@ -41,7 +41,8 @@ two_point = book.lemma(
     log(1 - p + p * exp(t)) - p * t <= t**2 / 8,
     given=[between(p, 0, 1)],
     title="Hoeffding's lemma for a coin",
-    intuition="The left side and its slope vanish at t = 0, and its second derivative is a variance of at most 1/4.",
+    intuition="The left side and its slope vanish at t = 0, and its second derivative is a variance of at"
+    " most 1/4.",
 )
 
 

@@ -52,7 +52,8 @@ convex = ForAll((x, u, y), (y - x) * f(u) <= (y - u) * f(x) + (u - x) * f(y), wh
     example={f: Lambda(x, x), u: 0},
 )
 def supporting_line(proof: Script) -> None:
-    """Chords from the left are never steeper than chords to the right, so their supremum is a slope that serves."""
+    """Chords from the left are never steeper than chords to the right, so their supremum is a slope that
+    serves."""
     chord = (f(u) - f(x)) / (u - x)
     slope = Sup(chord, x, where=x < u)
     left = {"p": Lambda(x, x < u), "f": Lambda(x, chord)}

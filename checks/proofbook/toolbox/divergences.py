@@ -82,7 +82,8 @@ both_signs = {Q: signs, prior: signs}
     example=both_signs,
 )
 def donsker_varadhan(proof: Script) -> None:
-    """A mean under any law costs its divergence from the prior, and one exponential moment under the prior."""
+    """A mean under any law costs its divergence from the prior, and one exponential moment under the
+    prior."""
     proof.have(has_density(Q, prior))
     proof.have(moment > 0)
     proof.use(divided_by_density(f=Lambda(w, exp(f(w)))))

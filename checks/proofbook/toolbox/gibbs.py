@@ -76,7 +76,8 @@ def rates_are_probabilities(proof: Script) -> None:
     title="The PAC-Bayes bound with kl",
 )
 def pac_bayes_binary(proof: Script) -> None:
-    """Markov's inequality bounds the exponential moment of kl under the prior. Changing the measure and the convexity of kl do the rest."""
+    """Markov's inequality bounds the exponential moment of kl under the prior. Changing the measure and
+    the convexity of kl do the rest."""
     g = n * parts(frequency, chance)
     moment = E(exp(g), hypothesis)
     with proof.fix(w):
@@ -145,7 +146,8 @@ under_Q = P(A(w, z), posterior)
     example={eta: 1},
 )
 def smoothed_risk(proof: Script) -> None:
-    """If the randomised classifier nearly always fails where the fixed one does, its risk is nearly as large."""
+    """If the randomised classifier nearly always fails where the fixed one does, its risk is nearly as
+    large."""
     with proof.almost_surely(z, D):
         proof.have(under_Q >= 0)
         proof.have(indicator(Wrong(z)) <= under_Q + eta)

@@ -1,6 +1,7 @@
 """The two PAC-Bayes arguments, for any function g of a hypothesis w and a sample S.
 
-The prior is fixed before the sample, and the event on which all posteriors obey the bound mentions none of them.
+The prior is fixed before the sample, and the event on which all posteriors obey the bound mentions none of
+them.
 """
 
 from proofbook import (
@@ -94,7 +95,8 @@ kl_bound = ForAll(
     example=constant,
 )
 def pac_bayes_kl(proof: Script) -> None:
-    """One use of Markov's inequality under the prior serves every posterior, by Donsker and Varadhan's inequality."""
+    """One use of Markov's inequality under the prior serves every posterior, by Donsker and Varadhan's
+    inequality."""
     moment = E(exp(g(w, S)), hypothesis)
     with proof.almost_surely(*hypothesis):
         proof.have(E(exp(g(w, S)), data) > 0)

@@ -1,4 +1,5 @@
-"""The mean of an independent, identically distributed sample of any size: its moments and generating function."""
+"""The mean of an independent, identically distributed sample of any size: its moments and generating
+function."""
 
 from proofbook import (
     E,
@@ -109,7 +110,8 @@ factors = Product(E(exp(t * f(z)), one), (i, 1, n))
     title="The generating function of a sum of independent draws",
 )
 def sample_factors(proof: Script) -> None:
-    """The exponential turns the sum into a product, and independence turns its mean into a product of means."""
+    """The exponential turns the sum into a product, and independence turns its mean into a product of
+    means."""
     product = Product(exp(t * f(S[i])), (i, 1, n))
     with proof.fix(S):
         proof.have(Eq(product, exp(t * total)), by=fact("exp_sum")(f=Lambda(i, t * f(S[i])), a=1, b=n))

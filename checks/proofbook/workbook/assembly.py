@@ -91,7 +91,8 @@ def _where(entry: results.Checked, id: str) -> str:
 def _acknowledged(
     book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
 ) -> set[tuple[str, int | None]]:
-    """The results and lines that the findings point to. A finding that is no longer true is itself a fault."""
+    """The results and lines that the findings point to. A finding that is no longer true is itself a
+    fault."""
     pointed: set[tuple[str, int | None]] = set()
     for finding in book.findings:
         for fault in [fault for fault in finding.faults if fault.item.key in entries]:

@@ -1,4 +1,5 @@
-"""Checks one result on its own. The lemmas that it uses are taken as stated, until `assembly` settles them."""
+"""Checks one result on its own. The lemmas that it uses are taken as stated, until `assembly` settles
+them."""
 
 from __future__ import annotations
 
@@ -63,7 +64,7 @@ def _entry(claim: Claim, place: Place) -> Fields:
 class _Check:
     def __init__(self, item: Item, settings: Settings) -> None:
         self.item, self.settings = item, settings
-        self.record = _entry(item.claim, item.place) | {
+        self.record: Fields = _entry(item.claim, item.place) | {
             "id": item.id,
             "kind": item.kind,
             "title": item.title,
@@ -143,6 +144,8 @@ class _Check:
             self._test(claim, self.record, True)
         else:
             self.record["reason"] = reading.reason
+            # The statement may yet be proved some other way, which would say nothing for the printed lines.
+            self.run.printed_ruling = PRINTED if self.run.printed_ruling else ""
             self._fall_back(STATEMENT, claim, self.record)
 
     def _follow(self, writer: Writer | None, name: str, lines_name: str, printed: bool) -> Reading:

@@ -80,9 +80,9 @@ class Application:
         # A variable that is left over stands for its namesake in the proof, which may live in another space.
         namesakes = {x.name: x for x in self.scope}
         for x in self.shown.variables:
-            if x not in assignment.values and x.name in namesakes and any(s.sort_variables(x.sort)):
-                if x.sort.kind == namesakes[x.name].sort.kind:
-                    assignment.match(x, namesakes[x.name])
+            is_open = x not in assignment.values and any(s.sort_variables(x.sort))
+            if is_open and x.name in namesakes and x.sort.kind == namesakes[x.name].sort.kind:
+                assignment.match(x, namesakes[x.name])
         return assignment
 
     def statement(self) -> Term:
@@ -160,7 +160,8 @@ def hints_of(by: Any) -> tuple[Hint, ...]:
 
 
 class Instance:
-    """Values for a claim's variables and dimensions. As a decorator, it takes a proof of what must hold at them."""
+    """Values for a claim's variables and dimensions. As a decorator, it takes a proof of what must hold at
+    them."""
 
     def __init__(self, values: Mapping[Any, Any], by: Any = None) -> None:
         self.values = {

@@ -10,7 +10,7 @@ from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, call, fresh, subterms, variables
+from proofbook.language.terms import Term, call, fresh, make, subterms, variables
 from proofbook.search.auto.matching import is_known, surface
 from proofbook.search.tactics import Forward, by
 
@@ -126,7 +126,8 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
                 detach(forward, hypothesis)
         elif hypothesis.op == "implies" and hypothesis.args[1].op == "eq":
             # Nor does it look for equal arguments under a guard.
-            if _is_new(forward, hypothesis.args[1]) and not _is_new(forward, hypothesis.args[0]):
+            guard, equation = hypothesis.args
+            if _is_new(forward, equation) and not _is_new(forward, guard):
                 detach(forward, hypothesis)
     engine.budget.spend(1 + count // 4)
 
@@ -172,9 +173,5 @@ def learn_supports(engine: Engine, forward: Forward, law: Term) -> None:
             if posterior == prior:
                 engine.use(forward, "density_self", D=prior)
             for statement in sure_statements(forward, prior) if law == posterior != prior else []:
-                if not is_known(forward.goal, b.make("almost", law, statement)):
-                    engine.attempt(lambda p=statement: _transfer(engine, forward, posterior, prior, p), 50)
-
-
-def _transfer(engine: Engine, forward: Forward, posterior: Term, prior: Term, statement: Term) -> None:
-    engine.use(forward, "density_almost", Q=posterior, D=prior, p=statement)
+                if not is_known(forward.goal, make("almost", law, statement)):
+                    engine.use(forward, "density_almost", Q=posterior, D=prior, p=statement)

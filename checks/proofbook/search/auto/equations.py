@@ -1,4 +1,5 @@
-"""The scalar prover cannot see an equation between arrays or laws, so this spells out what it says of each atom."""
+"""The scalar prover cannot see an equation between arrays or laws, so this spells out what it says of each
+atom."""
 
 from __future__ import annotations
 
@@ -23,7 +24,8 @@ def spell_out(forward: Forward, *about: Term) -> None:
     _learn_inverses(forward, *about)
     equations = [h for h in forward.goal.hypotheses if h.op == "eq" and not s.is_number(h.args[0].sort)]
     equations = [h for h in equations if h.args[0] not in set(subterms(h.args[1]))]
-    pending, seen = list(surface(*about, *map(normal, about))) if equations else [], set()
+    pending = list(surface(*about, *map(normal, about))) if equations else []
+    seen: set[tuple[Term, Term]] = set()
     while pending and len(seen) < MAX_SUBSTITUTIONS:
         atom = pending.pop(0)
         if not s.is_number(atom.sort) or atom.op not in _ATOMS:

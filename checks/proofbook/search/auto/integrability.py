@@ -13,7 +13,7 @@ from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.probability import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, lam, open_lam, replace, subterms
+from proofbook.language.terms import Term, call, lam, make, open_lam, replace, subterms
 from proofbook.search.auto import context, means
 from proofbook.search.auto.matching import is_known, surface
 from proofbook.search.inequalities.shapes import unknowns
@@ -158,17 +158,17 @@ def _equate(engine: Engine, goal: Goal, equal: Term) -> Proof | None:
 def _partner(engine: Engine, goal: Goal, is_equal: bool) -> Term | None:
     law, f = goal.conclusion.args
     partner = engine.partners.get((f, is_equal))
-    return partner if partner and is_known(goal, b.make("integrable", law, partner)) else None
+    return partner if partner and is_known(goal, make("integrable", law, partner)) else None
 
 
 def _by_equal_partner(engine: Engine, goal: Goal) -> Proof | None:
     partner = _partner(engine, goal, True)
-    return partner and _equate(engine, goal, partner)
+    return None if partner is None else _equate(engine, goal, partner)
 
 
 def _by_larger_partner(engine: Engine, goal: Goal) -> Proof | None:
     partner = _partner(engine, goal, False)
-    return partner and dominate(engine, goal, partner)
+    return None if partner is None else dominate(engine, goal, partner)
 
 
 def _by_sure_relation(engine: Engine, goal: Goal) -> Proof | None:
@@ -249,7 +249,7 @@ def _by_domination(engine: Engine, goal: Goal) -> Proof | None:
     related = [call(g, x) for g in known_integrable(goal, law) if leaves(call(g, x)) & ours]
     squares = [g for g in related if any(t.op == "pow" for t in surface(normal(g)))]
     for larger in [*([b.total([1, *map(abs, squares[:3])])] if squares else []), *related[:3]]:
-        if not is_known(goal, b.Eq(larger, body)):
-            if proof := engine.attempt(partial(dominate, engine, goal, lam(x, larger)), TRY // 2):
-                return proof
+        tactic = partial(dominate, engine, goal, lam(x, larger))
+        if not is_known(goal, b.Eq(larger, body)) and (proof := engine.attempt(tactic, TRY // 2)):
+            return proof
     return None

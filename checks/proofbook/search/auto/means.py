@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from proofbook.kernel import discrete
+from proofbook.kernel import Goal, discrete
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.polynomials import Monomial, Poly
@@ -63,7 +63,8 @@ def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
 
 
 def _written_parts(goal: Goal, law: Term, x: Term, body: Term, factor: Term) -> Parts:
-    """`body` as a combination of its parts as they are written, which may be integrable where monomials are not."""
+    """`body` as a combination of its parts as they are written, which may be integrable where monomials
+    are not."""
     op, args = body.op, body.args
     moving = [arg for arg in args if x in arg.free]
     if moving and not is_known(goal, b.Integrable(body, x, law)):
