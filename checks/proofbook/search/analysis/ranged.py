@@ -82,6 +82,7 @@ class Ranged:
         if self.op == "integral":
             fact = getattr(I, f"integral_{name}")[self.shape]
         else:
+            need(self.low.sort != INFINITE)
             fact = getattr(sums, f"sum_{name}") if self.is_finite else getattr(series, f"series_{name}")
         work.use(fact, tactic, **self.ends, **values)
 
