@@ -162,9 +162,17 @@ def printed_proof(proof: Script) -> None:
     proof.invoke(moments)
     with proof.assume(Ne(t, 0)):
         proof.use(power_series, "at t = 0 both sides are 1", at="line 1")
-    proof.have(expansion <= 1 + series(absolute), at="line 2", label="negative-t", counterexample=negative_t)
     proof.have(
-        1 + series(absolute) <= 1 + series(term), at="line 3", label="moments", counterexample=mean_two
+        expansion <= 1 + series(absolute),
+        at="Appendix B, line 2",
+        label="negative-t",
+        counterexample=negative_t,
+    )
+    proof.have(
+        1 + series(absolute) <= 1 + series(term),
+        at="Appendix B, line 3",
+        label="moments",
+        counterexample=mean_two,
     )
     proof.start(1 + series(term))
     proof.eq(1 + series(geometric), at="line 4", by=appendix_b_series)

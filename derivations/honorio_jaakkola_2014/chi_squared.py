@@ -221,7 +221,7 @@ def lemma_7_as_printed(proof: Script) -> None:
         )
         proof.eq(
             sqrt(square * (chi2 + 1)),
-            at="line 4",
+            at="proof of Lemma 7, last chain, line 4",
             label="whole-prior",
             counterexample={**EXAMPLE, prior: SIGN[Z], zs: sequence(vector(1), i)},
         )
@@ -354,7 +354,7 @@ def lemma_8_as_printed(proof: Script) -> None:
         proof.eq(E((w @ z) ** 4, one) - 1, at="after eq. (23), line 1")
         proof.eq(
             E((rotated @ whitened) ** 4, one),
-            at="line 2",
+            at="proof of Lemma 8, after eq. (23), line 2",
             label="lost-one",
             counterexample={**EXAMPLE, R: matrix([1])},
         )

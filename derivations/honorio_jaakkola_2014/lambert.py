@@ -224,7 +224,7 @@ book.finding(
     "theorem-5-not-tight",
     theorem_5,
     eq_14,
-    title="The bound of Theorem 4 is never attained",
+    title="Theorem 5 does not hold: the bound of Theorem 4 is never attained",
     kind="false-statement",
     why="Under Definition 3 the risk is strictly below exp(−F/2) whenever the mean margin is positive: at F "
     "= 4 it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed "

@@ -49,6 +49,7 @@ from .shares import (
     linear_error,
     ratio,
     second,
+    share_at_most_one,
     share_hat,
     true_share,
 )
@@ -206,7 +207,7 @@ def theorem_14(proof: Script) -> None:
 
 @theorem_14.printed
 def theorem_14_as_printed(proof: Script) -> None:
-    proof.invoke(lemma_12, lemma_13, eq_34, eq_35, lipschitz, theorem_9)
+    proof.invoke(lemma_12, lemma_13, eq_34, eq_35, lipschitz, share_at_most_one)
     proof.use(eq_34, at="eq. (34)")
     with proof.fix(x, y, given=SHARES):
         proof.use(lipschitz, at="after eq. (35)")

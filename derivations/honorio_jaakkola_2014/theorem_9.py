@@ -173,7 +173,7 @@ def share_chains(proof: Script, example: dict, by=None) -> None:
         negative = {**example, a: Rational(-1, 2), a_hat: Rational(-1, 4), b_hat: 1, e: Rational(1, 4)}
         proof.le(
             2 * (a + e) * e + e**2,
-            at="line 2",
+            at="proof of Theorem 9, second chain, line 2",
             label="sign-of-alpha",
             counterexample=Instance(negative, by=by),
         )

@@ -40,7 +40,8 @@ book = Workbook(
     about="Generalisation bounds by four measures of capacity: the number of hypotheses, the number of "
     "their outputs, their ability to fit noise, and the divergence of a posterior from a prior. The results "
     "follow the slides, except that one which a proof needs comes before that proof. The text checked is a "
-    "machine transcription, without the pictures.",
+    "machine transcription, without the pictures. An example z, drawn from the law D, has the input z₁ and "
+    "the label z₂. A class has one function for each parameter θ for which G(θ) holds.",
 )
 
 i, j, n = integers("i j n")

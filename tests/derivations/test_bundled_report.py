@@ -59,3 +59,9 @@ def test_the_first_screen_counts_our_own_results_apart(bundled):
 def test_the_report_is_small_enough(bundled):
     assert (bundled.folder / "README.md").stat().st_size < 500 * 1024
     assert (bundled.folder / "index.html").stat().st_size < 4_000_000
+
+
+def test_a_witness_shows_no_value_that_trial_points_may_understate(bundled):
+    lecture = next(book for book in bundled.results["workbooks"] if book["id"] == "shi-2014")
+    polynomial = with_id(lecture["items"], "vc-polynomial")
+    assert polynomial["witness"] and "values" not in polynomial

@@ -127,7 +127,7 @@ def _finding(index: Index, fault: Fault) -> Iterator[Block]:
     if repair:
         named = link(repair.title, repair.anchor)
         yield from paragraph({"strong": "Repair."}, " ", named, " is ", badge(repair.item["verdict"]), ".")
-        yield _statement(repair.item, shared=index.shared(repair.book))
+        yield _statement(repair.item, shared=index.shared(repair.book)) | {"repeat": True}
 
 
 def _step(steps: list[Step], number: int) -> dict[str, Any]:
@@ -169,6 +169,7 @@ def _result(index: Index, entry: Entry) -> Iterator[Block]:
             *(_evidence(item) if stated else []),
             *[("Reading", [reading]) for reading in item["readings"]],
             ("Printed proof", [words.printed_gap(item)]),
+            (words.INHERITS, commas(link(f"finding {f.rank}", f.anchor) for f in entry.inherits)),
             ("Rests on", _references(index, book, item["rests_on"])),
             ("Cites", [", ".join(item["citations"])]),
         ]
@@ -184,7 +185,12 @@ def _proofs(item: Item) -> Iterator[Block]:
         label = f"{title}: {words.tally_text(tally(step['verdict'] for step in steps))}"
         yield {"kind": "fold", "title": label, "blocks": [chain], "ours": stated and name != "printed"}
     for title, heads, rows in words.tables(item):
-        yield {"kind": "fold", "title": title, "blocks": list(table(heads, rows))}
+        yield {
+            "kind": "fold",
+            "title": title,
+            "blocks": list(table(heads, rows)),
+            "tests": title == words.LAW_TESTS,
+        }
 
 
 def checked_blocks(item: Item) -> Iterator[Block]:
@@ -217,8 +223,7 @@ def _text(index: Index, book: Workbook) -> Iterator[Block]:
             _standing(e.item),
             "" if proof == "none" else badge(proof),
         ]
-        for e in index.of(book)
-        if not e.is_helper
+        for e in index.reading_order(book)
         for proof in [e.item["printed_proof"]]
     )
     yield from table(["In reading order", "Place", "Verdict", "Printed proof"], order)

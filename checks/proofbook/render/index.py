@@ -59,7 +59,8 @@ class Entry:
     invokes: list[Entry] = field(default_factory=list)
     used_by: list[Entry] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    is_added: bool = False  # it has no place in the source, in a workbook whose other results have
+    inherits: list[Fault] = field(default_factory=list)  # faults in what its printed proof invokes
+    is_added: bool = False  # the source does not state it
 
     @property
     def anchor(self) -> str:
@@ -72,7 +73,8 @@ class Entry:
     @property
     def is_helper(self) -> bool:
         """A lemma of the workbook's own, which only its proofs need."""
-        is_shown = self.faults or self.figures or self.item.get("first_useful")
+        is_repair = any(finding["repair"] == self.item["id"] for finding in self.book["findings"])
+        is_shown = is_repair or self.faults or self.figures or self.item.get("first_useful")
         return self.is_added and self.item["kind"] == "lemma" and not is_shown
 
     @property
@@ -179,10 +181,7 @@ class Index:
         }
         ids = Counter(entry.item["id"] for entry in self.entries)
         self._by_id = {(entry.book["id"], entry.item["id"]): entry for entry in self.entries}
-        placed = {entry.book["id"] for entry in self.entries if entry.item["at"]}
         for entry in self.entries:
-            has_no_place = words.has_statement(entry.item) and not entry.item["at"]
-            entry.is_added = has_no_place and entry.book["id"] in placed
             entry.rests_on = self.find_all(entry.book, entry.item["rests_on"])
             entry.invokes = self.find_all(entry.book, entry.item["invokes"])
             for earlier in dict.fromkeys(entry.rests_on + entry.invokes):
@@ -190,9 +189,23 @@ class Index:
             entry.name = (
                 f"{entry.book['id']}/{entry.item['id']}" if ids[entry.item["id"]] > 1 else entry.item["id"]
             )
+        self._mark_additions()
         self.faults = sorted(self._faults(), key=_consequence)
         for rank, fault in enumerate(self.faults, 1):
             fault.rank = rank
+            for entry in self.find_all(fault.entry.book, fault.finding["affects"]):
+                entry.inherits += [fault] * (fault not in entry.faults)
+
+    def _mark_additions(self) -> None:
+        """A result with no place is ours if its neighbours have one, or if its workbook serves another."""
+        books = {
+            entry.book["id"]
+            for entry in self.entries
+            if entry.item["at"] or any(user.book is not entry.book for user in entry.used_by)
+        }
+        for entry in self.entries:
+            has_no_place = words.has_statement(entry.item) and not entry.item["at"]
+            entry.is_added = has_no_place and entry.book["id"] in books
 
     def _faults(self) -> Iterator[Fault]:
         """Each is also listed under every result that it points to."""
@@ -234,6 +247,11 @@ class Index:
 
     def of(self, book: Workbook) -> list[Entry]:
         return [entry for entry in self.entries if entry.book is book]
+
+    def reading_order(self, book: Workbook) -> list[Entry]:
+        """Helpers are left out, unless the workbook has nothing of a source's to put first."""
+        entries = self.of(book)
+        return entries if all(e.is_added for e in entries) else [e for e in entries if not e.is_helper]
 
     def tally(self, *books: Workbook) -> dict[str, int]:
         return tally(v for book in books or self.books for item in book["items"] for v in verdicts_of(item))

@@ -11,8 +11,8 @@ from proofbook.render.blocks import report_blocks
 from proofbook.render.index import Index
 from proofbook.render.spans import Block, Span
 
-# GitHub cuts a README off at 500 KiB. Above this size our own proofs, and then the statements of the
-# lemmas that have no place in the source, are left to the HTML.
+# GitHub cuts a README off at 500 KiB. Above this size our own proofs, then the statements of our own
+# lemmas, the tests on concrete laws and a finding's copy of its repair are left to the HTML.
 MAX_BYTES = 450_000
 
 
@@ -118,7 +118,7 @@ def _readme(index: Index, blocks: Iterable[Block]) -> str:
 def markdown_files(index: Index) -> dict[str, str]:
     blocks = list(report_blocks(index, in_full=False))
     readme = _readme(index, blocks)
-    for spare in ("ours", "helper"):
+    for spare in ("ours", "helper", "tests", "repeat"):
         if len(readme.encode()) > MAX_BYTES:
             blocks = [block for block in blocks if not block.get(spare)]
             readme = _readme(index, blocks)

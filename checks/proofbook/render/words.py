@@ -63,6 +63,8 @@ SCOPE = (
     "What was checked is a transcription of the source into formulas, so a fault may be the transcription’s "
     "and not the author’s. Each formula shown is printed from the term that was checked."
 )
+INHERITS = "Printed proof inherits"
+LAW_TESTS = "Tests on concrete laws"
 ADDED = "added by the audit"
 ADDITIONS = "Lemmas, repairs and sharper bounds that the audit adds"
 ALL_SURVIVE = "every statement affected, by a proof that avoids the fault"
@@ -254,7 +256,7 @@ def tables(item: Item) -> list[tuple[str, list[str], list[list[str]]]]:
         for row in item.get("first_useful", [])
     ]
     every = (
-        ("Tests on concrete laws", ["Law", "Setting", "Left side", "Right side", "Outcome", "Method"], laws),
+        (LAW_TESTS, ["Law", "Setting", "Left side", "Right side", "Outcome", "Method"], laws),
         ("Where the bound first drops below 1", ["Setting", "Sample size", "Note"], sizes),
     )
     shown = []

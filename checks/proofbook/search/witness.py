@@ -57,6 +57,8 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
         if any(value.op == "normal" for value in point.values()):
             computed = with_gaussian_means(unfold(substitute(relation, point, dict(sorts))))
         outcome = evaluator.outcome(computed, point)
+        if outcome.by_trial:  # A supremum over trial values may fall short of the true one.
+            break
         if outcome.status != "holds" or relation == claim.statement:
             return fields | _sides(computed, values, evaluator, outcome.rough, relation)
     return fields
