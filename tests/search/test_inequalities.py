@@ -43,6 +43,7 @@ CLAIMS = {
     "lower branch": ("LambertW(x*exp(x), -1) = x", "x <= -1", ", -1", ""),
     "first integers": ("3^n >= n^3", "n >= 1", ">=", ">"),
     "roundings": ("floor(x) + floor(x + 1/2) = floor(2*x)", "", "1/2", "1/3"),
+    "powers of zero": ("(a + b)^p >= a^p + b^p", "a >= 0; b >= 0; p >= 1", ">=", ">"),
     "high powers": ("a*(b + 1)^33 > a*b^33", "a > 0; b > 0", "(b + 1)", "(1 - b)"),
     "gap in the range": ("x - log(1 + x) >= min(x, x^2)/4", "x >= 0", "/4", "/3"),
     "derivative": ("abs(Derivative(exp(-x^2), x)) <= sqrt(2/E)", "", "2/E", "1.99/E"),

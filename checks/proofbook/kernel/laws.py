@@ -59,18 +59,15 @@ class Laws(Factoring):
     def find_angle_steps(self, term: Term) -> None:
         """Ask for the addition formulas, which bring all the angles of `term` down to common ones.
 
-        Only in an equation is an angle such as x + y worth taking apart.
+        In an inequality, an angle such as x + y is taken apart only if x and y are angles there too.
         """
+        waves = [part for part in subterms(term) if part.op in ("sin", "cos", "tan")]
+        angles = [self.multiplied_out(self.expand(wave.args[0])) for wave in waves]
         steps: dict[Powers, Fraction] = {}
-        for part in subterms(term):
-            if part.op in ("sin", "cos", "tan"):
-                angle = self.multiplied_out(self.expand(part.args[0]))
-                if len(angle) > 1 and term.op != "eq":
-                    return
-                for product, c in angle.items():
-                    is_inverse = any(base.op in ("atan", "asin") for base, _ in product)
-                    steps[product] = F.common_step([c, steps.get(product, int(is_inverse))])
-        if steps:
+        for product, c in (pair for angle in angles for pair in angle.items()):
+            is_inverse = any(base.op in ("atan", "asin") for base, _ in product)
+            steps[product] = F.common_step([c, steps.get(product, int(is_inverse))])
+        if steps and (term.op == "eq" or all({product} in map(set, angles) for product in steps)):
             self.angle_steps, self._expanded = steps, {}
 
     def _unknown(self, term: Term) -> Expansion:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.normal import normal
 from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, fresh, make
 from proofbook.search.budget import Budget
@@ -69,6 +70,9 @@ class Prover(Strategy):
         preparation.normalise_unknowns(steps)
         preparation.use_equations(steps, self)
         preparation.relate_gammas(steps, self)
+        if (plain := normal(steps.goal.conclusion)).free != steps.goal.conclusion.free:
+            # The hypotheses on a variable that cancels are about to go, so it must go too.
+            steps.step("restate", (plain,))
         steps.step("keep", (binding(steps.goal),))
         return steps.finish(self._among_rings(steps.goal))
 
