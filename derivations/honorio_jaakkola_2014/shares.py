@@ -94,7 +94,7 @@ def true_share(proof: Script) -> None:
     proof.have(E((w @ mu) ** 2, posterior) < 1)
 
 
-a, a_hat, b_hat = symbols("alpha alpha_hat beta_hat")
+a, a_hat, b_hat = symbols("alpha alphahat betahat")
 
 
 @book.lemma(
@@ -137,7 +137,7 @@ def estimated_share(proof: Script) -> None:
     with proof.fix(w):
         proof.use(empirical_second_moment)
     proof.use(share_at_most_one(mu=mu_hat, Sigma=Sigma_hat))
-    proof.use(share_error(alpha=alpha, alpha_hat=alpha_hat, beta_hat=beta_hat))
+    proof.use(share_error(alpha=alpha, alphahat=alpha_hat, betahat=beta_hat))
 
 
 book.covers("eq. (26)", eq_26)

@@ -124,9 +124,10 @@ log_concave_is_sub_gaussian = book.claim(
 
 first_law, second_law = symbols("A B", Laws(Vectors("n")))
 side = symbols("k")
+mixed = define("M", mixture(If(Eq(side, 1), first_law, second_law), (side, finite({1: c, 2: 1 - c}))))
 mixture_is_sub_gaussian = book.claim(
     "mixture-is-sub-gaussian",
-    eq_11.subs(Z, mixture(If(Eq(side, 1), first_law, second_law), (side, finite({1: c, 2: 1 - c})))),
+    eq_11.subs(Z, mixed),
     given=[is_sub_gaussian(first_law), is_sub_gaussian(second_law), between(c, 0, 1)],
     title="Every finite mixture of sub-Gaussian variables meets Definition 3",
     at="section 1",

@@ -48,7 +48,7 @@ from .notation import (
 )
 from .one_hypothesis import thresholds
 
-Q, prior = symbols("Q Q_hat", Laws(Parameters))
+Q, prior = symbols("Q Qhat", Laws(Parameters))
 q, p, K = symbols("q p K")
 posterior = (theta, Q)
 divergence = KL(Q, prior)
