@@ -128,6 +128,10 @@ def test_a_process_is_not_constant_under_an_expectation(check):
     assert last["verdict"] not in ("proved", "conditional")
 
 
+def test_a_value_from_another_case_does_not_hide_a_slip(check):
+    assert check(displays("v = 0", "z = 2u + 2v = 2 (u - v)"))[-1]["verdict"] == "needs-context"
+
+
 def test_a_slip_comes_with_its_repair(check):
     (entry,) = check(displays("(t + 3)^2 = t^2 + 3t + 9"))
     assert entry["suggestion"]["text"] == "(t + 3)^2 = t^2 + 6*t + 9"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofbook.documents.attempts import Attempts, Outcome
 from proofbook.documents.doubts import bar, doubt, one_sided
 from proofbook.documents.equations import Form, Premise, binding, forms_of, loose_ends
-from proofbook.documents.nodes import unknowns
+from proofbook.documents.nodes import unknowns, walk
 from proofbook.documents.readings import Readings, Tested, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.rulings import Judge, Ruled
@@ -101,11 +101,25 @@ class _Check:
                 with suppress(*([Unread] if form.used else [])):
                     found = self.attempts.settle(form, exactly=count < MAX_TRIED_EXACTLY)
                     if isinstance(found, Outcome):
-                        return found
+                        return self._unless_hidden(found, failures)
                     failures += [found] if found else []
                 if self.attempts.proofs_left <= 0:
                     break
         return failures
+
+    def _unless_hidden(self, outcome: Outcome, failures: Sequence[Tested]) -> Outcome:
+        """An earlier u = 0, perhaps about another case, must not hide a slip in a term that has u in it."""
+        left, right = (set(walk(side)) for side in self.written.relation[1:])
+        values = [p.relation.left for p in outcome.used if p.origin == "display" and is_value(p.relation)]
+        if failures and left & right & set(values):
+            self.readings.budget = Budget(self.work)
+            with suppress(Unread, Exhausted):
+                if repair := self.repair or self._repair(failures[0]):
+                    reason = (
+                        "it holds only at a value from an earlier line, and is one slip from an identity: "
+                    )
+                    return self._unsettled(_Open(f"{reason}{repair.claim.statement}"))
+        return outcome
 
     def _refute(self, tested: Tested) -> Outcome | _Open:
         form = tested.form
@@ -125,8 +139,10 @@ class _Check:
                 found = None
                 with suppress(Unread):
                     found = self.attempts.settle(form, extra, exactly=not tested.style.finite)
-                if not isinstance(found, Tested):
-                    return found or _Open(excuse or "it may follow from an earlier relation")
+                if isinstance(found, Outcome):
+                    return self._unless_hidden(found, [tested])
+                if found is None:
+                    return _Open(excuse or "it may follow from an earlier relation")
                 tested = found
         if excuse:
             return _Open(excuse)

@@ -23,8 +23,12 @@ class Relation(NamedTuple):
 
 
 def is_value(relation: Relation) -> bool:
-    """As in n = 1."""
-    return relation.op == "eq" and is_name(relation.left) and not unknowns(relation.right)
+    """As in n = 1, or a vector that is zero."""
+    return (
+        relation.op == "eq"
+        and is_name(relation.left)
+        and all(x.text == "zerobm" for x in unknowns(relation.right))
+    )
 
 
 def read_side(tokens: list[Token], usage: Usage) -> Node:
