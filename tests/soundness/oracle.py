@@ -37,7 +37,7 @@ class Unsure(Exception):
 @cache
 def tree(text):
     text = re.sub(r"(?<![<>!=])=(?!=)", "==", text.replace("^", "**"))
-    text = re.sub(r"(?<![\w.])\d*\.\d+", lambda number: repr(number[0]), text)
+    text = re.sub(r"(?<![\w.])(\d*\.\d+(e-?\d+)?|\d+e-?\d+)", lambda number: repr(number[0]), text)
     return ast.parse(re.sub(r"\blambda\b", "lambda_", text), mode="eval").body
 
 

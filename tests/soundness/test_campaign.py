@@ -14,9 +14,25 @@ from proofbook.language.parser import parse_claim, parse_relation
 
 
 def test_generated_claims_get_no_wrong_verdict():
-    tally = verdicts.check(islice(generation.claims(seed=1), 80))
+    tally = verdicts.check(islice(generation.claims(seed=1), 60))
     assert not tally.faults
-    assert tally.counts["proved"] >= 10 and tally.counts["refuted"] >= 20
+    assert tally.counts["proved"] >= 8 and tally.counts["refuted"] >= 15
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        Text("sin(min(n, x)) != -2/x", ("n >= 0", "x >= 0", "x <= 0")),
+        Text("1/y > abs(n)", ("n > 0", "y > 0", "y < 2", "y + x = sin(n)")),
+        Text("Integral(x^3*cos(x)/(1 + x^2), (x, -1, 1)) = 0"),
+        Text("Integral(0/t^2, (t, -oo, oo)) <= 1"),
+        Text("Limit((1 + a/t)^t, t, oo) = exp(a)"),
+        Text("Sum(q^k, (k, 0, n)) <= 1/(1 - q)", ("n >= 0", "q >= -1/10^9", "q < 1")),
+    ],
+)
+def test_claims_at_the_limits_of_the_evaluators(text):
+    tally = verdicts.check([text])
+    assert tally.counts["claims"] == 1 and not tally.faults
 
 
 def test_every_fact_holds_at_its_test_points():

@@ -101,7 +101,7 @@ def _infinite_sum(machine: Machine, f: Function, start: int) -> Real:
 
 
 def _divergence(machine: Machine) -> Undefined:
-    """Two far terms only suggest it: the terms of exp(10^23) still grow there."""
+    """Far values only suggest it: the terms of exp(10^23) still grow there."""
     machine.by_trial = True
     return Undefined()
 
@@ -144,7 +144,7 @@ def _limit(machine: Machine, f: Function, point: Real) -> Real:
         return machine.rough(+late[0])
     settled = all(abs(a - b) * 10**ROUGH_DIGITS <= size for a, b in zip(early, late, strict=True))
     if settled or max(map(abs, late)) > size * 10**4 > 10**8:
-        raise Undefined
+        raise _divergence(machine)
     raise Inconclusive("a limit does not settle")
 
 

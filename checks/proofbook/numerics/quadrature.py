@@ -132,4 +132,4 @@ def integrate(machine: Machine, integrand: Function, low: Real, high: Real) -> R
                 pending += [(a, middle), (middle, b)]
     finally:
         machine.branches = outer
-    return machine.rough(mp.fsum(parts), mp.fsum(parts, absolute=True))
+    return machine.rough(mp.fsum(parts), max(size, mp.fsum(parts, absolute=True)))
