@@ -18,9 +18,9 @@ def module(book, item, name):
     return import_module(f"{book[item].writer.__module__.rpartition('.')[0]}.{name}")
 
 
-N, estimates, last = (module(PAPER, "lemma-7", name) for name in ("notation", "estimates", "theorem_14"))
+N, shares, last = (module(PAPER, "lemma-7", name) for name in ("notation", "shares", "theorem_14"))
 gibbs = module(LECTURE, "mcallester", "gibbs")
-share, x, y, q, p = estimates.ratio, last.x, last.y, gibbs.q, gibbs.p
+share, x, y, q, p = shares.ratio, last.x, last.y, gibbs.q, gibbs.p
 TILTED = Instance({N.Q: finite({vector(1): 1}), N.mu: vector(1), N.Sigma: matrix([2])})
 # The variance is -1 and the second moment 0, which only the dropped hypothesis rules out.
 DEGENERATE = Instance({**TILTED.values, N.Sigma: matrix([-1])})

@@ -242,8 +242,10 @@ class Reader:
         if not exact(x) and abs(x) != mp.inf:
             raise Unsure
         self.is_rough, sides = True, []
+        # Close to the origin, a step of fixed size would jump over a pole there.
+        scale = min(1, abs(x)) if exact(x) and x else 1
         for side in (1, -1):
-            steps = [Fraction(side, 10**k) for k in (8, 11)]
+            steps = [Fraction(side, 10**k) * scale for k in (8, 11)]
             try:
                 sides.append([real(f(x + h if exact(x) else int(mp.sign(x)) / abs(h) + h)) for h in steps])
             except NoValue:
