@@ -101,5 +101,9 @@ def test_the_audit_computes_both_sides_at_the_witness(id, left, right):
 
 def test_every_repair_stands(bundled):
     (book,) = [book for book in bundled.results["workbooks"] if book["id"] == BOOK.id]
-    verdicts = {item["id"]: item["verdict"] for item in book["items"]}
+    verdicts = {
+        item["id"] if other is book else f"{other['id']}/{item['id']}": item["verdict"]
+        for other in bundled.results["workbooks"]
+        for item in other["items"]
+    }
     assert {verdicts[finding["repair"]] for finding in book["findings"]} <= {"proved", "cited"}

@@ -59,7 +59,9 @@ def test_without_a_second_moment_the_identity_has_no_value(id):
 def test_theorem_14_stands_although_eq_37_falls(bundled):
     (paper,) = [book for book in bundled.results["workbooks"] if book["id"] == PAPER.id]
     items = {item["id"]: item for item in paper["items"]}
-    (finding,) = [finding for finding in paper["findings"] if finding["item"] == "eq-37"]
+    (finding,) = [
+        finding for finding in paper["findings"] if (finding["item"], finding["step"]) == ("eq-37", None)
+    ]
     assert {"lemma-13", "theorem-14"} <= set(finding["survives"])
     assert [items[id]["printed_proof"] for id in ("lemma-13", "theorem-14")] == ["broken", "broken"]
     assert "lemma-13" in items["eq-34"]["rests_on"] and "eq-34" in items["theorem-14"]["rests_on"]

@@ -77,3 +77,14 @@ def test_every_operator_prints_as_latex_that_converts():
     assert {term.op for term in subterms(*terms, closed=False)} == set(TYPINGS)
     for latex in [*map(to_latex, terms), *map(membership_to_latex, (x, k, w, A, D, S, X))]:
         assert "<math" in LatexToMathML().convert_with_local_state(latex, displaystyle=True)
+
+
+def test_a_bound_variable_keeps_its_name_beside_an_equal_term():
+    from proofbook.language.build import Sum
+    from proofbook.language.sorts import INT
+    from proofbook.language.terms import lam, var
+
+    n, i, k = (var(name, INT) for name in "nik")
+    sums = [lam(n, Sum(index, index, 1, n))(n) for index in (i, k)]
+    assert sums[0] == sums[1]
+    assert [total.args[0].hint for total in sums] == ["i", "k"]

@@ -242,10 +242,8 @@ class Reader:
         if not exact(x) and abs(x) != mp.inf:
             raise Unsure
         self.is_rough, sides = True, []
-        # Close to the origin, a step of fixed size would jump over a pole there.
-        scale = min(1, abs(x)) if exact(x) and x else 1
         for side in (1, -1):
-            steps = [Fraction(side, 10**k) * scale for k in (8, 11)]
+            steps = [Fraction(side, 10**k) for k in (8, 11)]
             try:
                 sides.append([real(f(x + h if exact(x) else int(mp.sign(x)) / abs(h) + h)) for h in steps])
             except NoValue:
@@ -269,11 +267,17 @@ def truth(relation, point):
     answers = []
     for digits in PRECISIONS:
         with mp.workdps(digits):
+            reader, values = Reader(), {}
             try:
-                reader = Reader()
                 values = {tree(name).id: reader.value(tree(text), {}) for name, text in point.items()}
                 answers.append(reader.truth(tree(relation), values))
             except NoValue:
+                # A limit is judged at steps of fixed size, which say nothing where another scale is far from
+                # 1.
+                if "Limit" in relation and any(
+                    x and not 10**-3 < abs(real(x)) < 10**3 for x in values.values()
+                ):
+                    return None
                 answers.append(UNDEFINED)
             except (Unsure, OverflowError, ZeroDivisionError):
                 return None

@@ -287,11 +287,14 @@ def call(function: Term, *args: Term) -> Term:
     value = args[0]
     if not s.fits(value.sort, function.data):
         raise SortError(f"{value} is {value.sort}, where {function.data} is needed")
-    return call(_at_value(function.args[0], value), *args[1:])
+    body = function.args[0]
+    return call(_at_value(body, value, id(body), id(value) if value.args else 0), *args[1:])
 
 
 @lru_cache(maxsize=1 << 13)
-def _at_value(body: Term, value: Term) -> Term:
+def _at_value(body: Term, value: Term, *_identities: int) -> Term:
+    """Equal terms may name their bound variables differently, so it is remembered for these very trees."""
+
     def change(index: int, sort: Sort, depth: int) -> Term:
         return shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
 

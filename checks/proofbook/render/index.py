@@ -84,7 +84,7 @@ class Entry:
     @property
     def figures(self) -> list[Figure]:
         """Those that no finding shows."""
-        shown = {fault.finding["id"] for fault in self.faults}
+        shown = {finding["id"] for finding in self.book["findings"]}
         figures = self.book.get("figures", [])
         return [f for f in figures if f["item"] == self.item["id"] and f.get("finding") not in shown]
 
