@@ -274,9 +274,7 @@ def truth(relation, point):
             except NoValue:
                 # A limit is judged at steps of fixed size, which say nothing where another scale is far from
                 # 1.
-                if "Limit" in relation and any(
-                    x and not 10**-3 < abs(real(x)) < 10**3 for x in values.values()
-                ):
+                if "Limit" in relation and any(x and not 0.1 < abs(real(x)) < 10 for x in values.values()):
                     return None
                 answers.append(UNDEFINED)
             except (Unsure, OverflowError, ZeroDivisionError):
