@@ -239,11 +239,20 @@ class Reader:
         return right
 
     def Limit(self, f, x):
+        try:
+            return self.approach(f, x, (8, 11))
+        except NoValue:
+            # What seems to diverge may only settle down on a finer scale.
+            with mp.workdps(mp.dps + 300):
+                self.approach(f, x, (100, 103))
+            raise Unsure from None
+
+    def approach(self, f, x, exponents):
         if not exact(x) and abs(x) != mp.inf:
             raise Unsure
         self.is_rough, sides = True, []
         for side in (1, -1):
-            steps = [Fraction(side, 10**k) for k in (8, 11)]
+            steps = [Fraction(side, 10**k) for k in exponents]
             try:
                 sides.append([real(f(x + h if exact(x) else int(mp.sign(x)) / abs(h) + h)) for h in steps])
             except NoValue:
@@ -267,15 +276,11 @@ def truth(relation, point):
     answers = []
     for digits in PRECISIONS:
         with mp.workdps(digits):
-            reader, values = Reader(), {}
             try:
+                reader = Reader()
                 values = {tree(name).id: reader.value(tree(text), {}) for name, text in point.items()}
                 answers.append(reader.truth(tree(relation), values))
             except NoValue:
-                # A limit is judged at steps of fixed size, which say nothing where another scale is far from
-                # 1.
-                if "Limit" in relation and any(x and not 0.1 < abs(real(x)) < 10 for x in values.values()):
-                    return None
                 answers.append(UNDEFINED)
             except (Unsure, OverflowError, ZeroDivisionError):
                 return None

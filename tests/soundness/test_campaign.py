@@ -27,6 +27,7 @@ def test_generated_claims_get_no_wrong_verdict():
         Text("Integral(x^3*cos(x)/(1 + x^2), (x, -1, 1)) = 0"),
         Text("Integral(0/t^2, (t, -oo, oo)) <= 1"),
         Text("Limit((1 + a/t)^t, t, oo) = exp(a)"),
+        Text("Limit(sin(factorial(x^2)*t)/t, t, 0) = factorial(x^2)", ("x >= 1",)),
         Text("Limit(sin(y^4*t)/t, t, 0) = y^4", ("y > 0",)),
         Text("Limit((y + 1/3)^2/t, t, y) > 1", ("y > 0",)),
         Text("Limit(pi*gamma(y)/t^2, t, y) > 0", ("y > 0",)),

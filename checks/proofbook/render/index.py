@@ -259,7 +259,8 @@ class Index:
     def groups(self) -> dict[str, dict[str, int]]:
         """The totals of what the sources themselves say."""
         counts = tally(v for entry in self.entries if not entry.is_added for v in verdicts_of(entry.item))
-        return {name: {v: counts[v] for v in group if v in counts} for name, group in words.GROUPS.items()}
+        found = {name: {v: counts[v] for v in group if v in counts} for name, group in words.GROUPS.items()}
+        return {name: totals for name, totals in found.items() if totals or name != words.UNDER_CONDITIONS}
 
     def added(self) -> dict[str, int]:
         return tally(entry.item["verdict"] for entry in self.entries if entry.is_added)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from markupsafe import escape
@@ -193,13 +195,19 @@ def _legend(figure: Figure) -> tuple[list[str], int]:
     return parts, down + 10
 
 
+@lru_cache(maxsize=256)
+def _drawn(figure: str) -> tuple[str, ...]:
+    """Each form of the report shows the same curves, which are slow to evaluate."""
+    return tuple(_plot_body(json.loads(figure)))
+
+
 def svg(figure: Figure, standalone: bool = False) -> str:
     """In the page it takes the page's colours and legend. A `standalone` file brings its own."""
     if figure["kind"] == "labellings":
         body, height = labellings_body(figure, starts(figure), WIDTH)
     else:
         legend, height = _legend(figure) if standalone else ([], HEIGHT)
-        body = [*_plot_body(figure), *legend]
+        body = [*_drawn(json.dumps(figure)), *legend]
     common = f'viewBox="0 0 {WIDTH} {height}" font-size="13" fill="currentColor" role="img"'
     title = f"<title>{escape(figure['title'])}</title>"
     if not standalone:

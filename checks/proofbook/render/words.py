@@ -54,9 +54,11 @@ ANSWER_FORMS = {
     "next-line": "an expression",
     "constant": "an exact expression",
 }
+UNDER_CONDITIONS = "What holds under conditions"
 GROUPS = {
     "What stands": ("proved", "cited"),
-    "What falls": ("refuted", "vacuous", "conditional"),
+    UNDER_CONDITIONS: ("conditional",),
+    "What falls": ("refuted", "vacuous"),
     "What is not settled": ("supported", "undecided", "needs-context", "unread"),
 }
 SCOPE = (
