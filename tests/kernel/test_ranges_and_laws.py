@@ -88,6 +88,11 @@ def test_a_law_is_used_only_with_its_conditions_as_subgoals(text):
     assert normal(unaided.conclusion) != b.TRUE
 
 
+def test_conditions_that_contradict_each_other_do_not_make_a_power_loop():
+    statement = relation("x^n = 1")
+    assert simplified(Laws(lambda condition: condition.op == "lt"), statement, False).sort == statement.sort
+
+
 def test_only_the_conclusion_or_a_hypothesis_is_simplified():
     with pytest.raises(Refusal, match="not a hypothesis"):
         reduce(goal("x > 1"), "simplify", relation("x > 2"), True, ())

@@ -105,13 +105,20 @@ def _below(start):
 
 def _all_stand(subgoals, start):
     """Whether no point, near a counterexample to the goal or far from it, casts doubt on any subgoal."""
-    for starts, effort in (([start], 1), ([start, ((), start[1])], 8), (list(_below(start)), 8)):
+    new = [x for g in subgoals for x in variables(*g.terms) if x.sort == INT and x not in dict(start[0])]
+    small = [((*start[0], (x, num(k))), start[1]) for x in new for k in (0, 1, 2, -1)]
+    for starts, effort in (([start], 1), ([start, *small, ((), start[1])], 8), (list(_below(start)), 8)):
         for subgoal in subgoals:
             found = _examined(subgoal, starts, effort)
             has_new_variables = not set(variables(*subgoal.terms)) <= set(dict(start[0]))
             if _is_doubted(found) or (effort > 1 and has_new_variables and not found.held):
                 return False
     return True
+
+
+def _fails_on_a_closer_look(goal, start):
+    """A numerical derivative can miss a slope as small as 1e-300."""
+    return bool(examine(Claim(goal.conclusion, goal.hypotheses), 10 * DIGITS, [start], total=True).breaks)
 
 
 def check_use(goal, rule, parameters, tally):
@@ -124,15 +131,16 @@ def check_use(goal, rule, parameters, tally):
     # A lemma is taken as stated, and its own verdict answers for it.
     if rule == "lemma":
         return
-    if len(subgoals) == 1 and subgoals[0].conclusion == goal.conclusion:
-        added = [h for h in subgoals[0].hypotheses if h not in goal.hypotheses]
+    # A rule that goes on with the same conclusion answers only for what it adds.
+    if subgoals and subgoals[-1].conclusion == goal.conclusion and rule != "cases":
+        added = [h for h in subgoals[-1].hypotheses if h not in goal.hypotheses]
         if added and set(variables(*added)) <= set(variables(*goal.terms)) or rule == "fact":
-            goal, subgoals = goal.show(b.And(*added)), []
+            goal, subgoals = goal.show(b.And(*added)), subgoals[:-1]
     found = _examined(goal)
     tally.counts["uses tested"] += bool(found.held or found.breaks)
     for start in found.breaks[:1]:
         tally.counts["uses on a false goal"] += 1
-        if _all_stand(subgoals, start):
+        if _all_stand(subgoals, start) and _fails_on_a_closer_look(goal, start):
             tally.faults.append(f"{rule}{parameters} accepts {goal}, which fails at {shown(start)}")
 
 

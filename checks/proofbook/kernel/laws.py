@@ -174,7 +174,7 @@ class Laws(Factoring):
             return self.exponential(F.multiply(raised, self.logarithm(base)))
         if not value and self.knows(exponent > 0):
             return {}
-        if value and normal(exponent).sort == INT and self.knows(base < 0):
+        if value and normal(exponent).sort == INT and self.knows(base < 0) and self.knows(-base > 0):
             return F.multiply(self._alternating(exponent), self.power(-base, exponent))
         return F.power_of(self.tidy(value) ** self.tidy(raised))
 
