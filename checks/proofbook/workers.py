@@ -158,6 +158,11 @@ def _import_all(modules: tuple[str, ...]) -> None:
         import_module(module)
 
 
+def collect_seldom() -> None:
+    """Terms and results are many, small and never cyclic, so frequent collections only cost time."""
+    gc.set_threshold(100_000, 20, 100)
+
+
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -171,8 +176,7 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
     sys.setrecursionlimit(RECURSION_LIMIT)
     _import_all(preload)
     gc.freeze()
-    # Terms are many, small and never cyclic, so frequent collections only cost time.
-    gc.set_threshold(100_000, 20, 100)
+    collect_seldom()
     with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
         pipe.send(True)
         while True:

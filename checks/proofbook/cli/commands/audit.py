@@ -60,7 +60,9 @@ def command(
     from proofbook.documents.tokens import DocumentError
     from proofbook.runner.audit import Request, run_audit
     from proofbook.runner.report import MAIN_FILES, report_files
+    from proofbook.workers import collect_seldom
 
+    collect_seldom()
     out = out or Path("proofbook-report" if paths or only else "report")
     try:
         if pdf:
