@@ -93,6 +93,16 @@ def test_conditions_that_contradict_each_other_do_not_make_a_power_loop():
     assert simplified(Laws(lambda condition: condition.op == "lt"), statement, False).sort == statement.sort
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("exp(1) > 3", "is false"), ("pi < 3.14159", "is false"), ("x^2 >= 1", "cannot be decided")],
+)
+def test_evaluation_accepts_only_what_it_computes_to_be_true(text, message):
+    assert reduce(goal("exp(1) < 3"), "evaluate") == []
+    with pytest.raises(Refusal, match=message):
+        reduce(goal(text), "evaluate")
+
+
 def test_only_the_conclusion_or_a_hypothesis_is_simplified():
     with pytest.raises(Refusal, match="not a hypothesis"):
         reduce(goal("x > 1"), "simplify", relation("x > 2"), True, ())
