@@ -31,7 +31,7 @@ RECURSION_LIMIT = 10_000
 class Limits:
     seconds: float
     memory: int = 2 << 30
-    tasks_per_worker: int = 500  # with 1, no task can see what another left in a cache
+    tasks_per_worker: int = 500
 
 
 @dataclass(frozen=True)
@@ -163,6 +163,15 @@ def collect_seldom() -> None:
     gc.set_threshold(100_000, 20, 100)
 
 
+def with_roomy_stack(function: Callable[..., Result], *arguments: Any) -> Result:
+    """CPython maps memory for frames 16 kB at a time, and unmaps it on return, which recursion does
+    thousands of times a second. This frame is declared so large that its block has 1 MB left for others."""
+    return function(*arguments)
+
+
+with_roomy_stack.__code__ = with_roomy_stack.__code__.replace(co_stacksize=1 << 17)
+
+
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -183,9 +192,11 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
             task = pipe.recv()
             # If the parent is killed while we hold the interpreter's lock, only this watchdog can end us.
             faulthandler.dump_traceback_later(limits.seconds + 10, exit=True, file=nowhere)
-            result = _attempt(function, task)
+            result = with_roomy_stack(_attempt, function, task)
             faulthandler.cancel_dump_traceback_later()
             pipe.send(result)
+            # What is left is mostly remembered for later tasks, and need not be looked through again.
+            gc.freeze()
 
 
 def _attempt(function: Callable[[Any], Any], task: Any) -> Any:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from flint import ctx
+
 from proofbook.documents.inverses import cancel_inverses
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.kernel.laws import Laws
@@ -18,6 +20,7 @@ from proofbook.search import scalar
 from proofbook.search.auto.context import detach
 from proofbook.search.auto.matching import add_fact, surface
 from proofbook.search.budget import Budget
+from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.signs import Signs
 from proofbook.search.tactics import Forward, by
 
@@ -168,7 +171,8 @@ class Routine:
         def simplest(laws: Laws) -> Term:
             return laws.tidy(laws.expand(plain))
 
-        simpler, _ = self.signs.consulting(inner.goal, lambda knows: simplest(Laws(knows)))
+        with ctx.workprec(PRECISION):
+            simpler, _ = self.signs.consulting(inner.goal, lambda knows: simplest(Laws(knows)))
         if normal(simpler) != normal(call(f, index)):
             known = add_fact(forward, "sum_congr", f=f, g=lam(index, simpler), a=low, b=high)
             if self._discharge(forward, known):

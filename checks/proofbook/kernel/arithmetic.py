@@ -10,7 +10,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -24,6 +24,7 @@ from proofbook.kernel.goals import Goal, require, rule
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Implies, Ne, Not, Or
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
 
@@ -41,7 +42,7 @@ PATIENCE = 4
 bytes(31 << 20)
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _definition(x: Term) -> Term:
     op, args = x.op, x.args
     if op == "div":
@@ -71,7 +72,7 @@ def _rational(value: Fraction) -> str:
     return f"(- {text})" if value < 0 else text
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _summands(relation: Term) -> tuple[tuple[str, P.Monomial], ...]:
     poly = polynomial(relation.args[0] - relation.args[1])
     scale = lcm(*[c.denominator for c in poly.values()])
@@ -164,36 +165,56 @@ def _approximate(value: z3.ExprRef) -> Fraction:
 
 @lru_cache(maxsize=1)
 def _shared_context(thread: int) -> z3.Context:
-    """A new context costs more than a linear problem. In a used one, models and steps do not repeat."""
+    """A new context costs ten small linear problems. In a used one, models and steps do not repeat."""
     return z3.Context()
 
 
-@lru_cache(maxsize=2048)
+def _seconds_for(effort: int) -> float:
+    return 0.1 + PATIENCE * effort / STEPS_A_SECOND
+
+
+def _settled_at_once(text: str, effort: int) -> Answer | None:
+    """A linear problem, tried with so little effort that a new context would surely settle it too."""
+    context, status = _shared_context(threading.get_ident()), ""
+    limit = f"(set-option :reproducible-resource-limit {1 + effort // 4})"
+    with suppress(z3.Z3Exception), _backstop(context, _seconds_for(effort)):
+        status = z3.Z3_eval_smtlib2_string(context.ref(), f"{limit}(push){text}(check-sat)(pop)").strip()
+    if status in ("sat", "unsat"):
+        return Answer(status)
+    _shared_context.cache_clear()
+    return None
+
+
 def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
     """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
     are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
     require(mode in MODES and are_counts, "unknown settings for the solver")
+    return _solved(statements, mode, effort, seed)
+
+
+@remembered(2048)
+def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> Answer:
     problem = _Problem(statements, mode)
-    context = _shared_context(threading.get_ident()) if mode == "linear" else z3.Context()
+    text = "\n".join(problem.lines)
+    if mode == "linear" and (answer := _settled_at_once(text, effort)):
+        return answer
+    context = z3.Context()
     if mode == "real":
         nlsat = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed))
         solver = nlsat.solver()
     else:
         solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", effort)
-    solver.from_string("\n".join(problem.lines))
+    solver.from_string(text)
     try:
-        with _backstop(context, 0.1 + PATIENCE * effort / STEPS_A_SECOND):
+        with _backstop(context, _seconds_for(effort)):
             status = str(solver.check())
-        if mode == "linear" and status != "unknown":
-            return Answer(status)
-        if mode == "linear":
-            _shared_context.cache_clear()
         if status == "unknown":
             return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
+        if mode == "linear":
+            return Answer(status)
         return Answer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
     except z3.Z3Exception:
-        _shared_context.cache_clear()
         return Answer("unknown", steps=effort * PATIENCE)
 
 

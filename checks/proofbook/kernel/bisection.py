@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -14,6 +13,7 @@ from proofbook.kernel.calculus import derivative, smooth
 from proofbook.kernel.goals import Goal, Refusal, require, rule
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language.build import And
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, variables
 from proofbook.numerics.balls import Unknown, exact
@@ -105,7 +105,7 @@ class _Search:
         return [at_centre.value(slope) + on_balls.value(derivative(slope, x)) * offsets[x]]
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def cover(goal: Goal, effort: int) -> Cover:
     """`effort` counts operations, so the answer repeats."""
     require(0 < effort <= MAX_EFFORT, "the effort is out of range")

@@ -8,12 +8,12 @@ Each refuses an operation that it has no formula for.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from proofbook.kernel.goals import Goal, require, rule
 from proofbook.language import build as b
 from proofbook.language.build import FALSE, ONE, PI, TRUE, ZERO, And, Eq, ForAll, Implies, Ne, Or
 from proofbook.language.meaning import is_integer
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INFINITE, INT, REAL, is_number
 from proofbook.language.terms import Term, call, fresh, lam, make, num, open_lam, substitute
 
@@ -60,7 +60,7 @@ def _spelt_out(term: Term) -> Term:
     return (first + second + (1 if term.op == "max" else -1) * abs(first - second)) / 2
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def derivative(term: Term, x: Term) -> Term:
     require(x.op == "var" and x.sort == REAL, "only a real variable can be differentiated by")
     if x not in term.free or term == x:
@@ -115,7 +115,7 @@ def _own_condition(term: Term, x: Term, inside: bool) -> Term:
     return Ne(b.cos(u), 0) if op == "tan" else TRUE
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _conditions(term: Term, x: Term, inside: bool) -> Term:
     if x not in term.free or term == x:
         return TRUE

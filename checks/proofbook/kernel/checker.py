@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from proofbook.kernel.facts import FACTS
 from proofbook.kernel.goals import RULES, Goal, Proof, Refusal, require
 from proofbook.language.meaning import ABBREVIATIONS
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, Sort
 from proofbook.language.terms import Term
 
@@ -28,15 +28,17 @@ class Basis:
         )
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def _is_unfolded(term: Term) -> bool:
     return term.op not in ABBREVIATIONS and all(map(_is_unfolded, term.args))
 
 
 def _require_plain(parameter: Any) -> None:
     if isinstance(parameter, Term):
-        require(not parameter.loose, "a term has a variable that nothing binds")
-        require(_is_unfolded(parameter), "unfold it first")
+        if parameter.loose or not _is_unfolded(parameter):
+            raise Refusal(
+                "a term has a variable that nothing binds" if parameter.loose else "unfold it first"
+            )
     elif isinstance(parameter, tuple) and not isinstance(parameter, Sort):
         for part in parameter:
             _require_plain(part)
@@ -52,7 +54,7 @@ def reduce(goal: Goal, rule: str, *parameters: Any) -> list[Goal]:
         subgoals = RULES[rule](goal, *parameters)
     except (TypeError, ValueError, AttributeError, IndexError) as error:
         raise Refusal(f"{rule} does not take these parameters: {error}") from error
-    require(all(term.sort == BOOL for g in subgoals for term in g.terms), f"{rule} needs a statement")
+    require({term.sort for g in subgoals for term in g.terms} <= {BOOL}, f"{rule} needs a statement")
     return subgoals
 
 

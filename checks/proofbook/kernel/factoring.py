@@ -9,12 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from proofbook.kernel.goals import require
 from proofbook.language import build as b
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, num, rank
 
 Exponent = int | Fraction
@@ -77,7 +77,7 @@ def ordered(value: Expansion) -> list[Powers]:
     return sorted(value, key=lambda product: (not product, [(base.rank, k) for base, k in product]))
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def power_term(base: Term, exponent: Exponent) -> Term:
     if exponent == 1:
         return base

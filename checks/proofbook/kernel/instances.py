@@ -6,6 +6,7 @@ from proofbook.kernel.facts import FACTS
 from proofbook.kernel.goals import Goal, require, rule
 from proofbook.language import sorts as s
 from proofbook.language.measurability import is_measurable
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, substitute
 
@@ -25,7 +26,8 @@ def _kinds(sort: Sort) -> list[str]:
     return [sort.kind, *_kinds(sort.args[1])] if s.is_function(sort) else []
 
 
-def instance(formula: Term, values: Values, sorts: Sorts = ()) -> Term:
+@remembered(1 << 12)
+def instance(formula: Term, values: Values, sorts: Sorts = (), /) -> Term:
     """`formula` with some of its variables and sort variables replaced."""
     for old, new in sorts:
         is_space = old.kind == "space" and s.is_value(new)

@@ -35,7 +35,8 @@ class Range(NamedTuple):
 
 
 def exactly(value: int | Fraction) -> Range:
-    return Range(Fraction(value), Fraction(value), False, False)
+    end = value if type(value) is Fraction else Fraction(value)
+    return Range(end, end, False, False)
 
 
 def _closed(low: Value, high: Value) -> Range:

@@ -15,6 +15,7 @@ from proofbook.kernel.factoring import Expansion, Exponent, Factoring, Powers
 from proofbook.kernel.goals import Goal, require_hypothesis, rule
 from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language import build as b
+from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, make, num, rank, replace, subterms
@@ -39,6 +40,14 @@ def _primes(value: Fraction) -> list[tuple[int, int]]:
     return found
 
 
+_WAVES = ("sin", "cos", "tan")
+
+
+@remembered(1 << 14)
+def _has_waves(term: Term) -> bool:
+    return term.op in _WAVES or any(map(_has_waves, term.args))
+
+
 class Laws(Factoring):
     def __init__(self, knows: Knows) -> None:
         super().__init__()
@@ -61,7 +70,9 @@ class Laws(Factoring):
 
         In an inequality, an angle such as x + y is taken apart only if x and y are angles there too.
         """
-        waves = [part for part in subterms(term) if part.op in ("sin", "cos", "tan")]
+        if not _has_waves(term):
+            return
+        waves = [part for part in subterms(term) if part.op in _WAVES]
         angles = [self.multiplied_out(self.expand(wave.args[0])) for wave in waves]
         steps: dict[Powers, Fraction] = {}
         for product, c in (pair for angle in angles for pair in angle.items()):
@@ -293,5 +304,6 @@ def simplify(goal: Goal, statement: Term, factor: bool, conditions: tuple[Term, 
 @rule
 def normalise(goal: Goal, terms: tuple[Term, ...]) -> list[Goal]:
     """Replace some terms by their normal forms throughout the goal."""
-    changed = [replace(part, {term: normal(term) for term in terms}) for part in goal.terms]
+    forms = {term: normal(term) for term in terms}
+    changed = [replace(part, forms) for part in goal.terms]
     return [Goal((), changed[-1]).assume(*changed[:-1])]

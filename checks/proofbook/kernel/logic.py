@@ -6,17 +6,22 @@ from proofbook.kernel.goals import Goal, require, require_hypothesis, require_ne
 from proofbook.kernel.instances import require_value
 from proofbook.kernel.normal import normal
 from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Iff, Implies, Not, conjuncts
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, is_value
 from proofbook.language.terms import Term, call, open_lam, replace, substitute
+
+
+@remembered(1 << 14)
+def _normal_parts(statement: Term) -> frozenset[Term]:
+    return frozenset(conjuncts(normal(statement)))
 
 
 @rule
 def assumption(goal: Goal) -> list[Goal]:
     """The conclusion is among the hypotheses, up to normal form."""
-    missing = [part for part in conjuncts(goal.conclusion) if part not in goal.hypotheses]
-    wanted = {part for statement in missing for part in conjuncts(normal(statement))}
-    if wanted:
-        known = {part for hypothesis in goal.hypotheses for part in conjuncts(normal(hypothesis))}
+    missing = set(conjuncts(goal.conclusion)).difference(goal.hypotheses)
+    if wanted := frozenset().union(*map(_normal_parts, missing)):
+        known = frozenset().union(*map(_normal_parts, goal.hypotheses))
         require(wanted <= known or FALSE in known, "the conclusion is not among the hypotheses")
     return []
 

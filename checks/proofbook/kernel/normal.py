@@ -10,13 +10,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.polynomials import Poly
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.build import FALSE, TRUE, And, Not, Or
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, call, make, num, rank, shift, uses_parameter
 
 MAX_EXPANDED_POWER = 64
@@ -24,7 +24,7 @@ MAX_CONSTANT_BITS = 1 << 16
 MAX_UNROLLED_TERMS = 16
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def normal(term: Term) -> Term:
     """Bound variables count as atoms, so this also works under a binder."""
     if s.is_number(term.sort):
@@ -58,7 +58,7 @@ def is_selection(term: Term) -> bool:
     return term.op in ("first", "second", "at", "ite", "expect", "sup")
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def polynomial(term: Term) -> Poly:
     if term.op in _NUMBERS:
         return _NUMBERS[term.op](term)

@@ -29,14 +29,19 @@ def as_constant(poly: Poly) -> Fraction | None:
 
 
 def add(*polys: Poly) -> Poly:
-    result: Poly = {}
-    for poly in polys:
+    result: Poly = dict(polys[0]) if polys else {}
+    for poly in polys[1:]:
         for monomial, coefficient in poly.items():
-            result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+            earlier = result.get(monomial)
+            result[monomial] = coefficient if earlier is None else earlier + coefficient
+    if all(result.values()):
+        return result
     return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
 
 
 def scale(poly: Poly, factor: int | Fraction) -> Poly:
+    if factor == 1:
+        return poly
     return {monomial: coefficient * factor for monomial, coefficient in poly.items()} if factor else {}
 
 
@@ -54,8 +59,8 @@ def _merge(left: Monomial, right: Monomial) -> Monomial:
 
 
 def multiply(*polys: Poly) -> Poly:
-    result = constant(1)
-    for poly in polys:
+    result = polys[0] if polys else constant(1)
+    for poly in polys[1:]:
         if len(result) * len(poly) > MAX_PRODUCTS:
             raise Refusal("a product is too large to expand")
         result = add(*[{_merge(m, n): c * d for n, d in poly.items()} for m, c in result.items()])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from proofbook.kernel import intervals as I
@@ -14,6 +14,7 @@ from proofbook.kernel.goals import Goal, require, rule
 from proofbook.kernel.intervals import Range, exactly
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language.build import FALSE, PI, TRUE, Not, conjuncts
+from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
@@ -42,14 +43,14 @@ def _shifted(a: Range, by: Range) -> Range:
     return a if by.low == by.high == 0 else I.plus(a, by)
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def _shapes(term: Term) -> tuple[frozenset[P.Monomial], ...]:
     """The monomials of each view. Comparing these spares most terms the making of their views."""
     poly = polynomial(term)
     return frozenset(filter(None, poly)), frozenset(m for m in poly if any(atom.free for atom, _ in m))
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def _views(term: Term) -> tuple[_View, ...]:
     """An irrational constant is kept in the part, which is exact; and is also taken out, which rounds it."""
     poly = polynomial(term)
@@ -64,7 +65,7 @@ def _views(term: Term) -> tuple[_View, ...]:
     return tuple(dict.fromkeys(views))
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _bounds_in(hypothesis: Term) -> tuple[tuple[Term, Range], ...]:
     return tuple(bound for part in conjuncts(normal(hypothesis)) for bound in _bound(part))
 
@@ -86,7 +87,7 @@ def _bound(statement: Term) -> Iterator[tuple[Term, Range]]:
             yield from ((inside.part, inside.of_part(within)) for inside in _views(view.part.args[0]))
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _shares(part: Term) -> tuple[tuple[Term, Fraction, Term], ...]:
     """Each monomial of a short sum, with its coefficient and the rest."""
     poly = polynomial(part)
@@ -203,7 +204,7 @@ _SHOWS: dict[str, Callable[[Range], bool]] = {
 }
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def ranges_under(hypotheses: tuple[Term, ...]) -> Ranges:
     return Ranges(hypotheses)
 

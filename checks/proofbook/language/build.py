@@ -41,7 +41,7 @@ def conjuncts(statement: Term) -> Iterator[Term]:
     if statement.op == "and":
         for part in statement.args:
             yield from conjuncts(part)
-    elif statement != TRUE:
+    elif statement.op != "true":
         yield statement
 
 

@@ -65,10 +65,12 @@ class Table:
             node = pending.pop()
             if id(node) in known:
                 continue
-            if missing := [child for child in self._children(node) if id(child) not in known]:
-                pending += [node, *reversed(missing)]
+            children = self._children(node)
+            places = [entry[0] for child in children if (entry := known.get(id(child)))]
+            if len(places) < len(children):
+                pending += [node, *reversed(children)]
                 continue
-            row = self._row(node, [known[id(child)][0] for child in self._children(node)])
+            row = self._row(node, places)
             place = self._by_content.setdefault(repr(row), len(self.rows))
             if place == len(self.rows):
                 self.rows.append(row)

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Implies, Ne, Not, Or
 from proofbook.language.measurability import is_measurable
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INFINITE, INT, SortError, size_of
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, variables
 
@@ -50,7 +50,7 @@ def unfold(term: Term) -> Term:
     return _unfold(term, True)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _unfold(term: Term, domains: bool) -> Term:
     """Without `domains`, `defined` is left standing: it has no conditions of its own to spell out."""
     if term.op == "lam":
@@ -70,11 +70,13 @@ def _unfold(term: Term, domains: bool) -> Term:
     return And(*args) if term.op == "and" else term.with_args(args)
 
 
+@remembered(1 << 13)
 def defined(term: Term) -> Term:
     """The conditions under which a closed term, or every part of a statement that is reached, has a value."""
     return unfold(_domain(_unfold(term, False)))
 
 
+@remembered(1 << 13)
 def holds(statement: Term) -> Term:
     return unfold(_truth(_unfold(statement, False), True))
 
@@ -83,6 +85,7 @@ def fails(statement: Term) -> Term:
     return unfold(_truth(_unfold(statement, False), False))
 
 
+@remembered(1 << 13)
 def _truth(statement: Term, wanted: bool) -> Term:
     op, args = statement.op, statement.args
     if op == "not":
@@ -186,7 +189,7 @@ def own_condition(term: Term) -> Term:
     return _OWN_CONDITION[term.op](*term.args) if term.op in _OWN_CONDITION else TRUE
 
 
-@lru_cache(maxsize=8192)
+@remembered(8192)
 def _domain(term: Term) -> Term:
     op, args = term.op, term.args
     if op in _PREDICATES or op == "lam":

@@ -11,15 +11,20 @@ from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
+from operator import is_
 from typing import Any, TypeAlias
 from zlib import crc32
 
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.signature import sort_of
 from proofbook.language.sorts import BOOL, Sort, SortError
 
 _NOTHING: frozenset[Any] = frozenset()
 _TOKENS = count()
+# Recent terms, by their parts, so that a tree is seldom built twice. Equality does not rest on this.
+_MADE: dict[tuple[Any, ...], Term] = {}
+_MAX_MADE = 1 << 16
 
 
 @lru_cache(maxsize=4096)
@@ -32,22 +37,41 @@ class Term:
     """`op` and `data` are as `signature.py` lists them. `hint` is the name to show for a `lam`'s variable."""
 
     __slots__ = ("_free", "_rank", "_token", "args", "data", "hint", "key", "loose", "op", "size", "sort")
-    _free: frozenset[Term] | None
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    hint: str
+    sort: Sort
+    key: int
+    size: int
     loose: frozenset[tuple[int, Sort]]
+    _free: frozenset[Term] | None
+    _rank: int | None
+    _token: int
 
-    def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> None:
-        self.sort: Sort = sort_of(op, args, data)
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
+        # A term in the table keeps its arguments alive, so their ids stay theirs.
+        parts = (op, data.as_integer_ratio() if type(data) is Fraction else (data,), hint, *map(id, args))
+        if (self := _MADE.get(parts)) is not None:
+            return self
+        self = object.__new__(cls)
+        self.sort = sort_of(op, args, data)
         self.op, self.args, self.data, self.hint = op, args, data, hint
-        self.key: int = hash((_digest(op, data), *[arg.key for arg in args]))
-        self.size: int = 1 + sum([arg.size for arg in args])
-        self._free = None
-        self._rank: int | None = None
+        self._free = self._rank = None
         self._token = next(_TOKENS)
+        keys, size = [_digest(op, data)], 1
         loose = frozenset([data]) if op == "bound" else _NOTHING
         for arg in args:
+            keys.append(arg.key)
+            size += arg.size
             if arg.loose:
-                loose |= arg.loose
+                loose = loose | arg.loose if loose else arg.loose
+        self.key, self.size = hash(tuple(keys)), size
         self.loose = frozenset((i - 1, sort) for i, sort in loose if i) if op == "lam" else loose
+        if len(_MADE) >= _MAX_MADE:
+            _MADE.clear()
+        _MADE[parts] = self
+        return self
 
     def __hash__(self) -> int:
         return self.key
@@ -61,6 +85,9 @@ class Term:
             # Equal trees share the older token from now on, and need not be walked again.
             self._token = other._token = min(self._token, other._token)
         return True
+
+    def __ne__(self, other: object) -> bool:
+        return not isinstance(other, Term) or self.key != other.key or not self == other
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.data, self.hint)
@@ -84,10 +111,12 @@ class Term:
     @property
     def free(self) -> frozenset[Term]:
         """The free variables. Use `variables` where their order matters."""
-        if self.op == "var":
-            return frozenset([self])
         if self._free is None:
-            self._free = _NOTHING.union(*[arg.free for arg in self.args])
+            free = frozenset([self]) if self.op == "var" else _NOTHING
+            for arg in self.args:
+                if not (inner := arg.free) <= free:
+                    free = free | inner if free else inner
+            self._free = free
         return self._free
 
     @property
@@ -101,7 +130,7 @@ class Term:
 
     def with_args(self, args: Iterable[Term]) -> Term:
         new = tuple(args)
-        if len(new) == len(self.args) and all(a is b for a, b in zip(new, self.args, strict=True)):
+        if len(new) == len(self.args) and all(map(is_, new, self.args)):
             return self
         return call(new[0], *new[1:]) if self.op == "apply" else Term(self.op, new, self.data, self.hint)
 
@@ -186,7 +215,14 @@ def rank(term: Term) -> int:
 
 
 def num(value: int | Fraction, denominator: int = 1) -> Term:
+    if denominator == 1 and type(value) in (int, Fraction):
+        return _whole_number(value) if type(value) is int else Term("num", (), value)
     return Term("num", (), Fraction(value, denominator))
+
+
+@lru_cache(maxsize=1024)
+def _whole_number(value: int) -> Term:
+    return Term("num", (), Fraction(value))
 
 
 def var(name: str, sort: Sort = s.REAL) -> Term:
@@ -202,7 +238,10 @@ def as_term(value: Operand) -> Term:
 
 
 def make(op: str, *args: Operand) -> Term:
-    return Term(op, tuple(map(as_term, args)))
+    for arg in args:
+        if type(arg) is not Term:
+            return Term(op, tuple(map(as_term, args)))
+    return Term(op, args)  # type: ignore[arg-type]
 
 
 def subterms(*terms: Term, closed: bool = True) -> Iterator[Term]:
@@ -229,24 +268,30 @@ def fresh(name: str, sort: Sort, *avoid: Term) -> Term:
     return var(name, sort)
 
 
-def _map(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+Visit: TypeAlias = Callable[[Term, int], Term | None]
+
+
+def _map(term: Term, visit: Visit) -> Term:
     """Rebuild `term`. `visit` gets a subterm and its binder depth, and gives None to descend."""
-    done: dict[tuple[int, int], Term] = {}
+    result = visit(term, 0)
+    return _rebuilt(term, 0, visit, {}) if result is None else result
 
-    def walk(node: Term, depth: int) -> Term:
-        key = (id(node), depth)
-        if key not in done:
-            result = visit(node, depth)
-            inner = depth + (node.op == "lam")
-            done[key] = node.with_args([walk(a, inner) for a in node.args]) if result is None else result
-        return done[key]
 
-    return walk(term, 0)
+def _rebuilt(node: Term, depth: int, visit: Visit, done: dict[tuple[int, int], Term]) -> Term:
+    if not node.args:
+        return node
+    if (result := done.get(key := (id(node), depth))) is None:
+        args, inner = [], depth + (node.op == "lam")
+        for arg in node.args:
+            new = visit(arg, inner)
+            args.append(_rebuilt(arg, inner, visit, done) if new is None else new)
+        result = done[key] = node.with_args(args)
+    return result
 
 
 def _reindex(term: Term, change: Callable[[int, Sort, int], Term]) -> Term:
     def visit(node: Term, depth: int) -> Term | None:
-        if all(index < depth for index, _ in node.loose):
+        if not node.loose or max(node.loose)[0] < depth:
             return node
         return change(node.data[0], node.data[1], depth) if node.op == "bound" else None
 
@@ -268,6 +313,11 @@ def uses_parameter(body: Term) -> bool:
 
 
 def lam(variable: Term, body: Operand) -> Term:
+    return _abstracted(variable, as_term(body))
+
+
+@remembered(1 << 15)
+def _abstracted(variable: Term, body: Term) -> Term:
     name = variable.name
 
     def visit(node: Term, depth: int) -> Term | None:
@@ -275,7 +325,7 @@ def lam(variable: Term, body: Operand) -> Term:
             return node
         return Term("bound", (), (depth, variable.sort)) if node.op == "var" else None
 
-    return Term("lam", (_map(shift(as_term(body), 1), visit),), variable.sort, name)
+    return Term("lam", (_map(shift(body, 1), visit),), variable.sort, name)
 
 
 def call(function: Term, *args: Term) -> Term:
@@ -287,14 +337,11 @@ def call(function: Term, *args: Term) -> Term:
     value = args[0]
     if not s.fits(value.sort, function.data):
         raise SortError(f"{value} is {value.sort}, where {function.data} is needed")
-    body = function.args[0]
-    return call(_at_value(body, value, id(body), id(value) if value.args else 0), *args[1:])
+    return call(_at_value(function.args[0], value), *args[1:])
 
 
-@lru_cache(maxsize=1 << 13)
-def _at_value(body: Term, value: Term, *_identities: int) -> Term:
-    """Equal terms may name their bound variables differently, so it is remembered for these very trees."""
-
+@remembered(1 << 13)
+def _at_value(body: Term, value: Term) -> Term:
     def change(index: int, sort: Sort, depth: int) -> Term:
         return shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
 
@@ -309,7 +356,8 @@ def open_lam(function: Term, *avoid: Term) -> tuple[Term, Term]:
 
 def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
     """Replace closed subterms, all at once."""
-    return _map(term, lambda node, _: changes.get(node))
+    least = min([old.size for old in changes], default=term.size + 1)
+    return _map(term, lambda node, _: node if node.size < least else changes.get(node))
 
 
 def substitute(term: Term, values: Mapping[Term, Term], sorts: Mapping[Sort, Sort] | None = None) -> Term:
@@ -320,7 +368,8 @@ def substitute(term: Term, values: Mapping[Term, Term], sorts: Mapping[Sort, Sor
         if variable.op != "var" or value.loose or not s.fits(value.sort, wanted):
             raise SortError(f"{value} is {value.sort}, and cannot stand for {variable}, which is {wanted}")
     if not sorts:
-        return _map(term, lambda node, _: node if node.free.isdisjoint(values) else values.get(node))
+        changed = frozenset(values)
+        return _map(term, lambda node, _: node if node.free.isdisjoint(changed) else values.get(node))
 
     def visit(node: Term, _: int) -> Term | None:
         if node in values:

@@ -12,8 +12,9 @@ from random import Random
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, Sort
-from proofbook.language.terms import Term, lam, make, num, subterms, var
+from proofbook.language.terms import Term, lam, make, num, var
 
 OUTCOMES = (1, 2, 3)
 # Each is a set of numbers to draw from, chosen to meet a common hypothesis: in [0, 1], a sign, positive...
@@ -35,12 +36,15 @@ _WEIGHTS = [
 ]
 
 
+@remembered(1 << 14)
+def _open_in(term: Term) -> tuple[Sort, ...]:
+    own = [x for sort in (term.sort, term.data) if isinstance(sort, Sort) for x in s.sort_variables(sort)]
+    return tuple(dict.fromkeys([*own, *open_sorts(term.args)]))
+
+
 def open_sorts(terms: Iterable[Term]) -> list[Sort]:
     """The abstract spaces and dimensions that some terms mention."""
-    found = [
-        sort for t in subterms(*terms, closed=False) for sort in (t.sort, t.data) if isinstance(sort, Sort)
-    ]
-    return list(dict.fromkeys(variable for sort in found for variable in s.sort_variables(sort)))
+    return list(dict.fromkeys(sort for term in terms for sort in _open_in(term)))
 
 
 def choose_sorts(wanted: Iterable[Sort], fixed: Mapping[Sort, Sort], random: Random) -> dict[Sort, Sort]:

@@ -6,10 +6,10 @@ A solution is only a candidate. Whoever uses one tests the relation there.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 from proofbook.language import build as b
 from proofbook.language.meaning import own_condition
+from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, call, lam, num, open_lam, substitute, subterms
@@ -83,7 +83,7 @@ def _undo(term: Term, place: int, target: Term) -> list[Term]:
     return [target] if op in ("min", "max") else _INVERSES[op](target) if op in _INVERSES else []
 
 
-@lru_cache(maxsize=8192)
+@remembered(8192)
 def solutions(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
     """Candidates for the x at which two terms are equal."""
     if x not in left.free:
@@ -114,7 +114,11 @@ def _relations(statement: Term) -> Iterator[Term]:
 
 
 def edges(statement: Term, x: Term) -> list[Term]:
-    return [root for relation in _relations(statement) for root in solutions(*relation.args, x)]
+    return [
+        root
+        for relation in _relations(statement)
+        for root in solutions(relation.args[0], relation.args[1], x)
+    ]
 
 
 def definitions(statement: Term, x: Term) -> tuple[Term, ...]:
@@ -123,10 +127,10 @@ def definitions(statement: Term, x: Term) -> tuple[Term, ...]:
         y, body = open_lam(statement.args[0])
         defines = body.op == "eq" and body.args[0].op == "apply" and body.args[0].args == (x, y)
         return (lam(y, body.args[1]),) if defines and x not in body.args[1].free else ()
-    return solutions(*statement.args, x) if statement.op == "eq" else ()
+    return solutions(statement.args[0], statement.args[1], x) if statement.op == "eq" else ()
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def landmarks(statement: Term, x: Term) -> tuple[Term, ...]:
     """The values of x at which a part of a statement has a kink, or meets the edge of its domain."""
     found: list[Term] = []

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
 from proofbook.language.build import conjuncts
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import balls, integration, spans
@@ -286,7 +286,7 @@ def truth(statement: Term, box: Box | None = None, bits: int = 64) -> bool | Non
         return Encloser(_entries(box)).truth(statement)
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def closed_truth(statement: Term) -> bool | None:
     """The truth value of a statement with no variables, at rising precision."""
     steps = MAX_STEPS

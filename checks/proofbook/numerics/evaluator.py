@@ -90,7 +90,14 @@ class Evaluator:
             return None
 
     def accepts(self, statement: Term, point: Assignment) -> bool:
-        return self._attempt(statement, point, 1)[0].status == "holds"
+        machine = self.machine(point)
+        with mp.workdps(self.working_digits):
+            try:
+                holds = bool(self._run(statement, machine))
+            except (Undefined, *FAILURES):
+                return False
+        self.by_trial |= machine.by_trial
+        return holds
 
     def _attempt(self, statement: Term, point: Assignment, factor: int) -> tuple[Outcome, Machine]:
         machine = self.machine(point)

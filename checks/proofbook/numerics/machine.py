@@ -33,6 +33,9 @@ ROUGH_DIGITS = 8
 class TooLong(Inconclusive):
     """The steps that an evaluation was allowed have run out."""
 
+    def __str__(self) -> str:
+        return "the evaluation is too long"
+
 
 def meaning(*ops: str) -> Callable[[Meaning], Meaning]:
     def register(function: Meaning) -> Meaning:
@@ -44,7 +47,14 @@ def meaning(*ops: str) -> Callable[[Meaning], Meaning]:
 
 def strict(op: str, function: Callable[..., Value]) -> None:
     """Give an operator a meaning that takes the machine and the values of the arguments."""
-    MEANINGS[op] = lambda machine, term, bound: function(machine, *machine.arguments(term, bound))
+
+    def applied(machine: Machine, term: Term, bound: Bound) -> Value:
+        args, value = term.args, machine.value
+        if len(args) == 2:  # The commonest case, which is much faster without a list.
+            return function(machine, value(args[0], bound), value(args[1], bound))
+        return function(machine, *[value(arg, bound) for arg in args])
+
+    MEANINGS[op] = applied
 
 
 @dataclass(frozen=True)
@@ -85,13 +95,15 @@ class Machine:
     def spend(self, steps: int) -> None:
         self.steps -= steps
         if self.steps < 0:
-            raise TooLong("the evaluation is too long")
+            raise TooLong
 
     def value(self, term: Term, bound: Bound = ()) -> Value:
-        if term.op == "bound":
-            return bound[term.data[0]]
         if term.loose:
-            self.spend(1)
+            if term.op == "bound":
+                return bound[term.data[0]]
+            self.steps -= 1
+            if self.steps < 0:
+                raise TooLong
             return MEANINGS[term.op](self, term, bound)
         result = self.known.get(term)
         if result is None:
@@ -104,7 +116,10 @@ class Machine:
         return result
 
     def arguments(self, term: Term, bound: Bound) -> list[Value]:
-        return [self.value(arg, bound) for arg in term.args]
+        args = term.args
+        if len(args) == 2:
+            return [self.value(args[0], bound), self.value(args[1], bound)]
+        return [self.value(arg, bound) for arg in args]
 
     def satisfies(self, statement: Term, bound: Bound = ()) -> bool:
         try:
@@ -186,7 +201,10 @@ def _variable(machine: Machine, term: Term, _: Bound) -> Value:
 
 @meaning("apply", "named")
 def _application(machine: Machine, term: Term, bound: Bound) -> Value:
-    return reduce(lambda function, argument: function(argument), machine.arguments(term, bound))
+    result, *arguments = machine.arguments(term, bound)
+    for argument in arguments:
+        result = result(argument)
+    return result
 
 
 @meaning(*reals.FUNCTIONS)
@@ -267,7 +285,7 @@ _STRICT: dict[str, Callable[..., Value]] = {
     "le": lambda machine, x, y: machine.order(x, y) <= 0,
     "gt": lambda machine, x, y: machine.order(x, y) > 0,
     "ge": lambda machine, x, y: machine.order(x, y) >= 0,
-    "add": lambda machine, *xs: machine.sum(xs),
+    "add": lambda machine, *xs: reduce(machine.add, xs),
     "sub": lambda machine, x, y: machine.add(x, negative(y)),
     "neg": lambda _, x: negative(x),
     "mul": lambda _, *xs: reduce(reals.multiply, xs),

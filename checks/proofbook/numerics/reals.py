@@ -44,7 +44,7 @@ def to_fraction(x: Real) -> Fraction:
 
 
 def tidy(x: Real) -> Real:
-    if type(x) is mpf:
+    if type(x) is mpf or (type(x) is int and x.bit_length() < _EXACT_BITS):
         return x
     top, bottom = x.as_integer_ratio()
     bits = top.bit_length() + bottom.bit_length()

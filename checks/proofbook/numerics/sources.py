@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import cycle
 from random import Random
 
 from proofbook.language import sorts as s
 from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.meaning import Claim
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, as_term, call, subterms, variables
 from proofbook.numerics.catalogue import choose_sorts, open_sorts
@@ -91,7 +91,7 @@ class Model:
     by_trial: bool
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def models(givens: tuple[Term, ...], examples: tuple[Example, ...], digits: int) -> tuple[Model, ...]:
     """A few points that meet the givens. The steps of one proof share them, as they are dear to find."""
     claim, evaluator, random = Claim(TRUE, givens), Evaluator(digits), Random(0)

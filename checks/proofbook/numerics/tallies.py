@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term
 from proofbook.numerics.machine import Value
 
@@ -46,7 +46,7 @@ def partitions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
         yield from ((first, *rest) for rest in partitions(total - first, parts - 1))
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def indexed_sequence(summand: Term) -> int | None:
     """If a `lam` uses its variable only to index one bound sequence, that sequence's de Bruijn index."""
     found: set[int | None] = set()

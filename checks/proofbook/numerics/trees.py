@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -19,6 +20,7 @@ SAMPLES = 240
 MAX_TERMS = 10_000
 _mp = mpmath.mp.clone()
 _mp.dps = 20
+_number = lru_cache(maxsize=1024)(_mp.mpf)
 
 
 def _binomial(n: Any, k: Any) -> Any:
@@ -68,7 +70,7 @@ def evaluate(tree: Tree, values: Mapping[str, float]) -> float:
 
 def _value(tree: Tree, values: Mapping[str, float]) -> Any:
     if not isinstance(tree, list):
-        return _mp.mpf(values[tree] if isinstance(tree, str) else tree)
+        return _number(values[tree] if isinstance(tree, str) else tree)
     op, *args = tree
     if op == "ite":
         return _value(args[1] if _value(args[0], values) else args[2], values)

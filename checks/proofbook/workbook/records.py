@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from pathlib import Path
 
 from proofbook.language import build as b
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import membership_to_latex
 from proofbook.language.meaning import Claim
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, open_lam
 from proofbook.results import Formula
 from proofbook.search.summaries import formula, method, nodes, outline, used
@@ -38,7 +38,7 @@ def relative_path(file: str) -> str:
     return path.relative_to(anchor).as_posix()
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _abbreviates(term: Term) -> bool:
     return term.op == "named" or any(map(_abbreviates, term.args))
 

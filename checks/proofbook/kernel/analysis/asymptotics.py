@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from proofbook.kernel.analysis.expansions import Scale, plain
 from proofbook.kernel.analysis.growth import Growth
@@ -11,6 +10,7 @@ from proofbook.kernel.analysis.identities import Simplifier, granted
 from proofbook.kernel.goals import Goal, Refusal, require, rule
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies, Not
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INFINITE, INT
 from proofbook.language.terms import Term, call, fresh, make
 
@@ -121,7 +121,7 @@ def answer(laws: Simplifier, question: Term, order: int) -> Term:
     return _QUESTIONS[question.op](laws, order, *question.args)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def _answer(question: Term, order: int, conditions: tuple[Term, ...]) -> Term:
     return answer(granted(conditions), question, order)
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.analysis.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
@@ -17,6 +16,7 @@ from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
 from proofbook.kernel.goals import Goal, require, rule
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, make, num
 
@@ -271,7 +271,7 @@ def granted(conditions: tuple[Term, ...]) -> Simplifier:
     return Simplifier(frozenset((b.TRUE, *conditions)).__contains__)
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _simplified(term: Term, conditions: tuple[Term, ...]) -> Term:
     return granted(conditions)(term)
 

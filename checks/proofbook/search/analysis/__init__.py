@@ -5,9 +5,8 @@ This module only says which goals those are, so that the others do not pay for i
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from proofbook.kernel import Goal
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, subterms
 
@@ -24,7 +23,7 @@ _COUNTING = ("pow", "factorial", "gamma", "sin", "cos")
 _OPAQUE = frozenset(("apply", "at", "component", "expect", "variance", "sup", "dot", "density"))
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def operations_in(term: Term) -> tuple[Term, ...]:
     """The limiting operations on explicit formulas, innermost first. Some may use an outer binder."""
     if term.op in OPERATIONS and any(t.op in _OPAQUE and t.loose for t in subterms(term, closed=False)):
@@ -33,7 +32,7 @@ def operations_in(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys([*inner, term] if term.op in OPERATIONS else inner))
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def counts(term: Term) -> bool:
     """Whether it has a binomial or a floor, or an integer in an exponent, a factorial or an angle."""
     if term.op in _COUNTING and any(v.sort == INT for v in term.args[-1].free):

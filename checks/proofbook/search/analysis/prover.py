@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from functools import lru_cache, partial
+from functools import partial
 
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.language.build import FALSE, TRUE, Not, factorial, sign
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, make, replace, subterms
 from proofbook.search.analysis import (
@@ -39,7 +40,7 @@ _FACTORIALS = ("gamma", "factorial", "binomial")
 Method = Callable[[Work], Proof | None]
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _plain(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
     """Those that bear on a side condition. What was learnt on the way would only slow it down."""
     return tuple(h for h in hypotheses if not operations_in(h) and h.op != "forall")

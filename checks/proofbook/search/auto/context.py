@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, call, fresh, make, subterms, variables
 from proofbook.search.auto.matching import is_known, surface
@@ -24,12 +24,13 @@ _QUANTIFIED = ("forall", "exists", "almost", "integrable", "has_sup")
 _NAMING = ("var", "at", "apply", "first", "second")
 
 
+@remembered(1 << 13)
 def is_plain(statement: Term) -> bool:
     """Whether the scalar prover can see all of a statement's logic."""
     return all(term.op not in _QUANTIFIED for term in surface(normal(statement)))
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _unknowns(statement: Term) -> frozenset[Term]:
     return frozenset(surface(normal(statement)))
 
@@ -67,11 +68,12 @@ def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
 def by_logic(goal: Goal) -> Proof | None:
     """Treat a quantified conclusion as one truth value, if the hypotheses speak of that very statement."""
     wanted = {term for term in surface(normal(goal.conclusion)) if term.op in _QUANTIFIED}
-    if wanted.isdisjoint(surface(*map(normal, goal.hypotheses))):
+    if all(_unknowns(hypothesis).isdisjoint(wanted) for hypothesis in goal.hypotheses):
         return None
     return by(goal, "arithmetic", (goal.hypotheses, "linear", 10**5))
 
 
+@remembered(1 << 10)
 def _candidates(wanted: Term) -> dict[Sort, list[Term]]:
     """The values at which a universal hypothesis may bear on `wanted`, the likeliest first."""
     # Only the normal form shows what an entry of an explicit sequence applies a function to.
@@ -100,7 +102,7 @@ def instantiate(engine: Engine, forward: Forward, about: Term | None = None) -> 
         about = b.And(*forward.goal.hypotheses[-LATEST:][::-1])
     if not any(h.op in ("forall", "implies") for h in forward.goal.hypotheses):
         return
-    candidates, count, index = _candidates(about), 0, 0
+    candidates, count, index = dict(_candidates(about)), 0, 0
     topical = [*reversed(engine.fixed), *engine.topics]
     for sort in dict.fromkeys(x.sort for x in topical):
         candidates.setdefault(sort, [x for x in topical if x.sort == sort])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Operand, Term, as_term, make, substitute
 from proofbook.search.inequalities.shapes import is_transcendental
 
@@ -26,7 +26,7 @@ class Lemma(NamedTuple):
     values: tuple[tuple[Term, Term], ...] = ()
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _instance(name: str, formula: Term, values: tuple[tuple[Term, Term], ...]) -> list[Lemma]:
     return [Lemma(part, name, values) for part in b.conjuncts(substitute(formula, dict(values)))]
 

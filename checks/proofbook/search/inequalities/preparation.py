@@ -9,6 +9,7 @@ from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
 from proofbook.kernel.normal import normal
 from proofbook.language.build import ONE, ZERO, Eq
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
 from proofbook.language.terms import Term, make, replace, substitute
 from proofbook.search.inequalities.lemmas import values_for
@@ -84,12 +85,17 @@ def link_like_atoms(steps: Forward, signs: Signs) -> None:
                 steps.step("congruence", (left, right))
 
 
+@remembered(16)
+def _mentioned(hypotheses: tuple[Term, ...]) -> frozenset[Term]:
+    return frozenset().union(*[parts(normal(hypothesis)) for hypothesis in hypotheses])
+
+
 def _may_be_equal(goal: Goal, x: Term, y: Term, signs: Signs) -> bool:
     equation = normal(Eq(x, y))
     if equation.op == "false":
         return False
     if not is_number(x.sort):
-        return any(equation in parts(normal(h)) for h in goal.hypotheses)
+        return equation in _mentioned(goal.hypotheses)
     wanted = set(unknowns(equation))
     return wanted <= {
         u

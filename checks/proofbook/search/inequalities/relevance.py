@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import lru_cache
 
 from proofbook.kernel import Goal
 from proofbook.kernel.normal import normal, polynomial
 from proofbook.kernel.ranges import Ranges
 from proofbook.language.build import TRUE, Not
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.shapes import is_comparison, is_plain, is_unknown, unknowns
 
@@ -16,7 +16,7 @@ from proofbook.search.inequalities.shapes import is_comparison, is_plain, is_unk
 UP, DOWN, EITHER, FIXED = 1, -1, 2, 0
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _leanings(statement: Term) -> dict[Term, int]:
     """For a normal statement. EITHER: some value of the unknown alone satisfies it."""
     if statement.op == "not":
@@ -80,7 +80,7 @@ def rings(goal: Goal) -> list[tuple[Term, ...]]:
         reached.update(linked)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def pruned(goal: Goal) -> Goal:
     """Without the hypotheses that interval arithmetic gets from the others. The larger go first."""
     kept = list(goal.hypotheses)

@@ -9,13 +9,16 @@ import operator
 import random
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
+from itertools import compress
 from typing import Any
 
 from flint import arb, fmpq
 
+from proofbook.kernel.intervals import Range
 from proofbook.kernel.normal import normal
 from proofbook.kernel.ranges import ranges_under
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT
 from proofbook.language.terms import Term
 from proofbook.search.inequalities.shapes import is_comparison, is_unknown, solved, unknowns, unknowns_of
@@ -34,7 +37,7 @@ def ball(value: Fraction | int) -> Ball:
 
 def sign_of(x: Ball) -> int | None:
     """A ball that holds 0 counts as 0 if it is tiny, and has no sign if it is not."""
-    return 1 if x > 0 else -1 if x < 0 else 0 if x.rad() < TINY and x.is_finite() else None
+    return 1 if x > ZERO else -1 if x < ZERO else 0 if x.rad() < TINY and x.is_finite() else None
 
 
 def _root(x: Ball) -> Ball:
@@ -156,9 +159,11 @@ class Samples:
 
     def where(self, statements: tuple[Term, ...], names: list[Term]) -> dict[Term, Column]:
         """The columns of `names`, at the points where all the statements hold."""
-        truths = [self.of(statement) for statement in statements]
-        kept = [i for i in range(self.size) if all(truth[i] for truth in truths)]
-        return {name: [self.of(name)[i] for i in kept] for name in names}
+        kept = [True] * self.size
+        for statement in statements:
+            if any(kept):
+                kept = list(map(all, zip(kept, self.of(statement), strict=True)))
+        return {name: list(compress(self.of(name), kept)) for name in names}
 
 
 def constant(term: Term) -> Ball:
@@ -180,13 +185,11 @@ def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: 
     return (x.mid().floor() if low is None else x.mid().ceil()) if whole else x
 
 
-def _draw_column(samples: Samples, unknown: Term, hypotheses: tuple[Term, ...], seed: int) -> Column:
+def _draw_column(samples: Samples, unknown: Term, known: Range, about: list[Term], seed: int) -> Column:
     """Values within the bounds that the hypotheses give in terms of the unknowns that are already drawn."""
-    known = ranges_under(hypotheses).of(unknown)
     lows, highs = ([ball(end) if isinstance(end, Fraction) else None] * samples.size for end in known[:2])
-    for hypothesis in hypotheses:
-        others = [other for other in unknowns(hypothesis) if other != unknown]
-        if len(others) < len(unknowns(hypothesis)) and all(other in samples.columns for other in others):
+    for hypothesis in about:
+        if all(other in samples.columns or other == unknown for other in unknowns(hypothesis)):
             line = solved(hypothesis, unknown)
             if line is None or line.relation == "ne":
                 continue
@@ -202,18 +205,22 @@ def _draw_column(samples: Samples, unknown: Term, hypotheses: tuple[Term, ...], 
     return [_draw(generator, low, high, unknown.sort == INT) for low, high in zip(lows, highs, strict=True)]
 
 
-@lru_cache(maxsize=64)
+@remembered(256)
 def samples_under(hypotheses: tuple[Term, ...]) -> Samples:
     names = [name for name in unknowns_of(*hypotheses) if name.sort != BOOL]
+    about: dict[Term, list[Term]] = {}
+    for hypothesis in hypotheses:
+        for name in unknowns(hypothesis):
+            about.setdefault(name, []).append(hypothesis)
     # An unknown that is hard to solve for is drawn first.
-    names.sort(key=lambda name: -sum(name in unknowns(h) and solved(h, name) is None for h in hypotheses))
-    stated = frozenset(map(normal, hypotheses))
+    names.sort(key=lambda name: -sum(solved(h, name) is None for h in about[name]))
+    stated, ranges = frozenset(map(normal, hypotheses)), ranges_under(hypotheses)
     columns: dict[Term, Column] = {name: [] for name in names}
     size = 0 if names else BATCH
     for seed in range(MAX_BATCHES if names else 0):
         batch = Samples(BATCH, {}, stated)
         for name in names:
-            batch.columns[name] = _draw_column(batch, name, hypotheses, seed)
+            batch.columns[name] = _draw_column(batch, name, ranges.of(name), about[name], seed)
         for name, column in batch.where(hypotheses, names).items():
             columns[name] += column
         size = len(columns[names[0]])

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from proofbook.kernel import polynomials as P
 from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language.build import ZERO, Not
+from proofbook.language.memory import remembered
 from proofbook.language.signature import FUNCTIONS, RELATIONS
 from proofbook.language.sorts import BOOL, INT, is_number
 from proofbook.language.terms import Term, make
@@ -33,14 +33,14 @@ def is_unknown(term: Term) -> bool:
     return term.op not in INTERPRETED
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def parts(term: Term) -> tuple[Term, ...]:
     """The distinct subterms, down to the unknowns, children first."""
     inner = () if is_unknown(term) else (part for arg in term.args for part in parts(arg))
     return (*dict.fromkeys(inner), term)
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def unknowns(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in parts(normal(term)) if is_unknown(part))
 
@@ -60,7 +60,7 @@ def is_polynomial(statement: Term) -> bool:
     return all(is_unknown(part) or part.op in _RING for part in parts(statement)[:-1])
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def degree(term: Term) -> int:
     """At least the degree of the polynomials that the solver would see."""
     if is_unknown(term) or not term.args:
@@ -73,7 +73,7 @@ def degree(term: Term) -> int:
     return sum(degrees) if term.op in ("mul", "div") else max(degrees)
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def is_plain(statement: Term) -> bool:
     """Whether it is an inequality of degree 1 in the unknowns. Its coefficients may be any constants."""
     sign = as_sign(statement)
@@ -134,7 +134,7 @@ class Solved(NamedTuple):
         return normal(-self.rest / self.slope)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
     """The slope and the rest, if `term` is of degree 1 in an atom that occurs in no other."""
     slope: P.Poly = {}
@@ -147,7 +147,7 @@ def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
     return (P.to_term(slope), P.to_term(rest)) if slope else None
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def solved(statement: Term, unknown: Term) -> Solved | None:
     comparison = plain_comparison(statement)
     if comparison is None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.arithmetic import STEPS_A_SECOND, Answer, solve
 from proofbook.kernel.normal import normal
 from proofbook.language.build import Not
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, variables
 from proofbook.search.budget import Budget
@@ -42,7 +42,7 @@ class Disproved(Exception):
     """A point meets the hypotheses and breaks the conclusion, so there is no proof to look for."""
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def is_linear(statement: Term) -> bool:
     for part in parts(normal(statement)):
         if part.op in ("div", "sqrt", "pow"):
