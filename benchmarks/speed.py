@@ -1,5 +1,6 @@
 """Start-up, scaling and reruns, each as a ratio that does not depend on the machine."""
 
+import json
 import statistics
 import sys
 import tempfile
@@ -50,5 +51,15 @@ def reruns(_claims, options):
             "Recheck": (*PROOFBOOK, "recheck", out, *jobs),
         }
         times = {name: run(*command).seconds for name, command in commands.items()}
+        alone = Path(folder) / "alone"
+        times["Cold audit, `--jobs 1`"] = run(*audit, "--out", alone, "--jobs", 1).seconds
+        agree = _timeless(out) == _timeless(alone)
     rows = [[name, f"{t:.1f} s", f"{t / times['Cold audit']:.2f}"] for name, t in times.items()]
     table("Reruns", ["Run", "Wall time", "Ratio"], rows)
+    if not agree:
+        raise SystemExit("the results depend on --jobs")
+    print("Timings aside, the results are the same with one job.")
+
+
+def _timeless(report):
+    return json.loads((report / "results.json").read_bytes(), object_hook=lambda part: {**part, "seconds": 0})

@@ -93,6 +93,5 @@ def test_a_hang_or_a_death_costs_one_undecided(audit, tmp_path, monkeypatch, mis
 
 def test_workers_that_are_not_forked_load_the_workbook_themselves(audit, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "start_method", lambda: "spawn")
-    monkeypatch.setattr(items, "start_method", lambda: "spawn")
     assert audit(GOOD + FALSE + FINDING, "--jobs", 1).status == 0
     assert verdicts(tmp_path) == {"good": "proved", "bad": "refuted"}

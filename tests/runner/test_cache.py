@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from proofbook import workers
-from proofbook.runner import cache, fingerprint, items
+from proofbook.runner import cache, fingerprint, items, pages, report
 from proofbook.runner.audit import Request, run_audit
 from proofbook.runner.cache import Cache
 from proofbook.settings import Settings
@@ -126,3 +126,21 @@ def test_only_old_entries_of_our_own_are_pruned(tmp_path, monkeypatch):
     store.prune(keys[:1])
     assert store.get(keys[0]) and sum(bool(store.get(key)) for key in keys) == 2
     assert (tmp_path / "notes.json").exists()
+
+
+def test_pages_are_made_again_only_for_other_results_or_another_renderer(cold, tmp_path, monkeypatch):
+    made, render = [], pages.render_report
+    monkeypatch.setattr(pages, "render_report", lambda results: made.append(1) or render(results))
+    results, kept = json.loads(json.dumps(cold[1].results)), Cache(tmp_path)
+
+    def page():
+        return report.report_files(results, cold[1].proofs, cache=kept)["index.html"]
+
+    first = page()
+    item = results["workbooks"][0]["items"][0]
+    item["seconds"] += 1
+    assert page() == first == render(results)["index.html"] and len(made) == 1
+    item["title"] = "Another title"
+    assert b"Another title" in page() and len(made) == 2
+    monkeypatch.setattr(pages, "renderer_hash", lambda: "other")
+    assert b"Another title" in page() and len(made) == 3

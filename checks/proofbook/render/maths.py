@@ -15,6 +15,7 @@ from proofbook.results import Formula
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
+_NEEDLESS_QUOTES = re.compile(r'="([\w.-]+)"(?=[^<>]*(?<!/)>)')
 _OPERATOR = re.compile(r"<mo(?: [^>]*)?>(=|≠|≤|≥|&lt;|&gt;|⟹|⇒|⟺|⇔|\+|−)</mo>")
 _FENCED = re.compile(r"<mrow><mo(?: [^>]*)?>([(\[])</mo>(.*)<mo(?: [^>]*)?>([)\]])</mo></mrow>")
 # Where a line may break, from the best place to the worst. Any place outside brackets beats all inside them.
@@ -33,6 +34,7 @@ def _children(markup: str) -> Iterator[str]:
             start = tag.end()
 
 
+@lru_cache(maxsize=8192)
 def _symbols(markup: str) -> str:
     return html.unescape(_TAG.sub("", markup))
 
@@ -85,7 +87,7 @@ def _wrapping(pieces: list[tuple[int, str]], opening: str) -> str:
 def _compact(markup: str) -> str:
     """The same MathML in fewer bytes, as HTML allows."""
     markup = markup.replace("&ApplyFunction;", "\u2061").replace("0.1667em", ".17em")
-    return re.sub(r"<[^>]*[^/]>", lambda tag: re.sub(r'="([\w.-]+)"', r"=\1", tag[0]), markup)
+    return _NEEDLESS_QUOTES.sub(r"=\1", markup)
 
 
 @lru_cache(maxsize=8192)

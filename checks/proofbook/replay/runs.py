@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofbook import results
 from proofbook.kernel import Evidence, Judgement
@@ -39,6 +39,14 @@ class ItemRun:
     links: list[StepLink] = field(default_factory=list)
     printed_ruling: str = ""  # the one that would make the printed proof valid, if the source prints one
     cut_by_clock: bool = False
+
+    def without_proofs(self) -> ItemRun:
+        """Once the proofs are stored, the verdicts and witnesses are all that a report needs."""
+        rulings = {
+            name: replace(ruling, evidence=replace(ruling.evidence, proof=None, example=None))
+            for name, ruling in self.rulings.items()
+        }
+        return replace(self, rulings=rulings)
 
     @property
     def needs(self) -> list[str]:

@@ -14,7 +14,7 @@ from proofbook.language.encoding import TermWriter
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term
 from proofbook.runner.loading import PACKAGE
-from proofbook.runner.trusted import versions
+from proofbook.runner.trusted import version_of, versions
 from proofbook.settings import Settings
 from proofbook.workbook.book import Item, Workbook
 from proofbook.workbook.exercises import Exercise
@@ -29,6 +29,14 @@ def checker_hash() -> str:
     digest = hashlib.sha256(json.dumps(versions()).encode())
     for path in sorted(PACKAGE.rglob("*.py")):
         if path.relative_to(PACKAGE).parts[0] not in _NOT_THE_CHECKER:
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def renderer_hash() -> str:
+    digest = hashlib.sha256(json.dumps([version_of(name) for name in ("jinja2", "math-core")]).encode())
+    for path in sorted((PACKAGE / "render").rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
             digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 

@@ -22,7 +22,7 @@ from proofbook.workbook.book import Item, item_with_key
 from proofbook.workbook.checking import CLOCK_MARGIN, check_item, unchecked_item
 from proofbook.workbook.hints import WorkbookError
 from proofbook.workbook.records import relative_path
-from proofbook.workers import Limits, Stopped, run_tasks, start_method
+from proofbook.workers import Limits, Stopped, run_tasks
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
 _SEARCH = ("proofbook.search.decide", "proofbook.search.analysis.prover", "z3", "flint")
@@ -35,6 +35,15 @@ class Done:
     hash: str = ""
     from_cache: bool = False
     traceback: str = ""
+
+
+@dataclass(frozen=True)
+class _Missed:
+    """A result that the cache could not answer, with what is needed to keep it there."""
+
+    key: str
+    hash: str
+    places: list[list[Any]]
 
 
 @dataclass(frozen=True)
@@ -57,21 +66,23 @@ class Checker:
     def run(self, keys: Sequence[str], jobs: int, on_done: Callable[[], None]) -> dict[str, Done]:
         checker_hash()  # Once here, rather than once in each forked worker.
         seconds = max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout)
-        # With a fresh worker each, a search cannot depend on what ran before it, and so not on --jobs.
-        afresh = Limits(seconds, tasks_per_worker=1) if start_method() == "fork" else Limits(seconds)
         done: dict[str, Done] = {}
-        for attempt, limits in ((self._recall, Limits(seconds)), (self._check, afresh)):
-            left = [key for key in keys if key not in done]
-            with closing(run_tasks(attempt, left, limits, jobs, _SEARCH)) as outcomes:
-                for key, outcome in outcomes:
+        tasks: list[Any] = list(keys)
+        for attempt in (self._recall, self._check):
+            with closing(run_tasks(attempt, tasks, Limits(seconds), jobs, _SEARCH)) as outcomes:
+                tasks = []
+                for task, outcome in outcomes:
                     if isinstance(outcome, LoadError):
                         raise outcome
-                    if outcome is not None:
-                        done[key] = self._stopped(key, outcome) if isinstance(outcome, Stopped) else outcome
-                        on_done()
+                    if isinstance(outcome, _Missed):
+                        tasks.append(outcome)
+                        continue
+                    key = task.key if isinstance(task, _Missed) else task
+                    done[key] = self._stopped(key, outcome) if isinstance(outcome, Stopped) else outcome
+                    on_done()
         return done
 
-    def _recall(self, key: str) -> Done | LoadError | None:
+    def _recall(self, key: str) -> Done | LoadError | _Missed:
         """This runs every proof function, so one that raises stops the audit before any search."""
         began, item = time.perf_counter(), self.item(key)
         try:
@@ -79,31 +90,29 @@ class Checker:
                 fingerprint = Fingerprint(item, self.settings)
         except LoadError as error:
             return error
+        missed = _Missed(key, fingerprint.hash, _places(fingerprint))
         entry = self.cache and self.cache.get(fingerprint.hash)
         try:
-            if not entry or not _move(entry["record"], entry["places"], _places(fingerprint)):
-                return None
+            if not entry or not _move(entry["record"], entry["places"], missed.places):
+                return missed
             run = replay(key, entry["record"], entry["stored"])
             if run.claim != item.claim or disagreement(run):
-                return None
+                return missed
         except (Refusal, ValueError, KeyError, TypeError):
-            return None
+            return missed
         run.record["seconds"] = round(time.perf_counter() - began, 3)
-        return Done(run, entry["stored"], fingerprint.hash, from_cache=True)
+        return Done(run.without_proofs(), entry["stored"], fingerprint.hash, from_cache=True)
 
-    def _check(self, key: str) -> Done | LoadError:
-        item = self.item(key)
-        fingerprint = Fingerprint(item, self.settings)
+    def _check(self, missed: _Missed) -> Done | LoadError:
+        item = self.item(missed.key)
         try:
             run = check_item(item, self.settings)
         except WorkbookError as error:
             return LoadError(f"{shown_path(item.place.file)}:{item.place.line}: {item.id}: {error}")
         stored = store(run)
         if self.cache and not run.cut_by_clock:
-            self.cache.put(
-                fingerprint.hash, {"record": run.record, "stored": stored, "places": _places(fingerprint)}
-            )
-        return Done(run, stored, fingerprint.hash)
+            self.cache.put(missed.hash, {"record": run.record, "stored": stored, "places": missed.places})
+        return Done(run.without_proofs(), stored, missed.hash)
 
     def _stopped(self, key: str, stopped: Stopped) -> Done:
         run = unchecked_item(self.item(key), self.settings, stopped.reason)

@@ -8,16 +8,20 @@ from typing import Any
 
 from proofbook.replay.storage import Stored, seal
 from proofbook.results import FORMAT, Results
+from proofbook.runner.cache import Cache
 
 RESULTS, PROOFS = "results.json", "proofs.json"
 MAIN_FILES = ("index.html", "README.md", RESULTS, PROOFS)
 
 
-def report_files(results: Results, proofs: Mapping[str, Stored], pdf: bool = False) -> dict[str, bytes]:
+def report_files(
+    results: Results, proofs: Mapping[str, Stored], pdf: bool = False, cache: Cache | None = None
+) -> dict[str, bytes]:
     from proofbook.render import render_report
+    from proofbook.runner.pages import cached_pages
 
     return {
-        **render_report(results, pdf),
+        **(render_report(results, pdf) if pdf or cache is None else cached_pages(results, cache)),
         RESULTS: json.dumps(results, indent=1).encode(),
         PROOFS: _proofs_file(results, proofs).encode(),
     }

@@ -25,7 +25,7 @@ _SEARCH = ("proofbook.workbook.grading", "z3", "flint")
 
 
 def _limits(settings: Settings) -> Limits:
-    return Limits(max(30.0, 2 * _CHECKS * settings.timeout), tasks_per_worker=1)
+    return Limits(max(30.0, 2 * _CHECKS * settings.timeout))
 
 
 def grade_answer(exercise: Exercise, answer: Term, settings: Settings) -> Grade | Stopped:

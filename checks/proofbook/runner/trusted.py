@@ -16,10 +16,10 @@ _LIBRARIES = ("z3-solver", "python-flint", "sympy", "mpmath", "numpy")
 
 
 def versions() -> dict[str, str]:
-    return {"proofbook": VERSION, **{name: _version(name) for name in _LIBRARIES}}
+    return {"proofbook": VERSION, **{name: version_of(name) for name in _LIBRARIES}}
 
 
-def _version(library: str) -> str:
+def version_of(library: str) -> str:
     try:
         return metadata.version(library)
     except metadata.PackageNotFoundError:  # Some distributions package a library under another name.

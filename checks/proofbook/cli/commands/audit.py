@@ -79,7 +79,7 @@ def command(
         with Progress("Checking") as progress:
             audit = run_audit(request, progress.update)
         try:
-            write_report(out, report_files(audit.results, audit.proofs, pdf))
+            write_report(out, report_files(audit.results, audit.proofs, pdf, cache))
         finally:  # A full disk should not cost the verdicts.
             status = _show(audit)
     except (LoadError, DocumentError, ForeignFile, MissingExtra) as error:
