@@ -21,7 +21,7 @@ from proofbook import (
     zero,
 )
 
-from .minimax import eq_6_supremum, worst_risk
+from .minimax import ON_TWO_LINES, eq_6_supremum, worst_risk
 from .notation import F, Sigma, book, mu, w, z
 from .preliminaries import definite_form
 
@@ -152,6 +152,7 @@ quoted = book.claim(
     at="Appendix A, second display",
     readings=["The mean margin is positive, which is the case that the appendix goes on to use."],
     intuition="The appendix derives eq. (6) from this. Here eq. (6) is proved directly, and this follows.",
+    tests=[ON_TWO_LINES],
     by=[eq_6_supremum, appendix_a, rewrite(d_squared, F)],
 )
 

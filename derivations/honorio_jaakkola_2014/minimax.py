@@ -193,6 +193,13 @@ def two_planes_keep_moments(proof: Script) -> None:
 attains = has_moments(Z, mu, Sigma) & Eq(risk, 1 / (1 + F))
 UNLABELLED = "Ω holds all the laws on ℝⁿ, as the paper defines it, and not only those of y [x; 1]."
 POSITIVE_MEAN = [positive_definite(Sigma), w @ mu > 0]
+# Half of its mass lies on the boundary, and F is 1.
+ON_TWO_LINES = {
+    Z: finite({vector(across, up): Rational(1, 4) for across in (0, 2) for up in (-1, 1)}),
+    mu: vector(1, 0),
+    Sigma: matrix([1, 0], [0, 1]),
+    w: vector(1, 0),
+}
 
 
 @book.theorem(
@@ -202,6 +209,7 @@ POSITIVE_MEAN = [positive_definite(Sigma), w @ mu > 0]
     title="For every w with a positive mean, some law attains the bound",
     at="eq. (6)",
     readings=[UNLABELLED],
+    tests=[ON_TWO_LINES],
 )
 def eq_6_attained(proof: Script) -> None:
     """The parabola of Cantelli's inequality touches the indicator at two points. Put the margin on them."""
@@ -223,6 +231,7 @@ worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
     title="The worst risk over all laws with the given moments",
     at="eq. (6)",
     readings=[UNLABELLED],
+    tests=[ON_TWO_LINES],
 )
 def eq_6_supremum(proof: Script) -> None:
     """Theorem 1 bounds every member of the family, and one member meets the bound."""
@@ -241,6 +250,7 @@ eq_6 = book.theorem(
     title="The minimax risk is 1/(1 + F), and it is attained",
     at="eq. (6)",
     readings=[UNLABELLED],
+    tests=[ON_TWO_LINES],
     intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not "
     "cited.",
     by=[eq_6_supremum, eq_6_attained],

@@ -57,6 +57,7 @@ gaussian_is_sub_gaussian = book.claim(
     at="section 1",
     readings=[SCALAR],
     intuition="It does so with equality: the right side of eq. (11) is the Gaussian generating function.",
+    tests=[{m: 1, v: 2, t: 1}],
 )
 
 bounded_is_sub_gaussian = book.claim(

@@ -31,7 +31,7 @@ from proofbook import (
     zero,
 )
 
-from .minimax import UNLABELLED, attains, eq_6_attained, omega_is_not_empty
+from .minimax import ON_TWO_LINES, UNLABELLED, attains, eq_6_attained, omega_is_not_empty
 from .notation import Sigma, Z, book, has_moments, mu, risk, w, z
 from .preliminaries import margin_moments
 
@@ -198,6 +198,7 @@ def printed_proof(proof: Script) -> None:
     given=[positive_definite(Sigma), Ne(mu, zero(Vectors("n")))],
     title="Theorem 1 is tight for every mean but 0",
     readings=[UNLABELLED],
+    tests=[ON_TWO_LINES],
 )
 def theorem_2_repaired(proof: Script) -> None:
     """Take w = μ, and the law on two planes that attains eq. (6)."""

@@ -14,6 +14,7 @@ from proofbook import (
     Lambda,
     Ne,
     Pairs,
+    Rational,
     Reals,
     Script,
     Sequences,
@@ -222,6 +223,7 @@ hull = Functions(
     each((weight >= 0) & F(mixed), terms, k) & Eq(total_weight, 1),
     mix,
 )
+slope, place = symbols("a x")
 
 
 @book.theorem(
@@ -231,6 +233,16 @@ hull = Functions(
     title="The convex hull fits noise no better",
     at=f"{AT}, 5",
     readings=[*READINGS, "The hull holds the convex combinations of any finite number of members."],
+    # The members are 0, 2z and 2z again. The trial mixture is of the last two.
+    tests=[
+        {
+            F: Lambda(slope, Eq(slope, 0) | Eq(slope, 1) | Eq(slope, 2)),
+            f: Lambda((slope, place), slope * (3 - slope) * place),
+            S: sequence(k, k),
+            n: 3,
+            mix: pair(2, sequence(pair(Rational(1, 2), k), k)),
+        }
+    ],
 )
 def rademacher_hull(proof: Script) -> None:
     """An average of correlations is no larger than the largest of them, and each member is in the hull."""

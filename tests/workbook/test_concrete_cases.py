@@ -63,3 +63,13 @@ def test_the_first_useful_size_is_the_least():
 def test_a_setting_must_give_every_other_variable():
     with pytest.raises(WorkbookError, match="needs a value for delta"):
         sizes(delta / n)
+
+
+@pytest.mark.parametrize(("largest", "outcome"), [(1, "holds"), (half, None)])
+def test_a_value_for_a_bound_variable_is_tried_under_a_supremum(largest, outcome):
+    at_seventeen = pb.almost_surely(pb.between(x, 16, 17), (x, D))
+    worst = pb.Sup(pb.E(x - 16, (x, D)), D, where=at_seventeen)
+    item = pb.Workbook("concrete").assumption("sup", pb.Eq(worst, largest), tests=[{D: pb.finite({17: 1})}])
+    row = check_item(item, Settings()).record["laws"][0]
+    assert (row["outcome"] == "holds") == (outcome == "holds")
+    assert outcome is None or (row["law"], row["left"]) == ("D = {17: 1}", "1")

@@ -105,7 +105,7 @@ class _Check:
     def _try_out(self) -> None:
         """The tables of concrete cases. They inform the reader, and change no verdict."""
         item = self.item
-        chosen = [concrete_assignment(item.claim, given).parameters for given in item.tests]
+        chosen = [concrete_assignment(item.claim, given, every_value=True).parameters for given in item.tests]
         example = concrete_assignment(item.claim, item.example).parameters if item.example else None
         tables = {
             "laws": tests_on_laws(item.claim, chosen, example),

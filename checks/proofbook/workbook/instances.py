@@ -59,9 +59,10 @@ def _simple_values(sort: Sort, seen: tuple[Term, ...] = ()) -> list[Term]:
     return [b.TRUE if sort == s.BOOL else Term("zero", (), sort)]
 
 
-def concrete_assignment(claim: Claim, given: Instance) -> Assignment:
+def concrete_assignment(claim: Claim, given: Instance, every_value: bool = False) -> Assignment:
     """A space or a dimension that the values leave open is the real line, in the values themselves too."""
-    values = {x: value for x, value in given.values.items() if x in claim.variables or x.op == "dim"}
+    wanted = given.values if every_value else claim.variables
+    values = {x: value for x, value in given.values.items() if x in wanted or x.op == "dim"}
     general = {x for x, value in values.items() if any(s.sort_variables(value.sort))}
     sorts = assignment_of(
         {x: value for x, value in values.items() if x not in general and OUTCOME not in value.free}

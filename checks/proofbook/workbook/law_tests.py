@@ -12,7 +12,7 @@ from proofbook.language import sorts as s
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, num, replace, subterms
+from proofbook.language.terms import Term, num, replace, subterms, var, variables
 from proofbook.language.text import to_text
 from proofbook.numerics.catalogue import OUTCOMES
 from proofbook.numerics.evaluator import Evaluator, Outcome
@@ -49,21 +49,25 @@ class _Tester:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.evaluator, self.random = claim, Evaluator(_DIGITS), Random(0)
         self.evaluator.longest_sum = 10_000
+        parts = subterms(claim.statement, closed=False)
+        ranged = [part.args[0] for part in parts if part.op in ("exists", "sup", "inf")]
+        self.named = {*claim.variables, *[var(f.hint, f.data) for f in ranged]}
         self.sides = next((relation.args for relation in comparisons(claim.statement)), ())
 
     def _source(self, example: Example) -> Source:
         self.evaluator.by_trial = False
-        return Source(self.claim, within(example, self.claim), self.evaluator, self.random)
+        return Source(self.claim, example, self.evaluator, self.random)
 
     def at(self, example: Example) -> LawTest:
-        """The author's values, with simple ones for the rest."""
+        """The author's values, with simple ones for the rest. One for a bound variable is a trial value."""
+        example = tuple(pair for pair in example[0] if pair[0] in self.named), example[1]
         self.evaluator.steps_each = _STEPS_FOR_THE_AUTHOR
         source = self._source(example)
         point = next(filter(None, (source.complete() for _ in range(_DRAWS))), None)
         if point is None:
             unmet = f"hypotheses not met, or not computed: {source.sampler.obstacle}"
             return self._row(example[0], ("", ""), unmet, "")
-        values = values_of(point, self.claim.variables)
+        values = values_of(point, variables(*point))
         return self._computed(point) or self._simulated(point) or self._row(values, ("", ""), "too large", "")
 
     def explore(self, examples: list[Example], fixed: Values, wanted: int) -> list[LawTest]:
@@ -71,7 +75,7 @@ class _Tester:
         evaluator, rows = self.evaluator, []
         evaluator.steps_each, evaluator.steps_used = _STEPS_FOR_OURS, 0
         for example in [*examples, *[(fixed, ())] * _DRAWS]:
-            point = self._source(example).complete()
+            point = self._source(within(example, self.claim)).complete()
             if point is not None and (row := self._computed(point)) and row not in rows:
                 rows.append(row)
             telling = [row for row in rows if row["left"] not in ("0", "1")]
@@ -87,7 +91,7 @@ class _Tester:
         method += ", with quantifiers over trial values" if self.evaluator.by_trial else ""
         sides = [self.evaluator.value(side, point) for side in self.sides]
         left, right = map(_shown, sides or (None, None))
-        return self._row(values_of(point, self.claim.variables), (left, right), outcome.status, method)
+        return self._row(values_of(point, variables(*point)), (left, right), outcome.status, method)
 
     def _is_doubtful(self, outcome: Outcome) -> bool:
         """Trial values can let a false hypothesis through, and then a failure means nothing."""
@@ -120,7 +124,7 @@ class _Tester:
         )
         outcome = "holds" if all(held) else "within the interval" if any(held) or overlap else "fails"
         method = f"simulation, {min(e.draws for e in estimates)} draws, {CONFIDENCE} interval"
-        return self._row(values_of(point, self.claim.variables), (texts[0], texts[1]), outcome, method)
+        return self._row(values_of(point, variables(*point)), (texts[0], texts[1]), outcome, method)
 
     def _row(self, values: Values, sides: tuple[str, str], outcome: str, method: str) -> LawTest:
         laws = [self._entry(x, value) for x, value in values if x.sort.kind == "law"]
