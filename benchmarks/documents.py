@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import slips
+from benchmarks.slips import HOLDS
 from proofbook.documents.chains import chains_of
 from proofbook.documents.entries import Entries
 from proofbook.documents.files import Sources, read_documents
@@ -21,8 +22,6 @@ from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.verdicts import Verdicts
 from proofbook.language.parser import ParseError
 from proofbook.settings import Settings
-
-HOLDS = ("proved", "conditional")
 
 
 def checked(paths, jobs):

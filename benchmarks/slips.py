@@ -1,18 +1,21 @@
 """Plants slips in steps that were proved, and sees what becomes of them."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 
 from proofbook.documents.checking import check_step
-from proofbook.documents.equations import Form
+from proofbook.documents.equations import Form, binding
 from proofbook.documents.nodes import BINDERS, Node, flattened, node
 from proofbook.documents.readings import Readings
-from proofbook.documents.relations import Relation
+from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.tokens import Unread
 from proofbook.search.budget import Budget, Exhausted
 from proofbook.workers import Limits, Stopped, run_tasks
+
+HOLDS = ("proved", "conditional")
 
 
 def slips_at(tree, random):
@@ -42,30 +45,43 @@ def slips_in(tree, random):
                 yield kind, tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
 
 
-def changes_value(step, new, used):
-    """Whether the side takes another value at a point that meets the equations which the step uses."""
-    readings = Readings(step, (), Budget(2000))
+def changes_value(step, new, used, premises):
+    """Whether the side takes another value at a point that meets the equations which the step uses, and
+    those that the document displays about the side's own symbols. It asks for no proof."""
     form = Form(Relation("eq", step.right, new))
+    # A line that gives a symbol a value may be about one case, and does not excuse a slip.
+    about = [p for p in binding(form, premises) if p.origin == "display" and not is_value(p.relation)]
+
+    def trials(extra):
+        return [tested.trial for tested in Readings(step, (), Budget(2000)).of(form, extra)]
+
     try:
-        free = [tested.trial.status for tested in readings.of(form)]
-        bound = [tested.trial.status for tested in readings.of(form, used)] if used else []
+        found = [trial.status for trial in trials(()) + (trials(used) if used else [])]
     except (Unread, Exhausted):
         return False
-    return "fails" in free and "holds" not in free + bound
+    with suppress(Unread, Exhausted):
+        found += [trial.status for trial in (trials(about) if about else []) if trial.points]
+    return "fails" in found and "holds" not in found
+
+
+def shown(outcome):
+    """The verdict in the report, where a step that rests on prose is open."""
+    if isinstance(outcome, Stopped):
+        return "undecided"
+    on_prose = any(premise.origin == "prose" for premise in outcome.used)
+    return "needs-context" if on_prose and outcome.verdict in HOLDS else outcome.verdict
 
 
 def planted(verdicts, count, seed):
     random = Random(seed)
-    proved = [
-        key for key, outcome in verdicts.outcomes.items() if outcome.verdict in ("proved", "conditional")
-    ]
+    proved = [key for key, outcome in verdicts.outcomes.items() if shown(outcome) in HOLDS]
     random.shuffle(proved)
     for key in proved:
         step, outcome = verdicts.documents[key[0]][key[1]], verdicts.outcomes[key]
         options = list(slips_in(step.right, random))
         if count and options and step.op == "eq" and step.continues:
             kind, new = random.choice(options)
-            if changes_value(step, new, outcome.used):
+            if changes_value(step, new, outcome.used, verdicts.premises(key)):
                 count -= 1
                 yield kind, replace(step, right=flattened(new)), verdicts.premises(key)
 
@@ -80,11 +96,7 @@ def measure(verdicts, count, seed, jobs):
     by_kind, survivors = {}, []
     tasks = list(planted(verdicts, count, seed))
     for (kind, step, _), outcome in run_tasks(partial(_check, verdicts.settings), tasks, Limits(120), jobs):
-        verdict = "undecided" if isinstance(outcome, Stopped) else outcome.verdict
-        if verdict in ("proved", "conditional") and any(
-            premise.origin == "prose" for premise in outcome.used
-        ):
-            verdict = "needs-context"
+        verdict = shown(outcome)
         for row in (kind, "all"):
             by_kind.setdefault(row, Counter())[verdict] += 1
         if verdict != "refuted":

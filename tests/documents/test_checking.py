@@ -73,6 +73,14 @@ def test_conditional_names_its_condition(check, lines, condition):
         ["%given t > 0", r"\log t \le t - 2"],
         ["(t + 1)^2 = t^2 + 1"],
         [r"y = t (1 - t) \le \frac{1}{5}"],
+        ["z = c (a + b) + r - ca = cb"],
+        [r"z = \int_0^2 \frac{t^2}{g(a)} \, dt = \frac{1}{g(a)} \int_0^2 t^3 \, dt"],
+        [r"z = \sum_{j=1}^m y_j - \frac{m}{m} \sum_{j=1}^m y_j = 1"],
+        [" For $t < 5$ and for $t > 5$,", "z = 2 (t + 1) = 2t + 3"],
+        [
+            r"v := (M^\top M)^{-1} M^\top u",
+            r"z = (u - M v)^\top (u - M v) = u^\top u - 3 u^\top M v + v^\top M^\top M v",
+        ],
     ],
 )
 def test_refuted(check, lines):
@@ -105,6 +113,14 @@ def test_refuted(check, lines):
         [r"z = \int_{-1}^1 t \, g(t^2) \, dt = -\int_{-1}^1 t \, g(t^2) \, dt"],
         [" For $0 < r < 1$,", r"z = r^2 \le r"],
         [r"0 \le t < 2\pi"],
+        ["z = c (a + b) + r - ca = cb", " since the remainder vanishes."],
+        ["z = c (a + b) + r - ca = cb", " as $r = 0$."],
+        [r"z = c (a + b) + r - ca \overset{(3)}{=} cb"],
+        [r"z = \sum_{j=1}^m (y_j + r_j) = \sum_{j=1}^m y_j"],
+        ["z = g(b) - g(0) = g(b)"],
+        [" The noise is Gaussian.", r"z = \mathbb{E}[X + U] = \mathbb{E}[X]"],
+        [r"z = u^\top u + u^\top v + v^\top u + v^\top v = u^\top u + v^\top v", " by orthogonality."],
+        [r"z = \frac12 \log |I_m| = \frac12 \log 1"],
     ],
 )
 def test_no_false_alarm(check, lines):
@@ -130,6 +146,17 @@ def test_a_process_is_not_constant_under_an_expectation(check):
 
 def test_a_value_from_another_case_does_not_hide_a_slip(check):
     assert check(displays("v = 0", "z = 2u + 2v = 2 (u - v)"))[-1]["verdict"] == "needs-context"
+
+
+def test_a_zero_from_another_case_does_not_hide_a_slip_by_way_of_a_definition(check):
+    last = check(displays("q = 1 - a", "q = 0", r"z = \frac{1 - a}{a} = \frac{q}{3 - q}"))[-1]
+    assert last["verdict"] not in ("proved", "conditional")
+
+
+def test_a_lost_term_is_put_back_in_its_place(check):
+    last = check(displays(r"z = \exp(-(x - m)^2 / 2) \, c = c \exp(-x^2 / 2)"))[-1]
+    assert last["verdict"] == "refuted"
+    assert last["suggestion"]["text"].count("(x - m)^2") == 2
 
 
 def test_a_slip_comes_with_its_repair(check):

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from proofbook.documents.attempts import Attempts, Outcome
 from proofbook.documents.doubts import bar, doubt, one_sided
 from proofbook.documents.equations import Form, Premise, binding, forms_of, loose_ends
-from proofbook.documents.nodes import unknowns, walk
+from proofbook.documents.nodes import ZERO, walk
+from proofbook.documents.omissions import without_a_term
 from proofbook.documents.readings import Readings, Tested, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
+from proofbook.documents.repairs import Repairs
 from proofbook.documents.rulings import Judge, Ruled
-from proofbook.documents.slips import near_misses
 from proofbook.documents.steps import Step
 from proofbook.documents.tokens import Unread
 from proofbook.kernel import Refusal
@@ -24,7 +25,6 @@ from proofbook.search.summaries import formula
 from proofbook.settings import Settings
 
 MAX_FORMS, MAX_TRIED, MAX_TRIED_EXACTLY, MAX_FORMS_TO_REFUTE = 20, 8, 3, 4
-MAX_FORMS_TO_REPAIR, MAX_NEAR_MISSES, MAX_REPAIRS = 2, 240, 3
 _TRIAL_WORK = 150  # for each second of the timeout
 
 
@@ -49,6 +49,12 @@ def check_step(step: Step, premises: Sequence[Premise], settings: Settings, alon
         return Outcome("undecided", check.attempts.shown, fields={"reason": reason})
 
 
+def _one_case(premises: Sequence[Premise]) -> tuple[Premise, ...]:
+    """Prose that compares the same two things several times, as in x < 5 and x > 5, goes through cases."""
+    latest = {frozenset(p.relation[1:]): p for p in reversed(premises) if p.origin == "prose"}
+    return tuple(p for p in premises if p.origin != "prose" or p in latest.values())
+
+
 class _Check:
     def __init__(
         self, step: Step, relation: Relation, premises: Sequence[Premise], settings: Settings
@@ -58,8 +64,9 @@ class _Check:
         self.readings, self.judge = Readings(step, premises, Budget(self.work)), Judge(settings)
         self.attempts = Attempts(self.readings, self.judge)
         self.heeded: list[Premise] = []
+        self.unmet: set[Premise] = set()  # what no counterexample was found to respect
         self.repair: Ruled | None = None
-        self.repairs_left = MAX_FORMS_TO_REPAIR
+        self.repairs = Repairs(self.readings, self.judge, premises, self.work)
 
     def alone(self) -> Outcome:
         if self.step.defines or self._is_hopeless(self.written):
@@ -82,8 +89,8 @@ class _Check:
         failures = self._failures()
         if isinstance(failures, Outcome):
             return failures
-        self.readings.budget = Budget(self.work)
-        for tested in sorted(failures, key=lambda tested: bool(tested.form.one_sided))[:MAX_FORMS_TO_REFUTE]:
+        failures = sorted(failures, key=lambda tested: bool(tested.form.one_sided))[:MAX_FORMS_TO_REFUTE]
+        for tested in chain(failures, self._with_a_term_lost()):
             with suppress(Unread, Exhausted):
                 found = self._refute(tested) if self.attempts.supported is None else _Open("")
                 if isinstance(found, Outcome):
@@ -107,14 +114,29 @@ class _Check:
                     break
         return failures
 
+    def _with_a_term_lost(self) -> Iterator[Tested]:
+        """A step that has lost a symbol is of no interest, unless that is because it has lost a term."""
+        self.readings.budget = Budget(self.work)
+        if self._is_hopeless(self.written) and without_a_term(self.step, self.written, self.premises):
+            with suppress(Unread, Exhausted):
+                tested = next(self.readings.of(self.written))
+                if tested.trial.status == "fails" and (repair := self.repairs.of_a_lost_term(tested)):
+                    self.repair = repair
+                    yield tested
+
     def _unless_hidden(self, outcome: Outcome, failures: Sequence[Tested]) -> Outcome:
         """An earlier u = 0, perhaps about another case, must not hide a slip in a term that has u in it."""
         left, right = (set(walk(side)) for side in self.written.relation[1:])
         values = [p.relation.left for p in outcome.used if p.origin == "display" and is_value(p.relation)]
+        zeros = [p.relation.left for p in outcome.used if p.origin == "display" and p.relation.right == ZERO]
+        if failures and right & set(values) & set(zeros):
+            reason = (
+                "it holds where a term is zero, as an earlier line says, but its right side keeps that term"
+            )
+            return self._unsettled(_Open(reason))
         if failures and left & right & set(values):
-            self.readings.budget = Budget(self.work)
-            with suppress(Unread, Exhausted):
-                if repair := self.repair or self._repair(failures[0]):
+            with suppress(Unread):
+                if repair := self.repair or self.repairs.of_a_slip(failures[0]):
                     reason = (
                         "it holds only at a value from an earlier line, and is one slip from an identity: "
                     )
@@ -126,7 +148,11 @@ class _Check:
         if any(premise.origin == "prose" for premise in form.used):
             return _Open("it may rest on something that is said only in prose")
         barred, doubted = bar(self.step, form), doubt(self.step, form, tested.reading)
-        repair = None if barred else self.repair or self._repair(tested)
+        repair = (
+            None
+            if barred
+            else self.repair or self.repairs.of_a_slip(tested) or self.repairs.of_a_lost_term(tested)
+        )
         self.repair = repair or self.repair
         excuse = barred or ("" if repair else doubted)
         bound = binding(form, self.premises)
@@ -134,54 +160,39 @@ class _Check:
         displayed = tuple(premise for premise in bound if premise.origin != "prose")
         # Prose that gives a symbol a value is mostly about one case, and a repair outweighs it.
         said = tuple(p for p in bound if p in displayed or not (repair and is_value(p.relation)))
-        for extra in dict.fromkeys([displayed, said]):
+        for extra in dict.fromkeys([displayed, _one_case(said) if repair else said]):
             if extra and not (excuse and form.used):
-                found = None
+                found, self.readings.budget = None, Budget(self.work)
                 with suppress(Unread):
                     found = self.attempts.settle(form, extra, exactly=not tested.style.finite)
                 if isinstance(found, Outcome):
                     return self._unless_hidden(found, [tested])
                 if found is None:
+                    self.unmet |= set(extra) - set(tested.extra)
                     return _Open(excuse or "it may follow from an earlier relation")
                 tested = found
-        if excuse:
-            return _Open(excuse)
+        # Putting in a formula for a symbol does not end what was said of that symbol.
+        replaced = {premise.relation.left for premise in form.used}
+        escaped = self.unmet - {*form.used, *tested.extra}
+        if excuse or any(replaced.intersection(walk(*premise.relation[1:])) for premise in escaped):
+            return _Open(excuse or "it may follow from an earlier relation")
+        suggestion = {"suggestion": formula(repair.claim.statement)} if repair else {}
         if tested.style.finite and has_exact_reading(form.relation) and tested.reading.has_stand_ins:
+            if repair and (outcome := self._refute_exactly(tested, suggestion)):
+                return outcome
             hint = f"; this can be proved: {repair.claim.statement}" if repair else ""
             return _Open(f"its integrals or series could not be evaluated{hint}", "undecided")
         if ruled := self.judge.refute(tested):
-            return self.attempts.outcome(
-                tested, ruled, {"suggestion": formula(repair.claim.statement)} if repair else {}
-            )
+            return self.attempts.outcome(tested, ruled, suggestion)
         return _Open("a point seems to break it, but the kernel could not confirm that", "undecided")
 
-    def _repair(self, tested: Tested) -> Ruled | None:
-        """A proof of the step with one slip of the pen undone."""
-        form = tested.form
-        left, right = map(unknowns, form.relation[1:])
-        if (
-            form.relation.op != "eq"
-            or loose_ends(form)
-            or (left - right and right - left)
-            or not self.repairs_left
-        ):
-            return None
-        self.repairs_left -= 1
-        plain = replace(tested.style, finite=True)
-        has_square = any(
-            x.sort.kind == "matrix" and len(set(x.sort.args)) == 1 for x in tested.reading.symbols
-        )
-        styles = [plain, replace(plain, symmetric=True)][: 1 + has_square]
-        candidates = islice(near_misses(self.readings.transposed(form.relation)), MAX_NEAR_MISSES)
-        mended = self.readings.mending(self.readings.test(form, styles[-1]), candidates)
-        for relation in islice(mended, MAX_REPAIRS):
-            for style in styles:
-                with suppress(Unread):
-                    repaired = self.readings.test(form._replace(relation=relation), style)
-                    if repaired.trial.status == "holds" and (
-                        ruled := self.judge.prove(repaired, weakest=False)
-                    ):
-                        return ruled
+    def _refute_exactly(self, finite: Tested, fields: dict[str, Any]) -> Outcome | None:
+        """With true integrals, which are dear, and so only for a step that looks like a slip."""
+        self.readings.budget = Budget(self.work)
+        with suppress(Unread, Exhausted):
+            tested = self.readings.untried(finite.form, replace(finite.style, finite=False), finite.extra)
+            if not tested.reading.has_stand_ins and (ruled := self.judge.refute(tested)):
+                return self.attempts.outcome(tested, ruled, fields)
         return None
 
     def _unsettled(self, excuse: _Open) -> Outcome:

@@ -123,6 +123,8 @@ def doubt(step: Step, form: Form, reading: Reading) -> str:
     may_be_independent = len(reading.random) > 1 and not all(map(step.declared.mentions, reading.random))
     if reading.random and means[0] != means[1] and (step.law_is_known or may_be_independent):
         return "it may rest on how the random variables are distributed"
+    if step.may_omit and any(part.op == "dot" for part in subterms(unfold(reading.statement), closed=False)):
+        return "the text says that something vanishes, and its vectors may be orthogonal"
     if related := _related(form):
         return f"{related} may be related"
     if any(

@@ -37,6 +37,7 @@ class Tested:
     reading: Reading
     tiers: tuple[tuple[Term, ...], ...]
     trial: Trial
+    extra: tuple[Premise, ...] = ()
 
     @property
     def claim(self) -> Claim:
@@ -84,22 +85,29 @@ class Readings:
         declared = replace(self.step.declared, givens=tuple(givens)).assuming([p.relation for p in extra])
         return replace(declared, givens=tuple(map(self.transposed, declared.givens)))
 
-    def test(
+    def untried(
         self, form: Form, style: Style, extra: Sequence[Premise] = (), relation: Relation | None = None
     ) -> Tested:
         """Raises `Unread`. The `extra` premises become givens."""
         declared = self.declared(form, extra)
         reading = translate(self.transposed(relation or form.relation), declared, style)
         self.budget.spend(1 + reading.statement.size // 40)
-        ranges, signs = conditions.ranges(reading, declared), conditions.signs(reading, declared)
-        tiers = (ranges, signs)
+        tiers = conditions.ranges(reading, declared), conditions.signs(reading, declared)
+        return Tested(form, style, reading, tiers, Trial("unknown"), tuple(extra))
+
+    def test(
+        self, form: Form, style: Style, extra: Sequence[Premise] = (), relation: Relation | None = None
+    ) -> Tested:
+        tested = self.untried(form, style, extra, relation)
+        reading, tiers = tested.reading, tested.tiers
+        ranges, signs = tiers
         found = trial(reading.statement, [*reading.givens, *ranges, *signs], self.budget)
         if found.status == "unknown" and signs:
             tiers = (ranges, tuple(sign for sign in signs if sign.args[0].op == "var"))
             found = trial(reading.statement, [*reading.givens, *ranges, *tiers[1]], self.budget)
             if found.status == "unknown":
                 tiers, found = (ranges, ()), trial(reading.statement, [*reading.givens, *ranges], self.budget)
-        tested = Tested(form, style, reading, tiers, found)
+        tested = replace(tested, tiers=tiers)
         if found.status == "unknown" and reading.givens:
             self.budget.spend(100)
             examined = examine(tested.claim, 20)

@@ -47,6 +47,7 @@ class Math(NamedTuple):
     tokens: list[Token]
     displayed: bool
     prose: str  # the words since the last display or heading
+    after: str = ""  # for a display, the words up to the next one, or the next heading
 
     @property
     def lead_in(self) -> str:
@@ -74,6 +75,7 @@ def scan(path: Path, name: str, follow_outside: bool = False) -> Scan:
     """`name` is the path to show. Includes from outside the file's folder need `follow_outside`."""
     scanner = _Scanner(path, name, follow_outside)
     scanner.run()
+    scanner.end_prose()
     return scanner.found
 
 
@@ -84,6 +86,7 @@ class _Scanner:
         self.found, self.stream = Scan(), Stream()
         self.reading: list[Path] = []
         self.prose: list[Token] = []
+        self.last_display: int | None = None  # its place among the events
         self.open(path.resolve(), name)
 
     def open(self, path: Path, name: str) -> None:
@@ -102,7 +105,7 @@ class _Scanner:
                 self.stream.option()
                 title = words(self.stream.argument())
                 self.found.events.append(Heading(HEADINGS.index(token.text), title, token))
-                self.prose.clear()
+                self.end_prose()
             elif token.text == "$":
                 doubled = self.stream.peek() == "$" and not self.stream.pending[-1].before
                 self.math(token, "$", doubled and self.stream.accept("$"))
@@ -154,10 +157,16 @@ class _Scanner:
             return
         if displayed and closer == "$":
             self.stream.accept("$")
-        prose = words([t for t in self.prose if t.text[0] != "\\"]) if displayed else ""
-        self.found.events.append(Math(tokens, displayed, prose))
+        self.found.events.append(Math(tokens, displayed, self.end_prose() if displayed else ""))
         if displayed:
-            self.prose.clear()
+            self.last_display = len(self.found.events) - 1
+
+    def end_prose(self) -> str:
+        prose, events = words([t for t in self.prose if t.text[0] != "\\"]), self.found.events
+        if self.last_display is not None and isinstance(display := events[self.last_display], Math):
+            events[self.last_display] = display._replace(after=prose)
+        self.prose, self.last_display = [], None
+        return prose
 
     def include(self, command: Token) -> None:
         self.stream.option()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from proofbook.documents.nodes import BINDERS, ONE, Node, node
+from proofbook.documents.nodes import BINDERS, ONE, ZERO, Node, node
 from proofbook.documents.relations import Relation
 
 _TWO = Node("num", (), "2")
@@ -38,6 +38,8 @@ def _likeliest(tree: Node) -> Iterator[Node]:
             yield tree._replace(args=(*tree.args[:place], _negated(term), *tree.args[place + 1 :]))
     elif tree.op == "neg":
         yield tree.args[0]
+    elif tree.op == "pow" and tree.args[1].op != "neg":
+        yield node("pow", tree.args[0], _negated(tree.args[1]))
 
 
 def _others(tree: Node) -> Iterator[Node]:
@@ -50,10 +52,7 @@ def _others(tree: Node) -> Iterator[Node]:
     elif tree.op == "div":
         yield node("div", tree.args[1], tree.args[0])
     elif tree.op == "pow":
-        yield from (
-            node("pow", tree.args[0], _negated(tree.args[1])),
-            node("pow", tree.args[0], node("add", tree.args[1], ONE)),
-        )
+        yield node("pow", tree.args[0], node("add", tree.args[1], ONE))
     elif tree.op in ("sym", "call", "abs", "norm", "expect"):
         yield from (node("pow", tree, _TWO), node("pow", tree, _number(3)), node("neg", tree))
     elif tree.op in ("exp", "log", "sqrt"):
@@ -72,10 +71,20 @@ def _edited(tree: Node, likeliest: bool) -> Iterator[Node]:
                 yield tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
 
 
-def near_misses(relation: Relation) -> Iterator[Relation]:
+def _terms_negated(tree: Node) -> Iterator[Node]:
+    for place, arg in enumerate(tree.args):
+        for new in [*_terms_negated(arg), *[_negated(arg)] * (tree.op == "add")]:
+            yield tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
+
+
+def near_misses(relation: Relation, terms_may_vanish: bool = False) -> Iterator[Relation]:
+    """Two cross terms that are rightly gone would also cancel with one sign changed, which is no slip."""
     op, left, right = relation
+    cancelling = set(_terms_negated(left)) if terms_may_vanish else set()
+    if right.op == "num":
+        yield Relation(op, left, ZERO)
     for likeliest in (True, False):
         yield from (Relation(op, left, new) for new in _edited(right, likeliest))
-        yield from (Relation(op, new, right) for new in _edited(left, likeliest))
+        yield from (Relation(op, new, right) for new in _edited(left, likeliest) if new not in cancelling)
         if likeliest:
             yield from (Relation(op, left, new) for new in _rescaled(right))

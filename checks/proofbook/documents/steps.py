@@ -10,7 +10,7 @@ from pathlib import Path
 
 from proofbook.documents.chains import Chain, chains_of
 from proofbook.documents.declarations import SIDE_FILE_SUFFIX, Declarations, side_declarations
-from proofbook.documents.nodes import CONSTANTS, Node, mentions, symbols, walk
+from proofbook.documents.nodes import CONSTANTS, ZERO, Node, mentions, symbols, walk
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side, relations_in, relations_of, variable_constants
 from proofbook.documents.scanner import Declared, Heading, Math, Scan
@@ -24,6 +24,12 @@ _INTRODUCES = re.compile(
 )
 _ABOUT_LAWS = re.compile(
     r"independen|uncorrelated|i\W*i\W*d\b|distribut|gauss|normal|symmetric|cent[er]{2}|mean.zero|zero.mean",
+    re.IGNORECASE,
+)
+_ABOUT_OMITTING = re.compile(
+    r"zero|\bnull|vanish|orthogon|orthonorm|perpendic|neglec|negligi|\bdrop|\bomit|ignor|discard|disappear"
+    r"|cent[er]{2}|unbiased|uncorrelated|loss of generality|w\W*l\W*o\W*g\b|\bup to\b|modulo|approximat"
+    r"|(first|second|leading|higher).order|independent of|not depend|irrelevant|\bsmall\b",
     re.IGNORECASE,
 )
 
@@ -53,6 +59,8 @@ class Step:
     declared: Declarations = field(default_factory=Declarations)
     prose: tuple[tuple[Relation, str], ...] = ()  # relations in the section's text, and how they are written
     law_is_known: bool = False  # the text says something of how its random variables are distributed
+    may_omit: bool = False  # the text up to the next display says that something is zero or is left out
+    zeros: frozenset[str] = frozenset()  # the letters in whatever its section sets equal to zero
     shapes: Evidence = field(default_factory=Evidence)
 
     @property
@@ -131,6 +139,21 @@ def _survey(part: _Part) -> Evidence:
     return evidence_in(sides)
 
 
+def _zeros(part: _Part) -> set[str]:
+    """In a chain that ends in zero, only its first side counts."""
+    found = set()
+    for event in part.events:
+        for chain in chains_of(event.tokens) if isinstance(event, Math) else []:
+            ends = []
+            for side in (chain.sides[0], chain.sides[-1]):
+                with suppress(Unread):
+                    ends.append(read_side(side, Usage()))
+            is_equation = all(sign.text in ("=", r"\approx", r"\to", r"\equiv") for sign in chain.signs)
+            if is_equation and any(end == ZERO or end.text == "zerobm" for end in ends):
+                found |= {x.text for x in symbols(*ends)}
+    return found
+
+
 @dataclass(frozen=True)
 class _Scope:
     level: int
@@ -138,6 +161,8 @@ class _Scope:
     declared: Declarations = field(default_factory=Declarations)
     prose: tuple[tuple[Relation, str], ...] = ()
     law_is_known: bool = False
+    may_omit: bool = False
+    zeros: frozenset[str] = frozenset()
 
 
 class _Reader:
@@ -149,6 +174,7 @@ class _Reader:
     def read(self, number: int, part: _Part, shapes: Evidence) -> None:
         self.scopes = [scope for scope in self.scopes if scope.level < part.level]
         scope = replace(self.scopes[-1], level=part.level, path=(*self.scopes[-1].path, number))
+        scope = replace(scope, zeros=scope.zeros | _zeros(part))
         self.usage, self.shapes = part.usage, shapes
         self.seen: set[Node] = set()
         self.defined: set[Node] = set()
@@ -162,6 +188,8 @@ class _Reader:
                 continue
             if _ABOUT_LAWS.search(event.prose) or any(token.text == r"\sim" for token in event.tokens):
                 scope = replace(scope, law_is_known=True)
+            if _ABOUT_OMITTING.search(f"{event.prose} {event.after}"):
+                scope = replace(scope, may_omit=True)
             if event.displayed:
                 declared = scope.declared
                 while local:
@@ -215,6 +243,8 @@ class _Reader:
                 declared=scope.declared,
                 prose=scope.prose,
                 law_is_known=scope.law_is_known,
+                may_omit=scope.may_omit,
+                zeros=scope.zeros,
                 shapes=self.shapes,
             )
             self.count += 1

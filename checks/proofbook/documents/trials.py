@@ -12,11 +12,21 @@ from typing import NamedTuple
 from mpmath import mp
 
 from proofbook.documents.algebra import determinant
+from proofbook.documents.solving import computed, definitions, solve
 from proofbook.kernel.instances import Sorts, Values
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, lam, make, num, subterms, var, variables
+from proofbook.language.terms import (
+    Term,
+    lam,
+    make,
+    num,
+    substitute,
+    subterms,
+    var,
+    variables,
+)
 from proofbook.numerics.evaluator import FAILURES, Evaluator
 from proofbook.numerics.machine import Machine
 from proofbook.numerics.reals import Undefined
@@ -115,42 +125,20 @@ def _sorts(terms: Sequence[Term], draw: int) -> dict[Sort, Sort]:
     return {v: s.REAL if v.kind == "space" else s.dimension(sizes[n > 0]) for n, v in enumerate(found)}
 
 
-def _shifted(value: Term, by: Fraction) -> Term:
-    if value.op == "lam":
-        return Term("lam", (_shifted(value.args[0], by),), value.data, value.hint)
-    return num(value.data + by) if value.op == "num" else value + by
-
-
-def _solve(equation: Term, point: dict[Term, Term], fixed: set[Term], evaluator: Evaluator) -> None:
-    """Move one unknown so that an equation holds, if the equation is linear in it."""
-    gap = equation.args[0] - equation.args[1]
-    for x in sorted(variables(equation), key=lambda x: (x not in equation.args, x.sort != s.REAL)):
-        result = x.sort
-        while s.is_function(result):
-            result = result.args[1]
-        if x in fixed or not s.is_number(result):
-            continue
-        gaps = [evaluator.number(gap, {**point, x: _shifted(point[x], Fraction(by))}) for by in (0, 1)]
-        if gaps[0] and gaps[1] and gaps[0][1] and gaps[1][1] and gaps[0][0] != gaps[1][0]:
-            by = gaps[0][0] / (gaps[0][0] - gaps[1][0])
-            moved = _shifted(point[x], by)
-            if (result == s.REAL or by.denominator == 1) and evaluator.accepts(equation, {**point, x: moved}):
-                point[x] = moved
-                break
-    fixed |= equation.free
-
-
 def _points(terms: Sequence[Term], draws: Sequence[int], budget: Budget) -> Iterator[Example]:
     """Points that meet the givens, which are all the terms but the first."""
-    unknowns = variables(*terms)
-    equations = [given for given in terms[1:] if given.op == "eq" and s.is_number(given.args[0].sort)]
+    defined = definitions(terms[1:])
+    unknowns = [x for x in variables(*terms) if x not in defined]
+    numeric = [given for given in terms[1:] if given.op == "eq" and s.is_number(given.args[0].sort)]
+    equations = [substitute(equation, defined) for equation in numeric]
     for draw in draws if unknowns else draws[:1]:
         sorts = _sorts(terms, draw)
-        evaluator, fixed = Evaluator(DIGITS, sorts), set[Term]()
+        evaluator = Evaluator(DIGITS, sorts)
         evaluator.steps_each = _STEPS
         point = {x: _drawn(x.name, s.replace_sorts(x.sort, sorts), draw) for x in unknowns}
-        for equation in equations:
-            _solve(equation, point, fixed, evaluator)
+        for place, equation in enumerate(equations):
+            solve(equation, equations[:place], point, evaluator)
+        point |= {x: computed(substitute(value, point, sorts), evaluator) for x, value in defined.items()}
         if all(evaluator.accepts(given, point) for given in terms[1:]):
             yield (tuple(point.items()), tuple(sorts.items()))
         budget.spend(1 + evaluator.steps_used // _STEPS_A_UNIT)
