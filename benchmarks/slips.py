@@ -9,7 +9,7 @@ from random import Random
 from proofbook.documents.checking import check_step
 from proofbook.documents.equations import Form, binding
 from proofbook.documents.nodes import BINDERS, Node, flattened, node
-from proofbook.documents.readings import Readings
+from proofbook.documents.readings import Readings, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.tokens import Unread
 from proofbook.search.budget import Budget, Exhausted
@@ -52,8 +52,8 @@ def changes_value(step, new, used, premises):
     # A line that gives a symbol a value may be about one case, and does not excuse a slip.
     about = [p for p in binding(form, premises) if p.origin == "display" and not is_value(p.relation)]
 
-    def trials(extra):
-        return [tested.trial for tested in Readings(step, (), Budget(2000)).of(form, extra)]
+    def trials(extra, finite=True):
+        return [tested.trial for tested in Readings(step, (), Budget(2000)).of(form, extra, finite)]
 
     try:
         found = [trial.status for trial in trials(()) + (trials(used) if used else [])]
@@ -61,6 +61,8 @@ def changes_value(step, new, used, premises):
         return False
     with suppress(Unread, Exhausted):
         found += [trial.status for trial in (trials(about) if about else []) if trial.points]
+    with suppress(Unread, Exhausted):  # An integral may keep its value though its integrand changes.
+        found += [trial.status for trial in (trials((), False) if has_exact_reading(form.relation) else [])]
     return "fails" in found and "holds" not in found
 
 

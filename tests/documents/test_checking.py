@@ -73,7 +73,12 @@ def test_conditional_names_its_condition(check, lines, condition):
         ["%given t > 0", r"\log t \le t - 2"],
         ["(t + 1)^2 = t^2 + 1"],
         [r"y = t (1 - t) \le \frac{1}{5}"],
-        ["z = c (a + b) + r - ca = cb"],
+        [r"z = g(w) + t (a + b) + O(t^2) = g(w) + t a - t b + O(t^2)"],
+        [
+            r"\sum_{j=1}^m c_j = 0",
+            r"\sum_{j=1}^m c_j y_j = 1",
+            r"z = \sum_{j=1}^m c_j (y_j + 1)^2 = \sum_{j=1}^m (c_j y_j^2 + 3 c_j y_j + c_j)",
+        ],
         [r"z = \int_0^2 \frac{t^2}{g(a)} \, dt = \frac{1}{g(a)} \int_0^2 t^3 \, dt"],
         [r"z = \sum_{j=1}^m y_j - \frac{m}{m} \sum_{j=1}^m y_j = 1"],
         [" For $t < 5$ and for $t > 5$,", "z = 2 (t + 1) = 2t + 3"],
@@ -120,6 +125,14 @@ def test_refuted(check, lines):
         ["z = g(b) - g(0) = g(b)"],
         [" The noise is Gaussian.", r"z = \mathbb{E}[X + U] = \mathbb{E}[X]"],
         [r"z = u^\top u + u^\top v + v^\top u + v^\top v = u^\top u + v^\top v", " by orthogonality."],
+        [" For a photon,", "z = p^2 c^2 + m^2 c^4 = p^2 c^2"],
+        [" At resonance,", r"z = \sqrt{r^2 + (w - 1/w)^2} = r"],
+        [" In characteristic two,", "z = a^2 + 2ab + b^2 = a^2 + b^2"],
+        [" On the sphere,", r"z = \|u\|^2 - 2 u^\top v + \|v\|^2 = 2 - 2 u^\top v"],
+        [r" As $y \in \{-1, 1\}$,", "z = 1 - 2ys + s^2 = (1 - ys)^2"],
+        ["(I - P)^2 = I - 2P + P^2 = I - P"],
+        [r"z = a a^\dagger + a^\dagger a = 2 a^\dagger a + 1"],
+        [r"z = t + t^2 + O(t^2) = t + 2 t^2 + O(t^2)"],
         [r"z = \frac12 \log |I_m| = \frac12 \log 1"],
     ],
 )
@@ -154,9 +167,23 @@ def test_a_zero_from_another_case_does_not_hide_a_slip_by_way_of_a_definition(ch
 
 
 def test_a_lost_term_is_put_back_in_its_place(check):
-    last = check(displays(r"z = \exp(-(x - m)^2 / 2) \, c = c \exp(-x^2 / 2)"))[-1]
+    last = check(displays(r"z = \|M^\top\| (x - m) (x + m) = (x + m) x \|M^\top\|"))[-1]
     assert last["verdict"] == "refuted"
-    assert last["suggestion"]["text"].count("(x - m)^2") == 2
+    assert "(x - m)" in last["suggestion"]["text"].partition(" = ")[2]
+
+
+def test_a_side_is_refuted_if_the_chain_comes_back_without_it(check):
+    assert verdicts(check(displays("z = c (a + b) + r - ca = cb")))[1] == "needs-context"
+    assert verdicts(check(displays("z = c (a + b) + r - ca = cb = r + bc")))[1] == "refuted"
+    assert verdicts(check(displays("z = a + b = s = b + a")))[1] == "needs-context"
+
+
+def test_a_value_that_may_be_one_case_is_a_condition(check):
+    step = "z = (w - 1)^2 + k w = w^2 - 2w + 1"
+    assert "the value from line 1 still holds" in check(displays("k = 0", step))[-1]["conditions"]
+    assert check(displays("k := 0", step))[-1]["verdict"] == "proved"
+    ruled_out = check(displays("k = 0", step + r" \quad \text{for } k > 0"))[-1]
+    assert ruled_out["verdict"] == "refuted"
 
 
 def test_a_slip_comes_with_its_repair(check):

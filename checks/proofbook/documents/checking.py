@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, NamedTuple
 
 from proofbook.documents.attempts import Attempts, Outcome
 from proofbook.documents.doubts import bar, doubt, one_sided
 from proofbook.documents.equations import Form, Premise, binding, forms_of, loose_ends
+from proofbook.documents.intent import applies_a_fact
 from proofbook.documents.nodes import ZERO, walk
-from proofbook.documents.omissions import without_a_term
 from proofbook.documents.readings import Readings, Tested, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.repairs import Repairs
@@ -90,12 +90,15 @@ class _Check:
         if isinstance(failures, Outcome):
             return failures
         failures = sorted(failures, key=lambda tested: bool(tested.form.one_sided))[:MAX_FORMS_TO_REFUTE]
-        for tested in chain(failures, self._with_a_term_lost()):
+        for tested in failures:
             with suppress(Unread, Exhausted):
                 found = self._refute(tested) if self.attempts.supported is None else _Open("")
                 if isinstance(found, Outcome):
                     return found
                 excuses.append((len(tested.form.used), found))
+        with suppress(Unread, Exhausted):
+            if self.attempts.supported is None and (outcome := self._odd_one_out()):
+                return outcome
         unknown = _Open("no point was found at which it could be evaluated", "undecided")
         return self._unsettled(min(excuses, key=lambda excuse: excuse[0])[1] if excuses else unknown)
 
@@ -114,15 +117,18 @@ class _Check:
                     break
         return failures
 
-    def _with_a_term_lost(self) -> Iterator[Tested]:
-        """A step that has lost a symbol is of no interest, unless that is because it has lost a term."""
+    def _odd_one_out(self) -> Outcome | None:
+        """The rest of the chain can outweigh a doubt that the step alone leaves."""
+        if bar(self.step, self.written) or not (bypass := self.repairs.by_the_chain()):
+            return None
         self.readings.budget = Budget(self.work)
-        if self._is_hopeless(self.written) and without_a_term(self.step, self.written, self.premises):
-            with suppress(Unread, Exhausted):
-                tested = next(self.readings.of(self.written))
-                if tested.trial.status == "fails" and (repair := self.repairs.of_a_lost_term(tested)):
-                    self.repair = repair
-                    yield tested
+        found = self.attempts.settle(self.written, bypass[1])
+        self.heeded += bypass[1]
+        if isinstance(found, Tested):
+            self.repair = self.repair or bypass[0]
+            outcome = self._refute(found, outweighed=True)
+            return outcome if isinstance(outcome, Outcome) else None
+        return found
 
     def _unless_hidden(self, outcome: Outcome, failures: Sequence[Tested]) -> Outcome:
         """An earlier u = 0, perhaps about another case, must not hide a slip in a term that has u in it."""
@@ -143,11 +149,12 @@ class _Check:
                     return self._unsettled(_Open(f"{reason}{repair.claim.statement}"))
         return outcome
 
-    def _refute(self, tested: Tested) -> Outcome | _Open:
+    def _refute(self, tested: Tested, outweighed: bool = False) -> Outcome | _Open:
         form = tested.form
         if any(premise.origin == "prose" for premise in form.used):
             return _Open("it may rest on something that is said only in prose")
-        barred, doubted = bar(self.step, form), doubt(self.step, form, tested.reading)
+        barred = bar(self.step, form) or ("" if outweighed else applies_a_fact(self.step, form))
+        doubted = doubt(self.step, form, tested.reading)
         repair = (
             None
             if barred
@@ -155,8 +162,9 @@ class _Check:
         )
         self.repair = repair or self.repair
         excuse = barred or ("" if repair else doubted)
-        bound = binding(form, self.premises)
+        bound = list(dict.fromkeys([*tested.extra, *binding(form, self.premises)]))
         self.heeded += bound
+        bound = [premise for premise in bound if not repair or self._is_readable(premise, tested)]
         displayed = tuple(premise for premise in bound if premise.origin != "prose")
         # Prose that gives a symbol a value is mostly about one case, and a repair outweighs it.
         said = tuple(p for p in bound if p in displayed or not (repair and is_value(p.relation)))
@@ -185,6 +193,14 @@ class _Check:
         if ruled := self.judge.refute(tested):
             return self.attempts.outcome(tested, ruled, suggestion)
         return _Open("a point seems to break it, but the kernel could not confirm that", "undecided")
+
+    def _is_readable(self, premise: Premise, tested: Tested) -> bool:
+        try:
+            self.readings.budget = Budget(self.work)
+            self.readings.untried(Form(premise.relation), tested.style)
+        except Unread:
+            return False
+        return True
 
     def _refute_exactly(self, finite: Tested, fields: dict[str, Any]) -> Outcome | None:
         """With true integrals, which are dear, and so only for a step that looks like a slip."""

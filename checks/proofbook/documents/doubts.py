@@ -6,8 +6,20 @@ import re
 from collections.abc import Iterator
 
 from proofbook.documents.equations import Form, is_cited
+from proofbook.documents.intent import carries_its_remainder
 from proofbook.documents.names import letter, plain_name
-from proofbook.documents.nodes import ANY, AVERAGES, BINDERS, Node, is_name, mentions, symbols, unknowns, walk
+from proofbook.documents.nodes import (
+    ANY,
+    AVERAGES,
+    BINDERS,
+    Node,
+    is_capital,
+    is_name,
+    mentions,
+    symbols,
+    unknowns,
+    walk,
+)
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import SIZE_GUESSED, Reading
 from proofbook.kernel.normal import normal, polynomial
@@ -22,7 +34,7 @@ _ASSUMES = re.compile(
     re.IGNORECASE,
 )
 _TINY = 4  # nodes: a lone x^2 = x is one slip from an identity, and is hardly meant as one
-_I = Node("sym", (), "i")
+_I, _CAPITAL_I = Node("sym", (), "i"), Node("sym", (), "I")
 _REMAINDERS = ("O@", "const@")
 
 
@@ -75,14 +87,32 @@ def _sized(side: Term) -> Iterator[Term]:
             yield part
 
 
+def _may_be_the_identity(step: Step, form: Form) -> bool:
+    """Whether a plain I is added to another capital, and nothing shows that either is a matrix."""
+    if _CAPITAL_I not in form.unknowns or any(map(step.declared.mentions, form.unknowns)):
+        return False
+    sums = [part for part in walk(*form.relation[1:]) if part.op == "add" and _CAPITAL_I in part.args]
+    is_plain = not any(part.op in ("transpose", "trace", "det") for part in walk(*form.relation[1:]))
+    return is_plain and any(is_capital(x) and x != _CAPITAL_I for x in symbols(*sums))
+
+
 def bar(step: Step, form: Form) -> str:
     """A reason never to refute the step in this form, or nothing."""
     if step.guesses:
         return step.guesses[0]
-    if any(part.text in _REMAINDERS for part in walk(*form.relation[1:]) for part in (part, *part.args[:1])):
+    parts = [part for whole in walk(*form.relation[1:]) for part in (whole, *whole.args[:1])]
+    if any(part.text in _REMAINDERS for part in parts) and not carries_its_remainder(form):
         return "it holds only up to a remainder or a constant"
     if _I in form.unknowns and not step.declared.mentions(_I) and not any(x.args for x in form.unknowns):
         return "i may be the imaginary unit, and complex numbers are not read"
+    if _may_be_the_identity(step, form):
+        return "I may be an identity matrix; if so, declare the other capitals with `matrix`"
+    if restricted := [
+        x for x in form.unknowns if x.text in step.restricted and not step.declared.mentions(x)
+    ]:
+        return f"the text restricts {plain_name(min(restricted))} to a set that is not read"
+    if r"\dagger" in step.source:
+        return "its symbols may be operators that do not commute"
     if step.op == "ne" and form.unknowns:
         return "it says only that the two sides differ in general"
     if _is_about_a_name(step, form):

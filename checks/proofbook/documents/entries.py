@@ -11,6 +11,7 @@ from proofbook import results
 from proofbook.documents.attempts import Outcome
 from proofbook.documents.equations import Premise
 from proofbook.documents.files import Document
+from proofbook.documents.relations import is_value
 from proofbook.documents.scanner import MARKDOWN
 from proofbook.documents.steps import Section, Step
 from proofbook.language.build import TRUE
@@ -21,6 +22,7 @@ from proofbook.search.summaries import formula
 
 _STANDS = ("proved", "definition")
 _MAX_DECLARATION = 120
+_DEFINES = re.compile(r":\s*=|=\s*:|\\(triangleq|coloneqq?|eqqcolon|equiv|doteq|defeq)|def|≔|≜")
 _FAULTS = ("refuted", "vacuous")
 
 
@@ -56,6 +58,12 @@ class Entries:
             return "a definition" if verdicts == {"definition"} else "proved"
         return "conditional" if verdicts <= {*_STANDS, "conditional"} else "not itself proved"
 
+    def _is_a_case(self, premise: Premise) -> bool:
+        """A plain x = 0 reads as a definition, but is as often one case, which the text later leaves."""
+        first = self.steps[premise.steps[0]]
+        is_number = is_value(premise.relation) and premise.relation.left.op == "sym"
+        return is_number and first.defines and not _DEFINES.search(first.source)
+
     def _entry(self, step: Step, outcome: Outcome) -> dict[str, Any]:
         claim = outcome.claim
         entry: dict[str, Any] = {
@@ -77,6 +85,9 @@ class Entries:
                 f"{self._place(p, step)} is right"
                 for p in displayed
                 if self._standing(p) not in ("proved", "a definition")
+            ]
+            unproved += [
+                f"the value from {self._place(p, step)} still holds" for p in displayed if self._is_a_case(p)
             ]
             if unproved:
                 entry |= {

@@ -26,7 +26,7 @@ from proofbook.documents.nodes import (
     unknowns,
     walk,
 )
-from proofbook.documents.relations import Relation
+from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.steps import Step
 
 MAX_CHAINS, MAX_USES, MAX_SIZE = 40, 6, 600
@@ -85,7 +85,13 @@ def premises_of(step: Step, earlier: Sequence[Step], identities: Collection[int]
         near = chain[0].scope == step.scope[: len(chain[0].scope)]
         if chain[0].chain != step.chain and (age < MAX_CHAINS or chain[0].defines):
             found += [premise._replace(near=near) for premise in _stated_by(chain, identities)]
+    found = [p for p in found if not any(_rules_out(given, p.relation) for given in step.declared.givens)]
     return found + [Premise(relation, "prose", written=text) for relation, text in reversed(step.prose)]
+
+
+def _rules_out(given: Relation, earlier: Relation) -> bool:
+    """As a given x > 0 ends the case x = 0."""
+    return is_value(earlier) and given.op in ("lt", "gt", "ne") and {*given[1:]} == {*earlier[1:]}
 
 
 def _stated_by(chain: Sequence[Step], identities: Collection[int]) -> Iterator[Premise]:

@@ -51,7 +51,7 @@ def speaks_of_vanishing(step: Step) -> bool:
 def without_a_term(step: Step, form: Form, premises: Sequence[Premise]) -> dict[Relation, Node]:
     """The step with one term of its left side struck out, for each that has no likely reason to vanish."""
     op, left, right = form.relation
-    if op != "eq" or step.cites or step.may_omit or (step.alone and not unknowns(right)):
+    if op != "eq" or form.one_sided or step.cites or step.may_omit or (step.alone and not unknowns(right)):
         return {}
     found = [omission for omission in _omissions(left) if not _may_vanish(omission, step, premises)]
     return {Relation(op, omission.rest, right): omission.term for omission in found}

@@ -7,16 +7,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from proofbook.documents.equations import Premise, loose_ends
+from proofbook.documents.equations import Premise, forms_of, loose_ends
+from proofbook.documents.nodes import unknowns
 from proofbook.documents.omissions import speaks_of_vanishing, with_the_term, without_a_term
 from proofbook.documents.readings import Readings, Tested
-from proofbook.documents.relations import Relation
+from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.rulings import Judge, Ruled
 from proofbook.documents.slips import near_misses
 from proofbook.documents.tokens import Unread
 from proofbook.search.budget import Budget, Exhausted
 
 MAX_FORMS, MAX_NEAR_MISSES, MAX_EXACT_MISSES, MAX_REPAIRS = 3, 240, 20, 3
+MAX_LATER_FORMS = 10
 
 
 class Repairs:
@@ -47,6 +49,30 @@ class Repairs:
         if not struck or not (shorter := self._mended(tested, struck)):
             return None
         return (self._mended(tested, with_the_term(form.relation, struck[shorter[0]])) or shorter)[1]
+
+    def by_the_chain(self) -> tuple[Ruled, tuple[Premise, ...]] | None:
+        """A proof that the left side equals a later side, with the lines that it uses.
+
+        If the side between them differs and brings in nothing new, it is the odd one out.
+        """
+        step = self.step
+        if (
+            step.op != "eq"
+            or not step.left
+            or not step.right
+            or not unknowns(step.right) <= unknowns(step.left)
+        ):
+            return None
+        displayed = [p for p in self.premises if p.origin != "prose" and not is_value(p.relation)]
+        for side in step.later:
+            self.readings.budget = Budget(self.work)
+            forms = islice(forms_of(step, Relation("eq", step.left, side), displayed), MAX_LATER_FORMS)
+            for form in islice((form for form in forms if not loose_ends(form)), MAX_FORMS):
+                with suppress(Unread, Exhausted):
+                    held = next((t for t in self.readings.of(form) if t.trial.status == "holds"), None)
+                    if held and (ruled := self.judge.prove(held, weakest=False)):
+                        return ruled, form.used
+        return None
 
     def _mended(
         self, tested: Tested, candidates: Iterable[Relation], finite: bool = True

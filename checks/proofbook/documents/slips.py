@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from proofbook.documents.nodes import BINDERS, ONE, ZERO, Node, node
+from proofbook.documents.nodes import BINDERS, ONE, ZERO, Node, node, unknowns
 from proofbook.documents.relations import Relation
 
 _TWO = Node("num", (), "2")
@@ -85,6 +85,8 @@ def near_misses(relation: Relation, terms_may_vanish: bool = False) -> Iterator[
         yield Relation(op, left, ZERO)
     for likeliest in (True, False):
         yield from (Relation(op, left, new) for new in _edited(right, likeliest))
-        yield from (Relation(op, new, right) for new in _edited(left, likeliest) if new not in cancelling)
+        # If the right side has lost a symbol, some change on the left is bound to make it cancel.
+        for new in _edited(left, likeliest) if unknowns(left) <= unknowns(right) else ():
+            yield from [Relation(op, new, right)] * (new not in cancelling)
         if likeliest:
             yield from (Relation(op, left, new) for new in _rescaled(right))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from proofbook.language import build as b
@@ -28,6 +29,13 @@ def _shifted(value: Term, by: Fraction) -> Term:
     if value.op == "lam":
         return Term("lam", (_shifted(value.args[0], by),), value.data, value.hint)
     return num(value.data + by) if value.op == "num" else value + by
+
+
+def _stretched(value: Term, by: Fraction) -> Term:
+    """For a function, this moves a sum that a shift leaves as it is."""
+    if value.op == "lam":
+        return Term("lam", (_stretched(value.args[0], by),), value.data, value.hint)
+    return num(value.data * (1 + by)) if value.op == "num" else (1 + by) * value
 
 
 def _definition(given: Term) -> tuple[Term, Term] | None:
@@ -70,27 +78,34 @@ def _gap(equation: Term) -> Term:
     return left - right
 
 
+def _moves(x: Term, gap: Term, point: dict[Term, Term], evaluator: Evaluator) -> Iterator[Term]:
+    """The values of x that would close the gap if it were linear in x."""
+    result = x.sort
+    while s.is_function(result):
+        result = result.args[1]
+    for move in (_shifted, _stretched)[: s.is_number(result) and 1 + s.is_function(x.sort)]:
+        gaps = [evaluator.number(gap, {**point, x: move(point[x], Fraction(by))}) for by in (0, 1)]
+        if gaps[0] and gaps[1] and gaps[0][1] and gaps[1][1] and gaps[0][0] != gaps[1][0]:
+            by = gaps[0][0] / (gaps[0][0] - gaps[1][0])
+            if (result == s.REAL or by.denominator == 1) and (move is _shifted or by != -1):
+                yield move(point[x], by)
+
+
 def solve(equation: Term, earlier: Sequence[Term], point: dict[Term, Term], evaluator: Evaluator) -> None:
-    """Move one unknown so that an equation holds, if it is linear in it and the earlier ones stay true."""
+    """Move one unknown so that an equation holds, and the earlier ones stay true."""
     if evaluator.accepts(equation, point):
         return
     gap, taken = _gap(equation), variables(*earlier)
-    for x in sorted(
+    unknowns = sorted(
         variables(equation), key=lambda x: (x in taken, x not in equation.args, x.sort != s.REAL)
-    ):
-        result = x.sort
-        while s.is_function(result):
-            result = result.args[1]
-        if not s.is_number(result):
-            continue
-        gaps = [evaluator.number(gap, {**point, x: _shifted(point[x], Fraction(by))}) for by in (0, 1)]
-        if gaps[0] and gaps[1] and gaps[0][1] and gaps[1][1] and gaps[0][0] != gaps[1][0]:
-            by = gaps[0][0] / (gaps[0][0] - gaps[1][0])
-            moved, touched = _shifted(point[x], by), [e for e in (equation, *earlier) if x in e.free]
-            is_whole = result == s.REAL or by.denominator == 1
-            if is_whole and all(evaluator.accepts(e, {**point, x: moved}) for e in touched):
-                point[x] = moved
-                return
+    )
+    linear = ((x, value) for x in unknowns for value in _moves(x, gap, point, evaluator))
+    # An unknown may be the size of a matrix.
+    sizes = ((x, num(size)) for x in unknowns if s.is_number(x.sort) for size in (2, 3))
+    for x, value in chain(linear, sizes):
+        if all(evaluator.accepts(e, {**point, x: value}) for e in (equation, *earlier) if x in e.free):
+            point[x] = value
+            return
 
 
 def computed(value: Term, evaluator: Evaluator) -> Term:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 from proofbook.documents.chains import Chain, chains_of
@@ -19,6 +20,7 @@ from proofbook.documents.tidy import STEP_SIGNS, tidy
 from proofbook.documents.tokens import Token, Unread, spell, written
 
 SKIPPED = "it is skipped by a declaration"
+_LATER_SIDES = 2
 _INTRODUCES = re.compile(
     r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE
 )
@@ -61,6 +63,8 @@ class Step:
     law_is_known: bool = False  # the text says something of how its random variables are distributed
     may_omit: bool = False  # the text up to the next display says that something is zero or is left out
     zeros: frozenset[str] = frozenset()  # the letters in whatever its section sets equal to zero
+    restricted: frozenset[str] = frozenset()  # the letters that its text puts in a listed set, as in {-1, 1}
+    later: tuple[Node, ...] = ()  # the next sides that its chain sets equal to it
     shapes: Evidence = field(default_factory=Evidence)
 
     @property
@@ -154,6 +158,27 @@ def _zeros(part: _Part) -> set[str]:
     return found
 
 
+def _restricted(part: _Part) -> set[str]:
+    found = set()
+    for event in part.events:
+        for chain in chains_of(event.tokens) if isinstance(event, Math) else []:
+            if (
+                chain.signs[0].text == r"\in"
+                and re.fullmatch(r"\\\{[^.]*\\\}", spell(chain.sides[1]))
+                and "dots" not in spell(chain.sides[1])
+            ):
+                with suppress(Unread):
+                    found |= {x.text for x in symbols(read_side(chain.sides[0], Usage()))}
+    return found
+
+
+def _with_later_sides(steps: Sequence[Step]) -> Iterator[Step]:
+    for place, step in enumerate(steps):
+        following = steps[place + 1 : place + 1 + _LATER_SIDES]
+        links = takewhile(lambda link: link.continues and link.op == "eq", following)
+        yield replace(step, later=tuple(link.right for link in links if link.right))
+
+
 @dataclass(frozen=True)
 class _Scope:
     level: int
@@ -163,6 +188,7 @@ class _Scope:
     law_is_known: bool = False
     may_omit: bool = False
     zeros: frozenset[str] = frozenset()
+    restricted: frozenset[str] = frozenset()
 
 
 class _Reader:
@@ -174,7 +200,9 @@ class _Reader:
     def read(self, number: int, part: _Part, shapes: Evidence) -> None:
         self.scopes = [scope for scope in self.scopes if scope.level < part.level]
         scope = replace(self.scopes[-1], level=part.level, path=(*self.scopes[-1].path, number))
-        scope = replace(scope, zeros=scope.zeros | _zeros(part))
+        scope = replace(
+            scope, zeros=scope.zeros | _zeros(part), restricted=scope.restricted | _restricted(part)
+        )
         self.usage, self.shapes = part.usage, shapes
         self.seen: set[Node] = set()
         self.defined: set[Node] = set()
@@ -199,6 +227,7 @@ class _Reader:
                 with suppress(Unread):
                     said = [(r, written(event.tokens)) for r in relations_in(tidy(event.tokens), part.usage)]
                     scope = replace(scope, prose=tuple(dict.fromkeys((*scope.prose, *said))))
+        part.section.steps = list(_with_later_sides(part.section.steps))
         self.scopes.append(scope)
 
     def display(self, event: Math, scope: _Scope) -> list[Step]:
@@ -245,6 +274,7 @@ class _Reader:
                 law_is_known=scope.law_is_known,
                 may_omit=scope.may_omit,
                 zeros=scope.zeros,
+                restricted=scope.restricted,
                 shapes=self.shapes,
             )
             self.count += 1

@@ -130,7 +130,7 @@ def _points(terms: Sequence[Term], draws: Sequence[int], budget: Budget) -> Iter
     defined = definitions(terms[1:])
     unknowns = [x for x in variables(*terms) if x not in defined]
     numeric = [given for given in terms[1:] if given.op == "eq" and s.is_number(given.args[0].sort)]
-    equations = [substitute(equation, defined) for equation in numeric]
+    equations = sorted([substitute(equation, defined) for equation in numeric], key=lambda e: len(e.free))
     for draw in draws if unknowns else draws[:1]:
         sorts = _sorts(terms, draw)
         evaluator = Evaluator(DIGITS, sorts)
