@@ -47,6 +47,8 @@ def test_proved(check, lines):
         ([r"2 \log 2 = \log 4 = 1.386"], "rounded"),
         ([r"h = \log 8 = 3"], "base 2"),
         ([r"z = \operatorname{tr}(M^{-1} M) = \operatorname{tr}(I_m)"], "as large as"),
+        ([r" Let $w \in \mathbb{C}$.", "z = |w|^2 + 1 = w^2 + 1"], "w is a real number"),
+        ([r" Let $A, B \in \mathbb R^{n \times n}$.", "z = e^{A + B} = e^A e^B"], "A is a real number"),
         (["a^2 + b^2 = 1", "(a + b)^2 = 1 + 2ab"], "line 1 is right"),
     ],
 )
@@ -81,6 +83,7 @@ def test_conditional_names_its_condition(check, lines, condition):
         ],
         [r"z = \int_0^2 \frac{t^2}{g(a)} \, dt = \frac{1}{g(a)} \int_0^2 t^3 \, dt"],
         [r"z = \sum_{j=1}^m y_j - \frac{m}{m} \sum_{j=1}^m y_j = 1"],
+        [" For $x < 0$,", r"z = \sqrt{4 x^2} = 2x"],
         [" For $t < 5$ and for $t > 5$,", "z = 2 (t + 1) = 2t + 3"],
         [
             r"v := (M^\top M)^{-1} M^\top u",
@@ -125,6 +128,9 @@ def test_refuted(check, lines):
         ["z = g(b) - g(0) = g(b)"],
         [" The noise is Gaussian.", r"z = \mathbb{E}[X + U] = \mathbb{E}[X]"],
         [r"z = u^\top u + u^\top v + v^\top u + v^\top v = u^\top u + v^\top v", " by orthogonality."],
+        [r"z = \frac{1}{1 + j w} = \frac{1 - j w}{1 + w^2}"],
+        [r"z = (a \, dx + b \, dy)^2 = a^2 \, dx^2 + 2ab \, dx \, dy + b^2 \, dy^2"],
+        [" To first order in $x$,", "z = (1 + x)^3 = 1 + 3x"],
         [" For a photon,", "z = p^2 c^2 + m^2 c^4 = p^2 c^2"],
         [" At resonance,", r"z = \sqrt{r^2 + (w - 1/w)^2} = r"],
         [" In characteristic two,", "z = a^2 + 2ab + b^2 = a^2 + b^2"],

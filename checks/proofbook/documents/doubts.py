@@ -16,6 +16,7 @@ from proofbook.documents.nodes import (
     is_capital,
     is_name,
     mentions,
+    symbol,
     symbols,
     unknowns,
     walk,
@@ -34,7 +35,13 @@ _ASSUMES = re.compile(
     re.IGNORECASE,
 )
 _TINY = 4  # nodes: a lone x^2 = x is one slip from an identity, and is hardly meant as one
-_I, _CAPITAL_I = Node("sym", (), "i"), Node("sym", (), "I")
+_TRUNCATES = re.compile(
+    r"\b(up to (an? )?(\w+ )?(constant|terms)"
+    r"|(to|through) (first|second|leading|lowest) order|keeping|neglecting)\b",
+    re.IGNORECASE,
+)
+_DIFFERENTIAL = re.compile(r"(?<![\\a-zA-Z])d[a-zA-Z]\^")
+_UNITS, _D, _CAPITAL_I = (symbol("i"), symbol("j")), symbol("d"), symbol("I")
 _REMAINDERS = ("O@", "const@")
 
 
@@ -103,12 +110,17 @@ def bar(step: Step, form: Form) -> str:
     parts = [part for whole in walk(*form.relation[1:]) for part in (whole, *whole.args[:1])]
     if any(part.text in _REMAINDERS for part in parts) and not carries_its_remainder(form):
         return "it holds only up to a remainder or a constant"
-    if _I in form.unknowns and not step.declared.mentions(_I) and not any(x.args for x in form.unknowns):
-        return "i may be the imaginary unit, and complex numbers are not read"
+    for unit in (x for x in _UNITS if x in form.unknowns and not step.declared.mentions(x)):
+        if not any(x.args for x in form.unknowns):
+            return f"{unit.text} may be the imaginary unit, and complex numbers are not read"
+    if _D in form.unknowns and not step.declared.mentions(_D) and _DIFFERENTIAL.search(step.source):
+        return "d may mark a differential"
+    if step.op == "eq" and _TRUNCATES.search(step.lead_in):
+        return "the text says that it leaves terms out"
     if _may_be_the_identity(step, form):
         return "I may be an identity matrix; if so, declare the other capitals with `matrix`"
     if restricted := [
-        x for x in form.unknowns if x.text in step.restricted and not step.declared.mentions(x)
+        x for x in form.unknowns if x.text in step.cues.restricted and not step.declared.mentions(x)
     ]:
         return f"the text restricts {plain_name(min(restricted))} to a set that is not read"
     if r"\dagger" in step.source:

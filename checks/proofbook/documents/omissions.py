@@ -40,12 +40,12 @@ def _may_vanish(omission: _Omission, step: Step, premises: Sequence[Premise]) ->
         if op in ("log", "exp", "sqrt"):
             break
     defined = [p.relation for p in premises if p.relation.op == "eq" and is_name(p.relation.left)]
-    return not letters.isdisjoint(step.zeros) or any(r.left in parts and is_value(r) for r in defined)
+    return not letters.isdisjoint(step.cues.zeros) or any(r.left in parts and is_value(r) for r in defined)
 
 
 def speaks_of_vanishing(step: Step) -> bool:
     letters = {x.text for x in symbols(*filter(None, [step.left]))}
-    return bool(step.cites or step.may_omit or step.law_is_known or letters & step.zeros)
+    return bool(step.cites or step.may_omit or step.law_is_known or letters & step.cues.zeros)
 
 
 def without_a_term(step: Step, form: Form, premises: Sequence[Premise]) -> dict[Relation, Node]:

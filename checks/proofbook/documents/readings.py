@@ -13,7 +13,7 @@ from proofbook.documents.binders import SETS
 from proofbook.documents.declarations import Declarations
 from proofbook.documents.equations import Form, Premise
 from proofbook.documents.names import Style, plain_name
-from proofbook.documents.nodes import AVERAGES, Node, is_capital, node, symbols, unknowns, walk
+from proofbook.documents.nodes import AVERAGES, ZERO, Node, is_capital, node, symbols, unknowns, walk
 from proofbook.documents.relations import Relation
 from proofbook.documents.shapes import Arrays, stem, with_transposes
 from proofbook.documents.steps import Step
@@ -68,6 +68,9 @@ def _to_base(tree: Node, base: str) -> Node:
 class Readings:
     def __init__(self, step: Step, premises: Sequence[Premise], budget: Budget) -> None:
         self.step, self.budget = step, budget
+        # What the prose last said of a symbol's sign is not overruled by assuming that it is positive.
+        compared = {r.left: r.op for r, _ in step.prose if r.right == ZERO}
+        self.negative = {x for x, op in compared.items() if op in ("lt", "le")}
         pairs = [p.relation[1:] for p in premises if p.relation.op == "eq" and p.near]
         self.formulas = tuple((name, value) for name, value in pairs if name.op == "sym")
 
@@ -92,7 +95,11 @@ class Readings:
         declared = self.declared(form, extra)
         reading = translate(self.transposed(relation or form.relation), declared, style)
         self.budget.spend(1 + reading.statement.size // 40)
-        tiers = conditions.ranges(reading, declared), conditions.signs(reading, declared)
+        signs = [
+            c.args[0] < 0 if reading.symbols.get(c.args[0]) in self.negative else c
+            for c in conditions.signs(reading, declared)
+        ]
+        tiers = conditions.ranges(reading, declared), tuple(signs)
         return Tested(form, style, reading, tiers, Trial("unknown"), tuple(extra))
 
     def test(
@@ -200,6 +207,12 @@ class Readings:
             if x.sort.kind == "matrix" and len(set(x.sort.args)) == 1 and source.op == "sym":
                 yield self.test(form, replace(style, symmetric=True), extra)
                 break
+
+    def as_reals(self, tested: Tested) -> list[str]:
+        """The condition for each symbol that was read as a number, though the text says otherwise."""
+        numbers = [x for v, x in tested.reading.symbols.items() if v.sort.kind == "real"]
+        said = [x for x in numbers if x in self.step.cues.not_real and not self.step.declared.mentions(x)]
+        return [f"{plain_name(x)} is a real number" for x in said]
 
     def commuting(self, tested: Tested) -> list[str]:
         """The condition that capitals commute, if they were read as numbers and the step needs that."""

@@ -10,8 +10,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from proofbook.documents.chains import Chain, chains_of
+from proofbook.documents.cues import Cues, with_cues
 from proofbook.documents.declarations import SIDE_FILE_SUFFIX, Declarations, side_declarations
-from proofbook.documents.nodes import CONSTANTS, ZERO, Node, mentions, symbols, walk
+from proofbook.documents.nodes import CONSTANTS, Node, mentions, symbols, walk
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side, relations_in, relations_of, variable_constants
 from proofbook.documents.scanner import Declared, Heading, Math, Scan
@@ -62,8 +63,7 @@ class Step:
     prose: tuple[tuple[Relation, str], ...] = ()  # relations in the section's text, and how they are written
     law_is_known: bool = False  # the text says something of how its random variables are distributed
     may_omit: bool = False  # the text up to the next display says that something is zero or is left out
-    zeros: frozenset[str] = frozenset()  # the letters in whatever its section sets equal to zero
-    restricted: frozenset[str] = frozenset()  # the letters that its text puts in a listed set, as in {-1, 1}
+    cues: Cues = field(default_factory=Cues)
     later: tuple[Node, ...] = ()  # the next sides that its chain sets equal to it
     shapes: Evidence = field(default_factory=Evidence)
 
@@ -143,35 +143,6 @@ def _survey(part: _Part) -> Evidence:
     return evidence_in(sides)
 
 
-def _zeros(part: _Part) -> set[str]:
-    """In a chain that ends in zero, only its first side counts."""
-    found = set()
-    for event in part.events:
-        for chain in chains_of(event.tokens) if isinstance(event, Math) else []:
-            ends = []
-            for side in (chain.sides[0], chain.sides[-1]):
-                with suppress(Unread):
-                    ends.append(read_side(side, Usage()))
-            is_equation = all(sign.text in ("=", r"\approx", r"\to", r"\equiv") for sign in chain.signs)
-            if is_equation and any(end == ZERO or end.text == "zerobm" for end in ends):
-                found |= {x.text for x in symbols(*ends)}
-    return found
-
-
-def _restricted(part: _Part) -> set[str]:
-    found = set()
-    for event in part.events:
-        for chain in chains_of(event.tokens) if isinstance(event, Math) else []:
-            if (
-                chain.signs[0].text == r"\in"
-                and re.fullmatch(r"\\\{[^.]*\\\}", spell(chain.sides[1]))
-                and "dots" not in spell(chain.sides[1])
-            ):
-                with suppress(Unread):
-                    found |= {x.text for x in symbols(read_side(chain.sides[0], Usage()))}
-    return found
-
-
 def _with_later_sides(steps: Sequence[Step]) -> Iterator[Step]:
     for place, step in enumerate(steps):
         following = steps[place + 1 : place + 1 + _LATER_SIDES]
@@ -187,8 +158,7 @@ class _Scope:
     prose: tuple[tuple[Relation, str], ...] = ()
     law_is_known: bool = False
     may_omit: bool = False
-    zeros: frozenset[str] = frozenset()
-    restricted: frozenset[str] = frozenset()
+    cues: Cues = field(default_factory=Cues)
 
 
 class _Reader:
@@ -200,9 +170,7 @@ class _Reader:
     def read(self, number: int, part: _Part, shapes: Evidence) -> None:
         self.scopes = [scope for scope in self.scopes if scope.level < part.level]
         scope = replace(self.scopes[-1], level=part.level, path=(*self.scopes[-1].path, number))
-        scope = replace(
-            scope, zeros=scope.zeros | _zeros(part), restricted=scope.restricted | _restricted(part)
-        )
+        scope = replace(scope, cues=with_cues(scope.cues, [e for e in part.events if isinstance(e, Math)]))
         self.usage, self.shapes = part.usage, shapes
         self.seen: set[Node] = set()
         self.defined: set[Node] = set()
@@ -273,8 +241,7 @@ class _Reader:
                 prose=scope.prose,
                 law_is_known=scope.law_is_known,
                 may_omit=scope.may_omit,
-                zeros=scope.zeros,
-                restricted=scope.restricted,
+                cues=scope.cues,
                 shapes=self.shapes,
             )
             self.count += 1
