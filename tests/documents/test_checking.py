@@ -184,6 +184,16 @@ def test_a_side_is_refuted_if_the_chain_comes_back_without_it(check):
     assert verdicts(check(displays("z = a + b = s = b + a")))[1] == "needs-context"
 
 
+def test_another_case_does_not_hide_a_term_that_the_chain_takes_up_again(check):
+    entries = check(displays("v = a - a = 0", "z = 2 (u + v) = 2u = 2v + 2u"))
+    assert entries[-2]["verdict"] == "needs-context"
+
+
+def test_the_variable_that_a_mean_names_is_not_constant(check):
+    lines = [r"B(w) := \mathbb{E}_w[w]", r"z = \mathbb{E}_w[w^2] + B(w) = \mathbb{E}_w[w]^2 + B(w)"]
+    assert check(displays(*lines))[-1]["verdict"] not in ("proved", "conditional")
+
+
 def test_a_value_that_may_be_one_case_is_a_condition(check):
     step = "z = (w - 1)^2 + k w = w^2 - 2w + 1"
     assert "the value from line 1 still holds" in check(displays("k = 0", step))[-1]["conditions"]

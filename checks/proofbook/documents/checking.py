@@ -140,6 +140,10 @@ class _Check:
                 "it holds where a term is zero, as an earlier line says, but its right side keeps that term"
             )
             return self._unsettled(_Open(reason))
+        is_lost = any(p.relation.left in left - right for p in outcome.used if p.origin == "display")
+        if failures and is_lost and (bypass := self.repairs.by_the_chain()) and not bypass[1]:
+            reason = "it holds only by an earlier line, and the rest of its chain holds without that line"
+            return self._unsettled(_Open(reason))
         if failures and left & right & set(values):
             with suppress(Unread):
                 if repair := self.repair or self.repairs.of_a_slip(failures[0]):

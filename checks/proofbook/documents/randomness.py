@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofbook.documents.names import Draw, Names, Scope, letter, plain_name
-from proofbook.documents.nodes import AVERAGES, Node, is_capital, parts, symbols, walk
+from proofbook.documents.nodes import AVERAGES, Node, is_capital, mentions, parts, symbols, walk
 
 
 def _outside(tree: Node, law: Node) -> Iterator[Node]:
@@ -74,7 +74,7 @@ class Randomness:
             return True
         if drawn or self.any_declared or declared.says("integer", tree):
             return False
-        if tree in self.alone and letter(tree) in ("X", "Y", "Z"):
+        if tree in self.alone and (letter(tree) in ("X", "Y", "Z") or mentions(law, tree)):
             return True
         if self.names.style.only_capitals_vary and tree.op == "sym" and not is_capital(tree):
             return False
