@@ -104,8 +104,8 @@ def measure(verdicts, count, seed, jobs):
         if verdict != "refuted":
             reason = outcome.reason if isinstance(outcome, Stopped) else outcome.fields.get("reason", "")
             survivors.append(f"{step.file}:{step.line}: {kind}: {verdict}: {reason}")
-    print("\n| Slip | Planted | Refuted | Still proved or conditional |\n|---|---|---|---|")
+    print("\n| Slip | Planted | Refuted | Proved | Conditional |\n|---|---|---|---|---|")
     for kind, counts in sorted(by_kind.items(), key=lambda row: (row[0] == "all", row[0])):
-        stays = counts["proved"] + counts["conditional"]
-        print(f"| {kind} | {counts.total()} | {counts['refuted']} | {stays} |")
+        cells = [counts.total(), *[counts[verdict] for verdict in ("refuted", *HOLDS)]]
+        print(f"| {kind} | {' | '.join(map(str, cells))} |")
     print("\nNot refuted:", *survivors, sep="\n")

@@ -41,6 +41,7 @@ class Randomness:
         self.found: dict[Node, None] = {}
         self._answers: dict[tuple[Node, Node], bool] = {}
         self.alone = {part.args[1] for part in walk(*sides) if part.op in AVERAGES}
+        self.laws = {part.args[0] for part in walk(*sides) if part.op in AVERAGES}
         self.any_declared = any(names.declared.says("random", part) for part in walk(*sides))
 
     def draws(self, tree: Node, scope: Scope) -> list[Draw]:
@@ -74,7 +75,9 @@ class Randomness:
             return True
         if drawn or self.any_declared or declared.says("integer", tree):
             return False
-        if tree in self.alone and (letter(tree) in ("X", "Y", "Z") or mentions(law, tree)):
+        if tree in self.alone and (
+            letter(tree) in ("X", "Y", "Z") or any(mentions(x, tree) for x in self.laws)
+        ):
             return True
         if self.names.style.only_capitals_vary and tree.op == "sym" and not is_capital(tree):
             return False
