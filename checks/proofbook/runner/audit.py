@@ -54,13 +54,16 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
     books = load_workbooks(request.workbooks)
     checker = Checker(request.workbooks, request.settings, request.cache)
     done: dict[str, Done] = {}
+    checked: dict[str, Done] = {}
     wanted = _selected(books, request.only)
     while wanted:
-        on_progress(0, len(wanted))
-        done |= checker.run(wanted, request.jobs, lambda: on_progress(1, 0))
+        checked |= checker.run(
+            [key for key in wanted if key not in checked], request.jobs, on_progress, checked
+        )
+        done |= {key: checked[key] for key in wanted}
         wanted = sorted({key for outcome in done.values() for key in outcome.run.needs} - done.keys())
     if request.cache:
-        request.cache.prune({outcome.hash for outcome in done.values()})
+        request.cache.prune({outcome.hash for outcome in checked.values()})
     used = {checker.item(key).book for key in done}
     books += sorted(used - set(books), key=lambda book: book.id)
     runs = {item.key: done[item.key].run for book in books for item in book.items if item.key in done}

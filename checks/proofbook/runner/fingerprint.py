@@ -18,6 +18,7 @@ from proofbook.runner.trusted import version_of, versions
 from proofbook.settings import Settings
 from proofbook.workbook.book import Item, Workbook
 from proofbook.workbook.exercises import Exercise
+from proofbook.workbook.hints import Application
 from proofbook.workbook.script import Place, Script
 
 # These state results or show them. No change to them can alter how a result is checked.
@@ -49,11 +50,14 @@ class Fingerprint:
 
     def __init__(self, item: Item | Exercise, settings: Settings) -> None:
         self.places: list[Place] = []
+        self.lemmas: list[str] = []  # the keys of the results that it mentions
         self._terms = TermWriter()
         content = [checker_hash(), asdict(settings), self._plain(vars(item)), self._terms.tables()]
         self.hash = hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
     def _plain(self, value: Any) -> Any:
+        if isinstance(value, Application) and not value.is_fact:
+            self.lemmas.append(value.key)
         match value:
             case None | str() | int():
                 return value

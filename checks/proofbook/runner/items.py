@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +25,7 @@ from proofbook.workbook.records import relative_path
 from proofbook.workers import Limits, Stopped, run_tasks
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
+_FEW_LINES = 2
 _SEARCH = ("proofbook.search.decide", "proofbook.search.analysis.prover", "z3", "flint")
 
 
@@ -44,6 +45,7 @@ class _Missed:
     key: str
     hash: str
     places: list[list[Any]]
+    lemmas: list[str]
 
 
 @dataclass(frozen=True)
@@ -63,24 +65,41 @@ class Checker:
             self._items.update({item.key: item for book in load_workbooks(self.paths) for item in book.items})
         return self._items.get(key) or item_with_key(key)
 
-    def run(self, keys: Sequence[str], jobs: int, on_done: Callable[[], None]) -> dict[str, Done]:
+    def run(
+        self,
+        keys: Sequence[str],
+        jobs: int,
+        on_progress: Callable[[int, int], None],
+        known: Collection[str] = (),
+    ) -> dict[str, Done]:
+        """Also checks the lemmas that they mention, unless `known`, so that no core waits for one."""
         checker_hash()  # Once here, rather than once in each forked worker.
-        seconds = max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout)
         done: dict[str, Done] = {}
-        tasks: list[Any] = list(keys)
-        for attempt in (self._recall, self._check):
-            with closing(run_tasks(attempt, tasks, Limits(seconds), jobs, _SEARCH)) as outcomes:
-                tasks = []
-                for task, outcome in outcomes:
-                    if isinstance(outcome, LoadError):
-                        raise outcome
-                    if isinstance(outcome, _Missed):
-                        tasks.append(outcome)
-                        continue
-                    key = task.key if isinstance(task, _Missed) else task
-                    done[key] = self._stopped(key, outcome) if isinstance(outcome, Stopped) else outcome
-                    on_done()
+        missed: dict[str, _Missed] = {}
+        while keys:
+            on_progress(0, len(keys))
+            for key, outcome in self._outcomes(self._recall, keys, jobs):
+                if isinstance(outcome, _Missed):
+                    missed[key] = outcome
+                else:
+                    done[key] = self._done(key, outcome)
+                    on_progress(1, 0)
+            mentioned = {key for miss in missed.values() for key in miss.lemmas}
+            keys = sorted(mentioned.difference(known, done, missed))
+        # The shortest proofs go last, so that the cores finish together.
+        tasks = sorted(missed.values(), key=lambda miss: len(miss.places) <= _FEW_LINES)
+        for miss, outcome in self._outcomes(self._check, tasks, jobs):
+            done[miss.key] = self._done(miss.key, outcome)
+            on_progress(1, 0)
         return done
+
+    def _outcomes(self, attempt: Callable[[Any], Any], tasks: Sequence[Any], jobs: int) -> Iterator[Any]:
+        limits = Limits(max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout))
+        with closing(run_tasks(attempt, tasks, limits, jobs, _SEARCH)) as outcomes:
+            for task, outcome in outcomes:
+                if isinstance(outcome, LoadError):
+                    raise outcome
+                yield task, outcome
 
     def _recall(self, key: str) -> Done | LoadError | _Missed:
         """This runs every proof function, so one that raises stops the audit before any search."""
@@ -90,7 +109,7 @@ class Checker:
                 fingerprint = Fingerprint(item, self.settings)
         except LoadError as error:
             return error
-        missed = _Missed(key, fingerprint.hash, _places(fingerprint))
+        missed = _Missed(key, fingerprint.hash, _places(fingerprint), fingerprint.lemmas)
         entry = self.cache and self.cache.get(fingerprint.hash)
         try:
             if not entry or not _move(entry["record"], entry["places"], missed.places):
@@ -114,10 +133,12 @@ class Checker:
             self.cache.put(missed.hash, {"record": run.record, "stored": stored, "places": missed.places})
         return Done(run.without_proofs(), stored, missed.hash)
 
-    def _stopped(self, key: str, stopped: Stopped) -> Done:
-        run = unchecked_item(self.item(key), self.settings, stopped.reason)
-        run.record["seconds"] = round(stopped.seconds, 3)
-        return Done(run, store(run), traceback=stopped.traceback)
+    def _done(self, key: str, outcome: Done | Stopped) -> Done:
+        if isinstance(outcome, Done):
+            return outcome
+        run = unchecked_item(self.item(key), self.settings, outcome.reason)
+        run.record["seconds"] = round(outcome.seconds, 3)
+        return Done(run, store(run), traceback=outcome.traceback)
 
 
 def _places(fingerprint: Fingerprint) -> list[list[Any]]:
