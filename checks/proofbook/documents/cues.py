@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.documents.chains import Chain, chains_of
+from proofbook.documents.descriptions import Description
 from proofbook.documents.nodes import ZERO, Node, symbols
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import read_side
@@ -16,6 +17,11 @@ from proofbook.documents.tokens import Token, Unread, spell, split
 
 _LISTED = re.compile(r"\\\{(?!.*(dots|\.\.)).*\\\}")
 _NOT_REAL = re.compile(r"\\mathbb\s*\{?(C|R\}?\^)")
+_ALL_COMPLEX = re.compile(
+    r"\b(over the (field of )?complex"
+    r"|(numbers|scalars|variables|symbols|quantities) (here |below )?are complex)\b",
+    re.IGNORECASE,
+)
 _TENDS = ("=", r"\approx", r"\to", r"\equiv")
 
 
@@ -23,6 +29,8 @@ class Cues(NamedTuple):
     zeros: frozenset[str] = frozenset()  # the letters in whatever is set equal to zero
     restricted: frozenset[str] = frozenset()  # those that are put in a listed set, such as {-1, 1}
     not_real: frozenset[Node] = frozenset()  # the symbols that are said to be complex, or arrays
+    described: frozenset[Node] = frozenset()  # those that words such as "unit" or "idempotent" restrict
+    all_complex: bool = False
 
 
 def _read(*sides: list[Token]) -> Iterator[Node]:
@@ -53,10 +61,19 @@ def _zeros(chain: Chain) -> list[Node]:
 
 
 def with_cues(known: Cues, formulas: Iterable[Math]) -> Cues:
-    for tokens in (formula.tokens for formula in formulas):
-        known = Cues(
-            known.zeros | {x.text for chain in chains_of(tokens) for x in _zeros(chain)},
-            known.restricted | {x.text for x in _members(tokens, _LISTED)},
-            known.not_real | {*_members(tokens, _NOT_REAL)},
+    for formula in formulas:
+        tokens = formula.tokens
+        known = known._replace(
+            zeros=known.zeros | {x.text for chain in chains_of(tokens) for x in _zeros(chain)},
+            restricted=known.restricted | {x.text for x in _members(tokens, _LISTED)},
+            not_real=known.not_real | {*_members(tokens, _NOT_REAL)},
+            all_complex=known.all_complex or any(map(_ALL_COMPLEX.search, formula.beside)),
         )
     return known
+
+
+def with_descriptions(known: Cues, said: Sequence[Description]) -> Cues:
+    return known._replace(
+        not_real=known.not_real | {d.symbol for d in said if d.is_not_real},
+        described=known.described | {d.symbol for d in said if d.is_restricted},
+    )

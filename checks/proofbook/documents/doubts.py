@@ -123,6 +123,8 @@ def bar(step: Step, form: Form) -> str:
         x for x in form.unknowns if x.text in step.cues.restricted and not step.declared.mentions(x)
     ]:
         return f"the text restricts {plain_name(min(restricted))} to a set that is not read"
+    if described := [x for x in form.unknowns if x in step.cues.described and not step.declared.mentions(x)]:
+        return f"the text restricts {plain_name(min(described))} in words, which are not read"
     if r"\dagger" in step.source:
         return "its symbols may be operators that do not commute"
     if step.op == "ne" and form.unknowns:

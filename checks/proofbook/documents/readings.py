@@ -211,8 +211,9 @@ class Readings:
     def as_reals(self, tested: Tested) -> list[str]:
         """The condition for each symbol that was read as a number, though the text says otherwise."""
         numbers = [x for v, x in tested.reading.symbols.items() if v.sort.kind == "real"]
-        said = [x for x in numbers if x in self.step.cues.not_real and not self.step.declared.mentions(x)]
-        return [f"{plain_name(x)} is a real number" for x in said]
+        cues = self.step.cues
+        said = [x for x in numbers if x in cues.not_real or (cues.all_complex and x.op == "sym")]
+        return [f"{plain_name(x)} is a real number" for x in said if not self.step.declared.mentions(x)]
 
     def commuting(self, tested: Tested) -> list[str]:
         """The condition that capitals commute, if they were read as numbers and the step needs that."""

@@ -48,6 +48,7 @@ class Math(NamedTuple):
     displayed: bool
     prose: str  # the words since the last display or heading
     after: str = ""  # for a display, the words up to the next one, or the next heading
+    beside: tuple[str, str] = ("", "")  # the words between it and the formulas before and after it
 
     @property
     def lead_in(self) -> str:
@@ -87,6 +88,8 @@ class _Scanner:
         self.reading: list[Path] = []
         self.prose: list[Token] = []
         self.last_display: int | None = None  # its place among the events
+        self.last_formula: int | None = None
+        self.gap_start = 0  # where in the prose the words since the last formula begin
         self.open(path.resolve(), name)
 
     def open(self, path: Path, name: str) -> None:
@@ -157,15 +160,25 @@ class _Scanner:
             return
         if displayed and closer == "$":
             self.stream.accept("$")
-        self.found.events.append(Math(tokens, displayed, self.end_prose() if displayed else ""))
+        beside = (self.end_gap(), "")
+        self.found.events.append(Math(tokens, displayed, self.end_prose() if displayed else "", "", beside))
+        self.last_formula = len(self.found.events) - 1
         if displayed:
-            self.last_display = len(self.found.events) - 1
+            self.last_display = self.last_formula
+
+    def end_gap(self) -> str:
+        gap, events = _plain_words(self.prose[self.gap_start :]), self.found.events
+        if self.last_formula is not None and isinstance(formula := events[self.last_formula], Math):
+            events[self.last_formula] = formula._replace(beside=(formula.beside[0], gap))
+        self.gap_start, self.last_formula = len(self.prose), None
+        return gap
 
     def end_prose(self) -> str:
-        prose, events = words([t for t in self.prose if t.text[0] != "\\"]), self.found.events
+        self.end_gap()
+        prose, events = _plain_words(self.prose), self.found.events
         if self.last_display is not None and isinstance(display := events[self.last_display], Math):
             events[self.last_display] = display._replace(after=prose)
-        self.prose, self.last_display = [], None
+        self.prose, self.last_display, self.gap_start = [], None, 0
         return prose
 
     def include(self, command: Token) -> None:
@@ -203,6 +216,10 @@ class _Scanner:
             defines = token.text in (r"\newcommand", r"\DeclareMathOperator", r"\DeclarePairedDelimiter")
             if defines and spell(stream.pending[-2:-1]) not in HEADINGS:
                 self.found.macros.handle(token, stream)
+
+
+def _plain_words(tokens: list[Token]) -> str:
+    return words([token for token in tokens if token.text[0] != "\\"])
 
 
 def _is_file(path: Path) -> bool:

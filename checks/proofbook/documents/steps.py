@@ -10,18 +10,20 @@ from itertools import takewhile
 from pathlib import Path
 
 from proofbook.documents.chains import Chain, chains_of
-from proofbook.documents.cues import Cues, with_cues
+from proofbook.documents.cues import Cues, with_cues, with_descriptions
 from proofbook.documents.declarations import SIDE_FILE_SUFFIX, Declarations, side_declarations
+from proofbook.documents.descriptions import Description, descriptions
 from proofbook.documents.nodes import CONSTANTS, Node, mentions, symbols, walk
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side, relations_in, relations_of, variable_constants
 from proofbook.documents.scanner import Declared, Heading, Math, Scan
-from proofbook.documents.shapes import Evidence, evidence_in
+from proofbook.documents.shapes import Evidence, evidence_in, stem
 from proofbook.documents.tidy import STEP_SIGNS, tidy
 from proofbook.documents.tokens import Token, Unread, spell, written
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES = 2
+_WRITTEN = {"gt": ">", "lt": "<", "ge": r"\ge", "le": r"\le", "ne": r"\ne"}
 _INTRODUCES = re.compile(
     r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE
 )
@@ -150,6 +152,18 @@ def _with_later_sides(steps: Sequence[Step]) -> Iterator[Step]:
         yield replace(step, later=tuple(link.right for link in links if link.right))
 
 
+def _signs_in_words(
+    formulas: Sequence[Math], described: Sequence[Description]
+) -> dict[int, list[tuple[Relation, str]]]:
+    """For the identity of a formula, the relations that "negative" and the like state of its symbols."""
+    found: dict[int, list[tuple[Relation, str]]] = {}
+    for said in described:
+        if sign := said.sign:
+            text = f"{said.written} {_WRITTEN[sign.op]} 0"
+            found.setdefault(id(formulas[said.place]), []).append((sign, text))
+    return found
+
+
 @dataclass(frozen=True)
 class _Scope:
     level: int
@@ -166,12 +180,19 @@ class _Reader:
         self.scopes = [_Scope(-2)]
         self.count = self.chains = 0
         self.last_side: list[Token] = []
+        self.lasting: list[Description] = []
 
     def read(self, number: int, part: _Part, shapes: Evidence) -> None:
         self.scopes = [scope for scope in self.scopes if scope.level < part.level]
         scope = replace(self.scopes[-1], level=part.level, path=(*self.scopes[-1].path, number))
-        scope = replace(scope, cues=with_cues(scope.cues, [e for e in part.events if isinstance(e, Math)]))
-        self.usage, self.shapes = part.usage, shapes
+        formulas = [event for event in part.events if isinstance(event, Math)]
+        described = list(descriptions(formulas))
+        self.lasting += [d for d in described if d.lasts]
+        cues = with_descriptions(with_cues(scope.cues, formulas), [*self.lasting, *described])
+        scope = replace(scope, cues=cues)
+        arrays = shapes.arrays | {stem(d.symbol) for d in described if d.is_array}
+        self.usage, self.shapes = part.usage, replace(shapes, arrays=arrays)
+        signs = _signs_in_words(formulas, described)
         self.seen: set[Node] = set()
         self.defined: set[Node] = set()
         local: list[Declared] = []
@@ -192,9 +213,10 @@ class _Reader:
                     declared = declared.after(local.pop(), part.usage)
                 part.section.steps += self.display(event, replace(scope, declared=declared))
             else:
+                said = signs.get(id(event), [])
                 with suppress(Unread):
-                    said = [(r, written(event.tokens)) for r in relations_in(tidy(event.tokens), part.usage)]
-                    scope = replace(scope, prose=tuple(dict.fromkeys((*scope.prose, *said))))
+                    said += [(r, written(event.tokens)) for r in relations_in(tidy(event.tokens), part.usage)]
+                scope = replace(scope, prose=tuple(dict.fromkeys((*scope.prose, *said))))
         part.section.steps = list(_with_later_sides(part.section.steps))
         self.scopes.append(scope)
 
