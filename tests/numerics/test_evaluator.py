@@ -40,6 +40,11 @@ def test_outcomes(relation, status):
     assert Evaluator().outcome(parse_relation(relation), {}).status == status
 
 
+def test_the_two_sides_of_a_pole_do_not_cancel():
+    relation = parse_relation("Integral(1/x, (x, -1, 1)) < 1")
+    assert Evaluator().outcome(relation, {}).status in ("undefined", "unknown")
+
+
 def heads_at_least(count, size):
     return b.Prob(b.Sum(S[i], i, 1, size) >= count, S, make("power", COIN, size))
 

@@ -21,6 +21,8 @@ _MAX_CUTS = 24
 _MAX_HALVINGS = 12
 # An odd offset keeps the grid off the round numbers at which poles and kinks usually lie.
 _OFFSET = Fraction(4099, 10007)
+# Nodes that were symmetric in the range would cancel the two sides of a pole, as of 1/x on (-1, 1).
+_SKEW = 1.0625
 
 
 def grid(low: Real, high: Real) -> list[Real]:
@@ -81,8 +83,8 @@ def _mapped(f: Function, low: Real, high: Real, width: Real) -> Function:
             if not (t and u):
                 return mpf(0)
             if mp.isfinite(low) and mp.isfinite(high):
-                norm = t * t + u * u
-                x, slope = low + (high - low) * t * t / norm, 2 * (high - low) * t * u / norm**2
+                norm = t * t + _SKEW * u * u
+                x, slope = low + (high - low) * t * t / norm, 2 * _SKEW * (high - low) * t * u / norm**2
             else:
                 step = width * (t / u) ** 2
                 x, slope = low + step if mp.isfinite(low) else high - step, 2 * step / (t * u)
