@@ -70,6 +70,7 @@ def test_ranges_need_their_bounds(conclusion, enough, too_little):
         "sin(asin(x)) = x",
         "LambertW(x*exp(x)) = x",
         "LambertW(x)*exp(LambertW(x)) = x",
+        "exp(LambertW(x)) = x/LambertW(x)",
     ],
 )
 def test_a_law_is_used_only_with_its_conditions_as_subgoals(text):
@@ -173,3 +174,18 @@ def test_simplifying_keeps_the_value(seed=2, count=500):
             assert (least is None or least <= high) and (most is None or low <= most), (term, point)
             compared += 1
     assert compared > count // 3
+
+
+@pytest.mark.parametrize(
+    ("term", "value", "is_rewritten"),
+    [
+        ("exp(LambertW(x))", Fraction(1), True),
+        ("exp(LambertW(x))", Fraction(0), False),
+        ("exp(LambertW(x))", Fraction(-1), False),
+        ("exp(LambertW(x, -1))", Fraction(-1, 4), True),
+        ("exp(LambertW(x, -1))", Fraction(1), False),
+    ],
+)
+def test_the_exponential_of_lambert_w_is_a_quotient_only_on_its_branch(term, value, is_rewritten):
+    laws = Laws(lambda condition: truth(condition, {x: value}) is True)
+    assert ("exp(" not in str(simplified(laws, relation(f"{term} = y"), True))) == is_rewritten

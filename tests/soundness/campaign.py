@@ -18,7 +18,7 @@ from proofbook.search.decide import decide
 from proofbook.settings import Settings
 
 PARTS = ("claims", "facts", "steps", "rules")
-FACT_EFFORT, USES_A_RULE, BENDS, BARE_CLAIMS = 12, 10, 16, 600
+FACT_EFFORT, USES_A_RULE, BENDS, BARE_CLAIMS, INTEGRALS = 12, 10, 16, 600, 60
 
 
 def harvest(texts):
@@ -71,6 +71,7 @@ class Campaign:
         yield from self.spread(partial(rules.check, bends=BENDS, seed=seed), chosen, 20)
         texts, random = islice(generation.claims(seed), BARE_CLAIMS), Random(seed)
         bare = [use for text in texts for use in rules.bare_uses(text, random)]
+        bare += dict.fromkeys(use for _ in range(INTEGRALS) for use in rules.integral_uses(random))
         yield from self.spread(partial(rules.check, bends=0), bare, 500)
         unused = sorted(RULES.keys() - {rule for _, rule, _ in chosen + bare})
         yield Tally(remarks=[f"no proof at hand uses the rule {rule}" for rule in unused])

@@ -15,12 +15,24 @@ from proofbook.kernel import Goal, Refusal, reduce
 from proofbook.kernel.laws import Laws, simplified
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
-from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.parser import ParseError, parse_claim, parse_term
 from proofbook.language.sorts import INT, REAL, Sort, SortError
-from proofbook.language.terms import Term, num, replace, substitute, subterms, variables
+from proofbook.language.terms import Term, lam, make, num, replace, substitute, subterms, var, variables
 from proofbook.numerics.verify import examine, shown
 
 DIGITS, LARGEST_GOAL = 30, 400
+INTEGRANDS = (
+    "x",
+    "x^2",
+    "exp(-x)",
+    "1/x",
+    "1/x^2",
+    "1/sqrt(abs(x))",
+    "sin(x)/x",
+    "1/(1 + x^2)",
+    "log(abs(x))",
+)
+DENSITIES = ("1", "2*x", "x/2", "3*x^2", "4*x - 1")
 
 
 def uses_in(goal, proof):
@@ -53,6 +65,18 @@ def bare_uses(text, random):
         yield goal, "simplify", (statement, factor, tuple(c for c, yes in granted.items() if yes))
     for x in [x for x in claim.variables if x.sort == REAL][:1]:
         yield goal, "differentiate", (b.Derivative(statement.args[0], x),)
+
+
+def integral_uses(random):
+    """Two rules that the proofs at hand do not use: a mean as an integral, and a divergent integral."""
+    x, nothing = var("x"), Goal((), b.FALSE)
+    f, density = (lam(x, parse_term(random.choice(texts))) for texts in (INTEGRANDS, DENSITIES))
+    low, high = (num(random.randint(-1, 2)) for _ in range(2))
+    laws = make("normal", low, high), make("uniform", low, high), make("with_density", density, b.ZERO, high)
+    yield from ((nothing, "integrate", (make("expect", law, f),)) for law in laws)
+    question = make("integral_converges", f, low, random.choice((high, b.OO)))
+    for point, side in ((low, 1), (b.ZERO, 1), (b.ZERO, -1), (b.OO, -1)):
+        yield nothing, "singularity", (3, question, point, side, ())
 
 
 def _mapped(parameter, change):

@@ -56,6 +56,13 @@ def test_bent_uses_of_the_rules_stay_sound():
     assert tally.counts["uses refused"] and tally.counts["uses on a false goal"]
 
 
+def test_the_rules_for_densities_and_poles_stay_sound():
+    random = Random(0)
+    tally = rules.check([use for _ in range(8) for use in rules.integral_uses(random)], bends=0)
+    assert not tally.faults
+    assert tally.counts["uses refused"] and tally.counts["uses tested"] >= 15
+
+
 def test_the_steps_of_a_derivation_can_be_broken():
     assert "toolbox/chebyshev" in steps.item_keys()
     tally = steps.check_items(["toolbox/chebyshev", "toolbox/markov-confidence"], [])
