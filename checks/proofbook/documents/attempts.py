@@ -85,6 +85,7 @@ class Attempts:
             reason = {"reason": "the declared givens contradict each other"}
             return Outcome("vacuous", ruled.claim, ruled.ruling, reason)
         said = conditions_of(ruled, tested) + self.readings.commuting(tested) + self.readings.as_reals(tested)
+        said += self.readings.step.conventions
         outcome = self.outcome(tested, ruled, {"conditions": said} if said else {})
         return replace(
             outcome, verdict="conditional" if said else ruled.verdict, used=(*outcome.used, *extra)

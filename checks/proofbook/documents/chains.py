@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from proofbook.documents.tidy import LABEL, REMARK, SIGNS, WIDE_SPACE, tidy
 from proofbook.documents.tokens import Stream, Token, nesting, outermost
@@ -12,21 +13,13 @@ _LAYOUTS = """equation align alignat flalign gather multline eqnarray displaymat
     split aligned alignedat gathered multlined"""
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({'|'.join(_LAYOUTS.split())})\}}")
 _OPERATORS = ("+", "-", r"\cdot", "/", r"\pm", "*")
-_BREAKS = (
-    ",",
-    ";",
-    ":",
-    ".",
-    REMARK,
-    r"\implies",
-    r"\forall",
-    r"\exists",
-    r"\land",
-    r"\wedge",
-    r"\lor",
-    r"\vee",
-)
-_CONDITION = re.compile(r"\b(for|if|when|whenever|provided|assuming|given|on|unless)\b|\\forall|s\.t\.")
+_BREAKS = (",", ";", ":", ".", REMARK, r"\implies", r"\forall", r"\exists")
+_CONNECTIVES = (r"\land", r"\lor")
+_AMBIGUOUS = (r"\wedge", r"\vee")  # also a minimum and a maximum
+_ARITHMETIC = re.compile(r"(plus|minus|times|divided|multiplied|squared|cubed|mod|modulo)\b", re.IGNORECASE)
+_EXCEPTION = re.compile(r"\b(unless|except|excluding|not (for|if|when)|if not)\b")
+_ALTERNATIVE = re.compile(r"\bor\b(?! equivalent)|\\(lor|vee)")
+_CONDITION = re.compile(r"\b(for|if|when|whenever|provided|assuming|given|on)\b|\\forall|s\.t\.")
 _REASON = re.compile(r"\b(since|by|as|because|using|use|from)\b")
 
 
@@ -36,8 +29,9 @@ class Chain:
 
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Token] = field(default_factory=list)
-    role: str = "claim"  # or condition, reason or list: what is said beside the claims
+    role: str = "claim"  # or condition, exception, reason or list: what is said beside the claims
     solving: bool = False  # it stands beside an implication sign
+    alternative: bool = False  # "or" joins it to a neighbour
     labels: list[str] = field(default_factory=list)
     remarks: dict[int, str] = field(default_factory=dict)  # by the number of the sign that they are beside
 
@@ -65,6 +59,10 @@ class _Piece:
     after: list[Token]  # the breaks before it
     tokens: list[Token] = field(default_factory=list)
     indented: bool = False
+
+    @property
+    def said(self) -> str:
+        return " ".join(token.note if token.text == REMARK else token.text for token in self.after).lower()
 
     @property
     def has_sign(self) -> bool:
@@ -119,6 +117,16 @@ def _is_within_number(row: list[Token], index: int) -> bool:
     return row[index].text == "." or (index > 0 and row[index - 1].text.isdigit() and not is_list)
 
 
+def _is_a_break(piece: _Piece, row: list[Token], index: int) -> bool:
+    token = row[index]
+    if token.text in (*_CONNECTIVES, *_AMBIGUOUS):
+        is_apart = not piece.tokens or token.before == "," or token.text in _CONNECTIVES
+        return is_apart and (not piece.tokens or piece.has_sign)
+    if token.text == REMARK and piece.tokens and _ARITHMETIC.match(token.note):
+        return False
+    return token.text in _BREAKS and not _is_within_number(row, index)
+
+
 def _pieces(row: list[Token]) -> list[_Piece]:
     pieces, ampersands = [_Piece(0, [])], 0
     top = {index for index, _ in outermost(row)}
@@ -129,7 +137,7 @@ def _pieces(row: list[Token]) -> list[_Piece]:
             piece.indented |= not piece.tokens
             if _starts_anew(piece, row[index + 1 :], token.text == "&"):
                 pieces.append(_Piece(ampersands // 2, [token]))
-        elif index in top and token.text in _BREAKS and not _is_within_number(row, index):
+        elif index in top and _is_a_break(piece, row, index):
             if piece.tokens:
                 pieces.append(_Piece(ampersands // 2, []))
             pieces[-1].after.append(token)
@@ -163,15 +171,19 @@ def _continues_side(piece: _Piece, chain: Chain, one_formula: bool) -> bool:
 
 
 def _role(piece: _Piece, beside: Chain | None) -> str:
-    said = " ".join(token.note if token.text == REMARK else token.text for token in piece.after).lower()
+    said = piece.said
+    if _EXCEPTION.search(said):
+        return "exception"
     if _CONDITION.search(said):
         return "condition"
     if beside is None:
         return "claim"
     if _REASON.search(said):
         return "reason"
-    if beside.role in ("condition", "reason") and r"\implies" not in said and "then" not in said:
+    if beside.role in ("condition", "exception", "reason") and r"\implies" not in said and "then" not in said:
         return beside.role
+    if _ALTERNATIVE.search(said):
+        return "claim"
     signs = [token.text for _, token in outermost(piece.tokens) if token.text in SIGNS]
     is_bound = len(piece.tokens) <= 6 * len(signs) + 2 and not {"=", ":="} & set(signs)
     return "condition" if is_bound and beside.signs and r"\implies" not in said else "claim"
@@ -224,6 +236,9 @@ def chains_of(tokens: list[Token], keep_all: bool = False) -> list[Chain]:
             else:
                 chain = Chain(role=_role(piece, beside), solving=implied)
                 chains.append(chain)
+                if _ALTERNATIVE.search(piece.said) and piece.has_sign:
+                    for joined in takewhile(lambda old: old.role == chains[-1].role, reversed(chains)):
+                        joined.alternative = True
                 _note_neighbour(piece, beside, chain)
                 if chain.role == "claim" and (beside is None or piece.has_sign):
                     columns[piece.column] = chain

@@ -157,7 +157,8 @@ class _Check:
         form = tested.form
         if any(premise.origin == "prose" for premise in form.used):
             return _Open("it may rest on something that is said only in prose")
-        barred = bar(self.step, form) or ("" if outweighed else applies_a_fact(self.step, form))
+        barred = bar(self.step, form) or self.readings.in_two_senses(form)
+        barred = barred or ("" if outweighed else applies_a_fact(self.step, form))
         doubted = doubt(self.step, form, tested.reading)
         repair = (
             None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.documents.chains import Chain, chains_of
+from proofbook.documents.conventions import Convention
 from proofbook.documents.descriptions import Description
 from proofbook.documents.nodes import ZERO, Node, symbols
 from proofbook.documents.parser import Usage
@@ -17,6 +18,7 @@ from proofbook.documents.tokens import Token, Unread, spell, split
 
 _LISTED = re.compile(r"\\\{(?!.*(dots|\.\.)).*\\\}")
 _NOT_REAL = re.compile(r"\\mathbb\s*\{?(C|R\}?\^)")
+_COMPLEX = re.compile(r"\\mathbb\s*\{?C")
 _ALL_COMPLEX = re.compile(
     r"\b(over the (field of )?complex"
     r"|(numbers|scalars|variables|symbols|quantities) (here |below )?are complex)\b",
@@ -30,7 +32,9 @@ class Cues(NamedTuple):
     restricted: frozenset[str] = frozenset()  # those that are put in a listed set, such as {-1, 1}
     not_real: frozenset[Node] = frozenset()  # the symbols that are said to be complex, or arrays
     described: frozenset[Node] = frozenset()  # those that words such as "unit" or "idempotent" restrict
+    complex: frozenset[Node] = frozenset()
     all_complex: bool = False
+    conventions: tuple[Convention, ...] = ()
 
 
 def _read(*sides: list[Token]) -> Iterator[Node]:
@@ -67,6 +71,7 @@ def with_cues(known: Cues, formulas: Iterable[Math]) -> Cues:
             zeros=known.zeros | {x.text for chain in chains_of(tokens) for x in _zeros(chain)},
             restricted=known.restricted | {x.text for x in _members(tokens, _LISTED)},
             not_real=known.not_real | {*_members(tokens, _NOT_REAL)},
+            complex=known.complex | {*_members(tokens, _COMPLEX)},
             all_complex=known.all_complex or any(map(_ALL_COMPLEX.search, formula.beside)),
         )
     return known
@@ -75,5 +80,6 @@ def with_cues(known: Cues, formulas: Iterable[Math]) -> Cues:
 def with_descriptions(known: Cues, said: Sequence[Description]) -> Cues:
     return known._replace(
         not_real=known.not_real | {d.symbol for d in said if d.is_not_real},
+        complex=known.complex | {d.symbol for d in said if d.is_complex},
         described=known.described | {d.symbol for d in said if d.is_restricted},
     )

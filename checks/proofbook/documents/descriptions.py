@@ -17,8 +17,8 @@ from proofbook.documents.tokens import Unread, split, written
 
 # A formula stands in its sentence as a mark and its place among the section's formulas.
 _MARK = "\0"
-_FORMULA = rf"{_MARK}\d+"
-_LIST = re.compile(rf"{_FORMULA}(?: (?:, |and |or |, and ){_FORMULA})*")
+FORMULA = rf"{_MARK}\d+"
+_LIST = re.compile(rf"{FORMULA}(?: (?:, |and |or |, and ){FORMULA})*")
 _VERB = re.compile(r"(?:, )?(?:(?:must|will|to) )?(?:be|is|are|denotes?|represents?|stands? for) ")
 _PREPOSITIONS = re.compile("of|in|on|at|by|to|from|between|over")
 _ENDS_A_PHRASE = re.compile(
@@ -26,7 +26,7 @@ _ENDS_A_PHRASE = re.compile(
     rf"|let|is|are|be|has|have|than|into|not|no|[^\w{_MARK}-]"
 )
 _LONGEST_PHRASE = 6
-_LASTING = re.compile(
+LASTING = re.compile(
     r"throughout|henceforth|hereafter|from now on|in what follows|always|in this (paper|note)"
 )
 
@@ -41,7 +41,16 @@ _RESTRICTED = re.compile(
     r"(\w*vectors?|matri(x|ces)|operators?|variables?|weights|ratio)$"
     r"|\b(unitary|ortho(gonal|normal)|idempotent|nilpotent|projection|projector|involution|indicator"
     r"|normali[sz]ed|(skew|anti)\W?symmetric|traceless|binary|boolean|roots?|even|odd|primes?)$"
-    r"|\b(even|odd|prime) (integers?|numbers?)$"
+    r"|\b(even|odd|prime) (integers?|numbers?)$|\b(spins?|bits?|complement)$"
+)
+_BOUNDED = re.compile(
+    r"(either )?(zero|plus) or (one|minus)|(at (least|most)|between|(no |not )?(less|greater|more|\w+er) than"
+    rf"|below|above) (zero|one|two|unity|\d|{FORMULA})"
+)
+_ARBITRARY = re.compile(r"(any|every|all|each|(an )?arbitrary)\b")
+_NOT_THE_CONSTANT = re.compile(
+    r"\b(prior|posterior|policy|permutation|probability|distribution|share|proportion|inflation|profit"
+    r"|error|residual|charge|eccentricity|edge|efficiency|energy|effort)$"
 )
 _SIGN = re.compile(
     r"\b(?P<sign>(non\W?)?(positive|negative)|non\W?zero)"
@@ -56,6 +65,7 @@ class Description(NamedTuple):
     written: str
     phrase: str
     lasts: bool  # it is said to hold beyond its section
+    follows_let: bool = False  # as in "let x be ..."
 
     @property
     def is_array(self) -> bool:
@@ -68,7 +78,23 @@ class Description(NamedTuple):
     @property
     def is_restricted(self) -> bool:
         """Whether the words stand for an equation, which is not read."""
-        return bool(_RESTRICTED.search(self.phrase))
+        return bool(_RESTRICTED.search(self.phrase) or _BOUNDED.match(self.phrase))
+
+    @property
+    def is_complex(self) -> bool:
+        return bool(re.search(r"(?<!more )\b(complex|hermitian|unitary)\b", self.phrase))
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the symbol loses any value that it had."""
+        is_free = _ARBITRARY.match(self.phrase) or (self.follows_let and not self.phrase.startswith("the"))
+        return bool(is_free) and not self.symbol.args
+
+    @property
+    def is_no_constant(self) -> bool:
+        """For an e or a pi."""
+        is_itself = re.search(r"euler|napier|base|circ|constant|usual|number$", self.phrase)
+        return bool(_NOT_THE_CONSTANT.search(self.phrase) or (self.follows_let and not is_itself))
 
     @property
     def sign(self) -> Relation | None:
@@ -76,13 +102,14 @@ class Description(NamedTuple):
         return found and Relation(_OPS[re.sub(r"\W", "", found["sign"])], self.symbol, ZERO)
 
 
-def _text(formulas: Sequence[Math]) -> str:
+def sentences(formulas: Sequence[Math], closing: str = "") -> list[str]:
+    """In lower case, with a mark for each formula. `closing` are the words of a section that has none."""
     marks = [f"{_MARK}{place}" if not formula.displayed else ";" for place, formula in enumerate(formulas)]
-    gaps = [formula.beside[0] for formula in formulas] + [formula.beside[1] for formula in formulas[-1:]]
+    gaps = [formula.beside[0] for formula in formulas] + [formulas[-1].beside[1] if formulas else closing]
     spaced = [" ".join(re.findall(r"[\w'-]+|[^\w\s\0]", gap.lower())) for gap in gaps]
     return " ".join(
         word for gap, mark in zip(spaced, [*marks, ""], strict=False) for word in (gap, mark) if word
-    )
+    ).split(" . ")
 
 
 def _phrase(words: Sequence[str]) -> list[str]:
@@ -101,8 +128,8 @@ def _subjects(formula: Math) -> Iterator[tuple[Node, str]]:
 
 
 def descriptions(formulas: Sequence[Math]) -> Iterator[Description]:
-    for sentence in _text(formulas).split(" . "):
-        lasts = bool(_LASTING.search(sentence))
+    for sentence in sentences(formulas):
+        lasts = bool(LASTING.search(sentence))
         for listed in _LIST.finditer(sentence):
             before = sentence[max(0, listed.start() - 200) : listed.start()].split()
             after = sentence[listed.end() + 1 : listed.end() + 200]
@@ -110,11 +137,13 @@ def descriptions(formulas: Sequence[Math]) -> Iterator[Description]:
             phrases = [_phrase(list(takewhile(lambda word: word[0] != _MARK, reversed(before))))[::-1]]
             verb = _VERB.match(after)
             if verb and (verb[0] == "be " or not _is_an_object(before)):
-                phrases.append(_phrase(after[verb.end() :].split()))
+                bound = _BOUNDED.match(after, verb.end())
+                phrases.append([bound[0]] if bound else _phrase(after[verb.end() :].split()))
             for place in map(int, re.findall(r"\d+", listed[0])):
-                for phrase in filter(None, phrases):
-                    for symbol, text in _subjects(formulas[place]):
-                        yield Description(place, symbol, text, " ".join(phrase), lasts)
+                for is_predicate, phrase in enumerate(phrases):
+                    follows_let = bool(is_predicate) and before[-1:] == ["let"]
+                    for symbol, text in _subjects(formulas[place]) if phrase else ():
+                        yield Description(place, symbol, text, " ".join(phrase), lasts, follows_let)
 
 
 def _is_an_object(before: Sequence[str]) -> bool:

@@ -41,7 +41,8 @@ _TRUNCATES = re.compile(
     re.IGNORECASE,
 )
 _DIFFERENTIAL = re.compile(r"(?<![\\a-zA-Z])d[a-zA-Z]\^")
-_UNITS, _D, _CAPITAL_I = (symbol("i"), symbol("j")), symbol("d"), symbol("I")
+_UNITS, _D = (symbol("i"), symbol("j")), symbol("d")
+_CAPITAL_C, _CAPITAL_I = symbol("C"), symbol("I")
 _REMAINDERS = ("O@", "const@")
 
 
@@ -103,13 +104,25 @@ def _may_be_the_identity(step: Step, form: Form) -> bool:
     return is_plain and any(is_capital(x) and x != _CAPITAL_I for x in symbols(*sums))
 
 
+def _absorbs_a_constant(step: Step, form: Form) -> bool:
+    """Whether both sides end in + C, and have it nowhere else."""
+    ends = all(side.op == "add" and side.args[-1] == _CAPITAL_C for side in form.relation[1:])
+    count = sum(part == _CAPITAL_C for part in walk(*form.relation[1:]))
+    has_others = any(is_capital(x) and x != _CAPITAL_C for x in form.unknowns)
+    return step.op == "eq" and ends and count == 2 and not (has_others or step.declared.mentions(_CAPITAL_C))
+
+
 def bar(step: Step, form: Form) -> str:
     """A reason never to refute the step in this form, or nothing."""
     if step.guesses:
         return step.guesses[0]
+    if step.conventions:
+        return f"it could be judged only if {step.conventions[0]}"
     parts = [part for whole in walk(*form.relation[1:]) for part in (whole, *whole.args[:1])]
     if any(part.text in _REMAINDERS for part in parts) and not carries_its_remainder(form):
         return "it holds only up to a remainder or a constant"
+    if _absorbs_a_constant(step, form):
+        return "C may be a constant of integration"
     for unit in (x for x in _UNITS if x in form.unknowns and not step.declared.mentions(x)):
         if not any(x.args for x in form.unknowns):
             return f"{unit.text} may be the imaginary unit, and complex numbers are not read"

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
 
+from proofbook.documents.lifetimes import OVERLOADED
 from proofbook.documents.nodes import (
     AVERAGES,
     BINDERS,
@@ -30,8 +31,6 @@ from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.steps import Step
 
 MAX_CHAINS, MAX_USES, MAX_SIZE = 40, 6, 600
-# p(x) and p(y) are commonly two densities, so what is said of one is not said of the other.
-_OVERLOADED = ("p", "q", "P", "Pbb")
 _FIXED_ARRAYS = ("I", "Ibm", "zerobm")
 
 
@@ -80,7 +79,8 @@ def loose_ends(form: Form) -> list[Node]:
 def premises_of(step: Step, earlier: Sequence[Step], identities: Collection[int]) -> list[Premise]:
     """The latest first. `earlier` holds no refuted step. An identity tells nothing about its symbols."""
     found = [Premise(given, "declaration") for given in step.declared.givens]
-    chains = [list(chain) for _, chain in groupby(earlier, lambda old: old.chain)]
+    current = (old for old in earlier if old.number not in step.ended and not old.alternative)
+    chains = [list(chain) for _, chain in groupby(current, lambda old: old.chain)]
     for age, chain in enumerate(reversed(chains)):
         near = chain[0].scope == step.scope[: len(chain[0].scope)]
         if chain[0].chain != step.chain and (age < MAX_CHAINS or chain[0].defines):
@@ -130,7 +130,7 @@ def _parameters(old: Node, new: Node) -> tuple[Node, ...]:
         *head.args[:2] if head.op == "sym" else ()
     )
     found = [x for x in scripts if x.text in tuple("ijklmnrst") and not x.args]
-    if old.op == "call" and head.text not in _OVERLOADED:
+    if old.op == "call" and head.text not in OVERLOADED:
         found += [arg for arg in old.args[1:] if is_name(arg) and arg.op != "call"]
 
     def is_whole(parameter: Node) -> bool:

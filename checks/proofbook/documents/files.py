@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofbook.documents.scanner import SUFFIXES, scan
-from proofbook.documents.steps import Section, Step, read_sections
+from proofbook.documents.sections import read_sections
+from proofbook.documents.steps import Section, Step
 from proofbook.documents.tokens import DocumentError
 
 _NOT_SOURCES = ("node_modules", "site-packages")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from proofbook.documents.tokens import DocumentError, Stream, Token, spell, tokens_of
 
 MAX_EXPANSION = 50_000
+_MAX_LEFT_OPEN = 20
 _PRIMITIVE = "primitive"
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 
@@ -23,6 +24,29 @@ class Macros:
     def __init__(self) -> None:
         self.table: dict[str, _Macro] = {}
         self._spent: dict[tuple[str, int], int] = {}
+        self._replaced: list[tuple[str, _Macro | None]] = []
+        self._groups: list[tuple[str, int | None]] = []  # what closes each, and where its definitions start
+        self._is_global = False
+
+    def open_group(self, closer: str, is_argument: bool = False) -> None:
+        """The braces round an argument do not limit a definition."""
+        self._groups.append((closer, None if is_argument else len(self._replaced)))
+
+    def close_group(self, closer: str) -> None:
+        """Also closes those that were left open within it."""
+        while any(closer == wanted for wanted, _ in self._groups[-_MAX_LEFT_OPEN:]):
+            wanted, start = self._groups.pop()
+            while start is not None and len(self._replaced) > start:
+                name, old = self._replaced.pop()
+                self.table.pop(name, None)
+                self.table |= {name: old} if old else {}
+            if wanted == closer:
+                return
+
+    def _set(self, name: str, macro: _Macro) -> None:
+        if not self._is_global:
+            self._replaced.append((name, self.table.get(name)))
+        self.table[name], self._is_global = macro, False
 
     def handle(self, token: Token, stream: Stream, in_math: bool = True) -> bool:
         """If `token` starts a definition or a call, act on it."""
@@ -76,6 +100,8 @@ class Macros:
 
     def _define(self, token: Token, stream: Stream) -> bool:
         command = token.text
+        self._is_global &= command in (r"\def", r"\let")
+        self._is_global |= command in (r"\global", r"\gdef")
         if command in _COMMANDS or command in (r"\newenvironment", r"\renewenvironment"):
             stream.accept("*")
             name, count, default = spell(stream.argument()), spell(stream.option() or []), stream.option()
@@ -84,25 +110,25 @@ class Macros:
             )
             if command not in _COMMANDS:
                 name = name.removesuffix("*")
-                self.table[rf"\begin{{{name}}}"] = macro
-                self.table[rf"\end{{{name}}}"] = _Macro(stream.argument())
+                self._set(rf"\begin{{{name}}}", macro)
+                self._set(rf"\end{{{name}}}", _Macro(stream.argument()))
             elif command != r"\providecommand" or name not in self.table:
-                self.table[name] = macro
+                self._set(name, macro)
         elif command in (r"\def", r"\gdef"):
             self._define_plainly(stream)
         elif command == r"\DeclareMathOperator":
             stream.accept("*")
             name = spell(stream.argument())
-            self.table[name] = _Macro([*tokens_of(r"\operatorname{"), *stream.argument(), token.becomes("}")])
+            self._set(name, _Macro([*tokens_of(r"\operatorname{"), *stream.argument(), token.becomes("}")]))
         elif command == r"\DeclarePairedDelimiter":
             name, left, right = spell(stream.argument()), stream.argument(), stream.argument()
             body = [token.becomes(r"\left"), *left, token.becomes("#1"), token.becomes(r"\right"), *right]
-            self.table[name] = _Macro(body, ("",), starred=True)
+            self._set(name, _Macro(body, ("",), starred=True))
         elif command == r"\let":
             name = spell(stream.argument())
             stream.accept("=")
             old = [t._replace(note=_PRIMITIVE) for t in stream.argument()]
-            self.table[name] = self.table.get(spell(old), _Macro(old))
+            self._set(name, self.table.get(spell(old), _Macro(old)))
         else:
             return False
         return True
@@ -117,7 +143,7 @@ class Macros:
                 ends[-1] = text
             else:
                 opening.append(text)
-        self.table[name] = _Macro(stream.argument(), tuple(ends), None, tuple(opening))
+        self._set(name, _Macro(stream.argument(), tuple(ends), None, tuple(opening)))
 
 
 def _end_of_call(call: Token, arguments: list[list[Token]]) -> int:

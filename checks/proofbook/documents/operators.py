@@ -145,6 +145,8 @@ def _function(parser: Parser, op: str, head: Node) -> Node:
             base = parser.part(script(stream))
     if (base or head.args) and (op != "log" or base is None):
         raise Unread(f"a subscript on {op} is not read")
+    if base is None and head.text == "log@" and parser.usage.log_base:
+        base = Node("num", (), parser.usage.log_base)
     if power == node("neg", ONE):
         if op not in ("sin", "cos", "tan"):
             raise Unread(f"{op}^{{-1}} is ambiguous: an inverse function, or a reciprocal")

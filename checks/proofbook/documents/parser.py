@@ -26,6 +26,7 @@ class Usage:
     applied: set[str] = field(default_factory=set)  # as in f(x) or f(x, y)
     bare: set[str] = field(default_factory=set)  # not followed by a bracket
     variables: set[Node] = field(default_factory=set)  # e or pi, where the text defines or bounds it
+    log_base: str = ""  # where the text gives one
     notes: list[str] = field(default_factory=list)  # the choices that were made on this evidence
 
 

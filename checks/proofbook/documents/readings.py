@@ -13,7 +13,18 @@ from proofbook.documents.binders import SETS
 from proofbook.documents.declarations import Declarations
 from proofbook.documents.equations import Form, Premise
 from proofbook.documents.names import Style, plain_name
-from proofbook.documents.nodes import AVERAGES, ZERO, Node, is_capital, node, symbols, unknowns, walk
+from proofbook.documents.nodes import (
+    AVERAGES,
+    ZERO,
+    Node,
+    is_capital,
+    mentions,
+    node,
+    replaced,
+    symbols,
+    unknowns,
+    walk,
+)
 from proofbook.documents.relations import Relation
 from proofbook.documents.shapes import Arrays, stem, with_transposes
 from proofbook.documents.steps import Step
@@ -25,7 +36,7 @@ from proofbook.language.terms import Term, subterms
 from proofbook.numerics.verify import examine
 from proofbook.search.budget import Budget
 
-ROUNDED = "the number is rounded to the digits that are printed"
+ROUNDED = "the number is rounded or cut to the digits that are printed"
 
 
 @dataclass(frozen=True)
@@ -191,11 +202,11 @@ class Readings:
         logs = [part for part in walk(*form.relation[1:]) if part.op == "log"]
         if any(not unknowns(log) for log in logs) and not re.search(r"\\ln|\\exp|e\^", self.step.source):
             for base in ("2", "10") if form.relation.op == "eq" else ():
-                other = self.test(
-                    form, style, extra, Relation("eq", *[_to_base(s, base) for s in form.relation[1:]])
-                )
-                notes = (*other.reading.notes, f"logarithms are to base {base}")
-                yield replace(other, reading=replace(other.reading, notes=notes))
+                rebased = Relation("eq", *[_to_base(side, base) for side in form.relation[1:]])
+                for relation in filter(None, (rebased, _rounded(rebased))):
+                    other = self.test(form, style, extra, relation)
+                    said = [f"logarithms are to base {base}", *[ROUNDED] * (relation is not rebased)]
+                    yield replace(other, reading=replace(other.reading, notes=(*other.reading.notes, *said)))
         undeclared = [
             x
             for x in reading.random
@@ -213,7 +224,21 @@ class Readings:
         numbers = [x for v, x in tested.reading.symbols.items() if v.sort.kind == "real"]
         cues = self.step.cues
         said = [x for x in numbers if x in cues.not_real or (cues.all_complex and x.op == "sym")]
-        return [f"{plain_name(x)} is a real number" for x in said if not self.step.declared.mentions(x)]
+        arrays = [x for v, x in tested.reading.symbols.items() if v.sort.kind in ("vector", "matrix")]
+        return [f"{plain_name(x)} is a real number" for x in said if not self.step.declared.mentions(x)] + [
+            f"{plain_name(x)} is real" for x in arrays if x in cues.complex or cues.all_complex
+        ]
+
+    def in_two_senses(self, form: Form) -> str:
+        """A symbol that the text writes in terms of a sum's index, and that also stands outside the sum."""
+        sides = form.relation[1:]
+        sums = [part for part in walk(*sides) if part.op in ("sum", "product")]
+        outside = symbols(*[replaced(side, dict.fromkeys(sums, ZERO)) for side in sides])
+        for index, body in (part.args[:2] for part in sums):
+            for name, value in self.formulas:
+                if name in outside and name in walk(body) and mentions(value, index):
+                    return f"it is not clear whether {plain_name(name)} depends on {plain_name(index)}"
+        return ""
 
     def commuting(self, tested: Tested) -> list[str]:
         """The condition that capitals commute, if they were read as numbers and the step needs that."""

@@ -14,6 +14,7 @@ from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.tokens import Token, Unread, spell, split
 
 _INTEGERS = re.compile(r"\\mathbb\{?[NZ]")
+_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 class Relation(NamedTuple):
@@ -57,7 +58,8 @@ def variable_constants(relations: Iterable[Relation]) -> set[Node]:
         for side, other in ((left, right), (right, left))[: 1 if op == "eq" else 2]:
             top = other.args[0] if other.op == "div" else other
             is_small = top.op == "num" and Fraction(top.text) < 2
-            if side in CONSTANTS and (is_small or (op == "eq" and unknowns(other))):
+            is_scaled = other.op == "mul" and other.args[-1].args[:1] == (Node("num", (), "10"),)
+            if side in CONSTANTS and (is_small or (op == "eq" and (is_scaled or unknowns(other)))):
                 found.add(side)
     return found
 
@@ -74,6 +76,8 @@ def relations_in(tokens: list[Token], usage: Usage) -> list[Relation]:
     chains = chains_of(tokens, keep_all=True)
     if not chains or not all(chain.signs for chain in chains):
         raise Unread("a relation, such as = or \\le, is missing")
+    if any(chain.alternative or chain.role == "exception" for chain in chains):
+        raise Unread('"or" and "unless" are not read')
     return [relation for chain in chains for relation in relations_of(chain, usage)]
 
 
@@ -87,6 +91,31 @@ def relations_of(chain: Chain, usage: Usage) -> list[Relation]:
         else:
             raise Unread(f"{sign.text} is not a relation that can be checked")
     return found
+
+
+def conditions_in(chains: list[Chain], usage: Usage) -> tuple[list[Relation], list[str]]:
+    """What the conditions beside a display give, and why any of them gives nothing."""
+    found, troubles = [], []
+    conditions = [chain for chain in chains if chain.role in ("condition", "exception")]
+    for chain in conditions:
+        try:
+            if chain.alternative:
+                raise Unread("it is one of several alternatives")
+            relations = relations_of(chain, usage)
+            if chain.role == "exception":
+                if sum(c.role == "exception" for c in conditions) > 1 or len(relations) != 1:
+                    raise Unread("it is an exception with several parts")
+                relations = [_opposite(relations[0])]
+            found += relations
+        except Unread as error:
+            troubles.append(f"the condition beside it is not read: {error}")
+    return found, troubles
+
+
+def _opposite(relation: Relation) -> Relation:
+    if relation.op not in _OPPOSITES:
+        raise Unread("it excepts a set")
+    return relation._replace(op=_OPPOSITES[relation.op])
 
 
 def _membership(member: Node, tokens: list[Token], usage: Usage) -> list[Relation]:

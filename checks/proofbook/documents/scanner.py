@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from os.path import normpath
 from pathlib import Path
@@ -29,12 +30,15 @@ MAX_INCLUDES = 2000
 _DISPLAYS = "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray"
 _ENDS = {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in _DISPLAYS.split()} | {r"\[": r"\]"}
 _END_OF_FILE = "%end"
+_COMMAND = re.compile(r"\\[A-Za-z@]+")
+_TAKES_NO_ARGUMENT = re.compile(r"\\(par|noindent|\w*skip|\w*group|newpage|\w*section|\w*newcommand|def|let)")
 
 
 class Heading(NamedTuple):
     level: int
     title: str
     token: Token
+    before: str = ""  # the words since the last formula or heading
 
 
 class Declared(NamedTuple):
@@ -89,6 +93,7 @@ class _Scanner:
         self.prose: list[Token] = []
         self.last_display: int | None = None  # its place among the events
         self.last_formula: int | None = None
+        self.takes_argument = False  # a brace that came next would open one
         self.gap_start = 0  # where in the prose the words since the last formula begin
         self.open(path.resolve(), name)
 
@@ -107,7 +112,7 @@ class _Scanner:
                 self.stream.accept("*")
                 self.stream.option()
                 title = words(self.stream.argument())
-                self.found.events.append(Heading(HEADINGS.index(token.text), title, token))
+                self.found.events.append(Heading(HEADINGS.index(token.text), title, token, self.end_gap()))
                 self.end_prose()
             elif token.text == "$":
                 doubled = self.stream.peek() == "$" and not self.stream.pending[-1].before
@@ -121,6 +126,7 @@ class _Scanner:
         """The next token that is not an instruction to the reader."""
         while self.stream:
             token = self.stream.take()
+            self.follow_groups(token)
             if token.text == _END_OF_FILE:
                 self.reading.pop()
             elif token.text == DECLARATION:
@@ -136,6 +142,21 @@ class _Scanner:
                 return token
         return None
 
+    def follow_groups(self, token: Token) -> None:
+        """A definition ends with its group in LaTeX. In Markdown it holds for the page."""
+        macros, text = self.found.macros, token.text
+        if token.source.name.lower().endswith(MARKDOWN):
+            return
+        if text == "{":
+            macros.open_group("}", self.takes_argument)
+        elif text == r"\begingroup" or text.startswith(r"\begin{"):
+            macros.open_group(text.replace("begin", "end", 1))
+        elif text in ("}", r"\endgroup") or text.startswith(r"\end{"):
+            macros.close_group(text)
+        self.takes_argument = text in ("}", "]") or bool(
+            _COMMAND.fullmatch(text) and text not in macros.table and not _TAKES_NO_ARGUMENT.fullmatch(text)
+        )
+
     def skip_branch(self) -> None:
         depth = 1
         while depth and self.stream.peek() not in (_END_OF_FILE, ""):
@@ -145,6 +166,8 @@ class _Scanner:
 
     def math(self, opener: Token, closer: str, displayed: bool) -> None:
         tokens, depth = [opener] * opener.text.startswith(r"\begin"), 0
+        if not tokens and not opener.source.name.lower().endswith(MARKDOWN):
+            self.found.macros.open_group("$")
         while (token := self.next(in_math=True)) is not None:
             if token.text == closer and (closer != "$" or depth <= 0):
                 break
@@ -154,6 +177,7 @@ class _Scanner:
                 break
             depth += (token.text == "{") - (token.text == "}")
             tokens.append(token)
+        self.found.macros.close_group("$")
         if token is None:
             if displayed:
                 self.found.warnings.append(f"{opener.place}: this display is never closed, and is not read")

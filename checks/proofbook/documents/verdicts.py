@@ -61,9 +61,9 @@ class Verdicts:
         return self.documents[key[0]][key[1]]
 
     def _dependencies(self, key: Key) -> list[Premise]:
-        """Under a derivative, an integral or a mean, it matters what each symbol stands for."""
+        """Under a sum, a derivative, an integral or a mean, it matters what each symbol stands for."""
         step = self._step(key)
-        if not any(part.op in (*BINDERS[2:], *AVERAGES) for part in walk(*(step.relation or ())[1:])):
+        if not any(part.op in (*BINDERS, *AVERAGES) for part in walk(*(step.relation or ())[1:])):
             return []
         return premises_of(step, self.documents[key[0]][: key[1]], ())
 

@@ -1,0 +1,178 @@
+"""A document may give its notation another meaning, or take back what it said."""
+
+import pytest
+
+SQUARE = r"\[ y = |z|^2 + 1 = z^2 + 1 \]"
+
+
+def last(check, text, **options):
+    return check(text, **options)[-1]
+
+
+@pytest.mark.parametrize("words", ["unless", "except when", "except for"])
+def test_an_exception_is_the_opposite_of_a_given(check, words):
+    wrong = last(check, rf"\[ x^2 + x = x \quad \text{{{words} }} x = 0 \]")
+    right = last(check, rf"\[ \frac{{x^2}}{{x}} + 1 = x + 1 \quad \text{{{words} }} x = 0 \]")
+    assert wrong["verdict"] not in ("proved", "conditional")
+    assert (right["verdict"], [given["text"] for given in right["given"]]) == ("proved", ["x != 0"])
+
+
+@pytest.mark.parametrize("conditions", [r"x > 1 \text{ or } x < -1", r"x > 1 \lor y > 1"])
+def test_alternative_conditions_are_not_all_assumed(check, conditions):
+    entry = last(check, rf"\[ x^3 + y^2 > x^2 + y^2 \quad \text{{if }} {conditions} \]")
+    assert entry["verdict"] not in ("proved", "vacuous", "refuted")
+    assert not any("-1" in given["text"] for given in entry["given"])
+
+
+def test_one_of_two_alternatives_is_no_definition(check):
+    entries = check(r"\[ x = a \quad \text{or} \quad x = b \] \[ y = 2x + a = 3a \]")
+    assert not {"definition"} & {entry["verdict"] for entry in entries[:2]}
+    assert entries[-1]["verdict"] not in ("proved", "refuted")
+
+
+@pytest.mark.parametrize(
+    "display",
+    [r"0 \wedge (x + x) = 2x", r"y = 1 \vee (x + x) = 2x", r"x + x = 2x \text{ minus one}"],
+)
+def test_no_part_of_a_side_is_cut_off(check, display):
+    assert {entry["verdict"] for entry in check(rf"\[ {display} \]")} == {"unread"}
+
+
+def test_a_wedge_that_is_set_apart_joins_two_relations(check):
+    entries = check(r"\[ x + x = 2x \quad \wedge \quad x x = x^2 \]")
+    assert [entry["verdict"] for entry in entries] == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "step"),
+    [
+        (r"\lambda := 2\mu", r"From here on we take $\lambda := 3\mu$.", r"\lambda + \mu = 3\mu"),
+        (r"\lambda := 2\mu", r"\[ \lambda := 3\mu \]", r"\lambda + \mu = 3\mu"),
+        ("f(x) := x^2", "Now let $f(t) = t^3$.", "f(2a) = 4a^2"),
+        ("c := 2", r"\section{Next} Let $c$ be any real number.", "c^2 + c = 3c"),
+        (r"c := 2a \] \[ d := c + a", "For every $c$,", "d + a = 4a"),
+    ],
+)
+def test_a_definition_ends_where_its_name_is_introduced_again(check, first, change, step):
+    assert last(check, rf"\section{{One}} \[ {first} \] So \[ y = {step} \]")["verdict"] == "proved"
+    changed = last(check, rf"\section{{One}} \[ {first} \] {change} \[ y = {step} \]")
+    assert changed["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("words", ["Recall that $c = 2a$.", "Here $c$ is the cost.", r"\section{Next}"])
+def test_a_definition_outlasts_a_mention(check, words):
+    assert last(check, rf"\[ c := 2a \] {words} \[ y = c + a = 3a \]")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("group", "verdict"),
+    [
+        (r"{\renewcommand{\k}{3} text}", "refuted"),
+        (r"\begingroup \def\k{3} \endgroup", "refuted"),
+        (r"\begin{proof} \renewcommand{\k}{3} \end{proof}", "refuted"),
+        (r"$\renewcommand{\k}{3} \k$", "refuted"),
+        (r"{\gdef\k{3}}", "proved"),
+        (r"{\global\def\k{3}}", "proved"),
+        (r"\AtBeginDocument{\renewcommand{\k}{3}}", "proved"),
+    ],
+)
+def test_a_macro_is_local_to_its_group(check, group, verdict):
+    assert last(check, rf"\newcommand{{\k}}{{2}} {group} \[ y = \k x + x = 4x \]")["verdict"] == verdict
+
+
+def test_a_macro_in_a_markdown_formula_holds_for_the_page(check):
+    text = "$\\newcommand{\\k}{3}$\n\n$$ y = \\k x + x = 4x $$"
+    assert last(check, text, name="notes.md")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("words", "step", "condition"),
+    [
+        (r"Let $u, v \in \mathbb{C}^n$.", r"u^\top u + 1 = \|u\|^2 + 1", "u is real"),
+        ("", r"\mathsf{c} + c = 2c", "fonts"),
+        ("", r"\Delta(pq) = p\,\Delta q", "factor"),
+        ("Here $[x]$ denotes the floor of $x$.", "[a + b] = [a] + [b]", "[x]"),
+        ("We write $f * g$ for convolution.", "2 * (a + 1) = 2 * a + 2", "f * g"),
+        ("Let $x^i$ denote a coordinate.", "x^1 x^2 = x^3", "x^i"),
+        (r"Let $\Gamma(t)$ be the decay width.", r"\Gamma(t + 1) = t \Gamma(t)", "Gamma"),
+        ("All angles are in degrees.", r"2\sin(\pi) = 0", "in degrees"),
+        ("These are Grassmann numbers.", "ab + ba = 2ab", "grassmann"),
+        ("We use integer division.", "2 (n / 2) = n", "integer division"),
+        ("Let $G$ be a group.", "gh + hg = 2gh", "a group"),
+        ("We work in floating-point arithmetic.", "(a + b) - b = a", "floating"),
+        ("We work in a Banach space.", r"\|u + v\|^2 + \|u - v\|^2 = 2\|u\|^2 + 2\|v\|^2", "banach"),
+    ],
+)
+def test_a_proof_names_the_convention_that_it_sets_aside(check, words, step, condition):
+    entry = last(check, rf"{words} \[ y = {step} \]")
+    assert entry["verdict"] == "conditional"
+    assert any(condition in text for text in entry["conditions"])
+
+
+def test_a_symbol_that_may_depend_on_the_index_is_no_constant(check):
+    entry = last(check, r"Write $a = k^2$. \[ y = \sum_{k=1}^n a = n a \]")
+    assert entry["verdict"] == "needs-context" and "depends on k" in entry["reason"]
+
+
+def test_a_convention_in_a_section_with_no_formula_is_heeded(check):
+    text = r"\section{Notation} Angles are in degrees. \section{Result} \[ y = 2\sin(30) = 1 \]"
+    assert last(check, text)["verdict"] == "needs-context"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"Here $|x|$ denotes the absolute value of $x$.",
+        r"Let $[n]$ denote the set $\{1, \dots, n\}$.",
+        r"Let $\sigma^2$ denote the variance.",
+        "There are three degrees of freedom, and angles are in degrees.",
+        "This holds modulo some technical details.",
+        r"We compare floating-point formats. \section{Algebra}",
+    ],
+)
+def test_a_convention_that_does_not_touch_a_step_costs_it_nothing(check, words):
+    assert last(check, f"{words} {SQUARE}")["verdict"] == "proved"
+    assert last(check, rf"{words} \[ y = (|z| + 1)^2 = z^2 + |z| + 1 \]")["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        (r"The charge is $e = 1.6 \times 10^{-19}$.", "2e > 5"),
+        (r"Let $\pi$ denote the share of voters.", r"2\pi > 6"),
+        (r"Take a prior $\pi$.", r"2\pi > 6"),
+    ],
+)
+def test_e_and_pi_may_name_something_else(check, words, step):
+    assert last(check, rf"\[ y = {step} \]")["verdict"] == "proved"
+    assert last(check, rf"{words} \[ y = {step} \]")["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("words", [r"Let $\pi$ denote the circle constant.", r"Recall $\pi = 3.14159$."])
+def test_pi_may_be_introduced_as_itself(check, words):
+    assert last(check, rf"{words} \[ y = 2\pi > 6 \]")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize("words", ["All logarithms are to base two.", r"Here $\log$ is in base $2$."])
+def test_a_stated_base_is_used(check, words):
+    steps = (r"\log 8 + 1 = 4", r"\log(e^2) + 1 = 3", r"\ln(e^2) + 1 = 3")
+    verdicts = [last(check, rf"{words} \[ y = {step} \]")["verdict"] for step in steps]
+    assert verdicts == ["proved", "refuted", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        ("Each $x$ is either zero or one.", "x^2 (1 + a) = x + a x"),
+        ("Each spin $s$ points up or down.", "s^2 (1 + a) + s = 1 + a + s"),
+        ("The ratio $k$ is at least one.", r"k^2 + k \ge 2k"),
+        ("Let $q$ be the complement of $p$.", "p (p + q) + q = p + q"),
+        ("We work modulo $2$.", "(a + b)^2 = a^2 + b^2"),
+        ("In Boolean algebra,", "a + a b + b = a + b"),
+        ("The constant $C$ may change from line to line.", r"C x + 2 C x \le C x"),
+        ("In decibels,", r"10 \log 2 = 3.01"),
+        ("", r"\frac{(x + 1)^2}{2} + C = \frac{x^2}{2} + x + C"),
+    ],
+)
+def test_a_right_step_draws_no_false_alarm(check, words, step):
+    assert last(check, rf"{words} \[ y = {step} \]")["verdict"] != "refuted"
