@@ -17,6 +17,7 @@ from proofbook.replay.storage import Stored, replay, store
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint, checker_hash
 from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
+from proofbook.search.crosscheck import SoundnessError
 from proofbook.settings import Settings
 from proofbook.workbook.book import Item, item_with_key
 from proofbook.workbook.checking import CLOCK_MARGIN, check_item, unchecked_item
@@ -128,6 +129,8 @@ class Checker:
             run = check_item(item, self.settings)
         except WorkbookError as error:
             return LoadError(f"{shown_path(item.place.file)}:{item.place.line}: {item.id}: {error}")
+        if fault := disagreement(run):
+            raise SoundnessError(f"the record of {missed.key} differs from the kernel's rulings: {fault}")
         stored = store(run)
         if self.cache and not run.cut_by_clock:
             self.cache.put(missed.hash, {"record": run.record, "stored": stored, "places": missed.places})

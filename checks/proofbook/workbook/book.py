@@ -95,6 +95,11 @@ class Item:
             return self.application(**values)
         if self.writer is not None or not inspect.isfunction(writer):
             raise WorkbookError(f"give the variables of {self.id} by name, as in result(x=...)")
+        if self.counterexample is not None or self.kind == "assumption":
+            what = "is an assumption" if self.counterexample is None else "has a counterexample"
+            raise WorkbookError(
+                f"{self.id} {what}, so it takes no proof; decorate the source's proof with @result.printed"
+            )
         self.writer = writer
         self.intuition = self.intuition or " ".join((writer.__doc__ or "").split())
         return self

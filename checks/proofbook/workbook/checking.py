@@ -87,9 +87,10 @@ class _Check:
     def whole(self) -> ItemRun:
         item, claim = self.item, self.item.claim
         if item.counterexample is not None:
-            self._lines(
-                self._refute(STATEMENT, claim, item.counterexample, self.record), STATEMENT, False, True
-            )
+            reading = self._refute(STATEMENT, claim, item.counterexample, self.record)
+            # A ruling that was reached in another way says nothing of this script's lines.
+            witness = STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].evidence.witness
+            self._lines(reading, STATEMENT if witness and witness.proof is reading.proof else "", False, True)
         elif item.kind == "assumption":
             self._test(claim, self.record, False)
         elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):

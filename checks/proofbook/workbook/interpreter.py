@@ -108,7 +108,8 @@ class Interpreter:
             outcome = self._outcome(line, around, depth)
             if line.counterexample is None:
                 known[line] = self._line(outcome, forward)
-            if line.obtains and outcome.proof:
+            # Later lines are about such a value, whether or not one is shown to exist.
+            if line.obtains:
                 body = line.statement
                 for variable in line.obtains:
                     body = call(body.args[0], variable)
