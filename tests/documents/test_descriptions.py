@@ -62,3 +62,10 @@ def test_a_negative_log_likelihood_has_no_known_sign(read):
 )
 def test_a_constraint_in_words_draws_no_false_alarm(check, words, step):
     assert check(rf"{words} \[ {step} \]")[-1]["verdict"] == "needs-context"
+
+
+def test_orthogonal_vectors_excuse_only_a_step_with_two_of_them(check):
+    words = "Let $u$ and $v$ be orthogonal vectors."
+    pair = check(rf"{words} \[ y = (u + v)^\top (u + v) = u^\top u + v^\top v \]")[-1]
+    single = check(rf"{words} \[ y = a (u^\top u) = a \|u\| \]")[-1]
+    assert (pair["verdict"], single["verdict"]) == ("needs-context", "refuted")

@@ -32,6 +32,7 @@ class Cues(NamedTuple):
     restricted: frozenset[str] = frozenset()  # those that are put in a listed set, such as {-1, 1}
     not_real: frozenset[Node] = frozenset()  # the symbols that are said to be complex, or arrays
     described: frozenset[Node] = frozenset()  # those that words such as "unit" or "idempotent" restrict
+    orthogonal: frozenset[Node] = frozenset()
     complex: frozenset[Node] = frozenset()
     all_complex: bool = False
     conventions: tuple[Convention, ...] = ()
@@ -81,5 +82,6 @@ def with_descriptions(known: Cues, said: Sequence[Description]) -> Cues:
     return known._replace(
         not_real=known.not_real | {d.symbol for d in said if d.is_not_real},
         complex=known.complex | {d.symbol for d in said if d.is_complex},
+        orthogonal=known.orthogonal | {d.symbol for d in said if d.is_orthogonal},
         described=known.described | {d.symbol for d in said if d.is_restricted},
     )

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from proofbook.documents.nodes import ZERO, Node
+from proofbook.documents.nodes import ZERO, Node, is_capital
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side
 from proofbook.documents.scanner import Math
@@ -78,7 +78,13 @@ class Description(NamedTuple):
     @property
     def is_restricted(self) -> bool:
         """Whether the words stand for an equation, which is not read."""
-        return bool(_RESTRICTED.search(self.phrase) or _BOUNDED.match(self.phrase))
+        return not self.is_orthogonal and bool(_RESTRICTED.search(self.phrase) or _BOUNDED.match(self.phrase))
+
+    @property
+    def is_orthogonal(self) -> bool:
+        """Of a vector, which says nothing of that vector alone."""
+        is_plain = re.search(r"\borthogonal( \w*vectors?)?$", self.phrase) and "unit" not in self.phrase
+        return bool(is_plain) and not is_capital(self.symbol)
 
     @property
     def is_complex(self) -> bool:

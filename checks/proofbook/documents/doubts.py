@@ -13,6 +13,7 @@ from proofbook.documents.nodes import (
     AVERAGES,
     BINDERS,
     Node,
+    is_bold,
     is_capital,
     is_name,
     mentions,
@@ -136,7 +137,9 @@ def bar(step: Step, form: Form) -> str:
         x for x in form.unknowns if x.text in step.cues.restricted and not step.declared.mentions(x)
     ]:
         return f"the text restricts {plain_name(min(restricted))} to a set that is not read"
-    if described := [x for x in form.unknowns if x in step.cues.described and not step.declared.mentions(x)]:
+    vectors = [x for x in form.unknowns if x in step.cues.orthogonal or is_bold(x)]
+    in_words = step.cues.described | (step.cues.orthogonal if len(vectors) > 1 else frozenset())
+    if described := [x for x in form.unknowns if x in in_words and not step.declared.mentions(x)]:
         return f"the text restricts {plain_name(min(described))} in words, which are not read"
     if r"\dagger" in step.source:
         return "its symbols may be operators that do not commute"
