@@ -58,6 +58,32 @@ MISTAKES = {
         SortError,
         "p > 0 would be lost",
     ),
+    "a lost assumption in a line": (
+        lambda _: Script().have(sympy.Symbol("p", positive=True) ** 3 > 1),
+        WorkbookError,
+        "p > 0 would be lost",
+    ),
+    "a block without with": (
+        lambda _: Script.written_by(lambda proof: proof.assume(x > 1)),
+        WorkbookError,
+        "never entered",
+    ),
+    "a fact to invoke": (
+        lambda _: Script().invoke(pb.fact("fubini")),
+        WorkbookError,
+        "results of a workbook",
+    ),
+    "two printed proofs": (
+        lambda b: [b["square"].printed(lambda _: None) for _ in range(2)],
+        WorkbookError,
+        "already has a printed",
+    ),
+    "two findings with one id": (
+        lambda b: [finding(b, b["square"]) for _ in range(2)],
+        WorkbookError,
+        "two findings",
+    ),
+    "an id for a result": (lambda b: finding(b, "square"), WorkbookError, "needs a result"),
     "a finding about nothing": (finding, WorkbookError, "points to no result"),
     "an unknown kind": (lambda b: finding(b, b["square"], kind="slips"), WorkbookError, "did you mean slip"),
 }

@@ -266,7 +266,7 @@ CASES = {
     ),
     "exchanging two quantifiers": (
         lambda: claim(Exists(y, ForAll(x, y > x)), defined(mean), proof=lets_the_witness_depend),
-        "y is not a new variable",
+        "y was obtained in a block, and is not known outside it",
     ),
     "using a refuted line": (
         lambda: claim(E(X) >= 0, defined(E(X)), proof=uses_a_refuted_line),

@@ -86,11 +86,28 @@ def _with_verdicts(run: ItemRun, settled: Settled) -> results.Item:
     return entry
 
 
+def _is_circular(run: ItemRun, entries: Mapping[str, results.Item]) -> bool:
+    """What a printed proof leans on is followed through its own printed proof, or else through ours."""
+    ruling = run.rulings.get(run.printed_ruling)
+    pending = [*run.record["invokes"], *[key for key, _ in (ruling.judgement.basis.lemmas if ruling else ())]]
+    seen: set[str] = set()
+    while pending:
+        key = pending.pop()
+        if key not in seen and key in entries:
+            is_printed = entries[key]["invokes"] or any(step["printed"] for step in entries[key]["steps"])
+            pending += entries[key]["invokes" if is_printed else "rests_on"]
+        seen.add(key)
+    return run.key in seen
+
+
 def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled: Settled) -> str:
     entry = entries[run.key]
     lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
     if "refuted" in (*lines, *invoked):
         return "broken"
+    if _is_circular(run, entries):
+        entry["printed_gap"] = "it is circular: it rests on the result that it is to prove"
+        return "incomplete"
     whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
     return "valid" if all(verdict in STANDS for verdict in (whole, *lines, *invoked)) else "incomplete"

@@ -46,11 +46,9 @@ def _shorten_references(entry: results.Item, book: Workbook) -> None:
 
 
 def _step_index(fault: Fault, run: ItemRun) -> int | None:
-    return (
-        next((i for i, link in enumerate(run.links) if link.label == fault.label), None)
-        if fault.label
-        else None
-    )
+    """A line of the source's proof goes before one of ours with the same label."""
+    labelled = [i for i, link in enumerate(run.links) if fault.label and link.label == fault.label]
+    return max(labelled, key=lambda i: run.record["steps"][i]["printed"], default=None)
 
 
 def _finding(
@@ -61,7 +59,7 @@ def _finding(
         k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])
     ]:
         affected |= dict.fromkeys(more)
-    main = finding.faults[0]
+    main, *also = [fault for fault in finding.faults if fault.item.key in entries]
     others = [key for key in affected if key in entries and (key != main.item.key or main.label)]
     return {
         "id": finding.id,
@@ -71,8 +69,7 @@ def _finding(
         "step": _step_index(main, runs[main.item.key]),
         "also": [
             {"item": _reference(fault.item.key, book), "step": _step_index(fault, runs[fault.item.key])}
-            for fault in finding.faults[1:]
-            if fault.item.key in entries
+            for fault in also
         ],
         "why": finding.why,
         "transcription": finding.transcription,
@@ -80,7 +77,11 @@ def _finding(
         if finding.repair and finding.repair.key in entries
         else None,
         "affects": [_reference(key, book) for key in others],
-        "survives": [_reference(key, book) for key in others if entries[key]["verdict"] in STANDS],
+        "survives": [
+            _reference(key, book)
+            for key in others
+            if entries[key]["verdict"] in STANDS and entries[key]["kind"] != "assumption"
+        ],
     }
 
 
@@ -104,6 +105,10 @@ def _acknowledged(
             elif target["verdict"] not in (*FALLS, "conditional"):
                 message = f"the finding {finding.id} points here, but this is {target['verdict']}"
                 assembly.faults.append(f"{_where(target, entry['id'])}: {message}")
+        repair = entries.get(finding.repair.key) if finding.repair else None
+        if repair and repair["verdict"] in FALLS:
+            message = f"this is the repair of the finding {finding.id}, but is {repair['verdict']}"
+            assembly.faults.append(f"{_where(repair, repair['id'])}: {message}")
     return pointed
 
 
@@ -112,19 +117,27 @@ def _workbook(
 ) -> results.Workbook:
     pointed = _acknowledged(book, entries, runs, assembly)
     items = [item for item in book.items if item.key in entries]
+    has_assumptions = any(entry["kind"] == "assumption" for entry in entries.values())
     for item in items:
         entry = entries[item.key]
         parts: list[tuple[int | None, results.Checked]] = [(None, entry), *enumerate(entry["steps"])]
         for index, part in parts:
             message = f"{_where(part, item.id)}: {part['verdict']}"
             note = part["numeric"].get("note", "") if "numeric" in part else ""
-            if part["verdict"] in STANDS and note.startswith(CONTRADICTED):
+            is_assumed = part["verdict"] == "cited" and has_assumptions
+            if is_assumed and (
+                note.startswith(CONTRADICTED) or item.kind == "assumption" and "fails" in note
+            ):
+                assembly.faults.append(
+                    f"{message}, but it fails at a test point, so an assumption seems false"
+                )
+            elif part["verdict"] in STANDS and note.startswith(CONTRADICTED):
                 raise SoundnessError(f"{_where(part, item.id)}: {note.removeprefix(CONTRADICTED)}")
             if part["verdict"] in FALLS and (item.key, index) not in pointed:
                 assembly.faults.append(f"{message}, and no finding says why: {part['text']}")
             if part["verdict"] in ("supported", "undecided") and not item.open:
                 assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}")
-    found = [finding for finding in book.findings if finding.faults[0].item.key in entries]
+    found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.faults)]
     return {
         "id": book.id,
         "title": book.title,

@@ -109,6 +109,8 @@ class Item:
 
     def printed(self, writer: Writer) -> Writer:
         """Decorates the proof that the source prints, which is judged apart from the statement."""
+        if self.printed_writer is not None or self.as_printed:
+            raise WorkbookError(f"{self.id} already has a printed proof")
         self.printed_writer = writer
         return writer
 
@@ -185,7 +187,11 @@ class Workbook:
         )
         require_legible(claim)
         item = Item(self, id, kind, claim, caller(), details.get("title", ""), details.get("at", ""))
-        item.readings = (*details.get("readings", ()), *([SYMPY_READING] if plain else []))
+        readings = details.get("readings", ())
+        item.readings = (
+            *([readings] if isinstance(readings, str) else readings),
+            *([SYMPY_READING] if plain else []),
+        )
         item.intuition, item.open = details.get("intuition", ""), details.get("open", "")
         item.hints, item.as_printed = hints_of(details.get("by")), details.get("as_printed", False)
         item.example, item.counterexample = (
@@ -228,7 +234,12 @@ class Workbook:
             raise unknown("kind of finding", kind, list(FINDING_KINDS))
         if not faults:
             raise WorkbookError(f"the finding {id} points to no result or line")
+        if any(finding.id == id for finding in self.findings):
+            raise WorkbookError(f"two findings have the id {id!r}")
         pointed = tuple(fault if isinstance(fault, Fault) else Fault(fault) for fault in faults)
+        for item in [*[fault.item for fault in pointed], *[repair] * (repair is not None)]:
+            if not isinstance(item, Item):
+                raise WorkbookError(f"the finding {id} needs a result, such as book[id], and got {item!r}")
         self.findings.append(Finding(id, title, kind, pointed, why, transcription, repair))
 
     def covers(self, place: str, *items: Item, note: str = "") -> None:

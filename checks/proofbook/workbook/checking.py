@@ -22,7 +22,7 @@ from proofbook.search.witness import describe_witness
 from proofbook.settings import Settings
 from proofbook.workbook import records
 from proofbook.workbook.book import Item, Writer
-from proofbook.workbook.hints import Instance
+from proofbook.workbook.hints import Application, Instance, WorkbookError
 from proofbook.workbook.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
 from proofbook.workbook.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.law_tests import tests_on_laws
@@ -93,10 +93,16 @@ class _Check:
             self._lines(reading, STATEMENT if witness and witness.proof is reading.proof else "", False, True)
         elif item.kind == "assumption":
             self._test(claim, self.record, False)
+            if "fails" in self.record["numeric"].get("note", ""):
+                self.record["reason"] = "it is assumed, but fails at a test point"
+                self._fall_back(STATEMENT, claim, self.record)
         elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):
             self._prove()
         else:
             self._decide(STATEMENT, claim, self.record)
+            if item.example and STATEMENT not in self.run.rulings:
+                self.record.pop("reason", None)
+                self._prove()
         if item.printed_writer is not None:
             self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
         self.record["definitions"] = records.definitions(*self.shown)
@@ -153,6 +159,10 @@ class _Check:
         """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
         claim, script = self.item.claim, Script.written_by(writer, self.item.claim.variables)
         hints = self.item.hints if name == STATEMENT else ()
+        if script.invoked and not printed:
+            raise WorkbookError(
+                "invoke() is for the source's proof; add as_printed=True, or use @result.printed"
+            )
         is_false = (
             STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].judgement.verdict == "refuted"
         )
@@ -176,6 +186,8 @@ class _Check:
                 if o.proof and not o.line.aside
                 for key in records.used(o.proof, "lemma")
             ]
+            closing = [hint for hint in (*script.closing_hints, *hints) if isinstance(hint, Application)]
+            applied += [hint.key for hint in closing if not hint.is_fact]
             self.record["invokes"] = list(dict.fromkeys([*script.invoked, *applied]))
             self.record |= {"printed_gap": reading.reason} if reading.reason else {}
         self._lines(reading, name if name in self.run.rulings else lines_name, printed)
@@ -194,7 +206,9 @@ class _Check:
                 self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
                 self.run.links.append(StepLink(shown, ruling, True, cites, line.label))
                 continue
-            if line.counterexample is not None:
+            if outcome.is_void:
+                step["reason"] = outcome.reason
+            elif line.counterexample is not None:
                 self._refute(own, outcome.claim, line.counterexample, step)
             else:
                 step["reason"] = outcome.reason

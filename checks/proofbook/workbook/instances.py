@@ -107,7 +107,7 @@ def confirm(
     try:
         for values, sorts in islice(_completions(claim, formula, given), 1 if given.script else guesses):
             script, goal = Script.written_by(given.script), point_goal(formula, values, sorts)
-            reading = Interpreter(new_budget).read(script, goal, given.hints)
+            reading = Interpreter(new_budget, valued=[x for x, _ in values]).read(script, goal, given.hints)
             if reading.proof:
                 return Point(values, reading.proof, sorts), reading
         plainly = objections.against_values(claim, *concrete_assignment(claim, given).parameters)

@@ -9,7 +9,7 @@ from functools import partial
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.instances import instance
 from proofbook.language import build as b
-from proofbook.language.meaning import Claim, holds, unfold
+from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.sorts import REAL, SortError
 from proofbook.language.terms import Term, call, fresh, lam, make, variables
 from proofbook.search.auto import Engine, context, integrability
@@ -37,6 +37,8 @@ class Outcome:
     proof: Proof | None = None
     reason: str = ""
     work: int = 0
+    # Its variables do not mean what the author meant by them, so `claim` must not be judged.
+    is_void: bool = False
 
 
 @dataclass
@@ -51,9 +53,14 @@ class Reading:
 
 
 class Interpreter:
-    def __init__(self, new_budget: Callable[[], Budget], givens: tuple[Term, ...] = ()) -> None:
-        self.new_budget, self.givens = new_budget, givens
+    """`valued` are the variables that an example has replaced in the goal."""
+
+    def __init__(
+        self, new_budget: Callable[[], Budget], givens: tuple[Term, ...] = (), valued: Sequence[Term] = ()
+    ) -> None:
+        self.new_budget, self.givens, self.valued = new_budget, givens, valued
         self.reading = Reading()
+        self.expired: list[Term] = []  # the names that were obtained in a block that has ended
 
     def read(
         self,
@@ -95,19 +102,34 @@ class Interpreter:
             reason = str(error)
         if proof is None:
             reason = "".join(objections.dependence(hint, target, goal) for hint in applied) + reason
+            moves = [term for hint in hints if isinstance(hint, Move) for term in hint.terms]
+            for x in dict.fromkeys(self.expired):
+                is_unknown = not any(x in hypothesis.free for hypothesis in goal.hypotheses)
+                if is_unknown and any(x in term.free for term in (goal.conclusion, *moves)):
+                    reason += f"; {x} was obtained in a block, and is not known outside it"
         return proof, reason, allowed - engine.budget.left
 
     def _lines(self, block: Block, forward: Forward, around: list[Block]) -> list[Term]:
         """Add each line that can be proved to `forward`, and give what the block passes on."""
         known: dict[Line | Block, Term] = {}
         around, depth = list(around), len([b for b in around if b.lines])
-        for line in block.lines:
+        for place, line in enumerate(block.lines):
             if isinstance(line, Block):
                 known[line] = self._block(line, forward, around)
                 continue
+            if clash := self._clash("obtain", line.obtains, forward, around):
+                self._refuse(block.lines[place:], around, clash)
+                break
             outcome = self._outcome(line, around, depth)
             if line.counterexample is None:
                 known[line] = self._line(outcome, forward)
+            named = {x for outer in around for x in outer.variables}
+            unreplaced = [x for x in self.valued if x in outcome.claim.variables and x not in named]
+            if unreplaced and not outcome.proof:
+                outcome.reason = (
+                    f"{unreplaced[0]} is any value in this line; write the example's in its place"
+                )
+                outcome.is_void = True
             # Later lines are about such a value, whether or not one is shown to exist.
             if line.obtains:
                 body = line.statement
@@ -115,6 +137,11 @@ class Interpreter:
                     body = call(body.args[0], variable)
                 around.append(Block(line.obtains, (body,)))
         return [known.get(line, b.TRUE) for line in block.results]
+
+    def _clash(self, word: str, names: Sequence[Term], forward: Forward, around: list[Block]) -> str:
+        said = (*forward.goal.terms, *self.givens, *[given for block in around for given in block.givens])
+        used = [x for x in names if any(x in term.free for term in said)]
+        return f"{word}() needs a new variable: something already depends on {used[0]}" if used else ""
 
     def _outcome(self, line: Line, around: list[Block], depth: int) -> Outcome:
         outer = next((index for index, block in enumerate(around) if block.law is not None), len(around))
@@ -134,9 +161,6 @@ class Interpreter:
             forward.goal.show(wanted), line.hints, line.statement
         )
         if proof is None:
-            return b.TRUE
-        if any(variable in term.free for variable in line.obtains for term in forward.goal.terms):
-            outcome.reason = "obtain() needs a new variable: something already depends on this one"
             return b.TRUE
         outcome.proof = proof
         forward.step("cut", (wanted,), proof)
@@ -180,20 +204,37 @@ class Interpreter:
         try:
             inside = Forward(entered(b.TRUE).goal)
         except Refusal as error:
-            self._refuse(block, around, str(error))
+            self._refuse([block], around, str(error))
+            return b.TRUE
+        if trouble := self._undefined(block, forward) or self._clash("fix", block.variables, forward, around):
+            self._refuse([block], around, trouble)
             return b.TRUE
         result = b.And(*self._lines(block, inside, [*around, block]))
+        # Outside the block, all that is known of an obtained value is that there is one.
+        for x in reversed([x for line in block.lines if isinstance(line, Line) for x in line.obtains]):
+            self.expired.append(x)
+            if x in result.free:
+                result = make("exists", lam(x, result))
+                inside.step("cut", (result,), Proof("exhibit", (x,), (Proof("assumption"),)))
         forward.step(
             "cut", (closed(result),), entered(result).finish(inside.finish(Proof("assumption"))) or Proof("")
         )
         return closed(result)
 
-    def _refuse(self, block: Block, around: list[Block], reason: str) -> None:
-        for line in block.lines:
+    def _undefined(self, block: Block, forward: Forward) -> str:
+        wanted = b.TRUE if block.law is None else defined(block.law)
+        proof, reason, _ = (
+            (True, "", 0) if wanted == b.TRUE else self._prove(forward.goal.show(wanted), (), None)
+        )
+        return "" if proof else f"its law is not shown to be defined: {reason}"
+
+    def _refuse(self, lines: Sequence[Line | Block], around: list[Block], reason: str) -> None:
+        for line in lines:
             if isinstance(line, Block):
-                self._refuse(line, [*around, block], reason)
+                self._refuse(line.lines, [*around, line], reason)
             else:
-                self._outcome(line, [*around, block], len(around) + 1).reason = reason
+                outcome = self._outcome(line, around, len([block for block in around if block.lines]))
+                outcome.reason, outcome.is_void = reason, True
 
 
 def _stuck_at(engine: Engine, goal: Goal) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from proofbook.language import build as b
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.sympy_bridge import givens_of
 from proofbook.language.terms import Term, make
 from proofbook.workbook.expressions import Expression, statement_of, term_of, variable_of
 from proofbook.workbook.hints import Application, Hint, Instance, WorkbookError, hints_of, instance_of
@@ -99,6 +100,10 @@ class Block:
 _CHAINED = {"eq": 0, "le": 1, "lt": 2, "ge": -1, "gt": -2}
 
 
+def _assumed(symbols: Sequence[Any]) -> tuple[Term, ...]:
+    return givens_of(*[symbol for symbol in symbols if not isinstance(symbol, Expression)])
+
+
 class Script:
     """A line may use the givens and every earlier line of its block or of the blocks around it."""
 
@@ -109,12 +114,15 @@ class Script:
         self.invoked: list[str] = []
         self._open = [self.body]
         self._chains: list[tuple[Term, str | None, Term, int] | None] = [None]
+        self._unentered: dict[Block, Place] = {}
 
     @classmethod
     def written_by(cls, function: Callable[[Script], None] | None, variables: Sequence[Term] = ()) -> Script:
         script = cls(variables)
         if function is not None:
             function(script)
+        for place in script._unentered.values():
+            raise WorkbookError(f"the block at line {place.line} is never entered; open it by `with`")
         return script
 
     def _hints(self, by: Any) -> tuple[Hint, ...]:
@@ -123,7 +131,20 @@ class Script:
             replace(hint, scope=scope) if isinstance(hint, Application) else hint for hint in hints_of(by)
         )
 
-    def _statement(self, value: Any) -> Term:
+    def _keep_assumptions(self, value: Any, bound: Sequence[Term] = ()) -> None:
+        """What a sympy symbol assumes is a given only where the symbol is introduced."""
+        for given in () if isinstance(value, Expression) else givens_of(value):
+            lines = [line for block in self._open for line in block.lines if isinstance(line, Line)]
+            named = [x for block in self._open for x in block.variables] + [
+                x for y in lines for x in y.obtains
+            ]
+            if not given.free <= {*self._variables, *named, *bound}:
+                raise WorkbookError(
+                    f"the assumption {given} would be lost; introduce the symbol by proof.fix()"
+                )
+
+    def _statement(self, value: Any, bound: Sequence[Term] = ()) -> Term:
+        self._keep_assumptions(value, bound)
         at_a_point = any(OUTCOME in block.variables for block in self._open)
         return term_of(value) if at_a_point else statement_of(value)
 
@@ -156,8 +177,10 @@ class Script:
 
     def obtain(self, variables: Any, statement: Any, comment: str = "", **options: Unpack[Options]) -> Line:
         """Prove that there are such values, and name them for the rest of the block."""
-        names = tuple(map(variable_of, variables if isinstance(variables, tuple | list) else [variables]))
-        body = self._statement(statement)
+        listed = variables if isinstance(variables, tuple | list) else [variables]
+        names = tuple(map(variable_of, listed))
+        body = self._statement(statement, names)
+        body = b.And(*assumed, body) if (assumed := _assumed(listed)) else body
         for name in reversed(names):
             body = b.Exists(name, body)
         line = self.have(body, comment, **options)
@@ -166,12 +189,14 @@ class Script:
 
     def start(self, value: Any) -> None:
         """Begin a chain, which `eq`, `le`, `lt`, `ge` and `gt` continue."""
+        self._keep_assumptions(value)
         self._chains[-1] = (term_of(value), "eq", term_of(value), 0)
 
     def _link(self, relation: str, value: Any, comment: str, options: Options) -> Line:
         chain = self._chains[-1]
         if chain is None:
             raise WorkbookError("a chain begins with proof.start(...), in the same block")
+        self._keep_assumptions(value)
         (head, overall, left, length), right = chain, term_of(value)
         line = self.have(make(relation, left, right), comment, **options)
         if overall is not None:
@@ -198,8 +223,13 @@ class Script:
     def gt(self, value: Any, comment: str = "", **options: Unpack[Options]) -> Line:
         return self._link("gt", value, comment, options)
 
+    def _within(self, block: Block) -> AbstractContextManager[Block]:
+        self._unentered[block] = caller()
+        return self._entered(block)
+
     @contextmanager
-    def _within(self, block: Block) -> Iterator[Block]:
+    def _entered(self, block: Block) -> Iterator[Block]:
+        del self._unentered[block]
         self._open[-1].lines.append(block)
         self._open.append(block)
         self._chains.append(None)
@@ -209,7 +239,8 @@ class Script:
 
     def fix(self, *variables: Any, given: Sequence[Any] = ()) -> AbstractContextManager[Block]:
         """Reason about arbitrary values. After the block, its result is known for all of them."""
-        return self._within(Block(tuple(map(variable_of, variables)), tuple(map(self._statement, given))))
+        names = tuple(map(variable_of, variables))
+        return self._within(Block(names, (*_assumed(variables), *[self._statement(g, names) for g in given])))
 
     def assume(self, *statements: Any) -> AbstractContextManager[Block]:
         """After the block, its result is known as an implication."""
@@ -221,6 +252,8 @@ class Script:
 
     def invoke(self, *results: Any) -> None:
         """Record that the printed proof leans on these results, whether or not they are true."""
+        if any(not hasattr(result, "key") or getattr(result, "is_fact", False) for result in results):
+            raise WorkbookError("invoke() takes results of a workbook")
         self.invoked += [result.key for result in results]
 
     def conclude(self, by: Any) -> None:
