@@ -12,6 +12,7 @@ from tests.soundness.mutation import mutant
 from tests.soundness.tally import Tally
 
 from proofbook.kernel import Goal, Refusal, reduce
+from proofbook.kernel.instances import instance
 from proofbook.kernel.laws import Laws, simplified
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
@@ -140,6 +141,17 @@ def _all_stand(subgoals, start):
     return True
 
 
+def _fails_with_values_put_in(goal, subgoal, start):
+    """The goal's hypotheses hold at the point, so a series or a limit in them need not be estimated again."""
+    shared = [h for h in subgoal.hypotheses if h in goal.hypotheses]
+    values = {h.args[0]: h.args[1] for h in shared if h.op == "eq" and h.args[0].op in ("limit", "sum")}
+    own = [term for term in subgoal.terms[:-1] if term not in shared]
+    with suppress(Refusal, SortError):
+        *hypotheses, conclusion = [instance(replace(t, values), *start) for t in (*own, subgoal.conclusion)]
+        return bool(values and _examined(Goal(tuple(hypotheses), conclusion)).breaks)
+    return False
+
+
 def _fails_on_a_closer_look(goal, start):
     """A numerical derivative can miss a slope as small as 1e-300."""
     return bool(examine(Claim(goal.conclusion, goal.hypotheses), 10 * DIGITS, [start], total=True).breaks)
@@ -164,6 +176,8 @@ def check_use(goal, rule, parameters, tally):
     tally.counts["uses tested"] += bool(found.held or found.breaks)
     for start in found.breaks[:1]:
         tally.counts["uses on a false goal"] += 1
+        if any(_fails_with_values_put_in(goal, subgoal, start) for subgoal in subgoals):
+            continue
         if _all_stand(subgoals, start) and _fails_on_a_closer_look(goal, start):
             tally.faults.append(f"{rule}{parameters} accepts {goal}, which fails at {shown(start)}")
 
