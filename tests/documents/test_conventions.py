@@ -176,3 +176,10 @@ def test_a_stated_base_is_used(check, words):
 )
 def test_a_right_step_draws_no_false_alarm(check, words, step):
     assert last(check, rf"{words} \[ y = {step} \]")["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize("exception", [r"x = 0, y = 0", "0 < x < 1", r"x \in \mathbb{Z}"])
+def test_an_exception_with_no_simple_opposite_gives_nothing(check, exception):
+    entry = last(check, rf"\[ x^2 + y^2 > x y \quad \text{{unless }} {exception} \]")
+    assert entry["verdict"] == "conditional" and "is not read" in entry["comment"]
+    assert [given["text"] for given in entry["given"]] == entry["conditions"] == ["x > 0", "y > 0"]

@@ -167,3 +167,23 @@ def test_a_finding_is_held_to_its_repair_and_outlives_its_first_fault():
     assembly = assemble([book], {second.key: check_item(second, Settings())})
     assert [finding["item"] for finding in assembly.workbooks[0]["findings"]] == ["b"]
     assert ["is the repair" in fault for fault in assembly.faults] == [True]
+
+
+def test_only_a_printed_proof_invokes():
+    book = pb.Workbook("invoking")
+    square = book.lemma("square", x**2 >= 0)
+    book.theorem("a", x**2 + 1 > 0)(lambda proof: proof.invoke(square))
+    with pytest.raises(WorkbookError, match="is for the source's proof"):
+        last_entry(book)
+
+
+def test_a_finding_points_to_the_printed_line_and_no_assumption_survives_it():
+    book = pb.Workbook("labelling")
+    item = book.theorem("a", x**2 >= 0)(lambda proof: proof.have(x**2 + 1 > 0, label="key"))
+    item.printed(lambda proof: proof.have(x > 0, label="key"))
+    book.assumption("b", y**2 >= 0).printed(lambda proof: proof.invoke(item))
+    book.finding("f", item.line("key"), title="", kind="slip", why="")
+    assembly = assemble([book], {item.key: check_item(item, Settings()) for item in book.items})
+    (finding,) = assembly.workbooks[0]["findings"]
+    assert (finding["step"], finding["affects"], finding["survives"]) == (1, ["a", "b"], ["a"])
+    assert not assembly.faults
