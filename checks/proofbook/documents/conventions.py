@@ -22,11 +22,11 @@ class Convention(NamedTuple):
     lasts: bool  # beyond its section
 
 
-_NORM, _DIVISION = r"\\(\||lVert)|\|\|", r"/|\\frac"
+_NORM, _DIVISION, _STAR = r"\\(\||lVert)|\|\|", r"/|\\frac", r"(?<![\^{])\*"
 # Words for another kind of arithmetic, and the steps that they touch. An empty pattern touches all.
 _OTHER_ARITHMETIC = {
     r"in degrees(?! of)": r"\\(arc)?(sin|cos|tan)",
-    r"convol\w+": r"(?<![\^{])\*",
+    r"convol\w+": _STAR,
     r"(integer|floor) division|(legendre|jacobi) symbol": _DIVISION,
     r"banach|normed (vector )?space": _NORM,
     r"p-? ?adic|ultrametric": r"\||[vV]ert|\\sum|\\lim",
@@ -42,7 +42,7 @@ _OTHER_ARITHMETIC = {
 # The shape of a formula that the text explains, with x for each letter, and the steps that use it.
 _NOTATIONS = {
     r"\[(x|\\cdot)\]": r"(?<![}EP])\[",
-    r"x?\*x?": r"(?<![\^{])\*",
+    r"x?\*x?": _STAR,
     r"x?\+x?": r"\+",
     r"x?/x?|\(\\frac\{x\}\{x\}\)": _DIVISION,
     r"x?\\cdotx?": r"\\cdot",

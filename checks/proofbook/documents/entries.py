@@ -12,7 +12,7 @@ from proofbook.documents.attempts import Outcome
 from proofbook.documents.equations import Premise
 from proofbook.documents.files import Document
 from proofbook.documents.relations import is_value
-from proofbook.documents.scanner import MARKDOWN
+from proofbook.documents.scanner import is_markdown
 from proofbook.documents.steps import Section, Step
 from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
@@ -31,11 +31,7 @@ def slug(text: str) -> str:
 
 
 def _comment(step: Step, declaration: str) -> str:
-    return (
-        f"<!-- proofbook: {declaration} -->"
-        if step.file.lower().endswith(MARKDOWN)
-        else f"% proofbook: {declaration}"
-    )
+    return f"<!-- proofbook: {declaration} -->" if is_markdown(step.file) else f"% proofbook: {declaration}"
 
 
 class Entries:

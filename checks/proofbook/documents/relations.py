@@ -12,9 +12,9 @@ from proofbook.documents.nodes import CONSTANTS, Node, flattened, is_name, unkno
 from proofbook.documents.parser import Usage, parse
 from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.tokens import Token, Unread, spell, split
+from proofbook.search.inequalities.shapes import OPPOSITE
 
 _INTEGERS = re.compile(r"\\mathbb\{?[NZ]")
-_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 class Relation(NamedTuple):
@@ -113,9 +113,9 @@ def conditions_in(chains: list[Chain], usage: Usage) -> tuple[list[Relation], li
 
 
 def _opposite(relation: Relation) -> Relation:
-    if relation.op not in _OPPOSITES:
+    if relation.op not in OPPOSITE:
         raise Unread("it excepts a set")
-    return relation._replace(op=_OPPOSITES[relation.op])
+    return relation._replace(op=OPPOSITE[relation.op])
 
 
 def _membership(member: Node, tokens: list[Token], usage: Usage) -> list[Relation]:

@@ -68,6 +68,10 @@ class Scan:
     macros: Macros = field(default_factory=Macros)
 
 
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(MARKDOWN)
+
+
 def declared(token: Token, macros: Macros) -> Declared:
     keyword, rest = [*token.note.split(None, 1), "", ""][:2]
     if keyword.lower() == "known":
@@ -145,7 +149,7 @@ class _Scanner:
     def follow_groups(self, token: Token) -> None:
         """A definition ends with its group in LaTeX. In Markdown it holds for the page."""
         macros, text = self.found.macros, token.text
-        if token.source.name.lower().endswith(MARKDOWN):
+        if is_markdown(token.source.name):
             return
         if text == "{":
             macros.open_group("}", self.takes_argument)
@@ -166,7 +170,7 @@ class _Scanner:
 
     def math(self, opener: Token, closer: str, displayed: bool) -> None:
         tokens, depth = [opener] * opener.text.startswith(r"\begin"), 0
-        if not tokens and not opener.source.name.lower().endswith(MARKDOWN):
+        if not tokens and not is_markdown(opener.source.name):
             self.found.macros.open_group("$")
         while (token := self.next(in_math=True)) is not None:
             if token.text == closer and (closer != "$" or depth <= 0):

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import count, takewhile
 from pathlib import Path
 
 from proofbook.documents.chains import Chain, chains_of
@@ -33,7 +34,7 @@ from proofbook.documents.tokens import Token, Unread, spell, written
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES = 2
-_WRITTEN = {"gt": ">", "lt": "<", "ge": r"\ge", "le": r"\le", "ne": r"\ne"}
+_WRITTEN = {op: sign for sign, op in STEP_SIGNS.items() if op != "eq"}
 _INTRODUCES = re.compile(
     r"\b(where|with|let|defin\w*|denot\w*|writ\w+|put|choose|introduc\w+)\b", re.IGNORECASE
 )
@@ -59,9 +60,13 @@ class _Part:
     usage: Usage = field(default_factory=Usage)
     closing: str = ""  # its last words
 
-    @property
+    @cached_property
     def formulas(self) -> list[Math]:
         return [event for event in self.events if isinstance(event, Math)]
+
+    @cached_property
+    def described(self) -> list[Description]:
+        return list(descriptions(self.formulas))
 
 
 def read_sections(found: Scan, name: str, side_file: Path | None = None) -> list[Section]:
@@ -117,7 +122,7 @@ def _survey(part: _Part) -> Evidence:
                     # A letter alone in prose, as in "the function $f$", is no sign that it is a number.
                     sides.append(read_side(side, part.usage if chain.signs or len(side) > 1 else Usage()))
     part.usage.variables = variable_constants(relations)
-    part.usage.variables |= {d.symbol for d in descriptions(part.formulas) if d.is_no_constant} & {*CONSTANTS}
+    part.usage.variables |= {d.symbol for d in part.described if d.is_no_constant} & {*CONSTANTS}
     return evidence_in(sides)
 
 
@@ -126,18 +131,6 @@ def _with_later_sides(steps: Sequence[Step]) -> Iterator[Step]:
         following = steps[place + 1 : place + 1 + _LATER_SIDES]
         links = takewhile(lambda link: link.continues and link.op == "eq", following)
         yield replace(step, later=tuple(link.right for link in links if link.right))
-
-
-def _signs_in_words(
-    formulas: Sequence[Math], described: Sequence[Description]
-) -> dict[int, list[tuple[Relation, str]]]:
-    """For the identity of a formula, the relations that "negative" and the like state of its symbols."""
-    found: dict[int, list[tuple[Relation, str]]] = {}
-    for said in described:
-        if sign := said.sign:
-            text = f"{said.written} {_WRITTEN[sign.op]} 0"
-            found.setdefault(id(formulas[said.place]), []).append((sign, text))
-    return found
 
 
 @dataclass(frozen=True)
@@ -163,18 +156,16 @@ class _Reader:
     def read(self, number: int, part: _Part, shapes: Evidence) -> None:
         self.scopes = [scope for scope in self.scopes if scope.level < part.level]
         scope = replace(self.scopes[-1], level=part.level, path=(*self.scopes[-1].path, number))
-        formulas = part.formulas
-        described = list(descriptions(formulas))
+        formulas, described = part.formulas, part.described
         self.lasting += [d for d in described if d.lasts]
         cues = with_descriptions(with_cues(scope.cues, formulas), [*self.lasting, *described])
         said_here = list(conventions(formulas, part.closing))
         self.conventions += [convention for convention in said_here if convention.lasts]
         known = dict.fromkeys([*cues.conventions, *self.conventions, *said_here])
         scope = replace(scope, cues=cues._replace(conventions=tuple(known)))
-        renewed = [(formulas[d.place], d.symbol) for d in described if d.is_new]
         arrays = shapes.arrays | {stem(d.symbol) for d in described if d.is_array}
         self.usage, self.shapes = part.usage, replace(shapes, arrays=arrays)
-        signs = _signs_in_words(formulas, described)
+        places = count()
         self.seen: set[Node] = set()
         self.defined: set[Node] = set()
         local: list[Declared] = []
@@ -185,6 +176,7 @@ class _Reader:
                 else:
                     scope = replace(scope, declared=scope.declared.after(event, part.usage))
                 continue
+            place = next(places)
             if _ABOUT_LAWS.search(event.prose) or any(token.text == r"\sim" for token in event.tokens):
                 scope = replace(scope, law_is_known=True)
             if _ABOUT_OMITTING.search(f"{event.prose} {event.after}"):
@@ -195,17 +187,22 @@ class _Reader:
                     declared = declared.after(local.pop(), part.usage)
                 part.section.steps += self.display(event, replace(scope, declared=declared))
             else:
-                said = signs.get(id(event), [])
-                with suppress(Unread):
-                    said += [(r, written(event.tokens)) for r in relations_in(tidy(event.tokens), part.usage)]
-                for name in (name for formula, name in renewed if formula is event):
-                    self.lifetimes.introduce(name)
-                for relation, _ in said:
-                    self.lifetimes.state(relation)
+                said = self.inline(event, [d for d in described if d.place == place])
                 scope = replace(scope, prose=tuple(dict.fromkeys((*scope.prose, *said))))
         part.section.steps = list(_with_later_sides(part.section.steps))
         # What an abstract mentions in passing is no rule for the whole paper.
         self.scopes.append(scope if number else replace(scope, cues=cues))
+
+    def inline(self, event: Math, described: Sequence[Description]) -> list[tuple[Relation, str]]:
+        """What a formula in the prose and the words beside it state. Either may end a definition."""
+        said = [(sign, f"{d.written} {_WRITTEN[sign.op]} 0") for d in described if (sign := d.sign)]
+        with suppress(Unread):
+            said += [(r, written(event.tokens)) for r in relations_in(tidy(event.tokens), self.usage)]
+        for name in [d.symbol for d in described if d.is_new]:
+            self.lifetimes.introduce(name)
+        for relation, _ in said:
+            self.lifetimes.state(relation)
+        return said
 
     def display(self, event: Math, scope: _Scope) -> list[Step]:
         chains = chains_of(event.tokens)

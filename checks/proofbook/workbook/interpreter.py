@@ -117,19 +117,14 @@ class Interpreter:
             if isinstance(line, Block):
                 known[line] = self._block(line, forward, around)
                 continue
-            if clash := self._clash("obtain", line.obtains, forward, around):
+            if line.obtains and (clash := self._clash("obtain", line.obtains, forward, around)):
                 self._refuse(block.lines[place:], around, clash)
                 break
             outcome = self._outcome(line, around, depth)
             if line.counterexample is None:
                 known[line] = self._line(outcome, forward)
-            named = {x for outer in around for x in outer.variables}
-            unreplaced = [x for x in self.valued if x in outcome.claim.variables and x not in named]
-            if unreplaced and not outcome.proof:
-                outcome.reason = (
-                    f"{unreplaced[0]} is any value in this line; write the example's in its place"
-                )
-                outcome.is_void = True
+            if not outcome.proof:
+                self._void_if_unreplaced(outcome, around)
             # Later lines are about such a value, whether or not one is shown to exist.
             if line.obtains:
                 body = line.statement
@@ -137,6 +132,12 @@ class Interpreter:
                     body = call(body.args[0], variable)
                 around.append(Block(line.obtains, (body,)))
         return [known.get(line, b.TRUE) for line in block.results]
+
+    def _void_if_unreplaced(self, outcome: Outcome, around: list[Block]) -> None:
+        named = {x for block in around for x in block.variables}
+        if unreplaced := [x for x in self.valued if x in outcome.claim.variables and x not in named]:
+            outcome.reason = f"{unreplaced[0]} is any value in this line; write the example's in its place"
+            outcome.is_void = True
 
     def _clash(self, word: str, names: Sequence[Term], forward: Forward, around: list[Block]) -> str:
         said = (*forward.goal.terms, *self.givens, *[given for block in around for given in block.givens])
@@ -223,9 +224,9 @@ class Interpreter:
 
     def _undefined(self, block: Block, forward: Forward) -> str:
         wanted = b.TRUE if block.law is None else defined(block.law)
-        proof, reason, _ = (
-            (True, "", 0) if wanted == b.TRUE else self._prove(forward.goal.show(wanted), (), None)
-        )
+        if wanted == b.TRUE:
+            return ""
+        proof, reason, _ = self._prove(forward.goal.show(wanted), (), None)
         return "" if proof else f"its law is not shown to be defined: {reason}"
 
     def _refuse(self, lines: Sequence[Line | Block], around: list[Block], reason: str) -> None:

@@ -133,7 +133,7 @@ class Script:
 
     def _keep_assumptions(self, value: Any, bound: Sequence[Term] = ()) -> None:
         """What a sympy symbol assumes is a given only where the symbol is introduced."""
-        for given in () if isinstance(value, Expression) else givens_of(value):
+        for given in _assumed([value]):
             lines = [line for block in self._open for line in block.lines if isinstance(line, Line)]
             named = [x for block in self._open for x in block.variables] + [
                 x for y in lines for x in y.obtains
