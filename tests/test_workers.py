@@ -26,7 +26,7 @@ def misbehave(task):
 @pytest.mark.parametrize(
     ("fault", "limits", "reason"),
     [
-        ("hang", Limits(2), "by the clock"),
+        ("hang", Limits(0.3), "by the clock"),
         ("die", Limits(60), "died with status 9"),
         ("grow", Limits(60, memory=550 << 20), "memory limit"),
         ("raise", Limits(60), "a bug"),

@@ -24,6 +24,9 @@ Result = TypeVar("Result")
 _WATCH_INTERVAL = 0.2
 _START_SECONDS = 120.0
 _BACKLOG = 2_000  # results that may wait for a slow task before them
+# A limit counts processor time, so that a busy machine changes no verdict. A task that only waits is
+# stopped after this many times its limit.
+_PATIENCE = 8
 RECURSION_LIMIT = 10_000
 
 
@@ -107,6 +110,7 @@ class _Worker:
     def begin(self, place: int, task: Any) -> None:
         self.place, self.task, self.busy = place, task, True
         self.began = self.watched = time.monotonic()
+        self.worked_before: float | None = None
         with suppress(OSError):  # `collect` will find that the worker has died.
             self.pipe.send(task)
 
@@ -133,14 +137,20 @@ class _Worker:
 
     def _overrun(self) -> str:
         now = time.monotonic()
-        if now - self.began > (self.limits.seconds if self.ready else _START_SECONDS):
+        if now - self.began > (_PATIENCE * self.limits.seconds if self.ready else _START_SECONDS):
             return f"stopped by the clock after {now - self.began:.1f} s"
         if now - self.watched >= _WATCH_INTERVAL:
             import psutil
 
             self.watched = now
             with suppress(psutil.Error):
-                if psutil.Process(self.process.pid).memory_info().rss > self.limits.memory:
+                process = psutil.Process(self.process.pid)
+                worked = sum(process.cpu_times()[:2])
+                if self.worked_before is None or not self.ready:
+                    self.worked_before = worked
+                if worked - self.worked_before > self.limits.seconds:
+                    return f"stopped by the clock after {now - self.began:.1f} s"
+                if process.memory_info().rss > self.limits.memory:
                     return f"stopped at the memory limit of {self.limits.memory >> 20} MB"
         return ""
 
@@ -191,7 +201,7 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
         while True:
             task = pipe.recv()
             # If the parent is killed while we hold the interpreter's lock, only this watchdog can end us.
-            faulthandler.dump_traceback_later(limits.seconds + 10, exit=True, file=nowhere)
+            faulthandler.dump_traceback_later(_PATIENCE * limits.seconds + 10, exit=True, file=nowhere)
             result = with_roomy_stack(_attempt, function, task)
             faulthandler.cancel_dump_traceback_later()
             pipe.send(result)
