@@ -22,7 +22,6 @@ LAYERS = [
     {"kernel"},
     {"search", "replay"},
     {"workbook"},
-    {"notation"},
     {"toolbox", "documents", "render"},
     {"runner"},
     {"api", "cli", "pytest_plugin"},
@@ -107,12 +106,11 @@ def trusted_parts():
     kernel = {module for module in reached_from("kernel") if module in MODULES}
     replay = {module for module in reached_from("replay") if module in MODULES} - kernel
     facts = {module for module in kernel if module.startswith("proofbook.kernel.facts")}
-    by_part = {part: {m for m in kernel if part_of(m) == part} for part in ("kernel", "language", "numerics")}
+    by_part = {part: {m for m in kernel if part_of(m) == part} for part in ("kernel", "language")}
     return {
         "Rules": by_part["kernel"] - facts,
         "Facts": facts,
         "Terms": by_part["language"],
-        "Enclosures": by_part["numerics"],
         "Replay": replay,
     }
 

@@ -1,6 +1,19 @@
 """Every public name. `proofbook` hands these out on first use, as sympy is slow to import."""
 
-from proofbook.notation import (
+from proofbook.runner.interactive import Verdict, check
+from proofbook.workbook.authoring.book import Workbook
+from proofbook.workbook.authoring.hints import (
+    Instance,
+    abbreviate,
+    cases,
+    dominated_by,
+    exhibit,
+    fact,
+    induction,
+    rewrite,
+    specialise,
+)
+from proofbook.workbook.authoring.notation import (
     KL,
     And,
     Derivative,
@@ -99,20 +112,7 @@ from proofbook.notation import (
     with_density,
     zero,
 )
-from proofbook.runner.interactive import Verdict, check
-from proofbook.workbook.book import Workbook
-from proofbook.workbook.hints import (
-    Instance,
-    abbreviate,
-    cases,
-    dominated_by,
-    exhibit,
-    fact,
-    induction,
-    rewrite,
-    specialise,
-)
-from proofbook.workbook.script import Script
+from proofbook.workbook.authoring.script import Script
 
 __all__ = [
     "And",

@@ -18,7 +18,7 @@ from proofbook.settings import Settings
 
 if TYPE_CHECKING:
     from proofbook.runner.audit import Audit
-    from proofbook.workbook.book import Item
+    from proofbook.workbook.authoring.book import Item
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

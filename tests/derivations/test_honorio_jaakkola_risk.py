@@ -11,7 +11,7 @@ from proofbook import Eq, Instance, Rational, defined, exp, finite, matrix, norm
 from proofbook.language.meaning import Claim
 from proofbook.runner.loading import bundled_folder, load_workbook
 from proofbook.settings import Settings
-from proofbook.workbook.checking import STATEMENT, check_item
+from proofbook.workbook.checking.results import STATEMENT, check_item
 
 BOOK = load_workbook(bundled_folder() / "honorio_jaakkola_2014")
 PACKAGE = BOOK["theorem-1"].writer.__module__.rpartition(".")[0]

@@ -9,7 +9,7 @@ from proofbook import Eq, Instance, Rational, defined, exp, finite, matrix, vect
 from proofbook.language.meaning import Claim
 from proofbook.runner.loading import bundled_folder, load_workbook
 from proofbook.settings import Settings
-from proofbook.workbook.checking import STATEMENT, check_item
+from proofbook.workbook.checking.results import STATEMENT, check_item
 
 PAPER, LECTURE = (load_workbook(bundled_folder() / name) for name in ("honorio_jaakkola_2014", "shi_2014"))
 

@@ -25,8 +25,8 @@ from proofbook.language.meaning import Claim
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.runner.loading import bundled_folder, load_workbook
 from proofbook.settings import Settings
-from proofbook.workbook.checking import STATEMENT, check_item
-from proofbook.workbook.grading import grade_solution
+from proofbook.workbook.checking.results import STATEMENT, check_item
+from proofbook.workbook.teaching.grading import grade_solution
 
 BOOK = load_workbook(bundled_folder() / "shi_2014")
 PACKAGE = BOOK["margin-bound"].writer.__module__.rpartition(".")[0]

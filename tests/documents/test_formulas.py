@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofbook.documents.latex_claim import parse_latex_claim, parse_latex_term
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import unfold

@@ -7,13 +7,13 @@ import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
 from proofbook.kernel.analysis.identities import Simplifier
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import closed_truth, enclose, truth
 from proofbook.kernel.facts import integrals as integral_facts
 from proofbook.kernel.facts.series import STANDARD, k
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation, parse_term
 from proofbook.language.terms import lam, make, num, replace, substitute, subterms, var, variables
-from proofbook.numerics.balls import Unknown
-from proofbook.numerics.enclosure import closed_truth, enclose, truth
 
 x = var("x")
 NOTHING = Goal((), b.FALSE)

@@ -3,13 +3,13 @@
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.calculus import continuous, derivative, smooth
+from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
+from proofbook.kernel.enclosures.enclosure import closed_truth, enclose
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation, parse_term
 from proofbook.language.sorts import INT
 from proofbook.language.terms import lam, make, num, substitute, var
-from proofbook.numerics.enclosure import closed_truth, enclose
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 from proofbook.search.scalar import prove
 
 x = var("x")

@@ -7,8 +7,8 @@ from math import prod
 import pytest
 import sympy
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import FACTS, divergences
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sympy_bridge import to_sympy

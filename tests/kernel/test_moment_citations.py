@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 import sympy
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import FACTS, moments
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import REAL
 from proofbook.language.sympy_bridge import to_sympy

@@ -7,16 +7,16 @@ from fractions import Fraction
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.laws import Laws, simplified
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import Ranges
+from proofbook.kernel.algebra.laws import Laws, simplified
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import enclose, truth
+from proofbook.kernel.enclosures.ranges import Ranges
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation
 from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import INT
 from proofbook.language.terms import make, num, subterms, var
-from proofbook.numerics.balls import Unknown
-from proofbook.numerics.enclosure import enclose, truth
 
 x, y, n = var("x"), var("y"), var("n", INT)
 

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from proofbook.kernel.arithmetic import solve
+from proofbook.kernel.algebra.arithmetic import solve
 from proofbook.language import build as b
 from proofbook.language.terms import var
 

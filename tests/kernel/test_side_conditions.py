@@ -3,8 +3,8 @@
 import pytest
 
 from proofbook.kernel import RULES, Goal, Proof, Refusal, check, reduce
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import expectation
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.build import FALSE, TRUE, Almost, And, Eq, Exists, ForAll, Implies, Integrable, Sup

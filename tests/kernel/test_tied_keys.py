@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
+from proofbook.kernel.algebra.laws import Laws
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.identities import granted
-from proofbook.kernel.laws import Laws
-from proofbook.kernel.normal import normal
 from proofbook.language.build import ZERO, Eq, erfc
 from proofbook.language.terms import num, var
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from proofbook.kernel import Goal
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import terms
 from proofbook.language.memory import remembered

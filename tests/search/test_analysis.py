@@ -11,7 +11,7 @@ from proofbook.kernel import check
 from proofbook.kernel.verdicts import main_goal
 from proofbook.language.parser import parse_claim
 from proofbook.search import analysis, scalar
-from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.core.budget import Budget, Exhausted
 
 CLAIMS = Path(__file__).parents[1] / "data" / "analysis.jsonl"
 TRUE = {

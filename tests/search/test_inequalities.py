@@ -8,7 +8,7 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.parser import parse_claim, parse_relation
 from proofbook.language.terms import var
-from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.scalar import prove
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"

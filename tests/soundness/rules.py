@@ -12,8 +12,8 @@ from tests.soundness.mutation import mutant
 from tests.soundness.tally import Tally
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.instances import instance
-from proofbook.kernel.laws import Laws, simplified
+from proofbook.kernel.algebra.laws import Laws, simplified
+from proofbook.kernel.logic.instances import instance
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
 from proofbook.language.parser import ParseError, parse_claim, parse_term

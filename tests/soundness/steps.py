@@ -18,11 +18,11 @@ from proofbook.language.meaning import Claim, unfold
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.verify import examine, shown
 from proofbook.runner.loading import bundled_workbooks, load_workbooks
-from proofbook.search import auto
-from proofbook.search.budget import Budget, Exhausted
+from proofbook.search import probability as auto
+from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.settings import Settings
-from proofbook.workbook.book import BOOKS, item_with_key
-from proofbook.workbook.checking import check_item
+from proofbook.workbook.authoring.book import BOOKS, item_with_key
+from proofbook.workbook.checking.results import check_item
 
 DIGITS, MUTANTS, POINTS, STEPS_A_POINT, PROOF_WORK = 30, 8, 4, 20_000, 40
 
@@ -87,7 +87,9 @@ def _run(item):
         met.extend([(claim, starts)] if is_proved else [])
         return {"points": 0, "digits": digits}
 
-    with patch.multiple("proofbook.workbook.checking", second_check=record, tests_on_laws=lambda *_: []):
+    with patch.multiple(
+        "proofbook.workbook.checking.results", second_check=record, tests_on_laws=lambda *_: []
+    ):
         return check_item(item, Settings()), met
 
 

@@ -15,7 +15,7 @@ from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.verify import examine, shown
 from proofbook.search import scalar
 from proofbook.search.attempt import Attempt
-from proofbook.search.budget import Budget, Exhausted
+from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.decide import decide
 from proofbook.settings import Settings
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import proofbook
 from proofbook import toolbox
 from proofbook.settings import Settings
-from proofbook.workbook.single import check_result
+from proofbook.workbook.checking.in_process import check_result
 
 PAGE = (Path(__file__).parents[2] / "docs" / "workbooks.md").read_text(encoding="utf-8")
 

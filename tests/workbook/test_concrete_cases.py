@@ -4,8 +4,8 @@ import pytest
 
 import proofbook as pb
 from proofbook.settings import Settings
-from proofbook.workbook.checking import check_item
-from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.authoring.hints import WorkbookError
+from proofbook.workbook.checking.results import check_item
 
 n, i = pb.integers("n i")
 x, epsilon, delta = pb.symbols("x epsilon delta")

@@ -4,8 +4,8 @@ import pytest
 
 from proofbook import Eq, Exists, Rational, Vectors, Workbook, dim, fact, symbols
 from proofbook.settings import Settings
-from proofbook.workbook.checking import STATEMENT, check_item
-from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.authoring.hints import WorkbookError
+from proofbook.workbook.checking.results import STATEMENT, check_item
 
 
 def test_a_hint_gives_a_dimension():

@@ -6,7 +6,7 @@ import sympy
 import proofbook as pb
 from proofbook import E, Eq, Script
 from proofbook.language.sorts import SortError
-from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.authoring.hints import WorkbookError
 
 x, y = pb.symbols("x y")
 n = pb.integers("n")

@@ -24,8 +24,8 @@ from proofbook import (
     toolbox,
 )
 from proofbook.settings import Settings
-from proofbook.workbook import checking
-from proofbook.workbook.single import check_result
+from proofbook.workbook.checking import results as checking
+from proofbook.workbook.checking.in_process import check_result
 
 X, Y = pb.random("X Y")
 c, t, u, x, y, delta = pb.symbols("c t u x y delta")

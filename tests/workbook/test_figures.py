@@ -6,8 +6,8 @@ from proofbook import E, Eq, Rational, Workbook, exp, finite, integers, log, nor
 from proofbook.kernel import Point
 from proofbook.language.meaning import Claim
 from proofbook.numerics.trees import evaluate
-from proofbook.workbook.figures import fitted
-from proofbook.workbook.gaps import gap
+from proofbook.workbook.teaching.figures import fitted
+from proofbook.workbook.teaching.finding_plots import gap
 
 x, y, t, mu = symbols("x y t mu")
 n = integers("n")

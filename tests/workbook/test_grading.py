@@ -2,7 +2,7 @@ import pytest
 
 from proofbook import E, Eq, Lambda, Pr, Rational, Workbook, integers, random, signs, sqrt, symbols
 from proofbook.settings import Settings
-from proofbook.workbook import grading
+from proofbook.workbook.teaching import grading
 
 x, s, C, mu, v = symbols("x s C mu v")
 n, X = integers("n"), random("X")

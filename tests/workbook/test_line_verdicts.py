@@ -8,9 +8,9 @@ from proofbook import Eq, Exists, Instance, P
 from proofbook.replay.agreement import disagreement
 from proofbook.replay.settling import settled_entries
 from proofbook.settings import Settings
-from proofbook.workbook.assembly import assemble
-from proofbook.workbook.checking import check_item
-from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.authoring.hints import WorkbookError
+from proofbook.workbook.checking.assembly import assemble
+from proofbook.workbook.checking.results import check_item
 
 x, y = pb.symbols("x y")
 

@@ -7,9 +7,9 @@ from proofbook import E, Eq, Sup
 from proofbook.language.latex import to_latex
 from proofbook.language.text import to_text
 from proofbook.settings import Settings
-from proofbook.workbook import records
-from proofbook.workbook.checking import check_item
-from proofbook.workbook.hints import WorkbookError
+from proofbook.workbook.authoring.hints import WorkbookError
+from proofbook.workbook.checking import records
+from proofbook.workbook.checking.results import check_item
 
 x, y, real_k = pb.symbols("x y k")
 k = pb.integers("k")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from proofbook.documents.declarations import Declarations
 from proofbook.documents.translation import Reading
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.meaning import defined, unfold

@@ -24,7 +24,7 @@ from proofbook.documents.nodes import (
 )
 from proofbook.documents.steps import Step
 from proofbook.documents.translation import SIZE_GUESSED, Reading
-from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language.meaning import unfold
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, subterms

@@ -18,7 +18,7 @@ from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import ItemRun, StepLink
 from proofbook.replay.settling import section_verdict
-from proofbook.search.summaries import formula
+from proofbook.search.explain.summaries import formula
 
 _STANDS = ("proved", "definition")
 _MAX_DECLARATION = 120

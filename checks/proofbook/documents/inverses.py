@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import reduce
 
 from proofbook.kernel import Proof
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, replace, subterms
-from proofbook.search.auto.context import detach
-from proofbook.search.auto.matching import add_fact
-from proofbook.search.tactics import Forward, Tactic, by
+from proofbook.search.core.matching import add_fact
+from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.probability.context import detach
 
 MAX_CANCELLATIONS = 24
 

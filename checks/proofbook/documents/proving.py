@@ -10,19 +10,19 @@ from flint import ctx
 
 from proofbook.documents.inverses import cancel_inverses
 from proofbook.kernel import Goal, Proof, Refusal
-from proofbook.kernel.laws import Laws
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.laws import Laws
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.search import scalar
-from proofbook.search.auto.context import detach
-from proofbook.search.auto.matching import add_fact, surface
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
+from proofbook.search.core.matching import add_fact, surface
+from proofbook.search.core.steps import Forward, by
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.signs import Signs
-from proofbook.search.tactics import Forward, by
+from proofbook.search.probability.context import detach
 
 _SIDE_WORK, _FIRST_TRY, _MAX_LINKS = 40, 120, 4
 

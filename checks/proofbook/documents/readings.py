@@ -34,7 +34,7 @@ from proofbook.documents.trials import AtPoint, Trial, trial
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term, subterms
 from proofbook.numerics.verify import examine
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 
 ROUNDED = "the number is rounded or cut to the digits that are printed"
 

@@ -11,22 +11,22 @@ from proofbook.documents.proving import Routine
 from proofbook.documents.readings import Tested, is_scalar
 from proofbook.documents.trials import Example, trial
 from proofbook.kernel import Evidence, Goal, Point, Proof, Refusal, judge
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.verdicts import main_goal, point_goal, witness_formula
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, subterms
 from proofbook.language.text import to_text
 from proofbook.replay.runs import Ruling
-from proofbook.search import auto
-from proofbook.search.budget import Budget, Exhausted
+from proofbook.search import probability as auto
+from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.core.steps import by
 from proofbook.search.crosscheck import second_check
 from proofbook.search.decide import decide
-from proofbook.search.examples import find_example
+from proofbook.search.explain.summaries import method, outline
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.summaries import method, outline
-from proofbook.search.tactics import by
-from proofbook.search.witness import describe_witness
+from proofbook.search.refute.examples import find_example
+from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 
 # A document has many steps, so each gets this share of what one claim would.

@@ -13,7 +13,7 @@ from mpmath import mp
 
 from proofbook.documents.algebra import determinant
 from proofbook.documents.solving import computed, definitions, solve
-from proofbook.kernel.instances import Sorts, Values
+from proofbook.kernel.logic.instances import Sorts, Values
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort
@@ -30,7 +30,7 @@ from proofbook.language.terms import (
 from proofbook.numerics.evaluator import FAILURES, Evaluator
 from proofbook.numerics.machine import Machine
 from proofbook.numerics.reals import Undefined
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 
 DRAWS, PLAIN_DRAWS, ENOUGH, DIGITS = 30, 6, 2, 20
 _STEPS, _STEPS_A_UNIT, _MOST_WORK = 40_000, 100, 300

@@ -5,17 +5,17 @@ A `Proof` is plain data. `reduce` applies one rule to a `Goal`; `check` replays 
 """
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
-from proofbook.kernel import normal
+from proofbook.kernel.algebra import normal
 from proofbook.kernel.checker import Basis, check, reduce
 from proofbook.kernel.facts import FACTS, Fact
-from proofbook.kernel.goals import RULES, Goal, Proof, Refusal
+from proofbook.kernel.logic.goals import RULES, Goal, Proof, Refusal
 from proofbook.kernel.verdicts import Evidence, Judgement, Point, judge, settle
 
 # Each module lists its rules as it is imported.
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+for _module in walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)
 
 __all__ = [
     "FACTS",

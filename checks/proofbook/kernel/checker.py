@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofbook.kernel.facts import FACTS
-from proofbook.kernel.goals import RULES, Goal, Proof, Refusal, require
+from proofbook.kernel.logic.goals import RULES, Goal, Proof, Refusal, require
 from proofbook.language.meaning import ABBREVIATIONS
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, Sort

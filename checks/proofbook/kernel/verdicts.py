@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from proofbook.kernel.checker import Basis, check
-from proofbook.kernel.goals import Goal, Proof, Refusal, require
-from proofbook.kernel.instances import Sorts, Values, instance
+from proofbook.kernel.logic.goals import Goal, Proof, Refusal, require
+from proofbook.kernel.logic.instances import Sorts, Values, instance
 from proofbook.language.build import FALSE, And, Not
 from proofbook.language.meaning import Claim, defined, fails, holds, unfold
 from proofbook.language.terms import Term

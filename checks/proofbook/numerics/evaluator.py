@@ -13,7 +13,7 @@ from proofbook.language.sorts import Sort, is_number
 from proofbook.language.terms import Term
 
 # Each of these adds its operators' meanings as it is imported.
-from proofbook.numerics import analysis, laws, linear, quantifiers, reals  # noqa: F401
+from proofbook.numerics import analysis, distributions, linear, quantifiers, reals  # noqa: F401
 from proofbook.numerics.machine import Assignment, Machine, Value
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, to_float
 

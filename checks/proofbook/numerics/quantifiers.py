@@ -19,7 +19,7 @@ from proofbook.language.sorts import INT, REAL, Sort
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
 from proofbook.numerics.catalogue import OUTCOMES, Catalogue, with_small_spaces
-from proofbook.numerics.laws import Finite, TooManyOutcomes
+from proofbook.numerics.distributions import Finite, TooManyOutcomes
 from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
 

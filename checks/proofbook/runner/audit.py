@@ -17,8 +17,8 @@ from proofbook.runner.loading import LoadError, load_workbooks
 from proofbook.runner.teaching import add_teaching
 from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
-from proofbook.workbook.assembly import assemble
-from proofbook.workbook.book import BOOKS, Workbook
+from proofbook.workbook.authoring.book import BOOKS, Workbook
+from proofbook.workbook.checking.assembly import assemble
 
 # It is told how many pieces of work were just finished, and how many were just found.
 OnProgress = Callable[[int, int], None]

@@ -16,10 +16,10 @@ from proofbook.language.terms import Term
 from proofbook.runner.loading import PACKAGE
 from proofbook.runner.trusted import version_of, versions
 from proofbook.settings import Settings
-from proofbook.workbook.book import Item, Workbook
-from proofbook.workbook.exercises import Exercise
-from proofbook.workbook.hints import Application
-from proofbook.workbook.script import Place, Script
+from proofbook.workbook.authoring.book import Item, Workbook
+from proofbook.workbook.authoring.hints import Application
+from proofbook.workbook.authoring.script import Place, Script
+from proofbook.workbook.teaching.exercises import Exercise
 
 # These state results or show them. No change to them can alter how a result is checked.
 _NOT_THE_CHECKER = ("cli", "derivations", "render", "toolbox")

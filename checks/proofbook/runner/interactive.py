@@ -16,10 +16,10 @@ from proofbook.language.sympy_bridge import givens_of
 from proofbook.language.terms import variables
 from proofbook.render import notebook, words
 from proofbook.settings import Settings
-from proofbook.workbook.book import SYMPY_READING, Item
-from proofbook.workbook.expressions import Expression, statement_of
-from proofbook.workbook.legibility import require_legible
-from proofbook.workbook.single import check_claim, check_result
+from proofbook.workbook.authoring.book import SYMPY_READING, Item
+from proofbook.workbook.authoring.expressions import Expression, statement_of
+from proofbook.workbook.checking.in_process import check_claim, check_result
+from proofbook.workbook.checking.legibility import require_legible
 
 
 class Verdict:

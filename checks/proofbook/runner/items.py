@@ -19,10 +19,10 @@ from proofbook.runner.fingerprint import Fingerprint, checker_hash
 from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
 from proofbook.search.crosscheck import SoundnessError
 from proofbook.settings import Settings
-from proofbook.workbook.book import Item, item_with_key
-from proofbook.workbook.checking import CLOCK_MARGIN, check_item, unchecked_item
-from proofbook.workbook.hints import WorkbookError
-from proofbook.workbook.records import relative_path
+from proofbook.workbook.authoring.book import Item, item_with_key
+from proofbook.workbook.authoring.hints import WorkbookError
+from proofbook.workbook.checking.records import relative_path
+from proofbook.workbook.checking.results import CLOCK_MARGIN, check_item, unchecked_item
 from proofbook.workers import Limits, Stopped, run_tasks
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed

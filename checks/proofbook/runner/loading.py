@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from proofbook.workbook.book import Workbook
+    from proofbook.workbook.authoring.book import Workbook
 
 MARKER = "WORKBOOK"
 MARKER_TEXT = "This folder is a proofbook workbook: `proofbook audit` runs the Python in it.\n"
@@ -58,7 +58,7 @@ def load_workbooks(paths: Iterable[Path]) -> list[Workbook]:
 
 
 def load_workbook(path: Path) -> Workbook:
-    from proofbook.workbook.book import Workbook
+    from proofbook.workbook.authoring.book import Workbook
 
     source = path / "__init__.py" if path.is_dir() else path
     if not source.is_file():

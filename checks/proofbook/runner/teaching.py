@@ -11,17 +11,17 @@ from proofbook.replay.runs import ItemRun
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint
 from proofbook.settings import Settings
-from proofbook.workbook.assembly import Assembly
-from proofbook.workbook.book import Workbook
-from proofbook.workbook.exercises import Exercise
-from proofbook.workbook.grading import Grade, grade, grade_solution
-from proofbook.workbook.illustration import figures_of
-from proofbook.workbook.records import relative_path
+from proofbook.workbook.authoring.book import Workbook
+from proofbook.workbook.checking.assembly import Assembly
+from proofbook.workbook.checking.records import relative_path
+from proofbook.workbook.teaching.exercises import Exercise
+from proofbook.workbook.teaching.grading import Grade, grade, grade_solution
+from proofbook.workbook.teaching.illustration import figures_of
 from proofbook.workers import Limits, Stopped, run_tasks
 
 # Grading checks up to this many claims.
 _CHECKS = 6
-_SEARCH = ("proofbook.workbook.grading", "z3", "flint")
+_SEARCH = ("proofbook.workbook.teaching.grading", "z3", "flint")
 
 
 def _limits(settings: Settings) -> Limits:

@@ -10,10 +10,10 @@ from proofbook.kernel import Evidence, Point, Proof
 from proofbook.kernel.verdicts import example_formula, main_goal
 from proofbook.language.meaning import Claim
 from proofbook.search import scalar
-from proofbook.search.budget import Budget, Exhausted
-from proofbook.search.counterexamples import Found, Hunt
-from proofbook.search.descent import descend, seek_equality
-from proofbook.search.examples import confirm, find_example
+from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.refute.counterexamples import Found, Hunt
+from proofbook.search.refute.examples import confirm, find_example
+from proofbook.search.refute.minimise import descend, seek_equality
 
 Stage = tuple[int, Callable[[], object]]
 

@@ -6,11 +6,11 @@ import math
 from fractions import Fraction
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import enclose
 from proofbook.language.build import And, Eq
 from proofbook.language.terms import Term
-from proofbook.numerics.balls import Unknown
-from proofbook.numerics.enclosure import enclose
-from proofbook.search.tactics import Forward, by
+from proofbook.search.core.steps import Forward, by
 
 
 def by_evaluation(goal: Goal) -> Proof | None:

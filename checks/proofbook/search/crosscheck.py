@@ -10,8 +10,8 @@ from proofbook.language.meaning import Claim
 from proofbook.numerics.sources import Example
 from proofbook.numerics.verify import examine, shown
 from proofbook.results import NumericCheck
-from proofbook.search.budget import Budget, Exhausted
-from proofbook.search.examples import CONFIRMATION_WORK, confirm
+from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.refute.examples import CONFIRMATION_WORK, confirm
 
 CONTRADICTED = "confirmed: "
 

@@ -10,13 +10,13 @@ from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
 from proofbook.search.attempt import Attempt
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import second_check
-from proofbook.search.diagnosis import missing_conditions, nearby_claim
-from proofbook.search.difference import simplified_difference
-from proofbook.search.shrinking import shrink
-from proofbook.search.summaries import formula, method, outline
-from proofbook.search.witness import describe_witness
+from proofbook.search.explain.diagnosis import missing_conditions, nearby_claim
+from proofbook.search.explain.difference import simplified_difference
+from proofbook.search.explain.summaries import formula, method, outline
+from proofbook.search.refute.shrinking import shrink
+from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 
 WORK_A_SECOND = 1000

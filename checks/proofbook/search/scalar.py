@@ -8,7 +8,7 @@ from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.search import analysis
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.shapes import unknowns

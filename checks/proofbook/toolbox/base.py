@@ -1,6 +1,6 @@
 """The workbook that holds the toolbox."""
 
-from proofbook.workbook.book import Workbook
+from proofbook.workbook.authoring.book import Workbook
 
 book = Workbook(
     "toolbox",

@@ -34,7 +34,7 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
 
     from proofbook.render import terminal
     from proofbook.runner.teaching import grade_answer
-    from proofbook.workbook.grading import Grade, read_answer
+    from proofbook.workbook.teaching.grading import Grade, read_answer
     from proofbook.workers import Stopped
 
     if id == "-h":

@@ -25,7 +25,7 @@ def command(id: str, paths: tuple[Path, ...], timeout: float) -> Status:
 
     from proofbook.render.terminal import result_view
     from proofbook.runner.audit import Request, run_audit
-    from proofbook.workbook.book import BOOKS
+    from proofbook.workbook.authoring.book import BOOKS
     from proofbook.workers import available_cores
 
     # An earlier audit's proofs save the search, but looking at a result must not create a folder.

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from proofbook.kernel.analysis.expansions import Scale, plain
 from proofbook.kernel.analysis.growth import Growth
 from proofbook.kernel.analysis.identities import Simplifier, granted
-from proofbook.kernel.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies, Not
 from proofbook.language.memory import remembered

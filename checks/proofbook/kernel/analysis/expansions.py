@@ -13,7 +13,7 @@ from fractions import Fraction
 from proofbook.kernel.analysis.identities import Simplifier
 from proofbook.kernel.analysis.power_laws import ONE
 from proofbook.kernel.analysis.ratios import Ratio
-from proofbook.kernel.goals import Refusal, require
+from proofbook.kernel.logic.goals import Refusal, require
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 

@@ -9,7 +9,7 @@ from proofbook.kernel.analysis.expansions import UNIT, Asymptotics, Expansion, c
 from proofbook.kernel.analysis.identities import HALF, Simplifier
 from proofbook.kernel.analysis.power_laws import ONE
 from proofbook.kernel.analysis.ratios import Ratio
-from proofbook.kernel.goals import Refusal, require
+from proofbook.kernel.logic.goals import Refusal, require
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, num
 

@@ -10,11 +10,11 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofbook.kernel import polynomials as P
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.analysis.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
-from proofbook.kernel.goals import Goal, require, rule
-from proofbook.kernel.normal import normal, polynomial
+from proofbook.kernel.logic.goals import Goal, require, rule
 from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import is_number

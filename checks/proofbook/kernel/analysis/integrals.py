@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Any
 
 from proofbook.kernel.analysis.asymptotics import Approach
+from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
 from proofbook.kernel.analysis.identities import Simplifier, granted
-from proofbook.kernel.calculus import continuous, derivative, smooth
-from proofbook.kernel.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
 from proofbook.language import build as b
 from proofbook.language.build import TRUE, And, Eq, ForAll, Iff, Implies, Ne, Not, Or, between, ordered
 from proofbook.language.sorts import INFINITE, REAL

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofbook.kernel import polynomials as P
+from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num

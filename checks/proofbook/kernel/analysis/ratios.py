@@ -13,9 +13,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
-from proofbook.kernel import polynomials as P
-from proofbook.kernel.goals import require
-from proofbook.kernel.polynomials import Poly
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.polynomials import Poly
+from proofbook.kernel.logic.goals import require
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, rank
 

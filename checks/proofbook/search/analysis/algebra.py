@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from proofbook.kernel import polynomials as P
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.polynomials import Monomial
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied
-from proofbook.kernel.polynomials import Monomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 from proofbook.search.analysis.work import Laws, need

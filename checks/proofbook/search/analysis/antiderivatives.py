@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
+from proofbook.kernel.algebra.polynomials import Monomial
+from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.analysis.ratios import Ratio, multiplied
-from proofbook.kernel.calculus import derivative
-from proofbook.kernel.polynomials import Monomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term
 from proofbook.search.analysis import algebra as A

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from proofbook.kernel import Fact, Proof
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import integers as Z
 from proofbook.kernel.facts.elementary import LOG_ORDER
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL

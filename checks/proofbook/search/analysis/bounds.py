@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, fresh, make, replace

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel import polynomials as P
-from proofbook.kernel.normal import normal, polynomial
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import Eq
 from proofbook.language.meaning import is_integer
@@ -17,8 +17,8 @@ from proofbook.search.analysis import counts, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.core.steps import Tactic, by
 from proofbook.search.inequalities.shapes import is_comparison, solved
-from proofbook.search.tactics import Tactic, by
 
 
 def prepare(work: Work) -> None:

@@ -7,18 +7,18 @@ from fractions import Fraction
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import closed_truth, enclose
 from proofbook.kernel.facts import series as S
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, And
 from proofbook.language.sorts import INFINITE, REAL
 from proofbook.language.terms import Term, fresh, num, replace, subterms
-from proofbook.numerics.balls import Unknown
-from proofbook.numerics.enclosure import closed_truth, enclose
 from proofbook.search.analysis import integrals, operations_in, tails
 from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in
 from proofbook.search.analysis.work import Stuck, Work, need
-from proofbook.search.tactics import by
+from proofbook.search.core.steps import by
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
 EFFORTS = ((10, 6), (30, 16), (150, 40), (2000, 90))

@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import partial
 
 from proofbook.kernel import Proof
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import series as S
 from proofbook.kernel.facts import sums as F
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import OO, And
 from proofbook.language.sorts import INT, REAL

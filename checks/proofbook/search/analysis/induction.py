@@ -7,9 +7,9 @@ from functools import partial
 from operator import methodcaller
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts.integers import sign_of_combination
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
@@ -18,9 +18,9 @@ from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, gosper, operations_in, sums
 from proofbook.search.analysis.ranged import Ranged, combine, difference, gap_of, peel, value_in, whole_gap
 from proofbook.search.analysis.work import Laws, Work, need
+from proofbook.search.core.steps import Tactic, by
 from proofbook.search.inequalities.shapes import solved
 from proofbook.search.inequalities.solver import kept
-from proofbook.search.tactics import Tactic, by
 
 # How many first cases are checked apart, at each try, before the step takes over.
 FIRST_CASES = (0, 1, 3, 7)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.analysis.ratios import Ratio, multiplied
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts import integers as Z
-from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
@@ -19,8 +19,8 @@ from proofbook.search.analysis.binomials import by_binomial_bounds
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
 from proofbook.search.analysis.work import Laws, Work, need
+from proofbook.search.core.steps import Tactic, by
 from proofbook.search.inequalities.shapes import is_comparison, is_transcendental
-from proofbook.search.tactics import Tactic, by
 
 MAX_CASES = 24
 MAX_MODULUS = 6

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis import integrals as K
+from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.analysis.ratios import Ratio
-from proofbook.kernel.calculus import derivative
 from proofbook.kernel.facts import integrals as I
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered
 from proofbook.language.sorts import INFINITE
@@ -21,7 +21,7 @@ from proofbook.search.analysis.definite import Change, changes, put, standard_fo
 from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.work import Laws, Step, Stuck, Work, need
-from proofbook.search.tactics import by
+from proofbook.search.core.steps import by
 
 MAX_CHANGES = 2
 

@@ -12,7 +12,7 @@ from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, call, make
 from proofbook.search.analysis.ranged import value_in
 from proofbook.search.analysis.work import Work, new_variable
-from proofbook.search.tactics import by
+from proofbook.search.core.steps import by
 
 
 def expand(work: Work, question: Term) -> Term:

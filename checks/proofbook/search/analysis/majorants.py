@@ -7,9 +7,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from proofbook.kernel import Refusal
-from proofbook.kernel.calculus import derivative
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.analysis.calculus import derivative
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, num, replace, substitute, subterms

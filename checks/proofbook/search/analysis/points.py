@@ -16,7 +16,7 @@ from proofbook.language.terms import Term, num, replace, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws, Work
-from proofbook.search.tactics import by
+from proofbook.search.core.steps import by
 
 MAX_QUARTER_TURNS = 8
 MAX_STEPS = 12

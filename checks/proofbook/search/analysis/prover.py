@@ -22,15 +22,15 @@ from proofbook.search.analysis import (
     operations_in,
     values,
 )
-from proofbook.search.analysis.heads import by_long_head
+from proofbook.search.analysis.first_terms import by_long_head
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import Ranged, gap_of
 from proofbook.search.analysis.work import Stuck, Work, need, new_variable
+from proofbook.search.core.steps import Tactic, by
 from proofbook.search.inequalities.prover import Prover
 from proofbook.search.inequalities.shapes import is_comparison, plain_comparison
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import kept
-from proofbook.search.tactics import Tactic, by
 
 SIDE_WORK, TERMWISE_WORK = 200, 800
 # A share is taken of at least this much, or methods deep in a proof would get next to nothing.

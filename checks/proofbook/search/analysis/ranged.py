@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import integrals as I
 from proofbook.kernel.facts import series, sums
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, TRUE, And, Eq
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Operand, Term, as_term, call, lam, make
 from proofbook.search.analysis import EXISTENCE
 from proofbook.search.analysis.work import Work, need, new_variable
-from proofbook.search.tactics import Tactic
+from proofbook.search.core.steps import Tactic
 
 MAX_PEELED = 8
 # A coefficient, a body, and the value that the body has over the range in question.

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from functools import partial
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.facts import series as S
 from proofbook.kernel.facts import sums
-from proofbook.kernel.normal import normal
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, Not
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, lam, make, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
-from proofbook.search.analysis import gosper, standards
+from proofbook.search.analysis import gosper
+from proofbook.search.analysis import known_series as standards
 from proofbook.search.analysis.limits import expand, limit_at_infinity
 from proofbook.search.analysis.ranged import Part, Ranged, combine, difference, peel, spelt_out, value_in
 from proofbook.search.analysis.work import Laws, Stuck, Work, need, new_variable

@@ -7,16 +7,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from proofbook.kernel import Fact, Goal, Proof, Refusal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.identities import Simplifier
 from proofbook.kernel.analysis.power_laws import Known
 from proofbook.kernel.analysis.ratios import Ratio
-from proofbook.kernel.normal import normal
 from proofbook.language.build import TRUE, Eq, conjuncts
 from proofbook.language.sorts import INT, Sort, SortError
 from proofbook.language.terms import Operand, Term, fresh
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import Forward, Tactic, by
 from proofbook.search.inequalities.solver import kept, linear
-from proofbook.search.tactics import Forward, Tactic, by
 
 if TYPE_CHECKING:
     from proofbook.search.analysis.prover import Analyst

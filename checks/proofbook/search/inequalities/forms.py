@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel import factoring as F
-from proofbook.kernel import polynomials as P
-from proofbook.kernel.calculus import derivative
+from proofbook.kernel.algebra import factoring as F
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import polynomial
+from proofbook.kernel.analysis.calculus import derivative
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts.elementary import QUOTIENT_SIGN
-from proofbook.kernel.normal import polynomial
-from proofbook.kernel.ranges import ranges_under
 from proofbook.language.build import product_of
 from proofbook.language.terms import Term, make
+from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.roots import by_powers
 from proofbook.search.inequalities.search import Search, add_fact, learn
 from proofbook.search.inequalities.shapes import functions_in, is_transcendental
-from proofbook.search.tactics import Forward, Tactic
 
 # Their derivatives are free of them.
 LOG_LIKE = ("log", "atan", "asin", "acos", "erfc")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb
 
 from proofbook.kernel import Goal
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 from proofbook.search.inequalities.samples import Samples, constant, sign_of

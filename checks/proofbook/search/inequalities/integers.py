@@ -8,15 +8,15 @@ from functools import partial
 from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.build import Eq
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, num
+from proofbook.search.core.steps import Forward, by
 from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.search import Attempt, Search, apart, learn
 from proofbook.search.inequalities.shapes import parts, unknowns
-from proofbook.search.tactics import Forward, by
 
 
 def _least_apart(search: Search, goal: Goal, n: Term, least: Fraction) -> Proof | None:

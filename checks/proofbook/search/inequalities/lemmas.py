@@ -9,9 +9,9 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from proofbook.kernel import Fact, Goal
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts import elementary as E
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.terms import Operand, Term, as_term, make, substitute

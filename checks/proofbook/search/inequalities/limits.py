@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import partial
 
 from proofbook.kernel import Goal, Refusal
-from proofbook.kernel.laws import Knows
+from proofbook.kernel.algebra.laws import Knows
 from proofbook.language.terms import Term
+from proofbook.search.core.steps import Forward
 from proofbook.search.inequalities.search import Search
 from proofbook.search.inequalities.solver import kept
-from proofbook.search.tactics import Forward
 
 
 def add_limit(search: Search, steps: Forward, goal: Goal, limit: Term) -> Term | None:

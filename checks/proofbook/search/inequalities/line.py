@@ -8,11 +8,12 @@ from functools import partial
 from itertools import takewhile
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.bisection import MAX_EFFORT, cover
+from proofbook.kernel.enclosures.bisection import MAX_EFFORT, cover
 from proofbook.language.build import Eq
 from proofbook.language.terms import Term, num, substitute
-from proofbook.search.inequalities.descent import descent, is_singular
+from proofbook.search.core.steps import Tactic
 from proofbook.search.inequalities.forms import Form, forms
+from proofbook.search.inequalities.from_anchor import descent, is_singular
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
 from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.roots import roots
@@ -20,7 +21,6 @@ from proofbook.search.inequalities.samples import constant, sign_of
 from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import functions_in
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.tactics import Tactic
 
 STEPS_A_UNIT = 280
 MAX_FORMS_TRIED = 3

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, make
+from proofbook.search.core.steps import Forward, by
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.samples import sign_of
 from proofbook.search.inequalities.search import Attempt, Search, apart
@@ -21,7 +22,6 @@ from proofbook.search.inequalities.shapes import (
     plain_comparison,
 )
 from proofbook.search.inequalities.solver import is_linear, linear
-from proofbook.search.tactics import Forward, by
 
 
 def _branches(piece: Term) -> tuple[Term, Term, Term]:

@@ -6,12 +6,13 @@ from contextlib import suppress
 from itertools import combinations, permutations
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
-from proofbook.kernel.normal import normal
 from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
 from proofbook.language.terms import Term, make, replace, substitute
+from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.shapes import (
@@ -25,7 +26,6 @@ from proofbook.search.inequalities.shapes import (
 )
 from proofbook.search.inequalities.signs import Signs
 from proofbook.search.inequalities.solver import linear
-from proofbook.search.tactics import Forward, Tactic
 
 MAX_CONGRUENCES = 24
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, fresh, make
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import Forward, Tactic, by
 from proofbook.search.inequalities import pieces, preparation, regions
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
 from proofbook.search.inequalities.relevance import binding, rings
@@ -26,7 +27,6 @@ from proofbook.search.inequalities.shapes import (
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import Disproved, Effort, is_linear, is_steep, kept, linear
 from proofbook.search.inequalities.strategy import GLANCE, LEAF, Strategy
-from proofbook.search.tactics import Forward, Tactic, by
 
 PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, work=400, retries=4)
 # With this many unknowns the calculus has too many choices, so the solver gets a longer first try.

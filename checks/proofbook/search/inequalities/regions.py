@@ -8,11 +8,12 @@ from functools import partial
 from itertools import chain, pairwise
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import BOOL, INT, REAL
 from proofbook.language.terms import Term, fresh, make, num, substitute, variables
+from proofbook.search.core.steps import Forward
 from proofbook.search.inequalities.grids import (
     ZOOM_POINTS,
     ZOOMS,
@@ -37,7 +38,6 @@ from proofbook.search.inequalities.shapes import (
 )
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import linear
-from proofbook.search.tactics import Forward
 
 MAX_DENOMINATOR = 1000
 

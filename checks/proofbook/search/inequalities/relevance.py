@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from proofbook.kernel import Goal
-from proofbook.kernel.normal import normal, polynomial
-from proofbook.kernel.ranges import Ranges
+from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.kernel.enclosures.ranges import Ranges
 from proofbook.language.build import TRUE, Not
 from proofbook.language.memory import remembered
 from proofbook.language.terms import Term

@@ -7,18 +7,18 @@ from functools import partial
 from itertools import islice, permutations
 
 from proofbook.kernel import Fact, Goal, Proof
-from proofbook.kernel import polynomials as P
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts import elementary as E
-from proofbook.kernel.normal import normal, polynomial
-from proofbook.kernel.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, num, substitute
+from proofbook.search.core.steps import Forward
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import as_sign, functions_in, is_transcendental, linear_in, positive
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.tactics import Forward
 
 MAX_TRIES = 4
 # Stirling's series is sharper at a larger argument, which the recurrence brings back.

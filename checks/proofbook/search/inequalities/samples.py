@@ -15,9 +15,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from proofbook.kernel.intervals import Range
-from proofbook.kernel.normal import normal
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.enclosures.intervals import Range
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT
 from proofbook.language.terms import Term

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 
 from proofbook.kernel import Fact, Goal, Proof, Refusal
-from proofbook.kernel import factoring as F
-from proofbook.kernel.laws import Laws
+from proofbook.kernel.algebra import factoring as F
+from proofbook.kernel.algebra.laws import Laws
 from proofbook.language.build import conjuncts
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Operand, Term, as_term, substitute
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import Forward, Tactic, by
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.shapes import denial, is_transcendental, parts
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, kept, linear
-from proofbook.search.tactics import Forward, Tactic, by
 
 Attempt = Callable[[], Proof | None]
 MAX_DEPTH = 22

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.kernel import polynomials as P
-from proofbook.kernel.normal import MAX_EXPANDED_POWER, normal, polynomial
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language.build import ZERO, Not
 from proofbook.language.memory import remembered
 from proofbook.language.signature import FUNCTIONS, RELATIONS

@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.laws import Knows, Laws, simplified
-from proofbook.kernel.ranges import ranges_under
+from proofbook.kernel.algebra.laws import Knows, Laws, simplified
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.terms import Term
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.samples import Column, Samples, samples_under
 from proofbook.search.inequalities.shapes import parts

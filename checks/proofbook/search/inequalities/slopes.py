@@ -8,20 +8,20 @@ from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.calculus import derivative
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language.build import MINUS_OO, ONE, OO, ZERO
 from proofbook.language.sorts import INFINITE, REAL
 from proofbook.language.terms import Term, substitute, variables
-from proofbook.search.inequalities.descent import descent, from_both_ends, is_singular
+from proofbook.search.core.steps import Tactic
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.forms import Form, cost_of, difficulty, forms
+from proofbook.search.inequalities.from_anchor import descent, from_both_ends, is_singular
 from proofbook.search.inequalities.pieces import edge_split
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import sign_of
 from proofbook.search.inequalities.search import Attempt, Search
 from proofbook.search.inequalities.shapes import functions_in, solved
-from proofbook.search.tactics import Tactic
 
 MAX_PLANS = 6
 # What a plan costs, beyond its slope, if it needs a limit; or a split into cases first.

@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.arithmetic import STEPS_A_SECOND, Answer, solve
-from proofbook.kernel.normal import normal
+from proofbook.kernel.algebra.arithmetic import STEPS_A_SECOND, Answer, solve
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import Not
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, variables
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
 from proofbook.search.inequalities.lemmas import Lemma, range_lemmas, tiers
 from proofbook.search.inequalities.samples import Samples, ball
 from proofbook.search.inequalities.shapes import (

@@ -9,7 +9,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.language.build import FALSE
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, make
-from proofbook.search.budget import Budget
+from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import Forward, by
 from proofbook.search.inequalities import pieces, regions, remainders, substitutions, transforms
 from proofbook.search.inequalities.factors import by_factors, denominators
 from proofbook.search.inequalities.line import along_line, by_bisection
@@ -18,7 +19,6 @@ from proofbook.search.inequalities.shapes import functions_in, is_transcendental
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.slopes import by_slopes
 from proofbook.search.inequalities.solver import Disproved, Effort, is_steep, with_lemmas
-from proofbook.search.tactics import Forward, by
 
 MAX_SIZE = 1500
 GLANCE, LEAF = Effort(rounds=3, work=25, retries=1), Effort(rounds=8, work=40, retries=1)

@@ -11,12 +11,12 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, fresh, substitute, variables
+from proofbook.search.core.steps import Forward
 from proofbook.search.inequalities.forms import open_factors
 from proofbook.search.inequalities.regions import add_range
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, apart, learn
 from proofbook.search.inequalities.shapes import functions_in, linear_in
-from proofbook.search.tactics import Forward
 
 MAX_COMBINATIONS = 6
 

@@ -9,16 +9,16 @@ from itertools import combinations, permutations, product
 from operator import truediv
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel import polynomials as P
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.facts import elementary as E
-from proofbook.kernel.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
+from proofbook.search.core.steps import Forward, by
 from proofbook.search.inequalities.forms import LOG_LIKE
 from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import as_sign, denial, functions_in, parts, positive
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.tactics import Forward, by
 
 MAX_LOG_WEIGHT = 24
 # The denominator of the weights, for two terms and for three.

@@ -1,0 +1,1 @@
+"""Normal forms, simplification and polynomial arithmetic."""

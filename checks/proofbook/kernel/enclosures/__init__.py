@@ -1,0 +1,1 @@
+"""Exact, ball and interval arithmetic, and the rules that rest on them."""

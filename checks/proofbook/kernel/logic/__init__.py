@@ -1,0 +1,1 @@
+"""Goals, proofs, the rules of classical logic, and instances of general statements."""

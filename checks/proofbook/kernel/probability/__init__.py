@@ -1,0 +1,1 @@
+"""The rules of probability that a single listed fact cannot express."""

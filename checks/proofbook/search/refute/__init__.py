@@ -1,0 +1,1 @@
+"""Looks for counterexamples, and for examples that meet the hypotheses."""

@@ -1,0 +1,1 @@
+"""What an author writes: results, proof scripts, hints and expressions."""

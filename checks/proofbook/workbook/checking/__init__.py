@@ -1,0 +1,1 @@
+"""Checks a workbook's results, and writes them down."""

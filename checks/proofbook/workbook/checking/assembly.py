@@ -1,0 +1,157 @@
+"""Puts the separately checked results together: final verdicts, printed proofs, findings and coverage."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from proofbook import results
+from proofbook.replay.runs import ItemRun
+from proofbook.replay.settling import STANDS, settled_entries
+from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
+from proofbook.workbook.authoring.book import Fault, Finding, Workbook
+
+FALLS = ("refuted", "vacuous")
+
+
+@dataclass
+class Assembly:
+    """`faults` make the exit status 1, and `undecided` make it 3. Each is a `file:line: message`."""
+
+    workbooks: list[results.Workbook] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    undecided: list[str] = field(default_factory=list)
+
+
+def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly:
+    """Only the results that are in `runs` are reported."""
+    items = {item.key: item for book in books for item in book.items if item.key in runs}
+    entries = settled_entries({key: runs[key] for key in items})
+    assembly = Assembly()
+    for book in books:
+        if any(item.key in runs for item in book.items):
+            assembly.workbooks.append(_workbook(book, entries, runs, assembly))
+    for key, entry in entries.items():
+        _shorten_references(entry, items[key].book)
+    return assembly
+
+
+def _reference(key: str, book: Workbook) -> str:
+    return key.removeprefix(f"{book.id}/")
+
+
+def _shorten_references(entry: results.Item, book: Workbook) -> None:
+    for keys in (entry["rests_on"], entry["invokes"], *[step.get("uses", []) for step in entry["steps"]]):
+        keys[:] = [_reference(key, book) for key in keys]
+
+
+def _step_index(fault: Fault, run: ItemRun) -> int | None:
+    """A line of the source's proof goes before one of ours with the same label."""
+    labelled = [i for i, link in enumerate(run.links) if fault.label and link.label == fault.label]
+    return max(labelled, key=lambda i: run.record["steps"][i]["printed"], default=None)
+
+
+def _finding(
+    finding: Finding, book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun]
+) -> results.Finding:
+    affected = dict.fromkeys(fault.item.key for fault in finding.faults)
+    while more := [
+        k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])
+    ]:
+        affected |= dict.fromkeys(more)
+    main, *also = [fault for fault in finding.faults if fault.item.key in entries]
+    others = [key for key in affected if key in entries and (key != main.item.key or main.label)]
+    return {
+        "id": finding.id,
+        "title": finding.title,
+        "kind": finding.kind,
+        "item": _reference(main.item.key, book),
+        "step": _step_index(main, runs[main.item.key]),
+        "also": [
+            {"item": _reference(fault.item.key, book), "step": _step_index(fault, runs[fault.item.key])}
+            for fault in also
+        ],
+        "why": finding.why,
+        "transcription": finding.transcription,
+        "repair": _reference(finding.repair.key, book)
+        if finding.repair and finding.repair.key in entries
+        else None,
+        "affects": [_reference(key, book) for key in others],
+        "survives": [
+            _reference(key, book)
+            for key in others
+            if entries[key]["verdict"] in STANDS and entries[key]["kind"] != "assumption"
+        ],
+    }
+
+
+def _where(entry: results.Checked, id: str) -> str:
+    return f"{entry['file']}:{entry['line']}: {id}"
+
+
+def _acknowledged(
+    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
+) -> set[tuple[str, int | None]]:
+    """The results and lines that the findings point to. A finding that is no longer true is itself a
+    fault."""
+    pointed: set[tuple[str, int | None]] = set()
+    for finding in book.findings:
+        for fault in [fault for fault in finding.faults if fault.item.key in entries]:
+            entry, index = entries[fault.item.key], _step_index(fault, runs[fault.item.key])
+            target: results.Checked = entry if index is None else entry["steps"][index]
+            pointed.add((fault.item.key, index))
+            if fault.label and index is None:
+                assembly.faults.append(f"{_where(entry, entry['id'])}: no line is labelled {fault.label!r}")
+            elif target["verdict"] not in (*FALLS, "conditional"):
+                message = f"the finding {finding.id} points here, but this is {target['verdict']}"
+                assembly.faults.append(f"{_where(target, entry['id'])}: {message}")
+        repair = entries.get(finding.repair.key) if finding.repair else None
+        if repair and repair["verdict"] in FALLS:
+            message = f"this is the repair of the finding {finding.id}, but is {repair['verdict']}"
+            assembly.faults.append(f"{_where(repair, repair['id'])}: {message}")
+    return pointed
+
+
+def _workbook(
+    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
+) -> results.Workbook:
+    pointed = _acknowledged(book, entries, runs, assembly)
+    items = [item for item in book.items if item.key in entries]
+    has_assumptions = any(entry["kind"] == "assumption" for entry in entries.values())
+    for item in items:
+        entry = entries[item.key]
+        parts: list[tuple[int | None, results.Checked]] = [(None, entry), *enumerate(entry["steps"])]
+        for index, part in parts:
+            message = f"{_where(part, item.id)}: {part['verdict']}"
+            note = part["numeric"].get("note", "") if "numeric" in part else ""
+            is_assumed = part["verdict"] == "cited" and has_assumptions
+            if is_assumed and (
+                note.startswith(CONTRADICTED) or item.kind == "assumption" and "fails" in note
+            ):
+                assembly.faults.append(
+                    f"{message}, but it fails at a test point, so an assumption seems false"
+                )
+            elif part["verdict"] in STANDS and note.startswith(CONTRADICTED):
+                raise SoundnessError(f"{_where(part, item.id)}: {note.removeprefix(CONTRADICTED)}")
+            if part["verdict"] in FALLS and (item.key, index) not in pointed:
+                assembly.faults.append(f"{message}, and no finding says why: {part['text']}")
+            if part["verdict"] in ("supported", "undecided") and not item.open:
+                assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}")
+    found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.faults)]
+    return {
+        "id": book.id,
+        "title": book.title,
+        "source": book.source,
+        "about": book.about,
+        "items": [entries[item.key] for item in items],
+        "findings": [_finding(finding, book, entries, runs) for finding in found],
+        "coverage": [
+            {
+                "place": place,
+                "items": [_reference(i.key, book) for i in covering if i.key in entries],
+                "note": note,
+            }
+            for place, covering, note in book.coverage
+            if not covering or any(item.key in entries for item in covering)
+        ],
+    }

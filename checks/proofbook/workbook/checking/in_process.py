@@ -1,0 +1,38 @@
+"""Checks one claim or one result in this process, outside any audit."""
+
+from __future__ import annotations
+
+from proofbook import results
+from proofbook.language.meaning import Claim
+from proofbook.replay.runs import ItemRun
+from proofbook.settings import Settings
+from proofbook.workbook.authoring.book import BOOKS, Item, Workbook, item_with_key
+from proofbook.workbook.authoring.hints import Instance
+from proofbook.workbook.authoring.script import Place
+from proofbook.workbook.checking.assembly import assemble
+from proofbook.workbook.checking.results import check_item
+
+_SCRATCH = "proofbook.scratch"
+
+
+def check_result(item: Item, settings: Settings) -> results.Item:
+    """With every result that it rests on, since its verdict waits on theirs."""
+    runs: dict[str, ItemRun] = {}
+    books, pending = {item.book.id: item.book}, [item]
+    while pending:
+        if (current := pending.pop()).key not in runs:
+            runs[current.key] = check_item(current, settings)
+            books.setdefault(current.book.id, current.book)
+            own = {other.key: other for other in current.book.items}
+            pending += [own.get(key) or item_with_key(key) for key in runs[current.key].needs]
+    entries = assemble(list(books.values()), runs).workbooks[0]["items"]
+    return next(entry for entry in entries if entry["id"] == item.id)
+
+
+def check_claim(claim: Claim, settings: Settings, example: Instance | None = None) -> results.Item:
+    book = Workbook(_SCRATCH)
+    del BOOKS[_SCRATCH]
+    book.items.append(Item(book, "claim", "claim", claim, Place("claim", 0), example=example))
+    entry = check_result(book.items[0], settings)
+    entry["file"] = ""
+    return entry

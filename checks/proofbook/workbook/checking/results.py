@@ -1,0 +1,295 @@
+"""Checks one result on its own. The lemmas that it uses are taken as stated, until `assembly` settles
+them."""
+
+from __future__ import annotations
+
+import time
+from functools import cached_property
+from typing import Any, cast
+
+from proofbook import results
+from proofbook.kernel import FACTS, Evidence, Point, Refusal, judge
+from proofbook.kernel.verdicts import main_goal, witness_formula
+from proofbook.language.build import TRUE
+from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term
+from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
+from proofbook.search.core.budget import Budget
+from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
+from proofbook.search.decide import decide
+from proofbook.search.explain.difference import simplified_difference
+from proofbook.search.refute.witness import describe_witness
+from proofbook.settings import Settings
+from proofbook.workbook.authoring.book import Item, Writer
+from proofbook.workbook.authoring.hints import Application, Instance, WorkbookError
+from proofbook.workbook.authoring.script import Place, Script
+from proofbook.workbook.checking import records
+from proofbook.workbook.checking.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
+from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
+from proofbook.workbook.checking.law_tests import tests_on_laws
+from proofbook.workbook.teaching.sample_sizes import first_useful
+
+# The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
+CLOCK_MARGIN = 30
+
+Fields = dict[str, Any]
+
+
+def check_item(item: Item, settings: Settings) -> ItemRun:
+    started = time.perf_counter()
+    run = _Check(item, settings).whole()
+    run.record["seconds"] = round(time.perf_counter() - started, 3)
+    return run
+
+
+def unchecked_item(item: Item, settings: Settings, reason: str) -> ItemRun:
+    """Stands for a check that did not finish."""
+    check = _Check(item, settings)
+    check.record |= {"reason": reason, "definitions": records.definitions(*check.shown)}
+    return check.run
+
+
+def _entry(claim: Claim, place: Place) -> Fields:
+    where = {"file": records.relative_path(place.file), "line": place.line}
+    givens = [records.formula(given) for given in claim.givens]
+    return {
+        **records.formula(claim.statement),
+        "verdict": "undecided",
+        "method": "",
+        "given": givens,
+        **where,
+    }
+
+
+class _Check:
+    def __init__(self, item: Item, settings: Settings) -> None:
+        self.item, self.settings = item, settings
+        self.record: Fields = _entry(item.claim, item.place) | {
+            "id": item.id,
+            "kind": item.kind,
+            "title": item.title,
+            "at": item.at,
+            "printed_proof": "none",
+            "readings": list(item.readings),
+            "intuition": item.intuition,
+            "variables": records.ranges(item.claim),
+            **{key: [] for key in ("rests_on", "invokes", "steps", "rules", "facts", "citations")},
+            **({"open": item.open} if item.open else {}),
+        }
+        self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
+        self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
+        self.unmet: list[tuple[set[Term], results.NumericCheck]] = []
+        self.shown = [item.claim.statement, *item.claim.givens]
+
+    def budget(self) -> Budget:
+        return Budget(int(1000 * self.settings.timeout), CLOCK_MARGIN * self.settings.timeout)
+
+    def whole(self) -> ItemRun:
+        item, claim = self.item, self.item.claim
+        if item.counterexample is not None:
+            reading = self._refute(STATEMENT, claim, item.counterexample, self.record)
+            # A ruling that was reached in another way says nothing of this script's lines.
+            witness = STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].evidence.witness
+            self._lines(reading, STATEMENT if witness and witness.proof is reading.proof else "", False, True)
+        elif item.kind == "assumption":
+            self._test(claim, self.record, False)
+            if "fails" in self.record["numeric"].get("note", ""):
+                self.record["reason"] = "it is assumed, but fails at a test point"
+                self._fall_back(STATEMENT, claim, self.record)
+        elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):
+            self._prove()
+        else:
+            self._decide(STATEMENT, claim, self.record)
+            if item.example and STATEMENT not in self.run.rulings:
+                self.record.pop("reason", None)
+                self._prove()
+        if item.printed_writer is not None:
+            self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
+        self.record["definitions"] = records.definitions(*self.shown)
+        self._try_out()
+        return self.run
+
+    def _try_out(self) -> None:
+        """The tables of concrete cases. They inform the reader, and change no verdict."""
+        item = self.item
+        chosen = [concrete_assignment(item.claim, given, every_value=True).parameters for given in item.tests]
+        example = concrete_assignment(item.claim, item.example).parameters if item.example else None
+        tables = {
+            "laws": tests_on_laws(item.claim, chosen, example),
+            "first_useful": [first_useful(item.claim, question) for question in item.size_questions],
+        }
+        self.record |= {key: rows for key, rows in tables.items() if rows}
+
+    def _rule(self, name: str, claim: Claim, evidence: Evidence) -> str:
+        """Put evidence to the kernel, and give its objection if it has one."""
+        try:
+            self.run.rulings[name] = Ruling(evidence, judge(claim, evidence))
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    @cached_property
+    def example(self) -> tuple[Point | None, str]:
+        given = self.item.example or Instance(
+            self.item.counterexample.values if self.item.counterexample else {}
+        )
+        point, reading = confirm(self.item.claim, self.item.claim.premise, given, self.budget)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        return point, f"no example is confirmed to meet the givens: {_first_failure(reading)}"
+
+    @cached_property
+    def instances(self) -> list[Instance]:
+        confirmed = [Instance(dict(self.example[0].values))] if self.example[0] else []
+        return [*confirmed, *self.item.tests]
+
+    def _prove(self) -> None:
+        claim = self.item.claim
+        reading = self._follow(self.item.writer, STATEMENT, LINES, self.item.as_printed)
+        if reading.proof and STATEMENT in self.run.rulings:
+            self.record["method"] = "from its lines" if reading.outcomes else records.method(reading.proof)
+            self.record |= {} if reading.outcomes else {"outline": records.outline(reading.proof)}
+            self._test(claim, self.record, True)
+        else:
+            self.record["reason"] = reading.reason
+            # The statement may yet be proved some other way, which would say nothing for the printed lines.
+            self.run.printed_ruling = PRINTED if self.run.printed_ruling else ""
+            self._fall_back(STATEMENT, claim, self.record)
+
+    def _follow(self, writer: Writer | None, name: str, lines_name: str, printed: bool) -> Reading:
+        """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
+        claim, script = self.item.claim, Script.written_by(writer, self.item.claim.variables)
+        hints = self.item.hints if name == STATEMENT else ()
+        if script.invoked and not printed:
+            raise WorkbookError(
+                "invoke() is for the source's proof; add as_printed=True, or use @result.printed"
+            )
+        is_false = (
+            STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].judgement.verdict == "refuted"
+        )
+        reading = Interpreter(self.budget, claim.givens).read(
+            script, main_goal(claim), hints, claim.statement, is_false
+        )
+        self.run.cut_by_clock |= reading.cut_by_clock
+        example, trouble = self.example
+        if example is None:
+            reading.reason = trouble if reading.proof else f"{reading.reason}; and {trouble}"
+        elif reading.proof:
+            reading.reason = self._rule(name, claim, Evidence("proved", reading.proof, example))
+        if name not in self.run.rulings and example and reading.outcomes:
+            self._rule(
+                lines_name, Claim(TRUE, claim.givens), Evidence("proved", reading.lines_proof, example)
+            )
+        if printed:
+            applied = [
+                key
+                for o in reading.outcomes
+                if o.proof and not o.line.aside
+                for key in records.used(o.proof, "lemma")
+            ]
+            closing = [hint for hint in (*script.closing_hints, *hints) if isinstance(hint, Application)]
+            applied += [hint.key for hint in closing if not hint.is_fact]
+            self.record["invokes"] = list(dict.fromkeys([*script.invoked, *applied]))
+            self.record |= {"printed_gap": reading.reason} if reading.reason else {}
+        self._lines(reading, name if name in self.run.rulings else lines_name, printed)
+        return reading
+
+    def _lines(self, reading: Reading, ruling: str, printed: bool, at_witness: bool = False) -> None:
+        for outcome in reading.outcomes:
+            line, own = outcome.line, f"step-{len(self.run.links)}"
+            shown = Claim(line.statement, outcome.local_givens)
+            step = self._step(outcome, printed and not line.aside)
+            step |= {"aside": True} if printed and line.aside else {}
+            if outcome.proof:
+                step |= {"method": records.method(outcome.proof), "outline": records.outline(outcome.proof)}
+                step["uses"] = records.used(outcome.proof, "lemma")
+                cites = any(FACTS[name].reference for name in records.used(outcome.proof, "fact"))
+                self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
+                self.run.links.append(StepLink(shown, ruling, True, cites, line.label))
+                continue
+            if outcome.is_void:
+                step["reason"] = outcome.reason
+            elif line.counterexample is not None:
+                self._refute(own, outcome.claim, line.counterexample, step)
+            else:
+                step["reason"] = outcome.reason
+                self._fall_back(own, outcome.claim, step)
+            self.run.links.append(StepLink(shown, own, label=line.label))
+
+    def _step(self, outcome: Outcome, printed: bool) -> Fields:
+        line = outcome.line
+        step = _entry(Claim(line.statement, outcome.local_givens), line.place) | {"printed": printed}
+        comment = "; ".join(filter(None, [*map(records.draw, outcome.draws), line.comment]))
+        optional = {"depth": outcome.depth, "comment": comment, "at": line.at}
+        step |= {key: value for key, value in optional.items() if value}
+        if line.link is not None:
+            step |= {"relation": line.link[0], "right": records.formula(line.link[1])}
+        if (difference := simplified_difference(line.statement)) is not None:
+            step["difference"] = records.formula(difference)
+        self.shown += [line.statement, *outcome.local_givens]
+        self.record["steps"].append(step)
+        return step
+
+    def _test(self, claim: Claim, entry: Fields, is_proved: bool, at_witness: bool = False) -> None:
+        starts = (
+            []
+            if at_witness
+            else [concrete_assignment(self.item.claim, given).parameters for given in self.instances]
+        )
+        # In a proof by contradiction no point meets the givens, and one search for one is enough.
+        known = next((check for givens, check in self.unmet if givens <= set(claim.givens)), None)
+        try:
+            check = known or second_check(claim, self.settings.digits, starts, is_proved)
+        except SoundnessError as error:
+            # The proof may lean on a false lemma. That is known only once all the verdicts are settled.
+            check = {"points": 1, "digits": self.settings.digits, "note": f"{CONTRADICTED}{error}"}
+        entry["numeric"] = check
+        if "none was found" in check.get("note", ""):
+            self.unmet.append((set(claim.givens), check))
+
+    def _decide(self, name: str, claim: Claim, entry: Fields) -> None:
+        decision = decide(claim, self.settings, CLOCK_MARGIN)
+        entry |= decision.fields()
+        self.run.cut_by_clock |= decision.cut_by_clock
+        if decision.evidence and decision.judgement:
+            self.run.rulings[name] = Ruling(decision.evidence, decision.judgement)
+
+    def _refute(self, name: str, claim: Claim, given: Instance, entry: Fields, work: int = 0) -> Reading:
+        budget = (lambda: Budget(work)) if work else self.budget
+        witness, reading = confirm(claim, witness_formula(claim), given, budget)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        objection = self._rule(name, claim, Evidence("refuted", witness=witness)) if witness else ""
+        if witness and not objection:
+            entry |= describe_witness(claim, witness.values, witness.sorts)
+            entry |= {
+                "method": f"counterexample: {records.method(witness.proof)}",
+                "outline": records.outline(witness.proof),
+            }
+            entry.pop("reason", None)
+        elif not work:
+            entry["reason"] = f"the counterexample is not confirmed: {objection or _first_failure(reading)}"
+            self._fall_back(name, claim, entry)
+        return reading
+
+    def _fall_back(self, name: str, claim: Claim, entry: Fields) -> None:
+        """What was meant to be proved may be false, and what was meant to be refuted may be true."""
+        reason = entry["reason"]
+        if is_scalar(claim.statement, *claim.givens):
+            self._decide(name, claim, entry)
+            entry["reason"] = reason
+            return
+        for given in self.instances:
+            laws_alone = Instance(
+                {x: v for x, v in given.values.items() if x.sort.kind not in ("real", "integer")}
+            )
+            for trial in (given, laws_alone):
+                if name not in self.run.rulings:
+                    self._refute(name, claim, trial, entry, GUESS_WORK)
+        if name not in self.run.rulings:
+            self._test(claim, entry, False)
+            if entry["numeric"]["points"] and "fails" not in entry["numeric"].get("note", ""):
+                entry["verdict"] = "supported"
+
+
+def _first_failure(reading: Reading) -> str:
+    failed = next((outcome for outcome in reading.outcomes if not outcome.proof), None)
+    return reading.reason if failed is None else f"line {failed.line.place.line}: {failed.reason}"
