@@ -246,13 +246,19 @@ def _binder_domain(term: Term) -> Term:
     if op == "sup":
         member = call(args[0], x)
         return And(ForAll(x, And(_domain(member), Implies(member, inner))), make("has_sup", *args))
-    if op in ("expect", "almost", "bind"):
+    if op in ("expect", "almost", "bind", "conditional"):
         parts = list(b.conjuncts(inner))
         varying = And(*[part for part in parts if x in part.free])
         surely = [part for part in parts if x not in part.free]
         almost = TRUE if varying == TRUE else b.Almost(varying, x, args[0])
         if op == "bind" and not is_measurable(unfold(function)):
             return And(*surely, almost, _is_kernel(body, x, args[0]))
+        if op == "conditional" and not is_measurable(unfold(function)):
+            return And(*surely, almost, _is_kernel(make("finite", 1, body), x, args[0]))
         is_event = body.op == "indicator" and is_measurable(unfold(function))
-        return And(*surely, almost, TRUE if op != "expect" or is_event else make("integrable", *args))
+        if op != "expect" or is_event:
+            return And(*surely, almost)
+        # As in the textbooks, only what has a mean has a conditional mean.
+        overall = make("integrable", args[0].args[0], function) if args[0].op == "conditional" else TRUE
+        return And(*surely, almost, overall, make("integrable", *args))
     raise SortError(f"{op} has no rule for its domain")

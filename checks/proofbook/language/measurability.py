@@ -11,7 +11,7 @@ from proofbook.language.sorts import INT, is_function
 from proofbook.language.terms import Term, open_lam
 
 _BOREL, _UNIVERSAL, _UNKNOWN = range(3)
-_AGAINST_A_LAW = ("expect", "integrable", "variance", "almost", "bind")
+_AGAINST_A_LAW = ("expect", "integrable", "variance", "almost", "bind", "conditional")
 
 
 def is_measurable(function: Term, borel: bool = False) -> bool:

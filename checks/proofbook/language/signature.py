@@ -386,6 +386,22 @@ def _sample(args: Args, _: Any) -> Sort | None:
     return s.law(s.sequence(_inside(law, "law"))) if size.sort == INT else None
 
 
+@_typing("draws")
+def _endless_sample(args: Args, _: Any) -> Sort | None:
+    """draws(D) fills every place of a sequence with an independent draw: the infinite product of D."""
+    (law,) = args
+    return s.law(s.sequence(_inside(law, "law")))
+
+
+@_typing("conditional")
+def _conditional_law(args: Args, _: Any) -> Sort | None:
+    """conditional(D, g, y) is the law of a draw x from D, given that g(x) = y. It is some version that is
+    jointly Borel in y and the law of (g(x), x), so it is determined only for almost all y."""
+    law, g, y = args
+    observed = _body(g, _inside(law, "law"))
+    return law.sort if s.is_value(observed) and s.widen(y.sort) == s.widen(observed) else None
+
+
 @_typing("bind")
 def _compound_law(args: Args, _: Any) -> Sort | None:
     """bind(D, K) draws x from D, then a value from the law K(x): products, images and mixtures."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from proofbook.language.background import OUTCOME, at_the_outcome
+from proofbook.language.background import OUTCOME, at_the_outcome, given_at_the_outcome
 from proofbook.language.sorts import REAL, widen
 from proofbook.language.spelling import BINDERS, RELATIONS
 from proofbook.language.terms import Term, call, fresh, var
@@ -131,8 +131,10 @@ def _bound(template: str, level: int) -> Callable[[Term], Printed]:
 
 def _expectation(term: Term) -> Printed:
     law, function = term.args
-    body, draw = at_the_outcome(function, law), ""
-    if body is None:
+    if (random := given_at_the_outcome(function, law)) is not None:
+        body, given = random
+        draw = f" | {_list(*given)}" if given else ""
+    else:
         x, body = _open(function, avoid=(law,))
         draw = f"; {x.name} ~ {to_text(law)}"
     name = "Var" if term.op == "variance" else "P" if body.op == "indicator" else "E"
@@ -166,6 +168,7 @@ def _extremum(term: Term) -> Printed:
 def _named(term: Term) -> Printed:
     """The LaTeX template without its markup, so `\\hat{R}(#1)` is `R_hat(h)`."""
     plain = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", _LAYOUT.sub("", term.data))
+    plain = plain.replace(r"\mid", "|").replace(r"\dots", "...")
     plain = re.sub(r"\\(?:wide)?(hat|bar|tilde|overline)\s*\{*\\?(\w+)", r"\2_\1", plain)
     plain = re.sub(r"([_^])\{([^{}]*[-+, /][^{}]*)\}", r"\1(\2)", plain.replace(r"\|", "||"))
     plain = re.sub(r"(?<=\w)\\(?=[A-Za-z])", " ", plain.replace(r"\var", "\\"))
@@ -212,6 +215,7 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "almost": _almost,
     "variance": _expectation,
     "bind": _bound("bind({body}; {x} ~ {0})", _ATOM),
+    "conditional": _bound("({x} ~ {0} | {body} = {1})", _ATOM),
     "expect": _expectation,
     **dict.fromkeys(("sup", "inf"), _extremum),
     "dim": lambda t: (str(t.data), _ATOM),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.language import sorts as s
-from proofbook.language.background import at_the_outcome
+from proofbook.language.background import at_the_outcome, given_at_the_outcome
 from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.latex.algebra import factor_of
 from proofbook.language.latex.core import (
@@ -188,10 +188,25 @@ def _draw(term: Term) -> tuple[str, Term]:
 @printer("expect", "variance", "bind")
 def _expectation(term: Term) -> Printed:
     draw, body = _draw(term)
+    condition = ""
+    if (random := given_at_the_outcome(term.args[1], term.args[0])) is not None and random[1]:
+        draw, body, condition = "", random[0], rf" \mid {listed(random[1])}"
     head = r"\operatorname{Var}" if term.op == "variance" else r"\mathbb{E}"
     if term.op == "expect" and body.op == "indicator":
         head, body = r"\mathbb{P}", body.args[0]
-    return Printed(head + (f"_{{{draw}}}" if draw else "") + fenced(to_latex(body), "[", "]"))
+    return Printed(head + (f"_{{{draw}}}" if draw else "") + fenced(to_latex(body) + condition, "[", "]"))
+
+
+@printer("conditional")
+def _conditional_law(term: Term) -> Printed:
+    law, _, value = term.args
+    x, observed = _opened(term, 1)
+    return Printed(fenced(rf"{x} \sim {to_latex(law)} \mid {to_latex(observed)} = {to_latex(value)}"))
+
+
+@printer("draws")
+def _endless_sample(term: Term) -> Printed:
+    return Printed(rf"{at_level(term.args[0], ATOM)}^{{\otimes \mathbb{{Z}}}}", POWER)
 
 
 @printer("almost")
