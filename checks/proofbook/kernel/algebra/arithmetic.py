@@ -141,13 +141,13 @@ class Answer:
 
 
 @contextmanager
-def _backstop(context: z3.Context, seconds: float) -> Iterator[None]:
+def _backstop(context: z3.Context, milliseconds: int) -> Iterator[None]:
     """Interrupt z3, which then answers `unknown`. It counts processor time, not the wall clock."""
-    done, deadline = threading.Event(), time.process_time() + seconds
+    done, deadline = threading.Event(), time.process_time_ns() + milliseconds * 10**6
 
     def watch() -> None:
         while not done.wait(0.02):
-            if time.process_time() > deadline:
+            if time.process_time_ns() > deadline:
                 context.interrupt()
 
     watcher = threading.Thread(target=watch, daemon=True)
@@ -169,15 +169,15 @@ def _shared_context(thread: int) -> z3.Context:
     return z3.Context()
 
 
-def _seconds_for(effort: int) -> float:
-    return 0.1 + PATIENCE * effort / STEPS_A_SECOND
+def _milliseconds_for(effort: int) -> int:
+    return 100 + 1000 * PATIENCE * effort // STEPS_A_SECOND
 
 
 def _settled_at_once(text: str, effort: int) -> Answer | None:
     """A linear problem, tried with so little effort that a new context would surely settle it too."""
     context, status = _shared_context(threading.get_ident()), ""
     limit = f"(set-option :reproducible-resource-limit {1 + effort // 4})"
-    with suppress(z3.Z3Exception), _backstop(context, _seconds_for(effort)):
+    with suppress(z3.Z3Exception), _backstop(context, _milliseconds_for(effort)):
         status = z3.Z3_eval_smtlib2_string(context.ref(), f"{limit}(push){text}(check-sat)(pop)").strip()
     if status in ("sat", "unsat"):
         return Answer(status)
@@ -207,7 +207,7 @@ def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> 
     solver.set("rlimit", effort)
     solver.from_string(text)
     try:
-        with _backstop(context, _seconds_for(effort)):
+        with _backstop(context, _milliseconds_for(effort)):
             status = str(solver.check())
         if status == "unknown":
             return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))

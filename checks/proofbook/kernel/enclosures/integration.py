@@ -122,7 +122,9 @@ def integral(encloser: Encloser, term: Term, bound: Bound) -> Value:
 
     low, high = (_ball(encloser.value(end, bound)) for end in ends)
     tolerance = arb(2) ** (-2 * ctx.prec // 3)
-    value = acb.integral(integrand, low, high, tolerance, tolerance, eval_limit=MAX_EVALUATIONS)
+    value = acb.integral(
+        integrand, low, high, rel_tol=tolerance, abs_tol=tolerance, eval_limit=MAX_EVALUATIONS
+    )
     encloser.spend(sum(sizes))
     if not value.is_finite():
         raise Unsupported("the integrand may be undefined or unbounded")

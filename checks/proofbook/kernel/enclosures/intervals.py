@@ -105,8 +105,11 @@ def _whole_power(a: Range, n: int) -> Range:
     if any(
         isinstance(x, Fraction) and n * (x.numerator * x.denominator).bit_length() > MAX_BITS for x in a[:2]
     ):
+        if a.high <= 0 and a.low < 0:
+            return negate(_whole_power(negate(a), n))
         return Range(Fraction(0), INF, a.above(0)) if a.low >= 0 else Range()
-    return Range(a.low**n, a.high**n, a.low_open, a.high_open, a.nonzero)
+    low, high = (end**n if isinstance(end, Fraction) else end for end in a[:2])
+    return Range(low, high, a.low_open, a.high_open, a.nonzero)
 
 
 def _image(function: Callable[[Any], Any], x: Value) -> Range:

@@ -159,7 +159,7 @@ class Ranges:
         if not -MAX_ANGLE < low <= high < MAX_ANGLE:
             return Range()
         # Any whole number would be right here. This one is the likeliest to be of use.
-        turn = math.floor((low + high) / 2 / math.pi + phase)
+        turn = math.floor((low + high) / 2 / self.of(PI).low + phase)
         gaps = [
             self.of(normal(gap)) for gap in (angle - (turn - phase) * PI, (turn + 1 - phase) * PI - angle)
         ]
