@@ -13,8 +13,8 @@ from proofbook.kernel.enclosures.balls import Unknown
 from proofbook.kernel.enclosures.enclosure import enclose, truth
 from proofbook.kernel.enclosures.ranges import Ranges
 from proofbook.language import build as b
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.parser import parse_relation
-from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import INT
 from proofbook.language.terms import make, num, subterms, var
 

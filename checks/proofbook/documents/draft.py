@@ -13,8 +13,8 @@ from proofbook.documents.readings import is_scalar
 from proofbook.documents.verdicts import Verdicts
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, open_lam
 from proofbook.settings import Settings
@@ -45,7 +45,12 @@ _CALLS = {
 _RANGED = {"sum": "Sum", "product": "Product", "integral": "Integral"}
 _SHAPES = {"vector": "Vectors", "matrix": "Matrices", "symmetric": "SymmetricMatrices"}
 _API = {
-    *(*_CALLS.values(), *_RANGED.values(), *_SHAPES.values(), *FUNCTIONS[:-2]),
+    *(
+        *_CALLS.values(),
+        *_RANGED.values(),
+        *_SHAPES.values(),
+        *[name for name in FUNCTIONS if "lambertw" not in name],
+    ),
     *("Workbook", "Rational", "Reals", "Integers", "ForAll", "Derivative", "Limit", "E", "pi", "e", "oo"),
     *("symbols", "integers", "function", "random", "defined", "inverse", "trace", "outer"),
     *("floor", "ceiling", "sign", "binomial"),

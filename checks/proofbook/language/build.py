@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from proofbook.language.sorts import Sort
+from proofbook.language.sorts import INFINITE, INT, Sort
 from proofbook.language.terms import Operand, Term, as_term, lam, make, num, var
 
 TRUE, FALSE = Term("true"), Term("false")
@@ -89,6 +89,27 @@ def ordered(a: Term, b: Term, strict: bool = False) -> Term:
 def between(x: Term, low: Operand, high: Operand, strict: bool = False) -> Term:
     """low <= x <= high, where either limit may be infinite."""
     return And(ordered(as_term(low), x, strict), ordered(x, as_term(high), strict))
+
+
+def is_integer(term: Term) -> Term:
+    """The statement that a number is whole, settled at once if its sort or its value shows it."""
+    if term.op == "num":
+        return TRUE if term.sort == INT else FALSE
+    return TRUE if term.sort in (INT, INFINITE) else Eq(floor(term), term)
+
+
+def against(op: str, term: Term, bound: int = 0) -> Term:
+    """A comparison with a whole number, settled at once if `term` is a numeral."""
+    if term.op != "num":
+        return make(op, term, bound)
+    value = term.data
+    decided = {"ne": value != bound, "gt": value > bound, "ge": value >= bound, "lt": value < bound}
+    return TRUE if decided[op] else FALSE
+
+
+def off_poles(x: Term, last_pole: int) -> Term:
+    """That x is none of the integers up to `last_pole`."""
+    return Or(against("gt", x, last_pole), Not(is_integer(x)))
 
 
 def Sum(body: Operand, k: Term, low: Operand, high: Operand) -> Term:

@@ -11,11 +11,26 @@ from dataclasses import dataclass
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Implies, Ne, Not, Or
+from proofbook.language.build import (
+    FALSE,
+    TRUE,
+    And,
+    Eq,
+    ForAll,
+    Implies,
+    Not,
+    Or,
+    against,
+    is_integer,
+    off_poles,
+)
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.measurability import is_measurable
 from proofbook.language.memory import remembered
-from proofbook.language.sorts import BOOL, INFINITE, INT, SortError, size_of
+from proofbook.language.sorts import BOOL, INFINITE, SortError, size_of
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, variables
+
+__all__ = ["ABBREVIATIONS", "Claim", "defined", "fails", "holds", "is_integer", "own_condition", "unfold"]
 
 ABBREVIATIONS = ("named", "defined", "inf", "variance")
 
@@ -115,43 +130,25 @@ _PREDICATES = (
 _EXISTENCE = {"sum": "sum_converges", "product": "product_converges"}
 
 
-def is_integer(term: Term) -> Term:
-    if term.op == "num":
-        return TRUE if term.sort == INT else FALSE
-    return TRUE if term.sort in (INT, INFINITE) else Eq(b.floor(term), term)
-
-
-def _compare(op: str, term: Term, bound: int = 0) -> Term:
-    if term.op != "num":
-        return make(op, term, bound)
-    value = term.data
-    decided = {"ne": value != bound, "gt": value > bound, "ge": value >= bound, "lt": value < bound}
-    return TRUE if decided[op] else FALSE
-
-
 def _power_domain(base: Term, exponent: Term) -> Term:
     if is_integer(exponent) == TRUE:
-        return Or(_compare("ne", base), _compare("ge", exponent))
+        return Or(against("ne", base), against("ge", exponent))
     if exponent.op == "num":
-        return _compare("ge" if exponent.data > 0 else "gt", base)
-    at_zero = And(_compare("ge", base), exponent >= 0)
-    return Or(_compare("gt", base), at_zero, And(_compare("lt", base), is_integer(exponent)))
-
-
-def _off_poles(x: Term, last_pole: int) -> Term:
-    return Or(_compare("gt", x, last_pole), Not(is_integer(x)))
+        return against("ge" if exponent.data > 0 else "gt", base)
+    at_zero = And(against("ge", base), exponent >= 0)
+    return Or(against("gt", base), at_zero, And(against("lt", base), is_integer(exponent)))
 
 
 def _binomial_domain(n: Term, k: Term) -> Term:
     """For an integer k it is the falling product (0 if k < 0); else a ratio of gammas, off their poles."""
-    return Or(is_integer(k), And(_off_poles(n, -1), _off_poles(n - k, -1)))
+    return Or(is_integer(k), And(off_poles(n, -1), off_poles(n - k, -1)))
 
 
 def _finite_domain(*args: Term) -> Term:
     weights = args[::2]
     if all(weight.op == "num" for weight in weights):
         return TRUE if min(w.data for w in weights) >= 0 and sum(w.data for w in weights) == 1 else FALSE
-    return And(*[_compare("ge", weight) for weight in weights], Eq(b.total(weights), 1))
+    return And(*[against("ge", weight) for weight in weights], Eq(b.total(weights), 1))
 
 
 def _component_domain(v: Term, index: Term) -> Term:
@@ -162,24 +159,16 @@ def _component_domain(v: Term, index: Term) -> Term:
 
 
 _OWN_CONDITION: dict[str, Callable[..., Term]] = {
-    "div": lambda _, divisor: _compare("ne", divisor),
+    "div": lambda _, divisor: against("ne", divisor),
     "pow": _power_domain,
-    "sqrt": lambda x: _compare("ge", x),
-    "log": lambda x: _compare("gt", x),
-    "tan": lambda x: Ne(b.cos(x), 0),
-    "asin": lambda x: b.between(x, -1, 1),
-    "acos": lambda x: b.between(x, -1, 1),
-    "gamma": lambda x: _off_poles(x, 0),
-    "factorial": lambda x: _off_poles(x, -1),
     "binomial": _binomial_domain,
-    "lambertw": lambda x: x >= -b.exp(-1),
-    "lambertw_lower": lambda x: And(x >= -b.exp(-1), x < 0),
+    **{name: function.domain for name, function in FUNCTIONS.items()},
     "inverse": lambda m: make("invertible", m),
     "component": _component_domain,
     "finite": _finite_domain,
-    "normal": lambda _, variance: _compare("gt", variance),
+    "normal": lambda _, variance: against("gt", variance),
     "uniform": lambda low, high: low < high,
-    "power": lambda _, size: _compare("ge", size),
+    "power": lambda _, size: against("ge", size),
     "density": lambda q, p, _: make("has_density", q, p),
 }
 

@@ -7,27 +7,32 @@ No verdict depends on that choice, since `meaning.py` adds each domain condition
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from proofbook.language import sorts as s
 from proofbook.language.sorts import BOOL, INFINITE, INT, REAL, Sort, SortError
 
-if TYPE_CHECKING:
-    from proofbook.language.terms import Term
 
-    Args = tuple[Term, ...]
+class Argument(Protocol):
+    """What a typing rule may ask of a term."""
 
+    op: str
+    args: Any
+    data: Any
+    hint: str
+    sort: Sort
+    loose: frozenset[tuple[int, Sort]]
+
+
+Args = Sequence[Argument]
 # A typing rule gives None, or raises ValueError, when the arguments do not suit the operator.
-Typing = Callable[["Args", Any], Sort | None]
+Typing = Callable[[Args, Any], Sort | None]
 TYPINGS: dict[str, Typing] = {}
 
-# `lambertw` is the principal branch and `lambertw_lower` is branch -1.
-FUNCTIONS = (
-    *("sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
-    *("erf", "erfc", "gamma", "factorial", "lambertw", "lambertw_lower"),
-)
+# `functions.py` fills this table, and is the place to import it from.
+FUNCTIONS: dict[str, Any] = {}
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
@@ -53,7 +58,9 @@ def _typing(*ops: str) -> Callable[[Typing], Typing]:
     return register
 
 
-def _fixed(ops: tuple[str, ...], takes: tuple[Sort, ...], gives: Sort) -> None:
+def declare(ops: tuple[str, ...], takes: tuple[Sort, ...], gives: Sort) -> None:
+    """List operators that take arguments of fixed sorts."""
+
     def typing(args: Args, _: Any) -> Sort | None:
         return gives if all(s.fits(arg.sort, sort) for arg, sort in zip(args, takes, strict=True)) else None
 
@@ -73,30 +80,30 @@ def _is_linear(sort: Sort | None) -> bool:
     return sort is not None and (s.is_number(sort) or s.is_array(sort))
 
 
-def _body(f: Term, parameter: Sort) -> Sort:
+def _body(f: Argument, parameter: Sort) -> Sort:
     if f.op != "lam":
         raise ValueError
     if f.data != parameter:
         wanted = "an integer" if parameter == INT else parameter
         raise SortError(f"the bound variable {f.hint} must be {wanted}, but it is {f.data}")
-    return f.args[0].sort
+    return f.sort.args[1]
 
 
-def _inside(term: Term, kind: str) -> Sort:
+def _inside(term: Argument, kind: str) -> Sort:
     if term.sort.kind != kind:
         raise ValueError
     return term.sort.args[0]
 
 
-def _are_limits(*limits: Term) -> bool:
+def _are_limits(*limits: Argument) -> bool:
     return all(s.is_number(limit.sort) or limit.sort == INFINITE for limit in limits)
 
 
 # Leaves and binding.
 
-_fixed(("pi", "e"), (), REAL)
-_fixed(("oo", "minus_oo"), (), INFINITE)
-_fixed(("true", "false"), (), BOOL)
+declare(("pi", "e"), (), REAL)
+declare(("oo", "minus_oo"), (), INFINITE)
+declare(("true", "false"), (), BOOL)
 
 
 @_typing("num")
@@ -137,12 +144,11 @@ def _application(args: Args, template: Any) -> Sort | None:
     return None if s.is_function(sort) else sort
 
 
-# Numbers. x/0 is 0, and 0^0 is 1. factorial(x) is gamma(x + 1).
+# Numbers. x/0 is 0, and 0^0 is 1. `functions.py` declares the functions of one number.
 
-_fixed(FUNCTIONS, (REAL,), REAL)
-_fixed(("floor", "ceiling", "sign"), (REAL,), INT)
-_fixed(("div", "pow", "binomial"), (REAL, REAL), REAL)
-_fixed(("indicator",), (BOOL,), INT)
+declare(("floor", "ceiling", "sign"), (REAL,), INT)
+declare(("div", "pow", "binomial"), (REAL, REAL), REAL)
+declare(("indicator",), (BOOL,), INT)
 TYPINGS["add"] = lambda args, _: _join(args) if len(args) >= 2 and _is_linear(args[0].sort) else None
 TYPINGS["sub"] = lambda args, _: _join(args) if len(args) == 2 and _is_linear(args[0].sort) else None
 TYPINGS["neg"] = lambda args, _: _join(args) if len(args) == 1 and _is_linear(args[0].sort) else None
@@ -162,9 +168,9 @@ def _choice(args: Args, _: Any) -> Sort | None:
 
 # Statements.
 
-_fixed(("lt", "le", "gt", "ge"), (REAL, REAL), BOOL)
-_fixed(("not",), (BOOL,), BOOL)
-_fixed(("implies", "iff"), (BOOL, BOOL), BOOL)
+declare(("lt", "le", "gt", "ge"), (REAL, REAL), BOOL)
+declare(("not",), (BOOL,), BOOL)
+declare(("implies", "iff"), (BOOL, BOOL), BOOL)
 
 
 @_typing("eq", "ne")
@@ -370,7 +376,7 @@ def _finite_law(args: Args, _: Any) -> Sort | None:
 
 
 # normal(mean, variance) has a positive variance. uniform(a, b) has a < b.
-_fixed(("normal", "uniform"), (REAL, REAL), s.law(REAL))
+declare(("normal", "uniform"), (REAL, REAL), s.law(REAL))
 
 
 @_typing("with_density")

@@ -11,33 +11,17 @@ from collections.abc import Callable
 
 from proofbook.kernel.logic.goals import Goal, require, rule
 from proofbook.language import build as b
-from proofbook.language.build import FALSE, ONE, PI, TRUE, ZERO, And, Eq, ForAll, Implies, Ne, Or
-from proofbook.language.meaning import is_integer
+from proofbook.language.build import FALSE, ONE, TRUE, ZERO, And, Eq, ForAll, Implies, Ne, Or, is_integer
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INFINITE, INT, REAL, is_number
 from proofbook.language.terms import Term, call, fresh, lam, make, num, open_lam, substitute
 
-# Each function's slope, at an argument u where its value is f.
-_SLOPES: dict[str, Callable[[Term, Term], Term]] = {
-    "neg": lambda u, f: num(-1),
-    "exp": lambda u, f: f,
-    "log": lambda u, f: 1 / u,
-    "sqrt": lambda u, f: 1 / (2 * f),
-    "sin": lambda u, f: b.cos(u),
-    "cos": lambda u, f: -b.sin(u),
-    "tan": lambda u, f: 1 + f**2,
-    "asin": lambda u, f: 1 / b.sqrt(1 - u**2),
-    "acos": lambda u, f: -1 / b.sqrt(1 - u**2),
-    "atan": lambda u, f: 1 / (1 + u**2),
-    "sinh": lambda u, f: b.cosh(u),
-    "cosh": lambda u, f: b.sinh(u),
-    "tanh": lambda u, f: 1 - f**2,
-    "erf": lambda u, f: 2 * b.exp(-(u**2)) / b.sqrt(PI),
-    "erfc": lambda u, f: -2 * b.exp(-(u**2)) / b.sqrt(PI),
-    "lambertw": lambda u, f: b.exp(-f) / (1 + f),
-    "lambertw_lower": lambda u, f: b.exp(-f) / (1 + f),
-    "abs": lambda u, f: b.sign(u),
-    **dict.fromkeys(("sign", "floor", "ceiling"), lambda u, f: ZERO),
+_SLOPES: dict[str, Callable[[Term], Term]] = {
+    **{name: function.slope for name, function in FUNCTIONS.items() if function.slope},
+    "neg": lambda _: num(-1),
+    "abs": b.sign,
+    **dict.fromkeys(("sign", "floor", "ceiling"), lambda _: ZERO),
 }
 _DIFFERENTIABLE = {*_SLOPES, "add", "sub", "mul", "div", "pow", "min", "max", "derivative"}
 
@@ -82,7 +66,7 @@ def derivative(term: Term, x: Term) -> Term:
         return _plus(
             _times(k, base if lower == ONE else base**lower, slopes[0]), _times(term, b.log(base), slopes[1])
         )
-    return _times(_SLOPES[op](args[0], term), slopes[0])
+    return _times(_SLOPES[op](args[0]), slopes[0])
 
 
 def _power_condition(base: Term, k: Term, x: Term, inside: bool) -> Term:
@@ -101,25 +85,18 @@ def _own_condition(term: Term, x: Term, inside: bool) -> Term:
         return Ne(term.args[1], 0) if x in term.args[1].free else TRUE
     if op == "pow":
         return _power_condition(u, term.args[1], x, inside)
-    if op in ("asin", "acos"):
-        return b.between(u, -1, 1, strict=inside)
-    if op in ("sqrt", "lambertw", "lambertw_lower"):
-        edge = ZERO if op == "sqrt" else -b.exp(-1)
-        return And(u > edge if inside else u >= edge, u < 0 if op == "lambertw_lower" else TRUE)
-    if op in ("log", "gamma", "factorial"):
-        return u > (-1 if op == "factorial" else 0)
+    if op in FUNCTIONS:
+        return FUNCTIONS[op].smooth_at(u) if inside else FUNCTIONS[op].continuous_at(u)
     if op in ("floor", "ceiling"):
         return b.Not(is_integer(u))
-    if op == "sign" or (op == "abs" and inside):
-        return Ne(u, 0)
-    return Ne(b.cos(u), 0) if op == "tan" else TRUE
+    return Ne(u, 0) if op == "sign" or (op == "abs" and inside) else TRUE
 
 
 @remembered(1 << 13)
 def _conditions(term: Term, x: Term, inside: bool) -> Term:
     if x not in term.free or term == x:
         return TRUE
-    known = term.op in _DIFFERENTIABLE or (not inside and term.op in ("gamma", "factorial"))
+    known = term.op in _DIFFERENTIABLE or (not inside and term.op in FUNCTIONS)
     require(known and is_number(term.sort), f"{term.op} is not known to be continuous and differentiable")
     if term.op == "derivative":
         y, body = open_lam(term.args[0], term)
