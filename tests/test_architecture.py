@@ -17,7 +17,7 @@ MODULES = {
 # A part may import only from the layers before its own.
 LAYERS = [
     {"version", "settings", "results", "workers"},
-    {"language"},
+    {"language", "status"},
     {"numerics"},
     {"kernel"},
     {"search", "replay"},

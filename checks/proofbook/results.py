@@ -73,7 +73,11 @@ class FaultPlace(TypedDict):
 class Finding(TypedDict):
     id: str
     title: str
-    kind: str  # false-statement, broken-proof, missing-hypothesis or slip
+    kind: str  # false-statement, broken-proof, missing-hypothesis, slip or remark
+    severity: NotRequired[str]  # major, minor, slip or remark
+    at: NotRequired[str]  # its place in the text
+    evidence: NotRequired[list[str]]  # the proved results that it rests on
+    concerns: NotRequired[list[str]]  # the text's results that it is about
     item: str
     step: int | None  # an index into the item's steps; None for its statement
     also: NotRequired[list[FaultPlace]]  # the other results and lines that it explains
@@ -117,6 +121,12 @@ class Item(Checked):
     rules: list[str]
     facts: list[str]
     citations: list[str]
+    number: NotRequired[str]  # such as "Theorem 9", if it has a row in the standings
+    restates: NotRequired[str]  # the numbered result of which it is a variant
+    variants: NotRequired[list[str]]  # the results that restate it, whether or not they were checked
+    reading: NotRequired[str]  # the reading under which it states the numbered result
+    condition: NotRequired[str]  # the condition that it adds to the numbered result
+    printed_closes: NotRequired[bool]  # the statement follows from the printed lines that stand, with ours
     printed_gap: NotRequired[str]  # why the printed lines do not reach the statement
     open: NotRequired[str]  # the workbook's acknowledgement that it is undecided
     laws: NotRequired[list[LawTest]]  # tests on concrete laws
@@ -199,6 +209,28 @@ class Exercise(TypedDict):
     grade: str  # what the grader makes of `answer`: correct, wrong or undecided
 
 
+class ReadingVerdict(TypedDict):
+    """A numbered result under one of its readings."""
+
+    reading: str
+    item: str
+    verdict: str
+    proof: str
+
+
+class Standing(TypedDict):
+    """What stands of one numbered result. `status.py` computes it."""
+
+    number: str
+    item: str
+    status: str  # a key of `status.STATUS_WORDS`
+    condition: str  # the one with which it holds, if it needs one
+    conditional_item: str | None  # the result that proves it under that condition
+    proof: str  # of the printed proof: a key of `status.PROOF_WORDS`
+    readings: list[ReadingVerdict]  # empty if there is only one
+    findings: list[str]
+
+
 class Workbook(TypedDict):
     id: str
     title: str
@@ -207,6 +239,7 @@ class Workbook(TypedDict):
     items: list[Item]  # in reading order
     findings: list[Finding]
     coverage: list[Coverage]
+    standings: NotRequired[list[Standing]]
     figures: NotRequired[list[Figure]]
     exercises: NotRequired[list[Exercise]]
 

@@ -50,6 +50,11 @@ def wrong_verdicts(runs: Mapping[str, ItemRun]) -> Iterator[tuple[str, str]]:
         for name in _SETTLED:
             if shown[name] != due[name]:
                 yield key, f"its {name} is given as {shown[name]}, but the kernel finds {due[name]}{why}"
+        if shown.get("printed_closes") and not due.get("printed_closes"):
+            yield (
+                key,
+                "its printed proof is given as complete but for its faults, and is not",
+            )
         for number, (step, settled) in enumerate(zip(shown["steps"], entry["steps"], strict=True), 1):
             if step["verdict"] != settled["verdict"]:
                 yield (

@@ -104,10 +104,14 @@ def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled:
     entry = entries[run.key]
     lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
+    whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
     if "refuted" in (*lines, *invoked):
+        entry.pop("printed_closes", None)
+        rest = [verdict for verdict in (*lines, *invoked) if verdict != "refuted"]
+        if all(verdict in STANDS for verdict in (whole, *rest)) and not _is_circular(run, entries):
+            entry["printed_closes"] = True
         return "broken"
     if _is_circular(run, entries):
         entry["printed_gap"] = "it is circular: it rests on the result that it is to prove"
         return "incomplete"
-    whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
     return "valid" if all(verdict in STANDS for verdict in (whole, *lines, *invoked)) else "incomplete"

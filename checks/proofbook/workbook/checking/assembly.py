@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from proofbook import results
+from proofbook import results, status
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.settling import STANDS, settled_entries
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
@@ -33,6 +33,8 @@ def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly
             assembly.workbooks.append(_workbook(book, entries, runs, assembly))
     for key, entry in entries.items():
         _shorten_references(entry, items[key].book)
+    for workbook in assembly.workbooks:
+        workbook["standings"] = status.standings(workbook)
     return assembly
 
 
@@ -59,12 +61,16 @@ def _finding(
         k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])
     ]:
         affected |= dict.fromkeys(more)
-    main, *also = [fault for fault in finding.faults if fault.item.key in entries]
+    main, *also = [fault for fault in finding.places if fault.item.key in entries]
     others = [key for key in affected if key in entries and (key != main.item.key or main.label)]
     return {
         "id": finding.id,
         "title": finding.title,
         "kind": finding.kind,
+        "severity": finding.severity,
+        "at": finding.at,
+        "evidence": [_reference(item.key, book) for item in finding.evidence if item.key in entries],
+        "concerns": [_reference(item.key, book) for item in finding.concerns if item.key in entries],
         "item": _reference(main.item.key, book),
         "step": _step_index(main, runs[main.item.key]),
         "also": [
@@ -105,6 +111,10 @@ def _acknowledged(
             elif target["verdict"] not in (*FALLS, "conditional"):
                 message = f"the finding {finding.id} points here, but this is {target['verdict']}"
                 assembly.faults.append(f"{_where(target, entry['id'])}: {message}")
+        for entry in [entries[item.key] for item in finding.evidence if item.key in entries]:
+            if entry["verdict"] not in STANDS:
+                message = f"the finding {finding.id} rests on this, but it is {entry['verdict']}"
+                assembly.faults.append(f"{_where(entry, entry['id'])}: {message}")
         repair = entries.get(finding.repair.key) if finding.repair else None
         if repair and repair["verdict"] in FALLS:
             message = f"this is the repair of the finding {finding.id}, but is {repair['verdict']}"
@@ -120,6 +130,8 @@ def _workbook(
     has_assumptions = any(entry["kind"] == "assumption" for entry in entries.values())
     for item in items:
         entry = entries[item.key]
+        if variants := [other.id for other in book.items if other.role.get("restates") == item.id]:
+            entry["variants"] = variants
         parts: list[tuple[int | None, results.Checked]] = [(None, entry), *enumerate(entry["steps"])]
         for index, part in parts:
             message = f"{_where(part, item.id)}: {part['verdict']}"
@@ -137,14 +149,15 @@ def _workbook(
                 assembly.faults.append(f"{message}, and no finding says why: {part['text']}")
             if part["verdict"] in ("supported", "undecided") and not item.open:
                 assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}")
-    found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.faults)]
-    return {
+    found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.places)]
+    found.sort(key=lambda finding: finding.rank)
+    workbook: results.Workbook = {
         "id": book.id,
         "title": book.title,
         "source": book.source,
         "about": book.about,
         "items": [entries[item.key] for item in items],
-        "findings": [_finding(finding, book, entries, runs) for finding in found],
+        "findings": status.ranked([_finding(finding, book, entries, runs) for finding in found]),
         "coverage": [
             {
                 "place": place,
@@ -155,3 +168,4 @@ def _workbook(
             if not covering or any(item.key in entries for item in covering)
         ],
     }
+    return workbook

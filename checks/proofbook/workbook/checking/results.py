@@ -21,7 +21,7 @@ from proofbook.search.explain.difference import simplified_difference
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, Writer
-from proofbook.workbook.authoring.hints import Application, Instance, WorkbookError
+from proofbook.workbook.authoring.hints import Application, Hint, Instance, WorkbookError
 from proofbook.workbook.authoring.script import Place, Script
 from proofbook.workbook.checking import records
 from proofbook.workbook.checking.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
@@ -75,6 +75,7 @@ class _Check:
             "variables": records.ranges(item.claim),
             **{key: [] for key in ("rests_on", "invokes", "steps", "rules", "facts", "citations")},
             **({"open": item.open} if item.open else {}),
+            **item.role,
         }
         self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
         self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
@@ -91,6 +92,8 @@ class _Check:
             # A ruling that was reached in another way says nothing of this script's lines.
             witness = STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].evidence.witness
             self._lines(reading, STATEMENT if witness and witness.proof is reading.proof else "", False, True)
+        elif item.contradiction is not None:
+            self._contradict(item.contradiction)
         elif item.kind == "assumption":
             self._test(claim, self.record, False)
             if "fails" in self.record["numeric"].get("note", ""):
@@ -154,6 +157,18 @@ class _Check:
             # The statement may yet be proved some other way, which would say nothing for the printed lines.
             self.run.printed_ruling = PRINTED if self.run.printed_ruling else ""
             self._fall_back(STATEMENT, claim, self.record)
+
+    def _contradict(self, hints: tuple[Hint, ...]) -> None:
+        claim = self.item.claim
+        reading = Interpreter(self.budget, claim.givens).read(Script(), main_goal(claim, "vacuous"), hints)
+        self.run.cut_by_clock |= reading.cut_by_clock
+        if reading.proof and not self._rule(STATEMENT, claim, Evidence("vacuous", reading.proof)):
+            self.record |= {
+                "method": records.method(reading.proof),
+                "outline": records.outline(reading.proof),
+            }
+        else:
+            self.record["reason"] = f"the givens are not shown to contradict each other: {reading.reason}"
 
     def _follow(self, writer: Writer | None, name: str, lines_name: str, printed: bool) -> Reading:
         """Run a script, and have the kernel rule on its statement, or failing that on its lines."""
