@@ -18,7 +18,7 @@ from proofbook.language.meaning import Claim, unfold
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.verify import examine, shown
 from proofbook.runner.loading import bundled_workbooks, load_workbooks
-from proofbook.search import probability as auto
+from proofbook.search import prove
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import BOOKS, item_with_key
@@ -42,7 +42,7 @@ def _mutants(statement, random):
 
 def _has_proof(claim):
     with suppress(Exhausted, Refusal):
-        proof = auto.prove(main_goal(claim), Budget(PROOF_WORK))
+        proof = prove(main_goal(claim), Budget(PROOF_WORK))
         return proof is not None and check(main_goal(claim), proof) is not None
     return False
 

@@ -9,9 +9,8 @@ from proofbook.kernel import Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, replace, subterms
-from proofbook.search.core.matching import add_fact
-from proofbook.search.core.steps import Forward, Tactic, by
-from proofbook.search.probability.context import detach
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, Tactic, by, detach
 
 MAX_CANCELLATIONS = 24
 

@@ -18,11 +18,11 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.search import scalar
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.matching import add_fact, surface
-from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.forms import surface
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, by, detach
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.signs import Signs
-from proofbook.search.probability.context import detach
 
 _SIDE_WORK, _FIRST_TRY, _MAX_LINKS = 40, 120, 4
 

@@ -18,7 +18,7 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, subterms
 from proofbook.language.text import to_text
 from proofbook.replay.runs import Ruling
-from proofbook.search import probability as auto
+from proofbook.search import prove
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.core.steps import by
 from proofbook.search.crosscheck import second_check
@@ -93,7 +93,7 @@ class Judge:
         goal = main_goal(claim)
         work = work or int(1000 * self._share(claim))
         is_general = _has(claim, "expect") or (claim.statement.op != "eq" and not is_scalar(claim))
-        for prover in (_routine, auto.prove)[: 1 + is_general]:
+        for prover in (_routine, prove)[: 1 + is_general]:
             with suppress(Exhausted, Refusal):
                 if proof := prover(goal, Budget(work, CLOCK_MARGIN * self._share(claim))):
                     return proof

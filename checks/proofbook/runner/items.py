@@ -27,7 +27,7 @@ from proofbook.workers import Limits, Stopped, run_tasks
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
 _FEW_LINES = 2
-_SEARCH = ("proofbook.search.decide", "proofbook.search.analysis.prover", "z3", "flint")
+_SEARCH = ("proofbook.search", "proofbook.search.analysis.analyst", "z3", "flint")
 
 
 @dataclass

@@ -1,1 +1,25 @@
-"""Looks for proofs and counterexamples. Nothing here is trusted: the kernel checks what it finds."""
+"""Looks for proofs and counterexamples. Nothing here is trusted: the kernel checks what it finds.
+
+This is the whole interface. A door calls `decide` for a claim's verdict, and `prove` for one goal.
+"""
+
+from proofbook.search.core.budget import Allowance, Budget, Exhausted
+from proofbook.search.core.matching import Assignment
+from proofbook.search.core.steps import Forward, by
+from proofbook.search.decide import Decision, decide
+from proofbook.search.engine import new_prover, prove
+from proofbook.search.explain.summaries import formula
+
+__all__ = [
+    "Allowance",
+    "Assignment",
+    "Budget",
+    "Decision",
+    "Exhausted",
+    "Forward",
+    "by",
+    "decide",
+    "formula",
+    "new_prover",
+    "prove",
+]

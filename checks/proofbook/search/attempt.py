@@ -9,8 +9,8 @@ from functools import partial
 from proofbook.kernel import Evidence, Point, Proof
 from proofbook.kernel.verdicts import example_formula, main_goal
 from proofbook.language.meaning import Claim
-from proofbook.search import scalar
 from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.engine import prove
 from proofbook.search.refute.counterexamples import Found, Hunt
 from proofbook.search.refute.examples import confirm, find_example
 from proofbook.search.refute.minimise import descend, seek_equality
@@ -112,7 +112,7 @@ class Attempt:
     def _prove(self, verdict: str = "") -> None:
         verdict = verdict or self.aim
         if not self.proofs.get(verdict):
-            self.proofs[verdict] = scalar.prove(main_goal(self.claim, verdict), self.budget)
+            self.proofs[verdict] = prove(main_goal(self.claim, verdict), self.budget)
 
     def obstacle(self) -> str:
         """Why there is no verdict."""

@@ -10,7 +10,7 @@ from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
 from proofbook.search.attempt import Attempt
-from proofbook.search.core.budget import Budget
+from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.crosscheck import second_check
 from proofbook.search.explain.diagnosis import missing_conditions, nearby_claim
 from proofbook.search.explain.difference import simplified_difference
@@ -18,9 +18,6 @@ from proofbook.search.explain.summaries import formula, method, outline
 from proofbook.search.refute.shrinking import shrink
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
-
-WORK_A_SECOND = 1000
-_EXPLAINING_WORK = 400
 
 
 @dataclass
@@ -43,14 +40,14 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 
     Without `explain`, the witness is not simplified and there is no diagnosis.
     """
-    work = int(WORK_A_SECOND * settings.timeout)
+    work = int(Allowance.A_SECOND * settings.timeout)
     budget = Budget(work, settings.timeout * clock_margin)
     attempt = Attempt(claim, budget)
     evidence = attempt.run()
     if evidence is None:
         return _open(attempt, attempt.obstacle(), settings)
     # Explaining a verdict has an allowance of its own, so that a late verdict is explained too.
-    budget.left = min(work // 10, _EXPLAINING_WORK)
+    budget.left = min(work // 10, Allowance.EXPLAINING)
     if explain and evidence.witness is not None:
         evidence = replace(evidence, witness=shrink(attempt.hunt, evidence.verdict, evidence.witness))
     try:

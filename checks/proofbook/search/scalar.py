@@ -1,4 +1,4 @@
-"""The entry to the prover for goals about numbers."""
+"""The entry to the methods for goals about numbers: inequalities, and analysis."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from flint import ctx
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.search import analysis
 from proofbook.search.core.budget import Budget
-from proofbook.search.inequalities.prover import Prover
+from proofbook.search.core.steps import kept
+from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.shapes import unknowns
 from proofbook.search.inequalities.signs import Signs
-from proofbook.search.inequalities.solver import kept, linear
+from proofbook.search.inequalities.solver import linear
 
 
 def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
@@ -21,24 +22,33 @@ def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
     try:
         with ctx.workprec(PRECISION):
             if not into_sums or not analysis.concerns(goal):
-                return Prover(budget).prove(goal)
+                return Comparisons(budget).prove(goal)
             # A step that only combines what is known needs no look inside its sums.
             if goal.hypotheses and (found := linear(goal, budget)):
                 return found
-            from proofbook.search.analysis.prover import Analyst
+            from proofbook.search.analysis.analyst import Analyst
 
-            return Analyst(Prover(budget)).prove(goal)
+            return Analyst(Comparisons(budget)).prove(goal)
     except Refusal:
         # The kernel will not expand a term that is too large.
         return None
 
 
-def glance(goal: Goal, signs: Signs) -> Proof | None:
-    """A cheap try, with only the hypotheses on the conclusion's own unknowns and on their neighbours."""
-    own = set(unknowns(goal.conclusion))
-    near = own.union(*[unknowns(h) for h in goal.hypotheses if not own.isdisjoint(unknowns(h))])
-    focused = Goal(tuple(h for h in goal.hypotheses if near.issuperset(unknowns(h))), goal.conclusion)
-    with suppress(Refusal), ctx.workprec(PRECISION):
-        proof = signs.quick(focused) if own else Prover(signs.budget).prove(focused)
-        return proof and kept(focused.hypotheses, proof)
-    return None
+class Scalars:
+    """The prover's arithmetic. It remembers the answers to small questions."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._signs = Signs(budget)
+
+    def prove(self, goal: Goal, into_sums: bool) -> Proof | None:
+        return prove(goal, self._signs.budget, into_sums)
+
+    def glance(self, goal: Goal) -> Proof | None:
+        """A cheap try, with only the hypotheses on the conclusion's own unknowns and on their neighbours."""
+        own = set(unknowns(goal.conclusion))
+        near = own.union(*[unknowns(h) for h in goal.hypotheses if not own.isdisjoint(unknowns(h))])
+        focused = Goal(tuple(h for h in goal.hypotheses if near.issuperset(unknowns(h))), goal.conclusion)
+        with suppress(Refusal), ctx.workprec(PRECISION):
+            proof = self._signs.quick(focused) if own else Comparisons(self._signs.budget).prove(focused)
+            return proof and kept(focused.hypotheses, proof)
+        return None

@@ -1,6 +1,6 @@
 """Proves goals about sums, products, integrals, limits, derivatives and the integers.
 
-This module only says which goals those are, so that the others do not pay for importing `prover`.
+This module only says which goals those are, so that the others do not pay for importing `analyst`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,8 @@ from proofbook.kernel.algebra.polynomials import Monomial
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
-from proofbook.search.analysis.work import Laws, need
+from proofbook.search.analysis.work import Laws
+from proofbook.search.core.steps import need
 
 MAX_DENOMINATOR = 120
 ZERO, ONE = Ratio.of(0), Ratio.of(1)

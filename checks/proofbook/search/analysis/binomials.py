@@ -14,7 +14,9 @@ from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, replace, subterms
 from proofbook.search.analysis.ranged import gap_of
-from proofbook.search.analysis.work import Step, Work, need
+from proofbook.search.analysis.work import Step, Work
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import need
 from proofbook.search.inequalities.shapes import linear_in
 
 
@@ -46,7 +48,14 @@ def _bounds(wanted: Term, row: Term, rows: list[Term]) -> Iterator[tuple[Term, S
         def justify(work: Work) -> Term:
             work.show(And(1 / weight > 0, Eq(row * weight / weight, row)))
             work.use(Z.binomial_term_bound, n=n, k=k, x=x, y=y)
-            work.fact(Z.sign_of_combination, c=1 / weight, x=(x + y) ** n - row * weight, r=0, y=bound - row)
+            add_fact(
+                work,
+                Z.sign_of_combination.name,
+                c=1 / weight,
+                x=(x + y) ** n - row * weight,
+                r=0,
+                y=bound - row,
+            )
             return row <= bound
 
         return bound, justify
@@ -73,5 +82,5 @@ def _with_bound(row: Term, bound: Term, justify: Step, work: Work) -> Proof | No
         work.use(LOG_ORDER, x=row, y=bound)
     need(work.attempt(justify))
     work.step("cut", (weaker,), proof)
-    work.fact(Z.sign_of_combination, c=-slope, x=large - small, r=gap_of(weaker), y=gap_of(wanted))
+    add_fact(work, Z.sign_of_combination.name, c=-slope, x=large - small, r=gap_of(weaker), y=gap_of(wanted))
     return work.linearly(work.goal)

@@ -12,9 +12,9 @@ from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, fresh, make, replace
 from proofbook.search.analysis import operations_in
 from proofbook.search.analysis.ranged import Part, Ranged, combine, gap_of
-from proofbook.search.analysis.work import Stuck, Work, need
+from proofbook.search.analysis.work import Work
+from proofbook.search.core.steps import Stuck, kept, need
 from proofbook.search.inequalities.shapes import linear_in
-from proofbook.search.inequalities.solver import kept
 
 
 class Bound(NamedTuple):

@@ -28,7 +28,9 @@ def prepare(work: Work) -> None:
             work.step("abbreviate", (whole, b.floor(x)))
             work.rewrite(x, whole, work.linearly)
     inside = [term for part in work.goal.terms for term in operations_in(part)]
-    for x in variables(*inside, *[work.goal.conclusion] * counts(work.goal.conclusion)):
+    if counts(work.goal.conclusion):
+        inside.append(work.goal.conclusion)
+    for x in variables(*inside):
         if (value := _value_of(work, x)) is not None:
             work.rewrite(x, value, work.linearly)
     for hypothesis in work.goal.hypotheses:

@@ -17,8 +17,8 @@ from proofbook.language.terms import Term, fresh, num, replace, subterms
 from proofbook.search.analysis import integrals, operations_in, tails
 from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in
-from proofbook.search.analysis.work import Stuck, Work, need
-from proofbook.search.core.steps import by
+from proofbook.search.analysis.work import Work
+from proofbook.search.core.steps import Stuck, by, need
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
 EFFORTS = ((10, 6), (30, 16), (150, 40), (2000, 90))
@@ -131,8 +131,8 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
             piece, r = integrals.halves(work, r, cut[0])[::side]
             work.show(And(piece.converges, r.converges), work.linearly)
             below, above = piece.but(body=-cut[1]), piece.but(body=cut[1])
-            low += value_in(work.search.evaluate(work, below))
-            high += value_in(work.search.evaluate(work, above))
+            low += value_in(work.search.evaluate(work, below.term))
+            high += value_in(work.search.evaluate(work, above.term))
             compare(work, below, piece.body, False, partial(_termwise, work))
             compare(work, piece, above.body, False, partial(_termwise, work))
     return r.term + low, r.term + high

@@ -19,7 +19,8 @@ from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.bounds import Bound, conclude, isolate, meets, sums_in, tightest
 from proofbook.search.analysis.majorants import majorants
 from proofbook.search.analysis.ranged import Ranged, compare, peel, value_in
-from proofbook.search.analysis.work import Step, Stuck, Work, need
+from proofbook.search.analysis.work import Step, Work
+from proofbook.search.core.steps import Stuck, need
 
 
 def by_merging(work: Work) -> Proof | None:
@@ -27,7 +28,7 @@ def by_merging(work: Work) -> Proof | None:
     need(len(sums_in(work)) > 1)
     (r, target, strict), count = isolate(work, sums_in(work)[-1])
     need(count > 1)
-    value = value_in(work.search.evaluate(work, r))
+    value = value_in(work.search.evaluate(work, r.term))
     conclude(work, value, target, "eq" if work.goal.conclusion.op == "eq" else "lt" if strict else "le")
     return work.linearly(work.goal)
 
@@ -44,7 +45,7 @@ def by_bounds(work: Work) -> Proof | None:
     need(work.goal.conclusion.op not in ("eq", "ne") and search.active.count(by_bounds) <= 2)
     bound, _ = isolate(work, need(next(reversed(sums_in(work)), None)))
     for method in _methods(work, bound):
-        with search.share(0.6):
+        with search.budget.at_most(search.share(0.6)):
             if work.achieves(method):
                 return work.linearly(work.goal)
     return None
@@ -89,7 +90,7 @@ def inside_outer_function(work: Work) -> Proof | None:
 def _by_majorant(work: Work, bound: Bound, larger: Term) -> Term:
     r, search = bound.r, work.search
     need(search.plausible(work.goal.assume(r.inside).show(r.body <= larger)))
-    return _under(work, bound, larger, value_in(search.evaluate(work, r.but(body=larger))))
+    return _under(work, bound, larger, value_in(search.evaluate(work, r.but(body=larger).term)))
 
 
 def _under(work: Work, bound: Bound, larger: Term, value: Term) -> Term:
@@ -104,7 +105,7 @@ def _by_series(work: Work, bound: Bound) -> Term:
     r = bound.r
     need(r.op == "sum" and r.is_finite and r.high.free.isdisjoint(r.body.free))
     whole, tail = r.but(high=OO), r.but(low=normal(r.high + 1), high=OO)
-    found = work.search.evaluate(work, whole)
+    found = work.search.evaluate(work, whole.term)
     if found is None:
         need(work.attempt(sums.convergence, whole) == whole.converges)
     work.use(S.series_split, f=r.f, a=r.low, j=r.high)
@@ -168,7 +169,7 @@ def by_weights(work: Work) -> Proof | None:
 
 def _weighted(work: Work, bound: Bound, row: Ranged) -> Term:
     r, search = bound.r, work.search
-    statement, proof = meets(work, value_in(search.evaluate(work, row)), bound.target, bound.relation)
+    statement, proof = meets(work, value_in(search.evaluate(work, row.term)), bound.target, bound.relation)
     compare(work, r, row.body, False, search.termwise)
     work.use(F.sum_subrange, search.termwise, f=row.f, a=row.low, b=row.high, m=r.low, n=r.high)
     work.step("cut", (statement,), proof)

@@ -13,9 +13,9 @@ from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, num
 from proofbook.search.analysis import operations_in
 from proofbook.search.analysis.ranged import Ranged
-from proofbook.search.analysis.work import Work, need
+from proofbook.search.analysis.work import Work
 from proofbook.search.constants import add_bracket, by_evaluation
-from proofbook.search.core.steps import by
+from proofbook.search.core.steps import by, need
 
 LENGTHS = (10, 120)
 

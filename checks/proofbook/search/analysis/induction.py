@@ -17,10 +17,11 @@ from proofbook.language.terms import Term, fresh, make, num, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, gosper, operations_in, sums
 from proofbook.search.analysis.ranged import Ranged, combine, difference, gap_of, peel, value_in, whole_gap
-from proofbook.search.analysis.work import Laws, Work, need
-from proofbook.search.core.steps import Tactic, by
+from proofbook.search.analysis.work import Laws, Work
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Tactic, by, kept, need
 from proofbook.search.inequalities.shapes import solved
-from proofbook.search.inequalities.solver import kept
 
 # How many first cases are checked apart, at each try, before the step takes over.
 FIRST_CASES = (0, 1, 3, 7)
@@ -123,7 +124,11 @@ def _step(before: Goal, n: Term, work: Work) -> Proof | None:
         is_linear |= rest.free.isdisjoint(names)
         if rest.free.isdisjoint(names) and work.achieves(_by_combination, others.goal, factor, rest):
             return Proof("assumption")
-    return work.search.limited(work.search.plain.prove, work.goal, 300) if names and not is_linear else None
+    return (
+        work.search.limited(work.search.plain.prove, work.goal, Allowance.FIRST_TRY)
+        if names and not is_linear
+        else None
+    )
 
 
 def _unfold(work: Work, term: Term, n: Term) -> None:
@@ -197,6 +202,6 @@ def _by_combination(work: Work, earlier: Goal, factor: Term, rest: Term) -> Term
     else:
         need(search.plausible(earlier.show(And(rest >= 0, factor >= 0))))
         work.show(And(factor > 0 if wanted.op in ("lt", "gt") else factor >= 0, rest >= 0), unaided)
-        work.fact(sign_of_combination, c=factor, x=old, r=rest, y=new)
+        add_fact(work, sign_of_combination.name, c=factor, x=old, r=rest, y=new)
     work.show(Eq(new, factor * old + rest), unaided)
     return wanted

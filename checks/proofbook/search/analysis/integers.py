@@ -18,14 +18,15 @@ from proofbook.search.analysis import cases, counts
 from proofbook.search.analysis.binomials import by_binomial_bounds
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
-from proofbook.search.analysis.work import Laws, Work, need
-from proofbook.search.core.steps import Tactic, by
+from proofbook.search.analysis.work import Laws, Work
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Tactic, by, need
 from proofbook.search.inequalities.shapes import is_comparison, is_transcendental
 
 MAX_CASES = 24
 MAX_MODULUS = 6
 MAX_NESTING = 4
-FIRST_GLANCE, GLANCE = 60, 150
 
 
 def prove(work: Work) -> Proof | None:
@@ -33,7 +34,7 @@ def prove(work: Work) -> Proof | None:
     if not is_comparison(work.goal.conclusion) or search.active.count(prove) > MAX_NESTING:
         return _plainly(work)
     # Most of these goals are easy, and should not pay for the methods below.
-    if found := search.limited(search.plain.prove, work.goal, FIRST_GLANCE):
+    if found := search.limited(search.plain.prove, work.goal, Allowance.GLANCE):
         return found
     cases.prepare(work)
     goal = work.goal
@@ -67,7 +68,7 @@ def _plainly(work: Work) -> Proof | None:
 
 
 def _at_a_glance(work: Work) -> Proof | None:
-    return work.search.limited(work.search.plain.prove, work.goal, GLANCE)
+    return work.search.limited(work.search.plain.prove, work.goal, Allowance.SIDE)
 
 
 def _binomials(goal: Goal) -> list[Term]:
@@ -88,7 +89,7 @@ def _simplified(work: Work, allows: Callable[[Term], bool] = lambda _: True) -> 
     need(all(t.op != "binomial" and allows(t) for t in subterms(core)))
     work.show(make("gt" if strict else "ge", core, 0), work.search.plain.prove)
     work.show(And(make("gt" if strict else "ge", outside, 0), Eq(gap_of(wanted), outside * core)))
-    work.fact(Z.sign_of_combination, c=outside, x=core, r=0, y=gap_of(wanted))
+    add_fact(work, Z.sign_of_combination.name, c=outside, x=core, r=0, y=gap_of(wanted))
     return work.linearly(work.goal)
 
 

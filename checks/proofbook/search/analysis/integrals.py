@@ -20,8 +20,8 @@ from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.definite import Change, changes, put, standard_form
 from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
-from proofbook.search.analysis.work import Laws, Step, Stuck, Work, need
-from proofbook.search.core.steps import by
+from proofbook.search.analysis.work import Laws, Step, Work
+from proofbook.search.core.steps import Stuck, by, need
 
 MAX_CHANGES = 2
 

@@ -12,6 +12,7 @@ from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, call, make
 from proofbook.search.analysis.ranged import value_in
 from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import by
 
 
@@ -39,7 +40,7 @@ def differentiate(work: Work, question: Term) -> Term:
     if smooth := work.search.side(work.goal.show(conditions.conclusion)):
         work.step("differentiate", (term,), smooth)
         return And(*rest.hypotheses)
-    definition = work.fact(derivative_as_limit, f=term.args[0], a=term.args[1])
+    definition = add_fact(work, derivative_as_limit.name, f=term.args[0], a=term.args[1])
     found, exists = expand(work, definition.args[1].args[1]), make("differentiable", *term.args)
     return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
 

@@ -74,7 +74,8 @@ def _without_sizes(work: Work, r: Ranged) -> Iterator[Term]:
         if size.op == "abs" and r.x in size.free and r.op == "sum":
             u, scratch = size.args[0], work.supposing(b.TRUE)
             moments = [
-                work.search.evaluate(scratch, r.but(body=replace(r.body, {size: g}))) for g in (b.ONE, u**2)
+                work.search.evaluate(scratch, r.but(body=replace(r.body, {size: g})).term)
+                for g in (b.ONE, u**2)
             ]
             if moments[0] is not None and moments[1] is not None:
                 c = b.sqrt(A.written(work.formal_laws().ratio(value_in(moments[1]) / value_in(moments[0]))))

@@ -13,8 +13,8 @@ from proofbook.language.build import MINUS_OO, OO, TRUE, And, Eq
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Operand, Term, as_term, call, lam, make
 from proofbook.search.analysis import EXISTENCE
-from proofbook.search.analysis.work import Work, need, new_variable
-from proofbook.search.core.steps import Tactic
+from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.core.steps import Tactic, need
 
 MAX_PEELED = 8
 # A coefficient, a body, and the value that the body has over the range in question.

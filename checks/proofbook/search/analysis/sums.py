@@ -17,7 +17,8 @@ from proofbook.search.analysis import gosper
 from proofbook.search.analysis import known_series as standards
 from proofbook.search.analysis.limits import expand, limit_at_infinity
 from proofbook.search.analysis.ranged import Part, Ranged, combine, difference, peel, spelt_out, value_in
-from proofbook.search.analysis.work import Laws, Stuck, Work, need, new_variable
+from proofbook.search.analysis.work import Laws, Work, new_variable
+from proofbook.search.core.steps import Stuck, need
 
 MAX_FIRST_TERMS = 2
 
@@ -46,11 +47,11 @@ def evaluate(work: Work, r: Ranged) -> Term:
 
 def _downwards(work: Work, r: Ranged) -> Term:
     mirrored = r.but(body=r.at(-r.x), low=b.ONE if r.high == OO else normal(-r.high), high=OO)
-    value = value_in(work.search.evaluate(work, mirrored))
+    value = value_in(work.search.evaluate(work, mirrored.term))
     if r.high != OO:
         work.use(S.series_reverse, f=r.f, a=r.high)
         return r.has(value)
-    value += value_in(work.search.evaluate(work, r.but(low=b.ZERO)))
+    value += value_in(work.search.evaluate(work, r.but(low=b.ZERO).term))
     work.use(S.series_both_ways, f=r.f)
     return r.has(value)
 

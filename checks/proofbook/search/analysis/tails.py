@@ -9,7 +9,8 @@ from proofbook.language.terms import Term, make, num
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import limits, sums
 from proofbook.search.analysis.ranged import Ranged, combine, value_in
-from proofbook.search.analysis.work import Stuck, Work, need
+from proofbook.search.analysis.work import Work
+from proofbook.search.core.steps import Stuck, need
 
 
 def ends(bounds: Term) -> tuple[Term, Term]:
@@ -46,7 +47,7 @@ def by_integral(work: Work, r: Ranged) -> Term:
     rises = not work.search.plausible(work.goal.assume(r.inside).show(r.at(r.x + 1) <= r.body))
     falling = r.but(body=-r.body) if rises else r
     G = sums.on_the_reals(work, r, falling.body)
-    area = value_in(work.search.evaluate(work, Ranged.of(work, make("integral", G, r.low, r.high))))
+    area = value_in(work.search.evaluate(work, Ranged.of(work, make("integral", G, r.low, r.high)).term))
     limits.falls(work, G, r.low, r.high)
     if r.is_finite:
         work.use(S.sum_integral_test, G=G, a=r.low, n=r.high)

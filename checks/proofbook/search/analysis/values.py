@@ -8,7 +8,8 @@ from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.search.analysis import EXISTENCE, integrals, limits, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged, value_in
-from proofbook.search.analysis.work import Work, need
+from proofbook.search.analysis.work import Work
+from proofbook.search.core.steps import need
 
 _VALUES = {predicate: op for op, predicate in EXISTENCE.items()}
 

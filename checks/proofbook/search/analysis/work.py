@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from proofbook.kernel import Fact, Goal, Proof, Refusal
 from proofbook.kernel.algebra.normal import normal
@@ -15,27 +15,17 @@ from proofbook.language.build import TRUE, Eq, conjuncts
 from proofbook.language.sorts import INT, Sort, SortError
 from proofbook.language.terms import Operand, Term, fresh
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import Forward, Tactic, by
-from proofbook.search.inequalities.solver import kept, linear
-
-if TYPE_CHECKING:
-    from proofbook.search.analysis.prover import Analyst
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, Stuck, Tactic, by, kept, need
+from proofbook.search.inequalities.control import Control
+from proofbook.search.inequalities.solver import linear
 
 T = TypeVar("T")
 Step = Callable[["Work"], Term]
+Method = Callable[["Work"], Proof | None]
 # How many terms an asymptotic expansion takes, at each try.
 ORDERS = (2, 5, 9)
 MONOMIALS_A_UNIT = 10
-
-
-class Stuck(Exception):
-    """A method does not apply, or one of its conditions is not proved."""
-
-
-def need(found: T | None) -> T:
-    if found is None or found is False:
-        raise Stuck
-    return found
 
 
 class Laws(Simplifier):
@@ -56,15 +46,45 @@ class Laws(Simplifier):
         return super().tidy(x)
 
 
+def variable_name(sort: Sort | None) -> str:
+    """Always the same, so that answers about a variable are remembered from one step to the next."""
+    return "k" if sort == INT else "x"
+
+
 def new_variable(sort: Sort, *avoid: Term) -> Term:
-    """Always by the same name, so that answers about it are remembered from one step to the next."""
-    return fresh("k" if sort == INT else "x", sort, *avoid)
+    return fresh(variable_name(sort), sort, *avoid)
+
+
+class Analysis(Protocol):
+    """What the methods ask of `analyst.Analyst`, which describes each."""
+
+    budget: Budget
+    doubts: list[Term]
+    unanswered: dict[tuple[Term, tuple[Term, ...]], list[Term]]
+    active: list[Method]
+
+    @property
+    def plain(self) -> Control: ...
+    def context(self, goal: Goal) -> tuple[Term, ...]: ...
+    def note_learnt(self, statements: Iterable[Term], goal: Goal) -> None: ...
+    def is_learnt(self, hypothesis: Term, goal: Goal) -> bool: ...
+    def quick(self, goal: Goal) -> Proof | None: ...
+    def plausible(self, goal: Goal) -> bool: ...
+    def limited(self, tactic: Tactic, goal: Goal, work: int) -> Proof | None: ...
+    def share(self, part: float) -> int: ...
+    def run(self, method: Method, goal: Goal, share: float = 1) -> Proof | None: ...
+    def apart(self, goal: Goal, leaf: Tactic) -> Proof | None: ...
+    def side(self, goal: Goal) -> Proof | None: ...
+    def termwise(self, goal: Goal) -> Proof | None: ...
+    def side_by_side(self, goal: Goal) -> Proof | None: ...
+    def evaluate(self, work: Work, ranged: Term) -> Term | None: ...
+    def prove(self, goal: Goal) -> Proof | None: ...
 
 
 class Work(Forward):
     """Its methods raise `Stuck`. `attempt` runs some of them apart, and keeps nothing if they fail."""
 
-    def __init__(self, search: Analyst, goal: Goal) -> None:
+    def __init__(self, search: Analysis, goal: Goal) -> None:
         super().__init__(goal)
         self.search = search
 
@@ -81,7 +101,7 @@ class Work(Forward):
 
     def use(self, fact: Fact, tactic: Tactic | None = None, /, **values: Operand) -> None:
         """Add the conclusion of an instance of a fact, and prove its conditions."""
-        instance = self.fact(fact, None, **values)
+        instance = add_fact(self, fact.name, **values)
         if instance.op == "implies":
             self.detach(instance, tactic)
 

@@ -5,6 +5,23 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Final
+
+
+class Allowance:
+    """The most work that each kind of attempt may take. A unit is meant to take about a millisecond."""
+
+    A_SECOND: Final = 1000  # of the user's timeout
+    GLANCE: Final = 60  # a goal that is either evident or not worth the trouble
+    SIGN: Final = 120  # the sign of one term, or one guard
+    SIDE: Final = 200  # a side condition of a rule or a fact
+    FIRST_TRY: Final = 250  # a goal that arithmetic may settle at once
+    FIRST_ROUND: Final = 500  # each tactic, before any is given more
+    TERMWISE: Final = 800  # a statement about the terms of a sum or an integral
+    GUESS: Final = 1000  # a statement that would help, and may be false
+    TACTIC: Final = 2500
+    DEAR_TACTIC: Final = 5000
+    EXPLAINING: Final = 400  # a simpler witness, and a repair
 
 
 class Exhausted(Exception):
@@ -12,7 +29,7 @@ class Exhausted(Exception):
 
 
 class Budget:
-    """A unit of work is meant to take about a millisecond."""
+    """What is left of the work and the time of one search."""
 
     def __init__(self, work: int, seconds: float | None = None) -> None:
         self.left = work

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from proofbook.kernel import FACTS, Goal
-from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.logic.instances import Sorts, Values, instance
+from proofbook.kernel.logic.instances import Sorts, Values
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Operand, Term, as_term, call, fresh, lam, var
-from proofbook.search.core.steps import Forward
+from proofbook.language.terms import Term, call, fresh, lam, var
 
 
 @dataclass
@@ -71,30 +67,3 @@ class Assignment:
     @property
     def parameters(self) -> tuple[Values, Sorts]:
         return tuple(self.values.items()), tuple((a, b) for a, b in self.sorts.items() if a != b)
-
-
-def add_fact(forward: Forward, name: str, /, **values: Operand) -> Term:
-    """Add an instance of a fact, with its sorts inferred from the values, and return it."""
-    formula, assignment = FACTS[name].formula, Assignment()
-    by_name = {variable.name: variable for variable in formula.free}
-    for key, value in values.items():
-        assignment.assign(by_name[key], as_term(value))
-    forward.step("fact", (name, *assignment.parameters))
-    return instance(formula, *assignment.parameters)
-
-
-def surface(*terms: Term) -> Iterator[Term]:
-    """Each distinct subterm that lies under no binder, parents first."""
-    seen: set[Term] = set()
-    pending = list(reversed(terms))
-    while pending:
-        term = pending.pop()
-        if term not in seen and term.op != "lam":
-            seen.add(term)
-            yield term
-            pending.extend(reversed(term.args))
-
-
-def is_known(goal: Goal, statement: Term) -> bool:
-    wanted = normal(statement)
-    return wanted.op == "true" or any(normal(hypothesis) == wanted for hypothesis in goal.hypotheses)

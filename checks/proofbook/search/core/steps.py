@@ -5,13 +5,17 @@ A tactic takes a goal and gives a proof of it, or None.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from proofbook.kernel import Fact, Goal, Proof, Refusal, reduce
-from proofbook.language.sorts import Sort
-from proofbook.language.terms import Operand, Term, as_term, substitute
+from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.language.build import conjuncts
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, fresh
+from proofbook.search.core.budget import Budget
 
+T = TypeVar("T")
 Tactic = Callable[[Goal], Proof | None]
 
 
@@ -50,13 +54,6 @@ class Forward:
             self.step("cut", (statement,), proof)
         return True
 
-    def fact(self, fact: Fact, sorts: Mapping[Sort, Sort] | None = None, **values: Operand) -> Term:
-        """Add an instance of a fact, whose variables are given by name, and return it."""
-        by_name = {variable.name: variable for variable in fact.formula.free}
-        pairs = tuple((by_name[name], as_term(value)) for name, value in values.items())
-        self.step("fact", (fact.name, pairs, tuple((sorts or {}).items())))
-        return substitute(fact.formula, dict(pairs), sorts)
-
     def conclude(self, succeeded: bool = True) -> Proof | None:
         """Finish, if the steps have made the conclusion a hypothesis."""
         return self.finish(by(self.goal, "assumption")) if succeeded else None
@@ -66,3 +63,64 @@ class Forward:
             for step in reversed(self._steps):
                 proof = Proof(step.rule, step.parameters, (*step.children, proof))
         return proof
+
+
+def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
+    """Add the conclusion of an implication, or of one direction of an equivalence, whose premise is known."""
+    premise, conclusion = direction or implication.args
+    if implication.op == "implies" and implication in forward.goal.hypotheses:
+        forward.step("detach", (implication,), Proof("assumption"))
+        return True
+    used = tuple(dict.fromkeys([implication, *conjuncts(premise)]))
+    return forward.have(
+        conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6))
+    )
+
+
+def kept(hypotheses: tuple[Term, ...], proof: Proof) -> Proof:
+    """`proof`, for a goal that may have more hypotheses than it was found with."""
+    return Proof("keep", (hypotheses,), (proof,))
+
+
+def apart(goal: Goal, tactic: Tactic) -> Proof | None:
+    """Prove a goal so that the proof also serves where there are more hypotheses."""
+    proof = tactic(goal)
+    return proof and kept(goal.hypotheses, proof)
+
+
+class Stuck(Exception):
+    """A method does not apply, or one of its conditions is not proved."""
+
+
+def need(found: T | None) -> T:
+    if found is None or found is False:
+        raise Stuck
+    return found
+
+
+def outcome(method: Callable[[], T | None]) -> T | None:
+    """None is the one way to fail. Inside a method, `Stuck` or the kernel's refusal leaves early."""
+    with suppress(Stuck, Refusal, SortError):
+        return method()
+    return None
+
+
+def attempt(budget: Budget, method: Callable[[], T | None], work: int) -> T | None:
+    """Run a method with a part of the budget."""
+    with budget.at_most(work):
+        return outcome(method)
+    return None
+
+
+def take_apart(goal: Goal, then: Tactic, name: str = "") -> Proof | None:
+    """Undo the outermost `and`, `implies` or `forall`. Each conjunct may use those before it."""
+    wanted = goal.conclusion
+    if wanted.op == "forall":
+        (body,) = wanted.args
+        return by(goal, "fix", (fresh(name or body.hint or "x", body.data, *goal.terms),), then)
+    return by(goal, "suppose" if wanted.op == "implies" else "split", (), then)
+
+
+def each_apart(goal: Goal, tactic: Tactic) -> Proof | None:
+    """Prove each conjunct of the conclusion from the hypotheses alone."""
+    return take_apart(goal, lambda part: apart(goal.show(part.conclusion), tactic))

@@ -8,11 +8,10 @@ from itertools import combinations
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import Eq, Ne, exp
 from proofbook.language.terms import Term
-from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.core.steps import Forward, Tactic, by, kept
 from proofbook.search.inequalities.samples import Samples
 from proofbook.search.inequalities.shapes import functions_in, positive, unknowns
 from proofbook.search.inequalities.signs import Signs, evident
-from proofbook.search.inequalities.solver import kept
 
 
 def factors_of(term: Term, count: int = 1) -> list[tuple[Term, int]]:

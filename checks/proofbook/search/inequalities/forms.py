@@ -15,8 +15,8 @@ from proofbook.kernel.facts.elementary import QUOTIENT_SIGN
 from proofbook.language.build import product_of
 from proofbook.language.terms import Term, make
 from proofbook.search.core.steps import Forward, Tactic
+from proofbook.search.inequalities.control import Control, add_law, learn
 from proofbook.search.inequalities.roots import by_powers
-from proofbook.search.inequalities.search import Search, add_fact, learn
 from proofbook.search.inequalities.shapes import functions_in, is_transcendental
 
 # Their derivatives are free of them.
@@ -43,7 +43,7 @@ def open_factors(goal: Goal, factors: F.Powers) -> list[Term]:
 class Form:
     """The left side of a goal over the product of `divisors`, as a function of x."""
 
-    def __init__(self, search: Search, goal: Goal, x: Term, divisors: tuple[Term, ...]) -> None:
+    def __init__(self, search: Control, goal: Goal, x: Term, divisors: tuple[Term, ...]) -> None:
         self.search, self.goal, self.x, self.divisors = search, goal, x, divisors
 
     def term(self, goal: Goal) -> Term:
@@ -76,7 +76,7 @@ class Form:
         if learn(steps, goal.show(divisor > 0), self.search.side) and learn(
             steps, goal.show(quotient), tactic
         ):
-            fact = add_fact(steps, QUOTIENT_SIGN, goal.conclusion.args[0], divisor)
+            fact = add_law(steps, QUOTIENT_SIGN, goal.conclusion.args[0], divisor)
             return self.search.close(steps, fact, divisor > 0, quotient)
         return None
 
@@ -86,7 +86,7 @@ def cost_of(goal: Goal, factors: F.Powers) -> tuple[int, int]:
     return sum(map(difficulty, hard)), sum(base.size for base in hard)
 
 
-def _divisors(search: Search, goal: Goal, x: Term, denominators: tuple[Term, ...]) -> Iterator[list[Term]]:
+def _divisors(search: Control, goal: Goal, x: Term, denominators: tuple[Term, ...]) -> Iterator[list[Term]]:
     f = goal.conclusion.args[0]
     yield list(denominators)
     yield []
@@ -102,7 +102,7 @@ def _divisors(search: Search, goal: Goal, x: Term, denominators: tuple[Term, ...
             yield [F.power_term(*pair) for pair in search.factors(goal, leading)]
 
 
-def forms(search: Search, goal: Goal, x: Term, denominators: tuple[Term, ...]) -> Iterator[Form]:
+def forms(search: Control, goal: Goal, x: Term, denominators: tuple[Term, ...]) -> Iterator[Form]:
     """`denominators` were cleared to get the goal, so the first form is the goal as it was met."""
     seen: list[set[Term]] = []
     for factors in _divisors(search, goal, x, denominators):

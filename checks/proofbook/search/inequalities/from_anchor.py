@@ -10,10 +10,10 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import FALSE, TRUE, conjuncts
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, fresh, lam, make, substitute
-from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.core.steps import Forward, Tactic, apart, by
+from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.limits import add_limit
 from proofbook.search.inequalities.relevance import pruned
-from proofbook.search.inequalities.search import Attempt, Search, apart, learn
 from proofbook.search.inequalities.shapes import functions_in, plain_comparison, positive
 from proofbook.search.inequalities.signs import evident
 
@@ -31,7 +31,7 @@ def _variants(statement: Term) -> Iterator[Term]:
             yield variant
 
 
-def moved(search: Search, steps: Forward, x: Term, value: Term) -> Goal:
+def moved(search: Control, steps: Forward, x: Term, value: Term) -> Goal:
     """The goal without x. What the hypotheses say of x is said of `value`, where that can be shown."""
     goal = steps.goal
     for hypothesis in goal.hypotheses:
@@ -53,14 +53,14 @@ def _inside(goal: Goal, x: Term) -> tuple[Forward, Term]:
     return steps, y
 
 
-def _continuity(search: Search, x: Term, goal: Goal) -> Proof | None:
+def _continuity(search: Control, x: Term, goal: Goal) -> Proof | None:
     if goal.conclusion == TRUE:
         return Proof("assumption")
     steps, y = _inside(goal, x)
     return steps.finish(apart(moved(search, steps, x, y), search.side))
 
 
-def _slope(search: Search, x: Term, goal: Goal) -> Attempt | None:
+def _slope(search: Control, x: Term, goal: Goal) -> Attempt | None:
     steps, y = _inside(goal, x)
     inner = moved(search, steps, x, y)
     *smooth, sign = conjuncts(inner.conclusion)
@@ -73,7 +73,7 @@ def _slope(search: Search, x: Term, goal: Goal) -> Attempt | None:
     return lambda: steps.finish(apart(inner, lambda whole: search.each(whole, part)))
 
 
-def _value(search: Search, x: Term, anchor: Term, goal: Goal) -> Attempt | None:
+def _value(search: Control, x: Term, anchor: Term, goal: Goal) -> Attempt | None:
     steps = Forward(goal)
     there = goal if anchor.sort == INFINITE else moved(search, steps, x, anchor)
     there = Goal(tuple(h for h in there.hypotheses if x not in h.free), goal.conclusion)
@@ -84,14 +84,14 @@ def _given(attempt: Attempt) -> Tactic:
     return lambda _: attempt()
 
 
-def is_singular(search: Search, goal: Goal, f: Term, x: Term, anchor: Term) -> bool:
+def is_singular(search: Control, goal: Goal, f: Term, x: Term, anchor: Term) -> bool:
     """Whether f has no value at the anchor, so that its limit must stand in."""
     return anchor.sort == INFINITE or not search.samples(goal.hypotheses).is_defined(
         substitute(f, {x: anchor})
     )
 
 
-def descent(search: Search, goal: Goal, x: Term, anchor: Term, side: int) -> Attempt | None:
+def descent(search: Control, goal: Goal, x: Term, anchor: Term, side: int) -> Attempt | None:
     """For f >= 0 or f > 0, where f rises from the anchor to x. That is above it (`side` 1) or below (-1).
 
     None if the samples show that this is of no use.
@@ -142,7 +142,7 @@ def descent(search: Search, goal: Goal, x: Term, anchor: Term, side: int) -> Att
     return lambda: steps.finish(by(steps.goal, "monotone", parameters, *tactics))
 
 
-def from_both_ends(search: Search, goal: Goal, x: Term, ends: tuple[Term, Term]) -> Proof | None:
+def from_both_ends(search: Control, goal: Goal, x: Term, ends: tuple[Term, Term]) -> Proof | None:
     """For f >= 0 or f > 0, where f is concave between two bounds on x."""
     f = goal.conclusion.args[0]
     values = [substitute(f, {x: end}) for end in ends]

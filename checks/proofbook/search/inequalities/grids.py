@@ -13,8 +13,8 @@ from proofbook.kernel import Goal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
+from proofbook.search.inequalities.control import Control
 from proofbook.search.inequalities.samples import Samples, constant, sign_of
-from proofbook.search.inequalities.search import Search
 from proofbook.search.inequalities.shapes import solved
 
 EVEN_POINTS = 24
@@ -85,7 +85,7 @@ def _vanishes(f: Term, x: Term, point: Term) -> bool:
 
 
 def _bottom(
-    search: Search, f: Term, x: Term, low: float, high: float, guesses: Iterable[Term]
+    search: Control, f: Term, x: Term, low: float, high: float, guesses: Iterable[Term]
 ) -> Term | None:
     """A name for the lowest point of a dip, if f is 0 there."""
     for _ in range(ZOOMS):
@@ -102,7 +102,7 @@ def _bottom(
 
 
 def touch_inside(
-    search: Search, f: Term, x: Term, points: list[float], guesses: Iterable[Term]
+    search: Control, f: Term, x: Term, points: list[float], guesses: Iterable[Term]
 ) -> Term | None:
     """A point among the grid at which a function that is not negative is 0. `guesses` are the last resort."""
     for name in (b.ZERO, b.ONE, -b.ONE):

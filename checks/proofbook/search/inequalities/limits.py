@@ -8,12 +8,11 @@ from functools import partial
 from proofbook.kernel import Goal, Refusal
 from proofbook.kernel.algebra.laws import Knows
 from proofbook.language.terms import Term
-from proofbook.search.core.steps import Forward
-from proofbook.search.inequalities.search import Search
-from proofbook.search.inequalities.solver import kept
+from proofbook.search.core.steps import Forward, kept
+from proofbook.search.inequalities.control import Control
 
 
-def add_limit(search: Search, steps: Forward, goal: Goal, limit: Term) -> Term | None:
+def add_limit(search: Control, steps: Forward, goal: Goal, limit: Term) -> Term | None:
     """Show that a limit at infinity exists, and return the equation that gives its value."""
     # Most goals need no limit, and these modules take a while to load.
     from proofbook.kernel.analysis.asymptotics import answer

@@ -11,14 +11,14 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.enclosures.bisection import MAX_EFFORT, cover
 from proofbook.language.build import Eq
 from proofbook.language.terms import Term, num, substitute
-from proofbook.search.core.steps import Tactic
+from proofbook.search.core.steps import Tactic, apart
+from proofbook.search.inequalities.control import Attempt, Control
 from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.from_anchor import descent, is_singular
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
 from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import constant, sign_of
-from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import functions_in
 from proofbook.search.inequalities.signs import evident
 
@@ -27,7 +27,7 @@ MAX_FORMS_TRIED = 3
 TAIL_STARTS = (2, 4, 8, 32)
 
 
-def by_bisection(search: Search, goal: Goal, work: int) -> Proof | None:
+def by_bisection(search: Control, goal: Goal, work: int) -> Proof | None:
     effort = min(STEPS_A_UNIT * max(1, min(work, search.budget.left)), MAX_EFFORT)
     found = cover(goal, effort)
     cost = 1 + found.steps // STEPS_A_UNIT
@@ -39,7 +39,7 @@ def _is_clear(f: Term, x: Term, end: End) -> bool:
     return math.isfinite(end.place) and sign_of(constant(substitute(f, {x: end.term}))) == 1
 
 
-def _steady_run(search: Search, form: Form, points: list[float]) -> tuple[list[float], bool, int]:
+def _steady_run(search: Control, form: Form, points: list[float]) -> tuple[list[float], bool, int]:
     """The first points, on which the form keeps its divisors' signs and its direction.
 
     Also whether they are all the points, and that direction. A point where a sign is unclear is passed over.
@@ -55,7 +55,7 @@ def _steady_run(search: Search, form: Form, points: list[float]) -> tuple[list[f
     return run, len(run) == len(clear), 1 if first[0] == first[1] else -1
 
 
-def _monotone(search: Search, form: Form, direction: int, goal: Goal) -> Proof | None:
+def _monotone(search: Control, form: Form, direction: int, goal: Goal) -> Proof | None:
     anchor = ends_of(goal, form.x)[direction < 0].term
 
     def tactic(quotient: Goal) -> Proof | None:
@@ -65,7 +65,7 @@ def _monotone(search: Search, form: Form, direction: int, goal: Goal) -> Proof |
     return evident(goal) or form.prove(goal, tactic)
 
 
-def _tail(search: Search, goal: Goal, x: Term, low: End, high: End) -> Term | None:
+def _tail(search: Control, goal: Goal, x: Term, low: End, high: End) -> Term | None:
     """An unbounded part of the range on which the waves are too small to matter."""
     for side, end, other in ((1, high, low), (-1, low, high)):
         for start in TAIL_STARTS if math.isinf(end.place) else ():
@@ -83,7 +83,7 @@ def _cut(start: float, last: float) -> Term:
 
 
 def _from_end(
-    search: Search, forms: list[Form], points: list[float], ends: tuple[End, End], rest: Tactic
+    search: Control, forms: list[Form], points: list[float], ends: tuple[End, End], rest: Tactic
 ) -> Iterator[Attempt]:
     """Deal with the first end by monotonicity. The points run from it towards the other end."""
     near, far = ends
@@ -105,7 +105,7 @@ def _from_end(
             )
 
 
-def along_line(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Proof | None:
+def along_line(search: Control, goal: Goal, denominators: tuple[Term, ...]) -> Proof | None:
     """For f >= 0 or f > 0, with one real variable."""
     f = goal.conclusion.args[0]
     (x,) = f.free

@@ -10,10 +10,10 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, make
-from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.steps import Forward, apart, by
+from proofbook.search.inequalities.control import Attempt, Control
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.samples import sign_of
-from proofbook.search.inequalities.search import Attempt, Search, apart
 from proofbook.search.inequalities.shapes import (
     PIECEWISE,
     as_sign,
@@ -38,7 +38,7 @@ def _branches(piece: Term) -> tuple[Term, Term, Term]:
     return first, then, otherwise
 
 
-def _branch(search: Search, piece: Term, value: Term, goal: Goal, before: Goal) -> Proof | None:
+def _branch(search: Control, piece: Term, value: Term, goal: Goal, before: Goal) -> Proof | None:
     steps = Forward(goal)
     tests = tuple(h for h in goal.hypotheses if h not in before.hypotheses)
     equal = linear(Goal(tests or goal.hypotheses, b.Eq(piece, value)), search.budget)
@@ -53,7 +53,7 @@ def _branch(search: Search, piece: Term, value: Term, goal: Goal, before: Goal) 
     return steps.finish(apart(chosen, search.prove))
 
 
-def _by_piece(search: Search, goal: Goal, piece: Term) -> Proof | None:
+def _by_piece(search: Control, goal: Goal, piece: Term) -> Proof | None:
     test, then, otherwise = _branches(piece)
     tactics = [partial(_branch, search, piece, value, before=goal) for value in (then, otherwise)]
     for tactic, known in zip(tactics, (test, b.Not(test)), strict=True):
@@ -62,7 +62,7 @@ def _by_piece(search: Search, goal: Goal, piece: Term) -> Proof | None:
     return search.cases(goal, test, *tactics)
 
 
-def piece_split(search: Search, goal: Goal) -> Attempt | None:
+def piece_split(search: Control, goal: Goal) -> Attempt | None:
     """Split at the simplest abs, min, max, sign or choice."""
     pieces = [part for term in goal.terms for part in parts(term) if part.op in PIECEWISE]
     return partial(_by_piece, search, goal, min(pieces, key=lambda piece: piece.size)) if pieces else None
@@ -76,7 +76,7 @@ def _signs_that_matter(goal: Goal) -> Iterator[Term]:
             yield part.args[0]
 
 
-def sign_split(search: Search, goal: Goal) -> Attempt | None:
+def sign_split(search: Control, goal: Goal) -> Attempt | None:
     """A power with a variable exponent obeys its laws only once the sign of its base is known."""
     for term in _signs_that_matter(goal):
         if term.free and not any(
@@ -86,7 +86,7 @@ def sign_split(search: Search, goal: Goal) -> Attempt | None:
     return None
 
 
-def excluded_point_split(search: Search, goal: Goal) -> Attempt | None:
+def excluded_point_split(search: Control, goal: Goal) -> Attempt | None:
     for hypothesis in goal.hypotheses:
         comparison = plain_comparison(hypothesis)
         if comparison is not None and comparison.op == "ne" and hypothesis.free <= goal.conclusion.free:
@@ -96,7 +96,7 @@ def excluded_point_split(search: Search, goal: Goal) -> Attempt | None:
     return None
 
 
-def disjunction_split(search: Search, goal: Goal) -> Attempt | None:
+def disjunction_split(search: Control, goal: Goal) -> Attempt | None:
     for hypothesis in goal.hypotheses:
         if hypothesis.op in ("or", "implies"):
             first, *others = hypothesis.args
@@ -105,7 +105,7 @@ def disjunction_split(search: Search, goal: Goal) -> Attempt | None:
     return None
 
 
-def _either(search: Search, goal: Goal, hypothesis: Term, options: list[Term]) -> Proof | None:
+def _either(search: Control, goal: Goal, hypothesis: Term, options: list[Term]) -> Proof | None:
     others = Goal(tuple(h for h in goal.hypotheses if h != hypothesis), goal.conclusion)
 
     def second(case: Goal) -> Proof | None:
@@ -119,7 +119,7 @@ def _either(search: Search, goal: Goal, hypothesis: Term, options: list[Term]) -
     return by(goal, "cases", (options[0],), lambda _: apart(others.assume(options[0]), search.prove), second)
 
 
-def edge_split(search: Search, goal: Goal, term: Term) -> Attempt | None:
+def edge_split(search: Control, goal: Goal, term: Term) -> Attempt | None:
     """Set a closed edge of the region apart, if a root, a log or a divisor is at 0 there."""
     samples = search.samples(goal.hypotheses)
     delicate = [

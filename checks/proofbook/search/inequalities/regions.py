@@ -13,7 +13,8 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import BOOL, INT, REAL
 from proofbook.language.terms import Term, fresh, make, num, substitute, variables
-from proofbook.search.core.steps import Forward
+from proofbook.search.core.steps import Forward, apart
+from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.grids import (
     ZOOM_POINTS,
     ZOOMS,
@@ -25,7 +26,6 @@ from proofbook.search.inequalities.grids import (
 )
 from proofbook.search.inequalities.preparation import normalise_unknowns
 from proofbook.search.inequalities.relevance import pruned
-from proofbook.search.inequalities.search import Attempt, Search, apart, learn
 from proofbook.search.inequalities.shapes import (
     as_sign,
     denial,
@@ -57,7 +57,7 @@ def add_range(steps: Forward, goal: Goal, term: Term) -> list[Term]:
     return found
 
 
-def as_real_variables(search: Search, steps: Forward) -> None:
+def as_real_variables(search: Control, steps: Forward) -> None:
     """Name each integer and each other unknown number by a real variable, and forget all but its bounds."""
     normalise_unknowns(steps)
     numeric = [h for h in steps.goal.hypotheses if all(x.sort != BOOL for x in unknowns(h))]
@@ -99,7 +99,7 @@ def _unfolded(hypothesis: Term) -> list[Term]:
     return []
 
 
-def unfold_pieces(search: Search, steps: Forward) -> None:
+def unfold_pieces(search: Control, steps: Forward) -> None:
     pending = list(steps.goal.hypotheses)
     while pending:
         hypothesis = pending.pop()
@@ -111,7 +111,7 @@ def unfold_pieces(search: Search, steps: Forward) -> None:
             pending += bounds
 
 
-def by_contraposition(search: Search, goal: Goal, hypothesis: Term) -> Proof | None:
+def by_contraposition(search: Control, goal: Goal, hypothesis: Term) -> Proof | None:
     """Deny the conclusion, and prove that a hypothesis fails."""
     others = Goal(tuple(h for h in goal.hypotheses if h != hypothesis), denial(hypothesis))
     steps, denied = Forward(goal), denial(goal.conclusion)
@@ -122,7 +122,7 @@ def by_contraposition(search: Search, goal: Goal, hypothesis: Term) -> Proof | N
     return None
 
 
-def _edge(search: Search, hypothesis: Term, x: Term, outside: float, inside: float) -> Term:
+def _edge(search: Control, hypothesis: Term, x: Term, outside: float, inside: float) -> Term:
     """Where the hypothesis begins to hold: by name if it has one, else a little outside."""
     for _ in range(ZOOMS):
         points = [outside + (inside - outside) * k / ZOOM_POINTS for k in range(ZOOM_POINTS + 1)]
@@ -142,7 +142,7 @@ def _curved(goal: Goal) -> Iterator[tuple[Term, Term]]:
                 yield hypothesis, x
 
 
-def add_bounds(search: Search, steps: Forward) -> None:
+def add_bounds(search: Control, steps: Forward) -> None:
     """From each curved hypothesis on one variable, derive the bounds that it sets."""
     for hypothesis, x in _curved(steps.goal):
         low, high = ends_of(steps.goal, x)
@@ -170,11 +170,11 @@ def _gap(hypothesis: Term, x: Term, edge: Term) -> Term:
     return substitute(hypothesis.args[0] - hypothesis.args[1], {x: edge})
 
 
-def _bound_by(search: Search, hypothesis: Term, goal: Goal) -> Proof | None:
+def _bound_by(search: Control, hypothesis: Term, goal: Goal) -> Proof | None:
     return search.quick(goal) or search.first([partial(by_contraposition, search, goal, hypothesis)])
 
 
-def focused(search: Search, goal: Goal) -> Attempt | None:
+def focused(search: Control, goal: Goal) -> Attempt | None:
     """Leave out the variables that the conclusion does not have, if it seems to hold without them."""
     names = goal.conclusion.free
     if all(h.free <= names for h in goal.hypotheses):
@@ -195,7 +195,7 @@ def tidied(steps: Forward) -> Goal:
     return pruned(steps.goal)
 
 
-def plain_region(search: Search, steps: Forward) -> Goal:
+def plain_region(search: Control, steps: Forward) -> Goal:
     """A goal about real variables within plain bounds, from which that of `steps` follows."""
     goal = pruned(steps.goal)
     steps.step("keep", (goal.hypotheses,))
@@ -209,7 +209,7 @@ def plain_region(search: Search, steps: Forward) -> Goal:
     return pruned(steps.goal)
 
 
-def gap_split(search: Search, goal: Goal) -> Attempt | None:
+def gap_split(search: Control, goal: Goal) -> Attempt | None:
     """Split inside a gap that a curved hypothesis leaves in the range of a variable."""
     for hypothesis, x in _curved(goal):
         low, high = ends_of(goal, x)

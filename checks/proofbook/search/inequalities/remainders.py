@@ -14,9 +14,9 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, num, substitute
 from proofbook.search.core.steps import Forward
+from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.lemmas import values_for
-from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import as_sign, functions_in, is_transcendental, linear_in, positive
 from proofbook.search.inequalities.signs import evident
 
@@ -26,13 +26,13 @@ STIRLING_SHIFTS = (0, 1, 3)
 
 
 def _subtract(
-    search: Search, goal: Goal, known: Term, multiple: Term, source: tuple[Fact, tuple[Term, ...]] | None
+    search: Control, goal: Goal, known: Term, multiple: Term, source: tuple[Fact, tuple[Term, ...]] | None
 ) -> Proof | None:
     """`known` is a hypothesis, or part of an instance of a fact. It is `g >= 0` or `g > 0` in normal form."""
     steps, sign = Forward(goal), as_sign(known)
     assert sign is not None
     if source is not None:
-        fact = add_fact(steps, source[0], *source[1])
+        fact = add_law(steps, source[0], *source[1])
         if not learn(steps, goal.show(fact.args[0]), search.side):
             return None
         if not steps.have(sign, lambda part: search.close(Forward(part), fact, fact.args[0])):
@@ -55,7 +55,7 @@ def _subtract(
     return None
 
 
-def _multiple(search: Search, goal: Goal, known: Term, atom: Term) -> Term | None:
+def _multiple(search: Control, goal: Goal, known: Term, atom: Term) -> Term | None:
     """The multiple of `known` that takes the atom out of the goal, if what remains seems to hold."""
     f, sign = goal.conclusion.args[0], as_sign(known)
     ours = linear_in(f, atom)
@@ -68,7 +68,7 @@ def _multiple(search: Search, goal: Goal, known: Term, atom: Term) -> Term | Non
 
 
 def _gamma_facts(
-    search: Search, goal: Goal, arguments: list[Term]
+    search: Control, goal: Goal, arguments: list[Term]
 ) -> Iterator[tuple[Fact, tuple[Term, ...]]]:
     samples = search.samples(goal.hypotheses)
     points = [normal(x + shift) for x in arguments for shift in (0, 1)]
@@ -82,7 +82,7 @@ def _gamma_facts(
     yield from ((E.GAMMA_STIRLING, (normal(arguments[0] + shift),)) for shift in STIRLING_SHIFTS)
 
 
-def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_gamma_bounds(search: Control, goal: Goal) -> Iterator[Attempt]:
     """For a goal that is linear in the logarithm of a gamma."""
     atoms = P.atoms(polynomial(goal.conclusion.args[0]))
     logs = [atom for atom in atoms if atom.op == "log" and atom.args[0].op == "gamma" and atom.free]
@@ -97,14 +97,14 @@ def by_gamma_bounds(search: Search, goal: Goal) -> Iterator[Attempt]:
         yield partial(search.cases, goal, arguments[0] <= marks[0], search.compare)
 
 
-def _gamma_bounds(search: Search, goal: Goal, log: Term, arguments: list[Term]) -> Iterator[Attempt]:
+def _gamma_bounds(search: Control, goal: Goal, log: Term, arguments: list[Term]) -> Iterator[Attempt]:
     for fact, values in _gamma_facts(search, goal, arguments):
         for known in b.conjuncts(substitute(fact.formula, dict(values_for(fact, *values))).args[1]):
             if (multiple := _multiple(search, goal, known, log)) is not None:
                 yield partial(_subtract, search, goal, known, multiple, (fact, values))
 
 
-def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_hypotheses(search: Control, goal: Goal) -> Iterator[Attempt]:
     """A hypothesis that bounds a function in the goal."""
     atoms = [
         atom for atom in P.atoms(polynomial(goal.conclusion.args[0])) if is_transcendental(atom) and atom.free
@@ -118,7 +118,7 @@ def by_hypotheses(search: Search, goal: Goal) -> Iterator[Attempt]:
                 break
 
 
-def by_dropping_terms(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_dropping_terms(search: Control, goal: Goal) -> Iterator[Attempt]:
     """Leave out the terms that hold a function, if they are plainly not negative and can be spared."""
     f = goal.conclusion.args[0]
     poly, ranges = polynomial(f), ranges_under(goal.hypotheses)
@@ -131,7 +131,7 @@ def by_dropping_terms(search: Search, goal: Goal) -> Iterator[Attempt]:
             return
 
 
-def _drop(search: Search, goal: Goal, spared: Term, rest: Term) -> Proof | None:
+def _drop(search: Control, goal: Goal, spared: Term, rest: Term) -> Proof | None:
     steps = Forward(goal)
     if learn(steps, goal.show(spared), evident) and learn(steps, goal.show(rest), search.compare):
         return search.close(steps, spared, rest)

@@ -11,10 +11,11 @@ from proofbook.kernel.algebra.laws import Knows, Laws, simplified
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.terms import Term
 from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import kept
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.samples import Column, Samples, samples_under
 from proofbook.search.inequalities.shapes import parts
-from proofbook.search.inequalities.solver import Disproved, Effort, kept, with_lemmas
+from proofbook.search.inequalities.solver import Disproved, Effort, with_lemmas
 
 T = TypeVar("T")
 QUICK = Effort(rounds=4, work=15, retries=0)

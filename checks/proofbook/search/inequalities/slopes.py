@@ -14,13 +14,13 @@ from proofbook.language.build import MINUS_OO, ONE, OO, ZERO
 from proofbook.language.sorts import INFINITE, REAL
 from proofbook.language.terms import Term, substitute, variables
 from proofbook.search.core.steps import Tactic
+from proofbook.search.inequalities.control import Attempt, Control
 from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.forms import Form, cost_of, difficulty, forms
 from proofbook.search.inequalities.from_anchor import descent, from_both_ends, is_singular
 from proofbook.search.inequalities.pieces import edge_split
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import sign_of
-from proofbook.search.inequalities.search import Attempt, Search
 from proofbook.search.inequalities.shapes import functions_in, solved
 
 MAX_PLANS = 6
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     attempt: Attempt
 
 
-def bounds(search: Search, goal: Goal, x: Term) -> tuple[list[Term], list[Term]]:
+def bounds(search: Control, goal: Goal, x: Term) -> tuple[list[Term], list[Term]]:
     """The lower and the upper bounds on x that the hypotheses state."""
     samples = search.samples(goal.hypotheses)
     found: tuple[list[Term], list[Term]] = ([], [])
@@ -57,7 +57,7 @@ def _landmarks(f: Term, x: Term) -> list[Term]:
     return [ZERO, ONE, *others, *[-y for y in others], *[r for g in (*special, *equal) for r in roots(g, x)]]
 
 
-def _from_anchor(search: Search, x: Term, anchor: Term, sides: set[int], goal: Goal) -> Proof | None:
+def _from_anchor(search: Control, x: Term, anchor: Term, sides: set[int], goal: Goal) -> Proof | None:
     for side in sides if len(sides) == 1 else ():
         if anchor.sort == INFINITE or search.quick(goal.show(side * (x - anchor) >= 0)):
             attempt = descent(search, goal, x, anchor, side)
@@ -81,7 +81,7 @@ class _Anchor(NamedTuple):
     values: set[int | None]
 
 
-def _anchors(search: Search, form: Form) -> Iterator[_Anchor]:
+def _anchors(search: Control, form: Form) -> Iterator[_Anchor]:
     goal, x = form.goal, form.x
     samples, f = search.samples(goal.hypotheses), form.term(goal)
     slopes = list(map(sign_of, search.values(samples, form.slope)))
@@ -112,7 +112,7 @@ def _anchors(search: Search, form: Form) -> Iterator[_Anchor]:
             )
 
 
-def _monotone_plan(search: Search, form: Form, anchor: _Anchor) -> Plan:
+def _monotone_plan(search: Control, form: Form, anchor: _Anchor) -> Plan:
     goal, x = form.goal, form.x
     cost = (
         form.cost[0] + LIMIT_COST * (not anchor.values),
@@ -128,7 +128,7 @@ def _monotone_plan(search: Search, form: Form, anchor: _Anchor) -> Plan:
     return Plan(cost, partial(form.prove, goal, tactic))
 
 
-def _dividing_lines(search: Search, form: Form, anchors: list[_Anchor]) -> Iterator[Term]:
+def _dividing_lines(search: Control, form: Form, anchors: list[_Anchor]) -> Iterator[Term]:
     """Terms on each side of whose zeros some anchor seems to serve."""
     goal, x = form.goal, form.x
     samples = search.samples(goal.hypotheses)
@@ -141,7 +141,7 @@ def _dividing_lines(search: Search, form: Form, anchors: list[_Anchor]) -> Itera
             return
 
 
-def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:
+def _concave_plans(search: Control, form: Form) -> Iterator[Plan]:
     goal, x = form.goal, form.x
     for ends in product(*bounds(search, goal, x)):
         bend = derivative(form.slope, x)
@@ -153,7 +153,7 @@ def _concave_plans(search: Search, form: Form) -> Iterator[Plan]:
             yield Plan((cost[0] + 1, True, cost[1]), partial(form.prove, goal, tactic))
 
 
-def _plans_for(search: Search, form: Form) -> tuple[list[Plan], list[Term]]:
+def _plans_for(search: Control, form: Form) -> tuple[list[Plan], list[Term]]:
     """The plans that use a form; and the terms by whose signs a split might make way for some."""
     goal, x = form.goal, form.x
     samples = search.samples(goal.hypotheses)
@@ -176,7 +176,7 @@ def _plans_for(search: Search, form: Form) -> tuple[list[Plan], list[Term]]:
     return plans or list(_concave_plans(search, form)), [*still, *_dividing_lines(search, form, anchors)]
 
 
-def _plans(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterator[Plan]:
+def _plans(search: Control, goal: Goal, denominators: tuple[Term, ...]) -> Iterator[Plan]:
     names = [x for x in variables(goal.conclusion) if x.sort == REAL]
     # A variable that few functions hold is the likeliest to be got rid of.
     names.sort(key=lambda x: sum(x in g.free for g in functions_in(goal.conclusion)))
@@ -196,7 +196,7 @@ def _plans(search: Search, goal: Goal, denominators: tuple[Term, ...]) -> Iterat
 
 
 def by_slopes(
-    search: Search, goal: Goal, denominators: tuple[Term, ...], rivals: Iterable[Attempt]
+    search: Control, goal: Goal, denominators: tuple[Term, ...], rivals: Iterable[Attempt]
 ) -> Iterator[Attempt]:
     """A plan with an algebraic slope is tried once it is found. Then come the `rivals`, then the rest."""
     later = []

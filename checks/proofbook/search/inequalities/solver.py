@@ -13,6 +13,7 @@ from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, variables
 from proofbook.search.core.budget import Budget
+from proofbook.search.core.steps import Stuck, kept
 from proofbook.search.inequalities.lemmas import Lemma, range_lemmas, tiers
 from proofbook.search.inequalities.samples import Samples, ball
 from proofbook.search.inequalities.shapes import (
@@ -38,7 +39,7 @@ class Effort(NamedTuple):
     retries: int
 
 
-class Disproved(Exception):
+class Disproved(Stuck):
     """A point meets the hypotheses and breaks the conclusion, so there is no proof to look for."""
 
 
@@ -154,8 +155,3 @@ def _justified(proof: Proof, lemmas: list[Lemma], goal: Goal) -> Proof:
         else:
             proof = Proof("cut", (lemma.statement,), (kept(goal.hypotheses, Proof("ranges")), proof))
     return proof
-
-
-def kept(hypotheses: tuple[Term, ...], proof: Proof) -> Proof:
-    """`proof`, for a goal that may have more hypotheses than it was found with."""
-    return Proof("keep", (hypotheses,), (proof,))

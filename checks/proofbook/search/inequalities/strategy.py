@@ -10,21 +10,21 @@ from proofbook.language.build import FALSE
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, make
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.steps import Forward, apart, by
 from proofbook.search.inequalities import pieces, regions, remainders, substitutions, transforms
+from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.factors import by_factors, denominators
 from proofbook.search.inequalities.line import along_line, by_bisection
-from proofbook.search.inequalities.search import Attempt, Search, apart, learn
 from proofbook.search.inequalities.shapes import functions_in, is_transcendental, parts, unknowns
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.slopes import by_slopes
 from proofbook.search.inequalities.solver import Disproved, Effort, is_steep, with_lemmas
 
 MAX_SIZE = 1500
-GLANCE, LEAF = Effort(rounds=3, work=25, retries=1), Effort(rounds=8, work=40, retries=1)
+BRIEF, LEAF = Effort(rounds=3, work=25, retries=1), Effort(rounds=8, work=40, retries=1)
 
 
-class Strategy(Search):
+class Strategy(Control):
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
         self.leaf = LEAF
@@ -113,7 +113,7 @@ class Strategy(Search):
             yield from self._by_calculus(goal, divisors)
         yield from remainders.by_hypotheses(self, goal)
         if curved and is_sum:
-            yield partial(self.solve, goal, GLANCE if len(f.free) == 1 else None)
+            yield partial(self.solve, goal, BRIEF if len(f.free) == 1 else None)
         yield from transforms.by_logarithms(self, goal, eager=False)
         if not squares_first:
             yield from transforms.by_squares(self, goal)

@@ -11,17 +11,17 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, fresh, substitute, variables
-from proofbook.search.core.steps import Forward
+from proofbook.search.core.steps import Forward, apart
+from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
 from proofbook.search.inequalities.forms import open_factors
 from proofbook.search.inequalities.regions import add_range
 from proofbook.search.inequalities.roots import roots
-from proofbook.search.inequalities.search import Attempt, Search, add_fact, apart, learn
 from proofbook.search.inequalities.shapes import functions_in, linear_in
 
 MAX_COMBINATIONS = 6
 
 
-def _replace(search: Search, steps: Forward, x: Term, value: Term, forgotten: list[Term]) -> Proof | None:
+def _replace(search: Control, steps: Forward, x: Term, value: Term, forgotten: list[Term]) -> Proof | None:
     """Put a value that the hypotheses give for x in its place, and forget the equations that gave it."""
     steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h not in forgotten[1:]),))
     reason = search.quick(steps.goal.show(b.Eq(x, value)))
@@ -33,10 +33,10 @@ def _replace(search: Search, steps: Forward, x: Term, value: Term, forgotten: li
     return steps.finish(apart(rest, search.prove))
 
 
-def _by_lambert(search: Search, goal: Goal, atom: Term, x: Term) -> Proof | None:
+def _by_lambert(search: Control, goal: Goal, atom: Term, x: Term) -> Proof | None:
     steps, w = Forward(goal), fresh("w", REAL, *goal.terms)
     argument = atom.args[0]
-    fact = add_fact(steps, E.W_DEFINITION if atom.op == "lambertw" else E.W_LOWER_DEFINITION, argument)
+    fact = add_law(steps, E.W_DEFINITION if atom.op == "lambertw" else E.W_LOWER_DEFINITION, argument)
     domain, definition = fact.args
     if not learn(steps, goal.show(domain), search.side):
         return None
@@ -50,7 +50,7 @@ def _by_lambert(search: Search, goal: Goal, atom: Term, x: Term) -> Proof | None
     return None
 
 
-def by_lambert(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_lambert(search: Control, goal: Goal) -> Iterator[Attempt]:
     for atom in functions_in(goal.conclusion):
         if atom.op in ("lambertw", "lambertw_lower"):
             yield from [partial(_by_lambert, search, goal, atom, x) for x in variables(atom)][:2]
@@ -58,7 +58,7 @@ def by_lambert(search: Search, goal: Goal) -> Iterator[Attempt]:
 
 
 def _by_combination(
-    search: Search, goal: Goal, combination: Term, x: Term, t: Term, value: Term
+    search: Control, goal: Goal, combination: Term, x: Term, t: Term, value: Term
 ) -> Proof | None:
     steps = Forward(goal)
     bounds = add_range(steps, goal, combination)
@@ -71,7 +71,7 @@ def _by_combination(
     return _replace(search, steps, x, value, [b.Eq(t, combination)])
 
 
-def by_combinations(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_combinations(search: Control, goal: Goal) -> Iterator[Attempt]:
     f = goal.conclusion.args[0]
     names, t = variables(f), fresh("t", REAL, *goal.terms)
     candidates = [g.args[0] for g in functions_in(f) if len(g.free) > 1]

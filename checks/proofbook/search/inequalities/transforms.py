@@ -15,8 +15,8 @@ from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
 from proofbook.search.core.steps import Forward, by
+from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
 from proofbook.search.inequalities.forms import LOG_LIKE
-from proofbook.search.inequalities.search import Attempt, Search, add_fact, learn
 from proofbook.search.inequalities.shapes import as_sign, denial, functions_in, parts, positive
 from proofbook.search.inequalities.signs import evident
 
@@ -34,7 +34,7 @@ def _sides(goal: Goal, chosen: Callable[[P.Monomial], bool]) -> Sides | None:
     return (P.to_term(left), P.to_term(right)) if left and right else None
 
 
-def _through(search: Search, goal: Goal, sides: Sides, logs: bool, slack: Term = b.ZERO) -> Proof | None:
+def _through(search: Control, goal: Goal, sides: Sides, logs: bool, slack: Term = b.ZERO) -> Proof | None:
     """Compare the logarithms, or else the squares. `slack` is a sum of squares that can be spared."""
     samples = search.samples(goal.hypotheses)
     larger, smaller = sides
@@ -55,11 +55,9 @@ def _through(search: Search, goal: Goal, sides: Sides, logs: bool, slack: Term =
         if not learn(steps, (case.assume(*conditions) if logs else case).show(compared), search.compare):
             return None
         if logs:
-            facts = [add_fact(steps, E.LOG_ORDER, larger, smaller)]
+            facts = [add_law(steps, E.LOG_ORDER, larger, smaller)]
         else:
-            facts = [
-                add_fact(steps, E.POWER_BASE_ORDER, *pair, 2) for pair in permutations((larger, smaller))
-            ]
+            facts = [add_law(steps, E.POWER_BASE_ORDER, *pair, 2) for pair in permutations((larger, smaller))]
         return search.close(steps, *facts, *conditions, slack >= 0, compared)
 
     def trivial(case: Goal) -> Proof | None:
@@ -72,7 +70,7 @@ def _through(search: Search, goal: Goal, sides: Sides, logs: bool, slack: Term =
     return search.cases(goal, conditions[1], transformed, trivial)
 
 
-def _weighted(search: Search, goal: Goal, sides: Sides) -> Term | None:
+def _weighted(search: Control, goal: Goal, sides: Sides) -> Term | None:
     """What (a + b + ...)^2 falls short of a^2/s + b^2/t + ..., for weights that leave the most room."""
     terms = list(map(P.to_term, _by_roots(sides[1]).values()))
     if len(terms) not in (2, 3):
@@ -120,7 +118,7 @@ def _splits_by(goal: Goal, counts: Callable[[Term], bool]) -> list[Sides]:
     return [sides for product in chosen if (sides := _sides(goal, lambda m, ours=product: kind(m) == ours))]  # type: ignore[misc]
 
 
-def by_logarithms(search: Search, goal: Goal, eager: bool) -> Iterator[Attempt]:
+def by_logarithms(search: Control, goal: Goal, eager: bool) -> Iterator[Attempt]:
     """`eager` asks for the splits that are worth trying before any derivative; else it gives the rest."""
     poly = polynomial(goal.conclusion.args[0])
     ops = {atom.op for atom in P.atoms(poly) if atom.free}
@@ -150,7 +148,7 @@ def _roots_in(term: Term) -> set[tuple[Term, ...]]:
     return set(_by_roots(term)) - {()}
 
 
-def by_squares(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_squares(search: Control, goal: Goal) -> Iterator[Attempt]:
     f = goal.conclusion.args[0]
     poly = polynomial(f)
     roots = [atom for atom in P.atoms(poly) if atom.op == "sqrt" and atom.free]
@@ -183,7 +181,7 @@ def _holds(atom: Term, monomial: P.Monomial) -> bool:
     return atom in dict(monomial)
 
 
-def by_exponentials(search: Search, goal: Goal) -> Iterator[Attempt]:
+def by_exponentials(search: Control, goal: Goal) -> Iterator[Attempt]:
     """For a sum of small multiples of logarithms."""
     f = goal.conclusion.args[0]
     poly = polynomial(f)
@@ -194,13 +192,13 @@ def by_exponentials(search: Search, goal: Goal) -> Iterator[Attempt]:
         steps, compared = Forward(goal), make(goal.conclusion.op, b.exp(f) - 1, 0)
         if not learn(steps, goal.show(compared), search.compare):
             return None
-        return search.close(steps, add_fact(steps, E.EXP_ORDER, f, 0), compared)
+        return search.close(steps, add_law(steps, E.EXP_ORDER, f, 0), compared)
 
     if plain and logs and sum(abs(c) for m, c in logs.items() if m[0][0].free) <= MAX_LOG_WEIGHT:
         yield attempt
 
 
-def by_whole_sides(search: Search, goal: Goal) -> Proof | None:
+def by_whole_sides(search: Control, goal: Goal) -> Proof | None:
     """Take logarithms of the sides as they stand, so that high powers are never multiplied out."""
     sign = as_sign(goal.conclusion)
     if (
@@ -215,7 +213,7 @@ def by_whole_sides(search: Search, goal: Goal) -> Proof | None:
     return by(goal, "restate", (sign,), lambda signed: _through(search, signed, (larger, smaller), True))
 
 
-def by_sine(search: Search, goal: Goal) -> Proof | None:
+def by_sine(search: Control, goal: Goal) -> Proof | None:
     """Two angles are equal if they are less than a half turn apart, and the sine of their difference is 0."""
     gap = goal.conclusion.args[0] - goal.conclusion.args[1]
     if not any(part.op in ("atan", "asin", "acos") for part in parts(gap)):
@@ -228,4 +226,4 @@ def by_sine(search: Search, goal: Goal) -> Proof | None:
     near = b.And(gap < b.PI, gap > -b.PI)
     if not learn(steps, goal.show(near), search.side):
         return None
-    return search.close(steps, add_fact(steps, E.SIN_ZERO, gap), vanishes, near)
+    return search.close(steps, add_law(steps, E.SIN_ZERO, gap), vanishes, near)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
@@ -14,32 +13,33 @@ from proofbook.kernel.probability.linearity import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, lam, make, open_lam, replace, subterms
-from proofbook.search.core.matching import is_known, surface
-from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.forms import is_known, surface
+from proofbook.search.core.hypotheses import instantiate
+from proofbook.search.core.steps import Forward, by, detach
+from proofbook.search.core.tactics import EXPLORING, Cost, Search, tactic
 from proofbook.search.inequalities.shapes import unknowns
-from proofbook.search.probability import context, means
+from proofbook.search.probability import means
+from proofbook.search.probability.support import learn_supports
 
-if TYPE_CHECKING:
-    from proofbook.search.probability.engine import Engine
-
-TRY = 600
 Bounds = list[tuple[Term, Term]]
 
 
-def prove(engine: Engine, goal: Goal) -> Proof | None:
+@tactic(["integrable", "has_sup"], Cost.EXACT)
+def by_existence(prover: Search, goal: Goal) -> Proof | None:
     wanted = goal.conclusion
     if wanted.op == "has_sup":
-        return by_boundedness(engine, goal)
+        return by_boundedness(prover, goal)
     law, f = wanted.args
     x, body = open_lam(f, *goal.terms)
     if s.is_array(body.sort):
         forward = Forward(goal)
         if law.op == "finite":
             forward.step("outcomes", (b.Expect(body, x, law),))
-            return forward.finish(engine.scalar(forward.goal))
+            return forward.finish(prover.scalar(forward.goal))
         name, key = ("vector_integrable", "f") if body.sort.kind == "vector" else ("matrix_integrable", "F")
-        return forward.conclude(engine.use(forward, name, D=law, **{key: f}))
-    tactics = [
+        return forward.conclude(prover.use(forward, name, D=law, **{key: f}))
+    methods = [
         _by_finitely_many_signs,
         _by_hypothesis,
         _by_equal_partner,
@@ -50,57 +50,57 @@ def prove(engine: Engine, goal: Goal) -> Proof | None:
         _by_linearity,
         _by_scaling,
         _by_bounded_factor,
-        *([] if engine.exploring else [_by_domination]),
+        *([] if prover.is_within(EXPLORING) else [_by_domination]),
     ]
-    for tactic in tactics:
-        if proof := engine.attempt(partial(tactic, engine, goal), 3 * TRY):
+    for method in methods:
+        if proof := prover.attempt(partial(method, prover, goal), Allowance.TACTIC):
             return proof
     return None
 
 
-def _by_finitely_many_signs(engine: Engine, goal: Goal) -> Proof | None:
+def _by_finitely_many_signs(prover: Search, goal: Goal) -> Proof | None:
     law, f = goal.conclusion.args
     if law.op != "power" or normal(law.args[0]) != SIGN:
         return None
     forward = Forward(goal)
-    return forward.conclude(engine.use(forward, "signs_integrable", n=law.args[1], f=f))
+    return forward.conclude(prover.use(forward, "signs_integrable", n=law.args[1], f=f))
 
 
-def _learn_all_supports(engine: Engine, forward: Forward, term: Term) -> None:
+def _learn_all_supports(prover: Search, forward: Forward, term: Term) -> None:
     for law in subterms(term):
         if law.sort.kind == "law":
-            context.learn_supports(engine, forward, law)
+            learn_supports(prover, forward, law)
 
 
-def by_boundedness(engine: Engine, goal: Goal) -> Proof | None:
+def by_boundedness(prover: Search, goal: Goal) -> Proof | None:
     forward = Forward(goal)
-    _learn_all_supports(engine, forward, goal.conclusion)
+    _learn_all_supports(prover, forward, goal.conclusion)
     goal = forward.goal
-    bounds = _bounds(engine, Part(goal.conclusion, goal).inside(goal.conclusion))
-    return None if bounds is None else forward.finish(by(goal, "bounded", (tuple(bounds),), engine.prove))
+    bounds = _bounds(prover, Part(goal.conclusion, goal).inside(goal.conclusion))
+    return None if bounds is None else forward.finish(by(goal, "bounded", (tuple(bounds),), prover.prove))
 
 
-def _bounds(engine: Engine, part: Part) -> Bounds | None:
+def _bounds(prover: Search, part: Part) -> Bounds | None:
     """The bounds that the kernel's rule will ask for, in its order."""
     parts = part.parts()
     if parts is not None:
         found: Bounds = []
         for smaller in parts:
-            inner = _bounds(engine, smaller)
+            inner = _bounds(prover, smaller)
             if inner is None:
                 break
             found += inner
         else:
             return found
     # A sum or a mean of unbounded parts may still be known to be bounded as a whole.
-    bound = _bound(engine, part)
+    bound = _bound(prover, part)
     return None if bound is None else [(part.term, bound)]
 
 
-def _bound(engine: Engine, part: Part) -> Term | None:
+def _bound(prover: Search, part: Part) -> Term | None:
     """A fixed bound on the size of a part, from the comparisons that mention its atoms."""
     forward = Forward(part.known)
-    context.instantiate(engine, forward, part.term)
+    instantiate(prover, forward, part.term)
     moving = {t for t in surface(normal(part.term)) if s.is_number(t.sort) and not part.is_fixed(t)}
     limits = []
     for relation in surface(*forward.goal.hypotheses):
@@ -114,71 +114,77 @@ def _bound(engine: Engine, part: Part) -> Term | None:
     numbers = [abs(limit.data) for limit in map(normal, limits) if limit.op == "num"]
     others = [abs(limit) for limit in dict.fromkeys(map(normal, limits)) if limit.op != "num"]
     bound = b.total([*others[:4], max([1, *numbers])])
-    return bound if engine.evident(forward.goal.show(b.between(part.term, -bound, bound))) else None
+    return bound if prover.evident(forward.goal.show(b.between(part.term, -bound, bound))) else None
 
 
-def _by_structure(engine: Engine, goal: Goal) -> Proof | None:
+def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     """Each fact that computes a mean also says that it exists."""
     forward = Forward(goal)
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
     if body.op in ("abs", "min", "max"):
         if body.op == "abs":
-            return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
-        return dominate(engine, goal, lam(x, b.total([abs(arg) for arg in body.args])))
+            return forward.conclude(prover.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
+        return dominate(prover, goal, lam(x, b.total([abs(arg) for arg in body.args])))
     if law.op == "bind":
-        return forward.conclude(engine.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
-    return forward.conclude(means.compute(engine, forward, law, f))
+        return forward.conclude(prover.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
+    return forward.conclude(means.compute(prover, forward, law, f))
 
 
-def dominate(engine: Engine, goal: Goal, larger: Term) -> Proof | None:
+def dominate(prover: Search, goal: Goal, larger: Term) -> Proof | None:
     forward = Forward(goal)
     law, f = goal.conclusion.args
-    return forward.conclude(engine.use(forward, "dominated", D=law, f=f, g=larger))
+    return forward.conclude(prover.use(forward, "dominated", D=law, f=f, g=larger))
 
 
-def _by_hypothesis(engine: Engine, goal: Goal) -> Proof | None:
+def _by_hypothesis(prover: Search, goal: Goal) -> Proof | None:
     """A hypothesis may say that this mean exists if something else holds."""
     wanted = normal(goal.conclusion)
     for hypothesis in goal.hypotheses:
         ways = {"implies": [hypothesis.args], "iff": [hypothesis.args, hypothesis.args[::-1]]}
         for premise, conclusion in ways.get(hypothesis.op, []):
             forward = Forward(goal)
-            if wanted in map(normal, b.conjuncts(conclusion)) and forward.have(premise, engine.prove):
-                return forward.conclude(context.detach(forward, hypothesis, premise, conclusion))
+            if wanted in map(normal, b.conjuncts(conclusion)) and forward.have(premise, prover.prove):
+                return forward.conclude(detach(forward, hypothesis, premise, conclusion))
     return None
 
 
-def _equate(engine: Engine, goal: Goal, equal: Term) -> Proof | None:
+def _equate(prover: Search, goal: Goal, equal: Term) -> Proof | None:
     forward = Forward(goal)
     law, f = goal.conclusion.args
-    return forward.conclude(engine.use(forward, "mean_of_equals", D=law, f=f, g=equal))
+    return forward.conclude(prover.use(forward, "mean_of_equals", D=law, f=f, g=equal))
 
 
-def _partner(engine: Engine, goal: Goal, is_equal: bool) -> Term | None:
+def _partner(prover: Search, goal: Goal, is_equal: bool) -> Term | None:
+    """Of two means that a line compares, one often exists because the other does."""
     law, f = goal.conclusion.args
-    partner = engine.partners.get((f, is_equal))
-    return partner if partner and is_known(goal, make("integrable", law, partner)) else None
+    for relation in [whole.conclusion.args[-1] for whole in prover.path if whole.conclusion.op == "and"]:
+        is_alike = relation.op in (("eq",) if is_equal else ("le", "ge"))
+        if is_alike and all(side.op == "expect" and side.args[0] == law for side in relation.args):
+            for side, other in (relation.args, relation.args[::-1]):
+                if side.args[1] == f and is_known(goal, make("integrable", *other.args)):
+                    return other.args[1]
+    return None
 
 
-def _by_equal_partner(engine: Engine, goal: Goal) -> Proof | None:
-    partner = _partner(engine, goal, True)
-    return None if partner is None else _equate(engine, goal, partner)
+def _by_equal_partner(prover: Search, goal: Goal) -> Proof | None:
+    partner = _partner(prover, goal, True)
+    return None if partner is None else _equate(prover, goal, partner)
 
 
-def _by_larger_partner(engine: Engine, goal: Goal) -> Proof | None:
-    partner = _partner(engine, goal, False)
-    return None if partner is None else dominate(engine, goal, partner)
+def _by_larger_partner(prover: Search, goal: Goal) -> Proof | None:
+    partner = _partner(prover, goal, False)
+    return None if partner is None else dominate(prover, goal, partner)
 
 
-def _by_sure_relation(engine: Engine, goal: Goal) -> Proof | None:
+def _by_sure_relation(prover: Search, goal: Goal) -> Proof | None:
     """An earlier line may have evaluated or bounded a part of the function, such as an inner mean."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
     if body.op == "expect" and normal(body).op != "expect":
-        return by(goal, "restate", (b.Integrable(normal(body), x, law),), partial(prove, engine))
+        return by(goal, "restate", (b.Integrable(normal(body), x, law),), partial(by_existence, prover))
     inside = Forward(at_a_typical_point(goal, law, x))
-    context.instantiate(engine, inside, body)
+    instantiate(prover, inside, body)
     parts = {normal(t): t for t in surface(body) if x in t.free and t != x and s.is_number(t.sort)}
     for relation in reversed(inside.goal.hypotheses):
         if relation.op in ("eq", "le", "ge") and s.is_number(relation.args[0].sort):
@@ -186,8 +192,8 @@ def _by_sure_relation(engine: Engine, goal: Goal) -> Proof | None:
             usable = normal(old) in parts if relation.op == "eq" else normal(old) == normal(body)
             if usable and normal(old) in parts and normal(old) not in surface(normal(new)):
                 other = lam(x, replace(body, {parts[normal(old)]: new}))
-                tactic = _equate if relation.op == "eq" else dominate
-                if proof := engine.attempt(partial(tactic, engine, goal, other), 2 * TRY):
+                method = _equate if relation.op == "eq" else dominate
+                if proof := prover.attempt(partial(method, prover, goal, other), Allowance.GUESS):
                     return proof
     return None
 
@@ -197,15 +203,15 @@ def known_integrable(goal: Goal, law: Term) -> list[Term]:
     return [f for f in reversed(found) if s.is_number(f.args[0].sort)]
 
 
-def _by_linearity(engine: Engine, goal: Goal) -> Proof | None:
+def _by_linearity(prover: Search, goal: Goal) -> Proof | None:
     law, f = goal.conclusion.args
     forward = Forward(goal)
     return forward.conclude(
-        means.expand_as_written(engine, forward, law, f) or means.expand(engine, forward, law, f)
+        means.expand_as_written(prover, forward, law, f) or means.expand(prover, forward, law, f)
     )
 
 
-def _by_scaling(engine: Engine, goal: Goal) -> Proof | None:
+def _by_scaling(prover: Search, goal: Goal) -> Proof | None:
     """A multiple of a function whose mean is known to exist."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
@@ -217,11 +223,11 @@ def _by_scaling(engine: Engine, goal: Goal) -> Proof | None:
             factor = P.to_term(ours[monomial]) / P.to_term(theirs[monomial])
             forward = Forward(goal)
             means.combine(forward, law, b.ZERO, [(factor, g)])
-            return forward.finish(_equate(engine, forward.goal, lam(x, factor * call(g, x))))
+            return forward.finish(_equate(prover, forward.goal, lam(x, factor * call(g, x))))
     return None
 
 
-def _by_bounded_factor(engine: Engine, goal: Goal) -> Proof | None:
+def _by_bounded_factor(prover: Search, goal: Goal) -> Proof | None:
     """An integrable function times an indicator."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
@@ -230,10 +236,10 @@ def _by_bounded_factor(engine: Engine, goal: Goal) -> Proof | None:
         return None
     ((monomial, coefficient),) = poly.items()
     rest = {tuple(factor for factor in monomial if factor[0].op != "indicator"): coefficient}
-    return dominate(engine, goal, lam(x, P.to_term(rest)))
+    return dominate(prover, goal, lam(x, P.to_term(rest)))
 
 
-def _by_domination(engine: Engine, goal: Goal) -> Proof | None:
+def _by_domination(prover: Search, goal: Goal) -> Proof | None:
     """Try the integrable functions that share an atom with this one."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
@@ -249,7 +255,7 @@ def _by_domination(engine: Engine, goal: Goal) -> Proof | None:
     related = [call(g, x) for g in known_integrable(goal, law) if leaves(call(g, x)) & ours]
     squares = [g for g in related if any(t.op == "pow" for t in surface(normal(g)))]
     for larger in [*([b.total([1, *map(abs, squares[:3])])] if squares else []), *related[:3]]:
-        tactic = partial(dominate, engine, goal, lam(x, larger))
-        if not is_known(goal, b.Eq(larger, body)) and (proof := engine.attempt(tactic, TRY // 2)):
+        method = partial(dominate, prover, goal, lam(x, larger))
+        if not is_known(goal, b.Eq(larger, body)) and (proof := prover.attempt(method, Allowance.FIRST_TRY)):
             return proof
     return None

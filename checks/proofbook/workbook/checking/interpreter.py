@@ -12,15 +12,18 @@ from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.sorts import REAL, SortError
 from proofbook.language.terms import Term, call, fresh, lam, make, variables
+from proofbook.search import new_prover
 from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.core.steps import Forward, Tactic, by
-from proofbook.search.probability import Engine, context, integrability
+from proofbook.search.core.steps import Forward, Tactic, by, detach
+from proofbook.search.core.tactics import Search
+from proofbook.search.probability import integrability
+from proofbook.search.probability.support import learn_supports
 from proofbook.workbook.authoring.hints import Application, Hint, Move
 from proofbook.workbook.authoring.script import Block, Line, Script
 from proofbook.workbook.checking import failure_messages as objections
 
 
-class Stuck(Exception):
+class Objection(Exception):
     """A line cannot be proved. The message names what is missing."""
 
 
@@ -85,20 +88,20 @@ class Interpreter:
         return self.reading
 
     def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
-        engine = Engine(self.new_budget())
-        engine.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
-        allowed, proof, reason = engine.budget.left, None, ""
+        prover = new_prover(self.new_budget())
+        prover.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
+        allowed, proof, reason = prover.budget.left, None, ""
         applied = [hint for hint in hints if isinstance(hint, Application)]
         try:
-            proof = _with_hints(engine, target, hints, goal)
+            proof = _with_hints(prover, target, hints, goal)
             if proof is None:
-                reason = _stuck_at(engine, goal)
+                reason = _stuck_at(prover, goal)
                 reason += "".join(f"; {objections.gives(hint, target)}" for hint in applied)
         except Exhausted:
-            self.reading.cut_by_clock |= engine.budget.cut_by_clock
-            reason = f"the search ran out of {'time' if engine.budget.cut_by_clock else 'work'}"
-            reason += f"; {_stuck_at(engine, goal)}" if engine.stuck or engine.last else ""
-        except (Stuck, Refusal, SortError) as error:
+            self.reading.cut_by_clock |= prover.budget.cut_by_clock
+            reason = f"the search ran out of {'time' if prover.budget.cut_by_clock else 'work'}"
+            reason += f"; {_stuck_at(prover, goal)}" if prover.trace.stuck else ""
+        except (Objection, Refusal, SortError) as error:
             reason = str(error)
         if proof is None:
             reason = "".join(objections.dependence(hint, target, goal) for hint in applied) + reason
@@ -107,7 +110,7 @@ class Interpreter:
                 is_unknown = not any(x in hypothesis.free for hypothesis in goal.hypotheses)
                 if is_unknown and any(x in term.free for term in (goal.conclusion, *moves)):
                     reason += f"; {x} was obtained in a block, and is not known outside it"
-        return proof, reason, allowed - engine.budget.left
+        return proof, reason, allowed - prover.budget.left
 
     def _lines(self, block: Block, forward: Forward, around: list[Block]) -> list[Term]:
         """Add each line that can be proved to `forward`, and give what the block passes on."""
@@ -183,7 +186,7 @@ class Interpreter:
         premise = b.And(*map(holds, block.givens))
         law = None if block.law is None else unfold(block.law)
         if law is not None:
-            context.learn_supports(Engine(self.new_budget()), forward, law)
+            learn_supports(new_prover(self.new_budget()), forward, law)
 
         def closed(result: Term) -> Term:
             # Built without simplifying, so that the lines are checked even if they pass nothing on.
@@ -238,19 +241,19 @@ class Interpreter:
                 outcome.reason, outcome.is_void = reason, True
 
 
-def _stuck_at(engine: Engine, goal: Goal) -> str:
-    return objections.open_subgoal((engine.stuck or engine.last or goal).conclusion)
+def _stuck_at(prover: Search, goal: Goal) -> str:
+    return objections.open_subgoal((prover.trace.stuck.goal if prover.trace.stuck else goal).conclusion)
 
 
-def _with_hints(engine: Engine, target: Term | None, hints: Sequence[Hint], goal: Goal) -> Proof | None:
+def _with_hints(prover: Search, target: Term | None, hints: Sequence[Hint], goal: Goal) -> Proof | None:
     if not hints:
-        return engine.prove(goal)
-    hint, rest = hints[0], partial(_with_hints, engine, target, hints[1:])
+        return prover.prove(goal)
+    hint, rest = hints[0], partial(_with_hints, prover, target, hints[1:])
     if isinstance(hint, Application):
         forward = Forward(goal)
-        _apply(engine, forward, hint, target)
+        _apply(prover, forward, hint, target)
         return forward.finish(rest(forward.goal))
-    return _MOVES[hint.kind](engine, goal, rest, *map(_plain(hint), hint.terms))
+    return _MOVES[hint.kind](prover, goal, rest, *map(_plain(hint), hint.terms))
 
 
 def _plain(move: Move) -> Callable[[Term], Term]:
@@ -258,18 +261,19 @@ def _plain(move: Move) -> Callable[[Term], Term]:
 
 
 def _detach(
-    engine: Engine, forward: Forward, implication: Term, name: str, say: Callable[[Term], Term] = lambda x: x
+    prover: Search, forward: Forward, implication: Term, name: str, say: Callable[[Term], Term] = lambda x: x
 ) -> Term:
     for condition in b.conjuncts(implication.args[0]):
-        if not forward.have(condition, engine.prove):
-            deeper = engine.stuck is not None and engine.stuck.conclusion != say(condition)
-            detail = f" ({_stuck_at(engine, forward.goal)})" if deeper else ""
-            raise Stuck(f"{name} needs {say(condition)}, which is not shown{detail}")
-    context.detach(forward, implication)
+        if not forward.have(condition, prover.prove):
+            failed = prover.trace.first_failed
+            deeper = failed is not None and failed.goal.conclusion != say(condition)
+            detail = f" ({_stuck_at(prover, forward.goal)})" if deeper else ""
+            raise Objection(f"{name} needs {say(condition)}, which is not shown{detail}")
+    detach(forward, implication)
     return implication.args[1]
 
 
-def _apply(engine: Engine, forward: Forward, application: Application, target: Term | None) -> None:
+def _apply(prover: Search, forward: Forward, application: Application, target: Term | None) -> None:
     values, sorts = application.assignment(target).parameters
     values = tuple((variable, unfold(value)) for variable, value in values)
     formula = application.formula
@@ -277,24 +281,24 @@ def _apply(engine: Engine, forward: Forward, application: Application, target: T
     try:
         forward.step(head[0], (*head[1:], values, sorts))
     except Refusal as error:
-        raise Stuck(f"{application.key} does not apply: {error}") from error
+        raise Objection(f"{application.key} does not apply: {error}") from error
     if application.shown.givens and formula.op == "implies":
         say = partial(objections.as_written, application.shown, values, sorts)
-        _detach(engine, forward, instance(formula, values, sorts), application.key, say)
+        _detach(prover, forward, instance(formula, values, sorts), application.key, say)
 
 
-def _specialise(engine: Engine, goal: Goal, rest: Tactic, written: Term, *values: Term) -> Proof | None:
+def _specialise(prover: Search, goal: Goal, rest: Tactic, written: Term, *values: Term) -> Proof | None:
     forward, statement = Forward(goal), holds(written)
-    if not forward.have(statement, engine.prove):
-        raise Stuck(f"{written} is not known")
+    if not forward.have(statement, prover.prove):
+        raise Objection(f"{written} is not known")
     for value in values:
         if statement.op == "implies":
-            statement = _detach(engine, forward, statement, "the universal statement")
+            statement = _detach(prover, forward, statement, "the universal statement")
         statement = next((part for part in b.conjuncts(statement) if part.op == "forall"), statement)
         forward.step("specialise", (statement, unfold(value)))
         statement = call(statement.args[0], unfold(value))
     if statement.op == "implies":
-        _detach(engine, forward, statement, "the universal statement")
+        _detach(prover, forward, statement, "the universal statement")
     return forward.finish(rest(forward.goal))
 
 
@@ -305,16 +309,16 @@ def _required(goal: Goal, rule: str, parameters: tuple[Term, ...], *tactics: Tac
 
 
 def _in_turn(rule: str) -> Callable[..., Proof | None]:
-    def move(engine: Engine, goal: Goal, rest: Tactic, *terms: Term) -> Proof | None:
+    def move(prover: Search, goal: Goal, rest: Tactic, *terms: Term) -> Proof | None:
         if not terms:
             return rest(goal)
         name = [fresh("a", terms[0].sort, terms[0], *goal.terms)] if rule == "abbreviate" else []
-        return _required(goal, rule, (*name, terms[0]), lambda inner: move(engine, inner, rest, *terms[1:]))
+        return _required(goal, rule, (*name, terms[0]), lambda inner: move(prover, inner, rest, *terms[1:]))
 
     return move
 
 
-def _induction(engine: Engine, goal: Goal, rest: Tactic, n: Term, start: Term) -> Proof | None:
+def _induction(prover: Search, goal: Goal, rest: Tactic, n: Term, start: Term) -> Proof | None:
     general = Forward(goal.show(make("implies", n >= start, goal.conclusion)))
     statement = general.goal.conclusion
     general.step("keep", (tuple(h for h in goal.hypotheses if n not in h.free),))
@@ -323,16 +327,16 @@ def _induction(engine: Engine, goal: Goal, rest: Tactic, n: Term, start: Term) -
     def base(first: Goal) -> Proof | None:
         return by(first, "assumption") or rest(first)
 
-    proof = general.finish(_required(general.goal, "induction", (n, start), engine.prove, base, rest))
+    proof = general.finish(_required(general.goal, "induction", (n, start), prover.prove, base, rest))
     if proof is None:
         return None
     forward = Forward(goal)
     forward.step("cut", (statement,), proof)
-    _detach(engine, forward, statement, "the induction")
+    _detach(prover, forward, statement, "the induction")
     return forward.finish(by(forward.goal, "assumption"))
 
 
-def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Proof | None:
+def _dominated_by(prover: Search, goal: Goal, rest: Tactic, larger: Term) -> Proof | None:
     means = [part for part in b.conjuncts(goal.conclusion) if part.op == "integrable"]
     means = [
         mean for mean in means if mean.args[1].data == larger.data and not by(goal.show(mean), "assumption")
@@ -342,7 +346,7 @@ def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Pro
     forward = Forward(goal)
     for earlier in b.conjuncts(goal.conclusion):
         tactic = (
-            partial(integrability.dominate, engine, larger=larger) if earlier == means[0] else engine.prove
+            partial(integrability.dominate, prover, larger=larger) if earlier == means[0] else prover.prove
         )
         if not forward.have(earlier, tactic):
             return None
@@ -353,8 +357,8 @@ def _dominated_by(engine: Engine, goal: Goal, rest: Tactic, larger: Term) -> Pro
 
 _MOVES: dict[str, Callable[..., Proof | None]] = {
     "specialise": _specialise,
-    "rewrite": lambda engine, goal, rest, old, new: _required(
-        goal, "rewrite", (old, new), engine.prove, rest
+    "rewrite": lambda prover, goal, rest, old, new: _required(
+        goal, "rewrite", (old, new), prover.prove, rest
     ),
     "abbreviate": _in_turn("abbreviate"),
     "cases": _in_turn("cases"),

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from functools import partial
 
-from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel import Goal, Proof
 from proofbook.language.build import FALSE, TRUE, Not, factorial, sign
 from proofbook.language.memory import remembered
-from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, make, replace, subterms
 from proofbook.search.analysis import (
     cases,
@@ -24,20 +22,16 @@ from proofbook.search.analysis import (
 )
 from proofbook.search.analysis.first_terms import by_long_head
 from proofbook.search.analysis.induction import by_induction
-from proofbook.search.analysis.ranged import Ranged, gap_of
-from proofbook.search.analysis.work import Stuck, Work, need, new_variable
-from proofbook.search.core.steps import Tactic, by
-from proofbook.search.inequalities.prover import Prover
+from proofbook.search.analysis.ranged import gap_of
+from proofbook.search.analysis.work import Method, Work, variable_name
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.steps import Tactic, attempt, by, each_apart, kept, need, take_apart
+from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.shapes import is_comparison, plain_comparison
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.inequalities.solver import kept
 
-SIDE_WORK, TERMWISE_WORK = 200, 800
-# A share is taken of at least this much, or methods deep in a proof would get next to nothing.
-NESTED_WORK = 1000
 MAX_DEPTH = 8
 _FACTORIALS = ("gamma", "factorial", "binomial")
-Method = Callable[[Work], Proof | None]
 
 
 @remembered(1024)
@@ -49,7 +43,7 @@ def _plain(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
 class Analyst:
     """`doubts` are the side conditions that were asked and not proved. Cases are made of them."""
 
-    def __init__(self, plain: Prover) -> None:
+    def __init__(self, plain: Comparisons) -> None:
         self.plain, self.budget = plain, plain.budget
         self.doubts: list[Term] = []
         self.unanswered: dict[tuple[Term, tuple[Term, ...]], list[Term]] = {}
@@ -86,49 +80,39 @@ class Analyst:
         return self.plain.plausible(Goal(self.context(goal), replace(goal.conclusion, values)))
 
     def limited(self, tactic: Tactic, goal: Goal, work: int) -> Proof | None:
-        with self.budget.at_most(work):
-            return tactic(goal)
-        return None
+        return attempt(self.budget, partial(tactic, goal), work)
 
-    def share(self, part: float) -> AbstractContextManager[None]:
-        return self.budget.at_most(int(max(self.budget.left, NESTED_WORK) * part))
+    def share(self, part: float) -> int:
+        """It is taken of at least a guess's work, or methods deep in a proof would get next to nothing."""
+        return int(max(self.budget.left, Allowance.GUESS) * part)
 
     def run(self, method: Method, goal: Goal, share: float = 1) -> Proof | None:
         """Try a method on a fresh sheet, with a share of the work that is left."""
         work = Work(self, goal)
         self.active.append(method)
         try:
-            with self.share(share):
-                return work.finish(method(work))
-        except (Stuck, Refusal, SortError):
-            pass
+            return work.finish(attempt(self.budget, partial(method, work), self.share(share)))
         finally:
             self.active.pop()
-        return None
 
     def apart(self, goal: Goal, leaf: Tactic) -> Proof | None:
         """Take a goal apart by its logical form. The parts of a conjunction do not use each other."""
         wanted = goal.conclusion
         if wanted == TRUE or wanted in goal.hypotheses:
             return Proof("assumption")
-
-        def each(part: Goal) -> Proof | None:
-            found = self.apart(goal.show(part.conclusion), leaf)
-            return found and kept(goal.hypotheses, found)
-
+        further = partial(self.apart, leaf=leaf)
         if wanted.op == "and":
-            return by(goal, "split", (), each)
+            return each_apart(goal, further)
         if wanted.op not in ("implies", "forall"):
             return leaf(goal)
-        parameters = (new_variable(wanted.args[0].data, *goal.terms),) if wanted.op == "forall" else ()
-        return by(goal, "fix" if parameters else "suppose", parameters, lambda part: self.apart(part, leaf))
+        return take_apart(goal, further, variable_name(wanted.args[0].data))
 
     def side(self, goal: Goal) -> Proof | None:
         """For the conditions of facts and rules."""
-        return self.apart(goal, partial(self._condition, work=SIDE_WORK))
+        return self.apart(goal, partial(self._condition, work=Allowance.SIDE))
 
     def termwise(self, goal: Goal) -> Proof | None:
-        return self.apart(goal, partial(self._condition, work=TERMWISE_WORK))
+        return self.apart(goal, partial(self._condition, work=Allowance.TERMWISE))
 
     def _condition(self, goal: Goal, work: int) -> Proof | None:
         if operations_in(goal.conclusion) and (found := by(goal, "assumption")):
@@ -139,7 +123,7 @@ class Analyst:
         if found := self.run(_by_signs_of_factors, goal):
             return found
         # An identity that simplification misses is seldom true.
-        tactic = self.plain.prove if is_equation or work == SIDE_WORK else self.algebra
+        tactic = self.plain.prove if is_equation or work == Allowance.SIDE else self.algebra
         found = self.limited(
             tactic, Goal(self.context(goal), goal.conclusion), work // (4 if is_equation else 1)
         )
@@ -154,8 +138,8 @@ class Analyst:
             return self.plain.prove(goal)
         return self.run(integers.prove, goal)
 
-    def evaluate(self, work: Work, r: Ranged) -> Term | None:
-        return work.attempt(values.simplest_value, r.term)
+    def evaluate(self, work: Work, ranged: Term) -> Term | None:
+        return work.attempt(values.simplest_value, ranged)
 
     def prove(self, goal: Goal) -> Proof | None:
         wanted = goal.conclusion
@@ -171,7 +155,7 @@ class Analyst:
             open_questions = [h for h in goal.hypotheses if operations_in(h) and not self.is_learnt(h, goal)]
             if not open_questions:
                 return self.side_by_side(goal)
-            if found := self.limited(self.side_by_side, goal, max(self.budget.left // 2, SIDE_WORK)):
+            if found := self.limited(self.side_by_side, goal, max(self.budget.left // 2, Allowance.SIDE)):
                 return found
         return self.run(_by_values, goal) if self.active.count(_by_values) < MAX_DEPTH else None
 
@@ -232,7 +216,7 @@ def _by_form(work: Work) -> Proof | None:
     if not operations_in(wanted):
         return search.side_by_side(goal)
     if not is_comparison(wanted):
-        return search.limited(search.plain.prove, goal, SIDE_WORK)
+        return search.limited(search.plain.prove, goal, Allowance.SIDE)
     methods: list[tuple[Method, float]] = [
         (identity, 0.2),
         (_as_unknowns, 0.1),

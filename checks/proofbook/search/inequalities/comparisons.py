@@ -8,13 +8,13 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import And, Implies, Not
-from proofbook.language.terms import Term, fresh, make
+from proofbook.language.terms import Term, make
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.core.steps import Forward, Tactic, apart, by, kept, take_apart
 from proofbook.search.inequalities import pieces, preparation, regions
+from proofbook.search.inequalities.control import Attempt
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
 from proofbook.search.inequalities.relevance import binding, rings
-from proofbook.search.inequalities.search import Attempt, apart
 from proofbook.search.inequalities.shapes import (
     as_sign,
     functions_in,
@@ -25,8 +25,8 @@ from proofbook.search.inequalities.shapes import (
     unknowns,
 )
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.inequalities.solver import Disproved, Effort, is_linear, is_steep, kept, linear
-from proofbook.search.inequalities.strategy import GLANCE, LEAF, Strategy
+from proofbook.search.inequalities.solver import Disproved, Effort, is_linear, is_steep, linear
+from proofbook.search.inequalities.strategy import BRIEF, LEAF, Strategy
 
 PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, work=400, retries=4)
 # With this many unknowns the calculus has too many choices, so the solver gets a longer first try.
@@ -36,7 +36,7 @@ MAX_NESTING = 24
 MAX_FACTORED_SIZE = 50
 
 
-class Prover(Strategy):
+class Comparisons(Strategy):
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
         self._contraposed = False
@@ -53,12 +53,11 @@ class Prover(Strategy):
     def _by_form(self, goal: Goal) -> Proof | None:
         wanted = goal.conclusion
         if wanted.op == "and":
-            return by(goal, "split", (), partial(self._conjunct, goal))
-        if wanted.op in ("implies", "near"):
-            return by(goal, "suppose" if wanted.op == "implies" else "neighbourhood", (), self.prove)
-        if wanted.op == "forall":
-            (body,) = wanted.args
-            return by(goal, "fix", (fresh(body.hint or "x", body.data, *goal.terms),), self.prove)
+            return take_apart(goal, partial(self._conjunct, goal))
+        if wanted.op in ("implies", "forall"):
+            return take_apart(goal, self.prove)
+        if wanted.op == "near":
+            return by(goal, "neighbourhood", (), self.prove)
         if not wanted.free and (found := by(goal, "evaluate")):
             return found
         steps = Forward(goal)
@@ -130,7 +129,7 @@ class Prover(Strategy):
         if self.depth and is_comparison(goal.conclusion) and self.samples(goal.hypotheses).size:
             return None
         tangled = len(unknowns(goal.conclusion)) >= MANY_UNKNOWNS or len(functions_in(*goal.hypotheses)) > 1
-        return self.solve(goal, LEAF if tangled else GLANCE)
+        return self.solve(goal, LEAF if tangled else BRIEF)
 
     def _patiently(self, goal: Goal) -> Proof | None:
         """For an algebraic goal: the same again, with more work for the solver."""

@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 
-from proofbook.kernel import Fact, Goal, Proof, Refusal
+from proofbook.kernel import Fact, Goal, Proof
 from proofbook.kernel.algebra import factoring as F
 from proofbook.kernel.algebra.laws import Laws
 from proofbook.language.build import conjuncts
-from proofbook.language.sorts import SortError
-from proofbook.language.terms import Operand, Term, as_term, substitute
-from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.language.terms import Operand, Term
+from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, Tactic, apart, by, each_apart, outcome
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.shapes import denial, is_transcendental, parts
 from proofbook.search.inequalities.signs import Signs, evident
-from proofbook.search.inequalities.solver import Disproved, kept, linear
+from proofbook.search.inequalities.solver import linear
 
 Attempt = Callable[[], Proof | None]
 MAX_DEPTH = 22
 # What an attempt at the top holds back of the work that is left, in hundredths. A deeper one holds back less.
 RESERVE = 25
-LEAST_WORK = 60
-CONDITION_WORK = 200
 
 
-class Search(Signs, ABC):
+class Control(Signs, ABC):
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
         self.depth = 0
@@ -45,7 +43,7 @@ class Search(Signs, ABC):
     def part_of_budget(self, whole: bool = False) -> AbstractContextManager[None]:
         left = self.budget.left
         held_back = 0 if whole else left * RESERVE // (100 + 50 * self.depth)
-        return self.budget.at_most(max(left - held_back, LEAST_WORK))
+        return self.budget.at_most(max(left - held_back, Allowance.GLANCE))
 
     def first(self, attempts: Iterable[Attempt]) -> Proof | None:
         """Try each in turn, keeping some work back for the others. One that ran out gets the rest."""
@@ -53,10 +51,10 @@ class Search(Signs, ABC):
         for attempt in attempts:
             unfinished.append(attempt)
             with self.part_of_budget():
-                if proof := _outcome(attempt):
+                if proof := outcome(attempt):
                     return proof
                 unfinished.pop()
-        return _outcome(unfinished[0]) if unfinished else None
+        return outcome(unfinished[0]) if unfinished else None
 
     def deeper(self, attempt: Attempt) -> Proof | None:
         self.depth += 1
@@ -76,7 +74,7 @@ class Search(Signs, ABC):
         if goal not in self._vouched and self.samples(goal.hypotheses).support(goal.conclusion):
             self._vouching, self._vouched[goal] = True, None
             try:
-                with self.budget.at_most(CONDITION_WORK):
+                with self.budget.at_most(Allowance.SIDE):
                     self._vouched[goal] = self.deeper(lambda: self.prove(goal))
             finally:
                 self._vouching = False
@@ -84,9 +82,7 @@ class Search(Signs, ABC):
 
     def each(self, goal: Goal, tactic: Tactic) -> Proof | None:
         """Prove each conjunct of the conclusion from the hypotheses alone."""
-        if found := evident(goal):
-            return found
-        return by(goal, "split", (), lambda part: apart(goal.show(part.conclusion), tactic))
+        return evident(goal) or each_apart(goal, tactic)
 
     def side(self, goal: Goal) -> Proof | None:
         """A side condition: most are quick, but one may be a theorem of its own."""
@@ -127,24 +123,11 @@ class Search(Signs, ABC):
         return F.to_term(laws.multiplied_out(laws.expand(term)))
 
 
-def _outcome(attempt: Attempt) -> Proof | None:
-    with suppress(Refusal, SortError, Disproved):
-        return attempt()
-    return None
-
-
-def apart(goal: Goal, tactic: Tactic) -> Proof | None:
-    """Prove a goal so that the proof also serves where there are more hypotheses."""
-    proof = tactic(goal)
-    return proof and kept(goal.hypotheses, proof)
-
-
 def learn(steps: Forward, goal: Goal, tactic: Tactic) -> bool:
     """Prove a goal that has some of the hypotheses of `steps`, and add its conclusion to them."""
     return steps.have(goal.conclusion, lambda _: apart(goal, tactic))
 
 
-def add_fact(steps: Forward, fact: Fact, *values: Operand) -> Term:
-    pairs = values_for(fact, *map(as_term, values))
-    steps.step("fact", (fact.name, pairs))
-    return substitute(fact.formula, dict(pairs))
+def add_law(steps: Forward, fact: Fact, *values: Operand) -> Term:
+    """Add an instance of an elementary fact, whose values go by place."""
+    return add_fact(steps, fact.name, **{x.name: value for x, value in values_for(fact, *values)})

@@ -11,12 +11,18 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, make, replace, subterms
-from proofbook.search.core.matching import add_fact, is_known, surface
-from proofbook.search.core.steps import Forward, by
-from proofbook.search.probability.context import detach
+from proofbook.search.core.forms import is_known, surface
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, by, detach
+from proofbook.search.core.tactics import COMPARISONS, Search, knowledge
 
 MAX_SUBSTITUTIONS = 40
 _ATOMS = ("dot", "trace", "component", "apply", "expect", "sum", "product", "sup")
+
+
+@knowledge(COMPARISONS)
+def equal_arguments(_: Search, forward: Forward, relation: Term) -> None:
+    spell_out(forward, relation)
 
 
 def spell_out(forward: Forward, *about: Term) -> None:

@@ -1,0 +1,238 @@
+"""The one prover. It takes a goal apart, brings out what the hypotheses say of it, and tries the tactics.
+
+Work is shared in two rounds. Each tactic first gets a little, so that no dear failure hides a cheap proof.
+Those that ran out then get more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Protocol, TypeVar
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language import sorts as s
+from proofbook.language.terms import Operand, Term, fresh, subterms
+from proofbook.search.core import hypotheses
+from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.forms import has_loose_end, is_known, is_plain, surface
+from proofbook.search.core.library import add_fact, is_available
+from proofbook.search.core.steps import Forward, attempt, by, detach, outcome, take_apart
+from proofbook.search.core.tactics import EXPLORING, Cost, TacticEntry, knowledge_of, tactics_for
+from proofbook.search.core.trace import Subgoal, Trace
+
+T = TypeVar("T")
+
+_OPAQUE = ("integrable", "forall", "has_sup", "has_density")
+_EXISTENCE = ("integrable", "has_sup")
+# An attempt that used more than this share of its work might succeed with more.
+_NEARLY_ALL = 0.4
+
+
+class Arithmetic(Protocol):
+    """The methods for goals about numbers, to which every other goal is brought down."""
+
+    def prove(self, goal: Goal, into_sums: bool) -> Proof | None: ...
+
+    def glance(self, goal: Goal) -> Proof | None: ...
+
+
+def _bearing_on_existence(goal: Goal) -> Goal:
+    """Whether a mean exists seldom depends on the plain comparisons that were added since it last failed."""
+    indices = {x for x in goal.conclusion.free if x.sort == s.INT}
+    kept = [h for h in goal.hypotheses if not is_plain(h) or not h.free.isdisjoint(indices)]
+    return Goal(tuple(kept), normal(goal.conclusion))
+
+
+class Prover:
+    """`tactics.Search` says what each public method does."""
+
+    def __init__(self, budget: Budget, arithmetic: Arithmetic) -> None:
+        self.budget, self._arithmetic = budget, arithmetic
+        self.trace = Trace()
+        self.path: list[Goal] = []
+        self.fixed: list[Term] = []
+        self.topics: list[Term] = []
+        self._guesses = 0
+        self._required = 0  # how many goals of the path are not guesses
+        self._activities: list[Hashable] = []
+        self._proved: dict[Hashable, Proof] = {}
+        # For each question that failed, the most work with which it need not be asked again.
+        self._failed: dict[Hashable, float] = {}
+
+    @property
+    def guessing(self) -> bool:
+        return self._guesses > 0
+
+    @property
+    def is_required(self) -> bool:
+        return len(self.path) == self._required
+
+    @contextmanager
+    def within(self, activity: Hashable) -> Iterator[None]:
+        self._activities.append(activity)
+        try:
+            yield
+        finally:
+            self._activities.pop()
+
+    def is_within(self, activity: Hashable) -> bool:
+        return activity in self._activities
+
+    def attempt(self, method: Callable[[], T | None], work: int) -> T | None:
+        self._guesses += 1
+        try:
+            return attempt(self.budget, method, work)
+        finally:
+            self._guesses -= 1
+
+    def guess(self, goal: Goal, work: int = Allowance.GUESS) -> Proof | None:
+        return self.attempt(partial(self.prove, goal), work)
+
+    def prove(self, goal: Goal) -> Proof | None:
+        self.budget.spend(1 + len(goal.hypotheses) // 16)
+        if proof := by(goal, "assumption") or self._proved.get(goal):
+            return proof
+        is_existence = goal.conclusion.op in _EXISTENCE
+        activity = normal(goal.conclusion) if is_existence else goal
+        question = (_bearing_on_existence(goal) if is_existence else goal, self._scope)
+        if self.is_within(activity) or (self.guessing and self._is_hopeless(question, self.budget.left)):
+            return None
+        subgoal, before = Subgoal(goal), self.budget.left
+        if not self.guessing:
+            self.trace.latest, self._required = subgoal, len(self.path) + 1
+        self.path.append(goal)
+        try:
+            with self.within(activity):
+                proof = outcome(partial(self._by_form, subgoal))
+        finally:
+            self.path.pop()
+            self._required = min(self._required, len(self.path))
+        if proof is not None:
+            self._proved[goal] = proof
+            return proof
+        self._note_failure(question, before, before - self.budget.left)
+        if not self.guessing and self.trace.first_failed is None:
+            self.trace.first_failed = subgoal
+        return None
+
+    @property
+    def _scope(self) -> frozenset[str]:
+        """Fewer tactics run inside some activities, so a failure there says nothing of other places."""
+        return frozenset(activity for activity in self._activities if isinstance(activity, str))
+
+    def _is_hopeless(self, question: Hashable, work: int) -> bool:
+        return work <= self._failed.get(question, -1)
+
+    def _note_failure(self, question: Hashable, allowed: int, spent: int) -> None:
+        self._failed[question] = 2 * allowed if spent > _NEARLY_ALL * allowed else float("inf")
+
+    def _by_form(self, subgoal: Subgoal) -> Proof | None:
+        goal = subgoal.goal
+        wanted = goal.conclusion
+        if wanted.op in ("forall", "exists", "almost", "integrable") and (proof := hypotheses.by_logic(goal)):
+            return proof
+        if wanted.op in ("and", "implies", "forall"):
+            return take_apart(goal, partial(self._part, goal))
+        forward = Forward(goal)
+        hypotheses.instantiate(self, forward)
+        if proof := by(forward.goal, "assumption"):
+            return forward.finish(proof)
+        if wanted.op not in ("almost", "exists", *_EXISTENCE):
+            self.learn(forward, wanted)
+        return forward.finish(self._by_tactics(forward.goal, subgoal.tried))
+
+    def _part(self, whole: Goal, part: Goal) -> Proof | None:
+        if whole.conclusion.op == "implies":
+            return hypotheses.with_names(self, len(whole.hypotheses), part)
+        count = len(self.fixed)
+        if whole.conclusion.op == "forall":
+            self.fixed += part.conclusion.free - whole.conclusion.free
+        try:
+            return self.prove(part)
+        finally:
+            del self.fixed[count:]
+
+    def _by_tactics(self, goal: Goal, tried: list[str]) -> Proof | None:
+        entries = tactics_for(goal)
+        unfinished: list[TacticEntry] = []
+        for entry in entries:
+            if entry.cost >= Cost.CLOSING:
+                break
+            tried.append(entry.name)
+            if entry.cost == Cost.EXACT:
+                proof = outcome(partial(entry.run, self, goal))
+            else:
+                work = self._share(entry.work if self.guessing else min(entry.work, Allowance.FIRST_ROUND))
+                before = self.budget.left
+                proof = self.attempt(partial(entry.run, self, goal), work)
+                if not self.guessing and work < entry.work and before - self.budget.left > _NEARLY_ALL * work:
+                    unfinished.append(entry)
+            if proof:
+                return proof
+        for entry in unfinished:
+            if proof := self.attempt(partial(entry.run, self, goal), self._share(entry.work)):
+                return proof
+        for entry in entries:
+            if entry.cost >= Cost.CLOSING and (proof := outcome(partial(entry.run, self, goal))):
+                return proof
+        return None
+
+    def _share(self, work: int) -> int:
+        """Some work is always kept back for the tactics that follow."""
+        return min(work, self.budget.left * 3 // 4)
+
+    def learn(self, forward: Forward, *about: Term, dear: bool = False) -> None:
+        for term in list(surface(*about, *map(normal, about))):
+            for entry in knowledge_of(term, dear):
+                if not self.is_within((entry, term)):
+                    with self.within((entry, term)):
+                        self.attempt(partial(entry.run, self, forward, term), self._share(Allowance.TERMWISE))
+
+    def scalar(self, goal: Goal, work: int | None = None) -> Proof | None:
+        if proof := by(goal, "assumption"):
+            return proof
+        if (work is not None or self.is_within(EXPLORING)) and has_loose_end(goal):
+            return None
+        # A sum over a sample has no closed form, and is best taken apart term by term.
+        of_a_sample = any(t.op == "at" and t.loose for t in subterms(goal.conclusion, closed=False))
+        into_sums = not of_a_sample or (work is None and not self.guessing)
+        work = Allowance.FIRST_ROUND if work is None and self.guessing else work
+        question, before = (goal, into_sums), self.budget.left
+        allowed = before if work is None else min(work, before)
+        if self._is_hopeless(question, allowed):
+            return None
+        prove = partial(self._arithmetic.prove, goal, into_sums)
+        proof = prove() if work is None else self.attempt(prove, work)
+        if proof is None:
+            self._note_failure(question, allowed, before - self.budget.left)
+        return proof
+
+    def glance(self, goal: Goal) -> Proof | None:
+        if has_loose_end(goal):
+            return None
+        return by(goal, "assumption") or self.attempt(partial(self._arithmetic.glance, goal), Allowance.SIGN)
+
+    def evident(self, goal: Goal) -> Proof | None:
+        self.budget.spend()
+        wanted = goal.conclusion
+        if wanted.op == "and":
+            if any(part.op in _OPAQUE and not is_known(goal, part) for part in wanted.args):
+                return None
+            return by(goal, "assumption") or take_apart(goal, self.evident)
+        if wanted.op == "almost" and not is_known(goal, wanted):
+            (_, body) = wanted.args
+            return by(goal, "almost_surely", (fresh(body.hint, body.data, *goal.terms),), self.evident)
+        if normal(wanted).op in ("almost", *_OPAQUE):
+            return by(goal, "assumption")
+        return self.glance(goal)
+
+    def use(self, forward: Forward, name: str, /, **values: Operand) -> bool:
+        return is_available(name) and self.discharge(forward, add_fact(forward, name, **values))
+
+    def discharge(self, forward: Forward, statement: Term) -> bool:
+        if statement.op != "implies":
+            return True
+        return forward.have(statement.args[0], self.prove) and detach(forward, statement)

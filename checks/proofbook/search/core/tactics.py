@@ -1,0 +1,169 @@
+"""The tables of tactics and of knowledge, and what they may ask of the prover.
+
+A tactic takes a goal whose connectives have been taken apart, and gives a proof or None. It registers under
+the heads of the conclusions that it may prove, and its cost says when it is tried. Knowledge adds to the
+hypotheses what is known of one subterm. Neither imports the prover: each is handed it, as a `Search`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol, TypeVar
+
+from proofbook.kernel import Goal, Proof
+from proofbook.language.terms import Operand, Term
+from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.steps import Forward
+from proofbook.search.core.trace import Trace
+
+T = TypeVar("T")
+
+ORDER = ("le", "lt", "ge", "gt")
+WEAK = ("le", "ge", "eq")
+COMPARISONS = (*ORDER, "eq", "ne")
+ANY = ("any",)
+# The activity of gathering what may or may not help, where a wrong turn is likely and must be cheap.
+EXPLORING = "exploring"
+
+
+class Search(Protocol):
+    """The prover, as a tactic sees it."""
+
+    budget: Budget
+    trace: Trace
+    # The goals under way, outermost first.
+    path: list[Goal]
+    # The arbitrary values under discussion, at which a universal hypothesis is likely to be needed.
+    fixed: list[Term]
+    topics: list[Term]
+
+    @property
+    def guessing(self) -> bool:
+        """Whether the goal in hand is only one way among others."""
+
+    @property
+    def is_required(self) -> bool:
+        """Whether the goal that a tactic was handed must be proved, though the tactic itself is a guess."""
+
+    def prove(self, goal: Goal) -> Proof | None:
+        """Any goal, with all the work that is left."""
+
+    def guess(self, goal: Goal, work: int = Allowance.GUESS) -> Proof | None:
+        """A goal that may well be false."""
+
+    def attempt(self, method: Callable[[], T | None], work: int) -> T | None:
+        """Run something that may well fail, with a part of the budget."""
+
+    def scalar(self, goal: Goal, work: int | None = None) -> Proof | None:
+        """By arithmetic and calculus, with every mean, inner product and unknown function an unknown."""
+
+    def glance(self, goal: Goal) -> Proof | None:
+        """As `scalar`, with little work and only the nearest hypotheses."""
+
+    def evident(self, goal: Goal) -> Proof | None:
+        """As `glance`, for each part of a conjunction and under 'almost surely'."""
+
+    def use(self, forward: Forward, name: str, /, **values: Operand) -> bool:
+        """Prove the hypotheses of an instance of a fact or a toolbox lemma, and add its conclusion."""
+
+    def discharge(self, forward: Forward, statement: Term) -> bool:
+        """Prove the premise of a hypothesis, if it has one, and add its conclusion."""
+
+    def learn(self, forward: Forward, *about: Term, dear: bool = False) -> None:
+        """Add what the table of knowledge has on the subterms of `about`."""
+
+    def within(self, activity: Hashable) -> AbstractContextManager[None]:
+        """Mark a stretch of the search, so that a tactic can keep from starting again inside itself."""
+
+    def is_within(self, activity: Hashable) -> bool: ...
+
+
+class Cost(IntEnum):
+    """Cheaper tactics go first. Those of one cost go by module, and then as they are written."""
+
+    EXACT = 0  # It loses nothing, so it gets all the work, and its subgoals are not guesses.
+    QUICK = 1
+    STRUCTURAL = 2  # It applies to few goals, and is then usually right.
+    MODERATE = 3
+    DEAR = 4
+    CLOSING = 5  # From here on it gets all the work that the others left, and its subgoals are not guesses.
+    LAST = 6
+
+
+_WORK = {
+    Cost.QUICK: Allowance.FIRST_TRY,
+    Cost.STRUCTURAL: Allowance.DEAR_TACTIC,
+    Cost.MODERATE: Allowance.DEAR_TACTIC,
+    Cost.DEAR: Allowance.DEAR_TACTIC,
+}
+
+Method = TypeVar("Method", bound=Callable[[Search, Goal], Proof | None])
+Learner = TypeVar("Learner", bound=Callable[[Search, Forward, Term], object])
+
+
+@dataclass(frozen=True)
+class TacticEntry:
+    run: Callable[[Search, Goal], Proof | None]
+    heads: frozenset[str]
+    cost: Cost
+    when: Callable[[Goal], object] | None
+
+    @property
+    def name(self) -> str:
+        """As a message says it: `by_one_term` is 'one term'."""
+        return self.run.__name__.strip("_").removeprefix("by_").replace("_", " ")
+
+    @property
+    def work(self) -> int:
+        return _WORK[self.cost]
+
+
+@dataclass(frozen=True)
+class KnowledgeEntry:
+    run: Callable[[Search, Forward, Term], object]
+    dear: bool
+
+
+_TACTICS: list[TacticEntry] = []
+_KNOWLEDGE: dict[str, list[KnowledgeEntry]] = {}
+
+
+def tactic(
+    heads: Iterable[str], cost: Cost, when: Callable[[Goal], object] | None = None
+) -> Callable[[Method], Method]:
+    """List a tactic for conclusions with one of these heads. `when` must be cheap, and spends no work."""
+
+    def register(method: Method) -> Method:
+        _TACTICS.append(TacticEntry(method, frozenset(heads), cost, when))
+        # The order must not depend on which module happened to be imported first.
+        _TACTICS.sort(key=lambda entry: (entry.cost, entry.run.__module__))
+        return method
+
+    return register
+
+
+def knowledge(heads: Iterable[str], dear: bool = False) -> Callable[[Learner], Learner]:
+    """List what can be said of a subterm with one of these heads.
+
+    Cheap knowledge is added to every goal that has the subterm. `dear` knowledge waits until it is asked for.
+    """
+
+    def register(learner: Learner) -> Learner:
+        for head in heads:
+            _KNOWLEDGE.setdefault(head, []).append(KnowledgeEntry(learner, dear))
+            _KNOWLEDGE[head].sort(key=lambda entry: entry.run.__module__)
+        return learner
+
+    return register
+
+
+def tactics_for(goal: Goal) -> list[TacticEntry]:
+    heads = {goal.conclusion.op, *ANY}
+    return [entry for entry in _TACTICS if entry.heads & heads and (entry.when is None or entry.when(goal))]
+
+
+def knowledge_of(term: Term, dear: bool) -> list[KnowledgeEntry]:
+    return [entry for entry in _KNOWLEDGE.get(term.op, ()) if dear or not entry.dear]

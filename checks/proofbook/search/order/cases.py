@@ -1,0 +1,47 @@
+"""Comparisons that fall into cases: by the sign inside an absolute value, or by an event."""
+
+from __future__ import annotations
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language import build as b
+from proofbook.language.terms import Term, replace
+from proofbook.search.core.forms import BINDERS, is_plain, linear_parts, shows, sides_of
+from proofbook.search.core.steps import Forward
+from proofbook.search.core.tactics import WEAK, Cost, Search, tactic
+
+
+@tactic(WEAK, Cost.STRUCTURAL, when=shows(*BINDERS))
+def by_both_signs(prover: Search, goal: Goal) -> Proof | None:
+    """An absolute value is small if the number and its opposite are."""
+    sides = sides_of(goal.conclusion)
+    if not sides or goal.conclusion.op == "eq" or sides[0].op != "abs":
+        return None
+    forward, (inside,) = Forward(goal), sides[0].args
+    both = b.And(inside <= sides[1], -inside <= sides[1])
+    return forward.finish(prover.scalar(forward.goal)) if forward.have(both, prover.prove) else None
+
+
+@tactic(WEAK, Cost.STRUCTURAL, when=shows("indicator"))
+def by_events(prover: Search, goal: Goal) -> Proof | None:
+    """Split on an event with a quantifier: one whose truth would hurt is assumed, and one that helps,
+    proved."""
+    sides = sides_of(goal.conclusion)
+    parts = linear_parts(sides[1] - sides[0], lambda term: term.op == "indicator", b.ONE) if sides else []
+    if all(is_plain(event) for _, event in parts):
+        return None
+
+    def urgency(part: tuple[Term, Term]) -> tuple[bool, bool]:
+        # Of the events that help, prove the one with a quantifier: to deny it would hide its witness.
+        may_help = normal(part[0]).op != "num" or normal(part[0]).data > 0
+        return may_help, is_plain(part[1]) == may_help
+
+    factor, event = min(parts, key=urgency)
+    statement, forward = event.args[0], Forward(goal)
+    if_true, if_false = (replace(goal.conclusion, {event: value}) for value in (b.ONE, b.ZERO))
+    if normal(factor).op == "num" and normal(factor).data > 0:
+        others = b.And(*[b.Not(other.args[0]) for _, other in parts if other != event])
+        cases = b.And(if_true, b.Implies(b.And(b.Not(if_false), others), statement))
+    else:
+        cases = b.And(b.Implies(statement, if_true), b.Implies(b.Not(statement), if_false))
+    return forward.finish(prover.scalar(forward.goal)) if forward.have(cases, prover.prove) else None
