@@ -63,7 +63,7 @@ def every_operator():
         *[make("matrix", column, column), w[1], 2 * w, b.outer(w, mu), b.Derivative(x * y, x), num(-1, 2)],
         *[make("first", pair), make("second", pair), make("sequence", g), make("almost", D, p)],
         *[make("bind", D, lam(x, Q)), make("has_density", Q, D), make("density", Q, D, x)],
-        *[make("draws", D), make("conditional", D, lam(x, x**2), x)],
+        *[make("draws", lam(k, D)), make("conditional", D, lam(x, x**2), x)],
         *[term for term, _ in EXAMPLES],
     ]
 

@@ -213,7 +213,7 @@ def _binder_domain(term: Term) -> Term:
     def quantified(quantifier: str, *where: Term) -> Term:
         return TRUE if inner == TRUE else make(quantifier, lam(x, inner), *where)
 
-    if op in ("forall", "exists", "sequence"):
+    if op in ("forall", "exists", "sequence", "draws"):
         return ForAll(x, inner)
     if op in _EXISTENCE:
         _, low, high = args

@@ -394,9 +394,10 @@ def _sample(args: Args, _: Any) -> Sort | None:
 
 @_typing("draws")
 def _endless_sample(args: Args, _: Any) -> Sort | None:
-    """draws(D) fills every place of a sequence with an independent draw: the infinite product of D."""
-    (law,) = args
-    return s.law(s.sequence(_inside(law, "law")))
+    """draws(K) fills each place i of a sequence with an independent draw from K(i): an infinite product."""
+    (laws,) = args
+    law = _body(laws, INT)
+    return s.law(s.sequence(law.args[0])) if law.kind == "law" else None
 
 
 @_typing("conditional")

@@ -215,6 +215,7 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "almost": _almost,
     "variance": _expectation,
     "bind": _bound("bind({body}; {x} ~ {0})", _ATOM),
+    "draws": _bound("independent draws from {body} at each integer {x}", _BINDER),
     "conditional": _bound("({x} ~ {0} | {body} = {1})", _ATOM),
     "expect": _expectation,
     **dict.fromkeys(("sup", "inf"), _extremum),

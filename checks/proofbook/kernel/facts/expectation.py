@@ -126,6 +126,21 @@ state(
     Iff(Almost(r(y), y, mixture), Almost(Almost(r(y), y, K(x)), x, D)),
 )
 
+# Conditioning. These two define the conditional law, and say nothing of it on a set of probability 0.
+
+seen, other = var("g", s.function(A, B)), var("z", A)
+given = make("conditional", D, lam(x, seen(x)), seen(x))
+state(
+    "conditional_mixture",
+    "A law is the mixture of its conditional laws.",
+    Eq(make("bind", D, lam(x, given)), D),
+)
+state(
+    "conditional_given",
+    "Under a conditional law, what is given has the given value.",
+    Almost(Almost(Eq(seen(other), seen(x)), other, given), x, D),
+)
+
 # Independent, identically distributed samples.
 
 S, sample = var("S", s.sequence(A)), make("power", D, n)

@@ -45,7 +45,7 @@ def linearity(goal: Goal, law: Term, constant: Term, parts: tuple[tuple[Term, Te
 def outcomes(goal: Goal, term: Term) -> list[Goal]:
     """Under a discrete law, a mean is a weighted sum, and an almost sure statement holds at each outcome."""
     require(term.op in ("expect", "almost"), "only a mean or an almost sure statement has outcomes")
-    found = discrete.outcomes(term.args[0])
+    found = discrete.outcomes(*term.args)
     if found is None:
         raise Refusal("the law is not discrete, or has too many outcomes")
     value = discrete.over_outcomes(term, found[0])

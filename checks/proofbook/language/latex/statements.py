@@ -206,7 +206,8 @@ def _conditional_law(term: Term) -> Printed:
 
 @printer("draws")
 def _endless_sample(term: Term) -> Printed:
-    return Printed(rf"{at_level(term.args[0], ATOM)}^{{\otimes \mathbb{{Z}}}}", POWER)
+    place, law = _opened(term)
+    return Printed(rf"\bigotimes_{{{place} \in \mathbb{{Z}}}} {at_level(law, PRODUCT)}", OPEN)
 
 
 @printer("almost")
