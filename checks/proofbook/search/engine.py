@@ -16,7 +16,7 @@ from proofbook.search.core.prover import Prover
 
 # The folders whose modules register tactics and knowledge.
 SUBJECTS = ("logic", "order", "probability")
-_BEYOND_NUMBERS = ("sup", "exists", "expect", "almost", "dot", "trace")
+_BEYOND_NUMBERS = ("sup", "exists", "expect", "almost", "bind", "dot", "trace")
 
 
 @cache

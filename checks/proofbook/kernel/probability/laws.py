@@ -20,14 +20,23 @@ def same_masses(goal: Goal) -> list[Goal]:
     require(wanted.op == "eq" and wanted.args[0].sort.kind == "law", "the conclusion does not equate laws")
     differences: dict[Term, list[Term]] = {}
     conditions = []
-    for sign, law in zip((1, -1), wanted.args, strict=True):
-        found = discrete.outcomes(normal(law))
-        if found is None:
-            raise Refusal("the law is not discrete, or has too many outcomes")
-        conditions.append(found[1])
-        for weight, value in found[0]:
-            differences.setdefault(normal(value), []).append(sign * weight)
+    for sign, law in zip((1, -1), map(normal, wanted.args), strict=True):
+        # A mixture is taken a component at a time, since a product has too many outcomes for one list.
+        is_mixture = law.op == "bind"
+        components, valid = _outcomes(*law.args) if is_mixture else ([(b.ONE, law)], b.TRUE)
+        for share, x in components:
+            draws, also_valid = _outcomes(normal(call(law.args[1], x)) if is_mixture else law)
+            conditions += [valid, also_valid]
+            for weight, value in draws:
+                differences.setdefault(normal(value), []).append(sign * share * weight)
     return [goal.show(b.And(*conditions, *[normal(b.Eq(b.total(d), 0)) for d in differences.values()]))]
+
+
+def _outcomes(law: Term, *readers: Term) -> tuple[discrete.Outcomes, Term]:
+    found = discrete.outcomes(law, *readers)
+    if found is None:
+        raise Refusal("the law is not discrete, or has too many outcomes")
+    return found
 
 
 @rule

@@ -79,7 +79,9 @@ def model(blocks: Sequence[Block]) -> tuple[Values, Sorts]:
     for number, block in enumerate(blocks):
         place = _place(index if block.is_family else b.ZERO, number, len(blocks))
         for x in block.variables:
-            function = lam(outcome, _entry(outcome[place] if is_endless else outcome, names.index(x), len(names)))
+            function = lam(
+                outcome, _entry(outcome[place] if is_endless else outcome, names.index(x), len(names))
+            )
             values.append((x, lam(index, function) if block.is_family else function))
     return tuple(values), ((OUTCOME.sort, outcome.sort),)
 
@@ -99,7 +101,9 @@ def _infinite_product(blocks: Sequence[Block]) -> Term:
     """The blocks take turns at the places. What a draw says of the other blocks' variables is never read."""
     filler: list[Table] = [[(b.ONE, block.table[0][1])] for block in blocks]
     place = var("j", s.INT)
-    law = _product([block.table if block.is_family else row for block, row in zip(blocks, filler, strict=True)])
+    law = _product(
+        [block.table if block.is_family else row for block, row in zip(blocks, filler, strict=True)]
+    )
     for number, block in enumerate(blocks):
         for index, table in (block.special if block.is_family else {0: block.table}).items():
             here = _product([*filler[:number], table, *filler[number + 1 :]])
