@@ -4,10 +4,14 @@ SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: report test test-install lint soundness benchmark clean
+.PHONY: report library test test-install lint soundness benchmark clean
 
 report: $(VENV)/.installed
 	$(BIN)/proofbook audit
+
+# Stores the toolbox's statements and proofs as the data that the prover reads.
+library: $(VENV)/.installed
+	$(BIN)/python -m proofbook.runner.library
 
 test: lint
 	$(BIN)/python -m pytest

@@ -5,6 +5,11 @@ from pathlib import Path
 
 import proofbook
 from proofbook import toolbox
+from proofbook.kernel import Basis, Judgement
+from proofbook.language.build import TRUE
+from proofbook.language.meaning import Claim
+from proofbook.runner.library import statement_files
+from proofbook.search.core.library import STORED, settled
 from proofbook.settings import Settings
 from proofbook.workbook.checking.in_process import check_result
 
@@ -25,3 +30,18 @@ def test_the_reference_names_all_that_is_public():
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGE))))
     elsewhere = {"check", "Verdict", "Workbook"}  # In report.md, and in a code block.
     assert {*proofbook.__all__, *toolbox.__all__} - named <= elsewhere
+
+
+def test_the_stored_statements_are_current():
+    """If this fails, run `make library`."""
+    assert {path: path.read_text(encoding="utf-8") for path in STORED.glob("*.json")} == statement_files()
+
+
+def test_the_kernel_accepts_every_stored_proof():
+    basis = Basis(lemmas=frozenset((item.key, item.claim.formula) for item in toolbox.book.items))
+    assert settled(Judgement(Claim(TRUE), "proved", basis)) == ("proved", "")
+
+
+def test_a_lemma_with_another_statement_gives_no_verdict():
+    basis = Basis(lemmas=frozenset([(toolbox.markov.key, toolbox.chebyshev.claim.formula)]))
+    assert settled(Judgement(Claim(TRUE), "proved", basis))[0] == "undecided"

@@ -52,7 +52,7 @@ class Audit:
 def run_audit(request: Request, on_progress: OnProgress = lambda finished, found: None) -> Audit:
     """Raises `LoadError` for a workbook that cannot be run, or an id that none of them has."""
     books = load_workbooks(request.workbooks)
-    checker = Checker(request.workbooks, request.settings, request.cache)
+    checker = Checker(request.workbooks, request.settings, request.cache, request.cache is not None)
     done: dict[str, Done] = {}
     checked: dict[str, Done] = {}
     wanted = _selected(books, request.only)

@@ -15,6 +15,7 @@ from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term
 from proofbook.runner.loading import PACKAGE
 from proofbook.runner.trusted import version_of, versions
+from proofbook.search import STORED
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, Workbook
 from proofbook.workbook.authoring.hints import Application
@@ -31,6 +32,8 @@ def checker_hash() -> str:
     for path in sorted(PACKAGE.rglob("*.py")):
         if path.relative_to(PACKAGE).parts[0] not in _NOT_THE_CHECKER:
             digest.update(hashlib.sha256(path.read_bytes()).digest())
+    for path in sorted(STORED.glob("*.json")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
@@ -52,8 +55,11 @@ class Fingerprint:
         self.places: list[Place] = []
         self.lemmas: list[str] = []  # the keys of the results that it mentions
         self._terms = TermWriter()
-        content = [checker_hash(), asdict(settings), self._plain(vars(item)), self._terms.tables()]
-        self.hash = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        content = [settings.digits, self._plain(vars(item)), self._terms.tables()]
+        # A proof that is in hand stays good under another timeout or another search.
+        self.content = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        whole = [self.content, checker_hash(), asdict(settings)]
+        self.hash = hashlib.sha256(json.dumps(whole).encode()).hexdigest()
 
     def _plain(self, value: Any) -> Any:
         if isinstance(value, Application) and not value.is_fact:

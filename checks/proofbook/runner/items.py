@@ -17,6 +17,7 @@ from proofbook.replay.storage import Stored, replay, store
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint, checker_hash
 from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
+from proofbook.search import TOOLBOX, stored_run
 from proofbook.search.crosscheck import SoundnessError
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, item_with_key
@@ -56,10 +57,11 @@ class Checker:
     paths: tuple[Path, ...]
     settings: Settings
     cache: Cache | None = None
+    use_stored: bool = False  # whether a toolbox lemma may be replayed from the proof that ships with it
     _items: dict[str, Item] = field(default_factory=dict, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Checker, (self.paths, self.settings, self.cache)
+        return Checker, (self.paths, self.settings, self.cache, self.use_stored)
 
     def item(self, key: str) -> Item:
         if not self._items:
@@ -110,18 +112,27 @@ class Checker:
                 fingerprint = Fingerprint(item, self.settings)
         except LoadError as error:
             return error
-        missed = _Missed(key, fingerprint.hash, _places(fingerprint), fingerprint.lemmas)
+        missed = _Missed(key, fingerprint.hash, places_of(fingerprint), fingerprint.lemmas)
         entry = self.cache and self.cache.get(fingerprint.hash)
+        if not entry and self.use_stored and (shipped := stored_run(key)):
+            entry = shipped if shipped["content"] == fingerprint.content else None
         try:
             if not entry or not _move(entry["record"], entry["places"], missed.places):
                 return missed
             run = replay(key, entry["record"], entry["stored"])
-            if run.claim != item.claim or disagreement(run):
+            if run.claim != item.claim or disagreement(run) or not self._has_lemmas_of(run):
                 return missed
         except (Refusal, ValueError, KeyError, TypeError):
             return missed
         run.record["seconds"] = round(time.perf_counter() - began, 3)
         return Done(run.without_proofs(), entry["stored"], fingerprint.hash, from_cache=True)
+
+    def _has_lemmas_of(self, run: ItemRun) -> bool:
+        """The prover may have used a lemma that the result does not mention, and that has since changed."""
+        used = {lemma for ruling in run.rulings.values() for lemma in ruling.judgement.basis.lemmas}
+        return all(
+            self.item(key).claim.formula == formula for key, formula in used if key.startswith(TOOLBOX)
+        )
 
     def _check(self, missed: _Missed) -> Done | LoadError:
         item = self.item(missed.key)
@@ -144,7 +155,7 @@ class Checker:
         return Done(run, store(run), traceback=outcome.traceback)
 
 
-def _places(fingerprint: Fingerprint) -> list[list[Any]]:
+def places_of(fingerprint: Fingerprint) -> list[list[Any]]:
     return [[relative_path(place.file), place.line] for place in fingerprint.places]
 
 

@@ -3,14 +3,17 @@
 This is the whole interface. A door calls `decide` for a claim's verdict, and `prove` for one goal.
 """
 
+from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
-from proofbook.search.core.matching import Assignment
+from proofbook.search.core.library import STORED, TOOLBOX, hiding, lemmas_under, proof_path, stored_run
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.decide import Decision, decide
 from proofbook.search.engine import new_prover, prove
 from proofbook.search.explain.summaries import formula
 
 __all__ = [
+    "STORED",
+    "TOOLBOX",
     "Allowance",
     "Assignment",
     "Budget",
@@ -20,6 +23,10 @@ __all__ = [
     "by",
     "decide",
     "formula",
+    "hiding",
+    "lemmas_under",
     "new_prover",
+    "proof_path",
     "prove",
+    "stored_run",
 ]

@@ -11,6 +11,7 @@ from proofbook.language.terms import Term
 from proofbook.language.text import to_text
 from proofbook.search.attempt import Attempt
 from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.library import settled
 from proofbook.search.crosscheck import second_check
 from proofbook.search.explain.diagnosis import missing_conditions, nearby_claim
 from proofbook.search.explain.difference import simplified_difference
@@ -54,8 +55,11 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
         judgement = judge(claim, evidence)
     except Refusal as refusal:
         return _open(attempt, f"the kernel refused what the search found: {refusal}", settings)
+    verdict, objection = settled(judgement)
+    if objection:
+        return _open(attempt, objection, settings)
     details = _record(claim, evidence, settings) | (_diagnosis(claim, evidence, budget) if explain else {})
-    return Decision(judgement.verdict, details, evidence, judgement, budget.cut_by_clock)
+    return Decision(verdict, details, evidence, judgement, budget.cut_by_clock)
 
 
 def _open(attempt: Attempt, reason: str, settings: Settings) -> Decision:

@@ -18,7 +18,7 @@ from proofbook.language.terms import Operand, Term, fresh, subterms
 from proofbook.search.core import hypotheses
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import has_loose_end, is_known, is_plain, surface
-from proofbook.search.core.library import add_fact, is_available
+from proofbook.search.core.library import add_fact, entry_named
 from proofbook.search.core.steps import Forward, attempt, by, detach, outcome, take_apart
 from proofbook.search.core.tactics import EXPLORING, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
@@ -230,7 +230,7 @@ class Prover:
         return self.glance(goal)
 
     def use(self, forward: Forward, name: str, /, **values: Operand) -> bool:
-        return is_available(name) and self.discharge(forward, add_fact(forward, name, **values))
+        return entry_named(name) is not None and self.discharge(forward, add_fact(forward, name, **values))
 
     def discharge(self, forward: Forward, statement: Term) -> bool:
         if statement.op != "implies":

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, TypedDict, Unpack, overload
 
 import sympy
@@ -16,6 +17,7 @@ from proofbook import results
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sympy_bridge import givens_of
+from proofbook.search import TOOLBOX
 from proofbook.status import SEVERITIES, default_severity
 from proofbook.workbook.authoring.expressions import Expression, statement_of, term_of, variable_of
 from proofbook.workbook.authoring.hints import (
@@ -376,5 +378,8 @@ BOOKS: dict[str, Workbook] = {}
 
 
 def item_with_key(key: str) -> Item:
+    """The prover may use a toolbox lemma that no workbook has imported."""
+    if key.startswith(TOOLBOX):
+        import_module("proofbook.toolbox")
     book, _, id = key.partition("/")
     return BOOKS[book][id]

@@ -21,7 +21,7 @@ from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.sympy_bridge import from_sympy, givens_of, to_sympy
 from proofbook.language.terms import Term, as_term, make, substitute
-from proofbook.search.core.matching import Assignment
+from proofbook.search.core.assignment import Assignment
 
 
 def term_of(value: Any) -> Term:

@@ -12,7 +12,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.terms import Term, lam, substitute, subterms
-from proofbook.search.core.matching import Assignment
+from proofbook.search.core.assignment import Assignment
 from proofbook.workbook.authoring.expressions import term_of, variable_of
 
 

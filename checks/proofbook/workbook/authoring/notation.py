@@ -11,7 +11,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term, lam, make, num, substitute, var
-from proofbook.search.core.matching import Assignment
+from proofbook.search.core.assignment import Assignment
 from proofbook.workbook.authoring.expressions import Expression, lifted, term_of, variable_of
 
 # Sorts, for `symbols` and `function`.

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from proofbook import results
+from proofbook.kernel import Refusal
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import ItemRun
+from proofbook.replay.storage import replay
+from proofbook.search import stored_run
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import BOOKS, Item, Workbook, item_with_key
 from proofbook.workbook.authoring.hints import Instance
@@ -15,13 +20,22 @@ from proofbook.workbook.checking.results import check_item
 _SCRATCH = "proofbook.scratch"
 
 
+def _shipped(item: Item) -> ItemRun | None:
+    """A toolbox lemma, replayed from the proof that ships with it."""
+    with suppress(Refusal):
+        if stored := stored_run(item.key):
+            run = replay(item.key, stored["record"], stored["stored"])
+            return run if run.claim == item.claim else None
+    return None
+
+
 def check_result(item: Item, settings: Settings) -> results.Item:
     """With every result that it rests on, since its verdict waits on theirs."""
     runs: dict[str, ItemRun] = {}
     books, pending = {item.book.id: item.book}, [item]
     while pending:
         if (current := pending.pop()).key not in runs:
-            runs[current.key] = check_item(current, settings)
+            runs[current.key] = (current is not item and _shipped(current)) or check_item(current, settings)
             books.setdefault(current.book.id, current.book)
             own = {other.key: other for other in current.book.items}
             pending += [own.get(key) or item_with_key(key) for key in runs[current.key].needs]

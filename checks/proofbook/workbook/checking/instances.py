@@ -16,8 +16,8 @@ from proofbook.language.background import OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term, lam, make, num, substitute, subterms, var
+from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.core.matching import Assignment
 from proofbook.search.refute.examples import find_example
 from proofbook.workbook.authoring.hints import Instance, assignment_of
 from proofbook.workbook.authoring.script import Script

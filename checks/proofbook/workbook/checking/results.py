@@ -14,6 +14,7 @@ from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
+from proofbook.search import hiding
 from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import decide
@@ -37,7 +38,8 @@ Fields = dict[str, Any]
 
 def check_item(item: Item, settings: Settings) -> ItemRun:
     started = time.perf_counter()
-    run = _Check(item, settings).whole()
+    with hiding(later.key for later in item.book.items[item.book.items.index(item) :]):
+        run = _Check(item, settings).whole()
     run.record["seconds"] = round(time.perf_counter() - started, 3)
     return run
 
