@@ -56,7 +56,7 @@ def every_operator():
         *[make(op, f, b.MINUS_OO, b.PI) for op in ("integral", "integral_converges", "with_density")],
         *[make(op, f, b.EULER) for op in ("limit", "derivative", "limit_exists", "differentiable")],
         *[make(op, p, f) for op in ("sup", "inf", "has_sup")],
-        *[make(op, A) for op in ("inverse", "trace", "invertible", "transpose")],
+        *[make(op, A) for op in ("inverse", "trace", "det", "invertible", "transpose")],
         *[make(op, D, f) for op in ("integrable", "variance")],
         *[make("nearly_all", p, 0, 1), make("near", p, 0), make("exists", p), make("not", b.FALSE)],
         *[Term("dim", (), size), Term("zero", (), w.sort), Term("identity", (), size), b.ite(x > 0, x, y)],

@@ -36,7 +36,7 @@ def test_a_known_number_does_not_let_a_malformed_one_through(data):
 
 
 def test_arguments_that_die_at_once_never_get_each_others_results():
-    @remembered(50)
+    @remembered(50, by_parts=True)
     def echo(goal: Goal, values: tuple, count: int) -> str:
         return repr((goal, values, count))
 

@@ -23,8 +23,11 @@ def _identity(value: Any) -> Any:
     return _identity(tuple(vars(value).values())) if is_dataclass(value) else id(value)
 
 
-def remembered(size: int) -> Callable[[Function], Function]:
-    """Keep up to `size` results, each with its arguments, so that no other object can take their ids."""
+def remembered(size: int, by_parts: bool = False) -> Callable[[Function], Function]:
+    """Keep up to `size` results, each with its arguments, so that no other object can take their ids.
+
+    With `by_parts`, an argument that is a tuple, a goal, a string or an integer goes by what it holds.
+    """
 
     def decorate(function: Function) -> Function:
         table: dict[Any, tuple[Any, Any]] = {}
@@ -36,21 +39,15 @@ def remembered(size: int) -> Callable[[Function], Function]:
             table[key] = result, arguments
             return result
 
-        def of_term(term: Any) -> Any:
+        def of_one(term: Any) -> Any:
             entry = table.get(id(term))
             return compute(id(term), (term,)) if entry is None else entry[0]
 
-        def of_terms(*terms: Any) -> Any:
-            entry = table.get(key := tuple(map(id, terms)))
-            return compute(key, terms) if entry is None else entry[0]
-
-        def of_anything(*arguments: Any) -> Any:
-            entry = table.get(key := _identity(arguments))
+        def of_several(*arguments: Any) -> Any:
+            entry = table.get(key := _identity(arguments) if by_parts else tuple(map(id, arguments)))
             return compute(key, arguments) if entry is None else entry[0]
 
-        # The first two are short cuts, for the calls that are made millions of times.
-        takes = [kind for name, kind in function.__annotations__.items() if name != "return"]
-        chosen = of_term if takes == ["Term"] else of_terms if {*takes} <= {"Term", "bool"} else of_anything
-        return cast(Function, wraps(function)(chosen))
+        is_unary = function.__code__.co_argcount == 1 and not by_parts
+        return cast(Function, wraps(function)(of_one if is_unary else of_several))
 
     return decorate

@@ -320,6 +320,7 @@ def _square(args: Args, _: Any) -> Sort | None:
 
 
 TYPINGS["trace"] = lambda args, _: REAL if _square(args, _) else None
+TYPINGS["det"] = TYPINGS["trace"]
 TYPINGS["invertible"] = _predicate(_square)
 
 # Pairs and sequences.

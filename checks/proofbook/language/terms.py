@@ -98,9 +98,12 @@ class Term:
         return True
 
     def __repr__(self) -> str:
-        from proofbook.language.text import to_text
+        return Term.printer(self)
 
-        return to_text(self)
+    def printer(self) -> str:
+        """The bare tree. `text.py` puts the claim syntax in its place, so that terms need no printer."""
+        data = [] if self.data is None else [str(self.data)]
+        return f"{self.op}({', '.join([*data, *map(repr, self.args)])})"
 
     @property
     def name(self) -> str:

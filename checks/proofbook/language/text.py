@@ -227,3 +227,6 @@ _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     **dict.fromkeys(("component", "at"), _indexed),
     "finite": _finite_law,
 }
+
+
+Term.printer = to_text  # type: ignore[method-assign,assignment]

@@ -91,7 +91,7 @@ class Model:
     by_trial: bool
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def models(givens: tuple[Term, ...], examples: tuple[Example, ...], digits: int) -> tuple[Model, ...]:
     """A few points that meet the givens. The steps of one proof share them, as they are dear to find."""
     claim, evaluator, random = Claim(TRUE, givens), Evaluator(digits), Random(0)

@@ -248,3 +248,9 @@ def _trace(word: Word, sort: s.Sort) -> Poly:
             return _take_out_scalars(rotation)[1]
     forms = [b.trace(_array(w, sort)) for rotation in rotations for w in (rotation, _reversed(rotation))]
     return P.atom(min(forms, key=rank))
+
+
+N.NUMBERS.update(dot=scalar, trace=scalar, component=scalar)
+N.STATEMENTS.update(invertible=lambda statement: invertibility(statement.args[0]))
+N.FORMS.update(vector=normal_array, matrix=normal_array, symmetric=normal_array)
+N.EQUATIONS.update(vector=equation, matrix=equation, symmetric=equation)

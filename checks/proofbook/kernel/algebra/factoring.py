@@ -77,7 +77,7 @@ def ordered(value: Expansion) -> list[Powers]:
     return sorted(value, key=lambda product: (not product, [(base.rank, k) for base, k in product]))
 
 
-@remembered(1 << 13)
+@remembered(1 << 13, by_parts=True)
 def power_term(base: Term, exponent: Exponent) -> Term:
     if exponent == 1:
         return base

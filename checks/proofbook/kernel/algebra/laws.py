@@ -13,7 +13,7 @@ from fractions import Fraction
 from proofbook.kernel.algebra import factoring as F
 from proofbook.kernel.algebra.factoring import Expansion, Exponent, Factoring, Powers
 from proofbook.kernel.algebra.normal import MAX_EXPANDED_POWER, normal, polynomial
-from proofbook.kernel.logic.goals import Goal, require_hypothesis, rule
+from proofbook.kernel.logic.goals import Goal, require_hypothesis
 from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
@@ -291,7 +291,6 @@ def simplified(laws: Laws, statement: Term, factor: bool) -> Term:
     return make(statement.op, term, 0)
 
 
-@rule
 def simplify(goal: Goal, statement: Term, factor: bool, conditions: tuple[Term, ...]) -> list[Goal]:
     """Restate the conclusion or a hypothesis by the laws of algebra, and prove their conditions."""
     simpler = simplified(Laws(conditions.__contains__), statement, factor)
@@ -301,7 +300,6 @@ def simplify(goal: Goal, statement: Term, factor: bool, conditions: tuple[Term, 
     return [*map(goal.show, conditions), rest]
 
 
-@rule
 def normalise(goal: Goal, terms: tuple[Term, ...]) -> list[Goal]:
     """Replace some terms by their normal forms throughout the goal."""
     forms = {term: normal(term) for term in terms}

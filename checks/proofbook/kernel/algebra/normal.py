@@ -23,6 +23,13 @@ MAX_EXPANDED_POWER = 64
 MAX_CONSTANT_BITS = 1 << 16
 MAX_UNROLLED_TERMS = 16
 
+# Numbers, arrays and finite ranges contain each other. `arrays.py` and `discrete.py` build on this file,
+# and enter their own cases in these tables and in `NUMBERS`. The first two go by the kind of a sort.
+FORMS: dict[str, Callable[[Term], Term]] = {}
+EQUATIONS: dict[str, Callable[[Term, Term], Term]] = {}
+STATEMENTS: dict[str, Callable[[Term], Term]] = {}
+SPELLINGS: dict[str, Callable[[Term], Term | None]] = {}
+
 
 @remembered(1 << 15)
 def normal(term: Term) -> Term:
@@ -31,9 +38,7 @@ def normal(term: Term) -> Term:
         return P.to_term(polynomial(term))
     if term.sort == s.BOOL:
         return _statement(term)
-    if s.is_array(term.sort):
-        return arrays.normal_array(term)
-    return reduced(term)
+    return FORMS.get(term.sort.kind, reduced)(term)
 
 
 def reduced(term: Term) -> Term:
@@ -50,7 +55,7 @@ def reduced(term: Term) -> Term:
     if term.op == "ite" and (args[0] in (TRUE, FALSE) or args[1] == args[2]):
         return args[2] if args[0] == FALSE else args[1]
     term = term.with_args(args)
-    spelt_out = discrete.spell_out(term)
+    spelt_out = SPELLINGS[term.op](term) if term.op in SPELLINGS else None
     return term if spelt_out is None else normal(spelt_out)
 
 
@@ -60,10 +65,8 @@ def is_selection(term: Term) -> bool:
 
 @remembered(1 << 15)
 def polynomial(term: Term) -> Poly:
-    if term.op in _NUMBERS:
-        return _NUMBERS[term.op](term)
-    if term.op in ("dot", "trace", "component"):
-        return arrays.scalar(term)
+    if term.op in NUMBERS:
+        return NUMBERS[term.op](term)
     simpler = reduced(term)
     return polynomial(simpler) if is_selection(term) and simpler.op != term.op else P.atom(simpler)
 
@@ -163,7 +166,7 @@ def _dimension(term: Term) -> Poly:
     return P.atom(term) if size is None else P.constant(size)
 
 
-_NUMBERS: dict[str, Callable[[Term], Poly]] = {
+NUMBERS: dict[str, Callable[[Term], Poly]] = {
     "num": lambda t: P.constant(t.data),
     "add": lambda t: P.add(*map(polynomial, t.args)),
     "sub": lambda t: P.subtract(*map(polynomial, t.args)),
@@ -199,8 +202,8 @@ def _compared(op: str, difference: Poly) -> Term:
 def _equation(left: Term, right: Term) -> Term:
     if s.is_number(left.sort):
         return _compared("eq", polynomial(left - right))
-    if s.is_array(left.sort):
-        return arrays.equation(left, right)
+    if left.sort.kind in EQUATIONS:
+        return EQUATIONS[left.sort.kind](left, right)
     left, right = sorted((normal(left), normal(right)), key=rank)
     return TRUE if left == right else b.Eq(left, right)
 
@@ -226,14 +229,9 @@ def _statement(term: Term) -> Term:
         return normal(And(b.Implies(*args), b.Implies(*args[::-1])))
     if op == "exists":
         return Not(normal(make("forall", args[0].with_args([Not(args[0].args[0])]))))
-    if op == "invertible":
-        return arrays.invertibility(args[0])
+    if op in STATEMENTS:
+        return STATEMENTS[op](term)
     simpler = reduced(term)
     if simpler.op in ("forall", "almost") and not uses_parameter(simpler.args[-1].args[0]):
         return normal(shift(simpler.args[-1].args[0], -1))
     return simpler
-
-
-# Numbers, arrays and finite ranges contain each other, so these modules need this one in turn.
-from proofbook.kernel.algebra import arrays  # noqa: E402
-from proofbook.kernel.probability import discrete  # noqa: E402

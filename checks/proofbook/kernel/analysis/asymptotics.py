@@ -7,7 +7,7 @@ from collections.abc import Callable
 from proofbook.kernel.analysis.expansions import Scale, plain
 from proofbook.kernel.analysis.growth import Growth
 from proofbook.kernel.analysis.identities import Simplifier, granted
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies, Not
 from proofbook.language.memory import remembered
@@ -121,12 +121,11 @@ def answer(laws: Simplifier, question: Term, order: int) -> Term:
     return _QUESTIONS[question.op](laws, order, *question.args)
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def _answer(question: Term, order: int, conditions: tuple[Term, ...]) -> Term:
     return answer(granted(conditions), question, order)
 
 
-@rule
 def asymptotic_expansion(goal: Goal, question: Term, order: int, conditions: tuple[Term, ...]) -> list[Goal]:
     """Settle a limit, what holds near a point, or convergence, by an expansion with an error term."""
     return [*map(goal.show, conditions), goal.assume(_answer(question, order, conditions))]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language import build as b
 from proofbook.language.build import FALSE, ONE, TRUE, ZERO, And, Eq, ForAll, Implies, Ne, Or, is_integer
 from proofbook.language.functions import FUNCTIONS
@@ -116,7 +116,6 @@ def continuous(term: Term, x: Term) -> Term:
     return _conditions(term, x, False)
 
 
-@rule
 def differentiate(goal: Goal, term: Term) -> list[Goal]:
     """Compute a derivative, at a point where each operation in the function is differentiable."""
     require(term.op == "derivative", "the term is not a derivative")
@@ -143,7 +142,6 @@ def _with_room(statement: Term, x: Term) -> Term:
     return FALSE
 
 
-@rule
 def neighbourhood(goal: Goal) -> list[Goal]:
     """A strict comparison of differentiable functions that holds at a point holds near it."""
     require(goal.conclusion.op == "near", "the conclusion is not about a neighbourhood")
@@ -159,7 +157,6 @@ def approach(f: Term, end: Term, side: int) -> Term:
     return make("limit", lam(t, call(f, -side * t if end.sort == INFINITE else end + side / t)), b.OO)
 
 
-@rule
 def monotone(
     goal: Goal,
     f: Term,
@@ -202,7 +199,6 @@ def monotone(
     return [*map(goal.show, (arranged, And(*limits), at_ends, ForAll(x, inside))), goal.assume(rises)]
 
 
-@rule
 def concave(goal: Goal, f: Term, ends: tuple[Term, Term], point: Term, strict: bool) -> list[Goal]:
     """A continuous function whose second derivative is not positive is least at an end of an interval.
 

@@ -14,7 +14,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.analysis.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
 from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import is_number
@@ -271,12 +271,11 @@ def granted(conditions: tuple[Term, ...]) -> Simplifier:
     return Simplifier(frozenset((b.TRUE, *conditions)).__contains__)
 
 
-@remembered(1024)
+@remembered(1024, by_parts=True)
 def _simplified(term: Term, conditions: tuple[Term, ...]) -> Term:
     return granted(conditions)(term)
 
 
-@rule
 def power_and_gamma_laws(goal: Goal, term: Term, conditions: tuple[Term, ...]) -> list[Goal]:
     """Prove some side conditions, and simplify a term by the standard identities that they allow."""
     require(is_number(term.sort), "only a number can be simplified")

@@ -12,7 +12,7 @@ from typing import Any
 from proofbook.kernel.analysis.asymptotics import Approach
 from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
 from proofbook.kernel.analysis.identities import Simplifier, granted
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import TRUE, And, Eq, ForAll, Iff, Implies, Ne, Not, Or, between, ordered
 from proofbook.language.sorts import INFINITE, REAL
@@ -115,7 +115,6 @@ def _infer(
     return [*map(goal.show, (*conditions, needed)), goal.assume(follows)]
 
 
-@rule
 def antiderivative(
     goal: Goal, order: int, integral: Term, primitive: Term, conditions: tuple[Term, ...]
 ) -> list[Goal]:
@@ -123,7 +122,6 @@ def antiderivative(
     return _infer(goal, by_antiderivative, conditions, order, integral, primitive)
 
 
-@rule
 def substitution(
     goal: Goal,
     order: int,
@@ -138,13 +136,11 @@ def substitution(
     return _infer(goal, by_substitution, conditions, order, integral, g, direction, c, d)
 
 
-@rule
 def continuous_integrand(goal: Goal, order: int, integral: Term, conditions: tuple[Term, ...]) -> list[Goal]:
     """An integral converges if its integrand is continuous inside the range and small enough at the ends."""
     return _infer(goal, by_continuity, conditions, order, integral)
 
 
-@rule
 def singularity(
     goal: Goal, order: int, question: Term, point: Term, side: int, conditions: tuple[Term, ...]
 ) -> list[Goal]:
@@ -152,7 +148,6 @@ def singularity(
     return _infer(goal, by_singularity, conditions, order, question, point, side)
 
 
-@rule
 def except_at(goal: Goal, points: tuple[Term, ...], conditions: tuple[Term, ...]) -> list[Goal]:
     """To prove a statement at all but finitely many points of a range, list the exceptions."""
     require(goal.conclusion.op == "nearly_all", "the conclusion is not about nearly all points")

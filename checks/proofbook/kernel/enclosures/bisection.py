@@ -14,7 +14,7 @@ from proofbook.kernel.enclosures.balls import Unknown, exact
 from proofbook.kernel.enclosures.enclosure import MAX_STEPS, Encloser, Value, compare
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.enclosures.spans import Span, as_ball, hull
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language.build import And
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import REAL
@@ -105,7 +105,7 @@ class _Search:
         return [at_centre.value(slope) + on_balls.value(derivative(slope, x)) * offsets[x]]
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def cover(goal: Goal, effort: int) -> Cover:
     """`effort` counts operations, so the answer repeats."""
     require(0 < effort <= MAX_EFFORT, "the effort is out of range")
@@ -127,7 +127,6 @@ def cover(goal: Goal, effort: int) -> Cover:
     return Cover(not pending, search.steps)
 
 
-@rule
 def bisection(goal: Goal, effort: int) -> list[Goal]:
     """The variables are bounded, and ball arithmetic shows the inequality on boxes that cover their range."""
     require(cover(goal, effort).complete, "the boxes on which the inequality is shown do not cover the range")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from proofbook.kernel.enclosures.enclosure import closed_truth
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 
 
-@rule
 def evaluate(goal: Goal) -> list[Goal]:
     """The conclusion is about particular numbers, and holds in exact or in rigorous ball arithmetic."""
     answer = closed_truth(goal.conclusion)

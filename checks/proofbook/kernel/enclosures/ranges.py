@@ -12,7 +12,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.enclosures import intervals as I
 from proofbook.kernel.enclosures.intervals import Range, exactly
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language.build import FALSE, PI, TRUE, Not, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
@@ -204,12 +204,11 @@ _SHOWS: dict[str, Callable[[Range], bool]] = {
 }
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def ranges_under(hypotheses: tuple[Term, ...]) -> Ranges:
     return Ranges(hypotheses)
 
 
-@rule
 def ranges(goal: Goal) -> list[Goal]:
     """The conclusion follows by interval arithmetic from the bounds that the hypotheses state."""
     require(ranges_under(goal.hypotheses).shows(goal.conclusion), "the ranges do not show the conclusion")

@@ -1,11 +1,22 @@
-"""The table of facts, a file a subject. Importing this package fills the table."""
+"""The table of facts, a file a subject. Importing each file enters its facts."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
+from proofbook.kernel.facts import (  # noqa: F401
+    binomials,
+    concentration,
+    divergences,
+    elementary,
+    expectation,
+    integers,
+    integrals,
+    linear_algebra,
+    moments,
+    random_signs,
+    series,
+    shattering,
+    sums,
+    suprema,
+    symmetrisation,
+)
 from proofbook.kernel.facts.table import FACTS, Fact
-
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
 
 __all__ = ["FACTS", "Fact"]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Term
@@ -45,16 +45,13 @@ class Proof:
     children: tuple[Proof, ...] = ()
 
 
-Rule = TypeVar("Rule", bound=Callable[..., list[Goal]])
-RULES: dict[str, Callable[..., list[Goal]]] = {}
+Rule = Callable[..., list[Goal]]
+# By name. `kernel/__init__.py` lists them.
+RULES: dict[str, Rule] = {}
 
 
 def rule(function: Rule) -> Rule:
-    """List a rule under its function's name. Its docstring is what the report says of it."""
-    name = function.__name__
-    if name in RULES:
-        raise ValueError(f"two rules are named {name}")
-    RULES[name] = function
+    """Does nothing: `kernel/__init__.py` lists the rules."""
     return function
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.logic.goals import Goal, require, require_hypothesis, require_new, rule
+from proofbook.kernel.logic.goals import Goal, require, require_hypothesis, require_new
 from proofbook.kernel.logic.instances import require_value
 from proofbook.language.build import FALSE, TRUE, And, Eq, ForAll, Iff, Implies, Not, conjuncts
 from proofbook.language.memory import remembered
@@ -16,7 +16,6 @@ def _normal_parts(statement: Term) -> frozenset[Term]:
     return frozenset(conjuncts(normal(statement)))
 
 
-@rule
 def assumption(goal: Goal) -> list[Goal]:
     """The conclusion is among the hypotheses, up to normal form."""
     missing = set(conjuncts(goal.conclusion)).difference(goal.hypotheses)
@@ -26,27 +25,23 @@ def assumption(goal: Goal) -> list[Goal]:
     return []
 
 
-@rule
 def cut(goal: Goal, statement: Term) -> list[Goal]:
     """Prove a statement, then use it."""
     require(statement.sort == BOOL, "only a statement can be proved")
     return [goal.show(statement), goal.assume(statement)]
 
 
-@rule
 def cases(goal: Goal, statement: Term) -> list[Goal]:
     """Prove the goal where a statement holds, and where it does not."""
     return [goal.assume(statement), goal.assume(Not(statement))]
 
 
-@rule
 def split(goal: Goal) -> list[Goal]:
     """Prove each part of a conjunction, using the parts before it."""
     parts = list(conjuncts(goal.conclusion))
     return [goal.assume(*parts[:index]).show(part) for index, part in enumerate(parts)]
 
 
-@rule
 def suppose(goal: Goal) -> list[Goal]:
     """To prove an implication, assume its premise."""
     require(goal.conclusion.op == "implies", "the conclusion is not an implication")
@@ -54,7 +49,6 @@ def suppose(goal: Goal) -> list[Goal]:
     return [goal.assume(premise).show(conclusion)]
 
 
-@rule
 def detach(goal: Goal, hypothesis: Term) -> list[Goal]:
     """To use an implication, prove its premise."""
     require_hypothesis(goal, hypothesis)
@@ -62,27 +56,23 @@ def detach(goal: Goal, hypothesis: Term) -> list[Goal]:
     return [goal.show(hypothesis.args[0]), goal.assume(hypothesis.args[1])]
 
 
-@rule
 def contradiction(goal: Goal) -> list[Goal]:
     """Assume that the conclusion is false, and derive a contradiction."""
     return [goal.assume(Not(goal.conclusion)).show(FALSE)]
 
 
-@rule
 def keep(goal: Goal, hypotheses: tuple[Term, ...]) -> list[Goal]:
     """Forget all but some of the hypotheses."""
     require(set(hypotheses) <= set(goal.hypotheses), "only a hypothesis can be kept")
     return [Goal(tuple(hypotheses), goal.conclusion)]
 
 
-@rule
 def restate(goal: Goal, statement: Term) -> list[Goal]:
     """Replace the conclusion by a statement with the same normal form."""
     require(normal(statement) == normal(goal.conclusion), "the two statements differ")
     return [goal.show(statement)]
 
 
-@rule
 def fix(goal: Goal, variable: Term) -> list[Goal]:
     """To prove a statement for all values, prove it for a variable about which nothing is known."""
     require(goal.conclusion.op == "forall", "the conclusion is not universal")
@@ -92,7 +82,6 @@ def fix(goal: Goal, variable: Term) -> list[Goal]:
     return [goal.show(call(body, variable))]
 
 
-@rule
 def specialise(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
     """Use a universal hypothesis at one value."""
     require_hypothesis(goal, hypothesis)
@@ -101,7 +90,6 @@ def specialise(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
     return [goal.assume(call(hypothesis.args[0], value))]
 
 
-@rule
 def exhibit(goal: Goal, value: Term) -> list[Goal]:
     """To prove that a value exists, give one."""
     require(goal.conclusion.op == "exists", "the conclusion is not existential")
@@ -109,7 +97,6 @@ def exhibit(goal: Goal, value: Term) -> list[Goal]:
     return [goal.show(call(goal.conclusion.args[0], value))]
 
 
-@rule
 def obtain(goal: Goal, hypothesis: Term, variable: Term) -> list[Goal]:
     """Give a new name to a value that a hypothesis says exists."""
     require_hypothesis(goal, hypothesis)
@@ -119,7 +106,6 @@ def obtain(goal: Goal, hypothesis: Term, variable: Term) -> list[Goal]:
     return [goal.assume(call(hypothesis.args[0], variable))]
 
 
-@rule
 def abbreviate(goal: Goal, variable: Term, value: Term) -> list[Goal]:
     """Give a new name to a value, and use the name in its place."""
     require_new(goal, variable, value)
@@ -128,7 +114,6 @@ def abbreviate(goal: Goal, variable: Term, value: Term) -> list[Goal]:
     return [Goal((), named[-1]).assume(*named[:-1], Eq(variable, value))]
 
 
-@rule
 def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     """Prove that two values are equal, then replace the first by the second throughout the goal."""
     changed = [replace(term, {old: new}) for term in goal.terms]
@@ -146,7 +131,6 @@ def agreement(left: Term, right: Term) -> Term:
     return Iff(left, right) if left.sort == BOOL else Eq(left, right)
 
 
-@rule
 def congruence(goal: Goal, left: Term, right: Term) -> list[Goal]:
     """One operation gives equal results on equal arguments."""
     alike = (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args))
@@ -155,7 +139,6 @@ def congruence(goal: Goal, left: Term, right: Term) -> list[Goal]:
     return [goal.assume(Implies(equal, agreement(left, right)))]
 
 
-@rule
 def induction(goal: Goal, n: Term, start: Term) -> list[Goal]:
     """Induction on an integer variable from a start, over the conclusion and the hypotheses that use it."""
     require(n.op == "var" and n.sort == INT and start.sort == INT, "induction runs over the integers")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel.facts import FACTS
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language import sorts as s
 from proofbook.language.measurability import is_measurable
 from proofbook.language.memory import remembered
@@ -26,7 +26,7 @@ def _kinds(sort: Sort) -> list[str]:
     return [sort.kind, *_kinds(sort.args[1])] if s.is_function(sort) else []
 
 
-@remembered(1 << 12)
+@remembered(1 << 12, by_parts=True)
 def instance(formula: Term, values: Values, sorts: Sorts = (), /) -> Term:
     """`formula` with some of its variables and sort variables replaced."""
     for old, new in sorts:
@@ -37,14 +37,12 @@ def instance(formula: Term, values: Values, sorts: Sorts = (), /) -> Term:
     return substitute(formula, dict(values), dict(sorts))
 
 
-@rule
 def fact(goal: Goal, name: str, values: Values, sorts: Sorts = ()) -> list[Goal]:
     """Use an instance of a listed fact or citation. Its side conditions stay as its premise."""
     require(name in FACTS, f"there is no fact named {name}; it may have been withdrawn")
     return [goal.assume(instance(FACTS[name].formula, values, sorts))]
 
 
-@rule
 def lemma(goal: Goal, key: str, formula: Term, values: Values, sorts: Sorts = ()) -> list[Goal]:
     """Use an instance of another result. The verdict then waits on that result's own."""
     return [goal.assume(instance(formula, values, sorts))]

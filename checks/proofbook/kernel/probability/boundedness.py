@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, require
 from proofbook.kernel.probability.linearity import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language.measurability import is_measurable
@@ -65,7 +65,6 @@ class Part:
         return self.is_fixed(*limits) and all(is_number(limit.sort) for limit in limits)
 
 
-@rule
 def bounded(goal: Goal, bounds: tuple[tuple[Term, Term], ...]) -> list[Goal]:
     """A measurable function built from bounded parts is integrable; over a non-empty set it has a
     supremum."""

@@ -122,12 +122,13 @@ def _run(conditions: list[Term]) -> range | None:
     return range(ceil(max(lows)), floor(min(highs)) + 1)
 
 
-def spell_out(term: Term) -> Term | None:
-    """An equal term without the outermost binder of `term`, whose arguments are normal."""
-    if term.op in ("expect", "integrable", "almost"):
-        found = outcomes(*term.args)
-        return over_outcomes(term, found[0]) if found and found[1] == TRUE else None
-    if term.op not in ("forall", "sup", "has_sup") or term.args[0].data != INT:
+def _over_a_law(term: Term) -> Term | None:
+    found = outcomes(*term.args)
+    return over_outcomes(term, found[0]) if found and found[1] == TRUE else None
+
+
+def _over_a_run(term: Term) -> Term | None:
+    if term.args[0].data != INT:
         return None
     (body,) = term.args[0].args
     run = _run(list(b.conjuncts(b.Not(body) if term.op == "forall" else body)))
@@ -140,3 +141,8 @@ def spell_out(term: Term) -> Term | None:
         return None
     values = [call(term.args[1], num(k)) for k in run]
     return TRUE if term.op == "has_sup" else b.Max(*values) if len(values) > 1 else values[0]
+
+
+# Each gives an equal term without the outermost binder of one whose arguments are normal.
+N.SPELLINGS.update(expect=_over_a_law, integrable=_over_a_law, almost=_over_a_law)
+N.SPELLINGS.update(forall=_over_a_run, sup=_over_a_run, has_sup=_over_a_run)

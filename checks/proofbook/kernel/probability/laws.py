@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
 from proofbook.language.measurability import is_measurable
@@ -13,7 +13,6 @@ from proofbook.language.randomness import independent_parts
 from proofbook.language.terms import Term, call, fresh
 
 
-@rule
 def same_masses(goal: Goal) -> list[Goal]:
     """Two discrete laws are equal if each value has the same probability under both."""
     wanted = goal.conclusion
@@ -39,7 +38,6 @@ def _outcomes(law: Term, *readers: Term) -> tuple[discrete.Outcomes, Term]:
     return found
 
 
-@rule
 def separate_draws(goal: Goal) -> list[Goal]:
     """Under an infinite product, measurable functions that read different places are independent."""
     parts = independent_parts(goal.conclusion)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.logic.goals import Goal, Refusal, require, require_new, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require, require_new
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies
@@ -18,7 +18,6 @@ def at_a_typical_point(goal: Goal, law: Term, x: Term) -> Goal:
     return goal.assume(*[call(hypothesis.args[1], x) for hypothesis in sure])
 
 
-@rule
 def almost_surely(goal: Goal, x: Term) -> list[Goal]:
     """What follows at a point from statements that hold almost surely holds almost surely."""
     require(goal.conclusion.op == "almost", "the conclusion is not an almost sure statement")
@@ -28,7 +27,6 @@ def almost_surely(goal: Goal, x: Term) -> list[Goal]:
     return [at_a_typical_point(goal, law, x).show(call(statement, x))]
 
 
-@rule
 def linearity(goal: Goal, law: Term, constant: Term, parts: tuple[tuple[Term, Term], ...]) -> list[Goal]:
     """A constant plus multiples of integrable functions is integrable, and its mean is taken term by term."""
     require(is_number(constant.sort), "the constant is not a number")
@@ -41,7 +39,6 @@ def linearity(goal: Goal, law: Term, constant: Term, parts: tuple[tuple[Term, Te
     ]
 
 
-@rule
 def outcomes(goal: Goal, term: Term) -> list[Goal]:
     """Under a discrete law, a mean is a weighted sum, and an almost sure statement holds at each outcome."""
     require(term.op in ("expect", "almost"), "only a mean or an almost sure statement has outcomes")
@@ -53,7 +50,6 @@ def outcomes(goal: Goal, term: Term) -> list[Goal]:
     return [goal.assume(Implies(found[1], known))]
 
 
-@rule
 def integrate(goal: Goal, mean: Term) -> list[Goal]:
     """Under a law with a density, a mean is an integral, if that converges absolutely."""
     require(mean.op == "expect" and is_number(mean.sort), "only the mean of a number is an integral")

@@ -34,7 +34,7 @@ MAX_DEPTH = 8
 _FACTORIALS = ("gamma", "factorial", "binomial")
 
 
-@remembered(1024)
+@remembered(1024, by_parts=True)
 def _plain(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
     """Those that bear on a side condition. What was learnt on the way would only slow it down."""
     return tuple(h for h in hypotheses if not operations_in(h) and h.op != "forall")

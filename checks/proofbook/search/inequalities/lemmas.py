@@ -26,7 +26,7 @@ class Lemma(NamedTuple):
     values: tuple[tuple[Term, Term], ...] = ()
 
 
-@remembered(1 << 12)
+@remembered(1 << 12, by_parts=True)
 def _instance(name: str, formula: Term, values: tuple[tuple[Term, Term], ...]) -> list[Lemma]:
     return [Lemma(part, name, values) for part in b.conjuncts(substitute(formula, dict(values)))]
 

@@ -85,7 +85,7 @@ def link_like_atoms(steps: Forward, signs: Signs) -> None:
                 steps.step("congruence", (left, right))
 
 
-@remembered(16)
+@remembered(16, by_parts=True)
 def _mentioned(hypotheses: tuple[Term, ...]) -> frozenset[Term]:
     return frozenset().union(*[parts(normal(hypothesis)) for hypothesis in hypotheses])
 

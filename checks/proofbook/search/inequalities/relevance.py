@@ -80,7 +80,7 @@ def rings(goal: Goal) -> list[tuple[Term, ...]]:
         reached.update(linked)
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def pruned(goal: Goal) -> Goal:
     """Without the hypotheses that interval arithmetic gets from the others. The larger go first."""
     kept = list(goal.hypotheses)

@@ -205,7 +205,7 @@ def _draw_column(samples: Samples, unknown: Term, known: Range, about: list[Term
     return [_draw(generator, low, high, unknown.sort == INT) for low, high in zip(lows, highs, strict=True)]
 
 
-@remembered(256)
+@remembered(256, by_parts=True)
 def samples_under(hypotheses: tuple[Term, ...]) -> Samples:
     names = [name for name in unknowns_of(*hypotheses) if name.sort != BOOL]
     about: dict[Term, list[Term]] = {}
