@@ -23,6 +23,7 @@ from proofbook.language.build import (
     sqrt,
     symbols,
 )
+from proofbook.language.randomness import family_independence
 from proofbook.language.sorts import BOOL, INT, REAL
 from proofbook.language.terms import Operand, Term, lam, make, var
 
@@ -171,7 +172,23 @@ state(
     n >= 0,
     ForAll(i, Implies(between(i, 1, n), Integrable(F(i, x), x, D))),
 )
+state(
+    "sample_independent",
+    "The draws of a sample are mutually independent.",
+    family_independence(sample, lam(i, lam(S, S[i]))),
+    n >= 0,
+)
 G = var("G", s.function(S.sort, REAL))
+T, size = var("T", S.sort), var("m", INT)
+alike = ForAll(i, Implies(between(i, 1, n), Eq(S[i], T[i])))
+state(
+    "sample_prefix",
+    "The first n draws of a longer sample are a sample of size n.",
+    has_mean(G(S), S, make("power", D, size), Expect(G(S), S, sample)),
+    between(n, 0, size),
+    ForAll(S, ForAll(T, Implies(alike, Eq(G(S), G(T))))),
+    Integrable(G(S), S, sample),
+)
 longer, extended = make("power", D, n + 1), make("sequence", lam(i, ite(Eq(i, n + 1), x, S[i])))
 state(
     "sample_step",
@@ -267,4 +284,23 @@ state(
     ),
     v > 0,
     2 * c2 * v < 1,
+)
+centre, spread = symbols("m0 v0", REAL)
+reference = make("normal", centre, spread)
+state(
+    "normal_density",
+    "The density of one normal law with respect to another is the ratio of their densities on the line.",
+    And(
+        make("has_density", gaussian, reference),
+        Almost(
+            Eq(
+                make("density", gaussian, reference, t),
+                sqrt(spread) / sqrt(v) * exp((t - centre) ** 2 / (2 * spread) - (t - m) ** 2 / (2 * v)),
+            ),
+            t,
+            gaussian,
+        ),
+    ),
+    v > 0,
+    spread > 0,
 )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from proofbook.language import build as b
+from proofbook.language import randomness
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sorts import Sort, SortError
@@ -56,7 +58,27 @@ def function(names: str, *sorts: Sort) -> Any:
 
 def random(names: str, sort: Sort = Reals) -> Any:
     """Random variables on one probability space, with no independence among them. Their law is `Pr`."""
-    return _each(names, lambda name: var(name, s.function(OUTCOME.sort, sort))(OUTCOME))
+    return _each(names, lambda name: randomness.random_variable(name, sort=sort))
+
+
+@dataclass(frozen=True)
+class RandomFamily:
+    """Random variables `X[i]`, one for each integer i."""
+
+    name: str
+    sort: Sort
+
+    def __getitem__(self, index: Any) -> Expression:
+        return Expression(randomness.random_variable(self.name, term_of(index), sort=self.sort))
+
+    # Without this, Python would iterate for ever through `__getitem__`.
+    __iter__ = None
+
+
+def random_family(names: str, sort: Sort = Reals) -> Any:
+    """As `random`, for variables `X[i]` with an integer index."""
+    made = tuple(RandomFamily(name, sort) for name in names.replace(",", " ").split())
+    return made[0] if len(made) == 1 else made
 
 
 def Lambda(variables: Any, body: Any) -> Expression:
@@ -258,16 +280,11 @@ def chi_squared(posterior: Any, prior: Any) -> Expression:
     )
 
 
-def independent(x: Any, y: Any) -> Expression:
-    """The joint law of two random variables is the product of their laws."""
-    functions = [Lambda(omega, value) for value in (x, y)]
-    f, g = (Expression(var(name, value.term.sort)) for name, value in zip("XY", functions, strict=True))
-    other = Expression(var("omega'", OUTCOME.sort))
-    joint, apart = (
-        law_of(pair(f(omega), g(omega))),
-        law_of(pair(f(omega), g(other)), (omega, Pr), (other, Pr)),
-    )
-    definition = Lambda((f, g), Eq(joint, apart)).term
-    return Expression(
-        Term("named", (definition, *map(term_of, functions)), r"#1 \text{ is independent of } #2")
-    )
+# Random variables on their own space. E[X | Y] is `conditional_mean(X, Y)`, and `history(X[j], j, n)` is
+# X_1 to X_n as one thing to condition on. `independent_family(X[i], i)` speaks of all integers i.
+Cov, independent = lifted(randomness.covariance), lifted(randomness.mutually_independent)
+independent_family = lifted(randomness.independent_family)
+identically_distributed = lifted(randomness.identically_distributed)
+conditional_mean, conditional_law = lifted(randomness.conditional_mean), lifted(randomness.conditional_law)
+conditional_probability = lifted(randomness.conditional_probability)
+conditional_variance, history = lifted(randomness.conditional_variance), lifted(randomness.history)
