@@ -14,9 +14,6 @@ from proofbook.search.certificates.polynomials import Sparse, power_of, powers, 
 from proofbook.search.certificates.problem import Problem, Summand
 from proofbook.search.certificates.simplex import LOWER, ONE, UPPER, ZERO, Bound, Conflict, Simplex
 
-# p > 0 is treated as p >= MARGIN. A conflict that is due to the margin alone ends the search.
-MARGIN = fmpq(1, 1 << 160)
-
 
 class GivenUp(Exception):
     """The finder has used its steps, or has nothing left to try."""
@@ -37,10 +34,12 @@ class LinearSearch:
     def __init__(self, problem: Problem, steps: int) -> None:
         self.problem, self.limit = problem, steps
         self._simplex = Simplex()
+        # p > 0 is treated as p >= margin, which shrinks whenever a conflict is due to it alone.
+        self._margin = ONE
         self._forms: dict[int, _Form] = {}
         self._unknowns: dict[frozenset[tuple[int, int]], int] = {}
-        # Each literal that the simplex has been told of, with its height before that.
-        self._told: list[tuple[int, int]] = []
+        # The height of the simplex before it was told of each literal of the trail.
+        self._told: list[int] = []
         self._truths: dict[int, bool] = {}
         self._guesses: dict[int, fmpq] = {}
 
@@ -98,7 +97,7 @@ class LinearSearch:
                 if not trail.learn(conflict):
                     return conflict
                 if len(self._told) > len(trail.literals):
-                    self._simplex.undo(self._told[len(trail.literals)][1])
+                    self._simplex.undo(self._told[len(trail.literals)])
                     del self._told[len(trail.literals) :]
             elif not (self.problem.define_atoms() or self._decide() or self._separate() or self._round()):
                 return None
@@ -116,17 +115,28 @@ class LinearSearch:
         return self._forms[number]
 
     def _arithmetic(self) -> Clause | None:
+        while conflict := self._crossed_bounds():
+            slack = sum([-w * side * self._form(abs(x)).level for w, (side, _, x) in conflict], ZERO)
+            if slack <= 0:
+                return self.problem.combine(self._summand(*part) for part in conflict)
+            while self._margin * sum([weight for weight, _ in conflict], ZERO) > slack:
+                self._margin /= 16
+            self._simplex.undo(0)
+            self._told.clear()
+        return None
+
+    def _crossed_bounds(self) -> Conflict | None:
         simplex, literals = self._simplex, self.problem.trail.literals
-        self._truths.clear()
         conflict = None
         while conflict is None and len(self._told) < len(literals):
             literal = literals[len(self._told)]
-            self._told.append((literal, simplex.height))
+            self._told.append(simplex.height)
             conflict = self._tell(literal) if literal in self.problem.comparisons else None
         conflict = conflict or simplex.check(simplex.steps + self.limit - self.steps)
+        self._truths.clear()
         self._guesses.clear()
         self.spend(0)
-        return self._explained(conflict) if conflict else None
+        return conflict
 
     def _tell(self, literal: int) -> Conflict | None:
         op, simplex = self.problem.comparisons[literal].op, self._simplex
@@ -142,18 +152,14 @@ class LinearSearch:
             conflict = simplex.restrict(unknown, Bound(LOWER, level, literal))
             return conflict or simplex.restrict(unknown, Bound(UPPER, level, literal))
         side = LOWER if scale * literal > 0 else UPPER
-        return simplex.restrict(unknown, Bound(side, level + side * MARGIN if op == "gt" else level, literal))
+        if op == "gt":
+            level += side * self._margin
+        return simplex.restrict(unknown, Bound(side, level, literal))
 
-    def _explained(self, conflict: Conflict) -> Clause:
-        summands, constant = [], ZERO
-        for weight, (side, _, literal) in conflict:
-            form = self._form(abs(literal))
-            weight = weight * side / (form.scale if literal > 0 else -form.scale)
-            constant += weight * self.problem.comparisons[literal].poly.get(0, 0)
-            summands.append(Summand({0: Fraction(int(weight.p), int(weight.q))}, (literal,)))
-        if constant > 0:
-            raise GivenUp
-        return self.problem.combine(summands)
+    def _summand(self, weight: fmpq, bound: Bound) -> Summand:
+        scale = self._form(abs(bound.reason)).scale
+        weight = weight * bound.side / (scale if bound.reason > 0 else -scale)
+        return Summand({0: Fraction(int(weight.p), int(weight.q))}, (bound.reason,))
 
     def _decide(self) -> bool:
         """Take a literal of the shortest clause that the values break."""

@@ -55,7 +55,11 @@ class Products:
         polys = [self.problem.comparisons[literal].poly for literal in self.problem.stated]
         self._targets = [list(dict.fromkeys(m for poly in polys for m in poly if m))]
         self._aimed_at = set(self._targets[0])
-        self._factored: dict[int, list[_Product]] = {}
+        self._factored = [product for poly in polys for product in self._factor(poly)]
+        self._multiplicands = dict(self.problem.stated)
+        for product in self._factored:
+            sums = [scaled(f, sign) for f, _ in product.factors if len(f) > 1 for sign in (1, -1)]
+            self._multiplicands |= dict.fromkeys(self.problem.literal("ge", f) for f in sums)
         self._multiples: dict[tuple[int, int], list[tuple[int, _Product]]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, _Product]] = {}
         self._tried: set[tuple[int, int]] = set()
@@ -83,10 +87,7 @@ class Products:
         for monomial in self.search.monomials:
             if degree(monomial) > 1:
                 yield _Product({monomial: 1}, (), _factors_of(monomial))
-        for literal in self.problem.stated:
-            if literal not in self._factored:
-                self._factored[literal] = self._factor(self.problem.comparisons[literal].poly)
-            yield from self._factored[literal]
+        yield from self._factored
 
     def _factor(self, poly: Sparse) -> list[_Product]:
         if len(poly) < 2 or max(map(degree, poly)) < 2:
@@ -101,7 +102,7 @@ class Products:
     def _products(self) -> Iterator[_Product]:
         """Stated comparisons times monomials and times each other, those with few new monomials first."""
         comparisons = self.problem.comparisons
-        true = [x for x in self.problem.stated if comparisons[x].op != "ne" and self.search.holds(x)]
+        true = [x for x in self._multiplicands if comparisons[x].op != "ne" and self.search.holds(x)]
         ranked = [
             entry for x in true for age in range(len(self._targets)) for entry in self._multiples_of(x, age)
         ]
