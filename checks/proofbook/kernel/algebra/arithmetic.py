@@ -1,8 +1,7 @@
-"""Polynomial arithmetic, decided by z3.
+"""Polynomial arithmetic on z3's word: the rule for a step that has no certificate.
 
-Each atom of the normal form is an unknown number. The piecewise and algebraic ones (reciprocals, square
-roots, abs, min, max, sign, rounding, choices) also get their defining constraints. Every other statement,
-a quantified one too, is an unknown truth value. So `unsat` holds whatever the atoms mean.
+Each atom of the normal form is an unknown number, with its `definition`. Every other statement, a quantified
+one too, is an unknown truth value. So `unsat` holds whatever the atoms mean. z3 is loaded only when it is asked.
 """
 
 from __future__ import annotations
@@ -10,20 +9,21 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from math import lcm
+from typing import Any
 
-import z3
 from flint import fmpz
 
 from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.certificates import definition
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.logic.goals import Goal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
 from proofbook.language import build as b
-from proofbook.language.build import And, Eq, Implies, Ne, Not, Or
+from proofbook.language.build import Not
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
@@ -32,38 +32,21 @@ from proofbook.language.terms import Term
 # real: nlsat. integer: z3's mixed solver, with integers as such.
 MODES = ("linear", "real", "integer")
 MAX_EFFORT = 50_000_000
-MAX_ROOT = 12
 # z3 does not count all of its work. It is stopped if it takes this many times too long for its effort.
 STEPS_A_SECOND = 2_000_000
 PATIENCE = 4
 
-# Each z3 context takes about 17 MB, which glibc would map afresh every time, at a cost of several small
-# problems. Once a block of this size has been freed, it keeps that much for reuse. The block is not touched.
-bytes(31 << 20)
 
-
-@remembered(1 << 13)
-def _definition(x: Term) -> Term:
-    op, args = x.op, x.args
-    if op == "div":
-        return Or(And(Ne(args[1], 0), Eq(x * args[1], 1)), And(Eq(args[1], 0), Eq(x, 0)))
-    if op == "sqrt":
-        return And(x >= 0, Implies(args[0] >= 0, Eq(x * x, args[0])))
-    if op == "pow" and args[1].op == "num" and 0 < args[1].data < MAX_ROOT >= args[1].data.denominator > 1:
-        exponent = args[1].data
-        return Implies(args[0] >= 0, And(x >= 0, Eq(x**exponent.denominator, args[0] ** exponent.numerator)))
-    if op == "abs":
-        return And(x >= 0, Or(Eq(x, args[0]), Eq(x, -args[0])))
-    if op in ("min", "max"):
-        return And(*[x <= a if op == "min" else x >= a for a in args], Or(*[Eq(x, a) for a in args]))
-    if op == "sign":
-        return Or(And(args[0] > 0, Eq(x, 1)), And(args[0] < 0, Eq(x, -1)), And(Eq(args[0], 0), Eq(x, 0)))
-    if op in ("floor", "ceiling"):
-        return And(x <= args[0], args[0] < x + 1) if op == "floor" else And(x >= args[0], args[0] > x - 1)
-    if op in ("ite", "indicator"):
-        then, otherwise = args[1:] or (b.ONE, b.ZERO)
-        return And(Implies(args[0], Eq(x, then)), Implies(Not(args[0]), Eq(x, otherwise)))
-    return x > 0 if op == "exp" else x >= 1 if op == "dim" else b.TRUE
+@cache
+def _z3() -> Any:
+    try:
+        import z3
+    except ImportError:
+        raise Refusal("a step has no certificate and rests on z3, which is not installed") from None
+    # Each z3 context takes about 17 MB, which glibc would map afresh every time, at a cost of several small
+    # problems. Once a block of this size has been freed, it keeps that much for reuse. It is not touched.
+    bytes(31 << 20)
+    return z3
 
 
 def _rational(value: Fraction) -> str:
@@ -102,7 +85,7 @@ class _Problem:
         whole = self.mode == "integer" and term.sort == INT
         if term not in self.names:
             self.declare(term, "Int" if whole else "Real")
-            self.add(_definition(term))
+            self.add(definition(term))
         return f"(to_real {self.names[term]})" if whole else self.names[term]
 
     def monomial(self, monomial: P.Monomial) -> str:
@@ -141,7 +124,7 @@ class Answer:
 
 
 @contextmanager
-def _backstop(context: z3.Context, milliseconds: int) -> Iterator[None]:
+def _backstop(context: Any, milliseconds: int) -> Iterator[None]:
     """Interrupt z3, which then answers `unknown`. It counts processor time, not the wall clock."""
     done, deadline = threading.Event(), time.process_time_ns() + milliseconds * 10**6
 
@@ -159,30 +142,8 @@ def _backstop(context: z3.Context, milliseconds: int) -> Iterator[None]:
         watcher.join()
 
 
-def _approximate(value: z3.ExprRef) -> Fraction:
-    return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
-
-
-@lru_cache(maxsize=1)
-def _shared_context(thread: int) -> z3.Context:
-    """A new context costs ten small linear problems. In a used one, models and steps do not repeat."""
-    return z3.Context()
-
-
-def _milliseconds_for(effort: int) -> int:
-    return 100 + 1000 * PATIENCE * effort // STEPS_A_SECOND
-
-
-def _settled_at_once(text: str, effort: int) -> Answer | None:
-    """A linear problem, tried with so little effort that a new context would surely settle it too."""
-    context, status = _shared_context(threading.get_ident()), ""
-    limit = f"(set-option :reproducible-resource-limit {1 + effort // 4})"
-    with suppress(z3.Z3Exception), _backstop(context, _milliseconds_for(effort)):
-        status = z3.Z3_eval_smtlib2_string(context.ref(), f"{limit}(push){text}(check-sat)(pop)").strip()
-    if status in ("sat", "unsat"):
-        return Answer(status)
-    _shared_context.cache_clear()
-    return None
+def _approximate(value: Any) -> Fraction:
+    return Fraction((value.approx(20) if _z3().is_algebraic_value(value) else value).as_string())
 
 
 def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
@@ -194,10 +155,7 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
 
 @remembered(2048)
 def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> Answer:
-    problem = _Problem(statements, mode)
-    text = "\n".join(problem.lines)
-    if mode == "linear" and (answer := _settled_at_once(text, effort)):
-        return answer
+    z3, problem = _z3(), _Problem(statements, mode)
     context = z3.Context()
     if mode == "real":
         nlsat = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed))
@@ -205,9 +163,9 @@ def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> 
     else:
         solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", effort)
-    solver.from_string(text)
+    solver.from_string("\n".join(problem.lines))
     try:
-        with _backstop(context, _milliseconds_for(effort)):
+        with _backstop(context, 100 + 1000 * PATIENCE * effort // STEPS_A_SECOND):
             status = str(solver.check())
         if status == "unknown":
             return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
@@ -218,16 +176,16 @@ def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> 
         return Answer("unknown", steps=effort * PATIENCE)
 
 
-def _steps(solver: z3.Solver) -> int:
+def _steps(solver: Any) -> int:
     statistics = solver.statistics()
     return int(statistics.get_key_value("rlimit count"))
 
 
-def _is_late(solver: z3.Solver, effort: int) -> bool:
+def _is_late(solver: Any, effort: int) -> bool:
     return _steps(solver) < effort and solver.reason_unknown() in ("canceled", "interrupted")
 
 
-def _model(solver: z3.Solver, problem: _Problem) -> dict[Term, Fraction]:
+def _model(solver: Any, problem: _Problem) -> dict[Term, Fraction]:
     model = solver.model()
     values = {declaration.name(): model[declaration] for declaration in model.decls()}
     numbers = [(term, name) for term, name in problem.names.items() if is_number(term.sort)]
@@ -238,6 +196,11 @@ def _model(solver: z3.Solver, problem: _Problem) -> dict[Term, Fraction]:
 def arithmetic(goal: Goal, hypotheses: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> list[Goal]:
     """The conclusion follows from some hypotheses by logic and polynomial arithmetic, as z3 decides it."""
     require(set(hypotheses) <= set(goal.hypotheses), "arithmetic may use only the hypotheses")
-    answer = solve((*hypotheses, Not(goal.conclusion)), mode, effort, seed)
-    require(answer.status == "unsat", "the conclusion does not follow by arithmetic")
+    statements = (*hypotheses, Not(goal.conclusion))
+    status = solve(statements, mode, effort, seed).status
+    # The stored settings are a hint: another version of z3 counts its steps, and orders its work, otherwise.
+    for settings in ((mode, seed), ("integer", 0), *[("real", other) for other in range(4)]):
+        if status == "unknown":
+            status = solve(statements, settings[0], MAX_EFFORT, settings[1]).status
+    require(status == "unsat", "the conclusion does not follow by arithmetic")
     return []

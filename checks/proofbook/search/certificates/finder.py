@@ -4,33 +4,45 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.kernel import Goal, Proof
+from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.search.certificates.linear import GivenUp, LinearSearch
 from proofbook.search.certificates.problem import Problem
 from proofbook.search.certificates.products import Products
-from proofbook.search.core.steps import by
+from proofbook.search.core.budget import Allowance
+
+STEPS_A_UNIT = 1000
 
 
 class Finding(NamedTuple):
-    """A proof, if one was found, and the steps spent. `has_values` says that linear reasoning cannot give one."""
+    """A proof, if one was found, and the work spent. `has_values` says that there is no linear proof."""
 
     proof: Proof | None
-    steps: int
+    work: int
     has_values: bool = False
 
 
-def find(goal: Goal, steps: int, multiply: bool = False) -> Finding:
+def find(goal: Goal, work: int, multiply: bool = False) -> Finding:
     """Without `multiply`, each monomial is an unknown of its own."""
-    search = LinearSearch(Problem(goal), steps)
+    search = LinearSearch(Problem(goal), work * STEPS_A_UNIT)
     try:
         conflict = search.conflict()
         if conflict is None and not multiply:
-            return Finding(None, search.steps, has_values=True)
+            return Finding(None, search.steps // STEPS_A_UNIT, has_values=True)
         if conflict is None:
             products = Products(search)
             while (conflict := search.conflict()) is None:
                 products.refine()
-    except GivenUp:
-        return Finding(None, search.steps)
-    proof = search.problem.proof(conflict)
-    return Finding(by(goal, proof.rule, proof.parameters), search.steps)
+        proof = search.problem.proof(conflict)
+        reduce(goal, proof.rule, *proof.parameters)
+    except (GivenUp, Refusal):
+        return Finding(None, search.steps // STEPS_A_UNIT)
+    return Finding(proof, search.steps // STEPS_A_UNIT)
+
+
+def by_linear(goal: Goal) -> Proof | None:
+    """By logic and linear arithmetic."""
+    try:
+        return find(goal, Allowance.LINEAR).proof
+    except Refusal:
+        # The kernel will not expand a term that is too large.
+        return None

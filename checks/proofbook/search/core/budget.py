@@ -13,6 +13,7 @@ class Allowance:
 
     A_SECOND: Final = 1000  # of the user's timeout
     GLANCE: Final = 60  # a goal that is either evident or not worth the trouble
+    LINEAR: Final = 100  # logic and linear arithmetic
     SIGN: Final = 120  # the sign of one term, or one guard
     SIDE: Final = 200  # a side condition of a rule or a fact
     FIRST_TRY: Final = 250  # a goal that arithmetic may settle at once
@@ -22,6 +23,7 @@ class Allowance:
     TACTIC: Final = 2500
     DEAR_TACTIC: Final = 5000
     EXPLAINING: Final = 400  # a simpler witness, and a repair
+    CERTIFYING: Final = 4000  # another proof of a step that rests on z3
 
 
 class Exhausted(Exception):

@@ -1,7 +1,10 @@
-"""z3, with the cheapest true lemmas that its models break added round by round."""
+"""Polynomial arithmetic, with the cheapest true lemmas that z3's models break added round by round."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,7 +15,8 @@ from proofbook.language.build import Not
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, variables
-from proofbook.search.core.budget import Budget
+from proofbook.search.certificates.finder import find
+from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.steps import Stuck, kept
 from proofbook.search.inequalities.lemmas import Lemma, range_lemmas, tiers
 from proofbook.search.inequalities.samples import Samples, ball
@@ -24,11 +28,12 @@ from proofbook.search.inequalities.shapes import (
     unknowns_of,
 )
 
-STEPS_A_UNIT = STEPS_A_SECOND // 1000
+Z3_STEPS_A_UNIT = STEPS_A_SECOND // 1000
 COST_OF_A_CALL = {"linear": 2, "real": 4, "integer": 4}
-LINEAR_WORK = 100
 LEMMAS_A_ROUND = 6
 MAX_DEGREE = 14
+
+_trusts_z3 = ContextVar("trusts_z3", default=True)
 
 
 class Effort(NamedTuple):
@@ -58,25 +63,46 @@ def is_steep(goal: Goal) -> bool:
     return max(map(degree, goal.terms)) > (MAX_DEGREE if len(variables(*goal.terms)) > 1 else 3 * MAX_DEGREE)
 
 
-def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof]:
-    """z3's answer, and the proof that it gives if it is `unsat`."""
+@contextmanager
+def certificates_only() -> Iterator[None]:
+    """Within this, z3's `unsat` counts only if a certificate is found too, so the search looks for other ways."""
+    token = _trusts_z3.set(False)
+    try:
+        yield
+    finally:
+        _trusts_z3.reset(token)
+
+
+def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof | None]:
+    """Whether a goal's denial can hold, and the proof if it cannot. Only z3's two modes give a model."""
     budget.spend(COST_OF_A_CALL[mode] + len(goal.hypotheses) // 8)
-    effort = STEPS_A_UNIT * (work if mode == "linear" else max(2, min(work, budget.left)))
+    if mode == "linear":
+        proof, _, has_values = find(goal, work)
+        budget.spend(0 if proof or has_values else work)
+        return Answer("unsat" if proof else "sat" if has_values else "unknown"), proof
+    effort = Z3_STEPS_A_UNIT * max(2, min(work, budget.left))
     answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
-    cost = answer.steps // STEPS_A_UNIT
+    cost = answer.steps // Z3_STEPS_A_UNIT
+    if answer.status != "unsat":
+        budget.spend(cost)
+        return answer, None
     # A proof that is in hand is not thrown away for its price.
-    budget.spend(min(cost, budget.left) if answer.status == "unsat" else cost)
-    return answer, Proof("arithmetic", (goal.hypotheses, mode, effort, seed))
+    budget.spend(min(cost, budget.left))
+    if _trusts_z3.get():
+        return answer, Proof("arithmetic", (goal.hypotheses, mode, effort, seed))
+    proof, spent, _ = find(goal, Allowance.GLANCE, multiply=True)
+    budget.spend(min(spent, budget.left))
+    return answer, proof
 
 
 def linear(goal: Goal, budget: Budget) -> Proof | None:
-    answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
-    return proof if answer.status == "unsat" else None
+    """By linear reasoning, in which each monomial is an unknown of its own."""
+    return ask(goal, "linear", Allowance.LINEAR, budget)[1]
 
 
-def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof]:
+def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof | None]:
     if all(map(is_linear, goal.terms)):
-        answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
+        answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
         # A model is worth asking for only if a lemma or a whole number may rule it out.
         opaque = any(
             is_transcendental(x) or (x.sort == INT and x.op != "num")
@@ -85,9 +111,9 @@ def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Ans
         )
         if answer.status == "sat" and not opaque:
             raise Disproved
-        return ask(goal, "integer", LINEAR_WORK, budget) if answer.status == "sat" else (answer, proof)
+        return ask(goal, "integer", Allowance.LINEAR, budget) if answer.status == "sat" else (answer, proof)
     if is_steep(goal):
-        answer, proof = ask(goal, "linear", LINEAR_WORK, budget)
+        answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
         return answer if answer.status == "unsat" else Answer("unknown"), proof
     # nlsat is complete, but its time swings with the order of the variables, and soars with their number.
     attempts = [("real", 0), ("integer", 0), ("real", 1), ("real", 2), ("real", 3)]
@@ -140,7 +166,7 @@ def with_lemmas(goal: Goal, budget: Budget, effort: Effort) -> Proof | None:
                 answer, proof = ask(widened, "integer", work, budget)
             elif broken:
                 continue
-        return _justified(proof, list(used.values()), goal) if answer.status == "unsat" else None
+        return proof and _justified(proof, list(used.values()), goal)
     return None
 
 
