@@ -1,6 +1,9 @@
 """The bundled audit as a whole, and the copy of its report that is committed."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 from proofbook.render import words
@@ -20,9 +23,13 @@ def test_the_bundled_audit_passes(bundled):
     assert bundled.status == 0, bundled.output
 
 
-def test_its_stored_proofs_replay(bundled, cli):
-    done = cli("recheck", bundled.folder)
-    assert done.status == 0, done.out
+def test_its_stored_proofs_replay_without_z3(bundled, tmp_path):
+    # On the path, so that no worker can import z3 either.
+    (tmp_path / "z3.py").write_text("raise ImportError('z3 is not installed')")
+    path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    command = [sys.executable, "-m", "proofbook", "recheck", bundled.folder]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_the_committed_verdicts_are_not_stale(bundled):

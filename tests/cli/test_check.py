@@ -103,7 +103,7 @@ def test_a_mishap_costs_one_undecided(cli, tmp_path, monkeypatch, mishap, status
 def test_a_simple_claim_needs_no_slow_import(python):
     _, imports = python("-X", "importtime", "-m", "proofbook", "check", "x^2 >= 0").communicate()
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "z3" in names and not names & {"sympy", "numpy", "rich", "jinja2"}
+    assert "flint" in names and not names & {"z3", "sympy", "numpy", "rich", "jinja2"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")

@@ -18,7 +18,7 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, subterms
 from proofbook.language.text import to_text
 from proofbook.replay.runs import Ruling
-from proofbook.search import prove
+from proofbook.search import certified, prove
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.core.steps import by
 from proofbook.search.crosscheck import second_check
@@ -173,6 +173,7 @@ class Judge:
 
     @staticmethod
     def _ruled(claim: Claim, evidence: Evidence, assumed: tuple[Term, ...]) -> Ruled | None:
+        evidence = certified(claim, evidence)
         with suppress(Refusal):
             return Ruled(Ruling(evidence, judge(claim, evidence)), assumed)
         return None

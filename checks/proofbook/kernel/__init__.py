@@ -4,7 +4,7 @@ A `Proof` is plain data. `reduce` applies one rule to a `Goal`; `check` replays 
 `Evidence` about a claim into a `Judgement`; and `settle` follows judgements down to the lemmas under them.
 """
 
-from proofbook.kernel.algebra import angles, arithmetic, arrays, laws, normal
+from proofbook.kernel.algebra import angles, arithmetic, arrays, certificates, laws, normal
 from proofbook.kernel.analysis import asymptotics, calculus, identities, integrals
 from proofbook.kernel.checker import Basis, check, reduce
 from proofbook.kernel.enclosures import bisection, evaluation, ranges
@@ -37,6 +37,7 @@ TIERS: dict[str, tuple[Rule, ...]] = {
         inference.congruence,
         inference.induction,
         laws.normalise,
+        certificates.certificate,
         instances.lemma,
     ),
     # The table of facts, and the first laws of expectation that no one formula can state.

@@ -3,6 +3,8 @@
 This is the whole interface. A door calls `decide` for a claim's verdict, and `prove` for one goal.
 """
 
+from proofbook.search.certificates.finder import by_linear
+from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.library import STORED, TOOLBOX, hiding, lemmas_under, proof_path, stored_run
@@ -21,6 +23,8 @@ __all__ = [
     "Exhausted",
     "Forward",
     "by",
+    "by_linear",
+    "certified",
     "decide",
     "formula",
     "hiding",

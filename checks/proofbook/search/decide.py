@@ -10,6 +10,7 @@ from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
 from proofbook.search.attempt import Attempt
+from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.library import settled
 from proofbook.search.crosscheck import second_check
@@ -51,6 +52,7 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
     budget.left = min(work // 10, Allowance.EXPLAINING)
     if explain and evidence.witness is not None:
         evidence = replace(evidence, witness=shrink(attempt.hunt, evidence.verdict, evidence.witness))
+    evidence = certified(claim, evidence)
     try:
         judgement = judge(claim, evidence)
     except Refusal as refusal:

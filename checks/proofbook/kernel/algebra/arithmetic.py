@@ -1,7 +1,7 @@
 """Polynomial arithmetic on z3's word: the rule for a step that has no certificate.
 
 Each atom of the normal form is an unknown number, with its `definition`. Every other statement, a quantified
-one too, is an unknown truth value. So `unsat` holds whatever the atoms mean. z3 is loaded only when it is asked.
+one too, is an unknown truth value. So `unsat` holds whatever the atoms mean. z3 is loaded when first asked.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from flint import fmpz
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.certificates import definition
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import Not
 from proofbook.language.memory import remembered
@@ -192,7 +192,6 @@ def _model(solver: Any, problem: _Problem) -> dict[Term, Fraction]:
     return {term: _approximate(values[name]) if name in values else Fraction(0) for term, name in numbers}
 
 
-@rule
 def arithmetic(goal: Goal, hypotheses: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> list[Goal]:
     """The conclusion follows from some hypotheses by logic and polynomial arithmetic, as z3 decides it."""
     require(set(hypotheses) <= set(goal.hypotheses), "arithmetic may use only the hypotheses")

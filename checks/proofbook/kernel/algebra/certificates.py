@@ -18,7 +18,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.logic.goals import Goal, Refusal, require, rule
+from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Implies, Ne, Not, Or
 from proofbook.language.memory import remembered
@@ -145,7 +145,6 @@ class _Known:
         return False
 
 
-@rule
 def certificate(goal: Goal, hypotheses: tuple[Term, ...], steps: tuple[tuple[str, Any], ...]) -> list[Goal]:
     """Sums of products and squares show, case by case, that the conclusion follows from some hypotheses."""
     require(set(hypotheses) <= set(goal.hypotheses), "a certificate may use only the hypotheses")

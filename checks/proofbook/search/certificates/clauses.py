@@ -68,7 +68,7 @@ class Trail:
         return None
 
     def learn(self, conflict: Clause) -> bool:
-        """Learn the clause of the first unique implication point, and go back. False if there is no way back."""
+        """Learn at the first unique implication point, and go back. False if there is no decision."""
         level = max([self._levels[-literal] for literal in conflict.literals], default=0)
         if not level:
             return False

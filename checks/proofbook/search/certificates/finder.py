@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.language.terms import Term
 from proofbook.search.certificates.linear import GivenUp, LinearSearch
 from proofbook.search.certificates.problem import Problem
 from proofbook.search.certificates.products import Products
@@ -39,8 +40,10 @@ def find(goal: Goal, work: int, multiply: bool = False) -> Finding:
     return Finding(proof, search.steps // STEPS_A_UNIT)
 
 
-def by_linear(goal: Goal) -> Proof | None:
-    """By logic and linear arithmetic."""
+def by_linear(goal: Goal, used: tuple[Term, ...] | None = None) -> Proof | None:
+    """By logic and linear arithmetic, from all the hypotheses or only from those that are `used`."""
+    if used is not None:
+        goal = Goal(tuple(h for h in used if h in goal.hypotheses), goal.conclusion)
     try:
         return find(goal, Allowance.LINEAR).proof
     except Refusal:

@@ -188,9 +188,9 @@ class LinearSearch:
         """Round an integer that a stated comparison bounds, if its value is next to that bound."""
         for literal in self.problem.stated:
             form = self._form(abs(literal))
-            if self.is_whole(form.poly) and abs(self.evaluate(form.poly) - form.level) < 1:
-                if self.branch(form.poly):
-                    return True
+            is_near = self.is_whole(form.poly) and abs(self.evaluate(form.poly) - form.level) < 1
+            if is_near and self.branch(form.poly):
+                return True
         return False
 
     def is_whole(self, poly: Sparse) -> bool:

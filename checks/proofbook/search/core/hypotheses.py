@@ -9,8 +9,9 @@ from proofbook.language import sorts as s
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, call, fresh, subterms, variables
+from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.forms import QUANTIFIED, atoms_of, is_plain, surface
-from proofbook.search.core.steps import Forward, by, detach
+from proofbook.search.core.steps import Forward, detach
 from proofbook.search.core.tactics import Search
 
 MAX_CANDIDATES, MAX_INSTANCES = 5, 120
@@ -24,7 +25,7 @@ def by_logic(goal: Goal) -> Proof | None:
     wanted = {term for term in surface(normal(goal.conclusion)) if term.op in QUANTIFIED}
     if all(atoms_of(hypothesis).isdisjoint(wanted) for hypothesis in goal.hypotheses):
         return None
-    return by(goal, "arithmetic", (goal.hypotheses, "linear", 10**5))
+    return by_linear(goal)
 
 
 @remembered(1 << 10)

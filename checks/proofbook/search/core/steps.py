@@ -13,6 +13,7 @@ from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.language.build import conjuncts
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, fresh
+from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.budget import Budget
 
 T = TypeVar("T")
@@ -72,9 +73,7 @@ def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
         forward.step("detach", (implication,), Proof("assumption"))
         return True
     used = tuple(dict.fromkeys([implication, *conjuncts(premise)]))
-    return forward.have(
-        conclusion, lambda goal: by(goal, "assumption") or by(goal, "arithmetic", (used, "linear", 10**6))
-    )
+    return forward.have(conclusion, lambda goal: by(goal, "assumption") or by_linear(goal, used))
 
 
 def kept(hypotheses: tuple[Term, ...], proof: Proof) -> Proof:

@@ -25,7 +25,8 @@ _METHODS = {
     "bounded": "boundedness",
     "evaluate": "exact or ball arithmetic",
     "ranges": "interval arithmetic",
-    "arithmetic": "polynomial arithmetic",
+    "certificate": "polynomial arithmetic",
+    "arithmetic": "z3",
     "simplify": "the laws of algebra",
     "assumption": "normal forms",
 }

@@ -8,6 +8,7 @@ from itertools import combinations
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import Eq, Ne, exp
 from proofbook.language.terms import Term
+from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.steps import Forward, Tactic, by, kept
 from proofbook.search.inequalities.samples import Samples
 from proofbook.search.inequalities.shapes import functions_in, positive, unknowns
@@ -52,7 +53,7 @@ def by_signs(goal: Goal, term: Term, tactic: Tactic) -> Proof | None:
 
 
 def _trichotomy(goal: Goal) -> Proof | None:
-    return evident(goal) or by(goal, "arithmetic", (goal.hypotheses, "linear", 200_000))
+    return evident(goal) or by_linear(goal)
 
 
 def _plainer(samples: Samples, factor: Term) -> Term | None:

@@ -65,7 +65,7 @@ def is_steep(goal: Goal) -> bool:
 
 @contextmanager
 def certificates_only() -> Iterator[None]:
-    """Within this, z3's `unsat` counts only if a certificate is found too, so the search looks for other ways."""
+    """Within this, z3's `unsat` counts only with a certificate, so the search looks for other ways."""
     token = _trusts_z3.set(False)
     try:
         yield

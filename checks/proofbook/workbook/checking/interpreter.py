@@ -12,7 +12,7 @@ from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.sorts import REAL, SortError
 from proofbook.language.terms import Term, call, fresh, lam, make, variables
-from proofbook.search import new_prover
+from proofbook.search import by_linear, new_prover
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.core.steps import Forward, Tactic, by, detach
 from proofbook.search.core.tactics import Search
@@ -177,8 +177,7 @@ class Interpreter:
         relations = tuple(h for h in forward.goal.hypotheses if h.op in ("eq", "le", "lt", "ge", "gt"))
 
         def by_transitivity(goal: Goal) -> Proof | None:
-            linear = (relations, "linear", 10**6)
-            return by(goal, "assumption") or by(goal, "arithmetic", linear) or self._prove(goal, (), None)[0]
+            return by(goal, "assumption") or by_linear(goal, relations) or self._prove(goal, (), None)[0]
 
         return wanted if forward.have(wanted, lambda goal: by(goal, "split", (), by_transitivity)) else b.TRUE
 

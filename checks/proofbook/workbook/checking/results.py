@@ -14,7 +14,7 @@ from proofbook.language.build import TRUE
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
-from proofbook.search import hiding
+from proofbook.search import certified, hiding
 from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import decide
@@ -127,6 +127,7 @@ class _Check:
 
     def _rule(self, name: str, claim: Claim, evidence: Evidence) -> str:
         """Put evidence to the kernel, and give its objection if it has one."""
+        evidence = certified(claim, evidence)
         try:
             self.run.rulings[name] = Ruling(evidence, judge(claim, evidence))
         except Refusal as refusal:
