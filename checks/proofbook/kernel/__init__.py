@@ -37,7 +37,6 @@ TIERS: dict[str, tuple[Rule, ...]] = {
         inference.congruence,
         inference.induction,
         laws.normalise,
-        certificates.certificate,
         instances.lemma,
     ),
     # The table of facts, and the first laws of expectation that no one formula can state.
@@ -52,7 +51,7 @@ TIERS: dict[str, tuple[Rule, ...]] = {
         distributions.separate_draws,
     ),
     # Exact algebra: the identities of the elementary functions, with FLINT's polynomials.
-    "algebra": (laws.simplify, identities.power_and_gamma_laws),
+    "algebra": (certificates.certificate, laws.simplify, identities.power_and_gamma_laws),
     # Interval arithmetic, with Arb's balls.
     "enclosures": (evaluation.evaluate, ranges.ranges, bisection.bisection),
     # Theorems of the calculus, with formulas for derivatives and asymptotic expansions.

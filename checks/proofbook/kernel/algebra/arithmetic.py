@@ -153,7 +153,7 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
     return _solved(statements, mode, effort, seed)
 
 
-@remembered(2048)
+@remembered(2048, by_parts=True)
 def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> Answer:
     z3, problem = _z3(), _Problem(statements, mode)
     context = z3.Context()

@@ -50,11 +50,6 @@ Rule = Callable[..., list[Goal]]
 RULES: dict[str, Rule] = {}
 
 
-def rule(function: Rule) -> Rule:
-    """Does nothing: `kernel/__init__.py` lists the rules."""
-    return function
-
-
 def require(condition: bool, message: str) -> None:
     if not condition:
         raise Refusal(message)

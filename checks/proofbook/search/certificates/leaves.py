@@ -70,7 +70,7 @@ def _replaced(goal: Goal, proof: Proof) -> Proof:
     return steps[0]
 
 
-@remembered(1 << 10)
+@remembered(1 << 10, by_parts=True)
 def without_z3(goal: Goal, mode: str) -> Proof | None:
     """A proof of a goal that z3 has settled in `mode`. It serves where there are more hypotheses too."""
     if proof := find(goal, Allowance.GLANCE, multiply=True).proof:
