@@ -23,7 +23,7 @@ LAYERS = [
     {"replay"},
     {"search"},
     {"workbook"},
-    {"toolbox", "documents", "render"},
+    {"toolbox", "documents", "render", "migration"},
     {"runner"},
     {"api", "cli", "pytest_plugin"},
     {"__main__"},

@@ -4,7 +4,6 @@ import pytest
 
 import proofbook as pb
 from proofbook import status
-from proofbook.replay.agreement import disagreement
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.hints import WorkbookError
 from proofbook.workbook.checking.assembly import assemble
@@ -16,7 +15,6 @@ WORDS = {"title": "t", "why": "w"}
 
 def audited(book, without=()):
     runs = {item.key: check_item(item, Settings(timeout=2)) for item in book.items if item not in without}
-    assert not any(map(disagreement, runs.values()))
     return assemble([book], runs)
 
 

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
 
-FORMAT = 1
+FORMAT = 2
+
+# `recheck` builds each key of a workbook, a finding, an item and a step from the evidence, unless it has this
+# mark. Mark only what cannot change the meaning of a verdict: prose, places, and tests at points.
+UNCHECKED = "unchecked"
+_Value = TypeVar("_Value")
+Unchecked = Annotated[_Value, UNCHECKED]
 
 
 class Formula(TypedDict):
@@ -34,35 +40,43 @@ class Checked(Formula):
     """What is recorded of any claim: an item's statement, or one step."""
 
     verdict: str
-    method: str
+    method: Unchecked[str]
     given: list[Formula]  # for a step, only those beyond its item's
-    file: str
-    line: int
-    reason: NotRequired[str]  # why it is open, with the subgoal at which it stuck
-    difference: NotRequired[Formula]  # left side minus right side, simplified
-    numeric: NotRequired[NumericCheck]
+    file: Unchecked[str]
+    line: Unchecked[int]
+    reason: NotRequired[Unchecked[str]]  # why it is open, with the subgoal at which it stuck
+    difference: NotRequired[Unchecked[Formula]]  # left side minus right side, simplified
+    numeric: NotRequired[Unchecked[NumericCheck]]
     witness: NotRequired[dict[str, str]]  # a variable's name, and its value as text
     witness_latex: NotRequired[list[str]]  # each is "name = value"
-    values: NotRequired[dict[str, str]]  # "left" and "right" at the witness, as decimals
-    exact_values: NotRequired[dict[str, Formula]]  # the same, where they have a short exact form
-    reproduce: NotRequired[str]  # plain mpmath that prints `values`
-    conditions: NotRequired[list[str]]
-    suggestion: NotRequired[Formula]  # a nearby claim that the kernel proves
-    outline: NotRequired[list[ProofLine]]
+    suspect: NotRequired[Unchecked[dict[str, str]]]  # like `witness`, but the kernel has not confirmed it
+    values: NotRequired[Unchecked[dict[str, str]]]  # "left" and "right" at the witness, as decimals
+    exact_values: NotRequired[Unchecked[dict[str, Formula]]]  # the same, where they have a short exact form
+    reproduce: NotRequired[Unchecked[str]]  # plain mpmath that prints `values`
+    conditions: NotRequired[Unchecked[list[str]]]
+    suggestion: NotRequired[Unchecked[Formula]]  # a nearby claim that the kernel proves
+    outline: NotRequired[Unchecked[list[ProofLine]]]
+    on_z3: NotRequired[bool]  # its proof, or one under it, has a step for which only z3 vouches
 
 
 class Step(Checked):
-    printed: bool  # a line of the source's proof, not of ours
-    aside: NotRequired[bool]  # a line of ours within the printed proof
+    printed: Unchecked[bool]  # a line of the source's proof, not of ours
+    aside: NotRequired[Unchecked[bool]]  # a line of ours within the printed proof
     relation: NotRequired[str]  # with `right`, set if the step continues the chain of the step before
     right: NotRequired[Formula]
-    depth: NotRequired[int]  # how many blocks (fix, assume, ...) it lies in
-    comment: NotRequired[str]
-    at: NotRequired[str]
+    variables: NotRequired[list[Formula]]  # those beyond its item's that are not plain real numbers
+    draws: NotRequired[list[Formula]]  # it is about a typical point of each of these
+    depth: NotRequired[Unchecked[int]]  # how many blocks (fix, assume, ...) it lies in
+    comment: NotRequired[Unchecked[str]]
+    at: NotRequired[Unchecked[str]]
     uses: NotRequired[list[str]]  # references, as in `Item.rests_on`
-    source: NotRequired[str]  # in a document, the author's own LaTeX
-    declaration: NotRequired[str]  # in a document, a comment that would supply the missing context
-    known: NotRequired[str]  # in a document, the author's acknowledgement of a fault
+    source: NotRequired[Unchecked[str]]  # in a document, the author's own LaTeX
+    declaration: NotRequired[Unchecked[str]]  # in a document, a comment that would supply the missing context
+    known: NotRequired[Unchecked[str]]  # in a document, the author's acknowledgement of a fault
+    inline: NotRequired[Unchecked[bool]]  # in a document, it stands in running text
+    role: NotRequired[Unchecked[str]]  # in a document, "statement" if a theorem states it
+    rules: NotRequired[Unchecked[list[str]]]  # in a document, the rules of reading that lowered its verdict
+    readings: NotRequired[Unchecked[list[str]]]  # in a document, how its notation was read
 
 
 class FaultPlace(TypedDict):
@@ -71,20 +85,20 @@ class FaultPlace(TypedDict):
 
 
 class Finding(TypedDict):
-    id: str
-    title: str
-    kind: str  # false-statement, broken-proof, missing-hypothesis, slip or remark
-    severity: NotRequired[str]  # major, minor, slip or remark
-    at: NotRequired[str]  # its place in the text
-    evidence: NotRequired[list[str]]  # the proved results that it rests on
-    concerns: NotRequired[list[str]]  # the text's results that it is about
-    item: str
-    step: int | None  # an index into the item's steps; None for its statement
-    also: NotRequired[list[FaultPlace]]  # the other results and lines that it explains
-    why: str
-    transcription: str  # whether the fault may be the transcription's
-    repair: str | None  # a reference to the item that repairs it
-    affects: list[str]  # items whose printed proof leans on the fault
+    id: Unchecked[str]
+    title: Unchecked[str]
+    kind: Unchecked[str]  # false-statement, broken-proof, missing-hypothesis, slip or remark
+    severity: NotRequired[Unchecked[str]]  # major, minor, slip or remark
+    at: NotRequired[Unchecked[str]]  # its place in the text
+    evidence: NotRequired[Unchecked[list[str]]]  # the proved results that it rests on
+    concerns: NotRequired[Unchecked[list[str]]]  # the text's results that it is about
+    item: Unchecked[str]
+    step: Unchecked[int | None]  # an index into the item's steps; None for its statement
+    also: NotRequired[Unchecked[list[FaultPlace]]]  # the other results and lines that it explains
+    why: Unchecked[str]
+    transcription: Unchecked[str]  # whether the fault may be the transcription's
+    repair: Unchecked[str | None]  # a reference to the item that repairs it
+    affects: Unchecked[list[str]]  # items whose printed proof leans on the fault
     survives: list[str]  # those of them whose statement is proved or cited all the same
 
 
@@ -106,32 +120,37 @@ class FirstUseful(TypedDict):
 
 
 class Item(Checked):
-    id: str
+    id: Unchecked[str]
     kind: str  # theorem, lemma, claim or assumption; section, in a document
-    title: str
-    at: str
+    title: Unchecked[str]
+    at: Unchecked[str]
     printed_proof: str  # valid, broken, incomplete or none
     rests_on: list[str]  # ids in this workbook, or "workbook/id" in another
-    invokes: list[str]  # the same, for the printed proof
+    invokes: Unchecked[list[str]]  # the same, for the printed proof
     steps: list[Step]
-    readings: list[str]
-    intuition: str
+    readings: Unchecked[list[str]]
+    intuition: Unchecked[str]
     definitions: list[Formula]  # of the abbreviations that the item shows
     variables: list[Formula]  # what each free variable ranges over
     rules: list[str]
     facts: list[str]
     citations: list[str]
-    number: NotRequired[str]  # such as "Theorem 9", if it has a row in the standings
-    restates: NotRequired[str]  # the numbered result of which it is a variant
-    variants: NotRequired[list[str]]  # the results that restate it, whether or not they were checked
-    reading: NotRequired[str]  # the reading under which it states the numbered result
-    condition: NotRequired[str]  # the condition that it adds to the numbered result
+    number: NotRequired[Unchecked[str]]  # such as "Theorem 9", if it has a row in the standings
+    restates: NotRequired[Unchecked[str]]  # the numbered result of which it is a variant
+    variants: NotRequired[
+        Unchecked[list[str]]
+    ]  # the results that restate it, whether or not they were checked
+    reading: NotRequired[Unchecked[str]]  # the reading under which it states the numbered result
+    condition: NotRequired[Unchecked[str]]  # the condition that it adds to the numbered result
     printed_closes: NotRequired[bool]  # the statement follows from the printed lines that stand, with ours
-    printed_gap: NotRequired[str]  # why the printed lines do not reach the statement
-    open: NotRequired[str]  # the workbook's acknowledgement that it is undecided
-    laws: NotRequired[list[LawTest]]  # tests on concrete laws
-    first_useful: NotRequired[list[FirstUseful]]  # the sample size at which a bound first drops below 1
-    seconds: float
+    printed_gap: NotRequired[Unchecked[str]]  # why the printed lines do not reach the statement
+    open: NotRequired[Unchecked[str]]  # the workbook's acknowledgement that it is undecided
+    laws: NotRequired[Unchecked[list[LawTest]]]  # tests on concrete laws
+    first_useful: NotRequired[
+        Unchecked[list[FirstUseful]]
+    ]  # the sample size at which a bound first drops below 1
+    block: NotRequired[Unchecked[str]]  # in a document, what the section is: "theorem", "proof", ...
+    seconds: Unchecked[float]
 
 
 class Coverage(TypedDict):
@@ -232,16 +251,16 @@ class Standing(TypedDict):
 
 
 class Workbook(TypedDict):
-    id: str
-    title: str
-    source: str  # author, title and year
-    about: str
+    id: Unchecked[str]
+    title: Unchecked[str]
+    source: Unchecked[str]  # author, title and year
+    about: Unchecked[str]
     items: list[Item]  # in reading order
     findings: list[Finding]
-    coverage: list[Coverage]
+    coverage: Unchecked[list[Coverage]]
     standings: NotRequired[list[Standing]]
-    figures: NotRequired[list[Figure]]
-    exercises: NotRequired[list[Exercise]]
+    figures: NotRequired[Unchecked[list[Figure]]]
+    exercises: NotRequired[Unchecked[list[Exercise]]]
 
 
 class TrustedEntry(TypedDict):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from proofbook.replay.storage import seal
+from proofbook.replay.storage import report_seal, seal, workbook_seal
 from proofbook.runner.audit import Request, run_audit
 from proofbook.runner.report import report_files
 
@@ -28,6 +28,9 @@ class Report:
         """With `reseal` the seals match again, as after a forgery, so only the kernel can object."""
         for id, entry in self.entries.items() if reseal else ():
             self.stored(id)["seal"] = seal(entry, self.stored(id))
+        for book in self.results["workbooks"] if reseal else ():
+            self.proofs["workbooks"][book["id"]] = workbook_seal(book)
+            self.proofs["seal"] = report_seal(self.results)
         (self.folder / "results.json").write_text(json.dumps(self.results))
         (self.folder / "proofs.json").write_text(json.dumps(self.proofs))
         return self.folder
@@ -51,8 +54,8 @@ def test_a_report_is_confirmed_without_search_or_workbook_code(python, report):
     [
         ("strict", ["verdict"], "proved", "the kernel finds refuted"),
         ("square", ["verdict"], "supported", "the kernel finds proved"),
-        ("square", ["text"], "x^2 >= 2*x", "statement"),
-        ("square", ["latex"], r"x^2 \ge 2x", "statement"),
+        ("square", ["text"], "x^2 >= 2*x", "formula:"),
+        ("square", ["latex"], r"x^2 \ge 2x", "LaTeX"),
         ("square", ["printed_proof"], "valid", "the kernel finds none"),
         ("tangent", ["given"], [], "hypotheses"),
         ("strict", ["witness", "x"], "2", "witness"),
@@ -60,6 +63,17 @@ def test_a_report_is_confirmed_without_search_or_workbook_code(python, report):
         ("chain", ["steps"], [], "shows 0 steps"),
         ("chain", ["steps", 0, "verdict"], "refuted", "step 1"),
         ("chain", ["steps", 1, "text"], "0 > 1", "step 2"),
+        ("square", ["variables", 0, "text"], "x: integer", "variables"),
+        ("square", ["definitions"], [{"text": "x = 1", "latex": "x = 1"}], "definitions"),
+        ("square", ["kind"], "section", "states nothing itself"),
+        ("square", ["kind"], "axiom", "no such kind"),
+        ("square", ["holds_for"], "all x", "holds_for"),
+        ("square", ["witness"], {"x": "1"}, "witness"),
+        ("strict", ["witness_latex", 0], "x = 2", "witness's LaTeX"),
+        ("chain", ["steps", 1, "right", "text"], "5*y", "step 2, right"),
+        ("chain", ["steps", 1, "relation"], "gt", "step 2, relation"),
+        ("chain", ["steps", 0, "relation"], "ge", "step 1, relation"),
+        ("chain", ["steps", 0, "uses"], [], "step 1, uses"),
         ("chain", ["steps"], None, "damaged"),
     ],
 )
@@ -96,7 +110,8 @@ def move_witness(stored):
         ("tangent", lambda stored: stored["claim"].pop(), "another claim"),
         ("strict", move_witness, "the kernel refuses"),
         ("strict", lambda s: s["rulings"]["statement"]["evidence"].update(verdict="proved"), "needs a proof"),
-        ("chain", lambda stored: stored["steps"][0].__setitem__(1, "nothing"), "the kernel finds incomplete"),
+        ("chain", lambda stored: stored["steps"][0].__setitem__(1, ""), "the kernel finds"),
+        ("chain", lambda stored: stored.update(printed_ruling="lines"), "not about its statement"),
     ],
 )
 def test_a_forged_proof_fails_by_name(cli, report, id, forge, reason):
@@ -123,7 +138,27 @@ def test_any_other_edit_shows(cli, report):
     assert failed == {"sample/strict", "sample", "sample/half"}
 
 
-@pytest.mark.parametrize("content", [None, "", "[]", '{"format": 2}', '{"format": 1, "items": 3}'])
+def test_a_result_or_a_workbook_that_is_left_out_is_missed(cli, report):
+    report.results["workbooks"][0]["items"].remove(report.entries["half"])
+    del report.proofs["items"]["sample/half"]
+    assert "sample: it has been edited" in cli("recheck", report.write()).out
+    del report.results["workbooks"][1:]
+    assert "results.json: it has been edited" in cli("recheck", report.write()).out
+
+
+def test_the_standings_are_computed(cli, report):
+    book = report.results["workbooks"][0]
+    book["standings"].append({"number": "Theorem 1", "item": "strict", "status": "holds"})
+    assert "sample: standings" in cli("recheck", report.write(reseal=True)).out
+
+
+def test_latex_may_be_spaced_and_sized_otherwise(cli, report):
+    entry = report.entries["square"]
+    entry["latex"] = entry["latex"].replace(r"\ge", r"\;\geq\;")
+    assert cli("recheck", report.write(reseal=True)).status == 0
+
+
+@pytest.mark.parametrize("content", [None, "", "[]", '{"format": 3}', '{"format": 2, "items": 3}'])
 def test_a_report_that_cannot_be_opened_is_bad_input(cli, report, content):
     path = report.write() / "proofs.json"
     path.unlink() if content is None else path.write_text(content)

@@ -5,7 +5,6 @@ import sympy
 
 import proofbook as pb
 from proofbook import Eq, Exists, Instance, P
-from proofbook.replay.agreement import disagreement
 from proofbook.replay.settling import settled_entries
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.hints import WorkbookError
@@ -17,7 +16,6 @@ x, y = pb.symbols("x y")
 
 def last_entry(book):
     runs = {item.key: check_item(item, Settings(timeout=2)) for item in book.items}
-    assert not any(map(disagreement, runs.values()))
     return settled_entries(runs)[book.items[-1].key]
 
 

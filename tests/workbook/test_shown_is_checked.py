@@ -4,11 +4,11 @@ import pytest
 
 import proofbook as pb
 from proofbook import E, Eq, Sup
+from proofbook.language.formulas import definitions
 from proofbook.language.latex import to_latex
 from proofbook.language.text import to_text
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.hints import WorkbookError
-from proofbook.workbook.checking import records
 from proofbook.workbook.checking.results import check_item
 
 x, y, real_k = pb.symbols("x y k")
@@ -57,12 +57,12 @@ def test_one_symbol_with_two_meanings_is_refused(symbol):
 def test_a_symbol_may_be_overloaded_on_the_sort_of_its_argument():
     of_number, of_vector = pb.define("N(#1)", x * x, x), pb.define("N(#1)", v @ v, v)
     claim = pb.Workbook("overloaded").claim("a", of_number(x) + of_vector(v) >= 0).claim
-    shown = [entry["text"] for entry in records.definitions(claim.statement)]
+    shown = [entry["text"] for entry in definitions(claim.statement)]
     assert shown == ["N(x) = x*x", "N(v) = dot(v, v)"]
 
 
 def test_a_definition_is_listed_again_when_a_line_uses_it_at_other_values():
-    shown = [entry["text"] for entry in records.definitions(twice.term, twice.subs(x, y).term, twice.term)]
+    shown = [entry["text"] for entry in definitions(twice.term, twice.subs(x, y).term, twice.term)]
     assert shown == ["T = 2*x", "T = 2*y"]
 
 

@@ -1,81 +1,99 @@
-"""Checks that what a run's record shows is what the kernel ruled on."""
+"""Ties each statement that a run shows to the evidence that gives it its verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
 
-from proofbook import results
-from proofbook.language.build import TRUE
-from proofbook.language.compact import compact
-from proofbook.language.latex import to_latex
-from proofbook.language.meaning import Claim, holds
-from proofbook.language.terms import Term
-from proofbook.language.text import to_text
-from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
+from proofbook.kernel import Proof
+from proofbook.language.build import TRUE, And, conjuncts
+from proofbook.language.meaning import Claim, holds, unfold
+from proofbook.language.terms import Term, call, var
+from proofbook.replay.lines import ProvedLine, proved_lines
+from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, StepLink
 
-
-def disagreement(run: ItemRun) -> str:
-    """The first, or nothing."""
-    return next(_disagreements(run), "")
+KINDS = ("theorem", "lemma", "claim", "assumption", "section")
+Draws = tuple[tuple[Term, Term], ...]
 
 
-def _disagreements(run: ItemRun) -> Iterator[str]:
+class Disagreement(Exception):
+    """What a run shows is not what the kernel ruled on."""
+
+
+def require_own_evidence(run: ItemRun) -> None:
+    """Each ruling is about the statement that takes its verdict from it."""
     lines_alone = Claim(TRUE, run.claim.givens)
     about = {STATEMENT: run.claim, PRINTED: run.claim, LINES: lines_alone, PRINTED_LINES: lines_alone}
-    for name, ruling in run.rulings.items():
-        if ruling.judgement.claim != about.get(name, ruling.judgement.claim):
-            yield f"the evidence for its {name} is about another claim"
-    yield from _misprints(run.record, run.claim, run.rulings.get(STATEMENT))
+    for name in about.keys() & run.rulings.keys():
+        if run.rulings[name].judgement.claim != about[name]:
+            raise Disagreement(f"the evidence for its {name} is about another claim")
+    _require_shape(run)
+    for number, link in enumerate(run.links, 1):
+        if link.lies_in and link.ruling and link.ruling not in about:
+            raise Disagreement(f"step {number} lies in a proof of another claim")
+        if not link.lies_in and link.ruling in run.rulings:
+            draws = draws_around(run.rulings[link.ruling].judgement.claim, link.shown, run.claim)
+            if draws != link.draws:
+                raise Disagreement(f"step {number}: its evidence is about another claim")
+
+
+def _require_shape(run: ItemRun) -> None:
+    kind = run.record["kind"]
+    if kind not in KINDS:
+        raise Disagreement(f"its kind is given as {kind}, and there is no such kind")
     if len(run.links) != len(run.record["steps"]):
-        yield f"it shows {len(run.record['steps'])} steps, and {len(run.links)} are stored"
-    hosts = {link.ruling for link in run.links if link.lies_in} & run.rulings.keys()
-    lines = {name: set(_lines_of(run.rulings[name])) for name in hosts}
-    for number, (step, link) in enumerate(zip(run.record["steps"], run.links, strict=False), 1):
-        if run.record["kind"] == "section" and not step["text"] and link.ruling not in run.rulings:
-            continue  # It was not read, so it shows no formula.
-        own = None if link.lies_in else run.rulings.get(link.ruling)
-        yield from (f"step {number}: {fault}" for fault in _misprints(step, link.shown, own))
-        if own and not _is_about(own.judgement.claim, link, run.claim):
-            yield f"step {number}: its evidence is about another claim"
-        if link.lies_in and link.ruling in lines and holds(link.shown.statement) not in lines[link.ruling]:
-            yield f"step {number}: it is not a line of the stored proof"
+        raise Disagreement(f"it shows {len(run.record['steps'])} steps, and {len(run.links)} are stored")
+    if run.printed_ruling not in ("", STATEMENT, PRINTED):
+        raise Disagreement("the evidence for its printed proof is not about its statement")
+    has_own_proof = run.printed_ruling or STATEMENT in run.rulings or any(link.lies_in for link in run.links)
+    if kind == "section" and (run.claim != Claim(TRUE) or has_own_proof):
+        raise Disagreement("it is given as a section of a document, which states nothing itself")
 
 
-def _shows(formula: results.Formula, term: Term) -> bool:
-    return (formula["text"], formula["latex"]) == (to_text(term), to_latex(term))
+def draws_around(claim: Claim, shown: Claim, whole: Claim) -> Draws | None:
+    """The typical points at which `claim` is the line `shown`, under just the hypotheses of the line and of
+    the `whole` result. None if it is another claim."""
+    statement, givens, draws = claim.statement, list(claim.givens), []
+    while statement != shown.statement:
+        if statement.op == "implies" and draws:
+            premise, statement = statement.args
+            givens.append(premise)
+        elif statement.op == "almost" or (statement.op == "forall" and draws):
+            body = statement.args[-1]
+            point = var(body.hint, body.data)
+            if point in And(statement, *givens).free:
+                return None
+            if statement.op == "almost":
+                draws.append((point, statement.args[0]))
+            statement = call(body, point)
+        else:
+            return None
+    wanted = {part for given in (*whole.givens, *shown.givens) for part in conjuncts(given)}
+    return tuple(draws) if {part for given in givens for part in conjuncts(given)} == wanted else None
 
 
-def _misprints(shown: results.Checked, claim: Claim, ruling: Ruling | None) -> Iterator[str]:
-    if not _shows(shown, claim.statement):
-        yield f"the statement that is shown is not the stored one, {claim.statement}"
-    if len(shown["given"]) != len(claim.givens) or not all(map(_shows, shown["given"], claim.givens)):
-        yield f"the hypotheses that are shown are not the stored ones, {list(claim.givens)}"
-    if ruling and ruling.evidence.witness:
-        values = {
-            variable.name: to_text(compact(value)) for variable, value in ruling.evidence.witness.values
-        }
-        for name, value in shown.get("witness", {}).items():
-            if values.get(name, value) != value:
-                yield f"the witness that is shown is not the stored one, which has {name} = {values[name]}"
+def _host(run: ItemRun, name: str) -> Proof | None:
+    """The proof in which lines may lie. That of a vacuous or a conditional verdict assumes too much."""
+    evidence = run.rulings[name].evidence
+    if evidence.verdict == "refuted" and evidence.witness:
+        return evidence.witness.proof
+    return evidence.proof if evidence.verdict == "proved" else None
 
 
-def _is_about(claim: Claim, link: StepLink, whole: Claim) -> bool:
-    local = set(link.shown.givens)
-    if not set(claim.givens) <= local | set(whole.givens):
-        return False
-    # A line about a typical point is ruled on with its block around it.
-    return claim.statement.op == "almost" or (
-        claim.statement == link.shown.statement and local <= set(claim.givens)
-    )
+def places_of_lines(run: ItemRun) -> list[list[ProvedLine]]:
+    """For each step, the places in its ruling's proof where it is proved under the hypotheses shown."""
+    found: dict[tuple[str, Term], list[ProvedLine]] = defaultdict(list)
+    for name in {link.ruling for link in run.links if link.lies_in} & run.rulings.keys():
+        wanted = {holds(link.shown.statement) for link in run.links if link.ruling == name}
+        for line in proved_lines(proof, wanted) if (proof := _host(run, name)) else ():
+            found[name, line.statement].append(line)
+    return [_fitting(found[link.ruling, holds(link.shown.statement)], link) for link in run.links]
 
 
-def _lines_of(ruling: Ruling) -> Iterator[Term]:
-    evidence = ruling.evidence
-    pending = [
-        evidence.witness.proof if evidence.verdict == "refuted" and evidence.witness else evidence.proof
-    ]
-    while pending:
-        if proof := pending.pop():
-            pending += proof.children
-            if proof.rule == "cut":
-                yield proof.parameters[0]
+def _fitting(lines: list[ProvedLine], link: StepLink) -> list[ProvedLine]:
+    allowed = set(conjuncts(link.shown.premise))
+    return [line for line in lines if link.lies_in and line.context.assumed <= allowed]
+
+
+def is_drawn_as_shown(line: ProvedLine, link: StepLink) -> bool:
+    """Whether the step says of each typical point that its proof takes one."""
+    return set(line.context.draws) <= {(point, unfold(law)) for point, law in link.draws}

@@ -7,25 +7,34 @@ from dataclasses import dataclass, field, replace
 from proofbook import results
 from proofbook.kernel import Evidence, Judgement
 from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term
 
 STATEMENT, LINES, PRINTED, PRINTED_LINES = "statement", "lines", "printed", "printed-lines"
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """Evidence about one claim, and what the kernel made of it."""
+
     evidence: Evidence
     judgement: Judgement
 
 
 @dataclass(frozen=True)
 class StepLink:
-    """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it."""
+    """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it.
+
+    `draws` are the typical points that it is about, each with its distribution. `cites` and `leans_on` are
+    not stored: they say whether the proof has used a citation by this line, and which results.
+    """
 
     shown: Claim
     ruling: str = ""
     lies_in: bool = False
-    cites: bool = False
     label: str = ""
+    draws: tuple[tuple[Term, Term], ...] = ()
+    cites: bool = False
+    leans_on: frozenset[str] = frozenset()
 
 
 @dataclass

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from copy import deepcopy
+from collections.abc import Collection, Iterable, Mapping
 
 from proofbook import results
-from proofbook.kernel import settle
+from proofbook.kernel import Judgement, settle
 from proofbook.replay.runs import STATEMENT, ItemRun
 
 STANDS = ("proved", "cited")
-_UNRULED = ("undecided", "needs-context", "unread", "supported", "definition")
-_WEAKEST_FIRST = ("refuted", "vacuous", *_UNRULED[:-1], "conditional", "proved")
+_UNRULED = ("undecided", "needs-context", "unread", "supported")
+_NOT_CLAIMS = ("definition", "hypothesis")
+_WEAKEST_FIRST = ("refuted", "vacuous", *_UNRULED, "conditional", "cited", "proved")
+_Z3_RULE = "arithmetic"
 
 Settled = Mapping[str, tuple[str, str]]
 
@@ -25,12 +26,34 @@ def settled_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.Item]:
     }
     assumed = {key: run.claim for key, run in runs.items() if run.record["kind"] == "assumption"}
     settled = settle(judgements, assumed)
-    entries = {key: _with_verdicts(run, settled) for key, run in runs.items()}
+    cited = {key for key, (verdict, _) in settled.items() if verdict == "cited"}
+    entries = {key: _with_verdicts(run, settled, cited) for key, run in runs.items()}
+    on_z3 = _on_z3(judgements)
     for key, run in runs.items():
+        if key in on_z3:
+            entries[key]["on_z3"] = True
+        for step, link in zip(entries[key]["steps"], run.links, strict=True):
+            if not link.lies_in and _name(key, link.ruling) in on_z3:
+                step["on_z3"] = True
         entries[key]["printed_proof"] = (
             _printed_verdict(run, entries, settled) if run.printed_ruling else "none"
         )
     return entries
+
+
+def _on_z3(judgements: Mapping[str, Judgement]) -> set[str]:
+    found = {name for name, judgement in judgements.items() if _Z3_RULE in judgement.basis.rules}
+    lemmas = {name: {key for key, _ in judgement.basis.lemmas} for name, judgement in judgements.items()}
+    while more := {name for name, used in lemmas.items() if used & found} - found:
+        found |= more
+    return found
+
+
+def survivors(affected: Iterable[str], entries: Mapping[str, results.Item]) -> list[str]:
+    """Those of the results that a fault touches whose statements are proved all the same."""
+    return [
+        key for key in affected if entries[key]["verdict"] in STANDS and entries[key]["kind"] != "assumption"
+    ]
 
 
 def _name(key: str, ruling: str) -> str:
@@ -52,34 +75,26 @@ def _section(run: ItemRun, entry: results.Item, settled: Settled) -> results.Ite
     for step, link in zip(entry["steps"], run.links, strict=True):
         shown = step["verdict"]
         verdict, _ = settled.get(
-            _name(run.key, link.ruling), (shown if shown in _UNRULED else "undecided", "")
+            _name(run.key, link.ruling), (shown if shown in (*_UNRULED, *_NOT_CLAIMS) else "undecided", "")
         )
         step["verdict"] = "conditional" if verdict == "proved" and step.get("conditions") else verdict
     entry["verdict"] = section_verdict([step["verdict"] for step in entry["steps"]])
     return entry
 
 
-def _with_verdicts(run: ItemRun, settled: Settled) -> results.Item:
-    entry = deepcopy(run.record)
+def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.Item:
+    entry = run.record.copy()
+    entry["steps"] = [step.copy() for step in entry["steps"]]
     if entry["kind"] == "section":
         return _section(run, entry, settled)
     entry["verdict"], reason = settled.get(run.key, (_unsettled(entry), ""))
     if reason:
         entry["reason"] = reason
-    if STATEMENT in run.rulings:
-        basis = run.rulings[STATEMENT].judgement.basis
-        entry["rests_on"] = sorted({key for key, _ in basis.lemmas})
-        entry["rules"], entry["facts"] = sorted(basis.rules), sorted(basis.facts)
-        entry["citations"] = sorted(basis.citations)
-    cited = {key for key, (verdict, _) in settled.items() if verdict == "cited"}
-    leaning: set[str] = set()
     for step, link in zip(entry["steps"], run.links, strict=True):
         verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
         if link.lies_in and verdict in (*STANDS, "refuted"):
             # A line is cited from the first use of a citation on, since any later line may lean on that one.
-            if link.cites or not cited.isdisjoint(step.get("uses", [])):
-                leaning.add(link.ruling)
-            verdict = "cited" if link.ruling in leaning else "proved"
+            verdict = "cited" if link.cites or link.leans_on & cited else "proved"
         step["verdict"] = verdict
         if reason:
             step["reason"] = reason
@@ -106,7 +121,6 @@ def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled:
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
     whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
     if "refuted" in (*lines, *invoked):
-        entry.pop("printed_closes", None)
         rest = [verdict for verdict in (*lines, *invoked) if verdict != "refuted"]
         if all(verdict in STANDS for verdict in (whole, *rest)) and not _is_circular(run, entries):
             entry["printed_closes"] = True

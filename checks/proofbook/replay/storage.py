@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from proofbook import results
-from proofbook.kernel import Refusal, judge
+from proofbook.kernel import Evidence, Refusal, judge
 from proofbook.language.encoding import expect, fields
+from proofbook.language.meaning import Claim
 from proofbook.replay.encoding import Reader, Writer
 from proofbook.replay.runs import ItemRun, Ruling, StepLink
 
@@ -28,28 +29,45 @@ def store(run: ItemRun) -> Stored:
             }
             for name, ruling in run.rulings.items()
         },
-        "steps": [[writer.claim(k.shown), k.ruling, k.lies_in, k.cites, k.label] for k in run.links],
+        "steps": [_stored_link(writer, link) for link in run.links],
         "printed_ruling": run.printed_ruling,
         **writer.tables(),
     }
 
 
-def replay(key: str, record: results.Item, stored: Any) -> ItemRun:
+def _stored_link(writer: Writer, link: StepLink) -> list[Any]:
+    draws = [[writer.term(point), writer.term(law)] for point, law in link.draws]
+    return [writer.claim(link.shown), link.ruling, link.lies_in, link.label, draws]
+
+
+def _link(reader: Reader, row: Any) -> StepLink:
+    shown, ruling, lies_in, label, draws = fields(row, 5, "a step")
+    pairs = [fields(pair, 2, "a draw") for pair in expect(draws, list, "a step's draws")]
+    return StepLink(
+        reader.claim(shown),
+        expect(ruling, str, "a step's ruling"),
+        expect(lies_in, bool, "a step's place"),
+        expect(label, str, "a step's label"),
+        tuple((reader.term(point), reader.term(law)) for point, law in pairs),
+    )
+
+
+def _as_it_is(claim: Claim, evidence: Evidence) -> Ruling:
+    return Ruling(evidence, judge(claim, evidence))
+
+
+def replay(
+    key: str, record: results.Item, stored: Any, rule: Callable[[Claim, Evidence], Ruling] = _as_it_is
+) -> ItemRun:
     """Raises `DamagedData` if `stored` cannot be read, and `Refusal` if the kernel does not accept it."""
     reader = Reader(stored)
     run = ItemRun(key, reader.claim(stored.get("claim")), record)
     run.printed_ruling = expect(stored.get("printed_ruling"), str, "a ruling's name")
-    for row in expect(stored.get("steps"), list, "the steps"):
-        shown, *rest = fields(row, 5, "a step")
-        parts: list[Any] = [
-            expect(*pair, "a step's link") for pair in zip(rest, (str, bool, bool, str), strict=True)
-        ]
-        run.links.append(StepLink(reader.claim(shown), *parts))
+    run.links = [_link(reader, row) for row in expect(stored.get("steps"), list, "the steps")]
     for name, ruling in expect(stored.get("rulings"), dict, "the rulings").items():
         claim = reader.claim(expect(ruling, dict, "a ruling").get("claim"))
-        evidence = reader.evidence(ruling.get("evidence"))
         try:
-            run.rulings[name] = Ruling(evidence, judge(claim, evidence))
+            run.rulings[name] = rule(claim, reader.evidence(ruling.get("evidence")))
         except Refusal as refusal:
             raise Refusal(f"the kernel refuses the evidence for its {name}: {refusal}") from None
     return run
@@ -58,7 +76,16 @@ def replay(key: str, record: results.Item, stored: Any) -> ItemRun:
 def seal(entry: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> str:
     """Ties an entry of `results.json`, timing aside, to its proofs. It shows an edit, but is no signature."""
     parts = [
-        {k: v for k, v in part.items() if k not in ("seconds", "seal", "items")}
-        for part in (entry, stored or {})
+        {k: v for k, v in part.items() if k not in ("seconds", "seal")} for part in (entry, stored or {})
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def workbook_seal(book: Mapping[str, Any]) -> str:
+    """Covers a workbook's findings and other parts, and the list of its results."""
+    return seal({**book, "items": [item["id"] for item in book["items"]]})
+
+
+def report_seal(whole: Mapping[str, Any]) -> str:
+    """Covers the settings, what is trusted, and the list of workbooks."""
+    return seal({**whole, "workbooks": [book["id"] for book in whole["workbooks"]], "generator": ""})

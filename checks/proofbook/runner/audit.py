@@ -8,6 +8,8 @@ from pathlib import Path
 
 from proofbook.documents.files import Sources
 from proofbook.language.spelling import suggestion
+from proofbook.replay.entries import described
+from proofbook.replay.rechecking import expected_entries, expected_workbook
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, store
 from proofbook.results import FORMAT, Results, Trusted
@@ -98,7 +100,8 @@ def _add_documents(audit: Audit, request: Request, runs: Iterable[ItemRun], on_p
 
     taken = [book["id"] for book in audit.results["workbooks"]]
     found = audit_documents(request.documents, request.settings, request.jobs, on_progress, taken)
-    audit.results["workbooks"].append(found.workbook)
+    entries = expected_entries({key: described(run) for key, run in found.runs.items()})
+    audit.results["workbooks"].append(expected_workbook(found.workbook, entries))
     audit.results["trusted"] = _trusted([*runs, *found.runs.values()])
     audit.proofs |= {key: store(run) for key, run in found.runs.items()}
     audit.faults += found.faults

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from proofbook.kernel import Refusal
-from proofbook.replay.agreement import disagreement
+from proofbook.replay.agreement import Disagreement
+from proofbook.replay.entries import described
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, replay, store
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint, checker_hash
 from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
 from proofbook.search import TOOLBOX, stored_run
-from proofbook.search.crosscheck import SoundnessError
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, item_with_key
 from proofbook.workbook.authoring.hints import WorkbookError
@@ -119,10 +119,10 @@ class Checker:
         try:
             if not entry or not _move(entry["record"], entry["places"], missed.places):
                 return missed
-            run = replay(key, entry["record"], entry["stored"])
-            if run.claim != item.claim or disagreement(run) or not self._has_lemmas_of(run):
+            run = described(replay(key, entry["record"], entry["stored"]))
+            if run.claim != item.claim or not self._has_lemmas_of(run):
                 return missed
-        except (Refusal, ValueError, KeyError, TypeError):
+        except (Refusal, Disagreement, ValueError, KeyError, TypeError):
             return missed
         run.record["seconds"] = round(time.perf_counter() - began, 3)
         return Done(run.without_proofs(), entry["stored"], fingerprint.hash, from_cache=True)
@@ -140,8 +140,6 @@ class Checker:
             run = check_item(item, self.settings)
         except WorkbookError as error:
             return LoadError(f"{shown_path(item.place.file)}:{item.place.line}: {item.id}: {error}")
-        if fault := disagreement(run):
-            raise SoundnessError(f"the record of {missed.key} differs from the kernel's rulings: {fault}")
         stored = store(run)
         if self.cache and not run.cut_by_clock:
             self.cache.put(missed.hash, {"record": run.record, "stored": stored, "places": missed.places})

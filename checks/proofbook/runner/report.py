@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from proofbook.replay.storage import Stored, seal
+from proofbook.replay.storage import Stored, report_seal, seal, workbook_seal
 from proofbook.results import FORMAT, Results
 from proofbook.runner.cache import Cache
 
@@ -32,8 +32,9 @@ def _proofs_file(results: Results, proofs: Mapping[str, Stored]) -> str:
     entries = {f"{book['id']}/{item['id']}": item for book in results["workbooks"] for item in book["items"]}
     sealed = {key: {**proofs[key], "seal": seal(entry, proofs[key])} for key, entry in entries.items()}
     lines = ",\n".join(f"{_compact(key)}: {_compact(stored)}" for key, stored in sealed.items())
-    books = _compact({book["id"]: seal(book) for book in results["workbooks"]})
-    return f'{{"format": {FORMAT},\n"workbooks": {books},\n"items": {{\n{lines}\n}}\n}}'
+    books = _compact({book["id"]: workbook_seal(book) for book in results["workbooks"]})
+    head = f'"format": {FORMAT},\n"seal": "{report_seal(results)}"'
+    return f'{{{head},\n"workbooks": {books},\n"items": {{\n{lines}\n}}\n}}'
 
 
 def _compact(value: Any) -> str:

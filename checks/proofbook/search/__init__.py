@@ -7,7 +7,15 @@ from proofbook.search.certificates.finder import by_linear
 from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
-from proofbook.search.core.library import STORED, TOOLBOX, hiding, lemmas_under, proof_path, stored_run
+from proofbook.search.core.library import (
+    STORED,
+    TOOLBOX,
+    entry_named,
+    hiding,
+    lemmas_under,
+    proof_path,
+    stored_run,
+)
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.decide import Decision, decide
 from proofbook.search.engine import new_prover, prove
@@ -26,6 +34,7 @@ __all__ = [
     "by_linear",
     "certified",
     "decide",
+    "entry_named",
     "formula",
     "hiding",
     "lemmas_under",

@@ -34,8 +34,14 @@ def command(folder: Path, jobs: int) -> Status:
     if outcome.failures:
         click.echo(f"The recheck fails, with {count(len(outcome.failures), 'fault')}.")
         return Status.FAULT
+    runs = outcome.runs.values()
     click.echo(
-        f"Every verdict is confirmed: {count(outcome.items, 'result')}, from the evidence for "
-        f"{count(outcome.rulings, 'claim')}."
+        f"Every verdict is confirmed: {count(len(runs), 'result')}, from the evidence for "
+        f"{count(sum(len(run.rulings) for run in runs), 'claim')}."
     )
+    items = [item for book in outcome.workbooks for item in book["items"]]
+    if on_z3 := sum("on_z3" in part for item in items for part in (item, *item["steps"])):
+        click.echo(f"For {count(on_z3, 'verdict')}, a step of arithmetic is taken on z3's word.")
+    if outcome.shown["format"] == 1:
+        click.echo("The report is in format 1, in which a result that was left out whole is not missed.")
     return Status.OK

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from proofbook import results, status
+from proofbook.replay.entries import reference_to, with_references
 from proofbook.replay.runs import ItemRun
-from proofbook.replay.settling import STANDS, settled_entries
+from proofbook.replay.settling import STANDS, settled_entries, survivors
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
 from proofbook.workbook.authoring.book import Fault, Finding, Workbook
 
@@ -31,20 +33,15 @@ def assemble(books: Sequence[Workbook], runs: Mapping[str, ItemRun]) -> Assembly
     for book in books:
         if any(item.key in runs for item in book.items):
             assembly.workbooks.append(_workbook(book, entries, runs, assembly))
-    for key, entry in entries.items():
-        _shorten_references(entry, items[key].book)
     for workbook in assembly.workbooks:
+        shortened = partial(reference_to, workbook["id"])
+        workbook["items"] = [with_references(entry, shortened) for entry in workbook["items"]]
         workbook["standings"] = status.standings(workbook)
     return assembly
 
 
 def _reference(key: str, book: Workbook) -> str:
-    return key.removeprefix(f"{book.id}/")
-
-
-def _shorten_references(entry: results.Item, book: Workbook) -> None:
-    for keys in (entry["rests_on"], entry["invokes"], *[step.get("uses", []) for step in entry["steps"]]):
-        keys[:] = [_reference(key, book) for key in keys]
+    return reference_to(book.id, key)
 
 
 def _step_index(fault: Fault, run: ItemRun) -> int | None:
@@ -83,11 +80,7 @@ def _finding(
         if finding.repair and finding.repair.key in entries
         else None,
         "affects": [_reference(key, book) for key in others],
-        "survives": [
-            _reference(key, book)
-            for key in others
-            if entries[key]["verdict"] in STANDS and entries[key]["kind"] != "assumption"
-        ],
+        "survives": [_reference(key, book) for key in survivors(others, entries)],
     }
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from proofbook.language.formulas import abbreviations
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import Sort, is_function
 from proofbook.language.terms import subterms
 from proofbook.workbook.authoring.hints import WorkbookError
-from proofbook.workbook.checking.records import abbreviations
 
 
 def _parameters(sort: Sort) -> tuple[Sort, ...]:

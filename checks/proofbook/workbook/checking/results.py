@@ -8,26 +8,30 @@ from functools import cached_property
 from typing import Any, cast
 
 from proofbook import results
-from proofbook.kernel import FACTS, Evidence, Point, Refusal, judge
+from proofbook.kernel import Evidence, Point, Refusal, judge
 from proofbook.kernel.verdicts import main_goal, witness_formula
 from proofbook.language.build import TRUE
+from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
+from proofbook.replay.agreement import Disagreement
+from proofbook.replay.entries import described
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
 from proofbook.search import certified, hiding
 from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import decide
 from proofbook.search.explain.difference import simplified_difference
+from proofbook.search.explain.summaries import method, outline, used
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, Writer
 from proofbook.workbook.authoring.hints import Application, Hint, Instance, WorkbookError
 from proofbook.workbook.authoring.script import Place, Script
-from proofbook.workbook.checking import records
 from proofbook.workbook.checking.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
 from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.checking.law_tests import tests_on_laws
+from proofbook.workbook.checking.records import relative_path
 from proofbook.workbook.teaching.sample_sizes import first_useful
 
 # The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
@@ -40,6 +44,10 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
     started = time.perf_counter()
     with hiding(later.key for later in item.book.items[item.book.items.index(item) :]):
         run = _Check(item, settings).whole()
+    try:
+        run = described(run)
+    except Disagreement as fault:
+        raise SoundnessError(f"the record of {item.key} differs from the kernel's rulings: {fault}") from None
     run.record["seconds"] = round(time.perf_counter() - started, 3)
     return run
 
@@ -47,42 +55,33 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
 def unchecked_item(item: Item, settings: Settings, reason: str) -> ItemRun:
     """Stands for a check that did not finish."""
     check = _Check(item, settings)
-    check.record |= {"reason": reason, "definitions": records.definitions(*check.shown)}
-    return check.run
+    check.record["reason"] = reason
+    return described(check.run)
 
 
-def _entry(claim: Claim, place: Place) -> Fields:
-    where = {"file": records.relative_path(place.file), "line": place.line}
-    givens = [records.formula(given) for given in claim.givens]
-    return {
-        **records.formula(claim.statement),
-        "verdict": "undecided",
-        "method": "",
-        "given": givens,
-        **where,
-    }
+def _entry(place: Place) -> Fields:
+    """The formulas are added by `described`, from the evidence."""
+    return {"verdict": "undecided", "method": "", "file": relative_path(place.file), "line": place.line}
 
 
 class _Check:
     def __init__(self, item: Item, settings: Settings) -> None:
         self.item, self.settings = item, settings
-        self.record: Fields = _entry(item.claim, item.place) | {
+        self.record: Fields = _entry(item.place) | {
             "id": item.id,
             "kind": item.kind,
             "title": item.title,
             "at": item.at,
-            "printed_proof": "none",
             "readings": list(item.readings),
             "intuition": item.intuition,
-            "variables": records.ranges(item.claim),
-            **{key: [] for key in ("rests_on", "invokes", "steps", "rules", "facts", "citations")},
+            "invokes": [],
+            "steps": [],
             **({"open": item.open} if item.open else {}),
             **item.role,
         }
         self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
         self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
         self.unmet: list[tuple[set[Term], results.NumericCheck]] = []
-        self.shown = [item.claim.statement, *item.claim.givens]
 
     def budget(self) -> Budget:
         return Budget(int(1000 * self.settings.timeout), CLOCK_MARGIN * self.settings.timeout)
@@ -110,7 +109,6 @@ class _Check:
                 self._prove()
         if item.printed_writer is not None:
             self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
-        self.record["definitions"] = records.definitions(*self.shown)
         self._try_out()
         return self.run
 
@@ -152,8 +150,8 @@ class _Check:
         claim = self.item.claim
         reading = self._follow(self.item.writer, STATEMENT, LINES, self.item.as_printed)
         if reading.proof and STATEMENT in self.run.rulings:
-            self.record["method"] = "from its lines" if reading.outcomes else records.method(reading.proof)
-            self.record |= {} if reading.outcomes else {"outline": records.outline(reading.proof)}
+            self.record["method"] = "from its lines" if reading.outcomes else method(reading.proof)
+            self.record |= {} if reading.outcomes else {"outline": outline(reading.proof)}
             self._test(claim, self.record, True)
         else:
             self.record["reason"] = reading.reason
@@ -167,8 +165,8 @@ class _Check:
         self.run.cut_by_clock |= reading.cut_by_clock
         if reading.proof and not self._rule(STATEMENT, claim, Evidence("vacuous", reading.proof)):
             self.record |= {
-                "method": records.method(reading.proof),
-                "outline": records.outline(reading.proof),
+                "method": method(reading.proof),
+                "outline": outline(reading.proof),
             }
         else:
             self.record["reason"] = f"the givens are not shown to contradict each other: {reading.reason}"
@@ -202,7 +200,7 @@ class _Check:
                 key
                 for o in reading.outcomes
                 if o.proof and not o.line.aside
-                for key in records.used(o.proof, "lemma")
+                for key in used(o.proof, "lemma")
             ]
             closing = [hint for hint in (*script.closing_hints, *hints) if isinstance(hint, Application)]
             applied += [hint.key for hint in closing if not hint.is_fact]
@@ -215,14 +213,14 @@ class _Check:
         for outcome in reading.outcomes:
             line, own = outcome.line, f"step-{len(self.run.links)}"
             shown = Claim(line.statement, outcome.local_givens)
+            draws = tuple((block.variables[0], block.law) for block in outcome.draws if block.law is not None)
             step = self._step(outcome, printed and not line.aside)
             step |= {"aside": True} if printed and line.aside else {}
             if outcome.proof:
-                step |= {"method": records.method(outcome.proof), "outline": records.outline(outcome.proof)}
-                step["uses"] = records.used(outcome.proof, "lemma")
-                cites = any(FACTS[name].reference for name in records.used(outcome.proof, "fact"))
+                step |= {"method": method(outcome.proof), "outline": outline(outcome.proof)}
+                step["uses"] = used(outcome.proof, "lemma")
                 self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
-                self.run.links.append(StepLink(shown, ruling, True, cites, line.label))
+                self.run.links.append(StepLink(shown, ruling, True, line.label, draws))
                 continue
             if outcome.is_void:
                 step["reason"] = outcome.reason
@@ -231,19 +229,17 @@ class _Check:
             else:
                 step["reason"] = outcome.reason
                 self._fall_back(own, outcome.claim, step)
-            self.run.links.append(StepLink(shown, own, label=line.label))
+            self.run.links.append(StepLink(shown, own, False, line.label, draws))
 
     def _step(self, outcome: Outcome, printed: bool) -> Fields:
         line = outcome.line
-        step = _entry(Claim(line.statement, outcome.local_givens), line.place) | {"printed": printed}
-        comment = "; ".join(filter(None, [*map(records.draw, outcome.draws), line.comment]))
-        optional = {"depth": outcome.depth, "comment": comment, "at": line.at}
+        step = _entry(line.place) | {"printed": printed}
+        optional = {"depth": outcome.depth, "comment": line.comment, "at": line.at}
         step |= {key: value for key, value in optional.items() if value}
         if line.link is not None:
-            step |= {"relation": line.link[0], "right": records.formula(line.link[1])}
+            step["relation"] = line.link[0]
         if (difference := simplified_difference(line.statement)) is not None:
-            step["difference"] = records.formula(difference)
-        self.shown += [line.statement, *outcome.local_givens]
+            step["difference"] = formula(difference)
         self.record["steps"].append(step)
         return step
 
@@ -279,8 +275,8 @@ class _Check:
         if witness and not objection:
             entry |= describe_witness(claim, witness.values, witness.sorts)
             entry |= {
-                "method": f"counterexample: {records.method(witness.proof)}",
-                "outline": records.outline(witness.proof),
+                "method": f"counterexample: {method(witness.proof)}",
+                "outline": outline(witness.proof),
             }
             entry.pop("reason", None)
         elif not work:

@@ -8,6 +8,7 @@ from typing import Any, Required, TypedDict
 
 from proofbook import results
 from proofbook.language.build import And, Eq
+from proofbook.language.formulas import definitions, formula, ranges
 from proofbook.language.meaning import Claim
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
@@ -15,7 +16,6 @@ from proofbook.language.terms import Term, num, substitute
 from proofbook.workbook.authoring.expressions import statement_of, term_of, variable_of
 from proofbook.workbook.authoring.hints import Instance, WorkbookError, instance_of, unknown
 from proofbook.workbook.authoring.script import Place, caller
-from proofbook.workbook.checking import records
 from proofbook.workbook.teaching.figures import check_arguments
 
 # Each kind, and the arguments that it alone needs.
@@ -68,7 +68,7 @@ class Exercise:
         return self.lines[0] if self.blank is None else substitute(self.lines[0], {self.blank: value})
 
     def record(self, grade: str) -> results.Exercise:
-        answer = records.formula(self.answer if self.blank is None else Eq(self.blank, self.answer))
+        answer = formula(self.answer if self.blank is None else Eq(self.blank, self.answer))
         if self.kind == "false-step":
             answer = {"latex": rf"\text{{Line }} {self.answer}", "text": f"Line {self.answer}"}
         return {
@@ -76,10 +76,10 @@ class Exercise:
             "kind": self.kind,
             "item": self.item,
             "prompt": self.prompt,
-            "variables": records.ranges(Claim(And(*[Eq(x, x) for x in self.variables if is_number(x.sort)]))),
-            "definitions": records.definitions(*self.givens, *self.lines),
-            "given": [records.formula(given) for given in self.givens],
-            "lines": [records.formula(line) for line in self.lines],
+            "variables": ranges(x for x in self.variables if is_number(x.sort)),
+            "definitions": definitions(*self.givens, *self.lines),
+            "given": [formula(given) for given in self.givens],
+            "lines": [formula(line) for line in self.lines],
             "hint": self.hint,
             "answer": answer,
             "solution": self.solution,

@@ -8,13 +8,13 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any, Required, TypedDict, Unpack
 
+from proofbook.language.formulas import formula
 from proofbook.language.sorts import BOOL, INT
 from proofbook.language.terms import variables
 from proofbook.numerics.trees import evaluate, grid
 from proofbook.results import Axis, Curve, Figure, Mark, Region, Tree
 from proofbook.workbook.authoring.expressions import term_of
 from proofbook.workbook.authoring.hints import unknown
-from proofbook.workbook.checking.records import formula
 from proofbook.workbook.teaching.curves import to_tree
 
 MAX_POINTS = 6

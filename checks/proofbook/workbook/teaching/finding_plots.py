@@ -8,13 +8,13 @@ from contextlib import suppress
 from proofbook.kernel import Point
 from proofbook.kernel.logic.instances import instance
 from proofbook.language.build import And
+from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, variables
 from proofbook.numerics.trees import evaluate, grid
 from proofbook.results import Axis, Figure, Region
-from proofbook.workbook.checking.records import formula
 from proofbook.workbook.teaching.curves import NotPlottable
 from proofbook.workbook.teaching.figures import constant, fitted, label_of, plot, tree_in
 

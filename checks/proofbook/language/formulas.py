@@ -1,0 +1,86 @@
+"""Terms as a report shows them: each formula, and what its symbols stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from proofbook.language import build as b
+from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.compact import compact
+from proofbook.language.latex import membership_to_latex, to_latex
+from proofbook.language.meaning import Claim
+from proofbook.language.memory import remembered
+from proofbook.language.sorts import Sort, size_of, sort_variables
+from proofbook.language.terms import Term, num, open_lam, var
+from proofbook.language.text import to_text
+from proofbook.results import Formula
+
+
+def formula(term: Term) -> Formula:
+    """A term in both of its printed forms."""
+    return {"latex": to_latex(term), "text": to_text(term)}
+
+
+@remembered(1 << 14)
+def _abbreviates(term: Term) -> bool:
+    return term.op == "named" or any(map(_abbreviates, term.args))
+
+
+def abbreviations(*terms: Term) -> list[Term]:
+    """The equation of each abbreviation, at its own parameters. One symbol may have several."""
+    found: dict[tuple[Term, str], Term] = {}
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> None:
+        if term in seen or not _abbreviates(term):
+            return
+        seen.add(term)
+        if term.op == "named" and (term.args[0], term.data) not in found:
+            body, parameters = term.args[0], list[Term]()
+            for _ in term.args[1:]:
+                parameter, body = open_lam(body, *parameters)
+                parameters.append(parameter)
+            shown = Term("named", (term.args[0], *parameters), term.data)
+            found[term.args[0], term.data] = (b.Iff if shown.sort == b.TRUE.sort else b.Eq)(shown, body)
+        for part in [open_lam(term)[1]] if term.op == "lam" else term.args:
+            visit(part)
+
+    for term in terms:
+        visit(term)
+    return list(found.values())
+
+
+def definitions(*terms: Term) -> list[Formula]:
+    """Each abbreviation that is shown, once for each thing that it stands for."""
+    return list({entry["text"]: entry for entry in map(formula, abbreviations(*terms))}.values())
+
+
+def ranges(variables: Iterable[Term]) -> list[Formula]:
+    """What each variable ranges over. The probability space goes unsaid."""
+    shown = [variable for variable in variables if variable != AMBIENT]
+    return [{"latex": membership_to_latex(x), "text": f"{x.name}: {x.sort}"} for x in shown]
+
+
+def draw(point: Term, law: Term) -> Formula:
+    """What a line about a typical point leaves unsaid."""
+    if (point, law) == (OUTCOME, AMBIENT):
+        return {"latex": r"\text{almost surely}", "text": "almost surely"}
+    return {
+        "latex": rf"\text{{for almost all }} {to_latex(point)} \sim {to_latex(law)}",
+        "text": f"for almost all {to_text(point)} ~ {to_text(law)}",
+    }
+
+
+def witness_keys(
+    claim: Claim, values: Sequence[tuple[Term, Term]], sorts: Sequence[tuple[Sort, Sort]] = ()
+) -> dict[str, dict[str, str] | list[str]]:
+    """`witness` and `witness_latex`, of `results.Checked`."""
+    shown = [(x, compact(value)) for x, value in values if x in claim.variables]
+    # A dimension that no value shows is part of the witness too.
+    seen = {sort for x, _ in shown for sort in sort_variables(x.sort)}
+    hidden = [(old, size_of(new)) for old, new in sorts if old.kind == "dimension" and old not in seen]
+    shown += [(var(old.name), num(size)) for old, size in hidden if size]
+    return {
+        "witness": {x.name: to_text(value) for x, value in shown},
+        "witness_latex": [f"{to_latex(x)} = {to_latex(value)}" for x, value in shown],
+    }
