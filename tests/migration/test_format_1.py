@@ -25,7 +25,7 @@ def test_a_report_of_the_release_is_confirmed(cli, name):
         ("dropped_given", "step 1: its evidence is about another claim"),
         ("named", "definitions"),
         ("right", "step 1, relation"),
-        ("section", "states nothing itself"),
+        ("section", "small/good: rules"),
         ("sorts", "variables 1"),
         ("valid", "printed proof is not about its statement"),
         ("valid_only", "printed proof is not about its statement"),

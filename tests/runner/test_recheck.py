@@ -68,7 +68,7 @@ def test_a_report_is_confirmed_without_search_or_workbook_code(python, report):
         ("square", ["kind"], "section", "states nothing itself"),
         ("square", ["kind"], "axiom", "no such kind"),
         ("square", ["holds_for"], "all x", "holds_for"),
-        ("square", ["witness"], {"x": "1"}, "witness"),
+        ("square", ["witness"], {"x": "1"}, "suspect"),
         ("strict", ["witness_latex", 0], "x = 2", "witness's LaTeX"),
         ("chain", ["steps", 1, "right", "text"], "5*y", "step 2, right"),
         ("chain", ["steps", 1, "relation"], "gt", "step 2, relation"),

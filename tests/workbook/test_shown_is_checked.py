@@ -75,4 +75,5 @@ def test_a_line_about_a_typical_point_says_so():
             proof.have(x > 0, "as it is at least 1")
 
     (step,) = check_item(item, Settings()).record["steps"]
-    assert (step["text"], step["comment"]) == ("x > 0", "for almost all x ~ D; as it is at least 1")
+    assert (step["text"], step["comment"]) == ("x > 0", "as it is at least 1")
+    assert [draw["text"] for draw in step["draws"]] == ["for almost all x ~ D"]

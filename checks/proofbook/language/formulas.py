@@ -11,7 +11,7 @@ from proofbook.language.latex import membership_to_latex, to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort, size_of, sort_variables
-from proofbook.language.terms import Term, num, open_lam, var
+from proofbook.language.terms import Term, call, num, open_lam, var
 from proofbook.language.text import to_text
 from proofbook.results import Formula
 
@@ -26,6 +26,17 @@ def _abbreviates(term: Term) -> bool:
     return term.op == "named" or any(map(_abbreviates, term.args))
 
 
+def _equation(use: Term) -> Term:
+    body, parameters = use.args[0], list[Term]()
+    while body.op == "lam" and len(parameters) < len(use.args) - 1:
+        parameter, body = open_lam(body, *parameters)
+        parameters.append(parameter)
+    if rest := use.args[1 + len(parameters) :]:  # It is a name for an unknown function.
+        body = call(body, *rest)
+    shown = Term("named", (use.args[0], *parameters, *rest), use.data)
+    return (b.Iff if shown.sort == b.TRUE.sort else b.Eq)(shown, body)
+
+
 def abbreviations(*terms: Term) -> list[Term]:
     """The equation of each abbreviation, at its own parameters. One symbol may have several."""
     found: dict[tuple[Term, str], Term] = {}
@@ -36,12 +47,7 @@ def abbreviations(*terms: Term) -> list[Term]:
             return
         seen.add(term)
         if term.op == "named" and (term.args[0], term.data) not in found:
-            body, parameters = term.args[0], list[Term]()
-            for _ in term.args[1:]:
-                parameter, body = open_lam(body, *parameters)
-                parameters.append(parameter)
-            shown = Term("named", (term.args[0], *parameters), term.data)
-            found[term.args[0], term.data] = (b.Iff if shown.sort == b.TRUE.sort else b.Eq)(shown, body)
+            found[term.args[0], term.data] = _equation(term)
         for part in [open_lam(term)[1]] if term.op == "lam" else term.args:
             visit(part)
 

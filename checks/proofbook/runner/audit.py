@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from proofbook.documents.files import Sources
 from proofbook.language.spelling import suggestion
@@ -12,7 +13,7 @@ from proofbook.replay.entries import described
 from proofbook.replay.rechecking import expected_entries, expected_workbook
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, store
-from proofbook.results import FORMAT, Results, Trusted
+from proofbook.results import FORMAT, Item, Results, Trusted
 from proofbook.runner.cache import Cache
 from proofbook.runner.items import Checker, Done
 from proofbook.runner.loading import LoadError, load_workbooks
@@ -21,6 +22,9 @@ from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import BOOKS, Workbook
 from proofbook.workbook.checking.assembly import assemble
+
+if TYPE_CHECKING:
+    from proofbook.documents.audit import DocumentAudit
 
 # It is told how many pieces of work were just finished, and how many were just found.
 OnProgress = Callable[[int, int], None]
@@ -57,7 +61,10 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
     checker = Checker(request.workbooks, request.settings, request.cache, request.cache is not None)
     done: dict[str, Done] = {}
     checked: dict[str, Done] = {}
-    wanted = _selected(books, request.only)
+    documents = _documents(request, books, on_progress)
+    sections = {key: described(run) for key, run in documents.runs.items()} if documents else {}
+    borrowed = {key for run in sections.values() for key in run.needs} - sections.keys()
+    wanted = [*_selected(books, request.only), *sorted(borrowed)]
     while wanted:
         checked |= checker.run(
             [key for key in wanted if key not in checked], request.jobs, on_progress, checked
@@ -76,7 +83,7 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
         "format": FORMAT,
         "settings": asdict(request.settings),
         "workbooks": assembly.workbooks,
-        "trusted": _trusted(runs.values()),
+        "trusted": _trusted([*runs.values(), *sections.values()]),
     }
     audit = Audit(
         results,
@@ -86,8 +93,8 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
         [f"While checking {key}:\n{done[key].traceback}" for key in runs if done[key].traceback],
         [key for key in runs if not done[key].from_cache],
     )
-    if request.documents.paths:
-        _add_documents(audit, request, runs.values(), on_progress)
+    if documents:
+        _add_documents(audit, documents, expected_entries(runs | sections))
     return audit
 
 
@@ -95,14 +102,17 @@ def _trusted(runs: Iterable[ItemRun]) -> Trusted:
     return trusted(ruling.judgement.basis for run in runs for ruling in run.rulings.values())
 
 
-def _add_documents(audit: Audit, request: Request, runs: Iterable[ItemRun], on_progress: OnProgress) -> None:
+def _documents(request: Request, books: Sequence[Workbook], on_progress: OnProgress) -> DocumentAudit | None:
+    if not request.documents.paths:
+        return None
     from proofbook.documents.audit import audit_documents
 
-    taken = [book["id"] for book in audit.results["workbooks"]]
-    found = audit_documents(request.documents, request.settings, request.jobs, on_progress, taken)
-    entries = expected_entries({key: described(run) for key, run in found.runs.items()})
-    audit.results["workbooks"].append(expected_workbook(found.workbook, entries))
-    audit.results["trusted"] = _trusted([*runs, *found.runs.values()])
+    taken = ["toolbox", *[book.id for book in books]]
+    return audit_documents(request.documents, request.settings, request.jobs, on_progress, taken)
+
+
+def _add_documents(audit: Audit, found: DocumentAudit, entries: Mapping[str, Item]) -> None:
+    audit.results["workbooks"].insert(0, expected_workbook(found.workbook, entries))
     audit.proofs |= {key: store(run) for key, run in found.runs.items()}
     audit.faults += found.faults
     audit.undecided += found.undecided
