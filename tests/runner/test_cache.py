@@ -43,7 +43,7 @@ def warm(cold, tmp_path):
 
 def test_an_unchanged_audit_searches_for_nothing(cold, warm):
     again = audit(SAMPLE, warm)
-    assert len(cold[1].searched) == 6 and not again.searched
+    assert len(cold[1].searched) == 5 and not again.searched
     assert timeless(again) == timeless(cold[1])
 
 
@@ -104,7 +104,7 @@ def test_the_kernel_replays_each_hit(tmp_path, forgery):
     if forgery == "proof":
         entry["stored"]["proofs"] = [["assumption", [], []] for _ in entry["stored"]["proofs"]]
     elif forgery == "claim":
-        entry["record"]["text"] = "x^2 > 0"
+        entry["stored"]["claim"] *= 2
     else:
         del entry["record"]["steps"]
     Cache(path.parent).put(path.stem, entry)

@@ -34,7 +34,7 @@ class FormatOne(Format):
 
     def run(self, key: str, entry: results.Item, stored: Any) -> ItemRun:
         rows = [fields(row, 5, "a step") for row in expect(stored["steps"], list, "the steps")]
-        steps = [[shown, ruling, lies_in, label, []] for shown, ruling, lies_in, _, label in rows]
+        steps: list[Any] = [[shown, ruling, lies_in, label, []] for shown, ruling, lies_in, _, label in rows]
         run = replay(key, entry, {**stored, "steps": steps}, upgraded_ruling)
         _require_basis(key, entry, stored)
         _require_definitions(run)

@@ -52,7 +52,7 @@ def _require_shape(run: ItemRun) -> None:
 def draws_around(claim: Claim, shown: Claim, whole: Claim) -> Draws | None:
     """The typical points at which `claim` is the line `shown`, under just the hypotheses of the line and of
     the `whole` result. None if it is another claim."""
-    statement, givens, draws = claim.statement, list(claim.givens), []
+    statement, givens, draws = claim.statement, list(claim.givens), list[tuple[Term, Term]]()
     while statement != shown.statement:
         if statement.op == "implies" and draws:
             premise, statement = statement.args
