@@ -32,7 +32,10 @@ def answer_text(answer: Mapping[str, Any], label: str = "", brief: bool = False)
 
 def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]]:
     if not brief or answer["verdict"] != "proved":
+        yield "Declared", ";  ".join(answer.get("declare", []))
         yield "Given", ",  ".join(answer.get("given", []))
+    for reading in answer.get("readings", []):
+        yield "Reading", reading
     point = ",  ".join(f"{name} = {value}" for name, value in answer.get("witness", {}).items())
     yield "Undefined at" if answer["verdict"] == "conditional" else "Witness", point
     for side, value in answer.get("values", {}).items():

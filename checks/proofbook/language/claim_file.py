@@ -5,14 +5,15 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+from proofbook.language.decoding import decode
 from proofbook.language.spelling import suggestion
 
 MAX_LINE = 1_000_000
-_KEYS = ("claim", "given", "integers", "id", "expect", "witness", "kind", "source")
+_KEYS = ("claim", "given", "integers", "declare", "id", "expect", "witness", "kind", "source")
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,12 @@ class Entry:
     claim: str = ""
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
+    declare: tuple[str, ...] = ()
     error: str = ""
 
 
 def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
+    """An entry for each line that is not blank, as soon as that line has been read."""
     for number, line in _lines(stream):
         if len(line) > MAX_LINE:
             yield Entry(number, number, error=f"the line is longer than the limit of {MAX_LINE} characters")
@@ -36,29 +39,21 @@ def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
 
 
 def count_entries(stream: io.BufferedReader) -> int:
+    """How many entries `read_entries` would give."""
     return sum(1 for _ in _lines(stream))
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, numbered. Of one that is too long, only the start is ever held."""
-    encoding = json.detect_encoding(stream.peek(4)[:4])
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    text = io.TextIOWrapper(stream, encoding, errors)
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-        if len(line) > MAX_LINE:
-            yield number, line
-            while line and not line.endswith("\n"):
-                line = text.readline(MAX_LINE)
-        elif line := _repaired(line).strip("\ufeff\x1a").strip():
-            yield number, line
-
-
-def _repaired(line: str) -> str:
-    """A line that is not UTF-8 is read as Windows-1252, which covers Latin-1."""
-    with suppress(UnicodeError):
-        line.encode()
-        return line
-    return line.encode(errors="surrogateescape").decode("cp1252", "replace")
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    number, line = 1, ""
+    for piece in chain(decode(iter(stream.read1, b"")), ["\n\n"]):
+        *ended, rest = newlines.decode(piece).split("\n")
+        for end in ended:
+            if text := (line + end).strip().strip("\ufeff\x1a").strip():
+                yield number, text if len(line) <= MAX_LINE else line
+            number, line = number + 1, ""
+        line = (line + rest)[: MAX_LINE + 1]
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -81,7 +76,8 @@ def _entry(line: str, number: int) -> Entry:
                 raise ValueError(f"unknown key {key[:40]!r}{advice}")
         if not isinstance(row.get("claim"), str):
             raise ValueError("the line needs a 'claim', as a string")
-        return Entry(name, number, row["claim"], _strings(row, "given"), _strings(row, "integers"))
+        given, integers, declare = (_strings(row, key) for key in ("given", "integers", "declare"))
+        return Entry(name, number, row["claim"], given, integers, declare)
     except ValueError as error:
         return Entry(name, number, error=str(error))
 
@@ -92,7 +88,9 @@ def _parse(line: str) -> dict[str, Any]:
     try:
         return dict(json.loads(line, object_pairs_hook=_object))
     except json.JSONDecodeError as error:
-        raise ValueError(f"the line is not one JSON object: {error.msg} (column {error.colno})") from None
+        advice = "; a lone backslash must be doubled" if "escape" in error.msg else ""
+        reason = f"the line is not one JSON object: {error.msg} (column {error.colno}){advice}"
+        raise ValueError(reason) from None
     except RecursionError:
         raise ValueError("the line's JSON is nested too deeply") from None
 

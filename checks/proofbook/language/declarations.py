@@ -22,7 +22,7 @@ from proofbook.language.terms import Term, lam, make, open_lam, substitute, subt
 from proofbook.language.tokens import ParseError, plain_name
 
 DIMENSION = s.dimension("d")
-FINITE_READING = "each expectation and variance that is written is taken to be finite"
+FINITE_READING = "Each expectation and variance that is written is taken to be finite."
 
 _SYMMETRIC = s.symmetric(DIMENSION)
 _SORTS = {
@@ -112,6 +112,31 @@ class Glossary:
         """What is declared of a name, or of the family that has this many indices."""
         return self._kinds.get(Subject(name, indices), set())
 
+    @property
+    def integers(self) -> list[str]:
+        """The names that are declared integers."""
+        return [subject.name for subject, kinds in self._kinds.items() if kinds == {"integer"}]
+
+    def declares(self, name: str, functions: bool = False, integers: bool = True) -> bool:
+        """Whether a name or its family is declared: only as a function, or not only as an integer."""
+        kinds = self.kinds(name) | self.kinds(name, self.index_count(name))
+        return bool(
+            kinds.intersection(_FUNCTIONS) if functions else kinds if integers else kinds - {"integer"}
+        )
+
+    def index_count(self, name: str) -> int:
+        """How many indices the declared family of this name has, or 0 if there is none."""
+        return max((subject.indices for subject in self._kinds if subject.name == name), default=0)
+
+    def takes_brackets(self, name: str, indices: int = 0) -> bool:
+        """Whether brackets after a name hold its arguments, or the indices that it lacks."""
+        lacks_indices = not indices and not self.kinds(name) and self.index_count(name) > 0
+        return lacks_indices or self.is_function(name, indices)
+
+    def element(self, whole: Term, indices: Sequence[Term]) -> Term:
+        """A component of a vector."""
+        return reduce(lambda outer, index: outer[_as_index(index)], indices, whole)
+
     def is_function(self, name: str, indices: int = 0) -> bool:
         """Whether brackets after this name hold its arguments, and not a factor."""
         return not self.kinds(name, indices).isdisjoint(_FUNCTIONS)
@@ -142,6 +167,10 @@ class Glossary:
         if places and not self.kinds(*subject) and (kinds := self.kinds(subject.name) - {"integer"}):
             kind = min(kinds)
             raise SortError(f"{name} is declared with no index: for a family, declare '{kind} {name}_i'")
+        if not self.kinds(*subject) and len(places) != (count := self.index_count(subject.name)) and count:
+            raise SortError(
+                f"{name} is declared a family, with {count} {'index' if count == 1 else 'indices'}"
+            )
         if subject == Subject("I") and not self.kinds("I") and self._has_arrays:
             return Term("identity", (), DIMENSION)
         return self._value(subject, places)
@@ -235,18 +264,40 @@ class Glossary:
             found += [b.Eq(laws[0], law) for law in laws[1:]]
         return found
 
-    def close(self, statement: Term, givens: Iterable[Term] = ()) -> Claim:
+    def adopt(self, terms: Sequence[Term]) -> list[Term]:
+        """Terms that were built elsewhere, with each variable as it is declared here."""
+        values: dict[Term, Term] = {}
+        sizes: dict[Sort, Sort] = {}
+        for x in variables(*terms):
+            subject = Subject(x.name, 0 if self.kinds(x.name) else self.index_count(x.name))
+            if not self.declares(x.name, integers=False):
+                continue
+            if self.is_function(*subject) and s.is_function(x.sort):
+                self._functions[subject] = x
+                continue
+            places = [var("i", INT)] * subject.indices
+            own = [y for y in self.term(x.name, places).free if y.name == x.name][0]
+            sizes |= dict.fromkeys(s.sort_variables(x.sort) if s.is_array(x.sort) else (), DIMENSION)
+            if not s.fits(own.sort, s.replace_sorts(x.sort, sizes)):
+                raise SortError(
+                    f"the symbol {x.name} is {x.sort}, so it cannot be declared {min(self.kinds(*subject))}"
+                )
+            values[x] = own
+        return [substitute(term, values, sizes) for term in terms]
+
+    def close(self, statement: Term, givens: Iterable[Term] = (), exact: Iterable[Term] = ()) -> Claim:
         """The claim that `statement` follows from the givens and the declarations.
 
         What is said of random variables is meant almost surely, a given with a free index holds for every
-        value of it, and the statement's expectations are finite.
+        value of it, and the statement's expectations are finite. `exact` are more givens, whose free indices
+        are variables like any other.
         """
-        parts = [part for given in givens for part in b.conjuncts(given)]
-        declared = self.hypotheses(statement, *parts)
+        parts, kept = ([part for given in some for part in b.conjuncts(given)] for some in (givens, exact))
+        declared = self.hypotheses(statement, *parts, *kept)
         statement, *parts = _with_integer_indices(statement, parts)
         named = {x for x in variables(statement, *parts) if "integer" in self.kinds(x.name)}
-        statement = randomness.surely(statement)
-        assumed = [*_universal(parts, statement, named), *declared, *finiteness(statement)]
+        statement, *kept = map(randomness.surely, (statement, *kept))
+        assumed = [*kept, *_universal(parts, statement, named), *declared, *finiteness(statement)]
         statement, *assumed = _with_distinct_names([statement, *assumed])
         return Claim(statement, tuple(dict.fromkeys(assumed)))
 
@@ -264,10 +315,14 @@ def as_sort(value: Term, sort: Sort) -> Term:
 
 
 def _as_index(index: Term) -> Term:
-    whole = substitute(index, {x: var(x.name, INT) for x in index.free if x.sort == REAL})
-    if whole.sort != INT:
+    """The letters of an index are integers, but for those that are rounded, as t is in `floor(t)`."""
+    if index.sort == INT:
+        return index
+    if index.op == "var" and index.sort == REAL:
+        return var(index.name, INT)
+    if index.sort != REAL or index.op not in ("add", "sub", "neg", "mul", "abs", "min", "max"):
         raise SortError(f"an index must be an integer, and {index} need not be one")
-    return whole
+    return index.with_args(map(_as_index, index.args))
 
 
 def free_indices(*terms: Term) -> set[Term]:
@@ -339,8 +394,8 @@ def _with_distinct_names(terms: list[Term]) -> list[Term]:
 
 
 def finiteness(statement: Term) -> list[Term]:
-    """That each expectation in the statement is finite. Its other domain conditions are left to be proved."""
-    if not any(term.op in ("expect", "variance") for term in subterms(statement, closed=False)):
+    """That each mean of a random variable in the statement is finite, and no other domain condition."""
+    if AMBIENT not in statement.free:
         return []
     return list(b.conjuncts(_only_finiteness(defined(statement))))
 
@@ -354,7 +409,12 @@ def _only_finiteness(condition: Term) -> Term:
     if condition.op == "forall":
         x, body = open_lam(condition.args[0])
         return b.And(*[b.ForAll(x, part) for part in b.conjuncts(_only_finiteness(body))])
-    return condition if condition.op == "integrable" else b.TRUE
+    return condition if condition.op == "integrable" and AMBIENT in condition.args[0].free else b.TRUE
+
+
+def readings(claim: Claim) -> list[str]:
+    """What a claim that a `Glossary` closed assumes, though the user did not write it."""
+    return [FINITE_READING] if any(map(is_finiteness, claim.givens)) else []
 
 
 def is_finiteness(given: Term) -> bool:

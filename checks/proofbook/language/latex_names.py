@@ -48,6 +48,11 @@ def _script(word: str) -> str:
 
 def name_to_latex(name: str, bold: bool = False, index: str = "") -> str:
     """`index` is LaTeX to add to the name's subscript."""
+    if name.startswith("∇"):
+        return rf"\nabla {name_to_latex(name[1:], index=index)}"
+    if name.endswith("_") and _NAME.fullmatch(name[:-1]):
+        # A sequence that has the letter of a number.
+        return name_to_latex(name[:-1], bold, index or r"\bullet")
     match = _NAME.fullmatch(name)
     if not match:
         return text_to_latex(name) + (f"_{{{index}}}" if index else "")

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from proofbook.language.background import OUTCOME, at_the_outcome, given_at_the_outcome
 from proofbook.language.sorts import REAL, widen
-from proofbook.language.spelling import BINDERS, RELATIONS
+from proofbook.language.spelling import BINDERS, EXTENDED_LIMITS, EXTREMA, RELATIONS, binding_abbreviation
 from proofbook.language.terms import Term, call, fresh, var
 
 _BINDER, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
@@ -42,6 +42,17 @@ _EXISTS = {
     "differentiable": ("derivative", "exists"),
     "has_sup": ("sup", "exists"),
     "integrable": ("expect", "exists"),
+}
+# The abbreviations of `vocabulary.py` whose LaTeX, without its markup, is not what the parser reads.
+_PLAIN_FORMS = {
+    r"\|#1\|": "||{}||",
+    r"\|#1\|_1": "||{}||_1",
+    r"\|#1\|_2": "||{}||_2",
+    r"\|#1\|_F": "||{}||_F",
+    r"\|#1\|_\infty": "||{}||_oo",
+    r"\|#1\|_{#2}": "norm({}, {})",
+    r"\mathrm{B}(#1, #2)": "beta({}, {})",
+    r"\sqrt[3]{#1}": "cbrt({})",
 }
 _LAYOUT = re.compile(
     r"\\(?:left|right|[bB]igg?[lr]?|math[a-z]+|operatorname|text[a-z]*|boldsymbol|q?quad)(?![A-Za-z])|\\[,;!]"
@@ -155,7 +166,7 @@ def _almost(term: Term) -> Printed:
 def _application(term: Term) -> Printed:
     head, *args = term.args
     shown = [arg for arg in args if arg != OUTCOME]
-    return to_text(head) + (f"({_list(*shown)})" if shown else ""), _ATOM
+    return to_text(head).removesuffix("_") + (f"({_list(*shown)})" if shown else ""), _ATOM
 
 
 def _extremum(term: Term) -> Printed:
@@ -165,8 +176,22 @@ def _extremum(term: Term) -> Printed:
     return f"{term.op}({to_text(body)} over {sort}{x.name}{where})", _ATOM
 
 
+def _binding(term: Term) -> Printed:
+    _, function, *limits = term.args
+    x, body = _open(function, avoid=tuple(limits))
+    if term.data in EXTREMA:
+        return f"{EXTREMA[term.data]}({to_text(body)}, ({_list(x, *limits)}))", _ATOM
+    point, side, value = EXTENDED_LIMITS[term.data]
+    limit = f"Limit({_list(body, x, point or limits[0])}{side})"
+    return (f"{limit} = {to_text(value)}", _RELATION) if value else (limit, _ATOM)
+
+
 def _named(term: Term) -> Printed:
     """The LaTeX template without its markup, so `\\hat{R}(#1)` is `R_hat(h)`."""
+    if binding_abbreviation(term):
+        return _binding(term)
+    if term.data in _PLAIN_FORMS:
+        return _PLAIN_FORMS[term.data].format(*map(to_text, term.args[1:])), _ATOM
     plain = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", _LAYOUT.sub("", term.data))
     plain = plain.replace(r"\mid", "|").replace(r"\dots", "...")
     plain = re.sub(r"\\(?:wide)?(hat|bar|tilde|overline)\s*\{*\\?(\w+)", r"\2_\1", plain)
@@ -187,7 +212,8 @@ def _named(term: Term) -> Printed:
 
 
 def _indexed(term: Term) -> Printed:
-    return f"{_at(_ATOM, term.args[0])}[{to_text(term.args[1])}]", _ATOM
+    # Beside a number x, the sequence x is called `x_`.
+    return f"{_at(_ATOM, term.args[0]).removesuffix('_')}[{to_text(term.args[1])}]", _ATOM
 
 
 def _finite_law(term: Term) -> Printed:

@@ -12,11 +12,13 @@ from typing import Final
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import INT, REAL, Sort, SortError
+from proofbook.language.spelling import EXTREMA
 from proofbook.language.terms import Operand, Term, as_term, call, fresh, lam, make, num, var, variables
 
 FROBENIUS: Final = "F"
 # No user's name starts with this, so the gradient of f cannot be mistaken for another function.
 NABLA: Final = "∇"
+_EXTREMA = {which: template for template, which in EXTREMA.items()}
 
 
 def _abbreviated(template: str, definition: Callable[..., Term], **arguments: Operand) -> Term:
@@ -64,22 +66,31 @@ def cbrt(x: Operand) -> Term:
 # Maxima over a range.
 
 
+def extremum(which: str, function: Term, low: Operand, high: Operand) -> Term:
+    """The `max` or the `min` of a `lam` over the integers from `low` to `high`. An empty range has none."""
+    if function.data != INT:
+        raise SortError(f"the bound variable {function.hint} must be an integer, but it is {function.data}")
+    limits = as_term(low), as_term(high)
+    if not all(s.is_number(part.sort) for part in (function.args[0], *limits)):
+        raise SortError(f"a {which} over a range takes a number, and two finite limits")
+    f, first, last = var("f", s.function(INT, REAL)), var("a"), var("b")
+    i = var(function.hint or "i", INT)
+    body = make("sup" if which == "max" else "inf", lam(i, b.between(i, first, last)), lam(i, f(i)))
+    return Term("named", (lam(f, lam(first, lam(last, body))), function, *limits), _EXTREMA[which])
+
+
 def maximum(body: Operand, i: Term, low: Operand, high: Operand) -> Term:
-    """The greatest value of `body` for the integers i from `low` to `high`. An empty range has none."""
-    if i.sort != INT:
-        raise SortError(f"the bound variable {i.name} must be an integer, but it is {i.sort}")
-    # A limit is outside the binder, even if it has a variable of the same name.
-    own = fresh(i.name, INT, as_term(low), as_term(high))
-    return make("sup", lam(own, b.between(own, low, high)), lam(i, body))
+    """The greatest value of `body` for the integers i from `low` to `high`."""
+    return extremum("max", lam(i, body), low, high)
 
 
 def minimum(body: Operand, i: Term, low: Operand, high: Operand) -> Term:
-    """The least value of `body` for the integers i from `low` to `high`. An empty range has none."""
-    return make("inf", *maximum(body, i, low, high).args)
+    """The least value of `body` for the integers i from `low` to `high`."""
+    return extremum("min", lam(i, body), low, high)
 
 
 def range_of(extremum: Term) -> tuple[Term, Term] | None:
-    """The limits of a `sup` or an `inf`, if it is a `maximum` or a `minimum` over finitely many integers."""
+    """The limits of a `sup` or an `inf`, if it is an unfolded `maximum` or `minimum`."""
     member = extremum.args[0]
     if member.data != INT:
         return None

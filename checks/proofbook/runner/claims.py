@@ -9,9 +9,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from proofbook.language.claim_file import Entry
+from proofbook.language.declarations import is_finiteness, readings
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import ParseError, parse_claim
 from proofbook.language.text import to_text
+from proofbook.language.tokens import require_visible
 from proofbook.settings import Settings
 from proofbook.workers import Limits, Stopped, run_tasks
 
@@ -29,12 +31,14 @@ class Answer(NamedTuple):
 
     @property
     def verdict(self) -> str:
+        """One of the verdicts, or `error`."""
         return str(self.fields["verdict"])
 
 
 def answer_all(
     entries: Iterable[Entry], settings: Settings, latex: bool = False, jobs: int = 1
 ) -> Generator[tuple[Entry, Answer], None, None]:
+    """Each entry with its answer, in order."""
     limits = Limits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
     work = partial(_answer, settings, latex)
     with closing(run_tasks(work, entries, limits, jobs, ("proofbook.search.decide",))) as outcomes:
@@ -51,11 +55,15 @@ def _line(entry: Entry, verdict: str, method: str, seconds: float) -> dict[str, 
 
 
 def _parsed(entry: Entry, latex: bool) -> Claim:
+    for text in (entry.claim, *entry.given, *entry.declare):
+        require_visible(text)
     if latex:
         from proofbook.documents.latex_claim import parse_latex_claim
 
-        return parse_latex_claim(entry.claim, entry.given, entry.integers)
-    return parse_claim(entry.claim, entry.given, entry.integers)
+        if not entry.declare:
+            return parse_latex_claim(entry.claim, entry.given, entry.integers)
+        return parse_latex_claim(entry.claim, entry.given, entry.integers, entry.declare)
+    return parse_claim(entry.claim, entry.given, entry.integers, entry.declare)
 
 
 def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
@@ -71,7 +79,11 @@ def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
     decision = decide(claim, settings, CLOCK_MARGIN)
     found = decision.fields()
     line = _line(entry, decision.verdict, found["method"], time.perf_counter() - began)
-    line |= {"claim": to_text(claim.statement), "given": [to_text(given) for given in claim.givens]}
+    givens = [to_text(given) for given in claim.givens if not is_finiteness(given)]
+    line |= {"claim": to_text(claim.statement), "given": givens}
+    line |= {
+        key: said for key, said in (("declare", [*entry.declare]), ("readings", readings(claim))) if said
+    }
     line |= {key: found[key] for key in _KEYS if key in found}
     line |= {key: found[key]["text"] for key in ("suggestion", "difference") if key in found}
     return line | ({"cut_by_clock": True} if decision.cut_by_clock else {})

@@ -8,12 +8,13 @@ from typing import Any
 import sympy
 
 from proofbook import results
-from proofbook.language.build import conjuncts
+from proofbook.language.declarations import FINITE_READING, Glossary, readings
 from proofbook.language.meaning import Claim
-from proofbook.language.parser import parse_relation
-from proofbook.language.sorts import INT
+from proofbook.language.parser import glossary_of, parse_statements
+from proofbook.language.sorts import INT, SortError
 from proofbook.language.sympy_bridge import givens_of
 from proofbook.language.terms import variables
+from proofbook.language.tokens import plain_name
 from proofbook.render import notebook, words
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import SYMPY_READING, Item
@@ -31,13 +32,17 @@ class Verdict:
         self.method: str = record["method"]
         self.witness: dict[str, str] = dict(record.get("witness", {}))
         self.conditions: list[str] = list(record.get("conditions", []))
+        self.readings: list[str] = list(record.get("readings", []))
 
     def __bool__(self) -> bool:
         return self.verdict in ("proved", "cited")
 
     def __repr__(self) -> str:
         at = ", ".join(value["text"] for value in words.witness(self._record))
-        return f"<{self.verdict}: {self._record['text']}{f'; witness {at}' if at else ''}>"
+        notes = [f"witness {at}"] if at else []
+        if FINITE_READING in self.readings:
+            notes.append("expectations are taken to be finite")
+        return f"<{self.verdict}: {'; '.join([self._record['text'], *notes])}>"
 
     def _repr_markdown_(self) -> str:
         return notebook.result_markdown(self._record)
@@ -48,21 +53,27 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if several else [value]
 
 
-def _claim_of(written: list[Any], integers: list[str]) -> Claim:
+def _claim_of(written: list[Any], integers: list[str], declare: list[str]) -> Claim:
     built = {place: statement_of(part) for place, part in enumerate(written) if not isinstance(part, str)}
+    texts = {place: part for place, part in enumerate(written) if place not in built}
     free = variables(*built.values())
     if reals := [x.name for x in free if x.name in integers and x.sort != INT]:
         raise ValueError(
             f"integers= applies to text: make the symbol {reals[0]} an integer where it is created"
         )
-    whole = [*integers, *[x.name for x in free if x.sort == INT]] if len(built) < len(written) else []
-    statement, *givens = (
-        built[i] if i in built else parse_relation(part, whole) for i, part in enumerate(written)
-    )
+    whole = [*integers, *[x.name for x in free if x.sort == INT]]
+    glossary = Glossary(glossary_of(declare, integers).declarations, map(plain_name, whole))
     implied = givens_of(*filter(_is_plain_sympy, written))
-    return Claim(
-        statement, tuple(dict.fromkeys([*implied, *[p for given in givens for p in conjuncts(given)]]))
-    )
+    try:
+        adopted = glossary.adopt([*built.values(), *implied])
+        terms = dict(zip(built, adopted, strict=False))
+        terms |= zip(texts, parse_statements(list(texts.values()), glossary) if texts else (), strict=True)
+        # A workbook's expression says ForAll where it means it.
+        exact = [place for place in terms if place and isinstance(written[place], Expression)]
+        givens = [terms[place] for place in sorted(terms) if place and place not in exact]
+        return glossary.close(terms[0], givens, [*adopted[len(built) :], *[terms[place] for place in exact]])
+    except SortError as error:
+        raise ValueError(str(error)) from None
 
 
 def _is_plain_sympy(value: Any) -> bool:
@@ -70,11 +81,17 @@ def _is_plain_sympy(value: Any) -> bool:
 
 
 def check(
-    claim: Any, given: Any = (), *, integers: str | Iterable[str] = (), timeout: float = Settings.timeout
+    claim: Any,
+    given: Any = (),
+    *,
+    integers: str | Iterable[str] = (),
+    declare: str | Iterable[str] = (),
+    timeout: float = Settings.timeout,
 ) -> Verdict:
     """Check a claim, written as text or as an expression, or a workbook's result with its proof.
 
     `given` is one hypothesis or several. `integers` names the variables of the text that are integers.
+    `declare` is one declaration or several, such as `"random X, Y"` or `"convex f"`.
     Text that cannot be read raises a `ValueError` that points at the place.
     """
     if not 0 < timeout <= 86_400:
@@ -82,12 +99,14 @@ def check(
     names = integers.replace(",", " ").split() if isinstance(integers, str) else list(integers)
     written, settings = [claim, *_listed(given)], Settings(timeout)
     if isinstance(claim, Item):
-        if len(written) > 1 or names:
+        if len(written) > 1 or names or declare:
             raise ValueError(f"{claim.id} states its own hypotheses, and takes no more")
         return Verdict(check_result(claim, settings))
-    stated = _claim_of(written, names)
+    stated = _claim_of(written, names, _listed(declare))
     if not isinstance(claim, str):
         require_legible(stated)
     record = check_claim(stated, settings)
-    record["readings"] = [SYMPY_READING] if any(map(_is_plain_sympy, written)) else []
+    record["readings"] = readings(stated)
+    if any(map(_is_plain_sympy, written)):
+        record["readings"].append(SYMPY_READING)
     return Verdict(record)

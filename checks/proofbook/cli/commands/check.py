@@ -41,6 +41,12 @@ def _is_claim(word: str) -> bool:
 @click.argument("claim", required=False)
 @click.option("--given", multiple=True, metavar="RELATION", help="A hypothesis. Repeatable.")
 @click.option("--integer", multiple=True, metavar="NAME", help="A symbol that is an integer. Repeatable.")
+@click.option(
+    "--declare",
+    multiple=True,
+    metavar="DECLARATION",
+    help='What symbols are, as in "random X, Y", "vector w_t" or "convex f". Repeatable.',
+)
 @click.option("--latex", is_flag=True, help="Read the claim and the hypotheses as LaTeX.")
 @click.option(
     "--file",
@@ -55,25 +61,29 @@ def command(
     claim: str | None,
     given: tuple[str, ...],
     integer: tuple[str, ...],
+    declare: tuple[str, ...],
     latex: bool,
     file: str | None,
     timeout: float,
     jobs: int,
     as_json: bool,
 ) -> Status:
-    """Prove or refute CLAIM for all real values of its symbols that meet the hypotheses.
+    """Prove or refute CLAIM for all values of its symbols that meet the hypotheses.
+
+    A symbol is a real number unless it is declared.
 
     \b
     proofbook check "log(x) <= x - 1" --given "x > 0"
+    proofbook check "E[X]^2 <= E[X^2]" --declare "random X"
     """
     if (claim is None) == (file is None):
         raise click.UsageError("give either a claim, in quotes, or --file")
-    if file is not None and (given or integer):
-        raise click.UsageError('with --file, put "given" and "integers" in each line of the file')
+    if file is not None and (given or integer or declare):
+        raise click.UsageError('with --file, put "given", "integers" and "declare" in each line')
     answers = partial(answer_all, settings=Settings(timeout), latex=latex, jobs=jobs)
     if file is None:
         integers = tuple(name for names in integer for name in names.replace(",", " ").split())
-        ((entry, answer),) = answers([Entry(1, 1, (claim or "").strip(), given, integers)])
+        ((entry, answer),) = answers([Entry(1, 1, (claim or "").strip(" "), given, integers, declare)])
         if as_json:
             click.echo(json.dumps(answer.fields))
         elif answer.verdict == "error":

@@ -43,6 +43,7 @@ for _op, _text in {
     "max": r"\max",
     "sign": r"\operatorname{sgn}",
     "trace": r"\operatorname{tr}",
+    "det": r"\det",
 }.items():
     enclosing(_op, _text)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.latex_names import name_to_latex, sort_to_latex, text_to_latex
+from proofbook.language.spelling import EXTENDED_LIMITS, EXTREMA, binding_abbreviation
 from proofbook.language.terms import Term, open_lam
 
 # How tightly a formula holds together. An OPEN one, such as `\log x`, would swallow a factor after it.
@@ -139,8 +140,22 @@ def _application(term: Term) -> Printed:
     return Printed(to_latex(head) + fenced(listed(shown)))
 
 
+def _binding(term: Term) -> Printed:
+    x, body = open_lam(term.args[1], *term.args[2:])
+    operand, limits = at_level(body, OPEN), term.args[2:]
+    if term.data in EXTREMA:
+        low, high = map(to_latex, limits)
+        return Printed(rf"\{EXTREMA[term.data]}_{{{low} \le {to_latex(x)} \le {high}}} {operand}", OPEN)
+    point, side, value = EXTENDED_LIMITS[term.data]
+    target = f"{at_level(limits[0], ATOM)}^{{{side}}}" if side else to_latex(point or limits[0])
+    limit = rf"\lim_{{{to_latex(x)} \to {target}}} {operand}"
+    return Printed(f"{limit} = {to_latex(value)}", RELATION) if value else Printed(limit, OPEN)
+
+
 @printer("named")
 def _abbreviation(term: Term) -> Printed:
+    if binding_abbreviation(term):
+        return _binding(term)
     text = _filled(term.data, term.args[1:])
     if text.count(r"\frac") + text.count(r"\sum") and term.data.count("(") == 1 and term.data.endswith(")"):
         head, _, rest = term.data.partition("(")
