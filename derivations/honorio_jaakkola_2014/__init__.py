@@ -18,6 +18,7 @@ from . import shares
 from . import theorem_9
 from . import dimension
 from . import gibbs_chernoff
+from . import ellipsoid
 from . import squares
 from . import squared_margin
 from . import kl
@@ -25,6 +26,7 @@ from . import theorem_14
 from . import appendix_a
 from . import appendix_b
 from . import appendix_b_chain
+from . import findings
 from . import teaching
 
 __all__ = ["book"]

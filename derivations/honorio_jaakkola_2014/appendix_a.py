@@ -1,25 +1,6 @@
 """Appendix A: the squared distance from the mean to the mistakes, in the metric of the covariance, is F."""
 
-from proofbook import (
-    Eq,
-    Exists,
-    Inf,
-    Lambda,
-    Script,
-    Sup,
-    Vectors,
-    define,
-    defined,
-    exhibit,
-    fact,
-    inverse,
-    positive_definite,
-    rewrite,
-    symbols,
-    true,
-    vector,
-    zero,
-)
+from proofbook import *
 
 from .minimax import ON_TWO_LINES, eq_6_supremum, worst_risk
 from .notation import F, Sigma, book, mu, w, z

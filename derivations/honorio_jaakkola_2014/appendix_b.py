@@ -2,32 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Instance,
-    Integral,
-    Lambda,
-    Rational,
-    Script,
-    Sum,
-    abbreviate,
-    define,
-    defined,
-    dominated_by,
-    exp,
-    fact,
-    factorial,
-    finite,
-    gamma,
-    integers,
-    normal,
-    oo,
-    rewrite,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 
 from .notation import book
 from .squares import D, remainder, square_generating_function, two_sided_tail

@@ -2,25 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Instance,
-    Lambda,
-    Ne,
-    Rational,
-    Script,
-    Sum,
-    abbreviate,
-    define,
-    defined,
-    dominated_by,
-    exp,
-    fact,
-    factorial,
-    finite,
-    symbols,
-)
+from proofbook import *
 
 from .appendix_b import (
     SUB_GAUSSIAN,
@@ -43,6 +25,7 @@ from .appendix_b import (
     t,
     term,
 )
+from .kl import lemma_13_sharp
 from .notation import book
 from .preliminaries import cosh_bound
 from .squares import D, square_generating_function
@@ -185,35 +168,42 @@ def printed_proof(proof: Script) -> None:
 book.finding(
     "eq-37-mean",
     eq_37,
-    title="Eq. (37) needs a mean of zero",
+    moments,
+    eq_37.line("moments"),
+    severity="major",
     kind="missing-hypothesis",
-    why="Appendix B gives s a mean, and then uses a bound that holds for centred variables. For a Gaussian "
-    "with mean 2 and variance 1, at t = 1/4, the left side is 2.994 and the right side is e. Lemma 13 "
-    "applies eq. (37) to a margin that is not centred, so its proof has a gap, though its statement stands.",
+    rank=6,
+    at="Appendix B, eq. (37)",
+    title="Eq. (37) needs a mean of zero, which leaves a gap under Lemma 13 and Theorem 14",
+    why="Appendix B gives s a mean, and then uses a moment bound that holds for centred variables. For a "
+    "Gaussian with mean 2 and variance 1 that bound reads 5 ≤ 4 at r = 2, and at t = 1/4 eq. (37) reads "
+    "2.994 ≤ e. Lemma 13 applies eq. (37) to a margin that is not centred. Its statement and Theorem 14 are "
+    "true all the same, by another argument and with smaller constants.",
+    evidence=[moments_centred, lemma_13_sharp],
     transcription="Unlikely: the appendix names the mean, and subtracts it in its first display.",
     repair=eq_37_centred,
 )
 book.finding(
-    "appendix-b-moments",
-    moments,
-    eq_37.line("moments"),
-    title="The moment bound of Appendix B needs a mean of zero",
-    kind="missing-hypothesis",
-    why="For a Gaussian with mean 2 and variance 1, at r = 2, the bound reads 5 ≤ 4. Line 3 of the chain "
-    "applies it term by term, and fails with it.",
-    transcription="Unlikely: the chain uses the moments of s itself, not those of s less its mean.",
-    repair=moments_centred,
-)
-book.finding(
     "appendix-b-negative-t",
     eq_37.line("negative-t"),
+    severity="minor",
+    rank=3,
+    at="Appendix B, line 2 of the chain",
     title="Line 2 of Appendix B's chain fails for negative t",
-    kind="broken-proof",
     why="The line replaces each central moment by a larger number, which raises a term only if tʳ is not "
     "negative. It fails at t = −1/4 even with mean zero, for a variable that is 3 or −3 once in a thousand "
     "times and else 0. For mean zero the conclusion holds all the same, for both signs of t.",
-    transcription="Possibly: the line would hold with |t| for t.",
+    transcription="Possibly: the line may have had |t| for t.",
     repair=eq_37_centred,
 )
-
+book.finding(
+    "appendix-b-lost-subscript",
+    concerns=appendix_b_series,
+    severity="slip",
+    at="Appendix B, line 5 of the chain",
+    title="A denominator has σ for σₛ",
+    why="The sentence after the chain has σₛ, and with it the line is right.",
+    transcription="A typing slip, in the paper or in the transcription.",
+    repair=appendix_b_series,
+)
 book.covers("eq. (37)", eq_37, eq_37_centred)

@@ -1,25 +1,6 @@
 """The remarks that open section 4: the risk of classifier (15), and moving Q onto the ellipsoid."""
 
-from proofbook import (
-    E,
-    Eq,
-    Lambda,
-    P,
-    Rational,
-    Script,
-    almost_surely,
-    define,
-    defined,
-    exp,
-    fact,
-    finite,
-    law_of,
-    matrix,
-    positive_definite,
-    sqrt,
-    symbols,
-    vector,
-)
+from proofbook import *
 
 from .chebyshev import theorem_1
 from .chernoff import theorem_4
@@ -41,6 +22,7 @@ from .notation import (
     is_sub_gaussian,
     mu,
     on_H,
+    prior,
     risk,
     w,
     z,
@@ -145,8 +127,10 @@ def mean_classifier_exponential(proof: Script) -> None:
 book.finding(
     "factor-two",
     bayes_twice_gibbs,
+    severity="minor",
+    rank=2,
+    at="section 4, after eq. (15)",
     title="The factor 2 belongs to the majority vote, not to classifier (15)",
-    kind="false-statement",
     why="The quoted result is about the sign of the mean vote, and eq. (15) is the sign of the mean score. "
     "With four equally likely data points and two classifiers on H, the risk of (15) is 1/4 and the Gibbs "
     "risk is 1/10. The paper's bounds do hold for (15), and without the factor.",
@@ -190,20 +174,24 @@ def normalising_keeps_the_risk(proof: Script) -> None:
         proof.show(Eq(P(onto_H @ z <= 0, (z, Z)), risk))
 
 
-book.finding(
-    "normalising",
-    normalising,
-    title="Moving Q onto H keeps the risk, but changes F(Q)",
-    kind="false-statement",
-    why="If Q gives w and 3w equal weight, F(Q) is 36/89 in this example, and 9/16 once both are scaled "
-    "onto H. The later theorems are stated on H, and do not depend on the remark.",
-    transcription="No: the remark is in prose.",
-    repair=normalising_keeps_the_risk,
+@book.claim(
+    "ellipsoid-is-unknown",
+    almost_surely(Ne(w @ (b * Sigma + outer(mu, mu)) @ w, 1), (w, prior)),
+    given=[positive_definite(Sigma), on_H(prior), b > 0, Ne(b, 1)],
+    title="A prior on H for one covariance misses H for every other multiple of it",
+    example={**COIN.values, prior: COIN.values[Q.term], b: 2},
 )
+def ellipsoid_is_unknown(proof: Script) -> None:
+    """On H the margin has a positive variance, so its second moment moves with the covariance."""
+    with proof.almost_surely(w, prior):
+        proof.have(w @ Sigma @ w > 0, by=definite_form)
+        proof.have(Ne(w @ (b * Sigma + outer(mu, mu)) @ w, 1))
+
 
 book.covers(
     "eq. (15)", bayes_twice_gibbs, mean_classifier_bound, note="The definition of the Bayes classifier."
 )
+book.covers("after eq. (15)", note="Not checked: the quoted factor 1 + ε.")
 book.covers("eq. (16)", normalising, note="The definition of the ellipsoid H.")
 book.covers("eq. (17)", gibbs_moments, note="The definition of the Gibbs-Fisher function.")
 book.covers("eq. (18)", theorem_6)

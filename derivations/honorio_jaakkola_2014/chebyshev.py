@@ -1,6 +1,6 @@
 """Theorem 1: the one-sided Chebyshev bound on the risk of a fixed classifier."""
 
-from proofbook import E, Eq, P, Script, define
+from proofbook import *
 from proofbook.toolbox import cantelli
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, mu, mu_s, risk, sigma_s, w, z
@@ -14,6 +14,7 @@ s, eps = w @ z, define(r"\varepsilon", mu_s)
     risk <= 1 / (1 + F),
     given=[*DATA, w @ mu > 0],
     title="One-sided Chebyshev bound on the risk",
+    number="Theorem 1",
     at="Theorem 1, eq. (7)",
     readings=[ANY_LAW],
     example=COIN,

@@ -1,6 +1,6 @@
 """Theorem 4: the Chernoff bound on the risk, and a sharper one which shows that it is never attained."""
 
-from proofbook import E, Eq, Iff, P, Rational, Script, abbreviate, define, exp, indicator, rewrite, symbols
+from proofbook import *
 from proofbook.toolbox import chernoff
 
 from .notation import ANY_LAW, DATA, F, Sigma, Z, book, is_sub_gaussian, mu, mu_s, risk, sigma_s, w, z
@@ -35,6 +35,7 @@ def best_rate(proof: Script) -> None:
     risk <= exp(-F / 2),
     given=HYPOTHESES,
     title="Chernoff bound on the risk",
+    number="Theorem 4",
     at="Theorem 4, eq. (12)",
     readings=[ANY_LAW],
     example=COIN,

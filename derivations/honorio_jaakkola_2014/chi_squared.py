@@ -1,33 +1,6 @@
 """Lemmas 7 and 8: the projected mean and second moment concentrate, for all posteriors at once."""
 
-from proofbook import (
-    KL,
-    E,
-    Eq,
-    ForAll,
-    Lambda,
-    P,
-    Rational,
-    Script,
-    Sum,
-    SymmetricMatrices,
-    abbreviate,
-    between,
-    chi_squared,
-    defined,
-    density,
-    has_density,
-    integers,
-    inverse,
-    log,
-    matrix,
-    positive_definite,
-    rewrite,
-    sequence,
-    sqrt,
-    symbols,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import (
     cauchy_schwarz,
     cauchy_schwarz_vectors,
@@ -91,7 +64,6 @@ as_printed = book.claim(
     Eq(E(log(q_over_p), posterior) - 1, E(q_over_p, posterior) - 1),
     given=[defined(KL(Q, prior), chi2)],
     title="The transcribed chi-squared divergence is the one that Lemma 7 uses",
-    at="section 4, after eq. (17); proof of Lemma 7",
     intuition="The last line of Lemma 7's proof needs the mean of q/p to be χ² + 1. The transcribed "
     "definition has a logarithm in it.",
     counterexample=SIGN,
@@ -150,6 +122,7 @@ weaker_outside = book.lemma(
     for_all_posteriors(abs(mean_error_1) <= sqrt(1 / (m * delta)) * (chi2 + 1)),
     given=SETTING,
     title="Concentration of the projected mean, with the chi-squared divergence",
+    number="Lemma 7",
     at="Lemma 7, eq. (19)",
     readings=READINGS,
     example=EXAMPLE,
@@ -225,6 +198,20 @@ def lemma_7_as_printed(proof: Script) -> None:
             label="whole-prior",
             counterexample={**EXAMPLE, prior: SIGN[Z], zs: sequence(vector(1), i)},
         )
+        proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
+        proof.have(between(weighted, 0, square), aside=True)
+        proof.have(sqrt(weighted * E(q_over_p, posterior)) <= sqrt(square * (chi2 + 1)), "with ≤", aside=True)
+        proof.show(abs(mean_error_1) <= sqrt(square * (chi2 + 1)), aside=True)
+        proof.show((chi2 >= 0) & (square >= 0), aside=True)
+    by_eq_21 = sqrt(1 / (m * delta)) * (chi2 + 1)
+    with proof.fix(zs, Q, given=[defined(chi2), square <= 1 / (m * delta)]):
+        proof.start(abs(mean_error_1))
+        proof.le(sqrt(square * (chi2 + 1)), aside=True)
+        proof.le(sqrt(1 / (m * delta) * (chi2 + 1)), at="by eq. (21)")
+        proof.le(by_eq_21, by=weaker_outside(c=1 / (m * delta), x=chi2), aside=True)
+    with proof.fix(zs, Q, given=[defined(chi2)]):
+        proof.have(defined(mean_error_1), aside=True)
+    proof.have(lemma_7.statement.lhs >= P(square <= 1 / (m * delta), data), aside=True)
 
 
 @book.lemma(
@@ -289,6 +276,7 @@ def lemma_8_inside(proof: Script) -> None:
     for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta)) * (chi2 + 1)),
     given=[*SETTING, fourth_moment <= K],
     title="Concentration of the projected second moment, with the chi-squared divergence",
+    number="Lemma 8",
     at="Lemma 8, eq. (22)",
     readings=[
         *READINGS,
@@ -363,6 +351,13 @@ def lemma_8_as_printed(proof: Script) -> None:
         proof.eq((w @ S @ w) ** 2 * fourth_moment - 1, at="line 4")
         proof.le(K - 1, at="line 5")
     proof.invoke(lemma_7)
+    proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m), aside=True)
+    argument = pac_bayes_chi_squared(g=Lambda((w, zs), error_2), D=data[1], b=(K - 1) / m)
+    inside = proof.use(argument, at="the rest follows as in Lemma 7")
+    with proof.fix(Q, given=[defined(chi2)]):
+        proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
+        proof.use(weaker_outside(c=(K - 1) / (m * delta), x=chi2), aside=True)
+    proof.have(lemma_8.statement.lhs >= inside.lhs, aside=True)
 
 
 lemma_7.first_useful(sqrt(1 / (m * delta)), m, AT_FIVE_PERCENT, note=BEST_CASE)
@@ -371,29 +366,20 @@ lemma_8.first_useful(sqrt((K - 1) / (m * delta)), m, {**AT_FIVE_PERCENT, K: 4}, 
 book.finding(
     "chi-squared-logarithm",
     as_printed,
+    severity="slip",
+    at="section 4, after eq. (17)",
     title="The definition of the chi-squared divergence has a stray logarithm",
-    kind="slip",
     why="As transcribed, χ² is the Kullback-Leibler divergence less 1. At Q = P that is −1, so Lemmas 7 and "
     "8 would promise an error of 0. The proofs use the usual definition, the mean of q/p less 1.",
     transcription="Very probably the transcription's: the formula repeats the one before it.",
     repair=lemma_7,
 )
 book.finding(
-    "lemma-7-whole-prior",
-    lemma_7.line("whole-prior"),
-    title="An equation in the proof of Lemma 7 is only an inequality",
-    kind="broken-proof",
-    why="Weighting by p/q recovers only the part of the prior that Q covers. If Q misses some of it, the "
-    "left side is smaller. That is the direction that the proof needs, so nothing is lost. The line is "
-    "exact if Q and P have the same null sets, which ‘of support H’ may be meant to say.",
-    transcription="Unlikely to be the transcription's.",
-    repair=lemma_7_inside,
-)
-book.finding(
     "lemma-8-lost-one",
     lemma_8.line("lost-one"),
+    severity="slip",
+    at="proof of Lemma 8",
     title="A line in the proof of Lemma 8 drops a −1",
-    kind="slip",
     why="The line only rewrites wᵀz, so the −1 of the line above should stay. It is back in the next line.",
     transcription="A typing slip, in the paper or in the transcription.",
     repair=lemma_8_inside,

@@ -1,33 +1,6 @@
 """How Theorem 9 depends on the dimension, and a sharper form that does not."""
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Instance,
-    Lambda,
-    Laws,
-    Script,
-    Vectors,
-    abbreviate,
-    between,
-    define,
-    defined,
-    dim,
-    dominated_by,
-    fact,
-    false,
-    inverse,
-    matrix,
-    outer,
-    positive_definite,
-    specialise,
-    sqrt,
-    symbols,
-    trace,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import chi_squared_nonnegative, jensen_square, pac_bayes_chi_squared
 
 from .chi_squared import (
@@ -62,7 +35,7 @@ from .preliminaries import margin_moments
 from .shares import (
     linear_error,
 )
-from .theorem_9 import HAS_VALUE, chebyshev_gap, for_all_estimates, gap, k, x, y
+from .theorem_9 import HAS_VALUE, chebyshev_gap, for_all_estimates, gap, k, theorem_9, x, y
 
 n = dim("n")
 
@@ -118,12 +91,9 @@ dimension_free = book.claim(
     "theorem-9-dimension-free",
     Exists(Z, within_k),
     given=[positive_definite(Sigma), K >= 1],
-    title="Theorem 9 is independent of the dimension",
-    at="abstract, and before Theorem 9",
+    title="A constant K that serves on the line serves in every dimension",
     readings=[
-        "Eq. (24) has no n in it, and in that sense the remark is true. It is read as saying that the "
-        "radius need not grow with n: a K that some law meets on the line is met by some law in every "
-        "dimension."
+        "The paper does not state this. It is what would keep the radius of eq. (24) from growing with n."
     ],
     intuition="A Gaussian on the line meets K = 3. In the plane no law does.",
     counterexample=no_law_in_the_plane,
@@ -232,9 +202,14 @@ theorem_9_sharp.first_useful(
 book.finding(
     "theorem-9-dimension",
     dimension_free,
+    severity="major",
+    rank=4,
+    at="abstract, and before Theorem 9",
     title="Theorem 9 depends on the dimension, through K",
-    kind="false-statement",
-    why="The theorem is true, but its constant K is at least n² for every law, so its radius grows in "
+    evidence=k_bound,
+    concerns=theorem_9,
+    why="The paper calls the bound independent of the dimension. The theorem is true, and eq. (24) shows no "
+    "n. But its constant K is at least n² for every distribution, so its radius grows in "
     "proportion to n. At δ = 1/20 and Q = P, the leading term is below 1 only from 1,081 samples on if n = "
     "2, and from 3,599,641 if n = 100. The proof needs only the fourth moments of the margins, and with "
     "those the bound is free of the dimension. Theorem 14 has no K, and is not affected.",

@@ -3,33 +3,11 @@
 Nothing here is random: the sample is any sequence of m vectors.
 """
 
-from proofbook import (
-    E,
-    Eq,
-    If,
-    Instance,
-    Rational,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    define,
-    defined,
-    finite,
-    integers,
-    inverse,
-    matrix,
-    outer,
-    positive_definite,
-    sample,
-    sequence,
-    symbols,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import cauchy_schwarz_dual
 
 from .notation import Q, S, Sigma, Z, book, gibbs_fisher, in_H, mu, on_H, prior, w
-from .preliminaries import coin, coin_is_sub_gaussian
+from .preliminaries import COIN, coin, on_ellipsoid
 
 m, i = integers("m i")
 delta = symbols("delta")
@@ -60,7 +38,9 @@ SIGN = {
     w: vector(1),
 }
 SAMPLED = {**SIGN, m: 2, zs: sequence(vector(If(Eq(i, 1), 1, -1)), i)}
-SUB_GAUSSIAN = Instance({**SIGN, m: 16, delta: Rational(1, 20)}, by=coin_is_sub_gaussian(a=0))
+SUB_GAUSSIAN = Instance(
+    {**COIN.values, prior: finite({on_ellipsoid: 1}), m: 16, delta: Rational(1, 20)}, by=COIN.hints
+)
 
 
 @book.lemma(

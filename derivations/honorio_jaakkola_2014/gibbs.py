@@ -1,6 +1,6 @@
 """Theorem 6: the Chebyshev bound for a classifier that is drawn at random."""
 
-from proofbook import E, Eq, P, Script, define, defined, rewrite, specialise, sqrt, symbols
+from proofbook import *
 from proofbook.toolbox import markov, mean_positive
 
 from .notation import ANY_LAW, DATA, F_Q, Q, S, Sigma, Z, book, gibbs_risk, has_moments, mu, risk, w, z
@@ -85,6 +85,7 @@ SUBSTITUTE = [rewrite(variance, second_moment - alpha**2), rewrite(mu_s, alpha)]
     gibbs_risk <= 1 / (1 + F_Q),
     given=GIBBS,
     title="Chebyshev bound on the Gibbs risk",
+    number="Theorem 6",
     at="Theorem 6, eq. (18)",
     readings=[ANY_LAW, FINITE, "The classifier is drawn independently of z."],
     example=COIN,

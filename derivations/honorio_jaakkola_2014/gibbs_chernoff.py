@@ -2,33 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    And,
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Instance,
-    Lambda,
-    Laws,
-    P,
-    Rational,
-    Reals,
-    Script,
-    Statements,
-    Vectors,
-    almost_surely,
-    define,
-    defined,
-    exp,
-    fact,
-    finite,
-    function,
-    matrix,
-    specialise,
-    symbols,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import chernoff
 
 from .chernoff import best_rate
@@ -50,7 +24,7 @@ from .notation import (
     w,
     z,
 )
-from .preliminaries import a, coin, coin_is_sub_gaussian, cosh_bound
+from .preliminaries import a, coin, cosh_bound, labelled_coin, labelled_coin_is_sub_gaussian
 
 H = function("H", Vectors("n"), Statements)
 c, t = symbols("c t")
@@ -123,10 +97,11 @@ theorem_11 = book.theorem(
     gibbs_risk <= exp(-F_Q / 2),
     given=[*DATA, is_labelled(Z), is_bounded, is_H_sub_gaussian(Z), supported, alpha > 0],
     title="Chernoff bound on the Gibbs risk, from eq. (27) on a bounded set",
+    number="Theorem 11",
+    reading="by eq. (27), on any bounded set",
     at="Theorem 11, eq. (28)",
     readings=[
-        "Definition 10 is read by its formula, eq. (27). Its words can be read as asking for more: a bound "
-        "on the generating function at every t. The theorem is checked apart under that reading.",
+        "Definition 10 is read by its formula, eq. (27), which bounds the generating function at t = 1.",
         "H is any bounded set, as in Definition 10.",
         SUPPORT,
     ],
@@ -184,35 +159,65 @@ def theorem_11_repaired(proof: Script) -> None:
     proof.eq(exp(-F_Q / 2), by=SUBSTITUTE)
 
 
-book.finding(
-    "definition-10",
-    theorem_11,
-    theorem_11.line("every-t"),
-    title="Eq. (27) is too weak for Theorem 11",
-    kind="false-statement",
-    why="Let H hold one classifier, whose margin is 0 one time in five and else 1. Eq. (27) holds, as 1.067 "
-    "is below 1.083, but the risk is 1/5 and the bound exp(−2) = 0.135. The proof needs the generating "
-    "function at t = −5, where eq. (27) gives it only at t = 1. If Definition 10 is read by its words, as a "
-    "bound at every t, the theorem holds. Theorem 14 does not use Theorem 11 and stands.",
-    transcription="Unlikely: eq. (27) mirrors eq. (11), where no t is needed.",
-    repair=theorem_11_repaired,
+in_words = ForAll(t, at_t)
+WORDS = "Definition 10 is read by its words: the generating function is bounded at every t."
+(w_1, z_1), Q_1 = symbols("w z", Vectors(1)), symbols("Q", Laws(Vectors(1)))
+only_one = almost_surely(Eq(w_1, vector(1)), (w_1, Q_1))
+
+
+@Instance({**one_fair_coin.values, H: Lambda(w_1, Eq(w_1, vector(1)))})
+def one_classifier_of_a_coin(proof: Script) -> None:
+    draws = ((w_1, Q_1), (z_1, coin.subs(a, 1)))
+    mean, margin = E(w_1 @ z_1, *draws), w_1 @ z_1
+
+    def at_one(value: Any) -> Any:
+        return one_classifier(Q=Q_1, u=vector(1), f=Lambda(w_1, E(value, draws[1])))
+
+    with proof.fix(Q_1, t, given=[only_one]):
+        proof.have(Eq(mean, 1), by=at_one(margin))
+        proof.have(Eq(E((margin - mean) ** 2, *draws), 1), by=at_one((margin - mean) ** 2))
+        proof.start(E(exp(t * (margin - mean)), *draws))
+        proof.eq((exp(t * (2 - mean)) + exp(-t * mean)) / 2, by=at_one(exp(t * (margin - mean))))
+        proof.eq((exp(t) + exp(-t)) / 2)
+        proof.le(exp(t**2 / 2), by=cosh_bound)
+        proof.eq(exp(t**2 * E((margin - mean) ** 2, *draws) / 2))
+
+
+@book.theorem(
+    "theorem-11-in-words",
+    gibbs_risk <= exp(-F_Q / 2),
+    given=[*GIBBS, is_bounded, ForAll(Q, in_words, where=supported), supported],
+    title="Chernoff bound on the Gibbs risk, from the words of Definition 10 on a bounded set",
+    restates=theorem_11,
+    reading="by the words of Definition 10, on any bounded set",
+    readings=[ANY_LAW, FINITE, SUPPORT, WORDS],
+    example=one_classifier_of_a_coin,
+    as_printed=True,
 )
+def theorem_11_in_words(proof: Script) -> None:
+    """This is the reading that the printed proof follows. A set with one classifier can meet it."""
+    proof.have(gibbs_moments.statement, by=gibbs_moments, at="μₛ and σₛ")
+    proof.have(in_words, at="by Definition 10, s is sub-Gaussian")
+    proof.have(gibbs_risk <= exp(-F_Q / 2), by=theorem_11_repaired, at="as in Theorem 4")
+
 
 # A margin that is far from 0, and a posterior that points the wrong way one time in fifty.
 far, length = Rational(399, 40), Rational(40, 401)
 STRAY = {
-    Z: coin.subs(a, far),
-    mu: vector(far),
-    Sigma: matrix([1]),
-    Q: finite({vector(length): Rational(49, 50), vector(-length): Rational(1, 50)}),
+    Z: labelled_coin.subs(a, far),
+    mu: vector(far, 0),
+    Sigma: matrix([1, 0], [0, 1]),
+    Q: finite({vector(length, 0): Rational(49, 50), vector(-length, 0): Rational(1, 50)}),
 }
-book.claim(
+not_enough = book.claim(
     "definition-3-is-not-enough",
-    And(*DATA, is_sub_gaussian(Z), on_H(Q), alpha > 0, gibbs_risk > exp(-F_Q / 2)).subs(STRAY),
+    And(*DATA, is_labelled(Z), is_sub_gaussian(Z), on_H(Q), alpha > 0, gibbs_risk > exp(-F_Q / 2)).subs(
+        STRAY
+    ),
     title="Definition 3 cannot take the place of Definition 10",
     intuition="A rare classifier that always errs makes the Gibbs margin skewed, however light the tails of "
     "the data. So what Theorem 14 estimates, under Definition 3, need not bound the Gibbs risk.",
-    by=coin_is_sub_gaussian(a=far),
+    by=labelled_coin_is_sub_gaussian(a=far),
 )
 
 book.covers("eq. (27)", theorem_11, note="Definition 10.")

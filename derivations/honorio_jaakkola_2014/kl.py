@@ -1,32 +1,6 @@
 """Lemmas 12 and 13: concentration with the Kullback-Leibler divergence, for sub-Gaussian data."""
 
-from proofbook import (
-    KL,
-    E,
-    Eq,
-    ForAll,
-    Iff,
-    Lambda,
-    P,
-    Product,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    abbreviate,
-    almost_surely,
-    between,
-    defined,
-    exp,
-    fact,
-    function,
-    has_density,
-    log,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 from proofbook.toolbox import (
     divided_by_density,
     jensen_log,
@@ -37,7 +11,7 @@ from proofbook.toolbox import (
     tonelli,
 )
 
-from .chi_squared import AT_FIVE_PERCENT, BEST_CASE, FINITE, hypothesis, one, q_over_p
+from .chi_squared import AT_FIVE_PERCENT, BEST_CASE, FINITE, hypothesis, lemma_7, one, q_over_p
 from .estimates import (
     COVARIANCE,
     SIGN,
@@ -143,6 +117,7 @@ lemma_12 = book.lemma(
     for_all_posteriors(error_1, Rational(1, 2)) & for_all_posteriors(-error_1, Rational(1, 2)),
     given=[*SETTING, m >= 1],
     title="Concentration of the projected mean, with the Kullback-Leibler divergence",
+    number="Lemma 12",
     at="Lemma 12, eq. (29)",
     readings=[
         *READINGS,
@@ -172,7 +147,7 @@ def markov_step(proof: Script, error, term, at: str) -> None:
     moment, terms = E(exp(t * error), hypothesis), Sum(term.subs(z, zs[i]), (i, 1, m))
     proof.use(tonelli(g=Lambda((w, zs), exp(t * error)), D=data[1]), aside=True)
     markov = markov_over_prior(g=Lambda((w, zs), exp(t * error)), D=data[1], b=E(moment, data))
-    proof.have(P(moment <= E(moment, data) / delta, data) >= 1 - delta, at=at, by=markov)
+    proof.show(P(moment <= E(moment, data) / delta, data) >= 1 - delta, at=at, by=markov)
     proof.start(E(moment, data))
     proof.eq(E(exp(t * error), hypothesis, data), aside=True)
     proof.eq(E(exp(t / m * terms), hypothesis, data), at=f"after {at}, line 1")
@@ -203,7 +178,7 @@ def factor(proof: Script, error, term, bound) -> None:
 def lemma_12_as_printed(proof: Script) -> None:
     term, bound = w @ (z - mu), t**2 / (2 * m**2)
     proof.invoke(any_function)
-    with proof.fix(t, given=[t > 0]):
+    with proof.fix(t, given=[t > 0]) as any_rate:
         with proof.almost_surely(*hypothesis):
             proof.have(Eq(E(term, one), 0) & (w @ Sigma @ w <= 1), by=margin_moments)
             proof.have(E(exp(t / m * term), one) <= exp(bound), by=margin_generating_function(t=t / m))
@@ -212,7 +187,7 @@ def lemma_12_as_printed(proof: Script) -> None:
         proof.le(E(Product(exp(bound), (i, 1, m)), hypothesis), at="line 3")
         proof.eq(exp(t**2 / (2 * m)), at="line 4")
         moment = E(exp(t * error_1), hypothesis)
-        with proof.fix(zs, Q, given=[moment <= E(moment, data) / delta, defined(divergence)]):
+        with proof.fix(zs, Q, given=[moment <= E(moment, data) / delta, defined(divergence)]) as on_the_event:
             tilted = 1 / q_over_p * exp(t * error_1)
             proof.use(errors_are_finite, aside=True)
             proof.have(
@@ -235,6 +210,20 @@ def lemma_12_as_printed(proof: Script) -> None:
             proof.have(
                 mean_error_1 <= 1 / t * (divergence + log(exp(t**2 / (2 * m)) / delta)), at="last display"
             )
+        proof.show(on_the_event.statement, aside=True)
+    event, last = moment <= E(moment, data) / delta, divergence + log(exp(t**2 / (2 * m)) / delta)
+    proof.obtain(t, (t > 0) & Eq(t**2, m), "t = √m", by=exhibit(sqrt(m)))
+    proof.have(P(event, data) >= 1 - delta, by=specialise(any_rate, t), aside=True)
+    with proof.fix(zs, Q, given=[defined(divergence)]):
+        proof.have(defined(mean_error_1), by=errors_are_finite, aside=True)
+    with proof.fix(zs, given=[event]), proof.fix(Q, given=[defined(divergence)]):
+        proof.start(mean_error_1)
+        proof.le(1 / t * last, aside=True)
+        proof.eq(radius(Rational(1, 2)), at="by setting t = √m")
+    proof.have(for_all_posteriors(error_1, Rational(1, 2)).lhs >= P(event, data), aside=True)
+    proof.have(
+        for_all_posteriors(-error_1, Rational(1, 2)), by=lemma_12_one_side(s=-1), at="a similar argument"
+    )
 
 
 @book.lemma(
@@ -273,6 +262,7 @@ lemma_13 = lemma_13_with(
     16,
     "lemma-13",
     title="Concentration of the projected second moment, with the Kullback-Leibler divergence",
+    number="Lemma 13",
     at="Lemma 13, eq. (31)",
     readings=[
         *READINGS,
@@ -321,14 +311,36 @@ for item, constant in [(lemma_12, Rational(1, 2)), (lemma_13, 16), (lemma_13_sha
     item.first_useful(radius(constant, 0), m, AT_FIVE_PERCENT, note=BEST_CASE)
 
 book.finding(
-    "lemma-12-change-of-measure",
+    "lemma-7-whole-prior",
+    lemma_7.line("whole-prior"),
     any_function,
-    title="The change of measure in Lemma 12 is only an inequality",
-    kind="missing-hypothesis",
-    why="The identity needs Q to cover all of the prior. For a non-negative function the right side is "
-    "never the larger, and that is all that the proof uses.",
-    transcription="Unlikely to be the transcription's.",
+    severity="slip",
+    at="proofs of Lemmas 7 and 12",
+    title="A change of measure has = for ≤",
+    why="Weighting by p/q recovers only the part of the prior that Q covers. Both steps are exact if p and q "
+    "are positive on H, which ‘of support H’ may well mean. For any other Q they hold with ≤, and that is "
+    "all that the proofs use.",
+    transcription="No: it is a matter of convention.",
     repair=divided_by_density,
+)
+book.finding(
+    "lemma-12-sign-of-t",
+    concerns=lemma_12,
+    severity="slip",
+    at="proof of Lemma 12",
+    title="The constant t should be positive",
+    why="The proof lets t be any real number, and divides an inequality by it. It then sets t = √m.",
+    repair=lemma_12,
+)
+book.finding(
+    "lemma-13-lost-hat",
+    concerns=lemma_13,
+    severity="slip",
+    at="proof of Lemma 13, after eq. (32)",
+    title="A covariance has lost its hat",
+    why="The chain opens with Σ where eq. (32) has the empirical covariance.",
+    transcription="A typing slip, in the paper or in the transcription.",
+    repair=empirical_second_moment,
 )
 for place, item in [
     ("eq. (29)", lemma_12),

@@ -1,32 +1,9 @@
 """Theorem 5: no sub-Gaussian law attains the bound, on either branch of Lambert's W or otherwise."""
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    Instance,
-    LambertW,
-    Ne,
-    P,
-    Rational,
-    Script,
-    Var,
-    abbreviate,
-    define,
-    e,
-    exp,
-    false,
-    finite,
-    matrix,
-    positive_definite,
-    rewrite,
-    sqrt,
-    symbols,
-    vector,
-)
+from proofbook import *
 
 from .chebyshev import theorem_1
-from .chernoff import theorem_4_sharp, theorem_4_strict
+from .chernoff import crossing, theorem_4_sharp, theorem_4_strict
 from .minimax import UNLABELLED
 from .notation import DATA, F, Sigma, Z, book, has_moments, is_sub_gaussian, mu, risk, w
 from .preliminaries import a, coin, coin_is_sub_gaussian
@@ -46,7 +23,6 @@ upper_identity, lower_identity = (
         Eq(q, exp(-(eps**2) / (4 * q))),
         given=RANGE,
         title=f"The {name} branch solves the equation for q",
-        at=WHERE,
         intuition="Taking logarithms gives q log q = −ε²/4, which is Lambert's equation for log q.",
     )
     for name, q in (("principal", q_upper), ("lower", q_lower))
@@ -89,7 +65,7 @@ lower_branch = book.claim(
     counterexample={eps: Rational(1, 2), beta: Rational(1, 2), t: 1},
 )
 
-book.claim(
+principal_never = book.claim(
     "theorem-5-principal-branch-never",
     q_upper > Rational(3, 4),
     given=RANGE,
@@ -152,10 +128,12 @@ theorem_5 = book.theorem(
     Exists((Z, w), attains),
     given=[positive_definite(Sigma)],
     title="Theorem 4's bound is attained by a sub-Gaussian law",
+    number="Theorem 5",
+    reading="the distribution is sub-Gaussian, as the words and the proof say",
     at="Theorem 5, eq. (14)",
     readings=[
         "Eq. (14) does not say that the law is sub-Gaussian. The words of the theorem and its proof do, so "
-        "that is required here. The formula without it is checked apart.",
+        "that is required here.",
         UNLABELLED,
     ],
     intuition="With mean 2 and variance 1 on the line, every w other than 0 has F = 4. The risk is below "
@@ -178,34 +156,28 @@ def printed_proof(proof: Script) -> None:
         )
 
 
-bare = has_moments(Z, mu, Sigma) & Eq(risk, exp(-F / 2))
+bare = has_moments(Z, mu, Sigma) & (w @ mu > 0) & Eq(risk, exp(-F / 2))
 NEAR = {mu: vector(Rational(3, 2)), Sigma: matrix([1])}
 
 
 @book.lemma(
-    "between-the-two-sides",
-    Ne(risk, exp(-F / 2)),
-    given=[*DATA, Eq(F, Rational(9, 4))],
-    title="At F = 9/4, no law at all has the risk exp(−F/2)",
+    "below-chernoff",
+    risk < exp(-F / 2),
+    given=[*DATA, w @ mu > 0, Eq(F, Rational(9, 4))],
+    title="At F = 9/4, every distribution has a risk below exp(−F/2)",
     example={Z: coin.subs(a, Rational(3, 2)), w: vector(1), **NEAR},
 )
-def between_the_sides(proof: Script) -> None:
-    """By Theorem 1 the risk is at most 4/13 or at least 9/13, and exp(−9/8) lies between."""
-    proof.have(Eq(exp(-F / 2), exp(Rational(-9, 8))), by=rewrite(F, Rational(9, 4)))
-    with proof.assume(w @ mu > 0):
-        proof.use(theorem_1)
-        proof.have(risk <= Rational(4, 13), by=abbreviate(F))
-    with proof.assume(w @ mu < 0):
-        proof.use(wrong_side)
-        proof.have(risk >= Rational(9, 13), by=abbreviate(F))
-    proof.have(Ne(w @ mu, 0))
-    proof.have(Ne(risk, exp(Rational(-9, 8))), by=abbreviate(F))
+def below_chernoff(proof: Script) -> None:
+    """There Theorem 1 is the better bound: 4/13 is below exp(−9/8)."""
+    proof.start(risk)
+    proof.le(1 / (1 + F), by=theorem_1)
+    proof.lt(exp(-F / 2), by=crossing(F=F))
 
 
 @Instance(NEAR)
 def theorem_1_forbids(proof: Script) -> None:
     with proof.fix(Z_1, w_1, given=[bare.subs({Z: Z_1, w: w_1, **NEAR})]):
-        proof.have(false, by=between_the_sides(Z=Z_1, w=w_1, mu=NEAR[mu], Sigma=NEAR[Sigma]))
+        proof.have(false, by=below_chernoff(Z=Z_1, w=w_1, mu=NEAR[mu], Sigma=NEAR[Sigma]))
 
 
 eq_14 = book.claim(
@@ -213,36 +185,49 @@ eq_14 = book.claim(
     Exists((Z, w), bare),
     given=[positive_definite(Sigma)],
     title="Theorem 4's bound is attained by some law, sub-Gaussian or not",
-    at="eq. (14)",
-    readings=["This is the formula alone, with any law and any w.", UNLABELLED],
-    intuition="With mean 3/2 and variance 1 on the line, every w other than 0 has F = 9/4. Theorem 1 then "
-    "keeps every law's risk away from exp(−F/2).",
+    restates=theorem_5,
+    reading="by eq. (14) alone, with any distribution",
+    readings=["As in Theorem 4, wᵀμ is positive.", UNLABELLED],
+    intuition="With mean 3/2 and variance 1 on the line, every such w has F = 9/4. Theorem 1 then "
+    "keeps every distribution's risk below exp(−F/2).",
     counterexample=theorem_1_forbids,
 )
+
+x = symbols("x")
+exponent_is_right = book.claim(
+    "gaussian-risk",
+    P(s <= 0, (s, normal(x, 1))) >= exp(-(x**2) / 2) / (3 + 3 * x),
+    given=[x >= 0],
+    title="A Gaussian margin comes within a factor 3 + 3√F of Theorem 4's bound",
+    readings=["The margin has the variance 1 and the mean x, so F = x²."],
+)
+
+
+@exponent_is_right
+def _(proof: Script) -> None:
+    """So the exponent −F/2 cannot be improved."""
+    proof.start(P(s <= 0, (s, normal(x, 1))))
+    proof.eq(erfc(x / sqrt(2)) / 2)
+    proof.ge(exp(-(x**2) / 2) / (3 + 3 * x))
+
 
 book.finding(
     "theorem-5-not-tight",
     theorem_5,
     eq_14,
-    title="Theorem 5 does not hold: the bound of Theorem 4 is never attained",
-    kind="false-statement",
-    why="Under Definition 3 the risk is strictly below exp(−F/2) whenever the mean margin is positive: at F "
-    "= 4 it is at most 0.1270, against 0.1353. So no other construction can take the place of the printed "
-    "one. Theorem 4 itself stands, and no later result uses Theorem 5.",
-    transcription="No: the abstract makes the same claim.",
-    repair=theorem_4_sharp,
-)
-book.finding(
-    "theorem-5-branches",
     principal_branch,
     lower_branch,
-    title="Neither branch of W gives the law that Theorem 5 needs",
-    kind="broken-proof",
-    why="The equation for q has two real solutions. At ε = 1/2 the principal branch gives the middle point "
-    "the weight −0.87. The lower branch gives a distribution that meets the bound with equality, but it is "
-    "not sub-Gaussian in the sense of Definition 3, so Theorem 4 does not speak of it.",
-    transcription="Unlikely: the printed q does solve the equation that the proof sets up.",
-    repair=theorem_4_strict,
+    severity="major",
+    rank=1,
+    at="Theorem 5",
+    title="Theorem 5 is false: the bound of Theorem 4 is never attained",
+    why="Under Definition 3 the risk is strictly below exp(−F/2) whenever the mean margin is positive: at F "
+    "= 4 it is at most 0.1270, against 0.1353. The printed construction fails on both branches of W. One "
+    "gives the middle point a negative weight, and the other a distribution that does not meet Definition "
+    "3. Theorem 4 stands, and its exponent is right, as a Gaussian margin shows. No later result uses "
+    "Theorem 5.",
+    evidence=[theorem_4_strict, principal_never, lower_is_small, exponent_is_right],
+    transcription="No: the abstract makes the same claim, and the printed q solves the proof's equation.",
+    repair=theorem_4_sharp,
 )
-
 book.covers("eq. (14)", theorem_5, eq_14)

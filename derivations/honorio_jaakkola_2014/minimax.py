@@ -2,41 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Lambda,
-    Laws,
-    P,
-    Rational,
-    Reals,
-    Script,
-    Sup,
-    SymmetricMatrices,
-    Vectors,
-    between,
-    define,
-    defined,
-    dominated_by,
-    exhibit,
-    fact,
-    finite,
-    function,
-    identity,
-    indicator,
-    law_of,
-    matrix,
-    mixture,
-    outer,
-    positive_definite,
-    rewrite,
-    specialise,
-    symbols,
-    vector,
-    zero,
-)
+from proofbook import *
 
 from .chebyshev import theorem_1
 from .notation import F, Sigma, Z, book, covariance, has_moments, mean, mu, risk, w, z
@@ -207,7 +173,6 @@ ON_TWO_LINES = {
     Exists(Z, attains),
     given=POSITIVE_MEAN,
     title="For every w with a positive mean, some law attains the bound",
-    at="eq. (6)",
     readings=[UNLABELLED],
     tests=[ON_TWO_LINES],
 )
@@ -229,7 +194,6 @@ worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
     Eq(worst_risk, 1 / (1 + F)),
     given=POSITIVE_MEAN,
     title="The worst risk over all laws with the given moments",
-    at="eq. (6)",
     readings=[UNLABELLED],
     tests=[ON_TWO_LINES],
 )

@@ -1,25 +1,6 @@
 """The paper's symbols and definitions: eqs. (4), (5), (11), (16) and (17)."""
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Laws,
-    P,
-    SymmetricMatrices,
-    Var,
-    Vectors,
-    Workbook,
-    almost_surely,
-    define,
-    defined,
-    dim,
-    exp,
-    outer,
-    positive_definite,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 
 book = Workbook(
     "honorio-jaakkola-2014",

@@ -1,32 +1,6 @@
 """Section 2: the moments of the margin w'z, which the paper calls easy to verify, and the Fisher function."""
 
-from proofbook import (
-    E,
-    Eq,
-    Iff,
-    Instance,
-    Lambda,
-    Ne,
-    Rational,
-    Script,
-    Var,
-    Vectors,
-    defined,
-    dominated_by,
-    exp,
-    fact,
-    finite,
-    matrix,
-    outer,
-    positive_definite,
-    rewrite,
-    sign,
-    signs,
-    specialise,
-    symbols,
-    vector,
-    zero,
-)
+from proofbook import *
 from proofbook.toolbox import hoeffding_lemma
 
 from .notation import (
@@ -129,11 +103,29 @@ def coin_is_sub_gaussian(proof: Script) -> None:
         proof.use(cosh_bound(t=u[1]))
 
 
-# Values that meet the hypotheses of every bound on the risk. The margin is 0 or 2, so F = 1.
-COIN = Instance(
-    {Z: coin.subs(a, 1), mu: vector(1), Sigma: matrix([1]), w: vector(1), Q: finite({vector(1): 1})},
-    by=coin_is_sub_gaussian(a=1),
+# z = (a + s, y) for independent fair signs s and y, so its last component is a label.
+labelled_coin = finite({vector(a + side, label): Rational(1, 4) for side in (-1, 1) for label in (-1, 1)})
+
+
+@book.lemma(
+    "labelled-coin-is-sub-gaussian",
+    is_sub_gaussian(labelled_coin),
+    title="Labelled data can meet Definition 3, with any mean margin",
 )
+def labelled_coin_is_sub_gaussian(proof: Script) -> None:
+    """The generating function is a product of two cosh, one for the feature and one for the label."""
+    u, point = symbols("w z", Vectors(2))
+    with proof.fix(u):
+        proof.start(E(exp(u @ point - a * u[1]), (point, labelled_coin)))
+        proof.eq((exp(u[1]) + exp(-u[1])) / 2 * ((exp(u[2]) + exp(-u[2])) / 2))
+        proof.le(exp(u[1] ** 2 / 2) * exp(u[2] ** 2 / 2), by=[cosh_bound(t=u[1]), cosh_bound(t=u[2])])
+        proof.eq(exp((u[1] ** 2 + u[2] ** 2) / 2))
+
+
+# Labelled data that meet the hypotheses of every bound on the risk. The weights lie on H, and wᵀμ = 2/3.
+on_ellipsoid = vector(Rational(2, 3), Rational(1, 3))
+LABELLED = {Z: labelled_coin.subs(a, 1), mu: vector(1, 0), Sigma: matrix([1, 0], [0, 1]), w: on_ellipsoid}
+COIN = Instance({**LABELLED, Q: finite({on_ellipsoid: 1})}, by=labelled_coin_is_sub_gaussian(a=1))
 
 
 @book.lemma(
@@ -159,3 +151,4 @@ book.covers("eq. (2)", eq_3, note="The definition of a linear classifier.")
 book.covers("eq. (3)", eq_3)
 book.covers("eq. (4)", margin_moments, note="The definition of the mean and the covariance.")
 book.covers("eq. (5)", eq_5_scale, note="The definition of the Fisher function.")
+book.covers("after eq. (5)", note="Not checked: that eq. (5) is the objective of Fisher's discriminant.")

@@ -1,29 +1,6 @@
 """How far the results of section 3 reach: Fisher's discriminant, and data that really carry a label."""
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    Instance,
-    Laws,
-    Ne,
-    Rational,
-    Script,
-    Vectors,
-    abbreviate,
-    almost_surely,
-    define,
-    exp,
-    false,
-    finite,
-    inverse,
-    log,
-    matrix,
-    positive_definite,
-    rewrite,
-    symbols,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import cauchy_schwarz_dual
 
 from .minimax import attains, eq_6
@@ -76,8 +53,9 @@ fisher_is_best = book.claim(
     risk.subs(w, discriminant) <= risk,
     given=[positive_definite(Sigma), is_labelled(Z), attains.subs(w, discriminant)],
     title="Where the bound is attained, no linear classifier beats Fisher's",
-    at="section 1",
-    readings=["The paper's ‘family of distributions’ is read as those at which Fisher's w attains eq. (7)."],
+    readings=[
+        "The paper claims only that some such family exists. This is the one that its argument suggests."
+    ],
     intuition="On such a law all of Fisher's mistakes are ties. A small bias settles half of them rightly.",
     counterexample={
         Z: finite({vector(x, y): Rational(1, 4) for x in (0, 1) for y in (-1, 1)}),
@@ -90,14 +68,14 @@ fisher_is_best = book.claim(
 book.finding(
     "fisher-is-minimax",
     fisher_is_best,
-    title="Tightness makes Fisher's discriminant best in the worst case, not on the worst law",
-    kind="broken-proof",
-    why="The introduction infers from tightness that Fisher's discriminant is as good as any other on a "
-    "family of laws. Some family may have that property, but the tight laws do not. That a law attains the "
-    "bound for one classifier does not keep another from doing better on it. In the example Fisher's "
-    "discriminant has the risk 1/2, and the same weights with a bias have 1/4.",
-    transcription="No: the remark is in prose.",
-    repair=best_fisher,
+    severity="remark",
+    at="section 1",
+    title="Tightness makes Fisher's discriminant best in the worst case, not on the worst distribution",
+    why="The introduction infers from tightness that Fisher's discriminant is as good as any other on some "
+    "family of distributions. Such a family may well exist, but tightness does not give one. On the "
+    "distribution of the example Fisher's discriminant attains the bound, with the risk 1/2, and the same "
+    "weights with a bias have 1/4. What does follow is that it has the least worst-case risk.",
+    evidence=best_fisher,
 )
 
 Z_2, z_2 = symbols("Z", Laws(Vectors(2))), symbols("z", Vectors(2))
@@ -123,10 +101,7 @@ eq_6_labelled = book.claim(
     Exists(Z, is_labelled(Z) & attains),
     given=[positive_definite(Sigma), w @ mu > 0, has_moments(labelled, mu, Sigma), is_labelled(labelled)],
     title="Eq. (6) is attained by labelled data",
-    at="section 2 and eq. (6)",
-    readings=[
-        "This is the other reading of Ω: only laws of z = y [x; 1], with moments that some such law has."
-    ],
+    readings=["The paper takes Ω to hold all distributions. Here it holds only those of z = y [x; 1]."],
     intuition="The moments fix how often each label occurs. So they fix the risk of a classifier that has "
     "only a bias, here at 1/4, where eq. (6) gives 3/4.",
     counterexample=only_the_bias,
@@ -135,13 +110,13 @@ eq_6_labelled = book.claim(
 book.finding(
     "labels",
     eq_6_labelled,
-    title="The bound is tight among all laws, but need not be among labelled ones",
-    kind="missing-hypothesis",
-    why="Section 2 calls the step from (x, y) to z one without loss of generality. That is so for the upper "
-    "bounds. But the last component of z is 1 or −1, and the laws that attain the bounds need not respect "
-    "that.",
-    transcription="No: it is a matter of how Ω is read.",
-    repair=eq_6,
+    severity="remark",
+    at="section 2, and eq. (6)",
+    title="The bound is tight among all distributions, but need not be among labelled ones",
+    why="Eq. (6) is true as the paper defines Ω. But the last component of z is the label, 1 or −1, and the "
+    "distributions that attain the bound need not respect that. So on labelled data the worst risk can be "
+    "smaller. The upper bounds are not affected.",
+    evidence=eq_6,
 )
 
 m, t, x = symbols("m t x")

@@ -1,19 +1,6 @@
 """Eq. (26), and why small errors in two moments make a small error in F(Q)."""
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Ne,
-    Script,
-    abbreviate,
-    defined,
-    dominated_by,
-    outer,
-    positive_definite,
-    symbols,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import jensen_square, mean_positive
 
 from .estimates import (

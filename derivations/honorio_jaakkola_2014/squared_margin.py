@@ -1,23 +1,7 @@
 """The generating function of a squared sub-Gaussian margin, whatever its mean. It replaces eq. (37) in Lemma
 13."""
 
-from proofbook import (
-    E,
-    Eq,
-    Lambda,
-    Rational,
-    Script,
-    abbreviate,
-    between,
-    cases,
-    defined,
-    dominated_by,
-    exp,
-    log,
-    rewrite,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 
 from .chi_squared import one
 from .estimates import SUB_GAUSSIAN

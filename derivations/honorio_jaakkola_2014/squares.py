@@ -1,27 +1,6 @@
 """What is true of the square of a sub-Gaussian variable: the lemmas behind the repair of Appendix B."""
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Lambda,
-    Laws,
-    P,
-    Rational,
-    Reals,
-    Script,
-    Space,
-    abbreviate,
-    between,
-    dominated_by,
-    exp,
-    finite,
-    function,
-    normal,
-    specialise,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 from proofbook.toolbox import chernoff, tonelli
 
 from .chernoff import best_rate

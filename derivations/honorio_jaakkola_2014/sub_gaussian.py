@@ -2,38 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    If,
-    Instance,
-    Lambda,
-    Laws,
-    Rational,
-    Reals,
-    Script,
-    Var,
-    Vectors,
-    abbreviate,
-    almost_surely,
-    between,
-    define,
-    defined,
-    e,
-    exp,
-    fact,
-    finite,
-    function,
-    log,
-    mixture,
-    normal,
-    oo,
-    rewrite,
-    symbols,
-    vector,
-    with_density,
-)
+from proofbook import *
 
 from .notation import Z, book, eq_11, is_sub_gaussian, w, z
 
@@ -53,9 +22,9 @@ gaussian_is_sub_gaussian = book.claim(
     & Eq(E((s - m) ** 2, gaussian), v)
     & Eq(E(exp(t * (s - m)), gaussian), exp(t**2 * v / 2)),
     given=[v > 0],
-    title="Every Gaussian variable meets Definition 3",
+    title="Every Gaussian variable on the line meets Definition 3",
     at="section 1",
-    readings=[SCALAR],
+    readings=[SCALAR, "Each margin of a Gaussian vector is such a variable. That step is not checked."],
     intuition="It does so with equality: the right side of eq. (11) is the Gaussian generating function.",
     tests=[{m: 1, v: 2, t: 1}],
 )
@@ -140,20 +109,4 @@ mixture_is_sub_gaussian = book.claim(
         c: Rational(1, 4),
         w: vector(1),
     },
-)
-
-book.finding(
-    "definition-3-examples",
-    bounded_is_sub_gaussian,
-    log_concave_is_sub_gaussian,
-    mixture_is_sub_gaussian,
-    title="Definition 3 excludes most of the examples that are given for it",
-    kind="false-statement",
-    why="Definition 3 takes the variance itself as the parameter, where the usual definition allows any "
-    "constant. That rules out every skewed variable, such as a biased coin. Bounded variables and mixtures "
-    "are sub-Gaussian in the usual sense; a strictly log-concave density need not be so in either. The "
-    "results that assume Definition 3 stand, for a narrower class than the introduction describes. The "
-    "label is itself a coin, so the two classes must be equally likely.",
-    transcription="Unlikely: the proof of Theorem 4 needs the parameter to be the variance.",
-    repair=gaussian_is_sub_gaussian,
 )

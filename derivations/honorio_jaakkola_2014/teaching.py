@@ -1,6 +1,6 @@
 """Figures and exercises for the bounds on the risk and for the appendices."""
 
-from proofbook import Eq, Rational, e, erfc, exp, indicator, sqrt, symbols
+from proofbook import *
 
 from .appendix_a import appendix_a
 from .appendix_b import appendix_b_series, closed_form, eq_37, eq_37_centred, sigma
@@ -53,7 +53,7 @@ book.figure(
 book.figure(
     "lambert-branches",
     lambert_identity,
-    finding="theorem-5-branches",
+    finding="theorem-5-not-tight",
     title="The two real branches, and the values of q that would serve",
     caption="Eq. (10) is a distribution only if q is at most 1/2. Its kurtosis 1/(2q) is at most 3, as "
     "Definition 3 requires, only if q is at least 1/6.",

@@ -1,23 +1,7 @@
 """Theorem 14: the exponential bound can be estimated from a sample, and with sharper constants than
 printed."""
 
-from proofbook import (
-    Derivative,
-    E,
-    Eq,
-    ForAll,
-    Ne,
-    P,
-    Rational,
-    Script,
-    abbreviate,
-    define,
-    defined,
-    exp,
-    log,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 
 from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
 from .estimates import (
@@ -184,6 +168,7 @@ sharp = BEST * (3 * divergence + 3 * log(4 / delta) + 8 * log(2) - 3) / sqrt(m)
     for_all_estimates(leading + 6 * eps**2),
     given=GIVEN,
     title="Concentration of the exponential Gibbs-Fisher bound",
+    number="Theorem 14",
     at="Theorem 14, eq. (33)",
     readings=[
         *READINGS,
@@ -247,8 +232,9 @@ book.finding(
     "theorem-9-sign-of-alpha",
     theorem_9.line("sign-of-alpha"),
     theorem_14.line("sign-of-alpha"),
-    title="A line in the proofs of Theorems 9 and 14 needs |α|",
-    kind="broken-proof",
+    severity="slip",
+    at="proof of Theorem 9",
+    title="A line in the proofs of Theorems 9 and 14 has α for |α|",
     why="The theorems cover every posterior, so α may be negative, and the line then fails. With |α| for α "
     "it holds, and the lines after it follow. Neither theorem is harmed.",
     transcription="Unlikely to be the transcription's: the text before it also bounds α, not |α|.",

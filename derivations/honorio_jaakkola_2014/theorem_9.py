@@ -1,20 +1,8 @@
 """Theorem 9: the bound of Theorem 6 can be estimated from a sample."""
 
-from proofbook import (
-    Eq,
-    ForAll,
-    Instance,
-    Max,
-    P,
-    Rational,
-    Script,
-    abbreviate,
-    between,
-    define,
-    defined,
-    sqrt,
-    symbols,
-)
+from typing import Any
+
+from proofbook import *
 from proofbook.toolbox import chi_squared_nonnegative
 
 from .chi_squared import (
@@ -37,8 +25,11 @@ from .estimates import (
     F_hat,
     Sigma_hat,
     alpha,
+    alpha_hat,
+    beta_hat,
     data,
     delta,
+    errors_are_finite,
     m,
     mean_error_1,
     mean_error_2,
@@ -128,6 +119,7 @@ leading = sqrt(18 * Max(1, K - 1) / (m * delta) * (chi2 + 1))
     for_all_estimates(gap <= leading + 3 * eps**2),
     given=[*SETTING, fourth_moment <= K],
     title="Concentration of the Gibbs-Fisher bound",
+    number="Theorem 9",
     at="Theorem 9, eq. (24)",
     readings=[
         *READINGS,
@@ -160,11 +152,21 @@ shrinks = book.lemma(
 e = symbols("epsilon")
 
 
-def share_chains(proof: Script, example: dict, by=None) -> None:
+sign_repaired = book.claim(
+    "sign-of-alpha-repaired",
+    (2 * a_hat * (a - a_hat) + (a - a_hat) ** 2 <= 2 * (abs(a) + e) * e + e**2)
+    & (2 * (abs(a) + e) * e + e**2 <= 2 * (1 + e) * e + e**2),
+    given=[abs(a_hat - a) <= e, a**2 <= 1],
+    title="With |α| for α, the second chain of Theorem 9 holds",
+    intuition="The estimate is at most |α| + ε in size, whatever the sign of α.",
+)
+
+
+def share_chains(proof: Script, example: dict[Any, Any], by: Any = None) -> Any:
     """The three chains that end the proof of Theorem 9. The proof of Theorem 14 ends with them too."""
     share = a_hat**2 / b_hat
     near = [abs(a_hat - a) <= e, abs(b_hat - 1) <= e, a**2 <= 1, b_hat > 0, share <= 1]
-    with proof.fix(a, a_hat, b_hat, e, given=near):
+    with proof.fix(a, a_hat, b_hat, e, given=near) as chains:
         proof.start(a_hat**2 - a**2)
         proof.eq(2 * a * (a_hat - a) + (a_hat - a) ** 2, at="first chain, line 1")
         proof.le(2 * e + e**2, at="line 2")
@@ -177,6 +179,7 @@ def share_chains(proof: Script, example: dict, by=None) -> None:
             label="sign-of-alpha",
             counterexample=Instance(negative, by=by),
         )
+        proof.have(sign_repaired.statement, "with |α| for α", by=sign_repaired, aside=True)
         proof.le(2 * (1 + e) * e + e**2, at="line 3")
         proof.eq(2 * e + 3 * e**2, at="line 4")
         proof.have(abs(a_hat**2 - a**2) <= 2 * e + 3 * e**2)
@@ -186,22 +189,29 @@ def share_chains(proof: Script, example: dict, by=None) -> None:
         proof.have(share * abs(1 - b_hat) <= e, by=shrinks(x=share, y=abs(1 - b_hat)), aside=True)
         proof.le(e + 2 * e + 3 * e**2, at="line 3")
         proof.eq(3 * e + 3 * e**2, at="line 4")
+    return chains
 
 
 @theorem_9.printed
 def theorem_9_as_printed(proof: Script) -> None:
     proof.invoke(lemma_7, lemma_8, eq_25, eq_26, share_at_most_one)
-    share_chains(proof, EXAMPLE)
+    chains = share_chains(proof, EXAMPLE)
+    proof.have(eq_25.statement, by=eq_25, at="eq. (25)")
+    with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
+        proof.have((beta_hat > 0) & (alpha_hat**2 < beta_hat), by=estimated_share, aside=True)
+        proof.have(true_share.statement, by=true_share, aside=True)
+        proof.have(errors_are_finite.statement, by=errors_are_finite, aside=True)
+        by_eq_26 = [eq_26, eq_26(mu=mu_hat, Sigma=Sigma_hat)]
+        proof.have(Eq(1 / (1 + F_hat) - 1 / (1 + F_Q), alpha**2 - share_hat), by=by_eq_26, at="by eq. (26)")
+        proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
+        proof.show(Eq(leading, 3 * eps) & defined(gap), by=abbreviate(chi2, Max(1, K - 1)), aside=True)
+        with proof.assume(abs(mean_error_1) <= eps, abs(mean_error_2) <= eps) as both:
+            proof.start(gap)
+            proof.eq(abs(share_hat - alpha**2), aside=True)
+            proof.le(3 * eps + 3 * eps**2, by=specialise(chains, alpha, alpha_hat, beta_hat, eps), aside=True)
+        proof.show(both.statement, aside=True)
+    proof.have(theorem_9.statement.lhs >= P(both_small, data), aside=True)
 
-
-sign_repaired = book.claim(
-    "sign-of-alpha-repaired",
-    (2 * a_hat * (a - a_hat) + (a - a_hat) ** 2 <= 2 * (abs(a) + e) * e + e**2)
-    & (2 * (abs(a) + e) * e + e**2 <= 2 * (1 + e) * e + e**2),
-    given=[abs(a_hat - a) <= e, a**2 <= 1],
-    title="With |α| for α, the second chain of Theorem 9 holds",
-    intuition="The estimate is at most |α| + ε in size, whatever the sign of α.",
-)
 
 at_the_prior = sqrt(2 * Max(1, K - 1) / (m * delta))
 for dimension in (1, 2, 10, 100):
@@ -214,5 +224,17 @@ for dimension in (1, 2, 10, 100):
             bound, m, least_k, note=f"{part}, {BEST_CASE} and the least K for n = {dimension}"
         )
 
+book.finding(
+    "misplaced-root",
+    concerns=[lemma_7, lemma_8, theorem_9],
+    severity="slip",
+    at="eqs. (19) and (22), and ε in the proof of Theorem 9",
+    title="A square root closes before the factor χ² + 1",
+    why="The proofs and eq. (24) have the factor inside the root. With it outside, Lemmas 7 and 8 are weaker "
+    "and still true, but they would not give eq. (24).",
+    evidence=[lemma_7_inside, lemma_8_inside],
+    transcription="Probably the transcription's.",
+    repair=eq_25,
+)
 book.covers("eq. (24)", theorem_9)
 book.covers("eq. (25)", eq_25)

@@ -1,35 +1,6 @@
 """Theorem 2: its three-point law never attains the bound, but the theorem holds unless the mean is 0."""
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    Instance,
-    Lambda,
-    Laws,
-    Ne,
-    P,
-    Rational,
-    Script,
-    SymmetricMatrices,
-    Var,
-    Vectors,
-    abbreviate,
-    between,
-    define,
-    exhibit,
-    fact,
-    false,
-    finite,
-    indicator,
-    matrix,
-    positive_definite,
-    rewrite,
-    sqrt,
-    symbols,
-    vector,
-    zero,
-)
+from proofbook import *
 
 from .minimax import ON_TWO_LINES, UNLABELLED, attains, eq_6_attained, omega_is_not_empty
 from .notation import Sigma, Z, book, has_moments, mu, risk, w, z
@@ -133,6 +104,7 @@ theorem_2 = book.theorem(
     Exists((Z, w), attains),
     given=[positive_definite(Sigma)],
     title="Theorem 1 is tight for an arbitrary mean",
+    number="Theorem 2",
     at="Theorem 2, eq. (9)",
     readings=[UNLABELLED],
     intuition="If the mean is 0 the bound is 1, and a centred margin that varies cannot be a mistake every "
@@ -197,6 +169,8 @@ def printed_proof(proof: Script) -> None:
     Exists((Z, w), (w @ mu > 0) & attains),
     given=[positive_definite(Sigma), Ne(mu, zero(Vectors("n")))],
     title="Theorem 1 is tight for every mean but 0",
+    restates=theorem_2,
+    condition="the mean is not 0",
     readings=[UNLABELLED],
     tests=[ON_TWO_LINES],
 )
@@ -211,24 +185,28 @@ def theorem_2_repaired(proof: Script) -> None:
 book.finding(
     "theorem-2-three-points",
     theorem_2_witness,
-    theorem_2.line("attains"),
-    title="The three-point law of Theorem 2 does not attain the bound",
-    kind="broken-proof",
-    why="At ε = 1/6 the law has q = 1/8, so the risk is 1/8, while the bound is 9/10. No ε in the printed "
-    "range does better: the risk stays below 1/2 and the bound above 3/4. A law on two points does attain "
-    "the bound, and it extends to every dimension. No later result uses Theorem 2.",
+    *map(theorem_2.line, ("attains", "positive")),
+    severity="major",
+    rank=5,
+    at="proof of Theorem 2, eq. (10)",
+    title="The construction in the proof of Theorem 2 does not attain the bound",
+    why="At ε = 1/6 the three-point distribution has q = 1/8, so the risk is 1/8, while the bound is 9/10. "
+    "No ε in the printed range does better: the risk stays below 1/2 and the bound above 3/4. Nor does the "
+    "choice of w make β = wᵀμ positive. The theorem is true for every mean but 0. A distribution on two "
+    "points attains the bound, and does so for every w with wᵀμ > 0, which is what eq. (6) needs. No later "
+    "result uses Theorem 2.",
+    evidence=[theorem_2_witness_never, eq_6_attained],
     transcription="Unlikely: the printed range of ε ends exactly where the printed q reaches 1/2.",
     repair=theorem_2_repaired,
 )
 book.finding(
     "theorem-2-mean-zero",
     theorem_2,
-    theorem_2.line("positive"),
-    title="Theorem 2 needs a mean other than 0",
-    kind="missing-hypothesis",
-    why="The theorem allows an arbitrary mean. At mean 0 the bound is 1, which no law with a positive "
-    "variance attains. The proof takes β = wᵀμ to be positive, which its choice of w does not ensure.",
-    transcription="Unlikely: both the statement and the proof say that the mean is arbitrary.",
+    severity="remark",
+    at="Theorem 2",
+    title="In Theorem 2, an arbitrary mean must be one other than 0",
+    why="At mean 0 the right side of eq. (9) is 1, which no distribution with a positive variance attains. "
+    "But Theorem 1 needs wᵀμ > 0, so it then gives no bound to attain, and the case is surely not meant.",
     repair=theorem_2_repaired,
 )
 
@@ -249,7 +227,8 @@ book.finding(
     "theorem-2-sign",
     *map(theorem_2.line, ("centred", "recovers", "same-event")),
     title="A sign in the definition of v₁",
-    kind="slip",
+    severity="slip",
+    at="proof of Theorem 2",
     why="The proof standardises s by adding its mean β. The result has mean 2/3 at ε = β = 1/6, and αᵀv + β "
     "comes to s + 2 β. Subtracting β mends both.",
     transcription="Quite possibly: it is a single sign.",

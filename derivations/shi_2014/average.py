@@ -1,40 +1,7 @@
 """The average classifier, a weighted majority vote: the factor 2, and its margin bound with an explicit
 constant."""
 
-from proofbook import (
-    KL,
-    E,
-    Eq,
-    ForAll,
-    Lambda,
-    Laws,
-    Ne,
-    P,
-    Rational,
-    Script,
-    Sequences,
-    Sum,
-    abbreviate,
-    between,
-    ceiling,
-    define,
-    defined,
-    exhibit,
-    exp,
-    fact,
-    finite,
-    first,
-    indicator,
-    integers,
-    log,
-    pair,
-    rewrite,
-    sample,
-    second,
-    specialise,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 from proofbook.toolbox import (
     hoeffding_lower,
     hoeffding_upper,
@@ -114,7 +81,6 @@ without_sign = book.claim(
     P(Ne(vote, y), example) / 2 <= gibbs_risk,
     given=BINARY,
     title="The factor 2, with the transcribed risk",
-    at=f"PAC-bayes bounds; {AT}",
     readings=[CLASS_READING],
     intuition="Without the sign, a vote counts as a mistake unless it is unanimous.",
     counterexample=SPLIT,
@@ -122,12 +88,14 @@ without_sign = book.claim(
 book.finding(
     "vote-without-sign",
     without_sign,
+    severity="slip",
+    at="PAC-bayes bounds",
     title="The risk of the average classifier lacks its sign",
-    kind="slip",
     why="As transcribed, the label is compared with the average vote itself, a number between −1 and 1. A "
     "correct vote of two to one then counts as a mistake, and the factor 2 fails. The classifier is defined "
     "with the sign one line above.",
     transcription="An evident typing slip, on the slide or in the transcription.",
+    concerns=factor_two,
     repair=factor_two,
 )
 
@@ -218,6 +186,7 @@ bound = ForAll(Q, vote_risk <= margin_error + CONSTANT * complexity(divergence),
     P(bound, training_set) >= 1 - delta,
     given=[*BINARY, *SIZES],
     title="The margin bound for the average classifier",
+    number="Theorem (Average)",
     at="PAC-Bayesian bound on Average Classifier",
     readings=[
         *READINGS,
@@ -295,6 +264,11 @@ def average_classifier(proof: Script) -> None:
         proof.have(P(bound, training_set) >= 1 - delta)
 
 
+book.covers(
+    AT,
+    factor_two,
+    note="Not checked: the outline by which the Gibbs bound yields the other two. They are proved apart.",
+)
 average_classifier.first_useful(
     CONSTANT * complexity(K),
     n,

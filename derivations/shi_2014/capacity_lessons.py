@@ -1,6 +1,6 @@
 """Figures and exercises on finite classes, the growth function and the VC dimension."""
 
-from proofbook import Eq, Rational, binomial, e, exp, integers, log, sqrt, symbols
+from proofbook import *
 
 from .counting import (
     N,

@@ -3,24 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from proofbook import (
-    E,
-    Lambda,
-    Laws,
-    Reals,
-    Sequences,
-    Space,
-    Statements,
-    Sum,
-    Sup,
-    define,
-    defined,
-    fact,
-    function,
-    sample,
-    symbols,
-    true,
-)
+from proofbook import *
 
 from .notation import Parameters, i, n, random_signs, sigma, theta
 

@@ -1,28 +1,6 @@
 """Property 6, from contraction without absolute values; and properties 3 and 6 with the transcribed <."""
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Lambda,
-    Pairs,
-    Reals,
-    Script,
-    Sequences,
-    between,
-    exhibit,
-    fact,
-    first,
-    function,
-    pair,
-    rewrite,
-    second,
-    sequence,
-    symbols,
-    true,
-)
+from proofbook import *
 
 from .complexity import F, Functions, S, any_f, f, is_finite, z
 from .labellings import k, m
@@ -78,8 +56,9 @@ def adjoining_zero(proof: Script) -> None:
     composed.complexity() <= 2 * L * any_f.complexity(),
     given=[*is_finite, *lipschitz],
     title="A Lipschitz map multiplies the complexity by at most 2L",
+    number="Property 6",
     at=f"{AT}, 6",
-    readings=[*READINGS, "The transcribed < is read as ≤. With <, it is rademacher-strict."],
+    readings=[*READINGS, "The transcribed < is read as ≤."],
     example={A: Lambda(u, u), L: 1},
 )
 def rademacher_contraction(proof: Script) -> None:
@@ -143,7 +122,6 @@ strict_parts = [
         strict_sum,
         given=all_finite,
         title="Property 3 with a strict sign",
-        at=f"{AT}, 3",
         readings=READINGS,
         intuition="With one class, the two sides are the same.",
         counterexample=all_zero,
@@ -153,7 +131,6 @@ strict_parts = [
         strict_contraction,
         given=[*is_finite, *lipschitz],
         title="Property 6 with a strict sign",
-        at=f"{AT}, 6",
         readings=READINGS,
         intuition="For the class that holds only the zero function, both sides are 0.",
         counterexample=all_zero,
@@ -164,7 +141,6 @@ rademacher_strict = book.claim(
     strict_sum & strict_contraction,
     given=[*all_finite, *is_finite, *lipschitz],
     title="Properties 3 and 6 with strict signs",
-    at=f"{AT}, 3 and 6",
     readings=READINGS,
     intuition=NO_NOISE,
     counterexample=all_zero,
@@ -173,9 +149,11 @@ book.finding(
     "strict-signs",
     rademacher_strict,
     *strict_parts,
+    severity="slip",
+    at=f"{AT}, 3 and 6",
     title="Properties 3 and 6 hold with ≤, and not with <",
-    kind="slip",
-    why=f"Both can be equalities. {NO_NOISE} With <= they are rademacher-sum and rademacher-contraction.",
+    why=f"Both can be equalities. {NO_NOISE} With ≤ both are true.",
+    concerns=[rademacher_sum, rademacher_contraction],
     transcription="Very probably a misread ≤, which the other properties in the list have.",
     repair=rademacher_sum,
 )

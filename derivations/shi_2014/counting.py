@@ -2,31 +2,8 @@
 
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    Integers,
-    Lambda,
-    P,
-    Rational,
-    Script,
-    Sequences,
-    Statements,
-    Sum,
-    between,
-    exp,
-    finite,
-    function,
-    integers,
-    log,
-    pair,
-    sample,
-    sequence,
-    sqrt,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .notation import (
     SAMPLE_READING,
@@ -107,6 +84,7 @@ wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
     for_all(risk(member) <= empirical_risk(member) + radius) >= 1 - delta,
     given=[*finite_class, *confidence],
     title="The bound for N hypotheses",
+    number="Bound for a finite class",
     at="Counting the hypotheses, and Proof (3)",
     tests=[{**thresholds, N: 4, members: sequence(j, j)}],
     readings=[SAMPLE_READING],
@@ -184,8 +162,10 @@ book.finding(
     "finite-class-factor-two",
     finite_class_bound.line("radius"),
     two_sided,
+    severity="minor",
+    rank=2,
+    at="Proof (3), last line",
     title="The last step for a finite class drops a factor of 2",
-    kind="broken-proof",
     why="Solving δ = 2N exp(−2n ε²) gives log(2/δ) where the slide has log(1/δ). At the printed radius the "
     "argument only bounds the failure probability by 2 δ, and the two-sided bound that it would prove is "
     "false. The stated bound is one-sided, and is true: it follows from one tail of Hoeffding's inequality.",

@@ -3,27 +3,8 @@ the one is at most the mean of the other."""
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Integers,
-    Lambda,
-    Ne,
-    Reals,
-    Script,
-    Sum,
-    between,
-    define,
-    defined,
-    fact,
-    function,
-    indicator,
-    rewrite,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .complexity import D, G, Points, S, T, any_g, draws, empirical_mean, g, z
 from .notation import book, i, j, n, random_signs, sigma, theta

@@ -1,26 +1,6 @@
 """The dimension argument: the signs of a k-dimensional space of functions have VC dimension k."""
 
-from proofbook import (
-    And,
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Lambda,
-    Ne,
-    Reals,
-    Script,
-    Sum,
-    between,
-    exhibit,
-    fact,
-    false,
-    function,
-    sequence,
-    specialise,
-    symbols,
-)
+from proofbook import *
 
 from .growth import all_labellings, missing_labelling, x
 from .labellings import SignsOf, are_signs, c, each, is_nontrivial, tau, u, v

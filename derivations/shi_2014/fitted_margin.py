@@ -3,40 +3,7 @@ that."""
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Implies,
-    Instance,
-    Integers,
-    Lambda,
-    P,
-    Pairs,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    between,
-    cases,
-    defined,
-    dim,
-    exhibit,
-    fact,
-    first,
-    function,
-    indicator,
-    induction,
-    integers,
-    log,
-    second,
-    sequence,
-    specialise,
-    symbols,
-    vector,
-)
+from proofbook import *
 
 from .complexity import F
 from .labellings import each, k
@@ -100,10 +67,9 @@ fitted_is_positive = book.claim(
         feasible(*ours),
         ForAll(rival, cost(*ours) <= cost(*rival), where=feasible(*rival)),
     ],
-    title="The margin bound applies to the solution of eq. (4)",
-    at="An example, eq. (4) and first item",
+    title="The solution of eq. (4) has a positive margin",
     readings=[
-        "To apply, the margin bound needs at least γ > 0. That much is checked here.",
+        "The slide does not state this. The margin bound needs it, to apply at the fitted γ.",
         "The features φ(xᵢ) are written φᵢ.",
     ],
     intuition="Give one point both labels. At C = 2 the cheapest solution has no slack, and the margin −1.",
@@ -255,13 +221,24 @@ def margin_bound_fitted(proof: Script) -> None:
 book.finding(
     "margin-is-fitted",
     fitted_is_positive,
-    title="The margin bound does not apply to eq. (4) as it stands",
-    kind="missing-hypothesis",
-    why="The theorem fixes a positive margin before the sample is drawn. Eq. (4) fits the margin to the "
-    "sample, and it may come out negative. No counterexample is known where it comes out positive, and a "
-    "union over N margins covers a range of 2ᴺ with log(N/δ) in place of log(2/δ).",
-    transcription="Unlikely. The constraints of eq. (4) are the usual ones, which leave the sign of γ free.",
+    severity="remark",
+    rank=1,
+    at="An example, first item",
+    title="The margin bound fixes γ before the sample, and eq. (4) fits it",
+    why="The bound applies to the fitted weights at any γ that was chosen beforehand. To use the fitted γ "
+    "takes one more step, and that γ may even be negative. No counterexample is known where it is positive, "
+    "and a union over N margins covers a range of 2ᴺ with log(N/δ) in place of log(2/δ).",
+    evidence=margin_bound_fitted,
     repair=margin_bound_fitted,
+)
+book.finding(
+    "stray-index",
+    concerns=ball_complexity,
+    severity="slip",
+    at="An example, second item",
+    title="The class is defined with φ(xᵢ) for φ(x)",
+    why="The left side is a function of x, and no index i is in scope.",
+    transcription="A typing slip, on the slide or in the transcription.",
 )
 book.covers(
     "eq. (4)",

@@ -1,27 +1,6 @@
 """The PAC-Bayes bounds on the Gibbs classifier: Seeger and Langford's, its corollary, and McAllester's."""
 
-from proofbook import (
-    KL,
-    E,
-    ForAll,
-    Lambda,
-    Laws,
-    Ne,
-    P,
-    Rational,
-    Script,
-    abbreviate,
-    between,
-    define,
-    defined,
-    finite,
-    first,
-    log,
-    pair,
-    second,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 from proofbook.toolbox import (
     binary_pinsker,
     kl,
@@ -87,6 +66,7 @@ seeger = book.theorem(
     for_all_posteriors(defined(between_risks) & (between_risks <= 1 / n * budget)),
     given=GIVEN,
     title="The bound of Seeger and Langford",
+    number="Theorem (Gibbs, Seeger and Langford)",
     at="PAC-Bayesian bound on Gibbs Classifier (2)",
     readings=[*READINGS, ZERO_LOG, "A sample on which kl is infinite counts as breaking the bound."],
     intuition="For one classifier, the training error is a binomial frequency, and exp(n kl) has mean at "
@@ -154,6 +134,17 @@ def corollary(proof: Script) -> None:
     proof.have(corollary.statement.lhs >= bound.lhs)
 
 
+book.finding(
+    "stray-brace",
+    concerns=corollary,
+    severity="slip",
+    at="PAC-Bayesian bound on Gibbs Classifier (3)",
+    title="A stray brace closes the event after R(G_Q)",
+    why="The event ends after the square root, where a second brace closes it.",
+    transcription="A typing slip, on the slide or in the transcription.",
+    repair=corollary,
+)
+
 sharp_radius = sqrt(budget / (2 * n))
 mcallester_radius = sqrt(1 / (2 * n - 1) * (divergence + log(1 / delta) + log(n) + 2))
 sharp_event = P(
@@ -192,6 +183,7 @@ wider = book.lemma(
     within(mcallester_radius),
     given=GIVEN,
     title="McAllester's bound",
+    number="Theorem (Gibbs, McAllester)",
     at="PAC-Bayesian bound on Gibbs Classifier (1)",
     readings=READINGS,
 )

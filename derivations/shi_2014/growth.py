@@ -2,36 +2,7 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    If,
-    Instance,
-    Integers,
-    Lambda,
-    Ne,
-    P,
-    Product,
-    Rational,
-    Reals,
-    Script,
-    Sum,
-    between,
-    defined,
-    exhibit,
-    exp,
-    fact,
-    false,
-    function,
-    indicator,
-    sample,
-    sequence,
-    signs,
-    specialise,
-    symbols,
-    true,
-)
+from proofbook import *
 
 from .labellings import Classifiers, any_class, are_signs, each, h, m, tau, u
 from .notation import G, binary_class, book, g, i, j, n, nonempty_class, sgn, sigma, theta

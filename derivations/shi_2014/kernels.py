@@ -3,38 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Ne,
-    Pairs,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    between,
-    binomial,
-    cases,
-    dim,
-    exhibit,
-    exp,
-    fact,
-    first,
-    floor,
-    indicator,
-    integers,
-    pair,
-    second,
-    sequence,
-    sqrt,
-    symbols,
-    toolbox,
-    vector,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .dimension import dependence_forbids, interpolation_shatters
 from .growth import all_labellings
@@ -80,6 +50,7 @@ vc_polynomial = book.claim(
     polynomials.has_vc_dimension(h),
     given=[p >= 1, Eq(h, binomial(d + p - 1, p) + 1)],
     title="The polynomial kernel has VC dimension C(d + p − 1, p) + 1",
+    number="VC dimension, polynomial",
     at="VC dimension (4), second item",
     readings=[EXPANSIONS, SIGN_READING],
     intuition="On a line with p = 2 the formula gives 2, but a parabola passes through any three heights.",
@@ -108,8 +79,9 @@ def vc_polynomial_repaired(proof: Script) -> None:
 book.finding(
     "polynomial-kernel-dimension",
     vc_polynomial,
+    severity="major",
+    at="VC dimension (4), second item",
     title="The VC dimension given for the polynomial kernel is too small",
-    kind="false-statement",
     why="The printed value counts the monomials of degree exactly p, and a bias: it belongs to the kernel "
     "⟨x, w⟩ᵖ. The kernel (⟨x, w⟩ + 1)ᵖ also gives every lower degree, so its dimension is C(d + p, p). As "
     "the printed value is the smaller, the VC bound is not justified with it.",
@@ -130,6 +102,7 @@ gaussians = expansions(r"\mathcal{K}", bump)
     Eq(gaussians.growth(n), 2**n),
     given=[n >= 0, width > 0],
     title="The Gaussian kernel has infinite VC dimension",
+    number="VC dimension, Gaussian RBF",
     at="VC dimension (4), third item",
     readings=[
         EXPANSIONS,

@@ -7,24 +7,7 @@ labelling drawn at random. That counts a finite set with the means that the lang
 from dataclasses import dataclass
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    Lambda,
-    P,
-    Reals,
-    Sequences,
-    Sum,
-    Sup,
-    between,
-    define,
-    integers,
-    sample,
-    signs,
-    symbols,
-    true,
-)
+from proofbook import *
 
 from .notation import G, Inputs, g, i, is_sign, sgn, sigma, theta
 

@@ -1,32 +1,7 @@
 """The VC dimension of linear classifiers, with a bias and without, and the lecture's points in the plane."""
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Lambda,
-    Pairs,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    between,
-    dim,
-    exhibit,
-    fact,
-    first,
-    indicator,
-    pair,
-    rewrite,
-    second,
-    sequence,
-    specialise,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .dimension import dependence_forbids, interpolation_shatters
 from .growth import missing_labelling
@@ -91,6 +66,7 @@ def dependent_vectors(proof: Script) -> None:
     "vc-affine",
     affine.has_vc_dimension(d + 1),
     title="Linear classifiers with a bias have VC dimension d + 1",
+    number="VC dimension, linear",
     at="VC dimension (4), first item",
     readings=["A bias is added to the printed ⟨x, w⟩, as in the pictures of the plane.", SIGN_READING],
 )
@@ -158,9 +134,11 @@ def no_two_points_are_shattered(proof: Script) -> None:
 vc_linear = book.claim(
     "vc-linear",
     linear.has_vc_dimension(d + 1),
-    title="Linear classifiers ⟨x, w⟩ have VC dimension d + 1",
-    at="VC dimension (4), first item",
-    readings=["The classifier is the sign of ⟨x, w⟩, as printed, with no bias.", SIGN_READING],
+    title="Linear classifiers without a bias have VC dimension d + 1",
+    readings=[
+        "The classifier is the sign of ⟨x, w⟩, without the bias that the lecture understands.",
+        SIGN_READING,
+    ],
     intuition="On a line, two points on the same side of the origin always get the same label, and two on "
     "opposite sides are never both negative.",
     counterexample=on_a_line,
@@ -168,11 +146,11 @@ vc_linear = book.claim(
 book.finding(
     "linear-needs-a-bias",
     vc_linear,
-    title="The VC dimension d + 1 needs a bias term",
-    kind="missing-hypothesis",
-    why="The signs of ⟨x, w⟩ have VC dimension d: on a line they shatter no two points. With ⟨x, w⟩ + b the "
-    "dimension is d + 1. If the list names kernels of a machine whose bias is understood, the line is true, "
-    "and the earlier h = 3 in the plane is meant in that way.",
-    transcription="Unlikely to be the transcription; probably a convention that the slide leaves unsaid.",
-    repair=vc_affine,
+    severity="remark",
+    at="VC dimension (4), first item",
+    title="The VC dimension d + 1 counts a bias term, which the formula ⟨x, w⟩ does not show",
+    why="The lecture's linear classifiers have a bias: it gives h = 3 in the plane. So the line is true. A "
+    "reader who takes ⟨x, w⟩ literally should know that without the bias the dimension is d.",
+    evidence=[vc_affine, vc_linear_repaired],
+    concerns=vc_affine,
 )

@@ -6,40 +6,7 @@ apply.
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Lambda,
-    Max,
-    Min,
-    Ne,
-    P,
-    Pairs,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Sup,
-    Vectors,
-    abbreviate,
-    between,
-    define,
-    dim,
-    e,
-    fact,
-    first,
-    indicator,
-    log,
-    pair,
-    second,
-    sequence,
-    specialise,
-    sqrt,
-    symbols,
-    vector,
-)
+from proofbook import *
 
 from .complexity import F, empirical_mean
 from .labellings import each, h
@@ -176,6 +143,7 @@ as_printed = error(theta) <= slack() / (n * margin) + printed_terms
     for_all(as_printed) >= 1 - delta,
     given=[*setting, margin > 0],
     title="The margin bound",
+    number="Theorem (Margin)",
     at=f"{AT}, Theorem (Margin)",
     tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
     readings=READINGS,
@@ -235,11 +203,10 @@ tighter_than_vc = book.claim(
     "margin-tighter-than-vc",
     margin_side <= vc_side,
     given=[Eq(h, dim("d")), n >= h, margin > 0, Eq(w @ w, 1), each(is_sign(y_i), n), *confidence],
-    title="The margin bound is tighter than the VC bound",
-    at=f"{AT}, second remark",
+    title="The margin bound is tighter than the VC bound for every sample and margin",
     readings=[
-        "The remark is read as a claim about every sample and margin: it compares the two right sides, for "
-        "linear classifiers without a bias in d dimensions, whose VC dimension is d."
+        "The slide's informal remark does not claim this. It compares the two right sides, for linear "
+        "classifiers without a bias in d dimensions, whose VC dimension is d."
     ],
     intuition="On a line, with 10,000 points of length 1 and a margin of 1/10, the margin bound is 0.44 and "
     "the VC bound is 0.11.",
@@ -279,11 +246,11 @@ def tighter_repaired(proof: Script) -> None:
 book.finding(
     "margin-not-always-tighter",
     tighter_than_vc,
-    title="The margin bound is not always tighter than the VC bound",
-    kind="missing-hypothesis",
-    why="The chain after the remark is right, but it compares nothing with the VC bound. The margin bound "
-    "wins where the dimension is large against R²/γ², which is the case that kernels are used for. With a "
-    "small margin in few dimensions it loses.",
-    transcription="Unlikely. The remark may be meant only of large or infinite dimensions.",
-    repair=tighter_repaired,
+    severity="remark",
+    at=f"{AT}, second remark",
+    title="The margin bound is the tighter where the VC dimension is large against R²/γ²",
+    why="The slide's chain is right. At h = 4R²/γ², the value of the earlier slide, the margin bound's "
+    "penalty is indeed below the VC bound's, and that is evidently the comparison meant. It is not a general "
+    "rule: with a small margin in few dimensions the VC bound wins.",
+    evidence=[margin_trace, tighter_repaired],
 )

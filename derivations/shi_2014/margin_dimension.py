@@ -2,36 +2,8 @@
 
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Lambda,
-    Min,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Sup,
-    Vectors,
-    between,
-    ceiling,
-    dim,
-    exhibit,
-    fact,
-    first,
-    floor,
-    induction,
-    pair,
-    sequence,
-    specialise,
-    symbols,
-    toolbox,
-    vector,
-    zero,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .growth import all_labellings
 from .labellings import SignsOf, are_signs, each, k, m
@@ -81,9 +53,24 @@ vc_margin = book.claim(
     m <= printed_bound,
     given=setting,
     title="At margin γ, h is at most min(D, 4R²/γ²)",
+    number="VC dimension, margin",
+    reading="γ is the distance from the hyperplane",
     at="VC dimension (4), fourth item",
     readings=MARGIN_READINGS,
     intuition="On a line, thresholds separate the points −1 and 1 at margin 1 under all four labellings.",
+    counterexample=either_side,
+)
+
+
+full_width = book.claim(
+    "vc-margin-full-width",
+    m <= Min(d, ceiling(4 * R**2 / (2 * margin) ** 2)),
+    given=setting,
+    title="At a margin of full width 2γ, h is at most min(D, 4R²/(2γ)²)",
+    restates=vc_margin,
+    reading="γ is the full width of the margin, as the factor 4 suggests",
+    readings=[*MARGIN_READINGS, "The slide's γ is written 2γ, so that γ is still the distance."],
+    intuition="The same two points are shattered.",
     counterexample=either_side,
 )
 
@@ -152,6 +139,21 @@ def margin_pairs(proof: Script) -> None:
 
 
 @book.theorem(
+    "vc-margin-radius",
+    m <= 4 * R**2 / margin**2,
+    given=[*setting, m >= 2],
+    title="From two points on, h is at most 4R²/γ², as printed",
+    readings=MARGIN_READINGS,
+    example=either_side,
+)
+def vc_margin_radius(proof: Script) -> None:
+    """The points make at most R²/γ² pairs, and at least one."""
+    proof.have(floor(m / 2) * margin**2 <= R**2, by=margin_pairs(k=floor(m / 2)))
+    proof.have(m <= 4 * floor(m / 2))
+    proof.have(m * margin**2 <= 4 * R**2)
+
+
+@book.theorem(
     "vc-margin-repaired",
     m <= printed_bound + 1,
     given=setting,
@@ -168,20 +170,32 @@ def vc_margin_repaired(proof: Script) -> None:
     proof.use(all_labellings(**affine.as_family, n=m))
     proof.have(m <= d + 1, by=vc_affine(d=d))
     with proof.assume(m >= 2):
-        proof.use(margin_pairs(k=floor(m / 2)))
-        proof.have(m <= 2 * R**2 / margin**2 + 1)
+        proof.have(m <= 4 * R**2 / margin**2, by=vc_margin_radius)
     proof.have(m <= 4 * R**2 / margin**2 + 1)
 
 
 book.finding(
     "margin-dimension-lacks-one",
     vc_margin,
-    title="The bound on the VC dimension at a margin is too small by 1",
-    kind="false-statement",
-    why="With a bias, which the first item of the same list needs, hyperplanes shatter D + 1 points, also "
-    "with a margin. Without a bias the first item is false, so no one convention makes both true. Adding 1 "
-    "repairs it.",
+    full_width,
+    severity="minor",
+    rank=3,
+    at="VC dimension (4), fourth item",
+    title="The bound on the VC dimension at a margin has D for D + 1",
+    why="The lecture's hyperplanes have a bias, so they shatter D + 1 points, also with a margin: on a line, "
+    "thresholds shatter −1 and 1. If γ is the distance from the hyperplane, the other branch, 4R²/γ², holds "
+    "as printed from two points on. Adding 1 repairs the bound.",
+    evidence=vc_margin_radius,
     transcription="The brackets may be a misread ceiling, but no rounding changes the counterexample. "
     "A lost + 1 cannot be ruled out.",
     repair=vc_margin_repaired,
+)
+book.finding(
+    "margin-dimension-is-random",
+    concerns=vc_margin,
+    severity="remark",
+    at="VC dimension (4), fourth item",
+    title="This h depends on the sample, through R",
+    why="The VC bound needs a class that is fixed before the sample is drawn. So this h can go into it only "
+    "with a radius that is known beforehand. The margin bound of the later slide has no such need.",
 )

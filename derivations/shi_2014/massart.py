@@ -1,21 +1,7 @@
 """The growth-function bound again, with McDiarmid's inequality in place of Chernoff's."""
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    P,
-    Rational,
-    Script,
-    defined,
-    e,
-    exp,
-    log,
-    rewrite,
-    sqrt,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .complexity import empirical_mean
 from .growth import growth, growth_positive, one_classifier

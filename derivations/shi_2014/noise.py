@@ -6,31 +6,8 @@ can be bounded by their sum.
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Integers,
-    Lambda,
-    P,
-    Product,
-    Reals,
-    Script,
-    Sum,
-    Sup,
-    abbreviate,
-    between,
-    exp,
-    fact,
-    function,
-    indicator,
-    log,
-    sample,
-    signs,
-    specialise,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .growth import labellings, one_classifier, one_of_the_labellings, outputs, random_labels, realises, s, x
 from .labellings import each, tau

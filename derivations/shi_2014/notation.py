@@ -6,32 +6,7 @@ in the lecture, and makes each supremum over a class measurable.
 
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Laws,
-    Ne,
-    P,
-    Pairs,
-    Reals,
-    Sequences,
-    Space,
-    Statements,
-    Sum,
-    Workbook,
-    almost_surely,
-    define,
-    first,
-    function,
-    indicator,
-    integers,
-    sample,
-    second,
-    signs,
-    symbols,
-)
+from proofbook import *
 
 book = Workbook(
     "shi-2014",

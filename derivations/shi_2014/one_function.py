@@ -2,29 +2,8 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Instance,
-    Integers,
-    Lambda,
-    Ne,
-    Reals,
-    Script,
-    Sum,
-    Sup,
-    between,
-    cases,
-    fact,
-    function,
-    indicator,
-    rewrite,
-    sample,
-    signs,
-    sqrt,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .complexity import Functions, Points, S, empirical_mean, g, z
 from .notation import Parameters, book, i, j, n, random_signs, sigma, theta
@@ -137,8 +116,10 @@ def singleton_repaired(proof: Script) -> None:
 book.finding(
     "one-function-fits-noise",
     rademacher_singleton,
+    severity="minor",
+    rank=1,
+    at="First sight, last item",
     title="One function does not have Rademacher complexity 0",
-    kind="false-statement",
     why="On one point, the constant 1 has complexity 2. The remark is true of the definition without an "
     "absolute value, but the lecture's has one. With it, the complexity of one function is 0 only if the "
     "function vanishes on the sample. It is of order 1/√n.",

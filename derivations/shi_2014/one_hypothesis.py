@@ -2,31 +2,8 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Lambda,
-    Laws,
-    P,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Space,
-    Sum,
-    almost_surely,
-    between,
-    exp,
-    finite,
-    function,
-    log,
-    pair,
-    random,
-    sample,
-    sqrt,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .notation import (
     SAMPLE_READING,
@@ -74,6 +51,7 @@ draws = (U, sample(Q, n))
     P(abs(deviation) > epsilon, draws) <= 2 * exp(-2 * n * epsilon**2 / (b - a) ** 2),
     given=[almost_surely(between(f(u), a, b), (u, Q)), a < b, n >= 1, epsilon > 0],
     title="Hoeffding's inequality",
+    number="Theorem (Hoeffding)",
     at="Proof (1), Theorem (Hoeffding)",
     readings=["The bound divides by b − a, so a < b is understood."],
     example={a: -1, b: 1},

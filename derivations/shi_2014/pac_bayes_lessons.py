@@ -1,6 +1,6 @@
 """A figure and exercises on the PAC-Bayes bounds."""
 
-from proofbook import Eq, between, exp, log, sqrt, symbols
+from proofbook import *
 
 from .average import factor_two
 from .gibbs import corollary, p, pinsker, q, seeger

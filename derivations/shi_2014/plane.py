@@ -1,19 +1,6 @@
 """Half-planes shatter three points and no four."""
 
-from proofbook import (
-    Eq,
-    ForAll,
-    If,
-    Instance,
-    Script,
-    between,
-    exhibit,
-    indicator,
-    pair,
-    sequence,
-    specialise,
-    vector,
-)
+from proofbook import *
 
 from .dimension import interpolation_shatters
 from .growth import missing_labelling
@@ -57,13 +44,7 @@ vc_plane = book.claim(
     half_planes.growth(4) < 2**4,
     title="Half-planes shatter no four points",
     at="Growth function, S(4) < 2⁴",
-    readings=[
-        *PLANE_READINGS,
-        "The transcription lacks the picture. It is taken to show a square whose diagonals have opposite "
-        "labels.",
-        "The words ‘which means’ are read as a general inference, from one set of points to the growth "
-        "function.",
-    ],
+    readings=[*PLANE_READINGS, "The slide argues by a picture, which the transcription lacks."],
 )
 def growth_four_points(proof: Script) -> None:
     """Any four points of the plane are affinely dependent, and that rules out one labelling of them."""
@@ -79,30 +60,24 @@ three_in_a_row = Instance(
 )
 
 
-@growth_four_points.printed
-def from_one_picture(proof: Script) -> None:
-    square = sequence(vector(indicator(between(i, 2, 3)), indicator(i >= 3)), i)
-    no_line = missing_labelling(**half_planes.as_family, x=square, sigma=alternating, n=4)
-    proof.have(half_planes.labellings(square, 4) < 2**4, by=no_line, at="Growth function, the picture")
-    with proof.fix(x, m, given=[m >= 0, half_planes.labellings(x, m) < 2**m]):
-        proof.have(
-            half_planes.growth(m) < 2**m,
-            "which means",
-            at="Growth function, S(4) < 2⁴",
-            label="one-set",
-            counterexample=three_in_a_row,
-        )
-
-
+one_set_decides = book.claim(
+    "one-set-bounds-growth",
+    half_planes.growth(m) < 2**m,
+    given=[m >= 0, half_planes.labellings(x, m) < 2**m],
+    title="One set of points that is not shattered bounds the growth function",
+    readings=["The slide does not state this rule. A student might take it from the picture."],
+    intuition="Three points in a row are not shattered, yet S(3) = 8.",
+    counterexample=three_in_a_row,
+)
 book.finding(
     "one-picture-is-not-enough",
-    growth_four_points.line("one-set"),
-    title="One set of four points does not bound the growth function",
-    kind="broken-proof",
+    one_set_decides,
+    severity="remark",
+    at="Growth function, S(4) < 2⁴",
+    title="The picture of four points illustrates S(4) < 2⁴, and a proof must cover every four points",
     why="The growth function is a supremum over all sets of points, so one set that is not shattered does "
-    "not bound it. Three points in a row are not shattered either, yet S(3) = 8. The conclusion is true, "
-    "since every four points of the plane are affinely dependent.",
-    transcription="The picture is missing from the transcription, but the text speaks of one set of points. "
-    "It may be meant as an illustration rather than a proof.",
-    repair=growth_four_points,
+    "not bound it. The slide's conclusion is true, since every four points of the plane are affinely "
+    "dependent.",
+    evidence=growth_four_points,
+    transcription="The picture is missing from the transcription, and may show more than one set.",
 )

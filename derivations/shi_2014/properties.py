@@ -3,43 +3,7 @@ signs."""
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Implies,
-    Integers,
-    Lambda,
-    Ne,
-    Pairs,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Statements,
-    Sum,
-    almost_surely,
-    between,
-    cases,
-    defined,
-    exhibit,
-    fact,
-    first,
-    floor,
-    function,
-    indicator,
-    induction,
-    pair,
-    rewrite,
-    sample,
-    second,
-    sequence,
-    signs,
-    specialise,
-    symbols,
-)
+from proofbook import *
 
 from .complexity import FINITE_READING, F, Functions, G, Points, S, any_f, any_g, f, g, is_finite, z
 from .labellings import each, k, m
@@ -64,6 +28,7 @@ same_function = ForAll(z, Eq(f(theta, z), g(eta, z)))
         defined(any_g.complexity()),
     ],
     title="A larger class fits noise better",
+    number="Property 1",
     at=f"{AT}, 1",
     readings=READINGS,
     example={f: Lambda((theta, z), 1), g: Lambda((theta, z), 1)},
@@ -86,6 +51,7 @@ scaled = any_f.mapped(r"c\mathcal{F}", c * f(theta, z))
     Eq(scaled.complexity(), abs(c) * any_f.complexity()),
     given=is_finite,
     title="Scaling a class scales its complexity",
+    number="Property 2",
     at=f"{AT}, 2",
     readings=READINGS,
 )
@@ -159,8 +125,9 @@ def finite_choice(proof: Script) -> None:
     summed.complexity() <= sum_of_complexities,
     given=all_finite,
     title="The complexity of a sum of classes",
+    number="Property 3",
     at=f"{AT}, 3",
-    readings=[*READINGS, "The transcribed < is read as ≤. With <, it is rademacher-strict."],
+    readings=[*READINGS, "The transcribed < is read as ≤."],
 )
 def rademacher_sum(proof: Script) -> None:
     """A sum's correlation is the sum of the correlations, and each is at most the best in its class."""
@@ -198,6 +165,7 @@ shifted = any_f.mapped(r"\mathcal{F} + h", f(theta, z) + h(z))
     shifted.complexity() <= any_f.complexity() + noise_level,
     given=is_finite,
     title="Adding one function to a class",
+    number="Property 4",
     at=f"{AT}, 4",
     readings=READINGS,
 )
@@ -231,6 +199,7 @@ slope, place = symbols("a x")
     Eq(any_f.complexity(), hull.complexity()),
     given=is_finite,
     title="The convex hull fits noise no better",
+    number="Property 5",
     at=f"{AT}, 5",
     readings=[*READINGS, "The hull holds the convex combinations of any finite number of members."],
     # The members are 0, 2z and 2z again. The trial mixture is of the last two.

@@ -3,24 +3,7 @@ means."""
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Lambda,
-    P,
-    Rational,
-    Script,
-    between,
-    exp,
-    fact,
-    finite,
-    indicator,
-    log,
-    sqrt,
-    symbols,
-)
+from proofbook import *
 
 from .complexity import D, G, S, T, any_g, draws, empirical_mean, g, z
 from .differences import (
@@ -154,6 +137,7 @@ both_lines = (mean <= first_line) & (first_line <= second_line)
     for_all(both_lines) >= 1 - delta,
     given=setting,
     title="The Rademacher bound",
+    number="Theorem (Rademacher)",
     at=AT,
     tests=[either_side],
     readings=[*READINGS, "The two inequalities hold together on one event. The second is not sure."],
@@ -176,7 +160,6 @@ def rademacher_bound(proof: Script) -> None:
     for_all(mean <= first_line) >= 1 - delta,
     given=setting,
     title="The bound by the Rademacher complexity",
-    at=f"{AT}, first line",
     readings=READINGS,
     example=a_constant,
 )
@@ -190,7 +173,6 @@ def bound_by_expected(proof: Script) -> None:
     for_all(mean <= second_line) >= 1 - delta,
     given=setting,
     title="The bound by the empirical Rademacher complexity",
-    at=f"{AT}, second line",
     readings=READINGS,
     example=a_constant,
 )

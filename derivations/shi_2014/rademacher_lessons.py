@@ -1,6 +1,6 @@
 """Figures, exercises and first useful sample sizes for the Rademacher and margin bounds."""
 
-from proofbook import Eq, Max, Ne, Rational, binomial, exp, floor, indicator, sqrt, symbols
+from proofbook import *
 
 from .counting import N, radius
 from .fitted_margin import margin_bound_fitted

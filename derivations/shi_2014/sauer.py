@@ -3,32 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from proofbook import (
-    Eq,
-    Exists,
-    ForAll,
-    Lambda,
-    P,
-    Script,
-    Sequences,
-    Statements,
-    Sum,
-    abbreviate,
-    between,
-    binomial,
-    define,
-    e,
-    exhibit,
-    exp,
-    fact,
-    false,
-    function,
-    induction,
-    log,
-    rewrite,
-    specialise,
-    symbols,
-)
+from proofbook import *
 
 from .growth import (
     growth,
@@ -157,13 +132,17 @@ def sauer_at_points(proof: Script) -> None:
     proof.conclude([induction(n, 0), specialise(step, n)])
 
 
+SAUER_READINGS = [CLASS_READING, "The functions are classifiers: their values are −1 and +1."]
+
+
 @book.theorem(
     "sauer",
     growth(n) <= binomial_sum(n, h),
     given=[n >= 0, binary_class, any_class.has_vc_dimension(h)],
     title="Sauer's lemma",
+    number="Lemma (Sauer), first bound",
     at="VC dimension (2), first inequality",
-    readings=[CLASS_READING, "The functions are classifiers: their values are −1 and +1."],
+    readings=SAUER_READINGS,
     example=two_constants,
 )
 def sauer(proof: Script) -> None:
@@ -184,7 +163,6 @@ def sauer(proof: Script) -> None:
     binomial_sum(n, h) <= (e * n / h) ** h,
     given=[h >= 1, n >= h],
     title="The binomial sum is at most (en/h)ʰ",
-    at="VC dimension (2), second inequality",
 )
 def binomial_sum_bound(proof: Script) -> None:
     """Weight the terms by powers of h/n, which is at most 1, and complete the binomial expansion."""
@@ -214,8 +192,9 @@ def binomial_sum_bound(proof: Script) -> None:
     given=[binary_class, any_class.has_vc_dimension(h), h >= 1, n >= h],
     by=[sauer, binomial_sum_bound],
     title="The growth function is at most (en/h)ʰ",
+    number="Lemma (Sauer), second bound",
     at="VC dimension (2), second inequality",
-    readings=["The bound divides by h, so h ≥ 1 is understood."],
+    readings=[*SAUER_READINGS, "The bound divides by h, so h ≥ 1 is understood."],
     example=two_constants,
 )
 def sauer_polynomial(proof: Script) -> None:

@@ -1,56 +1,6 @@
 """The margin bound for a single linear classifier: false as stated, and true if the features are bounded."""
 
-from proofbook import (
-    KL,
-    And,
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    If,
-    Instance,
-    Integers,
-    Lambda,
-    Laws,
-    Ne,
-    P,
-    Pairs,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    abbreviate,
-    almost_surely,
-    between,
-    cases,
-    ceiling,
-    define,
-    defined,
-    dim,
-    exhibit,
-    exp,
-    fact,
-    false,
-    finite,
-    first,
-    function,
-    indicator,
-    integers,
-    law_of,
-    log,
-    pair,
-    rewrite,
-    sample,
-    second,
-    sequence,
-    specialise,
-    sqrt,
-    symbols,
-    uniform,
-    vector,
-)
+from proofbook import *
 from proofbook.toolbox import (
     chernoff,
     one_term,
@@ -248,10 +198,13 @@ single_classifier = book.theorem(
     "single-classifier",
     Exists(C, as_stated(Inputs)[0]),
     title="The margin bound for a single classifier",
+    number="Theorem (Single)",
     at=AT,
     readings=[
         *READINGS,
         "The features are any d real functions of the input. The prior plays no part in the statement.",
+        "The constant is also the same for every distribution, feature map and d, as the lecture lets the "
+        "dimension be infinite. The counterexample changes all three with n.",
     ],
     intuition="Making the features larger makes the weights smaller, and changes no prediction. So a bound "
     "on the weights alone cannot measure anything.",
@@ -324,6 +277,8 @@ bound = ForAll(w, risk <= margin_error + 4 * complexity(w @ w))
     P(bound, training_set) >= 1 - delta,
     given=[binary_labels, ForAll(x, phi(x) @ phi(x) <= 1), *SIZES],
     title="The margin bound for a single classifier, with bounded features",
+    restates=single_classifier,
+    condition="the features have norm at most 1",
     readings=[*READINGS, "The constant is 4. The feature space has any finite dimension."],
     example={D: finite({pair(0, 1): 1}), phi: Lambda(t, vector(1)), n: 2},
 )
@@ -393,11 +348,24 @@ repaired.first_useful(
 book.finding(
     "single-classifier-features",
     single_classifier,
-    title="The bound for a single classifier needs bounded features",
+    severity="minor",
     kind="missing-hypothesis",
-    why="Take 2n equally likely inputs, all labelled +1, and give each a feature of its own, of size n. "
-    "Weights of ±2/n then fit any sample with margin 2 and get every unseen input wrong. The risk is at "
-    "least 1/2, while the claimed radius tends to 0. So no constant will do.",
+    rank=4,
+    at=AT,
+    title="The bound for a single classifier needs bounded features",
+    why="The slide leaves out the usual normalisation of the features. Take 2n equally likely inputs, all "
+    "labelled +1, and give each a feature of its own, of size n. Weights of ±2/n then fit any sample with "
+    "margin 2 and get every unseen input wrong. The risk is at least 1/2, while the claimed radius tends to "
+    "0. So no constant will do.",
     transcription="Unlikely to be the transcription's: the slide nowhere bounds the features.",
     repair=repaired,
+)
+book.finding(
+    "tilde-for-membership",
+    concerns=single_classifier,
+    severity="slip",
+    at=AT,
+    title="The quantifier has w ∼ W for w ∈ W",
+    why="The bound is for every weight vector, and none is drawn.",
+    transcription="A typing slip, on the slide or in the transcription.",
 )

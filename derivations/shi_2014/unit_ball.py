@@ -7,35 +7,8 @@ phi(x_i). Nothing else about f is used, and that only on n points.
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    Exists,
-    ForAll,
-    Lambda,
-    Rational,
-    Reals,
-    Script,
-    Sequences,
-    Sum,
-    Vectors,
-    between,
-    define,
-    exhibit,
-    fact,
-    finite,
-    first,
-    function,
-    induction,
-    pair,
-    second,
-    sequence,
-    specialise,
-    sqrt,
-    symbols,
-    toolbox,
-    zero,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .complexity import F, Functions
 from .labellings import each, k

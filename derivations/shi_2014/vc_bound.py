@@ -2,33 +2,8 @@
 
 from typing import Any
 
-from proofbook import (
-    E,
-    Eq,
-    ForAll,
-    Lambda,
-    Ne,
-    P,
-    Rational,
-    Script,
-    Sum,
-    Sup,
-    between,
-    define,
-    e,
-    exp,
-    fact,
-    finite,
-    first,
-    indicator,
-    log,
-    pair,
-    second,
-    sequence,
-    sqrt,
-    symbols,
-    toolbox,
-)
+from proofbook import *
+from proofbook import toolbox
 
 from .growth import (
     growth,
@@ -176,6 +151,7 @@ def growth_bound_sharpened(proof: Script) -> None:
     holds_within(growth_radius) >= 1 - delta,
     given=[*a_class, *confidence],
     title="The growth-function bound",
+    number="Theorem (Growth function bound)",
     at="VC dimension (3), Theorem (Growth function bound)",
     tests=[{**either_constant, n: 2}],
     readings=GROWTH_READINGS,
@@ -200,6 +176,7 @@ def growth_bound(proof: Script) -> None:
     given=[binary_class, any_class.has_vc_dimension(h), h >= 1, n >= h, *confidence],
     as_printed=True,
     title="The VC bound",
+    number="Theorem (VC bound)",
     at="VC dimension (3), Theorem (VC bound)",
     tests=[{**either_constant, n: 60, h: 1}],
     readings=[
