@@ -104,15 +104,15 @@ def to_third_order(proof: Script) -> None:
 def no_skew(proof: Script) -> None:
     """The two generating functions agree to second order, and the third changes sign with t."""
     skew = k - (3 * m - 2 * m**3)
-    proof.obtain(y, Eq(y, skew), by=exhibit(skew))
-    proof.obtain(x, Eq(x * (36 + 2 * abs(y)), y), by=exhibit(y / (36 + 2 * abs(y))))
-    proof.have(between(x, Rational(-1, 2), Rational(1, 2)))
-    proof.have(cubic(m, k, x) <= gaussian(m, x))
-    proof.have(x**3 * y <= 18 * x**4, by=to_third_order(t=x))
-    proof.have(Eq(x**3 * y, x**4 * (36 + 2 * abs(y))))
-    proof.have(x**4 * abs(y) >= 0)
-    proof.have(x**4 <= 0)
-    proof.have(Eq(x, 0))
+    rate = skew / (36 + 2 * abs(skew))
+    with proof.fix(y, given=[Ne(y, 0)]) as too_skewed:
+        small = y / (36 + 2 * abs(y))
+        proof.have(between(small, Rational(-1, 2), Rational(1, 2)) & (small**3 * y > 18 * small**4))
+    with proof.assume(Ne(skew, 0)):
+        near_zero = between(x, Rational(-1, 2), Rational(1, 2)) & (x**3 * skew > 18 * x**4)
+        proof.obtain(x, near_zero, by=[specialise(too_skewed, skew), exhibit(rate)])
+        proof.have(cubic(m, k, x) <= gaussian(m, x))
+        proof.have(false, by=to_third_order(t=x))
 
 
 third_moment = E((u @ z) ** 3, data)

@@ -314,6 +314,7 @@ book.finding(
     "lemma-7-whole-prior",
     lemma_7.line("whole-prior"),
     any_function,
+    concerns=lemma_12,
     severity="slip",
     at="proofs of Lemmas 7 and 12",
     title="A change of measure has = for ≤",

@@ -192,7 +192,7 @@ book.finding(
 )
 book.finding(
     "margin-dimension-is-random",
-    concerns=vc_margin,
+    concerns=[vc_margin_repaired, vc_margin],
     severity="remark",
     at="VC dimension (4), fourth item",
     title="This h depends on the sample, through R",

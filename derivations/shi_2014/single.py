@@ -362,7 +362,7 @@ book.finding(
 )
 book.finding(
     "tilde-for-membership",
-    concerns=single_classifier,
+    concerns=[repaired, single_classifier],
     severity="slip",
     at=AT,
     title="The quantifier has w ∼ W for w ∈ W",
