@@ -51,9 +51,12 @@ def integers(names: str) -> Any:
     return symbols(names, Integers)
 
 
-def function(names: str, *sorts: Sort) -> Any:
-    """Jointly Borel functions from all but the last sort to the last. Into `Statements`, they are sets."""
-    return symbols(names, s.function(*sorts, borel=True))
+def function(names: str, *sorts: Sort, borel: bool = True) -> Any:
+    """Jointly Borel functions from all but the last sort to the last. Into `Statements`, they are sets.
+
+    With `borel=False` they need only be universally measurable, as a supremum over a class is.
+    """
+    return symbols(names, s.function(*sorts, borel=borel))
 
 
 def random(names: str, sort: Sort = Reals) -> Any:
