@@ -16,8 +16,8 @@ MODULES = {
 }
 # A part may import only from the layers before its own.
 LAYERS = [
-    {"version", "settings", "results", "workers"},
-    {"language", "status"},
+    {"version", "settings", "results", "tuning"},
+    {"language", "status", "workers"},
     {"numerics"},
     {"kernel"},
     {"replay"},

@@ -5,7 +5,6 @@ pytest loads this in every project of the environment, so it imports nothing mor
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +14,7 @@ import pytest
 
 from proofbook.runner.loading import MARKER, LoadError, load_workbook
 from proofbook.settings import Settings
+from proofbook.tuning import prepare_libraries
 
 if TYPE_CHECKING:
     from proofbook.runner.audit import Audit
@@ -32,7 +32,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> WorkbookFi
 
 class WorkbookFile(pytest.File):
     def collect(self) -> Iterator[Result]:
-        os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
+        prepare_libraries()
         try:
             book = load_workbook(self.path.parent)
         except LoadError as error:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import faulthandler
-import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +17,8 @@ from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
+from proofbook.tuning import keep_what_is_left, prepare_worker, with_roomy_stack
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -27,7 +28,6 @@ _BACKLOG = 2_000  # results that may wait for a slow task before them
 # A limit counts processor time, so that a busy machine changes no verdict. A task that only waits is
 # stopped after this many times its limit.
 _PATIENCE = 8
-RECURSION_LIMIT = 10_000
 
 
 @dataclass(frozen=True)
@@ -168,20 +168,6 @@ def _import_all(modules: tuple[str, ...]) -> None:
         import_module(module)
 
 
-def collect_seldom() -> None:
-    """Terms and results are many, small and never cyclic, so frequent collections only cost time."""
-    gc.set_threshold(100_000, 20, 100)
-
-
-def with_roomy_stack(function: Callable[..., Result], *arguments: Any) -> Result:
-    """CPython maps memory for frames 16 kB at a time, and unmaps it on return, which recursion does
-    thousands of times a second. This frame is declared so large that its block has 1 MB left for others."""
-    return function(*arguments)
-
-
-with_roomy_stack.__code__ = with_roomy_stack.__code__.replace(co_stacksize=1 << 17)
-
-
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -192,10 +178,8 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent ends us.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     sys.stdout = sys.stderr  # Standard output is for results.
-    sys.setrecursionlimit(RECURSION_LIMIT)
     _import_all(preload)
-    gc.freeze()
-    collect_seldom()
+    prepare_worker()
     with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
         pipe.send(True)
         while True:
@@ -205,8 +189,7 @@ def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: t
             result = with_roomy_stack(_attempt, function, task)
             faulthandler.cancel_dump_traceback_later()
             pipe.send(result)
-            # What is left is mostly remembered for later tasks, and need not be looked through again.
-            gc.freeze()
+            keep_what_is_left()
 
 
 def _attempt(function: Callable[[Any], Any], task: Any) -> Any:

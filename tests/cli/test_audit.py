@@ -95,3 +95,58 @@ def test_workers_that_are_not_forked_load_the_workbook_themselves(audit, tmp_pat
     monkeypatch.setattr(workers, "start_method", lambda: "spawn")
     assert audit(GOOD + FALSE + FINDING, "--jobs", 1).status == 0
     assert verdicts(tmp_path) == {"good": "proved", "bad": "refuted"}
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A folder with one workbook, which leaves a file behind if it is run."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "wb").mkdir()
+    (tmp_path / "wb" / "WORKBOOK").touch()
+    (tmp_path / "wb" / "__init__.py").write_text(HEAD + GOOD + "open('.ran', 'w').close()")
+    return tmp_path
+
+
+def test_a_folder_of_workbooks_is_run_also_beside_its_report(cli, project):
+    assert [cli("audit", ".").status for _ in range(2)] == [0, 0] and (project / ".ran").exists()
+
+
+def test_a_folder_with_a_document_has_it_audited_and_runs_no_python(cli, project):
+    (project / "paper.tex").write_text(r"\[ (a+b)^2 = a^2 + b^2 \]")
+    done = cli("audit", ".")
+    assert done.status == 1 and "paper.tex:1: refuted" in done.out
+    assert "wb is a workbook, and was not run" in done.err and not (project / ".ran").exists()
+
+
+def test_a_folder_with_other_things_runs_no_python(cli, project):
+    (project / "data.csv").touch()
+    done = cli("audit", ".")
+    assert done.status == 2 and "name the workbooks" in done.err and not (project / ".ran").exists()
+
+
+def test_a_document_in_a_named_workbook_is_audited_too(cli, project):
+    (project / "wb" / "paper.tex").write_text(r"\[ (a+b)^2 = a^2 + b^2 \]")
+    assert "paper.tex:1: refuted" in cli("audit", "wb").out and (project / ".ran").exists()
+
+
+def test_no_control_character_reaches_an_output(audit, cli, tmp_path):
+    odd = repr("\x1b[31mE\x1b]0;T\x07 \u202eRTL")
+    body = f'bad = book.claim("bad", x > 0, title={odd}, at={odd})\nbook.title = {odd}\n'
+    body += f'book.figure("f", bad, title={odd}, x=(x, 0, 1), curves={{{odd}: x}})\n'
+    runs = [audit(body), cli("explain", "bad", "--from", "paper.py")]
+    written = [path for path in (tmp_path / "proofbook-report").rglob("*.*") if path.is_file()]
+    (tmp_path / "macro.tex").write_text("\\def\\\x1b{\\\x1b\\\x1b}\\\x1b")
+    runs.append(cli("audit", "macro.tex", "--out", "other"))
+    outputs = [*[done.out + done.err for done in runs], *[path.read_text("utf-8") for path in written]]
+    assert sum("RTL" in output for output in outputs) >= 5
+    assert not [output for output in outputs if set(output) & set("\x1b\x07\u202e")]
+
+
+def test_a_closed_pipe_is_not_a_refutation(python, tmp_path):
+    (tmp_path / "paper.py").write_text(HEAD + GOOD)
+    for arguments in (["check", "x^2 >= 0"], ["audit", "paper.py", "--jobs", 1]):
+        process = python("-m", "proofbook", *arguments, cwd=tmp_path)
+        process.stdout.close()
+        assert process.wait() == 141 and "Traceback" not in process.stderr.read()
+        process.stderr.close()
+    assert (tmp_path / "proofbook-report" / "index.html").exists()

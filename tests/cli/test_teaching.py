@@ -36,6 +36,7 @@ def test_explain_shows_one_result_and_writes_nothing(cli, tmp_path):
 
 def test_explain_knows_the_toolbox_and_names_an_unknown_id(cli):
     assert "Markov's inequality" in cli("explain", "toolbox/markov").out
+    assert "toolbox/hoeffding-lemma" in cli("explain", "toolbox/hoeffding_lemma", "--from", LESSON).out
     done = cli("explain", "raduis", "--from", LESSON)
     assert done.status == 2 and "did you mean 'radius'" in done.err
 

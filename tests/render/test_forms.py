@@ -77,7 +77,7 @@ def test_a_separator_separates_and_crossed_pairs_have_none():
 
 def test_without_the_extra_the_pdf_says_how_to_install_it(results, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(MissingExtra, match=r"pip install 'proofbook\[pdf\]'"):
+    with pytest.raises(MissingExtra, match="pip install typst tex2typst"):
         render_report(results, pdf=True)
 
 

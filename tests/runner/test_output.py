@@ -58,3 +58,23 @@ def test_ctrl_c_cannot_leave_half_of_each_report(tmp_path, monkeypatch):
         write_report(tmp_path, report(b"new"))
     signal.signal(signal.SIGINT, previous)
     assert not any(b"old" in content for content in contents(tmp_path).values())
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.5, 0.95])
+def test_a_report_of_ours_that_was_cut_short_is_replaced(tmp_path, share):
+    files = {**report(b"old " * 99), "results.json": b'{"format": 2, "settings": {"digits": 50}}'}
+    files |= {"index.html": b"<!doctype html>" * 50, "report.pdf": b"%PDF-1.7 " * 50}
+    write_report(tmp_path, files)
+    whole = contents(tmp_path)
+    for path, content in whole.items():
+        path.write_bytes(content[: int(share * len(content))])
+    write_report(tmp_path, files)
+    assert contents(tmp_path) == whole
+
+
+def test_notes_that_were_added_to_a_report_are_kept(tmp_path):
+    write_report(tmp_path, report(b"old"))
+    with (tmp_path / "README.md").open("a") as file:
+        file.write("My notes")
+    with pytest.raises(ForeignFile, match="README.md"):
+        write_report(tmp_path, report(b"new"))

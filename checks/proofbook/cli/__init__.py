@@ -13,7 +13,9 @@ from typing import NoReturn
 import click
 
 from proofbook.cli import commands
-from proofbook.cli.status import INTERNAL_ERROR, Status
+from proofbook.cli.status import INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED, Status
+from proofbook.render.printable import printable
+from proofbook.tuning import prepare_libraries
 
 
 class _Commands(click.Group):
@@ -54,30 +56,38 @@ def proofbook() -> None:
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line, and give its exit status. A command returns its `Status`, or None for 0."""
     try:
-        # Without this, click on Windows would expand the * in a claim as a file pattern.
-        status = proofbook.main(arguments, "proofbook", standalone_mode=False, windows_expand_args=False)
-        return int(status or Status.OK)
+        # Not click's own `main`, which ends with the status of a refutation if a pipe is closed.
+        with proofbook.make_context("proofbook", sys.argv[1:] if arguments is None else arguments) as context:
+            return int(proofbook.invoke(context) or Status.OK)
+    except click.exceptions.Exit as ended:
+        return ended.exit_code
     except click.ClickException as error:
-        error.show()
+        error.show(shown := io.StringIO())
+        _complain(shown.getvalue().rstrip())
         return Status.BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
-        click.echo("Interrupted.", err=True)
-        return 130
+        _complain("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python would try to flush the pipe again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        click.echo(f"Error: {place}{error.strerror or error}", err=True)
+        _complain(f"Error: {place}{error.strerror or error}")
         return Status.BAD_INPUT
     except Exception:
-        traceback.print_exc()
-        click.echo(INTERNAL_ERROR, err=True)
+        _complain(traceback.format_exc() + INTERNAL_ERROR)
         return Status.INTERNAL_ERROR
 
 
+def _complain(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
 def main() -> NoReturn:
-    # With python-flint installed, sympy switches to ground types in which it has bugs.
-    os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
-    # Workers are processes, so threads within each would only compete.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    """The `proofbook` program."""
+    prepare_libraries()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -9,7 +9,7 @@ from typing import TypeVar
 import click
 
 from proofbook.cli.status import BadInput
-from proofbook.cli.text import printable
+from proofbook.render.printable import printable
 from proofbook.runner.loading import MARKER, bundled_workbooks, workbooks_at
 
 Found = TypeVar("Found")
@@ -27,7 +27,9 @@ from_option = click.option(
 def workbook_paths(paths: Sequence[Path]) -> tuple[Path, ...]:
     for path in paths:
         if not workbooks_at(path):
-            raise BadInput(f"{path} is neither a Python file nor a folder that holds a file named {MARKER}")
+            raise BadInput(
+                f"{path} is not a Python file, a folder with a file named {MARKER}, or a folder of only those"
+            )
     return tuple([found for path in paths for found in workbooks_at(path)] or bundled_workbooks())
 
 

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
 from proofbook.render import words
+from proofbook.render.printable import printable
 from proofbook.results import Checked
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow", "open": "cyan"}
 
 
-def printable(text: str) -> str:
-    """A control character from a user's file must not reach the terminal."""
-    return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
+def show(view: RenderableType) -> None:
+    """Print what `render.terminal` made. If rich wrote it, a closed pipe would give status 1."""
+    from rich.console import Console
+
+    console = Console()
+    with console.capture() as capture:
+        console.print(view)
+    click.echo(capture.get(), nl=False, color=True)
 
 
 def badge(verdict: str) -> str:
@@ -38,6 +47,7 @@ def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]
         yield "Reading", reading
     point = ",  ".join(f"{name} = {value}" for name, value in answer.get("witness", {}).items())
     yield "Undefined at" if answer["verdict"] == "conditional" else "Witness", point
+    yield words.SUSPECT, words.suspect(answer)
     for side, value in answer.get("values", {}).items():
         yield f"{side.title()} side", value
     yield "Needs", ",  ".join(answer.get("conditions", []))
@@ -45,4 +55,5 @@ def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]
     yield "Reason", answer.get("reason", "")
     if not brief:
         yield "Method", answer["method"]
+        yield "Trusted", words.ON_Z3 if answer.get("on_z3") else ""
         yield "Numeric check", words.numeric_text(cast(Checked, {**answer, "text": answer.get("claim", "")}))

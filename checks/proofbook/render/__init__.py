@@ -14,7 +14,7 @@ def require_pdf() -> None:
     from importlib.util import find_spec
 
     if not (find_spec("typst") and find_spec("tex2typst")):
-        raise MissingExtra("the PDF needs an optional extra: pip install 'proofbook[pdf]'")
+        raise MissingExtra("the PDF needs two more packages: pip install typst tex2typst")
 
 
 def render_report(results: Results, pdf: bool = False) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from proofbook.render import words
 from proofbook.render.notation import Shared, shared_notation
+from proofbook.render.printable import all_printable
 from proofbook.results import Checked, Coverage, Exercise, Figure, Finding, Item, Results, Step, Workbook
 
 _FAULTS = ("refuted", "vacuous", "conditional")
@@ -172,6 +173,7 @@ def _unexplained(item: Item, taken: set[int | None]) -> Iterator[Finding]:
 
 class Index:
     def __init__(self, results: Results) -> None:
+        results = all_printable(results)
         self.results, self.books = results, results["workbooks"]
         self.entries = [Entry(book, item) for book in self.books for item in book["items"]]
         self._notation = {book["id"]: shared_notation(book, book_anchor(book)) for book in self.books}

@@ -12,14 +12,14 @@ from rich.text import Text
 
 from proofbook.render import words
 from proofbook.render.index import Entry, Fault, Index
+from proofbook.render.printable import printable
 from proofbook.results import Checked, Exercise, Formula, Item, Results, Step
 
 _STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
 
 
 def _text(text: str, style: str = "") -> Text:
-    # A document's control characters must not reach the terminal.
-    return Text("".join(c if c.isprintable() or c == "\n" else " " for c in text), style)
+    return Text(printable(text), style)
 
 
 def _badge(verdict: str) -> Text:
@@ -62,6 +62,7 @@ def _definitions(about: Item | Exercise) -> list[tuple[str, str]]:
 
 def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     yield "Witness", _joined(words.witness(checked))
+    yield words.SUSPECT, words.suspect(checked)
     for side, exact, decimal in words.sides(checked):
         yield side, (exact["text"] if exact else "") + decimal
     yield "Conditions", "; ".join(checked.get("conditions", []))

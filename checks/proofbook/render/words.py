@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from proofbook.results import Checked, Exercise, Formula, Item, Step, Workbook
 
@@ -65,6 +65,8 @@ SCOPE = (
     "What was checked is a transcription of the source into formulas, so a fault may be the transcription’s "
     "and not the author’s. Each formula shown is printed from the term that was checked."
 )
+SUSPECT = "Seems to fail"
+ON_Z3 = "a step of arithmetic is taken on z3’s word, since no certificate was found for it"
 INHERITS = "Printed proof inherits"
 LAW_TESTS = "Tests on concrete laws"
 ADDED = "added by the audit"
@@ -230,6 +232,14 @@ def witness(checked: Checked) -> list[Formula]:
     if len(typeset) != len(texts):
         typeset = [""] * len(texts)
     return [{"latex": latex, "text": text} for latex, text in zip(typeset, texts, strict=True)]
+
+
+def suspect(checked: Mapping[str, Any]) -> str:
+    """The point at which a claim that is not refuted seems to be false, if there is one."""
+    if "suspect" not in checked:
+        return ""
+    point = ", ".join(f"{name} = {value}" for name, value in checked["suspect"].items())
+    return f"{f'at {point}' if point else 'as it stands'}, by mpmath; the kernel could not confirm this"
 
 
 def sides(checked: Checked) -> list[tuple[str, Formula | None, str]]:

@@ -40,12 +40,24 @@ def bundled_workbooks() -> list[Path]:
 
 
 def workbooks_at(path: Path) -> list[Path]:
-    """A Python file, a marked folder, or the marked folders directly inside a folder."""
+    """A Python file, a marked folder, or the marked folders in a folder that holds nothing else."""
     if not path.is_dir():
         return [path.parent if path.name == "__init__.py" else path] if path.suffix == ".py" else []
     if (path / MARKER).is_file():
         return [path]
-    return sorted(marker.parent for marker in path.glob(f"*/{MARKER}") if marker.is_file())
+    marked = marked_folders_in(path)
+    return marked if all(entry in marked or _is_incidental(entry) for entry in path.iterdir()) else []
+
+
+def marked_folders_in(folder: Path) -> list[Path]:
+    """Those directly inside it."""
+    return sorted(marker.parent for marker in folder.glob(f"*/{MARKER}") if marker.is_file())
+
+
+def _is_incidental(entry: Path) -> bool:
+    """What tools leave beside workbooks, a report among them."""
+    is_report = (entry / "results.json").is_file() and (entry / "proofs.json").is_file()
+    return is_report or entry.name.startswith(".") or entry.name in ("__pycache__", "__init__.py")
 
 
 def load_workbooks(paths: Iterable[Path]) -> list[Workbook]:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from proofbook.cli import options
-from proofbook.cli.lookup import workbook_paths
 from proofbook.cli.progress import Progress
 from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status
-from proofbook.cli.text import printable
+from proofbook.cli.text import show
 from proofbook.render import MissingExtra, require_pdf
+from proofbook.render.printable import printable
 from proofbook.runner.cache import FOLDER, Cache
-from proofbook.runner.loading import MARKER, LoadError, workbooks_at
+from proofbook.runner.loading import LoadError, bundled_workbooks
 from proofbook.runner.output import ForeignFile, require_room, write_report
 from proofbook.settings import Settings
 
@@ -59,21 +59,25 @@ def command(
     from proofbook.documents.files import Sources
     from proofbook.documents.tokens import DocumentError
     from proofbook.runner.audit import Request, run_audit
+    from proofbook.runner.paths import sorted_out
     from proofbook.runner.report import MAIN_FILES, report_files
-    from proofbook.workers import collect_seldom
+    from proofbook.tuning import collect_seldom
 
     collect_seldom()
     out = out or Path("proofbook-report" if paths or only else "report")
     try:
         if pdf:
             require_pdf()
-        require_room(out, [*MAIN_FILES, *["report.pdf"] * pdf])
+        require_room(out, [*MAIN_FILES, "report.pdf"] if pdf else MAIN_FILES)
         cache = None if no_cache else Cache(out / FOLDER)
-        workbooks, documents = _sorted_out(paths)
-        if documents and only:
+        named = sorted_out(paths or bundled_workbooks())
+        if only and not named.workbooks:
             raise BadInput(
                 "--only selects results of workbooks; to leave steps of a document out, declare skip"
             )
+        for path in named.not_run:
+            click.echo(printable(f"{path} is a workbook, and was not run: name it to run it."), err=True)
+        workbooks, documents = tuple(named.workbooks), () if only else tuple(named.documents)
         sources = Sources(documents, declarations, follow_outside)
         request = Request(workbooks, only, Settings(timeout, digits), jobs, cache, documents=sources)
         with Progress("Checking") as progress:
@@ -88,24 +92,7 @@ def command(
     return status
 
 
-def _sorted_out(paths: tuple[Path, ...]) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
-    """The workbooks, and the paths that are read as documents."""
-    from proofbook.documents.files import documents_at
-
-    documents = tuple(path for path in paths if not workbooks_at(path))
-    for path in documents:
-        if not any(documents_at(path)):
-            raise BadInput(
-                f"{path} is neither a Python file nor a folder that holds a file named {MARKER}, "
-                "and it neither is nor holds a .tex or .md file"
-            )
-    others = [path for path in paths if path not in documents]
-    return workbook_paths(others) if others or not paths else (), documents
-
-
 def _show(audit: Audit) -> Status:
-    from rich.console import Console
-
     from proofbook.render.terminal import summary_view
 
     for warning in audit.warnings:
@@ -115,9 +102,9 @@ def _show(audit: Audit) -> Status:
         click.echo(printable(message))
     if messages:
         click.echo()
-    Console().print(summary_view(audit.results))
+    show(summary_view(audit.results))
     for crash in audit.crashes:
-        click.echo(f"{crash}{INTERNAL_ERROR}", err=True)
+        click.echo(printable(crash + INTERNAL_ERROR), err=True)
     if audit.crashes:
         return Status.INTERNAL_ERROR
     return Status.FAULT if audit.faults else Status.OPEN if audit.undecided else Status.OK

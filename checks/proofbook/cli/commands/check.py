@@ -14,8 +14,9 @@ import click
 from proofbook.cli import options
 from proofbook.cli.progress import Progress
 from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status, worst
-from proofbook.cli.text import answer_text, badge, printable
+from proofbook.cli.text import answer_text, badge
 from proofbook.language.claim_file import Entry, count_entries, read_entries
+from proofbook.render.printable import printable
 from proofbook.runner.claims import Answer, answer_all
 from proofbook.settings import Settings
 

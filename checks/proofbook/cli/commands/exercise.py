@@ -9,6 +9,7 @@ import click
 from proofbook.cli import options
 from proofbook.cli.lookup import find, from_option, workbook_paths
 from proofbook.cli.status import BadInput, Status
+from proofbook.cli.text import show
 from proofbook.runner.loading import LoadError, load_workbooks
 from proofbook.settings import Settings
 
@@ -30,8 +31,6 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
 
     The exit status is 0 for a correct answer, 1 for a wrong one, and 3 if that cannot be decided.
     """
-    from rich.console import Console
-
     from proofbook.render import terminal
     from proofbook.runner.teaching import grade_answer
     from proofbook.workbook.teaching.grading import Grade, read_answer
@@ -46,11 +45,11 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
         raise BadInput(str(error)) from None
     exercises = {f"{book.id}/{exercise.id}": exercise for book in books for exercise in book.exercises}
     if id is None:
-        Console().print(terminal.exercises_view([exercise.record("") for exercise in exercises.values()]))
+        show(terminal.exercises_view([exercise.record("") for exercise in exercises.values()]))
         return Status.OK
     exercise = find("exercise", id, exercises, bool(paths))
     if answer is None:
-        Console().print(terminal.exercise_view(exercise.record("")))
+        show(terminal.exercise_view(exercise.record("")))
         return Status.OK
     try:
         understood = read_answer(exercise, answer)
@@ -62,5 +61,5 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
             click.echo(f"{grade.traceback}Internal error: this is a fault in proofbook.", err=True)
             return Status.INTERNAL_ERROR
         grade = Grade("undecided", f"Grading was stopped: {grade.reason}.")
-    Console().print(terminal.grade_view(exercise.record(""), grade.outcome, grade.message, grade.checked))
+    show(terminal.grade_view(exercise.record(""), grade.outcome, grade.message, grade.checked))
     return _STATUSES[grade.outcome]

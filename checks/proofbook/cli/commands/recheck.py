@@ -9,7 +9,7 @@ import click
 from proofbook.cli import options
 from proofbook.cli.progress import Progress
 from proofbook.cli.status import BadInput, Status
-from proofbook.cli.text import printable
+from proofbook.render.printable import printable
 from proofbook.render.words import count
 
 
@@ -28,7 +28,7 @@ def command(folder: Path, jobs: int) -> Status:
         with Progress("Replaying") as progress:
             outcome = recheck(folder, jobs, progress.update)
     except DamagedData as error:
-        raise BadInput(printable(str(error))) from None
+        raise BadInput(str(error)) from None
     for key, reason in outcome.failures.items():
         click.echo(printable(f"{key}: {reason}"))
     if outcome.failures:

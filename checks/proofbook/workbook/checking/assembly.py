@@ -8,7 +8,7 @@ from functools import partial
 
 from proofbook import results, status
 from proofbook.replay.entries import reference_to, with_references
-from proofbook.replay.runs import ItemRun
+from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.replay.settling import STANDS, settled_entries, survivors
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
 from proofbook.workbook.authoring.book import Fault, Finding, Workbook
@@ -115,12 +115,29 @@ def _acknowledged(
     return pointed
 
 
+def _rests_on_an_assumption(run: ItemRun, step: int | None, runs: Mapping[str, ItemRun]) -> bool:
+    """For a statement or one of its steps, through any number of lemmas."""
+
+    def lemmas(run: ItemRun, ruling: str) -> list[str]:
+        return [key for key, _ in run.rulings[ruling].judgement.basis.lemmas] if ruling in run.rulings else []
+
+    pending = [run.key]
+    if step is not None:
+        link = run.links[step]
+        pending = list(link.leans_on) if link.lies_in else lemmas(run, link.ruling)
+    under: set[str] = set()
+    while pending:
+        if (key := pending.pop()) not in under and key in runs:
+            under.add(key)
+            pending += lemmas(runs[key], STATEMENT)
+    return any(runs[key].record["kind"] == "assumption" for key in under)
+
+
 def _workbook(
     book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
 ) -> results.Workbook:
     pointed = _acknowledged(book, entries, runs, assembly)
     items = [item for item in book.items if item.key in entries]
-    has_assumptions = any(entry["kind"] == "assumption" for entry in entries.values())
     for item in items:
         entry = entries[item.key]
         if variants := [other.id for other in book.items if other.role.get("restates") == item.id]:
@@ -129,7 +146,7 @@ def _workbook(
         for index, part in parts:
             message = f"{_where(part, item.id)}: {part['verdict']}"
             note = part["numeric"].get("note", "") if "numeric" in part else ""
-            is_assumed = part["verdict"] == "cited" and has_assumptions
+            is_assumed = part["verdict"] == "cited" and _rests_on_an_assumption(runs[item.key], index, runs)
             if is_assumed and (
                 note.startswith(CONTRADICTED) or item.kind == "assumption" and "fails" in note
             ):
@@ -141,7 +158,9 @@ def _workbook(
             if part["verdict"] in FALLS and (item.key, index) not in pointed:
                 assembly.faults.append(f"{message}, and no finding says why: {part['text']}")
             if part["verdict"] in ("supported", "undecided") and not item.open:
-                assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}")
+                point = ", ".join(f"{name} = {value}" for name, value in part.get("suspect", {}).items())
+                doubt = f"; it seems to fail at {point}, which is not confirmed" if point else ""
+                assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}{doubt}")
     found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.places)]
     found.sort(key=lambda finding: finding.rank)
     workbook: results.Workbook = {

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Required, TypedDict
 
 from proofbook import results
+from proofbook.language.background import AMBIENT
 from proofbook.language.build import And, Eq
 from proofbook.language.formulas import definitions, formula, ranges
 from proofbook.language.meaning import Claim
+from proofbook.language.randomness import random_variable
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, num, substitute
@@ -62,6 +64,11 @@ class Exercise:
     @property
     def variables(self) -> list[Term]:
         return [x for x in Claim(And(*self.lines), self.givens).variables if x != self.blank]
+
+    @property
+    def answerable(self) -> list[Term]:
+        """The variables that an answer may hold: the numbers, and the random variables within means."""
+        return [x for x in self.variables if is_number(x.sort) or x in random_variable(x.name).free]
 
     def filled(self, value: Term) -> Term:
         """The claim, with `value` in its blank."""
@@ -130,5 +137,7 @@ def _require_sense(exercise: Exercise) -> None:
                 f"the claim must be an equation or a bound in {blank}, which no given may use"
             )
         exercise.filled(answer)
-    if loose := sorted(x.name for x in answer.free if x not in exercise.variables or not is_number(x.sort)):
-        raise WorkbookError(f"the answer uses {loose[0]}, which is not one of the exercise's numbers")
+    if loose := sorted(x.name for x in answer.free if x not in (*exercise.answerable, AMBIENT)):
+        raise WorkbookError(
+            f"the answer uses {loose[0]}, which is not one of the exercise's numbers or random variables"
+        )

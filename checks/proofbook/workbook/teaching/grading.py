@@ -6,16 +6,19 @@ import re
 from dataclasses import dataclass
 
 from proofbook import results
+from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.build import Eq
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import parse_relation, parse_term
+from proofbook.language.randomness import surely
 from proofbook.language.sorts import INT, SortError, is_number
 from proofbook.language.terms import Term, num
 from proofbook.settings import Settings
 from proofbook.workbook.checking.in_process import check_claim
 from proofbook.workbook.checking.instances import is_scalar
+from proofbook.workbook.teaching.copies import is_copy
 from proofbook.workbook.teaching.exercises import Exercise
-from proofbook.workbook.teaching.restating import repeats, restates
+from proofbook.workbook.teaching.restating import restates
 
 STANDS = ("proved", "cited")
 
@@ -40,20 +43,23 @@ def read_answer(exercise: Exercise, text: str) -> Term:
         if not number or not 1 <= int(number[1]) <= len(exercise.lines):
             raise BadAnswer(f"give the number of the false line, from 1 to {len(exercise.lines)}")
         return num(int(number[1]))
-    allowed = [x for x in exercise.variables if is_number(x.sort)]
+    allowed = exercise.answerable
+    declared = [f"random {x.name}" for x in allowed if not is_number(x.sort)]
     integers = [x.name for x in allowed if x.sort == INT]
     if exercise.blank is None:
-        answer = parse_relation(text, integers)
+        answer = surely(parse_relation(text, integers, declared))
     else:
         # Blanked out and not cut off, so that an error still points at the right column.
         named = re.match(rf"\s*{re.escape(exercise.blank.name)}\s*=(?!=)", text)
-        answer = parse_term(" " * named.end() + text[named.end() :] if named else text, integers)
+        answer = parse_term(" " * named.end() + text[named.end() :] if named else text, integers, declared)
         allowed = [x for x in allowed if exercise.kind != "constant" or x in exercise.answer.free]
-    if loose := sorted(x.name for x in answer.free.difference(allowed)):
+    if loose := sorted(x.name for x in answer.free.difference(allowed, [AMBIENT, OUTCOME])):
         names = ", ".join(x.name for x in allowed)
         raise BadAnswer(
             f"the answer cannot use {loose[0]}: {f'use only {names}' if names else 'give a number'}"
         )
+    if OUTCOME in answer.free:
+        raise BadAnswer("a random variable can stand only inside E, Var or P")
     try:
         exercise.filled(answer)
     except SortError:
@@ -129,9 +135,16 @@ class _Grader:
             return Grade("wrong", f"{subject} is {fault} at this point.", checked)
         return _open(checked, subject)
 
+    def _only_repeats(self, mine: Term, theirs: Term) -> bool:
+        for side, other in ((0, 1), (1, 0)):
+            is_question = self.exercise.blank not in self.exercise.lines[0].args[other].free
+            if is_question and is_copy(mine.args[side], mine.args[other], theirs.args[side]):
+                return True
+        return False
+
     def blank(self) -> Grade:
         mine, theirs = self.exercise.filled(self.answer), self.exercise.filled(self.exercise.answer)
-        if repeats(*mine.args) and self.answer != self.exercise.answer:
+        if self._only_repeats(mine, theirs):
             return Grade("wrong", "This only repeats the other side.")
         same = self.check(Eq(self.answer, self.exercise.answer))["verdict"] in STANDS
         # An equal answer may be harder to prove in place than the solution is.

@@ -18,13 +18,6 @@ from proofbook.language.terms import Term, replace, subterms, var
 _RATIONAL = ("add", "sub", "neg", "mul", "div", "pow")
 
 
-def repeats(one: Term, other: Term) -> bool:
-    """The same expression, but for the order of terms and what cancels at sight."""
-    with suppress(ValueError, TypeError):
-        return bool(to_sympy(unfold(one)) == to_sympy(unfold(other)))
-    return one == other
-
-
 def restates(hypothesis: Term, conclusion: Term, despite: Term) -> bool:
     """A part of the conclusion that the solution `despite` itself states may be stated."""
     said, allowed, asked = (

@@ -1,0 +1,25 @@
+"""Keeps a user's control characters out of every output."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+# Those that drive a terminal, reorder what follows them, or may not stand in XML.
+_CONTROL = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """With a space for each control character but the line feed."""
+    return _CONTROL.sub(" ", text)
+
+
+def all_printable(data: Any) -> Any:
+    """The same for each string of some JSON data."""
+    if isinstance(data, str):
+        return data if data.isprintable() else printable(data)
+    if isinstance(data, dict):
+        return {all_printable(key): all_printable(value) for key, value in data.items()}
+    return list(map(all_printable, data)) if isinstance(data, list) else data
