@@ -3,13 +3,13 @@ import os
 import signal
 import sys
 import time
+from importlib import import_module
 
 import psutil
 import pytest
 
 from proofbook import workers
 from proofbook.runner import claims
-from proofbook.search import decide
 
 needs_fork = pytest.mark.skipif(workers.start_method() != "fork", reason="the worker must see a patch")
 
@@ -89,6 +89,7 @@ def test_an_id_cannot_write_to_the_terminal(cli, tmp_path):
     ],
 )
 def test_a_mishap_costs_one_undecided(cli, tmp_path, monkeypatch, mishap, status, reason):
+    decide = import_module("proofbook.search.decide")
     real = decide.decide
     monkeypatch.setattr(claims, "CLOCK_MARGIN", 0.3)
     monkeypatch.setattr(claims, "GRACE_SECONDS", 0)

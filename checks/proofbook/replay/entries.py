@@ -15,12 +15,13 @@ from proofbook.kernel import Basis
 from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.build import TRUE
 from proofbook.language.formulas import abbreviations, definitions, draw, formula, ranges, witness_keys
-from proofbook.language.meaning import Claim
+from proofbook.language.meaning import Claim, holds
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term
 from proofbook.replay.agreement import Disagreement, is_drawn_as_shown, places_of_lines, require_own_evidence
 from proofbook.replay.lines import ProvedLine
+from proofbook.replay.routine import follows_routinely
 from proofbook.replay.runs import STATEMENT, ItemRun, Ruling, StepLink
 
 Fields = dict[str, Any]
@@ -58,7 +59,15 @@ def described(run: ItemRun) -> ItemRun:
         "facts": sorted(basis.facts),
         "citations": sorted(basis.citations),
     }
-    return replace(run, record=cast(results.Item, record), links=links)
+    return replace(run, record=cast(results.Item, record), links=links, is_routine=_is_routine(run))
+
+
+def _is_routine(run: ItemRun) -> bool:
+    ruling = run.rulings.get(run.printed_ruling)
+    if ruling is None or ruling.evidence.verdict != "proved" or ruling.evidence.proof is None:
+        return False
+    lines = {holds(link.shown.statement) for link in run.links if link.ruling == run.printed_ruling}
+    return follows_routinely(run.claim, ruling.evidence.proof, lines, run.record["invokes"])
 
 
 def _checked(part: results.Checked, shape: type, claim: Claim, ruling: Ruling | None) -> Fields:

@@ -10,7 +10,7 @@ from proofbook.language.build import conjuncts
 from proofbook.language.terms import Term, call
 
 # The last subgoal of each of these differs from its goal only by hypotheses that follow from the others.
-_ADDS_CONSEQUENCES = ("fact", "lemma", "specialise", "detach", "outcomes")
+ADDS_CONSEQUENCES = ("fact", "lemma", "specialise", "detach", "outcomes")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def proved_lines(proof: Proof, wanted: set[Term]) -> Iterator[ProvedLine]:
                 uses = dict.fromkeys(part.parameters[0] for part in inside if part.rule == "lemma")
                 yield ProvedLine(statement, later, list(uses))
             pending += [(rest, None, later), (side, statement, context)]
-        elif step.rule in _ADDS_CONSEQUENCES:
+        elif step.rule in ADDS_CONSEQUENCES:
             sides = [part for side in step.children[:-1] for part in steps_of(side)]
             pending.append((step.children[-1], None, context.after([step, *sides])))
         elif step.rule == "obtain":

@@ -47,6 +47,7 @@ class ItemRun:
     rulings: dict[str, Ruling] = field(default_factory=dict)
     links: list[StepLink] = field(default_factory=list)
     printed_ruling: str = ""  # the one that would make the printed proof valid, if the source prints one
+    is_routine: bool = False  # that ruling's proof only joins the printed lines; this is not stored
     cut_by_clock: bool = False
 
     def without_proofs(self) -> ItemRun:

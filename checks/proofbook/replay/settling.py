@@ -41,8 +41,13 @@ def settled_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.Item]:
     return entries
 
 
+def rests_on_z3(judgements: Iterable[Judgement]) -> bool:
+    """Whether one of them takes z3's word for a step."""
+    return any(_Z3_RULE in judgement.basis.rules for judgement in judgements)
+
+
 def _on_z3(judgements: Mapping[str, Judgement]) -> set[str]:
-    found = {name for name, judgement in judgements.items() if _Z3_RULE in judgement.basis.rules}
+    found = {name for name, judgement in judgements.items() if rests_on_z3([judgement])}
     lemmas = {name: {key for key, _ in judgement.basis.lemmas} for name, judgement in judgements.items()}
     while more := {name for name, used in lemmas.items() if used & found} - found:
         found |= more
@@ -122,10 +127,13 @@ def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled:
     whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
     if "refuted" in (*lines, *invoked):
         rest = [verdict for verdict in (*lines, *invoked) if verdict != "refuted"]
-        if all(verdict in STANDS for verdict in (whole, *rest)) and not _is_circular(run, entries):
+        if run.is_routine and all(v in STANDS for v in (whole, *rest)) and not _is_circular(run, entries):
             entry["printed_closes"] = True
         return "broken"
     if _is_circular(run, entries):
         entry["printed_gap"] = "it is circular: it rests on the result that it is to prove"
+        return "incomplete"
+    if whole in STANDS and not run.is_routine:
+        entry["printed_gap"] = "the statement is true, but does not follow from the lines by a routine step"
         return "incomplete"
     return "valid" if all(verdict in STANDS for verdict in (whole, *lines, *invoked)) else "incomplete"

@@ -67,6 +67,8 @@ def _parsed(entry: Entry, latex: bool) -> Claim:
 
 
 def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
+    from proofbook.replay.settling import rests_on_z3
+    from proofbook.search import lemmas_under
     from proofbook.search.decide import decide
 
     began = time.perf_counter()
@@ -86,4 +88,6 @@ def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
     }
     line |= {key: found[key] for key in _KEYS if key in found}
     line |= {key: found[key]["text"] for key in ("suggestion", "difference") if key in found}
+    if decision.judgement and rests_on_z3([decision.judgement, *lemmas_under([decision.judgement]).values()]):
+        line["on_z3"] = True
     return line | ({"cut_by_clock": True} if decision.cut_by_clock else {})
