@@ -16,7 +16,7 @@ from benchmarks.slips import HOLDS
 from proofbook.documents.chains import chains_of
 from proofbook.documents.entries import Entries
 from proofbook.documents.files import Sources, read_documents
-from proofbook.documents.latex_claim import parse_latex_claim
+from proofbook.documents.formulas.claims import parse_latex_claim
 from proofbook.documents.scanner import Math, scan
 from proofbook.documents.tidy import STEP_SIGNS
 from proofbook.documents.verdicts import Verdicts

@@ -11,7 +11,7 @@ from proofbook.documents.equations import Form, binding
 from proofbook.documents.nodes import BINDERS, Node, flattened, node
 from proofbook.documents.readings import Readings, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.workers import Limits, Stopped, run_tasks
 

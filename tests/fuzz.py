@@ -15,7 +15,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["proofbook"]):
-    from proofbook.documents.latex_claim import parse_latex_claim
+    from proofbook.documents.formulas.claims import parse_latex_claim
     from proofbook.kernel import FACTS, Evidence, Point, Proof, Refusal, judge
     from proofbook.language.claim_file import read_entries
     from proofbook.language.encoding import DamagedData

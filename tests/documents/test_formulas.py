@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofbook.documents.latex_claim import parse_latex_claim, parse_latex_term
+from proofbook.documents.formulas.claims import parse_latex_claim
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.latex import to_latex
@@ -10,6 +10,10 @@ from proofbook.language.meaning import unfold
 from proofbook.language.parser import ParseError, parse_claim, parse_term
 from proofbook.language.sorts import INT
 from proofbook.language.terms import make, num, var
+
+
+def parse_latex_term(text, integers=()):
+    return parse_latex_claim(f"{text} = 0", (), integers).statement.args[0]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +52,7 @@ def test_a_formula_is_read_as_it_is_meant(latex, means):
         ("1,5", "comma"),
         (r"y + \unknown{z}", r"\\unknown"),
         ("(y + 1", "never closed|missing"),
-        (r"y_1 + \dots + y_m", "ellipsis"),
+        (r"y_1 + y_3 + \dots + y_m", "ellipsis"),
         (r"\int y \, dy", "needs its limits"),
         ("9^{9^{9^9}}", "too large"),
         ("(" * 200 + "y" + ")" * 200, "too deeply"),

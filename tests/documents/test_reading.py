@@ -1,7 +1,7 @@
 import pytest
 
 from proofbook.documents.files import Sources, read_documents
-from proofbook.documents.tokens import DocumentError
+from proofbook.documents.source.tokens import DocumentError
 
 CLEAN = "Déjà vu.\n\\begin{align}\n \\alpha - 1 &\\le \\alpha \\\\\n &= \\alpha + 0\n\\end{align}\n"
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort

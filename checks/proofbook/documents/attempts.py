@@ -10,7 +10,7 @@ from typing import Any
 from proofbook.documents.equations import Form, Premise
 from proofbook.documents.readings import Readings, Tested, has_exact_reading, is_computable
 from proofbook.documents.rulings import Judge, Ruled, conditions_of
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.documents.trials import DIGITS
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import Ruling

@@ -13,7 +13,7 @@ from proofbook.documents.algebra import UNIT, Value, sort_of_shape
 from proofbook.documents.names import Draw, Scope, plain_name
 from proofbook.documents.nodes import AVERAGES, Node, bound_in, is_name, node, replaced, symbol, symbols, walk
 from proofbook.documents.relations import Relation
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from proofbook.documents.nodes import ONE, Node, mentions, node
+from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
 from proofbook.documents.symbols import (
     opaque,
     read_symbol,
@@ -14,7 +15,6 @@ from proofbook.documents.symbols import (
     symbols_in,
 )
 from proofbook.documents.tidy import SIGNS
-from proofbook.documents.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
 
 if TYPE_CHECKING:
     from proofbook.documents.parser import Parser

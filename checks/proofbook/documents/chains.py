@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from proofbook.documents.source.tokens import Stream, Token, nesting, outermost
 from proofbook.documents.tidy import LABEL, REMARK, SIGNS, WIDE_SPACE, tidy
-from proofbook.documents.tokens import Stream, Token, nesting, outermost
 
 _LAYOUTS = """equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray
     split aligned alignedat gathered multlined"""

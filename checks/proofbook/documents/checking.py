@@ -17,8 +17,8 @@ from proofbook.documents.readings import Readings, Tested, has_exact_reading
 from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.repairs import Repairs
 from proofbook.documents.rulings import Judge, Ruled
+from proofbook.documents.source.tokens import Unread
 from proofbook.documents.steps import Step
-from proofbook.documents.tokens import Unread
 from proofbook.kernel import Refusal
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.explain.summaries import formula

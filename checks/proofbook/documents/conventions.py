@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from proofbook.documents.descriptions import FORMULA, LASTING, sentences
 from proofbook.documents.scanner import Math
+from proofbook.documents.source.tokens import Token, spell, written
 from proofbook.documents.symbols import is_letter
 from proofbook.documents.tidy import tidy
-from proofbook.documents.tokens import Token, spell, written
 
 
 class Convention(NamedTuple):

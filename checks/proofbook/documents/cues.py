@@ -14,7 +14,7 @@ from proofbook.documents.nodes import ZERO, Node, symbols
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import read_side
 from proofbook.documents.scanner import Math
-from proofbook.documents.tokens import Token, Unread, spell, split
+from proofbook.documents.source.tokens import Token, Unread, spell, split
 
 _LISTED = re.compile(r"\\\{(?!.*(dots|\.\.)).*\\\}")
 _NOT_REAL = re.compile(r"\\mathbb\s*\{?(C|R\}?\^)")

@@ -11,8 +11,8 @@ from proofbook.documents.nodes import Node, symbols
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side, relations_in
 from proofbook.documents.scanner import Declared, declared
+from proofbook.documents.source.tokens import DECLARATION, DocumentError, Source, Token, Unread, spell, split
 from proofbook.documents.tidy import tidy
-from proofbook.documents.tokens import DECLARATION, DocumentError, Source, Token, Unread, spell, split
 from proofbook.language.spelling import suggestion
 
 SIDE_FILE_SUFFIX = ".proofbook"

@@ -12,8 +12,8 @@ from proofbook.documents.nodes import ZERO, Node, is_capital
 from proofbook.documents.parser import Usage
 from proofbook.documents.relations import Relation, read_side
 from proofbook.documents.scanner import Math
+from proofbook.documents.source.tokens import Unread, split, written
 from proofbook.documents.tidy import SIGNS, tidy
-from proofbook.documents.tokens import Unread, split, written
 
 # A formula stands in its sentence as a mark and its place among the section's formulas.
 _MARK = "\0"

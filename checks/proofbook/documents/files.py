@@ -9,8 +9,8 @@ from pathlib import Path
 
 from proofbook.documents.scanner import SUFFIXES, scan
 from proofbook.documents.sections import read_sections
+from proofbook.documents.source.tokens import DocumentError
 from proofbook.documents.steps import Section, Step
-from proofbook.documents.tokens import DocumentError
 
 _NOT_SOURCES = ("node_modules", "site-packages")
 

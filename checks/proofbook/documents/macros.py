@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.documents.tokens import DocumentError, Stream, Token, spell, tokens_of
+from proofbook.documents.source.tokens import DocumentError, Stream, Token, spell, tokens_of
 
 MAX_EXPANSION = 50_000
 _MAX_LEFT_OPEN = 20

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from proofbook.documents.tokens import DECLARATION, DECLARES, PARAGRAPH, Source, Token, tokenize
+from proofbook.documents.source.tokens import DECLARATION, DECLARES, PARAGRAPH, Source, Token, tokenize
 
 HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph")
 

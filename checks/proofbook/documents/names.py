@@ -11,7 +11,7 @@ from proofbook.documents.algebra import MISFIT, UNIT, Algebra, Value, sort_of_sh
 from proofbook.documents.declarations import Declarations
 from proofbook.documents.nodes import ONE, Node, bound_in, is_capital, mentions, node, symbol, symbols, walk
 from proofbook.documents.shapes import Arrays, stem
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.latex_names import name_to_latex, text_to_latex

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from proofbook.documents import calculus
 from proofbook.documents.nodes import ONE, Node, node, symbol
+from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
 from proofbook.documents.symbols import (
     is_letter,
     opaque,
@@ -14,7 +15,6 @@ from proofbook.documents.symbols import (
     unbraced,
 )
 from proofbook.documents.tidy import STEP_SIGNS
-from proofbook.documents.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
 
 if TYPE_CHECKING:
     from proofbook.documents.parser import Parser

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from proofbook.documents import operators
 from proofbook.documents.nodes import Node, mentions, node, symbol, walk
+from proofbook.documents.source.tokens import OPENERS, Stream, Token, Unread, nesting, outermost, spell, split
 from proofbook.documents.symbols import is_letter, is_transpose, read_symbol, script, starts_symbol
 from proofbook.documents.tidy import REMARK, SIGNS, WIDE_SPACE
-from proofbook.documents.tokens import OPENERS, Stream, Token, Unread, nesting, outermost, spell, split
 
 MAX_DEPTH, MAX_DIGITS = 40, 400
 _ENDS_PRODUCT = ("", "+", "-", r"\cdot", "*", "/")

@@ -27,8 +27,8 @@ from proofbook.documents.nodes import (
 )
 from proofbook.documents.relations import Relation
 from proofbook.documents.shapes import Arrays, stem, with_transposes
+from proofbook.documents.source.tokens import Unread
 from proofbook.documents.steps import Step
-from proofbook.documents.tokens import Unread
 from proofbook.documents.translation import Reading, translate
 from proofbook.documents.trials import AtPoint, Trial, trial
 from proofbook.language.meaning import Claim

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from proofbook.documents.chains import Chain, chains_of
 from proofbook.documents.nodes import CONSTANTS, Node, flattened, is_name, unknowns
 from proofbook.documents.parser import Usage, parse
+from proofbook.documents.source.tokens import Token, Unread, spell, split
 from proofbook.documents.tidy import STEP_SIGNS
-from proofbook.documents.tokens import Token, Unread, spell, split
 from proofbook.search.inequalities.shapes import OPPOSITE
 
 _INTEGERS = re.compile(r"\\mathbb\{?[NZ]")

@@ -14,7 +14,7 @@ from proofbook.documents.readings import Readings, Tested
 from proofbook.documents.relations import Relation, is_value
 from proofbook.documents.rulings import Judge, Ruled
 from proofbook.documents.slips import near_misses
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.search.core.budget import Budget, Exhausted
 
 MAX_FORMS, MAX_NEAR_MISSES, MAX_EXACT_MISSES, MAX_REPAIRS = 3, 240, 20, 3

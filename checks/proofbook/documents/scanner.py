@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from proofbook.documents.macros import Macros
 from proofbook.documents.markdown import HEADINGS, markdown_tokens
-from proofbook.documents.tokens import (
+from proofbook.documents.source.tokens import (
     DECLARATION,
     PARAGRAPH,
     DocumentError,

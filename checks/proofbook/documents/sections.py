@@ -28,9 +28,9 @@ from proofbook.documents.relations import (
 )
 from proofbook.documents.scanner import Declared, Heading, Math, Scan
 from proofbook.documents.shapes import Evidence, evidence_in, stem
+from proofbook.documents.source.tokens import Token, Unread, spell, written
 from proofbook.documents.steps import Section, Step
 from proofbook.documents.tidy import STEP_SIGNS, tidy
-from proofbook.documents.tokens import Token, Unread, spell, written
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES = 2

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 
 from proofbook.documents.nodes import Node, symbol
+from proofbook.documents.source.tokens import Stream, Token, Unread, spell, split
 from proofbook.documents.tidy import SIGNS
-from proofbook.documents.tokens import Stream, Token, Unread, spell, split
 from proofbook.language.latex_names import LETTERS
 
 _ACCENTS = {rf"\{name}": name for name in ("hat", "bar", "tilde", "dot", "ddot", "check", "breve")}

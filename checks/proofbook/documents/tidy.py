@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from proofbook.documents.tokens import PARAGRAPH, Stream, Token, spell, words
+from proofbook.documents.source.tokens import PARAGRAPH, Stream, Token, spell, words
 
 STEP_SIGNS = {
     "=": "eq",

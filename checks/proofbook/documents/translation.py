@@ -13,7 +13,7 @@ from proofbook.documents.names import Names, Scope, Style, plain_name
 from proofbook.documents.nodes import AVERAGES, BINDERS, Node, mentions, symbols, walk
 from proofbook.documents.randomness import Randomness
 from proofbook.documents.relations import Relation
-from proofbook.documents.tokens import Unread
+from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.latex import name_to_latex, to_latex

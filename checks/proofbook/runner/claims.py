@@ -58,10 +58,8 @@ def _parsed(entry: Entry, latex: bool) -> Claim:
     for text in (entry.claim, *entry.given, *entry.declare):
         require_visible(text)
     if latex:
-        from proofbook.documents.latex_claim import parse_latex_claim
+        from proofbook.documents.formulas.claims import parse_latex_claim
 
-        if not entry.declare:
-            return parse_latex_claim(entry.claim, entry.given, entry.integers)
         return parse_latex_claim(entry.claim, entry.given, entry.integers, entry.declare)
     return parse_claim(entry.claim, entry.given, entry.integers, entry.declare)
 

@@ -57,7 +57,7 @@ def command(
     A workbook is Python code, and is run.
     """
     from proofbook.documents.files import Sources
-    from proofbook.documents.tokens import DocumentError
+    from proofbook.documents.source.tokens import DocumentError
     from proofbook.runner.audit import Request, run_audit
     from proofbook.runner.paths import sorted_out
     from proofbook.runner.report import MAIN_FILES, report_files

@@ -35,7 +35,7 @@ def command(folder: Path, document: Path | None, declarations: Path | None, foll
 def _drafted(folder: Path, document: Path, declarations: Path | None, follow_outside: bool) -> str:
     from proofbook.documents.draft import draft
     from proofbook.documents.files import Sources, documents_at
-    from proofbook.documents.tokens import DocumentError
+    from proofbook.documents.source.tokens import DocumentError
 
     if not any(documents_at(document)):
         raise BadInput(f"{document} neither is nor holds a .tex or .md file")

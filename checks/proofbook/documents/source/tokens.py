@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from bisect import bisect_right
@@ -10,7 +9,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from proofbook.language.decoding import read_text
 from proofbook.language.latex_names import LETTERS
+
+MAX_BYTES = 40_000_000  # of one file; a notebook's pictures count
 
 
 class DocumentError(ValueError):
@@ -30,18 +32,18 @@ class Source:
 
     @classmethod
     def read(cls, path: Path, name: str) -> Source:
+        """Raises `DocumentError`."""
         try:
-            data = path.read_bytes()
+            if path.stat().st_size > MAX_BYTES:
+                raise DocumentError(
+                    f"{name}: is larger than the limit of {MAX_BYTES // 10**6} MB; audit it in parts"
+                )
+            text = read_text(path)
         except OSError as error:
             raise DocumentError(f"{name}: cannot be read: {error.strerror}") from error
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return cls(name, data.decode("utf-16", errors="replace"))
-        if b"\0" in data:
+        if "\0" in text:
             raise DocumentError(f"{name}: is not a text file; save it as UTF-8")
-        try:
-            return cls(name, data.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            return cls(name, data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace"))
+        return cls(name, text)
 
     def line(self, offset: int) -> int:
         return bisect_right(self._breaks, offset) + 1
@@ -70,6 +72,10 @@ class Token(NamedTuple):
 
 
 DECLARATION, PARAGRAPH = "%proofbook", r"\par"
+DISPLAYS = (
+    *("equation", "align", "alignat", "xalignat", "flalign", "gather", "multline", "eqnarray", "displaymath"),
+    *("dmath", "IEEEeqnarray", "empheq", "numcases"),
+)
 DECLARES = re.compile(r"\s*proofbook\s*:(.*)", re.IGNORECASE | re.DOTALL)
 
 _VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?"

@@ -1,0 +1,1 @@
+"""From the tokens of a formula to a tree, and from a tree to a term."""

@@ -1,0 +1,346 @@
+"""Sums, maxima, integrals, limits, derivatives and means as terms.
+
+In the `finite` style an integral is a finite weighted sum, a series is a partial sum, and a mean is the
+average of a finite population. The kernel's normal form knows that those are linear. An identity that holds
+for all of them passes to the limit, wherever the integrals, series and means converge absolutely.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from proofbook.documents.formulas.algebra import UNIT, Value, sort_of_shape
+from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counter, plain_name
+from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    NO_LAW,
+    Node,
+    bound_in,
+    indices,
+    is_name,
+    mentions,
+    node,
+    replaced,
+    symbol,
+    symbols,
+    walk,
+)
+from proofbook.documents.source.tokens import Unread
+from proofbook.language import build as b
+from proofbook.language import randomness, vocabulary
+from proofbook.language import sorts as s
+from proofbook.language.background import OUTCOME
+from proofbook.language.latex import to_latex as latex
+from proofbook.language.latex_names import name_to_latex
+from proofbook.language.terms import Term, lam, make, substitute
+
+INTEGRALS = "each integral converges absolutely (checked for every finite weighted sum in its place)"
+SERIES = "each series converges (checked for every partial sum in its place)"
+SETS = "each sum, product or supremum over a set exists (checked for every finite set)"
+MEANS = "each expectation exists (checked for the average over every finite population)"
+STATEMENTS = ("rel", "and", "or", "not", "event", "some", "every")
+_HEADS = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}
+_HEADS |= {"probability": r"\mathbb{P}", "sum": r"\sum", "product": r"\prod", "max": r"\sup", "min": r"\inf"}
+_OVER_INTEGERS = {"product": b.Product, "maximum": vocabulary.maximum, "minimum": vocabulary.minimum}
+_OVER_INTEGERS |= {"max": vocabulary.maximum, "min": vocabulary.minimum}
+
+
+class Binders(ABC):
+    """The half of a translator that opens binders. `stand_ins` are replaced by something more general."""
+
+    def __init__(self, names: Names) -> None:
+        self.names, self.algebra, self.style = names, names.algebra, names.style
+        self.signed: set[Term] = set()
+        self.stand_ins: dict[str, None] = {}
+
+    @abstractmethod
+    def value(self, tree: Node, scope: Enclosure) -> Value:
+        """The term for a tree."""
+
+    @abstractmethod
+    def statement(self, tree: Node, scope: Enclosure) -> Term:
+        """The term for a relation or an event."""
+
+    def number(self, tree: Node, scope: Enclosure) -> Term:
+        """The term for a tree that must be a number."""
+        return self.algebra.number(self.value(tree, scope))
+
+    def opaque(self, tree: Node, text: str, scope: Enclosure, like: Value | None = None) -> Value:
+        """An unknown, which may depend on anything that varies round it."""
+        self.stand_ins[text] = None
+        hidden = self.varying(tree, scope) + [
+            t for draw in scope.draws for t in (*draw.parameters, draw.outcome)
+        ]
+        if self.names.is_one_space and (scope.is_averaged or any(map(self.names.is_random, symbols(tree)))):
+            hidden.append(OUTCOME)
+        sort = s.REAL if like is None else s.widen(like.term.sort)
+        key = (tree, *[draw.tag for draw in scope.draws])
+        term = self.names.applied(key, plain_name(tree)[:12].lstrip("0123456789") or "unknown", sort, hidden)
+        return Value(Term("named", (term,), text.replace("#", "")), like is not None and like.is_row)
+
+    def varying(self, tree: Node, scope: Enclosure) -> list[Term]:
+        """The bound variables on which a tree may depend."""
+        inside = [part for part in walk(tree, scripts=True) if part.op == "sym"]
+        is_unparsed = any(part.op in ("opaque", "label") for part in walk(tree, scripts=True))
+        return [
+            value.term
+            for bound, value in scope.bound.items()
+            if mentions(tree, bound)
+            or any(self.names.depends(x, bound) or (is_unparsed and x.text == bound.text) for x in inside)
+        ]
+
+    def bound(self, tree: Node, scope: Enclosure) -> Value:
+        """The term for a binder or a mean."""
+        if tree.op in AVERAGES:
+            return self._mean(tree, scope) if self.names.is_one_space else self._average(tree, scope)
+        if tree.op in ("integral", "total"):
+            return self._total(tree, scope)
+        if tree.op in ("derivative", "slope"):
+            return self._derivative(tree, scope)
+        if tree.op in ("sup", "inf"):
+            return self._supremum(tree, scope)
+        if tree.op == "limit":
+            return self._limit(tree, scope)
+        if tree.op == "operator":
+            x, body = self._opened(tree, scope, self._sort_of(tree.args[0]))
+            return self.opaque(
+                tree,
+                rf"\operatorname{{{tree.text}}}_{{{latex(x)}}} {_operand(body.term)}",
+                scope,
+                Value(x) if "arg" in tree.text else body,
+            )
+        return self._series(tree, scope)
+
+    def entered(
+        self, tree: Node, scope: Enclosure, sort: s.Sort, is_row: bool = False
+    ) -> tuple[Term, Enclosure]:
+        """A variable that nothing else uses, and the scope in which it stands for the binder's."""
+        written = tree.args[0]
+        x = self.names.variable((written,), plain_name(written), sort)
+        return x, Enclosure({**scope.bound, written: Value(x, is_row)}, scope.draws, scope.is_averaged)
+
+    def _opened(self, tree: Node, scope: Enclosure, sort: s.Sort, is_row: bool = False) -> tuple[Term, Value]:
+        x, inner = self.entered(tree, scope, sort, is_row)
+        return x, self.value(tree.args[1], inner)
+
+    def _sort_of(self, written: Node) -> s.Sort:
+        return sort_of_shape(*self.names.shape(written, (written,)))
+
+    def _count(self, key: object, name: str, hidden: list[Term]) -> Term:
+        return self.names.applied(("count", key), name, s.INT, hidden)
+
+    def _series(self, tree: Node, scope: Enclosure) -> Value:
+        low, high = (self.number(limit, scope) for limit in tree.args[2:])
+        k, body = self._opened(tree, scope, s.INT)
+        if tree.op != "sum":
+            return Value(_OVER_INTEGERS[tree.op](self.algebra.number(body), k, low, high))
+        if high != b.OO or low.sort != s.INT or not self.style.finite:
+            return body._replace(term=b.Sum(body.term, k, low, high))
+        self.names.notes[SERIES] = self.stand_ins["a series"] = None
+        partial = body._replace(term=b.Sum(body.term, k, low, low + self._count("series", "N_terms", []) - 1))
+        return _shown(partial, rf"\sum_{{{latex(k)}={latex(low)}}}^{{\infty}} {_operand(body.term)}")
+
+    def _supremum(self, tree: Node, scope: Enclosure) -> Value:
+        x, inner = self.entered(tree, scope, self._sort_of(tree.args[0]))
+        body, where = tree.args[1].args
+        return Value(make(tree.op, lam(x, self.statement(where, inner)), lam(x, self.number(body, inner))))
+
+    def _total(self, tree: Node, scope: Enclosure) -> Value:
+        """An integral, or a sum, a product or a supremum over a set."""
+        names, written, where = self.names, tree.args[0], tree.args[2:]
+        kind = tree.text or "integral"
+        shape = names.shape(written, (written,))
+        sort = s.INT if is_counter(tree) else sort_of_shape(*shape)
+        x, body = self._opened(tree, scope, sort, shape[0] == UNIT != shape[1])
+        limits = [self.number(limit, scope) for limit in where] if tree.op == "integral" else []
+        if limits and not self.style.finite:
+            return Value(b.Integral(self.algebra.number(body), x, *limits))
+        names.notes[INTEGRALS if kind == "integral" else SETS] = None
+        if kind == "integral" or self.style.strict:
+            self.stand_ins["an integral" if kind == "integral" else "a set"] = None
+        # With no set, the variable's name is all that tells one domain from another.
+        key = (where, None if limits or r"\bullet" in where[0].text else written)
+        hidden = [term for limit in where for term in self.varying(limit, scope)]
+        hidden += [
+            draw.outcome for draw in scope.draws if any(draw.outcome in limit.free for limit in limits)
+        ]
+        k = names.variable(("node", x), "k", s.INT)
+        point = names.applied(("point", key, x.sort.kind), x.name, x.sort, [*hidden, k])
+        if limits and not (
+            limits[0].op == "num" and limits[0].data >= 0 and limits[1].op not in ("neg", "minus_oo")
+        ):
+            self.signed.add(point.args[0])
+        each = substitute(body.term, {x: Term("named", (point,), latex(x))})
+        if kind == "integral":
+            each = names.applied(("weight", key), "weight", s.REAL, [*hidden, k]) * each
+        elif kind != "sum":
+            self.algebra.number(body)
+        whole = body._replace(
+            term=_OVER_INTEGERS.get(kind, b.Sum)(each, k, 1, self._count(key, "N_points", hidden))
+        )
+        script = f"_{{{latex(limits[0])}}}^{{{latex(limits[1])}}}" if limits else where[0].text
+        script = (
+            script.replace(r"\bullet", latex(x)) if script.startswith("_{") and script.endswith("}") else ""
+        )
+        if kind != "integral":
+            return _shown(whole, f"{_HEADS[kind]}{script or f'_{{{latex(x)}}}'} {_operand(body.term)}")
+        return _shown(whole, rf"\int{script} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}")
+
+    def _is_known_in(self, body: Node, variable: Node) -> bool:
+        """Whether the body is a formula in the variable, with no unknown function of it."""
+        varying = Enclosure({variable: Value(b.ZERO)})
+        for part in walk(body):
+            hides = part.op in ("call", "opaque", "total", *AVERAGES) or (
+                part.op == "sym" and part != variable
+            )
+            if hides and self.varying(part, varying):
+                return False
+        return True
+
+    def _limit(self, tree: Node, scope: Enclosure) -> Value:
+        point = self.number(tree.args[2], scope)
+        x, body = self._opened(tree, scope, s.INT if tree.args[0] in self.names.counters else s.REAL)
+        if (
+            body.is_number
+            and x.sort == s.REAL
+            and self._is_known_in(tree.args[1], tree.args[0])
+            and x in body.term.free
+        ):
+            return Value(b.Limit(body.term, x, point))
+        return self.opaque(
+            tree, rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}", scope, body
+        )
+
+    def _derivative(self, tree: Node, scope: Enclosure) -> Value:
+        written, operand, *at = tree.args
+        point = self.value(at[0] if at else written, scope)
+        if point.is_number and (found := self.along(tree, scope, None)):
+            return found
+        body = self.value(operand, scope)
+        if not (point.is_number or body.is_number):
+            raise Unread("the derivative of one array by another is not read")
+        text = rf"\frac{{\partial}}{{\partial {latex(point.term)}}} {_operand(body.term)}"
+        return self.opaque(tree, text, scope, body if point.is_number else point)
+
+    def along(self, tree: Node, scope: Enclosure, direction: Term | None) -> Value | None:
+        """The derivative of a formula that is written out, in a number or along a direction."""
+        written, operand, *at = tree.args
+        variable = written if written.op == "sym" else symbol("t@")
+        operand = replaced(operand, {written: variable})
+        others = [x for x in symbols(operand) if x != variable and x not in scope.bound]
+        if is_name(node("derivative", variable, operand)) or not self._is_known_in(operand, variable):
+            return None
+        if set(others) & set(symbols(written)):
+            return None
+        point = self.value(at[0] if at else written, scope).term
+        x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
+        if not body.is_number or x not in body.term.free:
+            return None
+        for other in others:
+            if not self.names.declared.mentions(other) and other not in bound_in(operand):
+                self.names.notes[f"{plain_name(other)} does not depend on {point}"] = None
+        if direction is None:
+            return Value(make("derivative", lam(x, body.term), point))
+        t = self.names.variable("step", "t", s.REAL)
+        return Value(make("derivative", lam(t, lam(x, body.term)(point + t * direction)), 0))
+
+    def _condition(self, tree: Node, scope: Enclosure) -> Term:
+        if tree.op in STATEMENTS:
+            return self.statement(tree, scope)
+        if tree in self.names.events:
+            return self.statement(node("event", tree), scope)
+        if tree.op != "history":
+            return self.value(tree, scope).term
+        last = tree.args[0]
+        j, inner = self.entered(node("sum", symbol("j@")), scope, s.INT)
+        member = self.value(last._replace(args=(node("lower", symbol("j@")),)), inner).term
+        return randomness.history(member, j, self.number(indices(last)[0], scope))
+
+    def _mean(self, tree: Node, scope: Enclosure) -> Value:
+        """On the one space, where `language/randomness.py` gives the meaning."""
+        inner = Enclosure(scope.bound, scope.draws, True)
+        count = 3 if tree.op == "covariance" else 2
+        given = [self._condition(part, inner) for part in tree.args[count:]]
+        if len({part.sort == s.BOOL for part in given}) > 1:
+            raise Unread("a condition on both events and random variables is not read")
+        if tree.op == "probability":
+            event = self.statement(tree.args[1], inner)
+            return Value(
+                randomness.conditional_probability(event, *given) if given else randomness.probability(event)
+            )
+        values = [self.value(operand, inner) for operand in tree.args[1:count]]
+        terms = [value.term for value in values]
+        if tree.op == "expect":
+            return values[0]._replace(
+                term=randomness.conditional_mean(terms[0], *given) if given else randomness.mean(terms[0])
+            )
+        if not all(value.is_number for value in values):
+            return Value(
+                randomness.mean(_moment(*[term - randomness.mean(term) for term in (terms * 2)[:2]]))
+            )
+        if tree.op == "covariance":
+            return Value(randomness.covariance(*terms))
+        return Value(
+            randomness.conditional_variance(terms[0], *given) if given else randomness.variance(terms[0])
+        )
+
+    def _draw(self, law: Node, given: tuple[Node, ...], scope: Enclosure) -> tuple[Draw, Enclosure, Term]:
+        """An outcome, the scope in which it is drawn, and the size of the population."""
+        if not self.style.finite:
+            raise Unread("means under several laws are read only in a document")
+        names = self.names
+        tag = (
+            ""
+            if law == NO_LAW and not given
+            else "_"
+            + names.name(
+                ("law", law, given),
+                plain_name(node("label", *given) if law == NO_LAW else law.args[1]) or "law",
+            )
+        )
+        outer = tuple(draw for draw in scope.draws if draw.tag != tag)
+        parameters = [*self.varying(node("list", law, *given), scope), *[draw.outcome for draw in outer]]
+        outcome = names.variable(("outcome", len(scope.draws), scope.draws[-1:]), "k", s.INT)
+        draw = Draw(law, outcome, tag, tuple(parameters))
+        return draw, Enclosure(scope.bound, (*outer, draw), True), self._count(tag, "N_population" + tag, [])
+
+    def almost_surely(self, tree: Node, scope: Enclosure) -> Term:
+        """A statement about each member of the population."""
+        draw, inner, size = self._draw([*self.names.randomness.laws, NO_LAW][0], (), scope)
+        return b.ForAll(
+            draw.outcome, b.Implies(b.between(draw.outcome, 1, size), self.statement(tree, inner))
+        )
+
+    def _average(self, tree: Node, scope: Enclosure) -> Value:
+        """Over a finite population. A condition makes another population."""
+        count = 3 if tree.op == "covariance" else 2
+        draw, inner, size = self._draw(tree.args[0], tree.args[count:], scope)
+        if tree.args[count:]:
+            self.stand_ins["a conditional mean"] = None
+        operands = [node("indicator", tree.args[1])] if tree.op == "probability" else tree.args[1:count]
+        values = [self.value(operand, inner) for operand in operands]
+        self.names.notes[MEANS] = None
+
+        def mean(term: Term) -> Term:
+            return b.Sum(term, draw.outcome, 1, size) / size
+
+        head = _HEADS[tree.op] + (f"_{{{name_to_latex(draw.tag[1:])}}}" if draw.tag else "")
+        shown = [latex(v.term.args[0] if tree.op == "probability" else v.term) for v in values]
+        text = rf"{head}\left[{', '.join(shown)}\right]"
+        if tree.op in ("expect", "probability"):
+            return _shown(values[0]._replace(term=mean(values[0].term)), text)
+        return _shown(Value(mean(_moment(*[v.term - mean(v.term) for v in (values * 2)[:2]]))), text)
+
+
+def _moment(first: Term, second: Term) -> Term:
+    if s.is_matrix(first.sort) or s.is_array(first.sort) != s.is_array(second.sort):
+        raise Unread("the variance or covariance of a matrix is not read")
+    return b.outer(first, second) if s.is_array(first.sort) else first * second
+
+
+def _shown(value: Value, text: str) -> Value:
+    return value._replace(term=Term("named", (value.term,), text))
+
+
+def _operand(term: Term) -> str:
+    return rf"\left({latex(term)}\right)" if term.op in ("add", "sub", "neg") else latex(term)

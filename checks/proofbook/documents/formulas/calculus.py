@@ -1,0 +1,302 @@
+"""The parser's rules for sums, products, maxima, limits, integrals and derivatives."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from proofbook.documents.formulas.cursor import Cursor
+from proofbook.documents.formulas.events import event
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    Node,
+    key_of,
+    mentions,
+    node,
+    operation,
+    replaced,
+    symbols,
+    walk,
+)
+from proofbook.documents.formulas.ranges import Range, range_of, unspelled
+from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
+from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
+
+_DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\{\\mathrm\{d\}\}|\\partial|d")
+
+
+def _over(over: Range, kind: str, body: Node) -> Node:
+    """A sum, a product, a max or a min of `body`, with a binder for each variable."""
+    for place, variable in reversed(list(enumerate(over.variables))):
+        if over.limits:
+            body = node({"max": "maximum", "min": "minimum"}.get(kind, kind), variable, body, *over.limits)
+        elif over.listed:
+            terms = [replaced(body, {variable: value}) for value in over.listed]
+            body = node({"sum": "add", "product": "mul"}.get(kind, kind), *terms) if terms[1:] else terms[0]
+        else:
+            outer = tuple(x for x in over.where.args if x not in over.variables[place:])
+            where = Node("opaque", outer, over.where.text + ("" if len(over.variables) == 1 else f"_{place}"))
+            body = Node("total", (variable, body, where), kind)
+    return body
+
+
+def series(cursor: Cursor, kind: str) -> Node:
+    """A sum or a product."""
+    over = range_of(cursor, *cursor.scripts(), f"a {kind}")
+    body, rest = cursor.product(), list[Node]()
+    if kind == "product" and body.op == "mul":
+        varying = [
+            n for n, factor in enumerate(body.args) if any(mentions(factor, x) for x in over.variables)
+        ]
+        last = max(varying, default=0)
+        rest = list(body.args[last + 1 :])
+        if rest and rest[0].op not in ("product", "sum", "total"):
+            raise Unread(
+                "the reach of the product is ambiguous: its last factors may lie outside; add brackets"
+            )
+        body = node("mul", *body.args[: last + 1]) if last else body.args[0]
+    # The index can only be bound, so a later term that has it is part of the sum.
+    terms = [body]
+    while kind == "sum" and not rest and (term := _term_with(cursor, over.variables)):
+        terms.append(term)
+    found = _over(over, kind, node("add", *terms) if len(terms) > 1 else body)
+    return node("mul", found, *rest) if rest else found
+
+
+def _term_with(cursor: Cursor, variables: list[Node]) -> Node | None:
+    if cursor.stream.peek() not in ("+", "-"):
+        return None
+    before, noted = list(cursor.stream.pending), len(cursor.usage.ambiguities)
+    negative = cursor.stream.take().text == "-"
+    starts_anew = any(t.text in (r"\sum", r"\prod") for _, t in outermost(split(before[-2::-1], "+", "-")[0]))
+    with suppress(Unread):
+        if not starts_anew and any(mentions(term := cursor.product(), x) for x in variables[:1]):
+            cursor.usage.ambiguities.append(
+                f"the sum over {variables[0].text} takes in the later terms that have it"
+            )
+            return node("neg", term) if negative else term
+    cursor.stream.pending = before
+    del cursor.usage.ambiguities[noted:]
+    return None
+
+
+def extremum(cursor: Cursor, name: str, lower: list[Token], upper: list[Token]) -> Node:
+    """A max, a min, a sup or an inf with a subscript."""
+    kind = "max" if name in ("max", "sup") else "min"
+    over = range_of(cursor, lower, upper, f"a {name}")
+    body = cursor.product()
+    is_index = all(
+        x.text in tuple("ijklmn") or any(mentions(part, x) for s in symbols(body) for part in s.args)
+        for x in over.variables
+    )
+    is_counted = bool(upper) or any(token.text in (r"\dots", "[", ":") for token in lower)
+    if over.listed or (over.limits and over.limits[1].op != "oo" and (is_index or is_counted)):
+        return _over(over, kind, body)
+    where = event(cursor, lower) if len(over.variables) == 1 else node("event")
+    if not is_index and not any(part.op == "event" for part in walk(where)):
+        return node("sup" if kind == "max" else "inf", over.variables[0], node("where", body, where))
+    return _over(unspelled(cursor, lower, upper, f"a {name}"), kind, body)
+
+
+def unknown_operator(cursor: Cursor, name: str) -> Node:
+    """An operator with a bound variable, such as argmax, of which no law is known."""
+    lower, upper = cursor.scripts()
+    if not lower:
+        return operation(name, cursor.product())
+    over = unspelled(cursor, lower, upper, name)
+    body = cursor.product()
+    for variable in reversed(over.variables):
+        where = over.where._replace(args=tuple(x for x in over.where.args if x not in over.variables))
+        body = Node("operator", (variable, body, where), name)
+    return body
+
+
+def limit(cursor: Cursor) -> Node:
+    """A two-sided limit is read as one, and any other as an unknown operator."""
+    before = list(cursor.stream.pending)
+    halves = split(cursor.scripts()[0], r"\to")
+    if len(halves) == 2 and not re.search(r"\^\{?[-+]\}?$|[-+]$", spell(halves[1])):
+        variable = cursor.argument(halves[0])
+        if variable.op == "sym":
+            return node("limit", variable, cursor.product(), cursor.part(halves[1]))
+    cursor.stream.pending = [
+        t.becomes(r"\mapsto") if t.text in (r"\downarrow", r"\uparrow") else t for t in before
+    ]
+    return unknown_operator(cursor, "lim")
+
+
+def _after_differential(tokens: list[Token]) -> list[Token] | None:
+    for length in (1, 4, 6):
+        if len(tokens) >= length and _DIFFERENTIAL.fullmatch(spell(tokens[:length])):
+            return tokens[length:]
+    return None
+
+
+def _with_differential_last(tokens: list[Token]) -> list[Token]:
+    """`dx / y` as `1/y dx`."""
+    if not tokens or tokens[0].text != r"\frac":
+        return tokens
+    rest = Stream(tokens[1:])
+    numerator, denominator = rest.argument(), rest.argument()
+    moved = _after_differential(numerator)
+    if not moved or not starts_symbol(moved[0].text) or _after_differential(denominator):
+        return tokens
+    brace = [tokens[0].becomes(text) for text in ("{", "1", "}", "{", "}")]
+    return [tokens[0], *brace[:4], *denominator, brace[4], *numerator, *rest.pending[::-1]]
+
+
+def _differential_at(tokens: list[Token]) -> tuple[int, list[Token]]:
+    """Where the integrand ends, and what follows the d."""
+    pending = 1
+    for index, token in outermost(tokens):
+        pending += {r"\int": 1, r"\iint": 2}.get(token.text, 0)
+        after = _after_differential(tokens[index:])
+        if after and after[0].text in ("{", "(") and (token.text != "d" or token.before == ","):
+            after = (
+                after
+                if after[0].text == "("
+                else [*Stream(after).argument(), *after[len(Stream(after).argument()) + 2 :]]
+            )
+        elif not (after and starts_symbol(after[0].text)):
+            continue
+        if after and (not index or tokens[index - 1].text not in ("_", "^")):
+            pending -= 1
+            if not pending:
+                return index, after
+    raise Unread("the integral has no differential, such as dx, at its end")
+
+
+def integral(cursor: Cursor, count: int) -> Node:
+    """Between limits, over a set, or against a measure."""
+    lower, upper = cursor.scripts()
+    tokens = cursor.stream.pending[::-1]
+    if count > 1 and tokens:
+        tokens = [tokens[0].becomes(r"\int"), *tokens]
+    tokens = _with_differential_last(tokens)
+    index, after = _differential_at(tokens)
+    cursor.stream = Stream(after)
+    if cursor.stream.peek() == "(":
+        cursor.bracketed()
+        variable, is_measure = None, True
+    else:
+        variable = read_symbol(cursor.stream, cursor.index)
+        is_measure = cursor.stream.peek() == "("
+    measure = after[: len(after) - len(cursor.stream.pending)]
+    if cursor.stream.peek() == "(":
+        point = cursor.bracketed()
+        variable = cursor.index(point) if cursor.is_single(point) else None
+        measure += point if variable is None else []
+    elif not upper and lower and cursor.is_single(split(lower, r"\in")[0]):
+        named = cursor.index(split(lower, r"\in")[0])
+        if (
+            named.op == "sym"
+            and named.text.islower()
+            and named != variable
+            and any(t.text == lower[0].text for t in tokens[:index])
+        ):
+            variable, is_measure = named, True
+    if cursor.stream.peek() == "^":
+        raise Unread("a differential with a power is not read")
+    body = cursor.part(tokens[:index]) if index else ONE
+    if not index and not cursor.at_end_of_factors():
+        raise Unread("an integrand after its differential is not read")
+    cursor.usage.integrated = variable
+    if lower and upper and variable and not is_measure:
+        return node("integral", variable, body, cursor.part(lower), cursor.part(upper))
+    said = lower + upper + (measure if is_measure else [])
+    where = opaque(f"_{{{spell(said)}}}" if said else "", said)
+    if variable is None or variable.op != "sym" or (symbols(body) and not _has_letter(body, variable)):
+        return operation("integral", body, where, opaque(spell(measure), measure))
+    return Node(
+        "total",
+        (variable, body, where._replace(args=tuple(x for x in where.args if x != variable))),
+        "integral",
+    )
+
+
+def _has_letter(body: Node, variable: Node) -> bool:
+    return any(x.text.removesuffix("bm") == variable.text.removesuffix("bm") for x in symbols(body))
+
+
+def evaluated(cursor: Cursor, body: Node, lower: list[Token], upper: list[Token]) -> Node:
+    """[F]_a^b, or F at x = a."""
+    named = split(lower, "=")
+    candidates = [cursor.index(named[0])] if len(named) == 2 else symbols(body)
+    if len(candidates) > 1 and cursor.usage.integrated in candidates:
+        candidates = [x for x in candidates if x == cursor.usage.integrated]
+    if len(candidates) != 1 or candidates[0].op != "sym":
+        raise Unread("it is not clear which variable takes the values beside the bracket")
+    (variable,) = candidates
+
+    def at(tokens: list[Token]) -> Node:
+        point = cursor.part(split(tokens, "=")[-1])
+        is_infinite = any(part.op == "oo" for part in walk(point))
+        return node("limit", variable, body, point) if is_infinite else replaced(body, {variable: point})
+
+    if not mentions(body, variable):
+        return operation(
+            "at", body, variable, *[cursor.part(split(end, "=")[-1]) for end in (lower, upper) if end]
+        )
+    return node("add", at(upper), node("neg", at(lower))) if upper else at(lower)
+
+
+def derivative(cursor: Cursor, top: list[Token], bottom: list[Token]) -> Node | None:
+    """The fraction as a derivative, if it is one."""
+    operand, below = _after_differential(top), _after_differential(bottom)
+    if (
+        operand is None
+        or not below
+        or (bottom[0].text == "d" and not starts_symbol(below[0].text) and below[0].text != "(")
+    ):
+        return None
+    stream, order = Stream(operand), "1"
+    if stream.accept("^"):
+        order = spell(script(stream))
+    elif stream.peek() in ("+", "-", "_") or (below[0].text == "(" and bottom[0].text == "d" and not stream):
+        return None
+    variables = [cursor.index(part) for part in split(below, r"\partial")]
+    if len(variables) == 1 and order in tuple("234") and variables[0].args[1:] == (Node("num", (), order),):
+        variables = [variables[0].args[0]] * int(order)
+    if str(len(variables)) != order:
+        raise Unread("the order of the derivative is not clear")
+    if stream:
+        inside = stream.pending[::-1]
+        body = cursor.index(inside) if cursor.is_single(inside) else cursor.part(inside)
+        if cursor.stream.peek() == "(" and (
+            cursor.is_single(cursor.ahead()) or split(cursor.ahead(), ",")[1:]
+        ):
+            point = cursor.bracketed()
+            if body.op != "sym" or variables[0] not in symbols(cursor.call(body, point)):
+                return operation("derivative", body, *variables, *cursor.call(body, point).args[1:])
+            body = cursor.call(body, point)
+    elif cursor.stream.peek() in BRACKETS:
+        body = cursor.factor()
+        if cursor.stream.peek() not in ("", "+", "-"):
+            raise Unread("the reach of the derivative is ambiguous; bracket all of its operand")
+    else:
+        body = cursor.product()
+    for variable in variables:
+        body = node("derivative", variable, body)
+    return body
+
+
+def gradient(cursor: Cursor, sign: str) -> Node:
+    """After a nabla, or a partial sign with a subscript. It takes the one operand that follows."""
+    lower, upper = cursor.scripts()
+    variable = cursor.argument(lower) if lower else None
+    ahead = cursor.stream.pending[::-1]
+    if starts_symbol(cursor.stream.peek()):
+        rest = Stream(ahead)
+        if (head := read_symbol(rest, cursor.index)) and rest.peek() == "(" and "@" not in head.text:
+            cursor.usage.functions.add(key_of(head))
+    is_bracketed = cursor.stream.peek() in (*BRACKETS, r"\|", r"\lVert", "|")
+    operand = cursor.factor() if is_bracketed else cursor.atom()
+    if upper or (variable and variable.op != "sym"):
+        hessian = "Hessian" if spell(upper) == "2" else f"{sign}{spell(upper)}"
+        return operation(hessian, operand, *([variable] if variable else []))
+    is_named = sign == "nabla" and operand.op == "call" and "@@" not in operand.args[0].text
+    if is_named and (variable == operand.args[-1] or (variable is None and len(operand.args) == 2)):
+        return node("gradient", operand)
+    if variable is None or not mentions(operand, variable):
+        return operation(sign, operand, *([variable] if variable else []))
+    return node("slope" if sign == "nabla" else "derivative", variable, operand)

@@ -1,0 +1,393 @@
+"""The strict parser of one side of a relation. What could be read in two ways is refused, or else noted."""
+
+from __future__ import annotations
+
+import re
+
+from proofbook.documents.formulas import calculus, events, operators
+from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, Cursor, Usage, is_divergence
+from proofbook.documents.formulas.nodes import ONE, ZERO, Node, key_of, node, operation, symbol, walk
+from proofbook.documents.formulas.ranges import without_ellipsis
+from proofbook.documents.formulas.symbols import (
+    is_letter,
+    is_transpose,
+    opaque,
+    read_scripts,
+    read_stem,
+    read_symbol,
+    script,
+    starts_symbol,
+)
+from proofbook.documents.formulas.tidy import SIGNS, WIDE_SPACE
+from proofbook.documents.source.tokens import (
+    BRACKETS,
+    OPENERS,
+    Stream,
+    Token,
+    Unread,
+    outermost,
+    spell,
+    split,
+)
+
+MAX_DEPTH, MAX_DIGITS = 40, 400
+_FENCES = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs", r"\lVert": "norm"}
+_SEPARATORS = (",", ";", ":", r"\mid", r"\cup", r"\cap", *SIGNS)
+_USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi", "ell", "Lcal", "Ncal")
+_PLAIN_WORDS = (*operators.FUNCTIONS, "max", "min", "Var", "var", "Cov", "cov", "Pr", "KL", "diag")
+
+
+def parse(tokens: list[Token], usage: Usage, depth: int = 0) -> Node:
+    """`tokens` are tidy, and hold no relation."""
+    if depth > MAX_DEPTH:
+        raise Unread("the formula is nested too deeply")
+    for op, sign in (("binomial", r"\choose"), ("div", r"\over")):
+        if len(halves := split(tokens, sign)) == 2:
+            return operators.two_part(op, halves, Parser([], usage, depth))
+    parser = Parser([token for token in tokens if token.text != WIDE_SPACE], usage, depth)
+    result = parser.sum()
+    if parser.stream:
+        raise parser.unexpected()
+    if any(part.op == "dots" for part in walk(result)):
+        raise Unread("an ellipsis leaves terms to be guessed")
+    return result
+
+
+class Parser(Cursor):
+    """Sums, products, powers, brackets and the application of letters."""
+
+    def part(self, tokens: list[Token]) -> Node:
+        """Parse some tokens that were cut out."""
+        return parse(tokens, self.usage, self.depth + 1)
+
+    def index(self, tokens: list[Token]) -> Node:
+        """Parse a subscript, which is no evidence of how a letter is used."""
+        return parse(tokens, Usage(), self.depth + 1)
+
+    def sum(self) -> Node:
+        """Parse a whole side."""
+        terms = [self._signed()]
+        while self.stream.peek() in ("+", "-"):
+            terms.append(self._signed())
+        if len(terms) > 1 and any(term.op in ("min", "max") and term.text for term in terms):
+            raise Unread(r"the reach of \wedge or \vee beside + or - is ambiguous; add brackets")
+        terms = without_ellipsis(
+            "sum",
+            [
+                term._replace(text="")
+                if term.op in ("add", "min", "max") and (term.op != "add" or terms[1:])
+                else term
+                for term in terms
+            ],
+        )
+        return node("add", *terms) if len(terms) > 1 else terms[0]
+
+    def _signed(self) -> Node:
+        negative = False
+        while self.stream.peek() in ("+", "-"):
+            negative ^= self.stream.take().text == "-"
+        term = self.product()
+        while self.stream.peek() in (*OPERATIONS, *LATTICE):
+            sign = self.stream.take().text
+            if sign in OPERATIONS:
+                term = operation(sign[1:], term, self.product())
+            elif negative:
+                raise Unread(f"the reach of {sign} after a minus sign is ambiguous; add brackets")
+            else:
+                term = Node(
+                    LATTICE[sign],
+                    (term._replace(text="") if term.op in LATTICE.values() else term, self.product()),
+                    "bare",
+                )
+        return node("neg", _visible(term)) if negative else term
+
+    def product(self) -> Node:
+        """Parse up to the next + or -."""
+        factors = [self.factor()]
+        while True:
+            if self.stream.accept("/"):
+                divisor = [self._signed_factor()]
+                while not self.at_end_of_factors():
+                    divisor.append(self.factor())
+                if len(divisor) > 1:
+                    self.usage.ambiguities.append("a/bc means a/(bc), and not (a/b)c")
+                factors = [node("div", _visible(_product(factors)), _visible(_product(divisor)))]
+            elif self.stream.accept(r"\cdot", "*"):
+                factors.append(self._signed_factor())
+            elif self.at_end_of_factors():
+                return _product(factors)
+            elif self.stream.peek() == "|" and self.stream.peek(1) == "_":
+                self.stream.take()
+                factors = [calculus.evaluated(self, _product(factors), *self.scripts())]
+            else:
+                start = self.stream.peek()
+                factors.append(self.factor())
+                _check_neighbours(factors[-2], factors[-1], start)
+
+    def _signed_factor(self) -> Node:
+        return node("neg", self.factor()) if self.stream.accept("-") else self.factor()
+
+    def factor(self) -> Node:
+        """Parse the next operand, with its power."""
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unread("the formula is nested too deeply")
+        opener = self.stream.peek()
+        result = self._suffixed(self.atom(), opener)
+        self.depth -= 1
+        return result
+
+    def _suffixed(self, base: Node, opener: str) -> Node:
+        while True:
+            if self.stream.peek() in ("^", "_"):
+                base = self._scripted(_visible(base), opener, *self.scripts())
+                if self.stream.peek() in ("^", "_"):
+                    raise Unread("a double superscript or subscript is ambiguous; add braces")
+            elif self.stream.accept("!"):
+                if self.stream.peek() == "!":
+                    raise Unread("!! is ambiguous: a double factorial, or the factorial of one")
+                base = node("factorial", _visible(base))
+            elif self.stream.accept(r"\%"):
+                base = node("div", base, Node("num", (), "100"))
+            elif opener in BRACKETS and self.stream.accept("'"):
+                base = operation("prime", base)
+            elif (
+                base.op == "call"
+                and "@@" in base.args[0].text
+                and self.stream.peek() == "("
+                and self.is_single(self.ahead())
+            ):
+                base = operation("value", base, self.argument(self.bracketed()))
+            else:
+                return base
+
+    def _scripted(self, base: Node, opener: str, lower: list[Token], upper: list[Token]) -> Node:
+        if spell(lower) == "+" or (not lower and spell(upper) == "+"):
+            base, upper = node("max", base, ZERO), upper if lower else []
+        elif (
+            lower
+            and opener in ("[", "(")
+            and (
+                upper
+                and not is_transpose(upper)
+                and (opener == "[" or split(lower, "=")[1:])
+                or split(lower, "=")[1:]
+            )
+            and base.op not in ("sym", "call")
+        ):
+            return calculus.evaluated(self, base, lower, upper)
+        elif lower:
+            base = operation("entry", base, opaque(spell(lower), lower))
+        if not upper:
+            return base
+        if is_transpose(upper):
+            return node("transpose", base)
+        if upper[0].text == "-" and is_transpose(upper[1:]):
+            return node("transpose", node("pow", base, node("neg", ONE)))
+        if (
+            spell(upper) in ("*", "-", r"\dagger", r"\perp", r"\prime", r"\circ")
+            or upper[0].text == r"\otimes"
+        ):
+            return operation("marked", base, opaque(spell(upper), upper))
+        return node("pow", base, self.part(upper))
+
+    def atom(self) -> Node:
+        """Parse the next operand, without its power."""
+        text = self.stream.peek()
+        if text.isascii() and (text.isdigit() or (text == "." and self.stream.peek(1).isdigit())):
+            return self._number()
+        if text == "{":
+            return self._group()
+        if text in BRACKETS:
+            return self._bracket(text)
+        if text in _FENCES:
+            return self._fenced(_FENCES[text], self.argument(self.bracketed()))
+        if text in ("|", r"\|"):
+            return self._between_bars()
+        if starts_symbol(text):
+            return self._named()
+        if text[:1] == "\\" and (found := operators.command(self)):
+            return found
+        raise self.unexpected()
+
+    def _bracket(self, opener: str) -> Node:
+        inside = self.bracketed()
+        top = [token.text for _, token in outermost(inside)]
+        if opener == r"\{" and inside and inside[0].text == r"\begin{array}":
+            rows = Parser(inside, self.usage, self.depth)
+            body = Stream(rows.bracketed())
+            body.argument()
+            return events.cases(self, [row for row in split(body.pending[::-1], r"\\") if row])
+        if opener == r"\{" and (set(top) & {",", ":", ";", r"\mid", *SIGNS} or top.count("|") % 2):
+            return operation("set", opaque(spell(inside), inside))
+        if "," in top and not set(top) & SIGNS:
+            return operation(
+                "tuple" if opener == "(" else "list", *map(self.argument, split(inside, ",", ";"))
+            )
+        return self.part(inside)
+
+    def _group(self) -> Node:
+        inside = self.bracketed()
+        is_operator = len(inside) == 1 and inside[0].text[0] == "\\"
+        if inside and starts_symbol(inside[0].text):
+            rest = Stream(inside)
+            read_symbol(rest, self.index)
+            is_operator = not rest and not (
+                {"_", "^"} & {t.text for t in inside} and self.stream.peek() in ("_", "^")
+            )
+        if is_operator:
+            self.stream.push(inside)
+            return self.atom()
+        found = self.part(inside)
+        return found._replace(text="braced") if found.op == "add" and _has_bare_sum(inside) else found
+
+    def _number(self) -> Node:
+        digits = self.stream.take().text
+        while self.stream:
+            ahead = spell(self.stream.pending[:-8:-1])
+            grouped = self.stream.pending[-1].before == "," and re.match(r"\d{3}(?!\d)", ahead)
+            if re.match(r"\{,\}\d{3}(?!\d)", ahead) and digits != "0":
+                self.stream.argument()
+            elif re.match(r"(,|\{,\})\d", ahead):
+                raise Unread("a comma within a number is ambiguous: it may mark decimals or thousands")
+            elif re.match(r"\.?[0-9]", ahead) and (grouped or not self.stream.pending[-1].before):
+                digits += self.stream.take().text
+            else:
+                break
+        if digits.count(".") > 1 or len(digits) > MAX_DIGITS or not digits.isascii():
+            raise Unread(f"{digits[:20]} is not a number that can be read")
+        is_marked = self.stream.peek() in ("_", r"\{", "[")
+        if digits == "1" and is_marked and (found := events.of_chance(self, symbol("onebm"))):
+            return found
+        if digits in ("0", "1") and self.stream.accept("_"):
+            script(self.stream)
+            return symbol("zerobm" if digits == "0" else "onebm")
+        return Node("num", (), digits)
+
+    def _fenced(self, op: str, inside: Node) -> Node:
+        if op != "norm" or "_" not in (self.stream.peek(), *self._after_superscript()):
+            return node(op, inside)
+        lower, upper = self.scripts()
+        kind = re.sub(r"\\mathrm|[{}]", "", spell(lower))
+        if kind in ("F", "Fro", "2"):
+            found = Node("norm", (inside,), kind[0])
+        elif kind in ("p", "q", r"\infty") or kind.isdigit():
+            found = node("norm", inside, self.part(lower))
+        else:
+            found = operation("norm", inside, opaque(spell(lower), lower))
+        return self._scripted(found, "", [], upper)
+
+    def _after_superscript(self) -> list[str]:
+        rest = Stream(self.stream.pending[::-1])
+        return [rest.peek()] if rest.accept("^") and rest.argument() else []
+
+    def _between_bars(self) -> Node:
+        bar = self.stream.take().text
+        texts = [token.text for token in reversed(self.stream.pending)]
+        later = [index for index, text in enumerate(texts) if text == "|"]
+        doubled = bar == "|" and len(later) > 2 and later[0] == 0 and later[2] == later[1] + 1
+        if doubled:
+            self.stream.take()
+        self.bars += 1
+        inside = self.sum()
+        self.bars -= 1
+        if not self.stream.accept(bar) or (doubled and not self.stream.accept(bar)):
+            raise Unread(f"{bar} is never closed")
+        return self._fenced("norm" if doubled or bar != "|" else "abs", inside)
+
+    def _word(self) -> Node | None:
+        """Letters that are typed together as the name of a function: `log(x)`, `kl(q, p)`."""
+        count = 0
+        while len(self.stream.peek(count)) == 1 and is_letter(self.stream.peek(count)):
+            if count and self.stream.pending[-1 - count].before:
+                break
+            count += 1
+        if count < 2:
+            return None
+        word, after = spell(self.stream.pending[: -1 - count : -1]), self.stream.peek(count)
+        rest = Parser(self.stream.pending[-1 - count :: -1], self.usage, self.depth)
+        if after == "{" and rest.bracketed() and rest.stream.peek() == "{":
+            raise Unread(f"{word}{{...}}{{...}} is not a command: a backslash or a letter may be missing")
+        takes_list = after == "(" and len(split(rest.bracketed(), ",", ";", r"\|")) > 1
+        known = {*"fghpqPFB", *self.usage.applied, *self.usage.functions}
+        is_name = (takes_list and word[-1] not in known) or (word in _PLAIN_WORDS and after in ("(", "["))
+        if not (is_name or word == "const"):
+            return None
+        del self.stream.pending[-count:]
+        return symbol(word + "@")
+
+    def _named(self) -> Node:
+        stem = self._word() or read_stem(self.stream, self.index)
+        if found := operators.worded(self, stem):
+            return found
+        head = read_scripts(stem, self.stream, self.index)
+        if found := operators.named(self, head):
+            return found
+        if self.stream.peek() == "^":
+            sign, power = self.stream.take(), script(self.stream)
+            if (
+                self.stream.peek() == "("
+                and not is_transpose(power)
+                and spell(power) != "T"
+                and self._is_applied(head, True)
+            ):
+                raised = head._replace(args=(*head.args, node("upper", self.argument(power))))
+                return self.call(raised, self.bracketed())
+            self.stream.push([sign, sign.becomes("{"), *power, sign.becomes("}")])
+        if self.stream.peek() == "{" and self.stream.peek(1) in ("(", "["):
+            self.stream.push(self.stream.argument())
+        if self.stream.peek() not in BRACKETS:
+            self.usage.bare.add(key_of(head))
+        elif self._is_applied(head, self.stream.peek() != "(" and "@" not in head.text):
+            return self.call(head, self.bracketed())
+        return head
+
+    def _is_applied(self, head: Node, is_unusual: bool) -> bool:
+        """Whether a symbol before a bracket is a function or a factor. A power or a `[` makes it unusual."""
+        usage, key, inside = self.usage, key_of(head), self.ahead()
+        top = [token.text for _, token in outermost(inside)]
+        if set(top) & set(_SEPARATORS) or top.count("|") % 2 or is_divergence(inside):
+            usage.applied.add(key)
+            return True
+        if key in usage.functions or key in usage.values:
+            return key in usage.functions
+        if self.stream.pending[-1].before == "," or any(token.text.startswith(r"\begin") for token in inside):
+            return False
+        if self.is_single(inside):
+            usage.applied.add(key)
+            return True
+        shown = f"{head.text.replace('@', '')}({spell(inside)}) is a product"
+        is_inside = any(token.text.lstrip("\\") == key for token in inside)
+        if key in usage.bare or is_inside:
+            if key in usage.applied and not is_inside and not key.endswith("'"):
+                usage.ambiguities.append(shown)
+            return key in usage.applied and key.endswith("'")
+        if key in usage.applied or "@" in key:
+            return True
+        if not is_unusual and (head.text.rstrip("'") in _USUAL_FUNCTIONS or key in usage.mentioned):
+            return True
+        usage.guesses.append(shown)
+        return False
+
+
+def _has_bare_sum(tokens: list[Token]) -> bool:
+    return any(index and token.text in ("+", "-") for index, token in outermost(tokens))
+
+
+def _visible(operand: Node) -> Node:
+    if operand.op == "add" and operand.text:
+        raise Unread("a sum in braces is ambiguous here, as braces are not printed; use brackets")
+    return operand
+
+
+def _product(factors: list[Node]) -> Node:
+    factors = without_ellipsis("product", factors) if len(factors) > 1 else factors
+    return node("mul", *map(_visible, factors)) if len(factors) > 1 else factors[0]
+
+
+def _check_neighbours(left: Node, right: Node, start: str) -> None:
+    if left.op == "num" and right.op == "num" and start not in OPENERS:
+        raise Unread(f"{left.text} {right.text} is ambiguous: one number, or a product")
+    is_fraction = start == r"\frac" and right.op == "div" and all(part.op == "num" for part in right.args)
+    if left.op == "num" and is_fraction:
+        raise Unread("a whole number before a fraction is ambiguous: a mixed number, or a product")

@@ -1,0 +1,102 @@
+"""Decides which symbols vary under an expectation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from proofbook.documents.formulas.declarations import RANDOM_KINDS, Declared
+from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    NO_LAW,
+    Node,
+    bound_in,
+    head_of,
+    is_capital,
+    key_of,
+    letter,
+    parts,
+    symbols,
+    walk,
+)
+
+Depends = Callable[[Node, Node], bool]
+
+
+def _outside(tree: Node) -> Iterator[Node]:
+    """The symbols and unknown functions that stand outside every mean."""
+    if tree.op in ("sym", "call"):
+        yield tree
+    if tree.op not in ("sym", "opaque", *AVERAGES):
+        for part in parts(tree):
+            yield from _outside(part)
+
+
+def _key(tree: Node) -> str:
+    return key_of(head_of(tree)) + ("()" if tree.op == "call" else "")
+
+
+class Randomness:
+    """Under a mean, what is declared or drawn varies. Failing that, all varies that stands under means alone.
+
+    `laws` are the subscripts of the means. `inferred` are the symbols that vary though nobody said so.
+    """
+
+    def __init__(
+        self,
+        sides: Sequence[Node],
+        others: Sequence[Node],
+        declared: Declared,
+        depends: Depends,
+        capitals: bool,
+    ) -> None:
+        self.declared, self.depends, self.capitals = declared, depends, capitals
+        self.means = [part for part in walk(*sides, *others) if part.op in AVERAGES]
+        self.laws = list(dict.fromkeys(mean.args[0] for mean in self.means))
+        self.outside = {_key(x) for side in sides for x in _outside(side)}
+        self.bound = bound_in(*sides, *others)
+        self.sources = [x for kind, subjects in declared.said if kind in RANDOM_KINDS for x in subjects]
+        self.inferred: dict[Node, None] = {}
+        self._varying: dict[Node, set[str]] = {law: set() for law in self.laws}
+        for mean in self.means:
+            self._varying[mean.args[0]] |= set(map(_key, self._varying_in(mean)))
+
+    def _varying_in(self, mean: Node) -> list[Node]:
+        law = mean.args[0]
+        drawn = law.args[0].args if law != NO_LAW else ()
+        inside = [x for x in symbols(*mean.args[1:]) if x not in self.bound]
+        events = [p.args[0] for p in walk(mean) if p.op == "event" and p.args[0].op == "sym"]
+        conditions = [x for x in mean.args[3 if mean.op == "covariance" else 2 :] if x.op == "sym"]
+        said = [
+            x
+            for x in inside
+            if self.is_declared(x) or any(letter(x) == letter(y) or self.depends(x, y) for y in drawn)
+        ]
+        if said or (self.sources and self.capitals):
+            return [*said, *events, *conditions]
+        free = [x for x in inside if not self.declared.says(x, "integer") and x.text not in ("I", "Ibm")]
+        found = [x for x in free if _key(x) not in self.outside]
+        if self.capitals:
+            found = [x for x in found if is_capital(x)] or [x for x in free if is_capital(x)]
+        # A process such as W(t) varies by itself if none of its arguments does.
+        calls = [x for x in walk(*mean.args[1:]) if x.op == "call" and not set(symbols(x)) & set(found)]
+        found += [x for x in calls if _key(x) not in self.outside and not (self.capitals and found)]
+        found = [*(found or free), *events, *conditions]
+        self.inferred |= dict.fromkeys(found)
+        return found
+
+    def is_declared(self, tree: Node) -> bool:
+        """Whether a symbol is said to be random, or is defined by one that is."""
+        return self.declared.says(tree, *RANDOM_KINDS) or any(self.depends(tree, x) for x in self.sources)
+
+    def varies(self, tree: Node, law: Node) -> bool:
+        """Whether a symbol or an unknown function, apart from its arguments, depends on a mean's outcome."""
+        return self.is_declared(tree) or _key(tree) in self._varying.get(law, ())
+
+    @property
+    def is_one_space(self) -> bool:
+        """Whether all the means are under one law, which binds no symbol that also stands outside it."""
+        drawn = [x for law in self.laws if law != NO_LAW for x in law.args[0].args]
+        named = [x for law in self.laws if law != NO_LAW for x in law.args[1].args]
+        return (
+            len(self.laws) < 2 and self.outside.isdisjoint(map(_key, drawn)) and self.bound.isdisjoint(named)
+        )

@@ -1,0 +1,187 @@
+"""Infers which symbols are vectors and matrices from how they are written: bold, transposed, in a trace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, MATRIX_KINDS, Declared
+from proofbook.documents.formulas.nodes import (
+    BINDERS,
+    CONSTANTS,
+    Node,
+    Relation,
+    head_of,
+    is_bold,
+    is_capital,
+    key_of,
+    parts,
+    symbol,
+    walk,
+)
+
+_T = symbol("T")
+_OF_ARRAYS = ("transpose", "trace", "det", "norm", "inner")
+_LIKE_OPERAND = ("expect", "variance", "covariance", *BINDERS)
+# Unknown operations whose value has the shape of their first operand, and those whose value is an array.
+_SHAPED = ("entry@@", "marked@@", "otimes@@", "odot@@", "circ@@", "prime@@")
+_MAKE_ARRAYS = ("Hessian@@", "Matrix@@", "diag@", "Diag@", "vec@")
+
+
+def stem(tree: Node) -> str:
+    """Symbols with one stem have one kind, but a vector's entry x_i is told from x by its script."""
+    return key_of(head_of(tree)) + ("()" if tree.op == "call" else "")
+
+
+def uses_t_as_number(sides: Sequence[Node]) -> bool:
+    """Whether a T stands anywhere but in an exponent."""
+    operands = [arg for part in walk(*sides) for arg in (part.args[:1] if part.op == "pow" else parts(part))]
+    return _T in (*sides, *operands)
+
+
+def with_transposes(tree: Node, t_is_number: bool, declared: Declared) -> Node:
+    """A raised T is a transpose, unless T is a number elsewhere and the base is not plainly an array."""
+    if not tree.args:
+        return tree
+    tree = tree._replace(args=tuple(with_transposes(arg, t_is_number, declared) for arg in tree.args))
+    if tree.op != "pow" or tree.args[1] != _T:
+        return tree
+    base = tree.args[0]
+    plain = any(is_bold(x) or x.op == "gradient" or declared.says(x, *ARRAY_KINDS) for x in walk(base))
+    terms = base.args if base.op == "add" else [base]
+    has_number = base in CONSTANTS or any(term.op == "num" for term in terms)
+    is_power = t_is_number or has_number or declared.mentions(_T)
+    return Node("transpose", (base,)) if plain or not is_power else tree
+
+
+class Arrays:
+    """`stems` are taken as arrays. Those that are `certain` may not turn out to be numbers."""
+
+    def __init__(self, relations: Sequence[Relation], declared: Declared, hinted: Iterable[str] = ()) -> None:
+        self.declared = declared
+        everything = list(walk(*[side for relation in relations for side in relation.sides]))
+        names = [part for part in everything if part.op in ("sym", "call")]
+        self.certain = {stem(x) for x in names if is_bold(x) or declared.says(x, *ARRAY_KINDS)}
+        self.certain |= {stem(p.args[0]) for p in everything if p.op == "transpose" and p.args[0].op == "sym"}
+        self.certain -= {"zerobm"}
+        undeclared = {stem(x) for x in names if not declared.says(x, "real", "integer")}
+        self.stems = self.certain | {"zerobm"} | (undeclared & set(hinted))
+        self.stems |= {
+            stem(x)
+            for x in names
+            if x.op == "call" and (is_bold(x.args[0]) or x.args[0].text in _MAKE_ARRAYS)
+        }
+        calls = [x for x in names if x.op == "call" and len(x.args) == 2 and declared.says(x)]
+        size = -1
+        while size != len(self.stems):
+            size = len(self.stems)
+            for part in everything:
+                self._learn(part)
+            for relation in relations:
+                self._agree(relation.sides if relation.op in ("eq", "ne") else ())
+            for head in {call.args[0].text for call in calls}:
+                self._agree(
+                    [call.args[1] for call in calls if call.args[0].text == head and call.args[1].op != "num"]
+                )
+
+    def _learn(self, tree: Node) -> None:
+        if tree.op in _OF_ARRAYS:
+            for operand in tree.args[: 2 if tree.op == "inner" else 1]:
+                self._require(operand)
+        elif tree.op == "add":
+            self._agree(tree.args)
+        elif tree.op == "call" and tree.args[0].text in _SHAPED[1:] and self.is_array(tree.args[1]):
+            self.stems.add(stem(tree))
+        elif tree.op == "mul" and any(map(self.is_array, tree.args)):
+            for factor in tree.args:
+                if self._could_be_matrix(factor) and self._has_room_for_a_matrix(tree):
+                    self._require(factor)
+            arrays = [index for index, factor in enumerate(tree.args) if self.is_array(factor)]
+            last = tree.args[-1]
+            follows = arrays and arrays[-1] == len(tree.args) - 2 and not self._is_column(tree.args[-2])
+            is_guess = self.declared.says(tree.args[-2]) and last != symbol("I")
+            if (
+                follows
+                and last.op in ("sym", "add", "expect", "gradient")
+                and self.is_array(tree)
+                and not is_guess
+            ):
+                self._require(last)
+
+    def _has_room_for_a_matrix(self, product: Node) -> bool:
+        """Beside declared or bold arrays alone, a plain capital such as L or T is a number."""
+        names = [x for x in walk(product) if x.op == "sym" and self.is_array(x)]
+        marked = [x for x in names if is_bold(x) or self.declared.says(x, *ARRAY_KINDS)]
+        return (
+            len(marked) < len(names)
+            or any(p.op == "transpose" for p in product.args)
+            and not any(map(is_capital, marked))
+        )
+
+    def _agree(self, terms: Sequence[Node]) -> None:
+        if any(map(self.is_array, terms)):
+            for term in terms:
+                self._require(term)
+
+    def _could_be_matrix(self, tree: Node) -> bool:
+        if tree.op == "pow":
+            return tree.args[1].op == "neg" and self._could_be_matrix(tree.args[0])
+        if tree.op in ("add", "mul", "neg"):
+            return (all if tree.op == "add" else any)(map(self._could_be_matrix, tree.args))
+        is_number = self.declared.mentions(tree) and not self.declared.says(tree, *ARRAY_KINDS)
+        return is_capital(tree) and "@" not in tree.text and tree.text != "N" and not is_number
+
+    def _require(self, tree: Node) -> None:
+        if tree.op in ("sym", "call"):
+            is_number = (
+                self.declared.says(tree, "integer", "real", "convex", "concave") or stem(tree) == "norm@@()"
+            )
+            if not is_number and tree not in CONSTANTS[1:]:
+                self.stems.add(stem(tree))
+        elif tree.op in ("add", "neg"):
+            for term in tree.args:
+                self._require(term)
+        elif tree.op in ("div", "pow"):
+            self._require(tree.args[0])
+        elif tree.op == "gradient":
+            self._require(tree.args[0].args[-1])
+        elif tree.op == "slope":
+            self._require(tree.args[0])
+        elif tree.op in ("expect", *BINDERS):
+            self._require(tree.args[1])
+        elif tree.op == "mul" and not any(map(self.is_array, tree.args)):
+            capitals = [factor for factor in tree.args if self._could_be_matrix(factor)]
+            self._require((capitals or tree.args)[-1])
+
+    def _is_column(self, tree: Node) -> bool:
+        if tree.op in ("sym", "call"):
+            is_small = stem(tree)[0].islower() and not self.declared.says(tree, *MATRIX_KINDS)
+            return is_small or self.declared.says(tree, "vector")
+        if tree.op in ("add", "neg"):
+            return any(map(self._is_column, tree.args))
+        if tree.op == "mul":
+            return any(map(self._is_column, [factor for factor in tree.args if self.is_array(factor)][-1:]))
+        if tree.op in ("div", "expect", "sum"):
+            return self._is_column(tree.args[0 if tree.op == "div" else 1])
+        return tree.op in ("gradient", "slope")
+
+    def is_array(self, tree: Node) -> bool:
+        """Whether a tree is a vector or a matrix, by what is known so far."""
+        if tree.op in ("sym", "call"):
+            return stem(tree) in self.stems
+        if tree.op in ("add", "neg"):
+            return any(map(self.is_array, tree.args))
+        if tree.op in ("div", "pow"):
+            return self.is_array(tree.args[0])
+        if tree.op == "gradient":
+            return self.is_array(tree.args[0].args[-1])
+        if tree.op in ("slope", "derivative") and self.is_array(tree.args[0]):
+            return True
+        if tree.op in _LIKE_OPERAND:
+            return self.is_array(tree.args[1])
+        if tree.op == "mul":
+            arrays = [factor for factor in tree.args if self.is_array(factor)]
+            if not arrays:
+                return False
+            starts_with_row = arrays[0].op == "transpose" and self._is_column(arrays[0].args[0])
+            return not (starts_with_row and self._is_column(arrays[-1]))
+        return tree.op in ("transpose", "matrix")

@@ -1,0 +1,306 @@
+"""Takes the typesetting out of a formula, and gives each sign one spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from proofbook.documents import lexicon
+from proofbook.documents.source.tokens import PARAGRAPH, Stream, Token, spell, words
+
+
+def _names(text: str) -> list[str]:
+    return text.split()
+
+
+STEP_SIGNS = {
+    "=": "eq",
+    "<": "lt",
+    r"\le": "le",
+    ">": "gt",
+    r"\ge": "ge",
+    r"\ne": "ne",
+    ":=": "eq",
+    "=:": "eq",
+    r"\equiv": "eq",
+}
+# Comparisons that are not checked. Each is reported as unread.
+LOOSE_SIGNS = frozenset(
+    _names(r"""
+    \approx \simeq \propto \cong \lesssim \gtrsim \asymp \prec \preceq \succ \succeq \nleq \ngeq \nless
+    \ngtr \lessapprox \gtrapprox \gtrless \lessgtr
+    """)
+)
+OTHER_SIGNS = LOOSE_SIGNS | frozenset(
+    _names(r"""
+    \sim \in \notin \subset \subseteq \supset \supseteq \to \mapsto \leftarrow \gets \ll \gg \perp
+    \xrightarrow \rightsquigarrow
+    """)
+)
+SIGNS = frozenset((*STEP_SIGNS, *OTHER_SIGNS))
+REMARK, LABEL, WIDE_SPACE, UNIT = r"\text", r"\label", r"\quad", r"\unit"
+
+_SPELLINGS = {
+    r"\le": r"\leq \leqslant \leqq",
+    r"\ge": r"\geq \geqslant \geqq",
+    r"\ne": r"\neq",
+    "<": r"\lt",
+    ">": r"\gt",
+    ":=": r"\coloneqq \coloneq \Coloneqq \colonequals \triangleq \doteq \defeq \eqdef",
+    "=:": r"\eqqcolon",
+    ":": r"\colon \vcentcolon",
+    r"\setminus": r"\backslash \smallsetminus",
+    r"\preceq": r"\preccurlyeq",
+    r"\succeq": r"\succcurlyeq",
+    r"\mapsto": r"\longmapsto",
+    r"\begin{cases}": r"\begin{dcases} \begin{rcases}",
+    r"\end{cases}": r"\end{dcases} \end{rcases}",
+    r"\implies": r"""\Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow \iff \Leftarrow
+        \Longleftarrow \impliedby \therefore \leftrightarrow""",
+    r"\to": r"\rightarrow \longrightarrow",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\cdot": r"\times",
+    r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm \dotso \hdots",
+    r"\hat": r"\widehat",
+    r"\tilde": r"\widetilde",
+    r"\bar": r"\overline",
+    r"\mathbf": r"\boldsymbol \bm \pmb \mathbold \textbf \symbf \mathbfit",
+    r"\mathbb": r"\mathbbm \mathds \Bbb \mathbbold",
+    r"\mathrm": r"\operatorname \mathsf \mathit \mathtt \textsf \textsc \texttt \operatornamewithlimits",
+    r"\top": r"\intercal",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    "|": r"\vert",
+    r"\|": r"\Vert \parallel",
+    "*": r"\ast \star",
+    "/": r"\div",
+    r"\\": r"\cr \newline",
+    WIDE_SPACE: r"\qquad",
+    REMARK: r"\textrm \mbox \hbox \textit \textnormal \textup \emph",
+}
+_SPELLED = {other: text for text, others in _SPELLINGS.items() for other in others.split()}
+_SPACES = (
+    r"\,",
+    r"\;",
+    r"\:",
+    r"\>",
+    "\\ ",
+    "\\\n",
+    "\\\t",
+    "~",
+    r"\enspace",
+    r"\thinspace",
+    r"\hfill",
+    r"\medspace",
+)
+_IGNORED = re.compile(
+    r"\\(!|[bB]igg?[lrm]?|middle|(display|text|script)style|(no)?limits|nonumber|notag|allowbreak|qedhere"
+    r"|displaybreak|math(op|rel|bin|ord|open|close|strut)|ensuremath|xspace|protect|relax|tiny|small|hline"
+    r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|nobreak|negthinspace|pause|qed|strut|-)"
+)
+# Typesetting, by the number of arguments that are dropped. What follows them is kept.
+_DRESSING = {
+    **dict.fromkeys(_names(r"\phantom \hphantom \vphantom \hspace \vspace \mspace \color \footnote"), 1),
+    **dict.fromkeys(
+        _names(r"\textcolor \colorbox \scalebox \raisebox \mathcolor \cancelto \tikzmarknode"), 1
+    ),
+    **dict.fromkeys(_names(r"\resizebox \fcolorbox"), 2),
+    **dict.fromkeys(_names(r"\boxed \Aboxed \fbox \lefteqn \smash \mathclap \mathllap \mathrlap \cancel"), 0),
+    **dict.fromkeys(
+        _names(r"\shoveleft \shoveright \MoveEqLeft \bcancel \xcancel \substack \smashoperator"), 0
+    ),
+    **dict.fromkeys(_names(r"\alert \only \uncover \onslide \visible \structure \cramped \bbox"), 0),
+}
+_BOXES = (r"\colorbox", r"\fcolorbox", r"\scalebox", r"\raisebox", r"\resizebox", r"\fbox")
+_KEEP_NOTHING = (
+    r"\phantom",
+    r"\hphantom",
+    r"\vphantom",
+    r"\hspace",
+    r"\vspace",
+    r"\mspace",
+    r"\color",
+    r"\footnote",
+)
+_OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
+_PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin"}
+_PAIRS |= {("<", "="): r"\le", (">", "="): r"\ge", (r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq"}
+_PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", ("=", ">"): r"\implies"}
+_SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", "]")
+_BARS = {"|": "vert", r"\|": "Vert"}
+_NEVER_NAMES = (
+    lexicon.QUALIFYING | lexicon.CONCLUDING | {"and", "or", "but", "is", "iff", "otherwise", "else"}
+)
+
+
+def tidy(tokens: Sequence[Token]) -> list[Token]:
+    """Remarks and labels become single tokens, with their words as the note."""
+    stream, result, gap = Stream(tokens), list[Token](), ""
+    while stream:
+        token = stream.take()
+        token = token.becomes(_SPELLED.get(token.text, token.text))
+        if token.text in _SPACES:
+            gap = ","
+            continue
+        tidied = _tidied(token, stream, result)
+        if tidied is None:
+            gap = gap or token.before
+        elif [t.text for t in result[-2:]] == [".", "."] and tidied.text == ".":
+            result[-2:] = [result[-2].becomes(r"\dots")]
+        elif result and (result[-1].text, tidied.text) in _PAIRS:
+            result[-1] = result[-1]._replace(text=_PAIRS[result[-1].text, tidied.text], end=tidied.end)
+        else:
+            result.append(tidied._replace(before=gap) if gap else tidied)
+            gap = ""
+    return _without_needless_braces(result)
+
+
+def _without_needless_braces(tokens: list[Token]) -> list[Token]:
+    """`{}` and the braces of `{=}` only adjust spacing."""
+    result: list[Token] = []
+    for token in tokens:
+        texts = ["", "", "", *[t.text for t in result[-3:]]]
+        if token.text == "}" and texts[-1] == "{" and texts[-2] not in ("^", "_"):
+            result.pop()
+        elif token.text == "}" and texts[-2] == "{" and texts[-1] in _SPACED and texts[-3] not in ("^", "_"):
+            del result[-2]
+        else:
+            result.append(token)
+    return result
+
+
+def _braced(token: Token, tokens: list[Token]) -> list[Token]:
+    return [token.becomes("{"), *tokens, (tokens or [token])[-1].becomes("}")]
+
+
+def _tidied(token: Token, stream: Stream, before: list[Token]) -> Token | None:
+    """What stands for `token`, after any arguments that it takes from the stream."""
+    text = token.text
+    if text[0] != "\\":
+        return token
+    if text in (r"\left", r"\right"):
+        _delimiter(token, stream, before)
+    elif text in (LABEL, r"\tag", r"\eqref", r"\ref", r"\cref", r"\Cref"):
+        stream.accept("*")
+        note = words(stream.argument())
+        is_name = text == LABEL or (text == r"\tag" and len(note) < 6)
+        return token._replace(text=LABEL if is_name else REMARK, note=note if is_name else f"by \\ref {note}")
+    elif text in (r"\overset", r"\stackrel", r"\underset"):
+        return _annotated(token, stream)
+    elif text in (r"\underbrace", r"\overbrace"):
+        inside = stream.argument()
+        note = spell(stream.argument()) if stream.accept("_", "^") else ""
+        stream.push(_braced(token._replace(note=note), inside))
+    elif text in (REMARK, r"\mathrm", r"\intertext", r"\shortintertext"):
+        return _text(token, stream, before)
+    elif text in _DRESSING:
+        _undress(token, stream, before)
+    elif text in _OLD_FONTS and before and before[-1].text == "{":
+        inside = stream.until("}")
+        stream.push([token.becomes(_OLD_FONTS[text]), *_braced(token, inside), token.becomes("}")])
+    elif text == r"\\":
+        if stream.peek() == "[" and re.match(r"[-.\d]+(pt|e[mx]|[mc]m|in)", spell(stream.pending[-2:-9:-1])):
+            stream.option()
+        return token
+    elif not _IGNORED.fullmatch(text) and text != PARAGRAPH:
+        return token
+    return None
+
+
+def _undress(token: Token, stream: Stream, before: list[Token]) -> None:
+    """Take off a colour, a box or an overlay. As a script or an argument, its content keeps its braces."""
+    stream.accept("*")
+    if stream.accept("<"):
+        stream.until(">")
+    if (
+        token.text not in (r"\boxed", r"\alert", r"\MoveEqLeft")
+        or stream.peek(1).isdigit()
+        and stream.peek() == "["
+    ):
+        stream.option()
+    for _ in range(_DRESSING[token.text]):
+        stream.argument()
+    if token.text not in _KEEP_NOTHING and stream.peek() == "{":
+        inside = stream.argument()
+        if token.text in _BOXES:
+            inside = [part for part in inside if part.text not in ("$", r"\(", r"\)")]
+        is_argument = before and before[-1].text in ("^", "_", r"\frac", r"\sqrt")
+        stream.push(_braced(token, inside) if is_argument else inside)
+
+
+def _delimiter(token: Token, stream: Stream, before: list[Token]) -> None:
+    """`\\left` and `\\right` say which way a bar faces."""
+    if not stream:
+        return
+    sign = stream.take()._replace(start=token.start, before=token.before)
+    text, side = _SPELLED.get(sign.text, sign.text), token.text[1]
+    opened = sum((t.text == r"\lvert") - (t.text == r"\rvert") for t in before)
+    closes = next((t.text for t in reversed(stream.pending) if t.text in (r"\left", r"\right")), "")
+    is_condition = text == "|" and (not opened if side == "r" else closes and _closed_by_dot(stream))
+    if text in _BARS and not is_condition:
+        stream.push([sign.becomes(rf"\{side}{_BARS[text]}")])
+    elif text in ("<", ">"):
+        stream.push([sign.becomes(rf"\{side}angle")])
+    elif text != ".":
+        stream.push([sign])
+    elif side == "r" and before and before[-1].text.startswith(r"\end{"):
+        stream.push([sign.becomes(r"\}")])
+
+
+def _closed_by_dot(stream: Stream) -> bool:
+    depth = 1
+    for ahead in range(len(stream.pending)):
+        depth += (stream.peek(ahead) == r"\left") - (stream.peek(ahead) == r"\right")
+        if not depth:
+            return stream.peek(ahead + 1) == "."
+    return False
+
+
+def _annotated(token: Token, stream: Stream) -> Token | None:
+    over = stream.argument()
+    note, under = words(over), tidy(stream.argument())
+    if len(under) == 1 and under[0].text in (*SIGNS, r"\implies"):
+        defines = under[0].text == "=" and re.search(r"[dD]ef|\\triangle|\\Delta", note) and "ref" not in note
+        return token._replace(text=":=" if defines else under[0].text, note=note, end=under[0].end + 1)
+    if (
+        len(under) == 1
+        and under[0].text in (r"\max", r"\min", r"\sup", r"\inf", r"\lim")
+        or spell(under).startswith((r"\mathrm", r"\arg", r"\mathbb"))
+    ):
+        stream.push(
+            [*under, token.becomes("_" if token.text == r"\underset" else "^"), *_braced(token, over)]
+        )
+        return None
+    return token
+
+
+def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
+    """One word is a name, as in `\\text{Var}`. Anything else is a remark."""
+    stream.accept("*")
+    inside = stream.argument()
+    if token.text == r"\mathrm":
+        inside = [part for part in inside if part.text not in (r"\,", r"\;", r"\!")] or inside
+    said = words(inside)
+    padded = bool(inside) and (inside[0].before or token.source.text[inside[-1].end :][:1] == " ")
+    in_script = any(t.text in ("_", "^") for t in before[-2:]) and before[-1].text in ("_", "^", "{")
+    if not said.strip(".,;") and not in_script:
+        stream.push([part for part in inside if part.text in ".,;"])
+        return None
+    is_unit = said.isalpha() and before and before[-1].text.isdigit() and said.lower() not in _NEVER_NAMES
+    if is_unit and (padded or token.before == ",") and token.text == REMARK:
+        return token.becomes(UNIT)._replace(note=said)
+    is_name = token.text == r"\mathrm" or (token.text == REMARK and said.isalpha() and not padded)
+    is_prose = said.lower() in _NEVER_NAMES or (len(said) > 2 and "." in said)
+    if in_script or (is_name and not is_prose):
+        stream.push(_braced(token, inside))
+        return token.becomes(r"\mathrm")
+    # Formulas within the words stay formulas.
+    dollar = next((index for index, t in enumerate(inside) if t.text == "$"), None)
+    if dollar is not None and token.text == REMARK:
+        rest = Stream(inside[dollar + 1 :])
+        stream.push([*rest.until("$"), token, *_braced(token, [*reversed(rest.pending), token.becomes("~")])])
+        said = words(inside[:dollar])
+    return token._replace(text=REMARK, note=said)

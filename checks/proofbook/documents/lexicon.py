@@ -1,0 +1,146 @@
+"""The words that the reader understands. Any other word that qualifies a formula lowers its verdict.
+
+The lists are English word classes, not exceptions: a word that is missing costs reach, and never truth.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What follows is assumed, to the end of the block or the section.
+SUPPOSING = _words(
+    "let suppose assume fix take set put choose pick select define write denote consider introduce"
+)
+# What follows is assumed, for this sentence.
+CONDITIONS = _words("if when whenever for given provided with where such satisfy case choice")
+# What follows is claimed.
+CONCLUDING = _words(
+    """
+    then so thus hence therefore consequently have get obtain give yield imply follow show prove since
+    because as note recall observe know see find conclude deduce become reduce lead obey verify
+    """
+)
+EVERY = _words("all any every each arbitrary")
+SOME = _words("some exist there suitable certain")
+EXCEPTING = _words("unless except")
+LASTING = _words("throughout henceforth")
+# A formula beside one of these is not asserted for all values, or not asserted at all.
+WITHHOLDING = _words(
+    """
+    not no never cannot false wrong incorrect fail only iff equivalent equivalently whether
+    contradiction contradict want need must require solve equate until large small sufficiently enough
+    approximately
+    """
+)
+# These open a phrase that may say when, or why, a formula holds.
+QUALIFYING = CONDITIONS | _words("on in at under to up by since because as use from modulo after almost")
+# The prover has lemmas for these, so a step that names one is given more work.
+NAMED_RESULTS = _words(
+    """
+    cauchy schwarz jensen markov chebyshev cantelli holder young hoeffding chernoff bernstein triangle
+    gibbs minkowski convexity concavity linearity union
+    """
+)
+
+# A kind of `language/declarations.py`, or `real`, `invertible` or `distribution`.
+KINDS = {
+    **dict.fromkeys(("integer", "whole", "natural"), "integer"),
+    **dict.fromkeys(("real", "number", "scalar"), "real"),
+    **dict.fromkeys(("function", "map"), "function"),
+    **dict.fromkeys(("increasing", "nondecreasing"), "increasing"),
+    **dict.fromkeys(("decreasing", "nonincreasing"), "decreasing"),
+    **dict.fromkeys(("matrix", "matrices"), "matrix"),
+    **dict.fromkeys(("law", "distribution"), "distribution"),
+    **dict.fromkeys(("invertible", "nonsingular"), "invertible"),
+    **{word: word for word in ("random", "independent", "iid", "vector", "symmetric", "convex", "concave")},
+    "positivedefinite": "positive definite",
+    "positivesemidefinite": "positive semidefinite",
+}
+SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
+
+LINKING = _words("be is are was denote")
+ARTICLES = _words("a an the two three this these that those its their our another")
+# Adjectives and nouns that leave a symbol free to have any value.
+HARMLESS = _words(
+    """
+    variable constant point value parameter pair fixed finite bounded differentiable continuous
+    measurable integrable square valued mutually strictly sequence term quantity element
+    """
+)
+# The words of an argument that say nothing of its symbols.
+CONNECTING = _words(
+    """
+    and or but we it one us also now next first second third last finally similarly again further
+    furthermore moreover indeed clearly thereby here above below which both either other same way side
+    direction hand left right can may will would could do does has had been of into out together
+    particular general fact addition word turn result proof lemma theorem corollary proposition equation
+    eq inequality identity formula expression expansion bound definition hypothesis assumption claim
+    statement step line example remark section hold valid expand simplify rearrange substitute combine
+    collect apply add subtract multiply divide factor complete sum plug insert compute calculate rewrite
+    split sides algebra calculation computation direct directly simple easy easily following previous
+    latter former form short ie eg s st is equal
+    """
+)
+
+_KNOWN = frozenset().union(
+    *(SUPPOSING, CONCLUDING, EVERY, SOME, EXCEPTING, LASTING, WITHHOLDING, QUALIFYING, NAMED_RESULTS),
+    *(KINDS, SIGNS, LINKING, ARTICLES, HARMLESS, CONNECTING),
+)
+# Spellings of one word, and what stands for each.
+_COMPOUNDS = (
+    (r"\bi\.? ?i\.? ?d\b\.?|independent,? (and )?identically distributed", "iid"),
+    (r"\bpositive[- ](semi)?-?definite", r"positive\1definite"),
+    (r"\bnon[- ](?=negative|positive|zero|decreasing|increasing|singular)", "non"),
+    (r"\bif and only if\b", "iff"),
+    (r"\bs\.t\.", "such that"),
+    (r"\b(i)\.(e)\.|\b(e)\.(g)\.", r"\1\2\3\4"),
+    (r"\b(eq|eqn|eqs|cf|resp|fig|sec|thm|al|vs)\.", r"\1"),
+    (r"\ba\.s\.", "almost surely"),
+    (r"['’]s\b", ""),
+)
+
+
+@lru_cache(maxsize=1 << 14)
+def stem(word: str) -> str:
+    """The lexicon's form of an inflected word, or else the word itself."""
+    if word in _KNOWN:
+        return word
+    for ending, replacements in (
+        ("ies", "y"),
+        ("ied", "y"),
+        ("s", ""),
+        ("es", ""),
+        ("ing", "e"),
+        ("ed", "e"),
+    ):
+        root = word.removesuffix(ending)
+        is_doubled = len(root) > 2 and root[-1] == root[-2]
+        for form in (root + replacements, root, root[:-1] if is_doubled else root):
+            if root != word and len(form) > 2 and form in _KNOWN:
+                return form
+    return word
+
+
+def is_known(word: str) -> bool:
+    """Whether a stem is in the lexicon. Numerals are."""
+    return word in _KNOWN or not word.isalpha()
+
+
+def words_in(text: str) -> list[str]:
+    """The words of some prose as they are spelled, in lower case, and its marks of punctuation."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
+    for pattern, replacement in _COMPOUNDS:
+        plain = re.sub(pattern, replacement, plain)
+    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)*|[.,;:?!]", plain)
+
+
+def stems_in(text: str) -> list[str]:
+    """The stems of the words of some prose."""
+    return [stem(word) for word in words_in(text)]

@@ -1,0 +1,1 @@
+"""From files to a stream of headings, blocks, words and formulas."""

@@ -1,0 +1,229 @@
+"""The macros that a document defines, and their expansion."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from proofbook.documents.source.tokens import DocumentError, Stream, Token, spell, tokens_of
+
+MAX_EXPANSION = 50_000
+_MAX_LEFT_OPEN = 20
+_PRIMITIVE = "primitive"
+_COMMANDS = re.compile(r"\\((re)?new|provide)(math)?command|\\DeclareRobustCommand|\\(re)?newrobustcmd")
+_DOCUMENT_COMMANDS = re.compile(r"\\(New|Renew|Provide|Declare)DocumentCommand")
+_ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
+_PLAIN = (r"\def", r"\gdef", r"\edef", r"\xdef")
+# What may stand for an argument that is not in braces, and what closes it.
+_DELIMITERS = {"(": ")", "[": "]", "|": "|"}
+
+
+class Macro(NamedTuple):
+    """A definition. One that is `delimited` takes its argument in any bracket, as those of physics do."""
+
+    body: list[Token]
+    ends: tuple[str, ...] = ()  # for each parameter, the token that ends it, if any does
+    default: list[Token] | None = None
+    opening: tuple[str, ...] = ()  # what a \def wants before its first parameter
+    starred: bool = False
+    delimited: bool = False
+
+    @property
+    def is_program(self) -> bool:
+        """Whether it tests or looks ahead, which is not followed."""
+        return any(
+            token.text.startswith(r"\if") and token.text != r"\iff" or "@" in token.text[1:]
+            for token in self.body
+        )
+
+
+class Macros:
+    """The definitions in force. Each holds to the end of its group."""
+
+    def __init__(self, table: dict[str, Macro] | None = None) -> None:
+        self.table: dict[str, Macro] = dict(table or {})
+        self.defaults = dict(self.table)  # these give way to \providecommand
+        self._spent: dict[tuple[str, int], int] = {}
+        self._replaced: list[tuple[str, Macro | None]] = []
+        self._groups: list[tuple[str, int | None]] = []  # what closes each, and where its definitions start
+        self._is_global = False
+
+    def open_group(self, closer: str, is_argument: bool = False) -> None:
+        """The braces round an argument do not limit a definition."""
+        self._groups.append((closer, None if is_argument else len(self._replaced)))
+
+    def close_group(self, closer: str) -> None:
+        """Also closes those that were left open within it."""
+        while any(closer == wanted for wanted, _ in self._groups[-_MAX_LEFT_OPEN:]):
+            wanted, start = self._groups.pop()
+            while start is not None and len(self._replaced) > start:
+                name, old = self._replaced.pop()
+                self.table.pop(name, None)
+                self.table |= {name: old} if old else {}
+            if wanted == closer:
+                return
+
+    def _set(self, name: str, macro: Macro) -> None:
+        if not self._is_global:
+            self._replaced.append((name, self.table.get(name)))
+        self.table[name], self._is_global = macro, False
+
+    def handle(self, token: Token, stream: Stream, in_math: bool = True) -> bool:
+        """If `token` starts a definition or a call, act on it."""
+        if token.text[0] != "\\" or token.note == _PRIMITIVE:
+            return False
+        macro = self.table.get(token.text)
+        if macro is None:
+            return self.define(token, stream)
+        if macro.is_program and not (in_math and _tests_the_mode(macro)):
+            return False
+        if not in_math and macro is self.defaults.get(token.text):
+            return False
+        self._call(token, macro, stream)
+        return True
+
+    def expanded(self, tokens: list[Token]) -> list[Token]:
+        """With each macro replaced by its meaning."""
+        stream, result = Stream(tokens), []
+        self._spent.clear()
+        while stream:
+            token = stream.take()
+            if not self.handle(token, stream):
+                result.append(token)
+        return result
+
+    def _arguments(self, call: Token, macro: Macro, stream: Stream) -> list[list[Token]]:
+        if macro.starred:
+            stream.accept("*")
+            if macro.default is None and not macro.delimited:
+                stream.option()
+        for text in macro.opening:
+            stream.accept(text)
+        if macro.delimited and stream.peek() in _DELIMITERS:
+            return [_bracketed(stream)]
+        arguments = []
+        if macro.default is not None:
+            option = stream.option()
+            arguments.append(self._placed(macro.default, call) if option is None else option)
+        return arguments + [
+            stream.until(end) if end else stream.argument() for end in macro.ends[len(arguments) :]
+        ]
+
+    def _call(self, call: Token, macro: Macro, stream: Stream) -> None:
+        following = stream.pending[-1:]
+        arguments = self._arguments(call, macro, stream)
+        if stream.pending[-1:] != following:
+            call = call._replace(end=max(call.end, _end_of_call(call, arguments)))
+        result: list[Token] = []
+        for token in self._placed(_in_math_mode(macro.body), call):
+            number = int(token.text[1]) if len(token.text) == 2 and token.text[0] == "#" else 0
+            result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
+        key = (call.source.name, call.start)
+        self._spent[key] = self._spent.get(key, 0) + len(result) + 10
+        if self._spent[key] > MAX_EXPANSION:
+            raise DocumentError(f"{call.place}: the macro {call.text} never stops expanding")
+        stream.push([first._replace(before=call.before) for first in result[:1]] + result[1:])
+
+    @staticmethod
+    def _placed(body: list[Token], call: Token) -> list[Token]:
+        return [Token(t.text, call.source, call.start, call.end, t.before, t.note) for t in body]
+
+    def define(self, token: Token, stream: Stream) -> bool:
+        """If `token` starts a definition, take it."""
+        command = token.text
+        self._is_global &= command in (r"\def", r"\let")
+        self._is_global |= command in (r"\global", r"\gdef", r"\xdef")
+        if _COMMANDS.fullmatch(command) or command in _ENVIRONMENTS:
+            self._define_command(command, stream)
+        elif _DOCUMENT_COMMANDS.fullmatch(command):
+            self._define_by_signature(stream)
+        elif command in _PLAIN:
+            self._define_plainly(stream)
+        elif command == r"\DeclareMathOperator":
+            stream.accept("*")
+            name = spell(stream.argument())
+            self._set(name, Macro([*tokens_of(r"\operatorname{"), *stream.argument(), token.becomes("}")]))
+        elif command in (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"):
+            name, count = spell(stream.argument()), _count(stream.option()) or 1
+            left, right = stream.argument(), stream.argument()
+            inside = stream.argument() if command.endswith("X") else [token.becomes("#1")]
+            body = [token.becomes(r"\left"), *left, *inside, token.becomes(r"\right"), *right]
+            self._set(name, Macro(body, ("",) * count, starred=True))
+        elif command == r"\let":
+            name = spell(stream.argument())
+            stream.accept("=")
+            old = [t._replace(note=_PRIMITIVE) for t in stream.argument()]
+            self._set(name, self.table.get(spell(old), Macro(old)))
+        else:
+            return False
+        return True
+
+    def _define_command(self, command: str, stream: Stream) -> None:
+        stream.accept("*")
+        name, count, default = spell(stream.argument()), _count(stream.option()), stream.option()
+        macro = Macro(stream.argument(), ("",) * count, default)
+        if command in _ENVIRONMENTS:
+            name = name.removesuffix("*")
+            self._set(rf"\begin{{{name}}}", macro)
+            self._set(rf"\end{{{name}}}", Macro(stream.argument()))
+        elif "provide" not in command or self.table.get(name) is self.defaults.get(name):
+            self._set(name, macro)
+
+    def _define_by_signature(self, stream: Stream) -> None:
+        """Only required arguments are followed, after at most one with a default."""
+        name, signature, body = spell(stream.argument()), Stream(stream.argument()), stream.argument()
+        default = signature.argument() if signature.accept("O") else None
+        rest = spell(signature.pending)
+        if set(rest) <= {"m"}:
+            self._set(name, Macro(body, ("",) * (len(rest) + (default is not None)), default))
+
+    def _define_plainly(self, stream: Stream) -> None:
+        name, opening, ends = spell(stream.argument()), [], []
+        while stream and stream.peek() != "{":
+            text = stream.take().text
+            if text[0] == "#":
+                ends.append("")
+            elif ends:
+                ends[-1] = text
+            else:
+                opening.append(text)
+        self._set(name, Macro(stream.argument(), tuple(ends), None, tuple(opening)))
+
+
+def _count(option: list[Token] | None) -> int:
+    text = spell(option or [])
+    return int(text) if text in tuple("123456789") else 0
+
+
+def _tests_the_mode(macro: Macro) -> bool:
+    return not Macro(_in_math_mode(macro.body)).is_program
+
+
+def _in_math_mode(body: list[Token]) -> list[Token]:
+    """Of `\\ifmmode A \\else B \\fi`, only A."""
+    texts = [token.text for token in body]
+    if r"\ifmmode" not in texts or texts.count(r"\fi") != 1:
+        return body
+    start, end = texts.index(r"\ifmmode"), texts.index(r"\fi")
+    return [
+        *body[:start],
+        *body[start + 1 : texts.index(r"\else") if r"\else" in texts else end],
+        *body[end + 1 :],
+    ]
+
+
+def _bracketed(stream: Stream) -> list[Token]:
+    opener, depth, inside = stream.take().text, 1, list[Token]()
+    while stream:
+        token = stream.take()
+        depth += -1 if token.text == _DELIMITERS[opener] else token.text == opener
+        if not depth:
+            break
+        inside.append(token)
+    return inside
+
+
+def _end_of_call(call: Token, arguments: list[list[Token]]) -> int:
+    end = max([t.end for argument in arguments for t in argument if t.source is call.source], default=0)
+    rest = call.source.text[end : end + 20]
+    return end + rest.index("}") + 1 if rest.lstrip().startswith("}") else end

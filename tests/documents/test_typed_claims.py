@@ -1,0 +1,130 @@
+"""A claim in LaTeX means what the same claim means in the plain syntax."""
+
+from random import Random
+
+import pytest
+
+from proofbook.documents.formulas.claims import parse_latex_claim
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language.latex import to_latex
+from proofbook.language.parser import ParseError, parse_claim
+from proofbook.language.text import to_text
+
+XY, UV, AB = ["random X, Y"], ["vector u, v"], ["matrix A, B", "vector u"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain", "declare"),
+    [
+        (r"\mathbb{E}[X \mid Y] \le \mathrm{E}(X | Y)", "E[X | Y] <= E[X | Y]", XY),
+        (r"\mathbb E |X| \le \sqrt{\mathbb{E} X^2}", "E[abs(X)] <= sqrt(E[X^2])", XY),
+        (r"\mathbb{E}[|X| \,|\, Y] \ge 0", "E[abs(X) | Y] >= 0", XY),
+        (r"\operatorname{Var}[X + c] = \text{Cov}(X, X)", "Var[X + c] = Cov(X, X)", XY),
+        (r"\mathbb{P}(X > a, Y \le b) \le P\{X > a\}", "P[X > a and Y <= b] <= P[X > a]", XY),
+        (r"\Pr(\{X > a\} \cup \{Y > b\}) \le 1", "P[X > a or Y > b] <= 1", XY),
+        (r"\Pr(X > a \text{ and } Y > b) \le 1", "P[X > a and Y > b] <= 1", XY),
+        (r"\Pr(a \le X < b) = \Pr(X \in [a, b))", "P[a <= X and X < b] = P[X >= a and X < b]", XY),
+        (r"\mathbb{1}_{X > t} \le \mathbb{I}(X \ge t)", "1{X > t} <= 1{X >= t}", XY),
+        (r"\mathbb{E}[(X - t)_+] \ge 0", "E[max(X - t, 0)] >= 0", XY),
+        (
+            r"\max_{i \in [n]} x_i \ge \min_{i=1,\dots,n} x_i",
+            "max(x[i], (i, 1, n)) >= min(x[i], (i, 1, n))",
+            [],
+        ),
+        (
+            r"x_1 + \dots + x_n = \sum_{1 \le i < n + 1} x_i",
+            "Sum(x[i], (i, 1, n)) = Sum(x[i], (i, 1, n))",
+            [],
+        ),
+        (r"\sum_{i,j=1}^n x_i x_j \ge 0", "Sum(Sum(x[i]*x[j], (j, 1, n)), (i, 1, n)) >= 0", []),
+        (r"\sum_{k \in \{0, 2\}} x^k = a \wedge b", "x^0 + x^2 = min(a, b)", []),
+        (r"\|u\|^2_2 \le \lVert u \rVert_1 ||v||_\infty", "||u||^2 <= ||u||_1*||v||_oo", UV),
+        (r"\langle u, v \rangle = u^T v", "<u, v> = <u, v>", UV),
+        (r"\|Au\| \le \|A\|_F \norm{u}", "||A u|| <= ||A||_F*||u||", AB),
+        (r"\langle A, B \rangle = \det(A)", "tr(A^T B) = det(A)", AB),
+        (r"\nabla f(u)^\top (v - u) \le f(v)", "<grad(f, u), v - u> <= f(v)", ["convex f", *UV]),
+        (r"\Phi(x) \le \mathrm{kl}(p, q)", "Phi(x) <= kl(p, q)", []),
+        (r"\left[ t^2 \right]_a^b = 0", "b^2 - a^2 = 0", []),
+    ],
+)
+def test_latex_means_what_the_plain_syntax_does(latex, plain, declare):
+    ours, theirs = parse_latex_claim(latex, (), ["n"], declare), parse_claim(plain, (), ["n"], declare)
+    assert normal(ours.formula) == normal(theirs.formula)
+
+
+def test_terms_with_a_bound_or_an_integer_index_are_one_sequence():
+    ours = parse_latex_claim(r"c_n \le c_0", [r"c_{k+1} \le c_k", r"n \ge 0"], ["n"])
+    assert ours == parse_claim("c[n] <= c[0]", ["c[k + 1] <= c[k]", "n >= 0"], ["n"])
+
+
+def test_a_subscript_that_counts_nothing_is_part_of_the_name():
+    claim = parse_latex_claim(r"\sigma_y > 0", [r"\sigma_x > 0"])
+    assert [x.name for x in claim.variables] == ["sigma_x", "sigma_y"]
+
+
+def test_an_undeclared_capital_under_a_mean_is_random():
+    assert parse_latex_claim(r"\mathbb{E}[cX] = 0") == parse_claim("E[c*X] = 0", declare=["random X"])
+
+
+@pytest.mark.parametrize(
+    ("latex", "declare", "cause"),
+    [
+        (r"\mathbb{E}[x^2] = \mathbb{E}[x]^2", [], "random x"),
+        (r"\mathbb{E}[X] \mathbb{E}(X - 1)^2 = 0", XY, "ambiguous"),
+        (r"\|A\| \ge 0", AB, "which norm"),
+        (r"A \otimes B = 0", AB, "not read"),
+        (r"x > 0 \implies x^3 > 0", [], "implication"),
+        ("x = x", ["vectr x"], "vector"),
+        (r"1 + 3 + \dots + n = 0", [], "ellipsis"),
+    ],
+)
+def test_what_has_no_one_meaning_is_refused(latex, declare, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse_latex_claim(latex, declare=declare)
+
+
+LEAVES = r"x y X Y u v A S n 0 1 2 \eta x_i X_i x_{n+1} u_t I e \infty \mathbf{w}"
+FORMS = r"""# + #;# - #;# #;\frac{#}{#};(#)^2;(#)^{#};(#)^\top;(#)^{-1};|#|;\|#\|;\|#\|_1;\|#\|_F
+;\langle #, # \rangle
+;\mathbb{E}[#];\mathbb{E}[# \mid #];\mathrm{Var}(#);\mathrm{Cov}(#, #);\Pr(# \le #);\mathbf{1}\{# > #\}
+;f(#);g(#, #)
+;\nabla f(#);\sum_{i=1}^{n} (#);\prod_{i=1}^{#} (#);\max_{1 \le i \le n} (#);\sup_{x > 0} (#);\mathrm{tr}(#)
+;\det(#);\log(#);\sqrt{#};\int_0^{#} (#) dx;\frac{d}{dx} (#);\lim_{x \to #} (#);\max(#, #);x_{#}"""
+DECLARED = [
+    "random X, Y",
+    "iid X_i",
+    "vector u, v",
+    "vector u_t",
+    "matrix A",
+    "positive definite S",
+    "convex f",
+]
+
+
+def random_formula(random, depth):
+    if not depth or random.random() < 0.2:
+        return random.choice(LEAVES.split())
+    first, *rest = random.choice(FORMS.split(";")).split("#")
+    return first + "".join(random_formula(random, depth - 1) + part for part in rest)
+
+
+def random_claims(count, seed=0):
+    random = Random(seed)
+    for _ in range(count):
+        claim, given = (
+            random_formula(random, depth) + random.choice([" = ", r" \le "]) + random_formula(random, 1)
+            for depth in (3, 1)
+        )
+        declare = [line for line in DECLARED if random.random() < 0.7]
+        yield {"claim": claim, "given": [given] if random.random() < 0.4 else [], "declare": declare}
+
+
+def test_any_formula_is_refused_or_can_be_printed():
+    read = 0
+    for row in random_claims(400):
+        try:
+            claim = parse_latex_claim(row["claim"], row["given"], ["n"], row["declare"])
+        except ParseError:
+            continue
+        read += bool(to_text(claim.formula) and to_latex(claim.statement))
+    assert read > 60
