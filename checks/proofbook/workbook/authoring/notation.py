@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from proofbook.language import build as b
-from proofbook.language import randomness
+from proofbook.language import randomness, vocabulary
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sorts import Sort, SortError
@@ -203,6 +203,14 @@ def identity(size: str | int) -> Expression:
 def dim(size: str) -> Expression:
     """The dimension that `Vectors(size)` has, as an integer."""
     return Expression(Term("dim", (), s.dimension(size)))
+
+
+def norm(array: Any, p: Any = None) -> Expression:
+    """A vector's Euclidean norm, or its p-norm for p up to `oo`. A matrix needs p = "F" or p = 2."""
+    return Expression(vocabulary.norm(term_of(array), p if p is None or isinstance(p, str) else term_of(p)))
+
+
+det, positive_semidefinite = lifted(vocabulary.det), lifted(vocabulary.positive_semidefinite)
 
 
 def positive_definite(m: Any) -> Expression:
