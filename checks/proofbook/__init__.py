@@ -14,3 +14,6 @@ else:
         if (name == "__all__" or not name.startswith("_")) and find_spec(f"{__name__}.{name}") is None:
             return getattr(import_module("proofbook.api"), name)
         raise AttributeError(f"module 'proofbook' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return list(import_module("proofbook.api").__all__)

@@ -26,6 +26,12 @@ def test_expressions_keep_their_domains_and_sympy_symbols_their_assumptions():
     assert check(n >= 1, given="n > 0")
 
 
+def test_a_witness_meets_the_assumptions_of_a_sympy_symbol():
+    assert check(sympy.Symbol("x", zero=False) ** 2 > 0)
+    assert check(sympy.Symbol("x", negative=False) + 1 > 0)
+    assert check(sympy.Gt(sympy.Symbol("x", extended_positive=True), 0, evaluate=False))
+
+
 def test_a_result_is_no_stronger_than_what_it_rests_on():
     book = Workbook("notebook")
     taken = book.assumption("taken", x**2 >= 1, given=[x >= 1])
@@ -40,6 +46,9 @@ def test_a_result_is_no_stronger_than_what_it_rests_on():
         (["x^2 >="], {}, "column 7"),
         (["x > 0"], {"timeout": 0}, "timeout"),
         ([x == x], {}, "already decided"),
+        ([sympy.Symbol("p", positive=True) > 0], {}, "sympy has already decided"),
+        ([sympy.Symbol("q", rational=True) ** 2 > 2], {}, "rational=True"),
+        ([x > 0], {"declare": "vector x"}, "cannot be declared vector"),
         ([x + 1], {}, "not a statement"),
         ([x > 0], {"integers": "x"}, "applies to text"),
     ],

@@ -360,6 +360,8 @@ class Reader(Cursor):
         if not glossary.declares(name) and not is_gradient:
             if name in AVERAGES and self.next.text in ("(", "["):
                 return self._average(token)
+            if name == "undefined":
+                return vocabulary.UNDEFINED
             if name in CONSTANTS and self.next.text not in ("(", "[", "_"):
                 return CONSTANTS[name]
         if self.text[token.start] == "√" and self.next.text != "(":

@@ -29,6 +29,16 @@ def _abbreviated(template: str, definition: Callable[..., Term], **arguments: Op
     return Term("named", (function, *values), template)
 
 
+# Values with a stated domain.
+
+UNDEFINED: Final = Term("named", (b.ONE / b.ZERO,), r"\text{undefined}")
+
+
+def restricted(value: Term, condition: Term) -> Term:
+    """A number where `condition` holds, and no value elsewhere."""
+    return value if condition == b.TRUE else b.ite(condition, value, UNDEFINED)
+
+
 # Functions of numbers.
 
 
@@ -268,6 +278,29 @@ def differentiable(f: Term) -> Term:
     statement = b.for_all([*others, x, v], b.Eq(along, inner(any_slope(*others, x), v)))
     definition = lam(any_function, lam(any_slope, statement))
     return Term("named", (definition, f, slope), r"#1 \text{ has the gradient } #2")
+
+
+def _length(u: Term) -> Term:
+    return abs(u) if s.is_number(u.sort) else norm(u)
+
+
+def smooth(f: Term, constant: Operand) -> Term:
+    """The gradient of f is Lipschitz: ||∇f(x) - ∇f(y)|| <= constant ||x - y||, for all x and y."""
+    slope, c = gradient_variable(f), var("c")
+    x, y = b.symbols("x y", _domain_of(f))
+    g = var("g", slope.sort)
+    definition = lam(g, lam(c, b.for_all([x, y], _length(g(x) - g(y)) <= c * _length(x - y))))
+    return Term("named", (definition, slope, as_term(constant)), r"#1 \text{ is Lipschitz with constant } #2")
+
+
+def strongly_convex(f: Term, constant: Operand) -> Term:
+    """f(x) - constant ||x||^2 / 2 is convex."""
+    x, c = var("x", _domain_of(f)), var("c")
+    any_function = var("f", s.function(x.sort, REAL, borel=True))
+    definition = lam(any_function, lam(c, convex(lam(x, any_function(x) - c / 2 * inner(x, x)))))
+    return Term(
+        "named", (definition, f, as_term(constant)), r"#1 \text{ is strongly convex with constant } #2"
+    )
 
 
 def differentiability(*terms: Term) -> list[Term]:

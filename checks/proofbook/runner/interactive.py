@@ -102,6 +102,8 @@ def check(
         if len(written) > 1 or names or declare:
             raise ValueError(f"{claim.id} states its own hypotheses, and takes no more")
         return Verdict(check_result(claim, settings))
+    if claim is sympy.true or claim is sympy.false:
+        raise ValueError("sympy has already decided this comparison: write it as text, or unevaluated")
     stated = _claim_of(written, names, _listed(declare))
     if not isinstance(claim, str):
         require_legible(stated)

@@ -17,6 +17,7 @@ from proofbook import results
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.sympy_bridge import givens_of
+from proofbook.language.vocabulary import differentiability
 from proofbook.search import TOOLBOX
 from proofbook.status import SEVERITIES, default_severity
 from proofbook.workbook.authoring.expressions import Expression, statement_of, term_of, variable_of
@@ -250,9 +251,8 @@ class Workbook:
             part for part in written if isinstance(part, sympy.Basic) and not isinstance(part, Expression)
         ]
         implied = givens_of(*plain)
-        claim = Claim(
-            statement_of(statement), tuple(dict.fromkeys([*implied, *map(statement_of, written[1:])]))
-        )
+        stated, *givens = map(statement_of, written)
+        claim = Claim(stated, tuple(dict.fromkeys([*implied, *givens, *differentiability(stated, *givens)])))
         require_legible(claim)
         item = Item(self, id, kind, claim, caller(), details.get("title", ""), details.get("at", ""))
         readings = [reading for shared in self._settings for reading in shared.readings]
