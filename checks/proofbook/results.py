@@ -36,6 +36,22 @@ class ProofLine(TypedDict):
     latex: NotRequired[str]
 
 
+class Reason(TypedDict):
+    """A part of why a line holds, in a textbook's words."""
+
+    says: str
+    lemma: NotRequired[str]  # the result that is applied, as "workbook/id"
+    values: NotRequired[Formula]  # at which it is applied
+    fact: NotRequired[str]
+    step: NotRequired[int]  # an earlier line, as an index into the item's steps
+
+
+class Definition(Formula):
+    """What an abbreviation stands for."""
+
+    symbol: NotRequired[str]  # its LaTeX, with #1, #2, ... for its arguments
+
+
 class Checked(Formula):
     """What is recorded of any claim: an item's statement, or one step."""
 
@@ -56,6 +72,8 @@ class Checked(Formula):
     conditions: NotRequired[Unchecked[list[str]]]
     suggestion: NotRequired[Unchecked[Formula]]  # a nearby claim that the kernel proves
     outline: NotRequired[Unchecked[list[ProofLine]]]
+    because: NotRequired[Unchecked[list[Reason]]]
+    defines: NotRequired[list[int]]  # the indices of the item's definitions that it and its hypotheses show
     on_z3: NotRequired[bool]  # its proof, or one under it, has a step for which only z3 vouches
 
 
@@ -126,11 +144,12 @@ class Item(Checked):
     at: Unchecked[str]
     printed_proof: str  # valid, broken, incomplete or none
     rests_on: list[str]  # ids in this workbook, or "workbook/id" in another
+    example_uses: NotRequired[list[str]]  # the same, for what only its example needs
     invokes: Unchecked[list[str]]  # the same, for the printed proof
     steps: list[Step]
     readings: Unchecked[list[str]]
     intuition: Unchecked[str]
-    definitions: list[Formula]  # of the abbreviations that the item shows
+    definitions: list[Definition]  # of the abbreviations that the item shows
     variables: list[Formula]  # what each free variable ranges over
     rules: list[str]
     facts: list[str]
@@ -213,19 +232,45 @@ class Figure(TypedDict):
     finding: NotRequired[str]  # the id of the finding that shows it
 
 
+class Choice(TypedDict):
+    """What the grader makes of one line, as the answer to "which is false?"."""
+
+    outcome: str
+    message: str
+    witness: dict[str, str]
+    values: dict[str, str]
+
+
+class Trial(TypedDict):
+    """What the page needs to test a typed answer. A random variable X has the values X#0, X#1, ..."""
+
+    names: list[str]  # of the columns of `points`
+    symbols: dict[str, str]  # the LaTeX of each variable
+    allowed: list[str]  # those that an answer may hold
+    weights: list[str]  # the probabilities of the outcomes, if there are random variables
+    blank: str
+    line: Tree  # None if the page cannot evaluate it
+    solution: Tree
+    points: list[list[float]]  # each meets the exercise's hypotheses
+    holds: list[bool]  # if a hypothesis is asked for, whether the claim holds at each point
+
+
 class Exercise(TypedDict):
     id: str
     kind: str  # false-step, hypothesis, next-line or constant
     item: str
     prompt: str
     variables: list[Formula]
-    definitions: list[Formula]
+    definitions: list[Definition]
     given: list[Formula]
     lines: list[Formula]
     hint: str
     answer: Formula
     solution: str
     grade: str  # what the grader makes of `answer`: correct, wrong or undecided
+    choices: NotRequired[list[Choice]]
+    trial: NotRequired[Trial]
+    path: NotRequired[str]  # what to give `--from`, unless the workbook is a bundled one
 
 
 class ReadingVerdict(TypedDict):

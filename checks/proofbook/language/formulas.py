@@ -13,7 +13,7 @@ from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort, size_of, sort_variables
 from proofbook.language.terms import Term, call, num, open_lam, var
 from proofbook.language.text import to_text
-from proofbook.results import Formula
+from proofbook.results import Definition, Formula
 
 
 def formula(term: Term) -> Formula:
@@ -26,6 +26,7 @@ def _abbreviates(term: Term) -> bool:
     return term.op == "named" or any(map(_abbreviates, term.args))
 
 
+@remembered(1 << 12)
 def _equation(use: Term) -> Term:
     body, parameters = use.args[0], list[Term]()
     while body.op == "lam" and len(parameters) < len(use.args) - 1:
@@ -56,9 +57,20 @@ def abbreviations(*terms: Term) -> list[Term]:
     return list(found.values())
 
 
-def definitions(*terms: Term) -> list[Formula]:
+def definitions(*terms: Term) -> list[Definition]:
     """Each abbreviation that is shown, once for each thing that it stands for."""
-    return list({entry["text"]: entry for entry in map(formula, abbreviations(*terms))}.values())
+    return list({entry["text"]: entry for entry in map(definition, abbreviations(*terms))}.values())
+
+
+@remembered(1 << 12)
+def _printed(equation: Term) -> tuple[str, str]:
+    return to_latex(equation), to_text(equation)
+
+
+def definition(equation: Term) -> Definition:
+    """One of the equations that `abbreviations` gives."""
+    latex, text = _printed(equation)
+    return {"latex": latex, "text": text, "symbol": equation.args[0].data}
 
 
 def ranges(variables: Iterable[Term]) -> list[Formula]:

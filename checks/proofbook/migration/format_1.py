@@ -22,7 +22,7 @@ from proofbook.replay.rechecking import Format, first_difference
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.replay.storage import replay, seal
 
-_NEW_KEYS = ("on_z3", "printed_closes", "suspect")
+_NEW_KEYS = ("on_z3", "printed_closes", "suspect", "defines", "example_uses")
 _NEW_STEP_KEYS = (*_NEW_KEYS, "variables", "draws")
 # These describe the proof, which may have been found anew, or are held to the evidence by `run`.
 _TAKEN_AS_SHOWN = ("rules", "facts", "citations", "rests_on", "definitions", "reason")
@@ -125,7 +125,8 @@ def _require_definitions(run: ItemRun) -> None:
     """A section of a document listed none."""
     claims = [run.claim, *[link.shown for link in run.links]] if run.record["kind"] != "section" else []
     shown = [part for claim in claims for part in (claim.statement, *claim.givens)]
-    _require_same("definitions", run.record["definitions"], definitions(*shown))
+    expected = [{"latex": entry["latex"], "text": entry["text"]} for entry in definitions(*shown)]
+    _require_same("definitions", run.record["definitions"], expected)
 
 
 def _require_chains(run: ItemRun) -> None:

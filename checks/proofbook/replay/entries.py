@@ -14,13 +14,13 @@ from proofbook import results
 from proofbook.kernel import Basis
 from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.build import TRUE
-from proofbook.language.formulas import abbreviations, definitions, draw, formula, ranges, witness_keys
+from proofbook.language.formulas import abbreviations, definition, draw, formula, ranges, witness_keys
 from proofbook.language.meaning import Claim, holds
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term
 from proofbook.replay.agreement import Disagreement, is_drawn_as_shown, places_of_lines, require_own_evidence
-from proofbook.replay.lines import ProvedLine
+from proofbook.replay.lines import ProvedLine, steps_of
 from proofbook.replay.routine import follows_routinely
 from proofbook.replay.runs import STATEMENT, ItemRun, Ruling, StepLink
 
@@ -48,17 +48,21 @@ def described(run: ItemRun) -> ItemRun:
     ruling = run.rulings.get(STATEMENT)
     basis = ruling.judgement.basis if ruling else Basis()
     links, steps = _steps(run)
+    listed, indices = _definitions(run)
     record = _checked(run.record, results.Item, run.claim, ruling) | {
         "kind": run.record["kind"],
         "variables": ranges(run.claim.variables),
-        "definitions": _definitions(run),
+        "definitions": listed,
         "printed_proof": "none",
         "steps": steps,
-        "rests_on": sorted({key for key, _ in basis.lemmas}),
+        **_lemmas(ruling),
         "rules": sorted(basis.rules),
         "facts": sorted(basis.facts),
         "citations": sorted(basis.citations),
     }
+    for part, shown in zip((record, *steps), indices, strict=True):
+        if shown:
+            part["defines"] = shown
     return replace(run, record=cast(results.Item, record), links=links, is_routine=_is_routine(run))
 
 
@@ -84,15 +88,33 @@ def _checked(part: results.Checked, shape: type, claim: Claim, ruling: Ruling | 
     return entry | ({"suspect": part["witness"]} if "witness" in part else {})
 
 
-def _definitions(run: ItemRun) -> list[results.Formula]:
-    claims = [run.claim, *[link.shown for link in run.links]]
-    shown = [part for claim in claims for part in (claim.statement, *claim.givens)]
-    shown += [law for link in run.links for _, law in link.draws]
-    if run.record["kind"] != "section":
-        return definitions(*shown)
-    # A document's notation is often only a way to print a term.
-    telling = [part for part in abbreviations(*shown) if str(part.args[0]) != str(part.args[1])]
-    return list({entry["text"]: entry for entry in map(formula, telling)}.values())
+def _definitions(run: ItemRun) -> tuple[list[results.Definition], list[list[int]]]:
+    """All that the run shows, and the indices of those of its statement and of each step."""
+    places: dict[str, int] = {}
+    listed: list[results.Definition] = []
+    indices: list[list[int]] = []
+    for link in (StepLink(run.claim), *run.links):
+        indices.append([])
+        for equation in abbreviations(
+            link.shown.statement, *link.shown.givens, *[law for _, law in link.draws]
+        ):
+            # A document's notation is often only a way to print a term.
+            if run.record["kind"] != "section" or str(equation.args[0]) != str(equation.args[1]):
+                entry = definition(equation)
+                if (place := places.setdefault(entry["text"], len(listed))) == len(listed):
+                    listed.append(entry)
+                if place not in indices[-1]:
+                    indices[-1].append(place)
+    return listed, indices
+
+
+def _lemmas(ruling: Ruling | None) -> Fields:
+    """What only the example needs is not something that the result rests on."""
+    every = {key for key, _ in ruling.judgement.basis.lemmas} if ruling else set()
+    if not (every and ruling and ruling.evidence.proof and ruling.evidence.verdict == "proved"):
+        return {"rests_on": sorted(every)}
+    used = {step.parameters[0] for step in steps_of(ruling.evidence.proof) if step.rule == "lemma"}
+    return {"rests_on": sorted(used)} | ({"example_uses": sorted(every - used)} if every - used else {})
 
 
 def _steps(run: ItemRun) -> tuple[list[StepLink], list[Fields]]:
@@ -158,6 +180,8 @@ def with_references(entry: results.Item, spelt: Callable[[str], str]) -> results
         list(map(spelt, entry["rests_on"])),
         list(map(spelt, entry["invokes"])),
     )
+    if "example_uses" in entry:
+        copy["example_uses"] = list(map(spelt, entry["example_uses"]))
     copy["steps"] = [step.copy() for step in entry["steps"]]
     for step in copy["steps"]:
         if "uses" in step:

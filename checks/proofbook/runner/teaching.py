@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
-from proofbook.language.terms import Term
+from proofbook import results
+from proofbook.language.terms import Term, num
 from proofbook.replay.runs import ItemRun
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint
+from proofbook.runner.loading import bundled_folder, shown_path
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Workbook
 from proofbook.workbook.checking.assembly import Assembly
@@ -17,6 +20,7 @@ from proofbook.workbook.checking.records import relative_path
 from proofbook.workbook.teaching.exercises import Exercise
 from proofbook.workbook.teaching.grading import Grade, grade, grade_solution
 from proofbook.workbook.teaching.illustration import figures_of
+from proofbook.workbook.teaching.trials import trial
 from proofbook.workers import Limits, Stopped, run_tasks
 
 # Grading checks up to this many claims.
@@ -34,19 +38,50 @@ def grade_answer(exercise: Exercise, answer: Term, settings: Settings) -> Grade 
     return outcome
 
 
-def _grade_solutions(
+def _prepared(exercise: Exercise, settings: Settings) -> tuple[str, results.Exercise]:
+    """What the grader says of the solution, and the exercise with what the page needs to judge answers."""
+    found = grade_solution(exercise, settings)
+    record = exercise.record(found.outcome)
+    if exercise.kind != "false-step":
+        record["trial"] = trial(exercise)
+        return found.message, record
+    record["choices"] = []
+    for line in map(num, range(1, len(exercise.lines) + 1)):
+        chosen = found if line == exercise.answer else grade(exercise, line, settings)
+        witness = chosen.checked.get("witness", {}) if chosen.checked else {}
+        values = chosen.checked.get("values", {}) if chosen.checked else {}
+        record["choices"].append(
+            {"outcome": chosen.outcome, "message": chosen.message, "witness": witness, "values": values}
+        )
+    return found.message, record
+
+
+def _all_prepared(
     exercises: Sequence[Exercise], settings: Settings, jobs: int, cache: Cache | None
-) -> list[Grade]:
+) -> list[tuple[str, results.Exercise]]:
     hashes = [Fingerprint(exercise, settings).hash for exercise in exercises]
-    grades = {key: Grade(*kept) for key in hashes if cache and (kept := cache.get(key))}
-    left = {key: exercise for key, exercise in zip(hashes, exercises, strict=True) if key not in grades}
-    grader = partial(grade_solution, settings=settings)
-    with closing(run_tasks(grader, left.values(), _limits(settings), jobs, _SEARCH)) as outcomes:
-        for key, (_, outcome) in zip(left, outcomes, strict=True):
-            grades[key] = Grade("undecided", outcome.reason) if isinstance(outcome, Stopped) else outcome
-            if cache and grades[key].outcome == "correct":
-                cache.put(key, [grades[key].outcome, grades[key].message])
-    return [grades[key] for key in hashes]
+    done = {key: (kept[0], kept[1]) for key in hashes if cache and (kept := cache.get(key))}
+    left = {key: exercise for key, exercise in zip(hashes, exercises, strict=True) if key not in done}
+    if left:
+        tasks = run_tasks(
+            partial(_prepared, settings=settings), left.values(), _limits(settings), jobs, _SEARCH
+        )
+        with closing(tasks) as outcomes:
+            for key, (exercise, outcome) in zip(left, outcomes, strict=True):
+                done[key] = (
+                    (outcome.reason, exercise.record("undecided"))
+                    if isinstance(outcome, Stopped)
+                    else outcome
+                )
+                if cache and done[key][1]["grade"] == "correct":
+                    cache.put(key, done[key])
+    return [done[key] for key in hashes]
+
+
+def _path_to(file: Path, within: str) -> str:
+    """The workbook that holds a file, from the current folder. The results name no place on one machine."""
+    workbook = shown_path(str([file, *file.parents][within.count("/")]))
+    return workbook.name if workbook.is_absolute() else workbook.as_posix()
 
 
 def add_teaching(
@@ -64,11 +99,13 @@ def add_teaching(
         assembly.faults += faults
         exercises = [exercise for exercise in book.exercises if f"{book.id}/{exercise.item}" in runs]
         entry["exercises"] = []
-        for exercise, found in zip(
-            exercises, _grade_solutions(exercises, settings, jobs, cache), strict=True
-        ):
-            entry["exercises"].append(exercise.record(found.outcome))
-            if found.outcome != "correct":
-                where = f"{relative_path(exercise.place.file)}:{exercise.place.line}: {exercise.id}"
-                messages = assembly.faults if found.outcome == "wrong" else assembly.undecided
-                messages.append(f"{where}: the solution is {found.outcome}. {found.message}")
+        prepared = _all_prepared(exercises, settings, jobs, cache)
+        for exercise, (message, record) in zip(exercises, prepared, strict=True):
+            file = relative_path(exercise.place.file)
+            if not Path(exercise.place.file).is_relative_to(bundled_folder()):
+                record["path"] = _path_to(Path(exercise.place.file), file)
+            entry["exercises"].append(record)
+            if record["grade"] != "correct":
+                messages = assembly.faults if record["grade"] == "wrong" else assembly.undecided
+                where = f"{file}:{exercise.place.line}: {exercise.id}"
+                messages.append(f"{where}: the solution is {record['grade']}. {message}")

@@ -21,7 +21,6 @@ from proofbook.search import certified, hiding
 from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import decide
-from proofbook.search.explain.difference import simplified_difference
 from proofbook.search.explain.summaries import method, outline, used
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
@@ -32,6 +31,8 @@ from proofbook.workbook.checking.instances import GUESS_WORK, concrete_assignmen
 from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.checking.law_tests import tests_on_laws
 from proofbook.workbook.checking.records import relative_path
+from proofbook.workbook.teaching.differences import difference
+from proofbook.workbook.teaching.reasons import add_reasons
 from proofbook.workbook.teaching.sample_sizes import first_useful
 
 # The clock allows this many times what the counted work should take, so a slow machine changes no verdict.
@@ -48,6 +49,7 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
         run = described(run)
     except Disagreement as fault:
         raise SoundnessError(f"the record of {item.key} differs from the kernel's rulings: {fault}") from None
+    add_reasons(run)
     run.record["seconds"] = round(time.perf_counter() - started, 3)
     return run
 
@@ -217,7 +219,7 @@ class _Check:
             step = self._step(outcome, printed and not line.aside)
             step |= {"aside": True} if printed and line.aside else {}
             if outcome.proof:
-                step |= {"method": method(outcome.proof), "outline": outline(outcome.proof)}
+                step["method"] = method(outcome.proof)
                 step["uses"] = used(outcome.proof, "lemma")
                 self._test(outcome.claim, step, ruling in self.run.rulings, at_witness)
                 self.run.links.append(StepLink(shown, ruling, True, line.label, draws))
@@ -238,8 +240,8 @@ class _Check:
         step |= {key: value for key, value in optional.items() if value}
         if line.link is not None:
             step["relation"] = line.link[0]
-        if (difference := simplified_difference(line.statement)) is not None:
-            step["difference"] = formula(difference)
+        if (gap := difference(line.statement)) is not None:
+            step["difference"] = formula(gap)
         self.record["steps"].append(step)
         return step
 
@@ -262,7 +264,9 @@ class _Check:
 
     def _decide(self, name: str, claim: Claim, entry: Fields) -> None:
         decision = decide(claim, self.settings, CLOCK_MARGIN)
-        entry |= decision.fields()
+        entry |= {key: value for key, value in decision.fields().items() if key != "difference"}
+        if (gap := difference(claim.statement)) is not None:
+            entry["difference"] = formula(gap)
         self.run.cut_by_clock |= decision.cut_by_clock
         if decision.evidence and decision.judgement:
             self.run.rulings[name] = Ruling(decision.evidence, decision.judgement)

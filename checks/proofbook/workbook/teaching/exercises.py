@@ -70,6 +70,11 @@ class Exercise:
         """The variables that an answer may hold: the numbers, and the random variables within means."""
         return [x for x in self.variables if is_number(x.sort) or x in random_variable(x.name).free]
 
+    @property
+    def allowed(self) -> list[Term]:
+        """Those that a student's answer may hold. A constant depends on no more than the solution does."""
+        return [x for x in self.answerable if self.kind != "constant" or x in self.answer.free]
+
     def filled(self, value: Term) -> Term:
         """The claim, with `value` in its blank."""
         return self.lines[0] if self.blank is None else substitute(self.lines[0], {self.blank: value})

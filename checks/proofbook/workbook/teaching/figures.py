@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from typing import Any, Required, TypedDict, Unpack
@@ -18,8 +20,6 @@ from proofbook.workbook.authoring.hints import unknown
 from proofbook.workbook.teaching.curves import to_tree
 
 MAX_POINTS = 6
-_GREEK_NAMES = "alpha beta gamma delta eps epsilon eta theta kappa lambda mu nu rho sigma tau phi chi omega"
-_GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεεηθκλμνρστφχω", strict=True))
 _LOWERED = str.maketrans("0123456789aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
 
 # A variable, its least and greatest values, then optionally where its slider starts, and "log".
@@ -62,11 +62,19 @@ def check_arguments(given: Mapping[str, Any], shape: Any) -> None:
             raise TypeError(f"the argument {key}= is missing")
 
 
+def _letter(name: str) -> str:
+    plain = {"eps": "epsilon"}.get(name, name).removeprefix("var")
+    case = "CAPITAL" if plain[:1].isupper() else "SMALL"
+    with suppress(KeyError):
+        return unicodedata.lookup(f"GREEK {case} LETTER {plain.upper().replace('LAMBDA', 'LAMDA')}")
+    return name
+
+
 def label_of(name: str) -> str:
     """A variable's name as plain Unicode: mu_1 is μ₁."""
     head, _, index = name.partition("_")
     lowered = index.translate(_LOWERED)
-    return _GREEK.get(head, head) + (f"_{index}" if any(map(str.isascii, lowered)) else lowered)
+    return _letter(head) + (f"_{index}" if any(map(str.isascii, lowered)) else lowered)
 
 
 def constant(value: Any) -> float:

@@ -43,18 +43,16 @@ def read_answer(exercise: Exercise, text: str) -> Term:
         if not number or not 1 <= int(number[1]) <= len(exercise.lines):
             raise BadAnswer(f"give the number of the false line, from 1 to {len(exercise.lines)}")
         return num(int(number[1]))
-    allowed = exercise.answerable
-    declared = [f"random {x.name}" for x in allowed if not is_number(x.sort)]
-    integers = [x.name for x in allowed if x.sort == INT]
+    declared = [f"random {x.name}" for x in exercise.answerable if not is_number(x.sort)]
+    integers = [x.name for x in exercise.answerable if x.sort == INT]
     if exercise.blank is None:
         answer = surely(parse_relation(text, integers, declared))
     else:
         # Blanked out and not cut off, so that an error still points at the right column.
         named = re.match(rf"\s*{re.escape(exercise.blank.name)}\s*=(?!=)", text)
         answer = parse_term(" " * named.end() + text[named.end() :] if named else text, integers, declared)
-        allowed = [x for x in allowed if exercise.kind != "constant" or x in exercise.answer.free]
-    if loose := sorted(x.name for x in answer.free.difference(allowed, [AMBIENT, OUTCOME])):
-        names = ", ".join(x.name for x in allowed)
+    if loose := sorted(x.name for x in answer.free.difference(exercise.allowed, [AMBIENT, OUTCOME])):
+        names = ", ".join(x.name for x in exercise.allowed)
         raise BadAnswer(
             f"the answer cannot use {loose[0]}: {f'use only {names}' if names else 'give a number'}"
         )
