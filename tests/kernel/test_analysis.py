@@ -4,16 +4,19 @@ import random
 from fractions import Fraction
 
 import pytest
+from tests.kernel.points import enclose, truth
 
-from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.analysis.identities import Simplifier
+from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.algebra.simplifier import Simplifier, granted
+from proofbook.kernel.analysis.integrals import by_antiderivative
 from proofbook.kernel.enclosures.balls import Unknown
-from proofbook.kernel.enclosures.enclosure import closed_truth, enclose, truth
+from proofbook.kernel.enclosures.enclosure import closed_truth
 from proofbook.kernel.facts import integrals as integral_facts
 from proofbook.kernel.facts.series import STANDARD, k
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation, parse_term
 from proofbook.language.terms import lam, make, num, replace, substitute, subterms, var, variables
+from proofbook.migration.upgrades import RULES as UPGRADES
 
 x = var("x")
 NOTHING = Goal((), b.FALSE)
@@ -31,10 +34,16 @@ def converges(term):
     return make(f"{term.op}_converges", *term.args)
 
 
+def subgoals(rule, *parameters):
+    """What the rule leaves when it is given the result that the search would compute for it."""
+    step = UPGRADES[rule](NOTHING, Proof(rule, parameters))
+    return reduce(NOTHING, step.rule, *step.parameters)
+
+
 def is_blocked(rule, *parameters):
     """Whether the rule refuses, or asks for something that is false at a simple point."""
     try:
-        *asked, _ = reduce(NOTHING, rule, *parameters)
+        *asked, _ = subgoals(rule, *parameters)
     except Refusal:
         return True
     parts = [part for goal in asked for part in b.conjuncts(goal.conclusion)]
@@ -44,7 +53,7 @@ def is_blocked(rule, *parameters):
 
 
 def learnt(rule, *parameters):
-    return reduce(NOTHING, rule, *parameters)[-1].hypotheses
+    return subgoals(rule, *parameters)[-1].hypotheses
 
 
 def test_an_antiderivative_gives_the_value():
@@ -60,6 +69,26 @@ def test_an_antiderivative_gives_the_value():
 )
 def test_an_antiderivative_must_be_right_and_unbroken(body, primitive):
     assert is_blocked("antiderivative", 3, integral(body, -1, 2), function(primitive), ())
+
+
+def test_a_given_result_may_be_spelt_in_any_way_but_must_be_right():
+    limit = make("limit", function("(a + 1)*x/(x + 1)"), b.OO)
+    area, primitive = integral("2*x", 0, var("a")), function("x^2")
+    needed, _ = by_antiderivative(granted(()), 2, area, primitive)
+
+    def use(rule, text):
+        if rule == "antiderivative":
+            follows = b.And(converges(area), b.Eq(area, parse_term(text)))
+            return reduce(NOTHING, rule, 2, area, primitive, (), (needed, follows))
+        settled = b.And(make("limit_exists", *limit.args), b.Eq(limit, parse_term(text)))
+        return reduce(NOTHING, rule, limit, 2, (), settled)
+
+    assert use("antiderivative", "a*a") and use("asymptotic_expansion", "(2 + 2*a)/2")
+    for rule in ("antiderivative", "asymptotic_expansion"):
+        with pytest.raises(Refusal, match="something else"):
+            use(rule, "a")
+    with pytest.raises(Refusal, match="something else"):
+        reduce(NOTHING, "antiderivative", 2, area, function("x^2 + x"), (), (b.TRUE, converges(area)))
 
 
 def test_an_unbounded_antiderivative_shows_divergence():
@@ -178,12 +207,12 @@ def test_convergence_of_a_series_at_the_borderline(body, summable):
     ],
 )
 def test_an_identity_is_not_used_without_its_condition(difference):
-    (equation,) = learnt("power_and_gamma_laws", parse_term(difference), ())
-    assert equation.args[1] != b.ZERO
+    with pytest.raises(Refusal, match="do not show"):
+        reduce(NOTHING, "simplify", parse_term(difference), b.ZERO, ())
 
 
 def test_the_conditions_of_an_identity_become_subgoals():
-    condition, rest = reduce(NOTHING, "power_and_gamma_laws", x / x, (b.Ne(x, 0),))
+    condition, rest = reduce(NOTHING, "simplify", x / x, b.ONE, (b.Ne(x, 0),))
     assert condition.conclusion == b.Ne(x, 0) and rest.hypotheses == (b.Eq(x / x, 1),)
 
 
@@ -228,7 +257,7 @@ def simplification_errors(seed, count):
         point = {v: Fraction(generator.randint(-4, 6), 1 if v.name in "nm" else 4) for v in variables(term)}
         try:
             value = enclose(term, point, 128)
-            simpler = Simplifier(lambda c, point=point: truth(c, point, 128) is True)(term)
+            simpler = Simplifier(lambda c, point=point: truth(c, point) is True)(term)
             other = enclose(simpler, point, 128)
         except (Unknown, Refusal):
             continue
@@ -279,7 +308,7 @@ def test_quadrature_crosses_a_kink(body, value):
     assert low <= value <= high < low + Fraction(1, 10**6)
 
 
-@pytest.mark.parametrize("body", ["1/x^2", "sqrt(x)", "log(x)", "tan(x)", "1/(x - 1/3)", "x/x", "asin(x)"])
-def test_quadrature_refuses_where_the_integrand_is_undefined(body):
+@pytest.mark.parametrize("body", ["1/x^2", "sqrt(x)", "log(x)", "tan(x)", "1/(x - 1/3)", "x/x"])
+def test_quadrature_refuses_where_the_integrand_may_be_unbounded(body):
     with pytest.raises(Unknown):
         enclose(integral(body, -1, 2))

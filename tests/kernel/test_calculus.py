@@ -1,23 +1,20 @@
-"""The rules of the differential calculus, and of branch and bound."""
+"""The rules of the differential calculus."""
 
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
-from proofbook.kernel.enclosures.enclosure import closed_truth, enclose
+from proofbook.kernel.analysis.calculus import continuous, derivative, slope_of, smooth
+from proofbook.kernel.enclosures.enclosure import closed_truth
 from proofbook.language import build as b
-from proofbook.language.parser import parse_relation, parse_term
+from proofbook.language.parser import parse_term
 from proofbook.language.sorts import INT
 from proofbook.language.terms import lam, make, num, substitute, var
+from proofbook.search.constants import enclose
 from proofbook.search.core.budget import Budget
 from proofbook.search.scalar import prove
 
 x = var("x")
 ANYTHING = Goal((), b.FALSE)
-
-
-def goal(conclusion, *hypotheses):
-    return Goal(tuple(map(parse_relation, hypotheses)), parse_relation(conclusion))
 
 
 def unproved(subgoals):
@@ -76,7 +73,21 @@ def test_there_is_no_derivative_without_a_formula():
 
 @pytest.mark.parametrize(("point", "failing"), [(1, []), (0, [0])])
 def test_differentiating_needs_a_smooth_point(point, failing):
-    assert unproved(reduce(ANYTHING, "differentiate", make("derivative", lam(x, abs(x)), point))) == failing
+    term = make("derivative", lam(x, abs(x)), point)
+    assert unproved(reduce(ANYTHING, "differentiate", term, b.sign(point))) == failing
+
+
+def test_a_given_derivative_may_be_spelt_in_any_way_but_must_be_right():
+    f, ends = lam(x, x**3 + x), (b.ZERO, b.ONE)
+    uses = [
+        ("differentiate", (make("derivative", f, x),), 1 + x * x * 3, 3 * x**2),
+        ("monotone", (f, ends, (True, True), ends, False), lam(x, 1 + x * x * 3), lam(x, 3 * x**2)),
+        ("concave", (f, ends, x, False), lam(x, x * 6), lam(x, -6 * x)),
+    ]
+    for rule, parameters, right, wrong in uses:
+        assert reduce(ANYTHING, rule, *parameters, right)
+        with pytest.raises(Refusal, match="not the derivative"):
+            reduce(ANYTHING, rule, *parameters, wrong)
 
 
 @pytest.mark.parametrize(("point", "failing"), [(1, []), (0, [0])])
@@ -106,7 +117,7 @@ def test_each_condition_of_monotonicity_can_fail(text, points, closed, strict, f
         tuple(map(num, points)),
         strict,
     )
-    assert unproved(reduce(ANYTHING, "monotone", *parameters)) == failing
+    assert unproved(reduce(ANYTHING, "monotone", *parameters, slope_of(parameters[0]))) == failing
 
 
 @pytest.mark.parametrize(
@@ -123,39 +134,9 @@ def test_each_condition_of_monotonicity_can_fail(text, points, closed, strict, f
 )
 def test_each_condition_of_concavity_can_fail(text, point, strict, failing):
     parameters = (lam(x, parse_term(text)), (num(-1), num(1)), num(point), strict)
-    assert unproved(reduce(ANYTHING, "concave", *parameters)) == failing
+    assert unproved(reduce(ANYTHING, "concave", *parameters, slope_of(slope_of(parameters[0])))) == failing
 
 
 def test_concavity_needs_a_bounded_interval():
     with pytest.raises(Refusal, match="bounded"):
-        reduce(ANYTHING, "concave", lam(x, -x), (b.ZERO, b.OO), b.ONE, False)
-
-
-@pytest.mark.parametrize(
-    "claim",
-    [
-        ("exp(x) - 3*x + 0.2959 > 0", "x >= 0", "x <= 2"),
-        ("gamma(x) > 0.87", "x >= 1", "x <= 2"),
-        ("x*y + 1/100 > 0", "x >= -1", "x <= 1", "y >= -1", "y <= 1", "x*y >= 0"),
-    ],
-)
-def test_bisection_covers_a_box(claim):
-    assert reduce(goal(*claim), "bisection", 1_000_000) == []
-
-
-@pytest.mark.parametrize(
-    ("claim", "message"),
-    [
-        (("exp(x) - 3*x + 0.2958 > 0", "x >= 0", "x <= 2"), "do not cover"),
-        (("x^2 > 0", "x >= -1", "x <= 2"), "do not cover"),
-        (("1/(x - 1/3)^2 > 0", "x >= 0", "x <= 1"), "do not cover"),
-        (("x - floor(x) > 1/100", "x >= 1/2", "x <= 7/4"), "do not cover"),
-        # The least value over the box is outside the region, which must not make the whole box pass.
-        (("x + y > 5/4", "x >= 0", "x <= 1", "y >= 0", "y <= 1", "x + y >= 1"), "do not cover"),
-        (("exp(x) > 0", "x >= 0"), "do not bound"),
-        (("x = x", "x >= 0", "x <= 1"), "exceeds"),
-    ],
-)
-def test_bisection_refuses(claim, message):
-    with pytest.raises(Refusal, match=message):
-        reduce(goal(*claim), "bisection", 50_000)
+        reduce(ANYTHING, "concave", lam(x, -x), (b.ZERO, b.OO), b.ONE, False, lam(x, 0))

@@ -5,18 +5,19 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+from tests.kernel.points import enclose, truth
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.algebra.laws import Laws, simplified
-from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra.equality import _SecondPass, are_same
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.enclosures.balls import Unknown
-from proofbook.kernel.enclosures.enclosure import enclose, truth
 from proofbook.kernel.enclosures.ranges import Ranges
 from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.parser import parse_relation
 from proofbook.language.sorts import INT
 from proofbook.language.terms import make, num, subterms, var
+from proofbook.search.algebra.laws import Rewriter, simplified
 
 x, y, n = var("x"), var("y"), var("n", INT)
 
@@ -67,6 +68,11 @@ def test_ranges_need_their_bounds(conclusion, enough, too_little):
         "gamma(x + 1) = x*gamma(x)",
         "tan(x)*cos(x) = sin(x)",
         "asin(sin(x)) = x",
+        "acos(cos(x)) = x",
+        "atan(tan(x)) = x",
+        "log(LambertW(x)) = log(x) - LambertW(x)",
+        "log(exp(2*x) - 1) = log(exp(x) - 1) + log(exp(x) + 1)",
+        "sqrt(1 - cos(x)^2) = sqrt(1 - cos(x))*sqrt(1 + cos(x))",
         "sin(asin(x)) = x",
         "LambertW(x*exp(x)) = x",
         "LambertW(x)*exp(LambertW(x)) = x",
@@ -78,20 +84,25 @@ def test_a_law_is_used_only_with_its_conditions_as_subgoals(text):
 
     def knows(condition):
         holds = truth(condition, {x: Fraction(1, 2), y: Fraction(3)}) is True
-        asked.extend([condition] * holds)
+        if holds:
+            asked.append(condition)
         return holds
 
-    simplified(Laws(knows), statement, True)
-    *conditions, rest = reduce(Goal((), statement), "simplify", statement, True, tuple(asked))
-    assert [condition.conclusion for condition in conditions] == asked
-    assert normal(rest.conclusion) == b.TRUE
-    (unaided,) = reduce(Goal((), statement), "simplify", statement, True, ())
-    assert normal(unaided.conclusion) != b.TRUE
+    trivial = b.Eq(0, 0)
+    assert simplified(Rewriter(knows), statement, True) == trivial
+    asked.clear()
+    assert are_same(Simplifier(knows), statement, trivial)
+    *conditions, rest = reduce(Goal((), statement), "simplify", statement, trivial, tuple(asked))
+    assert [condition.conclusion for condition in conditions] == asked and rest.conclusion == trivial
+    with pytest.raises(Refusal, match="do not show"):
+        reduce(Goal((), statement), "simplify", statement, trivial, ())
 
 
 def test_conditions_that_contradict_each_other_do_not_make_a_power_loop():
     statement = relation("x^n = 1")
-    assert simplified(Laws(lambda condition: condition.op == "lt"), statement, False).sort == statement.sort
+    assert (
+        simplified(Rewriter(lambda condition: condition.op == "lt"), statement, False).sort == statement.sort
+    )
 
 
 @pytest.mark.parametrize(
@@ -104,20 +115,32 @@ def test_evaluation_accepts_only_what_it_computes_to_be_true(text, message):
         reduce(goal(text), "evaluate")
 
 
-def test_only_the_conclusion_or_a_hypothesis_is_simplified():
-    with pytest.raises(Refusal, match="not a hypothesis"):
-        reduce(goal("x > 1"), "simplify", relation("x > 2"), True, ())
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("x > 1", "x - 1 >= 0"), ("x > 1", "1 - x > 0"), ("x > 1 and y > 1", "x - 1 > 0 or y - 1 > 0")],
+)
+def test_a_statement_is_restated_only_with_its_own_relations(old, new):
+    (rest,) = reduce(goal("x > 1"), "simplify", relation("x > 1"), relation("-1 + x > 0"), ())
+    assert rest == goal("-1 + x > 0")
+    with pytest.raises(Refusal, match="do not show"):
+        reduce(goal(old), "simplify", relation(old), relation(new), ())
+
+
+def test_a_condition_may_be_spelt_in_any_way():
+    assert reduce(goal("x > 1"), "simplify", b.exp(b.log(x + y)), y + x, (relation("-2*y < 2*x"),))
 
 
 def test_normalising_changes_only_the_spelling():
-    (after,) = reduce(goal("exp(x + x) > 1", "x + x > 0"), "normalise", (x + x,))
-    assert after == goal("exp(2*x) > 1", "2*x > 0")
+    (after,) = reduce(goal("exp(x + x) > 1", "x + x > 0"), "normalise", ((x + x, x * 2),))
+    assert after == goal("exp(x*2) > 1", "x*2 > 0")
+    with pytest.raises(Refusal, match="differ"):
+        reduce(goal("x/x = 1"), "normalise", ((x / x, b.ONE),))
 
 
 def test_a_huge_expansion_is_refused():
     statement = relation("(x + y + n + sin(x) + exp(y) + 1)^60 + 1 = 0")
     with pytest.raises(Refusal, match="too large"):
-        reduce(Goal((), statement), "simplify", statement, True, ())
+        reduce(Goal((), statement), "simplify", statement, b.Eq(0, 0), ())
 
 
 def random_term(generator, depth):
@@ -165,7 +188,7 @@ def test_simplifying_keeps_the_value(seed=2, count=500):
     for generator, term, point, (low, high) in random_cases(seed, count):
         # Only some of the true conditions are granted, since a law must also do without them.
         salt = generator.randrange(4)
-        laws = Laws(
+        laws = Rewriter(
             lambda c, point=point, salt=salt: (not salt or c.key % 4 != salt) and truth(c, point) is True
         )
         with suppress(Refusal, Unknown):
@@ -187,5 +210,30 @@ def test_simplifying_keeps_the_value(seed=2, count=500):
     ],
 )
 def test_the_exponential_of_lambert_w_is_a_quotient_only_on_its_branch(term, value, is_rewritten):
-    laws = Laws(lambda condition: truth(condition, {x: value}) is True)
+    laws = Rewriter(lambda condition: truth(condition, {x: value}) is True)
     assert ("exp(" not in str(simplified(laws, relation(f"{term} = y"), True))) == is_rewritten
+
+
+def disagreements(seed, count):
+    """How often the kernel agrees with the search's form, where it does not, and where its value is wrong."""
+    agreed, refused, wrong = 0, [], []
+    for generator, term, point, (low, high) in random_cases(seed, count):
+
+        def knows(condition, point=point):
+            return truth(condition, point) is True
+
+        with suppress(Refusal, Unknown):
+            old, first = b.Eq(term, 0), Simplifier(knows)
+            if are_same(first, old, simplified(Rewriter(knows), old, generator.random() < 0.7)):
+                agreed += 1
+            else:
+                refused.append((term, point))
+            least, most = enclose(_SecondPass(first)(term), point, 128)
+            if (least is not None and least > high) or (most is not None and most < low):
+                wrong.append((term, point))
+    return agreed, refused, wrong
+
+
+def test_the_kernel_agrees_with_the_forms_of_the_search():
+    agreed, refused, wrong = disagreements(3, 300)
+    assert agreed > 150 and len(refused) <= agreed // 50 and not wrong

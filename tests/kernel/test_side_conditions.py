@@ -147,9 +147,9 @@ def test_it_refuses(case):
 
 
 def test_every_rule_that_can_refuse_is_tried():
-    modules = ("logic", "instances", "probability", "boundedness", "arithmetic")
+    modules = ("inference", "instances", "linearity", "boundedness", "arithmetic")
     rules = {name for name, rule in RULES.items() if rule.__module__.rpartition(".")[2] in modules}
-    assert rules - {case[2] for case in REFUSED} == {"split", "contradiction"}
+    assert rules - {case[2] for case in REFUSED} == {"split", "contradiction", "normalise"}
 
 
 def test_a_conjunct_is_proved_without_itself_or_those_after_it():

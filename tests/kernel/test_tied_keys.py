@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.algebra.laws import Laws
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.identities import granted
+from proofbook.kernel.algebra.simplifier import granted
 from proofbook.language.build import ZERO, Eq, erfc
 from proofbook.language.terms import num, var
+from proofbook.search.algebra.laws import Rewriter
 
 x = var("x")
 TIES = [(-1, -2), (1, 2**61), (Fraction(1, 2), 2**60)]
@@ -36,5 +36,5 @@ def test_sums_and_products_commute(tied):
 def test_both_simplifiers_keep_every_term(tied):
     a, b = tied
     difference = (a + 1) * (a * b + b * a) - 2 * a * b * (a + 1)
-    assert not Laws(lambda _: False).expand(difference)
+    assert not Rewriter(lambda _: False).expand(difference)
     assert granted(())(difference / (a**2 + 1)) == ZERO

@@ -5,8 +5,9 @@ from math_core import LatexToMathML
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.latex import membership_to_latex, to_latex
-from proofbook.language.signature import FUNCTIONS, TYPINGS
+from proofbook.language.signature import TYPINGS
 from proofbook.language.terms import Term, lam, make, num, subterms, var
 
 x, y, z = b.symbols("x y z", s.REAL)

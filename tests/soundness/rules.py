@@ -11,15 +11,19 @@ from random import Random
 from tests.soundness.mutation import mutant
 from tests.soundness.tally import Tally
 
-from proofbook.kernel import Goal, Refusal, reduce
-from proofbook.kernel.algebra.laws import Laws, simplified
+from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.algebra.equality import are_same
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.logic.instances import instance
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
 from proofbook.language.parser import ParseError, parse_claim, parse_term
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.terms import Term, lam, make, num, replace, substitute, subterms, var, variables
+from proofbook.migration.upgrades import RULES as UPGRADES
 from proofbook.numerics.verify import examine, shown
+from proofbook.search.algebra.laws import Rewriter, simplified
 
 DIGITS, LARGEST_GOAL = 30, 400
 INTEGRANDS = (
@@ -45,6 +49,11 @@ def uses_in(goal, proof):
         pending += zip(reduce(goal, proof.rule, *proof.parameters), proof.children, strict=True)
 
 
+def _with_result(goal, rule, *parameters):
+    with suppress(Refusal):
+        yield goal, rule, UPGRADES[rule](goal, Proof(rule, parameters)).parameters
+
+
 def bare_uses(text, random):
     """The rules that compute, on a generated claim with no domain conditions, where junk values matter."""
     try:
@@ -57,15 +66,21 @@ def bare_uses(text, random):
     yield goal, "arithmetic", (goal.hypotheses, random.choice(("linear", "real", "integer")), 20_000)
     for side in statement.args:
         yield goal.show(defined(side)), "ranges", ()
-        yield goal.show(b.FALSE).assume(statement), "normalise", ((side,),)
+        yield goal.show(b.FALSE).assume(statement), "normalise", (((side, normal(side)),),)
     point = {x: num(random.randint(-2, 3), 1 + (x.sort == REAL)) for x in claim.variables}
     yield Goal((), substitute(statement, point)), "evaluate", ()
     granted, factor = {}, random.random() < 0.5
+
+    def grants(condition):
+        return granted.setdefault(normal(condition), random.random() < 0.6)
+
     with suppress(Refusal):
-        simplified(Laws(lambda asked: granted.setdefault(asked, random.random() < 0.6)), statement, factor)
-        yield goal, "simplify", (statement, factor, tuple(c for c, yes in granted.items() if yes))
+        # The proposer is granted more than the rule, so that some of its forms are wrong there.
+        new = simplified(Rewriter(lambda asked: grants(asked) or random.random() < 0.2), statement, factor)
+        are_same(Simplifier(grants), statement, new)
+        yield goal, "simplify", (statement, new, tuple(c for c, yes in granted.items() if yes))
     for x in [x for x in claim.variables if x.sort == REAL][:1]:
-        yield goal, "differentiate", (b.Derivative(statement.args[0], x),)
+        yield from _with_result(goal, "differentiate", b.Derivative(statement.args[0], x))
 
 
 def integral_uses(random):
@@ -77,7 +92,7 @@ def integral_uses(random):
     yield from ((nothing, "integrate", (make("expect", law, f),)) for law in laws)
     question = make("integral_converges", f, low, random.choice((high, b.OO)))
     for point, side in ((low, 1), (b.ZERO, 1), (b.ZERO, -1), (b.OO, -1)):
-        yield nothing, "singularity", (3, question, point, side, ())
+        yield from _with_result(nothing, "singularity", 3, question, point, side, ())
 
 
 def _mapped(parameter, change):

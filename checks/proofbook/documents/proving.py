@@ -10,13 +10,13 @@ from flint import ctx
 
 from proofbook.documents.inverses import cancel_inverses
 from proofbook.kernel import Goal, Proof, Refusal
-from proofbook.kernel.algebra.laws import Laws
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.search import scalar
+from proofbook.search.algebra.laws import Rewriter
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.forms import surface
 from proofbook.search.core.library import add_fact
@@ -168,11 +168,11 @@ class Routine:
         self._tidy_sums(inner, inner.goal.conclusion)
         plain = normal(inner.goal.conclusion.args[0])
 
-        def simplest(laws: Laws) -> Term:
+        def simplest(laws: Rewriter) -> Term:
             return laws.tidy(laws.expand(plain))
 
         with ctx.workprec(PRECISION):
-            simpler, _ = self.signs.consulting(inner.goal, lambda knows: simplest(Laws(knows)))
+            simpler, _ = self.signs.consulting(inner.goal, lambda knows: simplest(Rewriter(knows)))
         if normal(simpler) != normal(call(f, index)):
             known = add_fact(forward, "sum_congr", f=f, g=lam(index, simpler), a=low, b=high)
             if self._discharge(forward, known):

@@ -16,9 +16,9 @@ from proofbook.documents.relations import Relation
 from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.latex import name_to_latex, to_latex
 from proofbook.language.limits import Gauge, LimitError
-from proofbook.language.signature import FUNCTIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, make, num, subterms
 

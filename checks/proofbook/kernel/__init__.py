@@ -4,8 +4,8 @@ A `Proof` is plain data. `reduce` applies one rule to a `Goal`; `check` replays 
 `Evidence` about a claim into a `Judgement`; and `settle` follows judgements down to the lemmas under them.
 """
 
-from proofbook.kernel.algebra import angles, arithmetic, arrays, certificates, laws, normal
-from proofbook.kernel.analysis import asymptotics, calculus, identities, integrals
+from proofbook.kernel.algebra import arithmetic, arrays, certificates, equality, normal
+from proofbook.kernel.analysis import asymptotics, calculus, integrals
 from proofbook.kernel.checker import Basis, check, reduce
 from proofbook.kernel.enclosures import bisection, evaluation, ranges
 from proofbook.kernel.facts import FACTS, Fact
@@ -36,7 +36,7 @@ TIERS: dict[str, tuple[Rule, ...]] = {
         inference.rewrite,
         inference.congruence,
         inference.induction,
-        laws.normalise,
+        inference.normalise,
         instances.lemma,
     ),
     # The table of facts, and the first laws of expectation that no one formula can state.
@@ -51,9 +51,9 @@ TIERS: dict[str, tuple[Rule, ...]] = {
         distributions.separate_draws,
     ),
     # Exact algebra: the identities of the elementary functions, with FLINT's polynomials.
-    "algebra": (certificates.certificate, laws.simplify, identities.power_and_gamma_laws),
+    "algebra": (certificates.certificate, equality.simplify),
     # Interval arithmetic, with Arb's balls.
-    "enclosures": (evaluation.evaluate, ranges.ranges, bisection.bisection),
+    "enclosures": (evaluation.evaluate, ranges.ranges, bisection.bisection, bisection.beside_a_zero),
     # Theorems of the calculus, with formulas for derivatives and asymptotic expansions.
     "analysis": (
         calculus.differentiate,
@@ -84,7 +84,6 @@ __all__ = [
     "Point",
     "Proof",
     "Refusal",
-    "angles",
     "arrays",  # Importing it extends the normal form to vectors and matrices.
     "check",
     "judge",

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from proofbook.language import build as b
-from proofbook.language import signature
 from proofbook.language.build import MINUS_OO, ONE, OO, PI, TRUE, ZERO, And, Ne, against, between, off_poles
 from proofbook.language.signature import declare
 from proofbook.language.sorts import REAL
@@ -59,6 +58,8 @@ class Function:
     values: Stretch = Stretch()
     # An equal term in other functions, at every number: the simplifier and the expansions use it instead.
     definition: Formula | None = None
+    # A function that it undoes: at `inverse(y)` it takes the value y, for each y in `values`.
+    inverse: Formula | None = None
     # Some numbers at which it may take the value y. These are guesses, for solving equations.
     preimages: Callable[[Term], list[Term]] = lambda _: []
     # Whether `ball` on complex balls has no branch cut.
@@ -76,7 +77,7 @@ class Function:
         return (self.smooth or self.continuous_at)(u)
 
 
-FUNCTIONS: dict[str, Function] = signature.FUNCTIONS
+FUNCTIONS: dict[str, Function] = {}
 
 
 def _function(name: str, latex: str = "", ball: Callable[[Any], Any] | None = None, **known: Any) -> None:
@@ -152,6 +153,7 @@ _function(
     slope=lambda u: 1 / b.sqrt(1 - u**2),
     rises=(_UNIT,),
     values=_HALF_TURN,
+    inverse=b.sin,
     preimages=lambda y: [b.sin(y)],
 )
 _function(
@@ -163,6 +165,7 @@ _function(
     slope=lambda u: -1 / b.sqrt(1 - u**2),
     falls=(_UNIT,),
     values=Stretch(ZERO, PI),
+    inverse=b.cos,
     preimages=lambda y: [b.cos(y)],
 )
 _function(
@@ -172,6 +175,7 @@ _function(
     slope=lambda u: 1 / (1 + u**2),
     rises=(EVERYWHERE,),
     values=_OPEN_HALF_TURN,
+    inverse=b.tan,
     preimages=lambda y: [b.tan(y)],
 )
 _function(
@@ -249,6 +253,7 @@ _function(
     slope=lambda u: b.exp(-b.lambertw(u)) / (1 + b.lambertw(u)),
     rises=(Stretch(_BRANCH_POINT),),
     values=Stretch(-ONE),
+    inverse=lambda y: y * b.exp(y),
     preimages=lambda y: [y * b.exp(y)],
 )
 _function(
@@ -260,5 +265,6 @@ _function(
     slope=lambda u: b.exp(-b.lambertw_lower(u)) / (1 + b.lambertw_lower(u)),
     falls=(Stretch(_BRANCH_POINT, ZERO, high_open=True),),
     values=Stretch(high=-ONE),
+    inverse=lambda y: y * b.exp(y),
     preimages=lambda y: [y * b.exp(y)],
 )

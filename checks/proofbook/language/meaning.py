@@ -30,8 +30,6 @@ from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INFINITE, SortError, size_of
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, variables
 
-__all__ = ["ABBREVIATIONS", "Claim", "defined", "fails", "holds", "is_integer", "own_condition", "unfold"]
-
 ABBREVIATIONS = ("named", "defined", "inf", "variance")
 
 

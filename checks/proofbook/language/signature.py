@@ -31,9 +31,8 @@ Args = Sequence[Argument]
 Typing = Callable[[Args, Any], Sort | None]
 TYPINGS: dict[str, Typing] = {}
 
-# `functions.py` fills this table, and is the place to import it from.
-FUNCTIONS: dict[str, Any] = {}
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
+OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def sort_of(op: str, args: Args, data: Any) -> Sort:

@@ -49,7 +49,10 @@ class _Mender:
         and failing that the step above it."""
         try:
             upgrade = upgrades.RULES.get(stored.rule, _with_lemma_for_fact)
-            step = upgrade(goal, stored)
+            try:
+                step = upgrade(goal, stored)
+            except (TypeError, ValueError, AttributeError, IndexError) as error:
+                raise Refusal(f"{stored.rule} does not take these parameters: {error}") from error
             subgoals = reduce(goal, step.rule, *step.parameters)
             if len(subgoals) != len(step.children):
                 raise Refusal(f"{step.rule} leaves {len(subgoals)} subgoals")

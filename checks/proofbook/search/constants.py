@@ -5,12 +5,22 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
+from flint import ctx
+
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.enclosures.balls import Unknown
-from proofbook.kernel.enclosures.enclosure import enclose
+from proofbook.kernel.enclosures.enclosure import Encloser
+from proofbook.kernel.enclosures.intervals import around
 from proofbook.language.build import And, Eq
 from proofbook.language.terms import Term
 from proofbook.search.core.steps import Forward, by
+
+
+def enclose(constant: Term, bits: int = 64) -> tuple[Fraction | None, Fraction | None]:
+    """A lower and an upper bound on a term without variables, with None for no bound. Raises `Unknown`."""
+    with ctx.workprec(bits):
+        low, high = around(Encloser({}).value(constant)).in_fractions()[:2]
+    return low if isinstance(low, Fraction) else None, high if isinstance(high, Fraction) else None
 
 
 def by_evaluation(goal: Goal) -> Proof | None:

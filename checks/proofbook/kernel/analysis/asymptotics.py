@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from proofbook.kernel.algebra.simplifier import Simplifier, granted
 from proofbook.kernel.analysis.expansions import Scale, plain
 from proofbook.kernel.analysis.growth import Growth
-from proofbook.kernel.analysis.identities import Simplifier, granted
 from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies, Not
@@ -117,15 +117,20 @@ _QUESTIONS: dict[str, Callable[..., Term]] = {
 
 
 def answer(laws: Simplifier, question: Term, order: int) -> Term:
+    """What an expansion to this order shows of a limit, a neighbourhood or a series."""
     require(question.op in _QUESTIONS, "an expansion cannot answer this")
     return _QUESTIONS[question.op](laws, order, *question.args)
 
 
 @remembered(256, by_parts=True)
-def _answer(question: Term, order: int, conditions: tuple[Term, ...]) -> Term:
-    return answer(granted(conditions), question, order)
+def _is_answer(question: Term, order: int, conditions: tuple[Term, ...], settled: Term) -> bool:
+    laws = granted(conditions)
+    return laws.same(answer(laws, question, order), settled)
 
 
-def asymptotic_expansion(goal: Goal, question: Term, order: int, conditions: tuple[Term, ...]) -> list[Goal]:
+def asymptotic_expansion(
+    goal: Goal, question: Term, order: int, conditions: tuple[Term, ...], settled: Term
+) -> list[Goal]:
     """Settle a limit, what holds near a point, or convergence, by an expansion with an error term."""
-    return [*map(goal.show, conditions), goal.assume(_answer(question, order, conditions))]
+    require(_is_answer(question, order, conditions, settled), "the expansion shows something else")
+    return [*map(goal.show, conditions), goal.assume(settled)]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language import build as b
 from proofbook.language.build import FALSE, ONE, TRUE, ZERO, And, Eq, ForAll, Implies, Ne, Or, is_integer
@@ -46,6 +47,7 @@ def _spelt_out(term: Term) -> Term:
 
 @remembered(1 << 13)
 def derivative(term: Term, x: Term) -> Term:
+    """The formula for the derivative of a term."""
     require(x.op == "var" and x.sort == REAL, "only a real variable can be differentiated by")
     if x not in term.free or term == x:
         return ONE if term == x else ZERO
@@ -109,19 +111,32 @@ def _conditions(term: Term, x: Term, inside: bool) -> Term:
 
 
 def smooth(term: Term, x: Term) -> Term:
+    """An open set of x on which the formula for the derivative is right."""
     return _conditions(term, x, True)
 
 
 def continuous(term: Term, x: Term) -> Term:
+    """A set of x on which the term is continuous."""
     return _conditions(term, x, False)
 
 
-def differentiate(goal: Goal, term: Term) -> list[Goal]:
-    """Compute a derivative, at a point where each operation in the function is differentiable."""
+def slope_of(f: Term) -> Term:
+    """The derivative of a `lam`, as a `lam`."""
+    x, body = open_lam(f)
+    return lam(x, derivative(body, x))
+
+
+def _require_slope(given: Term, computed: Term) -> None:
+    require(given == computed or normal(given) == normal(computed), "that is not the derivative")
+
+
+def differentiate(goal: Goal, term: Term, value: Term) -> list[Goal]:
+    """A derivative has the value of its formula, where each operation in the function is differentiable."""
     require(term.op == "derivative", "the term is not a derivative")
+    _require_slope(value, _spelt_out(term))
     x, body = open_lam(term.args[0], term)
     there = substitute(smooth(body, x), {x: term.args[1]})
-    return [goal.show(there), goal.assume(make("differentiable", *term.args), Eq(term, _spelt_out(term)))]
+    return [goal.show(there), goal.assume(make("differentiable", *term.args), Eq(term, value))]
 
 
 def _with_room(statement: Term, x: Term) -> Term:
@@ -164,6 +179,7 @@ def monotone(
     closed: tuple[bool, bool],
     points: tuple[Term, Term],
     strict: bool,
+    slopes: Term,
 ) -> list[Goal]:
     """A continuous function whose derivative is not negative rises along an interval.
 
@@ -189,8 +205,8 @@ def monotone(
     rises = values[0] <= values[1]
     if strict:
         rises = And(rises, Implies(TRUE if limits else start < finish, values[0] < values[1]))
-    x, body = open_lam(f, *goal.terms, low, high)
-    slope = derivative(body, x)
+    x, body = open_lam(f, *goal.terms, low, high, slopes)
+    _require_slope(slope := call(slopes, x), derivative(body, x))
     at_ends = ForAll(x, Implies(within(x), continuous(body, x))) if any(closed) else TRUE
     inside = Implies(
         b.between(x, low, high, strict=True), And(smooth(body, x), slope > 0 if strict else slope >= 0)
@@ -199,7 +215,9 @@ def monotone(
     return [*map(goal.show, (arranged, And(*limits), at_ends, ForAll(x, inside))), goal.assume(rises)]
 
 
-def concave(goal: Goal, f: Term, ends: tuple[Term, Term], point: Term, strict: bool) -> list[Goal]:
+def concave(
+    goal: Goal, f: Term, ends: tuple[Term, Term], point: Term, strict: bool, bends: Term
+) -> list[Goal]:
     """A continuous function whose second derivative is not positive is least at an end of an interval.
 
     It is greater inside the interval if the second derivative is negative.
@@ -207,9 +225,9 @@ def concave(goal: Goal, f: Term, ends: tuple[Term, Term], point: Term, strict: b
     low, high = ends
     require(f.op == "lam" and f.data == REAL and is_number(f.args[0].sort), "f must be a real function")
     require(INFINITE not in (low.sort, high.sort), "the interval must be bounded")
-    x, body = open_lam(f, *goal.terms, low, high)
+    x, body = open_lam(f, *goal.terms, low, high, bends)
     slope = derivative(body, x)
-    bend = derivative(slope, x)
+    _require_slope(bend := call(bends, x), derivative(slope, x))
     bent = And(smooth(body, x), smooth(slope, x), bend < 0 if strict else bend <= 0)
     at_ends = ForAll(x, Implies(b.between(x, low, high), continuous(body, x)))
     inside = ForAll(x, Implies(b.between(x, low, high, strict=True), bent))

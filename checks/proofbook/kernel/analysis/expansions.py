@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from proofbook.kernel.analysis.identities import Simplifier
-from proofbook.kernel.analysis.power_laws import ONE
-from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.algebra.power_laws import ONE
+from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.logic.goals import Refusal, require
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
+from proofbook.kernel.algebra.power_laws import ONE
+from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.kernel.algebra.simplifier import HALF, Simplifier
 from proofbook.kernel.analysis.expansions import UNIT, Asymptotics, Expansion, constant, plain
-from proofbook.kernel.analysis.identities import HALF, Simplifier
-from proofbook.kernel.analysis.power_laws import ONE
-from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.logic.goals import Refusal, require
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make, num

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from proofbook.kernel.algebra.simplifier import Simplifier, granted
 from proofbook.kernel.analysis.asymptotics import Approach
 from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
-from proofbook.kernel.analysis.identities import Simplifier, granted
-from proofbook.kernel.logic.goals import Goal, Refusal, require
+from proofbook.kernel.logic.goals import Goal, Refusal, Rule, require
 from proofbook.language import build as b
 from proofbook.language.build import TRUE, And, Eq, ForAll, Iff, Implies, Ne, Not, Or, between, ordered
 from proofbook.language.sorts import INFINITE, REAL
@@ -59,6 +59,7 @@ def _parts(integral: Term, *functions: Term) -> tuple[Term, ...]:
 
 
 def by_antiderivative(laws: Simplifier, order: int, integral: Term, primitive: Term) -> Inference:
+    """The fundamental theorem of calculus, for a continuous integrand, with limits at improper ends."""
     x, f, low, high = _parts(integral, primitive)
     (first, last), in_order = _end_values(laws, order, primitive, low, high)
     body, integrand, converges = call(primitive, x), call(f, x), make("integral_converges", *integral.args)
@@ -70,7 +71,8 @@ def by_antiderivative(laws: Simplifier, order: int, integral: Term, primitive: T
 def by_substitution(
     laws: Simplifier, order: int, integral: Term, g: Term, direction: int, c: Term, d: Term
 ) -> Inference:
-    """x = g(u) rises (`direction` 1) or falls (-1) through the integral's range as u goes from c to d."""
+    """Change the variable of an integral by a smooth, strictly monotone function."""
+    # x = g(u) rises (`direction` 1) or falls (-1) through the integral's range as u goes from c to d.
     require(direction in (1, -1), "a substitution rises or falls")
     _, f, low, high = _parts(integral, g)
     u = fresh("u", REAL, integral, g, c, d)
@@ -87,6 +89,7 @@ def by_substitution(
 
 
 def by_continuity(laws: Simplifier, order: int, integral: Term) -> Inference:
+    """An integral converges if its integrand is continuous inside the range and small enough at the ends."""
     x, f, low, high = _parts(integral)
     improper = [(end, side) for end, side in ((low, 1), (high, -1)) if not _is_continuous_at(laws, f, end)]
     require(all(Approach(laws, order, f, *end).is_summable() for end in improper), "it diverges at an end")
@@ -95,6 +98,7 @@ def by_continuity(laws: Simplifier, order: int, integral: Term) -> Inference:
 
 
 def by_singularity(laws: Simplifier, order: int, question: Term, point: Term, side: int) -> Inference:
+    """An integral does not exist if, beside a point of its range, the integrand is too large or undefined."""
     f, *ends = question.args
     approach = Approach(laws, order, f, point, side)
     if question.op == "nearly_all":
@@ -108,44 +112,24 @@ def by_singularity(laws: Simplifier, order: int, question: Term, point: Term, si
     return Or(*reaches), Not(question)
 
 
-def _infer(
-    goal: Goal, method: Callable[..., Inference], conditions: tuple[Term, ...], *args: Any
-) -> list[Goal]:
-    needed, follows = method(granted(conditions), *args)
-    return [*map(goal.show, (*conditions, needed)), goal.assume(follows)]
+def _rule(name: str, method: Callable[..., Inference]) -> Rule:
+    """Its parameters are those of the method after the simplifier, the side conditions, and the inference."""
+
+    def rule(goal: Goal, *parameters: Any) -> list[Goal]:
+        *arguments, conditions, (needed, follows) = parameters
+        laws = granted(conditions)
+        agrees = map(laws.same, method(laws, *arguments), (needed, follows))
+        require(all(agrees), "the rule asks for something else, or shows something else")
+        return [*map(goal.show, (*conditions, needed)), goal.assume(follows)]
+
+    rule.__name__, rule.__doc__ = name, method.__doc__
+    return rule
 
 
-def antiderivative(
-    goal: Goal, order: int, integral: Term, primitive: Term, conditions: tuple[Term, ...]
-) -> list[Goal]:
-    """The fundamental theorem of calculus, for a continuous integrand, with limits at improper ends."""
-    return _infer(goal, by_antiderivative, conditions, order, integral, primitive)
-
-
-def substitution(
-    goal: Goal,
-    order: int,
-    integral: Term,
-    g: Term,
-    direction: int,
-    c: Term,
-    d: Term,
-    conditions: tuple[Term, ...],
-) -> list[Goal]:
-    """Change the variable of an integral by a smooth, strictly monotone function."""
-    return _infer(goal, by_substitution, conditions, order, integral, g, direction, c, d)
-
-
-def continuous_integrand(goal: Goal, order: int, integral: Term, conditions: tuple[Term, ...]) -> list[Goal]:
-    """An integral converges if its integrand is continuous inside the range and small enough at the ends."""
-    return _infer(goal, by_continuity, conditions, order, integral)
-
-
-def singularity(
-    goal: Goal, order: int, question: Term, point: Term, side: int, conditions: tuple[Term, ...]
-) -> list[Goal]:
-    """An integral does not exist if, beside a point of its range, the integrand is too large or undefined."""
-    return _infer(goal, by_singularity, conditions, order, question, point, side)
+antiderivative = _rule("antiderivative", by_antiderivative)
+substitution = _rule("substitution", by_substitution)
+continuous_integrand = _rule("continuous_integrand", by_continuity)
+singularity = _rule("singularity", by_singularity)
 
 
 def except_at(goal: Goal, points: tuple[Term, ...], conditions: tuple[Term, ...]) -> list[Goal]:

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
+from proofbook.language.functions import FUNCTIONS
+
 Number: TypeAlias = Any  # an `fmpq`, or a finite `arb`
 
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -22,23 +24,22 @@ class Unknown(Exception):
     """No enclosure was found. A higher precision or a smaller box may give one."""
 
 
-class Undefined(Unknown):
-    """An operation is certainly outside its domain."""
-
-
 class Unsupported(Unknown):
-    """No precision would help: a variable has no value, or there is no method, or it is too much work."""
+    """No precision would help: a variable has no value, or a part has none, or the work is too much."""
 
 
 def exact(value: Fraction | int) -> Number:
+    """A rational, as FLINT holds it."""
     return fmpq(value.numerator, value.denominator)
 
 
 def is_exact(x: object) -> bool:
+    """Whether it is a rational, and not a ball or an interval."""
     return type(x) is fmpq
 
 
 def is_whole(x: Number) -> bool:
+    """Whether it is exactly an integer."""
     return type(x) is fmpq and bool(x.q == 1)
 
 
@@ -55,19 +56,20 @@ def tidy(x: Number) -> Number:
     return x
 
 
-def demand(inside: bool, outside: bool, what: str) -> None:
-    if not inside:
-        raise Undefined(what) if outside else Unknown(f"cannot rule out {what}")
+def demand(condition: bool, what: str) -> None:
+    """Give up unless a condition is certain."""
+    if not condition:
+        raise Unknown(f"cannot rule out {what}")
 
 
-def divide(x: Number, y: Number) -> Number:
-    demand(y > 0 or y < 0, y == 0, "division by 0")
+def _divide(x: Number, y: Number) -> Number:
+    demand(y > 0 or y < 0, "division by 0")
     return x / y
 
 
 def _whole_power(x: Number, n: fmpz) -> Number:
     if n < 0:
-        return divide(ONE, _whole_power(x, -n))
+        return _divide(ONE, _whole_power(x, -n))
     if type(x) is fmpq:
         if x.q == 1 and abs(x) <= 1:
             return x ** (2 - int(n % 2)) if n else ONE
@@ -88,74 +90,51 @@ def _rational_root(x: Number, degree: fmpz) -> Number | None:
 
 
 def power(x: Number, y: Number) -> Number:
+    """x^y, exactly if it is a short rational."""
     if is_whole(y):
         return _whole_power(x, y.p)
     if x == 0:
-        demand(y > 0, y < 0, "0 to a negative power")
+        demand(y > 0, "0 to a negative power")
         return ZERO
-    fractional = is_exact(y) or not y.contains_integer()
-    demand(x > 0, x < 0 and fractional, "a negative base to a power that is not an integer")
+    demand(x > 0, "a negative base to a power that is not an integer")
     root = _rational_root(x, y.q) if is_exact(y) else None
     return arb(x) ** arb(y) if root is None else _whole_power(root, y.p)
 
 
-def sqrt(x: Number) -> Number:
-    demand(x >= 0, x < 0, "the square root of a negative number")
+def _sqrt(x: Number) -> Number:
+    demand(x >= 0, "the square root of a negative number")
     root = _rational_root(x, fmpz(2))
     return arb(x).sqrt() if root is None else root
 
 
-def log(x: Number) -> Number:
-    demand(x > 0, x <= 0, "the log of a number that is not positive")
-    return arb(x).log()
-
-
-def _within_one(name: str) -> Callable[[Number], Number]:
-    def function(x: Number) -> Number:
-        demand(abs(x) <= 1, abs(x) > 1, f"{name} outside [-1, 1]")
-        return getattr(arb(x), name)()
-
-    return function
-
-
-def _lambert(branch: int) -> Callable[[Number], Number]:
-    def function(x: Number) -> Number:
-        edge = -arb(-1).exp()
-        demand(x > edge, x < edge, "LambertW below -1/e")
-        demand(not branch or x < 0, x >= 0, "the lower branch of LambertW at a number that is not negative")
-        return arb(x).lambertw(branch)
-
-    return function
-
-
-def gamma(x: Number) -> Number:
+def _gamma(x: Number) -> Number:
     if is_whole(x):
-        demand(x > 0, True, "a pole of gamma")
+        demand(x > 0, "a pole of gamma")
         if x.p * x.p.bit_length() <= _EXACT_LENGTH * ctx.prec:
             return fmpq(fmpz.fac_ui(int(x.p) - 1))
-    demand(x > 0 or not arb(x).contains_integer(), False, "a pole of gamma")
+    demand(x > 0 or not arb(x).contains_integer(), "a pole of gamma")
     return arb(x).gamma()
 
 
-def binomial(n: Number, k: Number) -> Number:
+def _binomial(n: Number, k: Number) -> Number:
     if not is_whole(k):
-        demand(is_exact(k) or n > -1 and n - k > -1 and k > -1, False, "a pole of gamma")
-        return gamma(n + 1) / gamma(n - k + 1) / gamma(k + 1)
+        demand(is_exact(k) or n > -1 and n - k > -1 and k > -1, "a pole of gamma")
+        return _gamma(n + 1) / _gamma(n - k + 1) / _gamma(k + 1)
     if k < 0 or (is_whole(n) and 0 <= n < k):
         return ZERO
     if is_whole(n) and n < 0:
-        return binomial(k - n - 1, k) * (-1 if k.p % 2 else 1)
+        return _binomial(k - n - 1, k) * (-1 if k.p % 2 else 1)
     if is_whole(n) and n < 2**31 and min(k, n - k) * n.height_bits() <= _EXACT_LENGTH * ctx.prec:
         return fmpq(fmpz.bin_uiui(int(n.p), int(k.p)))
     if k > 64:
-        return gamma(n + 1) / gamma(n - k + 1) / gamma(k + 1)
+        return _gamma(n + 1) / _gamma(n - k + 1) / _gamma(k + 1)
     result = ONE
     for index in range(int(k.p)):
         result = tidy(result * (n - index) / (index + 1))
     return result
 
 
-def floor(x: Number) -> Number:
+def _floor(x: Number) -> Number:
     if is_exact(x):
         return fmpq(x.floor())
     if not abs(x) < arb(2) ** ctx.prec:
@@ -164,16 +143,12 @@ def floor(x: Number) -> Number:
     return low if low == high else low.union(high)
 
 
-def sign(x: Number) -> Number:
+def _sign(x: Number) -> Number:
     return ONE if x > 0 else -ONE if x < 0 else ZERO if x == 0 else arb(0, 1)
 
 
-def larger(x: Number, y: Number) -> Number:
+def _larger(x: Number, y: Number) -> Number:
     return x if x >= y else y if y >= x else arb(x).max(arb(y))
-
-
-def _total(name: str) -> Callable[[Number], Number]:
-    return lambda x: getattr(arb(x), name)()
 
 
 OPERATIONS: dict[str, Callable[..., Number]] = {
@@ -184,22 +159,17 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "mul": lambda x, y: x * y,
     "neg": lambda x: -x,
     "abs": abs,
-    "div": divide,
+    "div": _divide,
     "pow": power,
-    "sqrt": sqrt,
-    "log": log,
-    "tan": lambda x: divide(arb(x).sin(), arb(x).cos()),
-    "asin": _within_one("asin"),
-    "acos": _within_one("acos"),
-    "gamma": gamma,
-    "factorial": lambda x: gamma(x + 1),
-    "binomial": binomial,
-    "lambertw": _lambert(0),
-    "lambertw_lower": _lambert(-1),
-    "floor": floor,
-    "ceiling": lambda x: -floor(-x),
-    "sign": sign,
-    "max": larger,
-    "min": lambda x, y: -larger(-x, -y),
-    **{name: _total(name) for name in ("exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf", "erfc")},
+    **{name: lambda x, ball=function.ball: ball(arb(x)) for name, function in FUNCTIONS.items()},
+    # These have exact values at some rationals.
+    "sqrt": _sqrt,
+    "gamma": _gamma,
+    "factorial": lambda x: _gamma(x + 1),
+    "binomial": _binomial,
+    "floor": _floor,
+    "ceiling": lambda x: -_floor(-x),
+    "sign": _sign,
+    "max": _larger,
+    "min": lambda x, y: -_larger(-x, -y),
 }

@@ -1,133 +1,103 @@
-"""Branch and bound: an inequality holds on a box because it holds on each of many small ones."""
+"""An inequality holds on a box because it holds on each of many small ones. The proof gives the cuts."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import suppress
-from fractions import Fraction
-from typing import NamedTuple
+from typing import Any
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
-from proofbook.kernel.analysis.calculus import derivative, smooth
-from proofbook.kernel.enclosures.balls import Unknown, exact
-from proofbook.kernel.enclosures.enclosure import MAX_STEPS, Encloser, Value, compare
-from proofbook.kernel.enclosures.ranges import ranges_under
-from proofbook.kernel.enclosures.spans import Span, as_ball, hull
+from proofbook.kernel.analysis.calculus import approach
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import PRECISIONS, Encloser, compare
+from proofbook.kernel.enclosures.intervals import Interval, around, as_ball, closed, constant
+from proofbook.kernel.enclosures.taylor import MAX_ORDER, Box, coefficients, least, lower_bound
 from proofbook.kernel.logic.goals import Goal, Refusal, require
-from proofbook.language.build import And
-from proofbook.language.memory import remembered
+from proofbook.language.build import TRUE, And, Implies, Ne, between
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, variables
-
-PRECISION = 128
-MAX_EFFORT = 20_000_000
-# What one operation costs on spans, in operations on balls.
-SPAN_COST = 5
-
-Box = Mapping[Term, Span]
+from proofbook.language.terms import Term, lam, make
 
 
-class Cover(NamedTuple):
-    complete: bool
-    steps: int
+def _gap(inequality: Term) -> Term:
+    require(inequality.op in ("gt", "ge"), "the conclusion must say that one number exceeds another")
+    return inequality.args[0] - inequality.args[1]
 
 
-def _middle(side: Span) -> Value:
-    """A point of the span. One that reaches over many scales is cut by its ratio."""
-    low, high = side
-    middle = (low * high).sqrt() if 0 < 16 * low < high else (low + high) / 2
-    return min(max(middle.mid(), low), high)
+def faces(f: Term, box: Box, x: Term, at: Encloser) -> list[Box]:
+    """The faces on which f is least, if it is monotone or concave in x. `at` holds the box in balls."""
+    _, slope, bend = coefficients(f, x, at, 3)
+    low, high = ({**box, x: around(end)} for end in box[x][:2])
+    return [low] if slope >= 0 else [high] if slope <= 0 else [low, high] if bend <= 0 else []
 
 
-class _Search:
-    def __init__(self, f: Term, relation: str, hypotheses: tuple[Term, ...], names: list[Term]) -> None:
-        self.f, self.relation, self.names = f, relation, names
-        self.region = And(*[h for h in hypotheses if len(h.free) > 1 and h.free <= set(names)])
-        self.steps = 0
-        self.slopes: list[Term] = []
-        self.smoothness: Term | None = None
-        with suppress(Refusal):
-            self.slopes = [derivative(f, x) for x in names]
-            self.smoothness = And(
-                *[smooth(g, x) for x in names for g in (f, *self.slopes * (len(names) == 1))]
-            )
-
-    def visit(self, box: Box) -> list[Box] | None:
-        """Smaller boxes on which it is enough to prove the inequality; None if it seems to be false."""
-        centre = {x: _middle(side) for x, side in box.items()}
-        at_centre, on_spans = Encloser(centre), Encloser(box)
-        on_balls = Encloser({x: as_ball(side) for x, side in box.items()})
-        try:
-            return self._visit(box, centre, at_centre, on_balls, on_spans)
-        finally:
-            used = [MAX_STEPS - encloser.steps for encloser in (at_centre, on_balls, on_spans)]
-            self.steps += 30 + used[0] + used[1] + SPAN_COST * used[2]
-
-    def _visit(
-        self,
-        box: Box,
-        centre: Mapping[Term, Value],
-        at_centre: Encloser,
-        on_balls: Encloser,
-        on_spans: Encloser,
-    ) -> list[Box] | None:
-        inside = on_spans.truth(self.region)
-        if inside is False:
+def _smaller(conclusion: Term, box: Box, region: Term, step: tuple[Any, ...]) -> list[tuple[Box, Term]]:
+    """The boxes that are left after one step, each with the part of it that matters."""
+    match step:
+        case ("cut", int(axis), int(numerator), int(denominator)) if denominator:
+            x, point = list(box)[axis], fmpq(numerator, denominator)
+            require(box[x].low <= point <= box[x].high, "a cut misses its box")
+            return [
+                ({**box, x: closed(*ends)}, region) for ends in ((box[x].low, point), (point, box[x].high))
+            ]
+        case ("faces", int(axis)):
+            at = Encloser({x: as_ball(side) for x, side in box.items()})
+            found = faces(_gap(conclusion), box, list(box)[axis], at)
+            require(bool(found), "the least value may not be on a face")
+            # A face may lie outside the region, and still bounds what lies inside.
+            return [(face, TRUE) for face in found]
+        case ("intervals",) if Encloser(box).truth(Implies(region, conclusion)):
             return []
-        weights = {x: (side.high - side.low).mid() for x, side in box.items()}
-        with suppress(Unknown):
-            value = at_centre.value(self.f)
-            if compare(self.relation, value, 0) is False and at_centre.truth(self.region):
-                return None
-            if self.smoothness is not None and on_balls.truth(self.smoothness):
-                offsets = {x: on_balls.value(x) - centre[x] for x in self.names}
-                slopes = dict(zip(self.names, self._slopes(at_centre, on_balls, offsets), strict=True))
-                # The mean value theorem, a variable at a time.
-                if compare(self.relation, value + sum(slopes[x] * offsets[x] for x in self.names), 0):
-                    return []
-                # The least value is on a face. That face must not be thrown away as outside the region.
-                for x, slope in slopes.items():
-                    if inside and box[x].low < box[x].high and (slope > 0 or slope < 0):
-                        return [{**box, x: hull(box[x].low if slope > 0 else box[x].high)}]
-                weights = {x: (width * arb(slopes[x]).abs_upper()).mid() for x, width in weights.items()}
-        with suppress(Unknown):
-            if compare(self.relation, on_spans.value(self.f), 0):
+        case ("taylor", int(order)) if 0 < order <= MAX_ORDER:
+            if compare(conclusion.op, lower_bound(_gap(conclusion), box, order), 0):
                 return []
-        x = max(self.names, key=weights.__getitem__)
-        low, high = box[x]
-        return [{**box, x: Span(centre[x], high)}, {**box, x: Span(low, centre[x])}] if low < high else None
-
-    def _slopes(self, at_centre: Encloser, on_balls: Encloser, offsets: Mapping[Term, Value]) -> list[Value]:
-        if len(self.names) > 1:
-            return [on_balls.value(slope) for slope in self.slopes]
-        ((x,), (slope,)) = self.names, self.slopes
-        return [at_centre.value(slope) + on_balls.value(derivative(slope, x)) * offsets[x]]
+    raise Refusal("a step does not show the conclusion on its box")
 
 
-@remembered(256, by_parts=True)
-def cover(goal: Goal, effort: int) -> Cover:
-    """`effort` counts operations, so the answer repeats."""
-    require(0 < effort <= MAX_EFFORT, "the effort is out of range")
-    require(goal.conclusion.op in ("gt", "ge"), "the conclusion must say that one number exceeds another")
-    names = variables(goal.conclusion)
-    require(bool(names) and all(x.sort == REAL for x in names), "the variables must be real")
-    limits = {x: ranges_under(goal.hypotheses).of(x)[:2] for x in names}
-    ends = {x: [end for end in pair if isinstance(end, Fraction)] for x, pair in limits.items()}
-    require(all(len(pair) == 2 for pair in ends.values()), "the hypotheses do not bound each variable")
-    left, right = goal.conclusion.args
-    search = _Search(left - right, goal.conclusion.op, goal.hypotheses, names)
-    with ctx.workprec(PRECISION):
-        pending: list[Box] = [{x: hull(*map(exact, pair)) for x, pair in ends.items()}]
-        while pending and search.steps <= effort:
-            smaller = search.visit(pending[-1])
-            if smaller is None:
-                break
-            pending[-1:] = smaller
-    return Cover(not pending, search.steps)
+def bisection(
+    goal: Goal, sides: tuple[tuple[Term, Term, Term], ...], region: Term, steps: tuple[Any, ...], bits: int
+) -> list[Goal]:
+    """The variables lie in a box, on each piece of which intervals or a Taylor model show the conclusion."""
+    require(all(x.op == "var" and x.sort == REAL for x, _, _ in sides), "the variables must be real")
+    require(
+        all(end.op in ("num", "oo", "minus_oo") for side in sides for end in side[1:]), "an end is no numeral"
+    )
+    require(2 <= bits <= PRECISIONS[-1], "the precision is out of range")
+    whole: dict[Term, Interval] = {
+        x: closed(constant(low).low, constant(high).high) for x, low, high in sides
+    }
+    pending: list[tuple[Box, Term]] = [(whole, region)]
+    try:
+        with ctx.workprec(bits):
+            for step in steps:
+                pending += reversed(_smaller(goal.conclusion, *pending.pop(), step))
+    except Unknown as error:
+        raise Refusal(f"a step does not show the conclusion on its box: {error}") from None
+    require(not pending, "the boxes on which the conclusion is shown do not cover the range")
+    return [goal.show(And(*[between(*side) for side in sides], region))]
 
 
-def bisection(goal: Goal, effort: int) -> list[Goal]:
-    """The variables are bounded, and ball arithmetic shows the inequality on boxes that cover their range."""
-    require(cover(goal, effort).complete, "the boxes on which the inequality is shown do not cover the range")
-    return []
+def beside_a_zero(
+    goal: Goal, x: Term, zero: Term, reach: Term, multiplicity: int, order: int, bits: int
+) -> list[Goal]:
+    """Beside a multiple zero, a function has the sign of its Taylor model without the terms that vanish."""
+    f = _gap(goal.conclusion)
+    require(
+        x.op == "var" and x.sort == REAL and reach.op == "num" and reach.data != 0, "there is no interval"
+    )
+    require(
+        0 < multiplicity <= order <= MAX_ORDER and 2 <= bits <= PRECISIONS[-1], "the order is out of range"
+    )
+    side = 1 if reach.data > 0 else -1
+    try:
+        with ctx.workprec(bits):
+            start, length = (arb(as_ball(Encloser({}).value(term))) for term in (zero, reach))
+            remainder = coefficients(f, x, Encloser({x: start.union(start + length)}), order + 1)[order]
+            model = [*coefficients(f, x, Encloser({x: start}), order), remainder][multiplicity:]
+            require(least([c * side**multiplicity for c in model], length) > 0, "the model is not positive")
+    except Unknown as error:
+        raise Refusal(f"there is no Taylor model: {error}") from None
+    vanishes = make("limit_exists", *approach(lam(x, f / (x - zero) ** multiplicity), zero, side).args)
+    within = between(side * (x - zero), 0, side * reach)
+    return [
+        goal.show(vanishes),
+        goal.show(And(within, Ne(x, zero)) if goal.conclusion.op == "gt" else within),
+    ]

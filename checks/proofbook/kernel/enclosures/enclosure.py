@@ -1,57 +1,59 @@
-"""Rigorous values of terms about numbers, and truth values of statements about them. Trusted.
+"""Rigorous values of terms about numbers, and truth values of statements about them.
 
-A variable stands for a number or for a `Span` of them. An enclosure holds the term's value at every such
-point, and is given only if the term is defined at them all. A truth value is True, False, or None for
-"cannot tell"; it is the logic's, so a part of a statement that cannot matter need not be defined.
+A variable stands for a number or for an `Interval` of them, and an enclosure holds the term's value at every
+such point. A truth value is True, False, or None for "cannot tell". It is the logic's, so a part of a
+statement that cannot matter need not be defined.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from proofbook.kernel.enclosures import balls, integration, spans
-from proofbook.kernel.enclosures.balls import Undefined, Unknown, Unsupported, tidy
-from proofbook.kernel.enclosures.spans import INFINITY, MINUS_INFINITY, Span, as_span, hull
+from proofbook.kernel.enclosures import balls, integration
+from proofbook.kernel.enclosures import intervals as I
+from proofbook.kernel.enclosures.balls import Unknown, Unsupported, tidy
+from proofbook.kernel.enclosures.intervals import INF, MINUS_INF, Interval, around, as_ball
 from proofbook.language.build import conjuncts
+from proofbook.language.meaning import own_condition
 from proofbook.language.memory import remembered
+from proofbook.language.signature import OPPOSITE
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, uses_parameter
 
-Value: TypeAlias = Any  # an `fmpq`, an `arb` or a `Span`
+Value: TypeAlias = Any  # an `fmpq`, an `arb` or an `Interval`
 Bound: TypeAlias = tuple[Value, ...]  # the values of the bound variables, innermost first
-# A variable's value, or the two ends of its range, with None for no end.
-Box: TypeAlias = Mapping[Term, Fraction | tuple[Fraction | None, Fraction | None]]
 
 PRECISIONS = (64, 192, 768, 4096)
 MAX_STEPS = 1_500_000
 MAX_TERMS = 30_000
 _MAX_PIECES = 400
-_MAX_BITS = 1 << 16
 _MIRROR = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
 
-def apply(op: str, *args: Value) -> Value:
-    if Span in map(type, args):
-        return spans.OPERATIONS[op](*map(as_span, args))
+def _apply(op: str, *args: Value) -> Value:
+    if Interval in map(type, args):
+        return I.rounded(I.OPERATIONS[op](*map(around, args)))
     return tidy(balls.OPERATIONS[op](*args))
 
 
 def compare(op: str, left: Value, right: Value) -> bool | None:
+    """Whether two enclosures stand in a relation."""
+    if Interval in (type(left), type(right)):
+        gap = I.plus(around(left), I.negate(around(right)))
+        return True if gap.satisfies(op) else False if gap.satisfies(OPPOSITE[op]) else None
     if op in ("gt", "ge"):
         op, left, right = _MIRROR[op], right, left
-    (a, b), (c, d) = [x if type(x) is Span else (x, x) for x in (left, right)]
     if op == "le":
-        return True if b <= c else False if a > d else None
+        return True if left <= right else False if left > right else None
     if op == "lt":
-        return True if b < c else False if a >= d else None
-    return op == "ne" if b < c or a > d else op == "eq" if b <= c and a >= d else None
+        return True if left < right else False if left >= right else None
+    return op == "ne" if left < right or left > right else op == "eq" if left <= right <= left else None
 
 
-def every(answers: Iterable[bool | None]) -> bool | None:
+def _every(answers: Iterable[bool | None]) -> bool | None:
     result: bool | None = True
     for answer in answers:
         if answer is False:
@@ -96,14 +98,19 @@ class Encloser:
             raise Unsupported(f"{op} is not a number")
         if op in balls.OPERATIONS:
             args = [self.value(arg, bound) for arg in term.args]
-            result = apply(op, *args[:2])
+            try:
+                result = _apply(op, *args[:2])
+            except Unknown:
+                if self.truth(own_condition(term), bound) is False:
+                    raise Unsupported(f"{op} is outside its domain") from None
+                raise
             for arg in args[2:]:
-                result = apply(op, result, arg)
+                result = _apply(op, result, arg)
             return result
         if op in ("ite", "indicator"):
             return self._choice(term, bound)
-        if op in LIMITING:
-            return LIMITING[op](self, term, bound)
+        if op in _LIMITING:
+            return _LIMITING[op](self, term, bound)
         raise Unsupported(f"{op} has no enclosure")
 
     def _choice(self, term: Term, bound: Bound) -> Value:
@@ -111,9 +118,9 @@ class Encloser:
         reached = [index for index, side in ((1, True), (2, False)) if test in (side, None)]
         try:
             values = [self.value(term.args[i], bound) if term.op == "ite" else fmpq(2 - i) for i in reached]
-        except Undefined as error:
-            raise Unknown("a branch is undefined") if test is None else error from None
-        return values[0] if test is not None else hull(*as_span(values[0]), *as_span(values[1]))
+        except Unsupported as error:
+            raise Unknown("a branch has no value") if test is None else error from None
+        return values[0] if test is not None else I.hull(*map(around, values))
 
     def truth(self, statement: Term, bound: Bound = ()) -> bool | None:
         op, args = statement.op, statement.args
@@ -122,9 +129,9 @@ class Encloser:
         if op == "not":
             return _opposite(self.truth(args[0], bound))
         if op == "and":
-            return every(self.truth(arg, bound) for arg in args)
+            return _every(self.truth(arg, bound) for arg in args)
         if op == "or":
-            return _opposite(every(_opposite(self.truth(arg, bound)) for arg in args))
+            return _opposite(_every(_opposite(self.truth(arg, bound)) for arg in args))
         if op in ("implies", "iff"):
             first = self.truth(args[0], bound)
             if op == "implies" and first is False:
@@ -133,7 +140,7 @@ class Encloser:
             return first == second if None not in (first, second) else (op == "implies" and second) or None
         try:
             answer = self._atom(statement, bound)
-        except (Undefined, Unsupported):
+        except Unsupported:
             return None
         except Unknown:
             answer = None
@@ -147,8 +154,8 @@ class Encloser:
         if op in ("forall", "exists") and is_number(args[0].data):
             answer = self._always(args[0], op == "forall", bound)
             return answer if op == "forall" else _opposite(answer)
-        if op in LIMITING:
-            return LIMITING[op](self, statement, bound) is not None or None
+        if op in _LIMITING:
+            return _LIMITING[op](self, statement, bound) is not None or None
         raise Unsupported(f"{op} cannot be evaluated")
 
     def _always(self, predicate: Term, wanted: bool, bound: Bound) -> bool | None:
@@ -170,120 +177,80 @@ class Encloser:
                     elif (splits := splits + 1) > _MAX_PIECES:
                         raise Unsupported("a range cannot be covered")
                     else:
-                        pending.extend(halves(piece))
+                        pending.extend(_halves(piece))
 
-        return every(answers())
+        return _every(answers())
 
-    def _range(self, guard: Term | None, bound: Bound) -> Span:
-        """A span outside which the guard of a quantifier is false."""
-        low, high = MINUS_INFINITY, INFINITY
+    def _range(self, guard: Term | None, bound: Bound) -> Interval:
+        """An interval outside which the guard of a quantifier is false."""
+        low, high = MINUS_INF, INF
         for part in conjuncts(guard) if guard is not None else ():
             if part.op in _MIRROR:
                 left, right = part.args
                 for op, x, limit in ((part.op, left, right), (_MIRROR[part.op], right, left)):
                     if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
-                        ends = as_span(self.value(limit, (None, *bound)))
+                        ends = around(self.value(limit, (None, *bound)))
                         low, high = (
                             (low, min(high, ends.high)) if op[0] == "l" else (max(low, ends.low), high)
                         )
-        return Span(min(low, high), high)
+        return I.closed(min(low, high), high)
 
 
-def _integers(piece: Span) -> list[Value]:
-    low, high = (rational(end) for end in piece)
-    return [fmpq(k) for k in range(-(-low // 1), high // 1 + 1)]
+def _integers(piece: Interval) -> list[Value]:
+    return [fmpq(k) for k in range(int(piece.low.ceil()), int(piece.high.floor()) + 1)]
 
 
-def halves(piece: Span) -> list[Span]:
-    """Two spans that cover one, the one nearer to 0 last."""
-    low, high = piece
+def _middle(piece: Interval) -> Value:
+    """A point at which to cut an interval."""
+    low, high = piece[:2]
     if piece.is_bounded:
-        middle = ((low + high) / 2).mid()
-    elif low.is_finite() or high.is_finite():
-        middle = (low + abs(low) + 1 if low.is_finite() else high - abs(high) - 1).mid()
-    else:
-        middle = arb(0)
-    middle = min(max(middle, low), high)
-    return [Span(middle, high), Span(low, middle)][:: 1 if high > 0 else -1]
+        return (low + high) / 2
+    return (
+        low + abs(low) + 1 if low is not MINUS_INF else high - abs(high) - 1 if high is not INF else fmpq(0)
+    )
 
 
-def whole_limit(encloser: Encloser, limit: Term, bound: Bound) -> int:
+def _halves(piece: Interval) -> list[Interval]:
+    """Two intervals that cover one, the one nearer to 0 last."""
+    halves = [I.closed(_middle(piece), piece.high), I.closed(piece.low, _middle(piece))]
+    return halves if piece.high > 0 else halves[::-1]
+
+
+def _whole_limit(encloser: Encloser, limit: Term, bound: Bound) -> int:
     value = encloser.value(limit, bound)
     if not balls.is_whole(value):
-        raise (Undefined if balls.is_exact(value) else Unknown)("a limit is not known to be an integer")
+        raise (Unsupported if balls.is_exact(value) else Unknown)("a limit is not known to be an integer")
     return int(value.p)
 
 
-def fold(encloser: Encloser, op: str, f: Term, indices: range, bound: Bound) -> Value:
-    """The sum (`add`) or the product (`mul`) of some terms."""
-    if indices.stop - indices.start > MAX_TERMS:
+def _finite(encloser: Encloser, term: Term, bound: Bound) -> Value:
+    low, high = (_whole_limit(encloser, limit, bound) for limit in term.args[1:])
+    if high - low >= MAX_TERMS:
         raise Unsupported("there are too many terms")
-    encloser.spend(len(indices))
-    result = fmpq(op == "mul")
-    for k in indices:
-        result = apply(op, result, encloser.value(f.args[0], (fmpq(k), *bound)))
+    encloser.spend(max(high + 1 - low, 0))
+    op, result = ("add", balls.ZERO) if term.op == "sum" else ("mul", balls.ONE)
+    for k in range(low, high + 1):
+        result = _apply(op, result, encloser.value(term.args[0].args[0], (fmpq(k), *bound)))
     return result
 
 
-def _finite(encloser: Encloser, term: Term, bound: Bound) -> Value:
-    low, high = (whole_limit(encloser, limit, bound) for limit in term.args[1:])
-    return fold(encloser, "add" if term.op == "sum" else "mul", term.args[0], range(low, high + 1), bound)
+def _integral(encloser: Encloser, term: Term, bound: Bound) -> Value:
+    f, *ends = term.args
+    low, high = (as_ball(encloser.value(end, bound)) for end in ends)
+    value, count = integration.integral(f.args[0], low, high, lambda t, x: encloser.value(t, (x, *bound)))
+    encloser.spend(count * f.size)
+    if value is None:
+        raise Unsupported("the integrand may be unbounded")
+    return value
 
 
 # Operations that bind a variable. A predicate is here if finding an enclosure shows that it holds.
-LIMITING: dict[str, Callable[[Encloser, Term, Bound], Value]] = {
+_LIMITING: dict[str, Callable[[Encloser, Term, Bound], Value]] = {
     "sum": _finite,
     "product": _finite,
-    "integral": integration.integral,
-    "integral_converges": integration.integral,
+    "integral": _integral,
+    "integral_converges": _integral,
 }
-
-
-def rational(end: Value) -> Fraction:
-    """An exact number, or an end of a span, as a fraction."""
-    if balls.is_exact(end):
-        return Fraction(int(end.p), int(end.q))
-    if not end.is_finite():
-        raise Unknown("a range is unbounded")
-    mantissa, exponent = map(int, end.man_exp())
-    if abs(exponent) > _MAX_BITS:
-        raise Unsupported("a number is too long to write down")
-    return Fraction(mantissa) * Fraction(2) ** int(exponent)
-
-
-def _entries(box: Box | None) -> dict[Term, Value]:
-    def entry(value: Fraction | tuple[Fraction | None, Fraction | None]) -> Value:
-        if not isinstance(value, tuple):
-            return balls.exact(value)
-        ends = zip(value, (MINUS_INFINITY, INFINITY), strict=True)
-        return hull(*[far if end is None else balls.exact(end) for end, far in ends])
-
-    return {variable: entry(value) for variable, value in (box or {}).items()}
-
-
-def enclose(term: Term, box: Box | None = None, bits: int = 64) -> tuple[Fraction | None, Fraction | None]:
-    """A lower and an upper bound on `term` over a box, with None for no bound. Raises `Unknown`."""
-    with ctx.workprec(bits):
-        value = Encloser(_entries(box)).value(term)
-        if balls.is_exact(value):
-            return rational(value), rational(value)
-        low, high = as_span(value)
-        return _outward(low, -1), _outward(high, 1)
-
-
-def _outward(end: Value, side: int) -> Fraction | None:
-    large = arb(2) ** (_MAX_BITS // 8)
-    if not abs(end) < large:
-        return None if end * side > 0 or not end.is_finite() else rational(large) * -side
-    if end != 0 and abs(end) * large < 1:
-        return side / rational(large) if end * side > 0 else Fraction(0)
-    return rational(end)
-
-
-def truth(statement: Term, box: Box | None = None, bits: int = 64) -> bool | None:
-    """True or False if the statement is so at every point of the box."""
-    with ctx.workprec(bits):
-        return Encloser(_entries(box)).truth(statement)
 
 
 @remembered(4096)

@@ -8,22 +8,21 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import acb, arb, ctx
 
-from proofbook.kernel.enclosures import balls
-from proofbook.kernel.enclosures.balls import Unknown, Unsupported
-from proofbook.kernel.enclosures.spans import as_ball, as_span
-from proofbook.language.sorts import INFINITE
+from proofbook.kernel.enclosures.balls import Number, Unknown, Unsupported
+from proofbook.kernel.enclosures.intervals import Interval, around, as_ball
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.terms import Term, uses_parameter
-
-if TYPE_CHECKING:
-    from proofbook.kernel.enclosures.enclosure import Bound, Encloser, Value
 
 MAX_BITS = 200
 MAX_EVALUATIONS = 6000
+# The value of a part of the integrand, where its variable lies in an interval.
+Valuation = Callable[[Term, Interval | None], Number | Interval]
 
 
 def _only_if(holomorphic: bool, z: Any) -> Any:
@@ -60,16 +59,13 @@ _FOLDS = {
     ),
 }
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
-    **{name: getattr(acb, name) for name in ("exp", "sin", "cos", "sinh", "cosh", "erf", "erfc", "gamma")},
+    **{name: function.ball for name, function in FUNCTIONS.items() if function.meromorphic},
     "neg": operator.neg,
     "log": _log,
     "sqrt": lambda z: _only_if(z.real > 0, z).sqrt(),
-    "tan": lambda z: z.sin() / z.cos(),
-    "tanh": lambda z: z.sinh() / z.cosh(),
     "atan": lambda z: _only_if(abs(z.imag) < 1 or z.real > 0 or z.real < 0, z).atan(),
     "asin": lambda z: _only_if(abs(z.real) < 1, z).asin(),
     "acos": lambda z: _only_if(abs(z.real) < 1, z).acos(),
-    "factorial": lambda z: (z + 1).gamma(),
     "lambertw": lambda z: _only_if(z.real * arb.const_e() > -1, z).lambertw(),
     "sign": _sign,
     "abs": lambda z: z * _sign(z),
@@ -78,20 +74,16 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def _ball(value: Value) -> Any:
-    return acb(value if balls.is_exact(value) else as_ball(as_span(value)))
-
-
-def _extension(encloser: Encloser, body: Term, bound: Bound) -> Callable[[Any], Any]:
+def _extension(body: Term, value_of: Valuation) -> Callable[[Any], Any]:
     """The integrand on complex boxes. It raises `Unknown` unless it is holomorphic on the box."""
     if not uses_parameter(body):
-        value = _ball(encloser.value(body, (None, *bound)))
+        value = acb(as_ball(value_of(body, None)))
         return lambda _: value
     if body.op == "bound":
         return lambda z: z
     if body.op not in _FOLDS and body.op not in _FUNCTIONS:
         raise Unsupported(f"{body.op} cannot be integrated numerically")
-    parts = [_extension(encloser, arg, bound) for arg in body.args]
+    parts = [_extension(arg, value_of) for arg in body.args]
 
     def at(z: Any) -> Any:
         args = [part(z) for part in parts]
@@ -101,31 +93,26 @@ def _extension(encloser: Encloser, body: Term, bound: Bound) -> Callable[[Any], 
     return at
 
 
-def integral(encloser: Encloser, term: Term, bound: Bound) -> Value:
-    f, *ends = term.args
-    if ctx.prec > MAX_BITS or any(end.sort == INFINITE for end in ends):
-        raise Unsupported("the range is infinite, or the precision too high")
-    extension, sizes = _extension(encloser, f.args[0], bound), []
+def integral(body: Term, low: Number, high: Number, value_of: Valuation) -> tuple[Number, int]:
+    """The integral of the body of a `lam`, or None if it may be unbounded, and how often it was evaluated."""
+    if ctx.prec > MAX_BITS:
+        raise Unsupported("the precision is too high for an integral")
+    extension, count, is_unbounded = _extension(body, value_of), 0, False
 
     def integrand(z: Any, holomorphic: bool) -> Any:
-        sizes.append(f.size)
-        try:
+        nonlocal count, is_unbounded
+        if is_unbounded:
+            return acb(0)
+        count += 1
+        with suppress(Unknown):
             return extension(z)
-        except Unknown:
-            pass
-        try:
-            # On the real line a bound is enough, and spans give one across a kink.
-            on_the_line = _only_if(not holomorphic and z.imag.is_zero(), z.real)
-            return _ball(encloser.value(f.args[0], (as_span(on_the_line), *bound)))
-        except Unknown:
-            return acb(arb.nan())
+        # On the real line a bound is enough, and intervals give one across a kink.
+        if not holomorphic and z.imag.is_zero() and z.is_finite():
+            with suppress(Unknown):
+                return acb(as_ball(value_of(body, around(z.real))))
+            is_unbounded = z.real.rad() < bound**2 or z.real.rel_accuracy_bits() > ctx.prec - 8
+        return acb(arb.nan())
 
-    low, high = (_ball(encloser.value(end, bound)) for end in ends)
-    tolerance = arb(2) ** (-2 * ctx.prec // 3)
-    value = acb.integral(
-        integrand, low, high, rel_tol=tolerance, abs_tol=tolerance, eval_limit=MAX_EVALUATIONS
-    )
-    encloser.spend(sum(sizes))
-    if not value.is_finite():
-        raise Unsupported("the integrand may be undefined or unbounded")
-    return value.real
+    bound = arb(2) ** (-2 * ctx.prec // 3)
+    value = acb.integral(integrand, low, high, rel_tol=bound, abs_tol=bound, eval_limit=MAX_EVALUATIONS)
+    return (value.real if value.is_finite() and not is_unbounded else None), count

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from flint import ctx, fmpq
+
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.enclosures import intervals as I
-from proofbook.kernel.enclosures.intervals import Range, exactly
+from proofbook.kernel.enclosures.balls import ONE, ZERO, Number, exact
+from proofbook.kernel.enclosures.intervals import EVERYTHING, Interval, around
 from proofbook.kernel.logic.goals import Goal, require
 from proofbook.language.build import FALSE, PI, TRUE, Not, conjuncts
 from proofbook.language.memory import remembered
-from proofbook.language.signature import RELATIONS
+from proofbook.language.signature import OPPOSITE, RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term
 
@@ -23,23 +25,25 @@ from proofbook.language.terms import Term
 REACH = 2
 MAX_SHARED_TERMS = 4
 MAX_ANGLE = 1000
+PRECISION = 64
+_FIXED = {"indicator": I.closed(ZERO, ONE), "dim": I.closed(ONE, I.INF)}
 
 
 class _View(NamedTuple):
     """A term as `lead * part + constant`, where `part` is in a standard form."""
 
     part: Term
-    lead: Fraction
-    constant: Range
+    lead: Number
+    constant: Interval
 
-    def of_part(self, whole: Range) -> Range:
-        return I.times(_shifted(whole, I.negate(self.constant)), exactly(1 / self.lead))
+    def of_part(self, whole: Interval) -> Interval:
+        return I.times(_shifted(whole, I.negate(self.constant)), around(1 / self.lead))
 
-    def of_whole(self, part: Range) -> Range:
-        return _shifted(part if self.lead == 1 else I.times(part, exactly(self.lead)), self.constant)
+    def of_whole(self, part: Interval) -> Interval:
+        return _shifted(part if self.lead == 1 else I.times(part, around(self.lead)), self.constant)
 
 
-def _shifted(a: Range, by: Range) -> Range:
+def _shifted(a: Interval, by: Interval) -> Interval:
     return a if by.low == by.high == 0 else I.plus(a, by)
 
 
@@ -61,40 +65,42 @@ def _views(term: Term) -> tuple[_View, ...]:
     ):
         if varying:
             lead, constant = P.leading(varying), P.to_term(P.subtract(poly, varying))
-            views.append(_View(P.to_term(P.scale(varying, 1 / lead)), lead, Ranges(()).of(constant)))
+            views.append(
+                _View(P.to_term(P.scale(varying, 1 / lead)), exact(lead), Ranges(()).within(constant))
+            )
     return tuple(dict.fromkeys(views))
 
 
 @remembered(1 << 14)
-def _bounds_in(hypothesis: Term) -> tuple[tuple[Term, Range], ...]:
+def _bounds_in(hypothesis: Term) -> tuple[tuple[Term, Interval], ...]:
     return tuple(bound for part in conjuncts(normal(hypothesis)) for bound in _bound(part))
 
 
-def _bound(statement: Term) -> Iterator[tuple[Term, Range]]:
+def _bound(statement: Term) -> Iterator[tuple[Term, Interval]]:
     denied = statement.op == "not"
     relation = statement.args[0] if denied else statement
     if relation.op not in ("eq", "ge") or not is_number(relation.args[0].sort):
         return
     if relation.op == "eq":
-        value = Range(nonzero=True) if denied else exactly(0)
+        value = Interval(nonzero=True) if denied else around(ZERO)
     else:
         value = I.negate(I.POSITIVE) if denied else I.NON_NEGATIVE
     for view in _views(relation.args[0]):
         bound = view.of_part(value)
         yield view.part, bound
         if view.part.op == "abs":
-            within = Range(-bound.high, bound.high, bound.high_open, bound.high_open)
+            within = Interval(-bound.high, bound.high, bound.high_open, bound.high_open)
             yield from ((inside.part, inside.of_part(within)) for inside in _views(view.part.args[0]))
 
 
 @remembered(1 << 14)
-def _shares(part: Term) -> tuple[tuple[Term, Fraction, Term], ...]:
+def _shares(part: Term) -> tuple[tuple[Term, Number, Term], ...]:
     """Each monomial of a short sum, with its coefficient and the rest."""
     poly = polynomial(part)
     if not 1 < len(poly) <= MAX_SHARED_TERMS:
         return ()
     return tuple(
-        (P.to_term({m: Fraction(1)}), c, P.to_term(P.subtract(poly, {m: c}))) for m, c in poly.items()
+        (P.to_term({m: Fraction(1)}), exact(c), P.to_term(P.subtract(poly, {m: c}))) for m, c in poly.items()
     )
 
 
@@ -103,23 +109,23 @@ class Ranges:
 
     def __init__(self, hypotheses: tuple[Term, ...], reach: int = REACH) -> None:
         self.hypotheses, self.reach = hypotheses, reach
-        self.found: dict[Term, Range] = {}
+        self.found: dict[Term, Interval] = {}
 
     @cached_property
     def stated(self) -> set[Term]:
         return {normal(hypothesis) for hypothesis in self.hypotheses}
 
     @cached_property
-    def given(self) -> dict[Term, Range]:
-        given: dict[Term, Range] = {}
+    def given(self) -> dict[Term, Interval]:
+        given: dict[Term, Interval] = {}
         for hypothesis in self.hypotheses:
             for part, bound in _bounds_in(hypothesis):
                 given[part] = I.meet(given[part], bound) if part in given else bound
         return given
 
     @cached_property
-    def shared(self) -> dict[Term, list[tuple[Range, Fraction, Term]]]:
-        shared: dict[Term, list[tuple[Range, Fraction, Term]]] = {}
+    def shared(self) -> dict[Term, list[tuple[Interval, Number, Term]]]:
+        shared: dict[Term, list[tuple[Interval, Number, Term]]] = {}
         for part, bound in self.given.items():
             for monomial, c, rest in _shares(part):
                 shared.setdefault(monomial, []).append((bound, c, rest))
@@ -135,12 +141,23 @@ class Ranges:
         coarser.given, coarser.shared, coarser.shapes = self.given, self.shared, self.shapes
         return coarser
 
-    def of(self, term: Term) -> Range:
+    def of(self, term: Term) -> Interval:
+        """The range of a term, with ends that are fractions or infinite."""
+        return self.within(term).in_fractions()
+
+    def within(self, term: Term) -> Interval:
+        """The range of a term, as the operations on intervals take it."""
+        if term not in self.found:
+            with ctx.workprec(PRECISION):
+                return self._of(term)
+        return self.found[term]
+
+    def _of(self, term: Term) -> Interval:
         if term.op == "num":
-            return exactly(term.data)
+            return around(exact(term.data))
         if term not in self.found:
             operation = I.OPERATIONS.get(term.op)
-            found = operation(*map(self.of, term.args)) if operation else I.FIXED.get(term.op, Range())
+            found = operation(*map(self._of, term.args)) if operation else _FIXED.get(term.op, EVERYTHING)
             found = I.meet(found, self._arch(term)) if term.op in ("sin", "cos") else found
             # A large product is not expanded merely to look it up.
             modest = term.size < 40 or term.op not in ("mul", "pow", "div")
@@ -149,30 +166,30 @@ class Ranges:
                     for bound in self._bounds_on(view.part):
                         found = I.meet(found, view.of_whole(bound))
             found = I.integers_in(found) if term.sort == INT else found
-            self.found[term] = found if found.low <= found.high else Range()
+            self.found[term] = found if found.low <= found.high else EVERYTHING
         return self.found[term]
 
-    def _arch(self, wave: Term) -> Range:
+    def _arch(self, wave: Term) -> Interval:
         """The sign of a sine or a cosine, if its angle stays between two zeros in a row."""
         angle, phase = wave.args[0], Fraction(wave.op == "cos", 2)
-        low, high = self.of(angle)[:2]
+        low, high = self._of(angle)[:2]
         if not -MAX_ANGLE < low <= high < MAX_ANGLE:
-            return Range()
+            return EVERYTHING
         # Any whole number would be right here. This one is the likeliest to be of use.
-        turn = math.floor((low + high) / 2 / self.of(PI).low + phase)
+        turn = int(((low + high) / 2 / fmpq(355, 113) + exact(phase)).floor())
         gaps = [
-            self.of(normal(gap)) for gap in (angle - (turn - phase) * PI, (turn + 1 - phase) * PI - angle)
+            self._of(normal(gap)) for gap in (angle - (turn - phase) * PI, (turn + 1 - phase) * PI - angle)
         ]
         if any(gap.low < 0 for gap in gaps):
-            return Range()
+            return EVERYTHING
         sign = I.POSITIVE if all(gap.above(0) for gap in gaps) else I.NON_NEGATIVE
         return I.negate(sign) if turn % 2 else sign
 
-    def _bounds_on(self, part: Term) -> Iterator[Range]:
+    def _bounds_on(self, part: Term) -> Iterator[Interval]:
         if part in self.given:
             yield self.given[part]
         for bound, c, rest in self.shared.get(part, ()) if self.reach else ():
-            yield I.times(I.plus(bound, I.negate(self.coarser.of(rest))), exactly(1 / c))
+            yield I.times(I.plus(bound, I.negate(self.coarser._of(rest))), around(1 / c))
 
     def shows(self, statement: Term) -> bool:
         op, args = statement.op, statement.args
@@ -181,27 +198,16 @@ class Ranges:
         if op == "implies" and self.shows(args[1]):
             return True
         if op == "not" and args[0].op in RELATIONS:
-            op, args = _OPPOSITE[args[0].op], args[0].args
+            op, args = OPPOSITE[args[0].op], args[0].args
         if op in RELATIONS and is_number(args[0].sort):
             difference = args[0] if args[1].op == "num" and not args[1].data else args[0] - args[1]
-            if _SHOWS[op](self.of(difference)) or _SHOWS[op](self.of(normal(difference))):
+            if self.within(difference).satisfies(op) or self.within(normal(difference)).satisfies(op):
                 return True
         plain = normal(statement)
         return plain == TRUE or plain in self.stated or FALSE in self.stated or self._absurd(statement)
 
     def _absurd(self, statement: Term) -> bool:
         return statement.op == "implies" and self.shows(Not(statement.args[0]))
-
-
-_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-_SHOWS: dict[str, Callable[[Range], bool]] = {
-    "eq": lambda a: a.low == a.high == 0,
-    "ne": Range.avoids_zero,
-    "gt": lambda a: a.above(0),
-    "lt": lambda a: a.below(0),
-    "ge": lambda a: a.low >= 0,
-    "le": lambda a: a.high <= 0,
-}
 
 
 @remembered(256, by_parts=True)

@@ -120,6 +120,13 @@ def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     return [goal.show(Eq(old, new)), Goal((), changed[-1]).assume(*changed[:-1], Eq(old, new))]
 
 
+def normalise(goal: Goal, forms: tuple[tuple[Term, Term], ...]) -> list[Goal]:
+    """Replace some terms throughout the goal by others with the same normal forms."""
+    require(all(normal(old) == normal(new) for old, new in forms), "two terms differ")
+    changed = [replace(term, dict(forms)) for term in goal.terms]
+    return [Goal((), changed[-1]).assume(*changed[:-1])]
+
+
 def agreement(left: Term, right: Term) -> Term:
     """That two arguments are equal: as values, as statements, or as functions at every point."""
     if left == right:

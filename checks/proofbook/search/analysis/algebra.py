@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.polynomials import Monomial
-from proofbook.kernel.analysis.ratios import Ratio, added, multiplied
+from proofbook.kernel.algebra.ratios import Ratio, added, multiplied
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 from proofbook.search.analysis.work import Laws

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from proofbook.kernel.algebra.polynomials import Monomial
+from proofbook.kernel.algebra.ratios import Ratio, multiplied
 from proofbook.kernel.analysis.calculus import derivative
-from proofbook.kernel.analysis.ratios import Ratio, multiplied
 from proofbook.language import build as b
 from proofbook.language.terms import Term
 from proofbook.search.analysis import algebra as A

@@ -9,8 +9,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
-from proofbook.language.build import Eq
-from proofbook.language.meaning import is_integer
+from proofbook.language.build import Eq, is_integer
 from proofbook.language.sorts import BOOL, INT, REAL, fits
 from proofbook.language.terms import Term, call, fresh, num, subterms, variables
 from proofbook.search.analysis import counts, operations_in, sums
@@ -41,7 +40,7 @@ def prepare(work: Work) -> None:
 def _value_of(work: Work, x: Term) -> Term | None:
     context = work.search.context(work.goal)
     known = ranges_under(context).of(x)
-    if known.low == known.high and not isinstance(known.low, float):
+    if known.low == known.high:
         return num(known.low)
     for hypothesis in context:
         line = solved(hypothesis, x) if hypothesis.op == "eq" and x in hypothesis.free else None

@@ -8,7 +8,7 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.enclosures.balls import Unknown
-from proofbook.kernel.enclosures.enclosure import closed_truth, enclose
+from proofbook.kernel.enclosures.enclosure import closed_truth
 from proofbook.kernel.facts import series as S
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, And
@@ -18,6 +18,7 @@ from proofbook.search.analysis import integrals, operations_in, tails
 from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in
 from proofbook.search.analysis.work import Work
+from proofbook.search.constants import enclose
 from proofbook.search.core.steps import Stuck, by, need
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.

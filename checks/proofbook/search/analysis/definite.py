@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.kernel.facts import integrals as I
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import partial
 
 from proofbook.kernel import Proof
@@ -28,9 +29,7 @@ def by_long_head(work: Work) -> Proof | None:
     need(goal.conclusion.free == {r.high} and r.high.sort == INT and r.low.op == "num" and not r.f.free)
     low = ranges_under(search.context(goal)).of(r.high).low
     need(
-        not isinstance(low, float)
-        and low < r.low.data + LENGTHS[0]
-        and search.active.count(by_long_head) == 1
+        isinstance(low, Fraction) and low < r.low.data + LENGTHS[0] and search.active.count(by_long_head) == 1
     )
     for length in LENGTHS:
         last = num(r.low.data + length)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofbook.kernel.analysis.ratios import Ratio, added, multiplied
+from proofbook.kernel.algebra.ratios import Ratio, added, multiplied
 from proofbook.language.terms import Term, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.work import Laws

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from operator import methodcaller
 
@@ -61,7 +62,7 @@ def _starts(work: Work, n: Term) -> Iterator[Term]:
         if line and is_lower_bound and line.root.sort == INT and line.root.free:
             yield normal(line.root + int(line.relation == "gt"))
     low = ranges_under(context).of(n).low
-    if not isinstance(low, float):
+    if isinstance(low, Fraction):
         yield num(low)
 
 

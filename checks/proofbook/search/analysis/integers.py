@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.analysis.ratios import Ratio, multiplied
+from proofbook.kernel.algebra.ratios import Ratio, multiplied
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts import integers as Z
 from proofbook.language import build as b
@@ -152,7 +152,7 @@ def _one_by_one(work: Work) -> Proof | None:
     known = ranges_under(work.goal.hypotheses)
     for n in variables(work.goal.conclusion):
         low, high = known.of(n)[:2]
-        if n.sort == INT and 0 < high - low < MAX_CASES:
+        if n.sort == INT and known.of(n).is_bounded and 0 < high - low < MAX_CASES:
             values = tuple(Eq(n, k) for k in range(int(low), int(high) + 1))
             return cases.among(work.goal, values, _settled(work), work)
     return None

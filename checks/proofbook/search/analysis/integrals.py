@@ -7,9 +7,9 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.kernel.analysis import integrals as K
 from proofbook.kernel.analysis.calculus import derivative
-from proofbook.kernel.analysis.ratios import Ratio
 from proofbook.kernel.facts import integrals as I
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered

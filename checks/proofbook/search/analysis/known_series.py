@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.identities import Simplifier
-from proofbook.kernel.analysis.ratios import Ratio, multiplied
+from proofbook.kernel.algebra.ratios import Ratio, multiplied
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.facts import series as S
 from proofbook.kernel.facts.series import STANDARD, Standard
 from proofbook.language import build as b

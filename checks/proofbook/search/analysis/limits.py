@@ -6,6 +6,7 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.analysis.asymptotics import answer
+from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.kernel.facts.integrals import derivative_as_limit, near_a_point, near_infinity
 from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Implies, Not, ordered
 from proofbook.language.sorts import REAL
@@ -19,7 +20,7 @@ from proofbook.search.core.steps import by
 def expand(work: Work, question: Term) -> Term:
     """What an asymptotic expansion says of a limit, a series or a neighbourhood."""
     found, order, used = work.expanding(lambda laws, order: answer(laws, question, order))
-    work.step("asymptotic_expansion", (question, order, tuple(used)), *used.values())
+    work.step("asymptotic_expansion", (question, order, tuple(used), found), *used.values())
     if found.op == "and" and found.args[0].op == "iff":
         exists, sides_agree = found.args[0].args
         if work.known(Not(sides_agree)):
@@ -36,9 +37,10 @@ def limit_at_infinity(work: Work, f: Term) -> Term:
 
 def differentiate(work: Work, question: Term) -> Term:
     term = make("derivative", *question.args)
-    conditions, rest = reduce(Goal((), TRUE), "differentiate", term)
+    value = call(slope_of(term.args[0]), term.args[1])
+    conditions, rest = reduce(Goal((), TRUE), "differentiate", term, value)
     if smooth := work.search.side(work.goal.show(conditions.conclusion)):
-        work.step("differentiate", (term,), smooth)
+        work.step("differentiate", (term, value), smooth)
         return And(*rest.hypotheses)
     definition = add_fact(work, derivative_as_limit.name, f=term.args[0], a=term.args[1])
     found, exists = expand(work, definition.args[1].args[1]), make("differentiable", *term.args)
@@ -67,7 +69,7 @@ def falls(work: Work, f: Term, low: Term, high: Term) -> None:
     x = new_variable(REAL, f, *work.goal.terms)
     y = new_variable(REAL, x, f, *work.goal.terms)
     opposite = f.with_args([-f.args[0]])
-    parameters = (opposite, (low, high), (True, True), (x, y), False)
+    parameters = (opposite, (low, high), (True, True), (x, y), False, slope_of(opposite))
     search = work.search
 
     def by_slope(goal: Goal) -> Proof | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, ordered
 from proofbook.language.signature import RELATIONS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.kernel.facts import series as S
 from proofbook.kernel.facts import sums
 from proofbook.language import build as b

@@ -8,9 +8,9 @@ from typing import Any, Protocol, TypeVar
 
 from proofbook.kernel import Fact, Goal, Proof, Refusal
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.identities import Simplifier
-from proofbook.kernel.analysis.power_laws import Known
-from proofbook.kernel.analysis.ratios import Ratio
+from proofbook.kernel.algebra.power_laws import Known
+from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.language.build import TRUE, Eq, conjuncts
 from proofbook.language.sorts import INT, Sort, SortError
 from proofbook.language.terms import Operand, Term, fresh
@@ -142,7 +142,7 @@ class Work(Forward):
     def simplified(self, term: Term) -> Ratio:
         """Add the equation between a term and its simplest form."""
         result, used = self.consult(lambda laws: laws.ratio(term))
-        self.step("power_and_gamma_laws", (term, tuple(used)), *used.values())
+        self.step("simplify", (term, result.term, tuple(used)), *used.values())
         return result
 
     def expanding(self, compute: Callable[[Laws, int], T]) -> tuple[T, int, dict[Term, Proof]]:
@@ -157,7 +157,7 @@ class Work(Forward):
         """Apply one of the kernel's rules for integrals, and return what follows."""
         (needed, follows), order, used = self.expanding(lambda laws, order: method(laws, order, *args))
         proof = need(self.search.side(self.goal.show(needed)))
-        self.step(rule, (order, *args, tuple(used)), *used.values(), proof)
+        self.step(rule, (order, *args, tuple(used), (needed, follows)), *used.values(), proof)
         return follows
 
     def attempt(self, method: Callable[..., Term], *args: Any) -> Term | None:

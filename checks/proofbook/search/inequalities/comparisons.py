@@ -98,7 +98,7 @@ class Comparisons(Strategy):
             promising = wanted.size <= MAX_FACTORED_SIZE and is_rational(wanted) and not is_linear(wanted)
         if not promising or (wanted.op != "eq" and is_steep(Goal((), wanted))):
             return None
-        simpler, step = self.simplify(goal, wanted, factor=True)
+        simpler, step = self.simplify(goal, factor=True)
         found = evident(goal.show(simpler))
         return found and step(found)
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
 from proofbook.kernel import Fact, Goal, Proof
-from proofbook.kernel.algebra import factoring as F
-from proofbook.kernel.algebra.laws import Laws
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Operand, Term
+from proofbook.search.algebra import factoring as F
+from proofbook.search.algebra.laws import Rewriter
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, Tactic, apart, by, each_apart, outcome
@@ -103,11 +103,11 @@ class Control(Signs, ABC):
 
         return by(goal, "cases", (test,), then, denied)
 
-    def hopeful_laws(self, goal: Goal, term: Term) -> Laws:
+    def hopeful_laws(self, goal: Goal, term: Term) -> Rewriter:
         """For a look ahead: a side condition is granted if it holds at the sample points."""
         samples = self.samples(goal.hypotheses)
         self.budget.spend(1 + len(parts(term)) // 10)
-        return Laws(samples.support)
+        return Rewriter(samples.support)
 
     def factors(self, goal: Goal, term: Term) -> F.Powers:
         """What the factors of a term seem to be."""

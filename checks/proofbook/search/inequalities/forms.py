@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.algebra import factoring as F
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import polynomial
 from proofbook.kernel.analysis.calculus import derivative
@@ -14,6 +13,7 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.facts.elementary import QUOTIENT_SIGN
 from proofbook.language.build import product_of
 from proofbook.language.terms import Term, make
+from proofbook.search.algebra import factoring as F
 from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.control import Control, add_law, learn
 from proofbook.search.inequalities.roots import by_powers

@@ -7,6 +7,7 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.language.build import FALSE, TRUE, conjuncts
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, fresh, lam, make, substitute
@@ -103,7 +104,9 @@ def descent(search: Control, goal: Goal, x: Term, anchor: Term, side: int) -> At
     function = lam(x, f if side > 0 else -f)
     steps, known = Forward(goal), []
     if singular:
-        limit = reduce(goal, "monotone", function, ends, closed, ends, False)[1].conclusion
+        limit = reduce(goal, "monotone", function, ends, closed, ends, False, slope_of(function))[
+            1
+        ].conclusion
         found = add_limit(search, steps, goal, make("limit", *limit.args))
         if found is None:
             return None
@@ -113,7 +116,7 @@ def descent(search: Control, goal: Goal, x: Term, anchor: Term, side: int) -> At
     wants_strict = goal.conclusion.op == "gt"
     strict = wants_strict and 0 in search.samples(goal.hypotheses).signs(value)
     start = positive(value, wants_strict and not strict)
-    parameters = (function, ends, closed, ends, strict)
+    parameters = (function, ends, closed, ends, strict, slope_of(function))
     *_, inside, risen = reduce(goal, "monotone", *parameters)
     at_anchor = _value(search, x, anchor, goal.show(start))
     slope = at_anchor and _slope(search, x, inside)
@@ -149,7 +152,7 @@ def from_both_ends(search: Control, goal: Goal, x: Term, ends: tuple[Term, Term]
     wants_strict = goal.conclusion.op == "gt"
     strict = wants_strict and any(0 in search.samples(goal.hypotheses).signs(value) for value in values)
     starts = [positive(value, wants_strict and not strict) for value in values]
-    parameters = (lam(x, f), ends, x, strict)
+    parameters = (lam(x, f), ends, x, strict, slope_of(slope_of(lam(x, f))))
     *_, inside, bounded = reduce(goal, "concave", *parameters)
     at_ends = [_value(search, x, end, goal.show(start)) for end, start in zip(ends, starts, strict=True)]
     bend = _slope(search, x, inside) if all(at_ends) else None

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from proofbook.kernel import Goal, Refusal
-from proofbook.kernel.algebra.laws import Knows
 from proofbook.language.terms import Term
+from proofbook.search.algebra.laws import Knows
 from proofbook.search.core.steps import Forward, kept
 from proofbook.search.inequalities.control import Control
 
@@ -27,6 +27,6 @@ def add_limit(search: Control, steps: Forward, goal: Goal, limit: Term) -> Term 
             if found.op != "and":
                 return None
             reasons = [kept(goal.hypotheses, proof) for proof in used.values()]
-            steps.step("asymptotic_expansion", (limit, order, tuple(used)), *reasons)
+            steps.step("asymptotic_expansion", (limit, order, tuple(used), found), *reasons)
             return found.args[1]
     return None

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import takewhile
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.enclosures.bisection import MAX_EFFORT, cover
 from proofbook.language.build import Eq
 from proofbook.language.terms import Term, num, substitute
 from proofbook.search.core.steps import Tactic, apart
+from proofbook.search.inequalities.boxes import by_boxes
 from proofbook.search.inequalities.control import Attempt, Control
 from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.from_anchor import descent, is_singular
@@ -22,17 +22,14 @@ from proofbook.search.inequalities.samples import constant, sign_of
 from proofbook.search.inequalities.shapes import functions_in
 from proofbook.search.inequalities.signs import evident
 
-STEPS_A_UNIT = 280
 MAX_FORMS_TRIED = 3
 TAIL_STARTS = (2, 4, 8, 32)
 
 
-def by_bisection(search: Control, goal: Goal, work: int) -> Proof | None:
-    effort = min(STEPS_A_UNIT * max(1, min(work, search.budget.left)), MAX_EFFORT)
-    found = cover(goal, effort)
-    cost = 1 + found.steps // STEPS_A_UNIT
-    search.budget.spend(min(cost, search.budget.left) if found.complete else cost)
-    return Proof("bisection", (effort,)) if found.complete else None
+def by_bisection(search: Control, goal: Goal, work: int, bounded: bool = True) -> Proof | None:
+    with search.budget.at_most(work):
+        return by_boxes(goal, search.budget, bounded)
+    return None
 
 
 def _is_clear(f: Term, x: Term, end: End) -> bool:

@@ -7,11 +7,12 @@ from itertools import combinations, permutations
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
 from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
-from proofbook.language.terms import Term, make, replace, substitute
+from proofbook.language.terms import Term, call, make, replace, substitute
 from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.roots import roots
@@ -36,7 +37,7 @@ def normalise_unknowns(steps: Forward) -> None:
         part for term in steps.goal.terms for part in parts(term) if is_unknown(part) and normal(part) != part
     ]
     if raw:
-        steps.step("normalise", (tuple(dict.fromkeys(raw)),))
+        steps.step("normalise", (tuple((part, normal(part)) for part in dict.fromkeys(raw)),))
 
 
 def compute_derivatives(steps: Forward, prove: Tactic) -> None:
@@ -45,12 +46,9 @@ def compute_derivatives(steps: Forward, prove: Tactic) -> None:
         if part.op in ("derivative", "differentiable"):
             with suppress(Refusal):
                 term = make("derivative", *part.args)
-                smooth, known = reduce(steps.goal, "differentiate", term)
-                if (proof := prove(smooth)) is not None:
-                    steps.step("differentiate", (term,), proof)
-                    value = next(
-                        h.args[1] for h in known.hypotheses[::-1] if h.op == "eq" and h.args[0] == term
-                    )
+                value = call(slope_of(part.args[0]), part.args[1])
+                if (proof := prove(reduce(steps.goal, "differentiate", term, value)[0])) is not None:
+                    steps.step("differentiate", (term, value), proof)
                     steps.step("rewrite", (term, value), Proof("assumption"))
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.enclosures.intervals import Range
+from proofbook.kernel.enclosures.intervals import Interval
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT
@@ -185,7 +185,7 @@ def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: 
     return (x.mid().floor() if low is None else x.mid().ceil()) if whole else x
 
 
-def _draw_column(samples: Samples, unknown: Term, known: Range, about: list[Term], seed: int) -> Column:
+def _draw_column(samples: Samples, unknown: Term, known: Interval, about: list[Term], seed: int) -> Column:
     """Values within the bounds that the hypotheses give in terms of the unknowns that are already drawn."""
     lows, highs = ([ball(end) if isinstance(end, Fraction) else None] * samples.size for end in known[:2])
     for hypothesis in about:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import MAX_EXPANDED_POWER, normal, polynomial
 from proofbook.language.build import ZERO, Not
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
-from proofbook.language.signature import FUNCTIONS, RELATIONS
+from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INT, is_number
 from proofbook.language.terms import Term, make
 

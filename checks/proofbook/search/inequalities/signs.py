@@ -6,12 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from proofbook.kernel import Goal, Proof
-from proofbook.kernel.algebra.laws import Knows, Laws, simplified
+from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel.algebra.equality import are_same
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.enclosures.ranges import ranges_under
+from proofbook.language.build import TRUE
 from proofbook.language.terms import Term
+from proofbook.search.algebra.laws import Knows, Rewriter, simplified
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import kept
+from proofbook.search.core.steps import Forward, Tactic, kept
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.samples import Column, Samples, samples_under
 from proofbook.search.inequalities.shapes import parts
@@ -87,11 +91,50 @@ class Signs:
 
         return compute(knows), used
 
-    def simplify(self, goal: Goal, statement: Term, factor: bool) -> tuple[Term, Callable[[Proof], Proof]]:
-        """The simpler statement, and the step that leads to the goal with it."""
-        self.budget.spend(1 + statement.size // 12)
-        simpler, used = self.consulting(goal, lambda knows: simplified(Laws(knows), statement, factor))
+    def simplify(self, goal: Goal, factor: bool) -> tuple[Term, Callable[[Proof], Proof | None]]:
+        """A simpler conclusion, and the step that leads from its proof to one of the goal.
+
+        Most forms lead nowhere, so the kernel is not asked to agree until one has led to a proof.
+        """
+        wanted = goal.conclusion
+        self.budget.spend(1 + wanted.size // 12)
+        simpler, used = self.consulting(goal, lambda knows: simplified(Rewriter(knows), wanted, factor))
         self.budget.spend(simpler.size // 12)
-        return simpler, lambda rest: Proof(
-            "simplify", (statement, factor, tuple(used)), (*used.values(), rest)
-        )
+
+        def step(rest: Proof) -> Proof | None:
+            sides = self.restated(goal, wanted, simpler, used)
+            return (
+                None
+                if sides is None
+                else Proof("simplify", (wanted, simpler, tuple(sides)), (*sides.values(), rest))
+            )
+
+        return simpler, step
+
+    def restated(self, goal: Goal, old: Term, new: Term, used: dict[Term, Proof]) -> dict[Term, Proof] | None:
+        """The conditions under which the kernel finds two terms the same. `used` served to propose `new`."""
+        informed = Forward(goal)
+        for condition, proof in used.items():
+            informed.step("cut", (condition,), kept(goal.hypotheses, proof))
+        spelt = {normal(condition): (condition, proof) for condition, proof in used.items()}
+
+        def conditions(prove: Tactic) -> dict[Term, Proof] | None:
+            # The kernel goes by the normal form of a condition, so each has one answer.
+            answers: dict[Term, tuple[Term, Proof | None]] = {}
+
+            def knows(condition: Term) -> bool:
+                if (plain := normal(condition)) not in answers:
+                    answers[plain] = spelt.get(plain) or (
+                        condition,
+                        evident(goal.show(condition))
+                        or informed.finish(prove(informed.goal.show(condition))),
+                    )
+                return answers[plain][1] is not None
+
+            with suppress(Refusal):
+                if are_same(Simplifier(knows), old, new):
+                    return {c: proof for plain, (c, proof) in answers.items() if proof and plain != TRUE}
+            return None
+
+        attempts = map(conditions, (evident, self.quick, self.vouch))
+        return next((found for found in attempts if found is not None), None)

@@ -59,7 +59,7 @@ class Strategy(Control):
             return self.first([split] if functions_in(*goal.terms) else [partial(self.solve, goal), split])
         if is_steep(Goal((), goal.conclusion)) and (found := transforms.by_whole_sides(self, goal)):
             return found
-        simpler, step = self.simplify(goal, goal.conclusion, factor=True)
+        simpler, step = self.simplify(goal, factor=True)
         if simpler.op == "eq":
             found = evident(goal.show(simpler))
             return step(found) if found else transforms.by_sine(self, goal) or self._both_ways(goal)

@@ -219,7 +219,7 @@ def by_sine(search: Control, goal: Goal) -> Proof | None:
     if not any(part.op in ("atan", "asin", "acos") for part in parts(gap)):
         return None
     steps, vanishes = Forward(goal), b.Eq(b.sin(gap), 0)
-    simpler, step = search.simplify(goal.show(vanishes), vanishes, factor=True)
+    simpler, step = search.simplify(goal.show(vanishes), factor=True)
     found = evident(goal.show(simpler))
     if found is None or not learn(steps, goal.show(vanishes), lambda _: step(found)):
         return None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from fractions import Fraction
 
-from proofbook.kernel.enclosures.enclosure import closed_truth, truth
+from flint import ctx, fmpq
+
+from proofbook.kernel.enclosures.enclosure import Encloser, closed_truth
+from proofbook.kernel.enclosures.intervals import closed
 from proofbook.language.build import And, conjuncts
 from proofbook.language.meaning import Claim, holds, unfold
 from proofbook.language.sorts import is_number
@@ -46,6 +48,11 @@ def first_useful(claim: Claim, question: SizeQuestion) -> FirstUseful:
     return row
 
 
+def _may_hold(statement: Term, n: Term, low: int, high: int) -> bool:
+    with ctx.workprec(128):
+        return Encloser({n: closed(fmpq(low), fmpq(high))}).truth(statement) is not False
+
+
 def _least(statement: Term, n: Term) -> tuple[int | None, str]:
     pending = [(2**k, 2 ** (k + 1) - 1) for k in reversed(range(LARGEST_SIZE.bit_length() - 1))]
     for _ in range(_MAX_RANGES):
@@ -56,7 +63,7 @@ def _least(statement: Term, n: Term) -> tuple[int | None, str]:
             answer = closed_truth(substitute(statement, {n: num(low)}))
             if answer is not False:
                 return (low, "") if answer else (None, f"it cannot be computed at {n.name} = {low}")
-        elif truth(statement, {n: (Fraction(low), Fraction(high))}, bits=128) is not False:
+        elif _may_hold(statement, n, low, high):
             middle = (low + high) // 2
             pending += [(middle + 1, high), (low, middle)]
     return None, f"the search stopped at {n.name} = {pending[-1][0] if pending else LARGEST_SIZE}"

@@ -21,6 +21,7 @@ from proofbook.language.terms import Term, rank
 
 MAX_MONOMIALS = 2000
 MAX_FACTORED_BITS = 64
+_SMALL_PRIMES = int(fmpz.primorial_ui(1000))
 _UNIT = P.constant(1)
 
 
@@ -54,8 +55,11 @@ def primes(value: Fraction) -> list[tuple[int, int]]:
     """Powers of positive integers whose product is the size of `value`. Small bases are prime."""
     found = []
     for part, direction in ((abs(value.numerator), 1), (value.denominator, -1)):
-        factors = fmpz(part).factor() if part.bit_length() <= MAX_FACTORED_BITS else [(part, 1)]
-        found += [(int(p), int(k) * direction) for p, k in factors]
+        smooth = math.gcd(part, pow(_SMALL_PRIMES, part.bit_length(), part or 1))
+        for piece in (smooth, part // smooth) if part else ():
+            is_easy = piece == smooth or piece.bit_length() <= MAX_FACTORED_BITS
+            factors = fmpz(piece).factor() if is_easy else [(piece, 1)]
+            found += [(int(p), int(k) * direction) for p, k in factors]
     return found
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from proofbook.kernel.algebra import polynomials as P
-from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
+from proofbook.kernel.algebra.ratios import Ratio, added, multiplied, primes
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 
@@ -41,6 +41,8 @@ class PowerLaws:
         # The atoms whose squares are simpler than they are, and those that are positive by construction.
         self.squares: dict[Term, Ratio] = {}
         self.positives: set[Term] = {b.PI}
+        # The powers that are kept as they are, and not merged with others of their base.
+        self.unmerged: set[Term] = set()
 
     def positive(self, x: Ratio, strict: bool = True) -> bool:
         if x.value is not None:
@@ -112,7 +114,7 @@ class PowerLaws:
         self.squares[abs(p.term)] = p**2
         return Ratio.of(abs(p.term))
 
-    def natural(self, exponent: Ratio) -> Ratio:
+    def _natural(self, exponent: Ratio) -> Ratio:
         """e to a power."""
         if not exponent:
             return ONE
@@ -156,8 +158,8 @@ class PowerLaws:
         if piece.as_atom in self.powers:
             base, inner = self.powers[piece.as_atom]
             if base is None or (inner.is_whole and exponent.is_whole) or self.positive(base, strict=False):
-                return self._raised(base, self.times(inner, exponent))
-        return self._raised(piece, exponent)
+                return self.raised(base, self.times(inner, exponent))
+        return self.raised(piece, exponent)
 
     def _adds(self, base: Ratio | None, first: Ratio, second: Ratio) -> bool:
         """Whether base^first * base^second is base^(first + second)."""
@@ -166,9 +168,10 @@ class PowerLaws:
             return True
         return all(self.positive(x, strict=False) for x in (second, first, *([] if whole else [base])))
 
-    def _raised(self, base: Ratio | None, exponent: Ratio) -> Ratio:
+    def raised(self, base: Ratio | None, exponent: Ratio) -> Ratio:
+        """A power of e (None), or of a base that is not to be taken apart."""
         if base is None:
-            return self.natural(exponent)
+            return self._natural(exponent)
         if base.value == -1 and exponent.is_whole:
             exponent = Ratio.of({m: Fraction(1) for m, c in exponent.top.items() if c % 2})
         floor = math.floor(exponent.offset)
@@ -200,8 +203,9 @@ class PowerLaws:
     def _lift(self, atom: Term, bottom: P.Poly) -> Ratio | None:
         """The opposite power, if `atom` divides `bottom` and that power is not 0."""
         base, exponent = self.powers[atom]
-        if all(atom in dict(monomial) for monomial in bottom) and self._adds(base, exponent, -exponent):
-            return self._raised(base, -exponent)
+        divides = atom not in self.unmerged and all(atom in dict(monomial) for monomial in bottom)
+        if divides and self._adds(base, exponent, -exponent):
+            return self.raised(base, -exponent)
         return None
 
     def _merged(self, poly: P.Poly) -> Ratio | None:
@@ -220,11 +224,11 @@ class PowerLaws:
         for atom, count in monomial:
             if count > 1 and atom in self.squares:
                 return without(atom, atom) * self.squares[atom]
-            if atom in self.powers and atom.op != "div":
+            if atom in self.powers and atom.op != "div" and atom not in self.unmerged:
                 base, exponent = self.powers[atom]
                 key = num(0) if base is None else base.term
                 other = atom if count > 1 else seen.get(key)
                 if other is not None and self._adds(base, exponent, self.powers[other][1]):
-                    return without(atom, other) * self._raised(base, exponent + self.powers[other][1])
+                    return without(atom, other) * self.raised(base, exponent + self.powers[other][1])
                 seen[key] = atom
         return None

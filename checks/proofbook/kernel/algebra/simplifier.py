@@ -12,28 +12,33 @@ from fractions import Fraction
 
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.analysis.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
-from proofbook.kernel.analysis.ratios import Ratio, added, multiplied, primes
-from proofbook.kernel.logic.goals import Goal, require
+from proofbook.kernel.algebra.power_laws import MAX_MULTIPLIED_OUT, ONE, Known, PowerLaws
+from proofbook.kernel.algebra.ratios import Ratio, added, multiplied, primes
 from proofbook.language import build as b
-from proofbook.language.memory import remembered
+from proofbook.language.functions import FUNCTIONS, Formula
+from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, make, num
+from proofbook.language.terms import Term, make
 
 HALF = Fraction(1, 2)
 PI = Ratio.of(b.PI)
 MAX_FACTORIAL = 2000
 MAX_MULTIPLE_ANGLE = 8
-MAX_ADDED_ANGLES = 4
+_CONNECTIVES = ("not", "and", "or", "implies", "iff")
 _CHOICES = ("ite", "indicator")
 # The square of the sine of each of these multiples of pi.
 _SINES = {Fraction(*q): Fraction(k, 4) for k, q in enumerate([(0, 1), (1, 6), (1, 4), (1, 3), (1, 2)])}
 
 
 class Simplifier(PowerLaws):
+    """Gives each number as a ratio of polynomials in atoms. `known` is asked for each side condition."""
+
+    max_added_angles = 4
+
     def __init__(self, known: Known) -> None:
         super().__init__(known)
         self._done: dict[Term, Ratio] = {}
+        self.angles: list[Ratio] = []
 
     def __call__(self, term: Term) -> Term:
         ratio = self.ratio(term)
@@ -42,10 +47,22 @@ class Simplifier(PowerLaws):
 
     def ratio(self, term: Term) -> Ratio:
         if term not in self._done:
-            self._done[term] = self._compute(term)
+            self._done[term] = self.compute(term)
         return self._done[term]
 
-    def _compute(self, term: Term) -> Ratio:
+    def same(self, old: Term, new: Term) -> bool:
+        """Whether two numbers are equal, or two statements say the same of equal numbers."""
+        if old == new:
+            return True
+        if is_number(old.sort):
+            return new == self(old) or not self.tidy(self.ratio(old) - self.ratio(new))
+        if old.op == new.op and old.op in RELATIONS and is_number(old.args[0].sort):
+            return self.same(old.args[0] - old.args[1], new.args[0] - new.args[1])
+        if old.op == new.op and old.op in _CONNECTIVES and len(old.args) == len(new.args):
+            return all(map(self.same, old.args, new.args))
+        return normal(old) == normal(new)
+
+    def compute(self, term: Term) -> Ratio:
         if term.op == "div":
             return self.times(self.ratio(term.args[0]), self._divisor(term.args[1]))
         if term.op in _CHOICES:
@@ -93,7 +110,7 @@ class Simplifier(PowerLaws):
                 powers.append(self.power(self.ratio(atom.args[0]), multiple / Ratio.of(atom)))
                 x -= multiple
                 break
-        return self.times(*powers, self.exp(x)) if powers and powers[0].value != 1 else self.natural(x)
+        return self.times(*powers, self.exp(x)) if powers and powers[0].value != 1 else self.raised(None, x)
 
     def log(self, x: Ratio) -> Ratio | None:
         constant, factors = x.factors
@@ -101,14 +118,14 @@ class Simplifier(PowerLaws):
         for p, k in factors:
             sign = self.sign(p)
             if sign:
-                parts.append(self._log_of_factor(p * sign) * k)
+                parts.append(self.log_of_factor(p * sign) * k)
             rest *= Ratio.of(sign) ** k if sign else p**k
         if not constant or not self.positive(rest):
             return None
         parts += [Ratio.of(b.log(p)) * k for p, k in primes(constant)]
         return added(parts if rest.value == 1 else [*parts, Ratio.of(b.log(rest.term))])
 
-    def _log_of_factor(self, p: Ratio) -> Ratio:
+    def log_of_factor(self, p: Ratio) -> Ratio:
         if p.as_atom in self.powers:
             base, exponent = self.powers[p.as_atom]
             if base is None:
@@ -171,19 +188,24 @@ class Simplifier(PowerLaws):
 
     def circular(self, x: Ratio) -> tuple[Ratio, Ratio]:
         """The sine and the cosine."""
-        if len(x.top) > MAX_ADDED_ANGLES:
+        self.angles.append(x)
+        if len(x.top) > self.max_added_angles:
             return self._one_angle(x)
         sine, cosine = Ratio.of(0), ONE
         for monomial in P.ordered(x.top):
             c = x.top[monomial]
             part = Ratio.lowest({monomial: abs(c)}, x.bottom)
-            count = abs(c.numerator) if abs(c.numerator) * len(x.top) <= MAX_MULTIPLE_ANGLE else 1
-            count = 1 if (part / PI).value is not None or (part / PI).is_whole else count
+            in_turns = (part / PI).value is not None or (part / PI).is_whole
+            count = 1 if in_turns else self.pieces_of_angle(part, c, len(x.top))
             s, k = self._one_angle(part / count)
             for _ in range(count):
                 turn = s if c > 0 else -s
                 sine, cosine = self.tidy(sine * k + cosine * turn), self.tidy(cosine * k - sine * turn)
         return sine, cosine
+
+    def pieces_of_angle(self, part: Ratio, c: Fraction, parts: int) -> int:
+        """Into how many equal pieces to cut one of the parts of an angle, whose coefficient is c."""
+        return abs(c.numerator) if abs(c.numerator) * parts <= MAX_MULTIPLE_ANGLE else 1
 
     def _one_angle(self, x: Ratio) -> tuple[Ratio, Ratio]:
         turns = x / PI
@@ -201,6 +223,10 @@ class Simplifier(PowerLaws):
             return self.times(self.ratio(atom.args[0]), cosine), cosine
         if atom is not None and atom.op == "asin" and self.positive(self.ratio(1 - atom.args[0] ** 2), False):
             return self.ratio(atom.args[0]), self.ratio(b.sqrt(1 - atom.args[0] ** 2))
+        return self.waves(x)
+
+    def waves(self, x: Ratio) -> tuple[Ratio, Ratio]:
+        """The sine and the cosine, as atoms."""
         sine = Ratio.of(b.sin(x.term))
         self.squares[b.cos(x.term)] = ONE - sine**2
         return sine, Ratio.of(b.cos(x.term))
@@ -230,11 +256,12 @@ class Simplifier(PowerLaws):
         return whole + Ratio.of(rest.data if rest.op == "num" else make(op, (x - whole).term))
 
 
-def _as(formula: Callable[[Term], Term]) -> Callable[[Simplifier, Ratio], Ratio]:
-    return lambda s, x: s.ratio(formula(x.term))
+def _defined_as(formula: Formula | None) -> Callable[[Simplifier, Ratio], Ratio | None]:
+    return lambda s, x: s.ratio(formula(x.term)) if formula else None
 
 
 _FUNCTIONS: dict[str, Callable[..., Ratio | None]] = {
+    **{name: _defined_as(function.definition) for name, function in FUNCTIONS.items()},
     "add": lambda _, *xs: added(list(xs)),
     "sub": lambda _, x, y: x - y,
     "neg": lambda _, x: -x,
@@ -250,33 +277,18 @@ _FUNCTIONS: dict[str, Callable[..., Ratio | None]] = {
     "floor": lambda s, x: s.rounded("floor", x),
     "ceiling": lambda s, x: s.rounded("ceiling", x),
     "gamma": Simplifier.gamma,
-    "factorial": _as(lambda x: b.gamma(x + 1)),
     "binomial": Simplifier.binomial,
     "sin": lambda s, x: s.circular(x)[0],
     "cos": lambda s, x: s.circular(x)[1],
-    "tan": _as(lambda x: b.sin(x) / b.cos(x)),
-    "sinh": _as(lambda x: (b.exp(x) - b.exp(-x)) / 2),
-    "cosh": _as(lambda x: (b.exp(x) + b.exp(-x)) / 2),
-    "tanh": _as(lambda x: b.sinh(x) / b.cosh(x)),
     "asin": lambda s, x: s.odd("asin", x),
     "acos": lambda s, x: PI / 2 - s.odd("asin", x) if s.positive(ONE - x * x, strict=False) else None,
     "atan": lambda s, x: s.odd("atan", x),
     "erf": lambda s, x: s.odd("erf", x),
-    "erfc": _as(lambda x: num(1) - b.erf(x)),
     "lambertw": lambda _, x: None if x else x,
 }
 
 
 def granted(conditions: tuple[Term, ...]) -> Simplifier:
-    return Simplifier(frozenset((b.TRUE, *conditions)).__contains__)
-
-
-@remembered(1024, by_parts=True)
-def _simplified(term: Term, conditions: tuple[Term, ...]) -> Term:
-    return granted(conditions)(term)
-
-
-def power_and_gamma_laws(goal: Goal, term: Term, conditions: tuple[Term, ...]) -> list[Goal]:
-    """Prove some side conditions, and simplify a term by the standard identities that they allow."""
-    require(is_number(term.sort), "only a number can be simplified")
-    return [*map(goal.show, conditions), goal.assume(b.Eq(term, _simplified(term, conditions)))]
+    """The simplifier, with just these side conditions, however they are spelt."""
+    known = {b.TRUE, *map(normal, conditions)}
+    return Simplifier(lambda condition: normal(condition) in known)

@@ -1,7 +1,7 @@
-"""Simplification by the laws of fields, powers, logarithms and the elementary functions.
+"""Rewriting by the laws of fields, powers, logarithms and the elementary functions.
 
-A law with a side condition is used only if `knows` vouches for that condition. Search answers by looking for
-a proof. A rule answers from a list, each entry of which becomes a subgoal.
+A law with a side condition is used only if `knows` vouches for that condition. The result is a sum of
+products of rational powers, which shows the factors whose signs matter.
 """
 
 from __future__ import annotations
@@ -10,34 +10,18 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofbook.kernel.algebra import factoring as F
-from proofbook.kernel.algebra.factoring import Expansion, Exponent, Factoring, Powers
 from proofbook.kernel.algebra.normal import MAX_EXPANDED_POWER, normal, polynomial
-from proofbook.kernel.logic.goals import Goal, require_hypothesis
+from proofbook.kernel.algebra.ratios import primes
 from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
-from proofbook.language.terms import Term, make, num, rank, replace, subterms
+from proofbook.language.terms import Term, make, num, rank, subterms
+from proofbook.search.algebra import factoring as F
+from proofbook.search.algebra.factoring import Expansion, Exponent, Factoring, Powers
 
 Knows = Callable[[Term], bool]
-MAX_TRIAL_DIVISOR = 1000
 MAX_SHIFT = 24
-
-
-def _primes(value: Fraction) -> list[tuple[int, int]]:
-    """Powers whose product is a positive rational. The last base of each side need not be prime."""
-    found = []
-    for n, direction in ((value.numerator, 1), (value.denominator, -1)):
-        divisor = 2
-        while divisor * divisor <= n and divisor < MAX_TRIAL_DIVISOR:
-            while n % divisor == 0:
-                found.append((divisor, direction))
-                n //= divisor
-            divisor += 1
-        root = math.isqrt(n)
-        found += [(root, 2 * direction) if root * root == n else (n, direction)] * (n > 1)
-    return found
 
 
 _WAVES = ("sin", "cos", "tan")
@@ -48,7 +32,9 @@ def _has_waves(term: Term) -> bool:
     return term.op in _WAVES or any(map(_has_waves, term.args))
 
 
-class Laws(Factoring):
+class Rewriter(Factoring):
+    """Expands and factors terms, by each law whose condition `knows` vouches for."""
+
     def __init__(self, knows: Knows) -> None:
         super().__init__()
         self.knows = knows
@@ -112,7 +98,7 @@ class Laws(Factoring):
                 rest.append((base, k))
         if strictly:
             self._positive.update(base for base, _ in known)
-        known += [(self.base(F.constant(p)), k) for p, k in _primes(abs(c) or Fraction(1))]
+        known += [(self.base(F.constant(p)), k) for p, k in primes(abs(c) or Fraction(1))]
         return F.powers(known), F.scale({F.powers(rest): Fraction(1)}, (c > 0) - (c < 0))
 
     def inverse(self, divisor: Term) -> Expansion:
@@ -261,24 +247,24 @@ LAWS: dict[str, Callable[..., Expansion]] = {
     "neg": lambda laws, x: F.scale(laws.expand(x), -1),
     "mul": lambda laws, *args: F.multiply(*map(laws.expand, args)),
     "div": lambda laws, x, y: F.multiply(laws.expand(x), laws.inverse(y)),
-    "pow": Laws.power,
+    "pow": Rewriter.power,
     "sqrt": lambda laws, x: laws.power(x, num(1, 2)),
     "e": lambda laws: laws.exponential(F.constant(1)),
     "exp": lambda laws, x: laws.exponential(laws.expand(x)),
-    "log": Laws.logarithm,
+    "log": Rewriter.logarithm,
     "sinh": lambda laws, x: laws.expand((b.exp(x) - b.exp(-x)) / 2),
     "cosh": lambda laws, x: laws.expand((b.exp(x) + b.exp(-x)) / 2),
     "tanh": lambda laws, x: laws.expand(1 - 2 / (b.exp(2 * x) + 1)),
-    "abs": Laws.absolute,
+    "abs": Rewriter.absolute,
     "min": lambda laws, *args: laws.extremum("min", *args),
     "max": lambda laws, *args: laws.extremum("max", *args),
-    "sign": Laws.sign,
-    "gamma": Laws.gamma,
-    "factorial": Laws.factorial,
+    "sign": Rewriter.sign,
+    "gamma": Rewriter.gamma,
+    "factorial": Rewriter.factorial,
 }
 
 
-def simplified(laws: Laws, statement: Term, factor: bool) -> Term:
+def simplified(laws: Rewriter, statement: Term, factor: bool) -> Term:
     """An equivalent statement, in which each comparison of numbers is of a sum, or of factors, with 0."""
     if statement.op in ("not", "and", "or", "implies", "iff"):
         return statement.with_args(simplified(laws, part, factor) for part in statement.args)
@@ -289,19 +275,3 @@ def simplified(laws: Laws, statement: Term, factor: bool) -> Term:
     value = laws.expand(statement.args[0] - statement.args[1])
     term = F.product_term(*laws.factored(value)) if factor else F.to_term(laws.multiplied_out(value))
     return make(statement.op, term, 0)
-
-
-def simplify(goal: Goal, statement: Term, factor: bool, conditions: tuple[Term, ...]) -> list[Goal]:
-    """Restate the conclusion or a hypothesis by the laws of algebra, and prove their conditions."""
-    simpler = simplified(Laws(conditions.__contains__), statement, factor)
-    if statement != goal.conclusion:
-        require_hypothesis(goal, statement)
-    rest = goal.show(simpler) if statement == goal.conclusion else goal.assume(simpler)
-    return [*map(goal.show, conditions), rest]
-
-
-def normalise(goal: Goal, terms: tuple[Term, ...]) -> list[Goal]:
-    """Replace some terms by their normal forms throughout the goal."""
-    forms = {term: normal(term) for term in terms}
-    changed = [replace(part, forms) for part in goal.terms]
-    return [Goal((), changed[-1]).assume(*changed[:-1])]

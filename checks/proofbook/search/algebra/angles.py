@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from proofbook.kernel.algebra import factoring as F
-from proofbook.kernel.algebra.factoring import Expansion
-from proofbook.kernel.algebra.laws import LAWS, MAX_SHIFT, Laws
 from proofbook.language import build as b
 from proofbook.language.build import PI
 from proofbook.language.terms import Term, make, num
+from proofbook.search.algebra import factoring as F
+from proofbook.search.algebra.factoring import Expansion
+from proofbook.search.algebra.laws import LAWS, MAX_SHIFT, Rewriter
 
 HALF = num(1, 2)
 # The sine of these multiples of pi.
@@ -41,7 +41,7 @@ def _sine_of_multiple(turn: Fraction) -> Term:
     return direction * _SINES.get(turn, b.sin(turn * PI))
 
 
-def _wave(laws: Laws, op: str, argument: Term) -> Expansion:
+def _wave(laws: Rewriter, op: str, argument: Term) -> Expansion:
     """sin or cos, by the addition formulas, in terms of the sines and cosines of single products."""
     angle = laws.multiplied_out(laws.expand(argument))
     if not angle:
@@ -68,13 +68,13 @@ def _wave(laws: Laws, op: str, argument: Term) -> Expansion:
     return _single_wave(laws, op, F.to_term(angle))
 
 
-def _addition(laws: Laws, op: str, x: Term, y: Term) -> Expansion:
+def _addition(laws: Rewriter, op: str, x: Term, y: Term) -> Expansion:
     if op == "sin":
         return laws.expand(b.sin(x) * b.cos(y) + b.cos(x) * b.sin(y))
     return laws.expand(b.cos(x) * b.cos(y) - b.sin(x) * b.sin(y))
 
 
-def _single_wave(laws: Laws, op: str, angle: Term) -> Expansion:
+def _single_wave(laws: Rewriter, op: str, angle: Term) -> Expansion:
     if angle.op == "atan":
         (x,) = angle.args
         return laws.expand((x if op == "sin" else b.ONE) / b.sqrt(1 + x**2))
@@ -84,14 +84,14 @@ def _single_wave(laws: Laws, op: str, angle: Term) -> Expansion:
     return F.power_of(make(op, angle))
 
 
-def _odd(laws: Laws, op: str, argument: Term) -> tuple[int, Term]:
+def _odd(laws: Rewriter, op: str, argument: Term) -> tuple[int, Term]:
     """f(argument) as plus or minus f of a standard argument, for an odd function f."""
     c, product = laws.factored(laws.expand(argument))
     direction, value = _oriented(laws.multiplied_out({product: c} if c else {}))
     return direction, make(op, F.to_term(value))
 
 
-def _inverse_wave(laws: Laws, op: str, argument: Term) -> Expansion:
+def _inverse_wave(laws: Rewriter, op: str, argument: Term) -> Expansion:
     if op == "asin" and not laws.knows(b.between(argument, -1, 1)):
         return F.power_of(b.asin(laws.tidy(laws.expand(argument))))
     direction, atom = _odd(laws, op, argument)
@@ -107,7 +107,7 @@ def _inverse_wave(laws: Laws, op: str, argument: Term) -> Expansion:
     return F.scale(F.power_of(atom), direction)
 
 
-def _arccosine(laws: Laws, argument: Term) -> Expansion:
+def _arccosine(laws: Rewriter, argument: Term) -> Expansion:
     if argument.op == "cos" and laws.knows(b.between(argument.args[0], 0, PI)):
         return laws.expand(argument.args[0])
     if laws.knows(b.between(argument, -1, 1)):
@@ -115,14 +115,14 @@ def _arccosine(laws: Laws, argument: Term) -> Expansion:
     return F.power_of(b.acos(laws.tidy(laws.expand(argument))))
 
 
-def _erf(laws: Laws, argument: Term) -> Expansion:
+def _erf(laws: Rewriter, argument: Term) -> Expansion:
     direction, atom = _odd(laws, "erf", argument)
     if atom.args[0] == b.ZERO:
         return {}
     return F.scale(F.add(F.constant(1), F.scale(F.power_of(b.erfc(atom.args[0])), -1)), direction)
 
 
-def _lambert(laws: Laws, op: str, argument: Term) -> Expansion:
+def _lambert(laws: Rewriter, op: str, argument: Term) -> Expansion:
     value = laws.expand(argument)
     c, product = laws.factored(value)
     if not c and op == "lambertw":
