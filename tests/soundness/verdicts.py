@@ -14,7 +14,7 @@ from proofbook.language.text import to_text
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.verify import examine, shown
 from proofbook.search import scalar
-from proofbook.search.attempt import Attempt
+from proofbook.search.attempt import attempt_at
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.decide import decide
 from proofbook.settings import Settings
@@ -83,7 +83,8 @@ def _verdict(claim, in_full):
     if in_full:
         fields = decide(claim, Settings(timeout=3 * WORK / 1000), CLOCK_MARGIN).fields()
         return fields["verdict"], fields.get("witness")
-    evidence = Attempt(claim, Budget(WORK)).run()
+    attempt = attempt_at(claim, Budget(WORK))
+    evidence = attempt.run(attempt.stages())
     if evidence is None:
         return "undecided", None
     witness = evidence.witness and {x.name: to_text(value) for x, value in evidence.witness.values}

@@ -20,8 +20,8 @@ from proofbook.documents.rulings import Judge, Ruled
 from proofbook.documents.source.tokens import Unread
 from proofbook.documents.steps import Step
 from proofbook.kernel import Refusal
+from proofbook.language.formulas import formula
 from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.explain.summaries import formula
 from proofbook.settings import Settings
 
 MAX_FORMS, MAX_TRIED, MAX_TRIED_EXACTLY, MAX_FORMS_TO_REFUTE = 20, 8, 3, 4

@@ -15,10 +15,10 @@ from proofbook.documents.relations import is_value
 from proofbook.documents.scanner import is_markdown
 from proofbook.documents.steps import Section, Step
 from proofbook.language.build import TRUE
+from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import ItemRun, StepLink
 from proofbook.replay.settling import section_verdict
-from proofbook.search.explain.summaries import formula
 
 _STANDS = ("proved", "definition")
 _MAX_DECLARATION = 120

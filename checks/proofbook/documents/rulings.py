@@ -18,14 +18,13 @@ from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, subterms
 from proofbook.language.text import to_text
 from proofbook.replay.runs import Ruling
-from proofbook.search import certified, prove
+from proofbook.search import certified, find_example, prove
 from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.core.steps import by
 from proofbook.search.crosscheck import second_check
 from proofbook.search.decide import decide
 from proofbook.search.explain.summaries import method, outline
 from proofbook.search.inequalities.signs import evident
-from proofbook.search.refute.examples import find_example
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 

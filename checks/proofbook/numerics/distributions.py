@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import product
 from typing import Any
 
@@ -202,6 +202,79 @@ class Compound(Law):
         return self.kernel(self.law.draw(machine, generator)).draw(machine, generator)
 
 
+class _Unseen(Inconclusive):
+    """A function looks at a place of an endless sample that has not been drawn yet."""
+
+    def __str__(self) -> str:
+        return "an endless sample is used as a whole"
+
+
+@dataclass
+class Endless(Law):
+    """An independent draw at every integer. Only the places that a function looks at are gone through."""
+
+    laws: Callable[[int], Law]
+
+    def _values(self, machine: Machine, f: Callable[[Value], Value], drawn: dict[int, Value]) -> Atoms:
+        def entry(place: int) -> Value:
+            if place not in drawn:
+                raise _Unseen(entry, place)
+            return drawn[place]
+
+        try:
+            return [(1, f(entry))]
+        except _Unseen as unseen:
+            if unseen.args[0] is not entry:
+                raise
+            place = unseen.args[1]
+        return [
+            (reals.multiply(weight, further), value)
+            for weight, x in self.laws(place).atoms(machine)
+            for further, value in self._values(machine, f, {**drawn, place: x})
+        ]
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        return machine.sum(scale(weight, value) for weight, value in self._values(machine, f, {}))
+
+    def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
+        return all(truth for _, truth in self._values(machine, p, {}))
+
+    def typical(self, machine: Machine) -> Value:
+        return lambda place: self.laws(place).typical(machine)
+
+    def draw(self, machine: Machine, generator: Any) -> Value:
+        return cache(lambda place: self.laws(place).draw(machine, generator))
+
+
+@dataclass
+class Conditioned(Law):
+    """A law, given an event. The logic leaves it open if the event has probability 0."""
+
+    law: Law
+    event: Callable[[Value], bool]
+
+    def _chance(self, machine: Machine) -> Real:
+        chance = (
+            0 if isinstance(self.law, Continuous) else self.law.mean(machine, lambda x: int(self.event(x)))
+        )
+        if not chance:
+            raise Inconclusive("a condition has probability 0")
+        return chance
+
+    def atoms(self, machine: Machine) -> Atoms:
+        chance = self._chance(machine)
+        return [(reals.divide(weight, chance), x) for weight, x in self.law.atoms(machine) if self.event(x)]
+
+    def mean(self, machine: Machine, f: Callable[[Value], Value]) -> Value:
+        # The machine adds a plain 0 to a value of any shape.
+        within = self.law.mean(machine, lambda x: f(x) if self.event(x) else 0)
+        return scale(reals.divide(1, self._chance(machine)), within)
+
+    def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
+        self._chance(machine)
+        return self.law.surely(machine, lambda x: not self.event(x) or p(x))
+
+
 def _need(machine: Machine, condition: bool) -> None:
     if not condition:
         raise Inconclusive("the logic leaves an ill-formed law open") if machine.total else Undefined
@@ -268,6 +341,8 @@ strict("normal", _normal)
 strict("uniform", _uniform)
 strict("with_density", _with_density)
 strict("bind", lambda _, law, kernel: Compound(law, kernel))
+strict("draws", lambda _, laws: Endless(laws))
+strict("conditional", lambda machine, law, g, y: Conditioned(law, lambda x: machine.equal(g(x), y)))
 strict("has_density", _has_density)
 strict("density", _density)
 strict("expect", lambda machine, law, f: law.mean(machine, f))

@@ -71,6 +71,20 @@ def _inverted(machine: Machine, matrix: Value) -> Value | None:
     return tuple(row[count:] for row in rows)
 
 
+def _determinant(machine: Machine, matrix: Value) -> Value:
+    """By elimination: the product of the pivots, with a sign for each exchange of rows."""
+    machine.spend(len(matrix) ** 3)
+    rows, result = list(matrix), 1
+    while rows:
+        best = max(range(len(rows)), key=lambda place: abs(reals.to_float(rows[place][0])))
+        pivot = rows.pop(best)
+        if not pivot[0]:
+            return 0
+        result = reals.multiply(result, -pivot[0] if best % 2 else pivot[0])
+        rows = [machine.add(row, scale(-reals.divide(row[0], pivot[0]), pivot))[1:] for row in rows]
+    return result
+
+
 def conjugate_directions(machine: Machine, matrix: Value) -> list[Value]:
     """Unless a symmetric matrix is positive definite, its form is at most 0 at the last of these."""
     found: list[tuple[Value, Value, Value]] = []
@@ -111,4 +125,5 @@ strict("matmul", _product)
 strict("outer", lambda _, u, v: tuple(scale(x, v) for x in u))
 strict("transpose", lambda _, rows: _transpose(rows))
 strict("trace", lambda machine, rows: machine.sum(row[i] for i, row in enumerate(rows)))
+strict("det", _determinant)
 strict("invertible", lambda machine, rows: _inverted(machine, rows) is not None)

@@ -135,10 +135,10 @@ class Machine:
         return value
 
     def add(self, x: Value, y: Value) -> Value:
-        if type(x) is tuple:
-            return tuple(map(self.add, x, y))
         if not x or not y:
             return x or y
+        if type(x) is tuple:
+            return tuple(map(self.add, x, y))
         if type(x) is not mpf and type(y) is not mpf:
             return tidy(x + y)
         x, y = to_float(x), to_float(y)

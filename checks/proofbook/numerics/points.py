@@ -17,8 +17,8 @@ from proofbook.language import sorts as s
 from proofbook.language.sorts import INT, Sort
 from proofbook.language.terms import Term, as_term, substitute, variables
 from proofbook.numerics.catalogue import Catalogue, with_small_spaces
-from proofbook.numerics.edges import definitions, edges, landmarks
 from proofbook.numerics.machine import Assignment
+from proofbook.numerics.solver import definitions, edges, landmarks
 
 Point = dict[Term, Fraction | Term]
 Mark = tuple[Fraction, Term | None]  # an approximate value, and the exact term if that is irrational
@@ -177,7 +177,7 @@ class Sampler:
         marks = self.edges_of(x, point)
         for attempt in range(_TRIES):
             # Not every variable can be extreme at once, and a mix finds more.
-            keep = attempt < 4 and (style == "simple" or self.random.random() < 0.6)
+            keep = attempt < 4 and (style in ("simple", "generic") or self.random.random() < 0.6)
             kind = style if keep else self.random.choice(("simple", "inside", "random"))
             if self.place(x, self._number(x, kind, marks, point), point):
                 return True
@@ -201,8 +201,10 @@ class Sampler:
             value = random.choice([Fraction(0), *ends]) + Fraction(random.choice((-1, 1, 1, 3)) * 10**digits)
         elif kind == "simple" and (not ends or random.random() < 0.7):
             value = SIMPLE[int(len(SIMPLE) * random.random() ** 2)]
+        elif kind == "generic" and not ends:
+            value = Fraction(random.randint(2, 5)) if x.sort == INT else Fraction(random.randint(2, 90), 37)
         else:
-            value = self._among(ends, kind != "random")
+            value = self._among(ends, kind not in ("random", "generic"))
             value *= self.stretch if x.sort == INT and kind == "random" else 1
         return Fraction(round(value)) if x.sort == INT else value
 

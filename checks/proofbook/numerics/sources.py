@@ -35,7 +35,13 @@ class Source:
     """Points that start from one example, or from nothing but a choice of spaces and dimensions."""
 
     def __init__(
-        self, claim: Claim, example: Example, evaluator: Evaluator, random: Random, small: Sequence[Sort] = ()
+        self,
+        claim: Claim,
+        example: Example,
+        evaluator: Evaluator,
+        random: Random,
+        small: Sequence[Sort] = (),
+        styles: Sequence[str] = STYLES,
     ) -> None:
         unknowns, fixed_sorts = claim.variables, dict(example[1])
         self.fixed: Point = {x: value.data if value.op == "num" else value for x, value in example[0]}
@@ -48,7 +54,7 @@ class Source:
             x for x in self.sorts if x.kind == "space" and (x in small or x not in fixed_sorts)
         )
         self.sampler.small_spaces = self.small
-        self.styles = cycle(STYLES)
+        self.styles = cycle(styles)
         self.evaluator, self.draws = evaluator, 0
 
     def _draw(self, style: str, fixed: Point) -> Point | None:

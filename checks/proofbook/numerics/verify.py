@@ -12,17 +12,19 @@ from mpmath import mp
 
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, call, subterms
 from proofbook.numerics.evaluator import Evaluator, Outcome
-from proofbook.numerics.machine import ROUGH_DIGITS
-from proofbook.numerics.points import Point
+from proofbook.numerics.machine import ROUGH_DIGITS, Assignment
+from proofbook.numerics.points import STYLES, Point
 from proofbook.numerics.sources import Example, Model, Source, models, needs_quadrature, within
 from proofbook.results import NumericCheck
 
 POINTS = 16
 # What a check may spend once it has a few points, and before it has any. A step is about 5 microseconds.
 _STEPS, _STEPS_FOR_FEW, _STEPS_FOR_ONE = 600, 1_500, 6_000
-_FEW = 3
+FEW = 3
+# A point that breaks a claim must meet its givens to this many digits, or it may be a near miss.
+_CLOSE_DIGITS = 1000
 
 
 @dataclass
@@ -36,24 +38,56 @@ class Examination:
     undefined: list[Example] = field(default_factory=list)
     places: list[Model] = field(default_factory=list)  # where it held
     unknown: int = 0
+    steps: int = 0
     by_trial: bool = False
     trouble: str = ""
 
-    def summary(self, statement: Term) -> NumericCheck:
-        rough = any(outcome.rough for outcome in self.held)
-        check: NumericCheck = {"points": len(self.held), "digits": ROUGH_DIGITS if rough else self.digits}
-        gaps = [outcome.gap for outcome in self.held if outcome.sides]
+    def summary(self, statement: Term, is_proved: bool = False) -> NumericCheck:
+        """A claim that is not proved gets no support from a value that rests on trial values."""
+        is_guessed = not is_proved and not _is_only_sampled(statement)
+        held = [outcome for outcome in self.held if not (is_guessed and outcome.by_trial)]
+        rough = any(outcome.rough for outcome in held)
+        check: NumericCheck = {"points": len(held), "digits": ROUGH_DIGITS if rough else self.digits}
+        gaps = [outcome.gap for outcome in held if outcome.sides]
         if gaps:
             check["margin"] = mp.nstr(max(gaps) if statement.op == "eq" else min(gaps), 3)
-        notes = [
-            f"it fails at {shown(self.breaks[0])}" if self.breaks else "",
-            f"no test point: {self.trouble or 'none was found'}" if not (self.held or self.breaks) else "",
-            "an integral, a limit or a slow series is approximated" if rough else "",
-            "a quantifier or a supremum runs over trial values" if self.by_trial and self.held else "",
-        ]
-        if any(notes):
-            check["note"] = "; ".join(filter(None, notes))
+        notes = []
+        if self.breaks:
+            notes.append(f"it fails at {shown(self.breaks[0])}")
+        elif self.held and self.suspects and not is_proved:
+            notes.append(f"it fails at {shown(self.suspects[0])}, as far as trial values can tell")
+        elif self.held and not held:
+            notes.append("no test point: trial values cannot give a supremum, or an event with a quantifier")
+        elif not held:
+            notes.append(f"no test point: {self.trouble or 'none was found'}")
+        if rough:
+            notes.append("an integral, a limit or a slow series is approximated")
+        if self.by_trial and held:
+            notes.append("a quantifier or a supremum runs over trial values")
+        if notes:
+            check["note"] = "; ".join(notes)
         return check
+
+
+def _is_only_sampled(statement: Term) -> bool:
+    """Whether each trial value that a statement runs over is a true instance of it."""
+    if statement.op in ("forall", "almost"):
+        return _is_only_sampled(statement.args[-1].args[0])
+    if statement.op == "named":
+        return _is_only_sampled(call(*statement.args))
+    if statement.op == "and":
+        return all(map(_is_only_sampled, statement.args))
+    # A value that is found to exist does exist.
+    parts = subterms(statement.args[0] if statement.op in ("exists", "implies") else statement, closed=False)
+    is_computed = all(part.op not in ("forall", "exists", "sup", "inf", "has_sup") for part in parts)
+    return is_computed and (statement.op != "implies" or _is_only_sampled(statement.args[1]))
+
+
+def meets_closely(givens: Sequence[Term], point: Assignment, like: Evaluator | None = None) -> bool:
+    """Whether a point still meets the givens at a precision that shows a near miss for what it is."""
+    closer = copy(like) if like else Evaluator()
+    closer.digits = 4 * closer.digits if needs_quadrature(*givens) else max(4 * closer.digits, _CLOSE_DIGITS)
+    return all(closer.accepts(given, point) for given in givens)
 
 
 def shown(example: Example) -> str:
@@ -79,6 +113,7 @@ def _record(examination: Examination, outcome: Outcome, place: Model) -> None:
 
 class _Examiner:
     def __init__(self, claim: Claim, digits: int, effort: int, seed: int, total: bool) -> None:
+        self.styles: Sequence[str] = STYLES
         self.claim, self.effort, self.random = claim, effort, Random(seed)
         self.evaluator, self.examination = Evaluator(digits, total=total), Examination(digits)
         self.seen: set[Example] = set()
@@ -92,20 +127,15 @@ class _Examiner:
             self.seen.add(example)
             outcome = evaluator.outcome(self.claim.statement, point)
             by_trial |= evaluator.by_trial
-            if outcome.status not in ("fails", "undefined") or by_trial or self._givens_stand(point):
+            is_bad = outcome.status in ("fails", "undefined")
+            if not is_bad or by_trial or meets_closely(self.claim.givens, point, evaluator):
                 _record(examination, outcome, Model(example, source.small, by_trial))
                 examination.by_trial |= by_trial and outcome.status == "holds"
-
-    def _givens_stand(self, point: Point) -> bool:
-        """Whether a point still meets the givens at a precision that shows a near miss for what it is."""
-        closer = copy(self.evaluator)
-        closer.digits *= 4
-        return all(closer.accepts(given, point) for given in self.claim.givens)
 
     def is_done(self, steps_for_one: int) -> bool:
         found = self.examination
         count = len(found.held) + len(found.breaks)
-        allowed = self.effort * (steps_for_one if not count else _STEPS_FOR_FEW if count < _FEW else _STEPS)
+        allowed = self.effort * (steps_for_one if not count else _STEPS_FOR_FEW if count < FEW else _STEPS)
         self.evaluator.steps_each = allowed
         return count >= POINTS * self.effort or self.evaluator.steps_used > allowed
 
@@ -120,13 +150,15 @@ class _Examiner:
             if not self.is_done(most):
                 evaluator.by_trial = False
                 start = within(model.example, claim)
-                source = Source(Claim(claim.statement), start, evaluator, self.random, model.small)
+                source = Source(
+                    Claim(claim.statement), start, evaluator, self.random, model.small, self.styles
+                )
                 self.visit(source, source.complete(), model.by_trial)
-        if is_shared and self.effort == 1 and (not shared or len(self.examination.held) >= _FEW):
+        if is_shared and self.effort == 1 and (not shared or len(self.examination.held) >= FEW):
             self.examination.trouble = self.examination.trouble or "none was found that meets the givens"
             return
         starts = [*[within(example, claim) for example in examples], *[((), ())] * (1 if is_scalar else 3)]
-        sources = cycle(Source(claim, start, evaluator, self.random) for start in starts)
+        sources = cycle(Source(claim, start, evaluator, self.random, (), self.styles) for start in starts)
         for _ in range(6 * POINTS * self.effort if claim.variables else 1):
             if self.is_done(_STEPS_FOR_FEW if is_shared else most):
                 break
@@ -141,8 +173,23 @@ def examine(
     effort: int = 1,
     seed: int = 0,
     total: bool = False,
+    styles: Sequence[str] = STYLES,
 ) -> Examination:
     """`effort` multiplies the points and the work. With `total`, it is read in the kernel's total logic."""
     examiner = _Examiner(claim, digits, effort, seed, total)
+    examiner.styles = styles
     examiner.run(examples)
+    examiner.examination.steps = examiner.evaluator.steps_used
     return examiner.examination
+
+
+def examine_at(claim: Claim, examples: Sequence[Example], examination: Examination) -> None:
+    """Add how a claim fares at these points, with any variables that they leave open drawn at random."""
+    examiner = _Examiner(claim, examination.digits, 1, 0, False)
+    examiner.examination, examiner.evaluator.steps_each = examination, _STEPS_FOR_ONE
+    for example in examples:
+        if examiner.evaluator.steps_used < _STEPS_FOR_ONE:
+            examiner.evaluator.by_trial = False
+            source = Source(claim, example, examiner.evaluator, examiner.random)
+            examiner.visit(source, source.complete())
+    examination.steps += examiner.evaluator.steps_used

@@ -3,6 +3,7 @@
 This is the whole interface. A door calls `decide` for a claim's verdict, and `prove` for one goal.
 """
 
+from proofbook.language.formulas import formula
 from proofbook.search.certificates.finder import by_linear
 from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.assignment import Assignment
@@ -17,9 +18,14 @@ from proofbook.search.core.library import (
     stored_run,
 )
 from proofbook.search.core.steps import Forward, by
-from proofbook.search.decide import Decision, decide
+from proofbook.search.crosscheck import second_check
+from proofbook.search.decide import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
-from proofbook.search.explain.summaries import formula
+from proofbook.search.explain.edits import near_misses
+from proofbook.search.explain.repairs import Repair, find_repair
+from proofbook.search.points import Trial, find_counterexample, find_example, guesses, trial
+from proofbook.search.refute.confirmation import confirm
+from proofbook.search.refute.witness import describe_witness
 
 __all__ = [
     "STORED",
@@ -30,16 +36,28 @@ __all__ = [
     "Decision",
     "Exhausted",
     "Forward",
+    "Repair",
+    "Trial",
     "by",
     "by_linear",
     "certified",
+    "confirm",
     "decide",
+    "describe_witness",
+    "doubt",
     "entry_named",
+    "find_counterexample",
+    "find_example",
+    "find_repair",
     "formula",
+    "guesses",
     "hiding",
     "lemmas_under",
+    "near_misses",
     "new_prover",
     "proof_path",
     "prove",
+    "second_check",
     "stored_run",
+    "trial",
 ]

@@ -2,35 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from proofbook.kernel import Evidence, Point, Proof
-from proofbook.kernel.verdicts import example_formula, main_goal
+from proofbook.kernel.verdicts import example_formula, main_goal, witness_formula
 from proofbook.language.meaning import Claim
-from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.language.sorts import is_number
+from proofbook.numerics.sources import Example
+from proofbook.numerics.templates import open_sorts
+from proofbook.numerics.verify import examine, meets_closely
+from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.engine import prove
+from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.counterexamples import Found, Hunt
-from proofbook.search.refute.examples import confirm, find_example
+from proofbook.search.refute.examples import numeric_example
+from proofbook.search.refute.meter import SEARCH_DIGITS
 from proofbook.search.refute.minimise import descend, seek_equality
+from proofbook.search.refute.shrinking import shrink
 
+# What to try, after the most work that it may take.
 Stage = tuple[int, Callable[[], object]]
 
 
+def is_numeric(claim: Claim) -> bool:
+    """Whether a point for the claim is just some numbers."""
+    terms = claim.statement, *claim.givens
+    return all(is_number(x.sort) for x in claim.variables) and not open_sorts(terms)
+
+
+def attempt_at(claim: Claim, budget: Budget, start: Example = ((), ())) -> Attempt:
+    """The search that suits the claim. Its points keep the values of `start`."""
+    if is_numeric(claim) and not start[0]:
+        return NumericAttempt(claim, budget)
+    return StructuredAttempt(claim, budget, start)
+
+
 class Attempt:
+    """What has been found for one claim, by the verdict that it would serve."""
+
     def __init__(self, claim: Claim, budget: Budget) -> None:
         self.claim, self.budget = claim, budget
-        self.hunt = Hunt(claim, budget)
         self.examples: dict[str, Point | None] = {}
+        self.witnesses: dict[str, Point] = {}
         self.proofs: dict[str, Proof | None] = {}
+
+    def stages(self) -> Iterator[Stage]:
+        """The whole search. Most claims end in the first few stages."""
+        raise NotImplementedError
+
+    def brief_stages(self) -> Iterator[Stage]:
+        """A short search, for a claim that is expected to be true."""
+        raise NotImplementedError
+
+    def example_stages(self) -> Iterator[Stage]:
+        raise NotImplementedError
+
+    def refuting_stages(self) -> Iterator[Stage]:
+        raise NotImplementedError
+
+    def suspects(self, verdict: str) -> list[Example]:
+        """Points that seem to be witnesses for a verdict, and that the kernel did not confirm."""
+        raise NotImplementedError
+
+    def coverage(self) -> str:
+        """Where a counterexample was looked for."""
+        raise NotImplementedError
+
+    def simplified(self, verdict: str, witness: Point) -> Point:
+        return witness
 
     @property
     def aim(self) -> str:
-        return "conditional" if "conditional" in self.hunt.witnesses else "proved"
+        return "conditional" if "conditional" in self.witnesses else "proved"
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether the claim is undefined, or seems to be, at a point that meets the givens."""
+        return self.aim == "conditional" or bool(self.suspects("conditional"))
 
     def evidence(self) -> Evidence | None:
-        witnesses, proofs, aim = self.hunt.witnesses, self.proofs, self.aim
+        witnesses, proofs, aim = self.witnesses, self.proofs, self.aim
         if "refuted" in witnesses:
             return Evidence("refuted", witness=witnesses["refuted"])
         if proofs.get("vacuous"):
@@ -39,8 +93,55 @@ class Attempt:
             return Evidence(aim, proofs[aim], self.examples[aim], witnesses.get(aim))
         return None
 
-    def _stages(self) -> Iterator[Stage]:
-        """What to try, with the most work that each may take. Most claims end in the first few."""
+    def run(self, stages: Iterable[Stage], until: Callable[[], object] | None = None) -> Evidence | None:
+        """Go through some stages until there is a verdict, or `until` gives something."""
+        with suppress(Found, Exhausted):
+            for work, stage in stages:
+                with self.budget.at_most(work):
+                    stage()
+                if (until or self.evidence)():
+                    break
+        return self.evidence()
+
+    def _vacuity(self) -> None:
+        if not any(self.examples.values()) and not self.witnesses:
+            self._prove("vacuous")
+
+    def _prove(self, verdict: str = "") -> None:
+        verdict = verdict or self.aim
+        if not self.proofs.get(verdict):
+            self.proofs[verdict] = prove(main_goal(self.claim, verdict), self.budget)
+
+    def obstacle(self) -> str:
+        """Why there is no verdict."""
+        if self.suspects("refuted"):
+            return "a point seems to break it, but the kernel could not confirm that"
+        if not self.examples.get(self.aim):
+            wanted = "at which it is defined" if self.witnesses else "that meets the givens"
+            proved = "it follows from the givens, but " if self.proofs.get(self.aim) else ""
+            return f"{proved}no point was found {wanted}, and no proof that there is none"
+        limit = "the time ran out" if self.budget.cut_by_clock else "the search ended"
+        ending = f"{limit} with no proof, and no counterexample {self.coverage()}"
+        gaps = [point.values for point in self.witnesses.values()] or [
+            v for v, _ in self.suspects("conditional")
+        ]
+        if gaps:
+            point = ", ".join(f"{x.name} = {value}" for x, value in gaps[0])
+            return (
+                f"it {'is' if self.witnesses else 'seems to be'} undefined{point and ' at '}{point}; {ending}"
+            )
+        return ending
+
+
+class NumericAttempt(Attempt):
+    """For a claim whose variables are all numbers."""
+
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        super().__init__(claim, budget)
+        self.hunt = Hunt(claim, budget)
+        self.witnesses = self.hunt.witnesses
+
+    def stages(self) -> Iterator[Stage]:
         hunt, work = self.hunt, self.budget.left
         yield min(work // 10, 25), partial(hunt.sample, 24)
         yield work // 5, partial(self._example, 20)
@@ -82,20 +183,21 @@ class Attempt:
         yield budget.left // 2, hunt.press
         yield budget.left, partial(hunt.lengthen_sums, 10_000, 20_000)
 
-    def _brief_stages(self) -> Iterator[Stage]:
+    def brief_stages(self) -> Iterator[Stage]:
         yield 12, partial(self.hunt.sample, 24)
         yield 20, partial(self._example, 20)
         yield 15, partial(descend, self.hunt, 1)
         yield self.budget.left, self._prove
 
-    def run(self, briefly: bool = False) -> Evidence | None:
-        with suppress(Found, Exhausted):
-            for work, stage in self._brief_stages() if briefly else self._stages():
-                with self.budget.at_most(work):
-                    stage()
-                if self.evidence() is not None:
-                    break
-        return self.evidence()
+    def example_stages(self) -> Iterator[Stage]:
+        yield self.budget.left, partial(self._example, 300)
+
+    def refuting_stages(self) -> Iterator[Stage]:
+        work = self.budget.left
+        yield work // 10, partial(self.hunt.sample, 24)
+        yield work // 2, self.hunt.press
+        yield from self._hunt(work // 25)
+        yield from self._deep_hunt()
 
     def _example(self, draws: int) -> None:
         aim = self.aim
@@ -103,31 +205,92 @@ class Attempt:
             self.examples[aim] = self.examples.get(aim) or confirm(
                 example_formula(self.claim, aim), values, self.budget
             )
-        self.examples[aim] = self.examples.get(aim) or find_example(self.claim, self.budget, aim, draws)
+        self.examples[aim] = self.examples.get(aim) or numeric_example(self.claim, self.budget, aim, draws)
 
-    def _vacuity(self) -> None:
-        if not any(self.examples.values()) and not self.hunt.witnesses:
-            self._prove("vacuous")
+    def suspects(self, verdict: str) -> list[Example]:
+        found = self.hunt.points("fails") if verdict == "refuted" else self.hunt.gaps()
+        return [(values, ()) for values in found[:3] if meets_closely(self.claim.givens, dict(values))]
 
-    def _prove(self, verdict: str = "") -> None:
-        verdict = verdict or self.aim
-        if not self.proofs.get(verdict):
-            self.proofs[verdict] = prove(main_goal(self.claim, verdict), self.budget)
+    def coverage(self) -> str:
+        return f"at {len(self.hunt.seen)} points" if len(self.hunt.seen) != 1 else "at the one point tried"
 
-    def obstacle(self) -> str:
-        """Why there is no verdict."""
-        hunt = self.hunt
-        if hunt.points("fails"):
-            return "a point seems to break it, but the kernel could not confirm that"
-        if not self.examples.get(self.aim):
-            wanted = "at which it is defined" if hunt.witnesses else "that meets the givens"
-            return f"no point was found {wanted}, and no proof that there is none"
-        limit = "the time ran out" if self.budget.cut_by_clock else "the search ended"
-        tried = f"{len(hunt.seen)} points" if len(hunt.seen) != 1 else "the one point tried"
-        ending = f"{limit} with no proof, and no counterexample at {tried}"
-        if hunt.gaps():
-            point = ", ".join(f"{x.name} = {value}" for x, value in hunt.gaps()[0])
-            return (
-                f"it {'is' if hunt.witnesses else 'seems to be'} undefined{point and ' at '}{point}; {ending}"
-            )
-        return ending
+    def simplified(self, verdict: str, witness: Point) -> Point:
+        return shrink(self.hunt, verdict, witness)
+
+
+class StructuredAttempt(Attempt):
+    """For a claim about laws, vectors, matrices, sequences or functions."""
+
+    def __init__(self, claim: Claim, budget: Budget, start: Example) -> None:
+        from proofbook.search.refute.structures import Structures  # a claim about numbers does not load it
+
+        super().__init__(claim, budget)
+        self.start, self.structures = start, Structures(claim, budget, start)
+        self._drawn: list[Example] = []
+
+    def stages(self) -> Iterator[Stage]:
+        budget, work = self.budget, self.budget.left
+        yield work // 3, partial(self._refute, 0)
+        yield work // 4, partial(self._example, 9)
+        yield work // 10, self._vacuity
+        yield work // 10, self._find_gap
+        yield work // 5, self._prove
+        yield work // 6, partial(self._refute, 8)
+        yield work // 10, self._draw
+        yield work // 10, partial(self._example, 30)
+        yield budget.left * 3 // 4, self._prove
+        yield budget.left // 2, partial(self._example, 100)
+        yield budget.left // 2, self._vacuity
+        yield budget.left, partial(self._refute, 200)
+
+    def brief_stages(self) -> Iterator[Stage]:
+        yield Allowance.GLANCE, partial(self._refute, 0)
+        yield Allowance.SIGN, partial(self._example, 9)
+        yield self.budget.left, self._prove
+
+    def example_stages(self) -> Iterator[Stage]:
+        yield self.budget.left, partial(self._example, 40)
+
+    def refuting_stages(self) -> Iterator[Stage]:
+        yield self.budget.left * 2 // 3, partial(self._refute, 0)
+        yield self.budget.left // 3, self._draw
+        yield self.budget.left, partial(self._refute, 200)
+
+    def _example(self, sizes: int) -> None:
+        aim = self.aim
+        if not self.examples.get(aim):
+            self.examples[aim] = self.structures.example("defined" if aim == "conditional" else aim, sizes)
+
+    def _refute(self, further: int) -> None:
+        """With no `further` sizes, a quick look at the first few."""
+        if self.proofs.get(self.aim):
+            return
+        structures = self.structures
+        sizes = islice(structures.further, further) if further else structures.first
+        if point := structures.find(
+            "refuted", sizes, Allowance.LONG_CLIMB if further else Allowance.CLIMB // 2
+        ):
+            self.witnesses["refuted"] = point
+
+    def _find_gap(self) -> None:
+        if point := self.structures.find("conditional", self.structures.edge_cases, Allowance.CLIMB // 2):
+            self.witnesses["conditional"] = point
+            self._example(9)
+
+    def _draw(self) -> None:
+        """What cannot be unrolled, such as an integral of an unknown function, is tried at random points."""
+        if not self.structures.sizes_tried and not self.proofs.get(self.aim):
+            self.budget.spend(Allowance.TEST_POINTS)
+            found = examine(self.claim, SEARCH_DIGITS, [self.start] if self.start[0] else [], effort=2)
+            self._drawn = found.breaks
+            for values, sorts in [*found.breaks[:3], *found.suspects[:2]]:
+                if point := confirm(witness_formula(self.claim), values, self.budget, sorts):
+                    self.witnesses["refuted"] = point
+                    return
+
+    def suspects(self, verdict: str) -> list[Example]:
+        return [*self.structures.suspects(verdict), *(self._drawn if verdict == "refuted" else ())]
+
+    def coverage(self) -> str:
+        count = self.structures.sizes_tried
+        return f"in {count} searches among small cases" if count > 1 else "at the points tried"

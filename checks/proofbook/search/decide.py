@@ -1,23 +1,29 @@
-"""Gives a claim about numbers its verdict, with all that is recorded about it."""
+"""Gives a claim its verdict, with all that is recorded about it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofbook.kernel import Evidence, Judgement, Refusal, judge
+from proofbook.language.formulas import formula, witness_keys
 from proofbook.language.meaning import Claim
+from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
-from proofbook.search.attempt import Attempt
+from proofbook.numerics.sources import Example, within
+from proofbook.search.attempt import Attempt, attempt_at
 from proofbook.search.certificates.leaves import certified
-from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.library import settled
-from proofbook.search.crosscheck import second_check
-from proofbook.search.explain.diagnosis import missing_conditions, nearby_claim
+from proofbook.search.crosscheck import examined, second_check
+from proofbook.search.explain.diagnosis import missing_conditions
 from proofbook.search.explain.difference import simplified_difference
-from proofbook.search.explain.summaries import formula, method, outline
-from proofbook.search.refute.shrinking import shrink
+from proofbook.search.explain.repairs import find_repair
+from proofbook.search.explain.summaries import method, outline
+from proofbook.search.points import find_counterexample
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 
@@ -42,16 +48,51 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 
     Without `explain`, the witness is not simplified and there is no diagnosis.
     """
-    work = int(Allowance.A_SECOND * settings.timeout)
+    attempt = attempt_at(
+        claim, Budget(int(Allowance.A_SECOND * settings.timeout), settings.timeout * clock_margin)
+    )
+    return _decision(attempt, attempt.run(attempt.stages()), settings, explain)
+
+
+def doubt(
+    claim: Claim, settings: Settings, clock_margin: float = 1, examples: Sequence[Example] = ()
+) -> Decision:
+    """As `decide`, for a claim on which the prover has failed: it is refuted, supported or undecided.
+
+    `examples` are points that may meet the givens. Their laws and functions are tried too.
+    """
+    work = int(Allowance.A_SECOND * settings.timeout) // 4
     budget = Budget(work, settings.timeout * clock_margin)
-    attempt = Attempt(claim, budget)
-    evidence = attempt.run()
+    attempt, examples = attempt_at(claim, budget), [within(example, claim) for example in examples]
+    with suppress(Exhausted), budget.at_most(work * 2 // 3 if examples else work):
+        attempt.run(attempt.refuting_stages())
+    for values, sorts in examples:
+        forms = tuple((x, value) for x, value in values if not is_number(x.sort))
+        for start in dict.fromkeys([values, forms]):
+            with suppress(Exhausted), budget.at_most(work // 6):
+                if (
+                    start
+                    and not attempt.evidence()
+                    and (point := find_counterexample(claim, budget, (start, sorts)))
+                ):
+                    attempt.witnesses["refuted"] = point
+    return _decision(attempt, attempt.evidence(), settings, True, examples)
+
+
+def _decision(
+    attempt: Attempt,
+    evidence: Evidence | None,
+    settings: Settings,
+    explain: bool,
+    examples: Sequence[Example] = (),
+) -> Decision:
+    claim, budget, work = attempt.claim, attempt.budget, int(Allowance.A_SECOND * settings.timeout)
     if evidence is None:
-        return _open(attempt, attempt.obstacle(), settings)
+        return _open(attempt, attempt.obstacle(), settings, examples)
     # Explaining a verdict has an allowance of its own, so that a late verdict is explained too.
     budget.left = min(work // 10, Allowance.EXPLAINING)
     if explain and evidence.witness is not None:
-        evidence = replace(evidence, witness=shrink(attempt.hunt, evidence.verdict, evidence.witness))
+        evidence = replace(evidence, witness=attempt.simplified(evidence.verdict, evidence.witness))
     evidence = certified(claim, evidence)
     try:
         judgement = judge(claim, evidence)
@@ -64,12 +105,16 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
     return Decision(verdict, details, evidence, judgement, budget.cut_by_clock)
 
 
-def _open(attempt: Attempt, reason: str, settings: Settings) -> Decision:
+def _open(attempt: Attempt, reason: str, settings: Settings, examples: Sequence[Example] = ()) -> Decision:
     starts = [(point.values, point.sorts) for point in attempt.examples.values() if point]
-    numeric = second_check(attempt.claim, settings.digits, starts)
-    is_doubted = "fails" in numeric.get("note", "") or attempt.hunt.points("fails") or attempt.hunt.gaps()
+    examination = examined(attempt.claim, settings.digits, [*starts, *examples], effort=3)
+    numeric = examination.summary(attempt.claim.statement)
+    suspects = [*attempt.suspects("refuted"), *examination.breaks]
+    is_doubted = suspects or "fails" in numeric.get("note", "") or attempt.has_gaps or examination.undefined
     verdict = "supported" if numeric["points"] and not is_doubted else "undecided"
-    details = {"method": "sampling", "reason": reason, "numeric": numeric}
+    details: dict[str, Any] = {"method": "sampling", "reason": reason, "numeric": numeric}
+    if suspects:
+        details["suspect"] = witness_keys(attempt.claim, *suspects[0])["witness"]
     return Decision(verdict, details, cut_by_clock=attempt.budget.cut_by_clock)
 
 
@@ -93,9 +138,12 @@ def _record(claim: Claim, evidence: Evidence, settings: Settings) -> dict[str, A
 def _diagnosis(claim: Claim, evidence: Evidence, budget: Budget) -> dict[str, Any]:
     if evidence.verdict == "conditional":
         return {"conditions": [to_text(condition) for condition in missing_conditions(claim, budget)]}
-    nearby = evidence.witness and nearby_claim(claim, evidence.witness.values, budget)
-    if not nearby:
+    repair = evidence.witness and find_repair(
+        claim, (evidence.witness.values, evidence.witness.sorts), budget
+    )
+    if not repair:
         return {}
+    nearby = repair.claim
     shown = formula(nearby.statement)
     for added in map(formula, nearby.givens[len(claim.givens) :]):
         shown["text"] += f", given {added['text']}"

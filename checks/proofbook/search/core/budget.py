@@ -22,6 +22,10 @@ class Allowance:
     GUESS: Final = 1000  # a statement that would help, and may be false
     TACTIC: Final = 2500
     DEAR_TACTIC: Final = 5000
+    CONFIRMATION: Final = 600  # that a formula holds at one point
+    CLIMB: Final = 8  # rounds of the optimiser at one size, in a quick search
+    LONG_CLIMB: Final = 40
+    TEST_POINTS: Final = 80  # points for the second check, where drawing them at random finds too few
     EXPLAINING: Final = 400  # a simpler witness, and a repair
     CERTIFYING: Final = 4000  # another proof of a step that rests on z3
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from proofbook.kernel import FACTS, Proof
 from proofbook.language.latex import to_latex
 from proofbook.language.terms import Term
-from proofbook.language.text import to_text
-from proofbook.results import Formula, ProofLine
+from proofbook.results import ProofLine
 
 MAX_OUTLINE_LINES, MAX_OUTLINE_FORMULA = 12, 45
 
@@ -34,10 +33,6 @@ _PLUMBING = (
     *("cut", "split", "suppose", "keep", "restate", "fix", "specialise", "obtain", "fact", "lemma"),
     *("normalise", "abbreviate", "exhibit"),
 )
-
-
-def formula(term: Term) -> Formula:
-    return {"latex": to_latex(term), "text": to_text(term)}
 
 
 def nodes(proof: Proof) -> Iterator[Proof]:

@@ -19,7 +19,9 @@ from proofbook.numerics.evaluator import Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import SIMPLE, STYLES, Sampler, between
 from proofbook.search.core.budget import Budget
-from proofbook.search.refute.examples import SEARCH_DIGITS, STEPS_A_UNIT, Meter, confirm, solutions, values_of
+from proofbook.search.refute.confirmation import confirm
+from proofbook.search.refute.examples import solutions, values_of
+from proofbook.search.refute.meter import SEARCH_DIGITS, STEPS_A_UNIT, Meter
 from proofbook.search.refute.simplest import complexity, denominators
 
 # The verdict that each outcome at a point would support.

@@ -1,78 +1,31 @@
-"""Finds points that meet some conditions, and has the kernel confirm them."""
+"""Finds numbers that meet some conditions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from random import Random
 
-from proofbook.kernel import Goal, Point, Proof, Refusal
-from proofbook.kernel.enclosures.enclosure import closed_truth
-from proofbook.kernel.logic.instances import Sorts, Values
-from proofbook.kernel.verdicts import example_formula, point_goal
-from proofbook.language.build import FALSE, Eq, conjuncts
+from proofbook.kernel import Goal, Point, Refusal
+from proofbook.kernel.logic.instances import Values
+from proofbook.kernel.verdicts import example_formula
+from proofbook.language.build import FALSE, conjuncts
 from proofbook.language.meaning import Claim, holds
-from proofbook.language.sorts import INT, SortError, is_number
-from proofbook.language.terms import Term, as_term, subterms
-from proofbook.numerics.evaluator import Evaluator
+from proofbook.language.sorts import INT, is_number
+from proofbook.language.terms import Term, as_term
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import STYLES, Sampler
-from proofbook.search import scalar
 from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import by
-from proofbook.search.inequalities.solver import ask, linear
+from proofbook.search.inequalities.solver import ask
+from proofbook.search.refute.confirmation import confirm
+from proofbook.search.refute.meter import Meter
 
-SEARCH_DIGITS = 24
-STEPS_A_UNIT = 100
-CONFIRMATION_WORK = 600
 _MODEL_WORK = 60
-
-
-class Meter(Evaluator):
-    """An evaluator whose steps are paid for from a budget."""
-
-    def __init__(self, budget: Budget) -> None:
-        super().__init__(SEARCH_DIGITS)
-        self.budget, self._paid = budget, 0
-
-    def pay(self, extra_steps: int = 10) -> None:
-        self.steps_used += extra_steps
-        due = self.steps_used // STEPS_A_UNIT - self._paid
-        self._paid += due
-        self.budget.spend(due)
 
 
 def values_of(point: Assignment, unknowns: Sequence[Term]) -> Values:
     return tuple((x, as_term(point[x])) for x in unknowns)
-
-
-def _by_equality(goal: Goal, budget: Budget) -> Proof | None:
-    """If no precision parts two plain numbers, they are likely to be equal."""
-    relation = goal.conclusion.args[0] if goal.conclusion.op == "not" else goal.conclusion
-    if relation.op not in ("lt", "le", "gt", "ge") or any(t.op == "lam" for t in subterms(relation)):
-        return None
-    equation = Eq(*relation.args)
-    return by(goal, "cut", (equation,), partial(scalar.prove, budget=budget), partial(linear, budget=budget))
-
-
-def confirm(formula: Term, values: Values, budget: Budget, sorts: Sorts = ()) -> Point | None:
-    """The point, with a proof that `formula` holds there."""
-
-    def part(goal: Goal) -> Proof | None:
-        if closed_truth(goal.conclusion):
-            return Proof("evaluate")
-        return _by_equality(goal, budget) or scalar.prove(goal, budget)
-
-    budget.spend(1)
-    with suppress(Refusal, SortError), budget.at_most(CONFIRMATION_WORK):
-        goal = point_goal(formula, values, sorts)
-        truth = closed_truth(goal.conclusion)
-        proof = Proof("evaluate") if truth else by(goal, "split", (), part) if truth is None else None
-        return Point(values, proof, sorts) if proof else None
-    return None
 
 
 def _from_model(sampler: Sampler, budget: Budget) -> Iterator[Assignment]:
@@ -112,7 +65,7 @@ def solutions(
             yield point
 
 
-def find_example(claim: Claim, budget: Budget, verdict: str = "proved", draws: int = 300) -> Point | None:
+def numeric_example(claim: Claim, budget: Budget, verdict: str = "proved", draws: int = 300) -> Point | None:
     """A point at which the givens hold, and for `conditional` the statement is defined too."""
     formula, unknowns = example_formula(claim, verdict), claim.variables
     if not formula.free:

@@ -16,10 +16,10 @@ from proofbook.kernel.logic.instances import Values
 from proofbook.language.build import ZERO
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, num
-from proofbook.numerics.edges import landmarks
 from proofbook.numerics.evaluator import Outcome
 from proofbook.numerics.points import Point, rounded
 from proofbook.numerics.reals import Real, to_fraction
+from proofbook.numerics.solver import landmarks
 from proofbook.search.refute.counterexamples import Hunt
 from proofbook.search.refute.simplest import closed_forms
 

@@ -11,8 +11,9 @@ from proofbook.kernel.verdicts import witness_formula
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term
 from proofbook.search.core.budget import Exhausted
+from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.counterexamples import SIGNS_OF, Hunt
-from proofbook.search.refute.examples import confirm, values_of
+from proofbook.search.refute.examples import values_of
 from proofbook.search.refute.simplest import complexity, simpler_numbers, tidied
 
 _WORK, _ROUNDS = 120, 3

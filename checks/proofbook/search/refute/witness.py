@@ -11,17 +11,16 @@ from mpmath import mp
 from proofbook.kernel import Refusal
 from proofbook.kernel.logic.instances import Sorts, Values
 from proofbook.language.compact import compact
-from proofbook.language.latex import to_latex
+from proofbook.language.formulas import formula, witness_keys
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
-from proofbook.language.sorts import is_number, size_of, sort_variables
-from proofbook.language.terms import Term, call, num, substitute, subterms, var
+from proofbook.language.sorts import is_number
+from proofbook.language.terms import Term, call, num, substitute, subterms
 from proofbook.language.text import to_text
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
-from proofbook.search.explain.summaries import formula
 from proofbook.search.refute.gaussians import with_gaussian_means
 from proofbook.search.refute.simplest import tidied
 
@@ -41,15 +40,7 @@ def comparisons(statement: Term) -> Iterator[Term]:
 
 def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[str, Any]:
     """Keys of `results.Checked`."""
-    shown = [(x, compact(value)) for x, value in values if x in claim.variables]
-    # A dimension that no value shows is part of the witness too.
-    seen = {sort for x, _ in shown for sort in sort_variables(x.sort)}
-    hidden = [(old, size_of(new)) for old, new in sorts if old.kind == "dimension" and old not in seen]
-    shown += [(var(old.name), num(size)) for old, size in hidden if size]
-    fields: dict[str, Any] = {
-        "witness": {x.name: to_text(value) for x, value in shown},
-        "witness_latex": [f"{to_latex(x)} = {to_latex(value)}" for x, value in shown],
-    }
+    fields: dict[str, Any] = witness_keys(claim, values, sorts)
     evaluator, point = Evaluator(50, dict(sorts)), dict(values)
     evaluator.longest_sum, evaluator.steps_each = 50_000, 600_000
     for relation in comparisons(claim.statement):

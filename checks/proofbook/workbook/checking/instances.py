@@ -2,61 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import islice, product
+from collections.abc import Callable
 
 from proofbook.kernel import Point, Refusal
-from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.logic.instances import Sorts, Values, instance
-from proofbook.kernel.verdicts import point_goal
-from proofbook.language import build as b
+from proofbook.kernel.verdicts import point_goal, witness_formula
 from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Term, lam, make, num, substitute, subterms, var
-from proofbook.search.core.assignment import Assignment
-from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.refute.examples import find_example
+from proofbook.language.terms import Term, substitute, subterms
+from proofbook.search import Allowance, Assignment, Budget, find_counterexample, find_example, guesses
 from proofbook.workbook.authoring.hints import Instance, assignment_of
 from proofbook.workbook.authoring.script import Script
 from proofbook.workbook.checking import failure_messages as objections
 from proofbook.workbook.checking.interpreter import Interpreter, Reading
 
-MAX_GUESSES, GUESS_WORK = 24, 1500
+_GUESSES = 3
 
 
 def is_scalar(*terms: Term) -> bool:
     """Whether only numbers are involved, as in the claim language."""
     parts = subterms(*map(unfold, terms), closed=False)
     return all(t.op == "lam" or (t.sort.kind in ("integer", "real", "statement", "infinity")) for t in parts)
-
-
-def _simple_values(sort: Sort, seen: tuple[Term, ...] = ()) -> list[Term]:
-    """A few plain values of a concrete sort, the likeliest to meet a hypothesis first."""
-    if s.is_function(sort):
-        x = var(f"x{len(seen)}", sort.args[0])
-        return [lam(x, body) for body in _simple_values(sort.args[1], (*seen, x))]
-    if s.is_number(sort):
-        return [*[x for x in reversed(seen) if x.sort == sort][:1], b.ONE, b.ZERO]
-    if sort.kind == "vector":
-        size = s.size_of(sort.args[0]) or 1
-        return [make("vector", first, *[0] * (size - 1)) for first in (1, 0)]
-    if sort.kind == "symmetric":
-        return [Term("identity", (), sort.args[0])]
-    if sort.kind == "law" and sort.args[0] != s.INT:
-        one = _simple_values(sort.args[0])[0]
-        spread = s.is_number(one.sort) or s.is_array(one.sort)
-        return [
-            *([make("finite", num(1, 2), -one, num(1, 2), one)] if spread else []),
-            make("finite", 1, one),
-        ]
-    if sort.kind == "pair":
-        return [make("pair", *[_simple_values(part)[0] for part in sort.args])]
-    if sort.kind == "sequence" and sort.args[0] != s.INT:
-        return [make("sequence", lam(var("i", s.INT), _simple_values(sort.args[0])[0]))]
-    return [b.TRUE if sort == s.BOOL else Term("zero", (), sort)]
 
 
 def concrete_assignment(claim: Claim, given: Instance, every_value: bool = False) -> Assignment:
@@ -77,41 +44,40 @@ def concrete_assignment(claim: Claim, given: Instance, every_value: bool = False
     return assignment
 
 
-def _completions(claim: Claim, formula: Term, given: Instance) -> Iterator[tuple[Values, Sorts]]:
-    """The author's values, with simple ones for the rest at which `formula` may hold."""
-    assignment = concrete_assignment(claim, given)
-    values, sorts = assignment.parameters
-    missing = [x for x in claim.variables if x not in assignment.values and not s.is_number(x.sort)]
-    numbers = [x for x in claim.variables if x not in assignment.values and s.is_number(x.sort)]
-    choices = [_simple_values(s.replace_sorts(x.sort, dict(sorts))) for x in missing]
-    for chosen in islice(product(*choices), MAX_GUESSES):
-        filled = (*values, *zip(missing, chosen, strict=True))
-        if not missing and not numbers:
-            yield filled, sorts
-            return
-        rest = normal(instance(formula, tuple((x, unfold(value)) for x, value in filled), sorts))
-        conditions = [
-            part for part in b.conjuncts(rest) if is_scalar(part) and not part.free.isdisjoint(numbers)
-        ]
-        if rest != b.FALSE:
-            with suppress(Exhausted):
-                if found := find_example(Claim(b.TRUE, tuple(conditions)), Budget(GUESS_WORK)):
-                    yield (*filled, *[(x, dict(found.values).get(x, b.ONE)) for x in numbers]), sorts
-
-
 def confirm(
-    claim: Claim, formula: Term, given: Instance, new_budget: Callable[[], Budget], guesses: int = 4
+    claim: Claim, verdict: str, given: Instance, new_budget: Callable[[], Budget]
 ) -> tuple[Point | None, Reading]:
-    """A point that extends `given` and at which `formula` is proved, with how its script fared."""
+    """An example ("proved") or a witness ("refuted") that extends `given`, with how its script fared."""
     reading = Reading(reason="no simple values were found for the other variables")
+    formula = claim.premise if verdict == "proved" else witness_formula(claim)
     try:
-        for values, sorts in islice(_completions(claim, formula, given), 1 if given.script else guesses):
-            script, goal = Script.written_by(given.script), point_goal(formula, values, sorts)
-            reading = Interpreter(new_budget, valued=[x for x, _ in values]).read(script, goal, given.hints)
+        is_unaided = not (given.values or given.script or given.hints)
+        values, sorts = ((), ()) if is_unaided else concrete_assignment(claim, given).parameters
+        budget, is_whole = new_budget(), dict(values).keys() >= set(claim.variables)
+        if not (given.script or given.hints or is_whole):
+            budget.left = budget.left if is_unaided else min(budget.left, Allowance.GUESS)
+            point = (find_example if verdict == "proved" else find_counterexample)(
+                claim, budget, (values, sorts)
+            )
+            reading.cut_by_clock = budget.cut_by_clock
+            if point or is_unaided:
+                reading.proof = point.proof if point else None
+                return point, reading
+        count = 1 if given.script else _GUESSES
+        points = (
+            [(values, sorts)] if is_whole else guesses(claim, new_budget(), verdict, (values, sorts), count)
+        )
+        # The guesses share one budget, but each line of a script has its own.
+        shared = new_budget()
+        for filled, all_sorts in points:
+            interpreter = Interpreter(
+                new_budget if given.script else lambda: shared, valued=[x for x, _ in filled]
+            )
+            goal = point_goal(formula, filled, all_sorts)
+            reading = interpreter.read(Script.written_by(given.script), goal, given.hints)
             if reading.proof:
-                return Point(values, reading.proof, sorts), reading
-        plainly = objections.against_values(claim, *concrete_assignment(claim, given).parameters)
-        reading.reason = plainly or reading.reason
+                return Point(filled, reading.proof, all_sorts), reading
+        reading.reason = objections.against_values(claim, values, sorts) or reading.reason
     except (Refusal, SortError) as error:
         reading.reason = str(error)
     return None, reading

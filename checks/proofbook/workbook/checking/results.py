@@ -4,12 +4,13 @@ them."""
 from __future__ import annotations
 
 import time
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any, cast
 
 from proofbook import results
 from proofbook.kernel import Evidence, Point, Refusal, judge
-from proofbook.kernel.verdicts import main_goal, witness_formula
+from proofbook.kernel.verdicts import main_goal
 from proofbook.language.build import TRUE
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim
@@ -17,17 +18,16 @@ from proofbook.language.terms import Term
 from proofbook.replay.agreement import Disagreement
 from proofbook.replay.entries import described
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
-from proofbook.search import certified, hiding
+from proofbook.search import Decision, certified, decide, doubt, hiding
 from proofbook.search.core.budget import Budget
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
-from proofbook.search.decide import decide
 from proofbook.search.explain.summaries import method, outline, used
 from proofbook.search.refute.witness import describe_witness
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, Writer
 from proofbook.workbook.authoring.hints import Application, Hint, Instance, WorkbookError
 from proofbook.workbook.authoring.script import Place, Script
-from proofbook.workbook.checking.instances import GUESS_WORK, concrete_assignment, confirm, is_scalar
+from proofbook.workbook.checking.instances import concrete_assignment, confirm, is_scalar
 from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.checking.law_tests import tests_on_laws
 from proofbook.workbook.checking.records import relative_path
@@ -102,13 +102,14 @@ class _Check:
             if "fails" in self.record["numeric"].get("note", ""):
                 self.record["reason"] = "it is assumed, but fails at a test point"
                 self._fall_back(STATEMENT, claim, self.record)
-        elif item.writer or item.hints or not is_scalar(claim.statement, *claim.givens):
+        elif item.writer or item.hints or (item.example and not is_scalar(claim.statement, *claim.givens)):
             self._prove()
         else:
             self._decide(STATEMENT, claim, self.record)
-            if item.example and STATEMENT not in self.run.rulings:
+            if STATEMENT not in self.run.rulings and (item.example or not is_scalar(claim.statement)):
+                # The script's prover starts from the author's example, and says where it is stuck.
                 self.record.pop("reason", None)
-                self._prove()
+                self._prove(is_decided=True)
         if item.printed_writer is not None:
             self._follow(item.printed_writer, PRINTED, PRINTED_LINES, True)
         self._try_out()
@@ -139,7 +140,7 @@ class _Check:
         given = self.item.example or Instance(
             self.item.counterexample.values if self.item.counterexample else {}
         )
-        point, reading = confirm(self.item.claim, self.item.claim.premise, given, self.budget)
+        point, reading = confirm(self.item.claim, "proved", given, self.budget)
         self.run.cut_by_clock |= reading.cut_by_clock
         return point, f"no example is confirmed to meet the givens: {_first_failure(reading)}"
 
@@ -148,7 +149,7 @@ class _Check:
         confirmed = [Instance(dict(self.example[0].values))] if self.example[0] else []
         return [*confirmed, *self.item.tests]
 
-    def _prove(self) -> None:
+    def _prove(self, is_decided: bool = False) -> None:
         claim = self.item.claim
         reading = self._follow(self.item.writer, STATEMENT, LINES, self.item.as_printed)
         if reading.proof and STATEMENT in self.run.rulings:
@@ -159,7 +160,8 @@ class _Check:
             self.record["reason"] = reading.reason
             # The statement may yet be proved some other way, which would say nothing for the printed lines.
             self.run.printed_ruling = PRINTED if self.run.printed_ruling else ""
-            self._fall_back(STATEMENT, claim, self.record)
+            if not is_decided:
+                self._fall_back(STATEMENT, claim, self.record)
 
     def _contradict(self, hints: tuple[Hint, ...]) -> None:
         claim = self.item.claim
@@ -262,8 +264,8 @@ class _Check:
         if "none was found" in check.get("note", ""):
             self.unmet.append((set(claim.givens), check))
 
-    def _decide(self, name: str, claim: Claim, entry: Fields) -> None:
-        decision = decide(claim, self.settings, CLOCK_MARGIN)
+    def _decide(self, name: str, claim: Claim, entry: Fields, how: Callable[..., Decision] = decide) -> None:
+        decision = how(claim, self.settings, CLOCK_MARGIN)
         entry |= {key: value for key, value in decision.fields().items() if key != "difference"}
         if (gap := difference(claim.statement)) is not None:
             entry["difference"] = formula(gap)
@@ -271,9 +273,8 @@ class _Check:
         if decision.evidence and decision.judgement:
             self.run.rulings[name] = Ruling(decision.evidence, decision.judgement)
 
-    def _refute(self, name: str, claim: Claim, given: Instance, entry: Fields, work: int = 0) -> Reading:
-        budget = (lambda: Budget(work)) if work else self.budget
-        witness, reading = confirm(claim, witness_formula(claim), given, budget)
+    def _refute(self, name: str, claim: Claim, given: Instance, entry: Fields) -> Reading:
+        witness, reading = confirm(claim, "refuted", given, self.budget)
         self.run.cut_by_clock |= reading.cut_by_clock
         objection = self._rule(name, claim, Evidence("refuted", witness=witness)) if witness else ""
         if witness and not objection:
@@ -283,7 +284,7 @@ class _Check:
                 "outline": outline(witness.proof),
             }
             entry.pop("reason", None)
-        elif not work:
+        else:
             entry["reason"] = f"the counterexample is not confirmed: {objection or _first_failure(reading)}"
             self._fall_back(name, claim, entry)
         return reading
@@ -293,19 +294,11 @@ class _Check:
         reason = entry["reason"]
         if is_scalar(claim.statement, *claim.givens):
             self._decide(name, claim, entry)
-            entry["reason"] = reason
-            return
-        for given in self.instances:
-            laws_alone = Instance(
-                {x: v for x, v in given.values.items() if x.sort.kind not in ("real", "integer")}
-            )
-            for trial in (given, laws_alone):
-                if name not in self.run.rulings:
-                    self._refute(name, claim, trial, entry, GUESS_WORK)
-        if name not in self.run.rulings:
-            self._test(claim, entry, False)
-            if entry["numeric"]["points"] and "fails" not in entry["numeric"].get("note", ""):
-                entry["verdict"] = "supported"
+        else:
+            # The prover has had its turn already.
+            starts = [concrete_assignment(self.item.claim, given).parameters for given in self.instances]
+            self._decide(name, claim, entry, partial(doubt, examples=starts))
+        entry["reason"] = reason
 
 
 def _first_failure(reading: Reading) -> str:

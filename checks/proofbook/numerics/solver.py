@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from proofbook.language import build as b
-from proofbook.language.meaning import own_condition
+from proofbook.language.meaning import defined, own_condition
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, call, lam, num, open_lam, substitute, subterms
+from proofbook.language.terms import Term, call, lam, make, num, open_lam, substitute, subterms
 
 _MANY = 99
 _INVERSES: dict[str, Callable[[Term], list[Term]]] = {
@@ -122,12 +122,43 @@ def edges(statement: Term, x: Term) -> list[Term]:
 
 
 def definitions(statement: Term, x: Term) -> tuple[Term, ...]:
-    """The values that an equation leaves to x. A function may be defined by its value at every point."""
+    """The values that an equation leaves to x. A function or a sequence may be defined at every point."""
     if statement.op == "forall":
-        y, body = open_lam(statement.args[0])
-        defines = body.op == "eq" and body.args[0].op == "apply" and body.args[0].args == (x, y)
-        return (lam(y, body.args[1]),) if defines and x not in body.args[1].free else ()
+        return _by_formula(statement, x)
     return solutions(statement.args[0], statement.args[1], x) if statement.op == "eq" else ()
+
+
+def _by_formula(statement: Term, x: Term) -> tuple[Term, ...]:
+    indices: list[Term] = []
+    guards: list[Term] = []
+    while statement.op in ("forall", "implies"):
+        if statement.op == "forall":
+            index, statement = open_lam(statement.args[0], *indices)
+            indices.append(index)
+        else:
+            guard, statement = statement.args
+            guards.append(guard)
+    for entry, value in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
+        if x in value.free.union(*[guard.free for guard in guards]):
+            continue
+        # Where the formula is not stated it may have no value, and a sequence needs one everywhere.
+        if guards and defined(value) != b.TRUE:
+            value = b.ite(
+                b.And(*guards), value, b.ONE if is_number(value.sort) else Term("zero", (), value.sort)
+            )
+        places: list[Term] = []
+        while entry.op in ("named", "apply", "at"):
+            if entry.op == "named":
+                entry = call(*entry.args)
+                continue
+            for place in reversed(entry.args[1:]):
+                places.append(place)
+                value = lam(place, value) if place in indices else value
+            value = make("sequence", value) if entry.op == "at" and places[-1] in indices else value
+            entry = entry.args[0]
+        if entry == x and len(places) == len(indices) and set(places) == set(indices):
+            return (value,)
+    return ()
 
 
 @remembered(4096)
