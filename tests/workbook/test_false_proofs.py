@@ -246,7 +246,7 @@ CASES = {
     ),
     "dividing by a variance that may be 0": (
         lambda: claim(Eq(Var(X) / Var(X), 1), between(X, 0, 1)),
-        "open subgoal: E[(X - E[X])^2] != 0",
+        "open subgoal: Var[X] != 0",
     ),
     "the root of a mean that may be negative": (
         lambda: claim(sqrt(E(X)) >= 0, defined(E(X))),

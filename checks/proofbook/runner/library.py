@@ -71,7 +71,7 @@ def store_toolbox(only: Sequence[str] = (), fresh: bool = False) -> list[str]:
         if ruling is None or ruling.judgement.verdict not in ("proved", "cited"):
             open_lines = [f"\n  line {s['line']}: {s['reason']}" for s in record["steps"] if "reason" in s]
             faults.append(
-                f"{key}: {record.get('reason', 'refuted')}{''.join(open_lines)}{done[key].traceback}"
+                f"{key}: {record.get('reason', 'refuted')}{''.join(open_lines)}{done[key].traceback[-1500:]}"
             )
         elif not done[key].from_cache:
             _keep(items[key], done[key])

@@ -8,9 +8,11 @@ from proofbook.search.certificates.finder import by_linear
 from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
+from proofbook.search.core.instances import Move, Use
 from proofbook.search.core.library import (
     STORED,
     TOOLBOX,
+    Entry,
     entry_named,
     hiding,
     lemmas_under,
@@ -18,26 +20,32 @@ from proofbook.search.core.library import (
     stored_run,
 )
 from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.tactics import ROUTINE
 from proofbook.search.crosscheck import second_check
 from proofbook.search.decide import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
 from proofbook.search.explain.edits import near_misses
 from proofbook.search.explain.repairs import Repair, find_repair
+from proofbook.search.lines import prove_line, with_supports
 from proofbook.search.points import Trial, find_counterexample, find_example, guesses, trial
 from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.witness import describe_witness
 
 __all__ = [
-    "STORED",
-    "TOOLBOX",
     "Allowance",
     "Assignment",
     "Budget",
     "Decision",
+    "Entry",
     "Exhausted",
     "Forward",
+    "Move",
+    "ROUTINE",
     "Repair",
+    "STORED",
+    "TOOLBOX",
     "Trial",
+    "Use",
     "by",
     "by_linear",
     "certified",
@@ -57,7 +65,9 @@ __all__ = [
     "new_prover",
     "proof_path",
     "prove",
+    "prove_line",
     "second_check",
     "stored_run",
     "trial",
+    "with_supports",
 ]

@@ -6,6 +6,14 @@ A result about random variables X and Y applies to functions of any draw: `marko
 from proofbook.toolbox.base import book
 
 # isort: off
+from proofbook.toolbox.sums import (
+    average_below_maximum,
+    finite_maximum,
+    log_sum,
+    am_gm,
+    sum_of_one_term,
+    sum_positive,
+)
 from proofbook.toolbox.tails import (
     cantelli,
     chebyshev,
@@ -69,6 +77,12 @@ from proofbook.toolbox.gibbs import (
 )
 
 __all__ = [
+    "am_gm",
+    "average_below_maximum",
+    "finite_maximum",
+    "log_sum",
+    "sum_of_one_term",
+    "sum_positive",
     "binary_pinsker",
     "book",
     "cantelli",

@@ -8,11 +8,14 @@ from proofbook.kernel import Goal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
 from proofbook.language.terms import Term
 
 QUANTIFIED = ("forall", "exists", "almost", "integrable", "has_sup")
 BINDERS = ("expect", "sum", "product", "sup")
+_RING = ("add", "sub", "neg", "mul", "div")
+_ARITHMETIC = (*_RING, "pow", "abs", "min", "max", "sign", "floor", "ceiling", "ite", "indicator", "binomial")
 
 
 def sides_of(relation: Term) -> tuple[Term, Term] | None:
@@ -112,3 +115,100 @@ def is_computation(goal: Goal) -> bool:
         return False
     alike = len({range_of(t) for t in surface(wanted) if t.op in BINDERS}) == 1
     return not alike or not all(any(t.op in BINDERS for t in surface(side)) for side in wanted.args)
+
+
+def facing(statement: Term) -> Term:
+    """An inequality with its smaller side first."""
+    flipped = {"ge": "le", "gt": "lt"}.get(statement.op)
+    return Term(flipped, statement.args[::-1]) if flipped else statement
+
+
+def is_opaque(term: Term) -> bool:
+    """Whether it is a number into which arithmetic does not look, though it is not a variable."""
+    return (
+        s.is_number(term.sort) and bool(term.args) and term.op not in _ARITHMETIC and term.op not in FUNCTIONS
+    )
+
+
+@remembered(1 << 13)
+def notable(term: Term) -> tuple[Term, ...]:
+    """The numbers in it, under no binder, that the ring laws do not take apart."""
+    return tuple(
+        part
+        for part in surface(term)
+        if s.is_number(part.sort) and part.args and part.free and not _is_ring(part)
+    )
+
+
+def _is_whole_power(term: Term) -> bool:
+    return term.op == "pow" and term.args[1].op == "num" and term.args[1].sort == s.INT
+
+
+@remembered(1 << 12)
+def leanings(relation: Term) -> dict[Term, int]:
+    """For each subterm, by its normal form: 1 if the inequality gains as it grows, -1 if it loses, or 0.
+
+    This is a guess, which takes every factor to be positive.
+    """
+    found: dict[Term, int] = {}
+    smaller, larger = facing(relation).args if relation.op in ("le", "lt", "ge", "gt") else (b.ZERO, b.ZERO)
+    pending = [(smaller, -1), (larger, 1)]
+    while pending:
+        term, way = pending.pop()
+        if term.free and s.is_number(term.sort):
+            found[normal(term)] = way if found.get(normal(term), way) == way else 0
+        if not is_opaque(term) and term.op not in ("indicator", "ite"):
+            pending += [(arg, way * _direction(term, place)) for place, arg in enumerate(term.args)]
+    return found
+
+
+def _is_ring(term: Term) -> bool:
+    return term.op in _RING or _is_whole_power(term)
+
+
+def _looks_negative(term: Term) -> bool:
+    if term.op in ("mul", "div"):
+        return sum(map(_looks_negative, term.args)) % 2 == 1
+    return term.op == "neg" or (term.op == "num" and term.data < 0)
+
+
+def _direction(term: Term, place: int) -> int:
+    op, args = term.op, term.args
+    if op in FUNCTIONS:
+        return bool(FUNCTIONS[op].rises) - bool(FUNCTIONS[op].falls)
+    if op in ("mul", "div", "pow"):
+        others = [arg for index, arg in enumerate(args) if index != place]
+        way = -1 if sum(map(_looks_negative, others)) % 2 else 1
+        return -way if (op, place) == ("div", 1) else way
+    return 0 if op == "abs" else -1 if (op, place) in (("neg", 0), ("sub", 1)) else 1
+
+
+def is_finite(term: Term) -> bool:
+    """Whether it is a sum or a product of numbers between two integers."""
+    is_ranged = term.op in ("sum", "product") and all(limit.sort == s.INT for limit in term.args[1:])
+    return is_ranged and s.is_number(term.sort)
+
+
+def each_term(statement: Term, index: Term, ranged: Term) -> Term:
+    """That a statement holds at each index of a sum or a product."""
+    return b.ForAll(index, b.Implies(b.between(index, ranged.args[1], ranged.args[2]), statement))
+
+
+def has_unknown_terms(goal: Goal) -> bool:
+    """Whether the conclusion reads a sequence or an unknown function. The rest is for `analysis`."""
+    return _reads_unknowns(goal.conclusion)
+
+
+@remembered(1 << 13)
+def _reads_unknowns(term: Term) -> bool:
+    return term.op in ("at", "apply", "component") or any(map(_reads_unknowns, term.args))
+
+
+def signed_terms(term: Term) -> list[Term]:
+    """The terms of a sum as it is written, each with its sign."""
+    if term.op == "add":
+        return [part for arg in term.args for part in signed_terms(arg)]
+    if term.op in ("sub", "neg"):
+        kept = signed_terms(term.args[0]) if term.op == "sub" else []
+        return [*kept, *[part.args[0] if part.op == "neg" else -part for part in signed_terms(term.args[-1])]]
+    return [term]

@@ -1,13 +1,13 @@
 """The one prover. It takes a goal apart, brings out what the hypotheses say of it, and tries the tactics.
 
-Work is shared in two rounds. Each tactic first gets a little, so that no dear failure hides a cheap proof.
-Those that ran out then get more.
+Work is shared in two rounds. Each tactic first gets a little, and only routine tactics for its subgoals, so
+that no dear failure hides a cheap proof. Then each gets more, those that ran out first.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -18,13 +18,15 @@ from proofbook.language.terms import Operand, Term, fresh, subterms
 from proofbook.search.core import hypotheses
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import has_loose_end, is_known, is_plain, surface
+from proofbook.search.core.instances import Use
 from proofbook.search.core.library import add_fact, entry_named
-from proofbook.search.core.steps import Forward, attempt, by, detach, outcome, take_apart
-from proofbook.search.core.tactics import EXPLORING, Cost, TacticEntry, knowledge_of, tactics_for
+from proofbook.search.core.steps import Forward, apart, attempt, by, detach, kept, outcome, take_apart
+from proofbook.search.core.tactics import EXPLORING, ROUTINE, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
 
 T = TypeVar("T")
 
+_BRIEF, _FIRST_ROUND = "brief", "first round"
 _OPAQUE = ("integrable", "forall", "has_sup", "has_density")
 _EXISTENCE = ("integrable", "has_sup")
 # An attempt that used more than this share of its work might succeed with more.
@@ -55,10 +57,12 @@ class Prover:
         self.path: list[Goal] = []
         self.fixed: list[Term] = []
         self.topics: list[Term] = []
+        self.hints: list[Use] = []
+        self.instances: set[Term] = set()
         self._guesses = 0
         self._required = 0  # how many goals of the path are not guesses
         self._activities: list[Hashable] = []
-        self._proved: dict[Hashable, Proof] = {}
+        self._proved: dict[Term, list[tuple[Goal, Proof]]] = {}
         # For each question that failed, the most work with which it need not be asked again.
         self._failed: dict[Hashable, float] = {}
 
@@ -91,9 +95,23 @@ class Prover:
     def guess(self, goal: Goal, work: int = Allowance.GUESS) -> Proof | None:
         return self.attempt(partial(self.prove, goal), work)
 
+    def briefly(self, goal: Goal) -> Proof | None:
+        with self.within(_BRIEF):
+            return self.guess(goal, self._share(Allowance.FIRST_TRY))
+
+    def first(self, ways: Iterable[Callable[[], T | None]], work: int) -> T | None:
+        return next((found for way in ways if (found := self.attempt(way, self._share(work)))), None)
+
+    def _recalled(self, goal: Goal) -> Proof | None:
+        """What was proved from fewer hypotheses still holds."""
+        for earlier, proof in self._proved.get(goal.conclusion, ()):
+            if set(earlier.hypotheses).issubset(goal.hypotheses):
+                return kept(earlier.hypotheses, proof)
+        return None
+
     def prove(self, goal: Goal) -> Proof | None:
         self.budget.spend(1 + len(goal.hypotheses) // 16)
-        if proof := by(goal, "assumption") or self._proved.get(goal):
+        if proof := by(goal, "assumption") or self._recalled(goal):
             return proof
         is_existence = goal.conclusion.op in _EXISTENCE
         activity = normal(goal.conclusion) if is_existence else goal
@@ -111,17 +129,17 @@ class Prover:
             self.path.pop()
             self._required = min(self._required, len(self.path))
         if proof is not None:
-            self._proved[goal] = proof
+            self._proved.setdefault(goal.conclusion, []).append((goal, proof))
             return proof
         self._note_failure(question, before, before - self.budget.left)
-        if not self.guessing and self.trace.first_failed is None:
-            self.trace.first_failed = subgoal
+        if not self.guessing:
+            self.trace.failed.append(subgoal)
         return None
 
     @property
-    def _scope(self) -> frozenset[str]:
+    def _scope(self) -> frozenset[object]:
         """Fewer tactics run inside some activities, so a failure there says nothing of other places."""
-        return frozenset(activity for activity in self._activities if isinstance(activity, str))
+        return frozenset([len(self.hints), *[name for name in self._activities if isinstance(name, str)]])
 
     def _is_hopeless(self, question: Hashable, work: int) -> bool:
         return work <= self._failed.get(question, -1)
@@ -134,6 +152,10 @@ class Prover:
         wanted = goal.conclusion
         if wanted.op in ("forall", "exists", "almost", "integrable") and (proof := hypotheses.by_logic(goal)):
             return proof
+        if wanted.op in ("forall", "almost") and not self.instances.isdisjoint(goal.hypotheses):
+            return apart(
+                Goal(tuple(h for h in goal.hypotheses if h not in self.instances), wanted), self.prove
+            )
         if wanted.op in ("and", "implies", "forall"):
             return take_apart(goal, partial(self._part, goal))
         forward = Forward(goal)
@@ -156,27 +178,34 @@ class Prover:
             del self.fixed[count:]
 
     def _by_tactics(self, goal: Goal, tried: list[str]) -> Proof | None:
-        entries = tactics_for(goal)
-        unfinished: list[TacticEntry] = []
+        is_existence = any(whole.conclusion.op in _EXISTENCE for whole in self.path[:-1])
+        is_routine = is_existence or any(map(self.is_within, (ROUTINE, EXPLORING, _FIRST_ROUND)))
+        entries = tactics_for(goal, Cost.QUICK if self.is_within(_BRIEF) else Cost.LAST, is_routine)
+        unfinished: dict[TacticEntry, bool] = {}
         for entry in entries:
             if entry.cost >= Cost.CLOSING:
                 break
-            tried.append(entry.name)
+            before = self.budget.left
             if entry.cost == Cost.EXACT:
                 proof = outcome(partial(entry.run, self, goal))
             else:
                 work = self._share(entry.work if self.guessing else min(entry.work, Allowance.FIRST_ROUND))
-                before = self.budget.left
-                proof = self.attempt(partial(entry.run, self, goal), work)
-                if not self.guessing and work < entry.work and before - self.budget.left > _NEARLY_ALL * work:
-                    unfinished.append(entry)
+                with nullcontext() if self.guessing else self.within(_FIRST_ROUND):
+                    proof = self.attempt(partial(entry.run, self, goal), work)
+                if not self.guessing and entry.cost > Cost.QUICK and self.budget.left < before:
+                    unfinished[entry] = before - self.budget.left < _NEARLY_ALL * work
             if proof:
                 return proof
-        for entry in unfinished:
+            if self.budget.left < before:
+                tried.append(entry.name)
+        for entry in sorted(unfinished, key=unfinished.__getitem__):
             if proof := self.attempt(partial(entry.run, self, goal), self._share(entry.work)):
                 return proof
         for entry in entries:
-            if entry.cost >= Cost.CLOSING and (proof := outcome(partial(entry.run, self, goal))):
+            work = self.budget.left if entry is entries[-1] else self._share(self.budget.left)
+            if entry.cost >= Cost.CLOSING and (
+                proof := attempt(self.budget, partial(entry.run, self, goal), work)
+            ):
                 return proof
         return None
 
@@ -230,7 +259,14 @@ class Prover:
         return self.glance(goal)
 
     def use(self, forward: Forward, name: str, /, **values: Operand) -> bool:
-        return entry_named(name) is not None and self.discharge(forward, add_fact(forward, name, **values))
+        if entry_named(name) is None:
+            return False
+        # The premise comes first, so that its search does not see the instance.
+        statement = add_fact(Forward(forward.goal), name, **values)
+        if statement.op == "implies" and not forward.have(statement.args[0], self.prove):
+            return False
+        add_fact(forward, name, **values)
+        return statement.op != "implies" or detach(forward, statement)
 
     def discharge(self, forward: Forward, statement: Term) -> bool:
         if statement.op != "implies":

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
-from proofbook.language.build import conjuncts
+from proofbook.language.build import And, conjuncts
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, fresh
 from proofbook.search.certificates.finder import by_linear
@@ -54,6 +54,17 @@ class Forward:
                 return False
             self.step("cut", (statement,), proof)
         return True
+
+    def adopt(self, branch: Forward) -> None:
+        """Take over the steps of a branch that began at this goal. One that fails is just dropped."""
+        self.goal = branch.goal
+        self._steps += branch._steps
+
+    def follows(self, *statements: Term) -> Proof | None:
+        """Finish by linear arithmetic from some of the hypotheses."""
+        return self.finish(
+            by(self.goal, "assumption") or by_linear(self.goal, tuple(conjuncts(And(*statements))))
+        )
 
     def conclude(self, succeeded: bool = True) -> Proof | None:
         """Finish, if the steps have made the conclusion a hypothesis."""

@@ -16,6 +16,7 @@ from typing import Protocol, TypeVar
 from proofbook.kernel import Goal, Proof
 from proofbook.language.terms import Operand, Term
 from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.instances import Use
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.trace import Trace
 
@@ -27,6 +28,8 @@ COMPARISONS = (*ORDER, "eq", "ne")
 ANY = ("any",)
 # The activity of gathering what may or may not help, where a wrong turn is likely and must be cheap.
 EXPLORING = "exploring"
+# A stretch in which no tactic needs an idea: no lemma is looked for, and no induction is begun.
+ROUTINE = "routine"
 
 
 class Search(Protocol):
@@ -39,6 +42,10 @@ class Search(Protocol):
     # The arbitrary values under discussion, at which a universal hypothesis is likely to be needed.
     fixed: list[Term]
     topics: list[Term]
+    # The lemmas that the author has named for the line in hand.
+    hints: list[Use]
+    # What was drawn from universal hypotheses. A subgoal under a binder drops these, and draws its own.
+    instances: set[Term]
 
     @property
     def guessing(self) -> bool:
@@ -53,6 +60,12 @@ class Search(Protocol):
 
     def guess(self, goal: Goal, work: int = Allowance.GUESS) -> Proof | None:
         """A goal that may well be false."""
+
+    def briefly(self, goal: Goal) -> Proof | None:
+        """As `guess`, with little work and only the quick tactics: for a sign, or for arithmetic."""
+
+    def first(self, ways: Iterable[Callable[[], T | None]], work: int) -> T | None:
+        """Attempt each in turn."""
 
     def attempt(self, method: Callable[[], T | None], work: int) -> T | None:
         """Run something that may well fail, with a part of the budget."""
@@ -89,7 +102,7 @@ class Cost(IntEnum):
     STRUCTURAL = 2  # It applies to few goals, and is then usually right.
     MODERATE = 3
     DEAR = 4
-    CLOSING = 5  # From here on it gets all the work that the others left, and its subgoals are not guesses.
+    CLOSING = 5  # From here on it gets the work that the others left, and its subgoals are not guesses.
     LAST = 6
 
 
@@ -110,6 +123,7 @@ class TacticEntry:
     heads: frozenset[str]
     cost: Cost
     when: Callable[[Goal], object] | None
+    routine: bool
 
     @property
     def name(self) -> str:
@@ -132,12 +146,12 @@ _KNOWLEDGE: dict[str, list[KnowledgeEntry]] = {}
 
 
 def tactic(
-    heads: Iterable[str], cost: Cost, when: Callable[[Goal], object] | None = None
+    heads: Iterable[str], cost: Cost, when: Callable[[Goal], object] | None = None, routine: bool = True
 ) -> Callable[[Method], Method]:
     """List a tactic for conclusions with one of these heads. `when` must be cheap, and spends no work."""
 
     def register(method: Method) -> Method:
-        _TACTICS.append(TacticEntry(method, frozenset(heads), cost, when))
+        _TACTICS.append(TacticEntry(method, frozenset(heads), cost, when, routine))
         # The order must not depend on which module happened to be imported first.
         _TACTICS.sort(key=lambda entry: (entry.cost, entry.run.__module__))
         return method
@@ -160,9 +174,12 @@ def knowledge(heads: Iterable[str], dear: bool = False) -> Callable[[Learner], L
     return register
 
 
-def tactics_for(goal: Goal) -> list[TacticEntry]:
+def tactics_for(goal: Goal, dearest: Cost, only_routine: bool) -> list[TacticEntry]:
     heads = {goal.conclusion.op, *ANY}
-    return [entry for entry in _TACTICS if entry.heads & heads and (entry.when is None or entry.when(goal))]
+    allowed = [
+        e for e in _TACTICS if e.heads & heads and e.cost <= dearest and (e.routine or not only_routine)
+    ]
+    return [entry for entry in allowed if entry.when is None or entry.when(goal)]
 
 
 def knowledge_of(term: Term, dear: bool) -> list[KnowledgeEntry]:

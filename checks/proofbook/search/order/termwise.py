@@ -1,81 +1,143 @@
-"""Proves a relation between means or sums by going inside them."""
+"""A relation that is linear in expectations under one distribution, or in sums over one range, holds if it
+does inside."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, fresh, lam, make
-from proofbook.search.core.forms import (
-    BINDERS,
-    linear_parts,
-    range_of,
-    shows,
-    sides_of,
-)
-from proofbook.search.core.steps import Forward
-from proofbook.search.core.tactics import WEAK, Cost, Search, tactic
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.forms import BINDERS, facing, is_finite, linear_parts, range_of, shows
+from proofbook.search.core.quotients import quotient
+from proofbook.search.core.steps import Forward, by
+from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
 from proofbook.search.probability import means
 
+Parts = list[tuple[Term, Term]]
+MAX_WEIGHTS = 2
 
-@tactic(WEAK, Cost.MODERATE, when=shows("expect", "sum"))
+
+def _gap(relation: Term) -> Term | None:
+    smaller, larger = facing(relation).args
+    return larger - smaller if s.is_number(smaller.sort) else None
+
+
+@tactic([*ORDER, "eq"], Cost.MODERATE, when=shows("expect", "sum"))
 def by_comparing_terms(prover: Search, goal: Goal) -> Proof | None:
-    """A relation that is linear in means under one law, or in sums over one range, holds if it does
-    inside."""
-    sides = sides_of(goal.conclusion)
-    if sides is None:
+    gap = _gap(goal.conclusion)
+    if gap is None:
         return None
-    gap = sides[1] - sides[0]
     members = linear_parts(gap, lambda t: t.op in ("expect", "sum") and s.is_number(t.sort), b.ONE)
     for family in dict.fromkeys(range_of(member) for _, member in sorted(members, key=lambda m: -m[1].size)):
-        parts = linear_parts(gap, lambda t, r=family: t.op in BINDERS and range_of(t) == r, b.ONE)  # type: ignore[misc]
+        parts = linear_parts(gap, partial(_is_of, family), b.ONE)
         constant = normal(gap - b.total([factor * member for factor, member in parts]))
         lift = _lift_mean if family[0] == "expect" else _lift_sum
-        if proof := lift(prover, Forward(goal), constant, parts):
+        if proof := lift(prover, goal, constant, parts):
             return proof
     return None
 
 
-def _lift_mean(
-    prover: Search, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]
-) -> Proof | None:
+@tactic([*ORDER, "eq"], Cost.CLOSING, when=shows("expect", "sum"))
+def by_comparing_terms_in_earnest(prover: Search, goal: Goal) -> Proof | None:
+    """A hard inequality inside gets the whole budget, and is the subgoal that a failure reports."""
+    return None if prover.guessing else by_comparing_terms(prover, goal)
+
+
+def _is_of(family: tuple[object, ...], term: Term) -> bool:
+    return term.op in BINDERS and range_of(term) == family
+
+
+def _lift_mean(prover: Search, goal: Goal, constant: Term, parts: Parts) -> Proof | None:
+    forward, relation = Forward(goal), facing(goal.conclusion).op
     law, first = parts[0][1].args
-    x = fresh(first.hint, first.data, *forward.goal.terms)
+    x = fresh(first.hint, first.data, *goal.terms)
     functions = [(factor, mean.args[1]) for factor, mean in parts]
     gap = b.total([*[factor * call(f, x) for factor, f in functions], constant])
-    is_equation = forward.goal.conclusion.op == "eq"
-    if not forward.have(b.Almost(b.Eq(gap, 0) if is_equation else gap >= 0, x, law), prover.prove):
+    inside = make(
+        relation, *_two_sided([*[(factor, call(f, x)) for factor, f in functions], (constant, b.ONE)])
+    )
+    if relation == "lt" and first.args[0].op == "indicator":
+        return None
+    if not forward.have(b.Almost(inside, x, law), prover.prove):
         return None
     if not all(forward.have(make("integrable", law, f), prover.prove) for _, f in functions):
         return None
     means.combine(forward, law, constant, functions)
-    if is_equation:
+    if relation == "eq":
         means.combine(forward, law, b.ZERO, [])
         prover.use(forward, "mean_of_equals", D=law, f=lam(x, gap), g=lam(x, 0))
-    else:
+    elif relation == "le":
         prover.use(forward, "mean_nonnegative", D=law, f=lam(x, gap))
+    else:
+        prover.use(forward, "mean_positive", Pr=law, X=lam(x, gap))
     return forward.finish(prover.scalar(forward.goal))
 
 
-def _lift_sum(
-    prover: Search, forward: Forward, constant: Term, parts: list[tuple[Term, Term]]
-) -> Proof | None:
-    first, low, high = parts[0][1].args
-    if low.sort != s.INT or high.sort != s.INT:
-        return None
-    i = fresh(first.hint, s.INT, *forward.goal.terms)
-    share = [] if constant == b.ZERO else [constant / normal(high - low + 1)]
-    if share and not forward.have(low <= high, prover.evident):
-        return None
-    gap = b.total([*[factor * call(member.args[0], i) for factor, member in parts], *share])
-    name = "sum_congr" if forward.goal.conclusion.op == "eq" else "sum_mono"
-    if not prover.use(forward, name, f=lam(i, 0), g=lam(i, gap), a=low, b=high):
-        return None
-    return forward.finish(prover.scalar(forward.goal))
+def _two_sided(parts: Parts) -> tuple[Term, Term]:
+    """The terms with a negative factor, and the others: as the line has them, if it can be."""
+    sides: tuple[list[Term], list[Term]] = [], []
+    for factor, term in parts:
+        if (poly := polynomial(factor)) and normal(term) != b.ZERO:
+            is_positive = P.leading(poly) > 0
+            size = normal(factor if is_positive else -factor)
+            sides[is_positive].append(b.product_of([x for x in (size, term) if x != b.ONE]))
+    return b.total(sides[0]), b.total(sides[1])
 
 
-@tactic(WEAK, Cost.CLOSING, when=shows("expect", "sum"))
-def by_comparing_terms_in_earnest(prover: Search, goal: Goal) -> Proof | None:
-    """A hard inequality inside gets the whole budget, and is the subgoal that a failure reports."""
-    return None if prover.guessing else by_comparing_terms(prover, goal)
+def _weights(goal: Goal, total: Term) -> Iterator[tuple[Term, Term]]:
+    """A sum over the same range of which a hypothesis gives the value or a bound, and that number."""
+    for hypothesis in goal.hypotheses:
+        for side, value in (
+            (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op in ("eq", "le", "ge") else ()
+        ):
+            if _is_of(range_of(total), side) and value.op in ("num", "var") and value != b.ZERO:
+                yield side.args[0], value
+
+
+def _lift_sum(prover: Search, goal: Goal, constant: Term, parts: Parts) -> Proof | None:
+    """What stands outside the sums is shared among the terms: equally, or by weights that sum to a number."""
+    total = parts[0][1]
+    if not is_finite(total):
+        return None
+    first, low, high = total.args
+    i = fresh(first.hint, s.INT, *goal.terms)
+    inside = [(factor, call(member.args[0], i)) for factor, member in parts]
+    compare = partial(_with_terms, prover, total=total, i=i)
+    if constant == b.ZERO and facing(goal.conclusion).op != "lt":
+        return compare(goal, inside)
+    shares = [(constant / value, call(f, i)) for f, value in list(_weights(goal, total))[:MAX_WEIGHTS]]
+    ways = [partial(compare, goal, [*inside, share]) for share in shares]
+    if proof := prover.first(ways, Allowance.GUESS):
+        return proof
+    equally, forward = (
+        partial(compare, inside=[*inside, (quotient(constant, high - low + 1), b.ONE)]),
+        Forward(goal),
+    )
+    if forward.have(low <= high, prover.evident):
+        return forward.finish(equally(forward.goal))
+    return by(goal, "cases", (b.Not(low <= high),), partial(_with_no_terms, prover, parts), equally)
+
+
+def _with_terms(prover: Search, goal: Goal, inside: Parts, total: Term, i: Term) -> Proof | None:
+    forward, relation = Forward(goal), facing(goal.conclusion).op
+    smaller, larger = _two_sided(inside)
+    limits = {"a": total.args[1], "b": total.args[2]}
+    if relation == "lt":
+        is_shown = prover.use(forward, "sum_positive", f=lam(i, larger - smaller), **limits)
+    else:
+        name = "sum_congr" if relation == "eq" else "sum_mono"
+        is_shown = prover.use(forward, name, f=lam(i, smaller), g=lam(i, larger), **limits)
+    return forward.finish(prover.scalar(forward.goal)) if is_shown else None
+
+
+def _with_no_terms(prover: Search, parts: Parts, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    for _, total in parts:
+        prover.use(forward, "sum_empty", f=total.args[0], a=total.args[1], b=total.args[2])
+    return forward.finish(prover.scalar(forward.goal, Allowance.FIRST_TRY))

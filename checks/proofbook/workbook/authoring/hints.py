@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
@@ -12,7 +13,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.terms import Term, lam, substitute, subterms
-from proofbook.search.core.assignment import Assignment
+from proofbook.search import Assignment, Entry, Move, Use
 from proofbook.workbook.authoring.expressions import term_of, variable_of
 
 
@@ -53,6 +54,8 @@ class Application:
     values: Mapping[Term, Term] = field(default_factory=dict)
     point: Term = OUTCOME
     scope: tuple[Term, ...] = ()
+    # Whether nothing is to be matched, as when a line states this very instance.
+    is_exact: bool = False
 
     @property
     def formula(self) -> Term:
@@ -70,29 +73,32 @@ class Application:
         """Apply a result about random variables to functions of `point`, drawn from `law`."""
         return replace(self, values={AMBIENT: term_of(law), **self.values}, point=variable_of(point))
 
-    def assignment(self, target: Term | None = None) -> Assignment:
+    def assignment(self) -> Assignment:
+        """The given values. Each other variable stands for its namesake in the proof, or for itself."""
         assignment = assignment_of(self.values, self.point)
-        if target is not None:
-            pattern, wanted = _facing(unfold(self.shown.statement)), _facing(unfold(target))
-            if not assignment.match(pattern, wanted) and len(pattern.args) == len(wanted.args) == 2:
-                for general, special in zip(pattern.args, wanted.args, strict=True):
-                    assignment.match(general, special)
-        # A variable that is left over stands for its namesake in the proof, which may live in another space.
         namesakes = {x.name: x for x in self.scope}
         for x in self.shown.variables:
             is_open = x not in assignment.values and any(s.sort_variables(x.sort))
             if is_open and x.name in namesakes and x.sort.kind == namesakes[x.name].sort.kind:
-                assignment.match(x, namesakes[x.name])
+                trial = Assignment(dict(assignment.values), dict(assignment.sorts))
+                with suppress(s.SortError):
+                    trial.assign(x, namesakes[x.name])
+                    assignment = trial
         return assignment
+
+    def use(self) -> Use:
+        """As the prover takes it."""
+        values, sorts = (
+            self.assignment() if self.is_exact else assignment_of(self.values, self.point)
+        ).parameters
+        left = self.shown.variables if self.is_exact else []
+        itself = {x: substitute(x, {}, dict(sorts)) for x in left}
+        given = {x: unfold(value) for x, value in values}
+        return Use(Entry(self.key, self.shown, self.is_fact), itself | given, dict(sorts), self.scope)
 
     def statement(self) -> Term:
         assignment = self.assignment()
         return substitute(self.shown.statement, assignment.values, assignment.sorts)
-
-
-def _facing(statement: Term) -> Term:
-    flipped = {"ge": "le", "gt": "lt"}.get(statement.op)
-    return Term(flipped, statement.args[::-1]) if flipped else statement
 
 
 def fact(name: str) -> Application:
@@ -100,14 +106,6 @@ def fact(name: str) -> Application:
     if name not in FACTS:
         raise unknown("fact", name, list(FACTS))
     return Application(name, True, FACTS[name].shown)
-
-
-@dataclass(frozen=True)
-class Move:
-    """A hint that changes the goal."""
-
-    kind: str
-    terms: tuple[Term, ...]
 
 
 def specialise(statement: Any, *values: Any) -> Move:
@@ -136,7 +134,7 @@ def exhibit(*values: Any) -> Move:
 
 
 def induction(n: Any, start: Any) -> Move:
-    """Induction on `n` from `start`, using nothing else that is known of `n`."""
+    """Induction on `n` from `start`. It keeps the hypotheses that pass down from `n + 1` to `n`."""
     return Move("induction", (variable_of(n), term_of(start)))
 
 

@@ -13,6 +13,7 @@ from proofbook.language import build as b
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.sympy_bridge import givens_of
 from proofbook.language.terms import Term, make
+from proofbook.workbook.authoring.events import LikelyEvent, common_draw, likely_event, union_bound
 from proofbook.workbook.authoring.expressions import Expression, statement_of, term_of, variable_of
 from proofbook.workbook.authoring.hints import (
     Application,
@@ -32,7 +33,7 @@ class Place(NamedTuple):
 def caller() -> Place:
     """Where the workbook called into this package."""
     frame = inspect.currentframe()
-    while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
+    while frame and frame.f_back and Path(frame.f_code.co_filename).is_relative_to(Path(__file__).parents[1]):
         frame = frame.f_back
     return Place(frame.f_code.co_filename, frame.f_lineno) if frame else Place("", 0)
 
@@ -179,7 +180,7 @@ class Script:
         (application,) = self._hints(result)
         if not isinstance(application, Application):
             raise WorkbookError("use() takes a result or a fact")
-        options["by"] = [*hints_of(options.get("by")), application]
+        options["by"] = [*hints_of(options.get("by")), replace(application, is_exact=True)]
         return self.have(application.statement(), comment, **options)
 
     def obtain(self, variables: Any, statement: Any, comment: str = "", **options: Unpack[Options]) -> Line:
@@ -256,6 +257,33 @@ class Script:
     def almost_surely(self, point: Any = OUTCOME, law: Any = AMBIENT) -> AbstractContextManager[Block]:
         """Reason about a point at which everything holds that is known almost surely under `law`."""
         return self._within(Block((variable_of(point),), law=term_of(law)))
+
+    def on_event(self, *bounds: Any) -> AbstractContextManager[Block]:
+        """Reason about an outcome at which some likely events all happen.
+
+        Each bound is a line, a result or a statement: `P(A) >= p`, or `P(B) <= d` for an event that must not
+        happen. After the block, its result is known to have the probability that the union bound leaves.
+        """
+        events = [likely_event(self._bound(bound)) for bound in bounds]
+        point, law, happening = common_draw(events)
+        block = Block(givens=happening)
+        self._unentered[block] = caller()
+        return self._on_event(block, Block((point,), law=law), events)
+
+    def _bound(self, bound: Any) -> Term:
+        if isinstance(bound, Line):
+            return bound.statement if bound.so_far is None else bound.so_far
+        is_result = isinstance(getattr(bound, "application", bound), Application)
+        return (self.use(bound, aside=True) if is_result else self.have(bound, aside=True)).statement
+
+    @contextmanager
+    def _on_event(self, block: Block, typical: Block, events: Sequence[LikelyEvent]) -> Iterator[Block]:
+        place = self._unentered[typical] = self._unentered[block]
+        with self._entered(typical), self._entered(block):
+            yield block
+        outcome = Block(lines=block.lines).statement
+        for statement, comment in union_bound(outcome, typical.variables[0], events):
+            self._open[-1].lines.append(Line(statement, place, comment, aside=True))
 
     def invoke(self, *results: Any) -> None:
         """Record that the printed proof leans on these results, whether or not they are true."""

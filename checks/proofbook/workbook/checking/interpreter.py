@@ -4,27 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-from proofbook.kernel import Goal, Proof, Refusal, reduce
-from proofbook.kernel.logic.instances import instance
+from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, holds, unfold
-from proofbook.language.sorts import REAL, SortError
-from proofbook.language.terms import Term, call, fresh, lam, make, variables
-from proofbook.search import by_linear, new_prover
-from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.core.steps import Forward, Tactic, by, detach
-from proofbook.search.core.tactics import Search
-from proofbook.search.probability import integrability
-from proofbook.search.probability.support import learn_supports
-from proofbook.workbook.authoring.hints import Application, Hint, Move
+from proofbook.language.sorts import SortError
+from proofbook.language.terms import Term, call, lam, make
+from proofbook.search import Budget, Forward, Move, by, by_linear, prove_line, with_supports
+from proofbook.workbook.authoring.hints import Application, Hint
 from proofbook.workbook.authoring.script import Block, Line, Script
 from proofbook.workbook.checking import failure_messages as objections
-
-
-class Objection(Exception):
-    """A line cannot be proved. The message names what is missing."""
 
 
 @dataclass
@@ -88,21 +77,15 @@ class Interpreter:
         return self.reading
 
     def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
-        prover = new_prover(self.new_budget())
-        prover.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
-        allowed, proof, reason = prover.budget.left, None, ""
+        budget = self.new_budget()
+        allowed = budget.left
         applied = [hint for hint in hints if isinstance(hint, Application)]
         try:
-            proof = _with_hints(prover, target, hints, goal)
-            if proof is None:
-                reason = _stuck_at(prover, goal)
-                reason += "".join(f"; {objections.gives(hint, target)}" for hint in applied)
-        except Exhausted:
-            self.reading.cut_by_clock |= prover.budget.cut_by_clock
-            reason = f"the search ran out of {'time' if prover.budget.cut_by_clock else 'work'}"
-            reason += f"; {_stuck_at(prover, goal)}" if prover.trace.stuck else ""
-        except (Objection, Refusal, SortError) as error:
-            reason = str(error)
+            uses = [hint.use() if isinstance(hint, Application) else hint for hint in hints]
+            proof, reason = prove_line(goal, budget, uses, target, self.givens)
+        except SortError as error:
+            proof, reason = None, str(error)
+        self.reading.cut_by_clock |= budget.cut_by_clock
         if proof is None:
             reason = "".join(objections.dependence(hint, target, goal) for hint in applied) + reason
             moves = [term for hint in hints if isinstance(hint, Move) for term in hint.terms]
@@ -110,7 +93,7 @@ class Interpreter:
                 is_unknown = not any(x in hypothesis.free for hypothesis in goal.hypotheses)
                 if is_unknown and any(x in term.free for term in (goal.conclusion, *moves)):
                     reason += f"; {x} was obtained in a block, and is not known outside it"
-        return proof, reason, allowed - prover.budget.left
+        return proof, reason, allowed - budget.left
 
     def _lines(self, block: Block, forward: Forward, around: list[Block]) -> list[Term]:
         """Add each line that can be proved to `forward`, and give what the block passes on."""
@@ -185,7 +168,7 @@ class Interpreter:
         premise = b.And(*map(holds, block.givens))
         law = None if block.law is None else unfold(block.law)
         if law is not None:
-            learn_supports(new_prover(self.new_budget()), forward, law)
+            with_supports(forward, law, self.new_budget())
 
         def closed(result: Term) -> Term:
             # Built without simplifying, so that the lines are checked even if they pass nothing on.
@@ -238,130 +221,3 @@ class Interpreter:
             else:
                 outcome = self._outcome(line, around, len([block for block in around if block.lines]))
                 outcome.reason, outcome.is_void = reason, True
-
-
-def _stuck_at(prover: Search, goal: Goal) -> str:
-    return objections.open_subgoal((prover.trace.stuck.goal if prover.trace.stuck else goal).conclusion)
-
-
-def _with_hints(prover: Search, target: Term | None, hints: Sequence[Hint], goal: Goal) -> Proof | None:
-    if not hints:
-        return prover.prove(goal)
-    hint, rest = hints[0], partial(_with_hints, prover, target, hints[1:])
-    if isinstance(hint, Application):
-        forward = Forward(goal)
-        _apply(prover, forward, hint, target)
-        return forward.finish(rest(forward.goal))
-    return _MOVES[hint.kind](prover, goal, rest, *map(_plain(hint), hint.terms))
-
-
-def _plain(move: Move) -> Callable[[Term], Term]:
-    return (lambda term: term) if move.kind == "specialise" else unfold
-
-
-def _detach(
-    prover: Search, forward: Forward, implication: Term, name: str, say: Callable[[Term], Term] = lambda x: x
-) -> Term:
-    for condition in b.conjuncts(implication.args[0]):
-        if not forward.have(condition, prover.prove):
-            failed = prover.trace.first_failed
-            deeper = failed is not None and failed.goal.conclusion != say(condition)
-            detail = f" ({_stuck_at(prover, forward.goal)})" if deeper else ""
-            raise Objection(f"{name} needs {say(condition)}, which is not shown{detail}")
-    detach(forward, implication)
-    return implication.args[1]
-
-
-def _apply(prover: Search, forward: Forward, application: Application, target: Term | None) -> None:
-    values, sorts = application.assignment(target).parameters
-    values = tuple((variable, unfold(value)) for variable, value in values)
-    formula = application.formula
-    head = ("fact", application.key) if application.is_fact else ("lemma", application.key, formula)
-    try:
-        forward.step(head[0], (*head[1:], values, sorts))
-    except Refusal as error:
-        raise Objection(f"{application.key} does not apply: {error}") from error
-    if application.shown.givens and formula.op == "implies":
-        say = partial(objections.as_written, application.shown, values, sorts)
-        _detach(prover, forward, instance(formula, values, sorts), application.key, say)
-
-
-def _specialise(prover: Search, goal: Goal, rest: Tactic, written: Term, *values: Term) -> Proof | None:
-    forward, statement = Forward(goal), holds(written)
-    if not forward.have(statement, prover.prove):
-        raise Objection(f"{written} is not known")
-    for value in values:
-        if statement.op == "implies":
-            statement = _detach(prover, forward, statement, "the universal statement")
-        statement = next((part for part in b.conjuncts(statement) if part.op == "forall"), statement)
-        forward.step("specialise", (statement, unfold(value)))
-        statement = call(statement.args[0], unfold(value))
-    if statement.op == "implies":
-        _detach(prover, forward, statement, "the universal statement")
-    return forward.finish(rest(forward.goal))
-
-
-def _required(goal: Goal, rule: str, parameters: tuple[Term, ...], *tactics: Tactic) -> Proof | None:
-    """As `by`, but the author is told if the rule itself refuses."""
-    reduce(goal, rule, *parameters)
-    return by(goal, rule, parameters, *tactics)
-
-
-def _in_turn(rule: str) -> Callable[..., Proof | None]:
-    def move(prover: Search, goal: Goal, rest: Tactic, *terms: Term) -> Proof | None:
-        if not terms:
-            return rest(goal)
-        name = [fresh("a", terms[0].sort, terms[0], *goal.terms)] if rule == "abbreviate" else []
-        return _required(goal, rule, (*name, terms[0]), lambda inner: move(prover, inner, rest, *terms[1:]))
-
-    return move
-
-
-def _induction(prover: Search, goal: Goal, rest: Tactic, n: Term, start: Term) -> Proof | None:
-    general = Forward(goal.show(make("implies", n >= start, goal.conclusion)))
-    statement = general.goal.conclusion
-    general.step("keep", (tuple(h for h in goal.hypotheses if n not in h.free),))
-    general.step("suppose")
-
-    def base(first: Goal) -> Proof | None:
-        return by(first, "assumption") or rest(first)
-
-    proof = general.finish(_required(general.goal, "induction", (n, start), prover.prove, base, rest))
-    if proof is None:
-        return None
-    forward = Forward(goal)
-    forward.step("cut", (statement,), proof)
-    _detach(prover, forward, statement, "the induction")
-    return forward.finish(by(forward.goal, "assumption"))
-
-
-def _dominated_by(prover: Search, goal: Goal, rest: Tactic, larger: Term) -> Proof | None:
-    means = [part for part in b.conjuncts(goal.conclusion) if part.op == "integrable"]
-    means = [
-        mean for mean in means if mean.args[1].data == larger.data and not by(goal.show(mean), "assumption")
-    ]
-    if not means:
-        return rest(goal)
-    forward = Forward(goal)
-    for earlier in b.conjuncts(goal.conclusion):
-        tactic = (
-            partial(integrability.dominate, prover, larger=larger) if earlier == means[0] else prover.prove
-        )
-        if not forward.have(earlier, tactic):
-            return None
-        if earlier == means[0]:
-            break
-    return forward.finish(rest(forward.goal))
-
-
-_MOVES: dict[str, Callable[..., Proof | None]] = {
-    "specialise": _specialise,
-    "rewrite": lambda prover, goal, rest, old, new: _required(
-        goal, "rewrite", (old, new), prover.prove, rest
-    ),
-    "abbreviate": _in_turn("abbreviate"),
-    "cases": _in_turn("cases"),
-    "exhibit": _in_turn("exhibit"),
-    "induction": _induction,
-    "dominated_by": _dominated_by,
-}

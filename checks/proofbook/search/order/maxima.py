@@ -1,0 +1,55 @@
+"""A maximum over finitely many indices is attained, and is at least the average."""
+
+from __future__ import annotations
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language.sorts import INT
+from proofbook.language.terms import Term, fresh, make, replace
+from proofbook.language.vocabulary import range_of
+from proofbook.search.core.forms import facing, leanings, notable
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, need
+from proofbook.search.core.tactics import COMPARISONS, ORDER, Cost, Search, tactic
+
+
+def _maxima(goal: Goal) -> list[Term]:
+    return [term for term in notable(goal.conclusion) if term.op == "sup" and range_of(term)]
+
+
+def attain(prover: Search, forward: Forward, maximum: Term) -> Term:
+    """Name an index at which a finite maximum is attained, and give the term there."""
+    (low, high), f = need(range_of(maximum)), maximum.args[1]
+    statement = add_fact(forward, "finite_maximum", f=f, a=low, b=high)
+    need(prover.discharge(forward, statement))
+    j = fresh("j", INT, *forward.goal.terms)
+    forward.step("obtain", (statement.args[1], j))
+    return f(j)
+
+
+@tactic(["has_sup"], Cost.EXACT, when=lambda goal: range_of(make("sup", *goal.conclusion.args)))
+def by_finiteness(prover: Search, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    attain(prover, forward, make("sup", *goal.conclusion.args))
+    return forward.conclude()
+
+
+@tactic([*COMPARISONS, "or", "not"], Cost.STRUCTURAL, when=_maxima)
+def by_the_largest_term(prover: Search, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    for maximum in _maxima(goal):
+        forward.step("rewrite", (maximum, attain(prover, forward, maximum)), Proof("assumption"))
+    return forward.finish(prover.prove(forward.goal))
+
+
+@tactic(ORDER, Cost.MODERATE, when=_maxima)
+def by_the_average(prover: Search, goal: Goal) -> Proof | None:
+    wanted, forward, averages = facing(goal.conclusion), Forward(goal), {}
+    for maximum in _maxima(goal):
+        if leanings(wanted).get(normal(maximum)) == 1:
+            (low, high), f = need(range_of(maximum)), maximum.args[1]
+            need(prover.use(forward, "average_below_maximum", f=f, a=low, b=high))
+            averages[maximum] = make("sum", f, low, high) / normal(high - low + 1)
+    if not averages or not forward.have(replace(wanted, averages), prover.prove):
+        return None
+    return forward.finish(prover.briefly(forward.goal))

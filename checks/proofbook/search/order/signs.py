@@ -1,0 +1,99 @@
+"""The signs of sums, products and expectations, from the signs of their terms."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.language import build as b
+from proofbook.language import sorts as s
+from proofbook.language.terms import Term, lam, make, open_lam
+from proofbook.search.core.budget import Allowance
+from proofbook.search.core.forms import each_term, is_finite, is_known, is_opaque, notable, shows, sides_of
+from proofbook.search.core.steps import Forward
+from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
+
+MAX_TERMS = 6
+_SIGNED = ("sum", "product", "expect")
+
+
+def _may_turn_on_signs(goal: Goal) -> bool:
+    """If a sum or a mean stands under a function or in a product, or if it faces nothing unknown."""
+    if not shows(*_SIGNED)(goal):
+        return False
+    sides = sides_of(goal.conclusion)
+    poly = polynomial(sides[1] - sides[0]) if sides else {}
+    for monomial in poly:
+        unknown = [atom for atom, _ in monomial if any(t.op in _SIGNED for t in notable(atom))]
+        is_product = len(unknown) > 1 or (
+            len(unknown) == 1 and goal.conclusion.op != "eq" and len(monomial) > 1
+        )
+        if is_product or any(atom.op not in _SIGNED for atom in unknown):
+            return True
+    against = [
+        m for m, c in poly.items() if c < 0 and any(is_opaque(t) for atom, _ in m for t in notable(atom))
+    ]
+    return goal.conclusion.op != "eq" and not against
+
+
+@tactic([*COMPARISONS, "or", "not"], Cost.QUICK, when=_may_turn_on_signs)
+def by_signs(prover: Search, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    learn_signs(prover, forward, goal.conclusion)
+    return None if forward.goal == goal else forward.finish(prover.scalar(forward.goal, Allowance.FIRST_TRY))
+
+
+def learn_signs(prover: Search, forward: Forward, about: Term) -> None:
+    """Add that each sum, product and expectation in `about` is positive or not negative, if its terms are."""
+    found = {normal(term): term for term in (*notable(normal(about)), *notable(about)) if term.op in _SIGNED}
+    for term in list(found.values())[::-1][:MAX_TERMS]:
+        if not is_known(forward.goal, term > 0) and not prover.is_within(("sign", term)):
+            with prover.within(("sign", term)):
+                method = _of_a_mean if term.op == "expect" else _of_a_range
+                prover.attempt(partial(method, prover, forward, term), Allowance.FIRST_TRY)
+
+
+def _of_a_range(prover: Search, forward: Forward, term: Term) -> None:
+    if not is_finite(term):
+        return
+    f, low, high = term.args
+    i, body = open_lam(f, *forward.goal.terms)
+    values = {"a": low, "b": high}
+    scratch = Forward(forward.goal)
+    if not scratch.have(each_term(body >= 0, i, term), prover.briefly):
+        return
+    has_terms = term.op == "product" or scratch.have(low <= high, prover.evident)
+    if has_terms and not _may_vanish(body) and scratch.have(each_term(body > 0, i, term), prover.briefly):
+        prover.use(scratch, "sum_positive" if term.op == "sum" else "product_pos", f=f, **values)
+    if not is_known(scratch.goal, term > 0):
+        name, smaller = ("sum_mono", lam(i, 0)) if term.op == "sum" else ("product_mono", f)
+        prover.use(scratch, name, f=smaller, g=f, **values)
+    _keep_sign(forward, scratch, term)
+
+
+def _may_vanish(body: Term) -> bool:
+    return body.op == "indicator" or (body.op in ("pow", "abs") and body.args[0].op == "sub")
+
+
+def _keep_sign(forward: Forward, scratch: Forward, term: Term) -> None:
+    """Of all that was learnt on the way, only the sign is kept."""
+    sign = term > 0 if is_known(scratch.goal, term > 0) else term >= 0
+    if is_known(scratch.goal, sign):
+        forward.have(sign, lambda _: scratch.finish(Proof("assumption")))
+
+
+def _of_a_mean(prover: Search, forward: Forward, mean: Term) -> None:
+    law, f = mean.args
+    x, body = open_lam(f, *forward.goal.terms)
+    exists = make("integrable", law, f)
+    if not s.is_number(body.sort) or not (body.op == "indicator" or is_known(forward.goal, exists)):
+        return
+    scratch = Forward(forward.goal)
+    if not scratch.have(b.Almost(body >= 0, x, law), prover.briefly):
+        return
+    if not _may_vanish(body) and scratch.have(b.Almost(body > 0, x, law), prover.briefly):
+        prover.use(scratch, "mean_positive", Pr=law, X=f)
+    if not is_known(scratch.goal, mean > 0):
+        prover.use(scratch, "mean_nonnegative", D=law, f=f)
+    _keep_sign(forward, scratch, mean)

@@ -1,0 +1,1 @@
+"""Tactics for finite sums and products of unknown terms, and for induction."""
