@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 from mpmath import mp, mpf
 
@@ -134,9 +134,28 @@ def _approaches(point: Real, digits: int) -> list[Real]:
     return [point + side * (step if reals.is_exact(point) else to_float(step)) for side in (-1, 1)]
 
 
+def _near_values(machine: Machine, f: Function, point: Real) -> list[list[Real]]:
+    """A function's values near a point, and much nearer. Digits that cancel there must not matter."""
+    before, noise, machine.cancelled = machine.cancelled, machine.keeps_noise, False
+
+    def values() -> list[list[Real]]:
+        return [[to_float(f(x)) for x in _approaches(point, digits)] for digits in (25, 45)]
+
+    try:
+        with mp.workdps(mp.dps + 250):
+            found = values()
+            if machine.cancelled:
+                machine.keeps_noise = True
+                pairs = zip(chain(*found), chain(*values()), strict=True)
+                if any(abs(a - b) * 10 ** (2 * ROUGH_DIGITS) > max(1, abs(a)) for a, b in pairs):
+                    raise Inconclusive("a limit's digits are lost to cancellation")
+    finally:
+        machine.cancelled, machine.keeps_noise = machine.cancelled or before, noise
+    return found
+
+
 def _limit(machine: Machine, f: Function, point: Real) -> Real:
-    with mp.workdps(mp.dps + 250):
-        early, late = ([to_float(f(x)) for x in _approaches(point, digits)] for digits in (25, 45))
+    early, late = _near_values(machine, f, point)
     size = max(map(abs, early))
     if max(map(abs, late)) * 10**4 < size and size * 10**4 < 1:
         return machine.rough(mpf(0), size * 10**ROUGH_DIGITS)

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 from mpmath import mp
 
+from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort, is_number
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, subterms
 
 # Each of these adds its operators' meanings as it is imported.
 from proofbook.numerics import analysis, distributions, linear, quantifiers, reals  # noqa: F401
@@ -99,13 +100,18 @@ class Evaluator:
         self.by_trial |= machine.by_trial
         return holds
 
-    def _attempt(self, statement: Term, point: Assignment, factor: int) -> tuple[Outcome, Machine]:
+    def _attempt(
+        self, statement: Term, point: Assignment, factor: int, keeps_noise: bool = False
+    ) -> tuple[Outcome, Machine]:
         machine = self.machine(point)
+        machine.keeps_noise = keeps_noise
         with mp.workdps(self.working_digits * factor):
             try:
                 status = "holds" if self._run(statement, machine) else "fails"
             except Undefined:
-                return Outcome("undefined", certain=not (machine.cancelled or machine.by_trial)), machine
+                return Outcome(
+                    "undefined", certain=not (machine.cancelled or machine.tied or machine.by_trial)
+                ), machine
             except FAILURES as error:
                 why = str(error) if isinstance(error, Inconclusive) else "mpmath cannot compute a value"
                 return Outcome("unknown", why=why), machine
@@ -119,7 +125,8 @@ class Evaluator:
         return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial, gap=gap), machine
 
     def outcome(self, statement: Term, point: Assignment) -> Outcome:
-        """A failure counts only if it stays the same at a higher precision."""
+        """A failure counts only if it stays the same at a higher precision, and a success only if the digits
+        that cancelled could not have moved its sides."""
         result, machine = self._attempt(statement, point, 1)
         if (
             result.rough
@@ -129,11 +136,34 @@ class Evaluator:
             return result
         for factor in (4, 16):
             earlier, (result, machine) = result, self._attempt(statement, point, factor)
-            if result.status in ("holds", "unknown") or (result.certain and _agree(earlier, result)):
+            if (
+                result.status == "holds"
+                and machine.cancelled
+                and self._is_lost(statement, point, factor, result)
+            ):
+                result = Outcome("unknown", why="its digits are lost to cancellation")
+            elif result.status in ("holds", "unknown") or (result.certain and _agree(earlier, result)):
                 return result
-        if result.by_trial or result.status == "undefined":
+        if result.by_trial or result.status in ("undefined", "unknown"):
             return result
         return replace(result, status="tied", why="two numbers cannot be told apart")
+
+    def _is_lost(self, statement: Term, point: Assignment, factor: int, held: Outcome) -> bool:
+        """Whether what was taken as 0 could have moved a side, had it been as large as rounding allows."""
+        if held.sides is None or not _magnifies(statement):
+            return False
+        noisy, _ = self._attempt(statement, point, factor, keeps_noise=True)
+        pairs = zip(held.sides, noisy.sides or held.sides, strict=True)
+        return any(abs(a - b) * 10**self.digits > max(1, abs(a)) for a, b in pairs)
+
+
+@remembered(1 << 12)
+def _magnifies(term: Term) -> bool:
+    """Whether a difference stands in a product, a quotient or a power, where a tiny error may grow."""
+    parts = subterms(
+        *[t for t in subterms(term, closed=False) if t.op in ("mul", "div", "pow")], closed=False
+    )
+    return any(part.op in ("add", "sub", "log", "named", "sum", "sin", "cos", "acos") for part in parts)
 
 
 def _agree(first: Outcome, second: Outcome) -> bool:

@@ -85,6 +85,7 @@ class Machine:
         self.known: dict[Term, Value] = {}
         self.longest_sum = steps // 2
         self.cancelled = False  # a sum lost all its digits, and was taken as 0
+        self.keeps_noise = False  # such a sum is instead taken as the largest that it could be
         self.absorbed = False  # a term was too small to change a sum
         self.small_spaces: Collection[Sort] = ()  # the abstract spaces that hold just `catalogue.OUTCOMES`
         self.tied = False  # two inexact numbers were taken as equal
@@ -145,9 +146,13 @@ class Machine:
         result = x + y
         self.absorbed |= result in (x, y)
         if not result or mp.mag(result) < mp.mag(x) - 3 * mp.prec // 4:
-            self.cancelled = True
-            return 0
+            return self.lost(x)
         return result
+
+    def lost(self, size: Real) -> Real:
+        """What is left where all the digits of a number of this size have cancelled."""
+        self.cancelled = True
+        return mp.ldexp(abs(size), -3 * mp.prec // 4) if self.keeps_noise else 0
 
     def sum(self, values: Iterable[Value]) -> Value:
         return reduce(self.add, values)
@@ -210,14 +215,22 @@ def _application(machine: Machine, term: Term, bound: Bound) -> Value:
 @meaning(*reals.FUNCTIONS)
 def _function(machine: Machine, term: Term, bound: Bound) -> Value:
     arguments = machine.arguments(term, bound)
+    is_inexact = mpf in map(type, arguments)
     try:
-        if term.op == "log" and type(arguments[0]) is mpf and not machine.add(arguments[0], -1):
-            return 0
-        return reals.FUNCTIONS[term.op](*arguments)
+        if term.op == "log" and is_inexact and abs(arguments[0] - 1) * 2**40 < 1:
+            excess = machine.add(arguments[0], -1)
+            return excess and mp.log1p(excess)
+        result = reals.FUNCTIONS[term.op](*arguments)
     except Undefined:
+        # A pole is found to within rounding, so an inexact argument may only be near one.
+        machine.tied |= is_inexact and term.op in reals.WITH_POLES
         if machine.total:
             return 0
         raise
+    if is_inexact and type(result) is not mpf and all(arguments):
+        # The argument was taken for a special value, as cos(x) is for 1 if x is tiny.
+        return to_float(result) if result else machine.lost(1)
+    return result
 
 
 @meaning("floor", "ceiling")

@@ -186,6 +186,7 @@ def _smooth(function: Callable[[Real], Real], at_zero: int) -> Callable[[Real], 
     return lambda x: function(_moderate(x)) if x else at_zero
 
 
+WITH_POLES = ("tan", "gamma", "factorial", "binomial", "pow", "digamma", "zeta")
 FUNCTIONS: dict[str, Callable[..., Real]] = {
     "pi": lambda: +mp.pi,
     "e": lambda: +mp.e,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import INT, SortError, is_array, is_number
-from proofbook.language.terms import Term, make, num, subterms
+from proofbook.language.terms import Term, as_term, make, num, subterms
 from proofbook.search.refute.simplest import complexity
 
 WEAKER = {"lt": "le", "gt": "ge"}
@@ -38,7 +38,13 @@ def edits(term: Term, change: Change) -> Iterator[Term]:
     for place in reversed(range(term.op in ("named", "apply"), len(term.args))):
         for new in edits(term.args[place], change):
             with suppress(SortError):
-                yield term.with_args((*term.args[:place], new, *term.args[place + 1 :]))
+                yield _without_ones(term.with_args((*term.args[:place], new, *term.args[place + 1 :])))
+
+
+def _without_ones(term: Term) -> Term:
+    if term.op == "mul" and b.ONE in term.args:
+        return b.product_of([factor for factor in term.args if factor != b.ONE])
+    return term.args[0] if term.op in ("div", "pow") and term.args[1] == b.ONE else term
 
 
 def _roundings(term: Term) -> Iterator[Term]:
@@ -53,9 +59,8 @@ def _numbers(term: Term) -> Iterator[Term]:
     if term.op == "num":
         value = term.data
         near = dict.fromkeys([value + 1, value - 1, 2 * value, value / 2, value + 2, value - 2])
-        yield from (
-            num(n) for n in near if n != value and n * value >= 0 and n.denominator <= value.denominator
-        )
+        is_alike = [n for n in near if n * value > 0 and n.denominator <= value.denominator]
+        yield from map(num, is_alike if value else (1, -1))
 
 
 def _summands(term: Term) -> list[Term]:
@@ -96,7 +101,9 @@ def _scaled(term: Term, factors: Iterable[Term | int] = (2,)) -> Iterator[Term]:
     if term.op == "neg":
         yield from map(_negated, _scaled(term.args[0], factors))
     elif term.op != "num":
-        yield from (new for factor in factors for new in (factor * term, term / factor))
+        for factor in map(as_term, factors):
+            yield make("mul", factor, *term.args) if term.op == "mul" else factor * term
+            yield term / factor
 
 
 def _factors(term: Term) -> Iterator[Term]:
@@ -108,6 +115,10 @@ def _factors(term: Term) -> Iterator[Term]:
 def _limits(term: Term) -> Iterator[Term]:
     if term.sort == INT and term.op in ("var", "bound"):
         yield from (term + 1, term - 1)
+    if term.op == "sum" and term.args[1] == b.ONE:
+        yield term.with_args([term.args[0], b.ZERO, term.args[2]])
+    if term.op == "sub" and term.sort == INT:
+        yield term + 1
     if term.sort == INT and term.op in ("add", "sub") and term.args[1:] == (b.ONE,):
         yield term.args[0]
 
@@ -115,7 +126,7 @@ def _limits(term: Term) -> Iterator[Term]:
 def _powers(term: Term) -> Iterator[Term]:
     if term.op in ("pow", "sqrt"):
         yield term.args[0]
-    if term.op == "div":
+    if term.op == "div" and term.args[0].op != "num":
         yield term.args[1] / term.args[0]
     if term.op in _SQUARABLE and is_number(term.sort):
         yield term**2
@@ -136,6 +147,10 @@ KINDS: dict[str, Change] = {
     "power": _powers,
     "extra term": _dropped,
 }
+
+
+# With a term gone or negated, an inequality often holds for no reason that its author had in mind.
+_IN_EQUATIONS_ONLY = ("extra term", "sign")
 
 
 def _put_back(side: Term, other: Term) -> Iterator[tuple[Term, str]]:
@@ -162,13 +177,15 @@ def _of_the_sides(relation: Term) -> Iterator[Edit]:
                 yield Edit(make(relation.op, first, second), side, kind)
 
     for kind, change in KINDS.items():
+        if relation.op != "eq" and kind in _IN_EQUATIONS_ONLY:
+            continue
         for new in edits(right, change):
             yield from with_sides(left, new, "right", kind)
         # If the right side has lost a symbol, some change on the left is bound to make it cancel.
         for new in edits(left, change) if relation.op != "eq" or left.free <= right.free else ():
             yield from with_sides(new, right, "left", kind)
         if kind == "factor":
-            for new in (_negated(right), *_scaled(right, (2, 3, 4, 8))):
+            for new in (*_scaled(right, (2, 3, 4, 8)), _negated(right)):
                 yield from with_sides(left, new, "right", "scale")
     for new, kind in _put_back(right, left):
         yield from with_sides(left, new, "right", kind)

@@ -144,6 +144,22 @@ def _is_plausible(statement: Term, added: Term | None, places: Sequence[_Place])
     return any(place.truth(make(_STRICTER[added.op], *added.args)) for place in covered)
 
 
+def _is_empty(edit: Edit, added: Term | None, claim: Claim, places: Sequence[_Place]) -> bool:
+    """Whether a change leaves nothing to claim: a side has cancelled, or a probability is to be at most 1."""
+    statement = edit.statement
+    if statement.op not in RELATIONS or not is_number(statement.args[0].sort):
+        return False
+    with suppress(Refusal):
+        for old, new in zip(claim.statement.args, statement.args, strict=True):
+            if statement.op != "eq" and old.free and not normal(unfold(new)).free:
+                return True
+    small, large = statement.args if statement.op == "le" else statement.args[::-1]
+    if statement.op in ("le", "ge") and small.op == "expect" and small.args[1].args[0].op == "indicator":
+        covered = [place for place in places if added is None or place.truth(added)]
+        return len(places) > 3 and all(place.truth(large >= 1) for place in covered)
+    return False
+
+
 def find_repair(claim: Claim, witness: Example, budget: Budget, slips_only: bool = False) -> Repair | None:
     """`witness` is a point at which the claim fails. With `slips_only`, no given is added."""
     meter, share, seen = Meter(budget), budget.left * 2 // 3, {claim}
@@ -157,7 +173,7 @@ def find_repair(claim: Claim, witness: Example, budget: Budget, slips_only: bool
             if candidate in seen:
                 continue
             seen.add(candidate)
-            if not _is_plausible(edit.statement, added, places):
+            if not _is_plausible(edit.statement, added, places) or _is_empty(edit, added, claim, places):
                 continue
             if added is not None and _assumes(added, edit.statement, budget):
                 continue
