@@ -65,6 +65,7 @@ class Checked(Formula):
     numeric: NotRequired[Unchecked[NumericCheck]]
     witness: NotRequired[dict[str, str]]  # a variable's name, and its value as text
     witness_latex: NotRequired[list[str]]  # each is "name = value"
+    witness_tables: NotRequired[list[Formula]]  # the same by cases and by outcomes, if that reads better
     suspect: NotRequired[Unchecked[dict[str, str]]]  # like `witness`, but the kernel has not confirmed it
     values: NotRequired[Unchecked[dict[str, str]]]  # "left" and "right" at the witness, as decimals
     exact_values: NotRequired[Unchecked[dict[str, Formula]]]  # the same, where they have a short exact form

@@ -9,6 +9,7 @@ from proofbook.language.randomness import probability, random_variable
 from proofbook.language.terms import num, var
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.search import Budget, decide, find_example, second_check
+from proofbook.search.refute import confirmation
 from proofbook.settings import Settings
 
 x, t, X = var("x"), var("t"), random_variable("X")
@@ -49,9 +50,16 @@ def test_a_universal_statement_is_supported_by_its_instances():
     assert second_check(Claim(b.ForAll(t, t * t + x * x >= t * x)), 50)["points"] > 5
 
 
-def test_a_point_that_the_kernel_cannot_confirm_is_in_the_result():
-    fields = decided("Integral(exp(-t^2)*abs(sin(x*t))^(1/3), (t, 0, oo)) <= 1/100", "x = 1").fields()
-    assert (fields["verdict"], fields["suspect"]) == ("undecided", {"x": "1"})
+@pytest.mark.parametrize(("claim", "suspect"), [("x^2 > 0", {"x": "0"}), ("||u|| > 0", {"u": "[0]"})])
+def test_a_point_that_the_kernel_cannot_confirm_is_in_the_result(monkeypatch, claim, suspect):
+    real = confirmation._Confirmer.whole
+    monkeypatch.setattr(
+        confirmation._Confirmer,
+        "whole",
+        lambda self, goal: real(self, goal) if goal.conclusion == b.TRUE else None,
+    )
+    fields = decide(parse_claim(claim, declare=["vector u"]), Settings(0.3), 100).fields()
+    assert (fields["verdict"], fields["suspect"]) == ("undecided", suspect)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from proofbook.language import build as b
 from proofbook.language.background import AMBIENT, OUTCOME
@@ -11,6 +12,7 @@ from proofbook.language.latex import membership_to_latex, to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort, size_of, sort_variables
+from proofbook.language.tables import readable_witness
 from proofbook.language.terms import Term, call, num, open_lam, var
 from proofbook.language.text import to_text
 from proofbook.results import Definition, Formula
@@ -91,14 +93,18 @@ def draw(point: Term, law: Term) -> Formula:
 
 def witness_keys(
     claim: Claim, values: Sequence[tuple[Term, Term]], sorts: Sequence[tuple[Sort, Sort]] = ()
-) -> dict[str, dict[str, str] | list[str]]:
-    """`witness` and `witness_latex`, of `results.Checked`."""
+) -> dict[str, Any]:
+    """`witness`, `witness_latex` and `witness_tables`, of `results.Checked`."""
     shown = [(x, compact(value)) for x, value in values if x in claim.variables]
     # A dimension that no value shows is part of the witness too.
     seen = {sort for x, _ in shown for sort in sort_variables(x.sort)}
     hidden = [(old, size_of(new)) for old, new in sorts if old.kind == "dimension" and old not in seen]
     shown += [(var(old.name), num(size)) for old, size in hidden if size]
-    return {
+    keys: dict[str, Any] = {
         "witness": {x.name: to_text(value) for x, value in shown},
         "witness_latex": [f"{to_latex(x)} = {to_latex(value)}" for x, value in shown],
     }
+    readable = readable_witness(dict(shown))
+    if [line["latex"] for line in readable] != keys["witness_latex"]:
+        keys["witness_tables"] = readable
+    return keys

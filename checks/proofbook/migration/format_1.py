@@ -22,7 +22,7 @@ from proofbook.replay.rechecking import Format, first_difference
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.replay.storage import replay, seal
 
-_NEW_KEYS = ("on_z3", "printed_closes", "suspect", "defines", "example_uses")
+_NEW_KEYS = ("on_z3", "printed_closes", "suspect", "defines", "example_uses", "witness_tables")
 _NEW_STEP_KEYS = (*_NEW_KEYS, "variables", "draws")
 # These describe the proof, which may have been found anew, or are held to the evidence by `run`.
 _TAKEN_AS_SHOWN = ("rules", "facts", "citations", "rests_on", "definitions", "reason")

@@ -227,6 +227,8 @@ def remark(step: Step) -> str:
 
 
 def witness(checked: Checked) -> list[Formula]:
+    if "witness_tables" in checked:
+        return checked["witness_tables"]
     texts = [f"{name} = {value}" for name, value in checked.get("witness", {}).items()]
     typeset = checked.get("witness_latex", [])
     if len(typeset) != len(texts):

@@ -20,7 +20,7 @@ from proofbook.workers import Limits, Stopped, run_tasks
 # The clock allows this many times the timeout, so that the counted work usually ends first.
 CLOCK_MARGIN = 1.5
 GRACE_SECONDS = 2.0  # for describing the verdict, before the worker is killed
-_KEYS = ("witness", "values", "conditions", "suggestion", "reason", "difference", "numeric")
+_KEYS = ("witness", "witness_tables", "values", "conditions", "suggestion", "reason", "difference", "numeric")
 
 
 class Answer(NamedTuple):

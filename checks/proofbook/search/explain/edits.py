@@ -185,7 +185,8 @@ def _of_the_sides(relation: Term) -> Iterator[Edit]:
         for new in edits(left, change) if relation.op != "eq" or left.free <= right.free else ():
             yield from with_sides(new, right, "left", kind)
         if kind == "factor":
-            for new in (*_scaled(right, (2, 3, 4, 8)), _negated(right)):
+            negated = [_negated(right)] if relation.op == "eq" else []
+            for new in (*negated, *_scaled(right, (2, 3, 4, 8))):
                 yield from with_sides(left, new, "right", "scale")
     for new, kind in _put_back(right, left):
         yield from with_sides(left, new, "right", kind)

@@ -70,6 +70,12 @@ class _Place:
         self.meter.pay(2 + _STEPS_AT_A_POINT - self.machine.steps)
         return found
 
+    def is_sure_to_break(self, statement: Term) -> bool:
+        if not (self.machine.cancelled or self.machine.absorbed):
+            return True
+        self.meter.sorts = dict(self.machine.sorts)
+        return self.meter.outcome(statement, self.machine.point).status in ("fails", "undefined")
+
 
 def _narrowings(claim: Claim, witness: Example) -> Iterator[Term]:
     """Conditions that an author may have taken for granted."""
@@ -136,12 +142,15 @@ def _is_plausible(statement: Term, added: Term | None, places: Sequence[_Place])
     covered = []
     for place in places:
         if added is None or place.truth(added):
-            if place.truth(statement) is False:
+            # Away from the witness a point may be extreme, and then a failure may be rounding's.
+            if place.truth(statement) is False and (place is places[0] or place.is_sure_to_break(statement)):
                 return False
             covered.append(place)
-    if added is None or added.op not in _STRICTER:
+    if added is None or added.op not in RELATIONS:
         return True
-    return any(place.truth(make(_STRICTER[added.op], *added.args)) for place in covered)
+    if any(len({place.machine.point.get(x) for place in covered}) < 2 for x in added.free if x.sort == INT):
+        return False
+    return any(place.truth(make(_STRICTER.get(added.op, added.op), *added.args)) for place in covered)
 
 
 def _is_empty(edit: Edit, added: Term | None, claim: Claim, places: Sequence[_Place]) -> bool:

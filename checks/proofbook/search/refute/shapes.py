@@ -13,7 +13,7 @@ from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, as_term, subterms
+from proofbook.language.terms import Term, as_term, subterms, variables
 from proofbook.language.vocabulary import parameter_sorts
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.points import Point, Sampler
@@ -97,6 +97,15 @@ def _indices(terms: Sequence[Term]) -> set[int]:
     return found
 
 
+def _whole_numbers(terms: Sequence[Term]) -> set[Term]:
+    """The integer variables, and the real ones in a limit of a sum, which must be whole too."""
+    limits = [
+        limit for t in subterms(*terms, closed=False) if t.op in ("sum", "product") for limit in t.args[1:]
+    ]
+    counts = {x for limit in limits if limit.sort == REAL for x in limit.free if x.sort == REAL}
+    return counts | {x for x in variables(*terms) if x.sort == INT}
+
+
 class Drafts:
     """Makes the templates for one claim. The variables of `start` keep their values."""
 
@@ -108,10 +117,9 @@ class Drafts:
         self.independences = [kind for kind in found.values() if kind is not None]
         # Independence holds by construction, so it is not among the conditions.
         self.givens = [part for part in parts if not found.get(part)]
-        self.integers = [x for x in claim.variables if x.sort == INT and x not in self.fixed]
-        self._on_integers = [
-            part for part in self.givens if part.free and all(x.sort == INT for x in part.free)
-        ]
+        self.whole = _whole_numbers([unfold(term) for term in (claim.statement, *self.givens)])
+        self.integers = [x for x in claim.variables if x in self.whole and x not in self.fixed]
+        self._on_integers = [part for part in self.givens if part.free and part.free <= self.whole]
         self._open = [x for x in open_sorts((claim.statement, *parts)) if x not in self.sorts]
         self._indices = _indices([unfold(term) for term in (claim.statement, *self.givens)])
         terms = list(subterms(*map(unfold, (claim.statement, *self.givens)), closed=False))
@@ -132,11 +140,11 @@ class Drafts:
     @property
     def has_choices(self) -> bool:
         """Whether one size differs from another."""
-        return bool(self._open) or any(x.sort != REAL for x in self.claim.variables)
+        return bool(self._open) or bool(self.integers) or any(x.sort != REAL for x in self.claim.variables)
 
     def _integer_values(self, size: Size, shape: Shape) -> Point | None:
         sampler = Sampler(self.integers, self._on_integers, Evaluator(20, shape.sorts), self.random)
-        point: Point = {x: value for x, value in self.fixed.items() if x.sort == INT}
+        point: Point = {x: value for x, value in self.fixed.items() if x in self.whole}
         order = sorted(self.integers, key=lambda x: len(sampler.edge_terms(x)))
         for x in order:
             wanted = size.integer
@@ -145,7 +153,7 @@ class Drafts:
             edges = [round(value) + step for value, _ in sampler.edges_of(x, point) for step in (0, 1, -1)]
             near = sorted({*range(-2, 6), wanted, *edges}, key=lambda k: (abs(k - wanted), -k))
             if not any(sampler.place(x, Fraction(k), point) for k in near):
-                fixed = {y: value for y, value in self.fixed.items() if y.sort == INT}
+                fixed = {y: value for y, value in self.fixed.items() if y in self.whole}
                 return next(filter(None, (sampler.draw("simple", fixed) for _ in range(4))), None)
         return point
 
@@ -179,7 +187,7 @@ class Drafts:
         if integers is None:
             return None
         values = self.fixed | {x: as_term(value) for x, value in integers.items()}
-        sizes = [int(value.data) for value in values.values() if value.op == "num" and value.sort == INT]
+        sizes = [int(value.data) for x, value in values.items() if value.op == "num" and x in self.whole]
         reach = max([1, *sizes, *self._indices])
         last = min(reach + 1 + (not size.plain and self.random.random() < 0.3), _LONGEST_TABLE)
         first = max(min([1, *sizes, *self._indices]), -2)
