@@ -45,7 +45,8 @@ def _details(answer: Mapping[str, Any], brief: bool) -> Iterator[tuple[str, str]
         yield "Given", ",  ".join(answer.get("given", []))
     for reading in answer.get("readings", []):
         yield "Reading", reading
-    point = ",  ".join(f"{name} = {value}" for name, value in answer.get("witness", {}).items())
+    values = [f"{name} = {value}" for name, value in answer.get("witness", {}).items()]
+    point = ",  ".join(answer.get("witness_tables", values))
     yield "Undefined at" if answer["verdict"] == "conditional" else "Witness", point
     yield words.SUSPECT, words.suspect(answer)
     for side, value in answer.get("values", {}).items():

@@ -20,7 +20,7 @@ from proofbook.workers import Limits, Stopped, run_tasks
 # The clock allows this many times the timeout, so that the counted work usually ends first.
 CLOCK_MARGIN = 1.5
 GRACE_SECONDS = 2.0  # for describing the verdict, before the worker is killed
-_KEYS = ("witness", "witness_tables", "values", "conditions", "suggestion", "reason", "difference", "numeric")
+_KEYS = ("witness", "suspect", "values", "conditions", "suggestion", "reason", "difference", "numeric")
 
 
 class Answer(NamedTuple):
@@ -86,6 +86,8 @@ def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
     }
     line |= {key: found[key] for key in _KEYS if key in found}
     line |= {key: found[key]["text"] for key in ("suggestion", "difference") if key in found}
+    if "witness_tables" in found:
+        line["witness_tables"] = [row["text"] for row in found["witness_tables"]]
     if decision.judgement and rests_on_z3([decision.judgement, *lemmas_under([decision.judgement]).values()]):
         line["on_z3"] = True
     return line | ({"cut_by_clock": True} if decision.cut_by_clock else {})

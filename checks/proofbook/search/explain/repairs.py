@@ -71,8 +71,6 @@ class _Place:
         return found
 
     def is_sure_to_break(self, statement: Term) -> bool:
-        if not (self.machine.cancelled or self.machine.absorbed):
-            return True
         self.meter.sorts = dict(self.machine.sorts)
         return self.meter.outcome(statement, self.machine.point).status in ("fails", "undefined")
 
