@@ -68,3 +68,8 @@ def test_another_equation_between_laws_is_not_independence():
 
 def test_the_index_of_a_family_is_bound():
     assert i not in holds(b.And(r.independent_family(W, i), r.identically_distributed(W, i))).free
+
+
+def test_a_family_at_one_outcome_is_borel_in_its_index():
+    assert is_measurable(lam(i, W), borel=True)
+    assert not is_measurable(lam(i, lam(OUTCOME, W)), borel=True)

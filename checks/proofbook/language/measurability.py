@@ -22,6 +22,9 @@ def is_measurable(function: Term, borel: bool = False) -> bool:
         parameters.add(x)
     if is_function(function.sort):
         return not borel or _is_borel_symbol(function)
+    # Every function on the integers is Borel.
+    if parameters and all(x.sort == INT for x in parameters):
+        return True
     return _level(function, frozenset(parameters)) <= (_BOREL if borel else _UNIVERSAL)
 
 

@@ -188,6 +188,8 @@ class Prover:
             before = self.budget.left
             if entry.cost == Cost.EXACT:
                 proof = outcome(partial(entry.run, self, goal))
+            elif entry.cost == Cost.DECISIVE:
+                proof = self.attempt(partial(entry.run, self, goal), self._share(entry.work))
             else:
                 work = self._share(entry.work if self.guessing else min(entry.work, Allowance.FIRST_ROUND))
                 with nullcontext() if self.guessing else self.within(_FIRST_ROUND):

@@ -99,15 +99,17 @@ class Cost(IntEnum):
 
     EXACT = 0  # It loses nothing, so it gets all the work, and its subgoals are not guesses.
     QUICK = 1
-    STRUCTURAL = 2  # It applies to few goals, and is then usually right.
-    MODERATE = 3
-    DEAR = 4
-    CLOSING = 5  # From here on it gets the work that the others left, and its subgoals are not guesses.
-    LAST = 6
+    DECISIVE = 2  # It is the method for goals of this kind, so it gets all of its work in the first round.
+    STRUCTURAL = 3  # It applies to few goals, and is then usually right.
+    MODERATE = 4
+    DEAR = 5
+    CLOSING = 6  # From here on it gets the work that the others left, and its subgoals are not guesses.
+    LAST = 7
 
 
 _WORK = {
     Cost.QUICK: Allowance.FIRST_TRY,
+    Cost.DECISIVE: Allowance.DEAR_TACTIC,
     Cost.STRUCTURAL: Allowance.DEAR_TACTIC,
     Cost.MODERATE: Allowance.DEAR_TACTIC,
     Cost.DEAR: Allowance.DEAR_TACTIC,

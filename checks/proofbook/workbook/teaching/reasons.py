@@ -16,6 +16,7 @@ from proofbook.language import build as b
 from proofbook.language.background import AMBIENT, OUTCOME, at_the_outcome
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import defined, holds, unfold
+from proofbook.language.sorts import BOOL
 from proofbook.language.terms import Term, call, open_lam, replace, subterms, var
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.results import Formula, Reason
@@ -163,6 +164,8 @@ def _values(step: Proof, names: dict[Term, Term]) -> Formula | None:
         if variable in (value, AMBIENT) or value.sort.kind == "law":
             continue
         left = variable
+        if value.op == "lam" and value.args[0].sort == BOOL:
+            continue
         if value.op == "lam" and variable.sort.args[0] == OUTCOME.sort:
             value = at_the_outcome(value) or open_lam(value)[1]
             left = var(variable.name, value.sort)
