@@ -11,14 +11,16 @@ from proofbook.kernel.algebra.simplifier import Simplifier, granted
 from proofbook.kernel.analysis.integrals import by_antiderivative
 from proofbook.kernel.enclosures.balls import Unknown
 from proofbook.kernel.enclosures.enclosure import closed_truth
-from proofbook.kernel.facts import integrals as integral_facts
-from proofbook.kernel.facts.series import STANDARD, k
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation, parse_term
-from proofbook.language.terms import lam, make, num, replace, substitute, subterms, var, variables
+from proofbook.language.sorts import INT
+from proofbook.language.terms import lam, make, num, open_lam, replace, substitute, subterms, var, variables
 from proofbook.migration.upgrades import RULES as UPGRADES
+from proofbook.search.analysis.ranged import Ranged
+from proofbook.search.analysis.standard import as_written, related, rows
 
-x = var("x")
+x, k = var("x"), var("k", INT)
 NOTHING = Goal((), b.FALSE)
 
 
@@ -276,30 +278,40 @@ def at(term, **values):
     return substitute(term, {v: num(Fraction(values[v.name])) for v in term.free if v.name in values})
 
 
-@pytest.mark.parametrize("standard", STANDARD, ids=lambda standard: standard.fact.name)
-def test_a_standard_sum_has_its_value(standard):
+@pytest.mark.parametrize("row", rows("sum"), ids=lambda row: row.fact.name)
+def test_a_standard_sum_has_its_value(row):
     values = {"x": "-1/4", "y": "2/3", "p": "5/2", "n": 6}
-    is_slow = not standard.term.free - {k} or standard.fact.name == "coth_series"
-    high = at(standard.high, **values) if standard.high != b.OO else 3000 if is_slow else 40
-    gap = b.Sum(at(standard.term, **values), k, 0, high) - at(standard.value, **values)
+    is_slow = not row.term.free or row.fact.name == "coth_series"
+    f, low, high = at(row.term, **values).args
+    gap = make("sum", f, low, high if high != b.OO else 3000 if is_slow else 40) - at(row.value, **values)
     assert closed_truth(abs(gap) < num(1, 10**3 if is_slow else 10**6))
 
 
-DEFINITE = [
-    *[value for value in vars(integral_facts).values() if isinstance(value, integral_facts.Definite)],
-    *integral_facts.fresnel_integrals,
-]
-
-
-@pytest.mark.parametrize("standard", DEFINITE, ids=lambda standard: standard.fact.name)
-def test_a_standard_integral_has_its_value(standard):
-    values = {"s": 3, "p": 2, "q": "7/2", "c": "3/4"}
-    step = num(1, 10**9)
-    high = 60 if standard.high == b.OO else standard.high - step
-    area = b.Integral(at(standard.integrand, **values), integral_facts.x, step, high)
-    value = at(standard.value, **values)
+@pytest.mark.parametrize("row", rows("integral"), ids=lambda row: row.fact.name)
+def test_a_standard_integral_has_its_value(row):
+    values, step = {"s": 3, "p": 2, "q": "7/2", "c": "3/4"}, num(1, 10**9)
+    f, _, high = at(row.term, **values).args
+    area, value = make("integral", f, step, 60 if high == b.OO else high - step), at(row.value, **values)
     sums = {t: t.with_args([*t.args[:2], num(400)]) for t in subterms(value) if t.op == "sum"}
     assert closed_truth(abs(area - replace(value, sums)) < num(1, 50))
+
+
+@pytest.mark.parametrize("row", rows("sum") + rows("integral"), ids=lambda row: row.fact.name)
+def test_the_matcher_finds_each_row_from_its_term_alone(row):
+    values = {"x": "1/3", "y": "2/3", "p": "5/2", "q": "7/2", "s": "3/2", "c": "3/4"}
+    if row.term.op == "integral":
+        values["p"] = 3
+    term = at(row.term, **values)
+    r = Ranged(term.op, *open_lam(term.args[0]), *term.args[1:])
+    known = ranges_under((r.inside, var("n", INT) >= 0))
+    laws = Simplifier(lambda condition: condition.op == "ne" or known.shows(condition))
+    f = laws.ratio(3 * r.body)
+    found = (
+        [instance for instance, _ in related(laws, f, r)]
+        if row.is_hypergeometric
+        else [as_written(laws, f, r)[1]]
+    )
+    assert row in [instance.row for instance in found]
 
 
 @pytest.mark.parametrize(("body", "value"), [("abs(x)", Fraction(5, 2)), ("floor(x)", 0), ("max(x, 0)", 2)])

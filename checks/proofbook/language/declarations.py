@@ -15,6 +15,7 @@ from proofbook.language import build as b
 from proofbook.language import randomness, vocabulary
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.independence import distribution
 from proofbook.language.meaning import Claim, defined
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.spelling import suggestion
@@ -260,7 +261,7 @@ class Glossary:
         if kind == "iid":
             found += [randomness.identically_distributed(member, i) for member in families]
             firsts = [lam(OUTCOME, substitute(member, {i: b.ONE})) for member in members]
-            laws = [randomness.distribution(AMBIENT, first) for first in firsts]
+            laws = [distribution(AMBIENT, first) for first in firsts]
             found += [b.Eq(laws[0], law) for law in laws[1:]]
         return found
 

@@ -30,7 +30,8 @@ class Stretch(NamedTuple):
 
     def holds(self, u: Term) -> Term:
         """The statement that u lies in the stretch."""
-        return And(b.ordered(self.low, u, self.low_open), b.ordered(u, self.high, self.high_open))
+        above = TRUE if self.low == MINUS_OO else u > self.low if self.low_open else u >= self.low
+        return And(above, b.ordered(u, self.high, self.high_open))
 
 
 @dataclass(frozen=True)

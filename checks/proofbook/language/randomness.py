@@ -11,8 +11,9 @@ from functools import reduce
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.independence import distribution, family_independence, independence
 from proofbook.language.sorts import BOOL, INT, REAL, Sort, SortError
-from proofbook.language.terms import Operand, Term, as_term, call, fresh, lam, make, var
+from proofbook.language.terms import Operand, Term, as_term, call, lam, make, var
 
 
 def random_variable(name: str, *indices: Term, sort: Sort = REAL) -> Term:
@@ -110,45 +111,6 @@ def history(member: Term, index: Term, count: Operand) -> Term:
     first_few = whole_family(b.ite(b.between(j, 1, n), f(j), _blank(member)), j)
     definition = reduce(lambda body, x: lam(x, body), reversed(parameters), first_few)
     return Term("named", (definition, family, *shown), r"#2, \dots, #3")
-
-
-# Independence. The three definitions are for any law, and hold no abbreviation.
-
-
-def distribution(law: Term, function: Term) -> Term:
-    """The law of a function of a draw from `law`."""
-    x = fresh(function.hint or "x", law.sort.args[0], law, function)
-    return make("bind", law, lam(x, make("finite", 1, call(function, x))))
-
-
-def independence(law: Term, f: Term, g: Term) -> Term:
-    """That two functions of one draw have the joint law which they would have with a draw each."""
-    x = fresh(f.hint or "x", law.sort.args[0], law, f, g)
-    y = fresh(x.name, x.sort, law, f, g, x)
-    joint = distribution(law, lam(x, together(call(f, x), call(g, x))))
-    apart = make("bind", law, lam(x, distribution(law, lam(y, together(call(f, x), call(g, y))))))
-    return b.Eq(joint, apart)
-
-
-def family_independence(law: Term, family: Term) -> Term:
-    """That each member of a family is independent of all the others together."""
-    i = fresh(family.hint or "i", INT, law, family)
-    j, x = fresh("j", INT, law, family, i), fresh("omega", law.sort.args[0], law, family, i)
-    member = call(family, j, x)
-    others = whole_family(b.ite(b.Eq(j, i), _blank(member), member), j)
-    return b.ForAll(i, independence(law, lam(x, call(family, i, x)), lam(x, others)))
-
-
-def independent_parts(statement: Term) -> tuple[Term, Term, Term] | None:
-    """The law and the two functions, if `statement` is an `independence`."""
-    if statement.op != "eq" or statement.args[0].op != "bind":
-        return None
-    law, kernel = statement.args[0].args
-    point = kernel.args[0]
-    if point.op != "finite" or point.args[1].op != "pair":
-        return None
-    f, g = (kernel.with_args([part]) for part in point.args[1].args)
-    return (law, f, g) if independence(law, f, g) == statement else None
 
 
 def mutually_independent(*values: Term) -> Term:

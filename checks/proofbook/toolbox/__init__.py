@@ -14,6 +14,7 @@ from proofbook.toolbox.sums import (
     sum_of_one_term,
     sum_positive,
 )
+from proofbook.toolbox import elementary  # noqa: F401
 from proofbook.toolbox.tails import (
     cantelli,
     chebyshev,
@@ -79,10 +80,6 @@ from proofbook.toolbox.gibbs import (
 __all__ = [
     "am_gm",
     "average_below_maximum",
-    "finite_maximum",
-    "log_sum",
-    "sum_of_one_term",
-    "sum_positive",
     "binary_pinsker",
     "book",
     "cantelli",
@@ -97,6 +94,7 @@ __all__ = [
     "definite_form",
     "divided_by_density",
     "donsker_varadhan",
+    "finite_maximum",
     "finite_under_posterior",
     "hoeffding",
     "hoeffding_lemma",
@@ -111,6 +109,7 @@ __all__ = [
     "kl",
     "kl_is_convex",
     "kl_nonnegative",
+    "log_sum",
     "markov",
     "markov_confidence",
     "markov_over_prior",
@@ -130,6 +129,8 @@ __all__ = [
     "sample_variance",
     "smoothed_frequency",
     "smoothed_risk",
+    "sum_of_one_term",
+    "sum_positive",
     "tonelli",
     "union_bound",
     "variance",

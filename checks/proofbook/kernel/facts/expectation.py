@@ -23,7 +23,7 @@ from proofbook.language.build import (
     sqrt,
     symbols,
 )
-from proofbook.language.randomness import family_independence
+from proofbook.language.independence import family_independence
 from proofbook.language.sorts import BOOL, INT, REAL
 from proofbook.language.terms import Operand, Term, lam, make, var
 

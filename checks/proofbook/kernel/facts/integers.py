@@ -1,11 +1,11 @@
-"""Facts about binomial coefficients and whole powers, and the algebra of an induction step."""
+"""Facts about binomial coefficients and whole powers."""
 
 from proofbook.kernel.facts.table import state
-from proofbook.language.build import And, Eq, Implies, binomial, exp, factorial, symbols
+from proofbook.language.build import And, binomial, exp, factorial, symbols
 from proofbook.language.sorts import INT, REAL
 
 j, k, n = symbols("j k n", INT)
-c, r, x, y = symbols("c r x y", REAL)
+x, y = symbols("x y", REAL)
 
 binomial_power_bound = state(
     "binomial_power_bound",
@@ -30,10 +30,4 @@ exp_term_bound = state(
     "At a positive number, a term of the exponential series is less than the whole.",
     x**n / factorial(n) < exp(x),
     *(n >= 0, x > 0),
-)
-sign_of_combination = state(
-    "sign_of_combination",
-    "A non-negative multiple of a non-negative number, plus another, is non-negative.",
-    And(y >= 0, Implies(r > 0, y > 0), Implies(And(c > 0, x > 0), y > 0)),
-    *(Eq(y, c * x + r), c >= 0, x >= 0, r >= 0),
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from proofbook.kernel.facts.table import Fact, state
 from proofbook.language import build as B
@@ -142,31 +141,19 @@ integral_empty = state(
 )
 
 
-@dataclass(frozen=True)
-class Definite:
-    """A known integral of `integrand` over x from 0 to `high`."""
-
-    fact: Fact
-    integrand: Term
-    high: Term
-    value: Term
+def _row(name: str, about: str, integrand: Term, value: Term, *conditions: Term, high: Term = OO) -> None:
+    """The integral of `integrand` over x from 0 to `high`. The search finds it by that shape."""
+    state(name, about, has_value(Integral(integrand, x, 0, high), value), *conditions)
 
 
-def _definite(
-    name: str, about: str, integrand: Term, value: Term, *conditions: Term, high: Term = OO
-) -> Definite:
-    fact = state(name, about, has_value(Integral(integrand, x, 0, high), value), *conditions)
-    return Definite(fact, integrand, high, value)
-
-
-gamma_integral = _definite(
+_row(
     "gamma_integral",
     "Euler's integral for gamma, with a power for its variable.",
     x ** (s - 1) * exp(-c * x**p),
     gamma(s / p) / (p * c ** (s / p)),
     *(s > 0, c > 0, p > 0),
 )
-beta_integral = _definite(
+_row(
     "beta_integral",
     "Euler's beta integral.",
     x ** (p - 1) * (1 - x) ** (q - 1),
@@ -174,58 +161,48 @@ beta_integral = _definite(
     *(p > 0, q > 0),
     high=B.ONE,
 )
-beta_integral_to_infinity = _definite(
+_row(
     "beta_integral_to_infinity",
     "Euler's beta integral, over the positive numbers.",
     x ** (s - 1) * (1 + c * x**p) ** -q,
     gamma(s / p) * gamma(q - s / p) / (p * gamma(q) * c ** (s / p)),
     *(s > 0, c > 0, p > 0, s < p * q),
 )
-zeta_integral = _definite(
+_row(
     "zeta_integral",
     "Riemann's integral for zeta.",
     x ** (s - 1) / (exp(c * x) - 1),
     gamma(s) * B.Sum(1 / k**s, k, 1, OO) / c**s,
     *(s > 1, c > 0),
 )
-eta_integral = _definite(
+_row(
     "eta_integral",
     "The integral for the alternating zeta function.",
     x ** (s - 1) / (exp(c * x) + 1),
     gamma(s) * B.Sum((-1) ** (k + 1) / k**s, k, 1, OO) / c**s,
     *(s > 0, c > 0),
 )
-gaussian_cosine_integral = _definite(
+_row(
     "gaussian_cosine_integral",
     "The Fourier transform of a Gaussian.",
     exp(-c * x**2) * B.cos(p * x),
     B.sqrt(PI / c) * exp(-(p**2) / (4 * c)) / 2,
     c > 0,
 )
-laplace_integral = _definite(
+_row(
     "laplace_integral",
     "The Fourier transform of a Cauchy density.",
     B.cos(p * x) / (1 + c * x**2),
     PI * exp(-abs(p) / B.sqrt(c)) / (2 * B.sqrt(c)),
     c > 0,
 )
-dirichlet_integral = _definite(
-    "dirichlet_integral", "Dirichlet's integral.", B.sin(p * x) / x, B.sign(p) * PI / 2
-)
-fejer_integral = _definite(
-    "fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x**2, abs(p) * PI / 2
-)
-frullani_integral = _definite(
-    "frullani_integral", "Frullani's integral.", (exp(-p * x) - exp(-q * x)) / x, B.log(q / p), p > 0, q > 0
-)
-fresnel_integrals = [
-    _definite(f"fresnel_{name}_integral", "Fresnel's integral.", wave(c * x**2), B.sqrt(PI / (8 * c)), c > 0)
-    for name, wave in (("sine", B.sin), ("cosine", B.cos))
-]
-log_sine_integral = _definite(
-    "log_sine_integral", "Euler's log-sine integral.", B.log(B.sin(x)), -PI * B.log(2) / 2, high=PI / 2
-)
-dilogarithm_integral = _definite(
+_row("dirichlet_integral", "Dirichlet's integral.", B.sin(p * x) / x, B.sign(p) * PI / 2)
+_row("fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x**2, abs(p) * PI / 2)
+_row("frullani_integral", "Frullani's integral.", (exp(-p * x) - exp(-q * x)) / x, B.log(q / p), p > 0, q > 0)
+for name, wave in (("sine", B.sin), ("cosine", B.cos)):
+    _row(f"fresnel_{name}_integral", "Fresnel's integral.", wave(c * x**2), B.sqrt(PI / (8 * c)), c > 0)
+_row("log_sine_integral", "Euler's log-sine integral.", B.log(B.sin(x)), -PI * B.log(2) / 2, high=PI / 2)
+_row(
     "dilogarithm_integral",
     "The integral for the dilogarithm.",
     B.log(1 - c * x) / x,

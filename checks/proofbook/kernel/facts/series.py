@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from proofbook.kernel.facts.table import Fact, state
+from proofbook.kernel.facts.table import state
 from proofbook.language import build as B
 from proofbook.language.build import (
     MINUS_OO,
@@ -23,7 +21,7 @@ from proofbook.language.build import (
     symbols,
 )
 from proofbook.language.sorts import INT, REAL, function
-from proofbook.language.terms import Operand, Term, as_term, lam, make, num, var
+from proofbook.language.terms import Operand, Term, lam, make, num, var
 
 f, g, h = symbols("f g h", function(INT, REAL))
 G = var("G", function(REAL, REAL))
@@ -171,23 +169,10 @@ exp_series_product = state(
 )
 
 
-@dataclass(frozen=True)
-class Standard:
-    """A known sum of `term` over k from 0 to `high`."""
-
-    fact: Fact
-    term: Term
-    high: Term
-    value: Term
-
-
-STANDARD: list[Standard] = []
-
-
 def _standard(name: str, about: str, term: Term, value: Operand, *conditions: Term, high: Term = OO) -> None:
+    """A row: the sum of `term` over k from 0 to `high`. The search finds it by that shape."""
     total = Sum(term, k, 0, high)
-    fact = state(name, about, has_sum(total, value) if high == OO else Eq(total, value), *conditions)
-    STANDARD.append(Standard(fact, term, high, as_term(value)))
+    state(name, about, has_sum(total, value) if high == OO else Eq(total, value), *conditions)
 
 
 sign, odd = (-1) ** k, 2 * k + 1

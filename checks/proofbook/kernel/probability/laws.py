@@ -8,8 +8,8 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
+from proofbook.language.independence import independent_parts
 from proofbook.language.measurability import is_measurable
-from proofbook.language.randomness import independent_parts
 from proofbook.language.terms import Term, call, fresh
 
 

@@ -150,7 +150,7 @@ def _of_a_random_variable(part: Any, x: Term) -> list[Term]:
         raise SortError(f"proofbook cannot state the {name} of {part}: use a RandomSymbol, with givens")
     if randomness.is_random(law):
         raise SortError(f"proofbook cannot state the distribution of {part}, whose parameters are random")
-    return [*conditions, b.Eq(randomness.distribution(AMBIENT, lam(OUTCOME, x)), law)]
+    return [*conditions, b.Eq(distribution(AMBIENT, lam(OUTCOME, x)), law)]
 
 
 _LAWS: dict[str, Callable[..., tuple[Term, list[Term]]]] = {

@@ -7,6 +7,7 @@ from fractions import Fraction
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.polynomials import Monomial
 from proofbook.kernel.algebra.ratios import Ratio, added, multiplied
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.language import build as b
 from proofbook.language.terms import Term, num
 from proofbook.search.analysis.work import Laws
@@ -97,20 +98,20 @@ def common_denominator(fs: list[Ratio]) -> Ratio:
     return result
 
 
-def powers(laws: Laws, f: Ratio, x: Term) -> list[tuple[Ratio | None, Ratio]]:
+def powers(laws: Simplifier, f: Ratio, x: Term) -> list[tuple[Ratio | None, Ratio]]:
     """The factors of `f` that hold x, as bases (None for e) and exponents."""
     found: dict[Term, tuple[Ratio | None, Ratio]] = {}
     for p, k in f.factors[1]:
         if moves(p, x):
             base, exponent = laws.powers.get(p.as_atom or b.ONE, (p, ONE))
-            key = b.ZERO if base is None else (base / P.leading(base.top)).term
+            key = b.ZERO if base is None else (base if base.value else base / P.leading(base.top)).term
             if key in found and p.as_atom not in laws.powers:
                 base = found[key][0]
             found[key] = base, exponent * k + found.get(key, (None, ZERO))[1]
     return list(found.values())
 
 
-def root(laws: Laws, f: Ratio) -> Ratio:
+def root(laws: Simplifier, f: Ratio) -> Ratio:
     """A square root of either sign."""
     constant, factors = f.factors
     odd = multiplied([p for p, k in factors if k % 2]) * constant

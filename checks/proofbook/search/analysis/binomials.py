@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from proofbook.kernel import Fact, Proof
+from proofbook.kernel import FACTS, Fact, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts import integers as Z
-from proofbook.kernel.facts.elementary import LOG_ORDER
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
@@ -50,7 +49,7 @@ def _bounds(wanted: Term, row: Term, rows: list[Term]) -> Iterator[tuple[Term, S
             work.use(Z.binomial_term_bound, n=n, k=k, x=x, y=y)
             add_fact(
                 work,
-                Z.sign_of_combination.name,
+                "sign_of_combination",
                 c=1 / weight,
                 x=(x + y) ** n - row * weight,
                 r=0,
@@ -79,8 +78,8 @@ def _with_bound(row: Term, bound: Term, justify: Step, work: Work) -> Proof | No
     proof = need(search.side_by_side(work.goal.show(weaker)))
     work.show(slope <= 0)
     if is_logged:
-        work.use(LOG_ORDER, x=row, y=bound)
+        work.use(FACTS["log-order"], x=row, y=bound)
     need(work.attempt(justify))
     work.step("cut", (weaker,), proof)
-    add_fact(work, Z.sign_of_combination.name, c=-slope, x=large - small, r=gap_of(weaker), y=gap_of(wanted))
+    add_fact(work, "sign_of_combination", c=-slope, x=large - small, r=gap_of(weaker), y=gap_of(wanted))
     return work.linearly(work.goal)

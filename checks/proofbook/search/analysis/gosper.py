@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel.algebra.ratios import Ratio, added, multiplied
+from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.language.terms import Term, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.work import Laws
@@ -11,12 +12,12 @@ MAX_SHIFT = 12
 MAX_DEGREE = 24
 
 
-def step_ratio(laws: Laws, f: Ratio, k: Term) -> Ratio | None:
+def step_ratio(laws: Simplifier, f: Ratio, k: Term) -> Ratio | None:
     """f(k + 1)/f(k), if that is a rational function of k."""
     return quotient(laws, laws.ratio(substitute(A.written(f), {k: k + 1})), f, k)
 
 
-def quotient(laws: Laws, f: Ratio, g: Ratio, k: Term) -> Ratio | None:
+def quotient(laws: Simplifier, f: Ratio, g: Ratio, k: Term) -> Ratio | None:
     ratio = laws.tidy(f / g) if g else None
     return ratio if ratio is not None and A.is_rational(ratio, k) else None
 

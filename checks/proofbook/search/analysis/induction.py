@@ -10,7 +10,6 @@ from operator import methodcaller
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.enclosures.ranges import ranges_under
-from proofbook.kernel.facts.integers import sign_of_combination
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
@@ -203,6 +202,6 @@ def _by_combination(work: Work, earlier: Goal, factor: Term, rest: Term) -> Term
     else:
         need(search.plausible(earlier.show(And(rest >= 0, factor >= 0))))
         work.show(And(factor > 0 if wanted.op in ("lt", "gt") else factor >= 0, rest >= 0), unaided)
-        add_fact(work, sign_of_combination.name, c=factor, x=old, r=rest, y=new)
+        add_fact(work, "sign_of_combination", c=factor, x=old, r=rest, y=new)
     work.show(Eq(new, factor * old + rest), unaided)
     return wanted

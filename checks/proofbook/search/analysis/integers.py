@@ -89,7 +89,7 @@ def _simplified(work: Work, allows: Callable[[Term], bool] = lambda _: True) -> 
     need(all(t.op != "binomial" and allows(t) for t in subterms(core)))
     work.show(make("gt" if strict else "ge", core, 0), work.search.plain.prove)
     work.show(And(make("gt" if strict else "ge", outside, 0), Eq(gap_of(wanted), outside * core)))
-    add_fact(work, Z.sign_of_combination.name, c=outside, x=core, r=0, y=gap_of(wanted))
+    add_fact(work, "sign_of_combination", c=outside, x=core, r=0, y=gap_of(wanted))
     return work.linearly(work.goal)
 
 

@@ -17,9 +17,10 @@ from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, lam
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative
-from proofbook.search.analysis.definite import Change, changes, put, standard_form
+from proofbook.search.analysis.changes import Change, changes
 from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
+from proofbook.search.analysis.standard import as_written
 from proofbook.search.analysis.work import Laws, Step, Work
 from proofbook.search.core.steps import Stuck, by, need
 
@@ -96,13 +97,13 @@ def _in_halves(work: Work, r: Ranged, point: Term, spare: int) -> Term:
 
 
 def _by_standards(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Term:
-    whole = standard_form(laws, f, r)
+    whole = as_written(laws, f, r)
     below = Ratio.of(f.bottom)
     summands = (A.of_monomial(m) * c / below for m, c in A.collected(f.top, r.x).items())
     parts: list[Part] = []
-    for c, standard, values in [whole] if whole else [need(standard_form(laws, g, r)) for g in summands]:
-        work.use(standard.fact, **values)
-        parts.append((c, put(standard.integrand, {**values, "x": r.x}), put(standard.value, values)))
+    for c, instance in [whole] if whole else [need(as_written(laws, g, r)) for g in summands]:
+        work.use(instance.row.fact, **instance.named)
+        parts.append((c, instance.over(r.x).body, instance.value))
     return r.has(combine(work, r, parts))
 
 

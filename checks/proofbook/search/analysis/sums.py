@@ -13,8 +13,7 @@ from proofbook.language.build import MINUS_OO, OO, Not
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, lam, make, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
-from proofbook.search.analysis import gosper
-from proofbook.search.analysis import known_series as standards
+from proofbook.search.analysis import gosper, standard
 from proofbook.search.analysis.limits import expand, limit_at_infinity
 from proofbook.search.analysis.ranged import Part, Ranged, combine, difference, peel, spelt_out, value_in
 from proofbook.search.analysis.work import Laws, Work, new_variable
@@ -31,7 +30,7 @@ def on_the_reals(work: Work, r: Ranged, term: Term) -> Term:
 
 def gathered(laws: Laws, f: Ratio, k: Term) -> Term:
     """With its geometric factors as one power, whose base may be small although theirs are not."""
-    x, y = standards.geometric_parts(laws, f, k)
+    x, y = map(A.written, standard.geometric_parts(laws, f, k))
     power = A.written(laws.ratio(x / y)) ** k
     return A.written(laws.tidy(f / laws.ratio(power))) * power if len(power.free) > 1 else A.written(f)
 
@@ -89,15 +88,15 @@ def _from_zero(work: Work, r: Ranged) -> Term:
     return r.has(value_in(_after_first_terms(work, moved, 0)))
 
 
-def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standards.Instance]]] | None:
+def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.Instance]]] | None:
     """G and multiples of standard terms, such that the body is their sum plus G(k + 1) - G(k)."""
     f, antidifferences = laws.ratio(r.body), []
-    multiples: list[tuple[Term, standards.Instance]] = []
-    if direct := standards.as_written(laws, f, r):
+    multiples: list[tuple[Term, standard.Instance]] = []
+    if direct := standard.as_written(laws, f, r):
         return b.ZERO, [direct]
     for part in A.families(f, r.x):
         found, known = gosper.reduction(laws, part, r.x, []), []
-        if found is None and (known := standards.related(laws, part, r)):
+        if found is None and (known := standard.related(laws, part, r)):
             found = gosper.reduction(laws, part, r.x, [multiple for _, multiple in known])
         if found is None:
             guess = gosper.by_shifts(laws, f, r.body, r.x)
@@ -107,7 +106,7 @@ def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standards.
     return b.total(antidifferences), multiples
 
 
-def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standards.Instance]]) -> Term:
+def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standard.Instance]]) -> Term:
     parts: list[Part] = []
     if g != b.ZERO:
         steps = r.but(body=substitute(g, {r.x: r.x + 1}) - g)
@@ -128,8 +127,8 @@ def telescoped(work: Work, r: Ranged, g: Ranged) -> Term:
     return r.has(limit - g.at(r.low))
 
 
-def _standard(work: Work, r: Ranged, instance: standards.Instance) -> Term:
-    work.use(instance.standard.fact, **dict(instance.values))
+def _standard(work: Work, r: Ranged, instance: standard.Instance) -> Term:
+    work.use(instance.row.fact, **instance.named)
     return r.has(instance.value + difference(work, r, instance.over(r.x)))
 
 
@@ -217,7 +216,7 @@ def _by_leibniz(work: Work, r: Ranged) -> Term:
 def alternates(work: Work, r: Ranged) -> Term:
     laws = work.supposing(r.inside).formal_laws()
     f = laws.ratio(r.body)
-    need(laws.positive(-laws.ratio(b.product_of([*standards.geometric_parts(laws, f, r.x)])), strict=False))
+    need(laws.positive(-laws.times(*standard.geometric_parts(laws, f, r.x)), strict=False))
     G = on_the_reals(work, r, gathered(laws, laws.abs(f), r.x))
     need(limit_at_infinity(work, G) == b.ZERO)
     work.use(S.series_alternates, work.search.termwise, f=r.f, G=G, a=r.low)

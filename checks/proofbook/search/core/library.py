@@ -43,12 +43,15 @@ class Entry:
     def formula(self) -> Term:
         return FACTS[self.key].formula if self.is_fact else self.claim.formula
 
+    def step(self, values: Values, sorts: Sorts = ()) -> tuple[str, tuple[Any, ...]]:
+        """The rule that adds an instance, and its parameters."""
+        if self.is_fact:
+            return "fact", (self.key, values, sorts)
+        return "lemma", (self.key, self.formula, values, sorts)
+
     def add(self, forward: Forward, values: Values, sorts: Sorts) -> Term:
         """Add an instance, with its hypotheses still to be proved, and return it."""
-        if self.is_fact:
-            forward.step("fact", (self.key, values, sorts))
-        else:
-            forward.step("lemma", (self.key, self.formula, values, sorts))
+        forward.step(*self.step(values, sorts))
         return instance(self.formula, values, sorts)
 
 

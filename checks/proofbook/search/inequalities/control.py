@@ -6,14 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
-from proofbook.kernel import Fact, Goal, Proof
+from proofbook.kernel import Goal, Proof
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Operand, Term
 from proofbook.search.algebra import factoring as F
 from proofbook.search.algebra.laws import Rewriter
 from proofbook.search.core.budget import Allowance, Budget
-from proofbook.search.core.library import add_fact
-from proofbook.search.core.steps import Forward, Tactic, apart, by, each_apart, outcome
+from proofbook.search.core.library import entry_named
+from proofbook.search.core.steps import Forward, Tactic, apart, by, each_apart, need, outcome
 from proofbook.search.inequalities.lemmas import values_for
 from proofbook.search.inequalities.shapes import denial, is_transcendental, parts
 from proofbook.search.inequalities.signs import Signs, evident
@@ -128,6 +128,7 @@ def learn(steps: Forward, goal: Goal, tactic: Tactic) -> bool:
     return steps.have(goal.conclusion, lambda _: apart(goal, tactic))
 
 
-def add_law(steps: Forward, fact: Fact, *values: Operand) -> Term:
-    """Add an instance of an elementary fact, whose values go by place."""
-    return add_fact(steps, fact.name, **{x.name: value for x, value in values_for(fact, *values)})
+def add_law(steps: Forward, name: str, *values: Operand) -> Term:
+    """Add an instance of an elementary fact or lemma, whose values go by place."""
+    law = need(entry_named(name))
+    return law.add(steps, values_for(law, *values), ())

@@ -10,7 +10,6 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import polynomial
 from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.enclosures.ranges import ranges_under
-from proofbook.kernel.facts.elementary import QUOTIENT_SIGN
 from proofbook.language.build import product_of
 from proofbook.language.terms import Term, make
 from proofbook.search.algebra import factoring as F
@@ -76,7 +75,7 @@ class Form:
         if learn(steps, goal.show(divisor > 0), self.search.side) and learn(
             steps, goal.show(quotient), tactic
         ):
-            fact = add_law(steps, QUOTIENT_SIGN, goal.conclusion.args[0], divisor)
+            fact = add_law(steps, "quotient-sign", goal.conclusion.args[0], divisor)
             return self.search.close(steps, fact, divisor > 0, quotient)
         return None
 

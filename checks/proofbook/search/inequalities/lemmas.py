@@ -8,37 +8,46 @@ from fractions import Fraction
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from proofbook.kernel import Fact, Goal
+from proofbook.kernel import Goal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.enclosures.ranges import ranges_under
-from proofbook.kernel.facts import elementary as E
+from proofbook.kernel.logic.instances import Values
 from proofbook.language import build as b
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
+from proofbook.language.sorts import REAL
 from proofbook.language.terms import Operand, Term, as_term, make, substitute
+from proofbook.search.core.library import Entry, entry_named
 from proofbook.search.inequalities.shapes import is_transcendental
+
+_PLACES = b.symbols("x y p q", REAL)
 
 
 class Lemma(NamedTuple):
-    """Part of an instance of a fact; or, with no fact, what interval arithmetic shows."""
+    """Part of an instance of a fact or a toolbox lemma; or, with neither, what interval arithmetic shows."""
 
     statement: Term
-    fact: str = ""
-    values: tuple[tuple[Term, Term], ...] = ()
+    source: Entry | None = None
+    values: Values = ()
 
 
 @remembered(1 << 12, by_parts=True)
-def _instance(name: str, formula: Term, values: tuple[tuple[Term, Term], ...]) -> list[Lemma]:
-    return [Lemma(part, name, values) for part in b.conjuncts(substitute(formula, dict(values)))]
+def _parts(formula: Term, values: Values) -> list[Term]:
+    return list(b.conjuncts(substitute(formula, dict(values))))
 
 
-def values_for(fact: Fact, *values: Operand) -> tuple[tuple[Term, Term], ...]:
-    """The values go to those of x, y, p and q that the fact has, in that order."""
-    names = [name for name in (E.x, E.y, E.p, E.q) if name in fact.formula.free]
+def values_for(law: Entry, *values: Operand) -> Values:
+    """The values go to those of x, y, p and q that the law has, in that order."""
+    names = [name for name in _PLACES if name in law.formula.free]
     return tuple(zip(names, map(as_term, values), strict=True))
 
 
-def instance(fact: Fact, *values: Operand) -> list[Lemma]:
-    return _instance(fact.name, fact.formula, values_for(fact, *values))
+def instance(name: str, *values: Operand) -> list[Lemma]:
+    """The parts of an instance of an elementary law, or none if that is a lemma that may not be used."""
+    if (law := entry_named(name)) is None:
+        return []
+    pairs = values_for(law, *values)
+    return [Lemma(part, law, pairs) for part in _parts(law.formula, pairs)]
 
 
 def _round_down(bound: Fraction, value: Fraction) -> Fraction:
@@ -65,12 +74,19 @@ def range_lemmas(goal: Goal, model: dict[Term, Fraction]) -> Iterator[Lemma]:
 
 
 _ALONE = {
-    "sin": (E.PYTHAGORAS, E.SIN_SIGN, E.SIN_TAYLOR),
-    "cos": (E.PYTHAGORAS, E.COS_SIGN, E.COS_TAYLOR),
-    "atan": (E.ATAN_RANGE,),
-    "asin": (E.ASIN_RANGE,),
+    "sin": ("pythagoras", "sin-sign", "sin-taylor"),
+    "cos": ("pythagoras", "cos-sign", "cos-taylor"),
+    "atan": ("atan-range",),
+    "asin": ("asin-range",),
 }
-_ORDERS = {"exp": E.EXP_ORDER, "log": E.LOG_ORDER, "atan": E.ATAN_ORDER, "erfc": E.ERFC_ORDER}
+# The calculus compares the values of other functions. It cannot where there is no formula for the slope.
+_ORDERED = (
+    "exp",
+    "log",
+    "atan",
+    "erfc",
+    *[n for n, f in FUNCTIONS.items() if not f.slope and len(f.rises + f.falls) == 1],
+)
 
 
 def tiers(atoms: list[Term]) -> Iterator[Iterator[list[Lemma]]]:
@@ -87,64 +103,64 @@ def tiers(atoms: list[Term]) -> Iterator[Iterator[list[Lemma]]]:
 
 
 def _order(args: dict[str, list[Term]], powers: list[Term]) -> Iterator[list[Lemma]]:
-    for op, fact in (("lambertw", E.W_DEFINITION), ("lambertw_lower", E.W_LOWER_DEFINITION)):
+    for op, fact in (("lambertw", "w-definition"), ("lambertw_lower", "w-lower-definition")):
         yield from (instance(fact, x) for x in args.get(op, []))
-    for op, fact in _ORDERS.items():
+    for op in _ORDERED:
         anchor = b.ONE if op == "log" else b.ZERO
         # exp(0) and log(1) are numbers in normal form. The other anchors are bounded in the next round.
         points = [*args.get(op, []), anchor]
-        yield from (instance(fact, x, y) for x, y in combinations(points, 2))
+        yield from (instance(f"{op}-order", x, y) for x, y in combinations(points, 2))
     for x in args.get("exp", []):
         if x.op == "log":
-            yield instance(E.EXP_LOG, x.args[0])
-        yield from (instance(E.EXP_LOG_ORDER, x, y) for y in args.get("log", []))
+            yield instance("exp-log", x.args[0])
+        yield from (instance("exp-log-order", x, y) for y in args.get("log", []))
     for power in powers:
-        yield from (instance(fact, *power.args) for fact in (E.POWER_SIGN, E.POWER_OF_ZERO, E.POWER_ZERO))
-        yield instance(E.POWER_BASE_ORDER, power.args[0], 1, power.args[1])
+        yield from (instance(fact, *power.args) for fact in ("power-sign", "power-of-zero", "power-zero"))
+        yield instance("power-base-order", power.args[0], 1, power.args[1])
         for k in (0, 1):
-            yield instance(E.POWER_EXPONENT_ORDER, power.args[0], k, power.args[1])
-            yield instance(E.POWER_EXPONENT_ORDER, *power.args, k)
+            yield instance("power-exponent-order", power.args[0], k, power.args[1])
+            yield instance("power-exponent-order", *power.args, k)
     for first, second in permutations(powers, 2):
         if first.args[1] == second.args[1]:
-            yield instance(E.POWER_BASE_ORDER, first.args[0], *second.args)
+            yield instance("power-base-order", first.args[0], *second.args)
         if first.args[0] == second.args[0]:
-            yield instance(E.POWER_EXPONENT_ORDER, *first.args, second.args[1])
-    yield from (instance(E.GAMMA_ORDER, x, y) for x, y in permutations(args.get("gamma", []), 2))
+            yield instance("power-exponent-order", *first.args, second.args[1])
+    yield from (instance("gamma-order", x, y) for x, y in permutations(args.get("gamma", []), 2))
 
 
 def _tangents(args: dict[str, list[Term]], exps: list[Term], logs: list[Term]) -> Iterator[list[Lemma]]:
     for x in exps:
-        yield from [instance(E.EXP_TANGENT, x, 0), instance(E.EXP_TANGENT, 0, x)] * bool(x.free)
+        yield from [instance("exp-tangent", x, 0), instance("exp-tangent", 0, x)] * bool(x.free)
     for x in logs:
-        yield from [instance(E.LOG_TANGENT, x, 1), instance(E.LOG_TANGENT, 1, x)] * bool(x.free)
+        yield from [instance("log-tangent", x, 1), instance("log-tangent", 1, x)] * bool(x.free)
     for op, facts in _ALONE.items():
         for x in args.get(op, []):
             paired = x in args.get("sin", []) and x in args.get("cos", [])
-            yield from (instance(fact, x) for fact in facts if paired or fact is not E.PYTHAGORAS)
+            yield from (instance(fact, x) for fact in facts if paired or fact != "pythagoras")
 
 
 def _products(exps: list[Term], logs: list[Term], powers: list[Term]) -> Iterator[list[Lemma]]:
     for fact, points, combine in (
-        (E.EXP_SUM, [*exps, b.ZERO], Term.__add__),
-        (E.LOG_PRODUCT, [*logs, b.ONE], Term.__mul__),
+        ("exp-sum", [*exps, b.ZERO], Term.__add__),
+        ("log-product", [*logs, b.ONE], Term.__mul__),
     ):
         for i, x in enumerate(points[:-1]):
             yield from (instance(fact, x, y) for y in points[i:-1] if normal(combine(x, y)) in points)
-    yield from (instance(E.POWER_AS_EXP, *power.args) for power in powers if exps or logs)
+    yield from (instance("power-as-exp", *power.args) for power in powers if exps or logs)
 
 
 def _relative_tangents(
     args: dict[str, list[Term]], exps: list[Term], logs: list[Term]
 ) -> Iterator[list[Lemma]]:
-    yield from (instance(E.EXP_TANGENT, x, y) for x, y in permutations(exps, 2) if x.free)
-    yield from (instance(E.LOG_TANGENT, x, y) for x, y in permutations(logs, 2) if x.free)
-    for op, fact in (("sin", E.SIN_LIPSCHITZ), ("cos", E.COS_LIPSCHITZ)):
+    yield from (instance("exp-tangent", x, y) for x, y in permutations(exps, 2) if x.free)
+    yield from (instance("log-tangent", x, y) for x, y in permutations(logs, 2) if x.free)
+    for op, fact in (("sin", "sin-lipschitz"), ("cos", "cos-lipschitz")):
         yield from (instance(fact, x, y) for x, y in combinations(args.get(op, []), 2))
     for op in ("lambertw", "lambertw_lower"):
         for w in [make(op, x) for x in args.get(op, [])]:
-            yield from (instance(E.W_ORDER, *pair) for x in exps if x != w for pair in ((w, x), (x, w)))
+            yield from (instance("w-order", *pair) for x in exps if x != w for pair in ((w, x), (x, w)))
 
 
 def _approximants(exps: list[Term], logs: list[Term]) -> Iterator[list[Lemma]]:
-    yield from (instance(fact, x) for x in exps if x.free for fact in (E.EXP_PADE, E.EXP_TAYLOR))
-    yield from (instance(E.LOG_PADE, x) for x in logs if x.free)
+    yield from (instance(fact, x) for x in exps if x.free for fact in ("exp-pade", "exp-taylor"))
+    yield from (instance("log-pade", x) for x in logs if x.free)

@@ -8,13 +8,12 @@ from itertools import combinations, permutations
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.calculus import slope_of
-from proofbook.kernel.facts.elementary import GAMMA_DUPLICATION, GAMMA_REFLECTION
-from proofbook.language.build import ONE, ZERO, Eq
+from proofbook.language.build import ONE, ZERO, Eq, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
-from proofbook.language.terms import Term, call, make, replace, substitute
+from proofbook.language.terms import Term, call, make, replace
 from proofbook.search.core.steps import Forward, Tactic
-from proofbook.search.inequalities.lemmas import values_for
+from proofbook.search.inequalities.lemmas import instance
 from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.shapes import (
     functions_in,
@@ -162,10 +161,11 @@ def relate_gammas(steps: Forward, signs: Signs) -> None:
         u, v = first.args[0], second.args[0]
         doubled, mirrored = normal(v - 2 * u) == ZERO, normal(u + v) == ONE and u.size <= v.size
         if (doubled or mirrored) and second in parts(steps.goal.conclusion):
-            fact = GAMMA_DUPLICATION if doubled else GAMMA_REFLECTION
-            condition, equation = substitute(fact.formula, dict(values_for(fact, u))).args
-            if steps.have(condition, signs.quick):
-                steps.step("fact", (fact.name, values_for(fact, u)))
+            for statement, law, values in instance("gamma-duplication" if doubled else "gamma-reflection", u):
+                condition, (*_, equation) = statement.args[0], conjuncts(statement.args[1])
+                if law is None or not steps.have(condition, signs.quick):
+                    continue
+                law.add(steps, values, ())
                 value = equation.args[1]
                 if reason := linear(Goal(steps.goal.hypotheses, Eq(second, value)), signs.budget):
                     before = steps.goal.hypotheses[:-1]

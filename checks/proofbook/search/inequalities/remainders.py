@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, permutations
 
-from proofbook.kernel import Fact, Goal, Proof
+from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.enclosures.ranges import ranges_under
-from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
-from proofbook.language.terms import Term, make, num, substitute
+from proofbook.language.terms import Term, make, num
 from proofbook.search.core.steps import Forward
 from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
 from proofbook.search.inequalities.factors import by_signs
-from proofbook.search.inequalities.lemmas import values_for
+from proofbook.search.inequalities.lemmas import instance
 from proofbook.search.inequalities.shapes import as_sign, functions_in, is_transcendental, linear_in, positive
 from proofbook.search.inequalities.signs import evident
 
@@ -26,7 +25,7 @@ STIRLING_SHIFTS = (0, 1, 3)
 
 
 def _subtract(
-    search: Control, goal: Goal, known: Term, multiple: Term, source: tuple[Fact, tuple[Term, ...]] | None
+    search: Control, goal: Goal, known: Term, multiple: Term, source: tuple[str, tuple[Term, ...]] | None
 ) -> Proof | None:
     """`known` is a hypothesis, or part of an instance of a fact. It is `g >= 0` or `g > 0` in normal form."""
     steps, sign = Forward(goal), as_sign(known)
@@ -69,7 +68,7 @@ def _multiple(search: Control, goal: Goal, known: Term, atom: Term) -> Term | No
 
 def _gamma_facts(
     search: Control, goal: Goal, arguments: list[Term]
-) -> Iterator[tuple[Fact, tuple[Term, ...]]]:
+) -> Iterator[tuple[str, tuple[Term, ...]]]:
     samples = search.samples(goal.hypotheses)
     points = [normal(x + shift) for x in arguments for shift in (0, 1)]
     points += [num(1), num(2), num(3)] * (len(arguments) == 1)
@@ -78,8 +77,8 @@ def _gamma_facts(
         if (normal(q - x) == b.ONE or {x, y, q} == set(points[::2])) and samples.support(
             b.And(x <= y, y <= q)
         ):
-            yield E.GAMMA_LOG_CONVEX, (x, y, q)
-    yield from ((E.GAMMA_STIRLING, (normal(arguments[0] + shift),)) for shift in STIRLING_SHIFTS)
+            yield "gamma-log-convex", (x, y, q)
+    yield from (("gamma-stirling", (normal(arguments[0] + shift),)) for shift in STIRLING_SHIFTS)
 
 
 def by_gamma_bounds(search: Control, goal: Goal) -> Iterator[Attempt]:
@@ -99,7 +98,7 @@ def by_gamma_bounds(search: Control, goal: Goal) -> Iterator[Attempt]:
 
 def _gamma_bounds(search: Control, goal: Goal, log: Term, arguments: list[Term]) -> Iterator[Attempt]:
     for fact, values in _gamma_facts(search, goal, arguments):
-        for known in b.conjuncts(substitute(fact.formula, dict(values_for(fact, *values))).args[1]):
+        for known in b.conjuncts(instance(fact, *values)[0].statement.args[1]):
             if (multiple := _multiple(search, goal, known, log)) is not None:
                 yield partial(_subtract, search, goal, known, multiple, (fact, values))
 

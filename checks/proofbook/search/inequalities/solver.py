@@ -176,8 +176,8 @@ def _has_fractional_integer(model: dict[Term, Fraction]) -> bool:
 
 def _justified(proof: Proof, lemmas: list[Lemma], goal: Goal) -> Proof:
     for lemma in lemmas:
-        if lemma.fact:
-            proof = Proof("fact", (lemma.fact, lemma.values), (proof,))
+        if lemma.source:
+            proof = Proof(*lemma.source.step(lemma.values), (proof,))
         else:
             proof = Proof("cut", (lemma.statement,), (kept(goal.hypotheses, Proof("ranges")), proof))
     return proof

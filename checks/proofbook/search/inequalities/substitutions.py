@@ -7,7 +7,6 @@ from functools import partial
 from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, fresh, substitute, variables
@@ -36,7 +35,7 @@ def _replace(search: Control, steps: Forward, x: Term, value: Term, forgotten: l
 def _by_lambert(search: Control, goal: Goal, atom: Term, x: Term) -> Proof | None:
     steps, w = Forward(goal), fresh("w", REAL, *goal.terms)
     argument = atom.args[0]
-    fact = add_law(steps, E.W_DEFINITION if atom.op == "lambertw" else E.W_LOWER_DEFINITION, argument)
+    fact = add_law(steps, "w-definition" if atom.op == "lambertw" else "w-lower-definition", argument)
     domain, definition = fact.args
     if not learn(steps, goal.show(domain), search.side):
         return None

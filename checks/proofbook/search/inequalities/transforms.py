@@ -11,7 +11,6 @@ from operator import truediv
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.facts import elementary as E
 from proofbook.language import build as b
 from proofbook.language.terms import Term, make
 from proofbook.search.core.steps import Forward, by
@@ -55,9 +54,9 @@ def _through(search: Control, goal: Goal, sides: Sides, logs: bool, slack: Term 
         if not learn(steps, (case.assume(*conditions) if logs else case).show(compared), search.compare):
             return None
         if logs:
-            facts = [add_law(steps, E.LOG_ORDER, larger, smaller)]
+            facts = [add_law(steps, "log-order", larger, smaller)]
         else:
-            facts = [add_law(steps, E.POWER_BASE_ORDER, *pair, 2) for pair in permutations((larger, smaller))]
+            facts = [add_law(steps, "power-base-order", *pair, 2) for pair in permutations((larger, smaller))]
         return search.close(steps, *facts, *conditions, slack >= 0, compared)
 
     def trivial(case: Goal) -> Proof | None:
@@ -192,7 +191,7 @@ def by_exponentials(search: Control, goal: Goal) -> Iterator[Attempt]:
         steps, compared = Forward(goal), make(goal.conclusion.op, b.exp(f) - 1, 0)
         if not learn(steps, goal.show(compared), search.compare):
             return None
-        return search.close(steps, add_law(steps, E.EXP_ORDER, f, 0), compared)
+        return search.close(steps, add_law(steps, "exp-order", f, 0), compared)
 
     if plain and logs and sum(abs(c) for m, c in logs.items() if m[0][0].free) <= MAX_LOG_WEIGHT:
         yield attempt
@@ -226,4 +225,4 @@ def by_sine(search: Control, goal: Goal) -> Proof | None:
     near = b.And(gap < b.PI, gap > -b.PI)
     if not learn(steps, goal.show(near), search.side):
         return None
-    return search.close(steps, add_law(steps, E.SIN_ZERO, gap), vanishes, near)
+    return search.close(steps, add_law(steps, "sin-zero", gap), vanishes, near)

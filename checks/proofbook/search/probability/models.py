@@ -16,8 +16,9 @@ from proofbook.kernel.logic.instances import Sorts, Values
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.independence import independent_parts
 from proofbook.language.meaning import unfold
-from proofbook.language.randomness import independent_parts, together
+from proofbook.language.randomness import together
 from proofbook.language.terms import Term, lam, make, num, open_lam, var, variables
 
 # Each row is a probability, and a value for each variable of a block.

@@ -1,4 +1,4 @@
-"""Recognises the standard definite integrals, and proposes changes of variable that lead to them."""
+"""Proposes changes of variable that lead to an antiderivative or to a standard integral."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.algebra.ratios import Ratio
-from proofbook.kernel.facts import integrals as I
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI
 from proofbook.language.sorts import INFINITE
@@ -17,70 +15,7 @@ from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws
 
-Values = dict[str, Term]
 _CIRCULAR = ("sin", "cos", "tan")
-
-
-def put(term: Term, values: Values) -> Term:
-    return substitute(term, {v: values[v.name] for v in term.free if v.name in values})
-
-
-def _binomial(laws: Laws, p: Ratio, x: Term) -> tuple[Ratio, Ratio, Ratio] | None:
-    """a, c and e, where `p` is a + c x^e."""
-    groups, below = A.collected(p.top, x), Ratio.of(p.bottom)
-    moving = [(m, c) for m, c in groups.items() if m]
-    found = A.powers(laws, A.of_monomial(moving[0][0]), x) if len(moving) == 1 else []
-    if len(found) != 1 or found[0][0] is None or found[0][0].as_atom != x or A.moves(below, x):
-        return None
-    return groups.get((), A.ZERO) / below, moving[0][1] / below, found[0][1]
-
-
-def _guesses(laws: Laws, f: Ratio, r: Ranged) -> Iterator[tuple[I.Definite, dict[str, Ratio]]]:
-    x, factors = r.x, A.powers(laws, f, r.x)
-    s = next((e for base, e in factors if base and base.as_atom == x), A.ZERO) + 1
-    others = [(base, e) for base, e in factors if not base or base.as_atom != x]
-    if r.high != OO:
-        yield from [(I.beta_integral, {"p": s, "q": e + 1}) for base, e in others if base]
-        yield from [(I.dilogarithm_integral, {"c": c}) for c in (A.ONE, -A.ONE) if not s]
-        yield I.log_sine_integral, {}
-        return
-    rates = [-laws.ratio(atom.args[0] / x) for atom in f.atoms if atom.op == "exp" and x in atom.free]
-    yield from [(I.frullani_integral, {"p": rates[0], "q": rates[1]})] if len(rates) == 2 else []
-    for t in subterms(r.body):
-        if t.op in _CIRCULAR and not A.moves(c := laws.ratio(t.args[0] / x**2), x):
-            yield from [(standard, {"c": c}) for standard in I.fresnel_integrals]
-    waves = [laws.ratio(t.args[0] / x) for t in subterms(r.body) if t.op in _CIRCULAR and x in t.free]
-    waves = [p for p in waves if not A.moves(p, x)]
-    for base, e in others:
-        found = _binomial(laws, base or e, x)
-        if found and base is None:
-            yield I.gamma_integral, {"s": s, "c": -found[1], "p": found[2]}
-            yield from [(I.gaussian_cosine_integral, {"c": -found[1], "p": p}) for p in waves]
-        elif found and found[0]:
-            yield I.beta_integral_to_infinity, {"s": s, "c": found[1] / found[0], "p": found[2], "q": -e}
-            yield from [(I.laplace_integral, {"c": found[1] / found[0], "p": p}) for p in waves]
-        for atom in base.atoms if base else ():
-            if atom.op == "exp" and (line := _binomial(laws, laws.ratio(atom.args[0]), x)):
-                for standard in (I.zeta_integral, I.eta_integral):
-                    yield standard, {"s": s, "c": laws.abs(line[1])}
-    for p in waves:
-        yield from [
-            (I.dirichlet_integral, {"p": p}),
-            (I.fejer_integral, {"p": p}),
-            (I.fejer_integral, {"p": p / 2}),
-        ]
-
-
-def standard_form(laws: Laws, f: Ratio, r: Ranged) -> tuple[Term, I.Definite, Values] | None:
-    """The multiple that `f` is of a standard integrand."""
-    for standard, ratios in _guesses(laws, f, r):
-        if normal(standard.high) != normal(r.high) or any(A.moves(value, r.x) for value in ratios.values()):
-            continue
-        values = {name: A.written(laws.tidy(value)) for name, value in ratios.items()}
-        integrand = laws.ratio(put(standard.integrand, {**values, "x": r.x}))
-        if integrand and not A.moves(multiple := laws.tidy(f / integrand), r.x):
-            return A.written(multiple), standard, values
-    return None
 
 
 class Change(NamedTuple):
