@@ -84,6 +84,8 @@ def test_a_subscript_is_an_index_wherever_it_is_bound_or_an_integer():
     assert names("Sum(x_i, (i, 1, 3)) = x_1 + x_max") == {"x": "sequence", "x_max": "real"}
     assert names("c_n <= c_0", integers=["n"]) == {"c": "sequence", "n": "integer"}
     assert names("c_1 <= d_0", "c_{k+1} <= d_k") == {"c": "sequence", "d": "sequence"}
+    assert names("x_1 + x_2 >= 0", "x_i >= 0") == {"x": "sequence"}
+    assert set(names("x_1 > 0", "x_1 > x_n", "x_n > 0")) == {"x_1", "x_n"}
     assert names("x_1 + x_2 <= sigma_s") == dict.fromkeys(("x_1", "x_2", "sigma_s"), "real")
     assert names("x_n <= n", integers=["n"]) == {"n": "integer", "x_n": "real"}
 

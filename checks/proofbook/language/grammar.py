@@ -35,6 +35,7 @@ class Reader(Cursor):
         super().__init__(text)
         self._glossary, self._subscripts = glossary, subscripts
         self._nesting = 0
+        subscripts.begin_text()
         # What opened the innermost bracket. That of a mean is "E", as a bar may part it in two.
         self._opener = ""
         self._not_norms: set[int] = set()

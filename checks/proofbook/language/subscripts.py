@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from proofbook.language.sorts import SortError
 
+_USUAL_INDICES = tuple("ijklmnt")
+
 
 def split(name: str) -> tuple[str, str]:
     """The name without its last subscript, and that subscript: `x_i'` gives `x'` and `i`."""
@@ -14,11 +16,19 @@ def split(name: str) -> tuple[str, str]:
     return (found[1] + found[3], found[2]) if found else (name, "")
 
 
+def _is_generic(base: str, subscript: str, texts: list[set[str]]) -> bool:
+    """Whether a given such as `x_i >= 0` is about the x_1 and x_2 of the claim. Else it would be idle."""
+    claimed, *assumed = [{other for stem, other in map(split, names) if stem == base} for names in texts]
+    is_alone = all(others == {subscript} for others in assumed if subscript in others)
+    return subscript in _USUAL_INDICES and bool(claimed) and subscript not in claimed and is_alone
+
+
 class Subscripts:
     """What one claim shows of its subscripts. It is known only at the end, so the claim is then read again.
 
     A name is a sequence if one of its subscripts is an index: a bound variable, or a letter that is an index
     elsewhere. A declared integer is one too, unless it is the name's only subscript, when nothing differs.
+    So is a usual index letter that a given has and the claim lacks.
     """
 
     def __init__(self, integers: Iterable[str]) -> None:
@@ -27,18 +37,24 @@ class Subscripts:
         # The variables of integrals, limits and derivatives.
         self.moving: set[str] = set()
         self._integers = set(integers)
-        self._labelled: set[str] = set()
+        # For each text, the claim first, the names with a subscript that were read as plain symbols.
+        self._labelled: list[set[str]] = []
+
+    def begin_text(self) -> None:
+        """Go on to the next of the claim and its givens."""
+        self._labelled.append(set())
 
     def note_label(self, name: str) -> None:
         """Record that a name with a subscript was read as a plain symbol."""
-        self._labelled.add(name)
+        self._labelled[-1].add(name)
 
     def settle(self) -> bool:
         """Learn from the last reading. It stands if this gives True, and otherwise must be repeated."""
-        labelled, self._labelled = sorted(self._labelled), set()
+        texts, self._labelled = self._labelled, []
+        labelled = sorted(set().union(*texts))
         pairs = [split(name) for name in labelled]
         bases = [base for base, _ in pairs]
-        found = set()
+        found = {base for base, subscript in pairs if _is_generic(base, subscript, texts)}
         for base, subscript in pairs:
             is_one_of_several = subscript in self._integers and bases.count(base) > 1
             if subscript in self.indices or is_one_of_several or self.is_term(base, subscript):

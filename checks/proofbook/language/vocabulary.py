@@ -11,9 +11,23 @@ from typing import Final
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.spelling import EXTREMA
-from proofbook.language.terms import Operand, Term, as_term, call, fresh, lam, make, num, var, variables
+from proofbook.language.terms import (
+    Operand,
+    Term,
+    as_term,
+    call,
+    fresh,
+    lam,
+    make,
+    num,
+    open_lam,
+    subterms,
+    var,
+    variables,
+)
 
 FROBENIUS: Final = "F"
 # No user's name starts with this, so the gradient of f cannot be mistaken for another function.
@@ -301,6 +315,21 @@ def strongly_convex(f: Term, constant: Operand) -> Term:
     return Term(
         "named", (definition, f, as_term(constant)), r"#1 \text{ is strongly convex with constant } #2"
     )
+
+
+@remembered(1 << 10)
+def is_definition_of_a_shape(statement: Term) -> bool:
+    """Whether an unfolded statement is `convex`, `concave` or `differentiable`, perhaps of a whole family."""
+    bound: list[Term] = []
+    while statement.op == "forall":
+        x, statement = open_lam(statement.args[0], *bound)
+        if x.sort != INT:
+            bound.append(x)
+    if len(bound) == 3 and bound[2].sort == REAL and bound[0].sort == bound[1].sort:
+        x, y, t = bound
+        return (x.sort == REAL or s.is_array(x.sort)) and t * x + (1 - t) * y in subterms(statement)
+    slopes = [part for part in subterms(statement) if part.op == "derivative" and part.args[1] == b.ZERO]
+    return len(bound) == 2 and any(slope.free >= set(bound) for slope in slopes)
 
 
 def differentiability(*terms: Term) -> list[Term]:

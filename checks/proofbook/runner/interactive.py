@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from proofbook import results
+from proofbook.language.build import TRUE
 from proofbook.language.declarations import FINITE_READING, Glossary, readings
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import glossary_of, parse_statements
@@ -56,6 +57,7 @@ def _listed(value: Any) -> list[Any]:
 def _claim_of(written: list[Any], integers: list[str], declare: list[str]) -> Claim:
     built = {place: statement_of(part) for place, part in enumerate(written) if not isinstance(part, str)}
     texts = {place: part for place, part in enumerate(written) if place not in built}
+    require_legible(Claim(TRUE, tuple(built.values())))
     free = variables(*built.values())
     if reals := [x.name for x in free if x.name in integers and x.sort != INT]:
         raise ValueError(

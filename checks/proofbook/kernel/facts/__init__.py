@@ -8,6 +8,7 @@ from proofbook.kernel.facts import (  # noqa: F401
     expectation,
     integers,
     integrals,
+    limits,
     linear_algebra,
     moments,
     random_signs,
