@@ -61,13 +61,17 @@ class Function:
     definition: Formula | None = None
     # A function that it undoes: at `inverse(y)` it takes the value y, for each y in `values`.
     inverse: Formula | None = None
-    # Some numbers at which it may take the value y. These are guesses, for solving equations.
+    # If it has no inverse, some numbers at which it may take the value y. These are guesses.
     preimages: Callable[[Term], list[Term]] = lambda _: []
     # Whether `ball` on complex balls has no branch cut.
     meromorphic: bool = False
 
     def __call__(self, u: Operand) -> Term:
         return make(self.name, u)
+
+    def solutions(self, y: Term) -> list[Term]:
+        """Guesses at the u for which the function is y."""
+        return [self.inverse(y)] if self.inverse else self.preimages(y)
 
     def continuous_at(self, u: Term) -> Term:
         """The statement that u lies in the set on which the function is continuous."""
@@ -155,7 +159,6 @@ _function(
     rises=(_UNIT,),
     values=_HALF_TURN,
     inverse=b.sin,
-    preimages=lambda y: [b.sin(y)],
 )
 _function(
     "acos",
@@ -167,7 +170,6 @@ _function(
     falls=(_UNIT,),
     values=Stretch(ZERO, PI),
     inverse=b.cos,
-    preimages=lambda y: [b.cos(y)],
 )
 _function(
     "atan",
@@ -177,7 +179,6 @@ _function(
     rises=(EVERYWHERE,),
     values=_OPEN_HALF_TURN,
     inverse=b.tan,
-    preimages=lambda y: [b.tan(y)],
 )
 _function(
     "sinh",
@@ -255,7 +256,6 @@ _function(
     rises=(Stretch(_BRANCH_POINT),),
     values=Stretch(-ONE),
     inverse=lambda y: y * b.exp(y),
-    preimages=lambda y: [y * b.exp(y)],
 )
 _function(
     "lambertw_lower",
@@ -267,5 +267,4 @@ _function(
     falls=(Stretch(_BRANCH_POINT, ZERO, high_open=True),),
     values=Stretch(high=-ONE),
     inverse=lambda y: y * b.exp(y),
-    preimages=lambda y: [y * b.exp(y)],
 )

@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 
 from proofbook.language import sorts as s
 from proofbook.language.build import conjuncts
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.meaning import unfold
 from proofbook.language.sorts import INFINITE, INT, Sort
 from proofbook.language.terms import Term, call, substitute, uses_parameter, var
 
 _TEST, _SUM, _PRODUCT, _SIGNED, _ATOM = range(5)
 _MAX_LENGTH = 3000
-_SAME_NAME = "sqrt exp log sin cos tan asin acos atan sinh cosh tanh erf erfc gamma factorial binomial"
-_CALLS = {name: name for name in f"{_SAME_NAME} sign abs min max lambertw".split()}
+_CALLS = {name: name for name in (*FUNCTIONS, "binomial", "sign", "abs", "min", "max") if "_" not in name}
 _INFIX = {
     "add": (" + ", _SUM),
     "sub": (" - ", _SUM),

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from proofbook.language import build as b
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.meaning import defined, own_condition
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
@@ -18,23 +19,10 @@ _MANY = 99
 _INVERSES: dict[str, Callable[[Term], list[Term]]] = {
     "neg": lambda y: [-y],
     "abs": lambda y: [y, -y],
-    "sqrt": lambda y: [y**2],
-    "exp": lambda y: [b.log(y)],
-    "log": lambda y: [b.exp(y)],
     "floor": lambda y: [y, y + 1],
     "ceiling": lambda y: [y, y - 1],
     "sign": lambda _: [b.ZERO],
-    "sin": lambda y: [b.asin(y), b.PI - b.asin(y), -b.PI - b.asin(y)] if y != b.ZERO else [y, b.PI, -b.PI],
-    "cos": lambda y: [b.acos(y), -b.acos(y)] if y != b.ZERO else [b.PI / 2, -b.PI / 2],
-    "tan": lambda y: [b.atan(y)],
-    "asin": lambda y: [b.sin(y)],
-    "acos": lambda y: [b.cos(y)],
-    "atan": lambda y: [b.tan(y)],
-    "sinh": lambda y: [b.log(y + b.sqrt(y**2 + 1))],
-    "cosh": lambda y: [b.log(y + b.sqrt(y**2 - 1)), -b.log(y + b.sqrt(y**2 - 1))],
-    "tanh": lambda y: [b.log((1 + y) / (1 - y)) / 2],
-    "lambertw": lambda y: [y * b.exp(y)],
-    "lambertw_lower": lambda y: [y * b.exp(y)],
+    **{name: function.solutions for name, function in FUNCTIONS.items()},
 }
 
 

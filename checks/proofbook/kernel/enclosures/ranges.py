@@ -165,7 +165,8 @@ class Ranges:
                 for view in _views(term):
                     for bound in self._bounds_on(view.part):
                         found = I.meet(found, view.of_whole(bound))
-            found = I.integers_in(found) if term.sort == INT else found
+            is_whole = (term.args[0] if term.op in ("factorial", "gamma") else term).sort == INT
+            found = I.integers_in(found) if is_whole else found
             self.found[term] = found if found.low <= found.high else EVERYTHING
         return self.found[term]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.latex.core import (
     ATOM,
     FRACTION,
@@ -24,9 +25,7 @@ from proofbook.language.latex.core import (
 )
 from proofbook.language.terms import Term, num
 
-template_for("sqrt", r"\sqrt{#1}", POWER)
 template_for("binomial", r"\binom{#1}{#2}")
-template_for("factorial", "#1!", POWER)
 template_for("transpose", r"#1^{\top}", POWER)
 template_for("inverse", "#1^{-1}", POWER)
 enclosing("floor", "", r"\lfloor", r"\rfloor")
@@ -36,9 +35,6 @@ enclosing("indicator", r"\mathbf{1}", "[", "]")
 enclosing("normal", r"\mathcal{N}")
 enclosing("uniform", r"\mathcal{U}")
 for _op, _text in {
-    "gamma": r"\Gamma",
-    "lambertw": "W_{0}",
-    "lambertw_lower": "W_{-1}",
     "min": r"\min",
     "max": r"\max",
     "sign": r"\operatorname{sgn}",
@@ -47,11 +43,17 @@ for _op, _text in {
 }.items():
     enclosing(_op, _text)
 
+for _function in FUNCTIONS.values():
+    if "#1" in _function.latex:
+        template_for(_function.name, _function.latex, POWER)
+    else:
+        enclosing(_function.name, _function.latex)
+
+# These need no brackets round a short argument.
 _ELEMENTARY = {
-    **{op: "\\" + op for op in ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    "asin": r"\arcsin",
-    "acos": r"\arccos",
-    "atan": r"\arctan",
+    name: function.latex
+    for name, function in FUNCTIONS.items()
+    if re.fullmatch(r"\\(log|(arc)?(sin|cos|tan)h?)", function.latex)
 }
 
 

@@ -15,7 +15,7 @@ from proofbook.language.terms import Term, fresh, replace, subterms
 from proofbook.search.analysis.ranged import gap_of
 from proofbook.search.analysis.work import Step, Work
 from proofbook.search.core.library import add_fact
-from proofbook.search.core.steps import need
+from proofbook.search.core.steps import apart, need
 from proofbook.search.inequalities.shapes import linear_in
 
 
@@ -75,7 +75,7 @@ def _with_bound(row: Term, bound: Term, justify: Step, work: Work) -> Proof | No
     slope, _ = need(linear_in(replace(gap_of(wanted), {small: name}), name))
     weaker = replace(wanted, {small: large})
     need(work.known(slope <= 0) and search.plausible(work.goal.show(weaker)))
-    proof = need(search.side_by_side(work.goal.show(weaker)))
+    proof = need(apart(work.goal.show(weaker), search.side_by_side))
     work.show(slope <= 0)
     if is_logged:
         work.use(FACTS["log-order"], x=row, y=bound)

@@ -2,25 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.terms import Term, num
-
-_INVERSES: dict[str, Callable[[Term], Term]] = {
-    "exp": b.log,
-    "log": b.exp,
-    "sqrt": lambda y: y**2,
-    "atan": b.tan,
-    "asin": b.sin,
-    "sin": b.asin,
-    "cos": b.acos,
-    "tan": b.atan,
-    "lambertw": lambda y: y * b.exp(y),
-    "lambertw_lower": lambda y: y * b.exp(y),
-}
 
 
 def by_powers(term: Term, atom: Term) -> dict[int, Term]:
@@ -48,8 +36,9 @@ def _values(coefficients: dict[int, Term]) -> list[Term]:
 def _preimages(atom: Term, value: Term, x: Term) -> Iterator[Term]:
     if atom == x:
         yield normal(value)
-    elif atom.op in _INVERSES:
-        yield from roots(atom.args[0] - _INVERSES[atom.op](value), x)
+    elif atom.op in FUNCTIONS:
+        for preimage in FUNCTIONS[atom.op].solutions(value)[:1]:
+            yield from roots(atom.args[0] - preimage, x)
     elif atom.op == "div":
         yield from roots(atom.args[1] - 1 / value, x)
     elif atom.op == "abs":

@@ -18,6 +18,7 @@ from flint import arb, fmpq
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.enclosures.intervals import Interval
 from proofbook.kernel.enclosures.ranges import ranges_under
+from proofbook.language.functions import FUNCTIONS, Function
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT
 from proofbook.language.terms import Term
@@ -50,8 +51,10 @@ def _power(x: Ball, y: Ball) -> Ball:
     return x**y if x.is_finite() else NAN
 
 
-def _tame(name: str) -> Callable[[Ball], Ball]:
-    return lambda x: getattr(x, name)() if abs(x) < 10**12 else NAN
+def _of_record(function: Function) -> Callable[[Ball], Ball]:
+    """Arb is slow on a huge argument, unless the function is bounded or slow to grow there."""
+    is_tame = function.inverse or function.name in ("log", "tanh", "erf")
+    return function.ball if is_tame else lambda x: function.ball(x) if abs(x) < 10**12 else NAN
 
 
 _FUNCTIONS: dict[str, Callable[..., Ball]] = {
@@ -60,16 +63,11 @@ _FUNCTIONS: dict[str, Callable[..., Ball]] = {
     "div": operator.truediv,
     "abs": abs,
     "pow": _power,
+    **{name: _of_record(function) for name, function in FUNCTIONS.items()},
     "sqrt": _root,
+    "floor": arb.floor,
     "ceiling": arb.ceil,
     "sign": arb.sgn,
-    "factorial": lambda x: (x + 1).gamma(),
-    "lambertw_lower": lambda x: x.lambertw(-1),
-    **{
-        name: getattr(arb, name)
-        for name in ("log", "asin", "acos", "atan", "tanh", "erf", "lambertw", "floor")
-    },
-    **{name: _tame(name) for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "erfc", "gamma")},
 }
 _FOLDS = {"add": operator.add, "mul": operator.mul, "min": arb.min, "max": arb.max}
 _HOLDS_FOR = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
