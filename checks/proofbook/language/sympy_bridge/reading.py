@@ -12,6 +12,7 @@ from sympy.core.function import UndefinedFunction
 from proofbook.language import build as b
 from proofbook.language import extended_limits, products, randomness, vocabulary
 from proofbook.language import sorts as s
+from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.sympy_bridge.writing import CONSTANTS, HEADS
 from proofbook.language.terms import Term, call, fresh, lam, make, num, replace, subterms, var
@@ -58,7 +59,7 @@ def _term(expression: Any) -> Term:
         if is_own and not isinstance(kind, UndefinedFunction) and kind.__name__ in _CONVERTERS:
             return _CONVERTERS[kind.__name__](expression)
     if expression.func not in _OPERATORS:
-        return _refuse(expression)
+        return _respelt(expression)
     return make(_OPERATORS[expression.func], *map(_term, expression.args))
 
 
@@ -248,6 +249,15 @@ def _explicit_matrix(expression: Any) -> Term:
 
 def _zeros(expression: Any) -> Term:
     return b.ZERO if _shape(expression) == REAL else Term("zero", (), _shape(expression))
+
+
+def _respelt(expression: Any) -> Term:
+    """A function that sympy writes in a more general one, as it does digamma(x) in polygamma(0, x)."""
+    for name in FUNCTIONS.keys() & HEADS.keys() if expression.args else ():
+        general = HEADS[name](sympy.Dummy())
+        if general.func is expression.func and general.args[:-1] == expression.args[:-1]:
+            return make(name, _term(expression.args[-1]))
+    return _refuse(expression)
 
 
 def _refuse(expression: Any) -> Term:

@@ -105,6 +105,8 @@ def tiers(atoms: list[Term]) -> Iterator[Iterator[list[Lemma]]]:
 def _order(args: dict[str, list[Term]], powers: list[Term]) -> Iterator[list[Lemma]]:
     for op, fact in (("lambertw", "w-definition"), ("lambertw_lower", "w-lower-definition")):
         yield from (instance(fact, x) for x in args.get(op, []))
+    for op in [op for op in args if op in FUNCTIONS]:
+        yield from (instance(f"{op}-law", x) for x in args[op])
     for op in _ORDERED:
         anchor = b.ONE if op == "log" else b.ZERO
         # exp(0) and log(1) are numbers in normal form. The other anchors are bounded in the next round.
