@@ -64,6 +64,7 @@ from proofbook.workbook.authoring.notation.numbers import (
     ceiling,
     cos,
     cosh,
+    digamma,
     e,
     erf,
     erfc,
@@ -83,6 +84,7 @@ from proofbook.workbook.authoring.notation.numbers import (
     sqrt,
     tan,
     tanh,
+    zeta,
 )
 from proofbook.workbook.authoring.notation.probability import (
     KL,
@@ -220,6 +222,7 @@ __all__ = [
     "density",
     "det",
     "differentiable",
+    "digamma",
     "dim",
     "dominated_by",
     "e",
@@ -285,4 +288,5 @@ __all__ = [
     "vector",
     "with_density",
     "zero",
+    "zeta",
 ]

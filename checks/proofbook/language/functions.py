@@ -268,3 +268,17 @@ _function(
     values=Stretch(high=-ONE),
     inverse=lambda y: y * b.exp(y),
 )
+_function(
+    "digamma",
+    r"\psi",
+    domain=lambda u: off_poles(u, 0),
+    continuous=lambda u: u > 0,
+    rises=(_POSITIVE,),
+    meromorphic=True,
+)
+_function(
+    "zeta",
+    domain=lambda u: against("ne", u, 1),
+    falls=(Stretch(ONE, low_open=True),),
+    meromorphic=True,
+)

@@ -121,6 +121,16 @@ def gamma(x: Real) -> Real:
     return math.factorial(x - 1) if type(x) is int and x < 200 else mp.gamma(_moderate(x))
 
 
+def _digamma(x: Real) -> Real:
+    _need(x > 0 or whole(x) is None)
+    return mp.digamma(_moderate(x))
+
+
+def _zeta(x: Real) -> Real:
+    _need(whole(x) != 1)
+    return mp.zeta(_moderate(x)) or 0
+
+
 def binomial(n: Real, k: Real) -> Real:
     count = whole(k)
     if count is None:
@@ -210,6 +220,8 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
     "erfc": lambda x: _error_function(x, True),
     "gamma": gamma,
     "factorial": lambda x: gamma(x + 1),
+    "digamma": _digamma,
+    "zeta": _zeta,
     "binomial": binomial,
     "lambertw": _lambert(0),
     "lambertw_lower": _lambert(-1),

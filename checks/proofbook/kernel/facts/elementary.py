@@ -129,3 +129,6 @@ state(
     x >= -exp(-1),
     x < 0,
 )
+
+_digamma = FUNCTIONS["digamma"]
+state("digamma-law", "the recurrence of digamma", Eq(_digamma(x + 1), _digamma(x) + 1 / x), x > 0)

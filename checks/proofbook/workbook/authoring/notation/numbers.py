@@ -22,7 +22,7 @@ def _function(name: str) -> Callable[..., Expression]:
 
 sqrt, exp, log, sin, cos, tan = map(_function, ("sqrt", "exp", "log", "sin", "cos", "tan"))
 asin, acos, atan, sinh, cosh, tanh = map(_function, ("asin", "acos", "atan", "sinh", "cosh", "tanh"))
-erf, erfc, gamma = map(_function, ("erf", "erfc", "gamma"))
+erf, erfc, gamma, digamma, zeta = map(_function, ("erf", "erfc", "gamma", "digamma", "zeta"))
 factorial = operation("factorial", "x!, which is gamma(x + 1).")
 binomial = operation("binomial", "binomial(n, k), which is 0 for integers k > n >= 0.")
 sign = operation("sign", "-1, 0 or 1.")
