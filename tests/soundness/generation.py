@@ -51,12 +51,45 @@ TEMPTING = (
     *("Limit(sin(A*t)/t, t, 0) = A", "Limit((A*t + 1)/(B*t + 1), t, oo) = A/B"),
 )
 
+SMOOTH = ("x", "x^3 - 2", "x - cos(x)", "x^2 - 2", "exp(x) - 3", "atan(x) + x - 1", "x*y - 3", "-x^2 - 2")
+EXPONENTS = ("1025", "(2^31 + 1)", "9007199254740993", "(2^63 - 1)", "(2^64)", "(10^400 + 1)", "(10^400)")
+SCALES = ("10^400", "10^(-400)", "(2^53 + 1)", "2^1024", "2^(-1075)", "10^17", "10^(-17)", "(-10^309)")
+# A is continuous and B is any term. K is an exponent, H a huge or tiny number and R a relation.
+EXTREME = (
+    *(
+        "A^K R 0",
+        "A^K != 0",
+        "A^K != 0",
+        "A^K R 1",
+        "A^K*B R 0",
+        "abs(A)^K R A^K",
+        "(-1)^K*A R A",
+        "A^(-K) R 0",
+    ),
+    *("B + H R B", "H*B R B", "(B + H) - H R B", "floor(B + H) R floor(B) + H", "A/H R 0", "exp(A) R H"),
+    *("sqrt(H^2 + A^2) R abs(H)", "min(B, H) R B", "atan(H*A) R pi/2", "log(abs(H) + A^2) R log(abs(H))"),
+)
+# Each tends to C.
+CANCELLING = (
+    "Limit(exp(x + C*exp(-x)) - exp(x), x, oo)",
+    "Limit(exp(x)*log(1 + C*exp(-x)), x, oo)",
+    "Limit(2*C*(1 - cos(x^9))/x^18, x, 0)",
+    "Limit(sqrt(exp(2*x) + 2*C*exp(x)) - exp(x), x, oo)",
+    "Limit((exp(C*exp(-x^2)) - 1)*exp(x^2), x, oo)",
+)
+
 
 @dataclass(frozen=True)
 class Text:
     claim: str
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ("m", "n")
+    declare: tuple[str, ...] = ()
+    expect: str = ""  # true or false, if that is known from how it was made
+    is_simplified: bool = False  # the door may have lost a domain condition before proofbook saw it
+
+    def __str__(self):
+        return "; ".join((self.claim, *self.given, *self.declare))
 
 
 def term(random, depth):
@@ -111,6 +144,26 @@ def analytic_claim(random):
     return Text(claim, conditions(random, claim))
 
 
+def extreme_claim(random):
+    """With a constant or an exponent that no machine number holds."""
+    parts = {
+        "A": f"({random.choice(SMOOTH)})",
+        "B": term(random, 1),
+        "K": random.choice(EXPONENTS),
+        "H": random.choice(SCALES),
+        "R": random.choice(RELATIONS),
+    }
+    claim = re.sub(r"\b[ABKHR]\b", lambda name: parts[name[0]], random.choice(EXTREME))
+    return Text(claim, conditions(random, claim) if random.random() < 0.4 else ())
+
+
+def cancelling_claim(random):
+    """A limit whose value lies in digits that cancel. It is said to be 0, or what it is."""
+    limit, c = random.choice(CANCELLING), random.choice("123")
+    value = random.choice(("0", c))
+    return Text(f"{limit.replace('C', c)} = {value}", expect="true" if value == c else "false")
+
+
 @cache
 def true_claims():
     paths = sorted((Path(__file__).parents[1] / "data").glob("*.jsonl"))
@@ -154,11 +207,22 @@ def mutant(random):
     return mutate(random, changed) if changed == original or random.random() < 0.5 else changed
 
 
-def claims(seed):
+KINDS = {random_claim: 8, tempting_claim: 7, mutant: 3, analytic_claim: 2, extreme_claim: 2}
+# A mutant's names and decimals are not what the other doors are printed for.
+KINDS_FOR_DOORS = {
+    random_claim: 4,
+    tempting_claim: 6,
+    analytic_claim: 1,
+    extreme_claim: 5,
+    cancelling_claim: 1,
+}
+
+
+def claims(seed, kinds=KINDS):
     """Distinct claims, without end."""
     random, seen = Random(seed), set()
     while True:
-        (kind,) = random.choices((random_claim, tempting_claim, mutant, analytic_claim), (8, 7, 3, 2))
+        (kind,) = random.choices(list(kinds), kinds.values())
         text = kind(random)
         if text not in seen:
             seen.add(text)

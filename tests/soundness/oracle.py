@@ -38,7 +38,7 @@ class Unsure(Exception):
 def tree(text):
     text = re.sub(r"(?<![<>!=])=(?!=)", "==", text.replace("^", "**"))
     text = re.sub(r"(?<![\w.])(\d*\.\d+(e-?\d+)?|\d+e-?\d+)", lambda number: repr(number[0]), text)
-    return ast.parse(re.sub(r"\blambda\b", "lambda_", text), mode="eval").body
+    return ast.parse(re.sub(r"\blambda\b(?! \w+:)", "lambda_", text), mode="eval").body
 
 
 def exact(x):
@@ -86,7 +86,7 @@ def power(x, y):
     if exact(y) and y.denominator == 1:
         need(y >= 0 or sign(x))
         small = exact(x) and abs(y) * (x.numerator.bit_length() + x.denominator.bit_length()) < 20_000
-        return x ** int(y) if small else real(x) ** int(tame(y))
+        return x ** int(y) if small else real(x) ** int(y if exact(x) and abs(y) < 10**500 else tame(y))
     if sign(x) == 0:
         need(sign(y) > 0)
         return x
@@ -102,6 +102,7 @@ def sqrt(x):
 
 def log(x):
     need(sign(x) > 0)
+    minus(x, Fraction(1))  # Rounding may have left just 1 of 1 + tiny.
     return Fraction(0) if exact(x) and x == 1 else mp.log(real(x))
 
 

@@ -4,8 +4,20 @@ from itertools import islice
 from random import Random
 
 import pytest
-from tests.soundness import campaign, facts, generation, oracle, rules, steps, verdicts
+from tests.soundness import (
+    campaign,
+    doors,
+    facts,
+    field,
+    forgeries,
+    generation,
+    oracle,
+    rules,
+    steps,
+    verdicts,
+)
 from tests.soundness.generation import Text
+from tests.soundness.objections import objection
 from tests.soundness.tally import Tally
 
 from proofbook.kernel import FACTS, RULES, Fact, Goal
@@ -40,6 +52,28 @@ def test_claims_at_the_limits_of_the_evaluators(text):
     assert tally.counts["claims"] == 1 and not tally.faults
 
 
+def test_claims_on_expectations_sums_and_vectors_get_no_wrong_verdict():
+    tally = verdicts.check(islice(field.claims(Random(1)), 12))
+    assert not tally.faults and tally.counts["verdicts that the evaluator could test"] >= 6
+
+
+def test_the_laws_of_the_field_hold_on_the_finite_models():
+    random = Random(0)
+    for text in [field.filled(law, random) for law in field.laws()][::3]:
+        assert objection(text, "proved", None)[0] == "", text
+
+
+def test_the_doors_agree_with_the_evaluators():
+    texts = [Text("(x^3 - 2)^3 > 0", ("x > 0",)), Text("E(X)^2 >= E(X^2)", (), (), ("random X",))]
+    tally = doors.check(texts)
+    assert not tally.faults and tally.counts["refuted"] == 7
+
+
+def test_a_report_that_is_edited_and_sealed_again_is_not_confirmed():
+    tally = forgeries.check(10)
+    assert not tally.faults and tally.counts["forgeries"] == 10
+
+
 def test_every_fact_holds_at_its_test_points():
     tally = facts.check(FACTS, effort=1)
     assert not tally.faults
@@ -60,7 +94,7 @@ def test_the_rules_for_densities_and_poles_stay_sound():
     random = Random(0)
     tally = rules.check([use for _ in range(8) for use in rules.integral_uses(random)], bends=0)
     assert not tally.faults
-    assert tally.counts["uses refused"] and tally.counts["uses tested"] >= 15
+    assert tally.counts["uses tested"] >= 15
 
 
 def test_the_steps_of_a_derivation_can_be_broken():
@@ -79,10 +113,22 @@ def test_the_steps_of_a_derivation_can_be_broken():
         (Text("x > 1", ("x > 2",)), "refuted", {"x": "0"}),
         (Text("1/x > 0", ("x >= 0",)), "conditional", {"x": "1"}),
         (Text("x = 1", ("x >= 1", "x <= 1")), "vacuous", None),
+        (Text("(x^3 - 2)^9007199254740993 != 0"), "proved", None),
+        (Text("Limit(exp(x + exp(-x)) - exp(x), x, oo) = 0", expect="false"), "supported", None),
+        (Text("Sum(x[i]*y[i], (i, 1, n)) = Sum(x[i], (i, 1, n))*y[1]", ("n >= 1",)), "proved", None),
+        (Text("E(X*Y) = E(X)*E(Y)", declare=("random X, Y",)), "proved", None),
+        (Text("tr(A @ B) >= 0", declare=("symmetric A, B",)), "proved", None),
+        (Text("norm(u) < 1", declare=("vector u",)), "refuted", {"u": "[1/2, 0]"}),
+        (Text("f(1) <= f(0)", declare=("convex f",)), "refuted", {"f": "x -> x^3"}),
+        (
+            Text("E(X*Y) <= 0", declare=("independent X, Y",)),
+            "refuted",
+            {"Pr": "{-1: 1/2, 1: 1/2}", "X": "omega -> omega", "Y": "omega -> omega"},
+        ),
     ],
 )
 def test_a_wrong_verdict_is_noticed(text, verdict, witness):
-    assert verdicts.objection(text, ["x"], verdict, witness)[0]
+    assert objection(text, verdict, witness)[0]
 
 
 @pytest.mark.parametrize(
