@@ -3,6 +3,7 @@
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .notation import book
 from .squares import D, remainder, square_generating_function, two_sided_tail
@@ -56,7 +57,7 @@ def moments_centred(proof: Script) -> None:
     with proof.fix(x, given=[x > 0]):
         proof.use(two_sided_tail(v=sigma**2))
     proof.have(Eq(layers, order * 2 ** (order / 2) * sigma**order * gamma(order / 2)))
-    proof.use(fact("layer_cake")(D=D, f=Lambda(s, s), g=Lambda(x, tail), r=order))
+    proof.use(toolbox.layer_cake(D=D, f=Lambda(s, s), g=Lambda(x, tail), r=order))
 
 
 term = t**r * 2 * r * 2**r * sigma ** (2 * r) * gamma(r) / factorial(r)

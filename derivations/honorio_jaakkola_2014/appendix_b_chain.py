@@ -3,6 +3,7 @@
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .appendix_b import (
     SUB_GAUSSIAN,
@@ -74,7 +75,7 @@ def power_series(proof: Script) -> None:
                 exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v)
             )
         proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
-    proof.use(fact("moment_series")(D=D, f=Lambda(s, v - mu_v), t=t))
+    proof.use(toolbox.moment_series(D=D, f=Lambda(s, v - mu_v), t=t))
     proof.use(fact("series_split")(f=Lambda(r, central), a=0, j=1))
     proof.have(Eq(E((v - mu_v) ** 0, data), 1))
     proof.have(Eq(Sum(central, (r, 0, 1)), 1 + t * E(v - mu_v, data)), by=abbreviate(E(v - mu_v, data)))

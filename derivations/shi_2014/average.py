@@ -2,6 +2,7 @@
 constant."""
 
 from proofbook import *
+from proofbook import toolbox
 from proofbook.toolbox import (
     hoeffding_lower,
     hoeffding_upper,
@@ -239,7 +240,7 @@ def average_classifier(proof: Script) -> None:
             proof.assume(for_juries),
             proof.fix(Q, given=[defined(divergence)]),
         ):
-            chain_rule = fact("product_divergence")(Q=Q, P=prior, n=N)
+            chain_rule = toolbox.product_divergence(Q=Q, P=prior, n=N)
             proof.have(
                 Eq(KL(juries, jury_prior), N * divergence),
                 by=[rewrite(jury_prior, sample(prior, N)), chain_rule],

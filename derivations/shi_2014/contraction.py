@@ -1,6 +1,7 @@
 """Property 6, from contraction without absolute values; and properties 3 and 6 with the transcribed <."""
 
 from proofbook import *
+from proofbook import toolbox
 
 from .complexity import F, Functions, S, any_f, f, is_finite, z
 from .labellings import k, m
@@ -73,7 +74,7 @@ def rademacher_contraction(proof: Script) -> None:
     for image, mapping in ((above, A(u)), (below, -A(u))):
         proof.have(
             image.signed_complexity() <= L * with_zero.signed_complexity(),
-            by=fact("contraction")(**points, phi=Lambda(u, mapping), n=n, L=L),
+            by=toolbox.contraction(**points, phi=Lambda(u, mapping), n=n, L=L),
         )
     with proof.almost_surely(*random_signs):
         with proof.fix(theta, given=[F(theta)]):

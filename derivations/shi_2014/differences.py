@@ -134,7 +134,7 @@ def mean_gap(proof: Script) -> None:
     """Symmetrisation gives the signed complexity, which the absolute value can only raise."""
     proof.have(
         E(worst_gap, draws) <= E(any_g.signed_complexity(), draws),
-        by=fact("symmetrisation")(f=g, G=G, D=D, phi=Lambda(u, u), a=a, b=a + 1, n=n),
+        by=toolbox.symmetrisation(f=g, G=G, D=D, phi=Lambda(u, u), a=a, b=a + 1, n=n),
     )
     with proof.fix(S):
         with proof.almost_surely(*random_signs):

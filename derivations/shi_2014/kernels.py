@@ -69,7 +69,7 @@ vc_polynomial = book.claim(
 def vc_polynomial_repaired(proof: Script) -> None:
     """The expansions are all the polynomials of degree at most p, and those have C(d + p, p) coefficients."""
     proof.have(h >= 0, by=fact("pascal_triangle")(n=d + p, k=p))
-    proof.use(fact("polynomial_dimension")(k=h))
+    proof.use(toolbox.polynomial_dimension(k=h))
     proof.obtain(x, ForAll(v, polynomials.fits(v, x, h)))
     proof.use(interpolation_shatters(f=polynomials.values, x=x, n=h))
     with proof.fix(m, given=[m > h]):

@@ -84,7 +84,7 @@ def vc_affine(proof: Script) -> None:
         with proof.fix(x):
             entry = Lambda((i, j), If(j <= d, x[i][j], 1))
             cancel = each(Eq(Sum(c[i] * entry(i, j), (i, 1, m)), 0), d + 1, j)
-            proof.obtain(c, is_nontrivial(m) & cancel, by=fact("linear_dependence")(a=entry, k=d + 1))
+            proof.obtain(c, is_nontrivial(m) & cancel, by=toolbox.linear_dependence(a=entry, k=d + 1))
             proof.have(Eq(Sum(c[i], (i, 1, m)), 0), by=[specialise(cancel, d + 1)])
             with proof.fix(j, given=[between(j, 1, d)]):
                 proof.start(Sum(c[i] * x[i][j], (i, 1, m)))
@@ -110,7 +110,7 @@ def vc_linear_repaired(proof: Script) -> None:
     proof.use(interpolation_shatters(f=linear.values, x=basis, n=d))
     with proof.fix(m, given=[m > d]):
         with proof.fix(x):
-            dependence = fact("linear_dependence")(a=Lambda((i, j), x[i][j]), k=d)
+            dependence = toolbox.linear_dependence(a=Lambda((i, j), x[i][j]), k=d)
             proof.obtain(c, is_nontrivial(m) & components_cancel, by=dependence)
             with proof.fix(w):
                 proof.use(dependent_vectors)

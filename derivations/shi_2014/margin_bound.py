@@ -7,6 +7,7 @@ apply.
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .complexity import F, empirical_mean
 from .labellings import each, h
@@ -122,7 +123,7 @@ def margin_bound_sharpened(proof: Script) -> None:
     with proof.almost_surely(*training_set):
         proof.use(ball_complexity)
         values = Lambda((theta, i), margins.value.subs(z, S[i]))
-        contraction = fact("contraction")(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
+        contraction = toolbox.contraction(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
         proof.start(ramps.signed_complexity())
         proof.le(margins.signed_complexity() / margin, by=contraction)
         proof.show(ramps.signed_complexity() <= 2 * trace_term)

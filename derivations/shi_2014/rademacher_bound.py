@@ -4,6 +4,7 @@ means."""
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .complexity import D, G, S, T, any_g, draws, empirical_mean, g, z
 from .differences import (
@@ -64,7 +65,7 @@ def exceeds(quantity: Any, steps: Any) -> Any:
 
 def mcdiarmid(quantity: Any, steps: Any) -> Any:
     """For a quantity that one draw moves by at most steps/n."""
-    tail = fact("mcdiarmid")(f=Lambda(S, quantity), D=D, n=n, c=steps / n, epsilon=steps * deviation(delta))
+    tail = toolbox.mcdiarmid(f=Lambda(S, quantity), D=D, n=n, c=steps / n, epsilon=steps * deviation(delta))
     return [solved_for_delta(c=steps), tail]
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .growth import (
     growth,
@@ -115,7 +116,7 @@ def sauer_at_points(proof: Script) -> None:
                 parts = Eq(labellings(x, m + 1), labellings(x, m) + doubled.labellings(x, m))
                 one_more = shatters_some(doubled, k, m) >> shatters_some(any_class, k + 1, m + 1)
                 always_one_more = ForAll(k, one_more, where=k >= 0)
-                proof.obtain(H, parts & always_one_more, by=fact("one_point_split")(n=m))
+                proof.obtain(H, parts & always_one_more, by=toolbox.one_point_split(n=m))
                 proof.have(~shatters_some(doubled, h, m), by=specialise(always_one_more, h))
                 with proof.assume(shatters_some(any_class, h + 1, m)):
                     proof.obtain(y, is_among(h + 1, m) & any_class.shatters(y, h + 1))
@@ -213,7 +214,7 @@ def growth_increases(proof: Script) -> None:
     with proof.fix(k, given=[k >= 0]):
         with proof.fix(x):
             parts = Eq(labellings(x, k + 1), labellings(x, k) + doubled.labellings(x, k))
-            proof.obtain(H, parts, by=fact("one_point_split")(n=k))
+            proof.obtain(H, parts, by=toolbox.one_point_split(n=k))
             proof.have(labellings(x, k) <= growth(k + 1), by=[growth_range(G=H, n=k), growth_range(n=k + 1)])
         proof.have(growth(k) <= growth(k + 1))
     proof.conclude(induction(m, n))

@@ -1,6 +1,7 @@
 """The margin bound for a single linear classifier: false as stated, and true if the features are bounded."""
 
 from proofbook import *
+from proofbook import toolbox
 from proofbook.toolbox import (
     chernoff,
     one_term,
@@ -286,7 +287,7 @@ def repaired(proof: Script) -> None:
     """Add Gaussian noise to a long multiple of w. A large margin survives the noise, and the Gibbs bound
     applies to the noisy classifier, at a divergence of half its squared length."""
     h, law = symbols("h", Vectors("d")), symbols("Q", Laws(Vectors("d")))
-    proof.obtain(gaussian, is_standard, by=fact("standard_gaussian")(d=dim("d")))
+    proof.obtain(gaussian, is_standard, by=toolbox.standard_gaussian(d=dim("d")))
     proof.obtain(t, (t >= 0) & Eq(t**2, log(n)), by=exhibit(sqrt(log(n))))
     proof.have(Eq(exp(-(t**2) / 2), 1 / sqrt(n)), by=rewrite(t**2, log(n)))
     stretch, fails, eta = 2 * t / margin_size, y * (h @ feature) <= t, 1 / sqrt(n)
@@ -323,7 +324,7 @@ def repaired(proof: Script) -> None:
     with proof.almost_surely(*training_set), proof.assume(for_all_laws), proof.fix(w):
         distance = 2 * log(n) * (w @ w) / margin_size**2
         proof.have(
-            Eq(KL(noisy, gaussian), distance), by=fact("gaussian_divergence")(G=gaussian, u=stretch * w)
+            Eq(KL(noisy, gaussian), distance), by=toolbox.gaussian_divergence(G=gaussian, u=stretch * w)
         )
         proof.have(
             (true_rate <= seen + sqrt(price / (2 * n))).subs(law, noisy), by=specialise(for_all_laws, noisy)

@@ -74,7 +74,7 @@ def generating_function(proof: Script) -> None:
     proof.start(E(exp(t * worst_gap), training_set))
     proof.le(
         E(exp(t * noise), training_set, random_signs),
-        by=fact("symmetrisation")(f=centred, G=G, D=D, phi=Lambda(s, exp(t * s)), a=-1, b=1),
+        by=toolbox.symmetrisation(f=centred, G=G, D=D, phi=Lambda(s, exp(t * s)), a=-1, b=1),
     )
     proof.le(growth(n) * exp(t**2 / (2 * n)))
 

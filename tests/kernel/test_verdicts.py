@@ -11,7 +11,6 @@ from proofbook.language.terms import make, num, var
 
 x, n, D = var("x"), var("n", s.INT), var("D", s.law(s.REAL))
 EVIDENT = Proof("assumption")
-CITING = Proof("fact", ("standard_gaussian", ()), (EVIDENT,))
 
 
 def at(value, variable=x, proof=EVIDENT):
@@ -26,8 +25,6 @@ UNSHOWN = "not among the hypotheses"
 
 ACCEPTED = [
     ("proved", guarded, Evidence("proved", EVIDENT, at(1))),
-    ("cited", guarded, Evidence("proved", CITING, at(1))),
-    ("cited", guarded, Evidence("proved", EVIDENT, at(1, proof=CITING))),
     ("refuted", positive, Evidence("refuted", witness=at(0))),
     ("conditional", quotient, Evidence("conditional", EVIDENT, at(1), at(0))),
     ("vacuous", impossible, Evidence("vacuous", ABSURD)),
@@ -54,7 +51,6 @@ REFUSED = {
         Claim(n * n >= n),
         Evidence("refuted", witness=at(num(1, 2), n)),
     ),
-    "refuted by a citation": ("by a citation", positive, Evidence("refuted", witness=at(0, proof=CITING))),
     "conditional, but defined": (UNSHOWN, quotient, Evidence("conditional", EVIDENT, at(1), at(2))),
     "conditional, but nowhere defined": (UNSHOWN, quotient, Evidence("conditional", EVIDENT, at(0), at(0))),
     "vacuous with givens that hold": (UNSHOWN, guarded, Evidence("vacuous", EVIDENT)),
@@ -107,7 +103,7 @@ def test_a_circle(keys):
         assert verdict == "undecided" and "circular" in reason
 
 
-def test_a_citation_or_an_assumption_is_inherited_and_refutes_nothing():
+def test_an_assumption_is_inherited_and_refutes_nothing():
     above = {"proof": resting("proved", "low"), "refutation": resting("refuted", "low")}
     for settled in (settle({**above, "low": resting("cited")}), settle(above, {"low": positive})):
         assert (settled["proof"][0], settled["refutation"][0]) == ("cited", "undecided")

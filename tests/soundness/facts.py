@@ -1,4 +1,4 @@
-"""Evaluates each fact and citation at random points, at the edges of its conditions and on finite laws."""
+"""Evaluates each fact at random points, at the edges of its conditions and on finite laws."""
 
 from tests.soundness.tally import Tally
 

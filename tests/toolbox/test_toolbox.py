@@ -1,4 +1,4 @@
-"""The toolbox is proved from the rules, with no citation, and its reference page lists it."""
+"""The toolbox is proved from the rules, and its reference page lists it."""
 
 import re
 from pathlib import Path
@@ -45,3 +45,12 @@ def test_the_kernel_accepts_every_stored_proof():
 def test_a_lemma_with_another_statement_gives_no_verdict():
     basis = Basis(lemmas=frozenset([(toolbox.markov.key, toolbox.chebyshev.claim.formula)]))
     assert settled(Judgement(Claim(TRUE), "proved", basis))[0] == "undecided"
+
+
+def test_a_fact_that_is_not_in_the_kernel_leads_to_the_lemma():
+    book = proofbook.Workbook("by-name")
+    by_name = proofbook.fact("linear_dependence")(k=2, m=3)
+    m, k = proofbook.integers("m k")
+    item = book.lemma("three-rows", toolbox.linear_dependence.statement.subs({k: 2, m: 3}), by=by_name)
+    entry = check_result(item, Settings())
+    assert (entry["verdict"], entry["rests_on"]) == ("proved", ["toolbox/linear-dependence"])

@@ -19,7 +19,6 @@ class Basis:
 
     rules: frozenset[str] = frozenset()
     facts: frozenset[str] = frozenset()
-    citations: frozenset[str] = frozenset()
     lemmas: frozenset[tuple[str, Term]] = frozenset()
 
     def __or__(self, other: Basis) -> Basis:
@@ -72,5 +71,4 @@ def check(goal: Goal, proof: Proof) -> Basis:
             facts.add(proof.parameters[0])
         if proof.rule == "lemma":
             lemmas.add(proof.parameters[:2])
-    citations = frozenset(name for name in facts if FACTS[name].reference)
-    return Basis(frozenset(rules), frozenset(facts) - citations, citations, frozenset(lemmas))
+    return Basis(frozenset(rules), frozenset(facts), frozenset(lemmas))

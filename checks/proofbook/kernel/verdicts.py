@@ -86,8 +86,7 @@ def judge(claim: Claim, evidence: Evidence) -> Judgement:
         basis |= _check_point(example_formula(claim, verdict), evidence.example)
     if verdict in ("refuted", "conditional"):
         basis |= _check_point(witness_formula(claim, verdict), evidence.witness)
-    require(verdict == "proved" or not basis.citations, f"a claim cannot be {verdict} by a citation")
-    return Judgement(claim, "cited" if basis.citations else verdict, basis)
+    return Judgement(claim, verdict, basis)
 
 
 def settle(
@@ -121,7 +120,7 @@ def settle(
             if claims[name].formula != formula:
                 return "undecided", f"it uses {name} with another statement"
             if strength == "cited" and verdict not in ("proved", "cited"):
-                return "undecided", f"a claim cannot be {verdict} by {name}, which rests on a citation"
+                return "undecided", f"a claim cannot be {verdict} by {name}, which rests on an assumption"
             verdict = "cited" if strength == "cited" else verdict
         return verdict, ""
 

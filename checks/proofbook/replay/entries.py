@@ -58,7 +58,7 @@ def described(run: ItemRun) -> ItemRun:
         **_lemmas(ruling),
         "rules": sorted(basis.rules),
         "facts": sorted(basis.facts),
-        "citations": sorted(basis.citations),
+        "citations": [],
     }
     for part, shown in zip((record, *steps), indices, strict=True):
         if shown:
@@ -131,7 +131,7 @@ def _steps(run: ItemRun) -> tuple[list[StepLink], list[Fields]]:
         if link.lies_in and link.ruling in run.rulings:
             line = _place(number, written, link, places)
             step["uses"] = line.uses
-            link = replace(link, cites=line.context.cites, leans_on=line.context.lemmas)
+            link = replace(link, leans_on=line.context.lemmas)
         links.append(link)
         steps.append(step)
     return links, steps

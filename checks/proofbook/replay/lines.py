@@ -20,12 +20,10 @@ class Context:
     assumed: frozenset[Term] = frozenset()
     draws: tuple[tuple[Term, Term], ...] = ()
     lemmas: frozenset[str] = frozenset()
-    cites: bool = False
 
     def after(self, steps: list[Proof]) -> Context:
         lemmas = {step.parameters[0] for step in steps if step.rule == "lemma"}
-        cites = any(FACTS[step.parameters[0]].reference for step in steps if step.rule == "fact")
-        return replace(self, lemmas=self.lemmas | lemmas, cites=self.cites or cites)
+        return replace(self, lemmas=self.lemmas | lemmas)
 
 
 @dataclass(frozen=True)

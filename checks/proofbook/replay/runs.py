@@ -24,8 +24,8 @@ class Ruling:
 class StepLink:
     """Which ruling gives a step its verdict. A line that `lies_in` a larger proof is proved with it.
 
-    `draws` are the typical points that it is about, each with its distribution. `cites` and `leans_on` are
-    not stored: they say whether the proof has used a citation by this line, and which results.
+    `draws` are the typical points that it is about, each with its distribution. `leans_on` is not
+    stored: it says which results the proof has used by this line.
     """
 
     shown: Claim
@@ -33,7 +33,6 @@ class StepLink:
     lies_in: bool = False
     label: str = ""
     draws: tuple[tuple[Term, Term], ...] = ()
-    cites: bool = False
     leans_on: frozenset[str] = frozenset()
 
 

@@ -99,7 +99,7 @@ def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.I
         verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
         if link.lies_in and verdict in (*STANDS, "refuted"):
             # A line is cited from the first use of a citation on, since any later line may lean on that one.
-            verdict = "cited" if link.cites or link.leans_on & cited else "proved"
+            verdict = "cited" if link.leans_on & cited else "proved"
         step["verdict"] = verdict
         if reason:
             step["reason"] = reason

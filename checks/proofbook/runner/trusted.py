@@ -27,13 +27,13 @@ def version_of(library: str) -> str:
 
 
 def trusted(bases: Iterable[Basis]) -> Trusted:
-    """Every rule, and the facts and citations that some proof uses."""
-    used = {name for basis in bases for name in basis.facts | basis.citations}
+    """Every rule, and the facts that some proof uses."""
+    used = {name for basis in bases for name in basis.facts}
     facts = [FACTS[name] for name in sorted(used)]
     return {
         "rules": [{"name": name, "about": _about(RULES[name])} for name in sorted(RULES)],
-        "facts": [_entry(fact) for fact in facts if not fact.reference],
-        "citations": [_entry(fact) for fact in facts if fact.reference],
+        "facts": list(map(_entry, facts)),
+        "citations": [],
         "versions": versions(),
     }
 
@@ -44,7 +44,4 @@ def _about(rule: object) -> str:
 
 def _entry(fact: Fact) -> TrustedEntry:
     formula = Implies(And(*fact.shown.givens), fact.shown.statement)
-    entry: TrustedEntry = {"name": fact.name, "about": fact.about, "latex": to_latex(formula)}
-    if fact.reference:
-        entry["reference"] = fact.reference
-    return entry
+    return {"name": fact.name, "about": fact.about, "latex": to_latex(formula)}

@@ -3,6 +3,7 @@
 from proofbook.kernel.facts import (  # noqa: F401
     binomials,
     concentration,
+    distributions,
     divergences,
     elementary,
     expectation,

@@ -1,4 +1,4 @@
-"""The table of what the kernel takes as known: textbook facts, and results cited from the literature."""
+"""The table of what the kernel takes as known: definitions, and a textbook's first laws."""
 
 from __future__ import annotations
 
@@ -11,32 +11,20 @@ from proofbook.language.terms import Term
 
 @dataclass(frozen=True)
 class Fact:
-    """`formula` holds for all values of its variables. One with a `reference` is a citation."""
+    """`formula` holds for all values of its variables."""
 
     name: str
     about: str
     shown: Claim
     formula: Term
-    reference: str = ""
 
 
 FACTS: dict[str, Fact] = {}
 
 
-def _enter(entry: Fact) -> Fact:
-    if entry.name in FACTS:
-        raise ValueError(f"two facts are named {entry.name}")
-    FACTS[entry.name] = entry
-    return entry
-
-
 def state(name: str, about: str, statement: Term, *conditions: Term) -> Fact:
     """List a fact. Nothing is added to it: `conditions` must keep each operation inside its domain."""
-    formula = unfold(Implies(And(*conditions), statement))
-    return _enter(Fact(name, about, Claim(statement, conditions), formula))
-
-
-def cite(name: str, about: str, reference: str, statement: Term, *givens: Term) -> Fact:
-    """List a citation. It is read as a claim is: where the givens hold, it is defined and true."""
-    claim = Claim(statement, givens)
-    return _enter(Fact(name, about, claim, claim.formula, reference))
+    if name in FACTS:
+        raise ValueError(f"two facts are named {name}")
+    FACTS[name] = Fact(name, about, Claim(statement, conditions), unfold(Implies(And(*conditions), statement)))
+    return FACTS[name]

@@ -52,9 +52,8 @@ def method(proof: Proof) -> str:
     rules = dict.fromkeys(node.rule for node in nodes(proof))
     others = [rule.replace("_", " ") for rule in rules if rule not in _METHODS and rule not in _PLUMBING]
     lemmas = [key.partition("/")[2] for key in used(proof, "lemma")]
-    cited = [name for name in used(proof, "fact") if FACTS[name].reference]
     return ", ".join(
-        [*lemmas, *cited, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4]
+        [*lemmas, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4]
     )
 
 

@@ -102,10 +102,11 @@ class Application:
 
 
 def fact(name: str) -> Application:
-    """An entry of the kernel's table: a listed fact, or a citation."""
-    if name not in FACTS:
+    """An entry of the kernel's table, or else the toolbox's lemma of that name."""
+    entry = entry_named(name)
+    if entry is None:
         raise unknown("fact", name, list(FACTS))
-    return Application(name, True, FACTS[name].shown)
+    return Application(entry.key, entry.is_fact, entry.claim)
 
 
 def specialise(statement: Any, *values: Any) -> Move:
