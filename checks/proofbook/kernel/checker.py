@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from proofbook.kernel.facts import FACTS
 from proofbook.kernel.logic.goals import RULES, Goal, Proof, Refusal, require
 from proofbook.language.meaning import ABBREVIATIONS
 from proofbook.language.memory import remembered

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from proofbook.kernel import FACTS, Proof
+from proofbook.kernel import Proof
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Term, call
 

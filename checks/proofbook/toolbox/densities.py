@@ -88,7 +88,10 @@ def product_weight(proof: Script) -> None:
     with proof.fix(f, given=[is_bounded]):
         proof.have(Eq(sample(Q, 0), sample(prior, 0)), by=fact("sample_empty")(Q=Q, D=prior))
         proof.have(defined(E(f(S), (S, sample(prior, 0)))))
-        proof.have(Eq(E(f(S), (S, sample(Q, 0))), E(f(S), (S, sample(prior, 0)))), by=rewrite(sample(Q, 0), sample(prior, 0)))
+        proof.have(
+            Eq(E(f(S), (S, sample(Q, 0))), E(f(S), (S, sample(prior, 0)))),
+            by=rewrite(sample(Q, 0), sample(prior, 0)),
+        )
     with proof.fix(k, given=[k >= 0, is_reweighted(k)]) as step, proof.fix(f, given=[is_bounded]):
         longer, old, new = extended(S, k, x), (S, sample(prior, k)), (S, sample(prior, k + 1))
         average, weighted = Lambda(S, E(f(longer), (x, Q))), Lambda(S, weight(k + 1) * f(S))
@@ -96,12 +99,20 @@ def product_weight(proof: Script) -> None:
             with proof.fix(x):
                 proof.show(between(f(longer), 0, 1), by=specialise(is_bounded, longer))
                 factor = Lambda(i, r(longer[i]))
-                proof.have(Eq(weight(k, longer), weight(k)), by=fact("product_congr")(f=factor, g=Lambda(i, r(S[i])), a=1, b=k))
-                proof.have(Eq(weight(k + 1, longer), weight(k) * r(x)), by=fact("product_last")(f=factor, a=1, b=k + 1))
+                proof.have(
+                    Eq(weight(k, longer), weight(k)),
+                    by=fact("product_congr")(f=factor, g=Lambda(i, r(S[i])), a=1, b=k),
+                )
+                proof.have(
+                    Eq(weight(k + 1, longer), weight(k) * r(x)),
+                    by=fact("product_last")(f=factor, a=1, b=k + 1),
+                )
                 proof.show(Eq(weighted(longer), weight(k) * (r(x) * f(longer))))
             proof.show(between(average(S), 0, 1))
             proof.start(average(S))
-            proof.eq(E(density(Q, prior, x) * f(longer), (x, prior)), by=mean_by_density(r=Lambda(x, f(longer))))
+            proof.eq(
+                E(density(Q, prior, x) * f(longer), (x, prior)), by=mean_by_density(r=Lambda(x, f(longer)))
+            )
             proof.eq(E(r(x) * f(longer), (x, prior)))
             proof.start(weight(k) * average(S))
             proof.eq(E(weight(k) * (r(x) * f(longer)), (x, prior)))
@@ -129,7 +140,11 @@ def product_weight(proof: Script) -> None:
 )
 def product_divergence(proof: Script) -> None:
     """The density of a sample is a product, so its logarithm is a sum."""
-    ours, theirs, some = (S, sample(Q, n)), (S, sample(prior, n)), function("C", Sequences(A), Statements, borel=False)
+    ours, theirs, some = (
+        (S, sample(Q, n)),
+        (S, sample(prior, n)),
+        function("C", Sequences(A), Statements, borel=False),
+    )
     proof.have(has_density(Q, prior))
     is_ratio = ForAll(x, Eq(r(x), abs(ratio(x))))
     proof.obtain(r, is_ratio, by=exhibit(Lambda(x, abs(ratio(x)))))
@@ -141,10 +156,14 @@ def product_divergence(proof: Script) -> None:
     proof.use(product_weight)
     with proof.fix(some):
         inside = Lambda(S, indicator(some(S)))
-        proof.have(Eq(E(inside(S), ours), E(weight(n) * inside(S), theirs)), by=specialise(is_reweighted(n), inside))
+        proof.have(
+            Eq(E(inside(S), ours), E(weight(n) * inside(S), theirs)), by=specialise(is_reweighted(n), inside)
+        )
     proof.use(density_from_events(Q=ours[1], P=theirs[1], r=Lambda(S, weight(n))))
     with proof.almost_surely(*ours):
-        proof.have(Eq(log(weight(n)), Sum(log(r(S[i])), (i, 1, n))), by=fact("log_product")(f=factors, a=1, b=n))
+        proof.have(
+            Eq(log(weight(n)), Sum(log(r(S[i])), (i, 1, n))), by=fact("log_product")(f=factors, a=1, b=n)
+        )
         proof.have(Eq(log(density(ours[1], theirs[1], S)), Sum(log(r(S[i])), (i, 1, n))))
     proof.have(Eq(KL(Q, prior), E(log(r(x)), (x, Q))))
     proof.start(n * KL(Q, prior))

@@ -36,7 +36,9 @@ def hoeffding_oscillation(proof: Script) -> None:
 
 
 def differ_at(place: Any, count: Any, one: Any = S, other: Any = T) -> Any:
-    return between(place, 1, count) & ForAll(i, Eq(one[i], other[i]), where=between(i, 1, count) & Ne(i, place))
+    return between(place, 1, count) & ForAll(
+        i, Eq(one[i], other[i]), where=between(i, 1, count) & Ne(i, place)
+    )
 
 
 def has_bounded_differences(value: Any, count: Any) -> Any:
@@ -94,7 +96,8 @@ def is_light(count: Any) -> Any:
     title="The generating function of a bounded function with bounded differences",
 )
 def differences_generating_function(proof: Script) -> None:
-    """Average over the last draw. Hoeffding's lemma pays for that, and the average has the same differences."""
+    """Average over the last draw. Hoeffding's lemma pays for that, and the average has the same
+    differences."""
     is_bounded, one_draw = ForAll(S, between(f(S), -M, M)), exp(t**2 * c**2 / 8)
     with proof.fix(f, given=[is_bounded, has_bounded_differences(f, 1)]):
         with proof.fix(S, T):
@@ -113,7 +116,10 @@ def differences_generating_function(proof: Script) -> None:
                 proof.obtain(k, differ_at(k, m))
                 with proof.fix(x):
                     proof.have(Exists(j, differ_at(j, m + 1, longer, longer.subs(S, T))), by=exhibit(k))
-                    proof.have(f(longer) - f(longer.subs(S, T)) <= c, by=specialise(bounded, longer, longer.subs(S, T)))
+                    proof.have(
+                        f(longer) - f(longer.subs(S, T)) <= c,
+                        by=specialise(bounded, longer, longer.subs(S, T)),
+                    )
                 proof.have(average(S) - average(T) <= c)
             proof.have(Eq(E(average(S), draws), mean), by=fact("sample_step")(G=f, n=m))
             with proof.fix(S):
@@ -161,6 +167,8 @@ def mcdiarmid(proof: Script) -> None:
     moment = generating_function(f, n).subs(t, rate)
     proof.have(moment <= exp(n * rate**2 * c**2 / 8), by=specialise(light, f))
     proof.start(P(f(S) >= E(f(S), draws) + epsilon, draws))
-    proof.le(exp(-rate * epsilon) * moment, by=chernoff(X=f(S) - E(f(S), draws), c=epsilon, t=rate).under(*draws))
+    proof.le(
+        exp(-rate * epsilon) * moment, by=chernoff(X=f(S) - E(f(S), draws), c=epsilon, t=rate).under(*draws)
+    )
     proof.le(exp(-rate * epsilon) * exp(n * rate**2 * c**2 / 8))
     proof.eq(exp(-2 * epsilon**2 / (n * c**2)))

@@ -128,7 +128,9 @@ def elimination(proof: Script) -> None:
 )
 def linear_dependence(proof: Script) -> None:
     """Eliminate, and scale the coefficients so that one is positive."""
-    proof.obtain(b, is_not_zero(b, m) & cancels(b, m, k), by=[elimination, specialise(are_dependent(k), m, a)])
+    proof.obtain(
+        b, is_not_zero(b, m) & cancels(b, m, k), by=[elimination, specialise(are_dependent(k), m, a)]
+    )
     proof.obtain(r, between(r, 1, m) & Ne(b[r], 0))
     scaled = sequence(b[r] * b[i], i)
     proof.have(is_nontrivial(scaled, m), by=exhibit(r))

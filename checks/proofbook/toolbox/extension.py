@@ -77,4 +77,6 @@ def last_sign(proof: Script) -> None:
     proof.start(E(F(sigma), random_signs(n + 1)))
     proof.eq(E(F(extended(sigma, n, s)), random_signs(n), (s, signs)), by=fact("sample_step")(D=signs, G=F))
     proof.eq(E((F(extended(sigma, n, 1)) + F(extended(sigma, n, -1))) / 2, random_signs(n)))
-    proof.eq((E(F(extended(sigma, n, 1)), random_signs(n)) + E(F(extended(sigma, n, -1)), random_signs(n))) / 2)
+    proof.eq(
+        (E(F(extended(sigma, n, 1)), random_signs(n)) + E(F(extended(sigma, n, -1)), random_signs(n))) / 2
+    )

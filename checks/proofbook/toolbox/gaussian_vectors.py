@@ -7,7 +7,6 @@ from proofbook.toolbox.base import book
 from proofbook.toolbox.convexity import jensen_exp
 from proofbook.toolbox.densities import has_the_density
 from proofbook.toolbox.elimination import cancels, is_nontrivial, linear_dependence, picked_term
-from proofbook.toolbox.extension import each
 
 d = dim("d")
 g, u, v = symbols("g u v", Vectors("d"))
@@ -16,7 +15,9 @@ basis, x = symbols("e x", Sequences(Vectors("d")))
 c, S = symbols("c S", Sequences(Reals))
 i, j, k, m = integers("i j k m")
 s = symbols("s")
-is_orthonormal = ForAll((i, j), Eq(basis[i] @ basis[j], indicator(Eq(i, j))), where=between(i, 1, d) & between(j, 1, d))
+is_orthonormal = ForAll(
+    (i, j), Eq(basis[i] @ basis[j], indicator(Eq(i, j))), where=between(i, 1, d) & between(j, 1, d)
+)
 LINE = {d: 1, basis: sequence(vector(1), i)}
 
 
@@ -51,7 +52,9 @@ components = Lambda((i, j), x[i][j])
 )
 def dependent_vectors(proof: Script) -> None:
     """Their components are dependent, and an inner product is a sum over components."""
-    proof.obtain(c, is_nontrivial(c, m) & cancels(c, m, d, components), by=linear_dependence(a=components, k=d))
+    proof.obtain(
+        c, is_nontrivial(c, m) & cancels(c, m, d, components), by=linear_dependence(a=components, k=d)
+    )
     with proof.fix(v):
         term = Lambda((i, j), c[i] * v[j] * x[i][j])
         with proof.fix(i):
@@ -76,7 +79,9 @@ def parseval(proof: Script) -> None:
     left_over = u - combination(sequence(u @ basis[i], i))
     proof.obtain(rest, Eq(rest, left_over), by=exhibit(left_over))
     with proof.fix(k, given=[between(k, 1, d)]):
-        proof.have(Eq(rest @ basis[k], 0), by=[rewrite(rest, left_over), coordinates(c=sequence(u @ basis[i], i))])
+        proof.have(
+            Eq(rest @ basis[k], 0), by=[rewrite(rest, left_over), coordinates(c=sequence(u @ basis[i], i))]
+        )
     vectors = sequence(If(Eq(i, d + 1), rest, basis[i]), i)
     vanishes = ForAll(v, Eq(Sum(c[i] * (v @ vectors[i]), (i, 1, d + 1)), 0))
     proof.obtain(c, is_nontrivial(c, d + 1) & vanishes, by=dependent_vectors(x=vectors, m=d + 1))
@@ -84,7 +89,10 @@ def parseval(proof: Script) -> None:
         term = Lambda(i, c[i] * (v @ vectors[i]))
         proof.have(Eq(Sum(term(i), (i, 1, d)), Sum(c[i] * (v @ basis[i]), (i, 1, d))))
         last = fact("sum_last")(f=term, a=1, b=d + 1)
-        proof.have(Eq(Sum(c[i] * (v @ basis[i]), (i, 1, d)) + c[d + 1] * (v @ rest), 0), by=[specialise(vanishes, v), last])
+        proof.have(
+            Eq(Sum(c[i] * (v @ basis[i]), (i, 1, d)) + c[d + 1] * (v @ rest), 0),
+            by=[specialise(vanishes, v), last],
+        )
     with proof.fix(k, given=[between(k, 1, d)]):
         proof.have(Eq(rest @ basis[k], 0))
         proof.have(Eq(c[k], 0), by=[specialise(relation, basis[k]), coordinates])
@@ -147,12 +155,20 @@ def gaussian_is_centred(proof: Script) -> None:
     """By Jensen's inequality, t times the mean is at most a multiple of t², for both signs of t."""
     mean, noise = E(u @ g, (g, G)), (g, G)
     with proof.fix(s) as generating:
-        proof.have(Eq(E(exp(s * (u @ g)), noise), exp(s**2 * (u @ u) / 2)), by=specialise(is_standard(G), s * u))
-    proof.have(defined(E(exp(u @ g), noise), E(exp(-(u @ g)), noise)), by=[specialise(generating, 1), specialise(generating, -1)])
+        proof.have(
+            Eq(E(exp(s * (u @ g)), noise), exp(s**2 * (u @ u) / 2)), by=specialise(is_standard(G), s * u)
+        )
+    proof.have(
+        defined(E(exp(u @ g), noise), E(exp(-(u @ g)), noise)),
+        by=[specialise(generating, 1), specialise(generating, -1)],
+    )
     proof.have(defined(mean), by=dominated_by(exp(u @ g) + exp(-(u @ g)), g))
     with proof.fix(s) as parabola:
         proof.have(Eq(E(s * (u @ g), noise), s * mean))
-        proof.have(exp(s * mean) <= exp(s**2 * (u @ u) / 2), by=[specialise(generating, s), jensen_exp(X=s * (u @ g)).under(*noise)])
+        proof.have(
+            exp(s * mean) <= exp(s**2 * (u @ u) / 2),
+            by=[specialise(generating, s), jensen_exp(X=s * (u @ g)).under(*noise)],
+        )
         proof.have(s * mean <= s**2 * (u @ u) / 2)
     proof.have(u @ u >= 0)
     proof.conclude(specialise(parabola, mean / (1 + u @ u)))
@@ -172,7 +188,9 @@ def gaussian_divergence(proof: Script) -> None:
     """Tilting by exp(u·g) gives the same generating function as shifting by u, so the tilt is the density."""
     score, noise = u @ g - u @ u / 2, (g, G)
     with proof.fix(v) as tilting:
-        proof.have(Eq(E(exp((u + v) @ g), noise), exp((u + v) @ (u + v) / 2)), by=specialise(is_standard(G), u + v))
+        proof.have(
+            Eq(E(exp((u + v) @ g), noise), exp((u + v) @ (u + v) / 2)), by=specialise(is_standard(G), u + v)
+        )
         proof.start(exp(u @ v + v @ v / 2))
         proof.eq(exp(-(u @ u) / 2) * E(exp((u + v) @ g), noise))
         proof.eq(E(exp(-(u @ u) / 2) * exp((u + v) @ g), noise))
@@ -189,7 +207,9 @@ def gaussian_divergence(proof: Script) -> None:
         proof.eq(E(exp(v @ g), (g, shifted)))
         proof.eq(E(exp(score) * exp(v @ g), noise), by=specialise(tilting, v))
         proof.eq(E(density(tilted, G, g) * exp(v @ g), noise))
-        proof.eq(E(exp(v @ g), (g, tilted)), by=fact("change_of_measure")(Q=tilted, D=G, f=Lambda(g, exp(v @ g))))
+        proof.eq(
+            E(exp(v @ g), (g, tilted)), by=fact("change_of_measure")(Q=tilted, D=G, f=Lambda(g, exp(v @ g)))
+        )
         proof.have(Eq(E(exp(v @ g), (g, tilted)), E(exp(v @ g), (g, shifted))))
     proof.have(Eq(tilted, shifted), by=fact("equal_generating_functions")(V=tilted, W=shifted))
     proof.have(has_the_density(shifted, G, exp(score), g), by=rewrite(tilted, shifted))

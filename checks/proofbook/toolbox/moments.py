@@ -31,21 +31,33 @@ def moment_series(proof: Script) -> None:
     proof.have(defined(E(exp(abs(value)), one)), by=dominated_by(exp(value) + exp(-value), x))
     with proof.fix(y, k, given=[k >= 0]) as sizes:
         proof.have(Eq(abs(y**k), abs(y) ** k) & (factorial(k) > 0))
-        proof.have(between(y**k / factorial(k), -(abs(y) ** k) / factorial(k), abs(y) ** k / factorial(k)), by=abbreviate(y**k, abs(y) ** k, factorial(k)))
-    with proof.fix(k, x, given=[k >= 0]):
+        proof.have(
+            between(y**k / factorial(k), -(abs(y) ** k) / factorial(k), abs(y) ** k / factorial(k)),
+            by=abbreviate(y**k, abs(y) ** k, factorial(k)),
+        )
+    with proof.fix(k, given=[k >= 0]), proof.fix(x):
         proof.have(between(signed, -size, size), by=specialise(sizes, value, k))
     with proof.fix(y) as exponentials:
         proof.show(Eq(series(abs(y) ** k / factorial(k)), exp(abs(y))), by=fact("exp_series")(x=abs(y)))
         proof.have(Eq(series(y**k / factorial(k)), exp(y)), by=fact("exp_series")(x=y))
         terms = {"f": Lambda(k, abs(y) ** k / factorial(k)), "g": Lambda(k, y**k / factorial(k))}
         both = fact("series_linear")(**terms, a=0, c=1, u=exp(abs(y)), v=exp(y))
-        proof.show(Eq(series(abs(y) ** k / factorial(k) + y**k / factorial(k)), exp(abs(y)) + exp(y)), by=both)
+        proof.show(
+            Eq(series(abs(y) ** k / factorial(k) + y**k / factorial(k)), exp(abs(y)) + exp(y)), by=both
+        )
     with proof.fix(x):
-        both_sums = Eq(series(size), exp(abs(value))) & Eq(series(size + signed), exp(abs(value)) + exp(value))
+        both_sums = Eq(series(size), exp(abs(value))) & Eq(
+            series(size + signed), exp(abs(value)) + exp(value)
+        )
         proof.have(both_sums, by=specialise(exponentials, value))
     for term, total in ((size, exp(abs(value))), (size + signed, exp(abs(value)) + exp(value))):
         proof.have(defined(E(total, one)))
-        proof.use(fact("mean_of_series")(D=D, F=Lambda((k, x), term), f=Lambda(x, total)))
+        term_by_term = fact("mean_of_series")(D=D, F=Lambda((k, x), term), f=Lambda(x, total))
+        with proof.fix(k, given=[k >= 0]):
+            proof.have(almost_surely(term >= 0, one))
+        with proof.fix(k, given=[k >= 0]):
+            proof.have(defined(E(term, one)), by=term_by_term)
+        proof.have(Eq(series(E(term, one)), E(total, one)), by=term_by_term)
     difference = Lambda(k, E(size + signed, one) - E(size, one))
     moment = Lambda(k, t**k * E(f(x) ** k, one) / factorial(k))
     with proof.fix(k, given=[k >= 0]):
@@ -58,7 +70,8 @@ def moment_series(proof: Script) -> None:
         proof.start(factorial(k) / t**k * difference(k))
         proof.eq(E(factorial(k) / t**k * (size + signed) - factorial(k) / t**k * size, one))
         proof.eq(E(f(x) ** k, one))
-        proof.have(Eq(moment(k), difference(k)))
+        named = abbreviate(E(f(x) ** k, one), E(size + signed, one), E(size, one), t**k, factorial(k))
+        proof.have(Eq(moment(k), difference(k)), by=named)
     sums = {"u": E(exp(abs(value)) + exp(value), one), "v": E(exp(abs(value)), one)}
     means = {"f": Lambda(k, E(size + signed, one)), "g": Lambda(k, E(size, one))}
     proof.start(E(exp(value), one))
@@ -97,7 +110,9 @@ def layers_up_to(proof: Script) -> None:
         proof.have(layer(y) >= 0)
     proof.have(Eq(layers, area(0, b) + area(b, oo)), by=fact("integral_split_to_infinity")(f=layer, a=0, c=b))
     nothing = {"f": Lambda(y, 0), "g": layer}
-    proof.have(area(0, b) >= 0, by=[fact("integral_zero")(a=0, b=b), fact("integral_mono")(**nothing, a=0, b=b)])
+    proof.have(
+        area(0, b) >= 0, by=[fact("integral_zero")(a=0, b=b), fact("integral_mono")(**nothing, a=0, b=b)]
+    )
     beyond = [fact("integral_zero_to_infinity")(a=b), fact("integral_mono_to_infinity")(**nothing, a=b)]
     proof.have(area(b, oo) >= 0, by=beyond)
 
@@ -161,11 +176,15 @@ def layers_on_a_grid(proof: Script) -> None:
         tail = P(abs(f(x)) > t, one)
         with proof.fix(x):
             proof.have((abs(f(x)) <= t) >> (power <= t**r))
-            proof.have(Min(power, q * t**r) <= Min(power, q * b**r) + q * (t**r - b**r) * indicator(abs(f(x)) > t))
+            proof.have(
+                Min(power, q * t**r) <= Min(power, q * b**r) + q * (t**r - b**r) * indicator(abs(f(x)) > t)
+            )
         proof.have(defined(truncated(q * t**r)), by=specialise(truncations, q * t**r))
         proof.have(truncated(q * t**r) <= truncated(q * b**r) + q * (t**r - b**r) * tail)
         proof.use(one_layer(a=b, b=t))
-        proof.have(is_covered(t), by=abbreviate(t**r, b**r, a**r))
+        proof.start(truncated(q * t**r))
+        proof.le(q * a**r + q * area(0, b) + q * (tail * (t**r - b**r)))
+        proof.le(q * a**r + q * area(0, t), by=abbreviate(tail * (t**r - b**r), area(0, b), area(0, t), a**r))
         proof.have(t**r >= a**r * (1 + (k + 1) * (q - 1)), by=abbreviate(t**r, b**r, a**r))
         proof.have(Exists(b, reaches(k + 1)), by=exhibit(t))
     proof.conclude(induction(n, 0))

@@ -34,7 +34,9 @@ def form(size: Any, points: Any = x, weights: Any = w) -> Any:
 
 def annihilates(coefficient: Any, size: Any, degree: Any, points: Any = x, count: Any = m) -> Any:
     """With this coefficient for point i, every power of an affine form adds up to 0."""
-    return ForAll((b, w), Eq(over_points(coefficient * (b + form(size, points)) ** degree, count), 0), where=b > 0)
+    return ForAll(
+        (b, w), Eq(over_points(coefficient * (b + form(size, points)) ** degree, count), 0), where=b > 0
+    )
 
 
 moment = over_points(c[i] * Y[i] ** q * B[i] ** (p - q))
@@ -110,7 +112,10 @@ def count_of(size: Any, degree: Any) -> Any:
 
 @book.lemma(
     "count-of-monomials",
-    (count_of(d, p) >= 1) & Eq(count_of(d, 0), 1) & Eq(count_of(0, p), 1) & Eq(count_of(d + 1, p + 1), count_of(d, p + 1) + count_of(d + 1, p)),
+    (count_of(d, p) >= 1)
+    & Eq(count_of(d, 0), 1)
+    & Eq(count_of(0, p), 1)
+    & Eq(count_of(d + 1, p + 1), count_of(d, p + 1) + count_of(d + 1, p)),
     given=[d >= 0, p >= 0],
     title="Pascal's rule, for the number of monomials",
 )
@@ -141,13 +146,18 @@ def few_conditions(size: Any) -> Any:
     return ForAll(p, is_cut_out(annihilates(c[i], size, p), count_of(size, p)), where=p >= 0)
 
 
-@book.lemma("one-condition", few_conditions(0), title="With no coordinate, one condition annihilates every power")
+@book.lemma(
+    "one-condition", few_conditions(0), title="With no coordinate, one condition annihilates every power"
+)
 def one_condition(proof: Script) -> None:
     """The power is then a constant."""
     with proof.fix(p, given=[p >= 0]):
         ones = Lambda((i, j), 1)
         proof.have(is_forced(annihilates(c[i], 0, p), ones, 1))
-        proof.have(is_cut_out(annihilates(c[i], 0, p), count_of(0, p)), by=[count_of_monomials(d=0), exhibit(1, ones)])
+        proof.have(
+            is_cut_out(annihilates(c[i], 0, p), count_of(0, p)),
+            by=[count_of_monomials(d=0), exhibit(1, ones)],
+        )
 
 
 @book.lemma(
@@ -161,19 +171,37 @@ def one_more_coordinate(proof: Script) -> None:
     """Put the conditions for the monomials without the new coordinate beside those for the ones with it."""
     last, n_1, n_2 = x(i, h + 1), *integers("n_1 n_2")
     with proof.assume(true):
-        proof.obtain((n_1, a_1), Eq(n_1, count_of(h, 0)) & is_forced(annihilates(c[i], h, 0), a_1, n_1), by=specialise(few_conditions(h), 0))
+        proof.obtain(
+            (n_1, a_1),
+            Eq(n_1, count_of(h, 0)) & is_forced(annihilates(c[i], h, 0), a_1, n_1),
+            by=specialise(few_conditions(h), 0),
+        )
         with proof.fix(c, given=[cancels(c, m, n_1, a_1)]), proof.fix(q, given=[between(q, 0, 0)]):
-            proof.have(annihilates(c[i], h, 0), by=specialise(is_forced(annihilates(c[i], h, 0), a_1, n_1), c))
+            proof.have(
+                annihilates(c[i], h, 0), by=specialise(is_forced(annihilates(c[i], h, 0), a_1, n_1), c)
+            )
             proof.have(annihilates(c[i] * last**q, h, 0 - q), by=rewrite(q, 0))
         counts = [count_of_monomials(d=h, p=0), count_of_monomials(d=h + 1, p=0)]
         proof.have(is_cut_out(lower_powers(c[i], 0), count_of(h + 1, 0)), by=[*counts, exhibit(n_1, a_1)])
     with proof.fix(l, given=[l >= 0, is_cut_out(lower_powers(c[i], l), count_of(h + 1, l))]):
-        without, with_it = is_forced(annihilates(c[i], h, l + 1), a_1, n_1), is_forced(lower_powers(c[i], l), a_2, n_2)
-        proof.obtain((n_1, a_1), Eq(n_1, count_of(h, l + 1)) & without, by=specialise(few_conditions(h), l + 1))
+        without, with_it = (
+            is_forced(annihilates(c[i], h, l + 1), a_1, n_1),
+            is_forced(lower_powers(c[i], l), a_2, n_2),
+        )
+        proof.obtain(
+            (n_1, a_1), Eq(n_1, count_of(h, l + 1)) & without, by=specialise(few_conditions(h), l + 1)
+        )
         proof.obtain((n_2, a_2), Eq(n_2, count_of(h + 1, l)) & with_it)
-        counts = [count_of_monomials(d=h, p=l), count_of_monomials(d=h, p=l + 1), count_of_monomials(d=h + 1, p=l)]
+        counts = [
+            count_of_monomials(d=h, p=l),
+            count_of_monomials(d=h, p=l + 1),
+            count_of_monomials(d=h + 1, p=l),
+        ]
         proof.have((n_1 >= 1) & (n_2 >= 1) & Eq(n_1 + n_2, count_of(h + 1, l + 1)), by=counts)
-        table, scaled = Lambda((i, j), If(j <= n_1, a_1(i, j), last * a_2(i, j - n_1))), sequence(c[i] * last, i)
+        table, scaled = (
+            Lambda((i, j), If(j <= n_1, a_1(i, j), last * a_2(i, j - n_1))),
+            sequence(c[i] * last, i),
+        )
         with proof.fix(c, given=[cancels(c, m, n_1 + n_2, table)]):
             for own, coefficients, count, shift in ((a_1, c, n_1, 0), (a_2, scaled, n_2, n_1)):
                 with proof.fix(j, given=[between(j, 1, count)]):
@@ -190,12 +218,16 @@ def one_more_coordinate(proof: Script) -> None:
                     power = (b + form(h)) ** (l + 1 - q)
                     with proof.fix(i):
                         one_factor = rewrite(last**q, last * last ** (q - 1))
-                        proof.have(Eq(c[i] * last**q * power, scaled[i] * last ** (q - 1) * power), by=one_factor)
+                        proof.have(
+                            Eq(c[i] * last**q * power, scaled[i] * last ** (q - 1) * power), by=one_factor
+                        )
                     proof.start(over_points(c[i] * last**q * power))
                     proof.eq(over_points(scaled[i] * last ** (q - 1) * power))
                     proof.eq(0, by=specialise(lower_powers(scaled[i], l), q - 1, b, w))
                 proof.have(wanted, by=cases(Eq(q, 0)))
-        proof.have(is_cut_out(lower_powers(c[i], l + 1), count_of(h + 1, l + 1)), by=exhibit(n_1 + n_2, table))
+        proof.have(
+            is_cut_out(lower_powers(c[i], l + 1), count_of(h + 1, l + 1)), by=exhibit(n_1 + n_2, table)
+        )
     proof.conclude(induction(k, 0))
 
 
@@ -248,6 +280,11 @@ def degree_falls(proof: Script) -> None:
                 picked = picked_term(f=Lambda(j, x(i, j)), r=d, m=d)
                 proof.have(Eq(Sum(indicator(Eq(j, d)) * x(i, j), (j, 1, d)), x(i, d)), by=picked)
                 proof.have(Eq(form(d, x, moved), form(d) + t * x(i, d)))
+                before, after = (
+                    c[i] * (start + t * x(i, d)) ** (p + 1),
+                    c[i] * (b + form(d, x, moved)) ** (p + 1),
+                )
+                proof.have(Eq(before, after), by=rewrite(form(d, x, moved), form(d) + t * x(i, d)))
             proof.start(over_points(c[i] * (start + t * x(i, d)) ** (p + 1)))
             proof.eq(over_points(c[i] * (b + form(d, x, moved)) ** (p + 1)))
             proof.eq(0, by=specialise(known, b, moved))
@@ -287,6 +324,37 @@ def one_point(proof: Script) -> None:
 
 
 @book.lemma(
+    "points-in-a-hyperplane",
+    annihilates(c[i + n], h, p),
+    given=[
+        And(h >= 0, p >= 0, m >= 0, n >= 0),
+        annihilates(c[i], h + 1, p, a, m + n),
+        each(Eq(c[i], 0), n),
+        each(each(Eq(a(i + n, j), x(i, j)), h, j), m),
+    ],
+    title="A relation among points holds among those that it uses, without their last coordinate",
+    example={h: 0, p: 0, m: 0, n: 0},
+)
+def in_the_hyperplane(proof: Script) -> None:
+    """Give the last coordinate the weight 0."""
+    with proof.fix(b, w, given=[b > 0]):
+        short = sequence(If(j <= h, w[j], 0), j)
+        term, ours = Lambda(i, c[i] * (b + form(h + 1, a, short)) ** p), c[i + n] * (b + form(h)) ** p
+        with proof.fix(i, given=[between(i, 1, m)]):
+            entry = Lambda(j, a(i + n, j) * short[j])
+            proof.start(form(h))
+            proof.eq(Sum(entry(j), (j, 1, h)))
+            proof.eq(Sum(entry(j), (j, 1, h + 1)), by=fact("sum_last")(f=entry, a=1, b=h + 1))
+            proof.have(Eq(ours, term(i + n)), by=rewrite(Sum(entry(j), (j, 1, h + 1)), form(h)))
+        proof.have(Eq(over_points(term(i), n), 0), by=termwise(term(i), 0, 1, n))
+        proof.start(over_points(ours))
+        proof.eq(over_points(term(i + n)), by=termwise(ours, term(i + n), 1, m))
+        proof.eq(Sum(term(i), (i, n + 1, m + n)), by=fact("sum_shift")(f=term, a=n + 1, b=m + n, j=n))
+        proof.eq(over_points(term(i), m + n), by=fact("sum_split")(f=term, a=1, b=m + n, j=n))
+        proof.eq(0, by=specialise(annihilates(c[i], h + 1, p, a, m + n), b, short))
+
+
+@book.lemma(
     "points-on-two-levels",
     many_points(h + 1, l + 1, s),
     given=[h >= 0, l >= 0, many_points(h, l + 1, 0), many_points(h + 1, l, s + 1)],
@@ -294,12 +362,17 @@ def one_point(proof: Script) -> None:
     example=Instance({h: 0, l: 0, s: 0}, by=[one_point(d=0, p=1, s=0), one_point(d=1, p=0, s=1)]),
 )
 def two_levels(proof: Script) -> None:
-    """The affine function that vanishes on the hyperplane picks out the points above it, at one degree less."""
+    """The affine function that vanishes on the hyperplane picks out the points above it, at one degree
+    less."""
     n_1, n_2 = integers("n_1 n_2")
     flat, above = are_independent(x_1, n_1, h, l + 1), are_independent(x_2, n_2, h + 1, l)
     proof.obtain((n_1, x_1), are_many(x_1, n_1, h, l + 1, 0))
     proof.obtain((n_2, x_2), are_many(x_2, n_2, h + 1, l, s + 1))
-    counts = [count_of_monomials(d=h, p=l), count_of_monomials(d=h, p=l + 1), count_of_monomials(d=h + 1, p=l)]
+    counts = [
+        count_of_monomials(d=h, p=l),
+        count_of_monomials(d=h, p=l + 1),
+        count_of_monomials(d=h + 1, p=l),
+    ]
     proof.have((n_1 >= 1) & (n_2 >= 1) & Eq(n_1 + n_2, count_of(h + 1, l + 1)), by=counts)
     joined = If(i <= n_2, x_2(i, j), If(j <= h, x_1(i - n_2, j), s))
     is_joined = ForAll((i, j), Eq(a(i, j), joined))
@@ -318,31 +391,18 @@ def two_levels(proof: Script) -> None:
                 proof.have(Eq(term(i), 0), by=[specialise(is_joined, i, h + 1), rewrite(a(i, h + 1), s)])
             proof.have(Eq(Sum(term(i), (i, n_2 + 1, total)), 0), by=termwise(term(i), 0, n_2 + 1, total))
             proof.start(over_points(lifted * (b + form(h + 1, x_2)) ** l, n_2))
-            proof.eq(over_points(term(i), n_2), by=termwise(lifted * (b + form(h + 1, x_2)) ** l, term(i), 1, n_2))
+            proof.eq(
+                over_points(term(i), n_2), by=termwise(lifted * (b + form(h + 1, x_2)) ** l, term(i), 1, n_2)
+            )
             proof.eq(over_points(term(i), total), by=fact("sum_split")(f=term, a=1, b=total, j=n_2))
             proof.eq(0, by=specialise(lowered, b, w))
         with proof.fix(i, given=[between(i, 1, n_2)]):
             proof.have(Eq(lifted, 0), by=specialise(above, sequence(lifted, i), i))
             proof.have(a(i, h + 1) >= s + 1, by=specialise(is_joined, i, h + 1))
             proof.have(Eq(c[i], 0))
-        with proof.fix(b, w, given=[b > 0]):
-            short = sequence(If(j <= h, w[j], 0), j)
-            term = Lambda(i, c[i] * (b + form(h + 1, a, short)) ** (l + 1))
-            with proof.fix(i, given=[i >= 1]):
-                entry = Lambda(j, a(i + n_2, j) * short[j])
-                proof.start(form(h, x_1))
-                proof.eq(Sum(entry(j), (j, 1, h)))
-                proof.eq(Sum(entry(j), (j, 1, h + 1)), by=fact("sum_last")(f=entry, a=1, b=h + 1))
-                same_point = rewrite(Sum(entry(j), (j, 1, h + 1)), form(h, x_1))
-                proof.have(Eq(later[i] * (b + form(h, x_1)) ** (l + 1), term(i + n_2)), by=same_point)
-            with proof.fix(i, given=[between(i, 1, n_2)]):
-                proof.have(Eq(term(i), 0), by=rewrite(c[i], 0))
-            proof.have(Eq(over_points(term(i), n_2), 0), by=termwise(term(i), 0, 1, n_2))
-            proof.start(over_points(later[i] * (b + form(h, x_1)) ** (l + 1), n_1))
-            proof.eq(over_points(term(i + n_2), n_1), by=termwise(later[i] * (b + form(h, x_1)) ** (l + 1), term(i + n_2), 1, n_1))
-            proof.eq(Sum(term(i), (i, n_2 + 1, total)), by=fact("sum_shift")(f=term, a=n_2 + 1, b=total, j=n_2))
-            proof.eq(over_points(term(i), total), by=fact("sum_split")(f=term, a=1, b=total, j=n_2))
-            proof.eq(0, by=specialise(annihilates(c[i], h + 1, l + 1, a, total), b, short))
+        with proof.fix(i, given=[between(i, 1, n_1)]), proof.fix(j, given=[between(j, 1, h)]):
+            proof.have(Eq(a(i + n_2, j), x_1(i, j)), by=specialise(is_joined, i + n_2, j))
+        proof.use(in_the_hyperplane(x=x_1, p=l + 1, m=n_1, n=n_2))
         with proof.fix(i, given=[between(i, 1, total)]):
             with proof.assume(i > n_2):
                 proof.have(Eq(c[i], 0), by=specialise(flat, later, i - n_2))
@@ -368,7 +428,9 @@ def independent_points(proof: Script) -> None:
         proof.have(many_points(0, p, 0), by=[count_of_monomials(d=0), one_point(d=0, s=0)])
     with proof.fix(h, given=[h >= 0, at_every_degree(h)]) as step:
         with proof.fix(s):
-            proof.have(many_points(h + 1, 0, s), by=[count_of_monomials(d=h + 1, p=0), one_point(d=h + 1, p=0)])
+            proof.have(
+                many_points(h + 1, 0, s), by=[count_of_monomials(d=h + 1, p=0), one_point(d=h + 1, p=0)]
+            )
         at_every_height = ForAll(s, many_points(h + 1, l, s))
         with proof.fix(l, given=[l >= 0, at_every_height]) as next_degree, proof.fix(s):
             known = [specialise(at_every_degree(h), l + 1), specialise(at_every_height, s + 1)]
@@ -472,16 +534,25 @@ def polynomials_are_dependent(proof: Script) -> None:
     forced = is_forced(annihilates(c[i], size, p, components), a, n)
     few = [conditions_suffice(d=size, x=components), specialise(few_conditions(size).subs(x, components), p)]
     proof.obtain((n, a), Eq(n, count_of(size, p)) & forced, by=few)
-    proof.obtain(c, is_nontrivial(c, m) & cancels(c, m, n, a), by=[count_of_monomials(d=size), linear_dependence(k=n)])
+    proof.obtain(
+        c, is_nontrivial(c, m) & cancels(c, m, n, a), by=[count_of_monomials(d=size), linear_dependence(k=n)]
+    )
     with proof.fix(weights) as each_centre:
         with proof.fix(i):
             by_components = form(size, components, sequence(If(between(j, 1, size), weights[j], 0), j))
             proof.start(u[i] @ weights)
             proof.eq(Sum(u[i][j] * weights[j], (j, 1, size)), by=fact("dot_components")(u=u[i], v=weights))
             proof.eq(by_components)
-            proof.have(Eq(c[i] * kernel(i, weights), c[i] * (1 + by_components) ** p), by=rewrite(u[i] @ weights, by_components))
+            proof.have(
+                Eq(c[i] * kernel(i, weights), c[i] * (1 + by_components) ** p),
+                by=rewrite(u[i] @ weights, by_components),
+            )
         proof.start(over_points(c[i] * kernel(i, weights)))
-        proof.eq(over_points(c[i] * (1 + form(size, components, sequence(If(between(j, 1, size), weights[j], 0), j))) ** p))
+        proof.eq(
+            over_points(
+                c[i] * (1 + form(size, components, sequence(If(between(j, 1, size), weights[j], 0), j))) ** p
+            )
+        )
         proof.eq(0, by=specialise(forced, c, 1, sequence(If(between(j, 1, size), weights[j], 0), j)))
     with proof.fix(theta):
         part, length = second(theta)[j], floor(first(theta))
@@ -489,7 +560,9 @@ def polynomials_are_dependent(proof: Script) -> None:
         with proof.fix(j):
             proof.have(Eq(over_points(term(i, j)), 0), by=specialise(each_centre, second(part)))
         proof.start(over_points(c[i] * expansion))
-        proof.eq(Sum(over_points(term(i, j)), (j, 1, length)), by=fact("sum_swap")(h=term, a=1, b=m, m=1, n=length))
+        proof.eq(
+            Sum(over_points(term(i, j)), (j, 1, length)), by=fact("sum_swap")(h=term, a=1, b=m, m=1, n=length)
+        )
         proof.eq(0)
     proof.conclude(exhibit(c))
 
@@ -517,7 +590,9 @@ def polynomials_interpolate(proof: Script) -> None:
             scaled, chosen = sequence(w[j] / b, j), symbols("y", Vectors("d"))
             with proof.fix(j, given=[between(j, 1, size)]):
                 proof.use(coordinates(c=scaled, k=j))
-            proof.obtain(chosen, each(Eq(chosen @ basis[j], w[j] / b), size, j), by=exhibit(combination(scaled)))
+            proof.obtain(
+                chosen, each(Eq(chosen @ basis[j], w[j] / b), size, j), by=exhibit(combination(scaled))
+            )
             with proof.fix(i):
                 proof.start(points[i] @ chosen)
                 proof.eq(Sum(a(i, j) * (chosen @ basis[j]), (j, 1, size)))
@@ -525,9 +600,18 @@ def polynomials_interpolate(proof: Script) -> None:
                 proof.eq(form(size, a) / b)
                 with proof.fix(s, t, given=[Eq(s, t / b)]) as scaling:
                     proof.have(Eq((b + t) ** p, b**p * (s + 1) ** p), by=rewrite(b + t, b * (s + 1)))
-                proof.have(Eq((b + form(size, a)) ** p, b**p * at_points(i, chosen)), by=[specialise(scaling, points[i] @ chosen, form(size, a)), specialise(is_kernel, i, chosen), rewrite(at_points(i, chosen), (points[i] @ chosen + 1) ** p)])
+                proof.have(
+                    Eq((b + form(size, a)) ** p, b**p * at_points(i, chosen)),
+                    by=[
+                        specialise(scaling, points[i] @ chosen, form(size, a)),
+                        specialise(is_kernel, i, chosen),
+                        rewrite(at_points(i, chosen), (points[i] @ chosen + 1) ** p),
+                    ],
+                )
                 scaled_power = rewrite((b + form(size, a)) ** p, b**p * at_points(i, chosen))
-                proof.have(Eq(c[i] * (b + form(size, a)) ** p, b**p * c[i] * at_points(i, chosen)), by=scaled_power)
+                proof.have(
+                    Eq(c[i] * (b + form(size, a)) ** p, b**p * c[i] * at_points(i, chosen)), by=scaled_power
+                )
             proof.start(over_points(c[i] * (b + form(size, a)) ** p, l))
             proof.eq(over_points(b**p * c[i] * at_points(i, chosen), l))
             proof.eq(0, by=specialise(vanishes, chosen))
@@ -535,10 +619,16 @@ def polynomials_interpolate(proof: Script) -> None:
     parts = symbols("T", Sequences(Pairs(Reals, Vectors("d"))))
     with proof.fix(v):
         fits = (n >= 0) & each(Eq(expanded(at_points, i, n, parts), v[i]), l)
-        proof.obtain((n, parts), fits, by=[count_of_monomials(d=size), independence_interpolates(k=l, f=at_points, w=v)])
+        proof.obtain(
+            (n, parts),
+            fits,
+            by=[count_of_monomials(d=size), independence_interpolates(k=l, f=at_points, w=v)],
+        )
         with proof.fix(i, given=[between(i, 1, k)]):
             with proof.fix(j):
-                named, written = (values(i, second(parts[j])) for values in (at_points, kernel.subs(u, points)))
+                named, written = (
+                    values(i, second(parts[j])) for values in (at_points, kernel.subs(u, points))
+                )
                 value = [specialise(is_kernel, i, second(parts[j])), rewrite(named, written)]
                 proof.have(Eq(first(parts[j]) * written, first(parts[j]) * named), by=value)
             proof.start(expanded(kernel.subs(u, points), i, n, parts))

@@ -111,7 +111,11 @@ def labellings_are_borel(proof: Script) -> None:
     with proof.fix(m, given=[m >= 0, are_borel(m)]) as step, proof.fix(G):
         last = x[m + 1]
         for half, label in ((K_plus, 1), (K_minus, -1)):
-            proof.obtain(half, describes(half, giving(label, last), m), by=specialise(are_borel(m), giving(label, last)))
+            proof.obtain(
+                half,
+                describes(half, giving(label, last), m),
+                by=specialise(are_borel(m), giving(label, last)),
+            )
         both = Lambda(eta, (Eq(g(eta, last), 1) & K_plus(eta)) | (Eq(g(eta, last), -1) & K_minus(eta)))
         with proof.fix(eta):
             for label in (1, -1):
@@ -128,7 +132,9 @@ def labellings_are_borel(proof: Script) -> None:
             proof.have(Eq(g(eta, last), -1) | Eq(g(eta, last), 1), by=specialise(binary, eta, last))
             for half, label in ((K_plus, 1), (K_minus, -1)):
                 known = describes(half, giving(label, last), m)
-                proof.have(Iff(half(eta), realises(giving(label, last), outputs, x, m)), by=specialise(known, eta))
+                proof.have(
+                    Iff(half(eta), realises(giving(label, last), outputs, x, m)), by=specialise(known, eta)
+                )
             proof.have(Iff(both(eta), realises(G, outputs, x, m + 1)))
         proof.have(Exists(K, describes(K, G, m + 1)), by=exhibit(both))
     proof.conclude([induction(n, 0), specialise(step, n)])

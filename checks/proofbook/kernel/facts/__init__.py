@@ -2,22 +2,17 @@
 
 from proofbook.kernel.facts import (  # noqa: F401
     binomials,
-    concentration,
     distributions,
-    divergences,
     elementary,
     expectation,
     integers,
     integrals,
     limits,
     linear_algebra,
-    moments,
     random_signs,
     series,
-    shattering,
     sums,
     suprema,
-    symmetrisation,
 )
 from proofbook.kernel.facts.table import FACTS, Fact
 

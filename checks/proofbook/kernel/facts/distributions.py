@@ -36,7 +36,11 @@ state(
     Eq(Q, D),
     ForAll(p, Eq(Prob(p(x), x, Q), Prob(p(x), x, D))),
 )
-state("sample_empty", "A sample of size 0 is the same from every law.", Eq(make("power", Q, 0), make("power", D, 0)))
+state(
+    "sample_empty",
+    "A sample of size 0 is the same from every law.",
+    Eq(make("power", Q, 0), make("power", D, 0)),
+)
 state(
     "law_with_density",
     "A non-negative function with mean 1 is the density of a law.",

@@ -1,9 +1,9 @@
 """Every mean over finitely many random signs exists."""
 
-from proofbook.kernel.facts.table import cite, state
+from proofbook.kernel.facts.table import state
 from proofbook.language import sorts as s
-from proofbook.language.build import Expect, ForAll, Integrable, Sum, Sup, symbols
-from proofbook.language.sorts import BOOL, INT, REAL
+from proofbook.language.build import Integrable
+from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import make, num, var
 
 sigma, n = var("sigma", s.sequence(REAL)), var("n", INT)

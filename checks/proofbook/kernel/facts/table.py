@@ -26,5 +26,7 @@ def state(name: str, about: str, statement: Term, *conditions: Term) -> Fact:
     """List a fact. Nothing is added to it: `conditions` must keep each operation inside its domain."""
     if name in FACTS:
         raise ValueError(f"two facts are named {name}")
-    FACTS[name] = Fact(name, about, Claim(statement, conditions), unfold(Implies(And(*conditions), statement)))
+    FACTS[name] = Fact(
+        name, about, Claim(statement, conditions), unfold(Implies(And(*conditions), statement))
+    )
     return FACTS[name]

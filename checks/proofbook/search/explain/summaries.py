@@ -52,9 +52,7 @@ def method(proof: Proof) -> str:
     rules = dict.fromkeys(node.rule for node in nodes(proof))
     others = [rule.replace("_", " ") for rule in rules if rule not in _METHODS and rule not in _PLUMBING]
     lemmas = [key.partition("/")[2] for key in used(proof, "lemma")]
-    return ", ".join(
-        [*lemmas, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4]
-    )
+    return ", ".join([*lemmas, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4])
 
 
 def _said(words: str, *terms: Term) -> ProofLine:

@@ -54,7 +54,9 @@ def equal_suprema(proof: Script) -> None:
     for one, other in ((p, q), (q, p)):
         with proof.fix(theta, given=[G(theta)]):
             proof.have(one(theta) <= largest(other(theta)), by=includes(other(theta)))
-        proof.have(largest(one(theta)) <= largest(other(theta)), by=at_most(one(theta), largest(other(theta))))
+        proof.have(
+            largest(one(theta)) <= largest(other(theta)), by=at_most(one(theta), largest(other(theta)))
+        )
 
 
 def both_signs(value: Any) -> Any:
@@ -78,7 +80,9 @@ def contraction_step(proof: Script) -> None:
     proof.have(has_member)
     with proof.fix(eta, given=[G(eta)]):
         with proof.fix(theta, given=[G(theta)]):
-            members = [includes(h(theta) + side * q(theta), member) for side in (1, -1) for member in (theta, eta)]
+            members = [
+                includes(h(theta) + side * q(theta), member) for side in (1, -1) for member in (theta, eta)
+            ]
             proof.have(abs(p(eta) - p(theta)) <= abs(q(eta) - q(theta)))
             proof.have(lower <= bound - h(eta) - p(eta), by=members)
         proof.have(h(eta) + p(eta) <= bound - largest(lower), by=at_most(lower, bound - h(eta) - p(eta)))
@@ -134,7 +138,14 @@ def contracts(count: Any) -> Any:
 @book.lemma(
     "contraction-with-offset",
     complexity(h(theta), b, n) <= complexity(h(theta), a, n),
-    given=[n >= 0, is_within(h(theta), K), has_member, moves_less, has_bounded_entries(a, n), has_bounded_entries(b, n)],
+    given=[
+        n >= 0,
+        is_within(h(theta), K),
+        has_member,
+        moves_less,
+        has_bounded_entries(a, n),
+        has_bounded_entries(b, n),
+    ],
     title="Contraction, with a bounded function added",
     example={**ZERO, b: Lambda((theta, i), 0)},
 )
@@ -148,7 +159,9 @@ def with_offset(proof: Script) -> None:
             new, old, offset = b(theta, j + 1), a(theta, j + 1), f(theta) + correlation(b, j)
             proof.have(is_within(new, M) & is_within(old, M))
             with proof.almost_surely(*random_signs(j)):
-                proof.use(contraction_step(h=Lambda(theta, offset), p=Lambda(theta, new), q=Lambda(theta, old)))
+                proof.use(
+                    contraction_step(h=Lambda(theta, offset), p=Lambda(theta, new), q=Lambda(theta, old))
+                )
             for side in (1, -1):
                 moved = f(theta) + side * old
                 proof.have(is_within(moved, B + M))
@@ -157,7 +170,10 @@ def with_offset(proof: Script) -> None:
                     by=specialise(contracts(j), Lambda(theta, moved), B + M),
                 )
             proof.start(2 * complexity(f(theta), b, j + 1))
-            proof.eq(complexity(f(theta) + new, b, j) + complexity(f(theta) - new, b, j), by=by_last_sign(h=f, K=B, a=b, k=j))
+            proof.eq(
+                complexity(f(theta) + new, b, j) + complexity(f(theta) - new, b, j),
+                by=by_last_sign(h=f, K=B, a=b, k=j),
+            )
             proof.le(complexity(f(theta) + old, b, j) + complexity(f(theta) - old, b, j))
             proof.le(complexity(f(theta) + old, a, j) + complexity(f(theta) - old, a, j))
             proof.eq(2 * complexity(f(theta), a, j + 1), by=by_last_sign(h=f, K=B, k=j))
@@ -193,7 +209,10 @@ def finite_complexity(proof: Script) -> None:
             proof.have(Eq(E(sigma[j] * sigma[i], draws), 0))
         proof.have(Eq(E(sigma[i], draws), 0))
         proof.show(Eq(E(sigma[i] * a(theta, i), draws), 0))
-        proof.show(Eq(E(sigma[j] * sigma[i] * a(theta, i), draws), indicator(Eq(i, j)) * a(theta, i)), by=cases(Eq(i, j)))
+        proof.show(
+            Eq(E(sigma[j] * sigma[i] * a(theta, i), draws), indicator(Eq(i, j)) * a(theta, i)),
+            by=cases(Eq(i, j)),
+        )
     proof.start(E(mine, draws))
     proof.eq(Sum(E(sigma[i] * a(theta, i), draws), (i, 1, n)))
     proof.eq(0)
@@ -234,7 +253,9 @@ def contraction(proof: Script) -> None:
     proof.obtain(M, Eq(M, 2 * (abs(phi(0)) + L * K) / n), by=exhibit(2 * (abs(phi(0)) + L * K) / n))
     with proof.fix(theta, given=[G(theta)]), proof.fix(i, given=[between(i, 1, n)]):
         proof.have(between(a(theta, i), -K, K), by=finite_complexity(j=i))
-        proof.have(abs(phi(a(theta, i)) - phi(0)) <= L * abs(a(theta, i)), by=specialise(stretches, a(theta, i), 0))
+        proof.have(
+            abs(phi(a(theta, i)) - phi(0)) <= L * abs(a(theta, i)), by=specialise(stretches, a(theta, i), 0)
+        )
         proof.have(L * abs(a(theta, i)) <= L * K)
         proof.have(between(mapped(theta, i), -M, M) & between(scaled(theta, i), -M, M), by=abbreviate(spread))
     with proof.fix(i, theta, eta):

@@ -8,7 +8,17 @@ from typing import Any
 
 from proofbook import *
 from proofbook.toolbox.base import book
-from proofbook.toolbox.contraction import (
+from proofbook.toolbox.convexity import convex, supporting_line
+from proofbook.toolbox.convexity import f as any_function
+from proofbook.toolbox.extension import (
+    exchange_bounded,
+    extended,
+    last_sign,
+    random_signs,
+    sigma,
+    sum_extended,
+)
+from proofbook.toolbox.random_signs import (
     G,
     Parameters,
     at_most,
@@ -19,9 +29,6 @@ from proofbook.toolbox.contraction import (
     largest,
     theta,
 )
-from proofbook.toolbox.convexity import convex, supporting_line
-from proofbook.toolbox.convexity import f as any_function
-from proofbook.toolbox.extension import exchange_bounded, extended, last_sign, random_signs, sigma, sum_extended
 
 A = Space("A")
 z, D, S = symbols("z", A), symbols("D", Laws(A)), symbols("S", Sequences(A))
@@ -121,7 +128,9 @@ def one_draw(proof: Script) -> None:
     """The centred draw is midway between twice its mean and twice its opposite. Convexity separates the two,
     and Jensen's inequality draws the mean afresh."""
     mean = E(f(theta, z), one)
-    plus, minus, centred = (h(theta) + part for part in (2 * f(theta, z), -2 * f(theta, z), mean - f(theta, z)))
+    plus, minus, centred = (
+        h(theta) + part for part in (2 * f(theta, z), -2 * f(theta, z), mean - f(theta, z))
+    )
     with proof.fix(theta, given=[G(theta)]):
         proof.have(between(mean, -M, M))
     with proof.fix(z):
@@ -129,7 +138,9 @@ def one_draw(proof: Script) -> None:
             proof.show(between(largest(value), -R, R), by=supremum_within(h=Lambda(theta, value), K=R))
     top = E(largest(plus), one)
     proof.have(between(top, -R, R))
-    proof.obtain(t, ForAll(y, phi(y) >= phi(top) + t * (y - top)), by=[midpoint_convex, supporting_line(f=phi, u=top)])
+    proof.obtain(
+        t, ForAll(y, phi(y) >= phi(top) + t * (y - top)), by=[midpoint_convex, supporting_line(f=phi, u=top)]
+    )
     with proof.fix(theta, given=[G(theta)]):
         with proof.fix(z):
             proof.have(plus <= largest(plus), by=includes(plus))
@@ -140,11 +151,19 @@ def one_draw(proof: Script) -> None:
             proof.have(centred <= middle, by=includes(minus))
         proof.have(largest(centred) <= middle, by=at_most(centred, middle))
         for value in (plus, minus, centred):
-            proof.have(Eq(psi(largest(value)), phi(largest(value))), by=specialise(cut_off[-1], largest(value)))
-        proof.have(phi(largest(centred)) <= phi(middle), by=specialise(increases(phi), largest(centred), middle))
-        proof.have(2 * phi(middle) <= phi(top) + phi(largest(minus)), by=specialise(midpoints, top, largest(minus)))
+            proof.have(
+                Eq(psi(largest(value)), phi(largest(value))), by=specialise(cut_off[-1], largest(value))
+            )
+        proof.have(
+            phi(largest(centred)) <= phi(middle), by=specialise(increases(phi), largest(centred), middle)
+        )
+        proof.have(
+            2 * phi(middle) <= phi(top) + phi(largest(minus)), by=specialise(midpoints, top, largest(minus))
+        )
         proof.have(phi(largest(plus)) >= phi(top) + t * (largest(plus) - top))
-        proof.have(2 * psi(largest(centred)) + t * (largest(plus) - top) <= psi(largest(plus)) + psi(largest(minus)))
+        proof.have(
+            2 * psi(largest(centred)) + t * (largest(plus) - top) <= psi(largest(plus)) + psi(largest(minus))
+        )
     either = E(psi(largest(plus)) + psi(largest(minus)), one)
     proof.have(2 * E(psi(largest(centred)), one) + t * E(largest(plus) - top, one) <= either)
     proof.have(Eq(E(largest(plus) - top, one), 0))
@@ -196,7 +215,10 @@ def last_plain_draw(proof: Script) -> None:
 
 @book.lemma(
     "last-signed-draw",
-    Eq(2 * signed(h(theta), k + 1), E(signed(h(theta) + q(theta, z), k) + signed(h(theta) - q(theta, z), k), one)),
+    Eq(
+        2 * signed(h(theta), k + 1),
+        E(signed(h(theta) + q(theta, z), k) + signed(h(theta) - q(theta, z), k), one),
+    ),
     given=[*BOUNDED, k >= 0, is_within(h(theta), K)],
     title="The last draw of a signed sum joins the offset",
     example=ZERO,
@@ -215,7 +237,9 @@ def last_signed_draw(proof: Script) -> None:
             with proof.almost_surely(*random_signs(k)):
                 with proof.fix(theta):
                     proof.have(Eq(signed_total(k, S, labels), signed_total(k)))
-                    proof.have(Eq(whole, parts), by=sum_extended(w=Lambda((i, z), labels[i] * q(theta, z)), n=k, x=z))
+                    proof.have(
+                        Eq(whole, parts), by=sum_extended(w=Lambda((i, z), labels[i] * q(theta, z)), n=k, x=z)
+                    )
                 proof.use(equal_suprema(p=Lambda(theta, whole), q=Lambda(theta, parts)))
             proof.have(Eq(E(psi(largest(whole)), random_signs(k)), E(half, random_signs(k))))
         by_sign = last_sign(F=Lambda(sigma, psi(largest(h(theta) + signed_total(k + 1, longer)))), n=k)
@@ -227,7 +251,10 @@ def last_signed_draw(proof: Script) -> None:
     proof.start(signed(h(theta), k + 1))
     proof.eq(E(over_signs(longer), draws(k), one), by=fact("sample_step")(G=over_signs, n=k))
     proof.eq(E(either / 2, draws(k), one))
-    proof.eq(E(either / 2, one, draws(k)), by=exchange_bounded(h=Lambda((S, z), either / 2), D=sample(D, k), R=D, M=B))
+    proof.eq(
+        E(either / 2, one, draws(k)),
+        by=exchange_bounded(h=Lambda((S, z), either / 2), D=sample(D, k), R=D, M=B),
+    )
     proof.eq(E(signed(h(theta) + q(theta, z), k) + signed(h(theta) - q(theta, z), k), one) / 2)
 
 
@@ -260,16 +287,24 @@ def all_draws(proof: Script) -> None:
                     proof.have(between(total(j), Sum(-M, (i, 1, j)), Sum(M, (i, 1, j))))
                     proof.have(between(total(j), -j * M, j * M), by=abbreviate(total(j)))
                     proof.have(between(offset, -n * M, n * M))
-                proof.have(gains_a_sign(offset, p(theta, z), q(theta, z)), by=specialise(each_draw, Lambda(theta, offset)))
+                proof.have(
+                    gains_a_sign(offset, p(theta, z), q(theta, z)),
+                    by=specialise(each_draw, Lambda(theta, offset)),
+                )
             with proof.fix(S, z):
                 proof.have(between(halves[0] + halves[1], -2 * B, 2 * B))
             with proof.fix(z):
                 for value in moved:
                     proof.have(is_within(value, (n - j) * M))
-                    proof.have(plain(value, j) <= signed(value, j), by=specialise(is_symmetrised(j), Lambda(theta, value)))
+                    proof.have(
+                        plain(value, j) <= signed(value, j),
+                        by=specialise(is_symmetrised(j), Lambda(theta, value)),
+                    )
                 proof.have(E(halves[0] + halves[1], draws(j)) <= signed(moved[0], j) + signed(moved[1], j))
             proof.start(2 * plain(h(theta), j + 1))
-            proof.eq(2 * E(psi(largest(offset + p(theta, z))), draws(j), one), by=last_plain_draw(k=j, K=size))
+            proof.eq(
+                2 * E(psi(largest(offset + p(theta, z))), draws(j), one), by=last_plain_draw(k=j, K=size)
+            )
             proof.le(E(halves[0] + halves[1], draws(j), one))
             exchange = exchange_bounded(h=Lambda((S, z), halves[0] + halves[1]), D=sample(D, j), R=D, M=2 * B)
             proof.eq(E(halves[0] + halves[1], one, draws(j)), by=exchange)
@@ -314,7 +349,10 @@ def symmetrisation(proof: Script) -> None:
         proof.have(Eq(psi(u), phi(u)), by=[specialise(is_cut_off, u), rewrite(clipped, u)])
     proof.obtain(t, (t > 0) & Eq(n * t, 1), by=exhibit(1 / n))
     share = Lambda((theta, z), t * f(theta, z))
-    centred, doubled = Lambda((theta, z), E(share(theta, z), one) - share(theta, z)), Lambda((theta, z), 2 * share(theta, z))
+    centred, doubled = (
+        Lambda((theta, z), E(share(theta, z), one) - share(theta, z)),
+        Lambda((theta, z), 2 * share(theta, z)),
+    )
     proof.have(is_at_most(share, C * t))
     with proof.fix(theta, given=[G(theta)]):
         proof.show(between(E(f(theta, z), one), -C, C))
@@ -334,7 +372,9 @@ def symmetrisation(proof: Script) -> None:
             proof.show(Eq(summed, deviation))
         proof.use(supremum_within(h=Lambda(theta, deviation), K=4 * C))
         proof.use(equal_suprema(p=Lambda(theta, summed), q=Lambda(theta, deviation)))
-        proof.show(Eq(phi(largest(deviation)), psi(largest(summed))), by=specialise(inside, largest(deviation)))
+        proof.show(
+            Eq(phi(largest(deviation)), psi(largest(summed))), by=specialise(inside, largest(deviation))
+        )
         with proof.almost_surely(*random_signs(n)):
             with proof.fix(theta, given=[G(theta)]):
                 with proof.fix(i, given=[between(i, 1, n)]):
@@ -343,10 +383,16 @@ def symmetrisation(proof: Script) -> None:
                 proof.have(between(Sum(sigma[i] * f(theta, S[i]), (i, 1, n)), -n * C, n * C))
                 proof.have(between(correlation, -4 * C, 4 * C))
             proof.use(supremum_within(h=Lambda(theta, correlation), K=4 * C))
-            proof.have(Eq(phi(largest(correlation)), psi(largest(correlation))), by=specialise(inside, largest(correlation)))
-        proof.show(Eq(E(phi(largest(correlation)), random_signs(n)), E(psi(largest(correlation)), random_signs(n))))
+            proof.have(
+                Eq(phi(largest(correlation)), psi(largest(correlation))),
+                by=specialise(inside, largest(correlation)),
+            )
+        proof.show(
+            Eq(E(phi(largest(correlation)), random_signs(n)), E(psi(largest(correlation)), random_signs(n)))
+        )
     proof.start(E(psi(largest(summed)), draws(n)))
     proof.eq(E(phi(largest(deviation)), draws(n)))
+    proof.have(defined(E(psi(largest(correlation)), draws(n), random_signs(n))), by=rewrite(t, 1 / n))
     proof.start(E(psi(largest(correlation)), draws(n), random_signs(n)))
     proof.eq(E(phi(largest(correlation)), draws(n), random_signs(n)))
     proof.conclude(rewrite(t, 1 / n))
