@@ -261,6 +261,12 @@ def biased_label(proof: Script) -> None:
         proof.eq(exp(spread / 2))
 
 
+over_parabola = book.lemma(
+    "cosh-over-parabola",
+    exp(x) + exp(-x) >= 2 + x**2,
+    title="cosh lies over its parabola",
+    intuition="The later terms of its series are positive.",
+)
 large_margin = book.lemma(
     "large-margin-breaks-eq-27",
     parabola > gaussian(-3 * FIFTH * a, 1),
@@ -289,7 +295,7 @@ def small_mean_margin(proof: Script) -> None:
     with proof.fix(z):
         proof.start(FIFTH * exp(margin) + chance * exp(-margin))
         proof.eq(2 * FIFTH * (exp(margin - log(2)) + exp(log(2) - margin)))
-        proof.ge(2 * FIFTH * (2 + (margin - log(2)) ** 2))
+        proof.ge(2 * FIFTH * (2 + (margin - log(2)) ** 2), by=over_parabola(x=margin - log(2)))
     proof.start(mixture)
     proof.ge(E(2 * FIFTH * (2 + (margin - log(2)) ** 2), data))
     proof.eq(parabola.subs(a, mean_margin))

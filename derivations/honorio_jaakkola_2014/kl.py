@@ -215,7 +215,7 @@ def lemma_12_as_printed(proof: Script) -> None:
     proof.obtain(t, (t > 0) & Eq(t**2, m), "t = √m", by=exhibit(sqrt(m)))
     proof.have(P(event, data) >= 1 - delta, by=specialise(any_rate, t), aside=True)
     with proof.fix(zs, Q, given=[defined(divergence)]):
-        proof.have(defined(mean_error_1), by=errors_are_finite, aside=True)
+        proof.have(defined(mean_error_1), by=errors_are_finite(Q=Q), aside=True)
     with proof.fix(zs, given=[event]), proof.fix(Q, given=[defined(divergence)]):
         proof.start(mean_error_1)
         proof.le(1 / t * last, aside=True)
