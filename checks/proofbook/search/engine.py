@@ -15,7 +15,7 @@ from proofbook.search.core.budget import Budget
 from proofbook.search.core.prover import Prover
 
 # The folders whose modules register tactics and knowledge.
-SUBJECTS = ("convexity", "logic", "order", "probability", "sums")
+SUBJECTS = ("convexity", "logic", "matrices", "order", "probability", "sums")
 _BEYOND_NUMBERS = ("sup", "exists", "expect", "almost", "bind", "dot", "trace")
 
 

@@ -6,6 +6,7 @@ words, products of unknown arrays and their transposes, from which each inner pr
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from proofbook.kernel.algebra import normal as N
@@ -35,7 +36,7 @@ def normal_array(term: Term) -> Term:
         if term.sort.kind == "vector":
             return make("vector", *[row[0] for row in grid])
         return make("matrix", *[make("vector", *row) for row in grid])
-    parts = [_scaled(P.to_term(c), _array(word, term.sort)) for word, c in _words(term).items()]
+    parts = [_scaled(P.to_term(c), array_of(word, term.sort)) for word, c in words(term).items()]
     return b.total(sorted(parts, key=rank)) if parts else Term("zero", (), s.widen(term.sort))
 
 
@@ -50,14 +51,16 @@ def scalar(term: Term) -> Poly:
         index = N.normal(term.args[1])
         if _is_concrete(first) and index.op == "num" and 1 <= index.data <= len(_entries(first)):
             return _entries(first)[int(index.data) - 1][0]
-        return P.add(*[P.multiply(c, P.atom(_array(w, first.sort)[index])) for w, c in _words(first).items()])
+        return P.add(
+            *[P.multiply(c, P.atom(array_of(w, first.sort)[index])) for w, c in words(first).items()]
+        )
     if term.op == "trace":
         if _is_concrete(first):
             return P.add(*[row[i] for i, row in enumerate(_entries(first))])
-        return P.add(*[P.multiply(c, _trace(word, first.sort)) for word, c in _words(first).items()])
+        return P.add(*[P.multiply(c, _trace(word, first.sort)) for word, c in words(first).items()])
     if _is_concrete(first):
         return _times(_flip(_entries(first)), _entries(term.args[1]))[0][0]
-    return _product(_transposed(_words(first)), _words(term.args[1])).get((), {})
+    return _product(_transposed(words(first)), words(term.args[1])).get((), {})
 
 
 def equation(left: Term, right: Term) -> Term:
@@ -71,6 +74,14 @@ def invertibility(matrix: Term) -> Term:
     if _is_concrete(matrix) and len(_entries(matrix)) <= MAX_INVERTED_SIZE:
         return N.normal(b.Ne(P.to_term(_determinant(_entries(matrix))), 0))
     return make("invertible", N.normal(matrix))
+
+
+def determinant(term: Term) -> Poly:
+    """Spelt out in a small dimension, and else an atom. The facts give its laws."""
+    (matrix,) = term.args
+    if _is_concrete(matrix) and len(_entries(matrix)) <= MAX_INVERTED_SIZE:
+        return _determinant(_entries(matrix))
+    return P.atom(N.reduced(term))
 
 
 # Concrete dimensions.
@@ -156,30 +167,32 @@ def _combine(parts: list[tuple[Word, Poly]]) -> Combination:
     return {word: coefficient for word, coefficient in result.items() if coefficient}
 
 
-def _reversed(word: Word) -> Word:
+def reversed_word(word: Word) -> Word:
+    """The transpose of a word."""
     return tuple((x, not flipped and x.sort.kind != "symmetric") for x, flipped in reversed(word))
 
 
 def _transposed(combination: Combination) -> Combination:
-    return {_reversed(word): coefficient for word, coefficient in combination.items()}
+    return {reversed_word(word): coefficient for word, coefficient in combination.items()}
 
 
-def _words(term: Term) -> Combination:
+def words(term: Term) -> Combination:
+    """An array as a combination of words."""
     op, args = term.op, term.args
     if op in ("zero", "identity"):
         return {(): P.constant(1)} if op == "identity" else {}
     if op in ("add", "sub", "neg", "scale"):
         parts = _linear_parts(term)
-        return _combine([(w, P.multiply(c, d)) for c, part in parts for w, d in _words(part).items()])
+        return _combine([(w, P.multiply(c, d)) for c, part in parts for w, d in words(part).items()])
     if op == "transpose":
-        return _transposed(_words(args[0]))
+        return _transposed(words(args[0]))
     if op == "outer":
-        return _product(_words(args[0]), _transposed(_words(args[1])))
+        return _product(words(args[0]), _transposed(words(args[1])))
     if op == "matmul":
-        return _product(_words(args[0]), _words(args[1]))
+        return _product(words(args[0]), words(args[1]))
     unknown = N.reduced(term)
     if N.is_selection(term) and not N.is_selection(unknown):
-        return _words(unknown)
+        return words(unknown)
     return {((unknown, False),): P.constant(1)}
 
 
@@ -208,24 +221,24 @@ def _letter(letter: Letter) -> Term:
     return b.transpose(letter[0]) if letter[1] else letter[0]
 
 
-def _column(word: Word) -> Term:
+def column_of(word: Word) -> Term:
+    """The vector that a word stands for, if it ends in a column and has no other."""
     return reduce(lambda right, letter: _letter(letter) @ right, reversed(word[:-1]), word[-1][0])
 
 
-def _array(word: Word, sort: s.Sort) -> Term:
+def array_of(word: Word, sort: s.Sort) -> Term:
+    """The array that a word stands for. `sort` tells the size of the empty word, which is the identity."""
     if not word:
         return Term("identity", (), sort.args[0])
     columns = [i for i, (x, flipped) in enumerate(word) if x.sort.kind == "vector" and not flipped]
     if not columns:
         return reduce(Term.__matmul__, map(_letter, word))
     head, tail = word[: columns[0] + 1], word[columns[0] + 1 :]
-    return b.outer(_column(head), _column(_reversed(tail))) if tail else _column(head)
+    return b.outer(column_of(head), column_of(reversed_word(tail))) if tail else column_of(head)
 
 
-def _inner_product(word: Word) -> Poly:
-    def written(letters: Word) -> Term:
-        return make("dot", letters[0][0], _column(letters[1:]))
-
+def _through_a_sum(word: Word, written: Callable[[Word], Term]) -> Poly | None:
+    """The number `written(word)`, which is linear in each letter, as a sum if one letter is a finite sum."""
     for index, (x, flipped) in enumerate(word):
         if _is_finite_sum(x):
             f, low, high = x.args
@@ -236,7 +249,16 @@ def _inner_product(word: Word) -> Poly:
             inside = [(shift(y, 1), turned) for y, turned in word]
             inside[index] = (f.args[0], flipped)
             return N.polynomial(make("sum", f.with_args([written(tuple(inside))]), low, high))
-    return P.atom(min(written(word), written(_reversed(word)), key=rank))
+    return None
+
+
+def _inner_product(word: Word) -> Poly:
+    def written(letters: Word) -> Term:
+        return make("dot", letters[0][0], column_of(letters[1:]))
+
+    if (summed := _through_a_sum(word, written)) is not None:
+        return summed
+    return P.atom(min(written(word), written(reversed_word(word)), key=rank))
 
 
 def _trace(word: Word, sort: s.Sort) -> Poly:
@@ -246,11 +268,15 @@ def _trace(word: Word, sort: s.Sort) -> Poly:
     for rotation in rotations:
         if rotation[0][0].sort.kind == "vector" and rotation[0][1]:
             return _take_out_scalars(rotation)[1]
-    forms = [b.trace(_array(w, sort)) for rotation in rotations for w in (rotation, _reversed(rotation))]
+    if (summed := _through_a_sum(word, lambda letters: b.trace(array_of(letters, sort)))) is not None:
+        return summed
+    forms = [
+        b.trace(array_of(w, sort)) for rotation in rotations for w in (rotation, reversed_word(rotation))
+    ]
     return P.atom(min(forms, key=rank))
 
 
-N.NUMBERS.update(dot=scalar, trace=scalar, component=scalar)
+N.NUMBERS.update(dot=scalar, trace=scalar, component=scalar, det=determinant)
 N.STATEMENTS.update(invertible=lambda statement: invertibility(statement.args[0]))
 N.FORMS.update(vector=normal_array, matrix=normal_array, symmetric=normal_array)
 N.EQUATIONS.update(vector=equation, matrix=equation, symmetric=equation)

@@ -11,6 +11,8 @@ from proofbook.language.build import (
     Iff,
     Implies,
     Integrable,
+    Ne,
+    Product,
     Sum,
     between,
     indicator,
@@ -90,6 +92,49 @@ state(
     "A positive semidefinite matrix has a symmetric square root.",
     Exists(R, Eq(R @ R, S)),
     ForAll(u, u @ S @ u >= 0),
+)
+
+size = Term("dim", (), n)
+
+
+def _det(matrix: Term) -> Term:
+    return make("det", matrix)
+
+
+state("det_product", "Determinants multiply.", Eq(_det(M @ N), _det(M) * _det(N)))
+state("det_transpose", "A transpose has the same determinant.", Eq(_det(transpose(M)), _det(M)))
+state(
+    "det_multiple",
+    "A determinant is linear in each of its rows.",
+    Eq(_det(var("c") * M), var("c") ** size * _det(M)),
+)
+state(
+    "det_elementary",
+    "The identity plus a matrix of rank one stretches one direction alone.",
+    Eq(_det(identity + outer(u, v)), 1 + u @ v),
+)
+state(
+    "det_nonzero",
+    "A matrix is invertible just when its determinant is not 0.",
+    Iff(make("invertible", M), Ne(_det(M), 0)),
+)
+values, directions = var("l", s.sequence(s.REAL)), var("e", s.sequence(u.sort))
+is_eigenpair = And(Eq(M @ directions[i], values[i] * directions[i]), Eq(directions[i] @ directions[i], 1))
+state(
+    "eigenvalues",
+    "A symmetric matrix has real eigenvalues, whose sum is its trace and whose product is its determinant.",
+    Exists(
+        values,
+        Exists(
+            directions,
+            And(
+                ForAll(i, Implies(between(i, 1, size), is_eigenpair)),
+                Eq(trace(M), Sum(values[i], i, 1, size)),
+                Eq(_det(M), Product(values[i], i, 1, size)),
+            ),
+        ),
+    ),
+    Eq(transpose(M), M),
 )
 
 D, x = var("D", s.law(A)), var("x", A)
