@@ -1,4 +1,7 @@
-"""From results to HTML, Markdown, PDF and the terminal. Nothing here knows what was audited."""
+"""From results to HTML, Markdown, PDF and the terminal. Nothing here knows what was audited.
+
+`content/` says what a report holds, as the blocks of `model.py`. Each back end sets those blocks.
+"""
 
 from __future__ import annotations
 
@@ -19,17 +22,21 @@ def require_pdf() -> None:
 
 def render_report(results: Results, pdf: bool = False) -> dict[str, bytes]:
     """The files of the report, by their relative paths. `results.json` is not among them."""
-    from proofbook.render.index import Index
+    from proofbook.render.content.index import Index
+    from proofbook.render.content.report import handout, report
+    from proofbook.render.html import html_page
     from proofbook.render.markdown import markdown_files
-    from proofbook.render.page import html_page
 
     if pdf:
         require_pdf()
     index = Index(results)
-    files = {name: text.encode() for name, text in markdown_files(index).items()}
-    files["index.html"] = html_page(index).encode()
+    whole = report(index)
+    texts = markdown_files(whole) | {"index.html": html_page(whole)}
+    if exercises := handout(index):
+        texts["exercises.html"] = html_page(exercises)
+    files = {name: text.encode() for name, text in texts.items()}
     if pdf:
         from proofbook.render.pdf import pdf_document
 
-        files["report.pdf"] = pdf_document(index)
+        files["report.pdf"] = pdf_document(whole)
     return files

@@ -1,18 +1,17 @@
-"""`README.md` and its figures, in the Markdown that GitHub and GitLab typeset. Jupyter's is much the same."""
+"""The Markdown back end, as GitHub and GitLab typeset it. Jupyter's is much the same."""
 
 from __future__ import annotations
 
 import html
+import posixpath
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from proofbook.render.blocks import report_blocks
-from proofbook.render.index import Index
-from proofbook.render.spans import Block, Span
+from proofbook.render import model as m
+from proofbook.render import plots
 
-# GitHub cuts a README off at 500 KiB. Above this size our own proofs, then the statements of our own
-# lemmas, the tests on concrete laws and a finding's copy of its repair are left to the HTML.
+# A forge shows a Markdown file only up to about 500 KiB. A longer page leaves our own proofs to the HTML.
 MAX_BYTES = 450_000
 
 
@@ -38,91 +37,131 @@ def _fenced(language: str, text: str) -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
+def _anchor(anchor: str) -> str:
+    return f'<a id="{anchor}"></a>' if anchor else ""
+
+
 @dataclass(frozen=True)
-class Dialect:
-    """Readers of Markdown differ only in how maths is marked."""
+class Markdown:
+    """Readers differ only in how maths is marked. `files` says in which file each anchor is."""
 
     inline: str
     display: str
     folds: bool = True
+    file: str = ""
+    files: Mapping[str, str] = field(default_factory=dict)
 
-    def text(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(map(self._block, blocks))
+    def text(self, blocks: Iterable[m.Block]) -> str:
+        return "\n\n".join(filter(None, map(self._block, blocks)))
 
-    def _span(self, span: Span) -> str:
-        if isinstance(span, str):
-            return _escape(span)
-        if "latex" in span:
-            return self.inline.format(_latex(span["latex"])) if span["latex"] else _code(span["text"])
-        if "link" in span:
-            return f"[{_escape(span['text'])}](#{span['link']})"
-        if "code" in span:
-            return _code(span["code"])
-        if "strong" in span:
-            return f"**{_escape(span['strong'])}**"
-        badge = _escape(span["verdict"]).replace(" ", "&nbsp;")
-        return f"**{badge}**" if span["tone"] == "bad" else badge
+    def _path(self, file: str) -> str:
+        return "" if file == self.file else posixpath.relpath(file, posixpath.dirname(self.file) or ".")
 
-    def _spans(self, spans: Iterable[Span]) -> str:
+    def _span(self, span: m.Span) -> str:
+        match span:
+            case m.Math():
+                return self.inline.format(_latex(span.latex)) if span.latex else _code(span.text)
+            case m.Link() if target := m.nearest(span.target, self.files):
+                return f"[{_escape(span.text)}]({self._path(self.files[target])}#{target})"
+            case m.Code():
+                return _code(span.text)
+            case m.Strong():
+                return f"**{_escape(span.text)}**"
+            case m.Badge():
+                badge = f"{span.symbol}&nbsp;{_escape(span.text)}"
+                return f"**{badge}**" if span.tone == "bad" else badge
+        return _escape(span if isinstance(span, str) else span.text)
+
+    def _spans(self, spans: m.Spans) -> str:
         return "".join(map(self._span, spans)).strip()
 
-    def _line(self, spans: Iterable[Span]) -> str:
+    def _line(self, spans: m.Spans) -> str:
         # At the start of a line, these would open a list or a rule.
         return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", self._spans(spans))
 
-    def _table(self, heads: list[str], rows: list[list[list[Span]]]) -> str:
-        lines = [heads, ["---"] * len(heads), *[list(map(self._spans, row)) for row in rows]]
-        used = [column for column in range(len(heads)) if any(line[column] for line in lines[2:])]
+    def _table(self, heads: Sequence[str], rows: list[list[str]]) -> str:
+        used = [column for column in range(len(heads)) if any(row[column] for row in rows)]
+        lines = [heads, ["---"] * len(heads), *rows]
         return "\n".join(f"| {' | '.join(line[column] for column in used)} |" for line in lines)
 
-    def _block(self, block: Block) -> str:
-        match block["kind"]:
-            case "heading":
-                return f'<a id="{block["anchor"]}"></a>\n\n#{"#" * block["level"]} {_escape(block["text"])}'
-            case "paragraph":
-                return self._line(block["spans"])
-            case "facts":
-                return "\n".join(f"- **{name}:** {self._spans(spans)}" for name, spans in block["rows"])
-            case "table":
-                return self._table(block["heads"], block["rows"])
-            case "statement":
-                latex = block["formula"]["latex"]
-                shown = self.display.format(_latex(latex)) if latex else _code(block["formula"]["text"])
-                before, after = ("<br>\n".join(map(self._line, block[key])) for key in ("context", "after"))
-                return "\n\n".join(filter(None, [before, shown, after]))
-            case "figure":
-                title = _escape(block["title"])
-                return f"![{title}]({block['path']})\n\n**{title}** {_escape(block['caption'])}".strip()
-            case "code":
-                return _fenced("python", block["text"])
-            case "chain":
-                rows = [[[str(s["number"])], [s["line"]], [s["verdict"]], s["note"]] for s in block["steps"]]
-                return self._table(["No.", "Step", "Verdict", "Note"], rows)
-        title, inside = html.escape(block["title"]), self.text(block["blocks"])
-        return (
-            f"<details><summary>{title}</summary>\n\n{inside}\n\n</details>"
-            if self.folds
-            else f"*{title}*\n\n{inside}"
-        )
+    def _displayed(self, context: Sequence[m.Spans], shown: list[str], where: Sequence[m.Spans]) -> str:
+        before, after = ("<br>\n".join(map(self._line, lines)) for lines in (context, where))
+        return "\n\n".join(filter(None, [before, *shown, after]))
+
+    def _formula(self, formula: m.Math) -> str:
+        return self.display.format(_latex(formula.latex)) if formula.latex else _code(formula.text)
+
+    def _chain_row(self, line: m.Line) -> list[str]:
+        notes = "<br>".join(map(self._spans, line.notes))
+        return [str(line.number), self._span(line.formula), self._span(line.verdict), notes]
+
+    def _block(self, block: m.Block) -> str:
+        match block:
+            case m.Heading():
+                return f"{_anchor(block.anchor)}\n\n#{'#' * block.level} {_escape(block.text)}"
+            case m.Paragraph():
+                return _anchor(block.anchor) + self._line(block.spans)
+            case m.Facts():
+                return "\n".join(
+                    f"- **{name}{'' if name.endswith('?') else ':'}** {self._spans(spans)}"
+                    for name, spans in block.rows
+                )
+            case m.Table():
+                rows = [list(map(self._spans, row)) for row in block.rows]
+                for row, anchor in zip(rows, block.anchors, strict=False):
+                    row[0] = _anchor(anchor) + row[0]
+                return self._table(block.heads, rows)
+            case m.Outline():
+                return "\n".join(f"{'  ' * depth}- {self._line(spans)}" for depth, spans in block.rows)
+            case m.Statement():
+                label: list[m.Spans] = [[m.Strong(f"{block.label}.")]] if block.label else []
+                return self._displayed([*label, *block.context], [self._formula(block.formula)], block.where)
+            case m.Question():
+                shown = list(map(self._formula, block.lines))
+                if len(shown) > 1:
+                    shown = [f"Line {number}:\n\n{line}" for number, line in enumerate(shown, 1)]
+                return self._displayed(block.context, shown, block.where)
+            case m.Drawing():
+                title, caption = map(_escape, plots.caption(block.figure))
+                return f"![{title}]({self._path(block.path)})\n\n**{title}** {caption}".strip()
+            case m.Listing():
+                return _fenced("python", block.text)
+            case m.Chain():
+                return self._table(["No.", "Line", "Verdict", "Why"], list(map(self._chain_row, block.lines)))
+            case m.Card():
+                link = m.Link("permanent link", block.anchor)
+                kicker = self._line([*block.kicker, " · ", link]) if block.kicker else ""
+                heading = f"{_anchor(block.anchor)}\n\n### {_escape(block.title)}"
+                return "\n\n".join(filter(None, [heading, kicker, self.text(block.blocks)]))
+        inside = self.text(block.blocks)
+        if block.folded and self.folds:
+            return f"<details><summary>{html.escape(block.title)}</summary>\n\n{inside}\n\n</details>"
+        return f"**{_escape(block.title)}**\n\n{inside}" if block.title else inside
 
 
-FORGE = Dialect("$`{}`$", "```math\n{}\n```")
-JUPYTER = Dialect("${}$", "$${}$$", folds=False)
+FORGE = Markdown("$`{}`$", "```math\n{}\n```")
+JUPYTER = Markdown("${}$", "$${}$$", folds=False)
 
 
-def _readme(index: Index, blocks: Iterable[Block]) -> str:
-    fuller = "`proofbook audit` also writes `index.html`, where every step opens to show how it was checked."
-    return f"# {_escape(index.title)}\n\n{FORGE.text(blocks)}\n\n{fuller}\n"
+def _page(page: m.Page, report: m.Report, writer: Markdown) -> str:
+    menu = m.joined((m.Link(other.menu, other.anchor) for other in report.pages if other is not page), " · ")
+    for tier in (m.Tier.OUR_PROOFS, m.Tier.AFTER):
+        body = writer.text([m.Paragraph(menu), *m.up_to(tier, page.blocks)])
+        if len(body.encode()) <= MAX_BYTES:
+            break
+    fuller = "`proofbook audit` also writes `index.html`, where every line opens to show how it was checked."
+    return f"{_anchor(page.anchor)}\n\n# {_escape(page.title)}\n\n{body}\n\n{fuller}\n"
 
 
-def markdown_files(index: Index) -> dict[str, str]:
-    blocks = list(report_blocks(index, in_full=False))
-    readme = _readme(index, blocks)
-    for spare in ("ours", "helper", "tests", "repeat"):
-        if len(readme.encode()) > MAX_BYTES:
-            blocks = [block for block in blocks if not block.get(spare)]
-            readme = _readme(index, blocks)
-    return {
-        "README.md": readme,
-        **{block["path"]: block["svg"] for block in blocks if block["kind"] == "figure"},
+def markdown_files(report: m.Report) -> dict[str, str]:
+    """A file a page, and the figures."""
+    files = {
+        anchor: page.file for page in report.pages for anchor in (page.anchor, *m.anchors_in(page.blocks))
     }
+    texts = {
+        page.file: _page(page, report, replace(FORGE, file=page.file, files=files)) for page in report.pages
+    }
+    drawings = [
+        block for page in report.pages for block in m.walk(page.blocks) if isinstance(block, m.Drawing)
+    ]
+    return texts | {drawing.path: plots.svg(drawing.figure, standalone=True) for drawing in drawings}

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from proofbook.results import Formula
+from proofbook.render.model import Math
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
@@ -102,11 +101,7 @@ def _typeset(latex: str, display: bool) -> str | None:
     return _wrapping(_pieces(inner), "<math class=d>" if display else "<math>")
 
 
-def mathml(formula: Formula, display: bool = False, then: str = "") -> Markup:
+def mathml(formula: Math, display: bool = False, then: str = "") -> str:
     """The formula typeset, or its plain text if it cannot be. `then` is punctuation to follow it."""
-    typeset = _typeset(formula["latex"] + then, display) if formula.get("latex") else None
-    if typeset is None:
-        return Markup("<code class=plain>{}</code>{}").format(
-            formula.get("text") or formula.get("latex", ""), then
-        )
-    return Markup(typeset)
+    typeset = _typeset(formula.latex + then, display) if formula.latex else None
+    return typeset or f"<code class=plain>{html.escape(formula.text or formula.latex)}</code>{then}"

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from proofbook.render.blocks import checked_blocks
+from proofbook.render.content.index import Index
+from proofbook.render.content.texts import result_card
 from proofbook.render.markdown import JUPYTER
-from proofbook.results import Item
+from proofbook.render.model import Strong, Tier, facts, paragraph, up_to
+from proofbook.results import FORMAT, Item, Trusted, Workbook
 
 
 def result_markdown(item: Item) -> str:
-    return JUPYTER.text(checked_blocks(item))
+    """With no report around it, so the results that it rests on are only named."""
+    book = Workbook(
+        id="", title="", source="", about="", items=[item], findings=[], coverage=[], standings=[]
+    )
+    trusted = Trusted(rules=[], facts=[], citations=[], versions={})
+    index = Index({"format": FORMAT, "settings": {}, "workbooks": [book], "trusted": trusted})
+    index.entries[0].faults.clear()
+    title = paragraph(Strong(item["title"])) if item["title"] else ()
+    blocks = up_to(Tier.CHECKS, result_card(index, index.entries[0], alone=True).blocks)
+    return JUPYTER.text([*title, *blocks, *facts([("Rests on", [", ".join(item["rests_on"])])])])

@@ -6,11 +6,11 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from html import escape
 from itertools import groupby, pairwise
 
-from markupsafe import escape
-
 from proofbook.numerics.trees import evaluate, grid
+from proofbook.render import words
 from proofbook.render.labellings import labellings_body
 from proofbook.results import Axis, Figure, Region, Tree
 
@@ -33,6 +33,13 @@ def number(value: float, digits: int = 5) -> str:
         return "undefined" if math.isnan(value) else "too large"
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     return mantissa.replace("-", "−") + (f"×10{str(int(power)).translate(_RAISED)}" if power else "")
+
+
+def caption(figure: Figure) -> tuple[str, str]:
+    """The title and the caption of a figure that stands still."""
+    setting = ", ".join(f"{slider['label']} = {number(slider['start'])}" for slider in figure["sliders"])
+    said = [figure["caption"], f"Drawn at {setting}." if setting else ""]
+    return words.sentence(figure["title"]), " ".join(filter(None, said))
 
 
 def fraction(axis: Axis, value: float) -> float:
@@ -140,9 +147,11 @@ def _axes(figure: Figure) -> Iterator[str]:
     for value, label in ticks(figure["x"]):
         yield f'<path d="M{_across(figure, value)} {TOP}V{BOTTOM}" {faint}/>'
         yield f'<text x="{_across(figure, value)}" y="{BOTTOM + 18}" text-anchor="middle">{label}</text>'
+    yield '<g class="y-axis">'
     for value, label in ticks(figure["y"]):
         yield f'<path d="M{LEFT} {_down(figure, value)}H{RIGHT}" {faint}/>'
         yield f'<text x="{LEFT - 7}" y="{_down(figure, value) + 4:.1f}" text-anchor="end">{label}</text>'
+    yield "</g>"
     yield f'<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="currentColor" stroke-opacity=".6"/>'
     title = 'text-anchor="middle" font-style="italic"'
     yield f'<text x="{(LEFT + RIGHT) // 2}" y="{HEIGHT - 8}" {title}>{escape(figure["x"]["label"])}</text>'

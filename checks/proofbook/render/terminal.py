@@ -1,33 +1,39 @@
-"""One result, an exercise or an audit's summary, for a terminal. Print these with `rich.console.Console`."""
+"""The terminal's back end: one result, an exercise, or an audit's summary, as what `rich` prints."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rich.console import Console, ConsoleOptions, Group, RenderableType
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
+import rich.console
+import rich.padding
+import rich.table
+import rich.text
+from rich.console import RenderableType
 
+from proofbook.render import model as m
 from proofbook.render import words
-from proofbook.render.index import Entry, Fault, Index
+from proofbook.render.content import parts, summary
+from proofbook.render.content.exercises import question
+from proofbook.render.content.findings import finding_card
+from proofbook.render.content.index import Index
+from proofbook.render.content.texts import result_card
 from proofbook.render.printable import printable
-from proofbook.results import Checked, Exercise, Formula, Item, Results, Step
+from proofbook.results import Checked, Exercise, Results
 
 _STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text(printable(text), style)
+def _span(span: m.Span) -> tuple[str, str]:
+    if isinstance(span, m.Badge):
+        return printable(f"{span.symbol} {span.text}"), _STYLES[span.tone]
+    return printable(span if isinstance(span, str) else span.text), "bold" if isinstance(
+        span, m.Strong
+    ) else ""
 
 
-def _badge(verdict: str) -> Text:
-    return _text(words.badge(verdict), _STYLES[words.look(verdict).tone])
-
-
-def _joined(formulas: Iterable[Formula]) -> str:
-    return ",  ".join(formula["text"] for formula in formulas)
+def _text(spans: m.Spans, style: str = "") -> rich.text.Text:
+    return rich.text.Text.assemble(*map(_span, spans), style=style)
 
 
 @dataclass(frozen=True)
@@ -36,152 +42,131 @@ class _Trimmed:
 
     table: RenderableType
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+    def __rich_console__(
+        self, console: rich.console.Console, options: rich.console.ConsoleOptions
+    ) -> Iterator[rich.text.Text]:
         for segments in console.render_lines(self.table, options, pad=False):
-            line = Text.assemble(*[(segment.text, segment.style or "") for segment in segments], no_wrap=True)
+            line = rich.text.Text.assemble(
+                *[(part.text, part.style or "") for part in segments], no_wrap=True
+            )
             line.rstrip()
             yield line
 
 
-def _grid(rows: Iterable[tuple[str | Text, ...]], indent: int = 2) -> RenderableType:
-    grid, kept = Table.grid(padding=(0, 2)), [row for row in rows if row[-1]]
-    for column in range(len(kept[0]) if kept else 0):
-        grid.add_column(no_wrap=column < len(kept[0]) - 1, overflow="fold")
-    for row in kept:
-        grid.add_row(*[_text(cell) if isinstance(cell, str) else cell for cell in row])
-    return _Trimmed(Padding(grid, (0, 0, 0, indent), expand=False)) if kept else Group()
-
-
-def _context(about: Item | Exercise) -> list[tuple[str, str]]:
-    return [(name, _joined(formulas)) for name, formulas in words.context(about)]
-
-
-def _definitions(about: Item | Exercise) -> list[tuple[str, str]]:
-    return [("" if place else "Where", formula["text"]) for place, formula in enumerate(about["definitions"])]
-
-
-def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
-    yield "Witness", _joined(words.witness(checked))
-    yield words.SUSPECT, words.suspect(checked)
-    for side, exact, decimal in words.sides(checked):
-        yield side, (exact["text"] if exact else "") + decimal
-    yield "Conditions", "; ".join(checked.get("conditions", []))
-    yield "Reason", words.reason(checked)
-    yield "Provable", checked["suggestion"]["text"] if "suggestion" in checked else ""
-
-
-def _line(steps: list[Step], number: int) -> tuple[str | Text, ...]:
-    step = steps[number - 1]
-    line = _text("  " * step.get("depth", 0) + (words.chain_line(step)["text"] or step.get("source", "")))
-    notes = [("Given", _joined(words.local_givens(steps, number))), *_evidence(step)]
-    for note in (words.remark(step), *[f"{name}: {value}" for name, value in notes if value]):
-        if note:
-            line.append(_text(f"\n    {note}", "dim"))
-    return str(number), _badge(step["verdict"]), line
-
-
-def _finding(fault: Fault) -> Iterator[RenderableType]:
-    finding = fault.finding
-    yield _text(f"\n{fault.kind}: {finding['title']}", "bold")
-    notes = [("Why", finding["why"]), ("Transcription", finding["transcription"])]
-    yield _grid([*notes, ("Repair", finding["repair"] or ""), ("Affects", ", ".join(finding["affects"]))])
-
-
-def _result(entry: Entry) -> Iterator[RenderableType]:
-    item = entry.item
-    yield _text(entry.title, "bold")
-    yield _text(
-        "  ".join(filter(None, [f"{entry.book['id']}/{item['id']}", item["at"], words.place(item)])), "dim"
+def _grid(rows: Sequence[Sequence[rich.text.Text]], heads: Sequence[str] = ()) -> RenderableType:
+    grid = rich.table.Table(
+        box=None, show_header=bool(heads), header_style="dim", padding=(0, 2, 0, 0), pad_edge=False
     )
-    if item["intuition"]:
-        yield _text("\n" + item["intuition"])
-    if words.has_statement(item):
-        yield Text()
-        yield _grid(
-            [
-                *_context(item),
-                ("Claim", _text(item["text"], "bold")),
-                *_definitions(item),
-                ("Statement", _badge(item["verdict"])),
-                ("Printed proof", _badge(item["printed_proof"]) if item["printed_proof"] != "none" else ""),
-                ("Its gap", words.printed_gap(item)),
-                ("Method", item["method"]),
-                *_evidence(item),
-                ("Open", item.get("open", "")),
-                ("Numeric check", words.numeric_text(item)),
-                *[("Reading", reading) for reading in item["readings"]],
-                ("Rests on", ", ".join(item["rests_on"])),
-                ("Cites", ", ".join(item["citations"])),
+    for place, column in enumerate(zip(*rows, strict=True)):
+        # A narrow column keeps its cells whole, so that the wide ones wrap first.
+        grid.add_column(heads[place] if heads else "", no_wrap=max(map(len, column)) <= 14, overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return _Trimmed(rich.padding.Padding(grid, (0, 0, 0, 2), expand=False))
+
+
+def _line(line: m.Line) -> list[rich.text.Text]:
+    shown = _text(["  " * line.indent, line.formula])
+    for note in line.notes:
+        shown.append(_text(["\n    ", *note], "dim"))
+    return [_text([str(line.number)]), _text([line.verdict]), shown]
+
+
+def _displayed(
+    context: Sequence[m.Spans], shown: Iterable[m.Spans], where: Sequence[m.Spans]
+) -> RenderableType:
+    lines = [*map(_text, context), *[_text(["  ", *spans], "bold") for spans in shown], *map(_text, where)]
+    return _grid([[line] for line in lines])
+
+
+def _set(block: m.Block) -> Iterator[RenderableType]:
+    match block:
+        case m.Heading():
+            yield _text(["\n", block.text], "bold")
+        case m.Paragraph():
+            yield _text(block.spans)
+        case m.Facts():
+            yield _grid([[_text([name], "dim"), _text(spans)] for name, spans in block.rows])
+        case m.Table():
+            yield _grid([list(map(_text, row)) for row in block.rows], block.heads)
+        case m.Outline():
+            yield _grid([[_text(["  " * depth, *spans])] for depth, spans in block.rows])
+        case m.Statement():
+            yield _text([f"\n{block.label}:" if block.label else ""])
+            yield _displayed(block.context, [[block.formula]], block.where)
+            yield ""
+        case m.Question():
+            numbered = [
+                [f"({n}) " if len(block.lines) > 1 else "", line] for n, line in enumerate(block.lines, 1)
             ]
-        )
-    for title, _, steps in words.chains(item):
-        yield _text(f"\n{title}", "bold")
-        yield _grid(_line(steps, number + 1) for number in range(len(steps)))
-    for fault in entry.faults:
-        if fault.finding["why"]:
-            yield from _finding(fault)
+            yield _displayed(block.context, numbered, block.where)  # type: ignore[arg-type]
+        case m.Chain():
+            yield _grid(list(map(_line, block.lines)))
+        case m.Group() | m.Card():
+            inside = [part for inner in block.blocks for part in _set(inner)]
+            if block.title and inside:
+                yield _text(["\n", block.title], "bold")
+            if isinstance(block, m.Card):
+                yield _text(block.kicker, "dim")
+            yield from inside
+
+
+def _view(blocks: Iterable[m.Block]) -> RenderableType:
+    return rich.console.Group(*[part for block in blocks for part in _set(block)])
 
 
 def result_view(results: Results, workbook: str, item: str) -> RenderableType:
-    entries = Index(results).entries
-    return Group(*_result(next(e for e in entries if (e.book["id"], e.item["id"]) == (workbook, item))))
-
-
-def _summary(index: Index) -> Iterator[RenderableType]:
-    for book in index.books:
-        yield _text(book["title"], "bold")
-        counts = [_text(f"{n:,} ") + _badge(verdict) for verdict, n in index.tally(book).items()]
-        proofs = words.tally_text(index.proofs(book)) if index.proofs(book) else ""
-        yield _grid([("Verdicts", Text("   ").join(counts)), ("Printed proofs", proofs)])
-    # A document's faults are printed as `file:line: message`, for editors to read.
-    if faults := [fault for fault in index.faults if words.has_statement(fault.entry.item)]:
-        yield _text("\nFindings", "bold")
-        yield _grid((str(f.rank), _badge(f.claim["verdict"]), _fault_line(f)) for f in faults)
-    if statements := [entry.item for entry in index.unsettled() if words.has_statement(entry.item)]:
-        yield _text("\nNot settled", "bold")
-        yield _grid(
-            (
-                _badge(item["verdict"]),
-                f"{item['id']}: {item.get('open') or item.get('reason') or item['method']}",
-            )
-            for item in statements
-        )
-    yield _text("\n" + index.extent())
-
-
-def _fault_line(fault: Fault) -> Text:
-    line = _text(fault.finding["title"])
-    if fault.finding["why"]:
-        return line + _text(f"  ({fault.entry.item['id']})", "dim")
-    details = [words.place(fault.claim), fault.claim["text"]]
-    details += [f"{name}: {value}" for name, value in _evidence(fault.claim) if value]
-    return line + _text("".join(f"\n{detail}" for detail in details if detail), "dim")
-
-
-def summary_view(results: Results) -> RenderableType:
-    return Group(*_summary(Index(results)))
-
-
-def exercise_view(exercise: Exercise) -> RenderableType:
-    numbered = exercise["kind"] == "false-step"
-    lines = [(f"({n})" if numbered else "Claim", line["text"]) for n, line in enumerate(exercise["lines"], 1)]
-    return Group(
-        _text(f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})", "bold"),
-        _text(exercise["prompt"] + "\n"),
-        _grid([*_context(exercise), *lines, *_definitions(exercise)]),
-        _text(f"\nAnswer with {words.ANSWER_FORMS[exercise['kind']]}.", "dim"),
+    """A result with its proofs, and what the findings say of it."""
+    index = Index(results)
+    entry = next(e for e in index.entries if (e.text.book["id"], e.item["id"]) == (workbook, item))
+    findings = [finding_card(index, fault) for fault in entry.faults if fault.finding["why"]]
+    return _view(
+        [*m.up_to(m.Tier.CHECKS, [result_card(index, entry, alone=True)]), *m.up_to(m.Tier.MAIN, findings)]
     )
 
 
+def summary_view(results: Results) -> RenderableType:
+    """It ends with the tables of the report's first screen. A document's faults are printed elsewhere."""
+    index = Index(results)
+    blocks: list[m.Block] = []
+    workbooks = [text for text in index.sources if not text.is_document]
+    for text in workbooks:
+        blocks += m.group(f"Mistakes: {words.short_name(text.book)}", summary.mistakes_table(text))
+        for fault in text.faults:
+            if not fault.finding["why"]:
+                rows = [("Claim", [m.math(fault.claim)]), *parts.evidence(fault.claim)]
+                blocks += m.group(f"{fault.name}, at {words.place(fault.claim)}", m.facts(rows))
+        blocks += summary.left_open(text)
+    for text in sorted(index.sources, key=lambda text: text.is_document):
+        blocks += [m.Heading(text.book["title"], ""), m.Paragraph([summary.what_stands(text)])]
+        if text in workbooks:
+            blocks += summary.standings_table(index, text)
+    return _view(blocks)
+
+
+def exercise_view(exercise: Exercise) -> RenderableType:
+    """The question alone."""
+    title = f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})"
+    return _view([m.Paragraph([m.Strong(title)]), *question(exercise)])
+
+
 def exercises_view(exercises: list[Exercise]) -> RenderableType:
-    rows = [(_text(task["id"], "bold"), task["prompt"]) for task in exercises]
-    return _grid(rows, indent=0) if rows else _text("There are no exercises.")
+    """Each id with its prompt."""
+    rows = [(task["id"], [task["prompt"]]) for task in exercises]
+    return _view(m.facts(rows) if rows else m.paragraph("There are no exercises."))
 
 
 def grade_view(exercise: Exercise, outcome: str, message: str, checked: Checked | None) -> RenderableType:
+    """What the grader found, with the solution's words or else the hint."""
     symbol, tone = {"correct": ("✓", "good"), "wrong": ("✗", "bad")}.get(outcome, ("?", "open"))
-    rows = [("Given", _joined(checked["given"])), ("Claim", checked["text"])] if checked else []
-    # A nearby claim that holds would give the answer away.
-    rows += [row for row in _evidence(checked) if row[0] != "Provable"] if checked else []
-    rows.append(("Solution", exercise["solution"]) if outcome == "correct" else ("Hint", exercise["hint"]))
-    return Group(_text(f"{symbol} {outcome.capitalize()}. ", _STYLES[tone]) + _text(message), _grid(rows))
+    rows: list[m.Row] = []
+    if checked:
+        rows = [("Given", m.joined(map(m.math, checked["given"]), ",  ")), ("Claim", [m.math(checked)])]
+        # A nearby claim that holds would give the answer away.
+        rows += [row for row in parts.evidence(checked) if row[0] != words.PROVABLE]
+    rows.append(
+        ("Solution", [exercise["solution"]]) if outcome == "correct" else ("Hint", [exercise["hint"]])
+    )
+    return _view(
+        [m.Paragraph([m.Badge(f"{outcome.capitalize()}.", symbol, tone), f" {message}"]), *m.facts(rows)]
+    )

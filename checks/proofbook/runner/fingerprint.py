@@ -38,7 +38,7 @@ def checker_hash() -> str:
 
 
 def renderer_hash() -> str:
-    digest = hashlib.sha256(json.dumps([version_of(name) for name in ("jinja2", "math-core")]).encode())
+    digest = hashlib.sha256(json.dumps(version_of("math-core")).encode())
     for path in sorted((PACKAGE / "render").rglob("*")):
         if path.is_file() and path.suffix != ".pyc":
             digest.update(hashlib.sha256(path.read_bytes()).digest())

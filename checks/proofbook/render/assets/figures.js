@@ -1,5 +1,5 @@
 // Redraws each figure as its sliders move. The shapes and the frame are those of plots.py and labellings.py.
-(() => {
+const startFigures = (() => {
   const LEFT = 58, RIGHT = 544, TOP = 14, BOTTOM = 284, SAMPLES = 240, CELL = 100, NOTCHES = 200;
   const number = (x) => {
     if (!Number.isFinite(x)) return Number.isNaN(x) ? "undefined" : "too large";
@@ -48,13 +48,47 @@
     return made;
   }
 
-  function drawPlot(node, figure, values) {
+  function ticks({ low, high, log }) {
+    const multiples = (step, from, to) => Array.from({ length: Math.floor(to / step + 1e-9) - Math.ceil(from / step - 1e-9) + 1 }, (_, k) => (k + Math.ceil(from / step - 1e-9)) * step);
+    if (log && high / low >= 100) {
+      const [from, to] = [low, high].map(Math.log10);
+      return multiples(Math.floor((to - from) / 8) + 1, from, to).map((power) => 10 ** power);
+    }
+    const unit = 10 ** Math.floor(Math.log10((high - low) / 7));
+    return multiples([1, 2, 5, 10].find((m) => unit * m >= (high - low) / 7) * unit, low, high);
+  }
+
+  // Between what heights the curves lie, less a spike at a pole. On a logarithmic axis, their logarithms.
+  function extent(figure, values) {
+    const xs = Array.from({ length: 61 }, (_, i) => along(figure.x, i / 60));
+    const heights = figure.curves.flatMap(({ tree }) => xs.map((x) => evaluate(tree, { ...values, [figure.x.name]: x })));
+    const sorted = heights.map((y) => (figure.y.log ? Math.log(y) : y)).filter(Number.isFinite).sort((a, b) => a - b);
+    const spare = Math.floor(sorted.length / 20);
+    return [sorted[spare], sorted.at(-1 - spare)];
+  }
+
+  // The vertical axis moves and stretches as the curves do, so it is the declared one where the sliders start.
+  function following(figure, values) {
+    const starts = Object.fromEntries(figure.sliders.map(({ name, start }) => [name, start]));
+    const [from, to] = (figure.extent ??= extent(figure, starts)), [low, high] = extent(figure, values), { log } = figure.y;
+    const stretch = to > from && high > low ? (high - low) / (to - from) : 1;
+    const moved = (y) => (log ? Math.exp(Math.max(-690, Math.min(690, low + (Math.log(y) - from) * stretch))) : low + (y - from) * stretch);
+    const axis = { ...figure.y, low: figure.y.low === 0 && low >= 0 ? 0 : moved(figure.y.low), high: moved(figure.y.high) };
+    return Number.isFinite(axis.high - axis.low) && axis.high - axis.low > 1e-9 * Math.abs(axis.high) ? axis : figure.y;
+  }
+
+  function drawPlot(node, declared, values) {
+    const figure = { ...declared, y: following(declared, values) };
     const across = (x) => LEFT + (RIGHT - LEFT) * fraction(figure.x, x);
     const down = (y) => BOTTOM - (BOTTOM - TOP) * fraction(figure.y, y);
     const height = (tree, x) => evaluate(tree, { ...values, [figure.x.name]: x });
     const grid = [...new Set(Array.from({ length: SAMPLES + 1 }, (_, i) => along(figure.x, i / SAMPLES)))];
     const probe = values[figure.x.name];
 
+    node.querySelector(".y-axis").replaceChildren(...ticks(figure.y).flatMap((y) => [
+      element("path", { d: `M${LEFT} ${down(y)}H${RIGHT}`, stroke: "currentColor", "stroke-opacity": 0.12 }),
+      element("text", { x: LEFT - 7, y: down(y) + 4, "text-anchor": "end" }, number(y).replace(/^1×/, "")),
+    ]));
     node.querySelector(".probe").setAttribute("d", `M${across(probe)} ${TOP}V${BOTTOM}`);
     figure.curves.forEach(({ tree }, i) => {
       const points = grid.map((x) => [x, height(tree, x)]).map(([x, y]) => Number.isFinite(y) && [across(x), down(y)]);
@@ -125,8 +159,9 @@
     node.querySelector(".separable").textContent = count;
   }
 
-  for (const node of document.querySelectorAll("[data-figure]")) {
+  function start(node) {
     const figure = JSON.parse(node.dataset.figure), values = {};
+    delete node.dataset.figure;
     const draw = () => (figure.kind === "plot" ? drawPlot : drawLabellings)(node, figure, values);
     for (const input of node.querySelectorAll("input")) {
       const axis = [figure.x, ...figure.sliders].find(({ name }) => name === input.dataset.name);
@@ -136,12 +171,12 @@
         input.nextElementSibling.value = input.ariaValueText = axis.integer ? String(value) : number(value);
       };
       input.max = notches;
-      input.value = Math.round(notches * fraction(axis, axis.start));
+      const home = (input.value = Math.round(notches * fraction(axis, axis.start)));
       show(axis.start);
       input.addEventListener("input", () => {
         // The value that is shown is the value that is used.
-        const value = along(axis, input.value / notches);
-        show(axis.integer ? value : +value.toPrecision(5));
+        const value = +input.value === home ? axis.start : along(axis, input.value / notches);
+        show(axis.integer || value === axis.start ? value : +value.toPrecision(5));
         draw();
       });
     }
@@ -150,4 +185,6 @@
       node.querySelector(".probe").setAttribute("d", `M${x} ${TOP}V${BOTTOM}`);
     }
   }
+
+  return (within) => within.querySelectorAll("[data-figure]").forEach(start);
 })();

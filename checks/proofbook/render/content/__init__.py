@@ -1,0 +1,1 @@
+"""What a report says, as the blocks of `render/model.py`: a file for each kind of page."""
