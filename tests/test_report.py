@@ -8,13 +8,14 @@ from pathlib import Path
 
 from proofbook.render import words
 
-COMMITTED = Path(__file__).parents[1] / "report" / "README.md"
-SYMBOLS = "".join(look.symbol for look in (*words.VERDICTS.values(), *words.PROOFS.values()))
+COMMITTED = Path(__file__).parents[1] / "report"
+SYMBOLS = "".join(look.symbol for look in words.LOOKS.values())
 
 
-def verdicts(readme):
+def verdicts(folder):
     """The verdicts under each anchor, in order."""
-    _, *parts = re.split(r'<a id="([^"]+)"></a>', readme.read_text("utf-8"))
+    pages = [folder / "README.md", *sorted(folder.glob("pages/*.md"))]
+    _, *parts = re.split(r'<a id="([^"]+)"></a>', "".join(page.read_text("utf-8") for page in pages))
     badges = [re.findall(rf"[{SYMBOLS}]&nbsp;([a-z-]+)", text) for text in parts[1::2]]
     return dict(zip(parts[::2], badges, strict=True))
 
@@ -33,6 +34,6 @@ def test_its_stored_proofs_replay_without_z3(bundled, tmp_path):
 
 
 def test_the_committed_verdicts_are_not_stale(bundled):
-    fresh = verdicts(bundled.folder / "README.md")
+    fresh = verdicts(bundled.folder)
     assert sum(map(len, fresh.values())) >= sum(len(book["items"]) for book in bundled.results["workbooks"])
     assert verdicts(COMMITTED) == fresh, "run `make report`, and commit report/"

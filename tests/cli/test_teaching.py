@@ -29,7 +29,7 @@ def test_exercise(cli, arguments, status, words):
 def test_explain_shows_one_result_and_writes_nothing(cli, tmp_path):
     done = cli("explain", "radius", "--from", LESSON)
     assert done.status == 0 and not list(tmp_path.iterdir())
-    for words in ("✓ proved", "✗ broken", "✗ refuted", "Witness", "A factor of two is lost"):
+    for words in ("✓ proved", "✗ has a gap", "✗ refuted", "Witness", "A factor of two is lost"):
         assert words in done.out
     assert "Chernoff" not in done.out
 

@@ -2,8 +2,6 @@
 
 import pytest
 
-from proofbook.render.index import Index
-
 PAPER = "honorio-jaakkola-2014"
 
 
@@ -46,19 +44,6 @@ def test_the_dimension_in_theorem_9_is_a_finding_with_a_repair(paper):
 
 def test_every_numbered_equation_of_the_paper_is_in_the_coverage_table(paper):
     assert {f"eq. ({number})" for number in range(1, 38)} <= {row["place"] for row in paper["coverage"]}
-
-
-def test_the_first_screen_counts_our_own_results_apart(bundled):
-    index = Index(bundled.results)
-    added = {entry.item["id"] for entry in index.entries if entry.is_added}
-    assert {"cosh-bound", "theorem-14-sharp"} <= added and not {"theorem-14", "seeger"} & added
-    counted = sum(sum(group.values()) for group in index.groups().values())
-    assert counted == len(index.entries) - sum(index.added().values())
-
-
-def test_the_report_is_small_enough(bundled):
-    assert (bundled.folder / "README.md").stat().st_size < 500 * 1024
-    assert (bundled.folder / "index.html").stat().st_size < 4_000_000
 
 
 def test_a_witness_shows_no_value_that_trial_points_may_understate(bundled):

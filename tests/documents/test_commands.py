@@ -32,7 +32,7 @@ def test_an_audit_prints_each_fault_and_its_report_replays(cli, paper):
     steps = results["workbooks"][0]["items"][0]["steps"]
     wanted = ["definition", "proved", "refuted", "conditional", "unread", "needs-context", "conditional"]
     assert [step["verdict"] for step in steps] == wanted
-    assert "**What holds under conditions:** 2 conditional" in (path.parent / "README.md").read_text("utf-8")
+    assert "△&nbsp;2 conditional" in (path.parent / "README.md").read_text("utf-8")
     assert cli("recheck", path.parent).status == 0
     steps[5]["verdict"] = "proved"
     path.write_text(json.dumps(results))

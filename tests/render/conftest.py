@@ -17,6 +17,11 @@ def lesson():
 
 
 @pytest.fixture
+def lesson_path():
+    return LESSON
+
+
+@pytest.fixture
 def results(lesson):
     """The example lesson's results, which a test may change."""
     return json.loads(lesson)
@@ -40,15 +45,18 @@ def visit(browser, tmp_path):
 
     troubles, pages = [], []
 
-    def open_page(report, anchor="", **options):
+    def open_page(report, anchor="", file="index.html", **options):
         if not isinstance(report, Path):
-            (path := tmp_path / f"{len(pages)}.html").write_bytes(render_report(report)["index.html"])
+            (path := tmp_path / f"{len(pages)}.html").write_bytes(render_report(report)[file])
             report = path
         pages.append(page := browser.new_page(**options))
+        page.set_default_timeout(60_000)
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", troubles.append)
         page.on("request", lambda r: r.url.startswith((report.as_uri(), "data:")) or troubles.append(r.url))
         page.goto(f"{report.as_uri()}#{anchor}")
+        if options.get("java_script_enabled", True):
+            page.wait_for_selector("html[data-ready]", state="attached")
         return page
 
     yield open_page

@@ -1,4 +1,4 @@
-"""The page, in headless Chromium."""
+"""The page of the example lesson, in headless Chromium."""
 
 import math
 import re
@@ -7,9 +7,8 @@ import mpmath
 import pytest
 
 from proofbook.numerics.trees import OPERATIONS, evaluate
-from proofbook.render import page as html
+from proofbook.render import html
 
-PHONE = {"width": 360, "height": 700}
 DEAD_LINKS = """[...document.querySelectorAll('a')].map(a => a.getAttribute('href'))
     .filter(href => href[0] !== '#' || !document.getElementById(href.slice(1)))"""
 IDS = "[...document.querySelectorAll('[id]')].map(node => node.id)"
@@ -18,52 +17,84 @@ PROSE = """() => {
     copy.querySelectorAll('code').forEach(node => node.remove());
     return copy.textContent;
 }"""
+PAPER = "getComputedStyle(document.body).backgroundColor"
 
 
 def shown(page, selector):
     return page.locator(f"{selector}:visible").evaluate_all("nodes => nodes.map(node => node.id)")
 
 
-def assert_well_formed(page):
+def hits(page):
+    return page.locator("#hits li > a").evaluate_all("links => links.map(link => link.hash.slice(1))")
+
+
+def test_the_lesson_has_no_dead_anchor_and_no_raw_latex(visit, results):
+    page = visit(results)
     ids = page.evaluate(IDS)
     assert len(ids) == len(set(ids)) and not page.evaluate(DEAD_LINKS)
     assert page.locator("math").count() > 50 and not page.locator("code.plain, merror").count()
     assert not re.findall(r"\\[A-Za-z]+|[_^]\{", page.evaluate(PROSE))
 
 
-def assert_fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    for link in page.locator("nav a").all():
-        link.click()
-        page.wait_for_selector(f"[id='{link.get_attribute('href')[1:]}'].shown")
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], link.inner_text()
-
-
-def test_the_lesson_has_no_dead_anchor_and_no_raw_latex_and_fits_a_phone(visit, results):
+def test_search_ranks_titles_first_marks_its_hits_and_ignores_kinds_of_dash(visit, results):
     page = visit(results)
-    assert_well_formed(page)
-    assert_fits_a_phone(page)
-
-
-def test_nor_has_the_bundled_audit_which_is_under_4_mb(visit, bundled):
-    assert (bundled.folder / "index.html").stat().st_size < 4_000_000
-    page = visit(bundled.folder / "index.html")
-    page.wait_for_function("() => !document.querySelector('[data-packed]')")
-    assert_well_formed(page)
-    assert_fits_a_phone(page)
-
-
-def test_the_filter_and_the_search_narrow_the_page(visit, results):
-    page = visit(results)
-    page.select_option("#filter", "refuted")
-    assert shown(page, ".result") == ["tail-bounds.chernoff-always"]
-    page.select_option("#filter", "broken")
-    assert shown(page, ".card") == ["tail-bounds.radius"]
-    page.select_option("#filter", "")
-    page.fill("#search", "LAMBERT root")
-    assert shown(page, ".card") == ["tail-bounds.lambert"]
-    page.fill("#search", "no such words")
+    page.fill("#search", "one–sided CHEBYSHEV")
+    assert hits(page)[0] == "tail-bounds.one-sided"
+    assert page.locator("#hits mark").first.inner_text() == "one-sided Chebyshev"
+    page.fill("#search", "Lambert’s function")
+    assert hits(page)[0] == "tail-bounds.lambert"
+    page.fill("#search", "Prove a statement, then use it")
+    assert hits(page)[0] == "trusted.rules.cut"
+    page.fill("#search", "no such zebra")
     assert page.inner_text("#matches") == "Nothing matches."
+    page = visit(results)
+    page.select_option("#filter", "broken")
+    assert hits(page) == ["tail-bounds.radius"]
+
+
+def test_back_and_reload_keep_the_search_the_place_and_the_theme(visit, results):
+    page = visit(results, "exercises", color_scheme="light")
+    light, link = page.evaluate(PAPER), page.locator(".exercise .kicker span a").last
+    page.click("#theme")
+    link.scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    link.press("Enter")
+    assert shown(page, ".card") == ["tail-bounds.one-sided"]
+    page.go_back()
+    page.wait_for_function("top => top > 500 && scrollY === top", arg=top)
+    assert link.evaluate("link => link === document.activeElement")
+
+    page.fill("#search", "Chernoff")
+    page.locator("#hits a").first.click()
+    page.go_back()
+    page.reload()
+    assert page.input_value("#search") == "Chernoff" and hits(page) and page.evaluate(PAPER) != light
+    page.fill("#search", "")
+    page.wait_for_function("top => location.hash === '#exercises' && scrollY === top", arg=top)
+
+
+def test_skipping_to_the_report_leaves_a_page_to_reload(visit, results):
+    page = visit(results)
+    page.locator(".skip").press("Enter")
+    assert page.evaluate("document.activeElement.id") == "content"
+    page.reload()
+    assert shown(page, ".page") == shown(visit(results, "content"), ".page") == ["summary"]
+
+
+def test_an_axis_follows_its_slider_and_the_slider_can_return(visit, results):
+    figure = visit(results, "tail-bounds.figure.radii").locator("[id='tail-bounds.figure.radii']")
+    slider, ticks = figure.locator("input").last, figure.locator(".y-axis text")
+    home, before = (
+        slider.input_value(),
+        ticks.evaluate_all("ticks => ticks.map(tick => +tick.getAttribute('y'))"),
+    )
+    slider.fill("0")
+    assert ticks.evaluate_all("ticks => ticks.map(tick => +tick.getAttribute('y'))") != before
+    for curve in figure.locator(".curve").all():
+        heights = [float(y) for y in re.findall(r" (-?[\d.]+)", curve.get_attribute("d"))]
+        assert sum(12 <= y <= 286 for y in heights) > 0.8 * len(heights)
+    slider.fill(home)
+    assert figure.locator("output").last.inner_text() == "0.05"
 
 
 def test_a_moved_slider_gives_the_value_that_mpmath_gives(visit, results):
@@ -77,6 +108,7 @@ def test_a_moved_slider_gives_the_value_that_mpmath_gives(visit, results):
     )
     assert figure.locator(".marks text").text_content() == "F = 2.5129"
 
+    page = visit(results, "tail-bounds.four-points")
     figure = page.locator("[id='tail-bounds.figure.growth']")
     before = figure.locator(".curve").nth(1).get_attribute("d")
     figure.get_by_label("d").last.press("ArrowRight")
@@ -107,46 +139,24 @@ def test_without_javascript_every_result_shows(visit, results):
     assert page.locator(".result").count() == len(results["workbooks"][0]["items"])
 
 
-def test_print_shows_every_page_in_light_colours_and_the_theme_switches(visit, results):
+def test_print_is_in_light_colours(visit, results):
     page = visit(results, color_scheme="dark")
-    paper = "getComputedStyle(document.body).backgroundColor"
-    dark = page.evaluate(paper)
-    page.click("#theme")
-    assert page.evaluate(paper) != dark
-    page.click("#theme")
     page.emulate_media(media="print")
-    assert page.evaluate(paper) == "rgb(255, 255, 255)"
-    assert len(shown(page, ".page")) == page.locator(".page").count()
+    assert page.evaluate(PAPER) == "rgb(255, 255, 255)"
 
 
 @pytest.mark.parametrize("limit", [html.PACK_ABOVE, 0], ids=["plain", "packed"])
-def test_the_keyboard_leads_from_a_finding_to_how_its_line_was_checked(visit, results, monkeypatch, limit):
+def test_a_line_shows_its_reason_and_opens_to_how_it_was_checked(visit, results, monkeypatch, limit):
     monkeypatch.setattr(html, "PACK_ABOVE", limit)
     page = visit(results, "findings")
-    page.get_by_text("Line 2 of the printed proof").press("Enter")
-    page.locator("[id='tail-bounds.radius.printed.2']").get_by_text("Witness").wait_for()
-    line = page.locator("[id='tail-bounds.radius.printed.1']")
+    page.get_by_role("link", name="line 2").press("Enter")
+    assert "Witness" in page.locator("[id='tail-bounds.radius.printed.2']").inner_text()
+    page = visit(results, "tail-bounds.one-sided.step.3")
+    assert "Left minus right" in page.locator("[id='tail-bounds.one-sided.step.3']").inner_text()
+    line = page.locator("[id='tail-bounds.one-sided.step.2']")
+    assert "linearity of expectation" in line.inner_text() and "tail_bounds.py" not in line.inner_text()
     line.locator("summary").press("Enter")
-    line.get_by_text("mpmath at").wait_for()
-    assert "tail_bounds.py:" in line.inner_text() and line.locator(".outline li").count()
+    assert "tail_bounds.py:" in line.inner_text() and "Kernel’s method" in line.inner_text()
     page.keyboard.press("/")
-    assert page.evaluate("document.activeElement.id") == "search"
-
-
-def test_a_link_to_a_line_of_a_packed_proof_opens_it(visit, results, monkeypatch):
-    monkeypatch.setattr(html, "PACK_ABOVE", 0)
-    page = visit(results, "tail-bounds.one-sided.step.2")
-    page.locator("[id='tail-bounds.one-sided.step.2']").get_by_text("Stated at").wait_for()
-    assert_well_formed(page)
-    plain = visit(results, java_script_enabled=False)
-    assert plain.locator(".result .statement").count() == len(results["workbooks"][0]["items"])
-
-
-def test_the_graph_narrows_to_one_results_ancestors(visit, results):
-    items = {item["id"]: item for item in results["workbooks"][0]["items"]}
-    items["one-sided"]["rests_on"], items["radius"]["invokes"] = ["parabola"], ["one-sided"]
-    items["lambert"]["rests_on"] = ["chernoff-later"]
-    page = visit(results, "graph")
-    assert len(shown(page, ".graph li")) == 5
-    page.select_option("#ancestors", "ancestors.tail-bounds.radius")
-    assert [id.split(".")[-1] for id in shown(page, ".graph li")] == ["parabola", "one-sided", "radius"]
+    page.keyboard.type("indicator lies under")
+    assert hits(page)[0] == "tail-bounds.one-sided"

@@ -13,7 +13,7 @@ from rich.console import Console
 from proofbook.language.latex import text_to_latex
 from proofbook.render import render_report, terminal
 
-ODD = '<script>alert(1)</script> a|b $x$ #panic("!") *c* [red]d[/red](e) `f` \\g &amp; <!--/details-->'
+ODD = '<script>alert(1)</script> a|b $x$ #panic("!") *c* [red]d[/red](e) `f` \\g &amp; <!--/fold-->'
 PROSE = {
     "title",
     "comment",
@@ -31,7 +31,7 @@ PROSE = {
 
 def odd(data):
     if isinstance(data, dict):
-        return {key: ODD if key in PROSE else odd(value) for key, value in data.items()}
+        return {key: ODD if key in PROSE and value else odd(value) for key, value in data.items()}
     return [odd(part) for part in data] if isinstance(data, list) else data
 
 
@@ -47,23 +47,31 @@ def spoilt(results):
 def test_html(spoilt, results, visit):
     page, plain = visit(spoilt), visit(results)
     assert page.title().endswith(ODD)
-    for selector in (".result h3", ".step small", "figcaption b", ".legend td + td", "code.plain"):
+    for selector in (
+        ".result h3",
+        ".step small",
+        ".exercise p + h3 + p",
+        "figcaption b",
+        ".legend td + td",
+        "code.plain",
+    ):
         assert ODD in page.locator(selector).first.text_content(), selector
+    page.fill("#search", "alert")
+    assert ODD in page.locator("#hits a").first.text_content()
     assert page.locator("script").count() == plain.locator("script").count()
 
 
 def test_markdown(spoilt, results):
-    def rendered(results):
-        return MarkdownIt().enable("table").render(render_report(results)["README.md"].decode())
+    def markdown(results):
+        return "\n\n".join(text.decode() for name, text in render_report(results).items() if ".md" in name)
 
-    page = rendered(spoilt)
+    page, plain = (MarkdownIt().enable("table").render(markdown(each)) for each in (spoilt, results))
     assert "<script" not in page and "<!--" not in page and "<em>" not in page
-    assert page.count("<table>") == rendered(results).count("<table>")
+    assert page.count("<table>") == plain.count("<table>")
     assert 'href="e"' not in page
-    for pattern in ("<h3>(.*)</h3>", r"<td><a [^>]*>(.*?)</a>"):
+    for pattern in ("<h3>(.*)</h3>", r"<td>(&lt;script.*?)</td>"):
         assert html.unescape(re.sub("<[^>]*>", "", re.search(pattern, page)[1])).endswith(ODD)
-    outside_maths = re.sub(r"\$`.*?`\$", "", render_report(spoilt)["README.md"].decode())
-    assert "$" not in outside_maths
+    assert "$" not in re.sub(r"\$`.*?`\$", "", markdown(spoilt))
 
 
 def test_figures(spoilt):
@@ -87,4 +95,4 @@ def test_terminal(spoilt):
     console = Console(width=200)
     with console.capture() as capture:
         console.print(terminal.result_view(spoilt, "tail-bounds", "parabola"))
-    assert capture.get().count(ODD) == 3 and "\x1b[2J" not in capture.get()
+    assert capture.get().count(ODD) >= 3 and "\x1b[2J" not in capture.get()

@@ -65,4 +65,4 @@ def test_the_notebook_runs_and_shows_typeset_maths(monkeypatch):
     shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", [])]
     typeset = [data.get("text/markdown") or data["text/latex"] for data in shown]
     assert len(typeset) == 6 and all("$" in text for text in typeset)
-    assert "refuted" in typeset[1] and "Our proof: 3 proved" in typeset[-1]
+    assert "refuted" in typeset[1] and typeset[-1].partition("Our proof")[2].count("proved") == 3

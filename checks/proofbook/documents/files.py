@@ -41,6 +41,8 @@ def documents_at(path: Path) -> Iterator[Path]:
     for folder, inner, names in os.walk(path):
         is_report = {"results.json", "proofs.json", "index.html"} <= set(names)
         inner[:] = sorted(name for name in inner if name[0] != "." and name not in _NOT_SOURCES)
+        if is_report and "pages" in inner:
+            inner.remove("pages")
         for name in sorted(names):
             file = Path(folder, name)
             if file.suffix.lower() in SUFFIXES and name[0] != "." and not (is_report and name == "README.md"):

@@ -96,10 +96,8 @@ def _set(block: m.Block) -> Iterator[RenderableType]:
             yield _displayed(block.context, [[block.formula]], block.where)
             yield ""
         case m.Question():
-            numbered = [
-                [f"({n}) " if len(block.lines) > 1 else "", line] for n, line in enumerate(block.lines, 1)
-            ]
-            yield _displayed(block.context, numbered, block.where)  # type: ignore[arg-type]
+            numbered: list[m.Spans] = [[f"({n}) ", line] for n, line in enumerate(block.lines, 1)]
+            yield _displayed(block.context, numbered if len(numbered) > 1 else [block.lines], block.where)
         case m.Chain():
             yield _grid(list(map(_line, block.lines)))
         case m.Group() | m.Card():
@@ -138,7 +136,11 @@ def summary_view(results: Results) -> RenderableType:
                 blocks += m.group(f"{fault.name}, at {words.place(fault.claim)}", m.facts(rows))
         blocks += summary.left_open(text)
     for text in sorted(index.sources, key=lambda text: text.is_document):
-        blocks += [m.Heading(text.book["title"], ""), m.Paragraph([summary.what_stands(text)])]
+        blocks += [
+            m.Heading(text.book["title"], ""),
+            *summary.step_counts(text),
+            m.Paragraph([summary.what_stands(text)]),
+        ]
         if text in workbooks:
             blocks += summary.standings_table(index, text)
     return _view(blocks)

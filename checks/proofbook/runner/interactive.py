@@ -16,7 +16,7 @@ from proofbook.language.sorts import INT, SortError
 from proofbook.language.sympy_bridge import givens_of
 from proofbook.language.terms import variables
 from proofbook.language.tokens import plain_name
-from proofbook.render import notebook, words
+from proofbook.render import notebook
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import SYMPY_READING, Item
 from proofbook.workbook.authoring.expressions import Expression, statement_of
@@ -39,7 +39,10 @@ class Verdict:
         return self.verdict in ("proved", "cited")
 
     def __repr__(self) -> str:
-        at = ", ".join(value["text"] for value in words.witness(self._record))
+        tables = [row["text"] for row in self._record.get("witness_tables", [])]
+        at = ", ".join(
+            tables or [f"{name} = {value}" for name, value in self._record.get("witness", {}).items()]
+        )
         notes = [f"witness {at}"] if at else []
         if FINITE_READING in self.readings:
             notes.append("expectations are taken to be finite")

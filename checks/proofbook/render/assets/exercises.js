@@ -48,7 +48,12 @@
     return { left, right, gap: close(left, right) ? 0 : gap };
   }
 
+  // The audit's trees have sums and products of many terms, and the page's have them in pairs.
+  const flat = (tree) => (Array.isArray(tree) ? tree.map(flat).flatMap((part, at) => (at && /add|mul/.test(tree[0]) && part[0] === tree[0] && Array.isArray(part) ? part.slice(1) : [part])) : tree);
+  const same = (one, other) => JSON.stringify(flat(one)) === JSON.stringify(flat(other));
+
   function testBlank(trial, answer, points) {
+    if (trial.line?.slice(1).some((side) => same(side, answer)) && !same(trial.solution, answer)) return ["wrong", "This only repeats the other side.", ""];
     const rows = points.map((point) => ({ ...point, mine: evaluate(answer, point.values), theirs: evaluate(trial.solution, point.values) }))
       .filter(({ theirs }) => Number.isFinite(theirs));
     const differing = rows.filter(({ mine, theirs }) => !close(mine, theirs)), agrees = ["agrees", `Agrees at ${rows.length} points.`];

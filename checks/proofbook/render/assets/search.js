@@ -1,6 +1,8 @@
 // Lists what matches a search, titles and numbers first, each with the words that matched marked.
 const listHits = (() => {
   const MOST = 60, AROUND = 70;
+  // Data for scripts, and the folds that say how something was checked.
+  const PLUMBING = / data-(figure|task)="[^"]*"|<(div class="?inside|details class="fold how).*?<\/details>/gs;
 
   // One character for one, so that a place in the plain form is the same place in the text.
   const plain = (text) =>
@@ -25,9 +27,9 @@ const listHits = (() => {
     entriesOf = packed;
     return (entries = [...document.querySelectorAll(".card, tr[id], p[id*='.reading.']")].map((node) => {
       const title = (node.querySelector("h3, b") ?? node).textContent, page = node.closest(".page");
-      const kicker = [...node.querySelectorAll(".kicker span, td:nth-child(-n+2)")].map((part) => part.textContent);
+      const kicker = [...node.querySelectorAll(".kicker > span, :scope > td:nth-child(-n+2)")].map((part) => part.textContent);
       const markup = node.innerHTML.replace(/^.*?<\/h3>/s, "").replace(/<div data-packed="(\d+)">/g, (_, n) => packed[n] ?? "");
-      const body = `${prose(markup.replace(/ data-(figure|task)="[^"]*"/g, ""))} ${node.dataset.text ?? ""}`;
+      const body = `${prose(markup.replace(PLUMBING, ""))} ${node.dataset.text ?? ""}`;
       const place = [document.querySelector(`nav a[href='#${page.id}']`).textContent, ...kicker].filter(Boolean).join(" · ");
       const shown = { title: node.matches("p") ? `Standing reading ${title}` : title, place, body };
       return { node, shown, title: plain(shown.title), place: plain(place), body: plain(body) };

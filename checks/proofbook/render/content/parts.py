@@ -20,7 +20,7 @@ def badge(verdict: str, text: str = "") -> Badge:
 
 def counts(totals: Mapping[str, int]) -> list[Span]:
     """Such as "3 proved, 1 refuted"."""
-    return joined((badge(verdict, f"{n:,} {words.said(verdict)}") for verdict, n in totals.items()), " ")
+    return joined((badge(verdict, f"{n:,} {words.said(verdict)}") for verdict, n in totals.items()), "  ")
 
 
 def links(entries: Iterable[Entry]) -> list[Span]:
@@ -85,6 +85,8 @@ def _side(checked: Checked, side: str) -> list[Span]:
 def evidence(checked: Checked, names: Collection[str] | None = None) -> Iterator[Row]:
     """Why a claim does not stand. With `names`, only those variables of the witness are given."""
     point = joined(value for name, value in _witness(checked).items() if names is None or name in names)
+    if "witness_tables" in checked and (names is None or not rest_of_witness(checked, names)[1]):
+        point = joined(map(math, checked["witness_tables"]))
     yield "Undefined at" if checked["verdict"] == "conditional" else "Witness", point
     yield words.SUSPECT, [words.suspect(checked)]
     yield "Left side", _side(checked, "left")

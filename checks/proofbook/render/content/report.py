@@ -50,7 +50,11 @@ def _trusted(index: Index) -> Iterator[Block]:
 
 def _title(index: Index) -> str:
     sources = index.sources
-    return f"Audit: {sources[0].book['title']}" if len(sources) == 1 else f"An audit of {len(sources)} texts"
+    return (
+        f"Audit: {sources[0].book['title']}"
+        if len(sources) == 1
+        else f"An audit of {words.count(len(sources), 'text')}"
+    )
 
 
 def report(index: Index) -> Report:

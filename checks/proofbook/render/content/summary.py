@@ -43,12 +43,8 @@ def what_stands(text: Text) -> str:
     if text.is_document:
         claims = [v for entry in text.entries for v in verdicts_of(entry.item) if v not in words.NOT_CLAIMS]
         settled = sum(verdict not in words.OPEN for verdict in claims)
-        found = "".join(
-            f"{n:,} {verdict}, " for verdict, n in tally(claims).items() if verdict not in words.OPEN
-        )
-        detail = f" ({found.removesuffix(', ')})" if found else ""
         steps = words.count(len(claims), "step")
-        return f"{settled:,} of {steps} settled{detail}, {len(claims) - settled:,} not checked."
+        return f"{settled:,} of {steps} settled, {len(claims) - settled:,} not checked."
     if rows := text.standings:
         counts = Counter(row["status"] for row in rows)
         said = [words.status_count(name, counts[name]) for name in status.STATUS_WORDS if counts[name]]
@@ -63,6 +59,14 @@ def what_stands(text: Text) -> str:
         if (faults := text.of_class(noun))
     ]
     return f"{opening} The audit finds {_listed(kinds) if kinds else 'no mistake'}."
+
+
+def step_counts(text: Text) -> Iterator[Block]:
+    """The verdicts on a document's steps."""
+    if text.is_document:
+        yield from paragraph(
+            *parts.counts(tally(v for entry in text.entries for v in verdicts_of(entry.item)))
+        )
 
 
 def _standing(index: Index, text: Text, row: Standing) -> list[Spans]:
@@ -170,6 +174,7 @@ def _blocks(index: Index) -> Iterator[Block]:
         else:
             yield from paragraph(authors.strip(), style="source")
         yield Paragraph([what_stands(text)], "lead")
+        yield from step_counts(text)
     yield from paragraph(*_where_to_start(index), style="start")
     for text in index.sources:
         yield Heading(

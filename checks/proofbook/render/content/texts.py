@@ -20,6 +20,7 @@ from proofbook.render.model import (
     Paragraph,
     Row,
     Span,
+    Spans,
     Statement,
     Strong,
     Tier,
@@ -187,10 +188,10 @@ def _front(index: Index, text: Text) -> Iterator[Block]:
     yield from _contents(own)
     added = [entry for entry in text.entries if entry not in own]
     yield from group("Lemmas, repairs and sharper bounds that the audit adds", _contents(added), folded=True)
-    covered = (
+    covered: list[list[Spans]] = [
         [[row["place"]], parts.links(index.find_all(text, row["items"])), [row["note"]]]
         for row in _in_order(text.book["coverage"])
-    )
+    ]
     title, listed = "Where each part of the text is checked", table(["Place", "Checked in", "Note"], covered)
     yield from group(title, listed, folded=True, anchor=f"{text.anchor}.coverage")
     if text.standing_readings:

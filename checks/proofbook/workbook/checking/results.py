@@ -93,8 +93,7 @@ class _Check:
         if item.counterexample is not None:
             reading = self._refute(STATEMENT, claim, item.counterexample, self.record)
             # A ruling that was reached in another way says nothing of this script's lines.
-            witness = STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].evidence.witness
-            self._lines(reading, STATEMENT if witness and witness.proof is reading.proof else "", False, True)
+            self._lines(reading, "" if "reason" in self.record else STATEMENT, False, True)
         elif item.contradiction is not None:
             self._contradict(item.contradiction)
         elif item.kind == "assumption":

@@ -54,7 +54,8 @@ def _tidied(expression: Any) -> Any:
 
 def _split(expression: Any) -> tuple[Any, Any]:
     if not expression.is_Add:
-        return expression.as_coeff_Mul()
+        factor, rest = expression.as_coeff_Mul()
+        return factor, rest
     factor, rest = expression.primitive()
     return (-factor, -rest) if rest.could_extract_minus_sign() else (factor, rest)
 

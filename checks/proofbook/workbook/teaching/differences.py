@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import Any
 
 import sympy
 
@@ -12,7 +13,7 @@ from proofbook.language.build import ZERO
 from proofbook.language.meaning import unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.sympy_bridge import Opaque, from_sympy, to_sympy
+from proofbook.language.sympy_bridge import from_sympy, to_sympy
 from proofbook.language.terms import Term, replace, var
 
 _RATIONAL = ("add", "sub", "neg", "mul", "div")
@@ -41,8 +42,17 @@ def difference(statement: Term) -> Term | None:
         if factored == 0:
             return ZERO
         if statement.op != "eq" and sympy.count_ops(factored) <= _MOST_OPERATIONS:
-            return from_sympy(factored.xreplace({to_sympy(x): Opaque(part) for part, x in names.items()}))
+            return replace(from_sympy(_in_order(factored)), {x: part for part, x in names.items()})
     return None
+
+
+def _in_order(expression: Any) -> Any:
+    """With the terms of each sum as sympy prints them, and not as it stores them."""
+    if expression.is_Add:
+        return sympy.Add(*map(_in_order, expression.as_ordered_terms()), evaluate=False)
+    if expression.is_Mul or expression.is_Pow:
+        return expression.func(*map(_in_order, expression.args), evaluate=False)
+    return expression
 
 
 def _leaves(term: Term) -> list[Term]:

@@ -79,6 +79,13 @@ class Exercise:
         """The claim, with `value` in its blank."""
         return self.lines[0] if self.blank is None else substitute(self.lines[0], {self.blank: value})
 
+    def _marked(self, line: Term) -> results.Formula:
+        """With a question mark under the blank, where it is typeset."""
+        if self.blank is None:
+            return formula(line)
+        marked = Term("named", (self.blank,), rf"\underbrace{{{formula(self.blank)['latex']}}}_{{?}}")
+        return {**formula(line), "latex": formula(substitute(line, {self.blank: marked}))["latex"]}
+
     def record(self, grade: str) -> results.Exercise:
         answer = formula(self.answer if self.blank is None else Eq(self.blank, self.answer))
         if self.kind == "false-step":
@@ -91,7 +98,7 @@ class Exercise:
             "variables": ranges(x for x in self.variables if is_number(x.sort)),
             "definitions": definitions(*self.givens, *self.lines),
             "given": [formula(given) for given in self.givens],
-            "lines": [formula(line) for line in self.lines],
+            "lines": [self._marked(line) for line in self.lines],
             "hint": self.hint,
             "answer": answer,
             "solution": self.solution,

@@ -40,13 +40,13 @@ _WORDS = {
     "integrate": "integrating against the density",
     "separate_draws": "independence",
     "bounded": "a bounded variable has a mean",
+    "beside_a_zero": "a Taylor model",
     "bisection": "bounds on small intervals",
 }
 # These are named only if there is nothing more to say.
 _ROUTINE = {
     "square": "a square is not negative",
     "product": "multiplying inequalities",
-    "power_and_gamma_laws": "the laws of powers",
     "simplify": "expand and cancel",
     "congruence": "putting equals for equals",
     "rewrite": "putting equals for equals",
