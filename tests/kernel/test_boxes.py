@@ -22,8 +22,8 @@ from proofbook.search.inequalities.boxes import by_boxes
 from proofbook.search.scalar import prove
 
 x, y = var("x"), var("y")
-UNIT = ((x, b.ZERO, b.ONE),)
-SQUARE = (*UNIT, (y, b.ZERO, b.ONE))
+UNIT = ((x, (b.ZERO, b.ONE, False, False)),)
+SQUARE = (*UNIT, (y, UNIT[0][1]))
 
 
 def goal(conclusion, *hypotheses):
@@ -86,7 +86,15 @@ def test_each_step_is_checked(conclusion, sides, region, steps, message):
 
 def test_the_box_and_the_region_must_be_proved():
     (left,) = reduce(goal("x + 1 > 0"), "bisection", UNIT, x > y, (HALVE, INTERVALS, TAYLOR), 64)
-    assert left == Goal((), b.And(num(0) <= x, x <= 1, x > y))
+    assert left == Goal((), b.And(x >= 0, x <= 1, x > y))
+
+
+def test_an_open_end_is_left_out_only_of_the_piece_that_has_it():
+    sides = ((x, (b.ZERO, b.OO, True, True)),)
+    (left,) = reduce(goal("1/x > 0"), "bisection", sides, b.TRUE, (HALVE, INTERVALS, INTERVALS), 64)
+    assert left == Goal((), x > 0)
+    with pytest.raises(Refusal, match="does not show"):
+        reduce(goal("(x - 1/2)^2 > 0"), "bisection", sides, b.TRUE, (HALVE, INTERVALS, INTERVALS), 64)
 
 
 def left_by_a_zero(conclusion, reach, multiplicity, *hypotheses):

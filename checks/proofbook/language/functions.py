@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, ONE, OO, PI, TRUE, ZERO, And, Ne, against, between, off_poles
 from proofbook.language.signature import declare
-from proofbook.language.sorts import REAL
+from proofbook.language.sorts import INFINITE, REAL
 from proofbook.language.terms import Operand, Term, make, num
 
 Formula = Callable[[Term], Term]
@@ -30,7 +30,9 @@ class Stretch(NamedTuple):
 
     def holds(self, u: Term) -> Term:
         """The statement that u lies in the stretch."""
-        above = TRUE if self.low == MINUS_OO else u > self.low if self.low_open else u >= self.low
+        above = b.ordered(self.low, u, self.low_open)
+        if self.low.sort != INFINITE:
+            above = u > self.low if self.low_open else u >= self.low
         return And(above, b.ordered(u, self.high, self.high_open))
 
 

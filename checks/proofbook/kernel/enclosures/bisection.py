@@ -7,19 +7,37 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from proofbook.kernel.analysis.calculus import approach
-from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.balls import Number, Unknown
 from proofbook.kernel.enclosures.enclosure import PRECISIONS, Encloser, compare
-from proofbook.kernel.enclosures.intervals import Interval, around, as_ball, closed, constant
+from proofbook.kernel.enclosures.intervals import (
+    INF,
+    MINUS_INF,
+    Interval,
+    around,
+    as_ball,
+    closed,
+    constant,
+    meet,
+)
 from proofbook.kernel.enclosures.taylor import MAX_ORDER, Box, coefficients, least, lower_bound
 from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language.build import TRUE, And, Implies, Ne, between
+from proofbook.language.functions import Stretch
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, lam, make
+
+# Each variable, with its two ends and whether each is left out.
+Sides = tuple[tuple[Term, tuple[Term, Term, bool, bool]], ...]
 
 
 def _gap(inequality: Term) -> Term:
     require(inequality.op in ("gt", "ge"), "the conclusion must say that one number exceeds another")
     return inequality.args[0] - inequality.args[1]
+
+
+def halves(box: Box, x: Term, point: Number) -> list[Box]:
+    """The parts of a box below a point of one side, and above it."""
+    return [{**box, x: meet(box[x], closed(*ends))} for ends in ((MINUS_INF, point), (point, INF))]
 
 
 def faces(f: Term, box: Box, x: Term, at: Encloser) -> list[Box]:
@@ -34,10 +52,8 @@ def _smaller(conclusion: Term, box: Box, region: Term, step: tuple[Any, ...]) ->
     match step:
         case ("cut", int(axis), int(numerator), int(denominator)) if denominator:
             x, point = list(box)[axis], fmpq(numerator, denominator)
-            require(box[x].low <= point <= box[x].high, "a cut misses its box")
-            return [
-                ({**box, x: closed(*ends)}, region) for ends in ((box[x].low, point), (point, box[x].high))
-            ]
+            require(box[x].low < point < box[x].high, "a cut misses its box")
+            return [(half, region) for half in halves(box, x, point)]
         case ("faces", int(axis)):
             at = Encloser({x: as_ball(side) for x, side in box.items()})
             found = faces(_gap(conclusion), box, list(box)[axis], at)
@@ -52,19 +68,18 @@ def _smaller(conclusion: Term, box: Box, region: Term, step: tuple[Any, ...]) ->
     raise Refusal("a step does not show the conclusion on its box")
 
 
-def bisection(
-    goal: Goal, sides: tuple[tuple[Term, Term, Term], ...], region: Term, steps: tuple[Any, ...], bits: int
-) -> list[Goal]:
+def box_of(sides: Sides) -> Box:
+    """Intervals that hold some stretches, whose ends are numerals or infinite."""
+    require(all(x.op == "var" and x.sort == REAL for x, _ in sides), "the variables must be real")
+    ends = [end for _, side in sides for end in side[:2]]
+    require(all(end.op in ("num", "oo", "minus_oo") for end in ends), "an end is no numeral")
+    return {x: Interval(constant(s[0]).low, constant(s[1]).high, bool(s[2]), bool(s[3])) for x, s in sides}
+
+
+def bisection(goal: Goal, sides: Sides, region: Term, steps: tuple[Any, ...], bits: int) -> list[Goal]:
     """The variables lie in a box, on each piece of which intervals or a Taylor model show the conclusion."""
-    require(all(x.op == "var" and x.sort == REAL for x, _, _ in sides), "the variables must be real")
-    require(
-        all(end.op in ("num", "oo", "minus_oo") for side in sides for end in side[1:]), "an end is no numeral"
-    )
     require(2 <= bits <= PRECISIONS[-1], "the precision is out of range")
-    whole: dict[Term, Interval] = {
-        x: closed(constant(low).low, constant(high).high) for x, low, high in sides
-    }
-    pending: list[tuple[Box, Term]] = [(whole, region)]
+    pending: list[tuple[Box, Term]] = [(box_of(sides), region)]
     try:
         with ctx.workprec(bits):
             for step in steps:
@@ -72,7 +87,7 @@ def bisection(
     except Unknown as error:
         raise Refusal(f"a step does not show the conclusion on its box: {error}") from None
     require(not pending, "the boxes on which the conclusion is shown do not cover the range")
-    return [goal.show(And(*[between(*side) for side in sides], region))]
+    return [goal.show(And(*[Stretch(*side).holds(x) for x, side in sides], region))]
 
 
 def beside_a_zero(

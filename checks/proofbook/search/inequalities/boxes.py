@@ -10,12 +10,13 @@ from flint import arb, ctx, fmpq
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.enclosures.balls import Unknown
-from proofbook.kernel.enclosures.bisection import faces
+from proofbook.kernel.enclosures.bisection import box_of, faces, halves
 from proofbook.kernel.enclosures.enclosure import Encloser, compare
-from proofbook.kernel.enclosures.intervals import INF, MINUS_INF, Interval, as_ball, closed, constant
+from proofbook.kernel.enclosures.intervals import INF, MINUS_INF, Interval, as_ball, closed
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.enclosures.taylor import Box, coefficients, lower_bound
-from proofbook.language.build import MINUS_OO, OO, TRUE, And, Implies, between
+from proofbook.language.build import MINUS_OO, OO, TRUE, And, Implies
+from proofbook.language.functions import Stretch
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, num, variables
 from proofbook.search.core.budget import Budget
@@ -100,11 +101,8 @@ class _Cover:
         if not moving:
             return None
         x = max(moving, key=lambda x: (weights[x].mid(), -abs(centre[x])))
-        point, (low, high) = centre[x], box[x][:2]
-        halves: list[Piece] = [
-            ({**box, x: closed(*ends)}, region, cuts + 1) for ends in ((low, point), (point, high))
-        ]
-        return ("cut", names.index(x), int(point.p), int(point.q)), halves
+        step = ("cut", names.index(x), int(centre[x].p), int(centre[x].q))
+        return step, [(half, region, cuts + 1) for half in halves(box, x, centre[x])]
 
 
 def _end(value: Any) -> Term:
@@ -118,11 +116,10 @@ def by_boxes(goal: Goal, budget: Budget, bounded: bool = True) -> Proof | None:
         return None
     if bounded and not all(known.of(x).is_bounded for x in names):
         return None
-    sides = tuple((x, *map(_end, known.of(x)[:2])) for x in names)
+    sides = tuple((x, (_end(side.low), _end(side.high), *side[2:4])) for x in names for side in [known.of(x)])
     region = And(*[h for h in goal.hypotheses if len(h.free) > 1 and h.free <= set(names)])
-    whole = {x: closed(constant(low).low, constant(high).high) for x, low, high in sides}
     with ctx.workprec(BITS):
-        steps = _Cover(goal.conclusion, budget).steps(whole, region)
-    if steps is None or not known.shows(And(*[between(x, low, high) for x, low, high in sides], region)):
+        steps = _Cover(goal.conclusion, budget).steps(box_of(sides), region)
+    if steps is None or not known.shows(And(*[Stretch(*side).holds(x) for x, side in sides], region)):
         return None
     return Proof("bisection", (sides, region, steps, BITS), (Proof("ranges"),))

@@ -11,7 +11,7 @@ from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, make
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.steps import Forward, Tactic, apart, by, kept, take_apart
-from proofbook.search.inequalities import pieces, preparation, regions
+from proofbook.search.inequalities import pieces, preparation, regions, taylor
 from proofbook.search.inequalities.control import Attempt
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
 from proofbook.search.inequalities.relevance import binding, rings
@@ -174,10 +174,15 @@ class Comparisons(Strategy):
         def over_reals(tactic: Tactic) -> Attempt:
             return lambda: steps.finish(apart(real, tactic))
 
+        numerically = over_reals(lambda plain: self.first(taylor.as_written(self, plain)))
+        if holds_for_reals and not self.depth and taylor.looks_numerical(real):
+            yield numerically
         if holds_for_reals and (split := regions.gap_split(self, real)) is not None:
             yield over_reals(lambda _: self.deeper(split))
         elif holds_for_reals and is_comparison(real.conclusion):
             yield over_reals(self.compare)
+        if holds_for_reals and not self.depth:
+            yield numerically
         if holds_for_reals and not self._contraposed:
             curved = [h for h in real.hypotheses if as_sign(h) is not None and functions_in(h)]
             for hypothesis in sorted(curved, key=lambda h: -h.size)[:2]:

@@ -12,7 +12,9 @@ from proofbook.search.core.steps import Forward, kept
 from proofbook.search.inequalities.control import Control
 
 
-def add_limit(search: Control, steps: Forward, goal: Goal, limit: Term) -> Term | None:
+def add_limit(
+    search: Control, steps: Forward, goal: Goal, limit: Term, orders: tuple[int, ...] = ()
+) -> Term | None:
     """Show that a limit at infinity exists, and return the equation that gives its value."""
     # Most goals need no limit, and these modules take a while to load.
     from proofbook.kernel.analysis.asymptotics import answer
@@ -21,7 +23,7 @@ def add_limit(search: Control, steps: Forward, goal: Goal, limit: Term) -> Term 
     def expand(order: int, knows: Knows) -> Term:
         return answer(Laws(knows, search.budget), limit, order)
 
-    for order in ORDERS:
+    for order in orders or ORDERS:
         with suppress(Refusal):
             found, used = search.consulting(goal, partial(expand, order))
             if found.op != "and":

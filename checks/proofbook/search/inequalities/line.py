@@ -21,14 +21,17 @@ from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import constant, sign_of
 from proofbook.search.inequalities.shapes import functions_in
 from proofbook.search.inequalities.signs import evident
+from proofbook.search.inequalities.taylor import from_a_zero, multiplicity
 
 MAX_FORMS_TRIED = 3
+# Beyond this size, or this multiplicity of a zero, derivative after derivative is dearer than a Taylor model.
+MAX_DIFFERENTIATED_SIZE, MAX_DERIVATIVES = 60, 4
 TAIL_STARTS = (2, 4, 8, 32)
 
 
-def by_bisection(search: Control, goal: Goal, work: int, bounded: bool = True) -> Proof | None:
+def by_bisection(search: Control, goal: Goal, work: int) -> Proof | None:
     with search.budget.at_most(work):
-        return by_boxes(goal, search.budget, bounded)
+        return by_boxes(goal, search.budget)
     return None
 
 
@@ -136,6 +139,15 @@ def along_line(search: Control, goal: Goal, denominators: tuple[Term, ...]) -> P
         return found
     side = -1 if min(troubled or [low], key=lambda end: math.isinf(end.place)) is high else 1
     ends = (low, high) if side > 0 else (high, low)
-    return search.first(
-        _from_end(search, list(forms(search, goal, x, denominators)), points[::side], ends, again)
-    )
+
+    def attempts() -> Iterator[Attempt]:
+        count = multiplicity(f, x, ends[0].term) if math.isfinite(ends[0].place) else 0
+        model = partial(from_a_zero, search, goal, x, ends, again)
+        is_dear = count > MAX_DERIVATIVES or f.size > MAX_DIFFERENTIATED_SIZE
+        if count and is_dear:
+            yield model
+        yield from _from_end(search, list(forms(search, goal, x, denominators)), points[::side], ends, again)
+        if count and not is_dear:
+            yield model
+
+    return search.first(attempts())

@@ -92,6 +92,8 @@ class Strategy(Control):
         curved = bool(functions) or (len(f.free) == 1 and any(map(is_transcendental, parts(f))))
         if not (curved and is_sum and smooth) or sum(g.op.startswith("lambertw") for g in functions) > 1:
             yield partial(self.solve, goal)
+        if goal.conclusion.op == "ne" and functions and (split := pieces.excluded_point_split(self, goal)):
+            yield split
         if not smooth:
             return
         if (narrow := regions.focused(self, goal)) is not None:

@@ -1,0 +1,95 @@
+"""Taylor models in the search: beside a multiple zero, and on a comparison as it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from flint import arb, ctx
+
+from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.enclosures.balls import Unknown
+from proofbook.kernel.enclosures.enclosure import Encloser
+from proofbook.kernel.enclosures.intervals import as_ball
+from proofbook.kernel.enclosures.ranges import ranges_under
+from proofbook.kernel.enclosures.taylor import coefficients
+from proofbook.language.terms import Term, make, num
+from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.inequalities.boxes import BITS, by_boxes
+from proofbook.search.inequalities.control import Attempt, Control, learn
+from proofbook.search.inequalities.grids import End, simple_between
+from proofbook.search.inequalities.limits import add_limit
+from proofbook.search.inequalities.shapes import as_sign, functions_in, parts, plain_comparison, positive
+
+MAX_MULTIPLICITY = 14
+# The terms of the model after the first that does not vanish, and how often its interval may be halved.
+FURTHER_TERMS, MAX_HALVINGS = 12, 40
+LONG_FORMULA, MANY_DIGITS = 50, 1000
+
+
+def multiplicity(f: Term, x: Term, zero: Term) -> int:
+    """How many of the Taylor coefficients at a point seem to vanish; 0 if there are none, or too many."""
+    with suppress(Unknown), ctx.workprec(BITS):
+        at = Encloser({x: arb(as_ball(Encloser({}).value(zero)))})
+        found = coefficients(f, x, at, MAX_MULTIPLICITY + 1)
+        return next((k for k, c in enumerate(found) if not c.contains(0)), 0)
+    return 0
+
+
+def from_a_zero(search: Control, goal: Goal, x: Term, ends: tuple[End, End], rest: Tactic) -> Proof | None:
+    """For f >= 0 or f > 0, where f vanishes at the first end. `rest` proves it away from that end."""
+    near, far = ends
+    count, side = multiplicity(goal.conclusion.args[0], x, near.term), 1 if near.place < far.place else -1
+    for halvings in range(MAX_HALVINGS if count else 0):
+        reach = Fraction(side, 2**halvings)
+        parameters = (x, near.term, num(reach), count, count + FURTHER_TERMS, BITS)
+        search.charge(len(parts(goal.conclusion)) / 50)
+        with suppress(Refusal):
+            reduce(goal, "beside_a_zero", *parameters)
+            break
+    else:
+        return None
+
+    def vanishes(part: Goal) -> Proof | None:
+        steps = Forward(part)
+        limit = make("limit", *part.conclusion.args)
+        return steps.conclude(add_limit(search, steps, part, limit, (count + 1,)) is not None)
+
+    def modelled(part: Goal) -> Proof | None:
+        return by(part, "beside_a_zero", parameters, vanishes, search.side)
+
+    if abs(far.place - near.place) < abs(reach):
+        return modelled(goal)
+    cut = num(simple_between(*sorted((near.place + reach / 2, near.place + reach))))
+    return search.cases(goal, x <= cut if side > 0 else x >= cut, modelled, rest)
+
+
+def _bounds(comparison: Term) -> Iterator[Term]:
+    """Inequalities `f > 0` or `f >= 0` that together say the same, with no outer absolute value."""
+    small, large = comparison.args if comparison.op in ("le", "lt") else comparison.args[::-1]
+    for value in (small.args[0], -small.args[0]) if small.op == "abs" else (small,):
+        yield positive(large - value, comparison.op in ("lt", "gt"))
+
+
+def looks_numerical(goal: Goal) -> bool:
+    """Whether algebra is unlikely to help: the formula is long, or gives a bound on a box in many digits."""
+    wanted, known = goal.conclusion, ranges_under(goal.hypotheses)
+    if len(wanted.free) == 1 and wanted.size > LONG_FORMULA and functions_in(wanted):
+        return True
+    has_digits = any(part.op == "num" and part.data.denominator >= MANY_DIGITS for part in parts(wanted))
+    return has_digits and all(known.of(x).is_bounded for x in wanted.free)
+
+
+def as_written(search: Control, goal: Goal) -> Iterator[Attempt]:
+    """Branch and bound with no algebra first, since a factored form can be far worse to compute with."""
+
+    def attempt(bounds: list[Term]) -> Proof | None:
+        steps, tactic = Forward(goal), partial(by_boxes, budget=search.budget, bounded=False)
+        return (
+            search.close(steps, *bounds) if all(learn(steps, goal.show(f), tactic) for f in bounds) else None
+        )
+
+    if as_sign(goal.conclusion) is not None and (comparison := plain_comparison(goal.conclusion)) is not None:
+        yield partial(attempt, list(_bounds(comparison)))
