@@ -36,7 +36,21 @@ def _digest(op: str, data: Any) -> int:
 class Term:
     """`op` and `data` are as `signature.py` lists them. `hint` is the name to show for a `lam`'s variable."""
 
-    __slots__ = ("_free", "_rank", "_token", "args", "data", "hint", "key", "loose", "op", "size", "sort")
+    # Each term holds its own `__hash__`, a method of its key, so that hashing runs no Python code.
+    __slots__ = (
+        "__hash__",
+        "_free",
+        "_rank",
+        "_token",
+        "args",
+        "data",
+        "hint",
+        "key",
+        "loose",
+        "op",
+        "size",
+        "sort",
+    )
     op: str
     args: tuple[Term, ...]
     data: Any
@@ -67,14 +81,12 @@ class Term:
             if arg.loose:
                 loose = loose | arg.loose if loose else arg.loose
         self.key, self.size = hash(tuple(keys)), size
+        self.__hash__ = self.key.__index__  # type: ignore[assignment]
         self.loose = frozenset((i - 1, sort) for i, sort in loose if i) if op == "lam" else loose
         if len(_MADE) >= _MAX_MADE:
             _MADE.clear()
         _MADE[parts] = self
         return self
-
-    def __hash__(self) -> int:
-        return self.key
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Term) or self.key != other.key:

@@ -14,18 +14,20 @@ Monomial = tuple[tuple[Term, int], ...]
 Poly = dict[Monomial, Fraction]
 
 MAX_PRODUCTS = 200_000
+# Most coefficients are this very object, and a product with it is skipped.
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 def constant(value: int | Fraction) -> Poly:
-    return {(): Fraction(value)} if value else {}
+    return {(): _ONE if value == 1 else Fraction(value)} if value else {}
 
 
 def atom(term: Term) -> Poly:
-    return {((term, 1),): Fraction(1)}
+    return {((term, 1),): _ONE}
 
 
 def as_constant(poly: Poly) -> Fraction | None:
-    return poly.get((), Fraction(0)) if poly.keys() <= {()} else None
+    return (poly.get(()) if len(poly) == 1 else None) if poly else _ZERO
 
 
 def add(*polys: Poly) -> Poly:
@@ -42,7 +44,8 @@ def add(*polys: Poly) -> Poly:
 def scale(poly: Poly, factor: int | Fraction) -> Poly:
     if factor == 1:
         return poly
-    return {monomial: coefficient * factor for monomial, coefficient in poly.items()} if factor else {}
+    negates = factor == -1
+    return {m: -c if negates else c * factor for m, c in poly.items()} if factor else {}
 
 
 def subtract(left: Poly, right: Poly) -> Poly:
@@ -63,23 +66,33 @@ def multiply(*polys: Poly) -> Poly:
     for poly in polys[1:]:
         if len(result) * len(poly) > MAX_PRODUCTS:
             raise Refusal("a product is too large to expand")
-        result = add(*[{_merge(m, n): c * d for n, d in poly.items()} for m, c in result.items()])
+        rows = [
+            {_merge(m, n): d if c is _ONE else c if d is _ONE else c * d for n, d in poly.items()}
+            for m, c in result.items()
+        ]
+        result = rows[0] if len(rows) == 1 else add(*rows)
     return result
 
 
 def power(poly: Poly, exponent: int) -> Poly:
     if len(poly) == 1 and exponent:
-        return {tuple((a, k * exponent) for a, k in m): c**exponent for m, c in poly.items()}
+        return {
+            tuple((a, k * exponent) for a, k in m): c if c is _ONE else c**exponent for m, c in poly.items()
+        }
     return multiply(*[poly] * exponent)
+
+
+def _place(monomial: Monomial) -> tuple[bool, list[tuple[int, int]]]:
+    return not monomial, [(a.rank, k) for a, k in monomial]
 
 
 def ordered(poly: Poly) -> list[Monomial]:
     """The monomials in a fixed order, with the constant last."""
-    return sorted(poly, key=lambda monomial: (not monomial, [(a.rank, k) for a, k in monomial]))
+    return sorted(poly, key=_place) if len(poly) > 1 else list(poly)
 
 
 def leading(poly: Poly) -> Fraction:
-    return poly[ordered(poly)[0]] if poly else Fraction(1)
+    return poly[min(poly, key=_place)] if poly else _ONE
 
 
 def atoms(*polys: Poly) -> list[Term]:
@@ -91,4 +104,5 @@ def factors(monomial: Iterable[tuple[Term, int]]) -> list[Term]:
 
 
 def to_term(poly: Poly) -> Term:
-    return total([product_of([num(poly[m])] * (poly[m] != 1) + factors(m)) for m in ordered(poly)])
+    summands = [factors(m) if poly[m] == 1 else [num(poly[m]), *factors(m)] for m in ordered(poly)]
+    return total(list(map(product_of, summands)))

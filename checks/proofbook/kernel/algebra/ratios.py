@@ -86,7 +86,7 @@ class Ratio:
     @staticmethod
     def lowest(top: Poly, bottom: Poly) -> Ratio:
         require(bool(bottom), "a divisor is 0")
-        if not top:
+        if not top or bottom is _UNIT:
             return Ratio(top, _UNIT)
         if P.as_constant(bottom) is None and P.as_constant(top) is None:
             ring = _Ring(top, bottom)
@@ -112,12 +112,15 @@ class Ratio:
 
     def __mul__(self, other: Ratio | int | Fraction) -> Ratio:
         other = _as_ratio(other)
-        return Ratio.lowest(P.multiply(self.top, other.top), P.multiply(self.bottom, other.bottom))
+        bottom = self.bottom if other.bottom is _UNIT else P.multiply(self.bottom, other.bottom)
+        return Ratio.lowest(P.multiply(self.top, other.top), bottom)
 
     def __truediv__(self, other: Ratio | int | Fraction) -> Ratio:
         return self * _as_ratio(other) ** -1
 
     def __pow__(self, exponent: int) -> Ratio:
+        if exponent == 1:
+            return self
         top, bottom = P.power(self.top, abs(exponent)), P.power(self.bottom, abs(exponent))
         return Ratio.lowest(top, bottom) if exponent >= 0 else Ratio.lowest(bottom, top)
 
@@ -131,7 +134,7 @@ class Ratio:
 
     @property
     def is_polynomial(self) -> bool:
-        return self.bottom == _UNIT
+        return self.bottom is _UNIT or self.bottom == _UNIT
 
     @property
     def is_whole(self) -> bool:

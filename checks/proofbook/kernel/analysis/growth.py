@@ -8,17 +8,14 @@ from fractions import Fraction
 from proofbook.kernel.algebra.power_laws import ONE
 from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.kernel.algebra.simplifier import HALF, Simplifier
+from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.analysis.expansions import UNIT, Asymptotics, Expansion, constant, plain
 from proofbook.kernel.logic.goals import Refusal, require
 from proofbook.language import build as b
-from proofbook.language.terms import Term, make, num
+from proofbook.language.functions import FUNCTIONS
+from proofbook.language.terms import Term, make, num, substitute, var
 
 BOUNDED = Expansion({}, (UNIT,))
-_SLOPES: dict[str, Callable[[Term], Term]] = {
-    "atan": lambda y: 1 / (1 + y**2),
-    "asin": lambda y: 1 / b.sqrt(1 - y**2),
-    "erf": lambda y: 2 * b.exp(-(y**2)) / b.sqrt(b.PI),
-}
 
 
 class Growth(Asymptotics):
@@ -33,9 +30,12 @@ class Growth(Asymptotics):
         if term not in self._done:
             if self.t not in term.free:
                 self._done[term] = constant(self.laws.ratio(term))
-            else:
-                require(term.op in _ACTIONS, f"{term.op} has no asymptotic expansion")
+            elif term.op in _ACTIONS:
                 self._done[term] = _ACTIONS[term.op](self, *term.args)
+            elif term.op in FUNCTIONS and (definition := FUNCTIONS[term.op].definition):
+                self._done[term] = self(definition(term.args[0]))
+            else:
+                raise Refusal(f"{term.op} has no asymptotic expansion")
         return self._done[term]
 
     def positive(self, x: Term) -> bool:
@@ -79,7 +79,8 @@ class Growth(Asymptotics):
             raise Refusal(f"the argument of {op} has no limit")
         c, u = near
         require(op != "asin" or self.laws.positive(self.laws.ratio(1 - c**2)), "asin is at its edge")
-        slope = self(_SLOPES[op](c + 1 / self.t))
+        y = var("y")
+        slope = self(substitute(derivative(make(op, y), y), {y: c + 1 / self.t}))
         coefficients = [self.laws.ratio(make(op, c))]
         for j in range(self.order - 1):
             if all(self.compare(error, plain(-j)) == -1 for error in slope.errors):
@@ -145,9 +146,6 @@ class Growth(Asymptotics):
         pair = (first + second + side * abs(first - second)) / 2
         return self.extremum(side, pair, *rest) if rest else self(pair)
 
-    def acos(self, x: Term) -> Expansion:
-        return self(b.PI / 2 - b.asin(x))
-
 
 _ACTIONS: dict[str, Callable[..., Expansion]] = {
     "add": lambda g, *xs: g.add(*map(g, xs)),
@@ -161,17 +159,12 @@ _ACTIONS: dict[str, Callable[..., Expansion]] = {
     "log": lambda g, x: g.log(g(x)),
     "sin": lambda g, x: g.wave(x, 0),
     "cos": lambda g, x: g.wave(x, 1),
-    "tan": lambda g, x: g(b.sin(x) / b.cos(x)),
-    "sinh": lambda g, x: g((b.exp(x) - b.exp(-x)) / 2),
-    "cosh": lambda g, x: g((b.exp(x) + b.exp(-x)) / 2),
-    "tanh": lambda g, x: g(b.sinh(x) / b.cosh(x)),
     "atan": Growth.atan,
     "asin": Growth.asin,
-    "acos": Growth.acos,
+    "acos": lambda g, x: g(b.PI / 2 - b.asin(x)),
     "erf": lambda g, x: g(1 - b.erfc(x)),
     "erfc": Growth.erfc,
     "gamma": Growth.gamma,
-    "factorial": lambda g, x: g(b.gamma(x + 1)),
     "binomial": Growth.binomial,
     "lambertw": Growth.lambertw,
     "sign": Growth.signum,
