@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.search import analysis
-from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import kept
+from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.steps import Forward, attempt, kept
+from proofbook.search.inequalities import equations
 from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.shapes import unknowns
@@ -21,17 +23,37 @@ def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
     """Terms and hypotheses that are not about numbers are unknowns. Raises `Exhausted` with the budget."""
     try:
         with ctx.workprec(PRECISION):
-            if not into_sums or not analysis.concerns(goal):
-                return Comparisons(budget).prove(goal)
-            # A step that only combines what is known needs no look inside its sums.
-            if goal.hypotheses and (found := linear(goal, budget)):
-                return found
-            from proofbook.search.analysis.analyst import Analyst
-
-            return Analyst(Comparisons(budget)).prove(goal)
+            if budget.left > Allowance.FIRST_TRY and equations.has_hidden_value(goal):
+                return _in_both_spellings(goal, budget, into_sums)
+            return _as_it_is(goal, budget, into_sums)
     except Refusal:
         # The kernel will not expand a term that is too large.
         return None
+
+
+def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
+    if not into_sums or not analysis.concerns(goal):
+        return Comparisons(budget).prove(goal)
+    # A step that only combines what is known needs no look inside its sums.
+    if goal.hypotheses and (found := linear(goal, budget)):
+        return found
+    from proofbook.search.analysis.analyst import Analyst
+
+    return Analyst(Comparisons(budget)).prove(goal)
+
+
+def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
+    def written_in() -> Proof | None:
+        steps = Forward(goal)
+        is_changed = equations.write_in(steps, Signs(budget))
+        return steps.finish(_as_it_is(steps.goal, budget, into_sums)) if is_changed else None
+
+    as_it_is = partial(_as_it_is, goal, budget, into_sums)
+    return (
+        attempt(budget, as_it_is, min(budget.left // 3, Allowance.FIRST_TRY))
+        or attempt(budget, written_in, budget.left * 2 // 3)
+        or as_it_is()
+    )
 
 
 class Scalars:

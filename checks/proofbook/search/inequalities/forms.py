@@ -15,8 +15,7 @@ from proofbook.language.terms import Term, make
 from proofbook.search.algebra import factoring as F
 from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.control import Control, add_law, learn
-from proofbook.search.inequalities.roots import by_powers
-from proofbook.search.inequalities.shapes import functions_in, is_transcendental
+from proofbook.search.inequalities.shapes import by_powers, functions_in, is_transcendental
 
 # Their derivatives are free of them.
 LOG_LIKE = ("log", "atan", "asin", "acos", "erfc")

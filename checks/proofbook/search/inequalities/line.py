@@ -17,9 +17,8 @@ from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.from_anchor import descent, is_singular
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
 from proofbook.search.inequalities.relevance import pruned
-from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import constant, sign_of
-from proofbook.search.inequalities.shapes import functions_in
+from proofbook.search.inequalities.shapes import functions_in, roots
 from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.taylor import from_a_zero, multiplicity
 

@@ -14,12 +14,12 @@ from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
 from proofbook.language.terms import Term, call, make, replace
 from proofbook.search.core.steps import Forward, Tactic
 from proofbook.search.inequalities.lemmas import instance
-from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.shapes import (
     functions_in,
     is_comparison,
     is_unknown,
     parts,
+    roots,
     solved,
     unknowns,
     unknowns_of,

@@ -12,6 +12,7 @@ from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INT, is_number
 from proofbook.language.terms import Term, make
+from proofbook.numerics.solver import solutions
 
 CONNECTIVES = frozenset(("true", "false", "not", "and", "or", "implies", "iff"))
 PIECEWISE = frozenset(("abs", "min", "max", "sign", "ite", "indicator"))
@@ -160,3 +161,17 @@ def solved(statement: Term, unknown: Term) -> Solved | None:
 
 def positive(term: Term, strict: bool) -> Term:
     return term > 0 if strict else term >= 0
+
+
+def by_powers(term: Term, atom: Term) -> dict[int, Term]:
+    """The coefficient of each power of an atom."""
+    groups: dict[int, P.Poly] = {}
+    for monomial, c in polynomial(term).items():
+        rest = tuple(factor for factor in monomial if factor[0] != atom)
+        groups.setdefault(dict(monomial).get(atom, 0), {})[rest] = c
+    return {power: P.to_term(groups[power]) for power in sorted(groups)}
+
+
+def roots(term: Term, x: Term) -> list[Term]:
+    """Guesses at the x for which a term is 0, in normal form. Whoever uses one must prove what it needs."""
+    return list(dict.fromkeys(map(normal, solutions(normal(term), ZERO, x, True))))

@@ -19,9 +19,8 @@ from proofbook.search.inequalities.factors import by_signs
 from proofbook.search.inequalities.forms import Form, cost_of, difficulty, forms
 from proofbook.search.inequalities.from_anchor import descent, from_both_ends, is_singular
 from proofbook.search.inequalities.pieces import edge_split
-from proofbook.search.inequalities.roots import roots
 from proofbook.search.inequalities.samples import sign_of
-from proofbook.search.inequalities.shapes import functions_in, solved
+from proofbook.search.inequalities.shapes import functions_in, roots, solved
 
 MAX_PLANS = 6
 # What a plan costs, beyond its slope, if it needs a limit; or a split into cases first.

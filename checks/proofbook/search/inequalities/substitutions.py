@@ -14,8 +14,7 @@ from proofbook.search.core.steps import Forward, apart
 from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
 from proofbook.search.inequalities.forms import open_factors
 from proofbook.search.inequalities.regions import add_range
-from proofbook.search.inequalities.roots import roots
-from proofbook.search.inequalities.shapes import functions_in, linear_in
+from proofbook.search.inequalities.shapes import functions_in, linear_in, roots
 
 MAX_COMBINATIONS = 6
 
