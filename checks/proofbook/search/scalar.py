@@ -10,7 +10,7 @@ from flint import ctx
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.search import analysis
 from proofbook.search.core.budget import Allowance, Budget
-from proofbook.search.core.steps import Forward, attempt, kept
+from proofbook.search.core.steps import attempt, kept
 from proofbook.search.inequalities import equations
 from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.samples import PRECISION
@@ -43,12 +43,8 @@ def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
 
 
 def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
-    def written_in() -> Proof | None:
-        steps = Forward(goal)
-        is_changed = equations.write_in(steps, Signs(budget))
-        return steps.finish(_as_it_is(steps.goal, budget, into_sums)) if is_changed else None
-
-    as_it_is = partial(_as_it_is, goal, budget, into_sums)
+    tactic = partial(_as_it_is, budget=budget, into_sums=into_sums)
+    as_it_is, written_in = partial(tactic, goal), partial(equations.written_in, goal, Signs(budget), tactic)
     return (
         attempt(budget, as_it_is, min(budget.left // 3, Allowance.FIRST_TRY))
         or attempt(budget, written_in, budget.left * 2 // 3)

@@ -12,12 +12,12 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
-from proofbook.language.build import Eq, conjuncts
+from proofbook.language.build import ZERO, Eq, conjuncts
 from proofbook.language.meaning import defined
 from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, replace, variables
 from proofbook.numerics.solver import solutions
-from proofbook.search.core.steps import Forward, apart
+from proofbook.search.core.steps import Forward, Tactic, apart, by
 from proofbook.search.inequalities.shapes import is_comparison, is_polynomial
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, Effort, linear, with_lemmas
@@ -75,13 +75,26 @@ def _proved(signs: Signs, goal: Goal) -> Proof | None:
     return None
 
 
-def write_in(steps: Forward, signs: Signs) -> bool:
-    """Replace each such variable by its value. Whether any was."""
-    start = steps.goal
-    for _ in start.hypotheses:
+def written_in(goal: Goal, signs: Signs, then: Tactic) -> Proof | None:
+    """Prove the goal with each such variable replaced by its value. A root of either sign makes two cases."""
+    steps = Forward(goal)
+    for _ in goal.hypotheses:
         if not any(_write_in(steps, signs, *option) for option in _options(steps.goal)):
             break
-    return steps.goal != start
+    for _, x, values in _options(steps.goal):
+        is_even = len(values) == 2 and normal(values[0] + values[1]) == ZERO
+        if is_even and not any(_is_sign(h, x) for h in steps.goal.hypotheses):
+            return steps.finish(_by_sign(steps.goal, x, partial(written_in, signs=signs, then=then)))
+    return steps.finish(then(steps.goal)) if steps.goal != goal else None
+
+
+def _by_sign(goal: Goal, x: Term, then: Tactic) -> Proof | None:
+    def negative(case: Goal) -> Proof | None:
+        return by(
+            case, "cut", (x < 0,), partial(by, rule="assumption"), lambda _: apart(goal.assume(x < 0), then)
+        )
+
+    return by(goal, "cases", (x >= 0,), then, negative)
 
 
 def _write_in(steps: Forward, signs: Signs, equation: Term, x: Term, values: tuple[Term, ...]) -> bool:

@@ -25,7 +25,6 @@ from proofbook.language.terms import Term, call, fresh, make, num, substitute, s
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.reals import to_float
 from proofbook.search.core.budget import Allowance, Budget
-from proofbook.search.core.forms import is_plain
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, apart, by, detach, take_apart
 from proofbook.search.engine import prove
@@ -51,6 +50,10 @@ def _is_arithmetic(term: Term) -> bool:
         return is_number(term.data) and _is_arithmetic(term.args[0])
     is_number_like = is_number(term.sort) or term.sort in (BOOL, INFINITE)
     return is_number_like and all(map(_is_arithmetic, term.args))
+
+
+def _has_binder(term: Term) -> bool:
+    return any(part.op == "lam" for part in subterms(term))
 
 
 def _steps(statement: Term, index: Term) -> range:
@@ -101,9 +104,7 @@ class _Confirmer:
 
     def part(self, goal: Goal) -> Proof | None:
         """Of the earlier parts, only those that say that something exists are of use."""
-        useful = tuple(
-            h for h in goal.hypotheses if not is_plain(h) and not _nesting(h) and normal(h) != TRUE
-        )
+        useful = tuple(h for h in goal.hypotheses if not _nesting(h) and _has_binder(normal(h)))
         return apart(Goal(useful, goal.conclusion), self.closed)
 
     def closed(self, goal: Goal) -> Proof | None:
@@ -128,7 +129,7 @@ class _Confirmer:
                 if proof := by(goal, "restate", (simple,), partial(self.by_greatest_entry, *supremum.args)):
                     return proof
                 break
-        if all(t.op != "lam" for t in subterms(simple)):
+        if not _has_binder(simple):
             return self.by_equality(simple, goal) or self.proved(goal)
         if simple.op == "and" or (wanted.op == "almost" and simple.op == "forall"):
             return by(goal, "restate", (simple,), self.closed)
@@ -179,7 +180,7 @@ class _Confirmer:
         """If no precision parts two plain numbers, they are likely to be equal."""
         for relation in dict.fromkeys([goal.conclusion, simple]):
             relation = relation.args[0] if relation.op == "not" else relation
-            if relation.op in ("lt", "le", "gt", "ge") and all(t.op != "lam" for t in subterms(relation)):
+            if relation.op in ("lt", "le", "gt", "ge") and not _has_binder(relation):
                 tactics = self.proved, partial(linear, budget=self.budget)
                 return by(goal, "cut", (Eq(*relation.args),), *tactics)
         return None
