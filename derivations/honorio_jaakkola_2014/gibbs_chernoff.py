@@ -196,7 +196,7 @@ def one_classifier_of_a_coin(proof: Script) -> None:
 )
 def theorem_11_in_words(proof: Script) -> None:
     """This is the reading that the printed proof follows. A set with one classifier can meet it."""
-    proof.have(gibbs_moments.statement, by=gibbs_moments, at="μₛ and σₛ")
+    proof.use(gibbs_moments, at="μₛ and σₛ")
     proof.have(in_words, at="by Definition 10, s is sub-Gaussian")
     proof.have(gibbs_risk <= exp(-F_Q / 2), by=theorem_11_repaired, at="as in Theorem 4")
 

@@ -179,7 +179,7 @@ def share_chains(proof: Script, example: dict[Any, Any], by: Any = None) -> Any:
             label="sign-of-alpha",
             counterexample=Instance(negative, by=by),
         )
-        proof.have(sign_repaired.statement, "with |α| for α", by=sign_repaired, aside=True)
+        proof.use(sign_repaired, "with |α| for α", aside=True)
         proof.le(2 * (1 + e) * e + e**2, at="line 3")
         proof.eq(2 * e + 3 * e**2, at="line 4")
         proof.have(abs(a_hat**2 - a**2) <= 2 * e + 3 * e**2)
@@ -196,11 +196,11 @@ def share_chains(proof: Script, example: dict[Any, Any], by: Any = None) -> Any:
 def theorem_9_as_printed(proof: Script) -> None:
     proof.invoke(lemma_7, lemma_8, eq_25, eq_26, share_at_most_one)
     chains = share_chains(proof, EXAMPLE)
-    proof.have(eq_25.statement, by=eq_25, at="eq. (25)")
+    proof.use(eq_25, at="eq. (25)")
     with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
         proof.have((beta_hat > 0) & (alpha_hat**2 < beta_hat), by=estimated_share, aside=True)
-        proof.have(true_share.statement, by=true_share, aside=True)
-        proof.have(errors_are_finite.statement, by=errors_are_finite, aside=True)
+        proof.use(true_share, aside=True)
+        proof.use(errors_are_finite, aside=True)
         by_eq_26 = [eq_26, eq_26(mu=mu_hat, Sigma=Sigma_hat)]
         proof.have(Eq(1 / (1 + F_hat) - 1 / (1 + F_Q), alpha**2 - share_hat), by=by_eq_26, at="by eq. (26)")
         proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
