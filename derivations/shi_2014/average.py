@@ -19,7 +19,7 @@ from .notation import (
     SIGN_READING,
     D,
     Parameters,
-    S,
+    any_input,
     binary_class,
     binary_labels,
     book,
@@ -34,13 +34,15 @@ from .notation import (
     theta,
     training_set,
     x,
+    x_i,
+    y,
+    y_i,
     z,
 )
 
 margin_size, K, L, B = symbols("gamma K L B")
 N = integers("N")
-y = second(z)
-vote = E(g(theta, first(z)), posterior)
+vote = E(g(theta, x), posterior)
 vote_risk = define("R(B_{#1})", P(Ne(sgn(vote), y), example), Q)(Q)
 BINARY = [binary_class, binary_labels]
 WITH_SIGN = (
@@ -50,7 +52,7 @@ WITH_SIGN = (
 AT = "Why bounding Gibbs classifier is enough?"
 
 # Every label is +1, and the classifiers are the two constants.
-CONSTANTS = {g: Lambda((theta, x), 1), D: finite({pair(0, 1): 1})}
+CONSTANTS = {g: Lambda((theta, any_input), 1), D: finite({pair(0, 1): 1})}
 t, u = symbols("t u")
 SPLIT = {g: Lambda((t, u), sgn(t)), D: CONSTANTS[D], Q: finite({1: Rational(2, 3), -1: Rational(1, 3)})}
 
@@ -66,7 +68,7 @@ SPLIT = {g: Lambda((t, u), sgn(t)), D: CONSTANTS[D], Q: finite({1: Rational(2, 3
 )
 def factor_two(proof: Script) -> None:
     """Where the vote is wrong, at least half of the weight is on classifiers that are wrong."""
-    wrong = indicator(Ne(g(theta, first(z)), y))
+    wrong = indicator(Ne(g(theta, x), y))
     with proof.fix(z):
         proof.have(defined(vote))
     with proof.almost_surely(*example):
@@ -102,7 +104,8 @@ book.finding(
 
 # N classifiers drawn from Q vote. Their vote is taken to fail unless its margin is over gamma/2.
 voters = symbols("theta", Sequences(Parameters))
-drawn, fails = (voters, sample(Q, N)), Sum(y * g(voters[j], first(z)), (j, 1, N)) / N <= margin_size / 2
+drawn, fails = (voters, sample(Q, N)), Sum(y * g(voters[j], x), (j, 1, N)) / N <= margin_size / 2
+fails_at_i = Sum(y_i * g(voters[j], x_i), (j, 1, N)) / N <= margin_size / 2
 eta = exp(-N * margin_size**2 / 8)
 
 
@@ -116,8 +119,8 @@ eta = exp(-N * margin_size**2 / 8)
 )
 def few_voters(proof: Script) -> None:
     """By Hoeffding's inequality, their margin is seldom more than γ/2 from that of the whole vote."""
-    ballot = y * g(theta, first(z))
-    deviation = Sum(y * g(voters[j], first(z)), (j, 1, N)) / N - E(ballot, posterior)
+    ballot = y * g(theta, x)
+    deviation = Sum(y * g(voters[j], x), (j, 1, N)) / N - E(ballot, posterior)
     poll = {"f": Lambda(theta, ballot), "D": Q, "n": N, "a": -1, "b": 1, "epsilon": margin_size / 2}
     proof.have(defined(vote))
     proof.have(Eq(E(ballot, posterior), y * vote))
@@ -175,9 +178,10 @@ def average_constant(proof: Script) -> None:
 
 
 small_margin = y * vote <= margin_size
+vote_i = E(g(theta, x_i), posterior)
 margin_error = define(
     r"\Pr_S\left(y\,\mathbb{E}_Q\,g(x) \le \gamma\right)",
-    Sum(indicator(small_margin.subs(z, S[i])), (i, 1, n)) / n,
+    Sum(indicator(y_i * vote_i <= margin_size), (i, 1, n)) / n,
 )
 bound = ForAll(Q, vote_risk <= margin_error + CONSTANT * complexity(divergence), where=defined(divergence))
 
@@ -210,10 +214,10 @@ def average_classifier(proof: Script) -> None:
     with proof.assume(margin_size >= 1):
         with proof.almost_surely(*training_set), proof.fix(Q, given=[defined(divergence)]):
             with proof.fix(i, given=[between(i, 1, n)]):
-                proof.have(is_sign(second(S[i])))
-                proof.have(between(vote.subs(z, S[i]), -1, 1))
-                proof.have(small_margin.subs(z, S[i]))
-            proof.have(Sum(indicator(small_margin.subs(z, S[i])), (i, 1, n)) >= n)
+                proof.have(is_sign(y_i))
+                proof.have(between(vote_i, -1, 1))
+                proof.have(y_i * vote_i <= margin_size)
+            proof.have(Sum(indicator(y_i * vote_i <= margin_size), (i, 1, n)) >= n)
             proof.have(vote_risk <= 1)
             proof.have(vote_risk <= margin_error + CONSTANT * complexity(divergence))
         proof.have(P(bound, training_set) >= 1)
@@ -221,12 +225,12 @@ def average_classifier(proof: Script) -> None:
         proof.obtain(N, between(N, enough, enough + 1), by=exhibit(size))
         proof.use(enough_voters)
         jury = {"A": Lambda((voters, z), fails), "D": D}
-        jury_prior = symbols("P", Laws(Sequences(Parameters)))
+        jury_prior = symbols("R", Laws(Sequences(Parameters)))
         proof.obtain(jury_prior, Eq(jury_prior, sample(prior, N)), by=exhibit(sample(prior, N)))
         event = proof.use(pac_bayes_root(**jury, P=jury_prior))
         on_jury = (voters, symbols("Q", Laws(Sequences(Parameters))))
         seen, true_rate = (
-            E(Sum(indicator(fails.subs(z, S[i])), (i, 1, n)) / n, on_jury),
+            E(Sum(indicator(fails_at_i), (i, 1, n)) / n, on_jury),
             E(P(fails, example), on_jury),
         )
         price = KL(on_jury[1], jury_prior) + log((n + 1) / delta)

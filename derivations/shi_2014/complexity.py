@@ -9,7 +9,7 @@ from .notation import Parameters, i, n, random_signs, sigma, theta
 
 # Here a point is anything at all. The margin bound takes it to be an example (x, y).
 Points = Space("Z")
-z, D = symbols("z", Points), symbols("D", Laws(Points))
+z, D = symbols("z", Points), symbols("P", Laws(Points))
 S, T = symbols("S T", Sequences(Points))
 draws = (S, sample(D, n))
 f, g = function("f g", Parameters, Points, Reals)
@@ -30,12 +30,18 @@ class Functions:
     parameter: Any = theta
     point: Any = z
     points: Any = S
+    # The value at the i-th point, if the lecture has a notation for it.
+    at_point: Any = None
 
-    def mapped(self, name: str, value: Any) -> "Functions":
-        return replace(self, name=name, value=value)
+    @property
+    def sampled(self) -> Any:
+        return self.value.subs(self.point, self.points[i]) if self.at_point is None else self.at_point
+
+    def mapped(self, name: str, value: Any, at_point: Any = None) -> "Functions":
+        return replace(self, name=name, value=value, at_point=at_point)
 
     def correlation(self) -> Any:
-        return 2 * empirical_mean(sigma[i] * self.value, self.point, self.points)
+        return 2 * (Sum(sigma[i] * self.sampled, (i, 1, n)) / n)
 
     def largest(self, value: Any) -> Any:
         return Sup(value, self.parameter, self.is_member)

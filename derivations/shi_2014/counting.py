@@ -10,6 +10,7 @@ from .notation import (
     D,
     Parameters,
     S,
+    any_input,
     book,
     confidence,
     delta,
@@ -23,10 +24,9 @@ from .notation import (
     risk,
     theta,
     training_set,
-    x,
     z,
 )
-from .one_hypothesis import AT_FIVE_PERCENT, Points, Q, as_a_loss, gap, t, tail, thresholds, two_sided_tail
+from .one_hypothesis import AT_FIVE_PERCENT, Points, Q, gap, t, tail, thresholds, two_sided_tail
 
 N, A, u = integers("N"), function("A", Integers, Points, Statements), symbols("z", Points)
 
@@ -54,7 +54,7 @@ def for_all(event: Any) -> Any:
 
 
 def over_the_class(event: Any) -> Any:
-    return union_bound(A=Lambda((j, S), event), D=sample(D, n))
+    return union_bound(A=Lambda((j, S), event), P=sample(D, n))
 
 
 @book.lemma(
@@ -98,7 +98,7 @@ def finite_class_bound(proof: Script) -> None:
     with proof.fix(j):
         proof.start(P(misleads, training_set))
         proof.le(P(gap(member) >= radius, training_set))
-        one_tail = toolbox.hoeffding_lower(**as_a_loss | {"f": Lambda(z, loss(member, z))}, epsilon=radius)
+        one_tail = toolbox.hoeffding_lower(f=Lambda(z, loss(member)), D=D, a=0, b=1, epsilon=radius)
         proof.le(delta / N, by=one_tail)
     proof.start(for_all(risk(member) <= empirical_risk(member) + radius))
     proof.ge(1 - for_some(misleads))
@@ -135,7 +135,7 @@ two_sided = book.claim(
         N: 1,
         n: 1,
         delta: Rational(2, 3),
-        g: Lambda((theta, x), 1),
+        g: Lambda((theta, any_input), 1),
         D: finite([(pair(0, -1), half), (pair(0, 1), half)]),
     },
 )

@@ -20,7 +20,7 @@ from .margin_bound import (
     slack,
     trace_term,
 )
-from .notation import Parameters, S, book, delta, i, is_sign, j, n, theta, training_set, z
+from .notation import Parameters, S, book, delta, i, is_sign, j, n, theta, training_set
 from .rademacher_bound import deviation
 from .unit_ball import ball_complexity, margins, one_draw
 
@@ -126,7 +126,7 @@ def smaller_margin(proof: Script) -> None:
     with proof.fix(u) as narrower:
         proof.have(ramp(u, other_margin) <= ramp(u), by=cases(u >= 0))
     with proof.fix(i):
-        value = margins.value.subs(z, S[i])
+        value = margins.sampled
         proof.have(ramp(value, other_margin) <= ramp(value), by=specialise(narrower, value))
     proof.have(Sum(ramp(value, other_margin), (i, 1, n)) <= Sum(ramp(value), (i, 1, n)))
     proof.start(mean_ramp.subs(margin, other_margin))

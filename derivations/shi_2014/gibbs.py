@@ -23,6 +23,8 @@ from .notation import (
     risk,
     theta,
     training_set,
+    x,
+    y,
     z,
 )
 from .one_hypothesis import thresholds
@@ -35,7 +37,7 @@ gibbs_risk = define("R(G_{#1})", E(risk(theta), posterior), Q)(Q)
 gibbs_training_error = define("R_S(G_{#1})", E(empirical_risk(theta), posterior), Q)(Q)
 
 # The toolbox's results, for the event that the classifier theta errs on the example z.
-MISTAKES = {"A": Lambda((theta, z), Ne(g(theta, first(z)), second(z))), "P": prior, "D": D}
+MISTAKES = {"A": Lambda((theta, z), Ne(g(theta, x), y)), "P": prior, "D": D}
 GIVEN = [n >= 1, delta > 0, delta <= 1]
 READINGS = [
     CLASS_READING,

@@ -24,7 +24,6 @@ def outputs(parameter: Any) -> Any:
     given=[n >= 0],
     title="At most 2ⁿ labellings",
     at="Counting outputs",
-    readings=["Labellings are counted as 2ⁿ times the chance that n fair signs form one of them."],
 )
 def growth_range(proof: Script) -> None:
     """Each point has two possible labels. The growth function is the count at the best points."""

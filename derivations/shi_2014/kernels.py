@@ -19,8 +19,9 @@ def expansions(name: str, kernel: Callable[[Any, Any], Any], size: str | int = "
     """A parameter is a number of terms, and a sequence of coefficients with their centres."""
     u = symbols("u", Vectors(size))
     theta = symbols("theta", Pairs(Reals, Sequences(Pairs(Reals, Vectors(size)))))
-    term = second(theta)[j]
-    total = Sum(first(term) * kernel(u, second(term)), (j, 1, floor(first(theta))))
+    term, terms = second(theta)[j], define("N", floor(first(theta)))
+    coefficient, centre = define(r"\alpha_{#1}", first(term), j), define("w_{#1}", second(term), j)
+    total = Sum(coefficient(j) * kernel(u, centre(j)), (j, 1, terms))
     return SignsOf(name, Vectors(size), theta, u, total)
 
 
@@ -114,13 +115,14 @@ gaussians = expansions(r"\mathcal{K}", bump)
 def vc_rbf(proof: Script) -> None:
     """Put a bump with the wanted sign on each point. If the points are far enough apart, each one's own bump
     outweighs all the others together."""
-    unit = symbols("e", Vectors("d"))
-    proof.obtain(unit, Eq(unit @ unit, 1), by=fact("unit_vector")(n=d))
-    points = sequence(i * width * sqrt(n) * unit, i)
+    points, spacing = symbols("z", Sequences(Vectors("d"))), n * width**2
+    apart = Eq((points[i] - points[j]) @ (points[i] - points[j]), spacing * (i - j) ** 2)
+    proof.obtain(points, ForAll((i, j), apart), by=toolbox.evenly_spaced(s=spacing, d=d))
     proof.have(n * exp(-n) < 1)
     with proof.fix(sigma, given=[are_signs(sigma, n)]):
         with proof.fix(i, given=[between(i, 1, n)]):
             with proof.fix(j, given=[between(j, 1, n)]):
+                proof.have(apart)
                 proof.have(Eq(bump(points[i], points[j]), exp(-n * (i - j) ** 2)))
                 with proof.assume(Ne(j, i)):
                     proof.have((i - j) ** 2 >= 1, by=cases(i < j))

@@ -1,7 +1,7 @@
 """The growth function and the VC dimension, as the lecture defines them.
 
-The number of labellings that a class gives to n points is 2^n times the chance that it gives them a
-labelling drawn at random. That counts a finite set with the means that the language already has.
+The growth function counts the vectors of signs that a class gives to n points. A sum over all 2^n vectors
+is written as 2^n times a mean over them, which the language already has.
 """
 
 from dataclasses import dataclass
@@ -61,8 +61,12 @@ class Classifiers:
         return define(shown, some, sigma, self.points, m)(labels, points, count)
 
     def labellings(self, points: Any, count: Any) -> Any:
-        number = 2**m * P(self.realises(tau, self.points, m), (tau, sample(signs, m)))
-        return define(rf"\left|{self.name}(#1, #2)\right|", number, self.points, m)(points, count)
+        """The size of the set of label vectors: the number of vectors of signs that lie in it."""
+        among_all = 2**m * P(self.realises(tau, self.points, m), (tau, sample(signs, m)))
+        counted = rf"\sum_{{\tau \in \{{-1, 1\}}^{{#2}}}} \mathbf{{1}}[\tau \in {self.name}(#1, #2)]"
+        number = define(counted, among_all, self.points, m)(self.points, m)
+        shown = rf"\left|\{{(g({{#1}}_1), \dots, g({{#1}}_{{#2}})) : g \in {self.name}\}}\right|"
+        return define(shown, number, self.points, m)(points, count)
 
     def shatters(self, points: Any, count: Any) -> Any:
         return Eq(self.labellings(points, count), 2**count)

@@ -5,8 +5,8 @@ from proofbook import toolbox
 
 from .dimension import dependence_forbids, interpolation_shatters
 from .growth import missing_labelling
-from .labellings import SignsOf, c, each, is_nontrivial, m, v
-from .notation import SIGN_READING, book, i, j
+from .labellings import SignsOf, each, m, v
+from .notation import SIGN_READING, book, i
 
 
 def linear_in(size: str | int) -> SignsOf:
@@ -24,44 +24,6 @@ w, x, basis = linear.parameter, linear.points, symbols("e", Sequences(Vectors("d
 takes_any_values = ForAll(v, linear.fits(v, basis, d))
 
 
-@book.lemma("basis-takes-any-values", Exists(basis, takes_any_values), title="Linear functions on a basis")
-def basis_takes_any_values(proof: Script) -> None:
-    """On an orthonormal basis, the values are the coordinates of the weight vector."""
-    is_orthonormal = Eq(basis[i] @ basis[j], indicator(Eq(i, j)))
-    orthonormal = ForAll((i, j), is_orthonormal, where=between(i, 1, d) & between(j, 1, d))
-    proof.obtain(basis, orthonormal, by=fact("orthonormal_basis")(n=d))
-    with proof.fix(v):
-        weights = Sum(v[j] * basis[j], (j, 1, d))
-        with proof.fix(i, given=[between(i, 1, d)]):
-            proof.start(weights @ basis[i])
-            proof.eq(Sum(v[j] * (basis[i] @ basis[j]), (j, 1, d)))
-            proof.eq(v[i] * Sum(indicator(Eq(j, i)), (j, 1, d)))
-            proof.eq(v[i], by=[toolbox.one_term(k=i, n=d), rewrite(Sum(indicator(Eq(j, i)), (j, 1, d)), 1)])
-        proof.have(linear.fits(v, basis, d), by=exhibit(weights))
-    proof.conclude(exhibit(basis))
-
-
-components_cancel = each(Eq(Sum(c[i] * x[i][j], (i, 1, m)), 0), d, j)
-
-
-@book.lemma(
-    "dependent-vectors",
-    Eq(Sum(c[i] * (w @ x[i]), (i, 1, m)), 0),
-    given=[components_cancel],
-    title="Linear functions keep a dependence",
-    example={m: 0},
-)
-def dependent_vectors(proof: Script) -> None:
-    """Write the inner product in components, and exchange the two sums."""
-    term = Lambda((i, j), c[i] * w[j] * x[i][j])
-    with proof.fix(i):
-        proof.use(fact("dot_components")(u=w, v=x[i]))
-    proof.start(Sum(c[i] * (w @ x[i]), (i, 1, m)))
-    proof.eq(Sum(Sum(term(i, j), (j, 1, d)), (i, 1, m)))
-    proof.eq(Sum(Sum(term(i, j), (i, 1, m)), (j, 1, d)), by=fact("sum_swap")(h=term, a=1, b=m, m=1, n=d))
-    proof.eq(0)
-
-
 @book.theorem(
     "vc-affine",
     affine.has_vc_dimension(d + 1),
@@ -73,8 +35,8 @@ def dependent_vectors(proof: Script) -> None:
 def vc_affine(proof: Script) -> None:
     """The functions ⟨w, x⟩ + b have d + 1 free coefficients. They take any values on a basis together with
     the origin, and their values at any more points obey a linear relation."""
-    proof.obtain(basis, takes_any_values, by=basis_takes_any_values(d=d))
-    points, plane = sequence(indicator(i <= d) * basis[i], i), affine.parameter
+    proof.obtain(basis, takes_any_values, by=toolbox.linear_interpolation(d=d))
+    points = sequence(indicator(i <= d) * basis[i], i)
     with proof.fix(v):
         relative = sequence(v[i] - v[d + 1], i)
         proof.obtain(w, each(Eq(w @ basis[i], relative[i]), d), by=specialise(takes_any_values, relative))
@@ -82,19 +44,7 @@ def vc_affine(proof: Script) -> None:
     proof.use(interpolation_shatters(f=affine.values, x=points, n=d + 1))
     with proof.fix(m, given=[m > d + 1]):
         with proof.fix(x):
-            entry = Lambda((i, j), If(j <= d, x[i][j], 1))
-            cancel = each(Eq(Sum(c[i] * entry(i, j), (i, 1, m)), 0), d + 1, j)
-            proof.obtain(c, is_nontrivial(m) & cancel, by=toolbox.linear_dependence(a=entry, k=d + 1))
-            proof.have(Eq(Sum(c[i], (i, 1, m)), 0), by=[specialise(cancel, d + 1)])
-            with proof.fix(j, given=[between(j, 1, d)]):
-                proof.start(Sum(c[i] * x[i][j], (i, 1, m)))
-                proof.eq(Sum(c[i] * entry(i, j), (i, 1, m)))
-                proof.eq(0)
-            with proof.fix(plane):
-                proof.have(
-                    Eq(Sum(c[i] * affine.value_at(x[i]), (i, 1, m)), 0), by=dependent_vectors(w=first(plane))
-                )
-            proof.have(affine.is_dependent(x, m), by=exhibit(c))
+            proof.have(affine.is_dependent(x, m), by=toolbox.affine_dependence)
         proof.use(dependence_forbids(f=affine.values, n=m))
 
 
@@ -106,15 +56,11 @@ def vc_affine(proof: Script) -> None:
 )
 def vc_linear_repaired(proof: Script) -> None:
     """Without the bias there is one free coefficient fewer."""
-    proof.obtain(basis, takes_any_values, by=basis_takes_any_values(d=d))
+    proof.obtain(basis, takes_any_values, by=toolbox.linear_interpolation(d=d))
     proof.use(interpolation_shatters(f=linear.values, x=basis, n=d))
     with proof.fix(m, given=[m > d]):
         with proof.fix(x):
-            dependence = toolbox.linear_dependence(a=Lambda((i, j), x[i][j]), k=d)
-            proof.obtain(c, is_nontrivial(m) & components_cancel, by=dependence)
-            with proof.fix(w):
-                proof.use(dependent_vectors)
-            proof.have(linear.is_dependent(x, m), by=exhibit(c))
+            proof.have(linear.is_dependent(x, m), by=toolbox.dependent_vectors)
         proof.use(dependence_forbids(f=linear.values, n=m))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from proofbook import *
 from proofbook import toolbox
 
-from .complexity import F, empirical_mean
+from .complexity import F
 from .labellings import each, h
 from .notation import (
     CLASS_READING,
@@ -28,6 +28,10 @@ from .notation import (
     sgn,
     theta,
     training_set,
+    x,
+    x_i,
+    y,
+    y_i,
     z,
 )
 from .rademacher_bound import deviation, printed_deviation, signed_bound
@@ -61,16 +65,16 @@ def ramp(value: Any, width: Any = margin) -> Any:
 
 
 def slack(width: Any = margin, parameter: Any = theta) -> Any:
-    return Sum(Max(0, width - second(S[i]) * f(parameter, first(S[i]))), (i, 1, n))
+    return Sum(Max(0, width - y_i * f(parameter, x_i)), (i, 1, n))
 
 
 def for_all(statement: Any) -> Any:
     return P(ForAll(theta, statement, where=F(theta)), training_set)
 
 
-error = define(r"R(\operatorname{sgn} f_{#1})", P(Ne(second(z), sgn(f(theta, first(z)))), example), theta)
-ramps = margins.mapped(r"\rho \circ y\mathcal{F}", ramp(margins.value))
-mean_ramp = empirical_mean(ramps.value, z, S)
+error = define(r"R(\operatorname{sgn} f_{#1})", P(Ne(y, sgn(f(theta, x))), example), theta)
+ramps = margins.mapped(r"\rho \circ y\mathcal{F}", ramp(margins.value), ramp(margins.sampled))
+mean_ramp = Sum(ramps.sampled, (i, 1, n)) / n
 trace_term = sqrt(gram_trace) / (n * margin)
 by_the_ramp = mean_ramp + 2 * trace_term + 3 * deviation(delta)
 
@@ -97,7 +101,7 @@ def ramp_lipschitz(proof: Script) -> None:
 def ramp_under_slack(proof: Script) -> None:
     """The two agree, until the ramp is cut off at 1."""
     with proof.fix(i):
-        value = margins.value.subs(z, S[i])
+        value = margins.sampled
         proof.have(ramp(value) <= Max(0, margin - value) / margin, by=abbreviate(value))
     proof.have(Sum(ramp(value), (i, 1, n)) <= slack() / margin)
 
@@ -116,13 +120,13 @@ def margin_bound_sharpened(proof: Script) -> None:
     by_complexity = E(ramps.value, example) <= mean_ramp + ramps.signed_complexity() + 3 * deviation(delta)
     with proof.fix(theta):
         with proof.almost_surely(*example):
-            proof.have(indicator(Ne(second(z), sgn(f(theta, first(z))))) <= ramps.value)
+            proof.have(indicator(Ne(y, sgn(f(theta, x)))) <= ramps.value)
         proof.have(error(theta) <= E(ramps.value, example))
     with proof.fix(u, v):
         proof.use(ramp_lipschitz)
     with proof.almost_surely(*training_set):
         proof.use(ball_complexity)
-        values = Lambda((theta, i), margins.value.subs(z, S[i]))
+        values = Lambda((theta, i), margins.sampled)
         contraction = toolbox.contraction(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
         proof.start(ramps.signed_complexity())
         proof.le(margins.signed_complexity() / margin, by=contraction)
@@ -130,7 +134,7 @@ def margin_bound_sharpened(proof: Script) -> None:
         with proof.assume(ForAll(theta, by_complexity, where=F(theta))):
             proof.have(ForAll(theta, error(theta) <= by_the_ramp, where=F(theta)))
     proof.have(
-        for_all(by_complexity) >= 1 - delta, by=signed_bound(g=Lambda((theta, z), ramps.value), G=F, a=0, D=D)
+        for_all(by_complexity) >= 1 - delta, by=signed_bound(g=Lambda((theta, z), ramps.value), G=F, a=0, P=D)
     )
     proof.have(for_all(error(theta) <= by_the_ramp) >= for_all(by_complexity))
 
@@ -162,7 +166,7 @@ def margin_bound(proof: Script) -> None:
     proof.have(for_all(as_printed) >= for_all(error(theta) <= by_the_ramp))
 
 
-diagonal = kernel(first(S[i]), first(S[i]))
+diagonal = kernel(x_i, x_i)
 by_the_radius = 4 * sqrt(R**2 / (n * margin**2))
 
 
@@ -192,18 +196,18 @@ def margin_trace(proof: Script) -> None:
 
 # Linear classifiers in d dimensions, whose VC dimension is d.
 w, data = symbols("w", Vectors("d")), symbols("S", Sequences(Pairs(Vectors("d"), Reals)))
-x_i, y_i = first(data[i]), second(data[i])
+point, label = define("x_{#1}", first(data[i]), i)(i), define("y_{#1}", second(data[i]), i)(i)
 margin_side = (
-    Sum(Max(0, margin - y_i * (w @ x_i)), (i, 1, n)) / (n * margin)
-    + 4 * sqrt(Sum(x_i @ x_i, (i, 1, n))) / (n * margin)
+    Sum(Max(0, margin - label * (w @ point)), (i, 1, n)) / (n * margin)
+    + 4 * sqrt(Sum(point @ point, (i, 1, n))) / (n * margin)
     + 3 * printed_deviation
 )
-vc_side = Sum(indicator(Ne(y_i, sgn(w @ x_i))), (i, 1, n)) / n + vc_radius
+vc_side = Sum(indicator(Ne(label, sgn(w @ point))), (i, 1, n)) / n + vc_radius
 
 tighter_than_vc = book.claim(
     "margin-tighter-than-vc",
     margin_side <= vc_side,
-    given=[Eq(h, dim("d")), n >= h, margin > 0, Eq(w @ w, 1), each(is_sign(y_i), n), *confidence],
+    given=[Eq(h, dim("d")), n >= h, margin > 0, Eq(w @ w, 1), each(is_sign(label), n), *confidence],
     title="The margin bound is tighter than the VC bound for every sample and margin",
     readings=[
         "The slide's informal remark does not claim this. It compares the two right sides, for linear "

@@ -3,7 +3,6 @@
 from proofbook import *
 from proofbook import toolbox
 
-from .complexity import empirical_mean
 from .growth import growth, growth_positive, one_classifier
 from .labellings import h
 from .noise import a_class
@@ -16,6 +15,7 @@ from .notation import (
     delta,
     empirical_risk,
     example,
+    i,
     n,
     risk,
     theta,
@@ -23,7 +23,7 @@ from .notation import (
     z,
 )
 from .rademacher_bound import deviation, gap_concentrates
-from .vc_bound import GROWTH_READINGS, centred, generating_function, holds_within, worst_gap
+from .vc_bound import GROWTH_READINGS, centred, generating_function, holds_within, sampled, worst_gap
 
 mean_gap, capacity = E(worst_gap, training_set), sqrt(2 * log(growth(n)) / n)
 u, v = symbols("u v")
@@ -76,9 +76,9 @@ def growth_bound_by_mcdiarmid(proof: Script) -> None:
     """The class sets the mean of the worst gap, and the spread about that mean is as for a single
     classifier."""
     loss = centred(theta, z)
-    near_the_mean = E(loss, example) <= empirical_mean(loss, z, S) + mean_gap + deviation(delta)
+    near_the_mean = E(loss, example) <= Sum(sampled, (i, 1, n)) / n + mean_gap + deviation(delta)
     proof.use(massart)
-    proof.use(gap_concentrates(g=centred, G=G, D=D, a=Rational(-1, 2)))
+    proof.use(gap_concentrates(g=centred, G=G, P=D, a=Rational(-1, 2)))
     with proof.fix(S, theta, given=[near_the_mean]):
         proof.have(Eq(E(loss, example), risk(theta) - Rational(1, 2)))
         proof.have(risk(theta) <= empirical_risk(theta) + capacity + deviation(delta))

@@ -27,7 +27,7 @@ from .notation import (
 a, b, t = symbols("a b t")
 Z = random("Z")
 Points = Space("A")
-u, Q, U = symbols("z", Points), symbols("D", Laws(Points)), symbols("S", Sequences(Points))
+u, Q, U = symbols("z", Points), symbols("P", Laws(Points)), symbols("S", Sequences(Points))
 f = function("f", Points, Reals)
 
 book.lemma(
@@ -73,7 +73,7 @@ def gap(parameter: Any) -> Any:
     return risk(parameter) - empirical_risk(parameter)
 
 
-as_a_loss = {"f": Lambda(z, loss(theta, z)), "D": D, "a": 0, "b": 1}
+as_a_loss = {"f": Lambda(z, loss(theta)), "P": D, "a": 0, "b": 1}
 tail = exp(-2 * n * epsilon**2)
 
 two_sided_tail = book.lemma(

@@ -16,7 +16,7 @@ from .notation import (
     SIGN_READING,
     D,
     Inputs,
-    S,
+    any_input,
     binary_labels,
     book,
     delta,
@@ -28,6 +28,9 @@ from .notation import (
     sgn,
     training_set,
     x,
+    x_i,
+    y,
+    y_i,
     z,
 )
 
@@ -52,22 +55,24 @@ weights = symbols("w", Sequences(Reals))
 def as_stated(inputs):
     """The bound with the constant C, and the variables that it must hold for."""
     examples = Pairs(inputs, Reals)
-    z, law, S = symbols("z", examples), symbols("D", Laws(examples)), symbols("S", Sequences(examples))
+    z, law, S = symbols("z", examples), symbols("P", Laws(examples)), symbols("S", Sequences(examples))
     phi = function("phi", inputs, Integers, Reals)
     score = define(
         r"\langle #1, \phi(#2) \rangle",
-        Sum(weights[j] * phi(symbols("x", inputs), j), (j, 1, d)),
+        Sum(weights[j] * phi(symbols("u", inputs), j), (j, 1, d)),
         weights,
-        symbols("x", inputs),
+        symbols("u", inputs),
     )
-    margin_error = Sum(indicator(second(S[i]) * score(weights, first(S[i])) <= margin_size), (i, 1, n)) / n
-    holds = P(Ne(sgn(score(weights, first(z))), second(z)), (z, law)) <= margin_error + C * complexity(
+    x, y = define("x", first(z)), define("y", second(z))
+    x_i, y_i = define("x_{#1}", first(S[i]), i)(i), define("y_{#1}", second(S[i]), i)(i)
+    margin_error = Sum(indicator(y_i * score(weights, x_i) <= margin_size), (i, 1, n)) / n
+    holds = P(Ne(sgn(score(weights, x)), y), (z, law)) <= margin_error + C * complexity(
         Sum(weights[j] ** 2, (j, 1, d))
     )
     bound = P(ForAll(weights, holds), (S, sample(law, n))) >= 1 - delta
     variables = (d, n, delta, margin_size, law, phi)
     return (
-        ForAll(variables, bound, where=And(d >= 1, *SIZES, almost_surely(is_sign(second(z)), (z, law)))),
+        ForAll(variables, bound, where=And(d >= 1, *SIZES, almost_surely(is_sign(y), (z, law)))),
         variables,
         holds,
     )
@@ -263,11 +268,11 @@ def single_constant(proof: Script) -> None:
     proof.have(sqrt(price / (2 * n)) <= (4 - first_term) * complexity(K), by=abbreviate(inside, price))
 
 
-y, feature = second(z), phi(first(z))
+feature = phi(x)
 margin = y * (w @ feature)
 margin_error = define(
     r"\Pr_S\left(y\langle w, \phi(x)\rangle \le \gamma\right)",
-    Sum(indicator(margin.subs(z, S[i]) <= margin_size), (i, 1, n)) / n,
+    Sum(indicator(y_i * (w @ phi(x_i)) <= margin_size), (i, 1, n)) / n,
 )
 risk = define("R(#1)", P(Ne(sgn(w @ feature), y), example), w)(w)
 bound = ForAll(w, risk <= margin_error + 4 * complexity(w @ w))
@@ -276,7 +281,7 @@ bound = ForAll(w, risk <= margin_error + 4 * complexity(w @ w))
 @book.theorem(
     "single-classifier-repaired",
     P(bound, training_set) >= 1 - delta,
-    given=[binary_labels, ForAll(x, phi(x) @ phi(x) <= 1), *SIZES],
+    given=[binary_labels, ForAll(any_input, phi(any_input) @ phi(any_input) <= 1), *SIZES],
     title="The margin bound for a single classifier, with bounded features",
     restates=single_classifier,
     condition="the features have norm at most 1",
@@ -311,7 +316,7 @@ def repaired(proof: Script) -> None:
     failing = {"A": Lambda((h, z), fails), "D": D}
     event = proof.use(pac_bayes_root(**failing, P=gaussian))
     seen, true_rate = (
-        E(Sum(indicator(fails.subs(z, S[i])), (i, 1, n)) / n, (h, law)),
+        E(Sum(indicator(y_i * (h @ phi(x_i)) <= t), (i, 1, n)) / n, (h, law)),
         E(P(fails, example), (h, law)),
     )
     price = KL(law, gaussian) + log((n + 1) / delta)

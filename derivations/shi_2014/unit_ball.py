@@ -12,12 +12,32 @@ from proofbook import toolbox
 
 from .complexity import F, Functions
 from .labellings import each, k
-from .notation import D, Inputs, Parameters, S, book, i, is_sign, j, n, random_signs, sigma, theta, z
+from .notation import (
+    D,
+    Inputs,
+    Parameters,
+    S,
+    book,
+    i,
+    input_at,
+    is_sign,
+    j,
+    label_at,
+    n,
+    random_signs,
+    sigma,
+    theta,
+    x,
+    x_i,
+    y,
+    y_i,
+    z,
+)
 from .one_function import row, signed_form
 from .properties import eta
 
 f, kernel = function("f", Parameters, Inputs, Reals), function("kappa", Inputs, Inputs, Reals)
-a, points = symbols("a", Sequences(Reals)), symbols("x", Sequences(Inputs))
+a, points = symbols("a", Sequences(Reals)), symbols("u", Sequences(Inputs))
 
 
 def is_short(function_of: Any, product_of: Any) -> Any:
@@ -75,8 +95,10 @@ has_norm_at_most_one = define(
     r"\lVert f_{#1} \rVert_\kappa \le 1", ForAll((a, points), is_short(lambda u: f(theta, u), kernel)), theta
 )
 in_the_ball = [Exists(theta, F(theta)), ForAll(theta, has_norm_at_most_one(theta), where=F(theta))]
-margins = Functions(r"y\mathcal{F}", second(z) * f(theta, first(z)), F(theta), point=z, points=S)
-gram_trace = define(r"\operatorname{tr}\mathbf{K}", Sum(kernel(first(S[i]), first(S[i])), (i, 1, n)))
+margins = Functions(
+    r"y\mathcal{F}", y * f(theta, x), F(theta), point=z, points=S, at_point=y_i * f(theta, x_i)
+)
+gram_trace = define(r"\operatorname{tr}\mathbf{K}", Sum(kernel(x_i, x_i), (i, 1, n)))
 
 u, v = symbols("u v")
 # The functions x and -x on the line, and a law on which each of them errs.
@@ -92,16 +114,16 @@ one_draw = {**on_a_line, n: 1}
 @book.lemma(
     "ball-complexity",
     margins.signed_complexity() <= 2 * sqrt(gram_trace) / n,
-    given=[n >= 1, *in_the_ball, each(is_sign(second(S[i])), n)],
+    given=[n >= 1, *in_the_ball, each(is_sign(y_i), n)],
     title="The complexity of the unit ball",
     example=one_draw,
 )
 def ball_complexity(proof: Script) -> None:
     """No function in the ball correlates with the signs by more than the length of the signed sum of the
     features. The mean square of that length is the trace."""
-    entry = second(S[i]) * second(S[j]) * kernel(first(S[i]), first(S[j]))
-    form, fit = Sum(row(entry), (i, 1, n)), Sum(sigma[i] * second(S[i]) * f(theta, first(S[i])), (i, 1, n))
-    signed_labels, inputs = sequence(sigma[i] * second(S[i]), i), sequence(first(S[i]), i)
+    entry = y_i * label_at(j) * kernel(x_i, input_at(j))
+    form, fit = Sum(row(entry), (i, 1, n)), Sum(sigma[i] * y_i * f(theta, x_i), (i, 1, n))
+    signed_labels, inputs = sequence(sigma[i] * y_i, i), sequence(x_i, i)
     with proof.fix(sigma):
         with proof.fix(theta, given=[F(theta)]) as each_member:
             proof.show(fit**2 <= form, by=specialise(in_the_ball[1], theta, signed_labels, inputs))

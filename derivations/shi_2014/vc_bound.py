@@ -40,16 +40,17 @@ from .notation import (
     sigma,
     theta,
     training_set,
+    x_i,
+    y_i,
     z,
 )
 from .one_hypothesis import AT_FIVE_PERCENT
 from .sauer import growth_increases, sauer_polynomial
 
 t = symbols("t")
-centred = Lambda((theta, z), loss(theta, z) - Rational(1, 2))
-worst_gap = define(
-    r"\Phi", Sup(E(centred(theta, z), example) - Sum(centred(theta, S[i]), (i, 1, n)) / n, theta, G(theta))
-)
+centred = Lambda((theta, z), loss(theta) - Rational(1, 2))
+sampled = loss(theta, x_i, y_i) - Rational(1, 2)
+worst_gap = define(r"\Phi", Sup(E(centred(theta, z), example) - Sum(sampled, (i, 1, n)) / n, theta, G(theta)))
 
 
 @book.lemma(
@@ -62,10 +63,10 @@ worst_gap = define(
 def generating_function(proof: Script) -> None:
     """Φ is the most by which a risk exceeds its training error. Centring the loss at 1/2 leaves it unchanged,
     and pays for the factor 2 of symmetrisation."""
-    noise = Sup(2 * Sum(sigma[i] * centred(theta, S[i]), (i, 1, n)) / n, theta, G(theta))
+    noise = Sup(2 * Sum(sigma[i] * sampled, (i, 1, n)) / n, theta, G(theta))
     with proof.fix(S):
-        inputs = sequence(first(S[i]), i)
-        disagreement = Lambda((i, s), 2 * indicator(Ne(s, second(S[i]))) - 1)
+        inputs = sequence(x_i, i)
+        disagreement = Lambda((i, s), 2 * indicator(Ne(s, y_i)) - 1)
         proof.start(E(exp(t * noise), random_signs))
         proof.le(
             labellings(inputs, n) * exp(t**2 / (2 * n)), by=maximum_over_labellings(x=inputs, c=disagreement)

@@ -142,13 +142,15 @@ from proofbook.toolbox.deviations import symmetrisation
 from proofbook.toolbox.shattering import one_point_split
 from proofbook.toolbox.moments import layer_cake, moment_series
 from proofbook.toolbox.densities import product_divergence
-from proofbook.toolbox.gaussian_vectors import (
+from proofbook.toolbox.bases import (
+    affine_dependence,
     coordinates,
     dependent_vectors,
-    gaussian_divergence,
+    evenly_spaced,
+    linear_interpolation,
     parseval,
-    standard_gaussian,
 )
+from proofbook.toolbox.gaussian_vectors import gaussian_divergence, standard_gaussian
 from proofbook.toolbox.polynomial_space import polynomial_dimension
 from proofbook.toolbox.divergences import (
     chi_squared_change,
@@ -201,6 +203,9 @@ __all__ = [
     "convex_tangent",
     "convex_tangent_vectors",
     "coordinates",
+    "affine_dependence",
+    "evenly_spaced",
+    "linear_interpolation",
     "definite_form",
     "dependent_vectors",
     "descent_lemma",

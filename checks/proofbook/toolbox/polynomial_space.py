@@ -8,9 +8,9 @@ from typing import Any
 
 from proofbook import *
 from proofbook.toolbox.base import book
+from proofbook.toolbox.bases import basis, combination, coordinates, is_orthonormal
 from proofbook.toolbox.elimination import cancels, is_nontrivial, linear_dependence, picked_term
 from proofbook.toolbox.extension import each
-from proofbook.toolbox.gaussian_vectors import basis, combination, coordinates, is_orthonormal
 
 d, h, i, j, k, l, m, n, p, q = integers("d h i j k l m n p q")
 b, s, t = symbols("b s t")
