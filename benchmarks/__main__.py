@@ -5,12 +5,13 @@ import os
 import platform
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import comparison, speed
 from benchmarks.measure import PROOFBOOK, ROOT, run
 
-PARTS = {
+PARTS: dict[str, Callable[[list[comparison.Row], argparse.Namespace], None]] = {
     "claims": comparison.compare,
     "start-up": speed.start_up,
     "scaling": speed.scaling,
@@ -19,11 +20,11 @@ PARTS = {
 FILES = [ROOT / "tests" / "data" / name for name in ("sources.jsonl", "field.jsonl")]
 
 
-def absolute(text):
+def absolute(text: str) -> Path:
     return Path(text).resolve()
 
 
-def warm_up(options):
+def warm_up(options: argparse.Namespace) -> None:
     """Compile what the timed runs import."""
     with tempfile.TemporaryDirectory() as folder:
         run(*PROOFBOOK, "new", "paper", cwd=folder)
@@ -32,7 +33,7 @@ def warm_up(options):
         run(sys.executable, "-m", "benchmarks.peers", "--help")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--files", nargs="+", type=absolute, default=FILES, help="labelled claim files")

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import sys
-from typing import NamedTuple
+from argparse import Namespace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from benchmarks.measure import PROOFBOOK, run, table
 
@@ -11,29 +13,31 @@ RIGHT = {"true": "proved", "false": "refuted", "partial": "conditional", "vacuou
 SOLVERS = ("sympy", "z3", "cvc5")
 PEERS = (*SOLVERS, "sampling")
 
+Row = dict[str, Any]
+
 
 class Outcome(NamedTuple):
-    right: set
-    wrong: set
+    right: set[str]
+    wrong: set[str]
     seconds: float
 
 
-def read_rows(path):
+def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
 
 
-def write_rows(path, rows):
+def write_rows(path: Path, rows: list[Row]) -> Path:
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
     return path
 
 
-def score(claims, results, seconds):
+def score(claims: list[Row], results: list[Row], seconds: float) -> Outcome:
     verdicts = {claim["id"]: result["verdict"] for claim, result in zip(claims, results, strict=True)}
     right = {claim["id"] for claim in claims if verdicts[claim["id"]] == RIGHT[claim["expect"]]}
     return Outcome(right, {name for name in verdicts if verdicts[name] in RIGHT.values()} - right, seconds)
 
 
-def attempt(tool, claims, timeout, options):
+def attempt(tool: str, claims: list[Row], timeout: float, options: Namespace) -> Outcome:
     """A peer's run is stored by its claims and settings, and reused unless --rerun-peers is given."""
     digest = hashlib.sha256(json.dumps(claims).encode()).hexdigest()[:10]
     stored = options.store / f"{tool}-{digest}-{timeout:g}s-{options.jobs}jobs.jsonl"
@@ -49,7 +53,7 @@ def attempt(tool, claims, timeout, options):
     return score(claims, read_rows(stored), float(timing.read_text()))
 
 
-def compare(claims, options):
+def compare(claims: list[Row], options: Namespace) -> None:
     full = options.timeout
     outcomes = {f"proofbook, {t:g} s": attempt("proofbook", claims, t, options) for t in (full, full / 5)}
     ours = next(iter(outcomes.values()))

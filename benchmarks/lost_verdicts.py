@@ -6,9 +6,10 @@ python -m benchmarks.lost_verdicts [--jobs N] [sources] [field] [analysis]
 import argparse
 import json
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.comparison import RIGHT, read_rows, write_rows
+from benchmarks.comparison import RIGHT, Row, read_rows, write_rows
 from benchmarks.measure import PROOFBOOK, ROOT, run
 
 DATA = ROOT / "tests" / "data"
@@ -17,7 +18,7 @@ TIMEOUT = 5
 RELEASED = json.loads((DATA / "release-verdicts.json").read_bytes())
 
 
-def labelled_claims(sets=SETS):
+def labelled_claims(sets: Sequence[str] = SETS) -> list[Row]:
     """Each claim's id is its set and its own id, or its line if it has none."""
     return [
         row | {"id": f"{name}/{row.get('id', line)}"}
@@ -26,11 +27,11 @@ def labelled_claims(sets=SETS):
     ]
 
 
-def was_settled(claim):
+def was_settled(claim: Row) -> bool:
     return RELEASED.get(claim["id"]) in RIGHT.values()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--jobs", default=1)

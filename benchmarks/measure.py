@@ -3,9 +3,10 @@
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import psutil
 
@@ -19,7 +20,9 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def run(*command, output=None, cwd=ROOT, watch_memory=False):
+def run(
+    *command: object, output: IO[str] | None = None, cwd: Path | str = ROOT, watch_memory: bool = False
+) -> Run:
     """Wall time, and with `watch_memory` the peak resident size of the largest process."""
     began, peak = time.perf_counter(), 0
     process = psutil.Popen(list(map(str, command)), stdout=output or subprocess.DEVNULL, cwd=cwd)
@@ -34,6 +37,6 @@ def run(*command, output=None, cwd=ROOT, watch_memory=False):
     return Run(time.perf_counter() - began, peak / 2**20)
 
 
-def table(title, header, rows):
+def table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     lines = [f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows)]
     print(f"### {title}\n", *lines, "", sep="\n", flush=True)

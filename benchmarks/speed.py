@@ -4,13 +4,14 @@ import json
 import statistics
 import sys
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 
-from benchmarks.comparison import write_rows
+from benchmarks.comparison import Row, write_rows
 from benchmarks.measure import PROOFBOOK, run, table
 
 
-def start_up(_claims, options):
+def start_up(_claims: list[Row], options: Namespace) -> None:
     commands = {
         'python -c "import sympy"': (sys.executable, "-c", "import sympy"),
         'proofbook check "x^2 >= 0"': (*PROOFBOOK, "check", "x^2 >= 0"),
@@ -24,12 +25,12 @@ def start_up(_claims, options):
     table(f"Start-up, median of {options.repeats}", ["Command", "Wall time", "Ratio"], rows)
 
 
-def _shifted(claims, copy):
+def _shifted(claims: list[Row], copy: int) -> list[Row]:
     """The same claims with a fresh symbol in a given, so that no run can merely remember an answer."""
     return [{**claim, "given": [*claim.get("given", ()), f"copy{copy} > 0"]} for claim in claims]
 
 
-def scaling(claims, options):
+def scaling(claims: list[Row], options: Namespace) -> None:
     sample, runs = claims[:: max(1, len(claims) // 30)], {}
     for copies in (1, 10):
         rows = [claim for copy in range(copies) for claim in _shifted(sample, copy)]
@@ -37,11 +38,11 @@ def scaling(claims, options):
         settings = ("--timeout", options.timeout / 5, "--jobs", options.jobs)
         runs[len(rows)] = run(*PROOFBOOK, "check", "--json", "--file", path, *settings, watch_memory=True)
     first = runs[len(sample)].seconds
-    rows = [[n, f"{t:.1f} s", f"{t / first:.1f}", f"{memory:.0f} MB"] for n, (t, memory) in runs.items()]
-    table("Scaling", ["Claims", "Wall time", "Ratio", "Largest process"], rows)
+    sizes = [[n, f"{t:.1f} s", f"{t / first:.1f}", f"{memory:.0f} MB"] for n, (t, memory) in runs.items()]
+    table("Scaling", ["Claims", "Wall time", "Ratio", "Largest process"], sizes)
 
 
-def reruns(_claims, options):
+def reruns(_claims: list[Row], options: Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         out, jobs = Path(folder) / "report", ("--jobs", options.jobs)
         audit = (*PROOFBOOK, "audit", *options.workbooks, "--out", out, *jobs)
@@ -61,5 +62,5 @@ def reruns(_claims, options):
     print("Timings aside, the results are the same with one job.")
 
 
-def _timeless(report):
+def _timeless(report: Path) -> object:
     return json.loads((report / "results.json").read_bytes(), object_hook=lambda part: {**part, "seconds": 0})

@@ -19,13 +19,12 @@ def _counterexample(claim, effort):
 
 def check_fact(fact, effort, tally):
     # A fact is read in the kernel's total logic, so it must hold outside its functions' domains too.
-    found = examine(fact.shown, DIGITS, effort=effort, total=not fact.reference)
+    found = examine(fact.shown, DIGITS, effort=effort, total=True)
     if not found.held:
         found.held += examined(fact.shown, DIGITS).held
     tally.counts.update({"facts": 1, "instances": len(found.held)})
-    wrong = found.breaks + (found.undefined if fact.reference else [])
-    if wrong:
-        tally.faults.append(f"the fact {fact.name} fails at {shown(wrong[0])}")
+    if found.breaks:
+        tally.faults.append(f"the fact {fact.name} fails at {shown(found.breaks[0])}")
     elif witness := _counterexample(fact.shown, effort):
         tally.faults.append(f"the kernel confirms that the fact {fact.name} fails at {shown(witness)}")
     elif found.suspects:

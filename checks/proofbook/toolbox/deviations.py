@@ -8,8 +8,7 @@ from typing import Any
 
 from proofbook import *
 from proofbook.toolbox.base import book
-from proofbook.toolbox.convexity import convex, supporting_line
-from proofbook.toolbox.convexity import f as any_function
+from proofbook.toolbox.convexity import supporting_line
 from proofbook.toolbox.extension import (
     exchange_bounded,
     extended,
@@ -49,7 +48,7 @@ midpoints = ForAll((u, v), 2 * phi((u + v) / 2) <= phi(u) + phi(v))
 
 @book.lemma(
     "midpoint-convex",
-    convex.subs(any_function, phi),
+    ForAll((x, u, y), (y - x) * phi(u) <= (y - u) * phi(x) + (u - x) * phi(y), where=(x < u) & (u < y)),
     given=[increases(phi), midpoints],
     title="An increasing function that is convex at midpoints is convex",
     example={phi: Lambda(u, u)},

@@ -169,7 +169,7 @@ def one_condition(proof: Script) -> None:
 )
 def one_more_coordinate(proof: Script) -> None:
     """Put the conditions for the monomials without the new coordinate beside those for the ones with it."""
-    last, n_1, n_2 = x(i, h + 1), *integers("n_1 n_2")
+    last, (n_1, n_2) = x(i, h + 1), integers("n_1 n_2")
     with proof.assume(true):
         proof.obtain(
             (n_1, a_1),

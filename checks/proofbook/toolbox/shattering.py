@@ -10,7 +10,8 @@ from proofbook.toolbox.base import book
 from proofbook.toolbox.extension import each, extended, last_sign, random_signs, sigma
 
 Inputs, Parameters = Space("X"), Space("Theta")
-u, theta, eta = symbols("u", Inputs), *symbols("theta eta", Parameters)
+u = symbols("u", Inputs)
+theta, eta = symbols("theta eta", Parameters)
 x, y = symbols("x y", Sequences(Inputs))
 g = function("g", Parameters, Inputs, Reals)
 G, H = function("G H", Parameters, Statements)
