@@ -48,15 +48,18 @@ class Judgement:
 
 
 def main_goal(claim: Claim, verdict: str = "proved") -> Goal:
+    """What the proof must show, for a verdict."""
     goal = Goal((), FALSE if verdict == "vacuous" else holds(claim.statement)).assume(claim.premise)
     return goal.assume(defined(claim.statement)) if verdict == "conditional" else goal
 
 
 def example_formula(claim: Claim, verdict: str = "proved") -> Term:
+    """What must hold at the example."""
     return And(claim.premise, defined(claim.statement)) if verdict == "conditional" else claim.premise
 
 
 def witness_formula(claim: Claim, verdict: str = "refuted") -> Term:
+    """What must hold at the witness."""
     return And(
         claim.premise, fails(claim.statement) if verdict == "refuted" else Not(defined(claim.statement))
     )

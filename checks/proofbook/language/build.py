@@ -26,18 +26,22 @@ outer, transpose, inverse, trace = map(_operator, ("outer", "transpose", "invers
 
 
 def symbols(names: str, sort: Sort) -> list[Term]:
+    """Variables of one sort, from names with spaces between."""
     return [var(name, sort) for name in names.split()]
 
 
 def total(terms: Sequence[Operand]) -> Term:
+    """A sum, which may be empty."""
     return make("add", *terms) if len(terms) > 1 else as_term(terms[0] if terms else 0)
 
 
 def product_of(terms: Sequence[Operand]) -> Term:
+    """A product, which may be empty."""
     return make("mul", *terms) if len(terms) > 1 else as_term(terms[0] if terms else 1)
 
 
 def conjuncts(statement: Term) -> Iterator[Term]:
+    """The parts of a conjunction, however nested."""
     if statement.op == "and":
         for part in statement.args:
             yield from conjuncts(part)
@@ -46,6 +50,7 @@ def conjuncts(statement: Term) -> Iterator[Term]:
 
 
 def And(*statements: Term) -> Term:
+    """A conjunction, flat and without repeats."""
     parts = list(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
     if FALSE in parts:
         return FALSE
@@ -53,6 +58,7 @@ def And(*statements: Term) -> Term:
 
 
 def Or(*statements: Term) -> Term:
+    """A disjunction, without repeats."""
     parts = [part for part in dict.fromkeys(statements) if part != FALSE]
     if TRUE in parts:
         return TRUE
@@ -60,18 +66,21 @@ def Or(*statements: Term) -> Term:
 
 
 def Not(statement: Term) -> Term:
+    """A negation; two cancel."""
     if statement.op == "not":
         return statement.args[0]
     return FALSE if statement == TRUE else TRUE if statement == FALSE else make("not", statement)
 
 
 def Implies(premise: Term, conclusion: Term) -> Term:
+    """An implication."""
     if premise == FALSE or conclusion == TRUE:
         return TRUE
     return conclusion if premise == TRUE else make("implies", premise, conclusion)
 
 
 def ForAll(x: Term, statement: Term) -> Term:
+    """That a statement holds for every x."""
     return TRUE if statement == TRUE else make("forall", lam(x, statement))
 
 
@@ -83,6 +92,7 @@ def for_all(variables: Sequence[Term], statement: Term) -> Term:
 
 
 def Exists(x: Term, statement: Term) -> Term:
+    """That a statement holds for some x."""
     return make("exists", lam(x, statement))
 
 
@@ -120,40 +130,50 @@ def off_poles(x: Term, last_pole: int) -> Term:
 
 
 def Sum(body: Operand, k: Term, low: Operand, high: Operand) -> Term:
+    """The sum over the integers from `low` to `high`."""
     return make("sum", lam(k, body), low, high)
 
 
 def Product(body: Operand, k: Term, low: Operand, high: Operand) -> Term:
+    """The product over the integers from `low` to `high`."""
     return make("product", lam(k, body), low, high)
 
 
 def Integral(body: Operand, x: Term, low: Operand, high: Operand) -> Term:
+    """The improper Riemann integral."""
     return make("integral", lam(x, body), low, high)
 
 
 def Derivative(body: Operand, x: Term) -> Term:
+    """The derivative in x, at x."""
     return make("derivative", lam(x, body), x)
 
 
 def Limit(body: Operand, x: Term, point: Operand) -> Term:
+    """The finite, two-sided limit."""
     return make("limit", lam(x, body), point)
 
 
 def Sup(body: Operand, x: Term, where: Term = TRUE) -> Term:
+    """The least upper bound where a condition holds."""
     return make("sup", lam(x, where), lam(x, body))
 
 
 def Expect(body: Operand, x: Term, law: Term) -> Term:
+    """The expectation, with x drawn from a distribution."""
     return make("expect", law, lam(x, body))
 
 
 def Prob(event: Term, x: Term, law: Term) -> Term:
+    """The probability, with x drawn from a distribution."""
     return Expect(indicator(event), x, law)
 
 
 def Integrable(body: Operand, x: Term, law: Term) -> Term:
+    """That the expectation is finite."""
     return make("integrable", law, lam(x, body))
 
 
 def Almost(statement: Term, x: Term, law: Term) -> Term:
+    """That a statement holds almost surely."""
     return make("almost", law, lam(x, statement))

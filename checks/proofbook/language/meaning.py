@@ -91,10 +91,12 @@ def defined(term: Term) -> Term:
 
 @remembered(1 << 13)
 def holds(statement: Term) -> Term:
+    """That a statement is defined and true."""
     return unfold(_truth(_unfold(statement, False), True))
 
 
 def fails(statement: Term) -> Term:
+    """That a statement is defined and false."""
     return unfold(_truth(_unfold(statement, False), False))
 
 

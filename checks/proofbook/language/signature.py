@@ -36,6 +36,7 @@ OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "g
 
 
 def sort_of(op: str, args: Args, data: Any) -> Sort:
+    """The sort of an operator at some arguments. Raises `SortError` if they do not suit it."""
     if op not in TYPINGS:
         raise SortError(f"unknown operator {op!r}")
     if data is not None and op not in ("num", "var", "bound", "lam", "named", "dim", "zero", "identity"):

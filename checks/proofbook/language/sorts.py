@@ -15,6 +15,8 @@ class SortError(TypeError):
 
 
 class Sort(NamedTuple):
+    """A kind, with the sorts that it is built from, or with a name."""
+
     kind: str
     args: tuple[Sort, ...] = ()
     name: str = ""
@@ -30,10 +32,12 @@ INFINITE = Sort("infinity")
 
 
 def space(name: str) -> Sort:
+    """A sort variable for any space of values."""
     return Sort("space", (), name)
 
 
 def dimension(size: str | int) -> Sort:
+    """A dimension, by its size or as a sort variable."""
     if isinstance(size, str):
         return Sort("dimension", (), size)
     if size < 1:
@@ -42,10 +46,12 @@ def dimension(size: str | int) -> Sort:
 
 
 def vector(size: Sort) -> Sort:
+    """Real vectors."""
     return Sort("vector", (size,))
 
 
 def matrix(rows: Sort, columns: Sort) -> Sort:
+    """Real matrices."""
     return Sort("matrix", (rows, columns))
 
 
@@ -55,6 +61,7 @@ def symmetric(size: Sort) -> Sort:
 
 
 def law(values: Sort) -> Sort:
+    """Probability distributions."""
     return Sort("law", (values,))
 
 
@@ -64,6 +71,7 @@ def sequence(values: Sort) -> Sort:
 
 
 def pair(first: Sort, second: Sort) -> Sort:
+    """Ordered pairs."""
     return Sort("pair", (first, second))
 
 
@@ -76,22 +84,27 @@ def function(*sorts: Sort, borel: bool = False) -> Sort:
 
 
 def is_number(sort: Sort) -> bool:
+    """Whether it is the integers or the reals."""
     return sort.kind in ("integer", "real")
 
 
 def is_matrix(sort: Sort) -> bool:
+    """Whether it is of matrices, symmetric or not."""
     return sort.kind in ("matrix", "symmetric")
 
 
 def is_array(sort: Sort) -> bool:
+    """Whether it is of vectors or of matrices."""
     return sort.kind in ("vector", "matrix", "symmetric")
 
 
 def is_function(sort: Sort) -> bool:
+    """Whether it is of functions, Borel or not."""
     return sort.kind in ("function", "borel")
 
 
 def is_dimension(sort: Sort) -> bool:
+    """Whether it is a dimension, known or not."""
     return sort.kind in ("dimension", "size")
 
 
@@ -107,11 +120,13 @@ def is_value(sort: Sort) -> bool:
 
 
 def is_valid_dimension(sort: Sort) -> bool:
+    """Whether it is a well-formed dimension."""
     counted = sort.name.isascii() and sort.name.isdecimal() and not sort.name.startswith("0")
     return not sort.args and (sort.kind == "dimension" or (sort.kind == "size" and counted))
 
 
 def is_variable_sort(sort: Sort) -> bool:
+    """Whether a variable may range over it."""
     if not is_function(sort):
         return is_value(sort)
     if len(sort.args) != 2 or sort.name:
@@ -125,6 +140,7 @@ def size_of(sort: Sort) -> int | None:
 
 
 def widen(sort: Sort) -> Sort:
+    """The reals for the integers, and all matrices for the symmetric ones."""
     if sort == INT:
         return REAL
     return matrix(*sort.args) if sort.kind == "symmetric" else sort
@@ -138,12 +154,14 @@ def fits(actual: Sort, wanted: Sort) -> bool:
 
 
 def replace_sorts(sort: Sort, sorts: Mapping[Sort, Sort]) -> Sort:
+    """Replace sort variables, all at once."""
     if not sort.args:
         return sorts.get(sort, sort)
     return Sort(sort.kind, tuple(replace_sorts(arg, sorts) for arg in sort.args))
 
 
 def sort_variables(sort: Sort) -> Iterator[Sort]:
+    """The spaces and dimensions that a sort leaves open."""
     if sort.kind in ("space", "dimension"):
         yield sort
     for arg in sort.args:

@@ -226,10 +226,12 @@ Operand: TypeAlias = Term | int | Fraction
 
 
 def rank(term: Term) -> int:
+    """The key by which terms are sorted."""
     return term.rank
 
 
 def num(value: int | Fraction, denominator: int = 1) -> Term:
+    """An exact number."""
     if denominator == 1 and type(value) in (int, Fraction):
         return _whole_number(value) if type(value) is int else Term("num", (), value)
     return Term("num", (), Fraction(value, denominator))
@@ -241,10 +243,12 @@ def _whole_number(value: int) -> Term:
 
 
 def var(name: str, sort: Sort = s.REAL) -> Term:
+    """A free variable."""
     return Term("var", (), (name, sort))
 
 
 def as_term(value: Operand) -> Term:
+    """A term as it is, or an exact number as a term."""
     if isinstance(value, Term):
         return value
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
@@ -253,6 +257,7 @@ def as_term(value: Operand) -> Term:
 
 
 def make(op: str, *args: Operand) -> Term:
+    """An operator at some arguments."""
     for arg in args:
         if type(arg) is not Term:
             return Term(op, tuple(map(as_term, args)))
@@ -273,10 +278,12 @@ def subterms(*terms: Term, closed: bool = True) -> Iterator[Term]:
 
 
 def variables(*terms: Term) -> list[Term]:
+    """The free variables, by name."""
     return sorted(_NOTHING.union(*[term.free for term in terms]), key=lambda v: v.data)
 
 
 def fresh(name: str, sort: Sort, *avoid: Term) -> Term:
+    """A variable whose name is free in none of the terms."""
     taken = {variable.name for term in avoid for variable in term.free}
     while name in taken:
         name += "'"
@@ -328,6 +335,7 @@ def uses_parameter(body: Term) -> bool:
 
 
 def lam(variable: Term, body: Operand) -> Term:
+    """The function that takes a variable to a body."""
     return _abstracted(variable, as_term(body))
 
 

@@ -60,11 +60,13 @@ def reduced(term: Term) -> Term:
 
 
 def is_selection(term: Term) -> bool:
+    """Whether the normal form may replace the term by one of its parts."""
     return term.op in ("first", "second", "at", "ite", "expect", "sup")
 
 
 @remembered(1 << 15)
 def polynomial(term: Term) -> Poly:
+    """A number, as a polynomial in atoms that are in normal form."""
     if term.op in NUMBERS:
         return NUMBERS[term.op](term)
     simpler = reduced(term)
@@ -72,6 +74,7 @@ def polynomial(term: Term) -> Poly:
 
 
 def reciprocal(poly: Poly) -> Poly:
+    """1 over a polynomial, which is 0 where that is."""
     if not poly:
         return {}
     if len(poly) > 1:

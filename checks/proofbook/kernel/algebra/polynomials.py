@@ -19,18 +19,22 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 def constant(value: int | Fraction) -> Poly:
+    """A number, as a polynomial."""
     return {(): _ONE if value == 1 else Fraction(value)} if value else {}
 
 
 def atom(term: Term) -> Poly:
+    """An unknown, as a polynomial."""
     return {((term, 1),): _ONE}
 
 
 def as_constant(poly: Poly) -> Fraction | None:
+    """The number that a polynomial is, if it has no atoms."""
     return (poly.get(()) if len(poly) == 1 else None) if poly else _ZERO
 
 
 def add(*polys: Poly) -> Poly:
+    """The sum."""
     result: Poly = dict(polys[0]) if polys else {}
     for poly in polys[1:]:
         for monomial, coefficient in poly.items():
@@ -42,6 +46,7 @@ def add(*polys: Poly) -> Poly:
 
 
 def scale(poly: Poly, factor: int | Fraction) -> Poly:
+    """The product with a number."""
     if factor == 1:
         return poly
     negates = factor == -1
@@ -49,6 +54,7 @@ def scale(poly: Poly, factor: int | Fraction) -> Poly:
 
 
 def subtract(left: Poly, right: Poly) -> Poly:
+    """The difference."""
     return add(left, scale(right, -1))
 
 
@@ -62,6 +68,7 @@ def _merge(left: Monomial, right: Monomial) -> Monomial:
 
 
 def multiply(*polys: Poly) -> Poly:
+    """The product, unless it is too large."""
     result = polys[0] if polys else constant(1)
     for poly in polys[1:]:
         if len(result) * len(poly) > MAX_PRODUCTS:
@@ -75,6 +82,7 @@ def multiply(*polys: Poly) -> Poly:
 
 
 def power(poly: Poly, exponent: int) -> Poly:
+    """A power that is not negative."""
     if len(poly) == 1 and exponent:
         return {
             tuple((a, k * exponent) for a, k in m): c if c is _ONE else c**exponent for m, c in poly.items()
@@ -92,17 +100,21 @@ def ordered(poly: Poly) -> list[Monomial]:
 
 
 def leading(poly: Poly) -> Fraction:
+    """The coefficient of the first monomial."""
     return poly[min(poly, key=_place)] if poly else _ONE
 
 
 def atoms(*polys: Poly) -> list[Term]:
+    """The unknowns, in a fixed order."""
     return list(dict.fromkeys(a for poly in polys for monomial in ordered(poly) for a, _ in monomial))
 
 
 def factors(monomial: Iterable[tuple[Term, int]]) -> list[Term]:
+    """The powers in a monomial, as terms."""
     return [base if exponent == 1 else base**exponent for base, exponent in monomial]
 
 
 def to_term(poly: Poly) -> Term:
+    """The one term that spells a polynomial."""
     summands = [factors(m) if poly[m] == 1 else [num(poly[m]), *factors(m)] for m in ordered(poly)]
     return total(list(map(product_of, summands)))

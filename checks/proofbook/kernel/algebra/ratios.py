@@ -73,6 +73,8 @@ def _factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
 
 @dataclass(frozen=True, eq=False)
 class Ratio:
+    """One polynomial over another."""
+
     top: Poly
     bottom: Poly
 
@@ -175,9 +177,11 @@ def _as_ratio(value: Ratio | int | Fraction) -> Ratio:
 
 
 def multiplied(ratios: list[Ratio]) -> Ratio:
+    """The product."""
     return math.prod(ratios[1:], start=ratios[0]) if ratios else Ratio.of(1)
 
 
 def added(ratios: list[Ratio]) -> Ratio:
+    """The sum."""
     polynomial = Ratio.of(P.add(*[x.top for x in ratios if x.is_polynomial]))
     return sum([x for x in ratios if not x.is_polynomial], start=polynomial)

@@ -177,8 +177,9 @@ class Simplifier(PowerLaws):
 
     def binomial(self, n: Ratio, k: Ratio) -> Ratio | None:
         if k.value is not None and k.is_whole and k.value <= MAX_MULTIPLIED_OUT:
-            count = int(k.value)
-            return multiplied([(n - j) / (j + 1) for j in range(count)]) * (count >= 0)
+            return (
+                multiplied([(n - j) / (j + 1) for j in range(int(k.value))]) if k.value >= 0 else Ratio.of(0)
+            )
         if not self.positive(n + 1):
             return None
         if any(x.is_whole and self.positive(-x) for x in (k, n - k)):

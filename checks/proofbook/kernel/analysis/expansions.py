@@ -48,6 +48,7 @@ class Expansion:
 
 
 def constant(value: Ratio) -> Expansion:
+    """The expansion of what does not vary."""
     return Expansion({UNIT: value} if value else {})
 
 
@@ -166,7 +167,9 @@ class Asymptotics:
         series = self.taylor([self.laws.ratio(b.log(c.term)), *coefficients], u)
         terms = {plain(*level): self.laws.ratio(d) for level, d in scale if level != LOG_LOG}
         # log L is no scale, but it is smaller than every power of L.
-        return self.add(series, Expansion(terms, (plain(0, Fraction(1, 8)),) * (LOG_LOG in dict(scale))))
+        return self.add(
+            series, Expansion(terms, (plain(0, Fraction(1, 8)),) if LOG_LOG in dict(scale) else ())
+        )
 
     def exp(self, x: Expansion) -> Expansion:
         large = {m: c for m, c in x.terms.items() if self.compare(m) == 1}

@@ -213,6 +213,7 @@ class Ranges:
 
 @remembered(256, by_parts=True)
 def ranges_under(hypotheses: tuple[Term, ...]) -> Ranges:
+    """The ranges of terms under some hypotheses, kept for the next question."""
     return Ranges(hypotheses)
 
 

@@ -39,12 +39,12 @@ _SHAPES = {
 }
 
 
-def converges(integral: Term) -> Term:
+def _converges(integral: Term) -> Term:
     return make("integral_converges", *integral.args)
 
 
-def has_value(integral: Term, value: Operand) -> Term:
-    return And(converges(integral), Eq(integral, value))
+def _has_value(integral: Term, value: Operand) -> Term:
+    return And(_converges(integral), Eq(integral, value))
 
 
 def _family(law: Callable[[Term, Term], tuple[Term, ...]]) -> Family:
@@ -63,22 +63,24 @@ def _throughout(low: Term, high: Term, statement: Term) -> Term:
 def integral_reverse(low: Term, high: Term) -> tuple[Term, ...]:
     """An integral changes sign when its limits are swapped."""
     forwards, backwards = Integral(f(x), x, low, high), Integral(f(x), x, high, low)
-    return (And(Iff(converges(forwards), converges(backwards)), Eq(backwards, -forwards)),)
+    return (And(Iff(_converges(forwards), _converges(backwards)), Eq(backwards, -forwards)),)
 
 
 @_family
 def integral_split(low: Term, high: Term) -> tuple[Term, ...]:
     """An integral splits at any point of its range."""
     whole, left, right = (Integral(f(x), x, *ends) for ends in ((low, high), (low, c), (c, high)))
-    both = And(converges(left), converges(right))
-    return And(Iff(converges(whole), both), Implies(both, Eq(whole, left + right))), between(c, low, high)
+    both = And(_converges(left), _converges(right))
+    return And(Iff(_converges(whole), both), Implies(both, Eq(whole, left + right))), between(c, low, high)
 
 
 @_family
 def integral_congr(low: Term, high: Term) -> tuple[Term, ...]:
     """Equal integrands have equal integrals."""
     of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
-    return And(Iff(converges(of_f), converges(of_g)), Eq(of_f, of_g)), _throughout(low, high, Eq(f(x), g(x)))
+    return And(Iff(_converges(of_f), _converges(of_g)), Eq(of_f, of_g)), _throughout(
+        low, high, Eq(f(x), g(x))
+    )
 
 
 @_family
@@ -86,23 +88,23 @@ def integral_linear(low: Term, high: Term) -> tuple[Term, ...]:
     """Convergent integrals may be scaled and added."""
     of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
     return (
-        has_value(Integral(f(x) + c * g(x), x, low, high), u + c * v),
-        has_value(of_f, u),
-        has_value(of_g, v),
+        _has_value(Integral(f(x) + c * g(x), x, low, high), u + c * v),
+        _has_value(of_f, u),
+        _has_value(of_g, v),
     )
 
 
 @_family
 def integral_zero(low: Term, high: Term) -> tuple[Term, ...]:
     """The integral of 0 is 0."""
-    return (has_value(Integral(0, x, low, high), 0),)
+    return (_has_value(Integral(0, x, low, high), 0),)
 
 
 @_family
 def integral_mono(low: Term, high: Term) -> tuple[Term, ...]:
     """Convergent integrals compare as their integrands do."""
     of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
-    return of_f <= of_g, converges(of_f), converges(of_g), _throughout(low, high, f(x) <= g(x))
+    return of_f <= of_g, _converges(of_f), _converges(of_g), _throughout(low, high, f(x) <= g(x))
 
 
 @_family
@@ -110,7 +112,7 @@ def integral_mono_strict(low: Term, high: Term) -> tuple[Term, ...]:
     """Convergent integrals compare strictly if their integrands do."""
     of_f, of_g = Integral(f(x), x, low, high), Integral(g(x), x, low, high)
     below = _throughout(low, high, f(x) < g(x))
-    return of_f < of_g, converges(of_f), converges(of_g), ordered(low, high, strict=True), below
+    return of_f < of_g, _converges(of_f), _converges(of_g), ordered(low, high, strict=True), below
 
 
 _quotient = B.Limit((f(a + x) - f(a)) / x, x, 0)
@@ -137,13 +139,16 @@ near_infinity = state(
     ForAll(x, Implies(c < x, _holds(x))),
 )
 integral_empty = state(
-    "integral_empty", "An integral over a single point is 0.", has_value(Integral(f(x), x, a, b), 0), Eq(a, b)
+    "integral_empty",
+    "An integral over a single point is 0.",
+    _has_value(Integral(f(x), x, a, b), 0),
+    Eq(a, b),
 )
 
 
 def _row(name: str, about: str, integrand: Term, value: Term, *conditions: Term, high: Term = OO) -> None:
     """The integral of `integrand` over x from 0 to `high`. The search finds it by that shape."""
-    state(name, about, has_value(Integral(integrand, x, 0, high), value), *conditions)
+    state(name, about, _has_value(Integral(integrand, x, 0, high), value), *conditions)
 
 
 _row(

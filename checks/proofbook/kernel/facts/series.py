@@ -29,23 +29,24 @@ a, j, k, m, n = symbols("a j k m n", INT)
 c, p, u, v, x, y = symbols("c p u v x y", REAL)
 
 
-def converges(series: Term) -> Term:
+def _converges(series: Term) -> Term:
     return make("sum_converges", *series.args)
 
 
 def has_sum(series: Term, value: Operand) -> Term:
-    return And(converges(series), Eq(series, value))
+    """That a series converges, and to this value."""
+    return And(_converges(series), Eq(series, value))
 
 
-def alike(left: Term, right: Term) -> Term:
-    return And(Iff(converges(left), converges(right)), Eq(left, right))
+def _alike(left: Term, right: Term) -> Term:
+    return And(Iff(_converges(left), _converges(right)), Eq(left, right))
 
 
-def each(statement: Term) -> Term:
+def _each(statement: Term) -> Term:
     return ForAll(k, Implies(a <= k, statement))
 
 
-def tends_to(value: Operand) -> Term:
+def _tends_to(value: Operand) -> Term:
     return And(make("limit_exists", lam(x, G(x)), OO), Eq(B.Limit(G(x), x, OO), value))
 
 
@@ -54,26 +55,29 @@ of_f, of_g, tail = Sum(f(k), k, a, OO), Sum(g(k), k, a, OO), Sum(f(k), k, j + 1,
 series_split = state(
     "series_split",
     "A series is a partial sum and a tail.",
-    And(Iff(converges(of_f), converges(tail)), Implies(converges(tail), Eq(of_f, Sum(f(k), k, a, j) + tail))),
+    And(
+        Iff(_converges(of_f), _converges(tail)),
+        Implies(_converges(tail), Eq(of_f, Sum(f(k), k, a, j) + tail)),
+    ),
     a <= j + 1,
 )
 series_shift = state(
-    "series_shift", "A series' index may be shifted.", alike(of_f, Sum(f(k + j), k, a - j, OO))
+    "series_shift", "A series' index may be shifted.", _alike(of_f, Sum(f(k + j), k, a - j, OO))
 )
 series_reverse = state(
     "series_reverse",
     "A series that runs downwards may be turned round.",
-    alike(Sum(f(k), k, MINUS_OO, a), Sum(f(-k), k, -a, OO)),
+    _alike(Sum(f(k), k, MINUS_OO, a), Sum(f(-k), k, -a, OO)),
 )
 series_both_ways = state(
     "series_both_ways",
     "A series over all the integers is the sum of its two halves.",
     has_sum(Sum(f(k), k, MINUS_OO, OO), Sum(f(-k), k, 1, OO) + Sum(f(k), k, 0, OO)),
-    converges(Sum(f(-k), k, 1, OO)),
-    converges(Sum(f(k), k, 0, OO)),
+    _converges(Sum(f(-k), k, 1, OO)),
+    _converges(Sum(f(k), k, 0, OO)),
 )
 series_congr = state(
-    "series_congr", "Equal terms make equal series.", alike(of_f, of_g), each(Eq(f(k), g(k)))
+    "series_congr", "Equal terms make equal series.", _alike(of_f, of_g), _each(Eq(f(k), g(k)))
 )
 series_linear = state(
     "series_linear",
@@ -86,45 +90,45 @@ series_mono = state(
     "series_mono",
     "Convergent series compare term by term, and strictly if their first terms do.",
     And(of_f <= of_g, Implies(f(a) < g(a), of_f < of_g)),
-    converges(of_f),
-    converges(of_g),
-    each(f(k) <= g(k)),
+    _converges(of_f),
+    _converges(of_g),
+    _each(f(k) <= g(k)),
 )
 series_telescopes = state(
     "series_telescopes",
     "A series of differences telescopes.",
     has_sum(Sum(G(k + 1) - G(k), k, a, OO), c - G(a)),
-    tends_to(c),
+    _tends_to(c),
 )
 series_zero = state("series_zero", "A series of zeros has the sum 0.", has_sum(Sum(0, k, a, OO), 0))
 ratio_test = state(
     "ratio_test",
     "A series whose terms shrink by a ratio below 1 is within the geometric series of that ratio.",
-    And(converges(of_f), abs(of_f) <= abs(f(a)) / (1 - c)),
-    *(0 <= c, c < 1, each(abs(f(k + 1)) <= c * abs(f(k)))),
+    And(_converges(of_f), abs(of_f) <= abs(f(a)) / (1 - c)),
+    *(0 <= c, c < 1, _each(abs(f(k + 1)) <= c * abs(f(k)))),
 )
 series_alternates = state(
     "series_alternates",
     "Leibniz's test: an alternating series whose terms shrink to 0 lies between 0 and its first term.",
-    And(converges(of_f), B.between(of_f, B.Min(0, f(a)), B.Max(0, f(a)))),
-    tends_to(0),
-    each(And(Eq(abs(f(k)), G(k)), f(k) * f(k + 1) <= 0, G(k + 1) <= G(k))),
+    And(_converges(of_f), B.between(of_f, B.Min(0, f(a)), B.Max(0, f(a)))),
+    _tends_to(0),
+    _each(And(Eq(abs(f(k)), G(k)), f(k) * f(k + 1) <= 0, G(k + 1) <= G(k))),
 )
 series_diverges = state(
     "series_diverges",
     "A series diverges if its terms stay away from 0.",
-    Not(converges(of_f)),
-    *(c > 0, make("near", lam(x, G(x) >= c), OO), each(Eq(abs(f(k)), G(k)))),
+    Not(_converges(of_f)),
+    *(c > 0, make("near", lam(x, G(x) >= c), OO), _each(Eq(abs(f(k)), G(k)))),
 )
 series_never_shrinks = state(
     "series_never_shrinks",
     "A series diverges if its terms never shrink.",
-    Not(converges(of_f)),
-    *(B.Ne(f(a), 0), each(abs(f(k + 1)) >= abs(f(k)))),
+    Not(_converges(of_f)),
+    *(B.Ne(f(a), 0), _each(abs(f(k + 1)) >= abs(f(k)))),
 )
 
 
-def falls(high: Term) -> Term:
+def _falls(high: Term) -> Term:
     return ForAll(x, ForAll(y, Implies(And(a <= x, x <= y, B.ordered(y, high)), G(y) <= G(x))))
 
 
@@ -133,20 +137,20 @@ sum_integral_test = state(
     "sum_integral_test",
     "The sum of a falling function exceeds its integral by between its last and its first term.",
     B.between(Sum(G(k), k, a, n), _area + G(n), _area + G(a)),
-    *(a <= n, falls(n)),
+    *(a <= n, _falls(n)),
 )
 integral_test = state(
     "integral_test",
     "The series of a falling function exceeds its integral by at most its first term.",
-    And(converges(Sum(G(k), k, a, OO)), B.between(Sum(G(k), k, a, OO), _whole_area, _whole_area + G(a))),
-    *(make("integral_converges", *_whole_area.args), falls(OO)),
+    And(_converges(Sum(G(k), k, a, OO)), B.between(Sum(G(k), k, a, OO), _whole_area, _whole_area + G(a))),
+    *(make("integral_converges", *_whole_area.args), _falls(OO)),
 )
 _endless = B.Product(f(k), k, a, OO)
 product_telescopes = state(
     "product_telescopes",
     "An infinite product of quotients telescopes.",
     And(make("product_converges", *_endless.args), Eq(_endless, c / G(a))),
-    *(tends_to(c), B.Ne(c, 0), each(And(B.Ne(G(k), 0), Eq(f(k) * G(k), G(k + 1))))),
+    *(_tends_to(c), B.Ne(c, 0), _each(And(B.Ne(G(k), 0), Eq(f(k) * G(k), G(k + 1))))),
 )
 _sine, _sinh = (B.Product(1 + side * x**2 / k**2, k, 1, OO) for side in (-1, 1))
 sine_product = state(
@@ -165,7 +169,7 @@ exp_series_product = state(
     "exp_series_product",
     "An infinite product of positive factors is the exponential of the series of their logarithms.",
     And(make("product_converges", *_endless.args), Eq(_endless, B.exp(Sum(log(f(k)), k, a, OO)))),
-    *(each(f(k) > 0), converges(Sum(log(f(k)), k, a, OO))),
+    *(_each(f(k) > 0), _converges(Sum(log(f(k)), k, a, OO))),
 )
 
 

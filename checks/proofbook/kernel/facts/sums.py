@@ -24,7 +24,7 @@ a, b, i, j, k, m, n = symbols("a b i j k m n", INT)
 c, u, v = symbols("c u v", REAL)
 
 
-def each(statement: Term) -> Term:
+def _each(statement: Term) -> Term:
     return ForAll(k, Implies(between(k, a, b), statement))
 
 
@@ -58,13 +58,13 @@ sum_linear = state(
     Eq(sum_f, u),
     Eq(sum_g, v),
 )
-sum_congr = state("sum_congr", "Equal terms have equal sums.", Eq(sum_f, sum_g), each(Eq(f(k), g(k))))
-sum_mono = state("sum_mono", "Sums compare term by term.", sum_f <= sum_g, each(f(k) <= g(k)))
+sum_congr = state("sum_congr", "Equal terms have equal sums.", Eq(sum_f, sum_g), _each(Eq(f(k), g(k))))
+sum_mono = state("sum_mono", "Sums compare term by term.", sum_f <= sum_g, _each(f(k) <= g(k)))
 sum_mono_strict = state(
     "sum_mono_strict",
     "Sums compare strictly if one pair of terms does.",
     sum_f < sum_g,
-    each(f(k) <= g(k)),
+    _each(f(k) <= g(k)),
     between(j, a, b),
     f(j) < g(j),
 )
@@ -72,21 +72,21 @@ sum_term_le = state(
     "sum_term_le",
     "A sum of non-negative terms is at least each of them.",
     f(j) <= sum_f,
-    each(f(k) >= 0),
+    _each(f(k) >= 0),
     between(j, a, b),
 )
 sum_subrange = state(
     "sum_subrange",
     "A sum of non-negative terms is at least the sum of a run of them.",
     Sum(f(k), k, m, n) <= sum_f,
-    *(a <= m, n <= b, each(f(k) >= 0)),
+    *(a <= m, n <= b, _each(f(k) >= 0)),
 )
 sum_telescopes = state(
     "sum_telescopes",
     "A sum of differences telescopes.",
     Eq(sum_f, g(b + 1) - g(a)),
     a <= b + 1,
-    each(Eq(f(k), g(k + 1) - g(k))),
+    _each(Eq(f(k), g(k + 1) - g(k))),
 )
 sum_abs = state("sum_abs", "The triangle inequality for sums.", abs(sum_f) <= Sum(abs(f(k)), k, a, b))
 sum_cauchy_schwarz = state(
@@ -120,16 +120,16 @@ product_mul = state(
     Eq(Product(f(k) * g(k), k, a, b), product_f * product_g),
 )
 product_congr = state(
-    "product_congr", "Equal factors have equal products.", Eq(product_f, product_g), each(Eq(f(k), g(k)))
+    "product_congr", "Equal factors have equal products.", Eq(product_f, product_g), _each(Eq(f(k), g(k)))
 )
 product_mono = state(
     "product_mono",
     "Products of non-negative factors compare factor by factor.",
     And(0 <= product_f, product_f <= product_g),
-    each(And(0 <= f(k), f(k) <= g(k))),
+    _each(And(0 <= f(k), f(k) <= g(k))),
 )
 product_pos = state(
-    "product_pos", "A product of positive factors is positive.", product_f > 0, each(f(k) > 0)
+    "product_pos", "A product of positive factors is positive.", product_f > 0, _each(f(k) > 0)
 )
 exp_sum = state(
     "exp_sum",
@@ -140,5 +140,5 @@ log_product = state(
     "log_product",
     "The logarithm of a product is the sum of the logarithms.",
     Eq(log(product_f), Sum(log(f(k)), k, a, b)),
-    each(f(k) > 0),
+    _each(f(k) > 0),
 )

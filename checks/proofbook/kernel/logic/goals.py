@@ -51,15 +51,18 @@ RULES: dict[str, Rule] = {}
 
 
 def require(condition: bool, message: str) -> None:
+    """Refuse unless a side condition holds."""
     if not condition:
         raise Refusal(message)
 
 
 def require_hypothesis(goal: Goal, statement: Term) -> None:
+    """Refuse unless the goal has this very hypothesis."""
     if statement not in goal.hypotheses:
         raise Refusal(f"{statement} is not a hypothesis")
 
 
 def require_new(goal: Goal, variable: Term, *others: Term) -> None:
+    """Refuse a variable that is free in the goal or in the other terms."""
     if variable.op != "var" or any(variable in term.free for term in (*goal.terms, *others)):
         raise Refusal(f"{variable} is not a new variable: something already depends on it")

@@ -15,6 +15,7 @@ Sorts = tuple[tuple[Sort, Sort], ...]
 
 
 def require_value(value: Term, sort: Sort) -> None:
+    """Refuse a value of another sort, or a function that may not be measurable."""
     require(s.fits(value.sort, sort), f"a value of sort {value.sort} is given where {sort} is needed")
     if s.is_function(sort):
         borel = "borel" in _kinds(sort)

@@ -29,14 +29,17 @@ MAX_EXPONENT = 1 << 12
 
 
 def constant(value: Exponent) -> Expansion:
+    """A number, as an expansion."""
     return {(): Fraction(value)} if value else {}
 
 
 def as_constant(value: Expansion) -> Fraction | None:
+    """The number that an expansion is, if it has no bases."""
     return value.get((), Fraction(0)) if value.keys() <= {()} else None
 
 
 def powers(pairs: Iterable[tuple[Term, Exponent]]) -> Powers:
+    """A product of powers, with each base once and in order."""
     merged: dict[Term, Exponent] = {}
     for base, exponent in pairs:
         merged[base] = merged.get(base, 0) + exponent
@@ -45,10 +48,12 @@ def powers(pairs: Iterable[tuple[Term, Exponent]]) -> Powers:
 
 
 def power_of(base: Term, exponent: Exponent = 1) -> Expansion:
+    """One power, as an expansion."""
     return {powers([(base, exponent)]): Fraction(1)}
 
 
 def add(*values: Expansion) -> Expansion:
+    """The sum."""
     result: Expansion = {}
     for value in values:
         for product, c in value.items():
@@ -57,10 +62,12 @@ def add(*values: Expansion) -> Expansion:
 
 
 def scale(value: Expansion, factor: Exponent) -> Expansion:
+    """The product with a number."""
     return {product: c * factor for product, c in value.items()} if factor else {}
 
 
 def multiply(*values: Expansion) -> Expansion:
+    """The product, unless it is too large."""
     result = values[0] if values else constant(1)
     products = 0
     for value in values[1:]:
@@ -74,11 +81,13 @@ def multiply(*values: Expansion) -> Expansion:
 
 
 def ordered(value: Expansion) -> list[Powers]:
+    """The products in a fixed order, with the constant last."""
     return sorted(value, key=lambda product: (not product, [(base.rank, k) for base, k in product]))
 
 
 @remembered(1 << 13, by_parts=True)
 def power_term(base: Term, exponent: Exponent) -> Term:
+    """A power, as a reader would write it."""
     if exponent == 1:
         return base
     if base.op == "exp":
@@ -92,10 +101,13 @@ def power_term(base: Term, exponent: Exponent) -> Term:
 
 
 def product_term(c: Fraction, product: Powers) -> Term:
-    return b.product_of([num(c)] * (c != 1) + [power_term(*pair) for pair in product])
+    """A number times some powers, as a term."""
+    factors = [power_term(*pair) for pair in product]
+    return b.product_of(factors if c == 1 else [num(c), *factors])
 
 
 def to_term(value: Expansion) -> Term:
+    """An expansion, as a term."""
     return b.total([product_term(value[product], product) for product in ordered(value)])
 
 

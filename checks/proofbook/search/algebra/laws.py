@@ -181,7 +181,8 @@ class Rewriter(Factoring):
         for monomial, c in polynomial(exponent).items():
             sign = num(-1) ** b.product_of([atom for atom, _ in monomial])
             self.squares[sign] = F.constant(1)
-            signs += [F.power_of(sign) if monomial else F.constant(-1)] * (c.numerator % 2)
+            if c.numerator % 2:
+                signs.append(F.power_of(sign) if monomial else F.constant(-1))
         return F.multiply(*signs)
 
     def _root(self, base: Term, k: Fraction) -> Expansion:

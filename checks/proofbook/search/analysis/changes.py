@@ -37,6 +37,7 @@ def _change(laws: Laws, r: Ranged, old: Term, new: Term, direction: int, far: tu
 
 
 def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
+    """The changes of variable that are worth a try."""
     inner = [t for t in subterms(f.term) if r.x in t.free]
     yield from _by_inner_functions(laws, f, r, inner)
     if r.is_finite and any(t.op in _CIRCULAR for t in inner):
