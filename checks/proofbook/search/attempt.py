@@ -15,7 +15,10 @@ from proofbook.numerics.sources import Example
 from proofbook.numerics.templates import open_sorts
 from proofbook.numerics.verify import examine, meets_closely
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
-from proofbook.search.engine import prove
+from proofbook.search.core.prover import Prover
+from proofbook.search.core.trace import Trace
+from proofbook.search.engine import new_prover, prove
+from proofbook.search.explain.stuck import obstacle
 from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.counterexamples import Found, Hunt
 from proofbook.search.refute.examples import numeric_example
@@ -48,6 +51,8 @@ class Attempt:
         self.examples: dict[str, Point | None] = {}
         self.witnesses: dict[str, Point] = {}
         self.proofs: dict[str, Proof | None] = {}
+        self.trace = Trace()
+        self._prover: Prover | None = None
 
     def stages(self) -> Iterator[Stage]:
         """The whole search. Most claims end in the first few stages."""
@@ -112,6 +117,14 @@ class Attempt:
         if not self.proofs.get(verdict):
             self.proofs[verdict] = prove(main_goal(self.claim, verdict), self.budget)
 
+    def _prove_with_a_trace(self) -> None:
+        """With every tactic and the whole library, even for a claim about numbers alone."""
+        if not self.proofs.get(self.aim):
+            # A later stage takes up what an earlier one proved on the way.
+            self._prover = self._prover or new_prover(self.budget)
+            self.trace = self._prover.trace = Trace()
+            self.proofs[self.aim] = self._prover.prove(main_goal(self.claim, self.aim))
+
     def obstacle(self) -> str:
         """Why there is no verdict."""
         if self.suspects("refuted"):
@@ -122,6 +135,9 @@ class Attempt:
             return f"{proved}no point was found {wanted}, and no proof that there is none"
         limit = "the time ran out" if self.budget.cut_by_clock else "the search ended"
         ending = f"{limit} with no proof, and no counterexample {self.coverage()}"
+        if self.trace.stuck and not is_numeric(self.claim):
+            written = self.claim.statement, *self.claim.givens
+            ending += f"; {obstacle(self.trace, main_goal(self.claim, self.aim), written)}"
         gaps = [point.values for point in self.witnesses.values()] or [
             v for v, _ in self.suspects("conditional")
         ]
@@ -154,6 +170,7 @@ class NumericAttempt(Attempt):
             aim = self.aim
             yield work // 10, partial(self._example, 20)
             yield self.budget.left * 3 // 4, self._prove
+            yield self.budget.left // 3, self._prove_with_a_trace
             yield from self._deep_hunt()
             if self.aim == aim:
                 break
@@ -234,11 +251,11 @@ class StructuredAttempt(Attempt):
         yield work // 4, partial(self._example, 9)
         yield work // 10, self._vacuity
         yield work // 10, self._find_gap
-        yield work // 5, self._prove
+        yield work // 3, self._prove_with_a_trace
         yield work // 6, partial(self._refute, 8)
         yield work // 10, self._draw
         yield work // 10, partial(self._example, 30)
-        yield budget.left * 3 // 4, self._prove
+        yield budget.left * 7 // 8, self._prove_with_a_trace
         yield budget.left // 2, partial(self._example, 100)
         yield budget.left // 2, self._vacuity
         yield budget.left, partial(self._refute, 200)

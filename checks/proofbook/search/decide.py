@@ -14,7 +14,7 @@ from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
 from proofbook.numerics.sources import Example, within
-from proofbook.search.attempt import Attempt, attempt_at
+from proofbook.search.attempt import Attempt, attempt_at, is_numeric
 from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.library import settled
@@ -48,9 +48,8 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 
     Without `explain`, the witness is not simplified and there is no diagnosis.
     """
-    attempt = attempt_at(
-        claim, Budget(int(Allowance.A_SECOND * settings.timeout), settings.timeout * clock_margin)
-    )
+    rate = Allowance.A_SECOND if is_numeric(claim) else Allowance.A_SECOND_OF_STRUCTURES
+    attempt = attempt_at(claim, Budget(int(rate * settings.timeout), settings.timeout * clock_margin))
     return _decision(attempt, attempt.run(attempt.stages()), settings, explain)
 
 

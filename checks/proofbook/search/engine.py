@@ -31,7 +31,9 @@ def load_tactics() -> None:
 def new_prover(budget: Budget) -> Prover:
     """For several goals that share a budget, or for the trace of a failure."""
     load_tactics()
-    return Prover(budget, scalar.Scalars(budget))
+    from proofbook.search.sketches import SmallCases
+
+    return Prover(budget, scalar.Scalars(budget), SmallCases)
 
 
 @remembered(1 << 12)

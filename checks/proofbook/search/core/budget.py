@@ -12,6 +12,7 @@ class Allowance:
     """The most work that each kind of attempt may take. A unit is meant to take about a millisecond."""
 
     A_SECOND: Final = 1000  # of the user's timeout
+    A_SECOND_OF_STRUCTURES: Final = 2500  # Steps on means, sums and vectors take less time a unit.
     GLANCE: Final = 60  # a goal that is either evident or not worth the trouble
     LINEAR: Final = 100  # logic and linear arithmetic
     SIGN: Final = 120  # the sign of one term, or one guard
@@ -38,12 +39,13 @@ class Budget:
     """What is left of the work and the time of one search."""
 
     def __init__(self, work: int, seconds: float | None = None) -> None:
-        self.left = work
+        self.left, self.spent = work, 0
         self.deadline = None if seconds is None else time.process_time() + seconds
         self.cut_by_clock = False
 
     def spend(self, work: int = 1) -> None:
         self.left -= work
+        self.spent += work
         if self.deadline is not None and time.process_time() > self.deadline:
             self.cut_by_clock = True
         if self.left < 0 or self.cut_by_clock:

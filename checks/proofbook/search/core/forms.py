@@ -212,3 +212,27 @@ def signed_terms(term: Term) -> list[Term]:
         kept = signed_terms(term.args[0]) if term.op == "sub" else []
         return [*kept, *[part.args[0] if part.op == "neg" else -part for part in signed_terms(term.args[-1])]]
     return [term]
+
+
+@remembered(1 << 13)
+def opaque_terms(statement: Term) -> frozenset[Term]:
+    """In normal form."""
+    return frozenset(filter(is_opaque, notable(normal(statement))))
+
+
+def on_its_terms(goal: Goal) -> tuple[Term, ...]:
+    """The hypotheses with no mean, sum or the like that the conclusion lacks, less the domains of powers."""
+    ours = opaque_terms(goal.conclusion)
+    plain = [h for h in goal.hypotheses if h.op != "or" or all(t.op != "floor" for t in notable(h))]
+    return tuple(h for h in plain if opaque_terms(h) <= ours)
+
+
+def unspent(goal: Goal) -> tuple[Term, ...]:
+    """The hypotheses, less each implication or disjunction of which the others say more."""
+    known = set(goal.hypotheses)
+
+    def is_spent(hypothesis: Term) -> bool:
+        ways = {"implies": hypothesis.args[1:], "or": hypothesis.args}.get(hypothesis.op, ())
+        return any(known.issuperset(b.conjuncts(way)) for way in ways)
+
+    return tuple(h for h in goal.hypotheses if not is_spent(h))

@@ -18,8 +18,18 @@ from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, call, fresh, subterms, var, variables
+from proofbook.language.vocabulary import is_definition_of_a_shape
 from proofbook.search.certificates.finder import by_linear
-from proofbook.search.core.forms import QUANTIFIED, atoms_of, is_opaque, is_plain, notable, surface
+from proofbook.search.core.forms import (
+    BINDERS,
+    QUANTIFIED,
+    atoms_of,
+    is_opaque,
+    is_plain,
+    notable,
+    opaque_terms,
+    surface,
+)
 from proofbook.search.core.matching import HOLE, Matcher, holes
 from proofbook.search.core.steps import Forward, detach
 from proofbook.search.core.tactics import Search
@@ -162,7 +172,13 @@ class _Round:
             values = self.guesses.get(hole.sort, [])
         if is_guess and hole.sort == s.INT:
             values = [value for value in values if value in self.prover.fixed]
-        if not values and self.is_first and is_alone and hole.sort == s.INT:
+        if (
+            not values
+            and self.is_first
+            and is_alone
+            and hole.sort == s.INT
+            and not opaque_terms(self.about[0])
+        ):
             # What holds at every index bounds the constants in it, as |x[i]| <= c does.
             shared = hypothesis.free & self.about[0].free
             values = [b.ONE] if any(x.sort == s.REAL for x in shared) else []
@@ -199,6 +215,9 @@ class _Round:
             if hypothesis.op == "implies" and self.is_first and index > len(given):
                 self._bring_out(hypothesis)
             elif hypothesis.op == "forall" and hypothesis not in inner:
+                # Its instances are endless, and `search/convexity` knows which are wanted.
+                if is_definition_of_a_shape(hypothesis):
+                    continue
                 is_again = hypothesis in used and not self.is_first
                 for chain in islice(self.chains(hypothesis), MAX_A_HYPOTHESIS):
                     if not (is_again and self.adds_terms(_at(hypothesis, chain))):
@@ -241,6 +260,10 @@ def _at(statement: Term, chain: Chain) -> Term:
     return statement
 
 
+def _has_binder(statement: Term) -> bool:
+    return any(term.op in BINDERS for term in opaque_terms(statement))
+
+
 def instantiate(prover: Search, forward: Forward, about: Term | None = None) -> None:
     """Use the universal hypotheses where they bear on `about`, which is the conclusion unless it is given."""
     about = forward.goal.conclusion if about is None else about
@@ -251,7 +274,7 @@ def instantiate(prover: Search, forward: Forward, about: Term | None = None) -> 
         return
     used: set[Term] = set()
     count = _Round(prover, forward, [about], True).run(used, MAX_INSTANCES)
-    near = [h for h in given[-4 * LATEST :] if not h.free.isdisjoint(about.free)]
+    near = [h for h in given[-4 * LATEST :] if not h.free.isdisjoint(about.free) and not _has_binder(h)]
     brought = [h for h in (*forward.goal.hypotheses[len(given) :], *near) if h.op in RELATIONS]
     if any(entry not in arguments(about) for h in brought for entry in arguments(h)):
         count += _Round(prover, forward, [about, *brought], False).run(used, MAX_CANDIDATES * LATEST)

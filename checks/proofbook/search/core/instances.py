@@ -23,6 +23,7 @@ from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, substitute, subterms, var
+from proofbook.language.vocabulary import is_definition_of_a_shape
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.forms import is_opaque, leanings, notable
 from proofbook.search.core.library import Entry
@@ -110,6 +111,11 @@ def _givens(entry: Entry) -> list[Term]:
     return [part for given in entry.claim.givens for part in b.conjuncts(as_pattern(unfold(given)))]
 
 
+def _needs_a_shape(entry: Entry) -> bool:
+    """A lemma on a convex or a differentiable function would fit any term. `search/convexity` applies it."""
+    return any(is_definition_of_a_shape(unfold(given)) for given in entry.claim.givens)
+
+
 class Surroundings:
     """The terms of a goal that an instance may speak of. `target` is the part of it that is asked about."""
 
@@ -126,6 +132,8 @@ class Surroundings:
 
     def may_fit(self, entry: Entry, with_numbers: bool) -> bool:
         """A cheap test, so that most of the library is never matched."""
+        if _needs_a_shape(entry):
+            return False
         found = [t for part in conclusions(entry) for t in triggers(part) if not is_flexible(t)]
         decisive = [t for t in found if is_opaque(t)] or (found if with_numbers else [])
         return any(self._like(t, self.wanted) for t in decisive) and (
@@ -161,7 +169,15 @@ class Surroundings:
         if is_hint:
             yield from map(_Partial, islice(matcher.matches(conclusion, self.target, start), MAX_WAYS))
         for partial in self._by_triggers(matcher, list(triggers(conclusion)), _Partial(start)):
-            if is_hint or any(term in self.wanted for _, term in partial.pairs):
+            # Unasked, a lemma's means and sums must be in the goal, or be fixed by those that are.
+            left = [
+                x
+                for t in triggers(conclusion)
+                if is_opaque(t)
+                for x in holes(t)
+                if x.name not in partial.match.values
+            ]
+            if is_hint or (not left and any(term in self.wanted for _, term in partial.pairs)):
                 yield partial
 
     def _by_triggers(self, matcher: Matcher, pending: list[Term], so_far: _Partial) -> Iterator[_Partial]:
@@ -187,7 +203,8 @@ class Surroundings:
         sources = [
             (given, self._hypotheses_like(given)) for given in _givens(use.entry) if _is_telling(given)
         ]
-        if conclusion.op in RELATIONS and self.target.op in RELATIONS:
+        is_anchored = is_hint or any(map(is_opaque, triggers(conclusion)))
+        if is_anchored and conclusion.op in RELATIONS and self.target.op in RELATIONS:
             sources.append((conclusion, [self.target]))
         if is_hint:
             yield _with_namesakes(use, match)
@@ -211,7 +228,8 @@ class Surroundings:
         if any(x.name not in match.values for x in holes(pattern)):
             for candidate in candidates[:MAX_TERMS]:
                 for extended in islice(matcher.matches(pattern, candidate, match), 2):
-                    if extended.flaws == match.flaws and len(extended.values) > len(match.values):
+                    new = [value for name, value in extended.values.items() if name not in match.values]
+                    if extended.flaws == match.flaws and new and all(_is_plain_in(x, candidate) for x in new):
                         yield from self._from_sources(matcher, rest, extended)
         yield from self._from_sources(matcher, rest, match)
 
@@ -243,12 +261,15 @@ class Surroundings:
         links = {ours: theirs for ours, theirs in alike if normal(ours) != normal(theirs)}
         score, new_terms, covered = -len(links) - match.flaws, 0, set()
         leans = leanings(statement)
+        is_of_numbers = not any(map(is_opaque, triggers(conclusion)))
         for term in _distinct([*notable(statement), *notable(normal(statement))]):
             key = normal(links.get(term, term))
             if key in self.keys:
                 covered.add(key)
                 agrees = leans.get(normal(term), 0) * self.leanings.get(key, 0)
                 score += -4 if agrees < 0 else 4 if is_opaque(term) and statement.op != "eq" else 2
+            elif is_of_numbers and key not in self.known:
+                new_terms += 2
             elif key in self.known or all(atom in self.known for atom in notable(key) if is_opaque(atom)):
                 score += int(key in self.known)
             elif is_opaque(term):
@@ -286,6 +307,11 @@ def _distinct(found: list[Term]) -> list[Term]:
 
 def _unknowns(term: Term) -> set[Term]:
     return set(filter(is_opaque, notable(normal(term))))
+
+
+def _is_plain_in(value: Term, source: Term) -> bool:
+    """Any inequality can be solved for a variable, but a value made of its means or sums is an accident."""
+    return not s.is_number(value.sort) or not _unknowns(value) or value in subterms(source)
 
 
 def _is_telling(given: Term) -> bool:

@@ -210,7 +210,11 @@ def _as_written(constraint: Constraint, match: Match) -> list[Way]:
 def _regrouped(constraint: Constraint, match: Match) -> list[Way]:
     """A product of two functions fits each way to part the factors in two."""
     pattern, term, bound = constraint
-    if pattern.op != "mul" or len(pattern.args) != 2 or not all(p.op == "apply" for p in pattern.args):
+    if (
+        pattern.op != "mul"
+        or len(pattern.args) != 2
+        or not all(p.args and is_flexible(p) for p in pattern.args)
+    ):
         return []
     factors = term.args if term.op == "mul" and len(term.args) <= MAX_FACTORS else (term,)
     places = range(len(factors))

@@ -1,13 +1,9 @@
-"""The one prover. It takes a goal apart, brings out what the hypotheses say of it, and tries the tactics.
-
-Work is shared in two rounds. Each tactic first gets a little, and only routine tactics for its subgoals, so
-that no dear failure hides a cheap proof. Then each gets more, those that ran out first.
-"""
+"""The one prover. It takes a goal apart, brings out what the hypotheses say of it, and tries the tactics."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -17,20 +13,19 @@ from proofbook.language import sorts as s
 from proofbook.language.terms import Operand, Term, fresh, subterms
 from proofbook.search.core import hypotheses
 from proofbook.search.core.budget import Allowance, Budget
-from proofbook.search.core.forms import has_loose_end, is_known, is_plain, surface
+from proofbook.search.core.forms import has_loose_end, is_known, is_plain, on_its_terms, surface, unspent
 from proofbook.search.core.instances import Use
 from proofbook.search.core.library import add_fact, entry_named
+from proofbook.search.core.rounds import NEARLY_ALL, DrawCases, Rounds
 from proofbook.search.core.steps import Forward, apart, attempt, by, detach, kept, outcome, take_apart
 from proofbook.search.core.tactics import EXPLORING, ROUTINE, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
 
 T = TypeVar("T")
 
-_BRIEF, _FIRST_ROUND = "brief", "first round"
+_BRIEF = "brief"
 _OPAQUE = ("integrable", "forall", "has_sup", "has_density")
 _EXISTENCE = ("integrable", "has_sup")
-# An attempt that used more than this share of its work might succeed with more.
-_NEARLY_ALL = 0.4
 
 
 class Arithmetic(Protocol):
@@ -51,8 +46,9 @@ def _bearing_on_existence(goal: Goal) -> Goal:
 class Prover:
     """`tactics.Search` says what each public method does."""
 
-    def __init__(self, budget: Budget, arithmetic: Arithmetic) -> None:
-        self.budget, self._arithmetic = budget, arithmetic
+    def __init__(self, budget: Budget, arithmetic: Arithmetic, draw_cases: DrawCases) -> None:
+        self.budget, self._arithmetic, self._draw_cases = budget, arithmetic, draw_cases
+        self._rounds: Rounds | None = None
         self.trace = Trace()
         self.path: list[Goal] = []
         self.fixed: list[Term] = []
@@ -118,6 +114,8 @@ class Prover:
         question = (_bearing_on_existence(goal) if is_existence else goal, self._scope)
         if self.is_within(activity) or (self.guessing and self._is_hopeless(question, self.budget.left)):
             return None
+        if self._rounds and self._rounds.passes_over(goal):
+            return None
         subgoal, before = Subgoal(goal), self.budget.left
         if not self.guessing:
             self.trace.latest, self._required = subgoal, len(self.path) + 1
@@ -139,13 +137,18 @@ class Prover:
     @property
     def _scope(self) -> frozenset[object]:
         """Fewer tactics run inside some activities, so a failure there says nothing of other places."""
-        return frozenset([len(self.hints), *[name for name in self._activities if isinstance(name, str)]])
+        return frozenset(
+            [
+                (len(self.hints), self._rounds and self._rounds.number),
+                *[name for name in self._activities if isinstance(name, str)],
+            ]
+        )
 
     def _is_hopeless(self, question: Hashable, work: int) -> bool:
         return work <= self._failed.get(question, -1)
 
     def _note_failure(self, question: Hashable, allowed: int, spent: int) -> None:
-        self._failed[question] = 2 * allowed if spent > _NEARLY_ALL * allowed else float("inf")
+        self._failed[question] = 2 * allowed if spent > NEARLY_ALL * allowed else float("inf")
 
     def _by_form(self, subgoal: Subgoal) -> Proof | None:
         goal = subgoal.goal
@@ -179,30 +182,22 @@ class Prover:
 
     def _by_tactics(self, goal: Goal, tried: list[str]) -> Proof | None:
         is_existence = any(whole.conclusion.op in _EXISTENCE for whole in self.path[:-1])
-        is_routine = is_existence or any(map(self.is_within, (ROUTINE, EXPLORING, _FIRST_ROUND)))
+        is_routine = is_existence or any(map(self.is_within, (ROUTINE, EXPLORING)))
+        if self._rounds and not is_routine and not self.is_within(_BRIEF):
+            is_routine = self._rounds.keeps_to_routine()
         entries = tactics_for(goal, Cost.QUICK if self.is_within(_BRIEF) else Cost.LAST, is_routine)
-        unfinished: dict[TacticEntry, bool] = {}
         for entry in entries:
-            if entry.cost >= Cost.CLOSING:
-                break
-            before = self.budget.left
             if entry.cost == Cost.EXACT:
-                proof = outcome(partial(entry.run, self, goal))
-            elif entry.cost == Cost.DECISIVE:
-                proof = self.attempt(partial(entry.run, self, goal), self._share(entry.work))
-            else:
-                work = self._share(entry.work if self.guessing else min(entry.work, Allowance.FIRST_ROUND))
-                with nullcontext() if self.guessing else self.within(_FIRST_ROUND):
-                    proof = self.attempt(partial(entry.run, self, goal), work)
-                if not self.guessing and entry.cost > Cost.QUICK and self.budget.left < before:
-                    unfinished[entry] = before - self.budget.left < _NEARLY_ALL * work
-            if proof:
-                return proof
-            if self.budget.left < before:
                 tried.append(entry.name)
-        for entry in sorted(unfinished, key=unfinished.__getitem__):
-            if proof := self.attempt(partial(entry.run, self, goal), self._share(entry.work)):
-                return proof
+                if proof := outcome(partial(entry.run, self, goal)):
+                    return proof
+        guesses = [entry for entry in entries if Cost.EXACT < entry.cost < Cost.CLOSING]
+        if self.guessing:
+            proof = self.first([partial(entry.run, self, goal) for entry in guesses], Allowance.DEAR_TACTIC)
+        else:
+            proof = self._in_rounds(goal, guesses, tried)
+        if proof:
+            return proof
         for entry in entries:
             work = self.budget.left if entry is entries[-1] else self._share(self.budget.left)
             if entry.cost >= Cost.CLOSING and (
@@ -210,6 +205,14 @@ class Prover:
             ):
                 return proof
         return None
+
+    def _in_rounds(self, goal: Goal, entries: list[TacticEntry], tried: list[str]) -> Proof | None:
+        self._rounds = Rounds(self, goal, self._draw_cases)
+        try:
+            # Enough is kept back to find the subgoal that a failure should report.
+            return attempt(self.budget, partial(self._rounds.run, entries, tried), self.budget.left * 7 // 8)
+        finally:
+            self._rounds = None
 
     def _share(self, work: int) -> int:
         """Some work is always kept back for the tactics that follow."""
@@ -235,11 +238,22 @@ class Prover:
         allowed = before if work is None else min(work, before)
         if self._is_hopeless(question, allowed):
             return None
-        prove = partial(self._arithmetic.prove, goal, into_sums)
+        prove = partial(self._with_few_then_all, goal, into_sums)
         proof = prove() if work is None else self.attempt(prove, work)
         if proof is None:
             self._note_failure(question, allowed, before - self.budget.left)
         return proof
+
+    def _with_few_then_all(self, goal: Goal, into_sums: bool) -> Proof | None:
+        """Arithmetic is easily lost among hypotheses on other terms than the conclusion's."""
+        prove = partial(self._arithmetic.prove, into_sums=into_sums)
+        whole = Goal(unspent(goal), goal.conclusion)
+        few = Goal(on_its_terms(whole), goal.conclusion)
+        if few != whole and not has_loose_end(few):
+            work = min(Allowance.TACTIC, self.budget.left * 2 // 3)
+            if proof := attempt(self.budget, partial(apart, few, prove), work):
+                return proof
+        return apart(whole, prove)
 
     def glance(self, goal: Goal) -> Proof | None:
         if has_loose_end(goal):

@@ -107,14 +107,6 @@ class Cost(IntEnum):
     LAST = 7
 
 
-_WORK = {
-    Cost.QUICK: Allowance.FIRST_TRY,
-    Cost.DECISIVE: Allowance.DEAR_TACTIC,
-    Cost.STRUCTURAL: Allowance.DEAR_TACTIC,
-    Cost.MODERATE: Allowance.DEAR_TACTIC,
-    Cost.DEAR: Allowance.DEAR_TACTIC,
-}
-
 Method = TypeVar("Method", bound=Callable[[Search, Goal], Proof | None])
 Learner = TypeVar("Learner", bound=Callable[[Search, Forward, Term], object])
 
@@ -131,10 +123,6 @@ class TacticEntry:
     def name(self) -> str:
         """As a message says it: `by_one_term` is 'one term'."""
         return self.run.__name__.strip("_").removeprefix("by_").replace("_", " ")
-
-    @property
-    def work(self) -> int:
-        return _WORK[self.cost]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class Lack(NamedTuple):
     entry: Entry
     values: Values
     sorts: Sorts
+    statement: Term
     condition: Term
 
 

@@ -20,7 +20,7 @@ from proofbook.search.core.steps import attempt
 from proofbook.search.core.trace import Lack, Trace
 from proofbook.search.engine import new_prover
 
-MAX_SIGNS = 4
+MAX_SIGNS, MAX_LACKS = 4, 3
 
 
 def _two_sided(term: Term) -> Term:
@@ -49,6 +49,13 @@ def _as_the_lemma_says(lack: Lack) -> Term:
         if lack.condition in b.conjuncts(substitute(holds(given), values, sorts)):
             return min(lack.condition, substitute(given, values, sorts), key=lambda term: len(str(term)))
     return lack.condition
+
+
+def _would_do(lack: Lack, goal: Goal) -> bool:
+    """Whether arithmetic would finish the goal from what the lemma says."""
+    with suppress(Exhausted):
+        return new_prover(Budget(Allowance.SIDE)).briefly(goal.assume(lack.statement)) is not None
+    return False
 
 
 def _missing_sign(goal: Goal) -> Term | None:
@@ -82,7 +89,9 @@ def obstacle(trace: Trace, goal: Goal, written: Iterable[Term] = ()) -> str:
         detail = "" if wanted in (needed, trace.lacks[0].condition) else f" ({parts[0]})"
         return f"{trace.lacks[0].entry.key} needs {say(needed)}, which is not shown{detail}"
     parts += [f"{key} gives {say(statement)}" for key, statement in dict(reversed(trace.uses)).items()]
-    lacks = [lack for subgoal in trace.failed for lack in subgoal.lacks]
+    lacks = [
+        lack for failed in trace.failed for lack in failed.lacks[:MAX_LACKS] if _would_do(lack, failed.goal)
+    ]
     if lacks:
         needed = say(_as_the_lemma_says(lacks[0]))
         parts.append(

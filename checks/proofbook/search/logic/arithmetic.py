@@ -1,4 +1,4 @@
-"""Hands a goal to the methods for numbers: once at a glance, and once when all else has failed."""
+"""Hands a goal to the methods for numbers: at a glance, at more length, and when all else has failed."""
 
 from __future__ import annotations
 
@@ -20,6 +20,11 @@ def by_arithmetic(prover: Search, goal: Goal) -> Proof | None:
     if any(t.op == "indicator" and not is_plain(t) for t in surface(goal.conclusion)):
         return prover.glance(goal)
     return prover.scalar(goal, Allowance.FIRST_TRY)
+
+
+@tactic(ANY, Cost.DEAR, when=_is_arithmetic)
+def by_longer_arithmetic(prover: Search, goal: Goal) -> Proof | None:
+    return prover.scalar(goal, prover.budget.left)
 
 
 @tactic(ANY, Cost.LAST, when=_is_arithmetic)

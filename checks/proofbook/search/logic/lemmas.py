@@ -12,7 +12,7 @@ from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_opaque, leanings, notable
 from proofbook.search.core.instances import Fit, Surroundings, Use
 from proofbook.search.core.library import entries
-from proofbook.search.core.steps import Forward, detach
+from proofbook.search.core.steps import Forward, detach, kept, need
 from proofbook.search.core.tactics import COMPARISONS, ROUTINE, Cost, Search, tactic
 from proofbook.search.core.trace import Lack
 
@@ -29,7 +29,7 @@ def apply(prover: Search, forward: Forward, fit: Fit, target: Term) -> Lack | No
     if fit.entry.claim.givens and statement.op == "implies":
         for condition in b.conjuncts(statement.args[0]):
             if not branch.have(condition, prover.prove):
-                return Lack(fit.entry, fit.values, fit.sorts, condition)
+                return Lack(fit.entry, fit.values, fit.sorts, fit.statement, condition)
         detach(branch, statement)
     for ours, theirs in fit.links:
         lean = leanings(target).get(normal(theirs), 0)
@@ -40,27 +40,30 @@ def apply(prover: Search, forward: Forward, fit: Fit, target: Term) -> Lack | No
 
 
 def _by_fits(prover: Search, goal: Goal, fits: list[Fit]) -> Proof | None:
-    """Add one instance after another, until arithmetic can finish. Then let the other tactics try."""
-    forward = Forward(goal)
+    """Try each instance alone, with arithmetic to finish. Then give them all to the other tactics."""
     subgoal = prover.trace.latest if prover.is_required else None
+    together = Forward(goal)
     for fit in fits:
-        before = forward.goal
+        alone = Forward(goal)
         with prover.within(ROUTINE):
-            lack = prover.attempt(
-                partial(apply, prover, forward, fit, goal.conclusion), Allowance.FIRST_ROUND
-            )
-        if lack and subgoal and not fit.new_terms:
+            lack = prover.attempt(partial(apply, prover, alone, fit, goal.conclusion), Allowance.FIRST_ROUND)
+        if lack and subgoal and not (fit.new_terms or fit.entry.is_fact) and fit.statement.op != "eq":
             subgoal.lacks.append(lack)
-        if forward.goal != before and (proof := prover.briefly(forward.goal)):
-            return forward.finish(proof)
-    return None if forward.goal == goal else forward.finish(prover.prove(forward.goal))
+        if alone.goal != goal:
+            if proof := prover.briefly(alone.goal):
+                return alone.finish(proof)
+            said = [h for h in alone.goal.hypotheses if h not in goal.hypotheses and h.op != "implies"]
+            together.step(
+                "cut", (b.And(*said),), kept(goal.hypotheses, need(alone.finish(Proof("assumption"))))
+            )
+    return None if together.goal == goal else together.finish(prover.prove(together.goal))
 
 
 def _is_promising(fit: Fit) -> bool:
     """An equation could be made to speak of any term, so both of its sides must be in sight."""
     if fit.statement.op == "eq":
         return fit.score > LEAST_SCORE and not fit.new_terms
-    return fit.score >= LEAST_SCORE and fit.new_terms <= 1
+    return fit.score >= LEAST_SCORE + 2 * fit.new_terms and fit.new_terms <= 1
 
 
 def _best(fits: list[Fit]) -> list[Fit]:

@@ -13,13 +13,12 @@ from proofbook.language import sorts as s
 from proofbook.language.terms import Term, lam, make, open_lam, replace
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import (
-    BINDERS,
     facing,
     is_finite,
     is_opaque,
     leanings,
     notable,
-    shows,
+    opaque_terms,
     surface,
 )
 from proofbook.search.core.hypotheses import instantiate
@@ -73,7 +72,7 @@ def _with_bound(prover: Search, goal: Goal, term: Term, bound: Term, source: Ter
     return forward.follows(rest.conclusion, *links)
 
 
-@tactic(ORDER, Cost.DEAR, when=shows(*BINDERS), routine=False)
+@tactic(ORDER, Cost.DEAR, when=lambda goal: opaque_terms(goal.conclusion), routine=False)
 def by_a_known_bound(prover: Search, goal: Goal) -> Proof | None:
     if prover.is_within(_TWICE):
         return None

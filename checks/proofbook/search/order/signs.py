@@ -12,7 +12,7 @@ from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import each_term, is_finite, is_known, is_opaque, notable, shows, sides_of
 from proofbook.search.core.steps import Forward
-from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
+from proofbook.search.core.tactics import COMPARISONS, Search, knowledge
 
 MAX_TERMS = 6
 _SIGNED = ("sum", "product", "expect")
@@ -37,11 +37,10 @@ def _may_turn_on_signs(goal: Goal) -> bool:
     return goal.conclusion.op != "eq" and not against
 
 
-@tactic([*COMPARISONS, "or", "not"], Cost.QUICK, when=_may_turn_on_signs)
-def by_signs(prover: Search, goal: Goal) -> Proof | None:
-    forward = Forward(goal)
-    learn_signs(prover, forward, goal.conclusion)
-    return None if forward.goal == goal else forward.finish(prover.scalar(forward.goal, Allowance.FIRST_TRY))
+@knowledge([*COMPARISONS, "or", "not"])
+def signs_that_matter(prover: Search, forward: Forward, statement: Term) -> None:
+    if statement == forward.goal.conclusion and _may_turn_on_signs(forward.goal):
+        learn_signs(prover, forward, statement)
 
 
 def learn_signs(prover: Search, forward: Forward, about: Term) -> None:

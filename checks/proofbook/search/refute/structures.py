@@ -6,15 +6,13 @@ arithmetic on them. The optimiser finds short numbers for the parameters, and th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from random import Random
-from typing import TYPE_CHECKING
 
 from proofbook.kernel import Point
 from proofbook.language import build as b
-from proofbook.language.meaning import Claim, defined, fails, holds
+from proofbook.language.meaning import Claim
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, open_lam
 from proofbook.numerics.evaluator import Evaluator
@@ -25,63 +23,35 @@ from proofbook.numerics.sources import Example
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.examples import solutions
-from proofbook.search.refute.meter import Meter
 from proofbook.search.refute.shapes import (
     EDGE_SIZES,
     FIRST_SIZES,
     TRIVIAL,
-    Draft,
-    Drafts,
     Size,
     further_sizes,
 )
+from proofbook.search.refute.unrolling import GOALS, Unrolling
 
-if TYPE_CHECKING:
-    from proofbook.numerics.optimiser import Optimiser
-
-# What each kind of point must show of the statement, besides meeting the givens.
-_GOALS: dict[str, Callable[[Term], Term]] = {
-    "proved": lambda _: b.TRUE,
-    "defined": defined,
-    "refuted": fails,
-    "conditional": lambda statement: b.Not(defined(statement)),
-}
 _GIVE_UP, _FEW_PARAMETERS = 4, 8
 
 
-class Structures:
+class Structures(Unrolling):
     """One claim's search. A `kind` of point is an example ("proved", or "defined" if the statement must have
     a value there) or a witness ("refuted", or "conditional" if it must have none)."""
 
     def __init__(self, claim: Claim, budget: Budget, start: Example = ((), ())) -> None:
-        self.claim, self.budget, self.random = claim, budget, Random(0)
-        self.meter = Meter(budget)
-        self.drafts = Drafts(claim, start, self.random)
+        super().__init__(claim, budget, start)
         self.first, self.edge_cases, self.further = FIRST_SIZES, EDGE_SIZES, further_sizes(self.random)
         # The points of each kind that seemed right, and that the kernel did not confirm.
-        self.unconfirmed: dict[str, list[Example]] = {kind: [] for kind in _GOALS}
+        self.unconfirmed: dict[str, list[Example]] = {kind: [] for kind in GOALS}
         self.sizes_tried = 0
         self._tried: set[object] = set()
         self._meets_givens: dict[Example, bool] = {}
-        self._failures = dict.fromkeys(_GOALS, 0)
-
-    def problem(self, draft: Draft, kind: str, leave: float = 0, with_target: bool = True) -> Problem | None:
-        """None if the givens plainly cannot be met at this size. Raises `Ungroundable`."""
-        givens, goal = [holds(given) for given in self.drafts.givens], _GOALS[kind](self.claim.statement)
-        if kind == "refuted":
-            givens += b.conjuncts(defined(self.claim.statement))
-        problem = Problem(givens, goal, draft.values, draft.templates, draft.reach)
-        try:
-            if not problem.unroll():
-                return None
-            problem.solve_equations(self.random, leave, with_target)
-            return problem
-        finally:
-            self.meter.pay(problem.steps + 3 * len(draft.templates.parameters))
+        self._failures = dict.fromkeys(GOALS, 0)
 
     def candidates(self, kind: str, sizes: Iterable[Size], rounds: int) -> Iterator[Example]:
         """Distinct points that seem to be of this kind."""
-        goal = _GOALS[kind](self.claim.statement)
+        goal = GOALS[kind](self.claim.statement)
         for size in sizes if goal != b.FALSE else ():
             self.meter.pay(40)
             draft = self.drafts.at(size)
@@ -114,42 +84,9 @@ class Structures:
         unknowns = [x for x in problem.templates.parameters if x in problem.used]
         return next(solutions(unknowns, problem.conditions, self.meter, 12), None)
 
-    def _optimiser(self, problem: Problem) -> Optimiser:
-        from proofbook.numerics.optimiser import Optimiser  # numpy is slow to load
-
-        return Optimiser(problem, self.random.getrandbits(32), self.meter.pay)
-
-    def generic(self, size: Size, kind: str = "refuted") -> tuple[list[Example], list[Example]]:
-        """A few points with no special values that seem to meet the givens: some of this kind, and some not.
-
-        Raises `Ungroundable`.
-        """
-        self.meter.pay(40)
-        draft = self.drafts.at(size)
-        problem = draft and self.problem(draft, kind, with_target=False)
-        if problem is None:
-            return [], []
-        meeting, others = self._optimiser(problem).scattered(Allowance.CLIMB)
-        found = [self._exact(problem, chosen, problem.target) for chosen in meeting[:2]]
-        if any(found):
-            return list(filter(None, found)), []
-        return [], list(
-            filter(None, [self._exact(problem, chosen, b.Not(problem.target)) for chosen in others[:2]])
-        )
-
-    def _exact(self, problem: Problem, chosen: Assignment, target: Term) -> Example | None:
-        """The claim's variables at these parameters, unless the floats were wrong about them."""
-        point = problem.point(chosen)
-        if not self.meter.accepts(b.And(*problem.conditions, target), point):
-            return None
-        self.meter.pay(10 * len(point))
-        with suppress(SortError):
-            return problem.instance(point), tuple(problem.templates.shape.sorts.items())
-        return None
-
     def find(self, kind: str, sizes: Iterable[Size], rounds: int) -> Point | None:
         """The first point of this kind that the kernel confirms."""
-        formula = b.And(self.claim.premise, _GOALS[kind](self.claim.statement))
+        formula = b.And(self.claim.premise, GOALS[kind](self.claim.statement))
         for values, sorts in self.candidates(kind, sizes, rounds):
             # Listed first, since the work may run out while the kernel is asked.
             self.unconfirmed[kind].append((values, sorts))

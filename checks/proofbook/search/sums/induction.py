@@ -1,7 +1,7 @@
 """Induction on an integer that ends a sum or indexes a sequence.
 
-A hypothesis on the integer is kept if it passes down from n + 1 to n, as `n <= M` does. If the plain
-induction fails, the other indices of the sequences that it reads are made universal.
+A hypothesis on the integer is kept if it passes down from n + 1 to n, as `n <= M` does. What a sum reads at
+n + 1 is carried along. If the plain induction fails, the other indices of its sequences are made universal.
 """
 
 from __future__ import annotations
@@ -15,10 +15,11 @@ from proofbook.language import build as b
 from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, substitute, subterms, variables
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import facing, has_unknown_terms, is_finite, notable
+from proofbook.search.core.forms import facing, has_unknown_terms, is_finite, notable, sides_of
 from proofbook.search.core.hypotheses import arguments
 from proofbook.search.core.steps import Forward, Tactic, apart, attempt, by, detach
 from proofbook.search.core.tactics import COMPARISONS, ORDER, Cost, Search, tactic
+from proofbook.search.sums.telescoping import end_term
 
 _INDUCTING = "inducting"
 
@@ -126,7 +127,17 @@ def by_induction(prover: Search, goal: Goal) -> Proof | None:
         forward = Forward(goal)
         if not forward.have(n >= start, prover.evident):
             return None
-        return forward.finish(by_induction_on(prover, forward.goal, n, start, prover.prove))
+        prove = partial(by_induction_on, prover, n=n, start=start, then=prover.prove)
+        spare, sides = end_term(goal.conclusion, n), sides_of(goal.conclusion)
+        if (
+            sides
+            and spare != b.ZERO
+            and goal.conclusion.op != "eq"
+            and forward.have(spare >= 0, prover.briefly)
+        ):
+            stronger = sides[0] + spare <= sides[1]
+            return forward.follows(stronger, spare >= 0) if forward.have(stronger, prove) else None
+        return forward.finish(prove(forward.goal))
 
     if prover.is_within(_INDUCTING):
         return None

@@ -12,6 +12,7 @@ from proofbook.search.core.forms import each_term, is_finite, linear_parts, nota
 from proofbook.search.core.quotients import quotient
 from proofbook.search.core.steps import Forward, apart
 from proofbook.search.core.tactics import COMPARISONS, WEAK, Cost, Search, knowledge, tactic
+from proofbook.search.order.logarithms import logarithm
 
 
 @knowledge(["product"])
@@ -64,17 +65,6 @@ def by_comparing_factors(prover: Search, goal: Goal) -> Proof | None:
     return forward.finish(prover.scalar(forward.goal, Allowance.FIRST_TRY))
 
 
-def _logarithm(term: Term) -> Term:
-    """What it comes to if every factor is positive."""
-    if term.op == "mul":
-        return b.total([_logarithm(factor) for factor in term.args])
-    if term.op == "div":
-        return _logarithm(term.args[0]) - _logarithm(term.args[1])
-    if term.op == "pow":
-        return term.args[1] * _logarithm(term.args[0])
-    return term.args[0] if term.op == "exp" else b.log(term)
-
-
 @tactic(COMPARISONS, Cost.MODERATE, when=shows("product"))
 def by_logarithms(prover: Search, goal: Goal) -> Proof | None:
     """A product of positive factors is the exponential of a sum."""
@@ -93,11 +83,11 @@ def by_logarithms(prover: Search, goal: Goal) -> Proof | None:
         return None
     wanted = forward.goal.conclusion
     logarithms = {
-        t: _logarithm(t.args[0])
+        t: logarithm(t.args[0])
         for t in notable(wanted)
         if t.op == "log" and any(x.op == "sum" for x in notable(t))
     }
-    plainer = replace(wanted, logarithms) if logarithms else make(wanted.op, *map(_logarithm, wanted.args))
+    plainer = replace(wanted, logarithms) if logarithms else make(wanted.op, *map(logarithm, wanted.args))
     return forward.finish(prover.scalar(forward.goal)) if forward.have(plainer, prover.prove) else None
 
 

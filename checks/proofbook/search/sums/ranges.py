@@ -105,13 +105,12 @@ def _put_in(forward: Forward, earlier: tuple[Term, ...], term: Term, value: Term
 
 def align(prover: Search, forward: Forward) -> None:
     """Make every change whose condition is evident, in the conclusion and in the hypotheses."""
-    done: list[tuple[Term, str]] = []
+    refused: list[tuple[Term, str]] = []
     for _ in range(MAX_STEPS):
-        entry = next((e for e in _pending(forward.goal) if (e[0], e[1][0]) not in done), None)
+        entry = next((e for e in _pending(forward.goal) if (e[0], e[1][0]) not in refused), None)
         if entry is None:
             return
         term, (name, values) = entry
-        done.append((term, name))
         f, low, high = term.args
         branch = Forward(forward.goal)
         equation = add_fact(branch, name, f=f, a=low, b=high, **values)
@@ -121,6 +120,8 @@ def align(prover: Search, forward: Forward) -> None:
             value = (equation.args[1] if equation.op == "implies" else equation).args[1]
             _put_in(branch, forward.goal.hypotheses, term, normal(value))
             forward.adopt(branch)
+        else:
+            refused.append((term, name))
 
 
 def _is_out_of_line(goal: Goal) -> bool:

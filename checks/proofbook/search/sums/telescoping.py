@@ -86,3 +86,16 @@ def by_telescoping(prover: Search, goal: Goal) -> Proof | None:
         for found in _potentials(gap, total.args[1], total.args[2], t)
     ]
     return prover.first(ways, Allowance.TACTIC)
+
+
+def end_term(wanted: Term, n: Term) -> Term:
+    """What the last term of a sum up to n reads at n + 1, as it counts toward an inequality.
+
+    An induction must carry it along, since the next term cancels it.
+    """
+    sides = sides_of(wanted)
+    parts = (
+        linear_parts(sides[1] - sides[0], lambda t: t.op == "sum" and is_finite(t), b.ONE) if sides else []
+    )
+    last = b.total([factor * total.args[0](n) for factor, total in parts if total.args[2] == n])
+    return b.total([term for term in _summands(last) if _reads(term, n + 1) and not _reads(wanted, n + 1)])
