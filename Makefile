@@ -12,6 +12,7 @@ report: $(VENV)/.installed
 # Stores the toolbox's statements and proofs as the data that the prover reads.
 library: $(VENV)/.installed
 	$(BIN)/python -m proofbook.runner.library
+	$(BIN)/python docs/make_reference.py
 
 test: lint
 	$(BIN)/python -m pytest
