@@ -1,49 +1,60 @@
 """Measure the document reader on a folder of test documents, and print Markdown tables.
 
-The folder holds `formulas.jsonl`, `planted/` with a `NAME.lines.json` for each document, and a folder for
-each corpus. `docs/documents.md` describes the method.
+The folder holds `formulas.jsonl`, documents with a `NAME.lines.json` each, and a folder for each corpus.
+`docs/documents.md` describes the method.
 """
 
 import argparse
 import json
 import os
 import re
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 from benchmarks import slips
-from benchmarks.slips import HOLDS
-from proofbook.documents.chains import chains_of
+from proofbook.documents.audit import audit_documents
+from proofbook.documents.checking.cache import Keeping
+from proofbook.documents.checking.outcomes import ACCEPTED
+from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.entries import Entries
 from proofbook.documents.files import Sources, read_documents
 from proofbook.documents.formulas.claims import parse_latex_claim
-from proofbook.documents.scanner import Math, scan
-from proofbook.documents.tidy import STEP_SIGNS
-from proofbook.documents.verdicts import Verdicts
 from proofbook.language.parser import ParseError
+from proofbook.runner.cache import Cache
 from proofbook.settings import Settings
+
+MET = {
+    "wrong": lambda found: "refuted" in found,
+    "holds": lambda found: bool(found & set(ACCEPTED)) and "refuted" not in found,
+    "quiet": lambda found: "refuted" not in found,
+    "unproved": lambda found: not found & set(ACCEPTED),
+    "unsure": lambda found: "proved" not in found,
+    "seen": bool,
+}
+
+
+def processor_seconds():
+    return sum(os.times()[:4])
 
 
 def checked(paths, jobs):
-    """The verdicts, and for each document its steps with their entries in the report."""
-    documents = read_documents(Sources(tuple(paths)))
-    verdicts = Verdicts([document.steps for document in documents], Settings(), jobs, lambda *_: None)
-    verdicts.run()
-    rows = []
-    for index, document in enumerate(documents):
-        outcomes = [verdicts.outcomes[index, step.number] for step in document.steps]
-        rows.append(list(zip(document.steps, Entries(document, outcomes).entries, strict=True)))
-    return verdicts, rows
+    """The rounds, and the report's entry for each step."""
+    rounds = Rounds(read_documents(Sources(tuple(paths))), Settings(), jobs)
+    rounds.run()
+    return rounds, [
+        entry for index in range(len(rounds.documents)) for entry in Entries(rounds, index).entries
+    ]
 
 
-def formulas(folder):
+def formulas(folder, options):
     """The readings are printed beside the labels, to be compared by eye: the two notations differ."""
     counts = Counter()
     for line in (folder / "formulas.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
         is_relation = re.search(r"(?<!_\{[a-z])[=<]|\\(le|ge)(?!f)", row["latex"])
         try:
-            claim = parse_latex_claim(row["latex"] + " = 0" * (not is_relation))
+            claim = parse_latex_claim(row["latex"] if is_relation else row["latex"] + " = 0")
             reading = claim.statement if is_relation else claim.statement.args[0]
         except ParseError as error:
             reading = f"REFUSED: {error.reason}"
@@ -53,65 +64,86 @@ def formulas(folder):
     print(f"Ambiguous or invalid: {counts[True, True]} refused, {counts[True, False]} read.")
 
 
-def planted(folder, jobs):
-    for labels in sorted((folder / "planted").glob("*.lines.json")):
-        lines = json.loads(labels.read_text(encoding="utf-8"))
-        _, (rows,) = checked([labels.with_name(labels.name.removesuffix(".lines.json"))], jobs)
-        refuted = {step.line for step, entry in rows if entry["verdict"] == "refuted"}
-        held = {step.line for step, entry in rows if entry["verdict"] in HOLDS}
-        print(
-            f"{labels.name}: {len(refuted & {*lines['wrong']})} of {len(lines['wrong'])} wrong refuted, "
-            f"{len(held & {*lines['holds']})} of {len(lines['holds'])} right ones proved or conditional, "
-            f"{len(refuted - {*lines['wrong']})} others refuted"
-        )
-
-
-def relations_in(path):
-    """All top-level relations in displays, with the ranges and conditions that the report does not list."""
-    displays = [
-        event for event in scan(path, path.name).events if isinstance(event, Math) and event.displayed
-    ]
-    return sum(
-        sign.text in STEP_SIGNS for e in displays for chain in chains_of(e.tokens) for sign in chain.signs
-    )
+def labelled(folder, options):
+    total, met = Counter(), Counter()
+    for labels in sorted(folder.rglob("*.lines.json")):
+        document = labels.with_name(labels.name.removesuffix(".lines.json"))
+        own = [
+            entry
+            for entry in checked([document], options.jobs)[1]
+            if Path(entry["file"]).name == document.name
+        ]
+        for label, lines in json.loads(labels.read_text(encoding="utf-8")).items():
+            for line in lines:
+                found = {entry["verdict"] for entry in own if entry["line"] == line}
+                total[label] += 1
+                met[label] += MET[label](found)
+                if not MET[label](found):
+                    print(f"{document.name}:{line}: {label}, but {', '.join(sorted(found)) or 'no step'}")
+    print(", ".join(f"{label} {met[label]} of {total[label]}" for label in total))
 
 
 def corpora(folder, options):
-    paths = [path for path in sorted(folder.iterdir()) if path.is_dir() and path.name != "planted"]
-    began = sum(os.times()[:4])
-    verdicts, documents = checked(paths, options.jobs)
-    print(f"\n{sum(os.times()[:4]) - began:.0f} processor seconds, {len(verdicts.crashes)} crashes")
-    print("\n| Corpus | Relations | Read | Continuing | Proved or conditional | Refuted |")
-    print("|---" * 6 + "|")
-    for path in paths:
-        rows = [row for rows in documents for row in rows if path.name in Path(row[0].file).parts]
-        files = [path / "main.tex"] if (path / "main.tex").exists() else sorted(path.glob("*.md"))
-        later = Counter(entry["verdict"] for step, entry in rows if step.continues)
-        every = Counter(entry["verdict"] for _, entry in rows)
-        cells = [sum(map(relations_in, files)), every.total() - every["unread"], later.total()]
-        cells += [later["proved"] + later["conditional"], every["refuted"]]
+    """A corpus is a folder with no labels in it. Its `main.tex` is read, or else all its documents."""
+    folders = [
+        path for path in sorted(folder.iterdir()) if path.is_dir() and not any(path.rglob("*.lines.json"))
+    ]
+    print("\n| Corpus | Displayed steps | Read | Claims | Proved or conditional | Refuted | Seconds |")
+    print("|---" * 7 + "|")
+    refuted, everything = [], []
+    for path in folders:
+        began = processor_seconds()
+        rounds, entries = checked([path / "main.tex" if (path / "main.tex").exists() else path], options.jobs)
+        shown = Counter(entry["verdict"] for entry in entries if not entry.get("inline"))
+        cells = [
+            shown.total(),
+            shown.total() - shown["unread"],
+            shown.total() - shown["definition"] - shown["hypothesis"],
+        ]
+        cells += [
+            sum(shown[verdict] for verdict in ACCEPTED),
+            shown["refuted"],
+            round(processor_seconds() - began),
+        ]
         print(f"| {path.name} | {' | '.join(map(str, cells))} |")
-    print("\nRefuted:")
-    for step, _entry in (row for rows in documents for row in rows if row[1]["verdict"] == "refuted"):
-        print(f"{step.file}:{step.line}: {step.source}")
-    return verdicts
+        refuted += [entry for entry in entries if entry["verdict"] == "refuted"]
+        everything.append(rounds)
+    print(
+        "\nRefuted:", *[f"{entry['file']}:{entry['line']}: {entry['source']}" for entry in refuted], sep="\n"
+    )
+    slips.measure(everything, options.slips, options.seed, options.jobs)
+
+
+def scale(folder, options):
+    """One long section of distinct displays, cold and then from the cache."""
+    print("\n| Displays | Cold, seconds | Cached, seconds |\n|---|---|---|")
+    for size in options.sizes:
+        with tempfile.TemporaryDirectory() as name:
+            paper, seconds = Path(name, "paper.tex"), []
+            paper.write_text(
+                "\n".join(rf"\[ (x + {k})^2 = x^2 + {2 * k} x + {k * k} \]" for k in range(1, size + 1))
+            )
+            for _ in range(2):
+                began = processor_seconds()
+                audit_documents(
+                    Sources((paper,)), Settings(), options.jobs, keeping=Keeping(Cache(Path(name)), "")
+                )
+                seconds.append(f"{processor_seconds() - began:.1f}")
+        print(f"| {size} | {' | '.join(seconds)} |")
 
 
 def main():
+    parts = {part.__name__: part for part in (formulas, labelled, corpora, scale)}
     parser = argparse.ArgumentParser("python -m benchmarks.documents", description=__doc__)
     parser.add_argument("folder", type=Path)
-    parts = ["formulas", "planted", "corpora"]
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
     parser.add_argument("--slips", type=int, default=200, help="how many to plant in the corpora")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[600, 6000], help="of the long documents")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    if "formulas" in options.parts:
-        formulas(options.folder)
-    if "planted" in options.parts:
-        planted(options.folder, options.jobs)
-    if "corpora" in options.parts:
-        slips.measure(corpora(options.folder, options), options.slips, options.seed, options.jobs)
+    for name in options.parts:
+        parts[name](options.folder, options)
 
 
 if __name__ == "__main__":

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from random import Random
 
-from proofbook.documents.checking import check_step
-from proofbook.documents.equations import Form, binding
-from proofbook.documents.nodes import BINDERS, Node, flattened, node
-from proofbook.documents.readings import Readings, has_exact_reading
-from proofbook.documents.relations import Relation, is_value
+from proofbook.documents.checking.forms import Form
+from proofbook.documents.checking.givens import select
+from proofbook.documents.checking.outcomes import ACCEPTED
+from proofbook.documents.checking.readings import Readings
+from proofbook.documents.checking.verdicts import WHOLE, check
+from proofbook.documents.formulas.nodes import BINDERS, Node, Relation, flattened, node
 from proofbook.documents.source.tokens import Unread
-from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search import Budget, Exhausted
+from proofbook.settings import Settings
 from proofbook.workers import Limits, Stopped, run_tasks
-
-HOLDS = ("proved", "conditional")
 
 
 def slips_at(tree, random):
@@ -45,67 +44,56 @@ def slips_in(tree, random):
                 yield kind, tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
 
 
-def changes_value(step, new, used, premises):
-    """Whether the side takes another value at a point that meets the equations which the step uses, and
-    those that the document displays about the side's own symbols. It asks for no proof."""
-    form = Form(Relation("eq", step.right, new))
-    # A line that gives a symbol a value may be about one case, and does not excuse a slip.
-    about = [p for p in binding(form, premises) if p.origin == "display" and not is_value(p.relation)]
-
-    def trials(extra, finite=True):
-        return [tested.trial for tested in Readings(step, (), Budget(2000)).of(form, extra, finite)]
-
-    try:
-        found = [trial.status for trial in trials(()) + (trials(used) if used else [])]
-    except (Unread, Exhausted):
-        return False
-    with suppress(Unread, Exhausted):
-        found += [trial.status for trial in (trials(about) if about else []) if trial.points]
-    with suppress(Unread, Exhausted):  # An integral may keep its value though its integrand changes.
-        found += [trial.status for trial in (trials((), False) if has_exact_reading(form.relation) else [])]
-    return "fails" in found and "holds" not in found
+def changes_value(problem, new):
+    """Whether the side takes another value at test points, also at those that meet the facts about it."""
+    form, statuses = Form(Relation("eq", problem.relation.right, new)), set()
+    for givens in ((), select(form, form.relation, list(enumerate(problem.facts))).givens):
+        with suppress(Unread, Exhausted):
+            statuses |= {reading.trial.status for reading in Readings(problem, Budget(2000)).of(form, givens)}
+    return "fails" in statuses and "holds" not in statuses
 
 
-def shown(outcome):
-    """The verdict in the report, where a step that rests on prose is open."""
-    if isinstance(outcome, Stopped):
-        return "undecided"
-    on_prose = any(premise.origin == "prose" for premise in outcome.used)
-    return "needs-context" if on_prose and outcome.verdict in HOLDS else outcome.verdict
-
-
-def planted(verdicts, count, seed):
+def planted(everything, count, seed):
+    """Each is the place of an accepted equation that continues a chain, a kind of slip, and its problem."""
     random = Random(seed)
-    proved = [key for key, outcome in verdicts.outcomes.items() if shown(outcome) in HOLDS]
-    random.shuffle(proved)
-    for key in proved:
-        step, outcome = verdicts.documents[key[0]][key[1]], verdicts.outcomes[key]
-        options = list(slips_in(step.right, random))
-        if count and options and step.op == "eq" and step.continues:
+    keys = [
+        (rounds, key)
+        for rounds in everything
+        for key in rounds.outcomes
+        if rounds.outcomes[key].verdict in ACCEPTED
+    ]
+    random.shuffle(keys)
+    for rounds, key in keys:
+        step = rounds.documents[key[0]].steps[key[1]]
+        problem = step.problem._replace(facts=tuple(premise.fact for premise in rounds.offered[key]))
+        options = list(slips_in(problem.relation.right, random))
+        if count and options and problem.relation.op == "eq" and problem.continues:
             kind, new = random.choice(options)
-            if changes_value(step, new, outcome.used, verdicts.premises(key)):
+            if changes_value(problem, new):
                 count -= 1
-                yield kind, replace(step, right=flattened(new)), verdicts.premises(key)
+                yield (
+                    f"{step.file}:{step.line}",
+                    kind,
+                    problem._replace(relation=problem.relation._replace(right=flattened(new))),
+                )
 
 
 def _check(settings, task):
-    _, step, premises = task
-    alone = check_step(step, premises, settings, alone=True)
-    return alone if alone.is_identity else check_step(step, premises, settings)
+    return check(task[2], WHOLE, settings)
 
 
-def measure(verdicts, count, seed, jobs):
+def measure(everything, count, seed, jobs):
     by_kind, survivors = {}, []
-    tasks = list(planted(verdicts, count, seed))
-    for (kind, step, _), outcome in run_tasks(partial(_check, verdicts.settings), tasks, Limits(120), jobs):
-        verdict = shown(outcome)
+    tasks = list(planted(everything, count, seed))
+    for (place, kind, _), outcome in run_tasks(partial(_check, Settings()), tasks, Limits(120), jobs):
+        verdict = "undecided" if isinstance(outcome, Stopped) else outcome.verdict
         for row in (kind, "all"):
             by_kind.setdefault(row, Counter())[verdict] += 1
         if verdict != "refuted":
             reason = outcome.reason if isinstance(outcome, Stopped) else outcome.fields.get("reason", "")
-            survivors.append(f"{step.file}:{step.line}: {kind}: {verdict}: {reason}")
+            survivors.append(f"{place}: {kind}: {verdict}: {reason}")
     print("\n| Slip | Planted | Refuted | Proved | Conditional |\n|---|---|---|---|---|")
     for kind, counts in sorted(by_kind.items(), key=lambda row: (row[0] == "all", row[0])):
-        cells = [counts.total(), *[counts[verdict] for verdict in ("refuted", *HOLDS)]]
+        cells = [counts.total(), *[counts[verdict] for verdict in ("refuted", "proved", "conditional")]]
         print(f"| {kind} | {' | '.join(map(str, cells))} |")
     print("\nNot refuted:", *survivors, sep="\n")

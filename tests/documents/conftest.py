@@ -1,8 +1,8 @@
 import pytest
 
+from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.entries import Entries
 from proofbook.documents.files import Sources, read_documents
-from proofbook.documents.verdicts import Verdicts
 from proofbook.settings import Settings
 
 
@@ -23,13 +23,20 @@ def read(tmp_path):
 def check(read, monkeypatch):
     """The report's entries for a document's steps, checked in this process."""
     monkeypatch.setattr(
-        "proofbook.documents.verdicts.run_tasks", lambda work, tasks, *_: ((t, work(t)) for t in tasks)
+        "proofbook.documents.checking.rounds.run_tasks", lambda work, tasks, *_: ((t, work(t)) for t in tasks)
     )
 
     def call(text, name="paper.tex", **options):
-        document = read(text, name, **options)
-        verdicts = Verdicts([document.steps], Settings(), 1, lambda *_: None)
-        verdicts.run()
-        return Entries(document, [verdicts.outcomes[0, step.number] for step in document.steps]).entries
+        rounds = Rounds([read(text, name, **options)], Settings())
+        rounds.run()
+        return Entries(rounds, 0).entries
 
     return call
+
+
+@pytest.fixture
+def last(check):
+    """The entry of a document's last claim."""
+    return lambda *args, **options: [
+        entry for entry in check(*args, **options) if entry["verdict"] not in ("hypothesis", "definition")
+    ][-1]

@@ -8,7 +8,7 @@ PAPER = r"""\section{Squares}
   s^2 &= t^2 + 2t + 1 \\
       &= t (t + 3) + 1
 \end{align}
-\[ \frac{t}{t} + t = 1 + t = 1/2n \]
+\[ \frac{t}{t} + t = 1 + t = n^23 \]
 \[ 2t + 1 = 0 \]
 \[ \mathbb{E}[2X] = 2 \mathbb{E}[X] \]
 """

@@ -7,7 +7,7 @@ CLEAN = "Déjà vu.\n\\begin{align}\n \\alpha - 1 &\\le \\alpha \\\\\n &= \\alph
 
 
 def sketch(document):
-    return [(step.line, step.relation, step.continues) for step in document.steps]
+    return [(step.line, step.problem.relation, step.problem.continues) for step in document.steps]
 
 
 def places(document):
@@ -38,8 +38,9 @@ def test_macros_comments_remarks_and_continued_sides(read):
   && + b^2 \quad \text{by expanding} \label{eq:square} \ee
 \[ u = 1, \qquad v = 2 \]"""
     )
-    assert [step.relation for step in document.steps] == [
-        step.relation for step in read(r"\[ (a+b)^2 = a^2 + 2ab + b^2 \] \[ u = 1 \] \[ v = 2 \]").steps
+    assert [step.problem.relation for step in document.steps] == [
+        step.problem.relation
+        for step in read(r"\[ (a+b)^2 = a^2 + 2ab + b^2 \] \[ u = 1 \] \[ v = 2 \]").steps
     ]
     assert [step.line for step in document.steps] == [3, 5, 5]
 
@@ -50,15 +51,15 @@ def test_markdown_has_displays_and_fenced_maths_but_no_code(read):
 
 
 def test_an_unread_step_names_its_cause_and_the_rest_goes_on(read):
-    steps = read(r"\[ a = 1/2n = b = c \]").steps
+    steps = read(r"\[ a = n^23 = b = c \]").steps
     assert ["ambiguous" in step.unread for step in steps] == [True, True, False]
 
 
-def test_includes_keep_their_own_lines_and_a_missing_one_is_a_warning(read, tmp_path):
+def test_includes_keep_their_own_lines_and_a_missing_one_is_reported(read, tmp_path):
     (tmp_path / "part.tex").write_text("\n\\[ a = b \\]")
     document = read("\\input{part}\n\\include{absent}\n\\[ c = d \\]")
-    assert places(document) == [("part.tex", 2), ("paper.tex", 3)]
-    assert ["absent is missing" in warning for warning in document.warnings] == [True]
+    assert places(document) == [("part.tex", 2), ("paper.tex", 2), ("paper.tex", 3)]
+    assert ["absent is missing" in line for line in document.missing] == [True]
     assert len(read_documents(Sources((tmp_path,)))) == 1
 
 
@@ -66,7 +67,7 @@ def test_an_include_from_outside_is_followed_only_on_request(read, tmp_path):
     (tmp_path / "outside.tex").write_text(r"\[ a = b \]")
     (tmp_path / "inner").mkdir()
     refused = read(r"\input{../outside}", "inner/paper.tex")
-    assert not refused.steps and "--follow-outside" in refused.warnings[0]
+    assert not refused.steps[0].problem and "--follow-outside" in refused.missing[0]
     assert len(read(r"\input{../outside}", "inner/paper.tex", follow_outside=True).steps) == 1
 
 
@@ -89,21 +90,24 @@ def test_bad_input_is_a_clear_error(read, text, cause):
 def test_a_declaration_holds_to_the_end_of_its_section(read):
     steps = read(
         r"""% proofbook: given a > 0
-\section{One} \[ a = 1 \]
+\section{One} \[ abc > 1 \]
 % proofbook: given b, c > 0
-\subsection{Inner} \[ a = 2 \]
-\section{Two} \[ a = 3 \]"""
+\subsection{Inner} \[ abc > 2 \]
+\section{Two} \[ abc > 3 \]"""
     ).steps
-    assert [len(step.declared.givens) for step in steps] == [1, 3, 1]
+    assert [len(step.problem.declared.givens) for step in steps] == [1, 3, 1]
 
 
 def test_skip_within_a_display_is_for_that_display_alone(read):
     steps = read(
-        "\\[ a = 1 % proofbook: skip\n\\]\n\\[ a = 2 \\]\n% proofbook: skip\n\\[ a = 3 \\] \\[ a = 4 \\]"
+        "\\[ 1 = 1 % proofbook: skip\n\\]\n\\[ 2 = 2 \\]\n% proofbook: skip\n\\[ 3 = 3 \\] \\[ 4 = 4 \\]"
     ).steps
-    assert [step.relation is None for step in steps] == [True, False, True, True]
+    assert [step.problem is None for step in steps] == [True, False, True, True]
 
 
 def test_a_side_file_declares_for_the_whole_or_from_a_line(read, tmp_path):
     (tmp_path / "paper.tex.proofbook").write_text("# mine\ngiven a > 0\n2: given b > 0\n")
-    assert [len(step.declared.givens) for step in read("\\[ a = 1 \\]\n\\[ b = 1 \\]").steps] == [1, 2]
+    assert [len(step.problem.declared.givens) for step in read("\\[ ab > 1 \\]\n\\[ ab > 2 \\]").steps] == [
+        1,
+        2,
+    ]

@@ -7,10 +7,10 @@ import keyword
 import re
 from collections.abc import Iterator
 
+from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.entries import slug
 from proofbook.documents.files import Sources, read_documents
-from proofbook.documents.readings import is_scalar
-from proofbook.documents.verdicts import Verdicts
+from proofbook.documents.scopes.steps import CLAIM, STATEMENT
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.functions import FUNCTIONS
@@ -189,28 +189,25 @@ def draft(sources: Sources, id: str, jobs: int = 1) -> str:
     Raises `DocumentError`.
     """
     documents, writer, lines = read_documents(sources), _Writer(), list[str]()
-    verdicts = Verdicts([document.steps for document in documents], Settings(), jobs, lambda *_: None)
-    verdicts.run()
-    for (index, number), outcome in sorted(verdicts.outcomes.items()):
+    rounds = Rounds(documents, Settings(), jobs)
+    rounds.run()
+    for (index, number), outcome in sorted(rounds.outcomes.items()):
         step = documents[index].steps[number]
         place = f"{step.file}:{step.line}"
         lines += ["", _remark(f"{place}: {step.source}")]
         try:
-            if outcome.exact is None:
-                lines.append(_remark(f"{outcome.verdict}: {outcome.fields.get('reason', '')}".rstrip(": ")))
+            if not (outcome.is_exact and outcome.claim):
+                verdict = outcome.verdict if step.role in (CLAIM, STATEMENT) else step.role
+                lines.append(_remark(f"{verdict}: {outcome.fields.get('reason', '')}".rstrip(": ")))
                 continue
-            is_open = (
-                outcome.verdict == "supported"
-                or outcome.exact != outcome.claim
-                or not is_scalar(outcome.exact)
-            )
+            is_open = outcome.ruling is None
             details = {"at": place} | ({"open": "no proof is written yet"} if is_open else {})
             name = (
                 f"{slug(step.file.rpartition('/')[2])}-{step.line}-{len(lines)}"
                 if len(documents) > 1
                 else f"step-{number + 1}"
             )
-            lines += list(writer.claim(name, outcome.exact, details))
+            lines += list(writer.claim(name, outcome.claim, details))
         except _Unwritable:
             lines.append(_remark(f"{outcome.verdict}, but it has to be stated by hand"))
     title = ", ".join(document.name for document in documents[:3])

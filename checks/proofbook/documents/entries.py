@@ -1,70 +1,107 @@
-"""Writes the outcomes of a document's steps down as results, a section an item."""
+"""Writes the outcomes of a document's steps down as results: an item for each theorem and each section."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, cast
 
 from proofbook import results
-from proofbook.documents.attempts import Outcome
-from proofbook.documents.equations import Premise
-from proofbook.documents.files import Document
-from proofbook.documents.relations import is_value
-from proofbook.documents.scanner import is_markdown
-from proofbook.documents.steps import Section, Step
+from proofbook.documents.checking.outcomes import ACCEPTED
+from proofbook.documents.checking.rounds import Rounds
+from proofbook.documents.formulas.relations import is_value
+from proofbook.documents.scopes.steps import CLAIM, DEFINITION, LAPSED, RESULT, STATEMENT, Part, Premise, Step
+from proofbook.documents.source.markdown import is_markdown
 from proofbook.language.build import TRUE
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim
 from proofbook.replay.runs import ItemRun, StepLink
 from proofbook.replay.settling import section_verdict
 
-_STANDS = ("proved", "definition")
-_MAX_DECLARATION = 120
-_DEFINES = re.compile(r":\s*=|=\s*:|\\(triangleq|coloneqq?|eqqcolon|equiv|doteq|defeq)|def|≔|≜")
+_STANDS = ("proved", "definition", "hypothesis")
 _FAULTS = ("refuted", "vacuous")
+_DEFINES = re.compile(r":\s*=|=\s*:|\\(triangleq|coloneqq?|eqqcolon|equiv|doteq|defeq)|def|≔|≜")
+_LISTS = (
+    "given",
+    "rests_on",
+    "invokes",
+    "readings",
+    "definitions",
+    "variables",
+    "rules",
+    "facts",
+    "citations",
+)
 
 
 def slug(text: str) -> str:
+    """An id made of a title's words."""
     return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-")
 
 
-def _comment(step: Step, declaration: str) -> str:
-    return f"<!-- proofbook: {declaration} -->" if is_markdown(step.file) else f"% proofbook: {declaration}"
-
-
 class Entries:
-    """A step is as strong as the weakest line that it uses, so they are settled in order."""
+    """A step is as strong as the weakest line that it uses, so statements are settled after their proofs."""
 
-    def __init__(self, document: Document, outcomes: Sequence[Outcome]) -> None:
-        self.document, self.steps, self.outcomes = document, document.steps, outcomes
-        self.entries: list[dict[str, Any]] = []
-        for step, outcome in zip(self.steps, outcomes, strict=True):
-            self.entries.append(self._entry(step, outcome))
+    def __init__(self, rounds: Rounds, index: int) -> None:
+        self.rounds, self.index, self.steps = rounds, index, rounds.documents[index].steps
+        self._entries: dict[int, dict[str, Any]] = {}
+        for step in sorted(self.steps, key=lambda step: step.role == STATEMENT):
+            self._entries[step.number] = self._entry(step)
+        self.entries = [self._entries[step.number] for step in self.steps]
 
     def _place(self, premise: Premise, user: Step) -> str:
-        first, last = (self.steps[premise.steps[end]] for end in (0, -1))
-        lines = f"line {first.line}" if first.line == last.line else f"lines {first.line} to {last.line}"
-        return lines if first.file == user.file else f"{lines} of {first.file}"
+        file, line = premise.place
+        first = self.steps[premise.steps[0]].line if premise.steps else line
+        lines = f"line {line}" if first == line else f"lines {first} to {line}"
+        return (f"{premise.at}, " if premise.at else "") + (
+            lines if file == user.file else f"{lines} of {file}"
+        )
 
     def _standing(self, premise: Premise) -> str:
-        verdicts = {self.entries[number]["verdict"] for number in premise.steps}
+        if premise.fact.origin == LAPSED:
+            return "said elsewhere"
+        if premise.fact.is_firm:
+            return f"a {premise.fact.origin}"
+        verdicts = {
+            self._entries.get(number, {}).get("verdict") or self._lowered(number) for number in premise.steps
+        }
         if verdicts <= set(_STANDS):
-            return "a definition" if verdicts == {"definition"} else "proved"
-        return "conditional" if verdicts <= {*_STANDS, "conditional"} else "not itself proved"
+            return "proved"
+        return "conditional" if verdicts <= {*_STANDS, *ACCEPTED} else "not itself proved"
 
-    def _is_a_case(self, premise: Premise) -> bool:
-        """A plain x = 0 reads as a definition, but is as often one case, which the text later leaves."""
-        first = self.steps[premise.steps[0]]
-        is_number = is_value(premise.relation) and premise.relation.left.op == "sym"
-        return is_number and first.defines and not _DEFINES.search(first.source)
+    def _lowered(self, number: int) -> str:
+        verdict = self.rounds.outcomes[self.index, number].verdict
+        return "conditional" if verdict in ACCEPTED else verdict
 
-    def _entry(self, step: Step, outcome: Outcome) -> dict[str, Any]:
-        claim = outcome.claim
+    def _condition(self, premise: Premise, step: Step) -> str:
+        place, fact = self._place(premise, step), premise.fact
+        if fact.origin == RESULT:
+            return f"{place} is right, and applies here"
+        if fact.origin == LAPSED or fact.is_far and not fact.is_firm:
+            return f"what {place} says still holds"
+        if (
+            fact.origin == DEFINITION
+            and is_value(fact.relation)
+            and fact.relation.left.op == "sym"
+            and premise.steps
+        ):
+            stated = self.steps[premise.steps[0]]
+            # A displayed x = 0 reads as a definition, but is as often one case, which the text later leaves.
+            return (
+                ""
+                if stated.inline or _DEFINES.search(stated.source)
+                else f"the value from {place} still holds"
+            )
+        return "" if fact.is_firm or self._standing(premise) == "proved" else f"{place} is right"
+
+    def _entry(self, step: Step) -> dict[str, Any]:
+        key = (self.index, step.number)
+        outcome, used = self.rounds.outcomes[key], self.rounds.used(key)
+        claim, is_claim = outcome.claim, step.role in (CLAIM, STATEMENT)
         entry: dict[str, Any] = {
             **(formula(claim.statement) if claim else {"latex": "", "text": ""}),
-            "verdict": outcome.verdict,
+            "verdict": outcome.verdict if is_claim or outcome.verdict == "unread" else step.role,
             "method": "",
             "given": [formula(given) for given in claim.givens] if claim else [],
             "file": step.file,
@@ -73,74 +110,55 @@ class Entries:
             "source": step.source,
             **outcome.fields,
         }
-        displayed = [premise for premise in outcome.used if premise.origin == "display"]
-        uses = dict.fromkeys(f"{self._place(p, step)} ({self._standing(p)})" for p in displayed)
-        notes = [f"uses {', '.join(uses)}"] * bool(uses) + list(dict.fromkeys(step.guesses))
-        if outcome.verdict in ("proved", "conditional"):
-            unproved = [
-                f"{self._place(p, step)} is right"
-                for p in displayed
-                if self._standing(p) not in ("proved", "a definition")
-            ]
-            unproved += [
-                f"the value from {self._place(p, step)} still holds" for p in displayed if self._is_a_case(p)
-            ]
-            if unproved:
-                entry |= {
-                    "verdict": "conditional",
-                    "conditions": [*dict.fromkeys(unproved), *entry.get("conditions", [])],
-                }
-            if said := [premise.written for premise in outcome.used if premise.origin == "prose"]:
-                entry |= {
-                    "verdict": "needs-context",
-                    "reason": "it follows from something that is said only in prose",
-                }
-                entry["declaration"] = _comment(step, "given " + ", ".join(dict.fromkeys(said)))
-        elif outcome.declaration and len(outcome.declaration) <= _MAX_DECLARATION:
-            entry["declaration"] = _comment(step, outcome.declaration)
-        if "declaration" in entry:
-            entry["reason"] += f"; if that is meant, declare it: {entry['declaration']}"
-        if step.declared.known and entry["verdict"] in _FAULTS:
-            entry["known"] = step.declared.known
-        return entry | ({"comment": "; ".join(notes)} if notes else {})
+        entry |= {"inline": True} if step.inline else {}
+        entry |= {"role": STATEMENT} if step.role == STATEMENT else {}
+        if uses := dict.fromkeys(
+            f"{self._place(premise, step)} ({self._standing(premise)})" for premise in used
+        ):
+            entry["comment"] = f"uses {', '.join(uses)}"
+        if outcome.verdict in ACCEPTED and (
+            unproved := [said for p in used if (said := self._condition(p, step))]
+        ):
+            entry |= {
+                "verdict": "conditional",
+                "conditions": [*dict.fromkeys(unproved), *entry.get("conditions", [])],
+            }
+        if advice := entry.pop("declaration", ""):
+            entry["declaration"] = (
+                f"<!-- proofbook: {advice} -->" if is_markdown(step.file) else f"% proofbook: {advice}"
+            )
+        if step.known and entry["verdict"] in _FAULTS:
+            entry["known"] = step.known
+        return entry
 
-    def run(self, section: Section, key: str, title: str) -> ItemRun:
-        steps = [self.entries[step.number] for step in section.steps]
+    def run(self, part: Part, key: str, title: str) -> ItemRun:
+        """The item of a section or a block, with the kernel's rulings on its steps."""
+        steps = [self.entries[step.number] for step in part.steps]
+        outcomes = [self.rounds.outcomes[self.index, step.number] for step in part.steps]
         record = {
             **formula(TRUE),
             "verdict": section_verdict([step["verdict"] for step in steps]),
             "method": "",
-            "file": section.file,
-            "line": section.line,
+            "file": part.file,
+            "line": part.line,
             "id": key.partition("/")[2],
             "kind": "section",
             "title": title,
-            "at": "",
+            "at": part.at,
             "printed_proof": "none",
             "steps": steps,
             "intuition": "",
-            "seconds": round(sum(self.outcomes[step.number].seconds for step in section.steps), 3),
-            **{
-                name: []
-                for name in [
-                    "given",
-                    "rests_on",
-                    "invokes",
-                    "readings",
-                    "definitions",
-                    "variables",
-                    "rules",
-                    "facts",
-                    "citations",
-                ]
-            },
+            "seconds": round(sum(outcome.seconds for outcome in outcomes), 3),
+            **{name: [] for name in _LISTS},
+            **({"block": part.block} if part.block else {}),
         }
         run = ItemRun(key, Claim(TRUE), cast(results.Item, record))
-        for place, (step, entry) in enumerate(zip(section.steps, steps, strict=True)):
-            outcome = self.outcomes[step.number]
-            name = f"step-{place}" if outcome.ruling and entry["verdict"] != "needs-context" else ""
-            run.links.append(StepLink(outcome.claim or Claim(TRUE), name))
-            run.rulings |= {name: outcome.ruling} if name and outcome.ruling else {}
+        for place, outcome in enumerate(outcomes):
+            run.links.append(
+                StepLink(outcome.claim or Claim(TRUE), f"step-{place}" if outcome.ruling else "")
+            )
+            if outcome.ruling:
+                run.rulings[f"step-{place}"] = outcome.ruling
         return run
 
 

@@ -6,47 +6,67 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from proofbook.documents.scanner import SUFFIXES, scan
-from proofbook.documents.sections import read_sections
+from proofbook.documents.source import markdown
 from proofbook.documents.source.tokens import DocumentError
-from proofbook.documents.steps import Section, Step
 
+if TYPE_CHECKING:
+    from proofbook.documents.scopes.reader import Document
+
+SUFFIXES = (".tex", *markdown.SUFFIXES)
+# Files of these kinds may hold mathematics, and are named when they are passed over.
+_OTHER_TEXTS = (".rst", ".typ", ".org", ".adoc", ".lyx", ".ltx", ".rnw", ".mdx", ".docx", ".odt", ".pdf")
 _NOT_SOURCES = ("node_modules", "site-packages")
 
 
 @dataclass(frozen=True)
 class Sources:
+    """What an audit is to read."""
+
     paths: tuple[Path, ...] = ()
     side_file: Path | None = None
     follow_outside: bool = False
 
 
-@dataclass
-class Document:
-    name: str
-    sections: list[Section]
-    warnings: list[str]
+def _files_in(path: Path) -> Iterator[Path]:
+    """A folder's hidden parts and its reports are left out."""
+    for folder, inner, names in os.walk(path):
+        is_report = {"results.json", "proofs.json", "index.html"} <= set(names)
+        inner[:] = sorted(
+            name
+            for name in inner
+            if name[0] != "." and name not in _NOT_SOURCES and not (is_report and name == "pages")
+        )
+        yield from (
+            Path(folder, name)
+            for name in sorted(names)
+            if name[0] != "." and not (is_report and name in ("README.md", "report.pdf"))
+        )
 
-    @property
-    def steps(self) -> list[Step]:
-        return [step for section in self.sections for step in section.steps]
+
+def _lies_in(file: Path, folder: Path) -> bool:
+    return file.is_file() and file.resolve().is_relative_to(folder.resolve())
 
 
 def documents_at(path: Path) -> Iterator[Path]:
-    """A folder's hidden parts, its reports and its links to elsewhere are left out."""
-    if not path.is_dir():
-        yield from [path] * (path.suffix.lower() in SUFFIXES)
-        return
-    for folder, inner, names in os.walk(path):
-        is_report = {"results.json", "proofs.json", "index.html"} <= set(names)
-        inner[:] = sorted(name for name in inner if name[0] != "." and name not in _NOT_SOURCES)
-        if is_report and "pages" in inner:
-            inner.remove("pages")
-        for name in sorted(names):
-            file = Path(folder, name)
-            if file.suffix.lower() in SUFFIXES and name[0] != "." and not (is_report and name == "README.md"):
-                yield from [file] * (file.is_file() and file.resolve().is_relative_to(path.resolve()))
+    """The file, or the documents in a folder, without its links to elsewhere."""
+    for file in _files_in(path) if path.is_dir() else [path]:
+        if file.suffix.lower() in SUFFIXES and (file == path or _lies_in(file, path)):
+            yield file
+
+
+def passed_over(sources: Sources) -> list[str]:
+    """Each text in a folder that is not read, as `file: cause`."""
+    found = []
+    for path in (path for path in sources.paths if path.is_dir()):
+        for file in _files_in(path):
+            suffix = file.suffix.lower()
+            if suffix in SUFFIXES and not _lies_in(file, path):
+                found.append(f"{_shown(file, path)}: passed over, as it is a link out of the folder")
+            elif suffix in _OTHER_TEXTS and not file.with_suffix(".tex").exists():
+                found.append(f"{_shown(file, path)}: passed over, as {file.suffix} files are not read")
+    return found
 
 
 def _shown(file: Path, named: Path) -> str:
@@ -58,6 +78,10 @@ def _shown(file: Path, named: Path) -> str:
 
 def read_documents(sources: Sources) -> list[Document]:
     """A file that another includes is read there, with that one's macros. Raises `DocumentError`."""
+    from proofbook.documents.scopes.comments import with_side_files
+    from proofbook.documents.scopes.reader import read_document
+    from proofbook.documents.source.scanner import scan
+
     names: dict[Path, tuple[Path, str]] = {}
     for path in sources.paths:
         for file in documents_at(path):
@@ -66,7 +90,7 @@ def read_documents(sources: Sources) -> list[Document]:
         scans = {key: scan(file, name, sources.follow_outside) for key, (file, name) in names.items()}
         included = {file for found in scans.values() for file in found.files[1:]}
         return [
-            Document(names[key][1], read_sections(found, names[key][1], sources.side_file), found.warnings)
+            read_document(names[key][1], with_side_files(found, names[key][1], sources.side_file))
             for key, found in scans.items()
             if key not in included
         ]

@@ -16,10 +16,10 @@ def _words(text: str) -> frozenset[str]:
 
 # What follows is assumed, to the end of the block or the section.
 SUPPOSING = _words(
-    "let suppose assume fix take set put choose pick select define write denote consider introduce"
+    "let suppose assume fix take set put choose pick select define write denote consider introduce work"
 )
 # What follows is assumed, for this sentence.
-CONDITIONS = _words("if when whenever for given provided with where such satisfy case choice")
+CONDITIONS = _words("if when whenever for given provided with where such case choice")
 # What follows is claimed.
 CONCLUDING = _words(
     """
@@ -39,8 +39,9 @@ WITHHOLDING = _words(
     approximately
     """
 )
+ADJECTIVES = _words("false wrong incorrect large small")
 # These open a phrase that may say when, or why, a formula holds.
-QUALIFYING = CONDITIONS | _words("on in at under to up by since because as use from modulo after almost")
+QUALIFYING = CONDITIONS | _words("on in at under to up by since because as use from after almost")
 # The prover has lemmas for these, so a step that names one is given more work.
 NAMED_RESULTS = _words(
     """
@@ -79,7 +80,8 @@ CONNECTING = _words(
     """
     and or but we it one us also now next first second third last finally similarly again further
     furthermore moreover indeed clearly thereby here above below which both either other same way side
-    direction hand left right can may will would could do does has had been of into out together
+    direction hand left right can may will would could do does has had been satisfy most least
+    of into out together
     particular general fact addition word turn result proof lemma theorem corollary proposition equation
     eq inequality identity formula expression expansion bound definition hypothesis assumption claim
     statement step line example remark section hold valid expand simplify rearrange substitute combine

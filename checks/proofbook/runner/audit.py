@@ -15,6 +15,7 @@ from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, store
 from proofbook.results import FORMAT, Item, Results, Trusted
 from proofbook.runner.cache import Cache
+from proofbook.runner.fingerprint import checker_hash
 from proofbook.runner.items import Checker, Done
 from proofbook.runner.loading import LoadError, load_workbooks
 from proofbook.runner.teaching import add_teaching
@@ -106,9 +107,11 @@ def _documents(request: Request, books: Sequence[Workbook], on_progress: OnProgr
     if not request.documents.paths:
         return None
     from proofbook.documents.audit import audit_documents
+    from proofbook.documents.checking.cache import Keeping
 
     taken = ["toolbox", *[book.id for book in books]]
-    return audit_documents(request.documents, request.settings, request.jobs, on_progress, taken)
+    keeping = request.cache and Keeping(request.cache, f"{checker_hash()} {request.settings}")
+    return audit_documents(request.documents, request.settings, request.jobs, on_progress, taken, keeping)
 
 
 def _add_documents(audit: Audit, found: DocumentAudit, entries: Mapping[str, Item]) -> None:

@@ -29,7 +29,6 @@ class Usage:
     variables: set[Node] = field(default_factory=set)  # e or pi, where the text defines or bounds it
     after_means: set[str] = field(default_factory=set)  # the brackets that follow E, and "" for none
     integrated: Node | None = None  # the variable of the last integral
-    log_base: str = ""  # where the text gives one
     ambiguities: list[str] = field(default_factory=list)  # readings that were chosen against some evidence
     guesses: list[str] = field(default_factory=list)  # readings that were chosen for want of evidence
 

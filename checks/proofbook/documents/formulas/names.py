@@ -36,7 +36,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.formulas.randomness import Randomness
+from proofbook.documents.formulas.randomness import Randomness, without_means
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
@@ -164,6 +164,7 @@ class Names:
         self.symbols: dict[str, Node] = {}
         self.notes: dict[str, None] = {}
         self.occurrences = 0
+        self._arguments: dict[object, Sequence[Value]] = {}
         self.glossary = _Inferred(self._declarations())
 
     def _families(self) -> set[tuple[object, ...]]:
@@ -324,6 +325,8 @@ class Names:
             )
             return not variable.args and is_entry or not tree.args or is_part
         formulas = [value for name, value in self.style.formulas if name == tree] if depth else []
+        # A mean depends on a bound variable within it, and not on a random one.
+        formulas = formulas if variable in self.bound else [without_means(value) for value in formulas]
         inside = [x for value in formulas for x in symbols(value) if x not in bound_in(value)]
         return any(x == variable or self.depends(x, variable, depth - 1) for x in inside)
 
@@ -332,6 +335,12 @@ class Names:
     ) -> Value:
         """A symbol, or an unknown function at its arguments. Its `hidden` arguments are not shown."""
         key, wanted = self._key(tree)
+        for earlier, argument in zip(self._arguments.setdefault(key, arguments), arguments, strict=True):
+            if (earlier.is_row, s.widen(earlier.term.sort).kind) == (
+                argument.is_row,
+                s.widen(argument.term.sort).kind,
+            ) and "@@" not in tree.args[0].text:
+                self.algebra.match(earlier, argument)
         sorts = tuple((argument.is_row, s.widen(argument.term.sort)) for argument in arguments)
         shape = self.shape(tree, key)
         sort, shown = self._sort(tree, shape), [*places, *[argument.term for argument in arguments]]

@@ -154,8 +154,6 @@ def _function(cursor: Cursor, name: str) -> Node:
     base, power = (cursor.part(tokens) if tokens else None for tokens in cursor.scripts())
     if base and op != "log":
         raise Unread(f"a subscript on {op} is not read")
-    if base is None and name == "log" and cursor.usage.log_base:
-        base = Node("num", (), cursor.usage.log_base)
     if power == node("neg", ONE):
         if op not in ("sin", "cos", "tan"):
             raise Unread(f"{op}^{{-1}} is ambiguous: an inverse function, or a reciprocal")

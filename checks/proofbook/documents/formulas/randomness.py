@@ -8,6 +8,7 @@ from proofbook.documents.formulas.declarations import RANDOM_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
+    ZERO,
     Node,
     bound_in,
     head_of,
@@ -29,6 +30,11 @@ def _outside(tree: Node) -> Iterator[Node]:
     if tree.op not in ("sym", "opaque", *AVERAGES):
         for part in parts(tree):
             yield from _outside(part)
+
+
+def without_means(tree: Node) -> Node:
+    """With a zero for each mean."""
+    return ZERO if tree.op in AVERAGES else tree._replace(args=tuple(map(without_means, tree.args)))
 
 
 def _key(tree: Node) -> str:
@@ -80,7 +86,8 @@ class Randomness:
         # A process such as W(t) varies by itself if none of its arguments does.
         calls = [x for x in walk(*mean.args[1:]) if x.op == "call" and not set(symbols(x)) & set(found)]
         found += [x for x in calls if _key(x) not in self.outside and not (self.capitals and found)]
-        found = [*(found or free), *events, *conditions]
+        named = [x for x in free if law != NO_LAW and x in law.args[1].args]
+        found = [*(found or named or ([] if drawn else filter(is_capital, free))), *events, *conditions]
         self.inferred |= dict.fromkeys(found)
         return found
 
@@ -97,6 +104,7 @@ class Randomness:
         """Whether all the means are under one law, which binds no symbol that also stands outside it."""
         drawn = [x for law in self.laws if law != NO_LAW for x in law.args[0].args]
         named = [x for law in self.laws if law != NO_LAW for x in law.args[1].args]
+        drawn += [x for x in named if x in self.inferred]
         return (
             len(self.laws) < 2 and self.outside.isdisjoint(map(_key, drawn)) and self.bound.isdisjoint(named)
         )

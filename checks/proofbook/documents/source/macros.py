@@ -48,6 +48,11 @@ class Macros:
         self._groups: list[tuple[str, int | None]] = []  # what closes each, and where its definitions start
         self._is_global = False
 
+    def provide(self, table: dict[str, Macro]) -> None:
+        """Add a package's macros, which the document's own take the place of."""
+        self.defaults |= table
+        self.table = table | self.table
+
     def open_group(self, closer: str, is_argument: bool = False) -> None:
         """The braces round an argument do not limit a definition."""
         self._groups.append((closer, None if is_argument else len(self._replaced)))

@@ -1,0 +1,147 @@
+"""What an author takes for granted: that terms are defined, sums not empty, symbols positive."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from proofbook.kernel import Goal
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language import build as b
+from proofbook.language import randomness
+from proofbook.language import sorts as s
+from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.declarations import is_finiteness
+from proofbook.language.meaning import Claim, defined, holds, unfold
+from proofbook.language.terms import Term, lam, open_lam, subterms, variables
+from proofbook.search import Budget, Exhausted, prove
+
+_ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
+_ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
+_SIGN_MATTERS = ("sqrt", "log", "abs", "gamma", "factorial", "binomial", "sign", "min", "max")
+_IMPLIED_WORK = 30
+
+Local = Callable[[Term], Iterable[Term]]
+
+
+def _everywhere(term: Term, local: Local) -> Iterator[Term]:
+    """What `local` asks of each part of a term, for each value of the indices round that part."""
+    yield from local(term)
+    for arg in term.args:
+        if arg.op != "lam":
+            yield from _everywhere(arg, local)
+            continue
+        x, body = open_lam(arg, term)
+        for condition in _everywhere(body, local):
+            if x not in condition.free:
+                yield condition
+            elif term.op in ("sum", "product"):
+                yield b.ForAll(x, b.Implies(b.between(x, term.args[1], term.args[2]), condition))
+            elif term.op == "derivative":
+                yield lam(x, condition)(term.args[1])
+
+
+def _distinct(conditions: Iterable[Term]) -> tuple[Term, ...]:
+    by_form = {normal(condition): condition for condition in reversed(list(conditions))}
+    return tuple(condition for form, condition in reversed(by_form.items()) if form not in (b.TRUE, b.FALSE))
+
+
+def _apart(statement: Term) -> Iterator[Term]:
+    """Its conjuncts, also under a range. One that does not use the index is asked outright."""
+    for part in b.conjuncts(statement):
+        x, body = open_lam(part.args[0]) if part.op == "forall" else (part, part)
+        if part.op == "forall" and body.op == "implies":
+            for inner in _apart(body.args[1]):
+                yield b.ForAll(x, b.Implies(body.args[0], inner)) if x in inner.free else inner
+        else:
+            yield part
+
+
+def domain(claim: Claim) -> tuple[Term, ...]:
+    """That the statement is defined, apart from what only analysis can tell."""
+    parts = [part for part in _apart(defined(claim.statement)) if not is_finiteness(part)]
+    return _distinct(p for p in parts if all(t.op not in _ANALYTIC_TOO for t in subterms(p, closed=False)))
+
+
+def _bounded(claim: Claim) -> frozenset[Term]:
+    """The variables whose range the givens speak of."""
+    ranges = [given for given in claim.givens if given.op not in ("eq", "named") and not is_finiteness(given)]
+    ranges += [given for given in claim.givens if given.op == "eq" and given.args[0].op == "var"]
+    return frozenset().union(*[g.free if g.op != "eq" else g.args[0].free for g in ranges]) - {
+        AMBIENT,
+        OUTCOME,
+    }
+
+
+def ranges(claim: Claim) -> tuple[Term, ...]:
+    """That the limits of each sum are in order."""
+
+    def local(term: Term) -> Iterator[Term]:
+        if term.op in ("sum", "product") and s.INFINITE not in (term.args[1].sort, term.args[2].sort):
+            _, low, high = term.args
+            if (high - low).free:
+                yield high >= low if not low.free else high + 1 >= low
+
+    return _distinct(_everywhere(unfold(claim.statement), local))
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    if term.op in ("mul", "div"):
+        for arg in term.args:
+            yield from _factors(arg)
+    elif term.op in ("sqrt", "pow"):
+        yield from _factors(term.args[0])
+    elif term.free and term.op not in ("exp", "dot", "abs"):
+        yield term
+
+
+def _leaves(term: Term) -> Iterator[Term]:
+    if term.op in ("var", "apply", "at"):
+        if s.is_number(term.sort):
+            yield term
+    elif term.op not in ("exp", "sin", "cos", "dot", "trace", "indicator"):
+        for arg in term.args:
+            yield from _leaves(arg) if arg.op != "lam" else ()
+
+
+def signs(claim: Claim, signed: frozenset[Term]) -> tuple[Term, ...]:
+    """Where a sign matters, a symbol with no stated range is positive, as is a factor of a log or a root."""
+    bounded = _bounded(claim)
+
+    def is_open(term: Term) -> bool:
+        own = term.args[0].free if term.op in ("apply", "at") else term.free
+        return not own <= bounded | {AMBIENT, OUTCOME} and not randomness.is_random(term)
+
+    def local(term: Term) -> Iterator[Term]:
+        is_root = term.op == "pow" and term.args[1].sort != s.INT
+        compares = term.op in ("lt", "le", "gt", "ge") and term is statement
+        if any(arg.sort == s.INFINITE for arg in term.args):
+            yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
+        for operand in (
+            term.args[:1] if is_root else term.args if compares or term.op in _SIGN_MATTERS else ()
+        ):
+            wanted = list(_leaves(operand))
+            if is_root or term.op in ("log", "sqrt", "gamma"):
+                powers = [part for part in subterms(operand) if part.op == "pow" and part.args[1].op == "num"]
+                squares = [part.args[0] for part in powers if part.args[1].data % 2 == 0]
+                wanted += [factor for factor in _factors(operand) if factor not in squares]
+            for part in wanted:
+                may_be_negative = not signed.isdisjoint(part.free) and (part != operand or term.op == "abs")
+                if is_open(part) and not may_be_negative:
+                    yield part > 0
+
+    statement = unfold(claim.statement)
+    return _distinct(_everywhere(statement, local))
+
+
+def not_implied(givens: Iterable[Term], conditions: Iterable[Term]) -> tuple[Term, ...]:
+    """The conditions that do not plainly follow from the givens and the conditions before them."""
+    known, missing = Goal((), b.TRUE).assume(*map(holds, givens)), list[Term]()
+    for condition in conditions:
+        proof = None
+        with suppress(Exhausted):
+            proof = prove(known.show(unfold(condition)), Budget(_IMPLIED_WORK))
+        if proof is None:
+            missing.append(condition)
+            known = known.assume(holds(condition))
+    return tuple(missing)

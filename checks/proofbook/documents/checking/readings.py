@@ -1,0 +1,228 @@
+"""The natural readings of one form of a step, and how each fares at a few points."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from proofbook.documents.checking import conditions
+from proofbook.documents.checking.forms import Form
+from proofbook.documents.checking.givens import Given
+from proofbook.documents.formulas.declarations import RANDOM_KINDS, Declared
+from proofbook.documents.formulas.names import Style, plain_name
+from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    ZERO,
+    Node,
+    Relation,
+    is_capital,
+    mentions,
+    node,
+    unknowns,
+    walk,
+)
+from proofbook.documents.formulas.relations import HOLDS
+from proofbook.documents.formulas.shapes import Arrays, stem
+from proofbook.documents.formulas.translation import Assumed, Translation, translate
+from proofbook.documents.scopes.steps import Problem
+from proofbook.documents.source.tokens import Unread
+from proofbook.language.meaning import Claim
+from proofbook.language.terms import Term
+from proofbook.search import Budget, Trial, trial
+
+ROUNDED = "the decimal is rounded or cut to the digits that are printed"
+_TRIAL_WORK, _LEAST_CHARGE = 100, 5
+
+
+class Reading(NamedTuple):
+    """A form as a claim. `natural` are the ranges and signs that were added, and `trial` is of the whole."""
+
+    form: Form
+    givens: tuple[Given, ...]
+    style: Style
+    translation: Translation
+    natural: tuple[Term, ...] = ()
+    trial: Trial = Trial("unknown")
+    notes: tuple[str, ...] = ()
+
+    @property
+    def claim(self) -> Claim:
+        """With the natural conditions."""
+        plain = self.translation.claim
+        return Claim(plain.statement, tuple(dict.fromkeys((*plain.givens, *self.natural))))
+
+    @property
+    def guards(self) -> tuple[Term, ...]:
+        """What the facts that it uses ask for."""
+        return self.translation.assumed[len(self.givens) :]
+
+
+def _rounded(relation: Relation) -> Relation | None:
+    """That a lone decimal is the other side, rounded or cut."""
+    for exact, printed in (relation.sides, relation.sides[::-1]):
+        if printed.op == "neg":
+            exact, printed = node("neg", exact), printed.args[0]
+        if (
+            printed.op in ("mul", "div")
+            and printed.args[0].op == "num"
+            and len(printed.args) == 2
+            and not unknowns(printed)
+        ):
+            exact, printed = (
+                node("div" if printed.op == "mul" else "mul", exact, printed.args[1]),
+                printed.args[0],
+            )
+        if relation.op == "eq" and printed.op == "num" and re.search(r"\.\d", printed.text):
+            value, unit = Fraction(printed.text), Fraction(1, 10 ** len(printed.text.partition(".")[2]))
+            low, high = (
+                Node("num", (), str(end)) for end in (max(value - unit / 2, Fraction(0)), value + unit)
+            )
+            return Relation(
+                HOLDS, node("and", Node("rel", (low, exact), "le"), Node("rel", (exact, high), "lt")), ZERO
+            )
+    return None
+
+
+def _to_base(tree: Node, base: str) -> Node:
+    tree = tree._replace(args=tuple(_to_base(arg, base) for arg in tree.args))
+    return node("div", tree, node("log", Node("num", (), base))) if tree.op == "log" else tree
+
+
+def _is_limiting(tree: Node) -> bool:
+    return tree.op == "integral" or (tree.op == "sum" and tree.args[3].op == "oo")
+
+
+class Readings:
+    """All the trials of one step share its `budget`."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        equations = [fact.relation for fact in problem.facts if fact.relation.op == "eq" and not fact.is_far]
+        formulas = tuple(relation.sides for relation in equations if relation.left.op == "sym")
+        self.style = Style(hinted=frozenset(problem.arrays), formulas=formulas)
+        if any(kind in RANDOM_KINDS for kind, _ in problem.declared.said):
+            self.style = self.style._replace(only_capitals_vary=True)
+        self._trials: dict[Claim, Trial] = {}
+
+    def _declared(self, relations: Sequence[Relation]) -> Declared:
+        """With no mean in sight, a random variable is a number like any other."""
+        has_means = any(part.op in AVERAGES for relation in relations for part in walk(*relation.sides))
+        declared = self.problem.declared
+        said = [
+            x
+            for x in self.problem.described
+            if (has_means or x.kind not in RANDOM_KINDS) and not any(map(declared.says, x.subjects))
+        ]
+        return declared.adding(said)
+
+    def plain(
+        self, form: Form, givens: Sequence[Given], style: Style, relation: Relation | None = None
+    ) -> Reading:
+        """With no natural condition and no trial. Raises `Unread`."""
+        guards = dict.fromkeys((*form.guards, *[guard for given in givens for guard in given.guards]))
+        assumed = [*[Assumed(given.relation, given.every) for given in givens], *map(Assumed, guards)]
+        claimed = relation or form.relation
+        declared = self._declared([claimed, *[given.relation for given in givens]])
+        return Reading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
+
+    def shown(self) -> Reading:
+        """The step as it is written. Raises `Unread`."""
+        styles = [
+            self.style,
+            self.style._replace(finite=True),
+            self.style._replace(finite=True, hinted=frozenset()),
+        ]
+        for style in styles[:-1]:
+            with suppress(Unread):
+                return self.plain(Form(self.problem.relation), (), style)
+        return self.plain(Form(self.problem.relation), (), styles[-1])
+
+    def tried(self, reading: Reading, natural: tuple[Term, ...]) -> Reading:
+        """With these natural conditions. Raises `Exhausted`."""
+        reading = reading._replace(natural=natural)
+        if (claim := reading.claim) not in self._trials:
+            own = Budget(_TRIAL_WORK)
+            self._trials[claim] = trial(claim, own)
+            self.budget.spend(max(_LEAST_CHARGE, _TRIAL_WORK - max(0, own.left)))
+        return reading._replace(trial=self._trials[claim])
+
+    def test(
+        self, form: Form, givens: Sequence[Given], style: Style, relation: Relation | None = None
+    ) -> Reading:
+        """Under as many natural conditions as leave a point to try. Raises `Unread` and `Exhausted`."""
+        self.budget.spend(2)
+        reading = self.plain(form, givens, style, relation)
+        claim = reading.translation.claim
+        ranges, signs = conditions.ranges(claim), conditions.signs(claim, reading.translation.signed)
+        for kept in dict.fromkeys(
+            [signs, tuple(sign for sign in signs if sign.op == "gt" and sign.args[0].op == "var"), ()]
+        ):
+            reading = self.tried(reading, (*ranges, *kept))
+            if reading.trial.status != "unknown":
+                break
+        return reading
+
+    def of(self, form: Form, givens: Sequence[Given]) -> Iterator[Reading]:
+        """The most faithful first. A reading that cannot be translated is left out."""
+        parts = list(walk(*form.relation.sides))
+        limiting = [part for part in parts if _is_limiting(part)]
+        is_computable = not any(
+            x.op in ("call", "opaque", "total") and mentions(x, part.args[0])
+            for part in limiting
+            for x in walk(part)
+        )
+        declared = self._declared([form.relation])
+        certain, likely = (
+            Arrays([form.relation], declared, hints).stems for hints in ((), self.style.hinted)
+        )
+        is_read = False
+        for style in [self.style, self.style._replace(hinted=frozenset())][: 1 if certain == likely else 2]:
+            numbers = sorted({plain_name(x) for x in parts if x.op == "sym" and stem(x) in likely - certain})
+            notes = tuple(f"{name} is a number" for name in numbers) if is_read else ()
+            has_failed = False
+            order = (
+                [True, False]
+                if limiting
+                else [False, True]
+                if any(part.op in AVERAGES for part in parts)
+                else [False]
+            )
+            for finite in order:
+                if (finite and has_failed and not limiting) or (not finite and not is_computable):
+                    continue
+                with suppress(Unread):
+                    reading = self.test(form, givens, style._replace(finite=finite))
+                    is_read, has_failed = True, reading.trial.status == "fails"
+                    yield reading._replace(notes=notes)
+                    if has_failed:
+                        yield from (
+                            other._replace(notes=(*notes, *other.notes)) for other in self._variants(reading)
+                        )
+
+    def _variants(self, reading: Reading) -> Iterator[Reading]:
+        form, givens, style, translation = reading.form, reading.givens, reading.style, reading.translation
+        if rounded := _rounded(form.relation):
+            yield self.test(form, givens, style, rounded)._replace(notes=(ROUNDED,))
+        parts = list(walk(*form.relation.sides))
+        is_numeric = any(part.op == "log" and not unknowns(part) for part in parts)
+        if (
+            is_numeric
+            and form.relation.op == "eq"
+            and not any(part.text == "e" or part.op == "exp" for part in parts)
+        ):
+            for base in ("2", "10"):
+                rebased = Relation("eq", *[_to_base(side, base) for side in form.relation.sides])
+                note = f"logarithms are to base {base}"
+                yield self.test(form, givens, style, rebased)._replace(notes=(note,))
+                if rounded := _rounded(rebased):
+                    yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
+        if {is_capital(x) for x in translation.inferred} == {True, False}:
+            yield self.test(form, givens, style._replace(only_capitals_vary=True))
+        squares = [
+            x for x in translation.claim.variables if x.sort.kind == "matrix" and len(set(x.sort.args)) == 1
+        ]
+        if any(not self.problem.declared.says(translation.symbols.get(x.name, ZERO)) for x in squares):
+            yield self.test(form, givens, style._replace(symmetric=True))

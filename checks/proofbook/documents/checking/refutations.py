@@ -1,0 +1,124 @@
+"""Decides whether a reading that fails is a fault of the text."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from proofbook.documents.checking.forms import forms_of, loose_ends
+from proofbook.documents.checking.outcomes import Outcome
+from proofbook.documents.checking.proofs import Proofs
+from proofbook.documents.checking.readings import Reading
+from proofbook.documents.formulas.nodes import Relation, unknowns, walk
+from proofbook.documents.rules.base import Case, Finding, Proviso, Rule
+from proofbook.documents.rules.table import findings, is_slip
+from proofbook.documents.source.tokens import Unread
+from proofbook.language.build import ONE, ZERO
+from proofbook.language.formulas import formula
+from proofbook.language.meaning import Claim
+from proofbook.language.terms import subterms
+from proofbook.search import Allowance, Budget, Exhausted, find_repair
+
+_REPAIR_SHARE, _WITNESS_SHARE, _LATER_FORMS = 0.1, 0.2, 4
+
+
+class Excuse(NamedTuple):
+    """Why the failure of a reading is not a fault."""
+
+    reason: str
+    rules: tuple[str, ...] = ()
+    verdict: str = "needs-context"
+    advice: str = ""
+
+
+def excuse_for(fired: list[tuple[Rule, Finding]]) -> Excuse:
+    """That of the strictest rule."""
+    advice = next((finding.advice for _, finding in fired if finding.advice), "")
+    return Excuse(fired[0][1].excuse if fired else "", tuple(rule.id for rule, _ in fired), advice=advice)
+
+
+def refute(proofs: Proofs, reading: Reading, unmet: tuple[int, ...]) -> Outcome | Excuse:
+    """`unmet` are the places of the facts that its points need not meet."""
+    case = proofs.case(reading, unmet)
+    fired = findings(case)
+    proviso, excuse = fired[0][0].proviso if fired else Proviso.NONE, excuse_for(fired)
+    rules = excuse.rules
+    repair = None
+    if proviso == Proviso.NEVER:
+        return excuse
+    if proviso != Proviso.NONE and not (
+        repair := _slip(proofs, reading, case, proviso) or _bypass(proofs, reading)
+    ):
+        return excuse
+    if (
+        reading.style.finite
+        and "an integral" in reading.translation.stand_ins
+        or "a series" in reading.translation.stand_ins
+    ):
+        # A finite sum stands in for an integral only in a proof.
+        with suppress(Unread):
+            exact = proofs.readings.plain(reading.form, reading.givens, reading.style._replace(finite=False))
+            if any(part.op == "integral" or part.op == "oo" for part in walk(*reading.form.relation.sides)):
+                natural = tuple(
+                    c for c in reading.natural if c.free <= set(exact.translation.claim.variables)
+                )
+                reading, repair = exact._replace(natural=natural), None
+    decision = proofs.decided(reading.claim, _WITNESS_SHARE, explain=True)
+    if decision.verdict != "refuted":
+        return Excuse("a point seems to break it, but the kernel could not confirm that", rules, "undecided")
+    fields: dict[str, object] = {"suggestion": formula(repair.statement)} if repair else {}
+    return proofs.outcome(reading, decision, **fields, **({"rules": list(rules)} if rules else {}))
+
+
+def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Claim | None:
+    """A proved claim that is one slip of the pen away."""
+    is_loose = loose_ends(reading.form.relation) and not reading.givens
+    if is_loose or not reading.trial.points:
+        return None
+    work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
+    repair = find_repair(reading.claim, reading.trial.points[0], Budget(int(work)), slips_only=True)
+    if repair is None:
+        return None
+    kind = (
+        "power" if _powers(repair.claim) < _powers(reading.claim) and repair.kind == "number" else repair.kind
+    )
+    if not is_slip(case, proviso, repair.side, kind):
+        return None
+    # With signs that we assumed ourselves, the other direction is no evidence.
+    is_ours = (
+        repair.kind in ("direction", "sign")
+        and case.relation.op != "eq"
+        and any(c.op == "gt" for c in reading.natural)
+    )
+    return None if is_ours else repair.claim
+
+
+def _powers(claim: Claim) -> int:
+    """An exponent that becomes 1 is a power lost, and no mere number changed."""
+    parts = subterms(claim.statement, closed=False)
+    return sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in parts)
+
+
+def _bypass(proofs: Proofs, reading: Reading) -> Claim | None:
+    """A proof that the left side equals a later side. A side between them that differs is the odd one out."""
+    problem, (op, left, right) = proofs.problem, proofs.problem.relation
+    if op != "eq" or not unknowns(right) <= unknowns(left) or reading.form.used:
+        return None
+    firm = [(place, fact) for place, fact in enumerate(problem.facts) if fact.is_firm]
+    for side in (side for side in problem.later if side != left):
+        for form in islice(
+            (
+                f
+                for f in islice(forms_of(Relation(op, left, side), firm), _LATER_FORMS)
+                if not loose_ends(f.relation)
+            ),
+            2,
+        ):
+            with suppress(Unread, Exhausted):
+                other = next(proofs.readings.of(form, ()), None)
+                if other and other.trial.status == "holds":
+                    proofs.left = 1
+                    if isinstance(found := proofs.prove(other), Outcome):
+                        return found.claim
+    return None

@@ -1,0 +1,180 @@
+"""Checks all the steps of some documents, in workers, so that none rests on a refuted one."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from proofbook.documents.checking.cache import Keeping, StepCache
+from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
+from proofbook.documents.checking.verdicts import FIRM, REST, SHOW, WHOLE, check
+from proofbook.documents.scopes.reader import Document
+from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Problem, Step
+from proofbook.settings import Settings
+from proofbook.workers import Limits, Stopped, run_tasks
+
+MAX_ROUNDS = 4
+_CLOCK_MARGIN, _LEAST_SECONDS = 6, 30
+
+Key = tuple[int, int]  # a document, and a step's number in it
+OnProgress = Callable[[int, int], None]
+
+
+class _Task(NamedTuple):
+    problem: Problem
+    kind: str
+
+
+def _check(settings: Settings, task: _Task) -> Outcome:
+    began = time.perf_counter()
+    return replace(check(task.problem, task.kind, settings), seconds=time.perf_counter() - began)
+
+
+class Rounds:
+    """An outcome's `used` refers to the `offered` premises. `crashes` are failures of our own code."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        settings: Settings,
+        jobs: int = 1,
+        on_progress: OnProgress = lambda finished, found: None,
+        keeping: Keeping | None = None,
+    ) -> None:
+        self.documents, self.settings, self.jobs, self.on_progress = documents, settings, jobs, on_progress
+        self.caches = [StepCache(keeping, document.name) for document in documents]
+        self.outcomes: dict[Key, Outcome] = {}
+        self.offered: dict[Key, list[Premise]] = {}
+        self.crashes: list[str] = []
+        self._first: dict[Key, Outcome] = {}
+
+    def run(self) -> None:
+        """First from hypotheses and definitions alone, then with earlier lines, and the statements last."""
+        steps = {
+            (index, step.number): step
+            for index, document in enumerate(self.documents)
+            for step in document.steps
+        }
+        first = {}
+        for key, step in steps.items():
+            self.offered[key] = [
+                premise for premise in step.premises if premise.fact.is_firm and not premise.must_stand
+            ]
+            if step.problem is None:
+                self.outcomes[key] = Outcome("unread", fields={"reason": step.unread})
+            elif step.role not in (CLAIM, STATEMENT):
+                first[key] = SHOW
+            else:
+                first[key] = WHOLE if len(self.offered[key]) == len(step.premises) else FIRM
+        self._check_all(first)
+        self._first = dict(self.outcomes)
+        rest = [key for key in first if not self.outcomes[key].is_final]
+        for pending in ([key for key in rest if steps[key].role == role] for role in (CLAIM, STATEMENT)):
+            for _ in range(MAX_ROUNDS):
+                self.offered |= {key: self._premises(key) for key in pending}
+                self._check_all(dict.fromkeys(pending, REST))
+                pending = [key for key in rest if self.outcomes[key].is_final and self._leans_on_refuted(key)]
+            for key in pending:
+                reason = {"reason": "it leans on a line that is refuted"}
+                self.outcomes[key] = Outcome("needs-context", self._first[key].claim, fields=reason)
+        for cache in self.caches:
+            cache.save()
+
+    def _step(self, key: Key) -> Step:
+        return self.documents[key[0]].steps[key[1]]
+
+    def used(self, key: Key) -> list[Premise]:
+        """The facts that a step's outcome rests on, or that its witness meets."""
+        return [self.offered[key][place] for place in self.outcomes[key].used]
+
+    def _premises(self, key: Key) -> list[Premise]:
+        """No refuted line is offered, nor an identity, which tells nothing about its symbols."""
+        found = []
+        for premise in self._step(key).premises:
+            keys = [
+                (key[0], number)
+                for number in premise.steps
+                if self._step((key[0], number)).role in (CLAIM, STATEMENT)
+            ]
+            if premise.fact.origin in (LINE, RESULT):
+                is_accepted = (
+                    bool(keys)
+                    and len(keys) == len(premise.steps)
+                    and all(self._first[other].verdict in ACCEPTED for other in keys)
+                )
+                is_identity = (
+                    is_accepted
+                    and premise.fact.relation.op == "eq"
+                    and not any(self._first[other].used for other in keys)
+                )
+                if (
+                    is_identity
+                    or any(map(self._is_suspect, keys))
+                    or (premise.must_stand and not all(map(self._stands, keys)))
+                ):
+                    continue
+                premise = premise._replace(fact=premise.fact._replace(is_accepted=is_accepted))
+            found.append(premise)
+        return found
+
+    def _stands(self, key: Key) -> bool:
+        """Whether a line is proved from what is firm and from lines that stand."""
+        if self._step(key).role not in (CLAIM, STATEMENT):
+            return True
+        below = [
+            (key[0], number) for premise in self.used(key) for number in premise.steps if number < key[1]
+        ]
+        return self.outcomes[key].verdict in ACCEPTED and all(map(self._stands, below))
+
+    def _leans_on_refuted(self, key: Key) -> bool:
+        lines = [premise for premise in self.used(key) if not premise.fact.is_firm]
+        return any(
+            self._is_suspect((key[0], number))
+            for premise in lines
+            for number in premise.steps
+            if (key[0], number) != key
+        )
+
+    def _is_suspect(self, key: Key) -> bool:
+        return self.outcomes[key].verdict == "refuted"
+
+    def _check_all(self, kinds: dict[Key, str]) -> None:
+        """Steps that pose one problem are checked once."""
+        waiting: dict[_Task, list[Key]] = {}
+        for key, kind in kinds.items():
+            problem = self._step(key).problem
+            assert problem
+            task = _Task(problem._replace(facts=tuple(premise.fact for premise in self.offered[key])), kind)
+            if outcome := self.caches[key[0]].get(*task):
+                self._record(key, outcome)
+            else:
+                waiting.setdefault(task, []).append(key)
+        if not waiting:
+            return
+        self.on_progress(0, len(waiting))
+        limits = Limits(max(_LEAST_SECONDS, _CLOCK_MARGIN * self.settings.timeout))
+        with closing(run_tasks(partial(_check, self.settings), list(waiting), limits, self.jobs)) as finished:
+            for task, found in finished:
+                self.on_progress(1, 0)
+                if isinstance(found, Stopped):
+                    step = self._step(waiting[task][0])
+                    self.crashes += (
+                        [f"While checking {step.file}:{step.line}:\n{found.traceback}"]
+                        if found.traceback
+                        else []
+                    )
+                    found = Outcome("undecided", fields={"reason": found.reason}, cut_by_clock=True)
+                for key in waiting[task]:
+                    self.caches[key[0]].put(*task, found)
+                    self._record(key, found)
+
+    def _record(self, key: Key, outcome: Outcome) -> None:
+        """What held at its test points from hypotheses alone is not refuted, or made less, by more facts."""
+        first = self._first.get(key)
+        if first and first.ruling is None and "numeric" in first.fields and outcome.verdict not in ACCEPTED:
+            outcome = replace(first, used=(), is_final=True, seconds=outcome.seconds)
+        self.outcomes[key] = replace(outcome, seconds=outcome.seconds + (first.seconds if first else 0))

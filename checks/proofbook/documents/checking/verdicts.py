@@ -1,0 +1,300 @@
+"""Gives one step its verdict: as it stands, or with what is in scope for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from proofbook.documents.checking.forms import Form, forms_of, loose_ends
+from proofbook.documents.checking.givens import Given, atoms_of, is_inside, is_range, select
+from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
+from proofbook.documents.checking.proofs import Proofs
+from proofbook.documents.checking.readings import Reading, Readings
+from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
+from proofbook.documents.formulas.nodes import ZERO, Relation, head_of, key_of, walk
+from proofbook.documents.formulas.relations import HOLDS, is_value
+from proofbook.documents.rules.base import Proviso, is_declared
+from proofbook.documents.rules.table import findings
+from proofbook.documents.scopes.steps import LINE, RESULT, Fact, Problem
+from proofbook.documents.source.tokens import Unread
+from proofbook.language.meaning import Claim
+from proofbook.search import Allowance, Budget, Exhausted
+from proofbook.settings import Settings
+
+# What is asked: only to show it; to prove it from what is firm; that and the rest; or the rest alone.
+SHOW, FIRM, WHOLE, REST = "show", "firm", "whole", "rest"
+MAX_FORMS, MAX_TRIED, MAX_TRIED_WITH_GIVENS, MAX_REFUTED = 24, 7, 3, 2
+_TRIAL_SHARE = 0.08
+
+Facts = list[tuple[int, Fact]]
+
+
+def check(problem: Problem, task: str, settings: Settings) -> Outcome:
+    """The verdict of `SHOW` is `undecided`, unless the step cannot be read."""
+    readings = Readings(problem, Budget(int(Allowance.A_SECOND * settings.timeout * _TRIAL_SHARE)))
+    try:
+        shown = readings.shown()
+    except Unread as error:
+        return Outcome("unread", fields={"reason": str(error)})
+    if task == SHOW:
+        return Outcome("undecided", Claim(shown.translation.claim.statement))
+    checker = _Checker(readings, shown, settings)
+    return replace(checker.run(task), cut_by_clock=checker.proofs.cut_by_clock)
+
+
+def _would_hide_a_slip(fact: Fact, step: Relation) -> bool:
+    """An author who uses v = 0 drops the v. If both sides keep it, the value was of another case."""
+    is_kept = all(fact.relation.left in walk(side) for side in step.sides)
+    return (
+        is_kept
+        and step.op == "eq"
+        and is_value(fact.relation)
+        and (fact.relation.right == ZERO or fact.is_far)
+    )
+
+
+class _Checker:
+    def __init__(self, readings: Readings, shown: Reading, settings: Settings) -> None:
+        self.readings, self.problem, self.shown = readings, readings.problem, shown
+        self.proofs = Proofs(readings, settings)
+        self.hiding = [
+            place
+            for place, fact in enumerate(self.problem.facts)
+            if _would_hide_a_slip(fact, self.problem.relation)
+        ]
+        self.all: Facts = [pair for pair in enumerate(self.problem.facts) if pair[0] not in self.hiding]
+        self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]
+        self.failed: dict[Form, Reading] = {}
+        self.has_held = False
+
+    def run(self, task: str) -> Outcome:
+        if task != REST and is_declared(self.problem) and (outcome := self._as_typed()):
+            return outcome
+        with suppress(Exhausted):
+            if task != REST and (outcome := self._prove(self.firm)):
+                return outcome
+            if task != FIRM and len(self.all) > len(self.firm) and (outcome := self._prove(self.all)):
+                return outcome
+        if self.proofs.supported or self.has_held or task == FIRM:
+            return replace(self.proofs.supported or self._open(None), is_final=task != FIRM)
+        return self._refute()
+
+    def _as_typed(self) -> Outcome | None:
+        """A step that declarations bear on is first put to the engine just as `check` would put it."""
+        if self.shown.style.finite or self.shown.translation.stand_ins:
+            return None
+        fired = findings(self.proofs.case(self.shown))
+        own = atoms_of(self.problem.relation)
+        is_plain = not fired and not any(
+            atoms_of(fact.relation) & own for _, fact in self.all if not fact.is_accepted
+        )
+        if not is_plain and self.readings.tried(self.shown, ()).trial.status == "fails":
+            return None
+        decision = self.proofs.decided(self.shown.claim, 1 if is_plain else 0, explain=is_plain)
+        if decision.verdict in ACCEPTED:
+            return self.proofs.accepted(self.shown, decision)
+        if decision.verdict == "vacuous":
+            return self.proofs.outcome(
+                self.shown, decision, reason="the declared givens contradict each other"
+            )
+        is_rounded = (
+            any(
+                other.trial.status == "holds" and other.notes
+                for other in self.readings.of(self.shown.form, ())
+            )
+            if is_plain and decision.verdict == "refuted"
+            else False
+        )
+        return (
+            self.proofs.outcome(self.shown, decision)
+            if is_plain and decision.verdict == "refuted" and not is_rounded
+            else None
+        )
+
+    def _candidates(self, facts: Facts) -> Iterator[tuple[Form, tuple[Given, ...]]]:
+        """Each form that could hold: first with the ranges of its unknowns, and then with all its givens."""
+        written, is_second = self.problem.relation, len(facts) > len(self.firm)
+        forms = [
+            (form, select(form, written, facts).givens)
+            for form in islice(forms_of(written, facts), MAX_FORMS)
+        ]
+        bare = [
+            (
+                form,
+                tuple(
+                    g
+                    for g in givens
+                    if is_range(g, atoms_of(form.relation))
+                    and self.problem.facts[g.place].origin not in (LINE, RESULT)
+                ),
+            )
+            for form, givens in forms
+        ]
+        for some, count in (
+            (bare, MAX_TRIED),
+            ([pair for pair in forms if pair not in bare], MAX_TRIED_WITH_GIVENS),
+        ):
+            is_new = [not is_second or not self._is_firm(form, givens) for form, givens in some]
+            yield from islice(
+                (pair for pair, new in zip(some, is_new, strict=True) if new and self._could_hold(*pair)),
+                count,
+            )
+
+    def _is_firm(self, form: Form, givens: tuple[Given, ...]) -> bool:
+        return all(
+            self.problem.facts[place].is_firm for place in (*form.used, *[given.place for given in givens])
+        )
+
+    def _could_hold(self, form: Form, givens: tuple[Given, ...]) -> bool:
+        """An unknown that an equation mentions once must be tied down by some other equation."""
+        known = frozenset().union(
+            *[atoms_of(given.relation) for given in givens if given.relation.op in ("eq", HOLDS)]
+        )
+        return all(
+            x in known
+            or key_of(head_of(x)) in known
+            or self.problem.declared.mentions(x)
+            or (x.op != "sym" and bool(known))
+            for x in loose_ends(form.relation)
+        )
+
+    def _prove(self, facts: Facts) -> Outcome | None:
+        for count, (form, givens) in enumerate(self._candidates(facts)):
+            tried = list[Reading]()
+            for reading in self._readings(form, givens):
+                # Test points know nothing of properties such as convexity.
+                is_blind = reading.trial.status == "unknown" or any(
+                    " is " in str(given.data) for given in reading.claim.givens
+                )
+                found = (
+                    self.proofs.prove(reading)
+                    if reading.trial.status == "holds" or (is_blind and count < 2 and not tried)
+                    else reading
+                )
+                if isinstance(found, Outcome):
+                    return found
+                self.has_held |= found.trial.status == "holds" and not self.proofs.is_doubted
+                tried.append(found)
+            if tried and not any(reading.trial.status == "holds" for reading in tried):
+                self.failed[form] = tried[0]
+            if self.proofs.left <= 0:
+                break
+        return None
+
+    def _readings(self, form: Form, givens: tuple[Given, ...]) -> Iterator[Reading]:
+        """With all the givens. If they cannot be read or met together, with those about its own unknowns."""
+        inner = tuple(given for given in givens if is_inside(given, atoms_of(form.relation)))
+        choices = list(dict.fromkeys([givens, inner]))
+        for some in choices:
+            readings = self.readings.of(form, some)
+            first = next(readings, None)
+            if first and (first.trial.status != "unknown" or some == choices[-1]):
+                yield first
+                yield from readings
+                return
+
+    def _refute(self) -> Outcome:
+        """A witness is sought under all the facts that are not themselves proved."""
+        heeded = [
+            (place, fact)
+            for place, fact in self.all
+            if not fact.is_accepted and (fact.origin != RESULT or fact.is_cited)
+        ]
+        usable = [
+            (place, fact)
+            for place, fact in self.all
+            if fact.is_firm
+            or (
+                fact.origin in (LINE, RESULT)
+                and not fact.is_far
+                and (fact.is_cited or (self.problem.continues and fact.origin == LINE))
+            )
+        ]
+        self.readings.budget = Budget(int(Allowance.A_SECOND * self.proofs.settings.timeout * _TRIAL_SHARE))
+        written, excuses = self.problem.relation, list[Excuse]()
+        if (fired := findings(self.proofs.case(self.shown))) and any(
+            rule.proviso == Proviso.NEVER and rule.id != "value-of-a-name" for rule, _ in fired
+        ):
+            return self._open(None)
+        forms = list(islice(forms_of(written, usable), MAX_FORMS // 2))
+        forms = [
+            forms[0],
+            *sorted(
+                (form for form in forms[1:] if not loose_ends(form.relation)),
+                key=lambda form: len(form.one_sided),
+            ),
+        ]
+        if forms[1:] and forms[0].one_sided:
+            forms[:2] = forms[1], forms[0]
+        for form in forms[: MAX_REFUTED + 1]:
+            with suppress(Exhausted):
+                found = self._refute_form(form, heeded)
+                if isinstance(found, Outcome):
+                    return found
+                if self.has_held:
+                    break
+                excuses += (
+                    [found] if found and (form.relation == written or found.verdict == "undecided") else []
+                )
+        return self.proofs.supported or self._open(next(iter(excuses), None))
+
+    def _refute_form(self, form: Form, heeded: Facts) -> Outcome | Excuse | None:
+        own = atoms_of(form.relation)
+        # What another section says may be of another thing with the same letter, so it only casts doubt.
+        far = [place for place, fact in heeded if fact.is_far and fact.origin == LINE and not fact.is_cited]
+        selection = select(
+            form, self.problem.relation, [(place, fact) for place, fact in heeded if place not in far]
+        )
+        far = [place for place in far if atoms_of(self.problem.facts[place].relation) & own]
+        if (
+            loose_ends(form.relation)
+            and not selection.givens
+            and findings(self.proofs.case(self.shown))
+            and not self.problem.later
+        ):
+            return None
+        inner = tuple(given for given in selection.givens if is_inside(given, own))
+        for givens in dict.fromkeys([selection.givens, inner]):
+            readings = list(self.readings.of(form, givens))
+            statuses = {reading.trial.status for reading in readings}
+            if "holds" in statuses:
+                # It may hold at generic points, and fail at special ones that the engine finds.
+                failed = self.failed.get(form)
+                if not (failed and failed.trial.status == "fails" and failed.givens == givens):
+                    found = (
+                        self.proofs.prove(next(r for r in readings if r.trial.status == "holds"))
+                        if self.proofs.left > 0
+                        else None
+                    )
+                    if not isinstance(found, Reading) or found.trial.status != "fails":
+                        self.has_held = True
+                        return found if isinstance(found, Outcome) else None
+                    failed = found
+                readings, statuses = [failed], {"fails"}
+            if "fails" in statuses:
+                failing = [
+                    reading for reading in readings if reading.trial.status == "fails" and not reading.notes
+                ]
+                left_out = [given.place for given in selection.givens if given not in givens]
+                best = min(
+                    failing,
+                    key=lambda reading: (bool(reading.translation.stand_ins), not reading.style.symmetric),
+                    default=None,
+                )
+                return best and refute(self.proofs, best, (*selection.unmet, *left_out, *far, *self.hiding))
+        return None
+
+    def _open(self, excuse: Excuse | None) -> Outcome:
+        if excuse is None:
+            fired = findings(self.proofs.case(self.shown))
+            unknown = (
+                "no point was found at which it could be evaluated"
+                if not self.failed
+                else "no counterexample was found that meets all that the text says"
+            )
+            excuse = excuse_for(fired) if fired else Excuse(unknown, (), "undecided")
+        fields = {"reason": excuse.reason, "rules": list(excuse.rules), "declaration": excuse.advice}
+        fields = {name: value for name, value in fields.items() if value}
+        return Outcome(excuse.verdict, Claim(self.shown.translation.claim.statement), None, fields)

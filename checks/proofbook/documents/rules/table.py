@@ -1,0 +1,52 @@
+"""All the rules, what counts as a slip, and the table in `docs/documents.md`."""
+
+from __future__ import annotations
+
+from proofbook.documents.rules import notation, words
+from proofbook.documents.rules.base import Case, Finding, Proviso, Rule
+
+RULES = (*words.RULES, *notation.RULES)
+_REFUTED = {Proviso.SLIP: "with a slip", Proviso.TOKEN: "with a slip of one token", Proviso.NEVER: "never"}
+_TOKENS = {
+    "eq": ("number", "sign", "factor", "scale", "index", "power"),
+    "le": ("number", "direction", "sign"),
+}
+
+
+def findings(case: Case) -> list[tuple[Rule, Finding]]:
+    """The rules that apply, the strictest first."""
+    found = [(rule, finding) for rule in RULES if (finding := rule.test(case))]
+    return sorted(found, key=lambda pair: -pair[0].proviso)
+
+
+def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
+    """Whether a proved repair shows that the step fails by a slip, and not for want of something unsaid.
+
+    Something unsaid can make a term vanish or a factor 1. It seldom turns a 2 into a 3.
+    """
+    is_equation = case.relation.op == "eq"
+    if not is_equation and case.unintroduced and case.wording.has_background and kind != "direction":
+        return False  # A bound with a weaker number in it says little of symbols whose range is not known.
+    if side == "left" and (kind not in ("number", "index") or (is_equation and case.one_sided)):
+        return False
+    if kind == "direction" or (kind == "power" and not is_equation and proviso > Proviso.SLIP):
+        return not is_equation and not case.one_sided
+    if kind in _TOKENS["eq" if is_equation else "le"] or kind == "rounding":
+        return True
+    if proviso > Proviso.SLIP:
+        return False
+    is_expanded = not case.problem.is_alone or case.relation.left.op != "add" or not case.unintroduced
+    return kind in _TOKENS["eq"] or (
+        is_equation and kind.startswith("lost") and not case.one_sided and is_expanded
+    )
+
+
+def table() -> str:
+    """In Markdown."""
+
+    def code(passage: str) -> str:
+        return "`" + passage.replace("|", r"\|") + "`"
+
+    rows = [(f"`{r.id}`", r.reason, _REFUTED[r.proviso], code(r.fires), code(r.spares)) for r in RULES]
+    head = [("Rule", "Why", "Refuted", "It applies to", "And not to"), ("---",) * 5]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (*head, *rows))

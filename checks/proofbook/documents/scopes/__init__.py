@@ -1,0 +1,1 @@
+"""What is in force at each step: hypotheses, definitions, earlier lines, and what words say of symbols."""

@@ -1,0 +1,186 @@
+"""Everything that has been said so far, filed by symbol, and what of it is in scope."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Generic, TypeVar
+
+from proofbook.documents.formulas.nodes import Relation, keys_in
+from proofbook.documents.formulas.relations import is_value
+from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LAPSED, RESULT, Part, Premise
+
+# How far back the notes on one symbol are followed, and how many facts a step is offered.
+LOOKED_AT, KEPT_FOR_A_SYMBOL, MAX_PREMISES = 60, 14, 40
+Content = TypeVar("Content")
+
+
+@dataclass(eq=False)
+class Frame:
+    """A section, a block or a sentence. What it says is in force while it is open."""
+
+    kind: str  # document, section, sentence, or a value of `BLOCKS`
+    part: Part
+    level: int = 0
+    parent: Frame | None = None
+    is_open: bool = True
+    is_closed_by_mark: bool = True
+    labels: list[str] = field(default_factory=list)
+    statement: Frame | None = None  # what a proof proves
+    has_proof: bool = False
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether it lies in a theorem, a proof or a remark that has ended."""
+        is_private = not self.is_open and self.kind in ("theorem", "proof", "remark")
+        return is_private or (not self.is_open and self.parent is not None and self.parent.is_sealed)
+
+
+@dataclass(eq=False)
+class Note(Generic[Content]):
+    """Something that was said, and where."""
+
+    content: Content
+    frame: Frame
+    serial: int
+    labels: tuple[str, ...] = ()
+    theorem: Frame | None = None  # the one that states it, if it is a result
+
+
+class Shelf(Generic[Content]):
+    """Notes of one kind, by the keys of the symbols that they are about."""
+
+    def __init__(self) -> None:
+        self._notes: dict[str, list[Note[Content]]] = defaultdict(list)
+
+    def add(self, keys: Iterable[str], note: Note[Content]) -> None:
+        """File a note under each key."""
+        for key in keys:
+            self._notes[key].append(note)
+
+    def about(self, key: str) -> Iterator[Note[Content]]:
+        """The latest first, without those of blocks that have ended."""
+        return (
+            note for note in islice(reversed(self._notes.get(key, ())), LOOKED_AT) if not note.frame.is_sealed
+        )
+
+
+def keys_of(relation: Relation) -> frozenset[str]:
+    """The keys of the symbols on both sides."""
+    return keys_in(relation.left) | keys_in(relation.right)
+
+
+class Ledger:
+    """The facts, and the places at which a symbol is given a new meaning."""
+
+    def __init__(self) -> None:
+        self.facts: Shelf[Premise] = Shelf()
+        self.renewals: Shelf[None] = Shelf()
+        self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
+        self.serial = 0
+
+    def note(self, content: Content, frame: Frame) -> Note[Content]:
+        """A note that is later than all before it."""
+        self.serial += 1
+        return Note(content, frame, self.serial)
+
+    def state(
+        self, premise: Premise, frame: Frame, labels: Collection[str] = (), theorem: Frame | None = None
+    ) -> None:
+        """Add a fact."""
+        note = self.note(premise, frame)
+        note.labels, note.theorem = tuple(labels), theorem
+        self.facts.add(keys_of(premise.fact.relation), note)
+        for label in labels:
+            self.labelled[label].append(note)
+
+    def renew(self, key: str, frame: Frame) -> None:
+        """A symbol starts afresh, so what was said of it no longer holds."""
+        self.renewals.add([key], self.note(None, frame))
+
+    def said_in(self, frame: Frame, keys: Collection[str]) -> list[Premise]:
+        """What one block says of these symbols."""
+        notes = dict.fromkeys(note for key in sorted(keys) for note in self.facts.about(key))
+        return [note.content for note in notes if note.frame is frame]
+
+    def _standing(self, note: Note[Premise], proving: Collection[Frame]) -> Premise | None:
+        premise, fact = note.content, note.content.fact
+        if fact.origin == RESULT:
+            return None if note.theorem in proving else premise
+        own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
+        renewals = [
+            next((n for n in self.renewals.about(key) if n.frame.is_open or n.frame.kind != "sentence"), None)
+            for key in own
+        ]
+        is_renewed = any(renewal and renewal.serial > note.serial for renewal in renewals)
+        if is_renewed and (fact.origin != HYPOTHESIS or fact.relation.op == "eq"):
+            return None
+        if not note.frame.is_open and note.frame.kind == "section":
+            premise = premise._replace(fact=(fact := fact._replace(is_far=True)))
+        lasts = note.frame.is_open or (fact.origin == DEFINITION and note.frame.kind != "sentence")
+        if not fact.is_firm or (
+            lasts and not is_renewed and not (is_value(fact.relation) and not note.frame.is_open)
+        ):
+            return premise
+        # A value that was set for one case says nothing of the next.
+        is_case = is_value(fact.relation) and note.frame.kind == "sentence"
+        return None if is_case else premise._replace(fact=fact._replace(origin=LAPSED))
+
+    def premises(
+        self, keys: Collection[str], cited: Collection[str], proving: Collection[Frame], depth: int = 4
+    ) -> list[Premise]:
+        """What is cited, what bears on these symbols, and what is firm about those that they bring in."""
+        found: dict[Note[Premise], Premise] = {}
+        for note in (note for label in cited for note in self.labelled.get(label, ())[-KEPT_FOR_A_SYMBOL:]):
+            if not note.frame.is_sealed and (premise := self._standing(note, proving)):
+                found[note] = premise._replace(fact=premise.fact._replace(is_cited=True))
+        seen, pending = (
+            set[str](),
+            sorted({*keys, *[key for p in found.values() for key in keys_of(p.fact.relation)]}),
+        )
+        for distance in range(depth):
+            seen.update(pending)
+            for key in pending:
+                standing = ((note, self._standing(note, proving)) for note in self.facts.about(key))
+                kept = [
+                    (note, premise)
+                    for note, premise in standing
+                    if premise and (distance < 2 or premise.fact.is_firm)
+                ]
+                kept.sort(key=lambda pair: not pair[1].fact.is_firm)
+                for note, premise in kept[:KEPT_FOR_A_SYMBOL]:
+                    found.setdefault(note, premise)
+            brought = [
+                p.fact.relation
+                for p in found.values()
+                if p.fact.is_firm or p.fact.is_cited or (not distance and p.fact.relation.op == "eq")
+            ]
+            pending = sorted({key for relation in brought for key in keys_of(relation)} - seen)
+            if len(found) > 2 * MAX_PREMISES:
+                break
+        own = set(keys)
+
+        def rank(note: Note[Premise]) -> tuple[bool, bool, int]:
+            fact = found[note].fact
+            return (
+                not fact.is_cited,
+                not fact.is_firm and own.isdisjoint(keys_of(fact.relation)),
+                -note.serial,
+            )
+
+        return _latest([found[note] for note in sorted(found, key=rank)])[:MAX_PREMISES]
+
+
+def _latest(premises: list[Premise]) -> list[Premise]:
+    """Hypotheses that compare the same two things, as x < 5 and x > 5 do, go through cases."""
+    seen, kept = set[object](), []
+    for premise in premises:
+        relation = premise.fact.relation
+        is_case = premise.fact.origin in (HYPOTHESIS, LAPSED) or is_value(relation)
+        key = frozenset(relation.sides) if is_case else premise.fact[:4]
+        if key not in seen:
+            kept.append(premise)
+        seen.add(key)
+    return kept

@@ -1,0 +1,503 @@
+"""Reads a document from its start to its end, and gives each step what is in scope for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from proofbook.documents import lexicon
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared, covers
+from proofbook.documents.formulas.nodes import (
+    ZERO,
+    Node,
+    Relation,
+    head_of,
+    indices,
+    key_of,
+    keys_in,
+    mentions,
+    symbols,
+    walk,
+)
+from proofbook.documents.formulas.relations import (
+    COMPARISONS,
+    as_statement,
+    from_statement,
+    is_kind,
+    is_value,
+)
+from proofbook.documents.formulas.shapes import stem, with_transposes
+from proofbook.documents.scopes.comments import Instructions
+from proofbook.documents.scopes.descriptions import Description
+from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
+from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
+from proofbook.documents.scopes.outline import Outline
+from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
+from proofbook.documents.scopes.steps import (
+    CLAIM,
+    DEFINITION,
+    HYPOTHESIS,
+    LAPSED,
+    LINE,
+    RESULT,
+    STATEMENT,
+    Fact,
+    Part,
+    Premise,
+    Problem,
+    Step,
+)
+from proofbook.documents.scopes.survey import Stretch, surveyed
+from proofbook.documents.scopes.wording import Remarks
+from proofbook.documents.source.events import Closing, Comment, Event, Gap, Opening, Reference, Words
+from proofbook.documents.source.tokens import Token
+
+SKIPPED = "it is skipped by a declaration"
+_LATER_SIDES = 2
+_STILL_STATED = ("", "some", "implies", "large", "small", "sufficiently", "enough", "only", "must")
+# p(x) and p(y) are two densities, so what is said of one is not said of the other.
+_OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")
+_COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
+
+
+@dataclass
+class Document:
+    """`missing` are the includes that could not be read, each as `file:line: cause`."""
+
+    name: str
+    parts: list[Part] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+
+
+def read_document(name: str, events: Iterable[Event]) -> Document:
+    """Raises `DocumentError` for a declaration that cannot be read."""
+    reader = _Reader(name)
+    for stretch in surveyed(list(sentences_in(events))):
+        reader.read(stretch)
+    reader.document.parts = [part for part in reader.outline.parts if part.steps or part.block]
+    return reader.document
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self.document, self.outline, self.ledger = Document(name), Outline(name), Ledger()
+        self.remarks = Remarks(self.ledger)
+        self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
+        self.stretch = Stretch(None)
+        self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
+        self.last_side: list[Token] = []
+        self.chain: list[tuple[Link, Step | None]] = []  # the links of the last chain so far
+
+    def read(self, stretch: Stretch) -> None:
+        self.stretch = stretch
+        if stretch.heading:
+            self.outline.enter(stretch.heading)
+        self.instructions = [pair for pair in self.instructions if pair[0].is_open]
+        self.instructions[-1][1].declared.heeded_by(stretch.usage)
+        for place, item in enumerate(stretch.contents):
+            if isinstance(item, Sentence):
+                self.sentence(item, stretch.descriptions[place])
+            elif isinstance(item, Comment):
+                self.instruct(item)
+            elif isinstance(item, Gap):
+                self.gap(item)
+            elif isinstance(item, Opening | Closing | Words | Reference):
+                self.outline.follow(item)
+
+    def instruct(self, said: Comment) -> None:
+        instructions = self.instructions[-1][1].after(said, self.stretch.usage)
+        instructions.declared.heeded_by(self.stretch.usage)
+        for kind, subjects in set(instructions.declared.said) - set(self.instructions[-1][1].declared.said):
+            for subject in subjects if kind in ARRAY_KINDS else ():
+                self.ledger.renew(key_of(subject), self.outline.section)
+        self.instructions.append((self.outline.section, instructions))
+
+    def step(self, token: Token, source: str, unread: str = "") -> Step:
+        step = Step(len(self.document.steps), token.source.name, token.line, source, unread=unread)
+        self.document.steps.append(step)
+        self.outline.frame.part.steps.append(step)
+        return step
+
+    def gap(self, gap: Gap) -> None:
+        token = gap.token
+        self.step(
+            token, " ".join(token.source.text[token.start :].partition("\n")[0][:120].split()), token.note
+        )
+        if gap.is_missing and not self.instructions[-1][1].skip:
+            self.document.missing.append(f"{token.place}: {token.note}")
+
+    def sentence(self, sentence: Sentence, descriptions: list[Description]) -> None:
+        """Its hypotheses are entered first, since they hold for its claims wherever in it they stand."""
+        cited = [item.label for item in sentence.items if isinstance(item, Reference)]
+        self.outline.note_sentence()
+        outer = self.outline.frame
+        lasting = self.outline.root if lexicon.LASTING & set(sentence.words) else outer
+        own = Frame("sentence", outer.part, parent=outer)
+        local = outer if outer.kind in ("theorem", "assumption") else own
+        quantified = [pair for mention in sentence.mentions for pair in quantified_by(mention)]
+        every = tuple(dict.fromkeys(x for word, x in quantified if word == "every"))
+        for x in every:
+            self.ledger.renew(key_of(x), local if outer.kind == "theorem" else own)
+        for said in descriptions:
+            if outer.kind == "theorem" and said.mention.cue == "then":
+                continue  # A conclusion in words is not a premise of its proof.
+            self.describe(said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting)
+        self.remarks.read(sentence, quantified, local)
+        links = self.links(sentence)
+        steps = {
+            link: self.step(link.sign, link.source, link.unread)
+            for link in links
+            if link.is_step or (link.relations and not all(map(is_kind, link.relations)))
+        }
+        assumed = [link for link in links if link.role != CLAIM]
+        ranges = [
+            link for link in assumed if link.is_local and link.role == HYPOTHESIS and not link.is_denied
+        ]
+        guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
+        in_cases = _in_cases(ranges)
+        for link in assumed:
+            if link not in in_cases:
+                self.assume(
+                    link,
+                    steps.get(link),
+                    local if link.is_local and lasting is outer else lasting,
+                    every,
+                    guards,
+                )
+        for link in links:
+            case = Frame("sentence", outer.part, parent=outer)
+            for condition in _nearest(link, links, in_cases) if link.role == CLAIM else ():
+                self.assume(condition, steps.get(condition), case, (), ())
+            if step := steps.get(link):
+                self.pose(link, step, sentence, cited)
+            case.is_open = False
+            self.extend_chain(link, steps.get(link), every, guards)
+        own.is_open = False
+
+    def links(self, sentence: Sentence) -> list[Link]:
+        stretch, found = self.stretch, list[Link]()
+        roles = Roles(self.outline.frame.kind, self.is_defined, self.is_new)
+
+        def read(tree: Node) -> Node:
+            said = self.remarks.kinds(keys_in(tree))
+            return with_transposes(tree, stretch.t_is_number, self.instructions[-1][1].declared.adding(said))
+
+        for mention in sentence.mentions:
+            for said in mention.comments:
+                if said.keywords not in ("skip", "known"):
+                    self.instruct(said)
+            links = list(links_of(mention, self.last_side, stretch.usage, read))
+            for link in links:
+                roles.assign(link)
+                names = walk(*[tree for tree in link.trees if tree is not None])
+                self.seen |= {_name_key(x): self.outline.frame for x in names if x.op in ("sym", "call")}
+                if (
+                    link.role == CLAIM
+                    and link.chain.role == "claim"
+                    and mention.formula.displayed
+                    or link.role == DEFINITION
+                    and mention.formula.displayed
+                ):
+                    self.last_side = link.sides[1]
+            for sign, cause in buried_signs(mention, links, stretch.usage):
+                self.gap(Gap(sign._replace(note=cause)))
+            found += links
+        return found
+
+    def is_defined(self, name: Node) -> bool:
+        """Whether a definition of this name is in scope."""
+        for premise in self.ledger.premises([key_of(head_of(name))], (), (), depth=1):
+            old = premise.fact.relation.left
+            is_same = old == name or (
+                old.op == name.op == "call"
+                and old.args[0] == name.args[0]
+                and old.text == name.text
+                and bool(premise.fact.every)
+            )
+            if premise.fact.origin == DEFINITION and (
+                is_same
+                or (old.op == name.op == "sym" and old.args and premise.fact.every and covers(old, name))
+            ):
+                return True
+        return self.instructions[-1][1].declared.mentions(name) and name.op == "sym"
+
+    def is_new(self, name: Node) -> bool:
+        frame = self.seen.get(_name_key(name))
+        return frame is None or not frame.is_open
+
+    def describe(self, said: Description, frame: Frame) -> None:
+        mention = said.mention
+        is_fresh = (
+            mention.mood == SUPPOSES
+            and mention.cue in ("let", "fix")
+            and not any(sign.text in ("=", ":=") for sign in mention.chains[0].signs)
+        )
+        for subject in said.subjects:
+            if is_fresh and not subject.args:
+                self.ledger.renew(key_of(subject), frame)
+            if said.sign:
+                fact = Fact(
+                    Relation(said.sign, subject, ZERO),
+                    HYPOTHESIS if said.is_assumed else LAPSED,
+                    self.running(subject),
+                )
+                token = mention.formula.tokens[0]
+                self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
+        self.remarks.describe(said, frame)
+
+    def running(self, *trees: Node) -> tuple[Node, ...]:
+        """The letters in subscripts that the text has not fixed."""
+        heads = [head_of(x) for x in walk(*trees) if x.op in ("sym", "call")]
+        letters = [
+            i
+            for head in heads
+            for i in symbols(*indices(head))
+            if not i.args and i.text.islower() and len(i.text) == 1
+        ]
+        return tuple(
+            dict.fromkeys(
+                i
+                for i in letters
+                if any(mentions(tree, i) for tree in trees) and not self.remarks.is_fixed(i)
+            )
+        )
+
+    def general(self, relation: Relation, every: tuple[Node, ...]) -> tuple[Node, ...]:
+        """The symbols for all values of which a relation is meant."""
+        name, found = relation.left, [*every, *self.running(*relation.sides)]
+        name = name.args[0] if name.op == "gradient" else name
+        if relation.op == "eq" and name.op == "call" and name.args[0].text not in _OVERLOADED:
+            arguments = [x for x in name.args[1:] if x.op == "sym" and mentions(relation.right, x)]
+            found += [
+                x for x in arguments if defined_name(relation._replace(left=name)) and not self.is_defined(x)
+            ]
+        if defined_name(relation):
+            found += [i for i in indices(head_of(name)) if i.op == "sym" and mentions(relation.right, i)]
+        return tuple(x for x in dict.fromkeys(found) if any(mentions(side, x) for side in relation.sides))
+
+    def assume(
+        self,
+        link: Link,
+        step: Step | None,
+        frame: Frame,
+        every: tuple[Node, ...],
+        guards: tuple[Relation, ...],
+    ) -> None:
+        if link.is_denied or not link.relations:
+            self.remarks.stray(link, frame)
+            return
+        for relation in link.relations:
+            if is_kind(relation):
+                self.remarks.give_kind(relation, frame)
+                continue
+            name = defined_name(relation) if link.role == DEFINITION else None
+            if name and self.is_defined(name):
+                self.ledger.renew(key_of(head_of(name)), frame)
+            is_range = link.is_local and link.is_range
+            general = self.general(relation, () if is_range else every)
+            kept = (
+                ()
+                if is_range
+                else tuple(g for g in guards if g != relation and keys_of(g) & {key_of(x) for x in general})
+            )
+            home = frame
+            if frame.kind in ("definition", "assumption") and not (
+                is_range and keys_of(relation) & set(map(key_of, every))
+            ):
+                home = self.outline.afterlife(frame)
+            fact = Fact(relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept)
+            place = link.sign.source.name, link.sign.line
+            self.ledger.state(
+                Premise(fact, (step.number,) if step else (), place),
+                home,
+                [*link.chain.labels, *frame.labels],
+            )
+            self.remarks.introduce(relation, link, home)
+            if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
+                self.outline.note_supposition()
+            elif frame.kind == "proof":
+                self.outline.note_line(Premise(fact, (step.number,) if step else (), place, must_stand=True))
+
+    def pose(self, link: Link, step: Step, sentence: Sentence, cited: list[str]) -> None:
+        """Give a step its role, and all that is needed to check it."""
+        instructions = self.instructions[-1][1]
+        for said in link.mention.comments:
+            instructions = (
+                instructions.after(said, self.stretch.usage)
+                if said.keywords in ("skip", "known")
+                else instructions
+            )
+        is_stated = link.role == CLAIM and self.outline.frame.kind == "theorem"
+        step.role, step.known = STATEMENT if is_stated else link.role, instructions.known
+        step.inline = not link.mention.formula.displayed
+        if instructions.skip and link.role == CLAIM:
+            step.unread = SKIPPED
+        compared = [relation for relation in link.relations if not is_kind(relation)]
+        if step.unread or not compared:
+            return
+        relation = (
+            compared[0]
+            if len(compared) == 1
+            else from_statement(Node("and", tuple(map(as_statement, compared))))
+        )
+        keys = keys_of(relation)
+        if link.role == CLAIM:
+            words = f"{link.sign.note} {link.chain.remarks.get(link.place, '')}".replace(
+                "\\ref", " "
+            ).replace("\\eqref", " ")
+            labels = [*cited, *[word.strip("().,") for word in words.split()]]
+            own = {step.number for _, step in self.chain if step and (link.place or link.is_resumed)}
+            step.premises = [
+                p
+                for p in self.ledger.premises(keys, labels, self.outline.proving)
+                if not (p.fact.origin == LINE and own & set(p.steps))
+            ]
+        reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
+        declared = _bearing(instructions.declared, keys)
+        step.problem = Problem(
+            relation,
+            declared,
+            self.remarks.kinds(reached),
+            (),
+            self.remarks.wording(link, sentence, reached | _laws(relation), self.outline.frame)
+            if link.role == CLAIM
+            else Problem._field_defaults["wording"],
+            tuple(sorted(x for x in self.stretch.arrays if x.removesuffix("()") in reached)),
+            len(link.chain.signs) == 1 and not link.is_resumed,
+            bool(link.place) or link.is_resumed,
+            is_stated,
+        )
+
+    def extend_chain(
+        self, link: Link, step: Step | None, every: tuple[Node, ...], guards: tuple[Relation, ...]
+    ) -> None:
+        """A claim becomes a line for the steps after it, as does what its chain has shown so far."""
+        if link.chain.role == "claim" or link.role == CLAIM:
+            self.chain = [*(self.chain if link.place or link.is_resumed else []), (link, step)]
+        if link.role != CLAIM:
+            return
+        if step is None or not step.problem or step.problem.wording.withheld not in _STILL_STATED:
+            self.remarks.stray(link, self.outline.frame)
+        for earlier, earlier_step in self.chain[-1 - _LATER_SIDES : -1]:
+            is_equal = all(
+                other.sign.text == "="
+                for other, _ in self.chain[-1 - _LATER_SIDES :]
+                if other.place >= earlier.place
+            )
+            if is_equal and earlier_step and earlier_step.problem and link.trees[1]:
+                earlier_step.problem = earlier_step.problem._replace(
+                    later=(*earlier_step.problem.later, link.trees[1])
+                )
+        if link.is_denied or (step and step.problem and step.problem.wording.withheld not in _STILL_STATED):
+            return
+        for relation, numbers in self.shown_by_chain(link, step):
+            self.state(relation, numbers, link, every, guards)
+
+    def shown_by_chain(self, link: Link, step: Step | None) -> Iterator[tuple[Relation, tuple[int, ...]]]:
+        if step is None:
+            return
+        yield from ((relation, (step.number,)) for relation in link.relations if not is_kind(relation))
+        first, op = self.chain[0][0].trees[0], "eq"
+        for other, other_step in self.chain:
+            new = (
+                other.relations[0].op if len(other.relations) == 1 else "eq" if other.sign.text == "=" else ""
+            )
+            op = new if op == "eq" else op if new in ("eq", op) else _COMPOSED.get((op, new), "")
+            if other_step is None or op not in COMPARISONS or op == "ne":
+                return
+        if len(self.chain) > 1 and first and link.trees[1]:
+            yield Relation(op, first, link.trees[1]), tuple(s.number for _, s in self.chain if s)
+
+    def state(
+        self,
+        relation: Relation,
+        numbers: tuple[int, ...],
+        link: Link,
+        every: tuple[Node, ...],
+        guards: tuple[Relation, ...],
+    ) -> None:
+        frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
+        guards = tuple(guard for guard in guards if keys_of(guard) & keys_of(relation))
+        fact = Fact(relation, LINE, self.general(relation, every), guards)
+        if frame.kind != "theorem":
+            self.ledger.state(
+                Premise(fact, numbers, place),
+                frame if frame.kind != "definition" else self.outline.afterlife(frame),
+                link.chain.labels,
+            )
+            self.outline.note_line(Premise(fact, numbers, place, must_stand=True))
+            return
+        own = [p.fact for p in self.ledger.said_in(frame, keys_of(relation))]
+        general = [x for x in symbols(*relation.sides) if not x.args and self.is_general(x, frame)]
+        guards = tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
+        guards += tuple(f.relation for f in own if f.origin == DEFINITION and f.relation.left.op == "sym")
+        result = Fact(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
+        self.ledger.state(
+            Premise(result, numbers, place, frame.part.at),
+            self.outline.root,
+            [*link.chain.labels, *frame.labels],
+            frame,
+        )
+
+    def is_general(self, x: Node, theorem: Frame) -> bool:
+        """Whether a symbol belongs to a statement, and not to the text round it."""
+        outside = [
+            note
+            for note in self.ledger.facts.about(key_of(x))
+            if note.frame is not theorem and note.frame.is_open
+        ]
+        return not any(note.content.fact.is_firm and x not in note.content.fact.every for note in outside)
+
+
+def _laws(relation: Relation) -> set[str]:
+    """The keys of the letters in the subscripts of its means."""
+    laws = [part for part in walk(*relation.sides) if part.op == "law" and part.args]
+    return {key_of(x) for law in laws for x in law.args[1].args}
+
+
+def _name_key(name: Node) -> str:
+    return stem(name) if name.op == "call" else repr(name)
+
+
+def _bearing(declared: Declared, keys: frozenset[str]) -> Declared:
+    """The givens that share a symbol or an index with the step, or with such a given."""
+    reached, count = set(keys), -1
+    while count != len(reached):
+        count = len(reached)
+        reached = reached.union(*[keys_of(given) for given in declared.givens if reached & keys_of(given)])
+    return declared._replace(givens=tuple(given for given in declared.givens if reached & keys_of(given)))
+
+
+def _in_cases(ranges: list[Link]) -> list[Link]:
+    """Conditions on one symbol in separate clauses, as in "A if x > 0, and B if x < 0"."""
+
+    def clause(link: Link) -> tuple[int, int]:
+        claims = [
+            chain
+            for chain in takewhile(lambda chain: chain is not link.chain, link.mention.chains)
+            if chain.role == "claim"
+        ]
+        return link.mention.clause, len(claims)
+
+    keys = {link: frozenset().union(*map(keys_of, link.relations)) for link in ranges}
+    return [
+        link
+        for link in ranges
+        if any(clause(other) != clause(link) and keys[other] == keys[link] for other in ranges)
+    ]
+
+
+def _nearest(claim: Link, links: list[Link], cases: list[Link]) -> list[Link]:
+    """The cases that follow a claim, if the sentence starts with a claim, and else those before it."""
+    if not cases:
+        return []
+    place = links.index(claim)
+    trailing = any(link.role == CLAIM for link in links[: links.index(cases[0])])
+    onward = [
+        link
+        for link in (links[place + 1 :] if trailing else links[:place][::-1])
+        if link.mention is not claim.mention or link.chain is not claim.chain
+    ]
+    return [link for link in takewhile(lambda link: link.role != CLAIM, onward) if link in cases]

@@ -1,0 +1,225 @@
+"""Cuts running text into sentences, and finds from their grammar what each formula is there for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from proofbook.documents import lexicon
+from proofbook.documents.formulas.chains import Chain, chains_of
+from proofbook.documents.source.events import Comment, Event, Formula, Reference, Words
+
+# The mood of a clause: it claims, it assumes from here on, or it sets a condition on its own sentence.
+CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
+_STRONG = ("let", "suppose", "assume", "if", "when", "whenever", "provided", "such", "unless", "except")
+_STRONG_INLINE = ("where", "with", "given", *lexicon.LASTING)
+_GOES_ON = ("and", "or", "that", "satisfy", "such", *lexicon.CONDITIONS)
+_CLAUSE_ENDS = (",", ";", ":")
+
+
+@dataclass(eq=False)
+class Mention:
+    """A formula in its sentence."""
+
+    formula: Formula
+    chains: list[Chain]
+    comments: list[Comment] = field(default_factory=list)  # those that stand within it
+    mood: str = CLAIMS
+    cue: str = ""  # the word that set the mood
+    is_strong: bool = False  # any relation is assumed, and not only a range or a definition
+    quantifier: str = ""  # "every" or "some"
+    is_denied: bool = False  # "or" or "not" keeps it from holding outright
+    is_first: bool = False  # of the formulas after its cue
+    clause: int = 0
+
+
+Item = str | Mention | Reference
+
+
+@dataclass
+class Sentence:
+    """Stems, marks of punctuation, formulas and references."""
+
+    items: list[Item] = field(default_factory=list)
+    ends_paragraph: bool = False
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """Its formulas."""
+        return [item for item in self.items if isinstance(item, Mention)]
+
+    @property
+    def words(self) -> list[str]:
+        """Its stems."""
+        return [item for item in self.items if isinstance(item, str)]
+
+
+def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
+    """Each sentence, and each event that lies between two. A display does not end its sentence."""
+    current, comments, is_broken = Sentence(), list[Comment](), False
+
+    def finished() -> Iterator[Sentence]:
+        nonlocal current
+        if current.items:
+            _set_moods(current)
+            yield current
+        current = Sentence()
+
+    for event in events:
+        last = current.items[-1] if current.items else None
+        after_display = isinstance(last, Mention) and last.formula.displayed
+        if isinstance(event, Words) and not event.text:
+            is_broken = True
+        elif isinstance(event, Words):
+            starts_anew = bool(re.match(r"[\W\d_]*[A-Z]", event.text))
+            if starts_anew and (after_display or last == ";" or (is_broken and last != ":")):
+                yield from finished()
+            for word in lexicon.stems_in(event.text):
+                if word in ".?!":
+                    yield from finished()
+                elif current.items or word not in _CLAUSE_ENDS:
+                    current.items.append(word)
+            is_broken = False
+        elif isinstance(event, Formula):
+            is_new_display = after_display and event.displayed and not _is_linked(last, event)
+            if is_new_display or (is_broken and not event.displayed and last not in _CLAUSE_ENDS):
+                yield from finished()
+            current.items.append(Mention(event, chains_of(event.tokens), comments))
+            comments, is_broken = [], False
+            if _last_mark(event) == ".":
+                yield from finished()
+        elif isinstance(event, Reference) and not event.is_set:
+            current.items.append(event)
+        elif isinstance(event, Comment) and event.in_display:
+            comments.append(event)
+        elif isinstance(event, Reference):
+            yield event
+        else:
+            yield from finished()
+            yield event
+        if is_broken and not current.items:
+            yield Words("")
+    yield from finished()
+
+
+def _last_mark(formula: Formula) -> str:
+    texts = [token.text for token in formula.tokens[-40:]]
+    if r"\label" in texts and texts[-1] == "}" and "}" not in texts[texts.index(r"\label") : -1]:
+        texts = texts[: texts.index(r"\label")]
+    while texts and texts[-1] in (r"\qedhere", r"\nonumber", r"\notag", r"\\", r"\,", r"\;", "~"):
+        texts.pop()
+    return "" if not texts or texts[-2:-1] in ([r"\right"], ["."]) else texts[-1]
+
+
+def _is_linked(earlier: Item | None, later: Formula) -> bool:
+    """Whether one display goes on from another, after a comma or with a relation sign."""
+    first = next((token.text for token in later.tokens if token.text != "&"), "")
+    has_comma = isinstance(earlier, Mention) and _last_mark(earlier.formula) == ","
+    return has_comma or first in ("=", "<", ">") or bool(re.fullmatch(r"\\[lg]eq?(slant)?", first))
+
+
+class _Clause:
+    """The state of a reading from left to right."""
+
+    def __init__(self) -> None:
+        self.mood, self.cue, self.quantifier = CLAIMS, "", ""
+        self.is_strong = self.is_denied = self.has_formula = False
+        self.number = 0
+
+    def start(self, mood: str, cue: str) -> None:
+        self.mood, self.cue, self.is_strong = mood, cue, cue in _STRONG
+        self.quantifier, self.has_formula = "", False
+        self.number += 1
+
+    def word(self, word: str, before: Item | None, after: Item | None) -> None:
+        is_noun = before in lexicon.ARTICLES or (
+            word == "set" and isinstance(before, str) and not lexicon.is_known(before)
+        )
+        if word in lexicon.EVERY or word in lexicon.SOME:
+            if word == "exist" or (word == "there" and self.mood == CLAIMS):
+                self.start(CONDITIONS, "exist")
+            self.quantifier = "every" if word in lexicon.EVERY else "some"
+        elif (word in lexicon.SUPPOSING and not is_noun) or word in lexicon.LASTING or word == "where":
+            if word != "denote" or self.mood != SUPPOSES:
+                self.start(SUPPOSES, word)
+        elif word in lexicon.CONDITIONS or word in lexicon.EXCEPTING:
+            if self.mood == SUPPOSES and word != "for" or self.cue == "exist":
+                self.is_strong |= word in _STRONG + _STRONG_INLINE
+                self.quantifier = ""
+            elif not (word == "given" and after == "by"):
+                self.start(CONDITIONS, word)
+        elif word in lexicon.CONCLUDING or word == "use":
+            is_predicate = word in ("have", "as") and before != "we" and self.mood == SUPPOSES
+            if not is_predicate:
+                self.start(CLAIMS, word)
+        elif word in _CLAUSE_ENDS:
+            self._pause(word, after)
+        elif word in ("not", "no"):
+            self.is_denied = True
+        elif self.mood == CONDITIONS and word == "which" or self._has_ended(word):
+            self.start(CLAIMS, "")
+
+    def _has_ended(self, word: str) -> bool:
+        """In "for x > 0 the bound ..." the condition ends with its formula."""
+        return (
+            self.mood == CONDITIONS and self.cue == "for" and self.has_formula and word in ("the", "we", "it")
+        )
+
+    def _pause(self, mark: str, after: Item | None) -> None:
+        self.is_denied = False
+        is_list = isinstance(after, Mention) and not after.formula.displayed
+        if isinstance(after, Mention) and self.mood == CONDITIONS and self.has_formula:
+            is_list = is_list and all(
+                len(chain.sides[0]) <= 5 or len(chain.signs) == 2 for chain in after.chains
+            )
+        introduces = mark != "," and self.mood == SUPPOSES and (not self.has_formula or mark == ";")
+        if not (is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"):
+            self.start(CLAIMS, "")
+
+
+def _set_moods(sentence: Sentence) -> None:
+    clause, items = _Clause(), sentence.items
+    outer = (CLAIMS, "", False)
+    for place, item in enumerate(items):
+        before, after = (
+            items[place - 1] if place else None,
+            items[place + 1] if place + 1 < len(items) else None,
+        )
+        if isinstance(item, str):
+            was = (clause.mood, clause.cue, clause.is_strong)
+            clause.word(item, before, after)
+            # "Suppose that, for all x, ..." goes on supposing after its inner clause.
+            if (
+                item == "for"
+                and before in ("that", ",")
+                and was[0] != CLAIMS
+                and "that" in items[max(0, place - 2) : place]
+            ):
+                outer = was
+            elif clause.mood == CLAIMS and not clause.cue and outer[0] != CLAIMS:
+                clause.mood, clause.cue, clause.is_strong = outer
+                outer = (CLAIMS, "", False)
+        elif isinstance(item, Mention):
+            is_adjacent = before in (clause.cue, "that", "and", "satisfy")
+            if (
+                item.formula.displayed
+                and clause.mood == CONDITIONS
+                and not (is_adjacent and clause.cue != "for")
+            ):
+                clause.start(CLAIMS, "")
+            item.mood, item.cue, item.quantifier, item.clause = (
+                clause.mood,
+                clause.cue,
+                clause.quantifier,
+                clause.number,
+            )
+            item.is_strong = clause.is_strong or (
+                not item.formula.displayed
+                and clause.cue in (*_STRONG_INLINE, "for")
+                and (is_adjacent or before == "," or clause.cue in lexicon.LASTING)
+            )
+            item.is_denied = (
+                clause.is_denied or "or" in (before, after) or "not" in items[place + 1 : place + 3]
+            )
+            item.is_first, clause.has_formula = not clause.has_formula, True

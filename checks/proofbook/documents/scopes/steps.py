@@ -1,0 +1,101 @@
+"""A step of a document, with all that is in force where it stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from proofbook.documents.formulas.declarations import Declared, Said
+from proofbook.documents.formulas.nodes import Node, Relation
+
+# How a fact comes to be in scope. The first two are firm: a proof from them needs no condition.
+HYPOTHESIS, DEFINITION, LAPSED, LINE, RESULT = "hypothesis", "definition", "lapsed", "line", "result"
+CLAIM, STATEMENT = "claim", "statement"
+
+
+class Fact(NamedTuple):
+    """A relation that the text states, for `every` value of some symbols that meets the `guards`."""
+
+    relation: Relation
+    origin: str
+    every: tuple[Node, ...] = ()
+    guards: tuple[Relation, ...] = ()
+    is_cited: bool = False
+    is_far: bool = False  # it was stated in a section that has ended
+    is_accepted: bool = False  # it was itself proved, so a counterexample need not be asked to meet it
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it is a hypothesis or a definition that is in force."""
+        return self.origin in (HYPOTHESIS, DEFINITION)
+
+
+class Premise(NamedTuple):
+    """A fact, and where it is stated."""
+
+    fact: Fact
+    steps: tuple[int, ...] = ()
+    place: tuple[str, int] = ("", 0)
+    at: str = ""  # the author's name for the result
+    must_stand: bool = False  # a line of a theorem's own proof serves its statement only if it is proved
+
+
+class Wording(NamedTuple):
+    """What the words round a step say, and what is not understood of them. Symbols go by their keys."""
+
+    introduced: tuple[str, ...] = ()  # the text says what they are, or what they range over
+    quantified: tuple[str, ...] = ()  # this sentence or statement says "for all" of them
+    remarks: tuple[tuple[str, str], ...] = ()  # a symbol, and unknown words that describe it
+    strays: tuple[tuple[str, str], ...] = ()  # a symbol, and a relation on it that is not read
+    qualifier: str = ""  # unknown words that say when the step holds
+    reason: str = ""  # unknown words, or a reference, that say why
+    withheld: str = ""  # what shows that it is not asserted for all values
+    explained: str = ""  # a sign in it to which the text gives a meaning
+    has_background: bool = False  # the document has words that are not understood
+    is_plain: bool = True  # its own block or section has none
+    names_a_result: bool = False
+    ambiguities: tuple[str, ...] = ()
+    guesses: tuple[str, ...] = ()
+
+
+class Problem(NamedTuple):
+    """All that a step's verdict depends on. It does not say where the step stands."""
+
+    relation: Relation
+    declared: Declared = Declared()  # by `proofbook:` comments
+    described: tuple[Said, ...] = ()  # by the text's words
+    facts: tuple[Fact, ...] = ()
+    wording: Wording = Wording()
+    arrays: tuple[str, ...] = ()  # the stems that the section writes as arrays
+    is_alone: bool = False  # it is its chain's only relation
+    continues: bool = False  # it is not its chain's first
+    is_stated: bool = False  # by a theorem
+    later: tuple[Node, ...] = ()  # the next sides that its chain sets equal to it
+
+
+@dataclass
+class Step:
+    """One relation sign. It has a `problem` unless it is `unread`."""
+
+    number: int
+    file: str
+    line: int
+    source: str
+    role: str = CLAIM
+    inline: bool = False
+    problem: Problem | None = None
+    unread: str = ""
+    known: str = ""
+    premises: list[Premise] = field(default_factory=list)
+
+
+@dataclass
+class Part:
+    """An item of the report: a section's own steps, or a theorem with its proof."""
+
+    title: str
+    file: str
+    line: int
+    block: str = ""
+    at: str = ""
+    steps: list[Step] = field(default_factory=list)

@@ -1,0 +1,88 @@
+"""A first reading of each section, which learns which letters are functions and which are arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from proofbook.documents.formulas.chains import chains_of
+from proofbook.documents.formulas.cursor import Usage
+from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
+from proofbook.documents.formulas.nodes import CONSTANTS, Node, Relation, key_of
+from proofbook.documents.formulas.relations import read_side, relations_of, variable_constants
+from proofbook.documents.formulas.shapes import Arrays, uses_t_as_number, with_transposes
+from proofbook.documents.scopes.descriptions import Description, descriptions_in
+from proofbook.documents.scopes.sentences import Sentence
+from proofbook.documents.source.events import Comment, Event, Heading
+from proofbook.documents.source.tokens import Unread, spell
+
+
+@dataclass
+class Stretch:
+    """What lies between two headings."""
+
+    heading: Heading | None
+    contents: list[Sentence | Event] = field(default_factory=list)
+    descriptions: dict[int, list[Description]] = field(default_factory=dict)  # by the place of the sentence
+    usage: Usage = field(default_factory=Usage)
+    arrays: frozenset[str] = frozenset()
+    t_is_number: bool = False
+
+
+def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
+    """A letter that is a function anywhere is one in each section that does not use it as a number."""
+    stretches = [Stretch(None)]
+    for item in contents:
+        if isinstance(item, Heading):
+            stretches.append(Stretch(item))
+        else:
+            stretches[-1].contents.append(item)
+    for stretch in stretches:
+        _survey(stretch)
+    applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
+    after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
+    bare: set[str] = set()
+    for usage in (stretch.usage for stretch in stretches):
+        usage.applied |= applied - usage.bare
+        bare |= usage.bare
+        usage.bare |= bare - usage.applied
+        usage.variables |= stretches[0].usage.variables
+        usage.after_means = after_means
+    return stretches
+
+
+def _survey(stretch: Stretch) -> None:
+    usage, sides, relations = stretch.usage, list[Node](), list[Relation]()
+    for place, item in enumerate(stretch.contents):
+        chains = []
+        if isinstance(item, Sentence):
+            stretch.descriptions[place] = list(descriptions_in(item))
+            chains = [chain for mention in item.mentions for chain in mention.chains]
+        elif isinstance(item, Comment) and item.keywords == "given":
+            chains = chains_of(item.tokens)
+        for chain in chains:
+            with suppress(Unread):
+                if any(spell(side) in ("e", r"\pi") for side in chain.sides[:2]):
+                    relations += relations_of(chain, Usage())
+            for number, side in enumerate(chain.sides):
+                with suppress(Unread):
+                    is_set = bool(number) and chain.signs[number - 1].text in (r"\in", r"\to", r"\sim")
+                    # A letter alone in prose, as in "the function $f$", is no sign that it is a number.
+                    is_alone = not chain.signs and read_side(side, Usage()).op == "sym"
+                    tree = read_side(side, Usage() if is_alone or is_set else usage)
+                    usage.mentioned |= {key_of(tree)} if is_alone else set()
+                    sides += [] if is_set else [tree]
+    usage.variables = variable_constants(relations)
+    for said in (description for some in stretch.descriptions.values() for description in some):
+        if set(said.kinds) & set(FUNCTION_KINDS):
+            usage.functions.update(map(key_of, said.subjects))
+        elif said.kinds or said.sign:
+            usage.bare.update(map(key_of, said.subjects))
+        if (said.kinds or said.unknown) and not said.mention.chains[0].signs:
+            usage.variables |= {*said.subjects} & {*CONSTANTS}
+    stretch.t_is_number = uses_t_as_number(sides)
+    read = [with_transposes(side, stretch.t_is_number, Declared()) for side in sides]
+    stretch.arrays = frozenset(
+        Arrays([Relation("le", side, side) for side in dict.fromkeys(read)], Declared()).stems
+    )

@@ -1,0 +1,214 @@
+"""Keeps what the words say of each symbol, and sums up what is not understood round a step."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
+
+from proofbook.documents import lexicon
+from proofbook.documents.formulas.declarations import Said
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in
+from proofbook.documents.formulas.symbols import symbols_in
+from proofbook.documents.scopes.descriptions import Description, qualifiers_in
+from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
+from proofbook.documents.scopes.links import Link
+from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Sentence
+from proofbook.documents.scopes.steps import DEFINITION, Wording
+from proofbook.documents.source.events import Reference
+
+_MAX_WORDS = 5
+_SORTS = ("vector", "matrix", "real", "integer", "function")
+
+
+def _some(words: Iterable[str]) -> str:
+    return " ".join(list(dict.fromkeys(words))[:_MAX_WORDS])
+
+
+class Remarks:
+    """All is filed by the keys of symbols, and holds until its block ends."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._kinds: Shelf[Said] = Shelf()
+        self._unknown: Shelf[str] = Shelf()
+        self._strays: Shelf[str] = Shelf()
+        self._introduced: Shelf[str] = Shelf()  # how: "every", "some", "fixed" or "described"
+        self._explained: dict[str, str] = {}
+        self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
+        self._obscure: Frame | None = None  # the last block or section with an unknown word
+        self.has_background = False
+
+    def read(self, sentence: Sentence, quantified: Sequence[tuple[str, Node]], frame: Frame) -> None:
+        """Note a sentence's quantifiers, its unknown words, and the signs that it explains."""
+        for word, x in quantified:
+            self._introduced.add([key_of(x)], self.ledger.note(word, frame))
+        words = sentence.words
+        unknown = [word for word in words if not lexicon.is_known(word)]
+        self.has_background |= bool(unknown)
+        outer = frame.parent if frame.kind == "sentence" and frame.parent else frame
+        self._obscure = outer if unknown else self._obscure
+        is_supposed = (
+            bool(set(words[:2]) & {"suppose", "assume", "under", "work"})
+            or outer.kind == "theorem"
+            and not set(words) & lexicon.CONCLUDING
+        )
+        if is_supposed and (loose := _loose_words(sentence)):
+            self._conditions = [
+                *[pair for pair in self._conditions[-5:] if not pair[0].is_sealed],
+                (outer, _some(loose)),
+            ]
+        for mention in sentence.mentions if unknown and {"denote", "write"} & set(words) else ():
+            chain = mention.chains[0] if len(mention.chains) == 1 else None
+            if chain and not chain.signs and not mention.formula.displayed and len(chain.sides[0]) <= 4:
+                signs = [
+                    token.text
+                    for token in chain.sides[0]
+                    if token.text in ("[", "*", r"\{", "+", r"\cdot", "/", "^")
+                ]
+                self._explained |= dict.fromkeys(signs[:1], _some(unknown))
+
+    def describe(self, said: Description, frame: Frame) -> None:
+        """Note what some words say of their symbols."""
+        keys = [key_of(subject) for subject in said.subjects]
+        for kind in said.kinds if said.is_assumed else ():
+            self._kinds.add(keys, self.ledger.note(Said(kind, said.subjects), frame))
+        if said.unknown or not said.is_assumed and said.kinds:
+            self._unknown.add(keys, self.ledger.note(said.unknown or said.kinds[0], frame))
+        if said.is_assumed and (said.kinds or said.sign):
+            self._introduced.add(keys, self.ledger.note("described", frame))
+        if said.mention.mood == SUPPOSES and said.mention.is_first and not said.mention.quantifier:
+            self._introduced.add(keys, self.ledger.note("fixed", frame))
+
+    def give_kind(self, relation: Relation, frame: Frame) -> None:
+        """Note a membership such as `x \\in R^d`."""
+        keys = keys_in(relation.left)
+        if relation.op == "complex":
+            self._unknown.add(keys, self.ledger.note("complex", frame))
+        elif relation.left.op == "sym":
+            self._kinds.add(keys, self.ledger.note(Said(relation.op, (relation.left,)), frame))
+            self._introduced.add(keys, self.ledger.note("described", frame))
+
+    def introduce(self, relation: Relation, link: Link, frame: Frame) -> None:
+        """A hypothesis says what its symbols range over, and a definition what its name is."""
+        keys = [key_of(head_of(relation.left))] if link.role == DEFINITION else keys_of(relation)
+        self._introduced.add(
+            keys if relation.op != "eq" or link.role == DEFINITION else (),
+            self.ledger.note("described", frame),
+        )
+
+    def stray(self, link: Link, frame: Frame) -> None:
+        """Note a relation that is not read, under the letters of its left side or of all of it."""
+        tokens = link.sides[0] if link.sign.text in (r"\in", r"\sim") else [*link.sides[0], *link.sides[1]]
+        tokens = [*tokens, *[token for item in link.chain.subjects for token in item]]
+        keys = {key for x in symbols_in(tokens) for key in (x.text, f"{x.text}_")}
+        if (
+            link.sign.text not in (r"\to", r"\mapsto")
+            or link.mention.mood != CLAIMS
+            or link.mention.cue == "as"
+        ):
+            self._strays.add(keys, self.ledger.note(link.source[:60], frame))
+
+    def is_fixed(self, index: Node) -> bool:
+        """Whether the text has picked one value for a letter, or has said that it is no index."""
+        note = next(self._introduced.about(key_of(index)), None)
+        is_no_index = any(
+            said.content.kind != "integer" for said in self._kinds.about(key_of(index)) if said.frame.is_open
+        )
+        return is_no_index or (note is not None and note.content in ("fixed", "some") and note.frame.is_open)
+
+    def kinds(self, keys: Collection[str]) -> tuple[Said, ...]:
+        """The kinds that the words give these symbols. A later sort takes the place of an earlier one."""
+        found: dict[Said, None] = {}
+        for key in sorted(keys):
+            notes = list(self._kinds.about(key))
+            renewal = next(self.ledger.renewals.about(key), None)
+            sort = next((note.content.kind for note in notes if note.content.kind in _SORTS), "")
+            for note in notes:
+                kind = note.content.kind
+                is_current = note.frame.is_open and not (renewal and renewal.serial > note.serial)
+                if (
+                    kind == sort
+                    and (is_current or kind not in ("integer", "real"))
+                    or (kind not in _SORTS and (is_current or kind == "random"))
+                ):
+                    found[note.content] = None
+        return tuple(found)
+
+    def wording(self, link: Link, sentence: Sentence, keys: Collection[str], frame: Frame) -> Wording:
+        """What is said round one claim, about these symbols."""
+        keys = sorted(keys)
+        how = {key: {note.content for note in self._introduced.about(key) if _is_near(note)} for key in keys}
+        beside = lexicon.stems_in(
+            f"{link.sign.note} {link.chain.remarks.get(link.place, '')}".replace("\\", " ")
+        )
+        when, why = qualifiers_in(sentence.items)
+        words = [*sentence.words, *beside, *link.chain.said]
+        why += [
+            word for word in (*beside, *link.chain.said) if not lexicon.is_known(word) or word[0].isdigit()
+        ]
+        when += [said for block, said in self._conditions if block.is_open]
+        if any(isinstance(item, Reference) for item in sentence.items):
+            why.append("ref")
+        if any(token.note and token.text == "{" for side in link.sides for token in side):
+            why.append("a brace under a term")
+        own = frozenset().union(*map(keys_of, link.relations))
+        signs = {token.text for side in link.sides for token in side}
+        return Wording(
+            introduced=tuple(key for key in keys if how[key] - {"fixed", "some"}),
+            quantified=tuple(key for key in keys if "every" in how[key]),
+            remarks=tuple(
+                (key, said) for key in keys if (said := _some(n.content for n in self._unknown.about(key)))
+            ),
+            strays=tuple(
+                (key, note.content) for key in keys if (note := next(self._strays.about(key), None))
+            ),
+            qualifier=_some(when),
+            reason=_some(why),
+            withheld=_withheld(link, words, any("some" in how.get(key, ()) for key in own)),
+            explained=next(
+                (
+                    f"{sign} ({said})"
+                    for sign, said in self._explained.items()
+                    if sign in signs and sign != "^"
+                ),
+                "",
+            ),
+            has_background=self.has_background,
+            is_plain=self._obscure is not frame,
+            names_a_result=not lexicon.NAMED_RESULTS.isdisjoint(words),
+            ambiguities=link.ambiguities,
+            guesses=link.guesses,
+        )
+
+
+def _is_near(note: Note[str]) -> bool:
+    """A range that an earlier sentence of this block gave still tells what the symbol is."""
+    frame = note.frame
+    return frame.is_open or (
+        note.content == "described"
+        and frame.kind == "sentence"
+        and bool(frame.parent and frame.parent.is_open)
+    )
+
+
+def _loose_words(sentence: Sentence) -> list[str]:
+    """The unknown words of a sentence that has no symbol for them to describe."""
+    if any(symbols_in(mention.formula.tokens) for mention in sentence.mentions):
+        return []
+    return [word for word in sentence.words if not lexicon.is_known(word)]
+
+
+def _withheld(link: Link, words: list[str], is_existential: bool) -> str:
+    # In "a wrong turn" the word is about something other than the formula.
+    is_attribute = [
+        not lexicon.is_known(after) and word in lexicon.ADJECTIVES for word, after in pairwise([*words, "."])
+    ]
+    if word := next(
+        (w for w, skip in zip(words, is_attribute, strict=True) if w in lexicon.WITHHOLDING and not skip), ""
+    ):
+        return word
+    if is_existential or any("exist" in chain.said for chain in link.mention.chains):
+        return "some"
+    if link.is_denied:
+        return "or"
+    return "implies" if link.chain.solving and len(link.chain.signs) == 1 else ""
