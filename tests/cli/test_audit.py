@@ -150,3 +150,10 @@ def test_a_closed_pipe_is_not_a_refutation(python, tmp_path):
         assert process.wait() == 141 and "Traceback" not in process.stderr.read()
         process.stderr.close()
     assert (tmp_path / "proofbook-report" / "index.html").exists()
+
+
+def test_strict_fails_a_document_with_a_step_that_is_not_checked(cli, project):
+    (project / "paper.tex").write_text("\\[ 1 + 1 = 2 \\]\n\\[ \\mystery{x} = 1 \\]")
+    done = cli("audit", "paper.tex")
+    assert done.status == 0 and done.out.endswith("1 of 2 steps settled, 1 not checked.\n")
+    assert cli("audit", "paper.tex", "--strict").status == 3

@@ -64,15 +64,9 @@ def definitions(*terms: Term) -> list[Definition]:
     return list({entry["text"]: entry for entry in map(definition, abbreviations(*terms))}.values())
 
 
-@remembered(1 << 12)
-def _printed(equation: Term) -> tuple[str, str]:
-    return to_latex(equation), to_text(equation)
-
-
 def definition(equation: Term) -> Definition:
     """One of the equations that `abbreviations` gives."""
-    latex, text = _printed(equation)
-    return {"latex": latex, "text": text, "symbol": equation.args[0].data}
+    return {**formula(equation), "symbol": equation.args[0].data}
 
 
 def ranges(variables: Iterable[Term]) -> list[Formula]:

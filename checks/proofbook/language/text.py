@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from proofbook.language.background import OUTCOME, at_the_outcome, given_at_the_outcome
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import REAL, widen
 from proofbook.language.spelling import BINDERS, EXTENDED_LIMITS, EXTREMA, RELATIONS, binding_abbreviation
 from proofbook.language.terms import Term, call, fresh, var
@@ -72,6 +73,7 @@ def _list(*terms: Term) -> str:
     return ", ".join(map(to_text, terms))
 
 
+@remembered(1 << 15)
 def _print(term: Term) -> Printed:
     op, args = term.op, term.args
     if op in _INFIX:

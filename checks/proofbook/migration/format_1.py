@@ -5,6 +5,8 @@ Its proofs are brought up to today's kernel, and its entries are held to the evi
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,7 +22,7 @@ from proofbook.replay.comparison import differences
 from proofbook.replay.entries import reference_to, relation_of
 from proofbook.replay.rechecking import Format, first_difference
 from proofbook.replay.runs import STATEMENT, ItemRun
-from proofbook.replay.storage import replay, seal
+from proofbook.replay.storage import replay
 
 _NEW_KEYS = ("on_z3", "printed_closes", "suspect", "defines", "example_uses", "witness_tables")
 _NEW_STEP_KEYS = (*_NEW_KEYS, "variables", "draws")
@@ -62,10 +64,18 @@ class FormatOne(Format):
         return super().fault_in_workbook(shown, then)
 
     def seals_workbook(self, book: Mapping[str, Any], sealed: Any) -> bool:
-        return bool(seal({key: value for key, value in book.items() if key != "items"}) == sealed)
+        return bool(_seal(book, {}) == sealed)
 
     def seals_report(self, whole: Mapping[str, Any], sealed: Any) -> bool:
         return True
+
+    def seals_entry(self, entry: Mapping[str, Any], stored: Mapping[str, Any]) -> bool:
+        return bool(_seal(entry, stored) == stored.get("seal"))
+
+
+def _seal(*parts: Mapping[str, Any]) -> str:
+    kept = [{k: v for k, v in part.items() if k not in ("seconds", "seal", "items")} for part in parts]
+    return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()
 
 
 def _as_then(

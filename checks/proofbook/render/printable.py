@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import Any
 
@@ -9,6 +10,7 @@ from typing import Any
 _CONTROL = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_CONTROL_IN_JSON = re.compile(rf"{_CONTROL.pattern}|(?<!\\)(\\\\)*\\[ubfrt]")
 
 
 def printable(text: str) -> str:
@@ -23,3 +25,8 @@ def all_printable(data: Any) -> Any:
     if isinstance(data, dict):
         return {all_printable(key): all_printable(value) for key, value in data.items()}
     return list(map(all_printable, data)) if isinstance(data, list) else data
+
+
+def has_control(data: Any) -> bool:
+    """Whether `all_printable` may have work to do. This is much the quicker."""
+    return bool(_CONTROL_IN_JSON.search(json.dumps(data, ensure_ascii=False)))

@@ -129,7 +129,9 @@ def summary_view(results: Results) -> RenderableType:
     blocks: list[m.Block] = []
     workbooks = [text for text in index.sources if not text.is_document]
     for text in workbooks:
-        blocks += m.group(f"Mistakes: {words.short_name(text.book)}", summary.mistakes_table(text))
+        blocks += m.group(
+            f"Findings: {words.short_name(text.book)}", summary.findings_table(text, text.faults)
+        )
         for fault in text.faults:
             if not fault.finding["why"]:
                 rows = [("Claim", [m.math(fault.claim)]), *parts.evidence(fault.claim)]

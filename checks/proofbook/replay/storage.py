@@ -73,12 +73,16 @@ def replay(
     return run
 
 
-def seal(entry: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> str:
-    """Ties an entry of `results.json`, timing aside, to its proofs. It shows an edit, but is no signature."""
-    parts = [
-        {k: v for k, v in part.items() if k not in ("seconds", "seal")} for part in (entry, stored or {})
-    ]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+def canonical(part: Mapping[str, Any]) -> str:
+    """The one text of an entry, or of its stored proofs, that a seal is made from. It has no timing."""
+    kept = {key: value for key, value in part.items() if key not in ("seconds", "seal")}
+    return json.dumps(kept, sort_keys=True, separators=(",", ":"))
+
+
+def seal(entry: Mapping[str, Any], stored: Mapping[str, Any] | str = "") -> str:
+    """Ties an entry of `results.json` to its proofs, or their `canonical` text. It is no signature."""
+    text = canonical(entry) + (stored if isinstance(stored, str) else canonical(stored))
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def workbook_seal(book: Mapping[str, Any]) -> str:

@@ -1,4 +1,7 @@
-"""JSON files named by the hash of what they answer. One that is damaged, or cannot be written, is a miss."""
+"""JSON after its checksum, in files named by the hash of what they answer.
+
+One that is damaged, or cannot be written, is a miss.
+"""
 
 from __future__ import annotations
 
@@ -20,13 +23,15 @@ SPARE_ENTRIES = (
 
 @dataclass(frozen=True)
 class Cache:
+    """What earlier audits into one folder found."""
+
     folder: Path
 
     def get(self, key: str) -> Any:
         with suppress(OSError, ValueError, RecursionError):
-            stored = json.loads((self.folder / f"{key}.json").read_bytes())
-            if isinstance(stored, list) and len(stored) == 2 and stored[0] == _checksum(key, stored[1]):
-                return stored[1]
+            checksum, _, content = (self.folder / f"{key}.json").read_bytes().partition(b"\n")
+            if checksum == _checksum(key, content):
+                return json.loads(content)
         return None
 
     def put(self, key: str, value: Any) -> None:
@@ -35,7 +40,8 @@ class Cache:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / ".gitignore").write_text("*\n")
-                draft.write_bytes(_encoded([_checksum(key, value), value]))
+                content = json.dumps(value, separators=(",", ":")).encode()
+                draft.write_bytes(_checksum(key, content) + b"\n" + content)
                 draft.replace(self.folder / f"{key}.json")
             finally:
                 draft.unlink(missing_ok=True)
@@ -48,9 +54,5 @@ class Cache:
                 path.unlink()
 
 
-def _encoded(value: Any) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
-
-
-def _checksum(key: str, value: Any) -> str:
-    return hashlib.sha256(_encoded([key, value])).hexdigest()
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).hexdigest().encode()

@@ -81,7 +81,7 @@ class Checker:
         missed: dict[str, _Missed] = {}
         while keys:
             on_progress(0, len(keys))
-            for key, outcome in self._outcomes(self._recall, keys, jobs):
+            for key, outcome in self._outcomes(self._recall, keys, jobs, ()):
                 if isinstance(outcome, _Missed):
                     missed[key] = outcome
                 else:
@@ -91,14 +91,16 @@ class Checker:
             keys = sorted(mentioned.difference(known, done, missed))
         # The shortest proofs go last, so that the cores finish together.
         tasks = sorted(missed.values(), key=lambda miss: len(miss.places) <= _FEW_LINES)
-        for miss, outcome in self._outcomes(self._check, tasks, jobs):
+        for miss, outcome in self._outcomes(self._check, tasks, jobs, _SEARCH if tasks else ()):
             done[miss.key] = self._done(miss.key, outcome)
             on_progress(1, 0)
         return done
 
-    def _outcomes(self, attempt: Callable[[Any], Any], tasks: Sequence[Any], jobs: int) -> Iterator[Any]:
+    def _outcomes(
+        self, attempt: Callable[[Any], Any], tasks: Sequence[Any], jobs: int, preload: tuple[str, ...]
+    ) -> Iterator[Any]:
         limits = Limits(max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout))
-        with closing(run_tasks(attempt, tasks, limits, jobs, _SEARCH)) as outcomes:
+        with closing(run_tasks(attempt, tasks, limits, jobs, preload)) as outcomes:
             for task, outcome in outcomes:
                 if isinstance(outcome, LoadError):
                     raise outcome

@@ -9,10 +9,11 @@ import click
 
 from proofbook.cli import options
 from proofbook.cli.progress import Progress
-from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status
+from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status, worst
 from proofbook.cli.text import show
 from proofbook.render import MissingExtra, require_pdf
 from proofbook.render.printable import printable
+from proofbook.render.words import OPEN
 from proofbook.runner.cache import FOLDER, Cache
 from proofbook.runner.loading import LoadError, bundled_workbooks
 from proofbook.runner.output import ForeignFile, require_room, write_report
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 @options.digits
 @click.option("--no-cache", is_flag=True, help="Neither use nor keep the proofs of earlier runs.")
 @click.option("--pdf", is_flag=True, help="Also write report.pdf.")
+@click.option("--strict", is_flag=True, help="End with status 3 if any step of a document is not checked.")
 @options.declarations
 @options.follow_outside
 def command(
@@ -49,6 +51,7 @@ def command(
     digits: int,
     no_cache: bool,
     pdf: bool,
+    strict: bool,
     declarations: Path | None,
     follow_outside: bool,
 ) -> Status:
@@ -89,7 +92,15 @@ def command(
     except (LoadError, DocumentError, ForeignFile, MissingExtra) as error:
         raise BadInput(str(error)) from None
     click.echo(f"The report is in {out / 'index.html'}", err=True)
-    return status
+    steps = [
+        step
+        for book in audit.results["workbooks"]
+        for item in book["items"]
+        for step in item["steps"]
+        if item["kind"] == "section"
+    ]
+    is_partial = strict and any(step["verdict"] in OPEN for step in steps)
+    return worst(status, Status.OPEN) if is_partial else status
 
 
 def _show(audit: Audit) -> Status:

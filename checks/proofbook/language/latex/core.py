@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.latex_names import name_to_latex, sort_to_latex, text_to_latex
+from proofbook.language.memory import remembered
 from proofbook.language.spelling import EXTENDED_LIMITS, EXTREMA, binding_abbreviation
 from proofbook.language.terms import Term, open_lam
 
@@ -36,6 +37,7 @@ def membership_to_latex(variable: Term) -> str:
     return to_latex(variable) + sign + sort_to_latex(variable.sort)
 
 
+@remembered(1 << 15)
 def print_term(term: Term) -> Printed:
     if term.op in PRINTERS:
         return PRINTERS[term.op](term)

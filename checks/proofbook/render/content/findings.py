@@ -123,7 +123,7 @@ def finding_card(index: Index, fault: Fault) -> Card:
     ]
     title = "Readings, and the numbers by mpmath alone" if "reproduce" in fault.claim else "Readings"
     blocks += group(title, detail, Tier.AFTER, folded=True)
-    grade = f"{fault.name}, {fault.severity}" if fault.noun == "Mistake" and finding["why"] else fault.name
+    grade = f"{fault.name}, {fault.grade}" if fault.grade else fault.name
     kicker = " · ".join(filter(None, [grade, fault.at]))
     return Card("finding", fault.anchor, finding["title"], [kicker], blocks, [fault.claim["verdict"]])
 

@@ -12,7 +12,7 @@ from proofbook import status
 from proofbook.render import words
 from proofbook.render.content.notation import Notation
 from proofbook.render.model import Link
-from proofbook.render.printable import all_printable
+from proofbook.render.printable import all_printable, has_control
 from proofbook.results import Checked, Exercise, Figure, Finding, Item, Results, Standing, Step, Workbook
 
 FAULTS = ("refuted", "vacuous", "conditional")
@@ -127,6 +127,11 @@ class Fault:
         return Link(self.name, self.anchor, self.finding["title"])
 
     @property
+    def grade(self) -> str:
+        """Major or minor, if it is a mistake that the workbook has weighed."""
+        return self.severity if self.noun == "Mistake" and self.finding["why"] else ""
+
+    @property
     def step(self) -> Step | None:
         return None if self.index is None else self.entry.item["steps"][self.index]
 
@@ -196,7 +201,7 @@ class Index:
     """All the results of a report."""
 
     def __init__(self, results: Results) -> None:
-        self.results: Results = all_printable(results)
+        self.results: Results = all_printable(results) if has_control(results) else results
         self.texts = [Text(book) for book in self.results["workbooks"]]
         for text in self.texts:
             text.entries = [Entry(text, item) for item in text.book["items"]]

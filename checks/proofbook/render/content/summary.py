@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from proofbook import status
 from proofbook.render import words
 from proofbook.render.content import parts
-from proofbook.render.content.index import Entry, Index, Text, tally, verdicts_of
+from proofbook.render.content.index import Entry, Fault, Index, Text, tally, verdicts_of
 from proofbook.render.model import (
     Block,
     Heading,
@@ -109,16 +109,14 @@ def standings_table(index: Index, text: Text) -> Iterator[Block]:
     yield from _cut_short(text, len(rows))
 
 
-def mistakes_table(text: Text) -> Iterator[Block]:
-    """The titles of a text's mistakes, the gravest first."""
-    mistakes = text.of_class("Mistake")
+def findings_table(text: Text, faults: list[Fault]) -> Iterator[Block]:
+    """The titles of some of a text's findings."""
     rows: list[list[Spans]] = [
-        [[fault.link], [fault.severity if fault.finding["why"] else ""], [fault.finding["title"]], [fault.at]]
-        for fault in mistakes[:MOST_ROWS]
+        [[fault.link], [fault.grade], [fault.finding["title"]], [fault.at]] for fault in faults[:MOST_ROWS]
     ]
-    yield from table(["No.", "Severity", "Mistake", "Where"], rows, style="mistakes")
-    if len(mistakes) > MOST_ROWS:
-        more = f"The other {len(mistakes) - MOST_ROWS:,} are among the findings."
+    yield from table(["No.", "Severity", "Finding", "Where"], rows, style="mistakes")
+    if len(faults) > MOST_ROWS:
+        more = f"The other {len(faults) - MOST_ROWS:,} are among the report’s findings."
         yield Paragraph([Link(more, f"{text.anchor}.findings")], "note")
 
 
@@ -181,7 +179,11 @@ def _blocks(index: Index) -> Iterator[Block]:
             words.short_name(text.book) if len(index.sources) > 1 else "What stands", f"{text.anchor}.summary"
         )
         yield from standings_table(index, text)
-        yield from group("Mistakes", mistakes_table(text), Tier.MAIN if text.is_document else Tier.AFTER)
+        yield from group(
+            "Mistakes",
+            findings_table(text, text.of_class("Mistake")),
+            Tier.MAIN if text.is_document else Tier.AFTER,
+        )
         yield from left_open(text)
     yield from _key(index)
 

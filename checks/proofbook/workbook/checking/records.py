@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 
 
+@cache
 def relative_path(file: str) -> str:
     """From the workbook's own folder down, so that the results name no place on one machine."""
     path = Path(file)
