@@ -20,6 +20,7 @@ EXISTENCE = {
 }
 OPERATIONS = frozenset((*EXISTENCE, *EXISTENCE.values(), "nearly_all", "near"))
 _COUNTING = ("pow", "factorial", "gamma", "sin", "cos")
+_CIRCULAR = ("sin", "cos", "tan", "asin", "acos", "atan", "gamma")
 _OPAQUE = frozenset(("apply", "at", "component", "expect", "variance", "sup", "dot", "density"))
 
 
@@ -42,5 +43,16 @@ def counts(term: Term) -> bool:
     return term.op not in _OPAQUE and any(counts(arg) for arg in term.args if arg.args)
 
 
+@remembered(1 << 10)
+def has_exact_angles(statement: Term) -> bool:
+    """Whether it has an equation between constants, with pi and a circular function in it."""
+    if statement.op == "and":
+        return any(map(has_exact_angles, statement.args))
+    heads = (
+        {part.op for part in subterms(statement)} if statement.op == "eq" and not statement.free else set()
+    )
+    return "pi" in heads and not heads.isdisjoint(_CIRCULAR)
+
+
 def concerns(goal: Goal) -> bool:
-    return counts(goal.conclusion) or any(map(operations_in, goal.terms))
+    return counts(goal.conclusion) or has_exact_angles(goal.conclusion) or any(map(operations_in, goal.terms))

@@ -14,12 +14,14 @@ from proofbook.search.analysis import (
     constants,
     counts,
     estimates,
+    has_exact_angles,
     integers,
     integrals,
     limits,
     operations_in,
     values,
 )
+from proofbook.search.analysis.exact_angles import by_exact_angles
 from proofbook.search.analysis.first_terms import by_long_head
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
@@ -134,6 +136,8 @@ class Analyst:
 
     def algebra(self, goal: Goal) -> Proof | None:
         """For a conclusion with no limiting operation left in it."""
+        if has_exact_angles(goal.conclusion) and (found := self.run(by_exact_angles, goal, 0.6)):
+            return found
         if not counts(goal.conclusion):
             return self.plain.prove(goal)
         return self.run(integers.prove, goal)

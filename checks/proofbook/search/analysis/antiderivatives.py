@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.algebra.polynomials import Monomial
 from proofbook.kernel.algebra.ratios import Ratio, multiplied
 from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language import build as b
-from proofbook.language.terms import Term
+from proofbook.language.functions import FUNCTIONS
+from proofbook.language.sorts import INT, REAL
+from proofbook.language.terms import Term, fresh, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.work import Laws
+from proofbook.search.core.steps import outcome
 
 MAX_SHAPES = 14
 MAX_COLUMNS = 90
+MAX_INNER = 3
 # Their derivatives are simpler than they are, so an antiderivative may hold a higher power of them.
 _PRIMITIVES = ("log", "atan", "asin", "erf", "lambertw")
 
@@ -53,6 +59,31 @@ def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
             ]
             extra = [A.written(c) * term for c, term in zip(found[len(columns) :], special, strict=True) if c]
             return b.total(parts + extra)
+    return None
+
+
+def inner_functions(body: Term, x: Term) -> list[Term]:
+    """The arguments of functions that might serve as the variable. A linear one does only in an angle."""
+    found = []
+    for part in subterms(body):
+        is_root = part.op == "pow" and part.args[1].sort != INT and x not in part.args[1].free
+        if not (part.op in FUNCTIONS or is_root) or part.args[0] == x:
+            continue
+        slope = outcome(partial(derivative, part.args[0], x)) or b.ZERO
+        if slope != b.ZERO and (part.op in ("sin", "cos", "tan") or x in normal(slope).free):
+            found.append(part.args[0])
+    return list(dict.fromkeys(found))[:MAX_INNER]
+
+
+def through(outer: Laws, body: Term, x: Term, inner: Term) -> Term | None:
+    """G(inner), if the integrand is a function of `inner` times the derivative of `inner`."""
+    u = fresh("u", REAL, body)
+    laws = Laws(lambda condition: outer.known(substitute(condition, {u: inner})), outer.budget)
+    rest = replace(body, {inner: u}) / derivative(inner, x)
+    for f in map(laws.ratio, (rest, rest * inner / u)):
+        if x not in f.term.free:
+            found = antiderivative(laws, f, u)
+            return found and substitute(found, {u: inner})
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
@@ -16,13 +16,14 @@ from proofbook.language.build import PI, Eq, Not, ordered
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, lam
 from proofbook.search.analysis import algebra as A
-from proofbook.search.analysis.antiderivatives import antiderivative
+from proofbook.search.analysis.antiderivatives import antiderivative, inner_functions, through
 from proofbook.search.analysis.changes import Change, changes
 from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
+from proofbook.search.analysis.proposals import by_algorithms, by_rules, is_value_asked, proposed
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.standard import as_written
 from proofbook.search.analysis.work import Laws, Step, Work
-from proofbook.search.core.steps import Stuck, by, need
+from proofbook.search.core.steps import Stuck, attempt, by, need
 
 MAX_CHANGES = 2
 
@@ -65,7 +66,9 @@ def evaluate(work: Work, r: Ranged, spare: int = MAX_CHANGES) -> Term:
 def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterator[Step]:
     if r.low == b.ZERO and r.high in (b.ONE, b.OO, PI / 2) and A.coefficients(f, r.x) is None:
         yield partial(_by_standards, r=r, laws=laws, f=f)
-    yield partial(_by_antiderivative, r=r, laws=laws, f=f)
+    for inner in inner_functions(r.body, r.x):
+        yield partial(_by_guess, r=r, guess=partial(through, laws, r.body, r.x, inner))
+    yield partial(_by_guess, r=r, guess=partial(antiderivative, laws, f, r.x))
     if spare:
         yield from (
             partial(_by_change, r=r, change=c, spare=spare - 1) for c in dict.fromkeys(changes(laws, f, r))
@@ -74,12 +77,14 @@ def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterato
         circular = any(t.op in ("sin", "cos") for t in f.atoms) and r.is_finite
         if (point := inner_point(work, r, _split_order(laws, r) if circular else [b.ZERO])) is not None:
             yield partial(_in_halves, r=r, point=point, spare=spare)
+    if spare == MAX_CHANGES and is_value_asked(work.goal, r.term):
+        for ask in (by_rules, by_algorithms):
+            yield partial(_by_guess, r=r, guess=partial(proposed, work.search.budget, ask, r.body, r.x))
 
 
-def _by_antiderivative(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Term:
-    return work.infer(
-        "antiderivative", K.by_antiderivative, r.term, lam(r.x, need(antiderivative(laws, f, r.x)))
-    )
+def _by_guess(work: Work, r: Ranged, guess: Callable[[], Term | None]) -> Term:
+    found = attempt(work.search.budget, guess, work.search.share(0.4))
+    return work.infer("antiderivative", K.by_antiderivative, r.term, lam(r.x, need(found)))
 
 
 def _split_order(laws: Laws, r: Ranged) -> list[Term]:

@@ -15,9 +15,10 @@ from proofbook.language.terms import Term, lam, make, replace, substitute, subte
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import gosper, standard
 from proofbook.search.analysis.limits import expand, limit_at_infinity
+from proofbook.search.analysis.proposals import antidifference, is_value_asked, proposed
 from proofbook.search.analysis.ranged import Part, Ranged, combine, difference, peel, spelt_out, value_in
 from proofbook.search.analysis.work import Laws, Work, new_variable
-from proofbook.search.core.steps import Stuck, need
+from proofbook.search.core.steps import Stuck, attempt, need
 
 MAX_FIRST_TERMS = 2
 
@@ -68,6 +69,11 @@ def _after_first_terms(work: Work, r: Ranged, spare: int) -> Term:
         and (found := work.attempt(_from_zero, r)) is not None
     ):
         return found
+    # For a finite sum, induction is quicker than a closed form that our own methods did not find.
+    if not reduced and not r.is_finite and is_value_asked(work.goal, r.term):
+        asking = partial(work.attempt, _by_proposal, r)
+        if (found := attempt(work.search.budget, asking, work.search.share(0.35))) is not None:
+            return found
     has_zero_power = any(atom.op == "pow" and atom.args[0] == b.ZERO for atom in laws.ratio(r.body).atoms)
     about_the_index = any(doubt.free == {r.x} for doubt in work.search.doubts[asked:])
     need(spare > 0 and (has_zero_power or (reduced is not None and about_the_index)))
@@ -104,6 +110,10 @@ def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.I
         antidifferences += [gathered(laws, found[0], r.x)] if found[0] else []
         multiples += [(A.written(c), instance) for c, (instance, _) in zip(found[1], known, strict=True) if c]
     return b.total(antidifferences), multiples
+
+
+def _by_proposal(work: Work, r: Ranged) -> Term:
+    return _by_reduction(work, r, need(proposed(work.search.budget, antidifference, r.body, r.x)), [])
 
 
 def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standard.Instance]]) -> Term:
