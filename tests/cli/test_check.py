@@ -29,6 +29,8 @@ def claim_file(folder, *rows):
         (["n*m*(n*m - 1) >= 0", "--integer", "n, m"], 0, ["proved"]),
         (["x^2 > 0"], 1, ["refuted", "x = 0"]),
         (["x/x = 1"], 1, ["conditional", "Undefined at", "x != 0"]),
+        (["E[X]^2 <= E[X^2]", "--declare", "random X"], 0, ["proved", "random X", "taken to be finite"]),
+        (["Sum(x_i*y_i, (i, 1, 2)) = Sum(x_i, (i, 1, 2))*Sum(y_i, (i, 1, 2))/2"], 1, ["refuted", "x[i]"]),
         (["x = 5", "--given", "x > 1", "--given", "x < 0"], 1, ["vacuous"]),
     ],
 )
@@ -42,6 +44,9 @@ def test_a_verdict_and_its_status(cli, arguments, status, shown):
     ("arguments", "message"),
     [
         (["1/2n > 0"], "ambiguous"),
+        (["||x||*||y|| = |x*y|"], "declare 'vector x'"),
+        (["--latex", "\tan 2x = 2\tan x"], "lone backslash of \\tan"),
+        (["x > 0", "--declare", "vectr x"], "did you mean 'vector'"),
         (["sqr(x) > 0"], "sqrt"),
         (["9^9^9^9 > 0"], "limit"),
         (["(" * 100_000 + "x"], "limit"),
