@@ -28,6 +28,11 @@ CLAIMS = {
         ("max", "min"),
         "p[i] >= 0; Sum(p[i], (i, 1, n)) = 1",
     ),
+    "weights that are not none": (
+        "Sum(p[i]*exp(x[i]), (i, 1, n)) > 0",
+        ("exp(x[i])", "x[i]^2"),
+        "p[i] > 0; Sum(p[i], (i, 1, n)) = 1",
+    ),
     "one term": ("max(x[i], (i, 1, n)) <= log(Sum(exp(x[i]), (i, 1, n)))", ("exp(x", "exp(-x"), ""),
     "factors": (
         "Product(1 - x[t], (t, 1, n)) <= exp(-Sum(x[t], (t, 1, n)))",
@@ -75,5 +80,5 @@ def test_its_slip_is_refuted(name):
 
 
 def test_a_stuck_goal_names_the_missing_sign():
-    _, tried = attempt("Sum(a[t], (t, 1, n)) <= Sum(a[t] + c, (t, 1, n))", "", 3000)
+    _, tried = attempt("Sum(c*exp(a[t]), (t, 1, n)) <= Sum(c*exp(a[t] + 1), (t, 1, n))", "", 3000)
     assert "open subgoal" in tried.reason and "c >= 0" in tried.reason

@@ -158,6 +158,7 @@ class Grounder:
         self, shape: Shape, values: Mapping[Term, Term], positive: Collection[Term] = (), reach: int = 0
     ) -> None:
         self.shape, self.values, self.steps = shape, dict(values), 0
+        self.most_steps = MAX_STEPS
         self.known: dict[Term, Ground] = {}
         self.window = [*range(min(shape.first, 0) - 2, max(shape.last, reach) + 3)]
         if set(shape.progressions) - {"table", "constant"}:
@@ -166,6 +167,11 @@ class Grounder:
         self._trials = 0
         self.is_sampled = False  # a quantifier over numbers or vectors ran over a few of them
 
+    def _step(self) -> None:
+        self.steps += 1
+        if self.steps > self.most_steps:
+            raise Ungroundable
+
     def value(self, term: Term, scope: Scope = ()) -> Ground:
         if term.op == "bound":
             return scope[term.data[0]]
@@ -173,9 +179,7 @@ class Grounder:
             return term
         if not term.loose and term in self.known:
             return self.known[term]
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise Ungroundable
+        self._step()
         if term.op in _LAZY:
             result = _LAZY[term.op](self, term, scope)
         else:
@@ -239,6 +243,7 @@ class Grounder:
         return result
 
     def equal(self, x: Ground, y: Ground) -> Term:
+        self._step()
         if type(x) is tuple:
             return b.And(*map(self.equal, x, y))
         if isinstance(x, Spread):

@@ -102,8 +102,9 @@ class Problem:
         """Whether the conditions are only some instances of the givens."""
         return self._grounder.is_sampled
 
-    def unroll(self) -> bool:
+    def unroll(self, most_steps: int) -> bool:
         """Make the conditions and the target. False if it is already plain that the givens fail."""
+        self._grounder.most_steps = min(self._grounder.most_steps, most_steps)
         givens, goal = self._statements
         found: list[Term] = []
         for given in givens:

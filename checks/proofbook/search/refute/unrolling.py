@@ -15,7 +15,7 @@ from proofbook.numerics.machine import Assignment
 from proofbook.numerics.problems import Problem
 from proofbook.numerics.sources import Example
 from proofbook.search.core.budget import Allowance, Budget
-from proofbook.search.refute.meter import Meter
+from proofbook.search.refute.meter import STEPS_A_UNIT, Meter
 from proofbook.search.refute.shapes import (
     Draft,
     Drafts,
@@ -49,7 +49,7 @@ class Unrolling:
             givens += b.conjuncts(defined(self.claim.statement))
         problem = Problem(givens, goal, draft.values, draft.templates, draft.reach)
         try:
-            if not problem.unroll():
+            if not problem.unroll(self.budget.left * STEPS_A_UNIT):
                 return None
             problem.solve_equations(self.random, leave, with_target)
             return problem

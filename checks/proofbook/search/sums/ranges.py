@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -10,11 +11,12 @@ from proofbook.language import build as b
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, lam, make, open_lam
-from proofbook.search.core.forms import has_unknown_terms, is_finite, notable, range_of
+from proofbook.search.certificates.finder import by_linear
+from proofbook.search.core.forms import has_unknown_terms, is_finite, is_known, notable, range_of
 from proofbook.search.core.hypotheses import arguments
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, detach
-from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
+from proofbook.search.core.tactics import COMPARISONS, Cost, Search, knowledge, tactic
 
 MAX_PEELED, MAX_STEPS, NEARBY = 3, 16, 12
 _ALIGNING = "aligning sums"
@@ -147,3 +149,22 @@ def by_aligning_sums(prover: Search, goal: Goal) -> Proof | None:
     align(prover, forward)
     with prover.within(_ALIGNING):
         return None if forward.goal == goal else forward.finish(prover.prove(forward.goal))
+
+
+@knowledge(["sum", "product"])
+def a_range_with_terms(prover: Search, forward: Forward, term: Term) -> None:
+    """Weights that sum to 1 are not none, so a text need not say that n >= 1."""
+    if not is_finite(term) or is_known(forward.goal, term.args[1] <= term.args[2]):
+        return
+    _, low, high = term.args
+    for hypothesis in [h for h in forward.goal.hypotheses if h.op in ("eq", "lt", "gt")]:
+        for total, value in (hypothesis.args, hypothesis.args[::-1]):
+            if total.op == "sum" and total.args[1:] == (low, high) and value.op == "num":
+                forward.have(low <= high, partial(_since_it_is_not_empty, prover, total))
+                return
+
+
+def _since_it_is_not_empty(prover: Search, total: Term, goal: Goal) -> Proof | None:
+    forward = Forward(goal)
+    add_fact(forward, "sum_empty", f=total.args[0], a=total.args[1], b=total.args[2])
+    return forward.finish(by_linear(forward.goal))

@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, partial, update_wrapper
 from typing import Any
 
 import sympy
@@ -84,6 +84,7 @@ def lifted(function: Callable[..., Term], doc: str = "") -> Callable[..., Expres
     def on_expressions(*args: Any) -> Expression:
         return Expression(function(*map(_operand, args)))
 
+    update_wrapper(on_expressions, function, assigned=(), updated=())  # for its signature
     on_expressions.__doc__ = doc or function.__doc__
     return on_expressions
 
