@@ -34,7 +34,7 @@ def _call(name: str, value: object) -> str:
         return name
     parameters = [p for p in inspect.signature(value).parameters.values() if p.name != "self"]
     shown = [str(p.replace(annotation=p.empty, default=p.empty)) for p in parameters]
-    return f"{name}({', '.join(shown)})"
+    return name if shown == ["*args"] else f"{name}({', '.join(shown)})"
 
 
 def _names() -> Iterator[str]:

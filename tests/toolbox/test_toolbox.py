@@ -1,6 +1,7 @@
 """The toolbox is proved from the rules, and its reference page lists it."""
 
 import re
+import runpy
 from pathlib import Path
 
 import proofbook
@@ -13,7 +14,7 @@ from proofbook.search.core.library import STORED, settled
 from proofbook.settings import Settings
 from proofbook.workbook.checking.in_process import check_result
 
-PAGE = (Path(__file__).parents[2] / "docs" / "workbooks.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_every_result_is_proved(bundled):
@@ -26,10 +27,12 @@ def test_every_result_is_proved(bundled):
     assert verdicts == {item.id: "proved" for item in toolbox.book.items}
 
 
-def test_the_reference_names_all_that_is_public():
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGE))))
-    elsewhere = {"check", "Verdict", "Workbook"}  # In report.md, and in a code block.
-    assert {*proofbook.__all__, *toolbox.__all__} - named <= elsewhere
+def test_the_reference_is_current_and_names_all_that_is_public():
+    """If this fails, run `make library`."""
+    page = (DOCS / "reference.md").read_text(encoding="utf-8")
+    assert page == runpy.run_path(str(DOCS / "make_reference.py"))["page"]()
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
+    assert {*proofbook.__all__, *toolbox.__all__} <= named
 
 
 def test_the_stored_statements_are_current():
