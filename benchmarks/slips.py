@@ -14,7 +14,7 @@ from proofbook.documents.formulas.nodes import BINDERS, Node, Relation, flattene
 from proofbook.documents.source.tokens import Unread
 from proofbook.search import Budget, Exhausted
 from proofbook.settings import Settings
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 
 def slips_at(tree, random):
@@ -85,7 +85,7 @@ def _check(settings, task):
 def measure(everything, count, seed, jobs):
     by_kind, survivors = {}, []
     tasks = list(planted(everything, count, seed))
-    for (place, kind, _), outcome in run_tasks(partial(_check, Settings()), tasks, Limits(120), jobs):
+    for (place, kind, _), outcome in run_tasks(partial(_check, Settings()), tasks, WorkerLimits(120), jobs):
         verdict = "undecided" if isinstance(outcome, Stopped) else outcome.verdict
         for row in (kind, "all"):
             by_kind.setdefault(row, Counter())[verdict] += 1

@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["proofbook"]):
     from proofbook.language.parser import ParseError, parse_claim, parse_relation
     from proofbook.language.terms import num
     from proofbook.language.text import to_text
-    from proofbook.replay.encoding import Reader, Writer
+    from proofbook.replay.encoding import ProofReader, ProofWriter
     from proofbook.replay.rechecking import replayed
 
 LINES = (Path(__file__).parent / "data" / "field.jsonl").read_bytes().splitlines()
@@ -65,7 +65,7 @@ def read_proofs(data):
     except (ValueError, TypeError, RecursionError):
         return
     with suppress(DamagedData, Refusal):
-        reader = Reader(tables)
+        reader = ProofReader(tables)
         claim = reader.claim(claim)
         to_text(claim.statement)
         judge(claim, reader.evidence(evidence))
@@ -73,7 +73,7 @@ def read_proofs(data):
 
 def proof_seeds():
     for name, fact in list(FACTS.items())[::5]:
-        writer = Writer()
+        writer = ProofWriter()
         values = tuple((x, num(1)) for x in fact.shown.variables[:1])
         proof = Proof("fact", (name, ()), (Proof("assumption"),))
         parts = writer.claim(fact.shown), writer.evidence(Evidence("proved", proof, Point(values, proof)))

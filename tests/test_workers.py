@@ -6,7 +6,7 @@ import time
 import pytest
 
 from proofbook import workers
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 needs_fork = pytest.mark.skipif(workers.start_method() != "fork", reason="the task is local to this module")
 
@@ -26,10 +26,10 @@ def misbehave(task):
 @pytest.mark.parametrize(
     ("fault", "limits", "reason"),
     [
-        ("hang", Limits(0.3), "by the clock"),
-        ("die", Limits(60), "died with status 9"),
-        ("grow", Limits(60, memory=550 << 20), "memory limit"),
-        ("raise", Limits(60), "a bug"),
+        ("hang", WorkerLimits(0.3), "by the clock"),
+        ("die", WorkerLimits(60), "died with status 9"),
+        ("grow", WorkerLimits(60, memory=550 << 20), "memory limit"),
+        ("raise", WorkerLimits(60), "a bug"),
     ],
 )
 def test_a_bad_task_costs_only_itself(fault, limits, reason):
@@ -43,7 +43,7 @@ def test_a_bad_task_costs_only_itself(fault, limits, reason):
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods()[:2])
 def test_results_come_in_order_from_an_endless_supply(method, monkeypatch):
     monkeypatch.setattr(workers, "start_method", lambda: method)
-    results = run_tasks(str, itertools.count(), Limits(60, tasks_per_worker=20), jobs=2)
+    results = run_tasks(str, itertools.count(), WorkerLimits(60, tasks_per_worker=20), jobs=2)
     assert list(itertools.islice(results, 50)) == [(n, str(n)) for n in range(50)]
     results.close()
     assert not multiprocessing.active_children()

@@ -21,6 +21,8 @@ class Formula(TypedDict):
 
 
 class NumericCheck(TypedDict):
+    """What mpmath found at the test points."""
+
     points: int  # 0 if the step has no test point, and `note` then says why
     digits: int
     margin: NotRequired[str]  # the smallest; for an equation, the largest residual
@@ -78,7 +80,9 @@ class Checked(Formula):
     on_z3: NotRequired[bool]  # its proof, or one under it, has a step for which only z3 vouches
 
 
-class Step(Checked):
+class StepRecord(Checked):
+    """A line of a proof, or a step of a document."""
+
     printed: Unchecked[bool]  # a line of the source's proof, not of ours
     aside: NotRequired[Unchecked[bool]]  # a line of ours within the printed proof
     relation: NotRequired[str]  # with `right`, set if the step continues the chain of the step before
@@ -99,11 +103,15 @@ class Step(Checked):
 
 
 class FaultPlace(TypedDict):
+    """A result, or one of its steps."""
+
     item: str
     step: int | None
 
 
-class Finding(TypedDict):
+class FindingRecord(TypedDict):
+    """One fault, however many statements it touches."""
+
     id: Unchecked[str]
     title: Unchecked[str]
     kind: Unchecked[str]  # false-statement, broken-proof, missing-hypothesis, slip or remark
@@ -133,12 +141,16 @@ class LawTest(TypedDict):
 
 
 class FirstUseful(TypedDict):
+    """The sample size at which a bound first drops below 1."""
+
     setting: str  # the values of the other variables
     size: int | None  # None if the search found no such size
     note: NotRequired[str]
 
 
-class Item(Checked):
+class ItemRecord(Checked):
+    """A result of a workbook, or a section of a document."""
+
     id: Unchecked[str]
     kind: str  # theorem, lemma, claim or assumption; section, in a document
     title: Unchecked[str]
@@ -147,7 +159,7 @@ class Item(Checked):
     rests_on: list[str]  # ids in this workbook, or "workbook/id" in another
     example_uses: NotRequired[list[str]]  # the same, for what only its example needs
     invokes: Unchecked[list[str]]  # the same, for the printed proof
-    steps: list[Step]
+    steps: list[StepRecord]
     readings: Unchecked[list[str]]
     intuition: Unchecked[str]
     definitions: list[Definition]  # of the abbreviations that the item shows
@@ -174,6 +186,8 @@ class Item(Checked):
 
 
 class Coverage(TypedDict):
+    """Where one part of the source is checked."""
+
     place: str  # such as "eq. (7)"
     items: list[str]
     note: str  # "definition", or why it is not checked
@@ -196,6 +210,8 @@ class Axis(TypedDict):
 
 
 class Curve(TypedDict):
+    """A curve of a plot."""
+
     label: str
     tree: Tree
     formula: Formula
@@ -211,12 +227,16 @@ class Region(TypedDict):
 
 
 class Mark(TypedDict):
+    """A point of a figure."""
+
     label: str
     x: Tree
     y: Tree
 
 
 class Figure(TypedDict):
+    """All that is needed to draw a figure, and to redraw it as its sliders move."""
+
     id: str
     kind: str  # plot or labellings
     item: str
@@ -242,7 +262,7 @@ class Choice(TypedDict):
     values: dict[str, str]
 
 
-class Trial(TypedDict):
+class AnswerTrial(TypedDict):
     """What the page needs to test a typed answer. A random variable X has the values X#0, X#1, ..."""
 
     names: list[str]  # of the columns of `points`
@@ -256,7 +276,9 @@ class Trial(TypedDict):
     holds: list[bool]  # if a hypothesis is asked for, whether the claim holds at each point
 
 
-class Exercise(TypedDict):
+class ExerciseRecord(TypedDict):
+    """An exercise as the page shows it."""
+
     id: str
     kind: str  # false-step, hypothesis, next-line or constant
     item: str
@@ -270,7 +292,7 @@ class Exercise(TypedDict):
     solution: str
     grade: str  # what the grader makes of `answer`: correct, wrong or undecided
     choices: NotRequired[list[Choice]]
-    trial: NotRequired[Trial]
+    trial: NotRequired[AnswerTrial]
     path: NotRequired[str]  # what to give `--from`, unless the workbook is a bundled one
 
 
@@ -296,20 +318,24 @@ class Standing(TypedDict):
     findings: list[str]
 
 
-class Workbook(TypedDict):
+class WorkbookRecord(TypedDict):
+    """One text with its results and findings."""
+
     id: Unchecked[str]
     title: Unchecked[str]
     source: Unchecked[str]  # author, title and year
     about: Unchecked[str]
-    items: list[Item]  # in reading order
-    findings: list[Finding]
+    items: list[ItemRecord]  # in reading order
+    findings: list[FindingRecord]
     coverage: Unchecked[list[Coverage]]
     standings: NotRequired[list[Standing]]
     figures: NotRequired[Unchecked[list[Figure]]]
-    exercises: NotRequired[Unchecked[list[Exercise]]]
+    exercises: NotRequired[Unchecked[list[ExerciseRecord]]]
 
 
 class TrustedEntry(TypedDict):
+    """A rule or a fact."""
+
     name: str
     about: str
     latex: NotRequired[str]
@@ -317,6 +343,8 @@ class TrustedEntry(TypedDict):
 
 
 class Trusted(TypedDict):
+    """What the verdicts take on trust."""
+
     rules: list[TrustedEntry]
     facts: list[TrustedEntry]
     citations: list[TrustedEntry]
@@ -324,7 +352,9 @@ class Trusted(TypedDict):
 
 
 class Results(TypedDict):
+    """The whole file."""
+
     format: int
     settings: dict[str, Any]
-    workbooks: list[Workbook]
+    workbooks: list[WorkbookRecord]
     trusted: Trusted

@@ -42,22 +42,22 @@ def default_severity(kind: str) -> str:
     return _SEVERITY_OF_KIND.get(kind, "minor")
 
 
-def severity_of(finding: results.Finding) -> str:
+def severity_of(finding: results.FindingRecord) -> str:
     """One of `SEVERITIES`."""
     return finding.get("severity") or default_severity(finding["kind"])
 
 
-def ranked(findings: list[results.Finding]) -> list[results.Finding]:
+def ranked(findings: list[results.FindingRecord]) -> list[results.FindingRecord]:
     """The gravest first, and otherwise in the order given."""
     return sorted(findings, key=lambda finding: SEVERITIES.index(severity_of(finding)))
 
 
-def mistakes(book: results.Workbook) -> list[results.Finding]:
+def mistakes(book: results.WorkbookRecord) -> list[results.FindingRecord]:
     """The text's distinct mistakes: the findings that are neither slips nor remarks."""
     return [finding for finding in ranked(book["findings"]) if severity_of(finding) in ("major", "minor")]
 
 
-def standings(book: results.Workbook) -> list[results.Standing]:
+def standings(book: results.WorkbookRecord) -> list[results.Standing]:
     """A row for each numbered result. Where none has a number, the text's theorems and lemmas serve."""
     numbered = [item for item in book["items"] if "number" in item]
     if not numbered:
@@ -67,11 +67,11 @@ def standings(book: results.Workbook) -> list[results.Standing]:
     return [_standing(item, book, proofs) for item in numbered]
 
 
-def _status(item: results.Item) -> str:
+def _status(item: results.ItemRecord) -> str:
     return _STATUS_OF_VERDICT.get(item["verdict"], "undecided")
 
 
-def _across(readings: list[results.Item]) -> str:
+def _across(readings: list[results.ItemRecord]) -> str:
     """One status for all the readings of a statement."""
     found = {_status(item) for item in readings}
     if found & _TRUE and found & _UNTRUE:
@@ -80,7 +80,9 @@ def _across(readings: list[results.Item]) -> str:
     return next(status for status in weakest_first if status in found)
 
 
-def _standing(item: results.Item, book: results.Workbook, proofs: _PrintedProofs) -> results.Standing:
+def _standing(
+    item: results.ItemRecord, book: results.WorkbookRecord, proofs: _PrintedProofs
+) -> results.Standing:
     variants = [other for other in book["items"] if other.get("restates") == item["id"]]
     readings = [item, *[variant for variant in variants if "condition" not in variant]]
     status, condition, conditional_item = _across(readings), "", None
@@ -110,12 +112,12 @@ def _standing(item: results.Item, book: results.Workbook, proofs: _PrintedProofs
     }
 
 
-def _faults(finding: results.Finding) -> list[tuple[str, int | None]]:
+def _faults(finding: results.FindingRecord) -> list[tuple[str, int | None]]:
     also = [(place["item"], place["step"]) for place in finding.get("also", [])]
     return [(finding["item"], finding["step"]), *also]
 
 
-def _bears_on(finding: results.Finding) -> list[str]:
+def _bears_on(finding: results.FindingRecord) -> list[str]:
     # A mistake is passed on to the proofs that lean on it. A slip is listed only where it is made.
     is_passed_on = severity_of(finding) in ("major", "minor")
     inherited = finding["affects"] if is_passed_on else []
@@ -125,12 +127,12 @@ def _bears_on(finding: results.Finding) -> list[str]:
 class _PrintedProofs:
     """A printed proof is no better than the printed proofs of the results that it leans on."""
 
-    def __init__(self, book: results.Workbook) -> None:
+    def __init__(self, book: results.WorkbookRecord) -> None:
         self.items = {item["id"]: item for item in book["items"]}
         grave = {fault for finding in mistakes(book) for fault in _faults(finding)}
         self.slight = {fault for finding in book["findings"] for fault in _faults(finding)} - grave
 
-    def of(self, item: results.Item) -> str:
+    def of(self, item: results.ItemRecord) -> str:
         if item["printed_proof"] == "none":
             return "none"
         leaned_on, pending = {item["id"]: item}, [item]
@@ -142,7 +144,7 @@ class _PrintedProofs:
         standing = [other for other in leaned_on.values() if other is item or _status(other) in _TRUE]
         return max(map(self._alone, standing), key=list(PROOF_WORDS).index)
 
-    def _alone(self, item: results.Item) -> str:
+    def _alone(self, item: results.ItemRecord) -> str:
         if item["printed_proof"] != "broken":
             return item["printed_proof"]
         faults: list[tuple[str, int | None]] = [

@@ -31,7 +31,9 @@ _PATIENCE = 8
 
 
 @dataclass(frozen=True)
-class Limits:
+class WorkerLimits:
+    """What one task may take before its worker is ended."""
+
     seconds: float
     memory: int = 2 << 30
     tasks_per_worker: int = 500
@@ -47,6 +49,7 @@ class Stopped:
 
 
 def available_cores() -> int:
+    """Those that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -58,7 +61,7 @@ def start_method() -> str:
 def run_tasks(
     function: Callable[[Task], Result],
     tasks: Iterable[Task],
-    limits: Limits,
+    limits: WorkerLimits,
     jobs: int = 1,
     preload: tuple[str, ...] = (),
     on_done: Callable[[], None] = lambda: None,
@@ -98,7 +101,9 @@ def run_tasks(
 
 
 class _Worker:
-    def __init__(self, function: Callable[[Any], Any], limits: Limits, preload: tuple[str, ...]) -> None:
+    def __init__(
+        self, function: Callable[[Any], Any], limits: WorkerLimits, preload: tuple[str, ...]
+    ) -> None:
         context: Any = multiprocessing.get_context(start_method())
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, function, limits, preload), daemon=True)
@@ -174,7 +179,7 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _serve(pipe: Any, function: Callable[[Any], Any], limits: Limits, preload: tuple[str, ...]) -> None:
+def _serve(pipe: Any, function: Callable[[Any], Any], limits: WorkerLimits, preload: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent ends us.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     sys.stdout = sys.stderr  # Standard output is for results.

@@ -9,17 +9,17 @@ from proofbook.language import sorts
 from proofbook.language.encoding import DamagedData
 from proofbook.language.parser import parse_claim, parse_relation
 from proofbook.language.terms import num, var
-from proofbook.replay.encoding import Reader, Writer
+from proofbook.replay.encoding import ProofReader, ProofWriter
 
 x = var("x")
 
 
 def reopened(writer):
-    return Reader(json.loads(json.dumps(writer.tables())))
+    return ProofReader(json.loads(json.dumps(writer.tables())))
 
 
 def test_every_fact_comes_back_with_its_names():
-    writer = Writer()
+    writer = ProofWriter()
     places = {name: writer.claim(fact.shown) for name, fact in FACTS.items()}
     reader = reopened(writer)
     for name, fact in FACTS.items():
@@ -32,7 +32,7 @@ def test_a_deep_proof_of_huge_numbers_comes_back():
     proof = Proof("leaf", parameters)
     for _ in range(20_000):
         proof = Proof("step", (), (proof,))
-    writer = Writer()
+    writer = ProofWriter()
     place = writer.proof(proof)
     back, depth = reopened(writer).proof(place), 0
     while back.children:
@@ -43,7 +43,7 @@ def test_a_deep_proof_of_huge_numbers_comes_back():
 def test_a_few_rows_cannot_stand_for_an_endless_tree():
     terms = [["pi", [], None, ""], *[["add", [n, n], None, ""] for n in range(60)]]
     with pytest.raises(DamagedData, match="too large"):
-        Reader({"sorts": [], "terms": terms, "proofs": []})
+        ProofReader({"sorts": [], "terms": terms, "proofs": []})
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_few_rows_cannot_stand_for_an_endless_tree():
 )
 def test_a_bad_term_is_refused(row):
     with pytest.raises(DamagedData):
-        Reader({"sorts": [["real", [], ""]], "terms": [row], "proofs": []})
+        ProofReader({"sorts": [["real", [], ""]], "terms": [row], "proofs": []})
 
 
 def slots(data):
@@ -81,7 +81,7 @@ JUNK = st.recursive(
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.data())
 def test_damage_is_named_or_harmless(data):
-    writer, proof = Writer(), Proof("fact", ("a", ((x, num(1)),), sorts.REAL), (Proof("leaf"),))
+    writer, proof = ProofWriter(), Proof("fact", ("a", ((x, num(1)),), sorts.REAL), (Proof("leaf"),))
     stored = {
         "claim": writer.claim(parse_claim("Sum(x/k, (k, 1, 3)) > 0", ["x > 0"])),
         "evidence": writer.evidence(Evidence("proved", proof, Point(((x, num(1)),), proof))),
@@ -90,7 +90,7 @@ def test_damage_is_named_or_harmless(data):
     holder, key = data.draw(st.sampled_from(list(slots(stored))))
     holder[key] = data.draw(JUNK)
     try:
-        reader = Reader(stored["tables"])
+        reader = ProofReader(stored["tables"])
         claim, evidence = reader.claim(stored["claim"]), reader.evidence(stored["evidence"])
     except DamagedData:
         return

@@ -303,7 +303,7 @@ CASES = {
 def checked(monkeypatch):
     """A counterexample would replace the objection to the proof, so none is looked for."""
     for part in ("_decide", "_fall_back", "_try_out"):
-        monkeypatch.setattr(checking._Check, part, lambda *_: None)
+        monkeypatch.setattr(checking._ItemCheck, part, lambda *_: None)
     return lambda item: check_result(item, Settings(timeout=3))
 
 

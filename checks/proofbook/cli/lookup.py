@@ -25,6 +25,7 @@ from_option = click.option(
 
 
 def workbook_paths(paths: Sequence[Path]) -> tuple[Path, ...]:
+    """The workbooks at the paths that `--from` gives, or else the bundled ones."""
     for path in paths:
         if not workbooks_at(path):
             raise BadInput(

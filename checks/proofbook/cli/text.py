@@ -28,6 +28,7 @@ def show(view: RenderableType) -> None:
 
 
 def badge(verdict: str) -> str:
+    """A verdict with its symbol, in its colour."""
     return click.style(words.badge(verdict), fg=_COLOURS.get(words.look(verdict).tone), bold=True)
 
 

@@ -25,7 +25,7 @@ class DocumentAudit:
     `undecided` holds the missing includes, and says so if nothing could be checked.
     """
 
-    workbook: results.Workbook
+    workbook: results.WorkbookRecord
     runs: dict[str, ItemRun]
     faults: list[str]
     acknowledged: list[str]

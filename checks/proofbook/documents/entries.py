@@ -152,7 +152,7 @@ class Entries:
             **{name: [] for name in _LISTS},
             **({"block": part.block} if part.block else {}),
         }
-        run = ItemRun(key, Claim(TRUE), cast(results.Item, record))
+        run = ItemRun(key, Claim(TRUE), cast(results.ItemRecord, record))
         for place, outcome in enumerate(outcomes):
             run.links.append(
                 StepLink(outcome.claim or Claim(TRUE), f"step-{place}" if outcome.ruling else "")
@@ -169,7 +169,7 @@ def _sides(left: str, right: str) -> str:
     )
 
 
-def fault_lines(item: results.Item) -> Iterator[tuple[str, bool]]:
+def fault_lines(item: results.ItemRecord) -> Iterator[tuple[str, bool]]:
     """`file:line: message` for each fault, and whether the author has acknowledged it."""
     for step in item["steps"]:
         if step["verdict"] in _FAULTS:

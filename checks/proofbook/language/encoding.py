@@ -46,7 +46,7 @@ def row_of(table: Sequence[T], place: Any, what: str) -> T:
     return table[place]
 
 
-class Table:
+class NodeTable:
     """The distinct nodes of some trees, children first."""
 
     def __init__(
@@ -85,8 +85,8 @@ def _integer_text(value: int) -> str:
 
 class TermWriter:
     def __init__(self) -> None:
-        self._sorts = Table(lambda sort: sort.args, lambda sort, args: [sort.kind, args, sort.name])
-        self._terms = Table(lambda term: term.args, lambda t, args: [t.op, args, self._data(t), t.hint])
+        self._sorts = NodeTable(lambda sort: sort.args, lambda sort, args: [sort.kind, args, sort.name])
+        self._terms = NodeTable(lambda term: term.args, lambda t, args: [t.op, args, self._data(t), t.hint])
 
     def sort(self, sort: Sort) -> int:
         return self._sorts.add(sort)

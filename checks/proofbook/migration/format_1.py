@@ -34,7 +34,7 @@ _TAKEN_AS_SHOWN_IN_A_STEP = ("uses", "relation", "right", "reason")
 class FormatOne(Format):
     """Format 1 has no seal on its lists of results and workbooks, so one that is left out is not missed."""
 
-    def run(self, key: str, entry: results.Item, stored: Any) -> ItemRun:
+    def run(self, key: str, entry: results.ItemRecord, stored: Any) -> ItemRun:
         rows = [fields(row, 5, "a step") for row in expect(stored["steps"], list, "the steps")]
         steps: list[Any] = [[shown, ruling, lies_in, label, []] for shown, ruling, lies_in, _, label in rows]
         run = replay(key, entry, {**stored, "steps": steps}, upgraded_ruling)
@@ -50,7 +50,7 @@ class FormatOne(Format):
     def lemmas(self, runs: Mapping[str, ItemRun]) -> dict[str, ItemRun]:
         return borrowed_lemmas(runs.values())
 
-    def fault_in_entry(self, shown: results.Item, expected: results.Item) -> str:
+    def fault_in_entry(self, shown: results.ItemRecord, expected: results.ItemRecord) -> str:
         then = _as_then(expected, shown, _NEW_KEYS, _TAKEN_AS_SHOWN)
         then["steps"] = [
             _as_then(step, old, _NEW_STEP_KEYS, _TAKEN_AS_SHOWN_IN_A_STEP)
@@ -58,7 +58,7 @@ class FormatOne(Format):
         ]
         return first_difference(_respelt(shown), _respelt(then))
 
-    def fault_in_workbook(self, shown: results.Workbook, expected: results.Workbook) -> str:
+    def fault_in_workbook(self, shown: results.WorkbookRecord, expected: results.WorkbookRecord) -> str:
         then = expected.copy()
         then.pop("standings", None)
         return super().fault_in_workbook(shown, then)
@@ -110,7 +110,7 @@ def _require_same(name: str, shown: Any, expected: Any) -> None:
         raise Disagreement(fault)
 
 
-def _require_basis(key: str, entry: results.Item, stored: Any) -> None:
+def _require_basis(key: str, entry: results.ItemRecord, stored: Any) -> None:
     """What the entry lists is what the proof used as it was stored."""
     evidence = stored["rulings"].get(STATEMENT, {}).get("evidence", {})
     pending = [point[1] for name in ("example", "witness") if (point := evidence.get(name))]

@@ -15,7 +15,7 @@ from proofbook.numerics.trees import evaluate
 from proofbook.render import model as m
 from proofbook.render import plots, words
 from proofbook.render.maths import mathml
-from proofbook.results import Exercise, Trial
+from proofbook.results import AnswerTrial, ExerciseRecord
 
 # Above this many bytes, parts of the page are compressed, and its script restores each when it is shown.
 PACK_ABOVE = 3_000_000
@@ -45,7 +45,7 @@ def _span(span: m.Span, then: str = "") -> str:
             return f"<code>{escape(span.text)}</code>"
         case m.Strong():
             return f"<b>{escape(span.text)}</b>"
-        case m.Link():
+        case m.Hyperlink():
             return f'<a href="#{span.target}"{_attribute("title", span.title)}>{escape(span.text)}</a>'
         case m.Badge():
             symbol = f"<i aria-hidden=true>{span.symbol}</i>"
@@ -83,11 +83,11 @@ def _displayed(label: str, context: Sequence[m.Spans], shown: str, where: Sequen
     return f"<div class=statement>{heading}{before}{shown}{after and f'<div class=where>{after}</div>'}</div>"
 
 
-def _line(line: m.Line) -> str:
+def _line(line: m.ProofRow) -> str:
     formula = mathml(line.formula, True) if isinstance(line.formula, m.Math) else _span(line.formula)
     notes = "".join(f"<small>{_spans(note)}</small>" for note in line.notes)
     indent = f' style="--depth:{line.indent}"' if line.indent else ""
-    inside = _facts([*line.inside, ("Link", [m.Link("this line", line.anchor)])])
+    inside = _facts([*line.inside, ("Link", [m.Hyperlink("this line", line.anchor)])])
     return (
         f'<details class=step id="{line.anchor}" data-v="{escape(line.verdict.text)}">'
         f"<summary><b>{line.number}</b>"
@@ -126,7 +126,7 @@ def _drawing(drawing: m.Drawing) -> str:
     )
 
 
-def _answer_form(task: Exercise, trial: Trial) -> str:
+def _answer_form(task: ExerciseRecord, trial: AnswerTrial) -> str:
     blank = m.Math(task["answer"]["latex"].partition(" = ")[0] + " =", f"{trial['blank']} =")
     label = mathml(blank) if trial["blank"] else "Also suppose"
     names = f"You may use {', '.join(trial['allowed'])}" if trial["allowed"] else "Give a number"
@@ -180,7 +180,7 @@ def _card(card: m.Card) -> str:
 
 def _block(block: m.Block) -> str:
     match block:
-        case m.Heading():
+        case m.Headline():
             return f'<h2 id="{block.anchor}" class=level-{block.level}>{escape(block.text)}</h2>'
         case m.Paragraph():
             attributes = _attribute("class", block.style) + _attribute("id", block.anchor)
@@ -189,13 +189,13 @@ def _block(block: m.Block) -> str:
             return _facts(block.rows)
         case m.Table():
             return _table(block)
-        case m.Outline():
+        case m.NestedList():
             rows = "".join(f'<li style="--depth:{depth}">{_spans(spans)}' for depth, spans in block.rows)
             return f"<ul class=outline>{rows}</ul>"
         case m.Statement():
             shown = f"<div class=display>{mathml(block.formula, True)}</div>"
             return _displayed(block.label, block.context, shown, block.where)
-        case m.Chain():
+        case m.ProofTable():
             return f"<div class=chain>{''.join(map(_line, block.lines))}</div>"
         case m.Drawing():
             return _drawing(block)

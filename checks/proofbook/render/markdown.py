@@ -61,7 +61,7 @@ class Markdown:
         match span:
             case m.Math():
                 return self.inline.format(_latex(span.latex)) if span.latex else _code(span.text)
-            case m.Link() if target := m.nearest(span.target, self.files):
+            case m.Hyperlink() if target := m.nearest(span.target, self.files):
                 return f"[{_escape(span.text)}]({self._path(self.files[target])}#{target})"
             case m.Code():
                 return _code(span.text)
@@ -91,13 +91,13 @@ class Markdown:
     def _formula(self, formula: m.Math) -> str:
         return self.display.format(_latex(formula.latex)) if formula.latex else _code(formula.text)
 
-    def _chain_row(self, line: m.Line) -> list[str]:
+    def _chain_row(self, line: m.ProofRow) -> list[str]:
         notes = "<br>".join(map(self._spans, line.notes))
         return [str(line.number), self._span(line.formula), self._span(line.verdict), notes]
 
     def _block(self, block: m.Block) -> str:
         match block:
-            case m.Heading():
+            case m.Headline():
                 return f"{_anchor(block.anchor)}\n\n#{'#' * block.level} {_escape(block.text)}"
             case m.Paragraph():
                 return _anchor(block.anchor) + self._line(block.spans)
@@ -111,7 +111,7 @@ class Markdown:
                 for row, anchor in zip(rows, block.anchors, strict=False):
                     row[0] = _anchor(anchor) + row[0]
                 return self._table(block.heads, rows)
-            case m.Outline():
+            case m.NestedList():
                 return "\n".join(f"{'  ' * depth}- {self._line(spans)}" for depth, spans in block.rows)
             case m.Statement():
                 label: list[m.Spans] = [[m.Strong(f"{block.label}.")]] if block.label else []
@@ -126,10 +126,10 @@ class Markdown:
                 return f"![{title}]({self._path(block.path)})\n\n**{title}** {caption}".strip()
             case m.Listing():
                 return _fenced("python", block.text)
-            case m.Chain():
+            case m.ProofTable():
                 return self._table(["No.", "Line", "Verdict", "Why"], list(map(self._chain_row, block.lines)))
             case m.Card():
-                link = m.Link("permanent link", block.anchor)
+                link = m.Hyperlink("permanent link", block.anchor)
                 kicker = self._line([*block.kicker, " · ", link]) if block.kicker else ""
                 heading = f"{_anchor(block.anchor)}\n\n### {_escape(block.title)}"
                 return "\n\n".join(filter(None, [heading, kicker, self.text(block.blocks)]))
@@ -144,7 +144,9 @@ JUPYTER = Markdown("${}$", "$${}$$", folds=False)
 
 
 def _page(page: m.Page, report: m.Report, writer: Markdown) -> str:
-    menu = m.joined((m.Link(other.menu, other.anchor) for other in report.pages if other is not page), " · ")
+    menu = m.joined(
+        (m.Hyperlink(other.menu, other.anchor) for other in report.pages if other is not page), " · "
+    )
     for tier in (m.Tier.OUR_PROOFS, m.Tier.AFTER):
         body = writer.text([m.Paragraph(menu), *m.up_to(tier, page.blocks)])
         if len(body.encode()) <= MAX_BYTES:

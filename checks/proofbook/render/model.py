@@ -36,7 +36,7 @@ class Strong:
 
 
 @dataclass(frozen=True)
-class Link:
+class Hyperlink:
     """`target` is an anchor of the report, and `title` says what is there."""
 
     text: str
@@ -53,7 +53,7 @@ class Badge:
     tone: str
 
 
-Span = str | Math | Code | Strong | Link | Badge
+Span = str | Math | Code | Strong | Hyperlink | Badge
 Spans = Sequence[Span]
 Row = tuple[str, Spans]
 
@@ -69,7 +69,7 @@ class Tier(IntEnum):
 
 
 @dataclass(frozen=True)
-class Heading:
+class Headline:
     """Level 1 is just below a page's title."""
 
     text: str
@@ -104,7 +104,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Outline:
+class NestedList:
     """Lines, each at its depth."""
 
     rows: Sequence[tuple[int, Spans]]
@@ -121,7 +121,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Line:
+class ProofRow:
     """A line of a proof. `inside` is how it was checked, which only the HTML has room for."""
 
     number: int
@@ -134,10 +134,10 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Chain:
+class ProofTable:
     """The lines of one proof."""
 
-    lines: Sequence[Line]
+    lines: Sequence[ProofRow]
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ class Listing:
 class Question:
     """The lines of an exercise, and in the HTML the means to answer it."""
 
-    exercise: results.Exercise
+    exercise: results.ExerciseRecord
     context: Sequence[Spans]
     lines: Sequence[Math]
     where: Sequence[Spans]
@@ -193,13 +193,13 @@ class Card:
 
 
 Block = (
-    Heading
+    Headline
     | Paragraph
     | Facts
     | Table
-    | Outline
+    | NestedList
     | Statement
-    | Chain
+    | ProofTable
     | Drawing
     | Listing
     | Question
@@ -290,7 +290,7 @@ def anchors_in(blocks: Iterable[Block]) -> Iterator[str]:
     for block in walk(blocks):
         if isinstance(block, Table):
             yield from block.anchors
-        elif isinstance(block, Heading | Paragraph | Card) and block.anchor:
+        elif isinstance(block, Headline | Paragraph | Card) and block.anchor:
             yield block.anchor
 
 

@@ -6,12 +6,12 @@ from proofbook.render.content.index import Index
 from proofbook.render.content.texts import result_card
 from proofbook.render.markdown import JUPYTER
 from proofbook.render.model import Strong, Tier, facts, paragraph, up_to
-from proofbook.results import FORMAT, Item, Trusted, Workbook
+from proofbook.results import FORMAT, ItemRecord, Trusted, WorkbookRecord
 
 
-def result_markdown(item: Item) -> str:
+def result_markdown(item: ItemRecord) -> str:
     """With no report around it, so the results that it rests on are only named."""
-    book = Workbook(
+    book = WorkbookRecord(
         id="", title="", source="", about="", items=[item], findings=[], coverage=[], standings=[]
     )
     trusted = Trusted(rules=[], facts=[], citations=[], versions={})

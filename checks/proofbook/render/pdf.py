@@ -41,7 +41,7 @@ def _data(node: Any, anchors: set[str], formulas: list[dict[str, Any]]) -> Any:
     data |= {"kind": type(node).__name__, "role": data.get("kind", "")}
     if isinstance(node, m.Math):
         formulas.append(data)
-    elif isinstance(node, m.Link):
+    elif isinstance(node, m.Hyperlink):
         data["target"] = m.nearest(node.target, anchors)
     elif isinstance(node, m.Table):
         data["widths"] = _widths(node)
@@ -118,7 +118,7 @@ def _pages(report: m.Report) -> list[m.Page]:
     for block in [block for page in front[1:] for block in page.blocks]:
         inner = block.blocks if isinstance(block, m.Card) else [block]
         later = [part for part in inner if isinstance(part, m.Group) and part.tier == m.Tier.AFTER]
-        if isinstance(block, m.Heading) and block.level == 1:
+        if isinstance(block, m.Headline) and block.level == 1:
             detail.append(replace(block, anchor=""))
         elif isinstance(block, m.Card) and later:
             detail.append(replace(block, anchor="", blocks=later))

@@ -25,10 +25,12 @@ Values = Mapping[str, float]
 
 
 def starts(figure: Figure) -> dict[str, float]:
+    """The value at which each slider first stands."""
     return {slider["name"]: slider["start"] for slider in figure["sliders"]}
 
 
 def number(value: float, digits: int = 5) -> str:
+    """For a reader, with a true minus sign and a raised power of ten."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "too large"
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
@@ -60,6 +62,7 @@ def _down(figure: Figure, y: float) -> float:
 
 
 def ticks(axis: Axis) -> list[tuple[float, str]]:
+    """Round values along an axis, each with its label."""
     low, high = axis["low"], axis["high"]
     if axis["log"] and high / low >= 100:
         first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
@@ -160,6 +163,7 @@ def _axes(figure: Figure) -> Iterator[str]:
 
 
 def stroke(index: int) -> str:
+    """The attributes of the curve with this index."""
     colour, dash = COLOURS[index % len(COLOURS)], DASHES[index % len(DASHES)]
     # The page lightens a pen on dark paper.
     pen = f'stroke="{colour}" data-pen="" style="--pen:{colour}"'

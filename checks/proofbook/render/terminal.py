@@ -19,7 +19,7 @@ from proofbook.render.content.findings import finding_card
 from proofbook.render.content.index import Index
 from proofbook.render.content.texts import result_card
 from proofbook.render.printable import printable
-from proofbook.results import Checked, Exercise, Results
+from proofbook.results import Checked, ExerciseRecord, Results
 
 _STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
 
@@ -65,7 +65,7 @@ def _grid(rows: Sequence[Sequence[rich.text.Text]], heads: Sequence[str] = ()) -
     return _Trimmed(rich.padding.Padding(grid, (0, 0, 0, 2), expand=False))
 
 
-def _line(line: m.Line) -> list[rich.text.Text]:
+def _line(line: m.ProofRow) -> list[rich.text.Text]:
     shown = _text(["  " * line.indent, line.formula])
     for note in line.notes:
         shown.append(_text(["\n    ", *note], "dim"))
@@ -81,7 +81,7 @@ def _displayed(
 
 def _set(block: m.Block) -> Iterator[RenderableType]:
     match block:
-        case m.Heading():
+        case m.Headline():
             yield _text(["\n", block.text], "bold")
         case m.Paragraph():
             yield _text(block.spans)
@@ -89,7 +89,7 @@ def _set(block: m.Block) -> Iterator[RenderableType]:
             yield _grid([[_text([name], "dim"), _text(spans)] for name, spans in block.rows])
         case m.Table():
             yield _grid([list(map(_text, row)) for row in block.rows], block.heads)
-        case m.Outline():
+        case m.NestedList():
             yield _grid([[_text(["  " * depth, *spans])] for depth, spans in block.rows])
         case m.Statement():
             yield _text([f"\n{block.label}:" if block.label else ""])
@@ -98,7 +98,7 @@ def _set(block: m.Block) -> Iterator[RenderableType]:
         case m.Question():
             numbered: list[m.Spans] = [[f"({n}) ", line] for n, line in enumerate(block.lines, 1)]
             yield _displayed(block.context, numbered if len(numbered) > 1 else [block.lines], block.where)
-        case m.Chain():
+        case m.ProofTable():
             yield _grid(list(map(_line, block.lines)))
         case m.Group() | m.Card():
             inside = [part for inner in block.blocks for part in _set(inner)]
@@ -139,7 +139,7 @@ def summary_view(results: Results) -> RenderableType:
         blocks += summary.left_open(text)
     for text in sorted(index.sources, key=lambda text: text.is_document):
         blocks += [
-            m.Heading(text.book["title"], ""),
+            m.Headline(text.book["title"], ""),
             *summary.step_counts(text),
             m.Paragraph([summary.what_stands(text)]),
         ]
@@ -148,19 +148,21 @@ def summary_view(results: Results) -> RenderableType:
     return _view(blocks)
 
 
-def exercise_view(exercise: Exercise) -> RenderableType:
+def exercise_view(exercise: ExerciseRecord) -> RenderableType:
     """The question alone."""
     title = f"{words.EXERCISE_KINDS[exercise['kind']]}  ({exercise['id']})"
     return _view([m.Paragraph([m.Strong(title)]), *question(exercise)])
 
 
-def exercises_view(exercises: list[Exercise]) -> RenderableType:
+def exercises_view(exercises: list[ExerciseRecord]) -> RenderableType:
     """Each id with its prompt."""
     rows = [(task["id"], [task["prompt"]]) for task in exercises]
     return _view(m.facts(rows) if rows else m.paragraph("There are no exercises."))
 
 
-def grade_view(exercise: Exercise, outcome: str, message: str, checked: Checked | None) -> RenderableType:
+def grade_view(
+    exercise: ExerciseRecord, outcome: str, message: str, checked: Checked | None
+) -> RenderableType:
     """What the grader found, with the solution's words or else the hint."""
     symbol, tone = {"correct": ("✓", "good"), "wrong": ("✗", "bad")}.get(outcome, ("?", "open"))
     rows: list[m.Row] = []

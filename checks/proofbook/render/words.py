@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from proofbook.results import Checked, Item, Standing, Workbook
+from proofbook.results import Checked, ItemRecord, Standing, WorkbookRecord
 from proofbook.status import PROOF_WORDS, STATUS_WORDS
 
 
@@ -20,7 +20,7 @@ class Look(NamedTuple):
 
 VERDICTS = {
     "proved": Look("✓", "good", "The kernel accepted a proof for all values, and the hypotheses can hold."),
-    "cited": Look("§", "good", "Proved from a named result that is taken from the literature."),
+    "cited": Look("§", "good", "Proved from a result that the workbook assumes."),
     "refuted": Look("✗", "bad", "A confirmed witness meets every hypothesis and breaks the claim."),
     "vacuous": Look("∅", "bad", "The hypotheses are proved to contradict each other."),
     "conditional": Look("△", "warn", "Proved under conditions that it does not state, which are listed."),
@@ -78,7 +78,7 @@ ON_Z3 = "a step of arithmetic is taken on z3’s word, since no certificate was 
 PROVABLE = "Provable instead"
 ADDED = "added by the audit"
 TRUST = (
-    "Search for proofs is not trusted. A verdict rests on the kernel’s rules, on the facts and citations "
+    "Search for proofs is not trusted. A verdict rests on the kernel’s rules, on the facts "
     "below, and on the libraries that do its exact and ball arithmetic."
 )
 
@@ -148,7 +148,7 @@ def reason(checked: Checked) -> str:
     return checked.get("reason", "") if look(checked["verdict"]).tone in ("open", "quiet") else ""
 
 
-def short_name(book: Workbook) -> str:
+def short_name(book: WorkbookRecord) -> str:
     """Its title or, if that is long, its authors."""
     names = (book["title"], book["source"].partition(",")[0])
     return next((name for name in names if 0 < len(name) <= 36), book["id"])
@@ -159,12 +159,12 @@ def place(checked: Checked) -> str:
     return f"{checked['file']}:{checked['line']}" if checked.get("file") else ""
 
 
-def has_statement(item: Item) -> bool:
+def has_statement(item: ItemRecord) -> bool:
     """A section of a document is only its steps."""
     return item["kind"] != "section"
 
 
-def chains(item: Item) -> list[tuple[str, str, list[int]]]:
+def chains(item: ItemRecord) -> list[tuple[str, str, list[int]]]:
     """Each proof of an item: its title, its name in anchors, and the indices of its steps."""
     indices = list(range(len(item["steps"])))
     printed = [at for at in indices if item["steps"][at]["printed"] or item["steps"][at].get("aside")]
@@ -173,7 +173,7 @@ def chains(item: Item) -> list[tuple[str, str, list[int]]]:
     return [chain for chain in (every if has_statement(item) else [("", "step", indices)]) if chain[2]]
 
 
-def line_numbers(item: Item) -> dict[int, tuple[str, int]]:
+def line_numbers(item: ItemRecord) -> dict[int, tuple[str, int]]:
     """For each index of a step, the name of its proof and its number there."""
     return {at: (name, number) for _, name, indices in chains(item) for number, at in enumerate(indices, 1)}
 

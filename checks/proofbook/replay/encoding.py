@@ -8,7 +8,7 @@ from proofbook.kernel import Evidence, Point, Proof
 from proofbook.language.encoding import (
     MAX_TREE_SIZE,
     DamagedData,
-    Table,
+    NodeTable,
     TermReader,
     TermWriter,
     expect,
@@ -21,10 +21,14 @@ from proofbook.language.terms import Term
 _MAX_NESTING = 100  # of tuples, in a rule's parameters
 
 
-class Writer(TermWriter):
+class ProofWriter(TermWriter):
+    """Collects proofs and evidence in tables, so that what they share is stored once."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._proofs = Table(lambda p: p.children, lambda p, rest: [p.rule, self._value(p.parameters), rest])
+        self._proofs = NodeTable(
+            lambda p: p.children, lambda p, rest: [p.rule, self._value(p.parameters), rest]
+        )
 
     def proof(self, proof: Proof) -> int:
         return self._proofs.add(proof)
@@ -58,7 +62,7 @@ class Writer(TermWriter):
         return value
 
 
-class Reader(TermReader):
+class ProofReader(TermReader):
     """Rules are not looked up here, so a proof by a withdrawn rule opens, and the kernel refuses it."""
 
     def __init__(self, tables: Any) -> None:

@@ -49,7 +49,7 @@ def described(run: ItemRun) -> ItemRun:
     basis = ruling.judgement.basis if ruling else Basis()
     links, steps = _steps(run)
     listed, indices = _definitions(run)
-    record = _checked(run.record, results.Item, run.claim, ruling) | {
+    record = _checked(run.record, results.ItemRecord, run.claim, ruling) | {
         "kind": run.record["kind"],
         "variables": ranges(run.claim.variables),
         "definitions": listed,
@@ -63,7 +63,7 @@ def described(run: ItemRun) -> ItemRun:
     for part, shown in zip((record, *steps), indices, strict=True):
         if shown:
             part["defines"] = shown
-    return replace(run, record=cast(results.Item, record), links=links, is_routine=_is_routine(run))
+    return replace(run, record=cast(results.ItemRecord, record), links=links, is_routine=_is_routine(run))
 
 
 def _is_routine(run: ItemRun) -> bool:
@@ -123,7 +123,7 @@ def _steps(run: ItemRun) -> tuple[list[StepLink], list[Fields]]:
     rows = zip(run.record["steps"], run.links, places_of_lines(run), strict=True)
     for number, (written, link, places) in enumerate(rows, 1):
         own = None if link.lies_in else run.rulings.get(link.ruling)
-        step = _checked(written, results.Step, link.shown, own) | _scope(link, run.claim)
+        step = _checked(written, results.StepRecord, link.shown, own) | _scope(link, run.claim)
         if run.record["kind"] == "section" and own is None and link.shown == Claim(TRUE):
             step |= {"latex": "", "text": ""}  # It was not read.
         if "relation" in written and links:
@@ -137,7 +137,7 @@ def _steps(run: ItemRun) -> tuple[list[StepLink], list[Fields]]:
     return links, steps
 
 
-def _place(number: int, written: results.Step, link: StepLink, places: list[ProvedLine]) -> ProvedLine:
+def _place(number: int, written: results.StepRecord, link: StepLink, places: list[ProvedLine]) -> ProvedLine:
     """A statement may be proved more than once. The place that the record describes is then meant."""
     fitting = [line for line in places if is_drawn_as_shown(line, link)]
     if not fitting:
@@ -173,7 +173,7 @@ def _continuation(before: StepLink, link: StepLink) -> Fields:
     return {"relation": relation.op, "right": formula(relation.args[1])}
 
 
-def with_references(entry: results.Item, spelt: Callable[[str], str]) -> results.Item:
+def with_references(entry: results.ItemRecord, spelt: Callable[[str], str]) -> results.ItemRecord:
     """A copy in which each reference to another result is spelt anew."""
     copy = entry.copy()
     copy["rests_on"], copy["invokes"] = (

@@ -24,7 +24,7 @@ WRONG_SHAPE = (KeyError, TypeError, AttributeError, IndexError, SortError)
 class Format:
     """How the parts of a report are read. This is the current format, and `migration` has the earlier one."""
 
-    def run(self, key: str, entry: results.Item, stored: Any) -> ItemRun:
+    def run(self, key: str, entry: results.ItemRecord, stored: Any) -> ItemRun:
         """The run that an entry and its stored proofs stand for. The kernel has accepted its evidence."""
         return replay(key, entry, stored)
 
@@ -32,11 +32,11 @@ class Format:
         """The results that the runs rest on, and that the report cannot be expected to hold."""
         return {}
 
-    def fault_in_entry(self, shown: results.Item, expected: results.Item) -> str:
+    def fault_in_entry(self, shown: results.ItemRecord, expected: results.ItemRecord) -> str:
         """How a result's entry differs from the one that its evidence gives. Empty if it does not."""
         return first_difference(shown, expected)
 
-    def fault_in_workbook(self, shown: results.Workbook, expected: results.Workbook) -> str:
+    def fault_in_workbook(self, shown: results.WorkbookRecord, expected: results.WorkbookRecord) -> str:
         """The same for a workbook, its results aside."""
         return first_difference({**shown, "items": []}, {**expected, "items": []})
 
@@ -66,7 +66,7 @@ def replayed(key: str, entry: Any, stored: Any, format: Format | None = None) ->
     return run
 
 
-def expected_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.Item]:
+def expected_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.ItemRecord]:
     """Each run's entry as a report has it."""
     return {
         key: with_references(entry, partial(reference_to, key.partition("/")[0]))
@@ -81,16 +81,18 @@ def first_difference(shown: Mapping[str, Any], expected: Mapping[str, Any]) -> s
     return f"{found} ({expected['reason']})" if is_lowered else found
 
 
-def expected_workbook(shown: results.Workbook, entries: Mapping[str, results.Item]) -> results.Workbook:
+def expected_workbook(
+    shown: results.WorkbookRecord, entries: Mapping[str, results.ItemRecord]
+) -> results.WorkbookRecord:
     """A workbook with what it says of its results built from their `entries`. May raise `WRONG_SHAPE`."""
     key = partial(whole_key, shown["id"])
-    book = cast(results.Workbook, unchecked_part(shown, results.Workbook))
+    book = cast(results.WorkbookRecord, unchecked_part(shown, results.WorkbookRecord))
     book["items"], book["findings"] = [entries[key(item["id"])] for item in shown["items"]], []
     for finding in shown["findings"]:
         standing = survivors(map(key, finding["affects"]), entries)
-        expected = unchecked_part(finding, results.Finding)
+        expected = unchecked_part(finding, results.FindingRecord)
         expected["survives"] = [reference_to(shown["id"], other) for other in standing]
-        book["findings"].append(cast(results.Finding, expected))
+        book["findings"].append(cast(results.FindingRecord, expected))
     is_document = any(item["kind"] == "section" for item in book["items"])
     if "standings" in shown or not is_document:
         book["standings"] = status.standings(book)

@@ -42,7 +42,7 @@ class ItemRun:
 
     key: str
     claim: Claim
-    record: results.Item
+    record: results.ItemRecord
     rulings: dict[str, Ruling] = field(default_factory=dict)
     links: list[StepLink] = field(default_factory=list)
     printed_ruling: str = ""  # the one that would make the printed proof valid, if the source prints one

@@ -17,7 +17,7 @@ _Z3_RULE = "arithmetic"
 Settled = Mapping[str, tuple[str, str]]
 
 
-def settled_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.Item]:
+def settled_entries(runs: Mapping[str, ItemRun]) -> dict[str, results.ItemRecord]:
     """Other results are referred to by their whole keys, both in the runs and in the entries."""
     judgements = {
         _name(key, name): ruling.judgement
@@ -54,7 +54,7 @@ def _on_z3(judgements: Mapping[str, Judgement]) -> set[str]:
     return found
 
 
-def survivors(affected: Iterable[str], entries: Mapping[str, results.Item]) -> list[str]:
+def survivors(affected: Iterable[str], entries: Mapping[str, results.ItemRecord]) -> list[str]:
     """Those of the results that a fault touches whose statements are proved all the same."""
     return [
         key for key in affected if entries[key]["verdict"] in STANDS and entries[key]["kind"] != "assumption"
@@ -75,7 +75,7 @@ def section_verdict(steps: Collection[str]) -> str:
     return next((verdict for verdict in _WEAKEST_FIRST if verdict in steps), "definition")
 
 
-def _section(run: ItemRun, entry: results.Item, settled: Settled) -> results.Item:
+def _section(run: ItemRun, entry: results.ItemRecord, settled: Settled) -> results.ItemRecord:
     """A step of a document is conditional if it is proved under givens that its author does not state."""
     for step, link in zip(entry["steps"], run.links, strict=True):
         shown = step["verdict"]
@@ -87,7 +87,7 @@ def _section(run: ItemRun, entry: results.Item, settled: Settled) -> results.Ite
     return entry
 
 
-def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.Item:
+def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.ItemRecord:
     entry = run.record.copy()
     entry["steps"] = [step.copy() for step in entry["steps"]]
     if entry["kind"] == "section":
@@ -106,7 +106,7 @@ def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.I
     return entry
 
 
-def _is_circular(run: ItemRun, entries: Mapping[str, results.Item]) -> bool:
+def _is_circular(run: ItemRun, entries: Mapping[str, results.ItemRecord]) -> bool:
     """What a printed proof leans on is followed through its own printed proof, or else through ours."""
     ruling = run.rulings.get(run.printed_ruling)
     pending = [*run.record["invokes"], *[key for key, _ in (ruling.judgement.basis.lemmas if ruling else ())]]
@@ -120,7 +120,7 @@ def _is_circular(run: ItemRun, entries: Mapping[str, results.Item]) -> bool:
     return run.key in seen
 
 
-def _printed_verdict(run: ItemRun, entries: Mapping[str, results.Item], settled: Settled) -> str:
+def _printed_verdict(run: ItemRun, entries: Mapping[str, results.ItemRecord], settled: Settled) -> str:
     entry = entries[run.key]
     lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]

@@ -11,7 +11,7 @@ from proofbook import results
 from proofbook.kernel import Evidence, Refusal, judge
 from proofbook.language.encoding import expect, fields
 from proofbook.language.meaning import Claim
-from proofbook.replay.encoding import Reader, Writer
+from proofbook.replay.encoding import ProofReader, ProofWriter
 from proofbook.replay.runs import ItemRun, Ruling, StepLink
 
 Stored = dict[str, Any]
@@ -19,7 +19,7 @@ Stored = dict[str, Any]
 
 def store(run: ItemRun) -> Stored:
     """Everything but the run's key and record."""
-    writer = Writer()
+    writer = ProofWriter()
     return {
         "claim": writer.claim(run.claim),
         "rulings": {
@@ -35,12 +35,12 @@ def store(run: ItemRun) -> Stored:
     }
 
 
-def _stored_link(writer: Writer, link: StepLink) -> list[Any]:
+def _stored_link(writer: ProofWriter, link: StepLink) -> list[Any]:
     draws = [[writer.term(point), writer.term(law)] for point, law in link.draws]
     return [writer.claim(link.shown), link.ruling, link.lies_in, link.label, draws]
 
 
-def _link(reader: Reader, row: Any) -> StepLink:
+def _link(reader: ProofReader, row: Any) -> StepLink:
     shown, ruling, lies_in, label, draws = fields(row, 5, "a step")
     pairs = [fields(pair, 2, "a draw") for pair in expect(draws, list, "a step's draws")]
     return StepLink(
@@ -57,10 +57,10 @@ def _as_it_is(claim: Claim, evidence: Evidence) -> Ruling:
 
 
 def replay(
-    key: str, record: results.Item, stored: Any, rule: Callable[[Claim, Evidence], Ruling] = _as_it_is
+    key: str, record: results.ItemRecord, stored: Any, rule: Callable[[Claim, Evidence], Ruling] = _as_it_is
 ) -> ItemRun:
     """Raises `DamagedData` if `stored` cannot be read, and `Refusal` if the kernel does not accept it."""
-    reader = Reader(stored)
+    reader = ProofReader(stored)
     run = ItemRun(key, reader.claim(stored.get("claim")), record)
     run.printed_ruling = expect(stored.get("printed_ruling"), str, "a ruling's name")
     run.links = [_link(reader, row) for row in expect(stored.get("steps"), list, "the steps")]

@@ -13,7 +13,7 @@ from proofbook.replay.entries import described
 from proofbook.replay.rechecking import expected_entries, expected_workbook
 from proofbook.replay.runs import ItemRun
 from proofbook.replay.storage import Stored, store
-from proofbook.results import FORMAT, Item, Results, Trusted
+from proofbook.results import FORMAT, ItemRecord, Results, Trusted
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import checker_hash
 from proofbook.runner.items import Checker, Done
@@ -33,6 +33,8 @@ OnProgress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Request:
+    """What to audit, and how."""
+
     workbooks: tuple[Path, ...]
     only: tuple[str, ...] = ()
     settings: Settings = field(default_factory=Settings)
@@ -114,7 +116,7 @@ def _documents(request: Request, books: Sequence[Workbook], on_progress: OnProgr
     return audit_documents(request.documents, request.settings, request.jobs, on_progress, taken, keeping)
 
 
-def _add_documents(audit: Audit, found: DocumentAudit, entries: Mapping[str, Item]) -> None:
+def _add_documents(audit: Audit, found: DocumentAudit, entries: Mapping[str, ItemRecord]) -> None:
     audit.results["workbooks"].insert(0, expected_workbook(found.workbook, entries))
     audit.proofs |= {key: store(run) for key, run in found.runs.items()}
     audit.faults += found.faults

@@ -15,7 +15,7 @@ from proofbook.language.parser import ParseError, parse_claim
 from proofbook.language.text import to_text
 from proofbook.language.tokens import require_visible
 from proofbook.settings import Settings
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 # The clock allows this many times the timeout, so that the counted work usually ends first.
 CLOCK_MARGIN = 1.5
@@ -39,7 +39,7 @@ def answer_all(
     entries: Iterable[Entry], settings: Settings, latex: bool = False, jobs: int = 1
 ) -> Generator[tuple[Entry, Answer], None, None]:
     """Each entry with its answer, in order."""
-    limits = Limits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
+    limits = WorkerLimits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
     work = partial(_answer, settings, latex)
     with closing(run_tasks(work, entries, limits, jobs, ("proofbook.search.decide",))) as outcomes:
         for entry, outcome in outcomes:

@@ -28,6 +28,7 @@ _NOT_THE_CHECKER = ("cli", "derivations", "render", "toolbox")
 
 @cache
 def checker_hash() -> str:
+    """Of all the code and the libraries that can change how a result is checked."""
     digest = hashlib.sha256(json.dumps(versions()).encode())
     for path in sorted(PACKAGE.rglob("*.py")):
         if path.relative_to(PACKAGE).parts[0] not in _NOT_THE_CHECKER:
@@ -38,6 +39,7 @@ def checker_hash() -> str:
 
 
 def renderer_hash() -> str:
+    """Of all that can change how the same results are shown."""
     digest = hashlib.sha256(json.dumps(version_of("math-core")).encode())
     for path in sorted((PACKAGE / "render").rglob("*")):
         if path.is_file() and path.suffix != ".pyc":

@@ -27,7 +27,7 @@ from proofbook.workbook.checking.legibility import require_legible
 class Verdict:
     """What `check` found. It is true only if the claim is proved or cited."""
 
-    def __init__(self, record: results.Item) -> None:
+    def __init__(self, record: results.ItemRecord) -> None:
         self._record = record
         self.verdict: str = record["verdict"]
         self.method: str = record["method"]

@@ -24,7 +24,7 @@ from proofbook.workbook.authoring.book import Item, item_with_key
 from proofbook.workbook.authoring.hints import WorkbookError
 from proofbook.workbook.checking.records import relative_path
 from proofbook.workbook.checking.results import CLOCK_MARGIN, check_item, unchecked_item
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 LEAST_SECONDS = 60.0  # that a result gets before its worker is killed
 _FEW_LINES = 2
@@ -33,6 +33,8 @@ _SEARCH = ("proofbook.search", "proofbook.search.analysis.analyst", "z3", "flint
 
 @dataclass
 class Done:
+    """A result that has been checked or replayed, with its proofs as they are stored."""
+
     run: ItemRun
     stored: Stored
     hash: str = ""
@@ -99,7 +101,7 @@ class Checker:
     def _outcomes(
         self, attempt: Callable[[Any], Any], tasks: Sequence[Any], jobs: int, preload: tuple[str, ...]
     ) -> Iterator[Any]:
-        limits = Limits(max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout))
+        limits = WorkerLimits(max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout))
         with closing(run_tasks(attempt, tasks, limits, jobs, preload)) as outcomes:
             for task, outcome in outcomes:
                 if isinstance(outcome, LoadError):
@@ -156,6 +158,7 @@ class Checker:
 
 
 def places_of(fingerprint: Fingerprint) -> list[list[Any]]:
+    """The file and the line of a result, and of each line of its proofs."""
     return [[relative_path(place.file), place.line] for place in fingerprint.places]
 
 

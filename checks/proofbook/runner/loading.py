@@ -33,6 +33,7 @@ def bundled_folder() -> Path:
 
 
 def bundled_workbooks() -> list[Path]:
+    """The folders of the audited texts."""
     found = sorted(path.parent for path in bundled_folder().glob("*/__init__.py"))
     if not found:
         raise LoadError(f"this installation has no workbooks in {bundled_folder()}")
@@ -61,6 +62,7 @@ def _is_incidental(entry: Path) -> bool:
 
 
 def load_workbooks(paths: Iterable[Path]) -> list[Workbook]:
+    """Runs each. Raises `LoadError`, also if two have one id."""
     books: dict[str, Workbook] = {}
     for path in paths:
         book = load_workbook(path)
@@ -70,6 +72,7 @@ def load_workbooks(paths: Iterable[Path]) -> list[Workbook]:
 
 
 def load_workbook(path: Path) -> Workbook:
+    """Runs a file, or a folder's `__init__.py`, and gives its `book`. Raises `LoadError`."""
     from proofbook.workbook.authoring.book import Workbook
 
     source = path / "__init__.py" if path.is_dir() else path
@@ -140,5 +143,6 @@ def _is_authors(filename: str) -> bool:
 
 
 def shown_path(filename: str) -> Path:
+    """From the current folder, if the file is in it."""
     path = Path(filename)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

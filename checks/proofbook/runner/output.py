@@ -72,6 +72,7 @@ def _lies_in_a_report(path: Path) -> bool:
 
 
 def require_room(folder: Path, names: Iterable[str]) -> None:
+    """Raises `ForeignFile` if something that proofbook did not write is in the way of these files."""
     for name in names:
         path = folder / name
         if os.path.lexists(path) and not is_generated(path):

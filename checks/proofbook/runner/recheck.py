@@ -23,7 +23,7 @@ from proofbook.replay.rechecking import (
 )
 from proofbook.replay.runs import ItemRun
 from proofbook.runner.report import PROOFS, RESULTS
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 SECONDS_AN_ITEM = 300.0
 _EDITED = "it has been edited since the audit"
@@ -38,7 +38,7 @@ class Recheck:
 
     shown: dict[str, Any]
     runs: dict[str, ItemRun]
-    workbooks: list[results.Workbook]
+    workbooks: list[results.WorkbookRecord]
     failures: dict[str, str]
 
 
@@ -60,7 +60,9 @@ def recheck(
     tasks = [(key, entry, stored[key]) for key, entry in entries.items() if key in stored]
     on_progress(0, len(tasks))
     runs: dict[str, ItemRun] = {}
-    with closing(run_tasks(partial(_replayed, format), tasks, Limits(SECONDS_AN_ITEM), jobs)) as outcomes:
+    with closing(
+        run_tasks(partial(_replayed, format), tasks, WorkerLimits(SECONDS_AN_ITEM), jobs)
+    ) as outcomes:
         for (key, _, _), outcome in outcomes:
             on_progress(1, 0)
             if isinstance(outcome, ItemRun):
@@ -79,7 +81,7 @@ def recheck(
             failures.setdefault(book["id"], f"{_EDITED}: its list of results, or another part, differs")
     if not format.seals_report(shown, proofs.get("seal")):
         failures[RESULTS] = f"{_EDITED}: its list of workbooks, or another part, differs"
-    return Recheck(shown, runs | added, workbooks, failures)
+    return Recheck(shown, runs, workbooks, failures)
 
 
 def _format(number: int) -> Format:
@@ -96,8 +98,11 @@ def _replayed(format: Format, task: tuple[str, Any, Any]) -> ItemRun | str:
 
 
 def _workbook(
-    shown: results.Workbook, entries: Mapping[str, results.Item], format: Format, failures: dict[str, str]
-) -> results.Workbook:
+    shown: results.WorkbookRecord,
+    entries: Mapping[str, results.ItemRecord],
+    format: Format,
+    failures: dict[str, str],
+) -> results.WorkbookRecord:
     try:
         book = expected_workbook(shown, entries)
         for finding in book["findings"]:

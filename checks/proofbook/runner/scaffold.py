@@ -45,14 +45,17 @@ book.finding(
 
 
 def workbook_id(folder: Path) -> str:
+    """An id for a new workbook, from the name of its folder."""
     return "-".join(re.findall("[a-z0-9]+", folder.resolve().name.lower())) or "workbook"
 
 
 def starter(folder: Path) -> str:
+    """The code of a small workbook that passes as it is."""
     return _STARTER.format(id=workbook_id(folder))
 
 
 def write_workbook(folder: Path, code: str) -> Path:
+    """Writes the code, and the file that marks the folder as a workbook."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "__init__.py").write_text(code, encoding="utf-8")
     (folder / MARKER).write_text(MARKER_TEXT, encoding="utf-8")

@@ -21,24 +21,25 @@ from proofbook.workbook.teaching.exercises import Exercise
 from proofbook.workbook.teaching.grading import Grade, grade, grade_solution
 from proofbook.workbook.teaching.illustration import figures_of
 from proofbook.workbook.teaching.trials import trial
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 # Grading checks up to this many claims.
 _CHECKS = 6
 _SEARCH = ("proofbook.workbook.teaching.grading", "z3", "flint")
 
 
-def _limits(settings: Settings) -> Limits:
-    return Limits(max(30.0, 2 * _CHECKS * settings.timeout))
+def _limits(settings: Settings) -> WorkerLimits:
+    return WorkerLimits(max(30.0, 2 * _CHECKS * settings.timeout))
 
 
 def grade_answer(exercise: Exercise, answer: Term, settings: Settings) -> Grade | Stopped:
+    """In a worker, since a student's answer may be of any size."""
     grader = partial(grade, exercise, settings=settings)
     ((_, outcome),) = run_tasks(grader, [answer], _limits(settings), preload=_SEARCH)
     return outcome
 
 
-def _prepared(exercise: Exercise, settings: Settings) -> tuple[str, results.Exercise]:
+def _prepared(exercise: Exercise, settings: Settings) -> tuple[str, results.ExerciseRecord]:
     """What the grader says of the solution, and the exercise with what the page needs to judge answers."""
     found = grade_solution(exercise, settings)
     record = exercise.record(found.outcome)
@@ -58,7 +59,7 @@ def _prepared(exercise: Exercise, settings: Settings) -> tuple[str, results.Exer
 
 def _all_prepared(
     exercises: Sequence[Exercise], settings: Settings, jobs: int, cache: Cache | None
-) -> list[tuple[str, results.Exercise]]:
+) -> list[tuple[str, results.ExerciseRecord]]:
     hashes = [Fingerprint(exercise, settings).hash for exercise in exercises]
     done = {key: (kept[0], kept[1]) for key in hashes if cache and (kept := cache.get(key))}
     left = {key: exercise for key, exercise in zip(hashes, exercises, strict=True) if key not in done}

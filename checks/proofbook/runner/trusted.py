@@ -16,10 +16,12 @@ _LIBRARIES = ("z3-solver", "python-flint", "sympy", "mpmath", "numpy")
 
 
 def versions() -> dict[str, str]:
+    """Of proofbook, and of the libraries that a check uses."""
     return {"proofbook": VERSION, **{name: version_of(name) for name in _LIBRARIES}}
 
 
 def version_of(library: str) -> str:
+    """As its distribution gives it."""
     try:
         return metadata.version(library)
     except metadata.PackageNotFoundError:  # Some distributions package a library under another name.

@@ -55,7 +55,7 @@ class StepCache:
         key = _hash(problem, task) if self.old else ""
         with suppress(DamagedData, Refusal, KeyError, TypeError, ValueError):
             verdict, fields, used, has_claim, is_exact, is_final, stored = self.old[key]
-            run = replay("", cast(results.Item, {}), stored)
+            run = replay("", cast(results.ItemRecord, {}), stored)
             self.new[key] = self.old[key]
             return Outcome(
                 verdict,
@@ -74,7 +74,7 @@ class StepCache:
             run = ItemRun(
                 "",
                 outcome.claim or Claim(TRUE),
-                cast(results.Item, {}),
+                cast(results.ItemRecord, {}),
                 {_RULING: outcome.ruling} if outcome.ruling else {},
             )
             row = [

@@ -15,7 +15,7 @@ from proofbook.documents.checking.verdicts import FIRM, REST, SHOW, WHOLE, check
 from proofbook.documents.scopes.reader import Document
 from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Problem, Step
 from proofbook.settings import Settings
-from proofbook.workers import Limits, Stopped, run_tasks
+from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
 MAX_ROUNDS = 4
 _CLOCK_MARGIN, _LEAST_SECONDS = 6, 30
@@ -156,7 +156,7 @@ class Rounds:
         if not waiting:
             return
         self.on_progress(0, len(waiting))
-        limits = Limits(max(_LEAST_SECONDS, _CLOCK_MARGIN * self.settings.timeout))
+        limits = WorkerLimits(max(_LEAST_SECONDS, _CLOCK_MARGIN * self.settings.timeout))
         with closing(run_tasks(partial(_check, self.settings), list(waiting), limits, self.jobs)) as finished:
             for task, found in finished:
                 self.on_progress(1, 0)

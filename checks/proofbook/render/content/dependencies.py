@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofbook.render import words
-from proofbook.render.content.index import Entry, Fault, Index, shortest_path
+from proofbook.render.content.index import Index, PlacedFinding, PlacedItem, shortest_path
 from proofbook.render.content.parts import badge, links
-from proofbook.render.model import Block, Link, Outline, Span, Spans, Strong, Tier, group, joined
+from proofbook.render.model import Block, Hyperlink, NestedList, Span, Spans, Strong, Tier, group, joined
 
 
-def _short(entry: Entry) -> Link:
+def _short(entry: PlacedItem) -> Hyperlink:
     """In a path, what the text states goes by its place."""
     is_placed = entry.item["at"] and "number" not in entry.item
-    return Link(entry.item["at"], entry.anchor, entry.title) if is_placed else entry.link
+    return Hyperlink(entry.item["at"], entry.anchor, entry.title) if is_placed else entry.link
 
 
-def _arrows(path: list[Entry]) -> list[Span]:
+def _arrows(path: list[PlacedItem]) -> list[Span]:
     return joined(map(_short, path), " → ")
 
 
-def _path_to(fault: Fault, start: Entry) -> tuple[list[Entry], int | None] | None:
+def _path_to(fault: PlacedFinding, start: PlacedItem) -> tuple[list[PlacedItem], int | None] | None:
     """The shortest way through the printed proofs to a place that the finding shows to be false."""
     found = [
         (path, index)
@@ -31,12 +31,12 @@ def _path_to(fault: Fault, start: Entry) -> tuple[list[Entry], int | None] | Non
     return min(found, key=lambda way: len(way[0]), default=None)
 
 
-def _way_round(index: Index, path: list[Entry], fault: Fault) -> Spans:
+def _way_round(index: Index, path: list[PlacedItem], fault: PlacedFinding) -> Spans:
     """To the repair if the checked proof uses it, and else to where it leaves the printed path."""
     if words.look(path[0].item["verdict"]).tone != "good":
         return []
 
-    def route_to(end: Entry) -> list[Entry]:
+    def route_to(end: PlacedItem) -> list[PlacedItem]:
         return shortest_path(path[0], end, lambda entry: entry.rests_on)
 
     repair = index.find(fault.entry.text, fault.finding["repair"])
@@ -47,7 +47,7 @@ def _way_round(index: Index, path: list[Entry], fault: Fault) -> Spans:
     return ["The checked route: ", *_arrows(route), ", which is proved without it", *basis, "."]
 
 
-def faults_under(index: Index, entry: Entry) -> Iterator[Block]:
+def faults_under(index: Index, entry: PlacedItem) -> Iterator[Block]:
     """For each, the short path to it and the checked route round it."""
     rows: list[tuple[int, Spans]] = []
     has_printed_proof = entry.invokes or entry.item["printed_proof"] == "broken"
@@ -60,12 +60,12 @@ def faults_under(index: Index, entry: Entry) -> Iterator[Block]:
             rows.append((1, ["The printed proof: ", *_arrows(path), *line, " ", badge(last["verdict"])]))
             if route := _way_round(index, path, fault):
                 rows.append((1, route))
-    yield from group("Faults under the printed proof", [Outline(rows)] if rows else [])
+    yield from group("Faults under the printed proof", [NestedList(rows)] if rows else [])
 
 
-def ancestors(entry: Entry) -> Iterator[Block]:
+def ancestors(entry: PlacedItem) -> Iterator[Block]:
     """Each lemma under the checked proof, below the nearest result that uses it."""
-    users: dict[Entry, Entry | None] = {entry: None}
+    users: dict[PlacedItem, PlacedItem | None] = {entry: None}
     queue = [entry]
     for user in queue:
         for used in user.rests_on:
@@ -73,7 +73,7 @@ def ancestors(entry: Entry) -> Iterator[Block]:
                 users[used] = user
                 queue.append(used)
 
-    def below(user: Entry, depth: int) -> Iterator[tuple[int, Spans]]:
+    def below(user: PlacedItem, depth: int) -> Iterator[tuple[int, Spans]]:
         for used in user.rests_on:
             if users[used] is user:
                 yield depth, [badge(used.item["verdict"]), " ", used.link]
@@ -81,4 +81,6 @@ def ancestors(entry: Entry) -> Iterator[Block]:
 
     rows = list(below(entry, 0))
     title = f"Everything under the checked proof: {words.count(len(rows), 'result')}"
-    yield from group(title, [Outline(rows)] if rows else [], Tier.SCREEN, True, f"ancestors.{entry.anchor}")
+    yield from group(
+        title, [NestedList(rows)] if rows else [], Tier.SCREEN, True, f"ancestors.{entry.anchor}"
+    )

@@ -9,10 +9,10 @@ from proofbook.render.content import parts
 from proofbook.render.content.index import Index, Text, anchor
 from proofbook.render.content.notation import where
 from proofbook.render.model import Block, Card, Code, Page, Question, Span, group, math, paragraph
-from proofbook.results import Exercise
+from proofbook.results import ExerciseRecord
 
 
-def question(task: Exercise) -> list[Block]:
+def question(task: ExerciseRecord) -> list[Block]:
     """What is asked, with nothing of the answer."""
     source = f" --from {shlex.quote(task['path'])}" if "path" in task else ""
     command = (f"proofbook exercise {shlex.quote(task['id'])} ", source)
@@ -29,7 +29,7 @@ def question(task: Exercise) -> list[Block]:
     ]
 
 
-def _card(index: Index, text: Text, task: Exercise, number: int) -> Card:
+def _card(index: Index, text: Text, task: ExerciseRecord, number: int) -> Card:
     doubt = "" if task["grade"] == "correct" else f" The grader finds this solution {task['grade']}."
     blocks = [
         *question(task),

@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from proofbook.render import words
 from proofbook.render.content import parts
-from proofbook.render.content.index import Entry, Fault, Index, Text
+from proofbook.render.content.index import Index, PlacedFinding, PlacedItem, Text
 from proofbook.render.content.notation import shown_by, where
 from proofbook.render.content.texts import statement
 from proofbook.render.model import (
     Block,
     Card,
     Code,
-    Heading,
-    Link,
+    Headline,
+    Hyperlink,
     Listing,
     Page,
     Paragraph,
@@ -37,21 +37,21 @@ from proofbook.results import Definition
 ANCHOR = "findings"
 
 
-def _place(entry: Entry, step: int | None) -> list[Span]:
+def _place(entry: PlacedItem, step: int | None) -> list[Span]:
     return [entry.link] if step is None else [entry.link, ", ", entry.line_link(step)]
 
 
-def _places(places: list[tuple[Entry, int | None]]) -> list[Span]:
+def _places(places: list[tuple[PlacedItem, int | None]]) -> list[Span]:
     return [span for place in places for span in ("; ", *_place(*place))][1:]
 
 
-def _label(fault: Fault) -> str:
+def _label(fault: PlacedFinding) -> str:
     if fault.step and (fault.step["printed"] or not fault.entry.is_added):
         return "The text’s line" if fault.step["printed"] else "A line of the proof"
     return "The claim, as the audit puts it" if fault.entry.is_added else "The text’s claim"
 
 
-def _claim(fault: Fault) -> tuple[Statement, list[Spans]]:
+def _claim(fault: PlacedFinding) -> tuple[Statement, list[Spans]]:
     """The formula with its hypotheses, and apart from that what its symbols mean."""
     item, step = fault.entry.item, fault.step
     given = [*item["given"], *([*step["given"], *step.get("draws", [])] if step else [])]
@@ -76,7 +76,7 @@ def _occurring(candidates: list[Definition], latex: str, defined: list[Definitio
     return found
 
 
-def _consequences(index: Index, fault: Fault) -> Iterator[Row]:
+def _consequences(index: Index, fault: PlacedFinding) -> Iterator[Row]:
     text, finding = fault.entry.text, fault.finding
     yield "Shown by", parts.links(index.find_all(text, finding.get("evidence", [])))
     yield "Concerns", parts.links(index.find_all(text, finding.get("concerns", [])))
@@ -86,7 +86,7 @@ def _consequences(index: Index, fault: Fault) -> Iterator[Row]:
     yield "Falls with it", parts.links(e for e in affected if e not in standing and e is not fault.entry)
 
 
-def _refutation(fault: Fault) -> Iterator[Block]:
+def _refutation(fault: PlacedFinding) -> Iterator[Block]:
     claim, meanings = _claim(fault)
     names = parts.names_in(fault.entry.item, fault.step) if fault.step else None
     yield claim
@@ -102,12 +102,12 @@ def _refutation(fault: Fault) -> Iterator[Block]:
     yield from group("What the symbols mean", [*defined, *rest], folded=True)
 
 
-def _repair(repair: Entry) -> Iterator[Block]:
+def _repair(repair: PlacedItem) -> Iterator[Block]:
     yield Paragraph([Strong("Repair."), " ", repair.link, " ", parts.badge(repair.item["verdict"])])
     yield from group("", [replace(statement(repair), where=(), label="The repaired statement")], Tier.AFTER)
 
 
-def finding_card(index: Index, fault: Fault) -> Card:
+def finding_card(index: Index, fault: PlacedFinding) -> Card:
     """Plain sentences, the claim, the witness and the repair. The formal detail is folded."""
     finding, text = fault.finding, fault.entry.text
     is_refuted = (fault.entry, fault.index) in fault.broken
@@ -128,7 +128,7 @@ def finding_card(index: Index, fault: Fault) -> Card:
     return Card("finding", fault.anchor, finding["title"], [kicker], blocks, [fault.claim["verdict"]])
 
 
-def _erratum(index: Index, fault: Fault) -> list[Spans]:
+def _erratum(index: Index, fault: PlacedFinding) -> list[Spans]:
     finding = fault.finding
     said: list[Span] = [Strong(words.sentence(finding["title"])), f" {finding['why']}"]
     if finding["transcription"]:
@@ -136,14 +136,14 @@ def _erratum(index: Index, fault: Fault) -> list[Spans]:
     checked: list[Span] = ["Refuted as printed: ", *_places(fault.broken), ". "] if fault.broken else []
     if repair := index.find(fault.entry.text, finding["repair"]):
         checked += ["Mended: ", repair.link, " ", parts.badge(repair.item["verdict"])]
-    return [[Link(fault.name, fault.anchor, "Permanent link")], [fault.at], said, checked]
+    return [[Hyperlink(fault.name, fault.anchor, "Permanent link")], [fault.at], said, checked]
 
 
 def _of_text(index: Index, text: Text) -> Iterator[Block]:
-    yield Heading(text.book["title"], f"{text.anchor}.findings")
+    yield Headline(text.book["title"], f"{text.anchor}.findings")
     yield from (finding_card(index, fault) for fault in text.of_class("Mistake"))
     if slips := text.of_class("Slip"):
-        yield Heading("Errata", f"{text.anchor}.errata", 2)
+        yield Headline("Errata", f"{text.anchor}.errata", 2)
         rows, anchors = [_erratum(index, fault) for fault in slips], [fault.anchor for fault in slips]
         yield from table(["No.", "Where", "What", "Checked"], rows, anchors, "errata")
         figures = [parts.drawing(text, figure) for fault in slips for figure in fault.figures]

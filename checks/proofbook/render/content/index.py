@@ -11,9 +11,19 @@ from functools import cached_property
 from proofbook import status
 from proofbook.render import words
 from proofbook.render.content.notation import Notation
-from proofbook.render.model import Link
+from proofbook.render.model import Hyperlink
 from proofbook.render.printable import all_printable, has_control
-from proofbook.results import Checked, Exercise, Figure, Finding, Item, Results, Standing, Step, Workbook
+from proofbook.results import (
+    Checked,
+    ExerciseRecord,
+    Figure,
+    FindingRecord,
+    ItemRecord,
+    Results,
+    Standing,
+    StepRecord,
+    WorkbookRecord,
+)
 
 FAULTS = ("refuted", "vacuous", "conditional")
 # A reading that so many results share is stated once, for their text.
@@ -32,7 +42,7 @@ def tally(verdicts: Iterable[str]) -> dict[str, int]:
     return {verdict: counts[verdict] for verdict in {**words.VERDICTS, **counts} if counts[verdict]}
 
 
-def verdicts_of(item: Item) -> list[str]:
+def verdicts_of(item: ItemRecord) -> list[str]:
     """What an item adds to the totals: its statement or, for a section of a document, each step."""
     return [item["verdict"]] if words.has_statement(item) else [step["verdict"] for step in item["steps"]]
 
@@ -41,9 +51,9 @@ def verdicts_of(item: Item) -> list[str]:
 class Text:
     """A workbook in its place."""
 
-    book: Workbook
-    entries: list[Entry] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    book: WorkbookRecord
+    entries: list[PlacedItem] = field(default_factory=list)
+    faults: list[PlacedFinding] = field(default_factory=list)
     is_borrowed: bool = False  # it is here only for the lemmas that another workbook uses
 
     def __post_init__(self) -> None:
@@ -55,33 +65,35 @@ class Text:
         self.standing_readings = [reading for reading in every if uses[reading] >= _STANDING_FROM]
 
     @property
-    def link(self) -> Link:
-        return Link(self.book["title"], self.anchor)
+    def link(self) -> Hyperlink:
+        return Hyperlink(self.book["title"], self.anchor)
 
     @cached_property
     def standings(self) -> list[Standing]:
         return [] if self.is_document else self.book.get("standings") or status.standings(self.book)
 
-    def bearing_on(self, entry: Entry) -> list[Fault]:
+    def bearing_on(self, entry: PlacedItem) -> list[PlacedFinding]:
         """Its own findings and, for a numbered result, the mistakes that its printed proof inherits."""
         listed = [id for row in self.standings if row["item"] == entry.item["id"] for id in row["findings"]]
         return [fault for fault in self.faults if fault.finding["id"] in listed or fault in entry.faults]
 
-    def of_class(self, name: str) -> list[Fault]:
+    def of_class(self, name: str) -> list[PlacedFinding]:
         """Its mistakes, its slips or its remarks, in their order."""
         return [fault for fault in self.faults if fault.noun == name]
 
 
 @dataclass(eq=False)
-class Entry:
+class PlacedItem:
     """An item in its place."""
 
     text: Text
-    item: Item
-    rests_on: list[Entry] = field(default_factory=list)
-    invokes: list[Entry] = field(default_factory=list)
-    used_by: list[Entry] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)  # the findings that point to it, or are about it
+    item: ItemRecord
+    rests_on: list[PlacedItem] = field(default_factory=list)
+    invokes: list[PlacedItem] = field(default_factory=list)
+    used_by: list[PlacedItem] = field(default_factory=list)
+    faults: list[PlacedFinding] = field(
+        default_factory=list
+    )  # the findings that point to it, or are about it
     is_added: bool = False  # the source does not state it
 
     def __post_init__(self) -> None:
@@ -90,26 +102,26 @@ class Entry:
         self.lines = words.line_numbers(self.item)
 
     @property
-    def link(self) -> Link:
+    def link(self) -> Hyperlink:
         """By its number, if it has one."""
         number = self.item.get("number")
-        return Link(number or self.title, self.anchor, self.title if number else "")
+        return Hyperlink(number or self.title, self.anchor, self.title if number else "")
 
     @property
     def place(self) -> str:
         return words.ADDED if self.is_added else self.item["at"]
 
-    def line_link(self, index: int, text: str = "") -> Link:
+    def line_link(self, index: int, text: str = "") -> Hyperlink:
         chain, number = self.lines[index]
-        return Link(text or f"line {number}", f"{self.anchor}.{chain}.{number}")
+        return Hyperlink(text or f"line {number}", f"{self.anchor}.{chain}.{number}")
 
 
 @dataclass(eq=False)
-class Fault:
+class PlacedFinding:
     """A finding in its place. `places` are the results and the steps that it points to."""
 
-    finding: Finding
-    places: list[tuple[Entry, int | None]]
+    finding: FindingRecord
+    places: list[tuple[PlacedItem, int | None]]
     number: int = 0
 
     def __post_init__(self) -> None:
@@ -123,8 +135,8 @@ class Fault:
         return f"{self.noun} {self.number}"
 
     @property
-    def link(self) -> Link:
-        return Link(self.name, self.anchor, self.finding["title"])
+    def link(self) -> Hyperlink:
+        return Hyperlink(self.name, self.anchor, self.finding["title"])
 
     @property
     def grade(self) -> str:
@@ -132,7 +144,7 @@ class Fault:
         return self.severity if self.noun == "Mistake" and self.finding["why"] else ""
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> StepRecord | None:
         return None if self.index is None else self.entry.item["steps"][self.index]
 
     @property
@@ -140,7 +152,7 @@ class Fault:
         return self.step or self.entry.item
 
     @property
-    def broken(self) -> list[tuple[Entry, int | None]]:
+    def broken(self) -> list[tuple[PlacedItem, int | None]]:
         """Those of its places that do not stand. A finding may rest on proved results alone."""
         return [
             (entry, index)
@@ -159,7 +171,7 @@ class Fault:
         return [f for f in self.entry.text.book.get("figures", []) if f.get("finding") == self.finding["id"]]
 
 
-def _unexplained(entry: Entry, taken: set[int | None]) -> Iterator[Fault]:
+def _unexplained(entry: PlacedItem, taken: set[int | None]) -> Iterator[PlacedFinding]:
     """A finding for each fault that the workbook says nothing of, so that none is left off the first page."""
     item = entry.item
     claims: list[tuple[int | None, Checked]] = list(enumerate(item["steps"]))
@@ -170,7 +182,7 @@ def _unexplained(entry: Entry, taken: set[int | None]) -> Iterator[Fault]:
         usual = claim["verdict"] == "conditional" and not words.has_statement(item)
         if claim["verdict"] in FAULTS and at not in taken and not usual:
             subject = "the statement" if at is None else f"line {entry.lines[at][1]}"
-            finding = Finding(
+            finding = FindingRecord(
                 id=f"{item['id']}-{'statement' if at is None else at + 1}",
                 title=f"{entry.link.text}: {subject} is {claim['verdict']}",
                 kind="false-statement" if at is None and claim["verdict"] == "refuted" else "broken-proof",
@@ -182,10 +194,12 @@ def _unexplained(entry: Entry, taken: set[int | None]) -> Iterator[Fault]:
                 affects=[],
                 survives=[],
             )
-            yield Fault(finding, [(entry, at)])
+            yield PlacedFinding(finding, [(entry, at)])
 
 
-def shortest_path(start: Entry, end: Entry, edges: Callable[[Entry], list[Entry]]) -> list[Entry]:
+def shortest_path(
+    start: PlacedItem, end: PlacedItem, edges: Callable[[PlacedItem], list[PlacedItem]]
+) -> list[PlacedItem]:
     """From `start` to `end`, both included. Empty if there is none."""
     paths = {start: [start]}
     queue = [start]
@@ -204,11 +218,11 @@ class Index:
         self.results: Results = all_printable(results) if has_control(results) else results
         self.texts = [Text(book) for book in self.results["workbooks"]]
         for text in self.texts:
-            text.entries = [Entry(text, item) for item in text.book["items"]]
+            text.entries = [PlacedItem(text, item) for item in text.book["items"]]
         self.entries = [entry for text in self.texts for entry in text.entries]
         self._by_id = {(entry.text.book["id"], entry.item["id"]): entry for entry in self.entries}
         trusted = self.results["trusted"]
-        listed = {"facts": trusted["facts"], "citations": trusted["citations"], "rules": trusted["rules"]}
+        listed = {"facts": trusted["facts"], "rules": trusted["rules"]}
         self.trusted_anchors = {
             (kind, entry["name"]): anchor("trusted", kind, entry["name"])
             for kind, entries in listed.items()
@@ -235,12 +249,12 @@ class Index:
             entry.is_added = has_no_place and (has_places or text.is_borrowed)
 
     def _place_findings(self, text: Text) -> None:
-        explained: dict[Entry, set[int | None]] = {entry: set() for entry in self.entries}
+        explained: dict[PlacedItem, set[int | None]] = {entry: set() for entry in self.entries}
         for finding in text.book["findings"]:
             named = [(place["item"], place["step"]) for place in finding.get("also", [])]
             named.insert(0, (finding["item"], finding["step"]))
             places = [(entry, step) for name, step in named if (entry := self.find(text, name))]
-            text.faults.append(Fault(finding, places))
+            text.faults.append(PlacedFinding(finding, places))
             for entry, step in places:
                 explained[entry].add(step)
         text.faults += [fault for entry in text.entries for fault in _unexplained(entry, explained[entry])]
@@ -253,13 +267,13 @@ class Index:
             for entry in dict.fromkeys([*[entry for entry, _ in fault.places], *concerned]):
                 entry.faults.append(fault)
 
-    def find(self, text: Text, reference: str | None) -> Entry | None:
+    def find(self, text: Text, reference: str | None) -> PlacedItem | None:
         """The item that `text` means by `reference`, unless the run left it out."""
         other, _, name = (reference or "").rpartition("/")
         return self._by_id.get((text.book["id"], reference or "")) or self._by_id.get((other, name))
 
-    def find_all(self, text: Text, references: Iterable[str]) -> list[Entry]:
+    def find_all(self, text: Text, references: Iterable[str]) -> list[PlacedItem]:
         return [entry for reference in references if (entry := self.find(text, reference))]
 
-    def exercises(self) -> list[tuple[Text, Exercise]]:
+    def exercises(self) -> list[tuple[Text, ExerciseRecord]]:
         return [(text, exercise) for text in self.texts for exercise in text.book.get("exercises", [])]

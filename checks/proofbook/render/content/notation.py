@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from proofbook.render.model import Link, Math, Paragraph, Span, Spans, joined, math
-from proofbook.results import Checked, Definition, Item, Workbook
+from proofbook.render.model import Hyperlink, Math, Paragraph, Span, Spans, joined, math
+from proofbook.results import Checked, Definition, ItemRecord, WorkbookRecord
 
 # An abbreviation is shared if this many results show it, and it has more symbols than this.
 SHARED_BY, SHORT = 3, 24
 
 
-def shown_by(item: Item, *parts: Checked) -> list[Definition]:
+def shown_by(item: ItemRecord, *parts: Checked) -> list[Definition]:
     """The definitions of just the symbols that these formulas of an item show, each once."""
     places = dict.fromkeys(place for part in parts for place in part.get("defines", []))
     return [item["definitions"][place] for place in places]
@@ -47,14 +47,16 @@ def where(definitions: Iterable[Definition], notation: Notation | None = None) -
     names: list[Span] = [name for each in every if each["latex"] in shared and (name := _name(each))]
     if notation and names:
         verb = "is" if len(names) == 1 else "are"
-        lines.append([*joined(names), f" {verb} as in ", Link("the text’s notation", notation.anchor), "."])
+        lines.append(
+            [*joined(names), f" {verb} as in ", Hyperlink("the text’s notation", notation.anchor), "."]
+        )
     return lines
 
 
 class Notation:
     """The definitions that a text states once. A symbol has at most one of them: its most usual."""
 
-    def __init__(self, book: Workbook, prefix: str) -> None:
+    def __init__(self, book: WorkbookRecord, prefix: str) -> None:
         self.anchor = f"{prefix}.notation"
         every = {each["latex"]: each for item in book["items"] for each in item["definitions"]}
         uses = Counter(each["latex"] for item in book["items"] for each in item["definitions"])

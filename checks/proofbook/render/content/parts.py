@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from proofbook.render import words
-from proofbook.render.content.index import Entry, Text, anchor
+from proofbook.render.content.index import PlacedItem, Text, anchor
 from proofbook.render.content.notation import shown_by
-from proofbook.render.model import Badge, Code, Drawing, Link, Math, Row, Span, Spans, joined, math
-from proofbook.results import Checked, Figure, Formula, Item, Step
+from proofbook.render.model import Badge, Code, Drawing, Hyperlink, Math, Row, Span, Spans, joined, math
+from proofbook.results import Checked, Figure, Formula, ItemRecord, StepRecord
 
 
 def badge(verdict: str, text: str = "") -> Badge:
@@ -23,7 +23,7 @@ def counts(totals: Mapping[str, int]) -> list[Span]:
     return joined((badge(verdict, f"{n:,} {words.said(verdict)}") for verdict, n in totals.items()), "  ")
 
 
-def links(entries: Iterable[Entry]) -> list[Span]:
+def links(entries: Iterable[PlacedItem]) -> list[Span]:
     """Titles may hold commas, so these are set apart by semicolons."""
     return joined(dict.fromkeys(entry.link for entry in entries), "; ")
 
@@ -47,7 +47,7 @@ def context(variables: Iterable[Formula], given: Iterable[Formula]) -> list[Span
     return [[name, *joined(formulas)] for name, formulas in parts if formulas]
 
 
-def names_in(item: Item, step: Step) -> set[str]:
+def names_in(item: ItemRecord, step: StepRecord) -> set[str]:
     """The words of a line, of its own hypotheses and of their definitions. Its variables are among them."""
     shown = [step, *step["given"], *shown_by(item, step)]
     return {
@@ -106,12 +106,12 @@ def checks(checked: Checked) -> Iterator[Row]:
     yield "Stated at", [Code(words.place(checked))] if words.place(checked) else []
 
 
-def readings(entry: Entry, alone: bool = False) -> Iterator[Row]:
+def readings(entry: PlacedItem, alone: bool = False) -> Iterator[Row]:
     """Those that stand for the whole text are only pointed to, unless the result is shown `alone`."""
     standing = [] if alone else entry.text.standing_readings
     yield from (("Reading", [reading]) for reading in entry.item["readings"] if reading not in standing)
     numbers = [number for number, reading in enumerate(standing, 1) if reading in entry.item["readings"]]
-    pointers = (Link(str(n), f"{entry.text.anchor}.reading.{n}", standing[n - 1]) for n in numbers)
+    pointers = (Hyperlink(str(n), f"{entry.text.anchor}.reading.{n}", standing[n - 1]) for n in numbers)
     yield "Standing readings", joined(pointers)
 
 

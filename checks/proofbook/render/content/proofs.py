@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from proofbook.render import words
 from proofbook.render.content import parts
-from proofbook.render.content.index import Entry, Index
+from proofbook.render.content.index import Index, PlacedItem
 from proofbook.render.content.notation import Notation, shown_by, where
 from proofbook.render.model import (
     Block,
-    Chain,
     Code,
-    Line,
-    Link,
+    Hyperlink,
     Math,
+    ProofRow,
+    ProofTable,
     Span,
     Spans,
     Tier,
@@ -22,7 +22,7 @@ from proofbook.render.model import (
     joined,
     math,
 )
-from proofbook.results import Checked, Reason, Step
+from proofbook.results import Checked, Reason, StepRecord
 
 _RELATIONS = {
     "eq": ("=", "="),
@@ -34,7 +34,7 @@ _RELATIONS = {
 }
 
 
-def _formula(step: Step) -> Math | Code:
+def _formula(step: StepRecord) -> Math | Code:
     """Without its left side, if that is the right side of the step before."""
     if "relation" in step and "right" in step:
         latex, text = _RELATIONS[step["relation"]]
@@ -42,24 +42,24 @@ def _formula(step: Step) -> Math | Code:
     return math(step) if step["latex"] or step["text"] else Code(step.get("source", ""))
 
 
-def _reason(index: Index, entry: Entry, reason: Reason) -> list[Span]:
+def _reason(index: Index, entry: PlacedItem, reason: Reason) -> list[Span]:
     if "step" in reason:
         return [entry.line_link(reason["step"])]
     if lemma := index.find(entry.text, reason.get("lemma")):
         return [lemma.link, ", for ", math(reason["values"])] if "values" in reason else [lemma.link]
     target = index.trusted_anchors.get(("facts", reason.get("fact", "")))
-    return [Link(reason["says"], target) if target else reason["says"]]
+    return [Hyperlink(reason["says"], target) if target else reason["says"]]
 
 
-def because(index: Index, entry: Entry, checked: Checked) -> list[Span]:
+def because(index: Index, entry: PlacedItem, checked: Checked) -> list[Span]:
     """Why a claim holds, in a textbook's words."""
     return [span for r in checked.get("because", []) for span in ("; ", *_reason(index, entry, r))][1:]
 
 
-def _scope(step: Step, before: Step | None) -> list[Span]:
+def _scope(step: StepRecord, before: StepRecord | None) -> list[Span]:
     """What a line supposes beyond its result's hypotheses. The line before may have said all of it."""
 
-    def supposed(step: Step) -> list[Math]:
+    def supposed(step: StepRecord) -> list[Math]:
         return list(map(math, [*step.get("variables", []), *step["given"], *step.get("draws", [])]))
 
     own = supposed(step)
@@ -74,7 +74,7 @@ def _scope(step: Step, before: Step | None) -> list[Span]:
     return ["given " if step["given"] else "for " if "variables" in step else "", *joined(own)]
 
 
-def _notes(index: Index, entry: Entry, step: Step, before: Step | None) -> Iterator[Spans]:
+def _notes(index: Index, entry: PlacedItem, step: StepRecord, before: StepRecord | None) -> Iterator[Spans]:
     yield _scope(step, before)
     if "source" in step:
         yield [Code(words.place(step) + (f": {step['source']}" if step["latex"] or step["text"] else ""))]
@@ -87,7 +87,7 @@ def _notes(index: Index, entry: Entry, step: Step, before: Step | None) -> Itera
     yield from ([f"{name}: ", *spans] for name, spans in found if any(spans))
 
 
-def proofs(index: Index, entry: Entry, notation: Notation | None) -> Iterator[Block]:
+def proofs(index: Index, entry: PlacedItem, notation: Notation | None) -> Iterator[Block]:
     """The printed proof, and then ours. A symbol is defined at the first line that shows it."""
     item = entry.item
     for title, name, indices in words.chains(item):
@@ -99,7 +99,7 @@ def proofs(index: Index, entry: Entry, notation: Notation | None) -> Iterator[Bl
             uses = parts.links(index.find_all(entry.text, step.get("uses", [])))
             rest = parts.rest_of_witness(step, parts.names_in(item, step))
             lines.append(
-                Line(
+                ProofRow(
                     number,
                     f"{entry.anchor}.{name}.{number}",
                     _formula(step),
@@ -111,4 +111,4 @@ def proofs(index: Index, entry: Entry, notation: Notation | None) -> Iterator[Bl
             )
             before = step
         is_ours = words.has_statement(item) and name != "printed" and not entry.faults
-        yield from group(title, [Chain(lines)], Tier.OUR_PROOFS if is_ours else Tier.MAIN)
+        yield from group(title, [ProofTable(lines)], Tier.OUR_PROOFS if is_ours else Tier.MAIN)

@@ -14,8 +14,8 @@ from proofbook.render.content.texts import text_page
 from proofbook.render.model import (
     Block,
     Card,
-    Heading,
-    Link,
+    Headline,
+    Hyperlink,
     Math,
     Page,
     Report,
@@ -33,13 +33,13 @@ def _trusted(index: Index) -> Iterator[Block]:
     on_z3 = [e for e in index.entries if any(part.get("on_z3") for part in (e.item, *e.item["steps"]))]
     if on_z3:
         yield from paragraph(f"In {words.count(len(on_z3), 'result')}, each of which says so, {words.ON_Z3}.")
-    kinds = {"citations": trusted["citations"], "facts": trusted["facts"], "rules": trusted["rules"]}
+    kinds = {"facts": trusted["facts"], "rules": trusted["rules"]}
     for kind, entries in kinds.items():
         if entries:
-            yield Heading(kind.capitalize(), anchor("trusted", kind))
+            yield Headline(kind.capitalize(), anchor("trusted", kind))
         for entry in entries:
             about = words.sentence(entry["about"][:1].upper() + entry["about"][1:])
-            blocks = list(paragraph(about, f" {entry['reference']}" if "reference" in entry else ""))
+            blocks = list(paragraph(about))
             if "latex" in entry:
                 blocks.append(Statement(Math(entry["latex"], "")))
             yield Card("trusted", index.trusted_anchors[kind, entry["name"]], entry["name"], [], blocks)
@@ -80,7 +80,7 @@ def handout(index: Index) -> Report | None:
     if (page := exercises_page(index)) is None:
         return None
     cards = [
-        replace(card, kicker=[span.text if isinstance(span, Link) else span for span in card.kicker])
+        replace(card, kicker=[span.text if isinstance(span, Hyperlink) else span for span in card.kicker])
         for card in page.blocks
         if isinstance(card, Card)
     ]

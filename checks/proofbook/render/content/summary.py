@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from proofbook import status
 from proofbook.render import words
 from proofbook.render.content import parts
-from proofbook.render.content.index import Entry, Fault, Index, Text, tally, verdicts_of
+from proofbook.render.content.index import Index, PlacedFinding, PlacedItem, Text, tally, verdicts_of
 from proofbook.render.model import (
     Block,
-    Heading,
-    Link,
+    Headline,
+    Hyperlink,
     Page,
     Paragraph,
     Span,
@@ -34,7 +34,7 @@ def _listed(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-def _stated(text: Text) -> list[Entry]:
+def _stated(text: Text) -> list[PlacedItem]:
     return [entry for entry in text.entries if not entry.is_added]
 
 
@@ -72,7 +72,7 @@ def step_counts(text: Text) -> Iterator[Block]:
 def _standing(index: Index, text: Text, row: Standing) -> list[Spans]:
     entry = index.find_all(text, [row["item"]])[0]
     return [
-        [Link(row["number"], entry.anchor)],
+        [Hyperlink(row["number"], entry.anchor)],
         [entry.title],
         [parts.badge(row["status"], words.status_text(row))],
         [parts.badge(row["proof"])] if row["proof"] != "none" else [],
@@ -80,10 +80,10 @@ def _standing(index: Index, text: Text, row: Standing) -> list[Spans]:
     ]
 
 
-def _plain_row(entry: Entry) -> list[Spans]:
+def _plain_row(entry: PlacedItem) -> list[Spans]:
     item, stated = entry.item, words.has_statement(entry.item)
     return [
-        [Link(entry.title, entry.anchor)],
+        [Hyperlink(entry.title, entry.anchor)],
         [item["at"]] if stated else [],
         [parts.badge(item["verdict"])] if stated else parts.counts(tally(verdicts_of(item))),
         [parts.badge(item["printed_proof"])] if item["printed_proof"] != "none" else [],
@@ -94,7 +94,7 @@ def _plain_row(entry: Entry) -> list[Spans]:
 def _cut_short(text: Text, rows: int) -> Iterator[Block]:
     if rows > MOST_ROWS:
         yield Paragraph(
-            [Link(f"The other {rows - MOST_ROWS:,} are on the text’s page.", text.anchor)], "note"
+            [Hyperlink(f"The other {rows - MOST_ROWS:,} are on the text’s page.", text.anchor)], "note"
         )
 
 
@@ -109,7 +109,7 @@ def standings_table(index: Index, text: Text) -> Iterator[Block]:
     yield from _cut_short(text, len(rows))
 
 
-def findings_table(text: Text, faults: list[Fault]) -> Iterator[Block]:
+def findings_table(text: Text, faults: list[PlacedFinding]) -> Iterator[Block]:
     """The titles of some of a text's findings."""
     rows: list[list[Spans]] = [
         [[fault.link], [fault.grade], [fault.finding["title"]], [fault.at]] for fault in faults[:MOST_ROWS]
@@ -117,7 +117,7 @@ def findings_table(text: Text, faults: list[Fault]) -> Iterator[Block]:
     yield from table(["No.", "Severity", "Finding", "Where"], rows, style="mistakes")
     if len(faults) > MOST_ROWS:
         more = f"The other {len(faults) - MOST_ROWS:,} are among the report’s findings."
-        yield Paragraph([Link(more, f"{text.anchor}.findings")], "note")
+        yield Paragraph([Hyperlink(more, f"{text.anchor}.findings")], "note")
 
 
 def left_open(text: Text) -> Iterator[Block]:
@@ -147,7 +147,7 @@ def _where_to_start(index: Index) -> list[Span]:
             starts += [" or ", worked[0].link]
     spans: list[Span] = ["start with ", *starts[1:]] if starts else []
     if index.exercises():
-        spans += [", and try the " if spans else "try the ", Link("exercises", "exercises")]
+        spans += [", and try the " if spans else "try the ", Hyperlink("exercises", "exercises")]
     return [Strong("To learn the material,"), " ", *spans, "."] if spans else []
 
 
@@ -159,7 +159,7 @@ def _key(index: Index) -> Iterator[Block]:
     meanings: list[list[Spans]] = [
         [[parts.badge(word)], [look.meaning]] for word, look in words.LOOKS.items() if word in shown
     ]
-    yield Heading("What the words mean", "key")
+    yield Headline("What the words mean", "key")
     yield from paragraph(words.SCOPE)
     yield from table(["Word", "Meaning"], meanings, style="key")
 
@@ -168,14 +168,16 @@ def _blocks(index: Index) -> Iterator[Block]:
     for text in index.sources:
         authors = f" {words.sentence(text.book['source'])}" if text.book["source"] else ""
         if len(index.sources) > 1:
-            yield Paragraph([Link(text.book["title"], f"{text.anchor}.summary"), "." + authors], "source")
+            yield Paragraph(
+                [Hyperlink(text.book["title"], f"{text.anchor}.summary"), "." + authors], "source"
+            )
         else:
             yield from paragraph(authors.strip(), style="source")
         yield Paragraph([what_stands(text)], "lead")
         yield from step_counts(text)
     yield from paragraph(*_where_to_start(index), style="start")
     for text in index.sources:
-        yield Heading(
+        yield Headline(
             words.short_name(text.book) if len(index.sources) > 1 else "What stands", f"{text.anchor}.summary"
         )
         yield from standings_table(index, text)

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 
 from proofbook.render import words
 from proofbook.render.content import dependencies, parts
-from proofbook.render.content.index import Entry, Index, Text, anchor, tally, verdicts_of
+from proofbook.render.content.index import Index, PlacedItem, Text, anchor, tally, verdicts_of
 from proofbook.render.content.notation import shown_by, where
 from proofbook.render.content.proofs import because, proofs
 from proofbook.render.model import (
     Block,
     Card,
     Code,
-    Heading,
-    Link,
+    Headline,
+    Hyperlink,
     Page,
     Paragraph,
     Row,
@@ -31,17 +31,17 @@ from proofbook.render.model import (
     paragraph,
     table,
 )
-from proofbook.results import Coverage, Item
+from proofbook.results import Coverage, ItemRecord
 
 
-def statement(entry: Entry, label: str = "", alone: bool = False) -> Statement:
+def statement(entry: PlacedItem, label: str = "", alone: bool = False) -> Statement:
     """A result's own formula, with its hypotheses and just the symbols that these show."""
     item = entry.item
     defined = where(shown_by(item, item), None if alone else entry.text.notation)
     return Statement(math(item), parts.context(item["variables"], item["given"]), defined, label)
 
 
-def _verdicts(entry: Entry) -> list[Span]:
+def _verdicts(entry: PlacedItem) -> list[Span]:
     item = entry.item
     if not words.has_statement(item):
         return parts.counts(tally(verdicts_of(item)))
@@ -54,7 +54,7 @@ def _verdicts(entry: Entry) -> list[Span]:
     return [*spans, *[span for fault in entry.text.bearing_on(entry) for span in (" · ", fault.link)]]
 
 
-def _variants(index: Index, entry: Entry) -> Iterator[Row]:
+def _variants(index: Index, entry: PlacedItem) -> Iterator[Row]:
     item = entry.item
     yield "Read as", [item.get("reading", "")]
     yield "Added condition", [item.get("condition", "")]
@@ -62,15 +62,18 @@ def _variants(index: Index, entry: Entry) -> Iterator[Row]:
     for other in index.find_all(entry.text, item.get("variants", [])):
         name = "With" if "condition" in other.item else "If read as"
         words_of_it = other.item.get("condition") or other.item.get("reading") or other.title
-        yield name, [Link(words_of_it, other.anchor, other.title), " ", parts.badge(other.item["verdict"])]
+        yield (
+            name,
+            [Hyperlink(words_of_it, other.anchor, other.title), " ", parts.badge(other.item["verdict"])],
+        )
 
 
 def _trusted(index: Index, kind: str, names: list[str]) -> list[Span]:
     targets = {name: index.trusted_anchors.get((kind, name)) for name in names}
-    return joined(Link(name, target) if target else name for name, target in targets.items())
+    return joined(Hyperlink(name, target) if target else name for name, target in targets.items())
 
 
-def _tables(item: Item) -> Iterator[Block]:
+def _tables(item: ItemRecord) -> Iterator[Block]:
     laws = [
         [
             [test["law"]],
@@ -95,7 +98,7 @@ def _tables(item: Item) -> Iterator[Block]:
     yield from group("Tests on concrete distributions", table(heads, laws), Tier.OUR_PROOFS, folded=True)
 
 
-def _about(index: Index, entry: Entry, alone: bool) -> Iterator[Block]:
+def _about(index: Index, entry: PlacedItem, alone: bool) -> Iterator[Block]:
     item = entry.item
     is_false = words.look(item["verdict"]).tone == "bad"
     yield statement(entry, f"This claim is {item['verdict']}" if is_false else "", alone)
@@ -108,14 +111,13 @@ def _about(index: Index, entry: Entry, alone: bool) -> Iterator[Block]:
             *parts.readings(entry, alone),
             ("Printed proof", [item.get("printed_gap", "") if item["printed_proof"] == "incomplete" else ""]),
             ("Rests on", parts.links(entry.rests_on)),
-            ("Cites", _trusted(index, "citations", item["citations"])),
             ("Trusted", [words.ON_Z3 if item.get("on_z3") else ""]),
         ]
     )
     yield from dependencies.faults_under(index, entry)
 
 
-def _checks(index: Index, entry: Entry) -> Iterator[Block]:
+def _checks(index: Index, entry: PlacedItem) -> Iterator[Block]:
     item = entry.item
     rows = [row for row in parts.checks(item) if row[0] != "Trusted"]
     rows += [
@@ -129,14 +131,14 @@ def _checks(index: Index, entry: Entry) -> Iterator[Block]:
     yield from group("How the statement was checked", facts(rows), Tier.CHECKS, folded=True)
 
 
-def heading_of(entry: Entry) -> str:
+def heading_of(entry: PlacedItem) -> str:
     """The number comes first, and the title of what is false does not assert it."""
     is_false = words.has_statement(entry.item) and words.look(entry.item["verdict"]).tone == "bad"
     title = f"“{entry.title}”" if is_false else entry.title
     return f"{entry.item['number']}. {title}" if "number" in entry.item else title
 
 
-def result_card(index: Index, entry: Entry, alone: bool = False) -> Card:
+def result_card(index: Index, entry: PlacedItem, alone: bool = False) -> Card:
     """With `alone`, nothing is left to the text's own page."""
     item, stated = entry.item, words.has_statement(entry.item)
     explained = {finding["id"] for finding in entry.text.book["findings"]}
@@ -155,10 +157,10 @@ def result_card(index: Index, entry: Entry, alone: bool = False) -> Card:
     return Card("result", entry.anchor, heading_of(entry), kicker, blocks, verdicts, item["text"], stated)
 
 
-def _contents(entries: list[Entry]) -> Iterator[Block]:
+def _contents(entries: list[PlacedItem]) -> Iterator[Block]:
     rows: list[list[list[Span]]] = [
         [
-            [Link(heading_of(entry), entry.anchor)],
+            [Hyperlink(heading_of(entry), entry.anchor)],
             ["" if entry.is_added else entry.place],
             [parts.badge(entry.item["verdict"])]
             if words.has_statement(entry.item)
@@ -184,7 +186,7 @@ def _front(index: Index, text: Text) -> Iterator[Block]:
     yield from paragraph(text.book["source"], style="note")
     yield from paragraph(text.book["about"])
     own = [entry for entry in text.entries if not entry.is_added] or text.entries
-    yield Heading("In reading order", f"{text.anchor}.contents")
+    yield Headline("In reading order", f"{text.anchor}.contents")
     yield from _contents(own)
     added = [entry for entry in text.entries if entry not in own]
     yield from group("Lemmas, repairs and sharper bounds that the audit adds", _contents(added), folded=True)
@@ -195,11 +197,11 @@ def _front(index: Index, text: Text) -> Iterator[Block]:
     title, listed = "Where each part of the text is checked", table(["Place", "Checked in", "Note"], covered)
     yield from group(title, listed, folded=True, anchor=f"{text.anchor}.coverage")
     if text.standing_readings:
-        yield Heading("Standing readings", f"{text.anchor}.reading")
+        yield Headline("Standing readings", f"{text.anchor}.reading")
     for number, reading in enumerate(text.standing_readings, 1):
         yield Paragraph([Strong(f"{number}."), f" {reading}"], anchor=f"{text.anchor}.reading.{number}")
     if text.notation.shared:
-        yield Heading("Notation", text.notation.anchor)
+        yield Headline("Notation", text.notation.anchor)
         yield from text.notation.paragraphs()
 
 

@@ -28,7 +28,7 @@
 #let span(part) = {
   if type(part) == str { part }
   else if part.kind == "Math" { if part.typst == none { plain(part) } else { maths(part) } }
-  else if part.kind == "Link" { if part.target == "" { part.text } else { link(label(part.target), part.text) } }
+  else if part.kind == "Hyperlink" { if part.target == "" { part.text } else { link(label(part.target), part.text) } }
   else if part.kind == "Code" { raw(part.text) }
   else if part.kind == "Strong" { strong(part.text) }
   else { text(tones.at(part.tone), weight: "semibold", part.symbol + sym.space.nobreak + part.text) }
@@ -70,7 +70,7 @@
 })
 
 #let set-block(it) = {
-  if it.kind == "Heading" {
+  if it.kind == "Headline" {
     heading(level: 2, outlined: false, it.text)
     anchor(it.anchor)
   } else if it.kind == "Paragraph" {
@@ -89,7 +89,7 @@
       table.header(..it.heads.map(strong)),
       ..it.rows.enumerate().map(((r, row)) => row.enumerate().map(((c, parts)) => table.cell(breakable: false, cell(r, c, parts)))).flatten(),
     )
-  } else if it.kind == "Outline" {
+  } else if it.kind == "NestedList" {
     for (depth, parts) in it.rows { block(spacing: 0.6em, inset: (left: depth * 1.5em), text(9.5pt, spans(parts))) }
   } else if it.kind == "Statement" {
     panel(it.label, it.at("context"), align(center, display(it.formula)), it.where)
@@ -103,7 +103,7 @@
     }))
   } else if it.kind == "Listing" {
     raw(it.text, block: true, lang: "python")
-  } else if it.kind == "Chain" {
+  } else if it.kind == "ProofTable" {
     chain(it.lines)
   } else if it.kind == "Card" {
     block(sticky: true, above: 1.7em, below: 0.6em, { anchor(it.anchor); text(8.5pt, soft, spans(it.kicker)) })

@@ -21,7 +21,7 @@ from proofbook.kernel.logic.instances import Sorts, Values, instance
 from proofbook.language.encoding import DamagedData, TermReader
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Operand, Term, as_term
-from proofbook.replay.encoding import Reader
+from proofbook.replay.encoding import ProofReader
 from proofbook.search.core.assignment import Assignment
 from proofbook.search.core.steps import Forward, need
 
@@ -118,7 +118,7 @@ def _replayed(key: str) -> Judgement | None:
     if (run := stored_run(key)) is None:
         return None
     try:
-        evidence = Reader(run["stored"]).evidence(run["stored"]["rulings"]["statement"]["evidence"])
+        evidence = ProofReader(run["stored"]).evidence(run["stored"]["rulings"]["statement"]["evidence"])
         return judge(_lemmas()[key].claim, evidence)
     except (Refusal, DamagedData):
         return None

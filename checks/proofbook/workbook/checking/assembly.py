@@ -20,7 +20,7 @@ FALLS = ("refuted", "vacuous")
 class Assembly:
     """`faults` make the exit status 1, and `undecided` make it 3. Each is a `file:line: message`."""
 
-    workbooks: list[results.Workbook] = field(default_factory=list)
+    workbooks: list[results.WorkbookRecord] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     undecided: list[str] = field(default_factory=list)
 
@@ -51,8 +51,8 @@ def _step_index(fault: Fault, run: ItemRun) -> int | None:
 
 
 def _finding(
-    finding: Finding, book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun]
-) -> results.Finding:
+    finding: Finding, book: Workbook, entries: Mapping[str, results.ItemRecord], runs: Mapping[str, ItemRun]
+) -> results.FindingRecord:
     affected = dict.fromkeys(fault.item.key for fault in finding.faults)
     while more := [
         k for k, e in entries.items() if k not in affected and not affected.keys().isdisjoint(e["invokes"])
@@ -89,7 +89,7 @@ def _where(entry: results.Checked, id: str) -> str:
 
 
 def _acknowledged(
-    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
+    book: Workbook, entries: Mapping[str, results.ItemRecord], runs: Mapping[str, ItemRun], assembly: Assembly
 ) -> set[tuple[str, int | None]]:
     """The results and lines that the findings point to. A finding that is no longer true is itself a
     fault."""
@@ -134,8 +134,8 @@ def _rests_on_an_assumption(run: ItemRun, step: int | None, runs: Mapping[str, I
 
 
 def _workbook(
-    book: Workbook, entries: Mapping[str, results.Item], runs: Mapping[str, ItemRun], assembly: Assembly
-) -> results.Workbook:
+    book: Workbook, entries: Mapping[str, results.ItemRecord], runs: Mapping[str, ItemRun], assembly: Assembly
+) -> results.WorkbookRecord:
     pointed = _acknowledged(book, entries, runs, assembly)
     items = [item for item in book.items if item.key in entries]
     for item in items:
@@ -163,7 +163,7 @@ def _workbook(
                 assembly.undecided.append(f"{message}: {part.get('reason', part['text'])}{doubt}")
     found = [finding for finding in book.findings if any(f.item.key in entries for f in finding.places)]
     found.sort(key=lambda finding: finding.rank)
-    workbook: results.Workbook = {
+    workbook: results.WorkbookRecord = {
         "id": book.id,
         "title": book.title,
         "source": book.source,

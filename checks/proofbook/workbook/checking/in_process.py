@@ -29,7 +29,7 @@ def _shipped(item: Item) -> ItemRun | None:
     return None
 
 
-def check_result(item: Item, settings: Settings) -> results.Item:
+def check_result(item: Item, settings: Settings) -> results.ItemRecord:
     """With every result that it rests on, since its verdict waits on theirs."""
     runs: dict[str, ItemRun] = {}
     books, pending = {item.book.id: item.book}, [item]
@@ -43,7 +43,7 @@ def check_result(item: Item, settings: Settings) -> results.Item:
     return next(entry for entry in entries if entry["id"] == item.id)
 
 
-def check_claim(claim: Claim, settings: Settings, example: Instance | None = None) -> results.Item:
+def check_claim(claim: Claim, settings: Settings, example: Instance | None = None) -> results.ItemRecord:
     book = Workbook(_SCRATCH)
     del BOOKS[_SCRATCH]
     book.items.append(Item(book, "claim", "claim", claim, Place("claim", 0), example=example))

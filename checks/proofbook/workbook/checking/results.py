@@ -42,9 +42,10 @@ Fields = dict[str, Any]
 
 
 def check_item(item: Item, settings: Settings) -> ItemRun:
+    """A result's entry, and the kernel's rulings under it."""
     started = time.perf_counter()
     with hiding(later.key for later in item.book.items[item.book.items.index(item) :]):
-        run = _Check(item, settings).whole()
+        run = _ItemCheck(item, settings).whole()
     try:
         run = described(run)
     except Disagreement as fault:
@@ -56,7 +57,7 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
 
 def unchecked_item(item: Item, settings: Settings, reason: str) -> ItemRun:
     """Stands for a check that did not finish."""
-    check = _Check(item, settings)
+    check = _ItemCheck(item, settings)
     check.record["reason"] = reason
     return described(check.run)
 
@@ -66,7 +67,7 @@ def _entry(place: Place) -> Fields:
     return {"verdict": "undecided", "method": "", "file": relative_path(place.file), "line": place.line}
 
 
-class _Check:
+class _ItemCheck:
     def __init__(self, item: Item, settings: Settings) -> None:
         self.item, self.settings = item, settings
         self.record: Fields = _entry(item.place) | {
@@ -81,7 +82,7 @@ class _Check:
             **({"open": item.open} if item.open else {}),
             **item.role,
         }
-        self.run = ItemRun(item.key, item.claim, cast(results.Item, self.record))
+        self.run = ItemRun(item.key, item.claim, cast(results.ItemRecord, self.record))
         self.run.printed_ruling = PRINTED if item.printed_writer else STATEMENT if item.as_printed else ""
         self.unmet: list[tuple[set[Term], results.NumericCheck]] = []
 

@@ -19,6 +19,7 @@ class NotPlottable(ValueError):
 
 
 def to_tree(term: Term) -> Tree:
+    """Raises `NotPlottable`."""
     return _tree(unfold(term))
 
 

@@ -86,7 +86,7 @@ class Exercise:
         marked = Term("named", (self.blank,), rf"\underbrace{{{formula(self.blank)['latex']}}}_{{?}}")
         return {**formula(line), "latex": formula(substitute(line, {self.blank: marked}))["latex"]}
 
-    def record(self, grade: str) -> results.Exercise:
+    def record(self, grade: str) -> results.ExerciseRecord:
         answer = formula(self.answer if self.blank is None else Eq(self.blank, self.answer))
         if self.kind == "false-step":
             answer = {"latex": rf"\text{{Line }} {self.answer}", "text": f"Line {self.answer}"}
@@ -107,6 +107,7 @@ class Exercise:
 
 
 def declare(id: str, item: str, task: Task) -> Exercise:
+    """The exercise that a workbook's arguments describe. Raises `WorkbookError`."""
     check_arguments(task, Task)
     kind = task["kind"]
     if kind not in KINDS:

@@ -86,6 +86,7 @@ def constant(value: Any) -> float:
 
 
 def tree_in(expression: Any, names: Iterable[str]) -> Tree:
+    """An expression as a tree. It may depend only on the variables with these names."""
     term = term_of(expression)
     if loose := [variable.name for variable in variables(term) if variable.name not in names]:
         raise ValueError(f"{term} depends on {', '.join(loose)}: give each a slider or a value")
@@ -218,8 +219,9 @@ def labellings(id: str, item: str, **given: Unpack[Labellings]) -> Figure:
     starts = _starts(figure)
     marks = [_mark("", point, starts) for point in points]
     settings = [starts, *[{**starts, s["name"]: at} for s in figure["sliders"] for at in grid(s)[::8]]]
-    xs = [evaluate(mark["x"], values) for mark in marks for values in settings] + [0.0] * (not bias)
-    ys = [evaluate(mark["y"], values) for mark in marks for values in settings] + [0.0] * (not bias)
+    origin = [] if bias else [0.0]
+    xs = [evaluate(mark["x"], values) for mark in marks for values in settings] + origin
+    ys = [evaluate(mark["y"], values) for mark in marks for values in settings] + origin
     if not math.isfinite(sum(xs + ys)):
         raise ValueError("a point is undefined somewhere in its slider's range")
     half = 0.75 * (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)

@@ -56,7 +56,7 @@ def _caption(claim: Claim, others: Mapping[Term, Term]) -> str:
     if len(numbers) < len(shown) or len("".join(numbers)) > 80:
         return "The claim fails in the shaded part. All else is as at the witness."
     return "The claim fails in the shaded part." + (
-        f" As at the witness, {', '.join(numbers)}." * bool(numbers)
+        f" As at the witness, {', '.join(numbers)}." if numbers else ""
     )
 
 

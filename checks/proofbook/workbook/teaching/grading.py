@@ -66,6 +66,7 @@ def read_answer(exercise: Exercise, text: str) -> Term:
 
 
 def grade(exercise: Exercise, answer: Term, settings: Settings) -> Grade:
+    """Whether an answer is correct, with the claim that shows it."""
     grader = _Grader(exercise, answer, settings)
     if exercise.kind == "false-step":
         return grader.false_step()

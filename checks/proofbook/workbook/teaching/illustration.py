@@ -13,7 +13,7 @@ from proofbook.workbook.teaching.finding_plots import gap
 
 
 def figures_of(
-    book: Workbook, entry: results.Workbook, runs: Mapping[str, ItemRun]
+    book: Workbook, entry: results.WorkbookRecord, runs: Mapping[str, ItemRun]
 ) -> tuple[list[results.Figure], list[str]]:
     """The figures, and a `file:line: message` for each that cannot be drawn."""
     figures, faults = [], []
@@ -31,7 +31,7 @@ def figures_of(
     return figures, faults
 
 
-def _gap(finding: results.Finding, run: ItemRun | None) -> list[results.Figure]:
+def _gap(finding: results.FindingRecord, run: ItemRun | None) -> list[results.Figure]:
     if run is None:
         return []
     ruling = run.rulings.get(STATEMENT if finding["step"] is None else run.links[finding["step"]].ruling)

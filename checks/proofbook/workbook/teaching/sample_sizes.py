@@ -22,6 +22,8 @@ _MAX_RANGES = 3000
 
 @dataclass(frozen=True)
 class SizeQuestion:
+    """Asks at what sample size a bound first drops below 1."""
+
     bound: Term
     size: Term
     setting: tuple[tuple[Term, Term], ...]

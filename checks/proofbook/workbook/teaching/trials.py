@@ -53,7 +53,7 @@ def _tree(term: Term) -> results.Tree:
     return None
 
 
-def trial(exercise: Exercise) -> results.Trial:
+def trial(exercise: Exercise) -> results.AnswerTrial:
     """It has no points if the exercise is about more than numbers and real random variables."""
     numbers = [x for x in exercise.answerable if is_number(x.sort)]
     random = [x.name for x in exercise.answerable if x not in numbers]
@@ -61,7 +61,7 @@ def trial(exercise: Exercise) -> results.Trial:
         _expanded(unfold(term), random) for term in (exercise.lines[0], exercise.answer, *exercise.givens)
     )
     unknowns = numbers + [_at_outcome(name, k) for name in random for k in range(len(WEIGHTS))]
-    record: results.Trial = {
+    record: results.AnswerTrial = {
         "names": [x.name for x in unknowns],
         "symbols": {x.name: formula(var(x.name))["latex"] for x in exercise.answerable},
         "weights": [str(weight) for weight in WEIGHTS] if random else [],
@@ -78,7 +78,7 @@ def trial(exercise: Exercise) -> results.Trial:
 
 
 def _add_points(
-    record: results.Trial, unknowns: list[Term], givens: list[Term], about: Term | None, line: Term
+    record: results.AnswerTrial, unknowns: list[Term], givens: list[Term], about: Term | None, line: Term
 ) -> None:
     evaluator = Evaluator(20)
     conditions = [part for given in givens for part in b.conjuncts(given)]
