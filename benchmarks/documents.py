@@ -10,7 +10,9 @@ import os
 import re
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from benchmarks import slips
 from proofbook.documents.audit import audit_documents
@@ -24,7 +26,7 @@ from proofbook.language.parser import ParseError
 from proofbook.runner.cache import Cache
 from proofbook.settings import Settings
 
-MET = {
+MET: dict[str, Callable[[set[str]], bool]] = {
     "wrong": lambda found: "refuted" in found,
     "holds": lambda found: bool(found & set(ACCEPTED)) and "refuted" not in found,
     "quiet": lambda found: "refuted" not in found,
@@ -34,11 +36,11 @@ MET = {
 }
 
 
-def processor_seconds():
+def processor_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def checked(paths, jobs):
+def checked(paths: list[Path], jobs: int) -> tuple[Rounds, list[dict[str, Any]]]:
     """The rounds, and the report's entry for each step."""
     rounds = Rounds(read_documents(Sources(tuple(paths))), Settings(), jobs)
     rounds.run()
@@ -47,15 +49,15 @@ def checked(paths, jobs):
     ]
 
 
-def formulas(folder, options):
+def formulas(folder: Path, options: argparse.Namespace) -> None:
     """The readings are printed beside the labels, to be compared by eye: the two notations differ."""
-    counts = Counter()
+    counts = Counter[tuple[bool, bool]]()
     for line in (folder / "formulas.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
         is_relation = re.search(r"(?<!_\{[a-z])[=<]|\\(le|ge)(?!f)", row["latex"])
         try:
             claim = parse_latex_claim(row["latex"] if is_relation else row["latex"] + " = 0")
-            reading = claim.statement if is_relation else claim.statement.args[0]
+            reading: object = claim.statement if is_relation else claim.statement.args[0]
         except ParseError as error:
             reading = f"REFUSED: {error.reason}"
         counts[row["means"] in ("ambiguous", "invalid"), isinstance(reading, str)] += 1
@@ -64,8 +66,8 @@ def formulas(folder, options):
     print(f"Ambiguous or invalid: {counts[True, True]} refused, {counts[True, False]} read.")
 
 
-def labelled(folder, options):
-    total, met = Counter(), Counter()
+def labelled(folder: Path, options: argparse.Namespace) -> None:
+    total, met = Counter[str](), Counter[str]()
     for labels in sorted(folder.rglob("*.lines.json")):
         document = labels.with_name(labels.name.removesuffix(".lines.json"))
         own = [
@@ -83,7 +85,7 @@ def labelled(folder, options):
     print(", ".join(f"{label} {met[label]} of {total[label]}" for label in total))
 
 
-def corpora(folder, options):
+def corpora(folder: Path, options: argparse.Namespace) -> None:
     """A corpus is a folder with no labels in it. Its `main.tex` is read, or else all its documents."""
     folders = [
         path for path in sorted(folder.iterdir()) if path.is_dir() and not any(path.rglob("*.lines.json"))
@@ -114,7 +116,7 @@ def corpora(folder, options):
     slips.measure(everything, options.slips, options.seed, options.jobs)
 
 
-def scale(folder, options):
+def scale(folder: Path, options: argparse.Namespace) -> None:
     """One long section of distinct displays, cold and then from the cache."""
     print("\n| Displays | Cold, seconds | Cached, seconds |\n|---|---|---|")
     for size in options.sizes:
@@ -132,7 +134,7 @@ def scale(folder, options):
         print(f"| {size} | {' | '.join(seconds)} |")
 
 
-def main():
+def main() -> None:
     parts = {part.__name__: part for part in (formulas, labelled, corpora, scale)}
     parser = argparse.ArgumentParser("python -m benchmarks.documents", description=__doc__)
     parser.add_argument("folder", type=Path)

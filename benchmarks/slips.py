@@ -1,23 +1,28 @@
 """Plants slips in steps that were proved, and sees what becomes of them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from random import Random
 
 from proofbook.documents.checking.forms import Form
 from proofbook.documents.checking.givens import select
-from proofbook.documents.checking.outcomes import ACCEPTED
+from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
 from proofbook.documents.checking.readings import Readings
+from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.checking.verdicts import WHOLE, check
 from proofbook.documents.formulas.nodes import BINDERS, Node, Relation, flattened, node
+from proofbook.documents.scopes.steps import Problem
 from proofbook.documents.source.tokens import Unread
 from proofbook.search import Budget, Exhausted
 from proofbook.settings import Settings
 from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
+Planted = tuple[str, str, Problem]
 
-def slips_at(tree, random):
+
+def slips_at(tree: Node, random: Random) -> Iterator[tuple[str, Node]]:
     """Each slip at the top of a tree, with its kind."""
     if tree.op == "num" and tree.text.isdigit():
         value = int(tree.text)
@@ -35,7 +40,7 @@ def slips_at(tree, random):
                 yield "sign", node("add", *tree.args[:place], node("neg", term), *tree.args[place + 1 :])
 
 
-def slips_in(tree, random):
+def slips_in(tree: Node, random: Random) -> Iterator[tuple[str, Node]]:
     """Subscripts and the arguments of unknown functions are names, and are left alone."""
     yield from slips_at(tree, random)
     if tree.op not in ("sym", "call", "law", "opaque"):
@@ -44,16 +49,16 @@ def slips_in(tree, random):
                 yield kind, tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
 
 
-def changes_value(problem, new):
+def changes_value(problem: Problem, new: Node) -> bool:
     """Whether the side takes another value at test points, also at those that meet the facts about it."""
-    form, statuses = Form(Relation("eq", problem.relation.right, new)), set()
+    form, statuses = Form(Relation("eq", problem.relation.right, new)), set[str]()
     for givens in ((), select(form, form.relation, list(enumerate(problem.facts))).givens):
         with suppress(Unread, Exhausted):
             statuses |= {reading.trial.status for reading in Readings(problem, Budget(2000)).of(form, givens)}
     return "fails" in statuses and "holds" not in statuses
 
 
-def planted(everything, count, seed):
+def planted(everything: list[Rounds], count: int, seed: int) -> Iterator[Planted]:
     """Each is the place of an accepted equation that continues a chain, a kind of slip, and its problem."""
     random = Random(seed)
     keys = [
@@ -65,6 +70,7 @@ def planted(everything, count, seed):
     random.shuffle(keys)
     for rounds, key in keys:
         step = rounds.documents[key[0]].steps[key[1]]
+        assert step.problem
         problem = step.problem._replace(facts=tuple(premise.fact for premise in rounds.offered[key]))
         options = list(slips_in(problem.relation.right, random))
         if count and options and problem.relation.op == "eq" and problem.continues:
@@ -78,12 +84,13 @@ def planted(everything, count, seed):
                 )
 
 
-def _check(settings, task):
+def _check(settings: Settings, task: Planted) -> Outcome:
     return check(task[2], WHOLE, settings)
 
 
-def measure(everything, count, seed, jobs):
-    by_kind, survivors = {}, []
+def measure(everything: list[Rounds], count: int, seed: int, jobs: int) -> None:
+    by_kind: dict[str, Counter[str]] = {}
+    survivors = []
     tasks = list(planted(everything, count, seed))
     for (place, kind, _), outcome in run_tasks(partial(_check, Settings()), tasks, WorkerLimits(120), jobs):
         verdict = "undecided" if isinstance(outcome, Stopped) else outcome.verdict

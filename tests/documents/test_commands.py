@@ -2,6 +2,12 @@ import json
 
 import pytest
 
+from proofbook.documents.audit import audit_documents
+from proofbook.documents.checking.cache import Keeping
+from proofbook.documents.files import Sources
+from proofbook.runner.cache import Cache
+from proofbook.settings import Settings
+
 PAPER = r"""\section{Squares}
 \[ s := t + 1 \]
 \begin{align}
@@ -64,3 +70,44 @@ def test_a_new_workbook_states_the_steps(cli, paper):
     found = {item["at"]: item["verdict"] for item in results["workbooks"][0]["items"]}
     wanted = {4: "proved", 5: "refuted", 7: "proved", 9: "proved"}
     assert found == {f"my paper.tex:{line}": verdict for line, verdict in wanted.items()}
+
+
+def test_a_missing_include_gives_status_3_unless_it_is_skipped(cli, paper):
+    paper.write_text("\\[ 1 + 1 = 2 \\]\n\\input{proofs}")
+    audit = cli("audit", paper, "--jobs", 1)
+    assert audit.status == 3 and "my paper.tex:2: the included file proofs is missing" in audit.out
+    paper.write_text("\\[ 1 + 1 = 2 \\]\n% proofbook: skip\n\\input{proofs}")
+    assert cli("audit", paper, "--jobs", 1).status == 0
+
+
+def test_a_text_that_is_passed_over_is_named(cli, paper):
+    paper.write_text(r"\[ 1 + 1 = 2 \]")
+    (paper.parent / "notes.rst").write_text(".. math:: 1 = 2")
+    assert "notes.rst" in cli("audit", ".", "--jobs", 1).err
+
+
+def test_a_document_that_is_too_long_is_refused(cli, paper):
+    paper.write_text("x " * 2_100_000)
+    audit = cli("audit", paper)
+    assert audit.status == 2 and "4 million characters" in audit.err
+
+
+def test_only_a_step_that_changed_is_checked_again(paper, monkeypatch):
+    posed = []
+
+    def run_tasks(work, tasks, *_):
+        posed.extend(tasks)
+        return ((task, work(task)) for task in tasks)
+
+    def verdicts(text):
+        paper.write_text(text)
+        posed.clear()
+        audit = audit_documents(
+            Sources((paper,)), Settings(), keeping=Keeping(Cache(paper.parent / "kept"), "1")
+        )
+        return [step["verdict"] for step in audit.workbook["items"][0]["steps"]]
+
+    monkeypatch.setattr("proofbook.documents.checking.rounds.run_tasks", run_tasks)
+    assert verdicts(r"\[ 1 + 1 = 2 \] \[ 2 + 2 = 5 \]") == ["proved", "refuted"]
+    assert verdicts("\n\n" + r"\[ 1 + 1 = 2 \] \[ 2 + 2 = 5 \]") == ["proved", "refuted"] and not posed
+    assert verdicts(r"\[ 1 + 1 = 2 \] \[ 2 + 2 = 4 \]") == ["proved", "proved"] and len(posed) == 1

@@ -1,5 +1,6 @@
 """A claim in LaTeX means what the same claim means in the plain syntax."""
 
+import json
 from random import Random
 
 import pytest
@@ -128,3 +129,11 @@ def test_any_formula_is_refused_or_can_be_printed():
             continue
         read += bool(to_text(claim.formula) and to_latex(claim.statement))
     assert read > 60
+
+
+def test_whatever_parses_gets_a_verdict(cli, tmp_path):
+    path = tmp_path / "claims.jsonl"
+    path.write_text("\n".join(map(json.dumps, random_claims(24, seed=1))))
+    run = cli("check", "--latex", "--file", path, "--json", "--timeout", 0.3, "--jobs", 1)
+    assert run.status == 2 and "Traceback" not in run.err
+    assert {"error", "refuted"} <= {json.loads(line)["verdict"] for line in run.out.splitlines()}

@@ -104,9 +104,9 @@ def _leaves(term: Term) -> Iterator[Term]:
             yield from _leaves(arg) if arg.op != "lam" else ()
 
 
-def signs(claim: Claim, signed: frozenset[Term]) -> tuple[Term, ...]:
+def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple[Term, ...]:
     """Where a sign matters, a symbol with no stated range is positive, as is a factor of a log or a root."""
-    bounded = _bounded(claim)
+    bounded = _bounded(claim) | free
 
     def is_open(term: Term) -> bool:
         own = term.args[0].free if term.op in ("apply", "at") else term.free

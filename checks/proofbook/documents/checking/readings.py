@@ -11,14 +11,16 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import Form
 from proofbook.documents.checking.givens import Given
-from proofbook.documents.formulas.declarations import RANDOM_KINDS, Declared
+from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared
 from proofbook.documents.formulas.names import Style, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     ZERO,
     Node,
     Relation,
+    head_of,
     is_capital,
+    key_of,
     mentions,
     node,
     unknowns,
@@ -149,6 +151,20 @@ class Readings:
             self.budget.spend(max(_LEAST_CHARGE, _TRIAL_WORK - max(0, own.left)))
         return reading._replace(trial=self._trials[claim])
 
+    def _free(self, reading: Reading) -> frozenset[Term]:
+        """The variables that the text lets take any value, and which so may not be taken to be positive."""
+        said = Declared(self.problem.described).adding(self.problem.declared.said)
+        written = reading.translation.symbols
+        return frozenset(
+            x
+            for x in reading.translation.claim.variables
+            if x.name in written
+            and (
+                said.says(written[x.name], "real", *FUNCTION_KINDS[1:])
+                or key_of(head_of(written[x.name])) in self.problem.wording.quantified
+            )
+        )
+
     def test(
         self, form: Form, givens: Sequence[Given], style: Style, relation: Relation | None = None
     ) -> Reading:
@@ -156,7 +172,10 @@ class Readings:
         self.budget.spend(2)
         reading = self.plain(form, givens, style, relation)
         claim = reading.translation.claim
-        ranges, signs = conditions.ranges(claim), conditions.signs(claim, reading.translation.signed)
+        ranges, signs = (
+            conditions.ranges(claim),
+            conditions.signs(claim, reading.translation.signed, self._free(reading)),
+        )
         for kept in dict.fromkeys(
             [signs, tuple(sign for sign in signs if sign.op == "gt" and sign.args[0].op == "var"), ()]
         ):

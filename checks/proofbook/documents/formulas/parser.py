@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events, operators
 from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, Cursor, Usage, is_divergence
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, key_of, node, operation, symbol, walk
 from proofbook.documents.formulas.ranges import without_ellipsis
 from proofbook.documents.formulas.symbols import (
+    is_accent,
     is_letter,
     is_transpose,
     opaque,
@@ -204,11 +206,23 @@ class Parser(Cursor):
             return self._fenced(_FENCES[text], self.argument(self.bracketed()))
         if text in ("|", r"\|"):
             return self._between_bars()
+        if is_accent(text) and self.stream.peek(1) == "{" and (found := self._accented()):
+            return found
         if starts_symbol(text):
             return self._named()
         if text[:1] == "\\" and (found := operators.command(self)):
             return found
         raise self.unexpected()
+
+    def _accented(self) -> Node | None:
+        """A bar or a hat over more than a symbol is an operation of which nothing is known."""
+        rest = Stream(self.stream.pending[-2::-1])
+        inside = rest.argument()
+        with suppress(Unread):
+            if self.is_single(inside) or spell(inside).isalpha():
+                return None
+        accent, self.stream = self.stream.peek()[1:], rest
+        return operation(accent, self.part(inside))
 
     def _bracket(self, opener: str) -> Node:
         inside = self.bracketed()
@@ -220,7 +234,9 @@ class Parser(Cursor):
             return events.cases(self, [row for row in split(body.pending[::-1], r"\\") if row])
         if opener == r"\{" and (set(top) & {",", ":", ";", r"\mid", *SIGNS} or top.count("|") % 2):
             return operation("set", opaque(spell(inside), inside))
-        if "," in top and not set(top) & SIGNS:
+        if r"\mid" in top or set(top) & SIGNS:
+            return operation("set", opaque(spell(inside), inside))
+        if "," in top:
             return operation(
                 "tuple" if opener == "(" else "list", *map(self.argument, split(inside, ",", ";"))
             )

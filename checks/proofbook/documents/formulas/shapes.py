@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, MATRIX_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
@@ -36,6 +36,25 @@ def uses_t_as_number(sides: Sequence[Node]) -> bool:
     """Whether a T stands anywhere but in an exponent."""
     operands = [arg for part in walk(*sides) for arg in (part.args[:1] if part.op == "pow" else parts(part))]
     return _T in (*sides, *operands)
+
+
+def with_raised_indices(tree: Node, arrays: Container[str]) -> Node:
+    """A vector has no powers, so the k of x^k counts its terms."""
+    if not tree.args:
+        return tree
+    tree = tree._replace(args=tuple(with_raised_indices(arg, arrays) for arg in tree.args))
+    base, exponent = tree.args[0], tree.args[-1]
+    if tree.op != "pow" or base.op != "sym" or is_capital(base) or base in CONSTANTS or exponent == _T:
+        return tree
+    is_count = (
+        all(part.op in ("sym", "num", "add", "neg") for part in walk(exponent)) and exponent.op != "neg"
+    )
+    is_vector = is_bold(base) or (stem(base) in arrays and exponent.op != "num")
+    return (
+        base._replace(args=(*base.args, Node("upper", (exponent,))))
+        if is_count and is_vector and exponent.text != "2"
+        else tree
+    )
 
 
 def with_transposes(tree: Node, t_is_number: bool, declared: Declared) -> Node:

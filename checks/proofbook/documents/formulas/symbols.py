@@ -41,6 +41,11 @@ def starts_symbol(text: str) -> bool:
     return is_letter(text) or text in _DECORATIONS
 
 
+def is_accent(text: str) -> bool:
+    """Whether a token is a hat, a bar or the like."""
+    return text in _ACCENTS
+
+
 def unbraced(tokens: list[Token]) -> list[Token]:
     """Without any braces that enclose all of it."""
     while len(tokens) > 2 and tokens[0].text == "{":
@@ -68,7 +73,7 @@ def script(stream: Stream) -> list[Token]:
         raise Unread(
             f"the script {digits} is ambiguous: only its first digit is raised or lowered; add braces"
         )
-    if stream.peek() in ("-", "(") and stream.peek(1) not in ("", ")", "}", "+", "-", "=", ","):
+    if stream.peek() in ("-", "(") and stream.peek(1) not in ("", ")", "}", "+", "-", "=", ",", "_"):
         raise Unread(f"a script that starts with {stream.peek()} is ambiguous without braces")
     return unbraced(stream.argument())
 
@@ -85,6 +90,8 @@ def read_stem(stream: Stream, parse: Parse) -> Node:
         return symbol(command.removeprefix("\\"))
     inside = unbraced(script(stream) if stream.peek() in _DECORATIONS else stream.argument())
     suffix, word = _DECORATIONS[command], spell(inside)
+    if command == r"\mathrm" and re.fullmatch(r"\\?arg ?\\?(max|min)|\\?lim ?\\?(sup|inf)", word):
+        word = re.sub(r"\W", "", word)
     if word in ("0", "1") and suffix in ("bm", "bb"):
         return symbol(("zero" if word == "0" else "one") + suffix)
     if (

@@ -293,7 +293,13 @@ def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
     if is_unit and (padded or token.before == ",") and token.text == REMARK:
         return token.becomes(UNIT)._replace(note=said)
     is_name = token.text == r"\mathrm" or (token.text == REMARK and said.isalpha() and not padded)
-    is_prose = said.lower() in _NEVER_NAMES or (len(said) > 2 and "." in said)
+    is_apart = (
+        token.text == REMARK
+        and bool(before)
+        and before[-1].text in (WIDE_SPACE, "&")
+        and stream.peek() in ("", ".", ",", r"\\")
+    )
+    is_prose = said.lower() in _NEVER_NAMES or (len(said) > 2 and "." in said) or is_apart
     if in_script or (is_name and not is_prose):
         stream.push(_braced(token, inside))
         return token.becomes(r"\mathrm")

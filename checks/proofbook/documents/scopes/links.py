@@ -115,18 +115,29 @@ def _read(link: Link, usage: Usage, read: Callable[[Node], Node]) -> None:
 
 
 def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[tuple[Token, str]]:
-    """Relation signs within something that is not read, on lines that no step reports."""
+    """Relation signs within what is not read, or compares nothing, on lines that no step reports."""
     reported = {link.sign.line for link in links if link.is_step and link.unread}
     for side in (side for chain in mention.chains for side in chain.sides):
         signs = [token for token in _outside_scripts(side) if token.text in STEP_SIGNS]
+        cause = (
+            "it lies within a term, and nothing is said of that term"
+            if mention.formula.displayed and not links
+            else ""
+        )
         try:
             if signs:
                 read_side(side, usage)
         except Unread as error:
-            for sign in signs:
-                if sign.line not in reported and not (reported and any("cases" in t.text for t in side)):
-                    reported.add(sign.line)
-                    yield sign, str(error)
+            cause = (
+                str(error)
+                if not reported
+                or any(token.text.startswith(r"\begin") and "cases" not in token.text for token in side)
+                else ""
+            )
+        for sign in signs if cause else ():
+            if sign.line not in reported:
+                reported.add(sign.line)
+                yield sign, cause
 
 
 def _outside_scripts(tokens: list[Token]) -> Iterator[Token]:

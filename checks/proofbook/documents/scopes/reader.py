@@ -27,7 +27,7 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_value,
 )
-from proofbook.documents.formulas.shapes import stem, with_transposes
+from proofbook.documents.formulas.shapes import stem, with_raised_indices, with_transposes
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
@@ -120,11 +120,12 @@ class _Reader:
         self.outline.frame.part.steps.append(step)
         return step
 
-    def gap(self, gap: Gap) -> None:
+    def gap(self, gap: Gap, inline: bool = False) -> None:
         token = gap.token
         self.step(
             token, " ".join(token.source.text[token.start :].partition("\n")[0][:120].split()), token.note
         )
+        self.document.steps[-1].inline = inline or gap.is_missing
         if gap.is_missing and not self.instructions[-1][1].skip:
             self.document.missing.append(f"{token.place}: {token.note}")
 
@@ -182,6 +183,7 @@ class _Reader:
 
         def read(tree: Node) -> Node:
             said = self.remarks.kinds(keys_in(tree))
+            tree = with_raised_indices(tree, stretch.arrays)
             return with_transposes(tree, stretch.t_is_number, self.instructions[-1][1].declared.adding(said))
 
         for mention in sentence.mentions:
@@ -202,7 +204,7 @@ class _Reader:
                 ):
                     self.last_side = link.sides[1]
             for sign, cause in buried_signs(mention, links, stretch.usage):
-                self.gap(Gap(sign._replace(note=cause)))
+                self.gap(Gap(sign._replace(note=cause)), not mention.formula.displayed)
             found += links
         return found
 

@@ -125,6 +125,7 @@ class _Clause:
     def __init__(self) -> None:
         self.mood, self.cue, self.quantifier = CLAIMS, "", ""
         self.is_strong = self.is_denied = self.has_formula = False
+        self.has_claim = False  # so a condition that comes now trails it
         self.number = 0
 
     def start(self, mood: str, cue: str) -> None:
@@ -174,7 +175,10 @@ class _Clause:
                 len(chain.sides[0]) <= 5 or len(chain.signs) == 2 for chain in after.chains
             )
         introduces = mark != "," and self.mood == SUPPOSES and (not self.has_formula or mark == ";")
-        if not (is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"):
+        is_next_case = self.mood == CONDITIONS and self.has_claim and self.has_formula and after == "and"
+        if is_next_case or not (
+            is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"
+        ):
             self.start(CLAIMS, "")
 
 
@@ -222,4 +226,5 @@ def _set_moods(sentence: Sentence) -> None:
             item.is_denied = (
                 clause.is_denied or "or" in (before, after) or "not" in items[place + 1 : place + 3]
             )
+            clause.has_claim |= clause.mood == CLAIMS and any(chain.signs for chain in item.chains)
             item.is_first, clause.has_formula = not clause.has_formula, True

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
-from proofbook.documents.formulas.nodes import CONSTANTS, Node, Relation, key_of
+from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, key_of
 from proofbook.documents.formulas.relations import read_side, relations_of, variable_constants
-from proofbook.documents.formulas.shapes import Arrays, uses_t_as_number, with_transposes
+from proofbook.documents.formulas.shapes import Arrays, uses_t_as_number, with_raised_indices, with_transposes
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
 from proofbook.documents.scopes.sentences import Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
@@ -83,6 +83,9 @@ def _survey(stretch: Stretch) -> None:
             usage.variables |= {*said.subjects} & {*CONSTANTS}
     stretch.t_is_number = uses_t_as_number(sides)
     read = [with_transposes(side, stretch.t_is_number, Declared()) for side in sides]
-    stretch.arrays = frozenset(
-        Arrays([Relation("le", side, side) for side in dict.fromkeys(read)], Declared()).stems
-    )
+    stretch.arrays = _arrays_in(read)
+    stretch.arrays |= _arrays_in([with_raised_indices(side, stretch.arrays) for side in read])
+
+
+def _arrays_in(sides: list[Node]) -> frozenset[str]:
+    return frozenset(Arrays([Relation("le", side, ZERO) for side in dict.fromkeys(sides)], Declared()).stems)

@@ -81,6 +81,9 @@ class Macros:
         if macro is None:
             return self.define(token, stream)
         if macro.is_program and not (in_math and _tests_the_mode(macro)):
+            # A program that takes the place of a package's command is taken to mean the same.
+            macro = self.defaults.get(token.text)
+        if macro is None:
             return False
         if not in_math and macro is self.defaults.get(token.text):
             return False

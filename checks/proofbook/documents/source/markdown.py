@@ -52,7 +52,7 @@ _DIRECTIVE = re.compile(
     r"\{\s*[#.=]?(?:prf:)?(?P<name>[A-Za-z]+)(?P<rest>[^}]*)\}(?P<title>.*)|(?P<plain>\w+)"
 )
 _CONTAINER = re.compile(r"\s*(!!!|\?\?\?|===|:|<|\[\^)")
-_HAS_MATHS = re.compile(r"^[ \t>]*(\$\$|\\\[|\\begin\{|`{3,}\{?math)", re.MULTILINE)
+_HAS_MATHS = re.compile(r"^[-+*>\d.) \t]*(\$\$|\\\[|\\begin\{|`{3,}\{?math)", re.MULTILINE)
 _CODE = ("code", "python", "r", "julia", "raw", "mermaid", "ojs", "bash", "tikz", "literalinclude")
 
 
@@ -245,11 +245,13 @@ def _piece(source: Source, text: str, match: re.Match[str], divisions: list[bool
         "",
     )
     if group:
+        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         is_continued = bool(match["sign"]) or (
-            not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-            and bool(re.match(r"\s*(=|\\[lg]eq?\b)", match[group]))
+            not before.strip() and bool(re.match(r"\s*(=|\\[lg]eq?\b)", match[group]))
         )
-        is_displayed = group in ("display", "bracketed") or is_continued
+        # kramdown writes inline mathematics between double dollars too.
+        is_within_line = group == "display" and "\n" not in match[0] and bool(re.search(r"[^\W\d]", before))
+        is_displayed = (group in ("display", "bracketed") and not is_within_line) or is_continued
         yield at.becomes(r"\[" if is_displayed else r"\(")
         if match["sign"]:
             yield at._replace(text="=", start=text.index("=", match.start()), end=match.end("sign"))
