@@ -129,6 +129,25 @@ def test_a_line_must_be_part_of_the_proof(cli, report):
     assert "not a line of the stored proof" in cli("recheck", report.write(reseal=True)).out
 
 
+def test_an_assumption_lends_its_steps_no_verdict(cli, report):
+    entry, stored = report.entries["chain"], report.stored("chain")
+    stored |= {"rulings": {}, "printed_ruling": ""}
+    entry |= {"kind": "assumption", "verdict": "cited", "printed_proof": "none"}
+    entry |= {"rules": [], "facts": [], "rests_on": []}
+    for step in entry["steps"]:
+        del step["uses"]
+    failure = cli("recheck", report.write(reseal=True)).out
+    assert "step 1, verdict: the report has proved, but the kernel finds undecided" in failure
+
+
+def test_a_result_cannot_pass_for_a_step_of_another(cli, report):
+    entry = report.entries.pop("half")
+    entry["id"] = "chain#step-0"
+    report.entries[entry["id"]] = entry
+    report.proofs["items"]["sample/chain#step-0"] = report.proofs["items"].pop("sample/half")
+    assert "its id has a #" in cli("recheck", report.write(reseal=True)).out
+
+
 def test_any_other_edit_shows(cli, report):
     report.entries["strict"]["values"]["left"] = "7"
     report.entries["square"]["seconds"] = 99

@@ -7,6 +7,7 @@ from collections import defaultdict
 from proofbook.kernel import Proof
 from proofbook.language.build import TRUE, And, conjuncts
 from proofbook.language.meaning import Claim, holds, unfold
+from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, call, var
 from proofbook.replay.lines import ProvedLine, proved_lines
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, StepLink
@@ -38,6 +39,12 @@ def require_own_evidence(run: ItemRun) -> None:
 
 def _require_shape(run: ItemRun) -> None:
     kind = run.record["kind"]
+    if "#" in run.key:
+        raise Disagreement("its id has a #, so it could be taken for a step of another result")
+    for claim in (run.claim, *[link.shown for link in run.links]):
+        names = [x.name for x in claim.variables if is_number(x.sort)]
+        if len(set(names)) < len(names):
+            raise Disagreement(f"two variables of {claim.statement} have one name")
     if kind not in KINDS:
         raise Disagreement(f"its kind is given as {kind}, and there is no such kind")
     if len(run.links) != len(run.record["steps"]):

@@ -65,6 +65,11 @@ def _name(key: str, ruling: str) -> str:
     return key if ruling == STATEMENT else f"{key}#{ruling}"
 
 
+def _ruled(run: ItemRun, ruling: str, settled: Settled) -> tuple[str, str] | None:
+    """An assumption is settled with no ruling, and lends its steps nothing."""
+    return settled[_name(run.key, ruling)] if ruling in run.rulings else None
+
+
 def _unsettled(entry: results.Checked) -> str:
     """Without the kernel's word, nothing is better than supported."""
     return "supported" if entry["verdict"] == "supported" else "undecided"
@@ -79,9 +84,8 @@ def _section(run: ItemRun, entry: results.ItemRecord, settled: Settled) -> resul
     """A step of a document is conditional if it is proved under givens that its author does not state."""
     for step, link in zip(entry["steps"], run.links, strict=True):
         shown = step["verdict"]
-        verdict, _ = settled.get(
-            _name(run.key, link.ruling), (shown if shown in (*_UNRULED, *_NOT_CLAIMS) else "undecided", "")
-        )
+        unruled = shown if shown in (*_UNRULED, *_NOT_CLAIMS) else "undecided"
+        verdict, _ = _ruled(run, link.ruling, settled) or (unruled, "")
         step["verdict"] = "conditional" if verdict == "proved" and step.get("conditions") else verdict
     entry["verdict"] = section_verdict([step["verdict"] for step in entry["steps"]])
     return entry
@@ -96,7 +100,7 @@ def _with_verdicts(run: ItemRun, settled: Settled, cited: set[str]) -> results.I
     if reason:
         entry["reason"] = reason
     for step, link in zip(entry["steps"], run.links, strict=True):
-        verdict, reason = settled.get(_name(run.key, link.ruling), (_unsettled(step), ""))
+        verdict, reason = _ruled(run, link.ruling, settled) or (_unsettled(step), "")
         if link.lies_in and verdict in (*STANDS, "refuted"):
             # A line is cited from the first use of a citation on, since any later line may lean on that one.
             verdict = "cited" if link.leans_on & cited else "proved"
@@ -124,7 +128,7 @@ def _printed_verdict(run: ItemRun, entries: Mapping[str, results.ItemRecord], se
     entry = entries[run.key]
     lines = [step["verdict"] for step in entry["steps"] if step["printed"]]
     invoked = [entries[key]["verdict"] if key in entries else "undecided" for key in entry["invokes"]]
-    whole, _ = settled.get(_name(run.key, run.printed_ruling), ("undecided", ""))
+    whole, _ = _ruled(run, run.printed_ruling, settled) or ("undecided", "")
     if "refuted" in (*lines, *invoked):
         rest = [verdict for verdict in (*lines, *invoked) if verdict != "refuted"]
         if run.is_routine and all(v in STANDS for v in (whole, *rest)) and not _is_circular(run, entries):

@@ -23,6 +23,7 @@ from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import BOOKS, Workbook
 from proofbook.workbook.checking.assembly import assemble
+from proofbook.workbook.teaching.reasons import add_reasons
 
 if TYPE_CHECKING:
     from proofbook.documents.audit import DocumentAudit
@@ -66,6 +67,8 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
     checked: dict[str, Done] = {}
     documents = _documents(request, books, on_progress)
     sections = {key: described(run) for key, run in documents.runs.items()} if documents else {}
+    for run in sections.values():
+        add_reasons(run)
     borrowed = {key for run in sections.values() for key in run.needs} - sections.keys()
     wanted = [*_selected(books, request.only), *sorted(borrowed)]
     while wanted:
@@ -112,7 +115,7 @@ def _documents(request: Request, books: Sequence[Workbook], on_progress: OnProgr
     from proofbook.documents.checking.cache import Keeping
 
     taken = ["toolbox", *[book.id for book in books]]
-    keeping = request.cache and Keeping(request.cache, f"{checker_hash()} {request.settings}")
+    keeping = Keeping(request.cache, f"{checker_hash()} {request.settings}") if request.cache else None
     return audit_documents(request.documents, request.settings, request.jobs, on_progress, taken, keeping)
 
 

@@ -46,6 +46,8 @@ def _places(places: list[tuple[PlacedItem, int | None]]) -> list[Span]:
 
 
 def _label(fault: PlacedFinding) -> str:
+    if fault.entry.text.is_document:
+        return "The text’s claim"
     if fault.step and (fault.step["printed"] or not fault.entry.is_added):
         return "The text’s line" if fault.step["printed"] else "A line of the proof"
     return "The claim, as the audit puts it" if fault.entry.is_added else "The text’s claim"

@@ -111,9 +111,11 @@ class PlacedItem:
     def place(self) -> str:
         return words.ADDED if self.is_added else self.item["at"]
 
-    def line_link(self, index: int, text: str = "") -> Hyperlink:
+    def line_link(self, index: int) -> Hyperlink:
+        """In a document it is a step, since there a line is one of the file."""
+        noun = "line" if words.has_statement(self.item) else "step"
         chain, number = self.lines[index]
-        return Hyperlink(text or f"line {number}", f"{self.anchor}.{chain}.{number}")
+        return Hyperlink(f"{noun} {number}", f"{self.anchor}.{chain}.{number}")
 
 
 @dataclass(eq=False)
@@ -181,7 +183,7 @@ def _unexplained(entry: PlacedItem, taken: set[int | None]) -> Iterator[PlacedFi
         # A document often leaves a natural condition unsaid, and that is no fault.
         usual = claim["verdict"] == "conditional" and not words.has_statement(item)
         if claim["verdict"] in FAULTS and at not in taken and not usual:
-            subject = "the statement" if at is None else f"line {entry.lines[at][1]}"
+            subject = "the statement" if at is None else entry.line_link(at).text
             finding = FindingRecord(
                 id=f"{item['id']}-{'statement' if at is None else at + 1}",
                 title=f"{entry.link.text}: {subject} is {claim['verdict']}",
