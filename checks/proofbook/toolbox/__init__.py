@@ -120,6 +120,12 @@ from proofbook.toolbox.determinants import (
     log_det_le_trace,
     log_det_tangent,
 )
+from proofbook.toolbox.holder import (
+    cauchy_schwarz_sums,
+    holder,
+    holder_vectors,
+    young,
+)
 from proofbook.toolbox.independence import product_rule
 from proofbook.toolbox.samples import (
     one_term,
@@ -188,6 +194,7 @@ __all__ = [
     "cauchy_schwarz_form",
     "cauchy_schwarz_frobenius",
     "cauchy_schwarz_norms",
+    "cauchy_schwarz_sums",
     "cauchy_schwarz_traces",
     "cauchy_schwarz_vectors",
     "chebyshev",
@@ -232,7 +239,9 @@ __all__ = [
     "hoeffding_lower",
     "hoeffding_unit",
     "hoeffding_upper",
+    "holder",
     "holder_one_sup",
+    "holder_vectors",
     "inverse_form",
     "inverse_is_definite",
     "jensen",
@@ -322,4 +331,5 @@ __all__ = [
     "union_bound",
     "variance",
     "weighted_point",
+    "young",
 ]

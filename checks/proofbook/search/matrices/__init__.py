@@ -10,5 +10,6 @@ modules say what else is true of those numbers, and arithmetic does the rest.
     determinants.py  the laws of determinants
     elimination.py   solves the equations among the atoms
     combining.py     the tactic that gathers these in stages
+    sequences.py     the Cauchy-Schwarz inequality for finite sums
     first_laws.py    extensionality, invertibility, and the domains of norms
 """
