@@ -50,6 +50,10 @@ def test_it_learns_from_conflicts_and_keeps_to_its_work():
     assert find(pigeons, 1)[::2] == (None, False)
 
 
+def test_a_power_of_e_is_the_same_atom_when_it_is_written_back():
+    assert by_linear(goal_of("y > 2", "y = (E + 1)*(E + 2)*z", "(E + 1)*(E + 2)*z > 2")) is not None
+
+
 def test_a_certificate_names_only_the_hypotheses_that_it_needs():
     goal = goal_of("x > 0", "y > 0", "x > 1", "z > x")
     assert by_linear(goal).parameters[0] == goal.hypotheses[1:2]

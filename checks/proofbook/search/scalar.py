@@ -8,15 +8,19 @@ from functools import partial
 from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language.terms import Term
 from proofbook.search import analysis
+from proofbook.search.certificates.finder import find
 from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.forms import BINDERS
 from proofbook.search.core.steps import attempt, kept
 from proofbook.search.inequalities import equations
 from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.samples import PRECISION
-from proofbook.search.inequalities.shapes import unknowns
+from proofbook.search.inequalities.shapes import is_comparison, is_transcendental, is_unknown, parts, unknowns
 from proofbook.search.inequalities.signs import Signs
-from proofbook.search.inequalities.solver import linear
+from proofbook.search.inequalities.solver import is_linear, linear
 
 
 def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
@@ -32,6 +36,8 @@ def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
 
 
 def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
+    if found := _by_products(goal, budget):
+        return found
     if not into_sums or not analysis.concerns(goal):
         return Comparisons(budget).prove(goal)
     # A step that only combines what is known needs no look inside its sums.
@@ -50,6 +56,22 @@ def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | N
         or attempt(budget, written_in, budget.left * 2 // 3)
         or as_it_is()
     )
+
+
+def _by_products(goal: Goal, budget: Budget) -> Proof | None:
+    """A step that only multiplies what is known of some sums or means needs no look at their functions."""
+
+    def opaque(statement: Term) -> set[Term]:
+        return {part for part in parts(normal(statement)) if is_unknown(part) or is_transcendental(part)}
+
+    own = opaque(goal.conclusion)
+    near = tuple(h for h in goal.hypotheses if opaque(h) <= own)
+    has_sums = any(part.op in BINDERS for part in own)
+    if not has_sums or not is_comparison(goal.conclusion) or all(map(is_linear, (*near, goal.conclusion))):
+        return None
+    proof, work, _ = find(Goal(near, goal.conclusion), Allowance.PRODUCTS, multiply=True)
+    budget.spend(min(work, budget.left))
+    return proof
 
 
 class Scalars:

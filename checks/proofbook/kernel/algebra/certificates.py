@@ -13,6 +13,9 @@ After the last step, unit propagation alone must reach a contradiction. `search/
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -43,6 +46,8 @@ def definition(x: Term) -> Term:
     if op == "pow" and args[1].op == "num" and 0 < args[1].data < MAX_ROOT >= args[1].data.denominator > 1:
         exponent = args[1].data
         return Implies(args[0] >= 0, And(x >= 0, Eq(x**exponent.denominator, args[0] ** exponent.numerator)))
+    if op == "pow":
+        return And(Implies(args[0] >= 0, x >= 0), Implies(args[0] > 0, x > 0))
     if op == "abs":
         return And(x >= 0, Or(Eq(x, args[0]), Eq(x, -args[0])))
     if op in ("min", "max"):
@@ -57,23 +62,41 @@ def definition(x: Term) -> Term:
     return x > 0 if op == "exp" else x >= 1 if op == "dim" else b.TRUE
 
 
-def _expanded(terms: list[Term]) -> dict[Term, fmpq_mpoly]:
-    """Each term as a polynomial of FLINT's, with one unknown for each atom."""
-    polys = {term: polynomial(term) for term in terms}
-    atoms = dict.fromkeys(atom for poly in polys.values() for monomial in poly for atom, _ in monomial)
-    places = {atom: place for place, atom in enumerate(atoms)}
-    ring = fmpq_mpoly_ctx.get(("x", len(places)))
+class _Expansion:
+    """Terms as polynomials of FLINT's, with one unknown for each atom of their normal forms."""
 
-    def exponents(monomial: tuple[tuple[Term, int], ...]) -> tuple[int, ...]:
-        powers = [0] * len(places)
-        for atom, power in monomial:
-            powers[places[atom]] += power
-        return tuple(powers)
+    def __init__(self, terms: list[Term]) -> None:
+        leaves = dict.fromkeys(leaf for term in dict.fromkeys(terms) for leaf in self._leaves(term))
+        atoms = dict.fromkeys(atom for leaf in leaves for m in polynomial(leaf) for atom, _ in m)
+        self.ring = fmpq_mpoly_ctx.get(("x", len(atoms)))
+        self.atoms = dict(zip(atoms, self.ring.gens(), strict=True))
+        self.values: dict[Term, fmpq_mpoly] = {}
 
-    return {
-        term: ring.from_dict({exponents(m): fmpq(c.numerator, c.denominator) for m, c in poly.items()})
-        for term, poly in polys.items()
-    }
+    def _leaves(self, term: Term) -> list[Term]:
+        if term.op in ("add", "mul"):
+            return [leaf for part in term.args for leaf in self._leaves(part)]
+        return [] if term.op == "num" else [term]
+
+    def product(self, factors: Iterable[fmpq_mpoly]) -> fmpq_mpoly:
+        result = self.ring.constant(1)
+        for factor in factors:
+            require(len(result) * len(factor) <= MAX_PRODUCTS, "a product is too large to expand")
+            result = result * factor
+        return result
+
+    def of(self, term: Term) -> fmpq_mpoly:
+        if term.op == "num":
+            return self.ring.constant(fmpq(*term.data.as_integer_ratio()))
+        if term.op == "mul":
+            return self.product(map(self.of, term.args))
+        if term not in self.values and term.op == "add":
+            self.values[term] = sum(map(self.of, term.args))
+        elif term not in self.values:
+            self.values[term] = self.of(b.ZERO) + sum(
+                self.product(self.atoms[atom] ** k for atom, k in monomial) * fmpq(*c.as_integer_ratio())
+                for monomial, c in polynomial(term).items()
+            )
+        return self.values[term]
 
 
 def _contradictory(summands: tuple[Summand, ...]) -> list[Term]:
@@ -88,19 +111,17 @@ def _contradictory(summands: tuple[Summand, ...]) -> list[Term]:
         require(c.op in ("ge", "gt", "eq", "ne") and c.args[1] == b.ZERO, "a factor is not compared with 0")
     terms = [term for summand in summands for term in summand[:2]] + [c.args[0] for c in compared]
     require(all(is_number(term.sort) for term in terms), "only numbers can be combined")
-    value = _expanded([b.ZERO, *terms])
-    total, is_strict = value[b.ZERO], False
+    expansion = _Expansion(terms)
+    factors = {c: expansion.of(c.args[0]) ** (2 if c.op == "ne" else 1) for c in compared}
+    total, is_strict, power = expansion.of(b.ZERO), False, cache(lambda c, k: factors[c] ** k)
     for weight, root, comparisons in summands:
-        relations = {c.op for c in comparisons}
+        counts = Counter(comparisons)
+        relations = {c.op for c in counts}
         if "eq" not in relations:
             require(weight.op == "num" and weight.data > 0, "the weight of an inequality is not positive")
             is_strict |= "ge" not in relations and root == b.ONE
-        squared = [root, *[c.args[0] for c in comparisons if c.op == "ne"]]
-        product = value[weight]
-        for factor in [root, *squared, *[c.args[0] for c in comparisons]]:
-            require(len(product) * len(value[factor]) <= MAX_PRODUCTS, "a product is too large to expand")
-            product = product * value[factor]
-        total = total + product
+        own = map(expansion.of, (weight, root, root))
+        total = total + expansion.product([*own, *[power(*pair) for pair in counts.items()]])
     is_absurd = is_strict if total.is_zero() else total.is_constant() and total.coeffs()[0] < 0
     require(is_absurd, "the combination is no contradiction")
     return compared

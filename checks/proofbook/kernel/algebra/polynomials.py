@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from proofbook.kernel.logic.goals import Refusal
-from proofbook.language.build import product_of, total
+from proofbook.language.build import ONE, product_of, total
 from proofbook.language.terms import Term, num
 
 Monomial = tuple[tuple[Term, int], ...]
@@ -110,8 +110,12 @@ def atoms(*polys: Poly) -> list[Term]:
 
 
 def factors(monomial: Iterable[tuple[Term, int]]) -> list[Term]:
-    """The powers in a monomial, as terms."""
-    return [base if exponent == 1 else base**exponent for base, exponent in monomial]
+    """The powers in a monomial, as terms. Those of e are spelt out, since e^2 would be read as exp(2)."""
+    found: list[Term] = []
+    for base, exponent in monomial:
+        is_repeated = exponent == 1 or (base.op == "exp" and base.args[0] == ONE)
+        found += [base] * exponent if is_repeated else [base**exponent]
+    return found
 
 
 def to_term(poly: Poly) -> Term:

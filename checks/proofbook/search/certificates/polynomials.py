@@ -12,6 +12,7 @@ from math import gcd, lcm
 
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
+from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import polynomial
 from proofbook.language.build import product_of, total
 from proofbook.language.memory import remembered
@@ -116,6 +117,6 @@ class Atoms:
         """A polynomial as a term."""
         summands = []
         for monomial, coefficient in sorted(poly.items(), reverse=True):
-            factors = [self.terms[atom] ** k if k > 1 else self.terms[atom] for atom, k in powers(monomial)]
+            factors = P.factors((self.terms[atom], k) for atom, k in powers(monomial))
             summands.append(product_of(factors if coefficient == 1 else [num(coefficient), *factors]))
         return total(summands)

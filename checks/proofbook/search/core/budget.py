@@ -13,6 +13,7 @@ class Allowance:
 
     A_SECOND: Final = 1000  # of the user's timeout
     A_SECOND_OF_STRUCTURES: Final = 2500  # Steps on means, sums and vectors take less time a unit.
+    PRODUCTS: Final = 12  # a certificate with a few products of hypotheses
     GLANCE: Final = 60  # a goal that is either evident or not worth the trouble
     LINEAR: Final = 100  # logic and linear arithmetic
     SIGN: Final = 120  # the sign of one term, or one guard

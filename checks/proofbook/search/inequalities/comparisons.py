@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, make
-from proofbook.search.core.budget import Budget
-from proofbook.search.core.steps import Forward, Tactic, apart, by, kept, take_apart
+from proofbook.search.core.budget import Allowance, Budget
+from proofbook.search.core.steps import Forward, Tactic, apart, attempt, by, kept, take_apart
 from proofbook.search.inequalities import pieces, preparation, regions, taylor
 from proofbook.search.inequalities.control import Attempt
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
@@ -31,6 +32,8 @@ from proofbook.search.inequalities.strategy import BRIEF, LEAF, Strategy
 PATIENT, LAST_RESORT = Effort(rounds=8, work=150, retries=4), Effort(rounds=14, work=400, retries=4)
 # With this many unknowns the calculus has too many choices, so the solver gets a longer first try.
 MANY_UNKNOWNS = 4
+# With this many, a polynomial inequality is a matter for cones and sums of squares.
+SEVERAL_UNKNOWNS = 3
 INTEGERS_TRIED = 3
 MAX_NESTING = 24
 MAX_FACTORED_SIZE = 50
@@ -66,6 +69,8 @@ class Comparisons(Strategy):
         steps.step("keep", (binding(steps.goal),))
         if found := evident(steps.goal) or self._identity(steps.goal) or self._linear(steps.goal):
             return steps.finish(found)
+        if not self.depth and (found := self._algebraically(steps.goal)):
+            return steps.finish(found)
         preparation.normalise_unknowns(steps)
         preparation.use_equations(steps, self)
         preparation.relate_gammas(steps, self)
@@ -86,6 +91,30 @@ class Comparisons(Strategy):
 
     def _linear(self, goal: Goal) -> Proof | None:
         return linear(goal, self.budget) if not self.depth or is_linear(goal.conclusion) else None
+
+    def _algebraically(self, goal: Goal) -> Proof | None:
+        """Before equations are substituted, since that would hide the symmetry and the degrees."""
+        wanted = goal.conclusion
+        if not is_comparison(wanted) or wanted.op in ("eq", "ne") or functions_in(wanted):
+            return None
+        is_curved = not is_linear(wanted) or any(h.op == "eq" and not is_linear(h) for h in goal.hypotheses)
+        if not is_curved or len(unknowns(wanted)) < 2 or not self.plausible(goal):
+            return None
+        from proofbook.search.positivity.entry import Depth, by_positivity
+
+        is_hard = len(unknowns(wanted)) >= SEVERAL_UNKNOWNS and all(x.op == "var" for x in unknowns(wanted))
+        work = self.budget.left * 3 // 4 if is_hard else Allowance.GLANCE
+        if found := attempt(self.budget, partial(by_positivity, goal, self.budget, Depth.CONES), work):
+            return found
+        if not is_hard:
+            return None
+        # z3 settles a small problem sooner than the solver for sums of squares loads.
+        methods = (partial(self.solve, goal, BRIEF), partial(by_positivity, goal, self.budget, Depth.SQUARES))
+        with suppress(Disproved):
+            return next(
+                filter(None, (attempt(self.budget, way, self.budget.left * 2 // 3) for way in methods)), None
+            )
+        return None
 
     def _identity(self, goal: Goal) -> Proof | None:
         """An equation that the laws of algebra show, or a small rational inequality whose factors do."""
