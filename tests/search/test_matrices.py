@@ -1,0 +1,60 @@
+"""Claims about vectors and matrices of any dimension, one for each mechanism, and false ones beside them."""
+
+import pytest
+
+from proofbook.kernel import check
+from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.verdicts import main_goal
+from proofbook.language.parser import parse_claim
+from proofbook.language.terms import make, num
+from proofbook.language.vocabulary import det
+from proofbook.search import Budget, decide, prove
+from proofbook.settings import Settings
+
+KINDS = {"u": "vector", "v": "vector", "w": "vector", "A": "matrix", "B": "matrix", "H": "symmetric"}
+KINDS |= {"S": "positive definite", "M": "positive definite"}
+TRUE = {
+    "triangle": ("||t*u + (1 - t)*v|| <= r", "||u|| <= r", "||v|| <= r", "0 <= t", "t <= 1"),
+    "a completed square": ("||u + v + w||^2 <= 3*(||u||^2 + ||v||^2 + ||w||^2)",),
+    "an unwritten inner product": ("||w - v|| <= ||u - v||", "<u - w, v - w> <= 0"),
+    "dual norms": ("<w, u - v> <= 2*r*c", "||w||_oo <= c", "||u||_1 <= r", "||v||_1 <= r"),
+    "two kinds of norm": ("||u - v||_oo <= ||u|| + ||v||",),
+    "an operator": ("||A*u - A*v|| <= ||A||_2*||u - v||",),
+    "an equation": ("||A*u|| = ||u||", "A^T*A = I"),
+    "an inverse of a product": ("(S*M)^-1 = M^-1*S^-1",),
+    "a form and its inverse": ("2*u^T*v - u^T*S*u <= v^T*S^-1*v",),
+    "traces": ("tr(H)^2 <= tr(I)*tr(H*H)",),
+    "definite traces": ("tr(S*M) <= tr(S)*tr(M)",),
+    "an update": ("det(S + u*u^T) = det(S)*(1 + u^T*S^-1*u)",),
+    "a logarithm of determinants": ("log(det(S)) - log(det(M)) <= tr(M^-1*S) - tr(I)",),
+    "sums": ("Sum(x[i], (i, 1, n))*Sum(1/x[i], (i, 1, n)) >= n^2", "x[i] > 0", "n >= 1"),
+}
+FALSE = [
+    ("det(A + B) = det(A) + det(B)",),
+    ("tr(A*A) >= 0",),
+    ("||u||_1 <= ||u||",),
+    ("(A*B)^-1 = A^-1*B^-1", "det(A) != 0", "det(B) != 0"),
+]
+
+
+def claim_of(texts):
+    declared = [f"{kind} {name}" for name, kind in KINDS.items() if name in "".join(texts).replace("Sum", "")]
+    return parse_claim(
+        texts[0], texts[1:], ["n"] if "Sum" in texts[0] else [], [] if "Sum" in texts[0] else declared
+    )
+
+
+@pytest.mark.parametrize("texts", TRUE.values(), ids=TRUE)
+def test_it_proves(texts):
+    goal = main_goal(claim_of(texts))
+    assert check(goal, prove(goal, Budget(8000))).rules
+
+
+@pytest.mark.parametrize("texts", FALSE, ids=lambda texts: texts[0])
+def test_it_refutes(texts):
+    assert decide(claim_of(texts), Settings(), explain=False).verdict == "refuted"
+
+
+def test_a_small_determinant_is_spelt_out():
+    rows = [make("vector", *row) for row in ((2, 0, 1), (1, 3, 0), (0, 1, 4))]
+    assert normal(det(make("matrix", *rows))) == num(25)
