@@ -81,6 +81,20 @@ def bare_uses(text, random):
         yield goal, "simplify", (statement, new, tuple(c for c, yes in granted.items() if yes))
     for x in [x for x in claim.variables if x.sort == REAL][:1]:
         yield from _with_result(goal, "differentiate", b.Derivative(statement.args[0], x))
+        if statement.op in ("lt", "le", "gt", "ge"):
+            yield from _numerical_uses(goal, x, random)
+
+
+def _numerical_uses(goal, x, random):
+    """A single Taylor model on a short interval, with no search to see whether it is true."""
+    larger, smaller = goal.conclusion.args[:: random.choice((1, -1))]
+    wanted, reach = make(random.choice(("gt", "ge")), larger, smaller), num(random.choice((1, -1)), 8)
+    near = Goal((b.between(x, *sorted((b.ZERO, reach), key=lambda end: end.data)),), wanted)
+    yield near, "beside_a_zero", (x, b.ZERO, reach, random.randint(1, 3), 8, 64)
+    side = (num(start := random.randint(-4, 4), 2), num(4 * start + 1, 8), False, False)
+    box = Goal((b.between(x, *side[:2]),), wanted)
+    for steps in ((("taylor", 3),), (("faces", 0), ("intervals",))):
+        yield box, "bisection", (((x, side),), b.TRUE, steps, 64)
 
 
 def integral_uses(random):

@@ -81,7 +81,7 @@ class Term:
             if arg.loose:
                 loose = loose | arg.loose if loose else arg.loose
         self.key, self.size = hash(tuple(keys)), size
-        self.__hash__ = self.key.__index__  # type: ignore[assignment]
+        self.__hash__ = self.key.__index__  # type: ignore[method-assign]
         self.loose = frozenset((i - 1, sort) for i, sort in loose if i) if op == "lam" else loose
         if len(_MADE) >= _MAX_MADE:
             _MADE.clear()

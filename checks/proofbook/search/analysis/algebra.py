@@ -34,7 +34,7 @@ def written(f: Ratio) -> Term:
     constant, factors = f.factors
     above = [p.term if k == 1 else p.term**k for p, k in factors if k > 0]
     below = [p.term if k == -1 else p.term**-k for p, k in factors if k < 0]
-    top = b.product_of([num(constant)] * (constant != 1) + above)
+    top = b.product_of(above if constant == 1 else [num(constant), *above])
     return top / b.product_of(below) if below else top
 
 

@@ -64,7 +64,8 @@ def _factors_of(term: Term) -> list[Term]:
     if term.op in ("mul", "div", "neg"):
         if term.op == "div":
             return _factors_of(term.args[0]) + [1 / f for f in _factors_of(term.args[1])]
-        return [num(-1)] * (term.op == "neg") + [f for arg in term.args for f in _factors_of(arg)]
+        factors = [f for arg in term.args for f in _factors_of(arg)]
+        return [num(-1), *factors] if term.op == "neg" else factors
     return [term]
 
 

@@ -74,7 +74,7 @@ def by_factors(goal: Goal, signs: Signs, prove_factor: Tactic, prove: Tactic) ->
     for factor, count in sorted(factors_of(goal.conclusion.args[0]), key=lambda pair: pair[0].size):
         claims = {1: positive(factor, strict), -1: positive(-factor, strict)}
         any_sign = count == 2 or goal.conclusion.op == "ne"
-        settled = [*claims.values(), *[Ne(factor, 0)] * any_sign]
+        settled = [*claims.values(), Ne(factor, 0)] if any_sign else list(claims.values())
         if (count == 2 and not strict) or any(evident(goal.show(claim)) for claim in settled):
             continue
         seen = [claim for sign, claim in claims.items() if sign in samples.signs(factor)]

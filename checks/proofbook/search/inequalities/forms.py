@@ -92,7 +92,8 @@ def _divisors(search: Control, goal: Goal, x: Term, denominators: tuple[Term, ..
     atoms.sort(key=lambda atom: (x not in atom.free, atom.op not in LOG_LIKE, -atom.size))
     # Beside exp(x) or sin(x), x itself is like a logarithm.
     at = sum(atom.op in LOG_LIKE and x in atom.free for atom in atoms)
-    atoms[at:at] = [x] * any(atom.op not in LOG_LIKE and x in atom.free for atom in atoms)
+    if any(atom.op not in LOG_LIKE and x in atom.free for atom in atoms):
+        atoms.insert(at, x)
     for atom in atoms:
         coefficients = by_powers(f, atom)
         leading = coefficients[max(coefficients)]

@@ -42,11 +42,11 @@ def ends_of(goal: Goal, x: Term) -> tuple[End, End]:
 def grid(low: float, high: float) -> list[float]:
     """Points strictly inside an interval, which crowd towards its ends."""
     width = high - low
-    points = [low + width * (k + 0.503) / EVEN_POINTS for k in range(EVEN_POINTS)] * math.isfinite(width)
+    points = [low + width * (k + 0.503) / EVEN_POINTS for k in range(EVEN_POINTS) if math.isfinite(width)]
     for end, side in ((low, 1), (high, -1)):
         if math.isfinite(end):
             points += [end + side * min(width, max(1, abs(end))) * share for share in NEAR]
-            points += [end + side * max(1, abs(end) / 8) * step for step in FAR] * (width > 8)
+            points += [end + side * max(1, abs(end) / 8) * step for step in FAR if width > 8]
     if low < 0 < high and width > 8:
         points += [side * step for step in FAR for side in (1, -1)]
     return sorted({point for point in points if low < point < high})
@@ -71,7 +71,8 @@ def names_for(place: float, tolerance: float) -> Iterator[Term]:
         (place, lambda r: r),
         (place / math.pi, lambda r: r * b.PI),
     ]
-    views += [(place**2, lambda r: (1 if place > 0 else -1) * b.sqrt(r))] * (abs(place) < 1e6)
+    if abs(place) < 1e6:
+        views.append((place**2, lambda r: (1 if place > 0 else -1) * b.sqrt(r)))
     views += [(math.exp(place), b.log)] if abs(place) < 8 else []
     views += [(math.log(abs(place)), lambda r: (1 if place > 0 else -1) * b.exp(r))] if place else []
     for value, name in views:

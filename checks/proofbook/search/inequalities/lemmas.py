@@ -132,9 +132,9 @@ def _order(args: dict[str, list[Term]], powers: list[Term]) -> Iterator[list[Lem
 
 def _tangents(args: dict[str, list[Term]], exps: list[Term], logs: list[Term]) -> Iterator[list[Lemma]]:
     for x in exps:
-        yield from [instance("exp-tangent", x, 0), instance("exp-tangent", 0, x)] * bool(x.free)
+        yield from [instance("exp-tangent", x, 0), instance("exp-tangent", 0, x)] if x.free else []
     for x in logs:
-        yield from [instance("log-tangent", x, 1), instance("log-tangent", 1, x)] * bool(x.free)
+        yield from [instance("log-tangent", x, 1), instance("log-tangent", 1, x)] if x.free else []
     for op, facts in _ALONE.items():
         for x in args.get(op, []):
             paired = x in args.get("sin", []) and x in args.get("cos", [])

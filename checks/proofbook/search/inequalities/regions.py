@@ -53,7 +53,8 @@ def add_range(steps: Forward, goal: Goal, term: Term) -> list[Term]:
             )
             pair = (term, num(short))[::side]
             bound = pair[0] > pair[1] if is_open else pair[0] >= pair[1]
-            found += [bound] * learn(steps, goal.show(bound), evident)
+            if learn(steps, goal.show(bound), evident):
+                found.append(bound)
     return found
 
 

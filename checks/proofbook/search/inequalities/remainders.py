@@ -71,7 +71,8 @@ def _gamma_facts(
 ) -> Iterator[tuple[str, tuple[Term, ...]]]:
     samples = search.samples(goal.hypotheses)
     points = [normal(x + shift) for x in arguments for shift in (0, 1)]
-    points += [num(1), num(2), num(3)] * (len(arguments) == 1)
+    if len(arguments) == 1:
+        points += [num(1), num(2), num(3)]
     for x, y, q in permutations(points, 3):
         # The ends differ by a whole number, so that their gammas are one atom; or the goal has all three.
         if (normal(q - x) == b.ONE or {x, y, q} == set(points[::2])) and samples.support(

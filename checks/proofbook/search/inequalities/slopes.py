@@ -89,7 +89,10 @@ def _anchors(search: Control, form: Form) -> Iterator[_Anchor]:
     if {1, -1} <= set(slopes):
         terms += [root for base, k in form.slope_factors if k % 2 == 1 for root in roots(base, x)]
     else:
-        terms += [MINUS_OO] * (not lows and -1 not in slopes) + [OO] * (not highs and 1 not in slopes)
+        if not lows and -1 not in slopes:
+            terms.append(MINUS_OO)
+        if not highs and 1 not in slopes:
+            terms.append(OO)
     for term in dict.fromkeys(terms):
         if term.sort == INFINITE:
             sides: list[int | None] = [1 if term == MINUS_OO else -1] * samples.size
