@@ -23,6 +23,7 @@ from proofbook.runner.trusted import trusted
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import BOOKS, Workbook
 from proofbook.workbook.checking.assembly import assemble
+from proofbook.workbook.teaching.differences import add_differences
 from proofbook.workbook.teaching.reasons import add_reasons
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def run_audit(request: Request, on_progress: OnProgress = lambda finished, found
     sections = {key: described(run) for key, run in documents.runs.items()} if documents else {}
     for run in sections.values():
         add_reasons(run)
+        add_differences(run)
     borrowed = {key for run in sections.values() for key in run.needs} - sections.keys()
     wanted = [*_selected(books, request.only), *sorted(borrowed)]
     while wanted:

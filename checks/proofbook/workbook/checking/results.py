@@ -12,7 +12,6 @@ from proofbook import results
 from proofbook.kernel import Evidence, Point, Refusal, judge
 from proofbook.kernel.verdicts import main_goal
 from proofbook.language.build import TRUE
-from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
 from proofbook.replay.agreement import Disagreement
@@ -31,7 +30,7 @@ from proofbook.workbook.checking.instances import concrete_assignment, confirm, 
 from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
 from proofbook.workbook.checking.law_tests import tests_on_laws
 from proofbook.workbook.checking.records import relative_path
-from proofbook.workbook.teaching.differences import difference
+from proofbook.workbook.teaching.differences import add_differences
 from proofbook.workbook.teaching.reasons import add_reasons
 from proofbook.workbook.teaching.sample_sizes import first_useful
 
@@ -51,6 +50,7 @@ def check_item(item: Item, settings: Settings) -> ItemRun:
     except Disagreement as fault:
         raise SoundnessError(f"the record of {item.key} differs from the kernel's rulings: {fault}") from None
     add_reasons(run)
+    add_differences(run)
     run.record["seconds"] = round(time.perf_counter() - started, 3)
     return run
 
@@ -242,8 +242,6 @@ class _ItemCheck:
         step |= {key: value for key, value in optional.items() if value}
         if line.link is not None:
             step["relation"] = line.link[0]
-        if (gap := difference(line.statement)) is not None:
-            step["difference"] = formula(gap)
         self.record["steps"].append(step)
         return step
 
@@ -266,9 +264,7 @@ class _ItemCheck:
 
     def _decide(self, name: str, claim: Claim, entry: Fields, how: Callable[..., Decision] = decide) -> None:
         decision = how(claim, self.settings, CLOCK_MARGIN)
-        entry |= {key: value for key, value in decision.fields().items() if key != "difference"}
-        if (gap := difference(claim.statement)) is not None:
-            entry["difference"] = formula(gap)
+        entry |= decision.fields()
         self.run.cut_by_clock |= decision.cut_by_clock
         if decision.evidence and decision.judgement:
             self.run.rulings[name] = Ruling(decision.evidence, decision.judgement)

@@ -10,14 +10,27 @@ import sympy
 from proofbook.kernel import Refusal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import ZERO
+from proofbook.language.formulas import formula
 from proofbook.language.meaning import unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
 from proofbook.language.sympy_bridge import from_sympy, to_sympy
 from proofbook.language.terms import Term, replace, var
+from proofbook.replay.runs import ItemRun
+from proofbook.results import Checked
 
 _RATIONAL = ("add", "sub", "neg", "mul", "div")
 _MOST_UNKNOWNS, _MOST_OPERATIONS, _HIGHEST_POWER = 6, 30, 8
+
+
+def add_differences(run: ItemRun) -> None:
+    """Give `difference` to a result's statement and to its steps, where it tells a reader something."""
+    claims = [run.claim, *[link.shown for link in run.links]]
+    parts: list[Checked] = [run.record, *run.record["steps"]]
+    for part, claim in zip(parts, claims, strict=True):
+        part.pop("difference", None)
+        if (gap := difference(claim.statement)) is not None:
+            part["difference"] = formula(gap)
 
 
 def difference(statement: Term) -> Term | None:

@@ -269,6 +269,9 @@ def _because(
     basis = _Basis()
     for part, side in _without_domain(goal, proof, statement):
         basis.add(_basis(part, side))
+    if statement.op == "eq" and "ranges" in basis.kinds:
+        basis.kinds.remove("ranges")  # Of an equation it sees only that the sides cancel.
+        basis.kinds.add("identity")
     reasons = _reasons(basis, earlier, givens, _abbreviations_in(statement, *context))
     functions = sorted({part.op for part in subterms(unfold(statement), closed=False)} & _LAWS_OF.keys())
     if functions and reasons[0]["says"] == _ROUTINE["simplify"] and "simplify" in basis.kinds:
