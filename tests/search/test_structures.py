@@ -103,6 +103,7 @@ def test_examples_are_found_unaided(givens, declare):
         (("||u - v||^2 = 2 - <u, v>", "||u|| = 1; ||v|| = 1", "vector u, v"), "fails"),
         (("E[X*Y] = E[X]*E[Y]", "", "independent X, Y"), "holds"),
         (("E[X*Y] = E[X]*E[Y]", "", "random X, Y"), "fails"),
+        (("h((u + v)/2) <= (h(u) + h(v))/2", "", "convex h"), "holds"),
         (("Integral(a*t, (t, 0, 1)) = a", "", ""), "fails"),
         (("x = 1", "x^2 < 0", ""), "unknown"),
     ],

@@ -136,3 +136,13 @@ def folded(term: Term) -> Term:
             return args[2]
     is_arithmetic = all(is_number(part.sort) or part.sort == BOOL for part in (term, *args))
     return combine(term.op, *args) if args and is_arithmetic else term.with_args(args)
+
+
+def merged(value: Term) -> Term:
+    """A finite law with each outcome once."""
+    if value.op != "finite":
+        return value
+    masses: dict[Term, Term] = {}
+    for weight, x in zip(value.args[::2], value.args[1::2], strict=True):
+        masses[x] = combine("add", masses.get(x, ZERO), weight)
+    return value.with_args(part for x, mass in masses.items() for part in (mass, x))

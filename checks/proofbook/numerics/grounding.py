@@ -27,7 +27,7 @@ Ground: TypeAlias = Any
 Scope: TypeAlias = tuple[Ground, ...]  # the values of the bound variables, innermost first
 Weighted: TypeAlias = list[tuple[Term, Ground]]
 
-MAX_STEPS, _MAX_TERMS, _FAR = 60_000, 130, 12
+_MAX_TERMS, _FAR = 130, 12
 _REALS = [
     num(Fraction(text))
     for text in ("1/2", "-30", "30", "0", "-1", "1", "3", "-1/200", "1/200", "-4", "1/7", "1/5000", "-1/5000")
@@ -158,7 +158,7 @@ class Grounder:
         self, shape: Shape, values: Mapping[Term, Term], positive: Collection[Term] = (), reach: int = 0
     ) -> None:
         self.shape, self.values, self.steps = shape, dict(values), 0
-        self.most_steps = MAX_STEPS
+        self.last_step = 1000
         self.known: dict[Term, Ground] = {}
         self.window = [*range(min(shape.first, 0) - 2, max(shape.last, reach) + 3)]
         if set(shape.progressions) - {"table", "constant"}:
@@ -169,7 +169,7 @@ class Grounder:
 
     def _step(self) -> None:
         self.steps += 1
-        if self.steps > self.most_steps:
+        if self.steps > self.last_step:
             raise Ungroundable
 
     def value(self, term: Term, scope: Scope = ()) -> Ground:

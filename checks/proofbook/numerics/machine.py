@@ -10,13 +10,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from mpmath import mp, mpf
 
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, variables
 from proofbook.numerics import reals
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy, to_float
 
@@ -68,6 +69,32 @@ class Sample:
         return self.draws[index - 1] if 1 <= index <= len(self.draws) else self.filler
 
 
+class _Result(NamedTuple):
+    """A value or the error in its place, with the steps that it took and the flags that it raised."""
+
+    value: Value
+    error: Exception | None
+    steps: int
+    roughness: Real
+    flags: tuple[str, ...]
+
+
+_DEAR = frozenset(("expect", "variance", "almost", "forall", "exists", "sup", "inf", "integral", "limit"))
+_RECALLED: dict[tuple[object, ...], _Result] = {}
+_MOST_RECALLED = 1 << 13
+
+
+@remembered(1 << 12)
+def _ranged_sorts(term: Term) -> frozenset[Sort]:
+    """The sorts, other than the integers, that a term's quantifiers and suprema run over."""
+    own = [term.args[0].data] if term.op in ("forall", "exists", "sup", "inf", "has_sup") else []
+    return frozenset(own).union(*map(_ranged_sorts, term.args)) - {s.INT}
+
+
+def _is_at_hand(sort: Sort, ranged: Collection[Sort]) -> bool:
+    return sort in ranged or sort.kind == "symmetric" or (sort.kind == "law" and sort.args[0] in ranged)
+
+
 class Machine:
     """Evaluates at one point, at mpmath's current precision.
 
@@ -106,15 +133,64 @@ class Machine:
             if self.steps < 0:
                 raise TooLong
             return MEANINGS[term.op](self, term, bound)
+        if term.op == "num":
+            return term.data.numerator if term.data.denominator == 1 else term.data
         result = self.known.get(term)
         if result is None:
             self.spend(1)
             branches, self.branches = self.branches, None
             try:
-                result = self.known[term] = MEANINGS[term.op](self, term, ())
+                is_dear = term.op in _DEAR and (s.is_number(term.sort) or term.sort == s.BOOL)
+                result = self.known[term] = (
+                    self._recalled(term) if is_dear else MEANINGS[term.op](self, term, ())
+                )
             finally:
                 self.branches = branches
         return result
+
+    def _recalled(self, term: Term) -> Value:
+        """The lines of a proof share their givens, their sides and their points, so a dear value is kept.
+
+        It is computed apart, and costs the same steps when recalled, so that what ran before changes nothing.
+        """
+        entries = [(x, self.point.get(x)) for x in variables(term)]
+        if ranged := _ranged_sorts(term):
+            # A quantifier also runs over the values that the point has at hand.
+            entries += [pair for pair in self.point.items() if _is_at_hand(pair[0].sort, ranged)]
+        if any(isinstance(value, Term) and value.free for _, value in entries):
+            return MEANINGS[term.op](self, term, ())
+        settings = mp.prec, self.total, self.keeps_noise, self.longest_sum, *self.small_spaces
+        key = term, *entries, *self.sorts.items(), *settings
+        found = _RECALLED.get(key)
+        if found is None or (isinstance(found.error, TooLong) and found.steps <= self.steps):
+            if len(_RECALLED) >= _MOST_RECALLED:
+                _RECALLED.clear()
+            found = self._apart(term)
+            # Whether a law is too large to go through depends on the steps that are left.
+            if found.error is None or type(found.error) in (Undefined, TooLong):
+                _RECALLED[key] = found
+        self.spend(min(found.steps, self.steps + 1))
+        self.roughness = max(self.roughness, found.roughness)
+        for flag in found.flags:
+            setattr(self, flag, True)
+        if found.error is not None:
+            raise found.error.with_traceback(None)
+        return found.value
+
+    def _apart(self, term: Term) -> _Result:
+        inner = Machine(self.point, self.sorts, self.steps, self.total)
+        inner.longest_sum, inner.small_spaces, inner.keeps_noise = (
+            self.longest_sum,
+            self.small_spaces,
+            self.keeps_noise,
+        )
+        value, error = None, None
+        try:
+            value = MEANINGS[term.op](inner, term, ())
+        except (Undefined, Inconclusive) as trouble:
+            error = trouble.with_traceback(None)
+        flags = tuple(flag for flag in ("cancelled", "absorbed", "tied", "by_trial") if getattr(inner, flag))
+        return _Result(value, error, self.steps - inner.steps, inner.roughness, flags)
 
     def arguments(self, term: Term, bound: Bound) -> list[Value]:
         args = term.args
@@ -160,7 +236,9 @@ class Machine:
     def order(self, x: Real, y: Real) -> int:
         """The sign of x - y, with 0 if only rounding parts them."""
         if type(x) is not mpf and type(y) is not mpf:
-            outcome = (x > y) - (x < y)
+            # Much faster than two comparisons of fractions.
+            gap = x.numerator * y.denominator - y.numerator * x.denominator
+            outcome = (gap > 0) - (gap < 0)
         else:
             x, y = to_float(x), to_float(y)
             gap = x - y
@@ -284,7 +362,6 @@ def _definedness(machine: Machine, term: Term, bound: Bound) -> bool:
     return True
 
 
-MEANINGS["num"] = lambda _, term, __: tidy(term.data)
 MEANINGS["lam"] = lambda machine, term, bound: lambda x: machine.value(term.args[0], (x, *bound))
 _STRICT: dict[str, Callable[..., Value]] = {
     "true": lambda _: True,

@@ -16,7 +16,7 @@ from typing import Protocol
 from proofbook.language import sorts as s
 from proofbook.language.sorts import INT, Sort
 from proofbook.language.terms import Term, as_term, substitute, variables
-from proofbook.numerics.catalogue import Catalogue, with_small_spaces
+from proofbook.numerics.catalogue import Catalogue
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.solver import definitions, edges, landmarks
 
@@ -169,10 +169,10 @@ class Sampler:
 
     def _choose(self, x: Term, style: str, point: Point) -> bool:
         if not s.is_number(x.sort):
-            catalogue, sort = Catalogue(self.random), with_small_spaces(x.sort, self.sorts, self.small_spaces)
+            catalogue = Catalogue(self.random, self.sorts, self.small_spaces)
             # Some hypotheses hold only of two values that agree.
             twins = [as_term(value) for y, value in point.items() if y.sort == x.sort]
-            drawn = (self._counted(catalogue.draw(sort)) for _ in range(_TRIES))
+            drawn = (self._counted(catalogue.draw(x.sort)) for _ in range(_TRIES))
             return any(self.place(x, value, point) for value in chain(drawn, twins))
         marks = self.edges_of(x, point)
         for attempt in range(_TRIES):

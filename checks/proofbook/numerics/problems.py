@@ -12,14 +12,14 @@ from proofbook.language import build as b
 from proofbook.language.build import FALSE, ZERO, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, as_term, open_lam, substitute, subterms, variables
-from proofbook.numerics.folding import combine, folded
+from proofbook.numerics.folding import combine, folded, merged
 from proofbook.numerics.grounding import Grounder, Ungroundable
 from proofbook.numerics.solver import solutions
 from proofbook.numerics.templates import Templates, open_sorts
 
 _MIRROR = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
-_SOLVED_SIZE = 400
+_SOLVED_SIZE, _STEPS_FOR_A_GIVEN = 400, 5000
 
 
 class Limits(NamedTuple):
@@ -102,17 +102,19 @@ class Problem:
         """Whether the conditions are only some instances of the givens."""
         return self._grounder.is_sampled
 
-    def unroll(self, most_steps: int) -> bool:
-        """Make the conditions and the target. False if it is already plain that the givens fail."""
-        self._grounder.most_steps = min(self._grounder.most_steps, most_steps)
+    def unroll(self, steps: int) -> bool:
+        """Make the conditions and the target, in so many steps. False if the givens plainly fail."""
         givens, goal = self._statements
         found: list[Term] = []
         for given in givens:
+            self._grounder.last_step = min(self.steps + _STEPS_FOR_A_GIVEN, steps * 2 // 3)
             with suppress(Ungroundable):
                 found += conjuncts(_positive(self._ground(given)))
             if FALSE in found:
                 return False
+        self._grounder.last_step = steps
         wanted = conjuncts(_positive(self._ground(goal)))
+        self._grounder.last_step += _STEPS_FOR_A_GIVEN
         found += conjuncts(b.And(*[self._grounder.value(term > 0) for term in self.templates.positive]))
         self.conditions = list(dict.fromkeys(found))
         self.target = b.And(*[part for part in wanted if part not in found])
@@ -233,7 +235,7 @@ class Problem:
                 template = self.values[x]
                 inner = {y: resolve(y) for y in template.free}
                 is_general = not self.values.keys().isdisjoint(inner) or open_sorts([template])
-                values[x] = _merged(folded(substitute(template, inner, sorts if is_general else None)))
+                values[x] = merged(folded(substitute(template, inner, sorts if is_general else None)))
             return values[x]
 
         return tuple((x, resolve(x)) for x in self.values)
@@ -250,13 +252,3 @@ def _repeat_neighbours(template: Term, values: dict[Term, Term], defined: Mappin
             for earlier, x in zip(order, order[1:], strict=False):
                 if earlier in values and x not in defined:
                     values.setdefault(x, values[earlier])
-
-
-def _merged(value: Term) -> Term:
-    """A finite law with each outcome once."""
-    if value.op != "finite":
-        return value
-    masses: dict[Term, Term] = {}
-    for weight, x in zip(value.args[::2], value.args[1::2], strict=True):
-        masses[x] = combine("add", masses.get(x, ZERO), weight)
-    return value.with_args(part for x, mass in masses.items() for part in (mass, x))

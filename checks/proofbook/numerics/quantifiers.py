@@ -18,7 +18,7 @@ from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.sorts import INT, REAL, Sort
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
-from proofbook.numerics.catalogue import OUTCOMES, Catalogue, with_small_spaces
+from proofbook.numerics.catalogue import OUTCOMES, Catalogue
 from proofbook.numerics.distributions import Finite, TooManyOutcomes
 from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, meaning
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
@@ -52,8 +52,8 @@ def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], li
 
 
 @lru_cache(maxsize=256)
-def _stock(sort: Sort) -> tuple[Term, ...]:
-    catalogue = Catalogue(Random(0))
+def _stock(sort: Sort, sorts: tuple[tuple[Sort, Sort], ...], small: tuple[Sort, ...]) -> tuple[Term, ...]:
+    catalogue = Catalogue(Random(0), dict(sorts), small)
     return tuple(dict.fromkeys(catalogue.draw(sort) for _ in range(6)))
 
 
@@ -90,7 +90,7 @@ def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tupl
         return list(dict.fromkeys([*_trial_reals(lower, upper), *_at_hand(machine, sort)])), False
     if s.is_function(sort) and sort.args[0] in machine.small_spaces and sort.args[1] == s.BOOL:
         return [set(part).__contains__ for k in range(4) for part in combinations(OUTCOMES, k)], True
-    stock = _stock(with_small_spaces(sort, machine.sorts, machine.small_spaces))
+    stock = _stock(sort, tuple(machine.sorts.items()), tuple(machine.small_spaces))
     return [*_at_hand(machine, sort), *_special(machine, concrete), *map(machine.value, stock)], False
 
 

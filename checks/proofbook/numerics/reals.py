@@ -54,8 +54,10 @@ def tidy(x: Real) -> Real:
 
 
 def multiply(x: Real, y: Real) -> Real:
+    if type(y) is int and -1 <= y <= 1:  # An indicator or a sign, which is the commonest case.
+        return x if y == 1 else y and -x
     if type(x) is not mpf and type(y) is not mpf:
-        return y if type(x) is int and x == 1 else tidy(x * y) if x and y else 0
+        return y if type(x) is int and x == 1 else tidy(x * y) if x else 0
     return to_float(x) * to_float(y) if x and y else 0
 
 

@@ -13,9 +13,10 @@ from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, as_term, call, subterms, variables
-from proofbook.numerics.catalogue import choose_sorts, open_sorts
+from proofbook.numerics.catalogue import choose_sorts
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.points import STYLES, Point, Sampler
+from proofbook.numerics.templates import open_sorts
 
 Values = tuple[tuple[Term, Term], ...]
 Sorts = tuple[tuple[Sort, Sort], ...]

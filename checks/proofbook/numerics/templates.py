@@ -84,7 +84,7 @@ def open_sorts(terms: Iterable[Term]) -> list[Sort]:
     return list(dict.fromkeys(sort for term in terms for sort in _open_in(term)))
 
 
-class _Inputs(NamedTuple):
+class Inputs(NamedTuple):
     """What a number within a value may depend on: places in a table, and real numbers."""
 
     places: tuple[tuple[Term, range], ...] = ()
@@ -104,8 +104,8 @@ class Templates:
         self._coefficients: list[tuple[Term, Term]] = []
         self._slopes: dict[Term, tuple[Family, list[tuple[Term, Term]]]] = {}
 
-    def parameter(self, sort: Sort = REAL) -> Term:
-        self.parameters.append(var(f"#{len(self.parameters)}", sort))
+    def parameter(self) -> Term:
+        self.parameters.append(var(f"#{len(self.parameters)}"))
         return self.parameters[-1]
 
     def chances(self, count: int) -> list[Term]:
@@ -125,19 +125,21 @@ class Templates:
             source = self._primitive(x)
             if source is not None:
                 family, coefficients = self._slopes[source]
-                values[x] = self._gradient(x.sort, family, iter(coefficients), _Inputs())
+                values[x] = self._gradient(x.sort, family, iter(coefficients), Inputs())
                 continue
-            choices = [FAMILIES[name] for name in self.shape.families]
-            if NABLA + x.name in names:
-                choices = [family for family in choices if family.smooth] or [FAMILIES["square"]]
-            self._family, self._coefficients = self.random.choice(choices), []
-            self._progression = self.random.choice(self.shape.progressions)
+            smooth = [name for name in self.shape.families if FAMILIES[name].smooth] or ["square"]
+            self.choose_forms(smooth if NABLA + x.name in names else self.shape.families)
             if self._progression != "constant" and REAL in map(_entries, parameter_sorts(x)):
                 self._progression = "table"
             values[x] = self.value(x.sort)
             if _result(x.sort) == REAL and self._coefficients:
                 self._slopes[x] = self._family, self._coefficients
         return {x: values[x] for x in unknowns}
+
+    def choose_forms(self, families: Sequence[str]) -> None:
+        """Settle how the next value depends on numbers, and on indices."""
+        self._family, self._coefficients = FAMILIES[self.random.choice(families)], []
+        self._progression = self.random.choice(self.shape.progressions)
 
     def _primitive(self, x: Term) -> Term | None:
         """The function whose slope x is to be."""
@@ -150,7 +152,7 @@ class Templates:
         return None
 
     def _gradient(
-        self, sort: Sort, family: Family, coefficients: Iterable[tuple[Term, Term]], inputs: _Inputs
+        self, sort: Sort, family: Family, coefficients: Iterable[tuple[Term, Term]], inputs: Inputs
     ) -> Term:
         """It takes the coefficients in the order in which `_number` made them."""
         arguments = []
@@ -172,8 +174,9 @@ class Templates:
             result = lam(x, result)
         return result
 
-    def value(self, sort: Sort, inputs: _Inputs = _Inputs()) -> Term:  # noqa: B008
+    def value(self, sort: Sort, inputs: Inputs | None = None) -> Term:
         """A template of one sort. Its numbers are functions of the `inputs`."""
+        inputs = inputs or Inputs()
         if sort in self.shape.small:
             return _table(inputs.places, lambda: num(self.random.randint(1, self.shape.points)))
         if sort.kind == "space":
@@ -195,14 +198,14 @@ class Templates:
         function = lam(x, self.value(result, inner))
         return make("sequence", function) if sort.kind == "sequence" else function
 
-    def _argument(self, sort: Sort, inputs: _Inputs) -> tuple[Term, _Inputs]:
+    def _argument(self, sort: Sort, inputs: Inputs) -> tuple[Term, Inputs]:
         names = "ijk" if sort == INT else [sort.name.lower()] if sort.kind == "space" else "xyz"
         taken = [x.name for x in inputs.arguments]
         name = next((name for name in names if name not in taken), names[0] + "'" * len(taken))
         x = var(name, self.shape.concrete(sort))
         return x, self._with(x, sort, inputs._replace(arguments=(*inputs.arguments, x)))
 
-    def _with(self, x: Term, sort: Sort, inputs: _Inputs) -> _Inputs:
+    def _with(self, x: Term, sort: Sort, inputs: Inputs) -> Inputs:
         """The inputs, and what a value of this sort tells."""
         shape = self.shape
         if sort == INT:
@@ -225,9 +228,12 @@ class Templates:
             return [x]
         if x.sort.kind == "vector":
             return [x[place + 1] for place in range(s.size_of(x.sort.args[0]) or 1)]
+        if x.sort == s.law(REAL):
+            y = var("y")
+            return [b.Prob(y <= 1, y, x)]
         return [b.trace(x)] if s.is_matrix(x.sort) and x.sort.args[0] == x.sort.args[1] else []
 
-    def _number(self, inputs: _Inputs) -> Term:
+    def _number(self, inputs: Inputs) -> Term:
         def formula() -> Term:
             pairs = [(self.parameter(), self.parameter()) for _ in inputs.numbers]
             self._coefficients += pairs
@@ -244,7 +250,7 @@ class Templates:
         self.positive.append(ratio if self.random.random() < 0.6 else ratio**2)
         return _table(others, formula) + _table(others, self.parameter) * ratio**index
 
-    def _array(self, sort: Sort, inputs: _Inputs) -> Term:
+    def _array(self, sort: Sort, inputs: Inputs) -> Term:
         rows, columns = (s.size_of(size) or 1 for size in (sort.args[0], sort.args[-1]))
         if sort.kind == "vector":
             return make("vector", *[self._number(inputs) for _ in range(rows)])
@@ -256,7 +262,7 @@ class Templates:
             "matrix", *[make("vector", *[entries[i, j] for j in range(columns)]) for i in range(rows)]
         )
 
-    def _law(self, sort: Sort, inputs: _Inputs) -> Term:
+    def _law(self, sort: Sort, inputs: Inputs) -> Term:
         count = self.shape.outcomes
         if sort in self.shape.small:
             values = [

@@ -36,7 +36,7 @@ def _solved_points(givens: tuple[Term, ...]) -> tuple[Example, ...]:
     with suppress(Exhausted, Ungroundable, SortError):
         structures = Structures(Claim(TRUE, givens), Budget(Allowance.TEST_POINTS))
         for size in GENERIC_SIZES:
-            if len(found) <= FEW:
+            if len(found) < FEW - 1:
                 found += structures.generic(size, "proved")[0]
     return tuple(found)
 
@@ -57,7 +57,9 @@ def examined(claim: Claim, digits: int, examples: Sequence[Example] = (), effort
         return examination
     # A space that is built to make variables independent may be too large to test that on.
     others = _without_independence(claim.givens)
-    if len(examination.held) < FEW or len(others) < sum(len([*conjuncts(given)]) for given in claim.givens):
+    if len(examination.held) < FEW - 1 or len(others) < sum(
+        len([*conjuncts(given)]) for given in claim.givens
+    ):
         examine_at(Claim(claim.statement, others), _solved_points(claim.givens), examination)
     return examination
 

@@ -57,7 +57,7 @@ def guesses(claim: Claim, budget: Budget, kind: str, start: Example, count: int)
 
 
 def trial(claim: Claim, budget: Budget) -> Trial:
-    """How a claim fares at a few generic points that meet its givens. The kernel is not asked."""
+    """How a claim fares at a few generic points that meet its givens. No verdict rests on it."""
     from proofbook.search.refute.shapes import GENERIC_SIZES
     from proofbook.search.refute.structures import Structures
 

@@ -27,7 +27,7 @@ class Allowance:
     CONFIRMATION: Final = 600  # that a formula holds at one point
     CLIMB: Final = 8  # rounds of the optimiser at one size, in a quick search
     LONG_CLIMB: Final = 40
-    TEST_POINTS: Final = 80  # points for the second check, where drawing them at random finds too few
+    TEST_POINTS: Final = 40  # points for the second check, where drawing them at random finds too few
     EXPLAINING: Final = 400  # a simpler witness, and a repair
     CERTIFYING: Final = 4000  # another proof of a step that rests on z3
 

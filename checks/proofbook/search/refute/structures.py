@@ -106,18 +106,20 @@ class Structures(Unrolling):
     def suspects(self, kind: str) -> list[Example]:
         """The first unconfirmed point of a kind, if it does meet the givens, and not just by trial."""
         for values, sorts in self.unconfirmed[kind][:2]:
-            if (values, sorts) not in self._meets_givens:
-                self._meets_givens[values, sorts] = False
-                with suppress(Exhausted):
-                    point = confirm(self.claim.premise, values, Budget(Allowance.SIDE), sorts)
-                    outcome = Evaluator(sorts=dict(sorts)).outcome(self.claim.statement, dict(values))
-                    is_bad = outcome.certain and outcome.status == (
-                        "fails" if kind == "refuted" else "undefined"
-                    )
-                    self._meets_givens[values, sorts] = is_bad and point is not None
-            if self._meets_givens[values, sorts]:
+            outcome = Evaluator(sorts=dict(sorts)).outcome(self.claim.statement, dict(values))
+            is_bad = outcome.certain and outcome.status == ("fails" if kind == "refuted" else "undefined")
+            if is_bad and self._is_example((values, sorts)):
                 return [(values, sorts)]
         return []
+
+    def _is_example(self, example: Example) -> bool:
+        """Only if the kernel confirms the givens. Trial values may let a wrong function through."""
+        if example not in self._meets_givens:
+            self._meets_givens[example] = False
+            with suppress(Exhausted):
+                point = confirm(self.claim.premise, example[0], Budget(Allowance.SIDE), example[1])
+                self._meets_givens[example] = point is not None
+        return self._meets_givens[example]
 
     def _member(self, predicate: Term) -> Term | None:
         x, body = open_lam(predicate)

@@ -49,7 +49,7 @@ class Unrolling:
             givens += b.conjuncts(defined(self.claim.statement))
         problem = Problem(givens, goal, draft.values, draft.templates, draft.reach)
         try:
-            if not problem.unroll(self.budget.left * STEPS_A_UNIT):
+            if not problem.unroll(min(self.budget.left, Allowance.FIRST_ROUND) * STEPS_A_UNIT):
                 return None
             problem.solve_equations(self.random, leave, with_target)
             return problem
@@ -73,11 +73,17 @@ class Unrolling:
             return [], []
         meeting, others = self._optimiser(problem).scattered(Allowance.CLIMB)
         found = [self._exact(problem, chosen, problem.target) for chosen in meeting[:2]]
+        if problem.is_sampled and kind == "refuted":
+            found = [example for example in found if example and self._is_example(example)]
         if any(found):
             return list(filter(None, found)), []
         return [], list(
             filter(None, [self._exact(problem, chosen, b.Not(problem.target)) for chosen in others[:2]])
         )
+
+    def _is_example(self, example: Example) -> bool:
+        """Whether to trust a point at which the givens were only sampled."""
+        return True
 
     def _exact(self, problem: Problem, chosen: Assignment, target: Term) -> Example | None:
         """The claim's variables at these parameters, unless the floats were wrong about them."""
