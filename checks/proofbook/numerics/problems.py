@@ -12,6 +12,7 @@ from proofbook.language import build as b
 from proofbook.language.build import FALSE, ZERO, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, as_term, open_lam, substitute, subterms, variables
+from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.folding import combine, folded, merged
 from proofbook.numerics.grounding import Grounder, Ungroundable
 from proofbook.numerics.solver import solutions
@@ -140,12 +141,26 @@ class Problem:
         equations.sort(key=lambda equation: not any(self._is_lone(x, equation) for x in equation.args))
         for equation in equations:
             lone = [x for x in equation.args if self._is_lone(x, equation)]
-            if self._define(equation, lone) or random.random() < leave:
+            if self._define(equation, lone) or random.random() < leave or self._follows(equation):
                 continue
             if not self._define(equation, self._ranked(equation, random)):
                 spelt_out = self._spelt_out(equation)
                 if spelt_out != equation and spelt_out.op == "eq" and spelt_out.size < _SOLVED_SIZE:
                     self._define(spelt_out, self._ranked(spelt_out, random))
+
+    def _follows(self, equation: Term) -> bool:
+        """Whether an equation holds at a generic point, and so by the definitions that were made already."""
+        if equation.free.isdisjoint(self.definitions):
+            return False
+        generic = {x: Fraction(3 + x.key % 89, 101) for x in self._reach(equation.free)}
+        evaluator = Evaluator(20)
+        holds = evaluator.accepts(equation, {**generic, **self.definitions})
+        self._grounder.steps += evaluator.steps_used
+        return holds
+
+    def _breaks_a_condition(self, x: Term, number: Term) -> bool:
+        strict = [condition for condition in self.conditions if x in condition.free and condition.op != "eq"]
+        return any(folded(substitute(condition, {x: number})) == FALSE for condition in strict[:6])
 
     def _is_lone(self, x: Term, equation: Term) -> bool:
         return x.op == "var" and sum(x in side.free for side in equation.args) == 1
@@ -164,7 +179,7 @@ class Problem:
                 continue
             self._grounder.steps += min(equation.size, _SOLVED_SIZE)
             for root in map(folded, solutions(equation.args[0], equation.args[1], x)[:1]):
-                if root.op == "num" and not self.limits.get(x, Limits()).admits(root.data):
+                if root.op == "num" and self._breaks_a_condition(x, root):
                     continue
                 # A rational solution gives a witness that is easier to read, and to confirm.
                 if all(

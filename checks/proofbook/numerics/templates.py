@@ -101,6 +101,8 @@ class Templates:
         self.weights: list[Term] = []
         self.positive: list[Term] = []
         self._family, self._progression = FAMILIES["line"], "table"
+        # Whether a geometric progression has no constant added to it.
+        self._is_pure = "geometric" in shape.progressions and random.random() < 0.6
         self._coefficients: list[tuple[Term, Term]] = []
         self._slopes: dict[Term, tuple[Family, list[tuple[Term, Term]]]] = {}
 
@@ -247,8 +249,9 @@ class Templates:
         if self._progression == "arithmetic":
             return _table(others, formula) + _table(others, self.parameter) * index
         ratio = self.parameter()
-        self.positive.append(ratio if self.random.random() < 0.6 else ratio**2)
-        return _table(others, formula) + _table(others, self.parameter) * ratio**index
+        self.positive.append(ratio**2)
+        growing = _table(others, self.parameter) * ratio**index
+        return growing if self._is_pure else _table(others, formula) + growing
 
     def _array(self, sort: Sort, inputs: Inputs) -> Term:
         rows, columns = (s.size_of(size) or 1 for size in (sort.args[0], sort.args[-1]))

@@ -60,7 +60,9 @@ class Structures(Unrolling):
                 continue
             self._tried.add(key)
             try:
-                problem = self.problem(draft, kind, 0 if size.plain else 0.3)
+                problem = self.problem(
+                    draft, kind, 0 if size.plain else 0.3 if size.progression == "table" else 0.5
+                )
             except (Ungroundable, SortError):
                 self._failures[kind] += size.integer < 3
                 if self._failures[kind] >= _GIVE_UP:
