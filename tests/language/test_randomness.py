@@ -10,6 +10,7 @@ from proofbook.language.meaning import defined, holds, unfold
 from proofbook.language.measurability import is_measurable
 from proofbook.language.sorts import INT, SortError
 from proofbook.language.terms import lam, make, var
+from proofbook.language.text import to_text
 
 i, n = var("i", INT), var("n", INT)
 X, Y, Z = map(r.random_variable, "XYZ")
@@ -28,7 +29,7 @@ W = r.random_variable("W", i)
     ],
 )
 def test_text(term, text):
-    assert str(term) == text
+    assert to_text(term) == text
 
 
 def test_latex_of_a_history():

@@ -126,7 +126,11 @@ from proofbook.toolbox.holder import (
     holder_vectors,
     young,
 )
-from proofbook.toolbox.independence import product_rule
+from proofbook.toolbox.second_moments import cauchy_schwarz_product, second_moment_tail
+from proofbook.toolbox.independence import independent_product, product_rule, same_distribution
+from proofbook.toolbox.families import family_exponential, family_intersection, family_product
+from proofbook.toolbox.conditioning import tower
+from proofbook.toolbox.sub_gaussian import maximum_exponential, sub_gaussian_maximum, sub_gaussian_tail
 from proofbook.toolbox.samples import (
     one_term,
     sample_factors,
@@ -184,6 +188,7 @@ from proofbook.toolbox.gibbs import (
 )
 
 __all__ = [
+    "affine_dependence",
     "am_gm",
     "average_below_maximum",
     "binary_pinsker",
@@ -194,6 +199,7 @@ __all__ = [
     "cauchy_schwarz_form",
     "cauchy_schwarz_frobenius",
     "cauchy_schwarz_norms",
+    "cauchy_schwarz_product",
     "cauchy_schwarz_sums",
     "cauchy_schwarz_traces",
     "cauchy_schwarz_vectors",
@@ -210,9 +216,6 @@ __all__ = [
     "convex_tangent",
     "convex_tangent_vectors",
     "coordinates",
-    "affine_dependence",
-    "evenly_spaced",
-    "linear_interpolation",
     "definite_form",
     "dependent_vectors",
     "descent_lemma",
@@ -224,6 +227,10 @@ __all__ = [
     "det_update",
     "divided_by_density",
     "donsker_varadhan",
+    "evenly_spaced",
+    "family_exponential",
+    "family_intersection",
+    "family_product",
     "finite_maximum",
     "finite_under_posterior",
     "form_le_trace",
@@ -242,6 +249,7 @@ __all__ = [
     "holder",
     "holder_one_sup",
     "holder_vectors",
+    "independent_product",
     "inverse_form",
     "inverse_is_definite",
     "jensen",
@@ -257,12 +265,14 @@ __all__ = [
     "kl_nonnegative",
     "layer_cake",
     "linear_dependence",
+    "linear_interpolation",
     "log_det_le_trace",
     "log_det_tangent",
     "log_sum",
     "markov",
     "markov_confidence",
     "markov_over_prior",
+    "maximum_exponential",
     "mcdiarmid",
     "mean_positive",
     "merged_points",
@@ -295,10 +305,12 @@ __all__ = [
     "product_divergence",
     "product_rule",
     "rates_are_probabilities",
+    "same_distribution",
     "sample_factors",
     "sample_generating_function",
     "sample_mean",
     "sample_variance",
+    "second_moment_tail",
     "smoothed_frequency",
     "smoothed_risk",
     "spectral_bound",
@@ -312,6 +324,8 @@ __all__ = [
     "standard_gaussian",
     "strongly_convex_tangent",
     "strongly_convex_tangent_vectors",
+    "sub_gaussian_maximum",
+    "sub_gaussian_tail",
     "subgradient",
     "sum_of_one_term",
     "sum_positive",
@@ -324,6 +338,7 @@ __all__ = [
     "symmetrisation",
     "three_points",
     "tonelli",
+    "tower",
     "trace_nonnegative",
     "trace_of_definite_product",
     "trace_of_product",

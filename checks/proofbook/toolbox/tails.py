@@ -4,9 +4,11 @@ from proofbook import (
     E,
     Eq,
     Exists,
+    Implies,
     Integers,
     Lambda,
     Laws,
+    Not,
     P,
     Pr,
     Script,
@@ -18,12 +20,15 @@ from proofbook import (
     defined,
     exp,
     fact,
+    false,
     function,
     indicator,
     integers,
     omega,
     random,
+    random_family,
     symbols,
+    true,
 )
 from proofbook.toolbox.base import book
 
@@ -115,16 +120,44 @@ A = function("A", Integers, Space("A"), Statements)
 some = Exists(i, A(i, x), where=between(i, 1, N))
 
 
-@book.lemma("union-bound", P(some, (x, D)) <= Sum(P(A(i, x), (x, D)), (i, 1, N)), title="The union bound")
-def union_bound(proof: Script) -> None:
+a, n, j = integers("a n j")
+event, B = random("A", Statements), random_family("B", Statements)
+in_range = between(i, a, n)
+
+
+@book.lemma(
+    "union-of-events",
+    P(event) <= Sum(P(B[i]), (i, a, n)),
+    given=[Implies(event, Exists(i, B[i], where=in_range))],
+    title="The union bound, for an event within the union",
+    example={event: false},
+)
+def union_of_events(proof: Script) -> None:
     """Where one of the events happens, their indicators sum to at least 1."""
-    count, j = Sum(indicator(A(i, x)), (i, 1, N)), integers("j")
-    with proof.fix(x):
-        with proof.assume(some):
-            proof.obtain(j, between(j, 1, N) & A(j, x))
-            proof.have(count >= 1, by=fact("sum_term_le")(f=Lambda(i, indicator(A(i, x))), a=1, b=N, j=j))
+    count = Sum(indicator(B[i]), (i, a, n))
+    with proof.almost_surely():
+        with proof.assume(event):
+            proof.obtain(j, between(j, a, n) & B[j])
+            proof.have(count >= 1, by=fact("sum_term_le")(f=Lambda(i, indicator(B[i])), a=a, b=n, j=j))
         proof.have(count >= 0)
-        proof.have(indicator(some) <= count)
-    proof.start(P(some, (x, D)))
-    proof.le(E(count, (x, D)))
-    proof.eq(Sum(P(A(i, x), (x, D)), (i, 1, N)))
+        proof.have(indicator(event) <= count)
+    proof.start(P(event))
+    proof.le(E(count))
+    proof.eq(Sum(P(B[i]), (i, a, n)))
+
+
+@book.lemma(
+    "intersection-of-events",
+    P(event) >= 1 - Sum(P(B[i]), (i, a, n)),
+    given=[Implies(Not(event), Exists(i, B[i], where=in_range))],
+    title="The union bound, for an event that fails only within the union",
+    example={event: true},
+)
+def intersection_of_events(proof: Script) -> None:
+    """The union bound for the opposite event."""
+    proof.use(union_of_events(A=Not(event)))
+
+
+union_bound = book.lemma(
+    "union-bound", P(some, (x, D)) <= Sum(P(A(i, x), (x, D)), (i, 1, N)), title="The union bound"
+)

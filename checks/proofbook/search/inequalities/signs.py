@@ -44,7 +44,7 @@ class Signs:
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
         if hypotheses not in self._sampled:
             self._sampled.add(hypotheses)
-            self.charge(1 + sum(hypothesis.size for hypothesis in hypotheses) / 10)
+            self.charge(1 + sum(len(parts(hypothesis)) for hypothesis in hypotheses) / 8)
         return samples_under(hypotheses)
 
     def values(self, samples: Samples, term: Term) -> Column:

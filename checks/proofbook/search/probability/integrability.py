@@ -6,21 +6,26 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
-from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts.random_signs import SIGN
 from proofbook.kernel.probability.boundedness import Part
 from proofbook.kernel.probability.linearity import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, lam, make, open_lam, replace, subterms
+from proofbook.language.vocabulary import range_of
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import is_known, surface
+from proofbook.search.core.forms import is_known, sides_of, surface
 from proofbook.search.core.hypotheses import instantiate
 from proofbook.search.core.steps import Forward, by, detach
 from proofbook.search.core.tactics import EXPLORING, Cost, Search, tactic
 from proofbook.search.inequalities.shapes import unknowns
-from proofbook.search.probability import means
+from proofbook.search.probability import generating, means
+from proofbook.search.probability.domination import Planner, known_integrable
+from proofbook.search.probability.events import as_a_maximum
+from proofbook.search.probability.monomials import collect, degree, tidied
 from proofbook.search.probability.support import learn_supports
+from proofbook.search.probability.views import view
 
 Bounds = list[tuple[Term, Term]]
 
@@ -43,13 +48,14 @@ def by_existence(prover: Search, goal: Goal) -> Proof | None:
         _by_finitely_many_signs,
         _by_hypothesis,
         _by_equal_partner,
+        _by_known_polynomials,
         by_boundedness,
         _by_structure,
         _by_sure_relation,
         _by_larger_partner,
         _by_linearity,
         _by_scaling,
-        _by_bounded_factor,
+        _by_generating_function,
         *([] if prover.is_within(EXPLORING) else [_by_domination]),
     ]
     for method in methods:
@@ -122,6 +128,8 @@ def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     forward = Forward(goal)
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
+    if (found := _of_a_maximum(body, x)) is not None:
+        return forward.conclude(prover.use(forward, "maximum_mean_exists", Pr=law, **found))
     if body.op in ("abs", "min", "max"):
         if body.op == "abs":
             return forward.conclude(prover.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))
@@ -129,6 +137,17 @@ def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     if law.op == "bind":
         return forward.conclude(prover.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
     return forward.conclude(means.compute(prover, forward, law, f))
+
+
+def _of_a_maximum(body: Term, x: Term) -> dict[str, Term] | None:
+    """The family X, its limits and the function f, if `body` is f of a finite maximum."""
+    for largest in surface(body):
+        maximum = as_a_maximum(largest, x)
+        limits, f = maximum and range_of(maximum), maximum and view(body, largest, x)
+        if limits and f:
+            i, member = open_lam(largest.args[1], x)
+            return {"X": lam(i, lam(x, member)), "f": f, "a": limits[0], "n": limits[1]}
+    return None
 
 
 def dominate(prover: Search, goal: Goal, larger: Term) -> Proof | None:
@@ -186,21 +205,17 @@ def _by_sure_relation(prover: Search, goal: Goal) -> Proof | None:
     inside = Forward(at_a_typical_point(goal, law, x))
     instantiate(prover, inside, body)
     parts = {normal(t): t for t in surface(body) if x in t.free and t != x and s.is_number(t.sort)}
-    for relation in reversed(inside.goal.hypotheses):
-        if relation.op in ("eq", "le", "ge") and s.is_number(relation.args[0].sort):
-            old, new = relation.args[:: -1 if relation.op == "ge" else 1]
-            usable = normal(old) in parts if relation.op == "eq" else normal(old) == normal(body)
-            if usable and normal(old) in parts and normal(old) not in surface(normal(new)):
-                other = lam(x, replace(body, {parts[normal(old)]: new}))
-                method = _equate if relation.op == "eq" else dominate
-                if proof := prover.attempt(partial(method, prover, goal, other), Allowance.GUESS):
-                    return proof
+    relations = [h for h in reversed(inside.goal.hypotheses) if sides_of(h)]
+    turned = [b.Eq(*h.args[::-1]) for h in relations if h.op == "eq" and h.args[1] == body]
+    for relation in relations + turned:
+        old, new = relation.args[:: -1 if relation.op == "ge" else 1]
+        usable = normal(old) in parts if relation.op == "eq" else normal(old) == normal(body)
+        if usable and normal(old) in parts and normal(old) not in surface(normal(new)):
+            other = lam(x, replace(body, {parts[normal(old)]: new}))
+            method = _equate if relation.op == "eq" else dominate
+            if proof := prover.attempt(partial(method, prover, goal, other), Allowance.GUESS):
+                return proof
     return None
-
-
-def known_integrable(goal: Goal, law: Term) -> list[Term]:
-    found = [h.args[1] for h in goal.hypotheses if h.op == "integrable" and normal(h.args[0]) == normal(law)]
-    return [f for f in reversed(found) if s.is_number(f.args[0].sort)]
 
 
 def _by_linearity(prover: Search, goal: Goal) -> Proof | None:
@@ -215,9 +230,9 @@ def _by_scaling(prover: Search, goal: Goal) -> Proof | None:
     """A multiple of a function whose mean is known to exist."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
-    ours = means.collect(body, x)
+    ours = collect(tidied(body, x), x)
     for g in known_integrable(goal, law):
-        theirs = means.collect(call(g, x), x)
+        theirs = collect(tidied(call(g, x), x), x)
         if ours and ours.keys() == theirs.keys():
             monomial = max(ours, key=len)
             factor = P.to_term(ours[monomial]) / P.to_term(theirs[monomial])
@@ -227,16 +242,29 @@ def _by_scaling(prover: Search, goal: Goal) -> Proof | None:
     return None
 
 
-def _by_bounded_factor(prover: Search, goal: Goal) -> Proof | None:
-    """An integrable function times an indicator."""
+def _by_known_polynomials(prover: Search, goal: Goal) -> Proof | None:
+    return Planner(prover, goal).proof()
+
+
+def _by_generating_function(prover: Search, goal: Goal) -> Proof | None:
+    """An exponential has a mean if that can be bounded. Two of them lie over a number and its square."""
     law, f = goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
-    poly = polynomial(body)
-    if len(poly) != 1 or all(atom.op != "indicator" for atom in P.atoms(poly)):
+    forward, parts = Forward(goal), collect(body, x)
+    if body.op == "exp" and not prover.is_within(generating.BOUNDING):
+        return forward.conclude(generating.exponent_bound(prover, forward, law, x, body.args[0]) is not None)
+    if len(parts) != 1 or len(monomial := next(iter(parts))) != 1 or not generating.has_every_rate(goal):
         return None
-    ((monomial, coefficient),) = poly.items()
-    rest = {tuple(factor for factor in monomial if factor[0].op != "indicator"): coefficient}
-    return dominate(prover, goal, lam(x, P.to_term(rest)))
+    both = [monomial[0][0], -monomial[0][0]]
+    if degree(monomial) > 2 or any(
+        generating.exponent_bound(prover, forward, law, x, u) is None for u in both
+    ):
+        return None
+    return forward.finish(dominate(prover, forward.goal, lam(x, b.total([b.exp(u) for u in both]))))
+
+
+def _is_polynomial(body: Term, x: Term) -> bool:
+    return all(atom.op in ("var", "apply", "at") for monomial in collect(body, x) for atom, _ in monomial)
 
 
 def _by_domination(prover: Search, goal: Goal) -> Proof | None:
@@ -253,6 +281,8 @@ def _by_domination(prover: Search, goal: Goal) -> Proof | None:
 
     ours = leaves(body)
     related = [call(g, x) for g in known_integrable(goal, law) if leaves(call(g, x)) & ours]
+    if _is_polynomial(body, x):
+        related = [g for g in related if not _is_polynomial(g, x)]
     squares = [g for g in related if any(t.op == "pow" for t in surface(normal(g)))]
     for larger in [*([b.total([1, *map(abs, squares[:3])])] if squares else []), *related[:3]]:
         method = partial(dominate, prover, goal, lam(x, larger))

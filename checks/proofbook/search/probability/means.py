@@ -2,48 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 from proofbook.kernel import Goal
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
-from proofbook.kernel.algebra.polynomials import Monomial, Poly
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
-from proofbook.search.core.forms import is_known
-from proofbook.search.core.steps import Forward, by, detach
+from proofbook.search.algebra.laws import Rewriter, simplified
+from proofbook.search.core.forms import is_known, surface
+from proofbook.search.core.quotients import exact_quotient
+from proofbook.search.core.steps import Forward, by, detach, need
 from proofbook.search.core.tactics import Search
+from proofbook.search.probability import conditioning, independence
+from proofbook.search.probability.arithmetic import use
+from proofbook.search.probability.monomials import collect, degree, is_finite_range, term_of, tidied
+from proofbook.search.probability.scopes import by_equal_parts, chained
+from proofbook.search.probability.support import normal_density, sure_statements
 
 Parts = list[tuple[Term, Term]]
-
-
-def collect(body: Term, x: Term) -> dict[Monomial, Poly]:
-    """`body` as monomials in the atoms that depend on `x`, each with a coefficient that does not."""
-    result: dict[Monomial, Poly] = {}
-    poly = polynomial(body)
-    for monomial in P.ordered(poly):
-        moving = tuple(factor for factor in monomial if x in factor[0].free)
-        fixed = tuple(factor for factor in monomial if x not in factor[0].free)
-        result.setdefault(moving, {})[fixed] = poly[monomial]
-    return result
-
-
-def _term(monomial: Monomial) -> Term:
-    return b.product_of(P.factors(monomial))
-
-
-def _quotient(poly: Poly, divisor: Poly) -> Poly:
-    """Empty unless `divisor` is one term that divides each term of `poly`."""
-    if len(divisor) != 1:
-        return {}
-    ((factors, coefficient),) = divisor.items()
-    if any(dict(monomial).get(atom, 0) < k for monomial in poly for atom, k in factors):
-        return {}
-    lowered = dict(factors)
-    return {
-        tuple((atom, k - lowered.get(atom, 0)) for atom, k in monomial if k > lowered.get(atom, 0)): c
-        / coefficient
-        for monomial, c in poly.items()
-    }
 
 
 def combine(forward: Forward, law: Term, constant: Term, parts: Parts) -> bool:
@@ -100,10 +79,12 @@ def expand(prover: Search, forward: Forward, law: Term, f: Term) -> bool:
     unused = [(g, poly) for g, poly in unused if normal(g) != normal(f)]
     parts: Parts = []
     while pending := [m for m in rest if m and rest[m]]:
-        monomial = max(pending, key=lambda m: sum(k for _, k in m))
-        single = lam(x, _term(monomial))
+        monomial = max(pending, key=degree)
+        single = lam(x, term_of(monomial))
         # A known function with this monomial in it stands in, when the monomial alone is not known.
-        stand_ins = [(g, poly) for g, poly in unused if _quotient(rest[monomial], poly.get(monomial, {}))]
+        stand_ins = [
+            (g, poly) for g, poly in unused if exact_quotient(rest[monomial], poly.get(monomial, {}))
+        ]
         known_alone = is_known(forward.goal, make("integrable", law, single))
         within = any(poly.keys() <= rest.keys() | {()} for _, poly in stand_ins)
         if known_alone or (not within and forward.have(make("integrable", law, single), prover.guess)):
@@ -112,7 +93,7 @@ def expand(prover: Search, forward: Forward, law: Term, f: Term) -> bool:
         elif stand_ins:
             g, poly = min(stand_ins, key=lambda entry: len(entry[1].keys() - rest.keys()))
             unused.remove((g, poly))
-            factor = _quotient(rest[monomial], poly[monomial])
+            factor = exact_quotient(rest[monomial], poly[monomial]) or {}
             parts.append((P.to_term(factor), g))
             for other, coefficient in poly.items():
                 rest[other] = P.subtract(rest.get(other, {}), P.multiply(factor, coefficient))
@@ -121,21 +102,80 @@ def expand(prover: Search, forward: Forward, law: Term, f: Term) -> bool:
     return combine(forward, law, P.to_term(rest.get((), {})), parts)
 
 
+def equate(prover: Search, forward: Forward, law: Term, f: Term, g: Term) -> bool:
+    """Add that two functions which are almost surely equal have one mean, from either's having one."""
+    if is_known(forward.goal, make("integrable", law, f)):
+        f, g = g, f
+    return use(prover, forward, "mean_of_equals", D=law, f=f, g=g)
+
+
 def compute(prover: Search, forward: Forward, law: Term, f: Term) -> bool:
     """Add a fact that gives the mean of `f`, and so that it exists, from the shape of `f` or of the law."""
     x, body = open_lam(f, *forward.goal.terms)
-    mean, simple = make("expect", law, f), normal(body)
+    simple = normal(body)
     if x not in simple.free:
         return combine(forward, law, simple, [])
     if discrete.outcomes(law):
-        return _by_rule(prover, forward, "outcomes", mean)
-    if simple.op == "sum" and all(
-        x not in limit.free and limit.sort == b.ONE.sort for limit in simple.args[1:]
-    ):
-        i, summand = open_lam(simple.args[0], x, *forward.goal.terms)
-        return prover.use(
-            forward, "mean_of_sum", D=law, F=lam(i, lam(x, summand)), a=simple.args[1], b=simple.args[2]
-        )
+        return _by_rule(prover, forward, "outcomes", make("expect", law, f))
+    if simple.op == "sum" and is_finite_range(simple, x):
+        return _into_a_sum(prover, forward, law, x, simple)
+    if law.op == "conditional" and (known := conditioning.with_given_values(prover, forward, law, x, body)):
+        return equate(prover, forward, law, f, lam(x, known))
+    if _on_an_explicit_law(prover, forward, law, x, body):
+        return True
+    parts = collect(simple, x)
+    if len(parts) != 1 or P.constant(1) not in parts.values():
+        return False
+    tidy = tidied(simple, x, independence.has_independence(forward.goal, law))
+    if tidy != simple:
+        return equate(prover, forward, law, f, lam(x, tidy))
+    return any(method(prover, forward, law, x, simple) for method in _OF_A_MONOMIAL)
+
+
+def _by_independence(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    product = independence.factorised(prover, forward, law, x, body)
+    if product is None or normal(product) == body:
+        return product is not None
+    if not use(prover, forward, "mean_of_equals", D=law, f=lam(x, body), g=lam(x, product)):
+        return False
+    mean, split = b.Expect(body, x, law), b.Expect(product, x, law)
+    value = next(v for v in stated_values(forward.goal, split) if normal(v) != normal(mean))
+    return chained(forward, mean, split, value)
+
+
+def stated_values(goal: Goal, mean: Term) -> Iterator[Term]:
+    """The other side of each equation that has `mean` as one of its sides, the latest first."""
+    key = normal(mean)
+    for equation in reversed(goal.hypotheses):
+        for side, other in (equation.args, equation.args[::-1]) if equation.op == "eq" else ():
+            if side.op == "expect" and normal(side) == key and normal(other) != key:
+                yield other
+
+
+def _by_equal_distribution(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    for values in independence.twins(forward, law, x, body):
+        if is_known(forward.goal, b.Integrable(body, x, law)):
+            values["X"], values["Y"] = values["Y"], values["X"]
+        if prover.use(forward, "same_distribution", **values):
+            return True
+    return False
+
+
+def _into_a_sum(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    """The other factors of a monomial go inside its first sum, and then so does the mean."""
+    factors = [atom for atom, k in next(iter(polynomial(body))) for _ in range(k)]
+    total = next((factor for factor in factors if factor.op == "sum" and is_finite_range(factor, x)), None)
+    if total is None:
+        return False
+    factors.remove(total)
+    i, summand = open_lam(total.args[0], x, body, *forward.goal.terms)
+    terms = lam(i, lam(x, b.product_of([summand, *factors])))
+    return prover.use(forward, "mean_of_sum", D=law, F=terms, a=total.args[1], b=total.args[2])
+
+
+def _on_an_explicit_law(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    f, simple = lam(x, body), normal(body)
+    mean = make("expect", law, f)
     if law.op == "power":
         return _on_a_sample(prover, forward, law, x, body)
     if law.op == "normal" and _on_a_normal_law(prover, forward, law, x, simple):
@@ -147,7 +187,7 @@ def compute(prover: Search, forward: Forward, law: Term, f: Term) -> bool:
         return _by_rule(prover, forward, "integrate", mean)
     if law.op == "bind" and forward.have(make("integrable", law, f), prover.guess):
         return prover.use(forward, "mixture_mean", D=law.args[0], K=law.args[1], f=f)
-    return _through_an_inner_product(prover, forward, law, x, simple)
+    return False
 
 
 def _by_rule(prover: Search, forward: Forward, rule: str, mean: Term) -> bool:
@@ -189,13 +229,47 @@ def _on_a_sample(prover: Search, forward: Forward, law: Term, sample: Term, body
     f, g = (
         of_one_draw(b.product_of(half), normal(place)) for half, place in zip(halves, places, strict=True)
     )
-    return bool(
-        f and g and prover.use(forward, "sample_pair", D=base, n=size, i=places[0], j=places[1], f=f, g=g)
+    if f is None or g is None or not forward.have(b.Ne(*places), prover.glance):
+        return False
+    return prover.use(forward, "sample_pair", D=base, n=size, i=places[0], j=places[1], f=f, g=g)
+
+
+def on_a_shorter_sample(prover: Search, forward: Forward, mean: Term, size: Term) -> bool:
+    """Add that `mean`, over a sample, is the same over the first `size` draws."""
+    (base, longer), f = mean.args[0].args, mean.args[1]
+    sample = fresh("S", f.data, mean, *forward.goal.terms)
+    other, i = fresh("T", f.data, sample, mean, *forward.goal.terms), fresh("i", size.sort, size)
+    alike = b.ForAll(i, b.Implies(b.between(i, 1, size), b.Eq(sample[i], other[i])))
+    reads_no_more = b.ForAll(sample, b.ForAll(other, b.Implies(alike, b.Eq(call(f, sample), call(f, other)))))
+    return (
+        forward.have(b.between(size, 0, longer), prover.evident)
+        and forward.have(reads_no_more, partial(by_equal_parts, prover))
+        and prover.use(forward, "sample_prefix", D=base, n=size, m=longer, G=f)
     )
+
+
+def _with_logarithms_expanded(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    """The logarithm of a ratio of Gaussian densities is a quadratic."""
+    explicit = body
+    for density in surface(body):
+        if (
+            density.op == "density"
+            and density.args[1].op == "normal"
+            and density.args[::2] == (normal(law), x)
+        ):
+            need(normal_density(prover, forward, law, density.args[1]))
+            sure = [call(p, x) for p in sure_statements(forward, law)]
+            ratio = next(e.args[1] for e in sure if e.op == "eq" and normal(e.args[0]) == density)
+            explicit = replace(explicit, {density: ratio})
+    expanded = simplified(Rewriter(lambda _: True), explicit >= 0, factor=False).args[0]
+    is_polynomial = all(atom == x for monomial in collect(expanded, x) for atom, _ in monomial)
+    return is_polynomial and use(prover, forward, "mean_of_equals", D=law, f=lam(x, body), g=lam(x, expanded))
 
 
 def _on_a_normal_law(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
     centre, variance = law.args
+    if any(t.op == "log" and x in t.free for t in surface(body)):
+        return _with_logarithms_expanded(prover, forward, law, x, body)
     if body in (x, x**2, x**3, x**4):
         return prover.use(forward, "normal_moments", m=centre, v=variance)
     powers = [((x, 2),), ((x, 1),), ()]
@@ -204,3 +278,12 @@ def _on_a_normal_law(prover: Search, forward: Forward, law: Term, x: Term, body:
         return False
     c2, c1, c0 = (P.to_term(exponent.get(power, {})) for power in powers)
     return prover.use(forward, "normal_exponential", m=centre, v=variance, c2=c2, c1=c1, c0=c0)
+
+
+_OF_A_MONOMIAL = (
+    conditioning.by_the_tower_law,
+    _by_independence,
+    _by_equal_distribution,
+    _into_a_sum,
+    _through_an_inner_product,
+)

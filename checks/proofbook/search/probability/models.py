@@ -80,11 +80,15 @@ def model(blocks: Sequence[Block]) -> tuple[Values, Sorts]:
     for number, block in enumerate(blocks):
         place = _place(index if block.is_family else b.ZERO, number, len(blocks))
         for x in block.variables:
-            function = lam(
-                outcome, _entry(outcome[place] if is_endless else outcome, names.index(x), len(names))
-            )
+            entry = _entry(outcome[place] if is_endless else outcome, names.index(x), len(names))
+            function = lam(outcome, entry > 0 if _is_event(x.sort) else entry)
             values.append((x, lam(index, function) if block.is_family else function))
     return tuple(values), ((OUTCOME.sort, outcome.sort),)
+
+
+def _is_event(sort: s.Sort) -> bool:
+    """An event is drawn as its indicator."""
+    return _is_event(sort.args[1]) if s.is_function(sort) else sort == s.BOOL
 
 
 def _product(tables: Sequence[Table]) -> Term:
@@ -94,7 +98,7 @@ def _product(tables: Sequence[Table]) -> Term:
         weights = [weight for weight, _ in rows]
         is_plain = all(weight.op == "num" for weight in weights)
         parts.append(num(prod(w.data for w in weights)) if is_plain else b.product_of(weights))
-        parts.append(together(*[value for _, values in rows for value in values]))
+        parts.append(together(*[b.indicator(x) if x.sort == s.BOOL else x for _, row in rows for x in row]))
     return make("finite", *parts)
 
 

@@ -6,10 +6,12 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
-from proofbook.language.terms import Term, fresh, make
+from proofbook.language.terms import Term, call, fresh, make
 from proofbook.search.core.forms import is_known
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Cost, Search, knowledge, tactic
+from proofbook.search.probability.conditioning import learn_conditional_laws
+from proofbook.search.probability.monomials import gaps_of, summands
 
 
 @tactic(["almost"], Cost.EXACT)
@@ -29,6 +31,8 @@ def by_atoms(prover: Search, goal: Goal) -> Proof | None:
     posterior, prior = goal.conclusion.args
     if normal(posterior) == normal(prior):
         return forward.conclude(prover.use(forward, "density_self", D=prior))
+    if posterior.op == prior.op == "normal":
+        return forward.conclude(normal_density(prover, forward, posterior, prior))
     is_discrete = discrete.outcomes(prior) is not None
     return forward.conclude(is_discrete and prover.use(forward, "density_on_atoms", Q=posterior, D=prior))
 
@@ -40,10 +44,37 @@ def density_at_an_atom(prover: Search, forward: Forward, density: Term) -> None:
         prover.use(forward, "density_at_atom", Q=posterior, D=prior, y=point)
 
 
+def normal_density(prover: Search, forward: Forward, posterior: Term, prior: Term) -> bool:
+    """Add the density of one normal law with respect to another."""
+    values = dict(zip(("m", "v", "m0", "v0"), (*posterior.args, *prior.args), strict=True))
+    return prover.use(forward, "normal_density", **values)
+
+
 def sure_statements(forward: Forward, law: Term) -> list[Term]:
     return [
         h.args[1] for h in forward.goal.hypotheses if h.op == "almost" and normal(h.args[0]) == normal(law)
     ]
+
+
+def sure_gaps(forward: Forward, law: Term, x: Term) -> list[Term]:
+    """The relations `gap >= 0` and `gap > 0` that the hypotheses give for almost every draw x."""
+    found = (gap for p in sure_statements(forward, law) for gap in gaps_of(normal(call(p, x))))
+    return list(dict.fromkeys(gap for gap in found if x in gap.free))
+
+
+def limits_of(forward: Forward, law: Term, x: Term, value: Term) -> tuple[Term, Term] | None:
+    """Limits between which the hypotheses, or its being an indicator, seem to keep `value`."""
+    limits: dict[bool, Term] = {}
+    if normal(value).op == "indicator":
+        return b.ZERO, b.ONE
+    for relation in sure_gaps(forward, law, x):
+        for sign in (1, -1):
+            _, parts = summands(relation.args[0], x)
+            scale = abs(parts[0][0].data) if parts and parts[0][0].op == "num" else 1
+            rest = normal(value - sign * relation.args[0] / scale)
+            if x not in rest.free:
+                limits.setdefault(sign > 0, rest)
+    return (limits[True], limits[False]) if len(limits) == 2 else None
 
 
 def learn_supports(prover: Search, forward: Forward, law: Term) -> None:
@@ -59,10 +90,13 @@ def learn_supports(prover: Search, forward: Forward, law: Term) -> None:
         learn_supports(prover, forward, base)
         for statement in sure_statements(forward, base):
             prover.use(forward, "sample_almost", D=base, n=size, p=statement)
+    learn_conditional_laws(prover, forward, law)
     for hypothesis in forward.goal.hypotheses:
         if hypothesis.op == "has_density" and law in hypothesis.args:
             posterior, prior = hypothesis.args
             prover.use(forward, "density_sign", Q=posterior, D=prior)
+            if posterior.op == prior.op == "normal":
+                normal_density(prover, forward, posterior, prior)
             if posterior == prior:
                 prover.use(forward, "density_self", D=prior)
             for statement in sure_statements(forward, prior) if law == posterior != prior else []:

@@ -7,7 +7,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Term, open_lam, replace, substitute, subterms, var
-from proofbook.search.probability.means import collect
+from proofbook.search.probability.monomials import collect
 
 
 def with_gaussian_means(term: Term) -> Term:
