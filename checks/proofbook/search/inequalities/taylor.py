@@ -15,7 +15,8 @@ from proofbook.kernel.enclosures.enclosure import Encloser
 from proofbook.kernel.enclosures.intervals import as_ball
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.enclosures.taylor import coefficients
-from proofbook.language.terms import Term, make, num
+from proofbook.language.terms import Term, make, num, substitute
+from proofbook.search.core.budget import Allowance
 from proofbook.search.core.steps import Forward, Tactic, by
 from proofbook.search.inequalities.boxes import BITS, by_boxes
 from proofbook.search.inequalities.control import Attempt, Control, learn
@@ -82,14 +83,33 @@ def looks_numerical(goal: Goal) -> bool:
     return has_digits and all(known.of(x).is_bounded for x in wanted.free)
 
 
+def _reaches_a_pole(search: Control, goal: Goal) -> bool:
+    """Terms may cancel beside a pole, and then the boxes there grow in number without end."""
+    wanted, known = goal.conclusion, ranges_under(goal.hypotheses)
+    if len(wanted.free) > 1:
+        return False
+    points = [
+        (x, num(point))
+        for x in wanted.free
+        for side in [known.of(x)]
+        for point in (side.low, Fraction(0), side.high)
+        if isinstance(point, Fraction) and side.low <= point <= side.high
+    ]
+    samples, gap = search.samples(()), wanted.args[0] - wanted.args[1]
+    return not all(samples.is_defined(substitute(gap, {x: point})) for x, point in points)
+
+
 def as_written(search: Control, goal: Goal) -> Iterator[Attempt]:
     """Branch and bound with no algebra first, since a factored form can be far worse to compute with."""
 
     def attempt(bounds: list[Term]) -> Proof | None:
         steps, tactic = Forward(goal), partial(by_boxes, budget=search.budget, bounded=False)
-        return (
-            search.close(steps, *bounds) if all(learn(steps, goal.show(f), tactic) for f in bounds) else None
-        )
+        with search.budget.at_most(
+            Allowance.FIRST_TRY if _reaches_a_pole(search, goal) else search.budget.left
+        ):
+            if all(learn(steps, goal.show(f), tactic) for f in bounds):
+                return search.close(steps, *bounds)
+        return None
 
     if as_sign(goal.conclusion) is not None and (comparison := plain_comparison(goal.conclusion)) is not None:
         yield partial(attempt, list(_bounds(comparison)))
