@@ -31,13 +31,16 @@ EVERY = _words("all any every each arbitrary")
 SOME = _words("some exist there suitable certain")
 EXCEPTING = _words("unless except")
 LASTING = _words("throughout henceforth")
+VAGUE = _words("large small sufficiently enough")
 # A formula beside one of these is not asserted for all values, or not asserted at all.
-WITHHOLDING = _words(
-    """
+WITHHOLDING = (
+    _words(
+        """
     not no never cannot false wrong incorrect fail only iff equivalent equivalently whether
-    contradiction contradict want need must require solve equate until large small sufficiently enough
-    approximately
+    contradiction contradict want need must require solve equate until approximately
     """
+    )
+    | VAGUE
 )
 ADJECTIVES = _words("false wrong incorrect large small")
 # These open a phrase that may say when, or why, a formula holds.

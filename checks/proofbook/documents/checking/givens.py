@@ -22,6 +22,7 @@ from proofbook.documents.formulas.nodes import (
     mentions,
     walk,
 )
+from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.steps import DEFINITION, RESULT, Fact
 
 MAX_GIVENS, MAX_LINES, _ROUNDS, _INSTANCES, _BINDINGS = 16, 6, 3, 2, 40
@@ -179,11 +180,17 @@ def select(form: Form, written: Relation, facts: Sequence[tuple[int, Fact]]) -> 
     """The facts that are tied to the form's unknowns, without those that have a loose end of their own."""
     own, chosen = atoms_of(form.relation), dict[Given, Atoms]()
     about, reached = [form.relation, written, *form.guards], own | atoms_of(written)
-    set_aside: list[int] = []
+    by_place, set_aside = dict(facts), list[int]()
     for turn in range(_ROUNDS):
-        before = len(chosen)
+        before, keys = len(chosen), frozenset().union(*map(keys_of, about))
         for place, fact in facts:
             if turn and not fact.is_firm and not fact.is_cited and (fact.every or turn > 1):
+                continue
+            if (
+                keys.isdisjoint(keys_of(fact.relation) - set(map(key_of, fact.every)))
+                and not fact.is_cited
+                and keys_of(fact.relation) - set(map(key_of, fact.every))
+            ):
                 continue
             if (
                 form.relation.op == "eq"
@@ -198,7 +205,7 @@ def select(form: Form, written: Relation, facts: Sequence[tuple[int, Fact]]) -> 
                 atoms = atoms_of(given.relation) - set(map(key_of, given.every))
                 if given not in chosen and atoms & reached:
                     chosen[given] = atoms
-        firm = [given for given in chosen if dict(facts)[given.place].is_firm]
+        firm = [given for given in chosen if by_place[given.place].is_firm]
         about, reached = (
             [*about[:2], *[given.relation for given in firm]],
             reached.union(*[chosen[given] for given in firm]),
@@ -206,7 +213,6 @@ def select(form: Form, written: Relation, facts: Sequence[tuple[int, Fact]]) -> 
         if len(chosen) == before:
             break
     kept, unmet = _without_loose_ends(chosen, own)
-    by_place = dict(facts)
 
     def rank(given: Given) -> tuple[bool, bool, int]:
         fact = by_place[given.place]

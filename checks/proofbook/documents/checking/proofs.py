@@ -9,6 +9,7 @@ from proofbook.documents.checking import conditions
 from proofbook.documents.checking.givens import atoms_of, is_range
 from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
 from proofbook.documents.checking.readings import Reading, Readings
+from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.rules.base import Case, is_declared
 from proofbook.documents.rules.table import findings
 from proofbook.documents.source.tokens import Unread
@@ -69,6 +70,10 @@ class Proofs:
 
     def prove(self, reading: Reading) -> Outcome | Reading:
         """An outcome, or else the reading, as failing if the engine found that it does."""
+        # A strict inequality between finite sums may become an equality in the limit.
+        is_limiting = bool({INTEGRALS, SERIES, SETS, MEANS} & set(reading.translation.notes))
+        if is_limiting and reading.form.relation.op in ("lt", "gt", "ne"):
+            return reading
         lean = reading
         with suppress(Exhausted):
             lean = self._leaner(reading)

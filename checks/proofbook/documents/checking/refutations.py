@@ -12,7 +12,7 @@ from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Reading
 from proofbook.documents.formulas.nodes import Relation, unknowns, walk
 from proofbook.documents.rules.base import Case, Finding, Proviso, Rule
-from proofbook.documents.rules.table import findings, is_slip
+from proofbook.documents.rules.table import can_be_slip, findings, is_slip
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.build import ONE, ZERO
 from proofbook.language.formulas import formula
@@ -73,8 +73,7 @@ def refute(proofs: Proofs, reading: Reading, unmet: tuple[int, ...]) -> Outcome 
 
 def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Claim | None:
     """A proved claim that is one slip of the pen away."""
-    is_loose = loose_ends(reading.form.relation) and not reading.givens
-    if is_loose or not reading.trial.points:
+    if not reading.trial.points or not can_be_slip(case):
         return None
     work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
     repair = find_repair(reading.claim, reading.trial.points[0], Budget(int(work)), slips_only=True)

@@ -68,6 +68,7 @@ class _Checker:
         self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]
         self.failed: dict[Form, Reading] = {}
         self.has_held = False
+        self.blind_tries = 1  # at a reading that has no test point
 
     def run(self, task: str) -> Outcome:
         if task != REST and is_declared(self.problem) and (outcome := self._as_typed()):
@@ -116,31 +117,29 @@ class _Checker:
     def _candidates(self, facts: Facts) -> Iterator[tuple[Form, tuple[Given, ...]]]:
         """Each form that could hold: first with the ranges of its unknowns, and then with all its givens."""
         written, is_second = self.problem.relation, len(facts) > len(self.firm)
-        forms = [
-            (form, select(form, written, facts).givens)
-            for form in islice(forms_of(written, facts), MAX_FORMS)
+        forms = list(islice(forms_of(written, facts), MAX_FORMS))
+        bounds = [
+            (place, fact)
+            for place, fact in facts
+            if fact.origin not in (LINE, RESULT) and fact.relation.op != "eq"
         ]
-        bare = [
+        bare = (
             (
                 form,
                 tuple(
-                    g
-                    for g in givens
-                    if is_range(g, atoms_of(form.relation))
-                    and self.problem.facts[g.place].origin not in (LINE, RESULT)
+                    g for g in select(form, written, bounds).givens if is_range(g, atoms_of(form.relation))
                 ),
             )
-            for form, givens in forms
-        ]
-        for some, count in (
-            (bare, MAX_TRIED),
-            ([pair for pair in forms if pair not in bare], MAX_TRIED_WITH_GIVENS),
-        ):
-            is_new = [not is_second or not self._is_firm(form, givens) for form, givens in some]
-            yield from islice(
-                (pair for pair, new in zip(some, is_new, strict=True) if new and self._could_hold(*pair)),
-                count,
-            )
+            for form in forms
+            if self._could_hold(form, ())
+        )
+        whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
+        seen: set[tuple[Form, tuple[Given, ...]]] = set()
+        for pairs, count in ((bare, MAX_TRIED), (whole, MAX_TRIED_WITH_GIVENS)):
+            new = (pair for pair in pairs if pair not in seen and not (is_second and self._is_firm(*pair)))
+            for pair in islice((pair for pair in new if self._could_hold(*pair)), count):
+                seen.add(pair)
+                yield pair
 
     def _is_firm(self, form: Form, givens: tuple[Given, ...]) -> bool:
         return all(
@@ -161,18 +160,16 @@ class _Checker:
         )
 
     def _prove(self, facts: Facts) -> Outcome | None:
-        for count, (form, givens) in enumerate(self._candidates(facts)):
+        for form, givens in self._candidates(facts):
             tried = list[Reading]()
             for reading in self._readings(form, givens):
                 # Test points know nothing of properties such as convexity.
-                is_blind = reading.trial.status == "unknown" or any(
-                    " is " in str(given.data) for given in reading.claim.givens
+                has_property = any(" is " in str(given.data) for given in reading.claim.givens)
+                is_blind = (
+                    not tried and self.blind_tries > 0 and (reading.trial.status == "unknown" or has_property)
                 )
-                found = (
-                    self.proofs.prove(reading)
-                    if reading.trial.status == "holds" or (is_blind and count < 2 and not tried)
-                    else reading
-                )
+                self.blind_tries -= is_blind and not has_property
+                found = self.proofs.prove(reading) if reading.trial.status == "holds" or is_blind else reading
                 if isinstance(found, Outcome):
                     return found
                 self.has_held |= found.trial.status == "holds" and not self.proofs.is_doubted
@@ -248,12 +245,8 @@ class _Checker:
             form, self.problem.relation, [(place, fact) for place, fact in heeded if place not in far]
         )
         far = [place for place in far if atoms_of(self.problem.facts[place].relation) & own]
-        if (
-            loose_ends(form.relation)
-            and not selection.givens
-            and findings(self.proofs.case(self.shown))
-            and not self.problem.later
-        ):
+        is_doubted = bool(findings(self.proofs.case(self.shown))) and not self.problem.later
+        if is_doubted and not self._could_hold(form, selection.givens):
             return None
         inner = tuple(given for given in selection.givens if is_inside(given, own))
         for givens in dict.fromkeys([selection.givens, inner]):

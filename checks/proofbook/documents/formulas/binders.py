@@ -32,7 +32,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME
 from proofbook.language.latex import to_latex as latex
 from proofbook.language.latex_names import name_to_latex
-from proofbook.language.terms import Term, lam, make, substitute
+from proofbook.language.terms import Term, lam, make, num, substitute
 
 INTEGRALS = "each integral converges absolutely (checked for every finite weighted sum in its place)"
 SERIES = "each series converges (checked for every partial sum in its place)"
@@ -165,6 +165,8 @@ class Binders(ABC):
             draw.outcome for draw in scope.draws if any(draw.outcome in limit.free for limit in limits)
         ]
         k = names.variable(("node", x), "k", s.INT)
+        if limits and s.INFINITE not in (limits[0].sort, limits[1].sort):
+            return self._riemann_sum(body, x, k, *limits)
         point = names.applied(("point", key, x.sort.kind), x.name, x.sort, [*hidden, k])
         if limits and not (
             limits[0].op == "num" and limits[0].data >= 0 and limits[1].op not in ("neg", "minus_oo")
@@ -172,7 +174,7 @@ class Binders(ABC):
             self.signed.add(point.args[0])
         each = substitute(body.term, {x: Term("named", (point,), latex(x))})
         if kind == "integral":
-            each = names.applied(("weight", key), "weight", s.REAL, [*hidden, k]) * each
+            each = abs(names.applied(("weight", key), "weight", s.REAL, [*hidden, k])) * each
         elif kind != "sum":
             self.algebra.number(body)
         whole = body._replace(
@@ -185,6 +187,13 @@ class Binders(ABC):
         if kind != "integral":
             return _shown(whole, f"{_HEADS[kind]}{script or f'_{{{latex(x)}}}'} {_operand(body.term)}")
         return _shown(whole, rf"\int{script} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}")
+
+    def _riemann_sum(self, body: Value, x: Term, k: Term, low: Term, high: Term) -> Value:
+        count = self._count("parts", "N_points", [])
+        width = (high - low) / count
+        each = substitute(body.term, {x: low + (k - num(1, 2)) * width})
+        text = rf"\int_{{{latex(low)}}}^{{{latex(high)}}} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}"
+        return _shown(body._replace(term=width * b.Sum(each, k, 1, count)), text)
 
     def _is_known_in(self, body: Node, variable: Node) -> bool:
         """Whether the body is a formula in the variable, with no unknown function of it."""

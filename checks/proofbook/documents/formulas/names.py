@@ -156,11 +156,11 @@ class Names:
         }
         self.sizes = {indices(x)[0]: x for x in heads if self.is_identity(x) and len(indices(x)) == 1}
         self.events = {part.args[0] for part in everything if part.op == "event"}
-        self._names: dict[object, str] = {}
         self.restart()
 
     def restart(self) -> None:
         """Forget the terms that were built, as their dimensions have changed."""
+        self._names: dict[object, str] = {}
         self.symbols: dict[str, Node] = {}
         self.notes: dict[str, None] = {}
         self.occurrences = 0
@@ -335,18 +335,25 @@ class Names:
     ) -> Value:
         """A symbol, or an unknown function at its arguments. Its `hidden` arguments are not shown."""
         key, wanted = self._key(tree)
-        for earlier, argument in zip(self._arguments.setdefault(key, arguments), arguments, strict=True):
+        is_operation = "@@" in head_of(tree).text
+        first = self._arguments.setdefault((key, tree.args[2:] if is_operation else ()), arguments)
+        for earlier, argument in zip(first, arguments, strict=True):
             if (earlier.is_row, s.widen(earlier.term.sort).kind) == (
                 argument.is_row,
                 s.widen(argument.term.sort).kind,
-            ) and "@@" not in tree.args[0].text:
+            ) and (not is_operation or tree.args[0].text == "norm@@"):
                 self.algebra.match(earlier, argument)
         sorts = tuple((argument.is_row, s.widen(argument.term.sort)) for argument in arguments)
         shape = self.shape(tree, key)
         sort, shown = self._sort(tree, shape), [*places, *[argument.term for argument in arguments]]
         is_plain = not hidden and not (places and _family(head_of(tree)) in self.over_reals)
         if is_plain and tree.op == "call":
-            is_plain = sort == s.REAL and set(tree.text.split()) <= {","} and self._is_first_use(key, sorts)
+            is_plain = (
+                sort == s.REAL
+                and not is_operation
+                and set(tree.text.split()) <= {","}
+                and self._is_first_use(key, sorts)
+            )
         if is_plain and all(s.is_value(term.sort) for term in shown):
             subject = self._subject(tree)
             self.glossary.sorts[subject], self.symbols[subject.name] = sort, tree

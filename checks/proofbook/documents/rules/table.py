@@ -19,6 +19,11 @@ def findings(case: Case) -> list[tuple[Rule, Finding]]:
     return sorted(found, key=lambda pair: -pair[0].proviso)
 
 
+def can_be_slip(case: Case) -> bool:
+    """Whether any repair could count, which spares the search for one."""
+    return any(is_slip(case, Proviso.SLIP, "right", kind) for kind in ("number", "direction"))
+
+
 def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
     """Whether a proved repair shows that the step fails by a slip, and not for want of something unsaid.
 

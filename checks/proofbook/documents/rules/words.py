@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.documents.formulas.nodes import is_name
-from proofbook.documents.lexicon import WITHHOLDING
+from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import Case, Finding, Proviso, rule
 from proofbook.documents.scopes.steps import DEFINITION
 
@@ -24,7 +24,7 @@ def not_asserted(case: Case) -> Finding | None:
     if case.relation.op == "ne" and case.names and not case.is_declared:
         return Finding("it says only that the two sides differ in general")
     for key, words in case.wording.remarks if case.relation.op != "eq" else ():
-        if key in case.names and WITHHOLDING & set(words.split()) and not case.declares(key):
+        if key in case.names and VAGUE & set(words.split()) and not case.declares(key):
             return Finding(f'the text says "{words}" of {case.shown([key])}')
     return None
 

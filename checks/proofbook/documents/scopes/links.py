@@ -221,10 +221,11 @@ class Roles:
                 return HYPOTHESIS
             if name and is_first and (mention.cue != "write" or not self.is_defined(name)):
                 return DEFINITION
-        if name and is_first and not self.is_defined(name):
-            is_offered = not mention.formula.displayed and not mention.cue
-            if is_offered or link.sign.text == r"\equiv" or (self.is_new(name) and not is_conclusion):
-                return DEFINITION
+        if name and is_first and not mention.formula.displayed and not mention.cue:
+            return DEFINITION
+        is_fresh = name and (link.sign.text == r"\equiv" or (self.is_new(name) and not is_conclusion))
+        if name and is_first and is_fresh and not self.is_defined(name):
+            return DEFINITION
         is_apposed = (
             not mention.formula.displayed and not mention.cue and link.is_range and bool(link.relations)
         )

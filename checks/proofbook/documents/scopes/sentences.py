@@ -155,7 +155,7 @@ class _Clause:
             if not is_predicate:
                 self.start(CLAIMS, word)
         elif word in _CLAUSE_ENDS:
-            self._pause(word, after)
+            self._pause(word, before, after)
         elif word in ("not", "no"):
             self.is_denied = True
         elif self.mood == CONDITIONS and word == "which" or self._has_ended(word):
@@ -167,14 +167,18 @@ class _Clause:
             self.mood == CONDITIONS and self.cue == "for" and self.has_formula and word in ("the", "we", "it")
         )
 
-    def _pause(self, mark: str, after: Item | None) -> None:
+    def _pause(self, mark: str, before: Item | None, after: Item | None) -> None:
         self.is_denied = False
         is_list = isinstance(after, Mention) and not after.formula.displayed
         if isinstance(after, Mention) and self.mood == CONDITIONS and self.has_formula:
             is_list = is_list and all(
                 len(chain.sides[0]) <= 5 or len(chain.signs) == 2 for chain in after.chains
             )
-        introduces = mark != "," and self.mood == SUPPOSES and (not self.has_formula or mark == ";")
+        introduces = (
+            mark != ","
+            and self.mood == SUPPOSES
+            and (not self.has_formula or mark == ";" or before in ("by", "as"))
+        )
         is_next_case = self.mood == CONDITIONS and self.has_claim and self.has_formula and after == "and"
         if is_next_case or not (
             is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"

@@ -157,7 +157,9 @@ class Remarks:
             introduced=tuple(key for key in keys if how[key] - {"fixed", "some"}),
             quantified=tuple(key for key in keys if "every" in how[key]),
             remarks=tuple(
-                (key, said) for key in keys if (said := _some(n.content for n in self._unknown.about(key)))
+                (key, said)
+                for key in keys
+                if (said := _some(w for n in self._unknown.about(key) for w in n.content.split()))
             ),
             strays=tuple(
                 (key, note.content) for key in keys if (note := next(self._strays.about(key), None))
