@@ -29,18 +29,21 @@ class DamagedData(ValueError):
 
 
 def expect(value: Any, kind: type[T], what: str) -> T:
+    """`value`, which must be of exactly this type."""
     if type(value) is not kind:
         raise DamagedData(f"{what} should be {kind.__name__}, not {type(value).__name__}")
     return value
 
 
 def fields(value: Any, count: int, what: str) -> list[Any]:
+    """A list of exactly `count` parts."""
     if len(expect(value, list, what)) != count:
         raise DamagedData(f"{what} should have {count} parts")
     return list(value)
 
 
 def row_of(table: Sequence[T], place: Any, what: str) -> T:
+    """The row at a stored place."""
     if type(place) is not int or not 0 <= place < len(table):
         raise DamagedData(f"a reference to a {what} leads nowhere")
     return table[place]
@@ -60,6 +63,7 @@ class NodeTable:
         self._by_identity: dict[int, tuple[int, Any]] = {}
 
     def add(self, root: Any) -> int:
+        """The place of a tree, whose new nodes become rows."""
         known, pending = self._by_identity, [root]
         while pending:
             node = pending.pop()
@@ -84,14 +88,18 @@ def _integer_text(value: int) -> str:
 
 
 class TermWriter:
+    """Collects sorts and terms into tables."""
+
     def __init__(self) -> None:
         self._sorts = NodeTable(lambda sort: sort.args, lambda sort, args: [sort.kind, args, sort.name])
         self._terms = NodeTable(lambda term: term.args, lambda t, args: [t.op, args, self._data(t), t.hint])
 
     def sort(self, sort: Sort) -> int:
+        """The place of a sort."""
         return self._sorts.add(sort)
 
     def term(self, term: Term) -> int:
+        """The place of a term."""
         return self._terms.add(term)
 
     def claim(self, claim: Claim) -> list[int]:
@@ -99,6 +107,7 @@ class TermWriter:
         return [self.term(part) for part in (claim.statement, *claim.givens)]
 
     def tables(self) -> dict[str, Any]:
+        """All the rows so far, as JSON."""
         return {"sorts": self._sorts.rows, "terms": self._terms.rows}
 
     def _data(self, term: Term) -> Any:
@@ -123,12 +132,15 @@ class TermReader:
             self._read_term(*fields(row, 4, "a term"))
 
     def sort(self, place: Any) -> Sort:
+        """The sort at a place."""
         return row_of(self._sorts, place, "sort")
 
     def term(self, place: Any) -> Term:
+        """The term at a place."""
         return row_of(self._terms, place, "term")
 
     def claim(self, places: Any) -> Claim:
+        """The claim whose statement and givens are at these places."""
         parts = [self.term(place) for place in expect(places, list, "a claim")]
         if not parts or any(part.sort != s.BOOL or part.loose for part in parts):
             raise DamagedData("a claim should be made of closed statements")

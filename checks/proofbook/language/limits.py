@@ -77,6 +77,7 @@ class Gauge:
         self._measured: dict[Term, tuple[int, Decimal | None]] = {}
 
     def admit(self, term: Term) -> Term:
+        """`term`, unless it is beyond a limit."""
         self._measure(term)
         return term
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from proofbook.language import build as b
+from proofbook.language import text as _printer  # noqa: F401  (so that a message shows a term in this syntax)
 from proofbook.language.declarations import Glossary, read_declarations
 from proofbook.language.grammar import Reader
 from proofbook.language.limits import MAX_GIVENS, MAX_NESTING

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from proofbook.language.background import OUTCOME, at_the_outcome, given_at_the_outcome
 from proofbook.language.memory import remembered
-from proofbook.language.sorts import REAL, widen
+from proofbook.language.sorts import INT, REAL, widen
 from proofbook.language.spelling import BINDERS, EXTENDED_LIMITS, EXTREMA, RELATIONS, binding_abbreviation
 from proofbook.language.terms import Term, call, fresh, var
 
@@ -61,6 +61,7 @@ _LAYOUT = re.compile(
 
 
 def to_text(term: Term) -> str:
+    """A term in the claim syntax."""
     return _print(term)[0]
 
 
@@ -155,6 +156,9 @@ def _expectation(term: Term) -> Printed:
 
 
 def _lambda(term: Term) -> Printed:
+    x, body = _open(term)
+    if x.sort == INT and body.op == "lam" and at_the_outcome(body) is not None:
+        return _print(body)  # A family of random variables is shown by a typical member.
     random = at_the_outcome(term)
     return _bound("{x} -> {body}", _BINDER)(term) if random is None else _print(random)
 

@@ -123,6 +123,7 @@ def _negative(term: Term) -> Printed:
 
 
 def factor_of(term: Term, first: bool, last: bool) -> Printed:
+    """A term as a factor, with brackets if its place in the product needs them."""
     printed = _elementary(term, closed=not last) if term.op in _ELEMENTARY else print_term(term)
     if term.op in ("mul", "scale", "matmul") and not last:
         printed = _juxtaposed([factor_of(arg, first and not i, False) for i, arg in enumerate(term.args)])

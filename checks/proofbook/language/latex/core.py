@@ -18,6 +18,8 @@ QUANTIFIED, IMPLIES, OR, AND, RELATION, SUM, SIGNED, OPEN, PRODUCT, FRACTION, PO
 
 
 class Printed(NamedTuple):
+    """LaTeX, and how tightly it holds together."""
+
     text: str
     level: int = ATOM
 
@@ -28,6 +30,7 @@ PRINTERS: dict[str, _Printer] = {}
 
 
 def to_latex(term: Term) -> str:
+    """A term as LaTeX."""
     return print_term(term).text
 
 
@@ -39,12 +42,15 @@ def membership_to_latex(variable: Term) -> str:
 
 @remembered(1 << 15)
 def print_term(term: Term) -> Printed:
+    """A term, by the printer of its operator."""
     if term.op in PRINTERS:
         return PRINTERS[term.op](term)
     return Printed(rf"\operatorname{{{term.op.replace('_', '')}}}" + fenced(listed(term.args)))
 
 
 def printer(*ops: str) -> Callable[[_Function], _Function]:
+    """List a function as the printer of these operators."""
+
     def register(function: _Function) -> _Function:
         PRINTERS.update(dict.fromkeys(ops, function))
         return function
@@ -53,17 +59,20 @@ def printer(*ops: str) -> Callable[[_Function], _Function]:
 
 
 def fenced(text: str, left: str = "(", right: str = ")") -> str:
+    """`text` in brackets, which grow if it is tall."""
     tall = re.search(r"\\(frac|sum|prod|int|binom|begin|left|sup|inf|lim)(?![a-z])", text)
     gap = r"\," if text.startswith(r"\left|") else " " if left[-1].isalpha() else ""
     return rf"\left{left}{gap}{text}\right{right}" if tall else f"{left}{gap}{text}{right}"
 
 
 def at_level(term: Term, level: int) -> str:
+    """A term, in brackets unless it holds together at least this tightly."""
     printed = print_term(term)
     return printed.text if printed.level >= level else fenced(printed.text)
 
 
 def listed(terms: Iterable[Term]) -> str:
+    """Terms with commas between them."""
     return ", ".join(map(to_latex, terms))
 
 
@@ -80,20 +89,20 @@ def _filled(template: str, args: tuple[Term, ...]) -> str:
         text = at_level(args[int(match[1]) - 1], level)
         if before.endswith(("^", "_")) or (after.startswith("_") and "_" in text):
             return f"{{{text}}}"
-        return (
-            " " * template[: match.start()][-1:].isalpha()
-            + text
-            + " " * template[match.end() :][:1].isalpha()
-        )
+        if template[: match.start()][-1:].isalpha():
+            text = f" {text}"
+        return f"{text} " if template[match.end() :][:1].isalpha() else text
 
     return re.sub(r"#([0-9])", argument, template)
 
 
 def template_for(op: str, template: str, level: int = ATOM) -> None:
+    """Print an operator by a template, with #1, #2... for its arguments."""
     PRINTERS[op] = lambda term: Printed(_filled(template, term.args), level)
 
 
 def enclosing(op: str, head: str, left: str = "(", right: str = ")") -> None:
+    """Print an operator as `head`, and then its arguments in brackets."""
     PRINTERS[op] = lambda term: Printed(head + fenced(listed(term.args), left, right))
 
 
@@ -118,6 +127,7 @@ def _number(term: Term) -> Printed:
 
 @printer("var")
 def print_variable(term: Term, index: str = "") -> Printed:
+    """A variable, bold if it is an array, with `index` added to its subscript."""
     sort = term.sort
     while s.is_function(sort) or sort.kind == "sequence":
         sort = sort.args[-1]
@@ -130,6 +140,8 @@ def _lambda(term: Term) -> Printed:
     if (random := at_the_outcome(term)) is not None:
         return print_term(random)
     x, body = open_lam(term)
+    if x.sort == s.INT and body.op == "lam" and at_the_outcome(body) is not None:
+        return print_term(body)  # A family of random variables is shown by a typical member.
     return Printed(rf"{to_latex(x)} \mapsto {to_latex(body)}", QUANTIFIED)
 
 

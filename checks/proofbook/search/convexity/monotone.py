@@ -43,7 +43,9 @@ def middle(forward: Forward, unknown: Unknown) -> Term | None:
     parts = linear_parts(wanted.args[sign > 0], unknown.is_value, b.ONE)
     if len(parts) < 2:
         return None
-    return b.total([weight * value.args[-1] for weight, value in parts]) / b.total([w for w, _ in parts])
+    moment = b.total([weight * value.args[-1] for weight, value in parts])
+    mass = normal(b.total([weight for weight, _ in parts]))
+    return moment if mass == b.ONE else moment / mass
 
 
 def _at_the_extreme(prover: Search, forward: Forward, unknown: Unknown, maximum: Term) -> None:

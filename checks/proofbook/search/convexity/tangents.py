@@ -14,7 +14,7 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
-from proofbook.language.vocabulary import inner
+from proofbook.language.vocabulary import inner, range_of
 from proofbook.search.convexity.monotone import compare, middle
 from proofbook.search.convexity.shapes import (
     Unknown,
@@ -26,13 +26,14 @@ from proofbook.search.convexity.shapes import (
     unknowns_of,
 )
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import leanings, linear_parts, surface
+from proofbook.search.core.forms import leanings, linear_parts, notable, surface
 from proofbook.search.core.library import add_fact
-from proofbook.search.core.steps import Forward, by, need
+from proofbook.search.core.steps import Forward, apart, by, need
 from proofbook.search.core.tactics import COMPARISONS, ORDER, Cost, Search, tactic
 from proofbook.search.logic.congruence import put_in
 
 _DRAWING, _CHORD = "drawing tangents", "drawing a chord"
+_GENERAL = ("forall", "exists", "implies")
 
 
 def _for_all_points(
@@ -88,7 +89,8 @@ def _compare_inside(prover: Search, forward: Forward, unknown: Unknown, bound: T
         lines[value] = right if left == value else -right
         is_above = (instance.op == "ge") == (left == value)
         way = unknown.lean(b.ZERO <= body, value.args[-1]) * (1 if is_above else -1)
-    if way:
+    # A lower bound on what the conclusion needs small is of no use.
+    if way and way * leanings(forward.goal.conclusion).get(normal(binder), 0) >= 0:
         other = binder.with_args(lam(i, replace(body, lines)) if x is function else x for x in binder.args)
         forward.have(other <= binder if way > 0 else binder <= other, prover.guess)
 
@@ -99,15 +101,17 @@ def _binders(goal: Goal) -> list[Term]:
 
 
 def _averaged(prover: Search, forward: Forward, unknown: Unknown, bound: Term, base: Term) -> None:
-    """Jensen's inequality at an average, where only a universal hypothesis speaks of the values."""
+    """Jensen's inequality at an average, where only a hypothesis or a maximum speaks of the values."""
     for factor, total in linear_parts(base, lambda term: term.op == "sum", b.ONE)[:1]:
         i, body = open_lam(total.args[0], *forward.goal.terms)
         general = [h.args[0] for h in forward.goal.hypotheses if h.op == "forall" and h.args[0].data == s.INT]
+        general += [t.args[1] for t in surface(forward.goal.conclusion) if t.op == "sup" and range_of(t)]
         for value in [t for h in general for t in surface(h(i)) if i in t.free and unknown.is_value(t)][:1]:
             values = total.with_args([lam(i, replace(body, {value.args[-1]: value})), *total.args[1:]])
             _compare_inside(prover, forward, unknown, bound, values)
             sides = unknown.curried()(base), factor * values
-            forward.have(make("le" if curvature(forward, unknown) > 0 else "ge", *sides), prover.briefly)
+            if forward.have(make("le" if curvature(forward, unknown) > 0 else "ge", *sides), prover.briefly):
+                forward.have(replace(forward.goal.conclusion, {sides[0]: sides[1]}), prover.guess)
 
 
 def _draw(prover: Search, forward: Forward, unknown: Unknown, everywhere: bool) -> None:
@@ -115,8 +119,9 @@ def _draw(prover: Search, forward: Forward, unknown: Unknown, everywhere: bool) 
     centres = list(filter(None, [middle(forward, unknown)]))
     for centre in centres:
         compare(prover, forward, unknown, centre, points)
+    is_centred = bool(centres) and forward.goal != goal and not everywhere
     written = set(subterms(*goal.terms))
-    for base in [*centres, *points]:
+    for base in centres if is_centred else [*centres, *points]:
         if unknown.curried(unknown.gradient)(base) in written and is_differentiable(forward, unknown):
             bounds = list(_with_the_gradient(prover, forward, unknown, base))
         elif (
@@ -134,6 +139,10 @@ def _draw(prover: Search, forward: Forward, unknown: Unknown, everywhere: bool) 
             for binder in _binders(goal):
                 _compare_inside(prover, forward, unknown, bound, binder)
             _averaged(prover, forward, unknown, bound, base)
+    for point in [point for point in points if is_centred and notable(point)]:
+        # All that matters of the argument has been said, and its form would only slow arithmetic down.
+        forward.step("abbreviate", (name := fresh("argument", s.REAL, *forward.goal.terms), point))
+        forward.step("keep", (tuple(h for h in forward.goal.hypotheses if h != b.Eq(name, point)),))
 
 
 def _by_lines(prover: Search, goal: Goal, everywhere: bool) -> Proof | None:
@@ -142,13 +151,15 @@ def _by_lines(prover: Search, goal: Goal, everywhere: bool) -> Proof | None:
         if not prover.is_within((_DRAWING, unknown)):
             with prover.within((_DRAWING, unknown)):
                 _draw(prover, forward, unknown, everywhere)
-    if all(hypothesis in goal.hypotheses for hypothesis in forward.goal.hypotheses):
+    if all(h in goal.hypotheses or h.op in _GENERAL for h in forward.goal.hypotheses):
         return None
     for equation in goal.hypotheses:
         if equation.op == "eq" and equation.args[0].op == "apply" and s.is_array(equation.args[0].sort):
             put_in(forward, *equation.args)
+    plain = Goal(tuple(h for h in forward.goal.hypotheses if h.op not in _GENERAL), goal.conclusion)
     with prover.within(_DRAWING):
-        return forward.finish(prover.prove(forward.goal))
+        proof = apart(plain, partial(prover.scalar, work=Allowance.FIRST_TRY))
+        return forward.finish(proof or prover.prove(forward.goal))
 
 
 @tactic([*COMPARISONS, "or", "not", "false"], Cost.DECISIVE, when=applies_a_function, routine=False)
@@ -157,7 +168,7 @@ def by_tangents(prover: Search, goal: Goal) -> Proof | None:
     if prover.is_within(_DRAWING):
         return None
     ways = [partial(_by_lines, prover, goal, everywhere) for everywhere in (False, True)]
-    return prover.first(ways, Allowance.GUESS)
+    return prover.first(ways, Allowance.TACTIC)
 
 
 def _by_a_chord(
