@@ -12,7 +12,7 @@ from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.search.convexity.shapes import Unknown, applies_a_function, curvature, direction, unknowns_of
 from proofbook.search.core.forms import facing, leanings, linear_parts, surface
 from proofbook.search.core.library import add_fact
-from proofbook.search.core.steps import Forward, detach, need
+from proofbook.search.core.steps import Forward, apart, detach, need
 from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
 
 _COMPARING = "comparing arguments"
@@ -22,13 +22,20 @@ def compare(prover: Search, forward: Forward, unknown: Unknown, centre: Term, po
     """Bound the function by its value at `centre`, at each point where the conclusion could use that."""
     rises, f = direction(forward, unknown), unknown.curried()
     definition = holds((vocabulary.increasing if rises > 0 else vocabulary.decreasing)(f))
+
+    def without_it(goal: Goal) -> Proof | None:
+        others = tuple(h for h in goal.hypotheses if unknown.variable not in h.free)
+        return apart(
+            goal if unknown.variable in goal.conclusion.free else Goal(others, goal.conclusion), prover.guess
+        )
+
     for point in points:
         lean = unknown.lean(forward.goal.conclusion, point)
         low, high = (point, centre) if rises * lean < 0 else (centre, point)
         if (
             lean
             and lean != unknown.lean(forward.goal.conclusion, centre)
-            and forward.have(low <= high, prover.guess)
+            and forward.have(low <= high, without_it)
         ):
             forward.step("specialise", (definition, low))
             forward.step("specialise", (call(definition.args[0], low), high))

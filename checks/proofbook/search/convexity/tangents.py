@@ -115,7 +115,9 @@ def _averaged(prover: Search, forward: Forward, unknown: Unknown, bound: Term, b
 
 
 def _draw(prover: Search, forward: Forward, unknown: Unknown, everywhere: bool) -> None:
-    points, goal = unknown.points(forward.goal), forward.goal
+    goal = forward.goal
+    stated = tuple(h for h in goal.hypotheses if everywhere or h not in prover.instances)
+    points = unknown.points(Goal(stated, goal.conclusion))
     centres = list(filter(None, [middle(forward, unknown)]))
     for centre in centres:
         compare(prover, forward, unknown, centre, points)
@@ -151,7 +153,11 @@ def _by_lines(prover: Search, goal: Goal, everywhere: bool) -> Proof | None:
         if not prover.is_within((_DRAWING, unknown)):
             with prover.within((_DRAWING, unknown)):
                 _draw(prover, forward, unknown, everywhere)
-    if all(h in goal.hypotheses or h.op in _GENERAL for h in forward.goal.hypotheses):
+    added = [h for h in forward.goal.hypotheses if h not in goal.hypotheses and h.op not in _GENERAL]
+    # Lines at single points say nothing of a sum or a mean. Another tactic goes inside it first.
+    shaped = set(unknowns_of(goal))
+    inside = [binder for binder in _binders(Goal((), goal.conclusion)) if shaped & set(unknowns(binder))]
+    if not added or (inside and set(inside).isdisjoint(surface(*added))):
         return None
     for equation in goal.hypotheses:
         if equation.op == "eq" and equation.args[0].op == "apply" and s.is_array(equation.args[0].sort):
