@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 from proofbook.language import build as b
 from proofbook.language import randomness, vocabulary
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.independence import distribution
 from proofbook.language.sorts import INT, SortError
 from proofbook.language.sympy_bridge.reading import from_sympy, with_dimensions
 from proofbook.language.terms import Term, lam, make, var
@@ -60,8 +61,8 @@ def _carriers(expression: Any) -> Iterator[Any]:
             if part in free:
                 yield part
                 pending += part.args[1] if isinstance(part, sympy.Idx) and len(part.args) > 1 else []
-            if (distribution := _distribution_of(part)) is not None:
-                yield from _carriers(distribution)
+            if (stated := _distribution_of(part)) is not None:
+                yield from _carriers(stated)
         else:
             pending += part.args
 
@@ -134,14 +135,14 @@ def _distribution_of(part: Any) -> Any:
 
 
 def _of_a_random_variable(part: Any, x: Term) -> list[Term]:
-    distribution = _distribution_of(part)
-    if distribution is None:
+    stated = _distribution_of(part)
+    if stated is None:
         return [randomness.surely(given) for given in _stated(x, part.symbol._assumptions_orig, part)]
-    name = type(distribution).__name__
+    name = type(stated).__name__
     if name in _LAWS:
-        law, conditions = _LAWS[name](*map(from_sympy, distribution.args))
-    elif getattr(distribution, "is_symbolic", True) is False:
-        masses = distribution.dict.items()
+        law, conditions = _LAWS[name](*map(from_sympy, stated.args))
+    elif getattr(stated, "is_symbolic", True) is False:
+        masses = stated.dict.items()
         law, conditions = (
             make("finite", *[from_sympy(y) for value, mass in masses for y in (mass, value)]),
             [],
