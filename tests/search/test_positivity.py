@@ -22,7 +22,7 @@ BY_CONES = {
     "degrees in two classes": ("x + y + z >= 3", *POSITIVE, "x*y + y*z + z*x = 3"),
     "an inequality homogenises": ("x^3 + y^3 + z^3 >= 3", *POSITIVE, "x + y + z >= 3"),
     "a solved equation": ("x^2 + y^2 + z^2 + 3 >= 2*(x + y + z)", *POSITIVE, "x*y*z = 1"),
-    "a curved hypothesis": ("x + y + z <= 3", *POSITIVE, "x^2 + y^2 + z^2 + x*y*z = 4"),
+    "a curved hypothesis": ("x + y + z >= 3", *POSITIVE, "x*y + y*z + z*x + x*y*z = 4"),
     "one root": ("(x*y*z)^(1/3) <= (x + y + z)/3", *POSITIVE),
     "two roots": ("sqrt(x*y) + sqrt((x^2 + y^2)/2) <= x + y", "x > 0", "y > 0"),
     "tangent planes": (
@@ -42,7 +42,7 @@ FALSE = [
     ("x/(y + z) + y/(z + x) + z/(x + y) >= 1.501", *POSITIVE),
     ("x^3 + y^3 + z^3 >= 3*x*y*z",),
     ("x^3 + y^3 + z^3 >= 3", *POSITIVE, "x + y + z <= 3"),
-    ("sqrt(x + y) + sqrt(y + z) + sqrt(z + x) <= 2.44", *POSITIVE, "x + y + z = 1"),
+    ("sqrt(x^2 + 3*y^2) + sqrt(y^2 + 3*z^2) + sqrt(z^2 + 3*x^2) <= 2*(x + y + z)", *POSITIVE),
 ]
 
 

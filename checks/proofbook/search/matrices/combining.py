@@ -92,6 +92,9 @@ def _stages(offers: Offers) -> Iterator[tuple[Term, ...]]:
     yield on_squares()
     norms.offer_all_dual_bounds(offers, in_play)
     yield offers.statements
+    count = len(offers.statements)
+    gram.offer_triples(offers, atoms)
+    yield first + offers.statements[count:]
 
 
 @tactic([*COMPARISONS, "false"], Cost.STRUCTURAL, when=_may_concern_arrays)

@@ -13,7 +13,7 @@ from proofbook.search.core.forms import surface
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import Cost, Search, knowledge, tactic
-from proofbook.search.matrices.norms import ENTRYWISE, as_norm
+from proofbook.search.matrices.norms import ENTRYWISE, as_norm, written_norms
 
 
 def _equates_arrays(goal: Goal) -> bool:
@@ -28,6 +28,18 @@ def by_extensionality(prover: Search, goal: Goal) -> Proof | None:
     if left.sort.kind == "vector":
         return forward.conclude(prover.use(forward, "equal_vectors", u=left, v=right))
     return forward.conclude(prover.use(forward, "equal_matrices", M=left, N=right))
+
+
+@tactic(["eq"], Cost.MODERATE, when=_equates_arrays)
+def by_a_vanishing_length(prover: Search, goal: Goal) -> Proof | None:
+    """Vectors are equal if their difference has no length."""
+    forward, difference = Forward(goal), goal.conclusion.args[0] - goal.conclusion.args[1]
+    if difference.sort.kind != "vector" or not written_norms(*goal.hypotheses):
+        return None
+    if not forward.have(difference @ difference <= 0, prover.guess):
+        return None
+    add_fact(forward, "norm_nonnegative", u=difference)
+    return forward.finish(by_linear(forward.goal))
 
 
 def _is_about_an_unknown_matrix(goal: Goal) -> bool:

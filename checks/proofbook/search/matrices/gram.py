@@ -15,7 +15,7 @@ from proofbook.kernel.algebra.arrays import reversed_word
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, make, open_lam
+from proofbook.language.terms import Term, call, make, num, open_lam
 from proofbook.language.vocabulary import inner
 from proofbook.search.core.forms import is_plain, surface
 from proofbook.search.core.steps import Forward
@@ -24,6 +24,7 @@ from proofbook.search.matrices.offers import Offers, atoms_in
 from proofbook.search.matrices.words import ends, product, readings
 
 MAX_MEMBERS = 7
+MAX_IN_TRIPLES = 4
 
 
 def _universals(offers: Offers) -> list[Term]:
@@ -145,6 +146,17 @@ def offer_signs(offers: Offers) -> None:
                 offers.lemma("form_le_trace", S=weight, u=vector)
     for atom in atoms:
         _offer_trace_signs(offers, atom, weights)
+    for term in surface(*map(normal, (*offers.written, *offers.statements))):
+        if term.op == "sum" and _is_a_square(term.args[0].args[0]):
+            f, low, high = term.args
+            offers.lemma("sum_mono", f=f.with_args([b.ZERO]), g=f, a=low, b=high)
+
+
+def _is_a_square(term: Term) -> bool:
+    """As the terms of u'(x_1 x_1' + ... + x_n x_n')u are."""
+    if term.op == "pow":
+        return term.args[0].op == "dot" and term.args[1] == num(2)
+    return term.op == "dot" and term.args[0] == term.args[1]
 
 
 def _weighted(weight: Term | None, left: Term, right: Term) -> Term:
@@ -181,6 +193,17 @@ def offer_pairs(offers: Offers, atoms: list[Term], norms: Sequence[Norm]) -> Non
             is_written = weight is None and {left, right} <= written
             if is_written or is_known(left, right) or (weight is not None and right in squared):
                 _offer_pair(offers, weight, left, right)
+
+
+def offer_triples(offers: Offers, atoms: list[Term]) -> None:
+    """The Cauchy-Schwarz inequality for the parts of two vectors that are orthogonal to a third."""
+    vectors = [x for x in ends(atoms) if normal(x @ x) in atoms][:MAX_IN_TRIPLES]
+    for axis, *others in combinations(vectors, 3):
+        if all(x.sort == axis.sort and normal(x @ y) in atoms for x, y in combinations((axis, *others), 2)):
+            left, right = ((axis @ axis) * x - (axis @ x) * axis for x in others)
+            offers.lemma("cauchy_schwarz_vectors", v=left, w=right)
+            for part in (left, right):
+                offers.lemma("norm_nonnegative", u=part)
 
 
 def _offer_pair(offers: Offers, weight: Term | None, left: Term, right: Term) -> None:

@@ -163,7 +163,7 @@ def _covered(setting: Setting, poly: Poly, first: _Cone, cuts: int) -> Sign | No
     settled: list[_Cone] = []
     while pending:
         cone = pending.popleft()
-        setting.charge(cone.poly, cone.poly)
+        setting.budget.spend(len(cone.poly) * int(cone.poly.total_degree() + 10) // 1500)
         step = _by_signs(cone)
         if step is None and min(cone.poly.coeffs(), default=0) >= 0:
             settled.append(cone)

@@ -239,6 +239,10 @@ def _of_a_polynomial(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
         if found := _homogenised(setting, poly, constraint, depth):
             return found
     is_free = depth == Depth.SQUARES and bool(first_cones(setting, poly))
+    # To homogenise by one linear equation loses nothing, so solving it would add nothing.
+    is_spent = len(equations) == 1 and _fixes_a_positive_sum(setting, equations[0])
+    if is_spent and not is_free and not bounds:
+        return None
     if equations and not is_free and (found := _by_solving(setting, poly, equations, depth)):
         return found
     is_curved = any(bound.poly.total_degree() > 1 for bound in bounds)
@@ -248,6 +252,11 @@ def _of_a_polynomial(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
     from proofbook.search.positivity.bases import by_squares
 
     return by_squares(setting, poly, is_free)
+
+
+def _fixes_a_positive_sum(setting: Setting, equation: Equation) -> bool:
+    parts = homogeneous_parts(equation.poly)
+    return parts.keys() == {0, 1} and either_sign(setting, parts[1]) is not None
 
 
 def _homogenised(setting: Setting, poly: Poly, constraint: Equation | Sign, depth: Depth) -> Sign | None:
