@@ -27,6 +27,8 @@ TRUE = {
     "definite traces": ("tr(S*M) <= tr(S)*tr(M)",),
     "an update": ("det(S + u*u^T) = det(S)*(1 + u^T*S^-1*u)",),
     "a logarithm of determinants": ("log(det(S)) - log(det(M)) <= tr(M^-1*S) - tr(I)",),
+    "Bessel": ("<u, v>^2 + <u, w>^2 <= ||u||^2", "||v|| = 1", "||w|| = 1", "<v, w> = 0"),
+    "no length": ("u = v", "||u - v|| <= 0"),
     "sums": ("Sum(x[i], (i, 1, n))*Sum(1/x[i], (i, 1, n)) >= n^2", "x[i] > 0", "n >= 1"),
 }
 FALSE = [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -10,7 +11,7 @@ from proofbook.language import sorts as s
 from proofbook.language.terms import Term
 from proofbook.search.certificates.finder import find
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import BINDERS, atoms_of, is_plain, surface
+from proofbook.search.core.forms import BINDERS, atoms_of, is_plain, sides_of, surface
 from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
 from proofbook.search.inequalities.shapes import unknowns, unknowns_of
 from proofbook.search.matrices import determinants, gram, norms, words
@@ -95,6 +96,30 @@ def _stages(offers: Offers) -> Iterator[tuple[Term, ...]]:
     count = len(offers.statements)
     gram.offer_triples(offers, atoms)
     yield first + offers.statements[count:]
+
+
+def _bounds_a_norm(goal: Goal) -> bool:
+    sides = sides_of(goal.conclusion)
+    is_norm = sides is not None and sides[0].op != "dot" and norms.as_norm(sides[0]) is not None
+    return is_norm and _may_concern_arrays(goal)
+
+
+def _at_a_glance(prover: Search, goal: Goal) -> Proof | None:
+    offers = Offers(prover, goal)
+    equations = [h for h in offers.written[1:] if h.op == "eq" and h.args[0].sort.kind == "vector"]
+    norms.offer_written_bounds(
+        offers, words.offer_zero_lengths(offers, words.relations(offers) if equations else [])
+    )
+    used = (*[h for h in offers.written[1:] if h not in equations], *offers.statements)
+    proof, work, _ = find(Goal(used, goal.conclusion), 2 * Allowance.PRODUCTS, multiply=True)
+    prover.budget.spend(0 if proof else work)
+    return proof and offers.justified(proof.parameters[0], proof)
+
+
+@tactic(("le", "ge"), Cost.EXACT, when=_bounds_a_norm)
+def by_the_triangle_inequality(prover: Search, goal: Goal) -> Proof | None:
+    """This goes before arithmetic, which would spend all its work on the square roots."""
+    return prover.attempt(partial(_at_a_glance, prover, goal), Allowance.FIRST_TRY)
 
 
 @tactic([*COMPARISONS, "false"], Cost.STRUCTURAL, when=_may_concern_arrays)

@@ -21,7 +21,7 @@ from proofbook.search.core.forms import surface
 from proofbook.search.core.steps import Forward
 from proofbook.search.matrices.offers import Offers
 
-MAX_NORMS = 9
+MAX_NORMS = 10
 MAX_PARTS = 4
 
 
@@ -147,7 +147,7 @@ def _is_spanned(kind: Kind, array: Term, norms: Sequence[Norm]) -> bool:
     return coefficients(array, [x.array for x in norms if x.kind == kind]) is not None
 
 
-def _triangle(offers: Offers, whole: Norm, parts: list[tuple[Term, Term]], forward: Forward) -> Term | None:
+def triangle(offers: Offers, whole: Norm, parts: list[tuple[Term, Term]], forward: Forward) -> Term | None:
     """The norm of a combination is at most the same combination of norms, with absolute values."""
     kind, (first, second) = whole.kind, whole.kind.names
     known, bounds, total = [], [], None
@@ -170,8 +170,8 @@ def is_triangle(statement: Term) -> bool:
     return statement.op == "le" and as_norm(statement.args[0]) is not None and statement.args[1].op == "add"
 
 
-def _offer_triangles(offers: Offers, norms: list[Norm]) -> None:
-    for whole in norms:
+def _offer_triangles(offers: Offers, wholes: list[Norm], norms: list[Norm]) -> None:
+    for whole in wholes:
         sort = s.widen(whole.array.sort)
         others = [x.array for x in norms if x.kind == whole.kind and x != whole]
         others = [array for array in others if s.widen(array.sort) == sort]
@@ -183,7 +183,7 @@ def _offer_triangles(offers: Offers, norms: list[Norm]) -> None:
                 if factors := coefficients(whole.array, chosen):
                     found.append(set(chosen))
                     parts = list(zip(map(P.to_term, factors), chosen, strict=True))
-                    offers.derive(partial(_triangle, offers, whole, parts))
+                    offers.derive(partial(triangle, offers, whole, parts))
             offers.prover.budget.spend(len(others))
 
 
@@ -228,9 +228,13 @@ def offer_dual_bound(offers: Offers, left: Norm, right: Norm) -> None:
         offers.lemma(name, **dict(zip(left.kind.names, (left.array, right.array), strict=True)))
 
 
-def offer_written_bounds(offers: Offers) -> list[Norm]:
-    """What bounds the inner products and norms as they are written. Gives the norms that are then in play."""
-    norms = written_norms(*offers.written)
+def offer_written_bounds(offers: Offers, vanishing: Sequence[Term] | None = None) -> list[Norm]:
+    """What bounds the inner products and norms as they are written. Gives the norms that are then in play.
+
+    With a list of `vanishing` vectors, only the norms of the conclusion are bounded by others.
+    """
+    own = written_norms(offers.goal.conclusion)
+    norms = own + [Norm(EUCLIDEAN, vector) for vector in vanishing or ()] + written_norms(*offers.written)
     norms = _distinct(norms + _offer_operators(offers, norms))
     brought = []
     for pair, kinds in product(dict.fromkeys(_pairings(offers.written)), _DUALS):
@@ -249,7 +253,7 @@ def offer_written_bounds(offers: Offers) -> list[Norm]:
     norms = _distinct(norms + brought)[:MAX_NORMS]
     for x in norms:
         offer_sign(offers, x)
-    _offer_triangles(offers, norms)
+    _offer_triangles(offers, norms if vanishing is None else own, norms)
     return norms
 
 

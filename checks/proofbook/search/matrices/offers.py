@@ -8,7 +8,7 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Operand, Term, make
+from proofbook.language.terms import Operand, Term, make, replace
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import atoms_of, is_known, is_plain, surface
 from proofbook.search.core.library import add_fact
@@ -41,13 +41,24 @@ def _means(statement: Term) -> set[Term]:
     return {term for term in atoms_of(statement) if term.op == "expect"}
 
 
+def _is_a_rewriting(statement: Term, equations: list[Term]) -> bool:
+    if statement.op != "eq" or statement.args[0].op != "dot":
+        return False
+    return any(replace(statement.args[0], {x.args[0]: x.args[1]}) == statement.args[1] for x in equations)
+
+
 class Offers:
     """`written` has the conclusion of a goal, and the plain hypotheses that are linked to it."""
 
     def __init__(self, prover: Search, goal: Goal) -> None:
         self.prover, self.goal = prover, goal
-        # The signs of squares are offered anew where they are of use.
-        self.plain = tuple(h for h in goal.hypotheses if is_plain(h) and not _is_the_sign_of_a_square(h))
+        # The signs of squares, and what equations say of atoms, are offered anew where they are of use.
+        equations = [h for h in goal.hypotheses if h.op == "eq" and _equates_arrays(h)]
+        self.plain = tuple(
+            h
+            for h in goal.hypotheses
+            if is_plain(h) and not _is_the_sign_of_a_square(h) and not _is_a_rewriting(h, equations)
+        )
         self.written = (goal.conclusion, *self._linked())
         self._compares_arrays = any(x.op == "ne" and _equates_arrays(x) for x in surface(*self.written))
         self._offered: dict[Term, tuple[Term, Proof]] = {}

@@ -115,6 +115,18 @@ def _offer(offers: Offers, relation: Relation, number: Term) -> list[Term]:
     return atoms_in(number)
 
 
+def offer_zero_lengths(offers: Offers, known: list[Relation]) -> list[Term]:
+    """The difference of two equal vectors has no length, so a triangle may have it as a side. Gives those."""
+    letters = {
+        letter for atom in atoms_in(offers.goal.conclusion) for word in readings(atom) for letter in word
+    }
+    vectors = [x for x in known if x.difference.sort.kind == "vector"]
+    vectors = [x for x in vectors if any(word[-1] in letters for word in words(x.difference))]
+    for relation in vectors:
+        _offer(offers, relation, b.sqrt(relation.difference @ relation.difference))
+    return [relation.difference for relation in vectors]
+
+
 def _occurrences(relation: Relation, atom: Term) -> Iterator[Term]:
     difference = relation.difference
     is_vector = difference.sort.kind == "vector"
