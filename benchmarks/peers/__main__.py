@@ -20,9 +20,16 @@ import sympy as sp
 from benchmarks.peers.algebra import peer_sympy
 from benchmarks.peers.sampling import peer_sampling
 from benchmarks.peers.smt import peer_cvc5, peer_z3
+from benchmarks.peers.squares import peer_triples
 from benchmarks.peers.syntax import Claim, free, relation
 
-PEERS = {"sympy": peer_sympy, "z3": peer_z3, "cvc5": peer_cvc5, "sampling": peer_sampling}
+PEERS = {
+    "sympy": peer_sympy,
+    "z3": peer_z3,
+    "cvc5": peer_cvc5,
+    "sampling": peer_sampling,
+    "triples": peer_triples,
+}
 
 
 def run(peer: str, timeout: float, row: dict[str, Any]) -> dict[str, Any]:

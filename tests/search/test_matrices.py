@@ -29,6 +29,7 @@ TRUE = {
     "a logarithm of determinants": ("log(det(S)) - log(det(M)) <= tr(M^-1*S) - tr(I)",),
     "Bessel": ("<u, v>^2 + <u, w>^2 <= ||u||^2", "||v|| = 1", "||w|| = 1", "<v, w> = 0"),
     "no length": ("u = v", "||u - v|| <= 0"),
+    "an eigenvalue": ("c > 0", "S*u = c*u", "||u|| = 1"),
     "sums": ("Sum(x[i], (i, 1, n))*Sum(1/x[i], (i, 1, n)) >= n^2", "x[i] > 0", "n >= 1"),
 }
 FALSE = [

@@ -7,7 +7,8 @@ from proofbook.kernel.verdicts import main_goal
 from proofbook.language.build import conjuncts
 from proofbook.language.parser import parse_claim
 from proofbook.search import Budget, decide
-from proofbook.search.positivity.entry import Depth, by_positivity
+from proofbook.search.positivity.entry import by_positivity
+from proofbook.search.positivity.reduction import Depth
 from proofbook.settings import Settings
 
 POSITIVE = ("x > 0", "y > 0", "z > 0")

@@ -27,6 +27,7 @@ from proofbook import (
 )
 from proofbook.toolbox.base import book
 from proofbook.toolbox.convexity import cauchy_schwarz_vectors
+from proofbook.workbook.authoring.book import Item
 from proofbook.workbook.authoring.expressions import Expression
 from proofbook.workbook.authoring.hints import Hint
 
@@ -143,7 +144,7 @@ sup_norm_nonnegative = book.lemma(
 )
 
 
-def bound_components(proof: Script, vector: Expression, bound: Expression, *hints: Hint) -> None:
+def bound_components(proof: Script, vector: Expression, bound: Expression, *hints: Hint | Item) -> None:
     """Show that the sup-norm is at most a bound on each component."""
     with proof.fix(j, given=[between(j, 1, n)]):
         proof.have(abs(vector[j]) <= bound, by=list(hints))

@@ -100,7 +100,8 @@ class Comparisons(Strategy):
         is_curved = not is_linear(wanted) or any(h.op == "eq" and not is_linear(h) for h in goal.hypotheses)
         if not is_curved or len(unknowns(wanted)) < 2 or not self.plausible(goal):
             return None
-        from proofbook.search.positivity.entry import Depth, by_positivity
+        from proofbook.search.positivity.entry import by_positivity
+        from proofbook.search.positivity.reduction import Depth
 
         is_hard = len(unknowns(wanted)) >= SEVERAL_UNKNOWNS and all(x.op == "var" for x in unknowns(wanted))
         work = self.budget.left * 3 // 4 if is_hard else Allowance.GLANCE

@@ -49,6 +49,8 @@ def _is_promising(offers: Offers) -> bool:
     }
     squared = frozenset().union(*[ends for ends in pairs.values() if len(ends) == 1])
     equations = [h for h in hypotheses if h.op == "eq" and s.is_array(h.args[0].sort)]
+    if not _has_arrays(wanted) and not set(unknowns(wanted)).isdisjoint(surface(*equations)):
+        return True
     related = {x for x in surface(*equations) if s.is_array(x.sort)}
     related |= {x for x in surface(*map(normal, near)) if x.op == "inverse"}
     lengths = {x for norm in norms.written_norms(*hypotheses) for x in surface(norm.array)}

@@ -221,9 +221,7 @@ def _squared_out(poly: P.Poly) -> P.Poly:
     parts = []
     for monomial, coefficient in poly.items():
         factors = [
-            P.power(polynomial(x.args[0]), k // 2)
-            if x.op == "sqrt" and k % 2 == 0
-            else {((x, k),): P.constant(1)[()]}
+            P.power(polynomial(x.args[0]), k // 2) if x.op == "sqrt" and k % 2 == 0 else P.power(P.atom(x), k)
             for x, k in monomial
         ]
         parts.append(P.scale(P.multiply(*factors), coefficient))

@@ -149,7 +149,7 @@ def _is_spanned(kind: Kind, array: Term, norms: Sequence[Norm]) -> bool:
 
 def triangle(offers: Offers, whole: Norm, parts: list[tuple[Term, Term]], forward: Forward) -> Term | None:
     """The norm of a combination is at most the same combination of norms, with absolute values."""
-    kind, (first, second) = whole.kind, whole.kind.names
+    kind, first, second = whole.kind, whole.kind.names[0], whole.kind.names[1]
     known, bounds, total = [], [], None
     for factor, array in parts:
         if normal(abs(factor)) != b.ONE:

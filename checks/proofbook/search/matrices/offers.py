@@ -67,10 +67,10 @@ class Offers:
         self._tried: set[object] = set()
 
     def _linked(self) -> list[Term]:
-        """Arrays link the atoms that they occur in, so this goes by variables. Other means are left out."""
+        """Arrays link the atoms that they occur in, so this goes by variables. A guess skips other means."""
         reached, linked = set(self.goal.conclusion.free), []
         means = _means(self.goal.conclusion)
-        usable = [h for h in self.plain if not _means(h) or not means.isdisjoint(_means(h))]
+        usable = [h for h in self.plain if self.prover.is_required or not _means(h) or means & _means(h)]
         if not reached:
             return list(rings(Goal(self.plain, self.goal.conclusion))[-1])
         while found := [h for h in usable if h not in linked and not reached.isdisjoint(h.free)]:

@@ -235,7 +235,8 @@ def _of_a_polynomial(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
     equations = [x for x in setting.equations if not present.isdisjoint(symbols_in(x.poly))]
     bounds = [x for x in setting.signs if present.issuperset(symbols_in(x.poly)) and len(x.poly) > 1]
     is_homogeneous = len(homogeneous_parts(poly)) == 1
-    for constraint in () if is_homogeneous else (*equations, *bounds):
+    constraints: list[Equation | Sign] = [*equations, *bounds]
+    for constraint in () if is_homogeneous else constraints:
         if found := _homogenised(setting, poly, constraint, depth):
             return found
     is_free = depth == Depth.SQUARES and bool(first_cones(setting, poly))

@@ -202,9 +202,9 @@ def _exact_root(value: fmpq, order: int) -> fmpq:
 def _middle(setting: Setting, numbers: list[int]) -> list[fmpq]:
     """The point with equal coordinates at which the first curved or affine constraint is tight, or else 1."""
     value = fmpq(1)
-    for constraint in (*setting.equations, *setting.signs):
-        if set(symbols_in(constraint.poly)) == set(numbers):
-            diagonal = constraint.poly.compose(*[SYMBOLS[0]] * MAX_SYMBOLS)
+    for constraint in [x.poly for x in setting.equations] + [x.poly for x in setting.signs]:
+        if set(symbols_in(constraint)) == set(numbers):
+            diagonal = constraint.compose(*[SYMBOLS[0]] * MAX_SYMBOLS)
             linear = [
                 factor for factor, _ in diagonal.factor()[1] if factor.total_degree() == 1 < len(factor)
             ]
