@@ -34,6 +34,8 @@ FALSE = [
     ("tr(S*M*N) >= 0", "", "positive definite S, M, N"),
     ("A*B = 0", "B*A = 0", "matrix A, B"),
     ("f(x) >= f(y) + <grad(f, x), x - y>", "", "convex f; vector x, y"),
+    ("||w_{n+1}|| <= ||w_1||", "w_{t+1} = w_t - h*grad(f, w_t); h > 0; n >= 1", "convex f; vector w_t"),
+    ("Integral(f(t), (t, a, b)) <= (b - a)*f((a + b)/2)", "a < b", "convex f"),
     ("f((x + y)/2) <= (f(x) + f(y))/2", "", "increasing f"),
 ]
 

@@ -27,7 +27,8 @@ Ground: TypeAlias = Any
 Scope: TypeAlias = tuple[Ground, ...]  # the values of the bound variables, innermost first
 Weighted: TypeAlias = list[tuple[Term, Ground]]
 
-_MAX_TERMS, _FAR = 130, 12
+_MAX_TERMS, _HEAD, _FAR = 130, 30, 12
+_SIMPSON = (1, 4, 2, 4, 2, 4, 2, 4, 1)
 _REALS = [
     num(Fraction(text))
     for text in ("1/2", "-30", "30", "0", "-1", "1", "3", "-1/200", "1/200", "-4", "1/7", "1/5000", "-1/5000")
@@ -165,6 +166,7 @@ class Grounder:
             self.window += [-_FAR, self.window[-1] + _FAR]
         self.positive = {self.value(term) for term in positive}
         self._trials = 0
+        self.is_rough = False  # an integral or a series was approximated
         self.is_sampled = False  # a quantifier over numbers or vectors ran over a few of them
 
     def _step(self) -> None:
@@ -253,7 +255,34 @@ class Grounder:
             return b.And(*[self.equal(x(num(place)), y(num(place))) for place in self.window])
         return combine("eq", x, y)
 
+    def _roughly(self, term: Term) -> None:
+        """Only what has a template in it is worth an approximation: mpmath does better with the rest."""
+        if not any(x in self.values and not s.is_number(x.sort) for x in term.free):
+            raise Ungroundable
+        self.is_rough = self.is_sampled = True
+
+    def _integral(self, term: Term, scope: Scope) -> Term:
+        """By Simpson's rule. A template is integrable over any bounded range."""
+        self._roughly(term)
+        f, low, high = (self.value(arg, scope) for arg in term.args)
+        if term.op != "integral":
+            return TRUE
+        step = combine("div", combine("sub", high, low), num(len(_SIMPSON) - 1))
+        heights = [f(total([low, product([num(k), step])])) for k in range(len(_SIMPSON))]
+        return product([step, _dot([num(weight, 3) for weight in _SIMPSON], heights)])
+
+    def _endless_series(self, term: Term, scope: Scope) -> Term:
+        """By its first terms. It is taken to converge if the last of them is small."""
+        self._roughly(term)
+        f, low = (self.value(arg, scope) for arg in term.args[:2])
+        last = _whole(low) + _HEAD
+        if term.op == "sum":
+            return total([f(num(place)) for place in range(_whole(low), last)])
+        return combine("le", combine("abs", f(num(last))), num(1, 10**6))
+
     def _series(self, term: Term, scope: Scope) -> Ground:
+        if term.op == "sum" and term.args[2] == b.OO:
+            return self._endless_series(term, scope)
         f, low, high = (self.value(arg, scope) for arg in term.args)
         if _whole(high) - _whole(low) > _MAX_TERMS:
             raise Ungroundable
@@ -386,6 +415,8 @@ _LAZY: dict[str, Callable[[Grounder, Term, Scope], Ground]] = {
     **dict.fromkeys(("sum", "product"), Grounder._series),
     **dict.fromkeys(("forall", "exists"), Grounder._quantifier),
     **dict.fromkeys(("sup", "has_sup"), Grounder._supremum),
+    "sum_converges": Grounder._endless_series,
+    **dict.fromkeys(("integral", "integral_converges"), Grounder._integral),
     "power": Grounder._power,
     "integrable": lambda *_: TRUE,
     "dim": lambda self, term, _: num(self.size(term.data)),

@@ -103,6 +103,11 @@ class Problem:
         """Whether the conditions are only some instances of the givens."""
         return self._grounder.is_sampled
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether an integral or a series was approximated."""
+        return self._grounder.is_rough
+
     def unroll(self, steps: int) -> bool:
         """Make the conditions and the target, in so many steps. False if the givens plainly fail."""
         givens, goal = self._statements

@@ -30,6 +30,7 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "square": Family(lambda x, a, c: a * x**2 + c * x, lambda x, a, c: 2 * a * x + c),
+    "bowl": Family(lambda x, a, _: a * x**2, lambda x, a, _: 2 * a * x),
     "corner": Family(lambda x, a, c: a * abs(x - c), lambda x, a, c: a * b.sign(x - c), False),
     "line": Family(lambda x, a, _: a * x, lambda _, a, __: a),
     "hinge": Family(lambda x, a, c: a * b.Max(0, x - c), lambda x, a, c: a * b.indicator(x > c), False),
@@ -56,7 +57,7 @@ class Shape:
     last: int = 3
     families: Sequence[str] = ("square",)
     progressions: Sequence[str] = ("table",)
-    equal_weights: bool = False
+    plain: bool = False  # equal weights, and progressions with nothing added
     # How many points of a small space each law leaves out.
     spare: int = 0
 
@@ -101,8 +102,8 @@ class Templates:
         self.weights: list[Term] = []
         self.positive: list[Term] = []
         self._family, self._progression = FAMILIES["line"], "table"
-        # Whether a geometric progression has no constant added to it.
-        self._is_pure = "geometric" in shape.progressions and random.random() < 0.6
+        # Otherwise a constant is added to a geometric progression, and a square to an arithmetic one.
+        self._is_pure = shape.plain or (shape.progressions[0] in PROGRESSIONS[2:] and random.random() < 0.5)
         self._coefficients: list[tuple[Term, Term]] = []
         self._slopes: dict[Term, tuple[Family, list[tuple[Term, Term]]]] = {}
 
@@ -112,7 +113,7 @@ class Templates:
 
     def chances(self, count: int) -> list[Term]:
         """Positive weights that add up to 1."""
-        if count == 1 or self.shape.equal_weights:
+        if count == 1 or self.shape.plain:
             return [num(1, count)] * count
         free = [self.parameter() for _ in range(count - 1)]
         self.weights += free
@@ -247,7 +248,8 @@ class Templates:
             return _table(inputs.places, formula)
         index, others = indices[0], [place for place in inputs.places if place[0] != indices[0]]
         if self._progression == "arithmetic":
-            return _table(others, formula) + _table(others, self.parameter) * index
+            line = _table(others, formula) + _table(others, self.parameter) * index
+            return line if self._is_pure else line + _table(others, self.parameter) * index**2
         ratio = self.parameter()
         self.positive.append(ratio**2)
         growing = _table(others, self.parameter) * ratio**index

@@ -252,7 +252,7 @@ class StructuredAttempt(Attempt):
         yield work // 10, self._vacuity
         yield work // 10, self._find_gap
         yield work // 3, self._prove_with_a_trace
-        yield work // 6, partial(self._refute, 8)
+        yield work // 6, partial(self._refute, 10)
         yield work // 10, self._draw
         yield work // 10, partial(self._example, 30)
         yield budget.left * 7 // 8, self._prove_with_a_trace

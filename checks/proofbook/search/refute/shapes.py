@@ -23,6 +23,7 @@ from proofbook.numerics.templates import FAMILIES, PROGRESSIONS, Shape, Template
 from proofbook.search.probability.models import Block, Independence, independence_of, model
 
 _LONGEST_TABLE = 6
+_PLAIN_FAMILIES = {"constant": "line", "table": "square"}
 
 
 class Size(NamedTuple):
@@ -46,7 +47,7 @@ FIRST_SIZES = (
     Size(1, 2, 2),
     Size(2, 2, 3),
     Size(2, 3, 4, plain=True),
-    Size(1, 1, 2, progression="geometric"),
+    Size(1, 1, 2, plain=True, progression="geometric"),
     Size(1, 2, 2, progression="arithmetic"),
 )
 
@@ -64,6 +65,8 @@ GENERIC_SIZES = (
 def further_sizes(random: Random) -> Iterator[Size]:
     """Without end: the small sizes again, where most counterexamples are, and now and then a larger one."""
     yield from (Size(1, 1, 2), Size(2, 2, 2), Size(1, 3, 2), Size(2, 1, 3), Size(3, 4, 2))
+    yield from (Size(1, 6, 2, True, progression) for progression in ("geometric", "arithmetic", "constant"))
+    yield from (Size(1, 3, 2, False, progression) for progression in ("geometric", "arithmetic"))
     while True:
         dimension = random.choice((1, 1, 2, 2, 2, 3, 3, 4))
         integer = random.choice((1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 12, 0, 40))
@@ -172,11 +175,11 @@ class Drafts:
             sorts,
             [sort for sort in self._open if sort.kind == "space"],
             size.outcomes,
-            families=["line" if size.progression == "constant" else "square"]
+            families=[_PLAIN_FAMILIES.get(size.progression, "bowl")]
             if size.plain
             else [*FAMILIES, "square", "corner"],
             progressions=progressions,
-            equal_weights=size.plain,
+            plain=size.plain,
             spare=int(self._has_null_sets and not size.plain and random.random() < 0.5),
         )
 

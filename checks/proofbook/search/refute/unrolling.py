@@ -11,6 +11,7 @@ from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, fails, holds
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term
+from proofbook.numerics.grounding import Ungroundable
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.problems import Problem
 from proofbook.numerics.sources import Example
@@ -71,6 +72,8 @@ class Unrolling:
         problem = draft and self.problem(draft, kind, with_target=False)
         if problem is None:
             return [], []
+        if problem.is_rough:
+            raise Ungroundable
         meeting, others = self._optimiser(problem).scattered(Allowance.CLIMB)
         found = [self._exact(problem, chosen, problem.target) for chosen in meeting[:2]]
         if problem.is_sampled and kind == "refuted":
