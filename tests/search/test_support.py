@@ -79,6 +79,12 @@ def test_rounding_never_makes_a_true_claim_seem_false_or_undefined(relation, dig
     assert outcome.status not in ("fails", "undefined") or not outcome.certain
 
 
+def test_digits_that_are_partly_lost_give_no_failure():
+    rest = "log(gamma(x)) - ((x - 1/2)*log(x) - x + log(2*pi)/2)"
+    relation = parse_relation(f"0 < {rest} < 1/(12*x) - 1/(360*x^3) + 1/(1260*x^5)")
+    assert Evaluator(30).outcome(relation, {x: num(10**22)}).status == "holds"
+
+
 def test_a_given_that_only_rounding_meets_gives_no_suspect():
     assert "suspect" not in decided("x = 0", "cos(x) = 1", "abs(x) < 1").fields()
 

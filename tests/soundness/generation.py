@@ -166,7 +166,9 @@ def cancelling_claim(random):
 
 @cache
 def true_claims():
-    paths = sorted((Path(__file__).parents[1] / "data").glob("*.jsonl"))
+    paths = [
+        Path(__file__).parents[1] / "data" / f"{name}.jsonl" for name in ("analysis", "field", "sources")
+    ]
     rows = [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     true = [row for row in rows if row.get("expect") == "true"]
     return [Text(row["claim"], tuple(row.get("given", ())), tuple(row.get("integers", ()))) for row in true]

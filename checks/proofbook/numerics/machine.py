@@ -113,6 +113,7 @@ class Machine:
         self.longest_sum = steps // 2
         self.cancelled = False  # a sum lost all its digits, and was taken as 0
         self.keeps_noise = False  # such a sum is instead taken as the largest that it could be
+        self.lost_bits = 0  # the most that any one difference lost, short of all
         self.absorbed = False  # a term was too small to change a sum
         self.small_spaces: Collection[Sort] = ()  # the abstract spaces that hold just `catalogue.OUTCOMES`
         self.tied = False  # two inexact numbers were taken as equal
@@ -221,8 +222,9 @@ class Machine:
         x, y = to_float(x), to_float(y)
         result = x + y
         self.absorbed |= result in (x, y)
-        if not result or mp.mag(result) < mp.mag(x) - 3 * mp.prec // 4:
+        if not result or (loss := mp.mag(x) - mp.mag(result)) > 3 * mp.prec // 4:
             return self.lost(x)
+        self.lost_bits = max(self.lost_bits, loss)
         return result
 
     def lost(self, size: Real) -> Real:
@@ -246,6 +248,8 @@ class Machine:
             if self.roughness and self.branches is None:
                 close = close or abs(gap) * 10**ROUGH_DIGITS < max(abs(x), self.roughness)
             self.tied |= close
+            # A gap may be all noise, if a difference has already lost some of the digits.
+            self.cancelled |= not close and mp.mag(gap) < mp.mag(x) + self.lost_bits + 16 - mp.prec
             outcome = 0 if close else 1 if gap > 0 else -1
         if self.branches is not None:
             self.branches.append(outcome)

@@ -148,6 +148,9 @@ class Problem:
             lone = [x for x in equation.args if self._is_lone(x, equation)]
             if self._define(equation, lone) or random.random() < leave or self._follows(equation):
                 continue
+            # A step function meets an equation on a whole interval, and solving would only flatten it.
+            if any(part.op in ("indicator", "sign") for part in subterms(equation)) and random.random() < 0.8:
+                continue
             if not self._define(equation, self._ranked(equation, random)):
                 spelt_out = self._spelt_out(equation)
                 if spelt_out != equation and spelt_out.op == "eq" and spelt_out.size < _SOLVED_SIZE:

@@ -58,6 +58,7 @@ class Shape:
     families: Sequence[str] = ("square",)
     progressions: Sequence[str] = ("table",)
     plain: bool = False  # equal weights, and progressions with nothing added
+    bare: bool = False  # a function is its family's simplest member, with no parameters
     # How many points of a small space each law leaves out.
     spare: int = 0
 
@@ -150,7 +151,8 @@ class Templates:
             return next((f for f in self._slopes if NABLA + f.name == x.name), None)
         if s.is_function(x.sort) and x.sort.args[0] == x.sort.args[1]:
             alike = [f for f in self._slopes if f.sort.args == (x.sort.args[0], REAL)]
-            if alike and self.random.random() < (0.8 if s.is_array(x.sort.args[0]) else 0.3):
+            chance = 1 if self.shape.bare else 0.8 if s.is_array(x.sort.args[0]) else 0.3
+            if alike and self.random.random() < chance:
                 return alike[0]
         return None
 
@@ -238,10 +240,13 @@ class Templates:
 
     def _number(self, inputs: Inputs) -> Term:
         def formula() -> Term:
-            pairs = [(self.parameter(), self.parameter()) for _ in inputs.numbers]
+            is_bare = self.shape.bare and bool(inputs.numbers)
+            pairs = [
+                (b.ONE, b.ZERO) if is_bare else (self.parameter(), self.parameter()) for _ in inputs.numbers
+            ]
             self._coefficients += pairs
             parts = [self._family.value(x, *pair) for x, pair in zip(inputs.numbers, pairs, strict=True)]
-            return b.total([*parts, self.parameter()])
+            return b.total(parts if is_bare else [*parts, self.parameter()])
 
         indices = [x for x, _ in inputs.places if x.sort == INT]
         if not indices or self._progression == "table":

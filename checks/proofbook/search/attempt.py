@@ -11,7 +11,7 @@ from proofbook.kernel import Evidence, Point, Proof
 from proofbook.kernel.verdicts import example_formula, main_goal, witness_formula
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import is_number
-from proofbook.numerics.sources import Example
+from proofbook.numerics.sources import Example, needs_quadrature
 from proofbook.numerics.templates import open_sorts
 from proofbook.numerics.verify import examine, meets_closely
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
@@ -159,7 +159,8 @@ class NumericAttempt(Attempt):
 
     def stages(self) -> Iterator[Stage]:
         hunt, work = self.hunt, self.budget.left
-        yield min(work // 10, 25), partial(hunt.sample, 24)
+        is_dear = len(hunt.free) > 1 and needs_quadrature(self.claim.statement)
+        yield min(work // 10, 200 if is_dear else 25), partial(hunt.sample, 24)
         yield work // 5, partial(self._example, 20)
         yield work // 4, self._vacuity
         yield work // 10, partial(self._example, 300)
@@ -252,7 +253,7 @@ class StructuredAttempt(Attempt):
         yield work // 10, self._vacuity
         yield work // 10, self._find_gap
         yield work // 3, self._prove_with_a_trace
-        yield work // 6, partial(self._refute, 10)
+        yield work // 6, partial(self._refute, 13)
         yield work // 10, self._draw
         yield work // 10, partial(self._example, 30)
         yield budget.left * 7 // 8, self._prove_with_a_trace

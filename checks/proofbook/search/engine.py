@@ -16,7 +16,7 @@ from proofbook.search.core.prover import Prover
 
 # The folders whose modules register tactics and knowledge.
 SUBJECTS = ("convexity", "logic", "matrices", "order", "probability", "sums")
-_BEYOND_NUMBERS = ("sup", "exists", "expect", "almost", "bind", "dot", "trace")
+_BEYOND_NUMBERS = ("sup", "exists", "expect", "almost", "bind", "has_density", "dot", "trace")
 
 
 @cache

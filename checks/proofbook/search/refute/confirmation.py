@@ -22,13 +22,13 @@ from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INFINITE, INT, REAL, SortError, is_number
 from proofbook.language.terms import Term, call, fresh, make, num, substitute, subterms, variables
-from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.reals import to_float
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, apart, by, detach, take_apart
 from proofbook.search.engine import prove
 from proofbook.search.inequalities.solver import is_linear, linear
+from proofbook.search.refute.meter import Meter
 
 # Gives a value at which a closed `lam` may hold.
 Finder = Callable[[Term], Term | None]
@@ -54,6 +54,10 @@ def _is_arithmetic(term: Term) -> bool:
 
 def _has_binder(term: Term) -> bool:
     return any(part.op == "lam" for part in subterms(term))
+
+
+def _tells(statement: Term) -> bool:
+    return _has_binder(statement) or not _is_arithmetic(statement)
 
 
 def _steps(statement: Term, index: Term) -> range:
@@ -104,7 +108,7 @@ class _Confirmer:
 
     def part(self, goal: Goal) -> Proof | None:
         """Of the earlier parts, only those that say that something exists are of use."""
-        useful = tuple(h for h in goal.hypotheses if not _nesting(h) and _has_binder(normal(h)))
+        useful = tuple(h for h in goal.hypotheses if not _nesting(h) and _tells(normal(h)))
         return apart(Goal(useful, goal.conclusion), self.closed)
 
     def closed(self, goal: Goal) -> Proof | None:
@@ -133,12 +137,27 @@ class _Confirmer:
             return self.by_equality(simple, goal) or self.proved(goal)
         if simple.op == "and" or (wanted.op == "almost" and simple.op == "forall"):
             return by(goal, "restate", (simple,), self.closed)
-        return self.proved(goal)
+        return self.by_order(goal) or self.proved(goal)
+
+    def by_order(self, goal: Goal) -> Proof | None:
+        """Two means differ because one is the greater, and bounds are easier to prove."""
+        wanted = goal.conclusion
+        relation = wanted.args[0] if wanted.op == "not" else wanted
+        is_apart = relation.op == ("eq" if wanted.op == "not" else "ne") and is_number(relation.args[0].sort)
+        if not is_apart or _is_arithmetic(relation):
+            return None
+        meter = Meter(self.budget)
+        left, right = (meter.value(side, {}) for side in relation.args)
+        meter.pay()
+        if left is None or right is None:
+            return None
+        order = make("lt" if to_float(left) < to_float(right) else "gt", *relation.args)
+        return by(goal, "cut", (order,), self.proved, partial(linear, budget=self.budget))
 
     def by_greatest_entry(self, member: Term, height: Term, goal: Goal) -> Proof | None:
         """A table has a greatest entry. Put it in the place of the table's supremum."""
         places = [num(k) for k in range(1, _PLACES.stop) if closed_truth(normal(call(member, num(k))))]
-        heights = {x: Evaluator().value(call(height, x), {}) for x in places}
+        heights = {x: Meter(self.budget).value(call(height, x), {}) for x in places}
         if not places or None in heights.values():
             return None
         best = max(places, key=lambda x: to_float(heights[x]))
@@ -245,11 +264,16 @@ class _Confirmer:
 
 
 def confirm(
-    formula: Term, values: Values, budget: Budget, sorts: Sorts = (), finder: Finder | None = None
+    formula: Term,
+    values: Values,
+    budget: Budget,
+    sorts: Sorts = (),
+    finder: Finder | None = None,
+    work: int = Allowance.CONFIRMATION,
 ) -> Point | None:
     """The point, with a proof that `formula` holds there. `finder` gives what the formula says exists."""
     budget.spend(1)
-    with suppress(Refusal, SortError), budget.at_most(Allowance.CONFIRMATION):
+    with suppress(Refusal, SortError), budget.at_most(work):
         proof = _Confirmer(budget, finder).whole(point_goal(formula, values, sorts))
         return Point(values, proof, sorts) if proof else None
     return None

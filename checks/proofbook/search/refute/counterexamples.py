@@ -18,7 +18,7 @@ from proofbook.language.terms import Term, subterms
 from proofbook.numerics.evaluator import Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import SIMPLE, STYLES, Sampler, between
-from proofbook.search.core.budget import Budget
+from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.refute.confirmation import confirm
 from proofbook.search.refute.examples import solutions, values_of
 from proofbook.search.refute.meter import SEARCH_DIGITS, STEPS_A_UNIT, Meter
@@ -94,8 +94,10 @@ class Hunt:
         is_idle = (
             outcome.status == "tied" and not outcome.is_wide and self.claim.statement.op in ("le", "ge", "eq")
         )
+        # Where the claim plainly fails, no proof of it will be found, so the work is best spent here.
+        most = work if outcome.status == "fails" and outcome.is_wide else Allowance.CONFIRMATION
         with self.budget.at_most(1 if is_idle else work):
-            if point := confirm(witness_formula(self.claim, verdict), values, self.budget):
+            if point := confirm(witness_formula(self.claim, verdict), values, self.budget, work=most):
                 self.witnesses[verdict] = point
         if "refuted" in self.witnesses:
             raise Found
@@ -114,6 +116,9 @@ class Hunt:
     def _draws(self) -> Iterator[Assignment | None]:
         for value in SIMPLE[:4]:
             yield self.complete(dict.fromkeys(self.free, value))
+            if value == 1 and len(self.free) > 1:
+                # Many slips do not show where all the variables are equal.
+                yield self.complete({x: Fraction(1 + place % 3) for place, x in enumerate(self.free)})
         for index in count():
             self.meter.pay(10 + 20 * len(self.unknowns))
             self.sampler.stretch = self.random.choice((1, 1, 6, 20))

@@ -36,6 +36,8 @@ class Size(NamedTuple):
     plain: bool = False
     # How a sequence depends on its index: one of `PROGRESSIONS`.
     progression: str = "table"
+    # If it is named, each function is the simplest member of this family.
+    family: str = ""
 
 
 TRIVIAL = Size(1, 1, 1, plain=True, progression="constant")
@@ -45,6 +47,7 @@ FIRST_SIZES = (
     Size(1, 2, 2, plain=True),
     Size(2, 1, 2),
     Size(1, 2, 2),
+    Size(1, 2, 2, plain=True, family="hinge"),
     Size(2, 2, 3),
     Size(2, 3, 4, plain=True),
     Size(1, 1, 2, plain=True, progression="geometric"),
@@ -65,6 +68,9 @@ GENERIC_SIZES = (
 def further_sizes(random: Random) -> Iterator[Size]:
     """Without end: the small sizes again, where most counterexamples are, and now and then a larger one."""
     yield from (Size(1, 1, 2), Size(2, 2, 2), Size(1, 3, 2), Size(2, 1, 3), Size(3, 4, 2))
+    yield from (
+        Size(1, size, 2, True, family=name) for size, name in ((2, "hinge"), (3, "corner"), (4, "hinge"))
+    )
     yield from (Size(1, 6, 2, True, progression) for progression in ("geometric", "arithmetic", "constant"))
     yield from (Size(1, 3, 2, False, progression) for progression in ("geometric", "arithmetic"))
     while True:
@@ -145,6 +151,12 @@ class Drafts:
         """Whether one size differs from another."""
         return bool(self._open) or bool(self.integers) or any(x.sort != REAL for x in self.claim.variables)
 
+    @property
+    def is_iterative(self) -> bool:
+        """Whether there are a function of numbers or vectors and a given on all indices, as for a descent."""
+        sorts = [sort for x in self.claim.variables for sort in parameter_sorts(x)]
+        return self._is_universal and any(sort == REAL or s.is_array(sort) for sort in sorts)
+
     def _integer_values(self, size: Size, shape: Shape) -> Point | None:
         sampler = Sampler(self.integers, self._on_integers, Evaluator(20, shape.sorts), self.random)
         point: Point = {x: value for x, value in self.fixed.items() if x in self.whole}
@@ -175,11 +187,12 @@ class Drafts:
             sorts,
             [sort for sort in self._open if sort.kind == "space"],
             size.outcomes,
-            families=[_PLAIN_FAMILIES.get(size.progression, "bowl")]
+            families=[size.family or _PLAIN_FAMILIES.get(size.progression, "bowl")]
             if size.plain
             else [*FAMILIES, "square", "corner"],
             progressions=progressions,
             plain=size.plain,
+            bare=bool(size.family),
             spare=int(self._has_null_sets and not size.plain and random.random() < 0.5),
         )
 

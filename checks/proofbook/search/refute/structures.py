@@ -56,7 +56,11 @@ class Structures(Unrolling):
             self.meter.pay(40)
             draft = self.drafts.at(size)
             key = draft and (kind, rounds, *draft.values.values(), *draft.templates.shape.sorts.values())
-            if draft is None or (key in self._tried and rounds < Allowance.CLIMB):
+            if (
+                draft is None
+                or (size.family and not self.drafts.is_iterative)
+                or (key in self._tried and rounds < Allowance.CLIMB)
+            ):
                 continue
             self._tried.add(key)
             try:
@@ -71,7 +75,9 @@ class Structures(Unrolling):
             self.sizes_tried += kind == "refuted"
             if problem is None or problem.target == b.FALSE:
                 continue
-            chosen: Assignment | None = self._optimiser(problem).search(rounds)
+            chosen: Assignment | None = self._optimiser(problem).search(
+                Allowance.LONG_CLIMB if size.family else rounds
+            )
             if chosen is None and kind == "proved" and size == TRIVIAL:
                 chosen = self._solved(problem)
             example = None if chosen is None else self._exact(problem, chosen, problem.target)
