@@ -113,8 +113,8 @@ def test_the_terminal_ends_with_the_table_of_the_first_screen(results):
     console = Console(width=140)
     with console.capture() as capture:
         console.print(terminal.summary_view(results))
-    heads, first, *_, last = capture.get().partition("The audit finds 2 mistakes.\n")[2].splitlines()
-    assert heads.split()[0] == "Result" and "section 1" in first and "✓ holds" in first
+    title, verdict, *_, last = capture.get().partition("The audit finds 2 mistakes.\n")[2].splitlines()
+    assert "section 1" in title and "Chebyshev" in title and "✓ holds" in verdict
     assert "✗ has a gap" in last and "Mistake 2" in last
 
 

@@ -22,6 +22,8 @@ from proofbook.render.printable import printable
 from proofbook.results import Checked, ExerciseRecord, Results
 
 _STYLES = {"good": "green", "bad": "bold red", "warn": "yellow", "open": "cyan", "quiet": "dim"}
+_WORDY = ("What it says", "Finding")
+_NAMED_CELLS = {"Printed proof": "printed proof: "}
 
 
 def _span(span: m.Span) -> tuple[str, str]:
@@ -59,7 +61,8 @@ def _grid(rows: Sequence[Sequence[rich.text.Text]], heads: Sequence[str] = ()) -
     )
     for place, column in enumerate(zip(*rows, strict=True)):
         # A narrow column keeps its cells whole, so that the wide ones wrap first.
-        grid.add_column(heads[place] if heads else "", no_wrap=max(map(len, column)) <= 14, overflow="fold")
+        is_narrow, widest = max(map(len, column)) <= 14, 24 if place == 0 and len(rows[0]) > 1 else None
+        grid.add_column(heads[place] if heads else "", no_wrap=is_narrow, max_width=widest, overflow="fold")
     for row in rows:
         grid.add_row(*row)
     return _Trimmed(rich.padding.Padding(grid, (0, 0, 0, 2), expand=False))
@@ -70,6 +73,16 @@ def _line(line: m.ProofRow) -> list[rich.text.Text]:
     for note in line.notes:
         shown.append(_text(["\n    ", *note], "dim"))
     return [_text([str(line.number)]), _text([line.verdict]), shown]
+
+
+def _stacked(cells: dict[str, m.Spans], wordy: str) -> list[rich.text.Text]:
+    """A row on two lines, since a terminal is too narrow for its columns."""
+    first, *others = [head for head in cells if head != wordy]
+    shown = _text(cells[wordy])
+    for place, head in enumerate(head for head in others if any(cells[head])):
+        shown.append("   " if place else "\n").append(_text([_NAMED_CELLS.get(head, "")], "dim"))
+        shown.append(_text(cells[head], "dim" if isinstance(cells[head][0], str) else ""))
+    return [_text(cells[first]), shown]
 
 
 def _displayed(
@@ -87,6 +100,8 @@ def _set(block: m.Block) -> Iterator[RenderableType]:
             yield _text(block.spans)
         case m.Facts():
             yield _grid([[_text([name], "dim"), _text(spans)] for name, spans in block.rows])
+        case m.Table() if wordy := next((head for head in block.heads if head in _WORDY), ""):
+            yield _grid([_stacked(dict(zip(block.heads, row, strict=True)), wordy) for row in block.rows])
         case m.Table():
             yield _grid([list(map(_text, row)) for row in block.rows], block.heads)
         case m.NestedList():
