@@ -73,7 +73,7 @@ def test_on_a_phone_the_menu_stays_in_reach_and_no_formula_is_clipped(visit, bun
 def test_no_formula_defines_a_symbol_twice(index):
     for entry in index.entries:
         for part in (entry.item, *[step for step in entry.item["steps"] if step["printed"]]):
-            symbols = Counter(definition["symbol"] for definition in shown_by(entry.item, part))
+            symbols = Counter(definition["text"].split(" = ")[0] for definition in shown_by(entry.item, part))
             assert max(symbols.values(), default=1) == 1, (entry.item["id"], symbols)
 
 

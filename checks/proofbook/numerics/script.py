@@ -113,6 +113,9 @@ class _Unprintable(Exception):
 class _Printer:
     def __init__(self) -> None:
         self.names: dict[Term, str] = {}
+        self.lines: list[str] = []
+        self.bound: set[Term] = set()
+        self.depth = 0  # of the functions around what is being printed
 
     def name(self, x: Term) -> str:
         if x not in self.names:
@@ -131,7 +134,7 @@ class _Printer:
         name = function.hint or "x"
         while any(x.name == name for x in function.free):
             name += "'"
-        x = var(name, function.data)
+        self.bound.add(x := var(name, function.data))
         return self.name(x), call(function, x)
 
     def _print(self, term: Term) -> tuple[str, int]:
@@ -165,7 +168,12 @@ class _Printer:
             return self.name(term)
         if op == "lam":
             x, body = self._opened(term)
-            return f"(lambda {x}: {self.at(body)})"
+            self.depth += 1
+            inside = self.at(body)
+            self.depth -= 1
+            return f"(lambda {x}: {inside})"
+        if op in ("expect", "integral") and self.depth and self.bound.isdisjoint(term.free):
+            return self._computed_once(term)
         if op in ("sum", "product"):
             return self._series(term)
         if op in ("forall", "exists", "sup"):
@@ -193,6 +201,15 @@ class _Printer:
         if op not in _CALLS:
             raise _Unprintable
         return f"{op}({', '.join(parts)})"
+
+    def _computed_once(self, term: Term) -> str:
+        """An integral within an integrand would otherwise be worked out again at every node."""
+        if term not in self.names:
+            depth, self.depth = self.depth, 0
+            text, self.depth = self._atom(term), depth
+            self.names[term] = self.name(var(f"inner_{len(self.lines)}"))
+            self.lines.append(f"{self.names[term]} = {text}")
+        return self.names[term]
 
     def _series(self, term: Term) -> str:
         function, low, high = term.args
@@ -226,7 +243,8 @@ def mpmath_script(
     terms: Sequence[Term], values: Sequence[tuple[Term, Term]], sorts: Mapping[Sort, Sort], digits: int
 ) -> str | None:
     """A program that prints the value of each term, or None if plain mpmath cannot compute them."""
-    printer, lines = _Printer(), []
+    printer = _Printer()
+    lines = printer.lines
     try:
         concrete = [substitute(unfold(term), {}, sorts) for term in terms]
         for variable, value in values:
