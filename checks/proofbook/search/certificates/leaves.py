@@ -13,7 +13,8 @@ from proofbook.language.terms import Term
 from proofbook.search import scalar
 from proofbook.search.certificates.finder import find
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
-from proofbook.search.core.steps import kept
+from proofbook.search.core.steps import attempt, kept
+from proofbook.search.core.tactics import ORDER
 from proofbook.search.inequalities.solver import ask, certificates_only
 
 ORACLE = "arithmetic"
@@ -77,8 +78,10 @@ def without_z3(goal: Goal, mode: str) -> Proof | None:
         return proof
     budget = Budget(Allowance.CERTIFYING)
     with suppress(Exhausted, Refusal):
+        if goal.conclusion.op in ORDER and (proof := _by_cones(goal, budget)):
+            return proof
         needed = _with_fewer_hypotheses(goal, mode, budget)
-        if proof := find(needed, Allowance.SIDE, multiply=True).proof:
+        if proof := find(needed, Allowance.SIGN, multiply=True).proof:
             return proof
         # The prover clears denominators and roots, factors and differentiates, which leaves easier goals.
         with certificates_only():
@@ -87,6 +90,13 @@ def without_z3(goal: Goal, mode: str) -> Proof | None:
                     if proof := scalar.prove(wanted, budget, into_sums=False):
                         return kept(wanted.hypotheses, proof)
     return None
+
+
+def _by_cones(goal: Goal, budget: Budget) -> Proof | None:
+    from proofbook.search.positivity.entry import by_positivity
+    from proofbook.search.positivity.reduction import Depth
+
+    return attempt(budget, lambda: by_positivity(goal, budget, Depth.CONES), Allowance.GLANCE)
 
 
 def _with_fewer_hypotheses(goal: Goal, mode: str, budget: Budget) -> Goal:

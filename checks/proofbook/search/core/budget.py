@@ -29,7 +29,7 @@ class Allowance:
     LONG_CLIMB: Final = 40
     TEST_POINTS: Final = 40  # points for the second check, where drawing them at random finds too few
     EXPLAINING: Final = 400  # a simpler witness, and a repair
-    CERTIFYING: Final = 4000  # another proof of a step that rests on z3
+    CERTIFYING: Final = 2000  # another proof of a step that rests on z3
 
 
 class Exhausted(Exception):
