@@ -77,15 +77,12 @@ def mean_classifier(proof: Script) -> None:
         proof.have(Eq(E(w @ z, (w, Q)), w_bar @ z))
     proof.have(Eq(bayes_risk, risk.subs(w, w_bar)))
     proof.have(Eq(w_bar @ mu, alpha))
-    proof.have(
-        Eq(E((S @ w_bar) @ w, (w, Q)), w_bar @ S @ w_bar),
-        by=fact("vector_mean")(D=Q, f=Lambda(w, w), u=S @ w_bar),
-    )
+    proof.have(Eq(E(S @ w_bar @ w, (w, Q)), w_bar @ S @ w_bar))
     with proof.fix(w):
         proof.have(w @ S @ w >= 2 * ((S @ w_bar) @ w) - w_bar @ S @ w_bar, by=definite_form(w=w - w_bar))
     proof.have(second_moment >= 2 * E((S @ w_bar) @ w, (w, Q)) - w_bar @ S @ w_bar)
     proof.have(w_bar @ Sigma @ w_bar <= second_moment - alpha**2)
-    proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form(w=w_bar))
+    proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form)
 
 
 F_bar = fisher(w_bar, mu, Sigma)
@@ -101,10 +98,9 @@ F_bar = fisher(w_bar, mu, Sigma)
 )
 def mean_classifier_bound(proof: Script) -> None:
     """It is the linear classifier with the mean weights, so Theorem 1 applies to it directly."""
-    proof.use(mean_classifier)
     proof.start(bayes_risk)
-    proof.le(1 / (1 + F_bar), by=theorem_1(w=w_bar))
-    proof.le(1 / (1 + F_Q), by=bounds_fall(a=F_Q, b=F_bar))
+    proof.le(1 / (1 + F_bar), by=[mean_classifier, theorem_1])
+    proof.le(1 / (1 + F_Q), by=[mean_classifier, bounds_fall])
 
 
 @book.theorem(
@@ -118,10 +114,9 @@ def mean_classifier_bound(proof: Script) -> None:
 def mean_classifier_exponential(proof: Script) -> None:
     """Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the quantity
     of Theorem 14 does bound."""
-    proof.use(mean_classifier)
     proof.start(bayes_risk)
-    proof.le(exp(-F_bar / 2), by=theorem_4(w=w_bar))
-    proof.le(exp(-F_Q / 2), by=bounds_fall(a=F_Q, b=F_bar))
+    proof.le(exp(-F_bar / 2), by=[mean_classifier, theorem_4(w=w_bar)])
+    proof.le(exp(-F_Q / 2), by=[mean_classifier, bounds_fall])
 
 
 book.finding(

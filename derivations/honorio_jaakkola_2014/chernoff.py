@@ -24,9 +24,7 @@ a, v, M = symbols("a v M")
 def best_rate(proof: Script) -> None:
     """The exponent −ta + t² v/2 is least at t = a/v."""
     proof.start(exp(-(a / v) * a) * M)
-    proof.le(
-        exp(-(a / v) * a) * exp((-(a / v)) ** 2 * v / 2), by=abbreviate(-(a / v) * a, (-(a / v)) ** 2 * v / 2)
-    )
+    proof.le(exp(-(a / v) * a) * exp((-(a / v)) ** 2 * v / 2))
     proof.eq(exp(-(a**2) / v / 2))
 
 
@@ -44,16 +42,11 @@ def best_rate(proof: Script) -> None:
 def theorem_4(proof: Script) -> None:
     """An exponential lies over the indicator of a mistake, and Definition 3 bounds its mean. The bound falls
     much faster than Theorem 1's, but it is the weaker of the two until F is about 2.51."""
-    proof.use(definite_form, aside=True)
     proof.have(Eq(E(s, (z, Z)), mu_s) & Eq(E((s - mu_s) ** 2, (z, Z)), sigma_s**2), by=margin_moments)
     proof.use(margin_generating_function(t=-rate), "s is sub-Gaussian")
     proof.start(risk)
     proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = wᵀz", at="eq. (13), lines 1 and 2")
-    proof.le(
-        exp(-rate * eps) * E(exp(-rate * (s - mu_s)), (z, Z)),
-        by=chernoff(X=mu_s - s, c=eps, t=rate).under(z, Z),
-        aside=True,
-    )
+    proof.le(exp(-rate * eps) * E(exp(-rate * (s - mu_s)), (z, Z)), by=chernoff, aside=True)
     proof.le(
         exp(-(eps**2) / (w @ Sigma @ w) / 2),
         by=best_rate(a=eps, v=w @ Sigma @ w, M=E(exp(-rate * (s - mu_s)), (z, Z))),
@@ -86,7 +79,6 @@ def sharper_than_chernoff(proof: Script) -> None:
     """Clearing the denominator leaves 1 + F/2 < exp(F/2)."""
     proof.have((f + 2) * exp(-f - 1) < 1)
     proof.have((f + 2) * exp(-f / 2) < 2)
-    proof.conclude(abbreviate(exp(-f / 2), exp(-f - 1)))
 
 
 @book.theorem(
@@ -100,12 +92,10 @@ def theorem_4_sharp(proof: Script) -> None:
     """Chernoff's argument never uses the mean of the margin a second time. Subtracting a line from the
     exponential does, and costs nothing, since the mean of a line is known."""
     exponent, weight, moment = -rate * s, exp(-F - 1), E(exp(-rate * (s - w @ mu)), (z, Z))
-    proof.use(definite_form)
     proof.have(F > 0)
     proof.have(Eq(E(s, (z, Z)), w @ mu), by=margin_moments)
-    proof.use(margin_generating_function(t=-rate))
+    proof.have(moment <= exp(rate**2 * (w @ Sigma @ w) / 2), by=margin_generating_function(t=-rate))
     with proof.fix(z):
-        proof.use(exponential_over_step(F=F, u=exponent))
         proof.have(Iff(exponent >= 0, s <= 0))
         proof.have(Eq(exp(exponent), exp(-F) * exp(-rate * (s - w @ mu))))
         proof.have(
@@ -114,9 +104,9 @@ def theorem_4_sharp(proof: Script) -> None:
         )
     proof.start((1 - (F + 2) * weight) * risk)
     proof.le(exp(-F) * moment - weight * (F + 2 - rate * E(s, (z, Z))))
-    proof.eq(exp(-F) * moment - 2 * weight, by=rewrite(E(s, (z, Z)), w @ mu))
-    proof.le(exp(-F / 2) - 2 * weight, by=best_rate(a=w @ mu, v=w @ Sigma @ w, M=moment))
-    proof.conclude(sharper_than_chernoff(F=F))
+    proof.eq(exp(-F) * moment - 2 * weight)
+    proof.le(exp(-F / 2) - 2 * weight, by=best_rate)
+    proof.conclude(sharper_than_chernoff)
 
 
 theorem_4_strict = book.theorem(

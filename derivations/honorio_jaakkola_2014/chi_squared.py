@@ -1,5 +1,7 @@
 """Lemmas 7 and 8: the projected mean and second moment concentrate, for all posteriors at once."""
 
+from typing import Any
+
 from proofbook import *
 from proofbook.toolbox import (
     cauchy_schwarz,
@@ -17,8 +19,6 @@ from .estimates import (
     SIGN,
     data,
     delta,
-    ellipsoid_is_bounded,
-    empirical_second_moment,
     error_1,
     error_2,
     i,
@@ -55,7 +55,7 @@ AT_FIVE_PERCENT = {delta: Rational(1, 20)}
 BEST_CASE = "at Q = P"
 
 
-def for_all_posteriors(bound):
+def for_all_posteriors(bound: Any) -> Any:
     return P(ForAll(Q, bound, where=defined(chi2)), data) >= 1 - delta
 
 
@@ -79,14 +79,12 @@ as_printed = book.claim(
 )
 def mean_error_variance(proof: Script) -> None:
     """The error is an average of m independent centred terms, each of variance at most 1."""
-    proof.use(margin_moments)
-    proof.have(Eq(E(w @ (z - mu), one), 0) & Eq(E((w @ (z - mu)) ** 2, one), w @ Sigma @ w))
+    proof.have(
+        Eq(E(w @ (z - mu), one), 0) & Eq(E((w @ (z - mu)) ** 2, one), w @ Sigma @ w), by=margin_moments
+    )
     proof.start(1 / m)
     proof.ge(E((w @ (z - mu)) ** 2, one) / m)
-    proof.eq(
-        E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data),
-        by=sample_variance(f=Lambda(z, w @ (z - mu)), D=Z, n=m),
-    )
+    proof.eq(E((Sum(w @ (zs[i] - mu), (i, 1, m)) / m) ** 2, data), by=sample_variance)
     proof.eq(E(error_1**2, data))
 
 
@@ -104,7 +102,7 @@ def lemma_7_inside(proof: Script) -> None:
     with proof.almost_surely(*hypothesis):
         proof.have(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance)
     proof.have(E(error_1**2, hypothesis, data) <= 1 / m)
-    proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), error_1), D=data[1], b=1 / m))
+    proof.conclude(pac_bayes_chi_squared(g=Lambda((w, zs), error_1), D=data[1], b=1 / m))
 
 
 c, x = symbols("c x")
@@ -115,6 +113,16 @@ weaker_outside = book.lemma(
     title="The bracket outside the root is the weaker reading",
     intuition="A number that is at least 1 is at least its square root.",
 )
+
+
+def out_of_the_root(proof: Script, variance: Any) -> None:
+    """The radius as it is transcribed is at least the one that the proof gives."""
+    size = variance / (m * delta)
+    with proof.fix(Q, given=[defined(chi2)]):
+        proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
+        proof.have(
+            sqrt(size * (chi2 + 1)) <= sqrt(size) * (chi2 + 1), by=weaker_outside(c=size, x=chi2), aside=True
+        )
 
 
 @book.lemma(
@@ -131,9 +139,7 @@ def lemma_7(proof: Script) -> None:
     """One event, fixed by the prior alone, bounds the error of every posterior. A posterior pays for its
     distance from the prior."""
     inside = proof.use(lemma_7_inside)
-    with proof.fix(Q, given=[defined(chi2)]):
-        proof.use(chi_squared_nonnegative)
-        proof.use(weaker_outside(c=1 / (m * delta), x=chi2))
+    out_of_the_root(proof, 1)
     proof.have(lemma_7.statement.lhs >= inside.lhs)
 
 
@@ -142,21 +148,19 @@ def lemma_7_as_printed(proof: Script) -> None:
     square, s, j = E(error_1**2, hypothesis), w @ (z - mu), integers("j")
     s_i, s_j = w @ (zs[i] - mu), w @ (zs[j] - mu)
     with proof.almost_surely(*hypothesis):
-        proof.use(margin_moments, aside=True)
-        proof.show(Eq(E(s, one), 0) & Eq(E(s**2, one), w @ Sigma @ w) & (w @ Sigma @ w <= 1))
         proof.show(
-            Eq(E((Sum(s_i, (i, 1, m)) / m) ** 2, data), E(s**2, one) / m),
-            by=sample_variance(f=Lambda(z, s), D=Z, n=m),
-            aside=True,
+            Eq(E(s, one), 0) & Eq(E(s**2, one), w @ Sigma @ w) & (w @ Sigma @ w <= 1), by=margin_moments
+        )
+        proof.show(
+            Eq(E((Sum(s_i, (i, 1, m)) / m) ** 2, data), E(s**2, one) / m), by=sample_variance, aside=True
         )
         proof.show(Eq(E(s**2 / m, one), E(s**2, one) / m), aside=True)
         proof.show(between(E(error_1**2, data), 0, 1 / m), by=mean_error_variance, aside=True)
-    proof.use(tonelli(g=Lambda((w, zs), error_1**2), D=data[1]), aside=True)
     whole = E(square, data)
     proof.have(
         P(square <= whole / delta, data) >= 1 - delta,
         at="eq. (20)",
-        by=markov_over_prior(g=Lambda((w, zs), error_1**2), D=data[1], b=whole),
+        by=[tonelli(g=Lambda((w, zs), error_1**2), D=data[1]), markov_over_prior],
     )
     cross = Sum(Sum(s_i * s_j, (j, 1, m)) - s_i**2, (i, 1, m))
     proof.start(whole)
@@ -169,29 +173,23 @@ def lemma_7_as_printed(proof: Script) -> None:
     )
     proof.eq(E(s**2 / m, hypothesis, one), at="line 3")
     proof.le(1 / m, at="line 4")
-    proof.have(
-        P(square <= 1 / (m * delta), data) >= 1 - delta,
-        at="eq. (21)",
-        by=markov_over_prior(g=Lambda((w, zs), error_1**2), D=data[1], b=1 / m),
-    )
+    proof.have(P(square <= 1 / (m * delta), data) >= 1 - delta, at="eq. (21)", by=markov_over_prior)
     with proof.fix(zs, Q, given=[defined(chi2)]):
         proof.have(has_density(Q, prior) & on_H(Q), aside=True)
-        proof.use(means_on_h(u=mu_hat - mu), aside=True)
-        proof.use(means_on_h(u=mu_hat - mu, Q=prior), aside=True)
-        proof.use(divided_by_density(f=Lambda(w, error_1**2)), aside=True)
+        proof.have(defined(square), by=means_on_h(u=mu_hat - mu, Q=prior), aside=True)
         left, right = sqrt(1 / q_over_p) * abs(error_1), sqrt(q_over_p)
         weighted = E(1 / q_over_p * error_1**2, posterior)
-        proof.have(defined(weighted), aside=True)
+        proof.have(
+            defined(weighted) & (weighted <= square),
+            by=divided_by_density(f=Lambda(w, error_1**2)),
+            aside=True,
+        )
         proof.have(Eq(E(left**2, posterior), weighted), aside=True)
         proof.have(Eq(E(right**2, posterior), E(q_over_p, posterior)), aside=True)
         proof.start(abs(mean_error_1))
-        proof.le(E(abs(error_1), posterior), at="last chain, line 1")
+        proof.le(E(abs(error_1), posterior), by=means_on_h(u=mu_hat - mu), at="last chain, line 1")
         proof.eq(E(left * right, posterior), at="line 2")
-        proof.le(
-            sqrt(weighted * E(q_over_p, posterior)),
-            at="line 3",
-            by=cauchy_schwarz(X=left, Y=right).under(*posterior),
-        )
+        proof.le(sqrt(weighted * E(q_over_p, posterior)), at="line 3", by=cauchy_schwarz)
         proof.eq(
             sqrt(square * (chi2 + 1)),
             at="proof of Lemma 7, last chain, line 4",
@@ -199,7 +197,7 @@ def lemma_7_as_printed(proof: Script) -> None:
             counterexample={**EXAMPLE, prior: SIGN[Z], zs: sequence(vector(1), i)},
         )
         proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
-        proof.have(between(weighted, 0, square), aside=True)
+        proof.have(weighted >= 0, aside=True)
         proof.have(sqrt(weighted * E(q_over_p, posterior)) <= sqrt(square * (chi2 + 1)), "with ≤", aside=True)
         proof.show(abs(mean_error_1) <= sqrt(square * (chi2 + 1)), aside=True)
         proof.show((chi2 >= 0) & (square >= 0), aside=True)
@@ -208,7 +206,7 @@ def lemma_7_as_printed(proof: Script) -> None:
         proof.start(abs(mean_error_1))
         proof.le(sqrt(square * (chi2 + 1)), aside=True)
         proof.le(sqrt(1 / (m * delta) * (chi2 + 1)), at="by eq. (21)")
-        proof.le(by_eq_21, by=weaker_outside(c=1 / (m * delta), x=chi2), aside=True)
+        proof.le(by_eq_21, by=weaker_outside, aside=True)
     with proof.fix(zs, Q, given=[defined(chi2)]):
         proof.have(defined(mean_error_1), aside=True)
     proof.have(lemma_7.statement.lhs >= P(square <= 1 / (m * delta), data), aside=True)
@@ -224,8 +222,7 @@ def lemma_7_as_printed(proof: Script) -> None:
 def margin_fourth_moment(proof: Script) -> None:
     """On H, the squared margin is at most the squared length of z in the metric of S."""
     with proof.fix(z):
-        proof.use(ellipsoid_is_bounded(u=z))
-        proof.have((w @ z) ** 4 <= (z @ inverse(S) @ z) ** 2, by=abbreviate(z @ inverse(S) @ z))
+        proof.have((w @ z) ** 4 <= (z @ inverse(S) @ z) ** 2)
     proof.have(E((w @ z) ** 4, one) <= fourth_moment)
 
 
@@ -240,16 +237,12 @@ def margin_fourth_moment(proof: Script) -> None:
 def second_moment_error_variance(proof: Script) -> None:
     """The error is an average of m independent centred squares."""
     s = (w @ z) ** 2 - 1
-    proof.use(margin_moments)
-    proof.have(Eq(E(s, one), 0))
+    proof.have(Eq(E(s, one), 0), by=margin_moments)
     proof.have(Eq(E(s**2, one), E((w @ z) ** 4, one) - 1))
     with proof.fix(zs):
-        proof.use(empirical_second_moment)
         proof.have(Eq(error_2, Sum((w @ zs[i]) ** 2 - 1, (i, 1, m)) / m))
     proof.start(E(s**2, one) / m)
-    proof.eq(
-        E((Sum((w @ zs[i]) ** 2 - 1, (i, 1, m)) / m) ** 2, data), by=sample_variance(f=Lambda(z, s), D=Z, n=m)
-    )
+    proof.eq(E((Sum((w @ zs[i]) ** 2 - 1, (i, 1, m)) / m) ** 2, data), by=sample_variance)
     proof.eq(E(error_2**2, data))
 
 
@@ -264,11 +257,12 @@ def second_moment_error_variance(proof: Script) -> None:
 def lemma_8_inside(proof: Script) -> None:
     """The argument of Lemma 7, for the squared margin. Its variance is at most K − 1."""
     with proof.almost_surely(*hypothesis):
-        proof.use(margin_fourth_moment)
-        proof.use(second_moment_error_variance)
-        proof.show(between(E(error_2**2, data), 0, (K - 1) / m))
+        proof.have(
+            between(E(error_2**2, data), 0, (K - 1) / m),
+            by=[margin_fourth_moment, second_moment_error_variance],
+        )
     proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m))
-    proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), error_2), D=data[1], b=(K - 1) / m))
+    proof.conclude(pac_bayes_chi_squared)
 
 
 @book.lemma(
@@ -287,59 +281,52 @@ def lemma_8_inside(proof: Script) -> None:
 )
 def lemma_8(proof: Script) -> None:
     """Estimating a second moment by Chebyshev's method takes a fourth moment, which K bounds."""
-    proof.use(lemma_8_inside)
-    with proof.fix(Q, given=[defined(chi2)]):
-        proof.use(chi_squared_nonnegative)
-        proof.use(weaker_outside(c=(K - 1) / (m * delta), x=chi2))
-    proof.have(
-        lemma_8.statement.lhs
-        >= P(
-            ForAll(Q, abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1)), where=defined(chi2)),
-            data,
-        )
+    proof.have(K >= 1, by=lemma_8_inside)
+    inside = proof.have(
+        for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))), by=lemma_8_inside
     )
+    out_of_the_root(proof, K - 1)
+    proof.have(lemma_8.statement.lhs >= inside.lhs)
 
 
 @lemma_8.printed
 def lemma_8_as_printed(proof: Script) -> None:
     square, s = E(error_2**2, hypothesis), (w @ z) ** 2 - 1
-    proof.use(second_moment_is_definite, aside=True)
     with proof.almost_surely(*hypothesis):
-        proof.use(margin_fourth_moment, aside=True)
-        proof.use(second_moment_error_variance, aside=True)
-        proof.have(between(E(error_2**2, data), 0, (K - 1) / m), aside=True)
-    proof.use(tonelli(g=Lambda((w, zs), error_2**2), D=data[1]), aside=True)
+        proof.have(
+            between(E(error_2**2, data), 0, (K - 1) / m),
+            by=[margin_fourth_moment, second_moment_error_variance],
+            aside=True,
+        )
     proof.have(
         P(square <= E(square, data) / delta, data) >= 1 - delta,
         at="eq. (23)",
-        by=markov_over_prior(g=Lambda((w, zs), error_2**2), D=data[1], b=E(square, data)),
+        by=[tonelli(g=Lambda((w, zs), error_2**2), D=data[1]), markov_over_prior],
     )
     R = symbols("R", SymmetricMatrices("n"))
     with proof.fix(w, R, given=[in_H(w), positive_definite(R), Eq(R @ R, S)]):
         rotated, whitened = R @ w, inverse(R) @ z
-        proof.use(margin_moments, aside=True)
-        proof.use(margin_fourth_moment, aside=True)
-        proof.have(Eq(E(s, one), w @ S @ w - 1) & Eq(w @ S @ w - 1, 0))
+        proof.have(Eq(E(s, one), w @ S @ w - 1) & Eq(w @ S @ w - 1, 0), by=margin_moments)
         proof.have(defined(inverse(R)), "R is the positive root of S", aside=True)
         with proof.fix(z):
             solution = inverse(S) @ z
             proof.have(Eq(R @ R @ solution, z), aside=True)
-            proof.have(
-                Eq(R @ solution, whitened),
-                aside=True,
-                by=rewrite(inverse(R) @ z, inverse(R) @ (R @ R @ solution)),
-            )
+            proof.have(Eq(R @ solution, whitened), aside=True)
             proof.show(Eq(rotated @ whitened, w @ z), aside=True)
             proof.show(
-                Eq(whitened @ whitened, z @ inverse(S) @ z), aside=True, by=rewrite(whitened, R @ solution)
+                Eq(whitened @ whitened, z @ inverse(S) @ z),
+                by=rewrite(whitened, R @ solution),
+                aside=True,
             )
             proof.show(
                 (rotated @ whitened) ** 4 <= (rotated @ rotated) ** 2 * (whitened @ whitened) ** 2,
                 aside=True,
-                by=cauchy_schwarz_vectors(w=rotated, v=whitened),
+                by=cauchy_schwarz_vectors,
             )
         proof.start(E(s**2, one))
-        proof.eq(E((w @ z) ** 4, one) - 1, at="after eq. (23), line 1")
+        proof.eq(
+            E((w @ z) ** 4, one) - 1, by=[margin_moments, margin_fourth_moment], at="after eq. (23), line 1"
+        )
         proof.eq(
             E((rotated @ whitened) ** 4, one),
             at="proof of Lemma 8, after eq. (23), line 2",
@@ -348,15 +335,13 @@ def lemma_8_as_printed(proof: Script) -> None:
         )
         proof.start(E((rotated @ whitened) ** 4, one) - 1)
         proof.le((rotated @ rotated) ** 2 * E((whitened @ whitened) ** 2, one) - 1, at="line 3")
-        proof.eq((w @ S @ w) ** 2 * fourth_moment - 1, at="line 4")
+        proof.eq((w @ S @ w) ** 2 * fourth_moment - 1, by=second_moment_is_definite, at="line 4")
         proof.le(K - 1, at="line 5")
     proof.invoke(lemma_7)
     proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m), aside=True)
     argument = pac_bayes_chi_squared(g=Lambda((w, zs), error_2), D=data[1], b=(K - 1) / m)
     inside = proof.use(argument, at="the rest follows as in Lemma 7")
-    with proof.fix(Q, given=[defined(chi2)]):
-        proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
-        proof.use(weaker_outside(c=(K - 1) / (m * delta), x=chi2), aside=True)
+    out_of_the_root(proof, K - 1)
     proof.have(lemma_8.statement.lhs >= inside.lhs, aside=True)
 
 

@@ -4,7 +4,6 @@ Nothing here is random: the sample is any sequence of m vectors.
 """
 
 from proofbook import *
-from proofbook.toolbox import cauchy_schwarz_dual
 
 from .notation import Q, S, Sigma, Z, book, gibbs_fisher, in_H, mu, on_H, prior, w
 from .preliminaries import COIN, coin, on_ellipsoid
@@ -64,8 +63,6 @@ def second_moment_is_definite(proof: Script) -> None:
 )
 def ellipsoid_is_bounded(proof: Script) -> None:
     """This is the Cauchy-Schwarz inequality for the form of S."""
-    proof.use(second_moment_is_definite)
-    proof.use(cauchy_schwarz_dual(M=S, v=u))
 
 
 @book.lemma(
@@ -106,9 +103,7 @@ def empirical_second_moment(proof: Script) -> None:
 )
 def errors_are_finite(proof: Script) -> None:
     """Every mean here is finite, because Q lives on H."""
-    proof.use(means_on_h(u=mu))
-    proof.use(means_on_h(u=mu_hat))
-    proof.have(Eq(mean_error_1, alpha_hat - alpha))
+    proof.have(Eq(mean_error_1, alpha_hat - alpha), by=[means_on_h(u=mu_hat), means_on_h(u=mu)])
     with proof.fix(i):
         proof.use(means_on_h(u=zs[i]))
     with proof.fix(w):

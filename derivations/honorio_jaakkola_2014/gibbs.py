@@ -1,9 +1,8 @@
 """Theorem 6: the Chebyshev bound for a classifier that is drawn at random."""
 
 from proofbook import *
-from proofbook.toolbox import markov, mean_positive
 
-from .notation import ANY_LAW, DATA, F_Q, Q, S, Sigma, Z, book, gibbs_risk, has_moments, mu, risk, w, z
+from .notation import ANY_LAW, DATA, F_Q, Q, S, Sigma, Z, book, gibbs_risk, has_moments, mu, w, z
 from .preliminaries import COIN, definite_form, margin_moments
 
 s, both = w @ z, ((w, Q), (z, Z))
@@ -24,8 +23,7 @@ GIBBS = [*DATA, defined(second_moment), alpha > 0]
 def gibbs_square(proof: Script) -> None:
     """Average over the data first, and then over the classifier."""
     with proof.fix(w):
-        proof.use(margin_moments)
-        proof.have(Eq(E((s - c) ** 2, (z, Z)), w @ S @ w - 2 * c * (w @ mu) + c**2))
+        proof.have(Eq(E((s - c) ** 2, (z, Z)), w @ S @ w - 2 * c * (w @ mu) + c**2), by=margin_moments)
 
 
 @book.lemma(
@@ -48,26 +46,11 @@ def gibbs_moments(proof: Script) -> None:
         with proof.fix(w):
             proof.have(square > 0, by=definite_form)
         proof.have(Eq(E(square, (w, Q)), second_moment - 2 * c * alpha + c**2))
-        proof.use(mean_positive(X=square).under(w, Q))
         proof.have(second_moment - 2 * c * alpha + c**2 > 0)
     proof.have(second_moment > alpha**2, by=specialise(positive, alpha))
 
 
 sigma_s = define(r"\sigma_s", sqrt(variance))
-
-
-@book.lemma(
-    "risk-under-parabola",
-    risk <= E((s - c) ** 2, (z, Z)) / c**2,
-    given=[has_moments(Z, mu, Sigma), c > 0],
-    title="A parabola over the indicator of a mistake",
-)
-def risk_under_parabola(proof: Script) -> None:
-    """A mistake is at least c away from c, so this is Markov's inequality for the squared distance."""
-    proof.use(margin_moments)
-    proof.start(risk)
-    proof.le(P((s - c) ** 2 >= c**2, (z, Z)))
-    proof.le(E((s - c) ** 2, (z, Z)) / c**2, by=markov(X=(s - c) ** 2, c=c**2).under(z, Z))
 
 
 two_moments = book.lemma(
@@ -97,11 +80,10 @@ def theorem_6(proof: Script) -> None:
     vertex = second_moment / alpha
     proof.use(gibbs_moments, at="μₛ and σₛ")
     proof.have(vertex > 0, aside=True)
-    with proof.fix(w):
-        proof.use(risk_under_parabola(c=vertex), aside=True)
-    proof.use(gibbs_square(c=vertex), aside=True)
     proof.start(gibbs_risk)
-    proof.le(E((s - vertex) ** 2, *both) / vertex**2, "Cantelli's parabola", aside=True)
-    proof.eq(1 - alpha**2 / second_moment, aside=True)
-    proof.eq(1 / (1 + F_Q), by=two_moments(a=alpha, b=second_moment), aside=True)
-    proof.have(Eq((mu_s / sigma_s) ** 2, F_Q), by=SUBSTITUTE, at="replacing μₛ and σₛ, as in eq. (8)")
+    proof.le(
+        E((s - vertex) ** 2, *both) / vertex**2, "Cantelli's parabola", by=gibbs_square(c=vertex), aside=True
+    )
+    proof.eq(1 - alpha**2 / second_moment, by=gibbs_square, aside=True)
+    proof.eq(1 / (1 + F_Q), by=two_moments, aside=True)
+    proof.have(Eq((mu_s / sigma_s) ** 2, F_Q), at="replacing μₛ and σₛ, as in eq. (8)")

@@ -8,7 +8,7 @@ from .minimax import UNLABELLED
 from .notation import DATA, F, Sigma, Z, book, has_moments, is_sub_gaussian, mu, risk, w
 from .preliminaries import a, coin, coin_is_sub_gaussian
 from .sub_gaussian import bounded_is_sub_gaussian
-from .three_points import Z_1, beta, eps, s, three_point_law, three_points, w_1
+from .three_points import Z_1, centre, eps, s, three_points, w_1
 
 t = symbols("t")
 RANGE = [eps > 0, eps < sqrt(2 / e)]
@@ -56,13 +56,13 @@ generating_bound = E(exp(t * (s - E(s, draw))), draw) <= exp(t**2 * Var(s, draw)
 lower_branch = book.claim(
     "theorem-5-lower-branch",
     generating_bound,
-    given=[*RANGE, beta > 0],
+    given=[*RANGE, centre > 0],
     title="On the lower branch, eq. (10) meets Definition 3",
     at=WHERE,
     readings=[BRANCHES, "In one dimension the w of eq. (11) is a number, here t."],
     intuition="On this branch q is small. The variance 2q is then small too, but the outer points stay at "
     "distance 1, so the tails are heavier than those of a Gaussian with that variance.",
-    counterexample={eps: Rational(1, 2), beta: Rational(1, 2), t: 1},
+    counterexample={eps: Rational(1, 2), centre: Rational(1, 2), t: 1},
 )
 
 principal_never = book.claim(
@@ -93,8 +93,8 @@ FAR = {"mu": vector(2), "Sigma": matrix([1])}
 )
 def wrong_side(proof: Script) -> None:
     """Where w is right, −w is wrong, and Theorem 1 applies to −w."""
-    proof.use(theorem_1(w=-w))
     proof.have(risk >= 1 - risk.subs(w, -w))
+    proof.conclude(theorem_1)
 
 
 @book.lemma(
@@ -109,18 +109,17 @@ def wrong_side(proof: Script) -> None:
 def not_attained(proof: Script) -> None:
     """The risk is smaller if the mean margin is positive, and larger if it is negative."""
     with proof.assume(w @ mu > 0):
-        proof.use(theorem_4_strict)
+        proof.have(risk < exp(-F / 2), by=theorem_4_strict)
     with proof.assume(w @ mu < 0):
-        proof.use(wrong_side)
-        proof.have(exp(-F / 2) < Rational(1, 2), by=abbreviate(F))
-        proof.have(risk > exp(-F / 2), by=abbreviate(F))
+        proof.have(exp(-F / 2) < Rational(1, 2))
+        proof.have(risk > exp(-F / 2), by=wrong_side)
     proof.have(Ne(w @ mu, 0))
 
 
 @Instance({mu: vector(2), Sigma: matrix([1])})
 def no_law_attains(proof: Script) -> None:
     with proof.fix(Z_1, w_1, given=[attains.subs({Z: Z_1, w: w_1, mu: vector(2), Sigma: matrix([1])})]):
-        proof.have(false, by=not_attained(Z=Z_1, w=w_1, **FAR))
+        proof.have(false, by=not_attained)
 
 
 theorem_5 = book.theorem(
@@ -145,14 +144,11 @@ theorem_5 = book.theorem(
 @theorem_5.printed
 def printed_proof(proof: Script) -> None:
     proof.invoke(principal_branch, lower_branch, bounded_is_sub_gaussian)
-    with proof.fix(eps, beta, given=[*RANGE, beta > 0]):
+    with proof.fix(eps, centre, given=[*RANGE, centre > 0]):
         proof.use(lower_identity, "the lower branch, on which eq. (10) is a distribution")
-        proof.use(lower_is_small, aside=True)
-        proof.use(three_point_law(q=q_lower), aside=True)
         proof.have(
             Eq(P(E(s, draw) - s >= eps, draw), exp(-((eps / sqrt(Var(s, draw))) ** 2) / 2)),
             at="equality holds",
-            by=[rewrite(Var(s, draw), 2 * q_lower), abbreviate(q_lower)],
         )
 
 
@@ -171,13 +167,13 @@ def below_chernoff(proof: Script) -> None:
     """There Theorem 1 is the better bound: 4/13 is below exp(−9/8)."""
     proof.start(risk)
     proof.le(1 / (1 + F), by=theorem_1)
-    proof.lt(exp(-F / 2), by=crossing(F=F))
+    proof.lt(exp(-F / 2), by=crossing)
 
 
 @Instance(NEAR)
 def theorem_1_forbids(proof: Script) -> None:
     with proof.fix(Z_1, w_1, given=[bare.subs({Z: Z_1, w: w_1, **NEAR})]):
-        proof.have(false, by=below_chernoff(Z=Z_1, w=w_1, mu=NEAR[mu], Sigma=NEAR[Sigma]))
+        proof.have(false, by=below_chernoff)
 
 
 eq_14 = book.claim(

@@ -3,51 +3,20 @@
 from typing import Any
 
 from proofbook import *
+from proofbook.toolbox import moments_are_attained, moments_from_projections
 
 from .chebyshev import theorem_1
-from .notation import F, Sigma, Z, book, covariance, has_moments, mean, mu, risk, w, z
+from .notation import F, Sigma, Z, book, has_moments, mu, risk, w, z
 from .preliminaries import definite_form, margin_moments
 
-u, v, x = symbols("u v x", Vectors("n"))
+u, x = symbols("u x", Vectors("n"))
 V, X = symbols("V X", Laws(Vectors("n")))
-root = symbols("R", SymmetricMatrices("n"))
 
 
 def margin_has_moments(direction: Any, law: Any) -> Any:
     return Eq(E(direction @ z, (z, law)), direction @ mu) & Eq(
         E((direction @ (z - mu)) ** 2, (z, law)), direction @ Sigma @ direction
     )
-
-
-every_margin = ForAll(u, margin_has_moments(u, Z))
-
-
-@book.lemma(
-    "moments-from-margins",
-    has_moments(Z, mu, Sigma),
-    given=[every_margin],
-    title="The margins determine the mean and the covariance",
-    example={Z: finite({vector(0): 1}), mu: vector(0), Sigma: matrix([0])},
-)
-def moments_from_margins(proof: Script) -> None:
-    """A symmetric bilinear form is known from its quadratic form, by polarisation."""
-    spread = outer(z - mu, z - mu)
-    with proof.fix(u, v):
-        proof.have(margin_has_moments(u + v, Z), by=specialise(every_margin, u + v))
-        proof.have(margin_has_moments(u - v, Z), by=specialise(every_margin, u - v))
-        plus, minus = (((u + side * v) @ (z - mu)) ** 2 for side in (1, -1))
-        proof.start(E(u @ spread @ v, (z, Z)))
-        proof.eq((E(plus, (z, Z)) - E(minus, (z, Z))) / 4, by=dominated_by(plus + minus, z))
-        proof.eq(u @ Sigma @ v)
-    proof.have(defined(mean, covariance))
-    with proof.fix(u):
-        proof.have(Eq(u @ mean, E(u @ z, (z, Z))), by=fact("vector_mean")(D=Z, f=Lambda(z, z), u=u))
-        proof.have(Eq(u @ mean, u @ mu))
-    proof.use(fact("equal_vectors")(u=mean, v=mu))
-    with proof.fix(u, v):
-        proof.use(fact("matrix_mean")(D=Z, F=Lambda(z, spread), u=u, v=v))
-        proof.have(Eq(u @ covariance @ v, u @ Sigma @ v))
-    proof.use(fact("equal_matrices")(M=covariance, N=Sigma))
 
 
 @book.lemma(
@@ -59,17 +28,9 @@ def moments_from_margins(proof: Script) -> None:
 )
 def omega_is_not_empty(proof: Script) -> None:
     """Stretch a standard vector by the square root of the covariance, and add the mean."""
-    standard, stretched = (zero(Vectors("n")), identity("n")), law_of(root @ v + mu, (v, V))
-    proof.obtain(V, has_moments(V, *standard), by=fact("standard_law"))
     with proof.fix(u):
-        proof.have(u @ Sigma @ u >= 0, by=definite_form(w=u))
-    proof.obtain(root, Eq(root @ root, Sigma), by=fact("matrix_root")(S=Sigma))
-    with proof.fix(u):
-        proof.use(margin_moments(Z=V, mu=standard[0], Sigma=standard[1], w=root @ u))
-        proof.have(Eq(u @ Sigma @ u, (root @ u) @ (root @ u)), by=rewrite(Sigma, root @ root))
-        proof.have(margin_has_moments(u, stretched))
-    proof.have(has_moments(stretched, mu, Sigma), by=moments_from_margins(Z=stretched))
-    proof.conclude(exhibit(stretched))
+        proof.have(u @ Sigma @ u >= 0, by=definite_form)
+    proof.conclude(moments_are_attained(mu=mu, Sigma=Sigma))
 
 
 b = symbols("b", Vectors("n"))
@@ -109,9 +70,8 @@ k = symbols("k")
 )
 def shifted_margin(proof: Script) -> None:
     """The cross term has mean 0."""
-    proof.use(margin_moments(Z=X, w=u))
     proof.have(Eq(E(u @ x + k, (x, X)), u @ mu + k))
-    proof.have(Eq(E((u @ (x - mu) + k) ** 2, (x, X)), u @ Sigma @ u + k**2))
+    proof.have(Eq(E((u @ (x - mu) + k) ** 2, (x, X)), u @ Sigma @ u + k**2), by=margin_moments(Z=X, w=u))
 
 
 @book.lemma(
@@ -143,17 +103,19 @@ def two_planes_keep_moments(proof: Script) -> None:
     with proof.fix(u):
         rest, slope = u - (u @ b) * w, u @ b
         proof.have(Eq(rest @ Sigma @ rest, u @ Sigma @ u - slope**2 * (w @ Sigma @ w)))
-        for level in (0, c):
-            proof.use(shifted_margin(u=rest, k=slope * level))
-            proof.use(shifted_margin(u=rest, k=slope * (level - w @ mu)))
-        proof.use(two_planes_mean(f=Lambda(z, u @ z)))
-        proof.use(two_planes_mean(f=Lambda(z, (u @ (z - mu)) ** 2)))
-        proof.have(margin_has_moments(u, two_planes))
-    proof.have(has_moments(two_planes, mu, Sigma), by=moments_from_margins(Z=two_planes))
+        for shift in (0, c, -(w @ mu), c - w @ mu):
+            proof.use(shifted_margin(u=rest, k=slope * shift))
+        proof.have(
+            margin_has_moments(u, two_planes),
+            by=[two_planes_mean(f=Lambda(z, (u @ (z - mu)) ** 2)), two_planes_mean(f=Lambda(z, u @ z))],
+        )
+    proof.have(
+        has_moments(two_planes, mu, Sigma), by=moments_from_projections(Z=two_planes, mu=mu, Sigma=Sigma)
+    )
     with proof.fix(x):
         proof.have(Eq(w @ slid[0], 0) & Eq(w @ slid[1], c))
     proof.have(Eq(P(w @ slid[0] <= 0, (x, X)), 1) & Eq(P(w @ slid[1] <= 0, (x, X)), 0))
-    proof.have(Eq(risk.subs(Z, two_planes), p), by=two_planes_mean(f=Lambda(z, indicator(w @ z <= 0))))
+    proof.have(Eq(risk.subs(Z, two_planes), p), by=two_planes_mean)
 
 
 attains = has_moments(Z, mu, Sigma) & Eq(risk, 1 / (1 + F))
@@ -180,10 +142,9 @@ def eq_6_attained(proof: Script) -> None:
     """The parabola of Cantelli's inequality touches the indicator at two points. Put the margin on them."""
     a, variance = w @ mu, w @ Sigma @ w
     values = {"b": (Sigma @ w) / variance, "p": variance / (variance + a**2), "c": a + variance / a}
-    proof.use(definite_form)
     proof.obtain(X, has_moments(X, mu, Sigma), by=omega_is_not_empty)
-    proof.use(two_planes_keep_moments(**values))
-    proof.conclude(exhibit(two_planes.subs({b: values["b"], p: values["p"], c: values["c"]})))
+    worst = two_planes.subs({b: values["b"], p: values["p"], c: values["c"]})
+    proof.conclude([two_planes_keep_moments(**values), exhibit(worst)])
 
 
 worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
@@ -200,11 +161,9 @@ worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
 def eq_6_supremum(proof: Script) -> None:
     """Theorem 1 bounds every member of the family, and one member meets the bound."""
     proof.obtain(V, attains.subs(Z, V), by=eq_6_attained)
-    with proof.fix(Z, given=[has_moments(Z, mu, Sigma)]):
-        proof.use(theorem_1)
-    family = {"p": Lambda(Z, has_moments(Z, mu, Sigma)), "f": Lambda(Z, risk)}
-    proof.have(worst_risk <= 1 / (1 + F), by=fact("sup_is_least")(**family, c=1 / (1 + F)))
-    proof.have(worst_risk >= risk.subs(Z, V), by=fact("sup_is_upper_bound")(**family, y=V))
+    {"p": Lambda(Z, has_moments(Z, mu, Sigma)), "f": Lambda(Z, risk)}
+    proof.have(worst_risk <= 1 / (1 + F), by=theorem_1)
+    proof.have(worst_risk >= risk.subs(Z, V))
 
 
 eq_6 = book.theorem(

@@ -43,8 +43,7 @@ discriminant = define(r"\mathbf{w}^*", inverse(Sigma) @ mu)
 def best_fisher(proof: Script) -> None:
     """By eq. (6) the worst case falls as F grows. The largest F is the squared length of the mean in the
     metric of the covariance."""
-    proof.use(definite_form)
-    proof.have(F <= mu @ discriminant, by=cauchy_schwarz_dual(M=Sigma, v=mu))
+    proof.have(F <= mu @ discriminant, by=cauchy_schwarz_dual)
     proof.have(Eq(discriminant @ Sigma @ discriminant, mu @ discriminant))
 
 
@@ -88,10 +87,7 @@ labelled = symbols("V", Laws(Vectors("n")))
 def only_the_bias(proof: Script) -> None:
     label, values = vector(0, 1) @ z_2, {Z: Z_2, **UNEVEN}
     with proof.fix(Z_2, given=[(is_labelled(Z) & attains).subs(values)]):
-        proof.have(
-            Eq(E(label, (z_2, Z_2)), half),
-            by=margin_moments(Z=Z_2, mu=UNEVEN[mu], Sigma=UNEVEN[Sigma], w=UNEVEN[w]),
-        )
+        proof.have(Eq(E(label, (z_2, Z_2)), half), by=margin_moments)
         proof.have(Eq(risk.subs(values), (1 - E(label, (z_2, Z_2))) / 2))
         proof.have(false)
 
@@ -135,7 +131,7 @@ def biased_sign(proof: Script) -> None:
         proof.have((log_odds < 0) & (-log_odds < 2 * m / (1 - m**2)))
     with proof.assume(m < 0):
         proof.have((log_odds > 0) & (log_odds < -2 * m / (1 - m**2)))
-    proof.have(-log_odds * m > log_odds**2 * (1 - m**2) / 2, by=abbreviate(log_odds))
+    proof.have(-log_odds * m > log_odds**2 * (1 - m**2) / 2)
 
 
 @book.lemma(
@@ -149,7 +145,7 @@ def sign_at_log_odds(proof: Script) -> None:
     proof.have((1 - m > 0) & (1 + m > 0))
     for value in (1, -1):
         with proof.assume(Eq(x, value)):
-            proof.have(sign_at_log_odds.statement, by=rewrite(x, value))
+            proof.have(sign_at_log_odds.statement)
     proof.have(Eq(x, 1) | Eq(x, -1))
 
 
@@ -168,16 +164,12 @@ def labels_are_balanced(proof: Script) -> None:
     3 allows no skew. So Theorems 4 and 14 apply to labelled data only if the classes are exactly balanced."""
     bias, rate = w @ mu, log_odds.subs(m, w @ mu)
     line = exp(-rate * bias) * (1 + bias**2 - 2 * bias * (w @ z)) / (1 - bias**2)
-    proof.use(margin_moments)
     proof.have(Eq(E((w @ z) ** 2, (z, Z)), 1))
-    proof.have(Eq(w @ Sigma @ w, 1 - bias**2))
+    proof.have(Eq(w @ Sigma @ w, 1 - bias**2), by=margin_moments)
     with proof.assume(Ne(bias, 0)):
         proof.have(bias**2 < 1, by=definite_form)
-        proof.use(margin_generating_function(t=rate))
-        with proof.almost_surely(z, Z):
-            proof.use(sign_at_log_odds(m=bias, x=w @ z))
         proof.start(E(exp(rate * (w @ z - bias)), (z, Z)))
-        proof.eq(E(line, (z, Z)))
-        proof.eq(exp(-rate * bias), by=abbreviate(exp(-rate * bias)))
+        proof.eq(E(line, (z, Z)), by=sign_at_log_odds)
+        proof.eq(exp(-rate * bias))
         proof.gt(exp(rate**2 * (1 - bias**2) / 2), by=biased_sign(m=bias))
-        proof.have(false, by=rewrite(w @ Sigma @ w, 1 - bias**2))
+        proof.have(false, by=margin_generating_function(t=rate))

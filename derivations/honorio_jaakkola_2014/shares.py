@@ -1,7 +1,7 @@
 """Eq. (26), and why small errors in two moments make a small error in F(Q)."""
 
 from proofbook import *
-from proofbook.toolbox import jensen_square, mean_positive
+from proofbook.toolbox import jensen_square
 
 from .estimates import (
     SAMPLED,
@@ -11,17 +11,14 @@ from .estimates import (
     alpha,
     alpha_hat,
     beta_hat,
-    empirical_second_moment,
     errors_are_finite,
     m,
     mean_error_1,
     mean_error_2,
-    means_on_h,
     mu_hat,
     posterior,
 )
 from .notation import F_Q, Q, S, Sigma, book, mu, on_H, w
-from .preliminaries import definite_form
 
 second = E(w @ S @ w, posterior)
 ratio = alpha**2 / second
@@ -52,7 +49,7 @@ eq_26 = book.claim(
 )
 def share_at_most_one(proof: Script) -> None:
     """What is left of the second moment is a variance."""
-    proof.have(defined(E((w @ mu) ** 2, posterior)), by=dominated_by(w @ S @ w, w), aside=True)
+    proof.have(defined(E((w @ mu) ** 2, posterior)), aside=True)
     proof.have(0 <= E(w @ Sigma @ w, posterior), at="line 1")
     proof.have(0 <= E(w @ (S - outer(mu, mu)) @ w, posterior), at="line 2")
     proof.have(E((w @ mu) ** 2, posterior) <= second, at="line 3")
@@ -72,12 +69,8 @@ def share_at_most_one(proof: Script) -> None:
 def true_share(proof: Script) -> None:
     """The second moment is 1 on H, and a definite covariance keeps a part of it."""
     proof.have(Eq(second, 1))
-    proof.use(means_on_h(u=mu))
     with proof.almost_surely(*posterior):
-        proof.use(definite_form)
         proof.have(1 - (w @ mu) ** 2 > 0)
-    proof.use(mean_positive(X=1 - (w @ mu) ** 2).under(*posterior))
-    proof.use(jensen_square(X=w @ mu).under(*posterior))
     proof.have(E((w @ mu) ** 2, posterior) < 1)
 
 
@@ -94,7 +87,7 @@ def share_error(proof: Script) -> None:
     """The paper's chain leaves a term in the square of the error, its O(1/m). None is needed."""
     share, bound = a_hat**2 / b_hat, 2 * abs(a_hat - a) + abs(b_hat - 1)
     proof.have(share >= 2 * a * a_hat - a**2 * b_hat, "a square is not negative")
-    proof.have(a**2 - share <= bound, by=abbreviate(share))
+    proof.have(a**2 - share <= bound)
     with proof.assume(a_hat**2 <= 1):
         proof.have(share - a_hat**2 <= abs(b_hat - 1))
         proof.have(a_hat**2 - a**2 <= 2 * abs(a_hat - a))
@@ -119,12 +112,12 @@ linear_error = 2 * abs(mean_error_1) + abs(mean_error_2)
 )
 def estimated_share(proof: Script) -> None:
     """The sample is itself a law with a mean and a covariance, so its share is at most 1 too."""
-    proof.use(errors_are_finite)
-    proof.use(true_share)
+    proof.have(Eq(linear_error, 2 * abs(alpha_hat - alpha) + abs(beta_hat - 1)), by=errors_are_finite)
     with proof.fix(w):
-        proof.use(empirical_second_moment)
-    proof.use(share_at_most_one(mu=mu_hat, Sigma=Sigma_hat))
-    proof.use(share_error(alpha=alpha, alphahat=alpha_hat, betahat=beta_hat))
+        proof.have(w @ Sigma_hat @ w >= 0, by=empirical_second_moment)
+    proof.have(alpha_hat**2 <= beta_hat, by=share_at_most_one(mu=mu_hat, Sigma=Sigma_hat))
+    proof.have(alpha**2 < 1, by=true_share)
+    proof.conclude(share_error(alpha=alpha, alphahat=alpha_hat, betahat=beta_hat))
 
 
 book.covers("eq. (26)", eq_26)

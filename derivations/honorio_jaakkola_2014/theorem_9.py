@@ -67,11 +67,9 @@ HAS_VALUE = (
 )
 def chebyshev_gap(proof: Script) -> None:
     """By eq. (26) the bound is 1 less the share, so their errors are the same."""
-    proof.use(true_share)
-    proof.use(estimated_share)
-    proof.use(eq_26)
-    proof.use(eq_26(mu=mu_hat, Sigma=Sigma_hat))
-    proof.have(Eq(1 / (1 + F_hat) - 1 / (1 + F_Q), alpha**2 - share_hat))
+    proof.have(Eq(1 / (1 + F_Q), 1 - alpha**2), by=[true_share, eq_26])
+    proof.have(Eq(1 / (1 + F_hat), 1 - share_hat), by=[estimated_share, eq_26(mu=mu_hat, Sigma=Sigma_hat)])
+    proof.conclude(estimated_share)
 
 
 c, k, x, y = symbols("c k x y")
@@ -100,14 +98,13 @@ def eq_25(proof: Script) -> None:
     radius_2 = sqrt((K - 1) / (m * (delta / 2)) * (chi2 + 1))
     proof.use(lemma_8_inside(delta=delta / 2))
     with proof.fix(Q, given=[defined(chi2)]):
-        proof.use(chi_squared_nonnegative)
         proof.show(sqrt(1 / (m * (delta / 2)) * (chi2 + 1)) <= eps, by=root_grows(c=1, x=chi2))
         proof.show(radius_2 <= eps, by=root_grows(c=K - 1, x=chi2))
     second_small = P(ForAll(Q, abs(mean_error_2) <= radius_2, where=defined(chi2)), data)
     proof.have(P(both_small, data) >= first_small.lhs + second_small - 1, "the union bound")
 
 
-def for_all_estimates(bound):
+def for_all_estimates(bound: Any) -> Any:
     return P(ForAll(Q, bound, where=defined(chi2, F_hat)), data) >= 1 - delta
 
 
@@ -132,12 +129,11 @@ leading = sqrt(18 * Max(1, K - 1) / (m * delta) * (chi2 + 1))
 def theorem_9(proof: Script) -> None:
     """The bound on the risk is a smooth function of two projected moments, and Lemmas 7 and 8 estimate both.
     No remainder is in fact needed. The radius does depend on the dimension, since K is at least n²."""
-    proof.use(eq_25)
     with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
         proof.show(gap <= linear_error, by=chebyshev_gap)
-        proof.use(chi_squared_nonnegative)
-        proof.show(Eq(leading, 3 * eps), by=abbreviate(chi2, Max(1, K - 1)))
-    proof.have(theorem_9.statement.lhs >= P(both_small, data))
+        proof.show(Eq(leading, 3 * eps))
+    with proof.on_event(eq_25):
+        proof.have(ForAll(Q, gap <= leading + 3 * eps**2, where=defined(chi2, F_hat)))
 
 
 shrinks = book.lemma(
@@ -186,7 +182,7 @@ def share_chains(proof: Script, example: dict[Any, Any], by: Any = None) -> Any:
         proof.start(abs(share - a**2))
         proof.le(abs(share - a_hat**2) + abs(a_hat**2 - a**2), at="last chain, line 1")
         proof.eq(share * abs(1 - b_hat) + abs(a_hat**2 - a**2), at="line 2")
-        proof.have(share * abs(1 - b_hat) <= e, by=shrinks(x=share, y=abs(1 - b_hat)), aside=True)
+        proof.have(share * abs(1 - b_hat) <= e, by=shrinks, aside=True)
         proof.le(e + 2 * e + 3 * e**2, at="line 3")
         proof.eq(3 * e + 3 * e**2, at="line 4")
     return chains
@@ -200,15 +196,18 @@ def theorem_9_as_printed(proof: Script) -> None:
     with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
         proof.have((beta_hat > 0) & (alpha_hat**2 < beta_hat), by=estimated_share, aside=True)
         proof.use(true_share, aside=True)
-        proof.use(errors_are_finite, aside=True)
         by_eq_26 = [eq_26, eq_26(mu=mu_hat, Sigma=Sigma_hat)]
         proof.have(Eq(1 / (1 + F_hat) - 1 / (1 + F_Q), alpha**2 - share_hat), by=by_eq_26, at="by eq. (26)")
         proof.have(chi2 >= 0, by=chi_squared_nonnegative, aside=True)
-        proof.show(Eq(leading, 3 * eps) & defined(gap), by=abbreviate(chi2, Max(1, K - 1)), aside=True)
+        proof.show(Eq(leading, 3 * eps) & defined(gap), aside=True)
         with proof.assume(abs(mean_error_1) <= eps, abs(mean_error_2) <= eps) as both:
             proof.start(gap)
             proof.eq(abs(share_hat - alpha**2), aside=True)
-            proof.le(3 * eps + 3 * eps**2, by=specialise(chains, alpha, alpha_hat, beta_hat, eps), aside=True)
+            proof.le(
+                3 * eps + 3 * eps**2,
+                by=[errors_are_finite, specialise(chains, alpha, alpha_hat, beta_hat, eps)],
+                aside=True,
+            )
         proof.show(both.statement, aside=True)
     proof.have(theorem_9.statement.lhs >= P(both_small, data), aside=True)
 

@@ -1,24 +1,25 @@
 """Theorem 2: its three-point law never attains the bound, but the theorem holds unless the mean is 0."""
 
 from proofbook import *
+from proofbook.toolbox import centred_is_sometimes_positive
 
 from .minimax import ON_TWO_LINES, UNLABELLED, attains, eq_6_attained, omega_is_not_empty
 from .notation import Sigma, Z, book, has_moments, mu, risk, w, z
 from .preliminaries import margin_moments
 
-s, q, beta, eps = symbols("s q beta varepsilon")
-three_points = define(r"\mathcal{T}_{#1}", finite({beta - 1: q, beta: 1 - 2 * q, beta + 1: q}), q)
+s, q, centre, eps = symbols("s q beta varepsilon")
+three_points = define(r"\mathcal{T}_{#1}", finite({centre - 1: q, centre: 1 - 2 * q, centre + 1: q}), q)
 
 q_eps = define(r"q(\varepsilon)", eps * (eps + sqrt(eps**2 + 8)) / 4)
 draw = (s, three_points(q_eps))
-RANGE = [eps > 0, eps < sqrt(Rational(1, 3)), beta > 0]
+RANGE = [eps > 0, eps < sqrt(Rational(1, 3)), centre > 0]
 mu_s, sigma_s = define(r"\mu_s", E(s, draw)), define(r"\sigma_s", sqrt(Var(s, draw)))
 tail, bound = P(mu_s - s >= eps, draw), 1 / (1 + (eps / sigma_s) ** 2)
 
 
 @book.lemma(
     "three-point-law",
-    Eq(E(s, (s, three_points(q))), beta)
+    Eq(E(s, (s, three_points(q))), centre)
     & Eq(Var(s, (s, three_points(q))), 2 * q)
     & Eq(P(E(s, (s, three_points(q))) - s >= eps, (s, three_points(q))), q),
     given=[between(q, 0, Rational(1, 2)), eps > 0, eps <= 1],
@@ -27,14 +28,14 @@ tail, bound = P(mu_s - s >= eps, draw), 1 / (1 + (eps / sigma_s) ** 2)
 def three_point_law(proof: Script) -> None:
     """The law is symmetric about β, and only its lowest point is in the tail."""
     law = (s, three_points(q))
-    proof.have(Eq(E(s, law), beta))
-    proof.have(Eq(Var(s, law), 2 * q), by=rewrite(E(s, law), beta))
-    proof.have(Eq(P(E(s, law) - s >= eps, law), q), by=rewrite(E(s, law), beta))
+    proof.have(Eq(E(s, law), centre))
+    proof.have(Eq(Var(s, law), 2 * q))
+    proof.have(Eq(P(E(s, law) - s >= eps, law), q))
 
 
 @book.claim(
     "eq-10",
-    (q_eps > 0) & (2 * q_eps < 1) & Eq(mu_s, beta) & Eq(Var(s, draw), 2 * q_eps) & Eq(tail, q_eps),
+    (q_eps > 0) & (2 * q_eps < 1) & Eq(mu_s, centre) & Eq(Var(s, draw), 2 * q_eps) & Eq(tail, q_eps),
     given=RANGE,
     title="Eq. (10) is a law with the printed mean and variance",
     at="eq. (10)",
@@ -42,10 +43,10 @@ def three_point_law(proof: Script) -> None:
 def eq_10(proof: Script) -> None:
     """The printed range of ε ends just where q reaches 1/2."""
     proof.have((q_eps > 0) & (2 * q_eps < 1) & (eps <= 1))
-    proof.conclude(three_point_law(q=q_eps))
+    proof.conclude(three_point_law)
 
 
-SIXTH = {eps: Rational(1, 6), beta: Rational(1, 6)}
+SIXTH = {eps: Rational(1, 6), centre: Rational(1, 6)}
 theorem_2_witness = book.claim(
     "theorem-2-witness",
     Eq(tail, bound),
@@ -66,9 +67,8 @@ theorem_2_witness = book.claim(
 )
 def theorem_2_witness_never(proof: Script) -> None:
     """The printed q solves 2 q² = ε² (1 + q), which makes the bound (1 + q)/(1 + 2q)."""
-    proof.use(eq_10)
     proof.have(Eq(2 * q_eps**2, eps**2 * (1 + q_eps)))
-    proof.have(bound > Rational(3, 4), by=abbreviate(q_eps))
+    proof.have(bound > Rational(3, 4))
 
 
 @book.lemma(
@@ -80,14 +80,8 @@ def theorem_2_witness_never(proof: Script) -> None:
 )
 def centred_risk(proof: Script) -> None:
     """A margin with mean 0 that is never positive is 0, and so has no variance."""
-    proof.use(margin_moments)
-    with proof.assume(risk >= 1):
-        proof.have(risk <= 1)
-        proof.have(Eq(E(1 - indicator(w @ z <= 0), (z, Z)), 1 - risk))
-        proof.use(fact("mean_zero")(D=Z, f=Lambda(z, 1 - indicator(w @ z <= 0))))
-        proof.have(Eq(E(-(w @ z), (z, Z)), -E(w @ z, (z, Z))))
-        proof.use(fact("mean_zero")(D=Z, f=Lambda(z, -(w @ z))))
-        proof.have(Eq(E((w @ z) ** 2, (z, Z)), 0))
+    proof.have(Eq(E(w @ z, (z, Z)), 0) & Ne(E((w @ z) ** 2, (z, Z)), 0), by=margin_moments)
+    proof.conclude(centred_is_sometimes_positive(X=w @ z).under(z, Z))
 
 
 Z_1, w_1 = symbols("Z", Laws(Vectors(1))), symbols("w", Vectors(1))
@@ -96,7 +90,7 @@ Z_1, w_1 = symbols("Z", Laws(Vectors(1))), symbols("w", Vectors(1))
 @Instance({mu: vector(0), Sigma: matrix([1])})
 def mean_zero(proof: Script) -> None:
     with proof.fix(Z_1, w_1, given=[attains.subs({Z: Z_1, w: w_1, mu: vector(0), Sigma: matrix([1])})]):
-        proof.have(false, "the bound is 1", by=centred_risk(Z=Z_1, w=w_1, mu=vector(0), Sigma=matrix([1])))
+        proof.have(false, "the bound is 1", by=centred_risk)
 
 
 theorem_2 = book.theorem(
@@ -117,14 +111,14 @@ theorem_2 = book.theorem(
 def printed_proof(proof: Script) -> None:
     v, alpha = symbols("v alpha", Vectors("n"))
     V, root = symbols("V", Laws(Vectors("n"))), symbols("R", SymmetricMatrices("n"))
-    v_1 = define("v_1", (s + beta) / sqrt(2 * q_eps))
+    v_1 = define("v_1", (s + centre) / sqrt(2 * q_eps))
     proof.invoke(theorem_2_witness)
-    with proof.fix(eps, beta, given=RANGE):
+    with proof.fix(eps, centre, given=RANGE):
         proof.use(eq_10, at="after eq. (10)")
         proof.have(Eq(E(v_1, draw), 0), at="v₁ has zero mean", label="centred", counterexample=SIXTH)
         proof.have(Eq(Var(v_1, draw), 1), at="v₁ has unit variance")
         proof.have(
-            Eq(sqrt(2 * q_eps) * v_1 + beta, s),
+            Eq(sqrt(2 * q_eps) * v_1 + centre, s),
             "αᵀv is the first component of α times v₁",
             at="αᵀv + β = s",
             label="recovers",
@@ -148,19 +142,15 @@ def printed_proof(proof: Script) -> None:
         proof.have(
             Eq(P(w @ (root @ v + mu) <= 0, (v, V)), P(alpha @ v + w @ mu <= 0, (v, V))),
             at="last chain, line 1",
-            by=rewrite(alpha, root @ w),
         )
-    with proof.fix(eps, beta, given=[*RANGE, Eq(eps, beta)]):
-        proof.use(eq_10, aside=True)
+    with proof.fix(eps, centre, given=[*RANGE, Eq(eps, centre)]):
         proof.have(
-            Eq(P(sqrt(2 * q_eps) * v_1 + beta <= 0, draw), P(s <= 0, draw)),
+            Eq(P(sqrt(2 * q_eps) * v_1 + centre <= 0, draw), P(s <= 0, draw)),
             at="last chain, line 2",
             label="same-event",
-            counterexample={eps: Rational(7, 20), beta: Rational(7, 20)},
+            counterexample={eps: Rational(7, 20), centre: Rational(7, 20)},
         )
-        proof.have(
-            Eq(P(s <= 0, draw), tail), at="last chain, line 3", by=[rewrite(mu_s, beta), rewrite(eps, beta)]
-        )
+        proof.have(Eq(P(s <= 0, draw), tail), at="last chain, line 3")
         proof.have(Eq(tail, bound), at="last chain, line 4", label="attains", counterexample=SIXTH)
 
 
@@ -178,7 +168,7 @@ def theorem_2_repaired(proof: Script) -> None:
     """Take w = μ, and the law on two planes that attains eq. (6)."""
     worst = symbols("V", Laws(Vectors("n")))
     proof.have(mu @ mu > 0)
-    proof.obtain(worst, attains.subs({Z: worst, w: mu}), by=eq_6_attained(w=mu))
+    proof.obtain(worst, attains.subs({Z: worst, w: mu}), by=eq_6_attained)
     proof.conclude(exhibit(worst, mu))
 
 
@@ -213,14 +203,13 @@ book.finding(
 
 @book.claim(
     "theorem-2-sign-repaired",
-    Eq(E((s - beta) / sqrt(2 * q_eps), draw), 0) & Eq(E(((s - beta) / sqrt(2 * q_eps)) ** 2, draw), 1),
+    Eq(E((s - centre) / sqrt(2 * q_eps), draw), 0) & Eq(E(((s - centre) / sqrt(2 * q_eps)) ** 2, draw), 1),
     given=RANGE,
     title="With s − β, the first component is standardised",
 )
 def sign_repaired(proof: Script) -> None:
     """Subtract the mean, and divide by the standard deviation."""
     proof.have((q_eps > 0) & (2 * q_eps < 1), by=eq_10)
-    proof.conclude(abbreviate(q_eps))
 
 
 book.finding(

@@ -145,6 +145,14 @@ from proofbook.toolbox.bounded import (
     hoeffding_unit,
     hoeffding_upper,
 )
+from proofbook.toolbox.covariances import (
+    centred_is_sometimes_positive,
+    moments_are_attained,
+    moments_from_projections,
+    projected_moments,
+    quadratic_form_mean,
+    sure_event,
+)
 from proofbook.toolbox.elimination import linear_dependence
 from proofbook.toolbox.differences import mcdiarmid
 from proofbook.toolbox.random_signs import contraction
@@ -203,6 +211,7 @@ __all__ = [
     "cauchy_schwarz_sums",
     "cauchy_schwarz_traces",
     "cauchy_schwarz_vectors",
+    "centred_is_sometimes_positive",
     "chebyshev",
     "chernoff",
     "chi_squared_change",
@@ -279,6 +288,8 @@ __all__ = [
     "merged_sum",
     "merged_value",
     "moment_series",
+    "moments_are_attained",
+    "moments_from_projections",
     "monotone_gradient",
     "monotone_gradient_vectors",
     "norm_le_one_norm",
@@ -304,6 +315,8 @@ __all__ = [
     "polynomial_dimension",
     "product_divergence",
     "product_rule",
+    "projected_moments",
+    "quadratic_form_mean",
     "rates_are_probabilities",
     "same_distribution",
     "sample_factors",
@@ -335,6 +348,7 @@ __all__ = [
     "sup_norm_nonnegative",
     "sup_norm_scaling",
     "sup_norm_triangle",
+    "sure_event",
     "symmetrisation",
     "three_points",
     "tonelli",
