@@ -79,7 +79,6 @@ def appendix_a(proof: Script) -> None:
     """Measured in standard deviations, the nearest mistake lies at the squared distance F from the mean. That
     is how the bound of Marshall and Olkin for convex sets becomes eq. (6)."""
     nearest, dual = z_star.subs(multiplier, best), Sup(g(multiplier), multiplier, where=multiplier >= 0)
-    proof.use(definite_form, aside=True)
     proof.have(best >= 0, at="λ* is not negative")
     proof.have(Eq(g(best), F), by=dual_function(**{"lambda": best}), aside=True)
     with proof.fix(multiplier):
@@ -87,7 +86,7 @@ def appendix_a(proof: Script) -> None:
         proof.have(g(multiplier) <= F, at="λ* is the maximum")
     multipliers = {"p": Lambda(multiplier, multiplier >= 0), "f": Lambda(multiplier, g(multiplier))}
     proof.have(dual <= F, by=fact("sup_is_least")(**multipliers, c=F), aside=True)
-    proof.have(dual >= g(best), by=fact("sup_is_upper_bound")(**multipliers, y=best), aside=True)
+    proof.have(dual >= g(best), aside=True)
     proof.have(
         Eq(w @ nearest, 0) & Eq(distance.subs(z, nearest), F),
         "z* is feasible",
@@ -122,7 +121,7 @@ def wrong_side(proof: Script) -> None:
         proof.have(distance >= 0, by=completing_the_square(u=zero(Vectors("n")), x=z - mu))
     proof.have(Exists(z, w @ z <= 0), by=exhibit(mu))
     proof.have(d_squared >= 0, by=fact("sup_is_least")(**mistakes, c=0))
-    proof.have(d_squared <= 0, by=fact("sup_is_upper_bound")(**mistakes, y=mu))
+    proof.have(d_squared <= 0)
 
 
 quoted = book.claim(

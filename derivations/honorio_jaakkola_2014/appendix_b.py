@@ -26,7 +26,7 @@ moment_bound = E(abs(s) ** order, data) <= order * 2 ** (order / 2) * sigma**ord
 def shifted_gaussian(proof: Script) -> None:
     draw = (s, normal(2, 1))
     proof.have(Eq(E(s, draw), 2) & Eq(E(s**2, draw), 5))
-    proof.have(Eq(E(abs(s) ** 2, draw), E(s**2, draw)), by=dominated_by(s**2, s))
+    proof.have(Eq(E(abs(s) ** 2, draw), E(s**2, draw)))
 
 
 moments = book.claim(
@@ -54,10 +54,8 @@ def moments_centred(proof: Script) -> None:
     tail = 2 * exp(-(x**2) / sigma**2 / 2)
     layers = Integral(order * x ** (order - 1) * tail, (x, 0, oo))
     proof.have(every_t_centred, by=rewrite(mu_s, 0))
-    with proof.fix(x, given=[x > 0]):
-        proof.use(two_sided_tail(v=sigma**2))
     proof.have(Eq(layers, order * 2 ** (order / 2) * sigma**order * gamma(order / 2)))
-    proof.use(toolbox.layer_cake(D=D, f=Lambda(s, s), g=Lambda(x, tail), r=order))
+    proof.use(toolbox.layer_cake(D=D, f=Lambda(s, s), g=Lambda(x, tail), r=order), by=two_sided_tail)
 
 
 term = t**r * 2 * r * 2**r * sigma ** (2 * r) * gamma(r) / factorial(r)
@@ -111,9 +109,8 @@ eq_37 = book.lemma(
 def square_remainder(proof: Script) -> None:
     """The bound on the remainder of the exponential, in the variables of eq. (37)."""
     share, y = 4 * sigma**2 * t, s**2 / (4 * sigma**2)
-    proof.use(remainder(c=share, y=y))
     proof.have(Eq(exp(share * y), exp(t * s**2)) & Eq(share * y, t * s**2) & (y >= 0))
-    proof.conclude(abbreviate(exp(share * y), exp(t * s**2), exp(y)))
+    proof.conclude(remainder(c=share, y=y))
 
 
 @book.lemma("tangent-at-zero", exp(-x) * (1 + x + alpha) <= exp(alpha), title="1 + α is at most exp(α)")
@@ -147,7 +144,7 @@ def eq_37_sharp(proof: Script) -> None:
         proof.have(Eq(exp(t * (s**2 - mu_v)), exp(-t * mu_v) * exp(t * s**2)))
         proof.have(exp(t * (s**2 - mu_v)) <= above)
     proof.have(defined(E(above, data)))
-    proof.have(defined(generating_function), by=dominated_by(above, s))
+    proof.have(defined(generating_function))
     proof.start(generating_function)
     proof.le(E(above, data))
     proof.eq(exp(-t * mu_v) * (1 + t * mu_v + share**2 * (E(largest, data) - 1)))

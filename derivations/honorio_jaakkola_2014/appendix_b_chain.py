@@ -74,11 +74,11 @@ def power_series(proof: Script) -> None:
             proof.have(
                 exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v)
             )
-        proof.have(defined(E(exp(rate * (v - mu_v)), data)), by=dominated_by(exp(-rate * mu_v) * largest, s))
+        proof.have(defined(E(exp(rate * (v - mu_v)), data)))
     proof.use(toolbox.moment_series(D=D, f=Lambda(s, v - mu_v), t=t))
     proof.use(fact("series_split")(f=Lambda(r, central), a=0, j=1))
     proof.have(Eq(E((v - mu_v) ** 0, data), 1))
-    proof.have(Eq(Sum(central, (r, 0, 1)), 1 + t * E(v - mu_v, data)), by=abbreviate(E(v - mu_v, data)))
+    proof.have(Eq(Sum(central, (r, 0, 1)), 1 + t * E(v - mu_v, data)))
 
 
 rare = Rational(1, 2000)
@@ -94,12 +94,11 @@ SPIKES = finite({-3: rare, 0: 1 - 2 * rare, 3: rare})
 def rare_spikes(proof: Script) -> None:
     """Near 0 compare with the ninth power of the right side, and further out complete the square."""
     y = exp(t**2 / 2)
-    proof.use(cosh_bound(t=3 * t))
     proof.have(Eq(exp((3 * t) ** 2 / 2), y**9) & (y >= 1))
     for side in (1, -1):
         proof.have(exp(side * 3 * t) <= exp(Rational(9, 2)) * y)
     proof.have(exp(Rational(9, 2)) <= 91)
-    proof.conclude(abbreviate(exp(3 * t), exp(-3 * t), exp((3 * t) ** 2 / 2), y, exp(Rational(9, 2))))
+    proof.conclude(cosh_bound(t=3 * t))
 
 
 @book.lemma(

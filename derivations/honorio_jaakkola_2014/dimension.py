@@ -27,7 +27,6 @@ from .estimates import (
     mean_error_1,
     mean_error_2,
     posterior,
-    second_moment_is_definite,
     zs,
 )
 from .notation import DATA, Q, S, Sigma, Z, book, has_moments, mu, on_H, prior, w, z
@@ -51,21 +50,20 @@ def k_bound(proof: Script) -> None:
     """The squared length of z in the metric of S has mean n, whatever the law. So the radius of Theorem 9
     grows with n."""
     square = outer(z, z)
-    proof.use(second_moment_is_definite)
     proof.have(defined(inverse(S)))
     u, v = symbols("u v", Vectors("n"))
     with proof.fix(u, v):
-        proof.use(margin_moments(w=u + v))
-        proof.use(margin_moments(w=u - v))
         proof.start(u @ S @ v)
-        proof.eq((E(((u + v) @ z) ** 2, one) - E(((u - v) @ z) ** 2, one)) / 4, "polarisation")
+        proof.eq(
+            (E(((u + v) @ z) ** 2, one) - E(((u - v) @ z) ** 2, one)) / 4,
+            "polarisation",
+            by=[margin_moments(w=u - v), margin_moments(w=u + v)],
+        )
         proof.eq(E((((u + v) @ z) ** 2 - ((u - v) @ z) ** 2) / 4, one))
         proof.eq(E(u @ square @ v, one))
     proof.have(defined(E(square, one)))
     with proof.fix(u, v):
-        proof.have(
-            Eq(u @ E(square, one) @ v, u @ S @ v), by=fact("matrix_mean")(D=Z, F=Lambda(z, square), u=u, v=v)
-        )
+        proof.have(Eq(u @ E(square, one) @ v, u @ S @ v))
     proof.have(Eq(E(square, one), S))
     proof.start(E(z @ inverse(S) @ z, one))
     proof.eq(
@@ -73,7 +71,7 @@ def k_bound(proof: Script) -> None:
     )
     proof.eq(trace(inverse(S) @ S))
     proof.eq(n)
-    proof.use(jensen_square(X=z @ inverse(S) @ z).under(*one))
+    proof.conclude(jensen_square(X=z @ inverse(S) @ z).under(*one))
 
 
 within_k = has_moments(Z, mu, Sigma) & (fourth_moment <= K)
@@ -119,7 +117,7 @@ def best_weight(proof: Script) -> None:
     """It is k = y. If y is 0, any small enough k will do."""
     every = ForAll(k, x <= (2 + k) * (2 + y**2 / k), where=k > 0)
     with proof.assume(y > 0):
-        proof.have(x <= (2 + y) ** 2, by=specialise(every, y))
+        proof.have(x <= (2 + y) ** 2)
     with proof.assume(Eq(y, 0), x > 4):
         proof.have(false, by=specialise(every, (x - 4) / 4))
 
@@ -148,22 +146,19 @@ def combined_error_variance(proof: Script) -> None:
         with proof.fix(k, given=[k > 0]) as each:
             with proof.fix(zs):
                 proof.use(weighted_square(x=error_1, y=error_2))
-            proof.have(
-                defined(E(weighted**2, data)),
-                by=dominated_by((2 + k) * (2 * error_1**2 + error_2**2 / k), zs),
-            )
+            proof.have(defined(E(weighted**2, data)))
             proof.start(E(weighted**2, data))
             proof.le((2 + k) * (2 * E(error_1**2, data) + E(error_2**2, data) / k))
             proof.le((2 + k) * (2 + (fourth - 1) / k) / m)
         proof.show(between(E(weighted**2, data), 0, 3 * (1 + fourth) / m), by=specialise(each, 1))
         proof.show(each.statement)
     proof.have(kappa >= 1)
-    proof.have(defined(E(weighted**2, hypothesis, data)), by=dominated_by(3 * (1 + fourth) / m, w))
+    proof.have(defined(E(weighted**2, hypothesis, data)))
     with proof.fix(k, given=[k > 0]):
         proof.start(m * E(weighted**2, hypothesis, data))
         proof.le((2 + k) * (2 + (kappa - 1) / k))
         proof.eq((2 + k) * (2 + sqrt(kappa - 1) ** 2 / k))
-    proof.use(best_weight(x=m * E(weighted**2, hypothesis, data), y=sqrt(kappa - 1)))
+    proof.conclude(best_weight(x=m * E(weighted**2, hypothesis, data), y=sqrt(kappa - 1)))
 
 
 @book.theorem(
@@ -182,7 +177,7 @@ def theorem_9_sharp(proof: Script) -> None:
     event = proof.use(pac_bayes_chi_squared(g=Lambda((w, zs), weighted), D=data[1], b=b))
     with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
         proof.use(chi_squared_nonnegative)
-        proof.show(Eq(sqrt(b / delta * (chi2 + 1)), sharp), by=abbreviate(chi2, sqrt(kappa - 1)))
+        proof.show(Eq(sqrt(b / delta * (chi2 + 1)), sharp))
         proof.start(gap)
         proof.le(linear_error, by=chebyshev_gap)
         proof.have(abs(mean_error_1) <= E(abs(error_1), posterior))

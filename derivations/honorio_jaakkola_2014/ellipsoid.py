@@ -105,12 +105,12 @@ def no_skew(proof: Script) -> None:
     """The two generating functions agree to second order, and the third changes sign with t."""
     skew = k - (3 * m - 2 * m**3)
     rate = skew / (36 + 2 * abs(skew))
-    with proof.fix(y, given=[Ne(y, 0)]) as too_skewed:
+    with proof.fix(y, given=[Ne(y, 0)]):
         small = y / (36 + 2 * abs(y))
         proof.have(between(small, Rational(-1, 2), Rational(1, 2)) & (small**3 * y > 18 * small**4))
     with proof.assume(Ne(skew, 0)):
         near_zero = between(x, Rational(-1, 2), Rational(1, 2)) & (x**3 * skew > 18 * x**4)
-        proof.obtain(x, near_zero, by=[specialise(too_skewed, skew), exhibit(rate)])
+        proof.obtain(x, near_zero, by=exhibit(rate))
         proof.have(cubic(m, k, x) <= gaussian(m, x))
         proof.have(false, by=to_third_order(t=x))
 
@@ -192,13 +192,13 @@ def no_mean_margin(proof: Script) -> None:
         proof.have(on_H(both_ways(chance)))
         proof.have(in_words.subs(Q, both_ways(chance)), by=specialise(words_on_H, both_ways(chance)))
         mixture = (1 - chance) * generating(t) + chance * generating(-t)
-        with proof.fix(t) as each_rate:
+        with proof.fix(t):
             proof.have(at_t.subs(Q, both_ways(chance)), by=specialise(in_words.subs(Q, both_ways(chance)), t))
             proof.have(mixture <= gaussian(mean), by=two_classifiers(p=chance))
-        proof.have(defined(generating(1), generating(-1)), by=specialise(each_rate, 1))
+        proof.have(defined(generating(1), generating(-1)))
         proof.have(defined(third_moment), by=over_cubic(t=1))
         with proof.fix(t):
-            proof.have(mixture <= gaussian(mean), by=specialise(each_rate, t))
+            proof.have(mixture <= gaussian(mean))
             proof.start(cubic(mean, third))
             proof.le(mixture, by=[over_cubic, over_cubic(t=-t)])
             proof.le(gaussian(mean))
@@ -221,7 +221,6 @@ def mean_is_zero(proof: Script) -> None:
         proof.have(Eq((x * mu) @ mu, 0), by=no_mean_margin(u=x * mu))
         proof.have(false)
     proof.have(Eq(mu @ mu, 0))
-    proof.conclude(fact("norm_nonnegative")(u=mu))
 
 
 ELLIPSOID = "H is the ellipsoid (16), which section 4 adopts."
@@ -253,11 +252,11 @@ parabola = 2 * FIFTH * (3 - 2 * a * log(2) + log(2) ** 2)
     }
 )
 def biased_label(proof: Script) -> None:
-    with proof.fix(x, given=[between(x, -FIFTH, FIFTH)]) as small_mean:
+    with proof.fix(x, given=[between(x, -FIFTH, FIFTH)]):
         proof.have(exp(-x) * ((e + exp(-1)) / 2 + x * (e - exp(-1)) / 2) <= exp((1 - x**2) / 2))
     with proof.fix(Q_1, given=[on_both_signs]):
         mean, spread = on_a_label(proof, FIFTH, Rational(1))
-        proof.le(exp((1 - mean**2) / 2), by=specialise(small_mean, mean))
+        proof.le(exp((1 - mean**2) / 2))
         proof.eq(exp(spread / 2))
 
 

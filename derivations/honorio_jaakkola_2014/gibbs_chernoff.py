@@ -88,8 +88,7 @@ ONE_CLASSIFIER = {
 
 
 def meets_definition_10(proof: Script) -> None:
-    with proof.fix(Q_2, given=[almost_surely(Eq(w_2, e_1), (w_2, Q_2))]):
-        proof.use(eq_27_at_one_point)
+    proof.conclude(eq_27_at_one_point)
 
 
 theorem_11 = book.theorem(
@@ -127,8 +126,6 @@ def printed_proof(proof: Script) -> None:
 
 @Instance({Z: coin.subs(a, 1), mu: vector(1), Sigma: matrix([1]), Q: finite({vector(1): 1})})
 def one_fair_coin(proof: Script) -> None:
-    with proof.fix(t):
-        proof.use(cosh_bound)
 
 
 @book.theorem(

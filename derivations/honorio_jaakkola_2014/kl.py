@@ -5,7 +5,6 @@ from proofbook.toolbox import (
     divided_by_density,
     jensen_log,
     markov_over_prior,
-    mean_positive,
     pac_bayes_average,
     sample_factors,
     tonelli,
@@ -109,7 +108,7 @@ def lemma_12_one_side(proof: Script) -> None:
     with proof.fix(zs, Q, given=[defined(divergence)]):
         proof.use(errors_are_finite)
         proof.have(defined(E(side * error_1, posterior)))
-    proof.use(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_1), c=Rational(1, 2)))
+    proof.conclude(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_1), c=Rational(1, 2)))
 
 
 lemma_12 = book.lemma(
@@ -145,11 +144,18 @@ any_function = book.claim(
 def markov_step(proof: Script, error, term, at: str) -> None:
     """The lines that the two printed proofs share, given a bound on the generating function of one term."""
     moment, terms = E(exp(t * error), hypothesis), Sum(term.subs(z, zs[i]), (i, 1, m))
-    proof.use(tonelli(g=Lambda((w, zs), exp(t * error)), D=data[1]), aside=True)
     markov = markov_over_prior(g=Lambda((w, zs), exp(t * error)), D=data[1], b=E(moment, data))
-    proof.show(P(moment <= E(moment, data) / delta, data) >= 1 - delta, at=at, by=markov)
+    proof.show(
+        P(moment <= E(moment, data) / delta, data) >= 1 - delta,
+        at=at,
+        by=[tonelli(g=Lambda((w, zs), exp(t * error)), D=data[1]), markov],
+    )
     proof.start(E(moment, data))
-    proof.eq(E(exp(t * error), hypothesis, data), aside=True)
+    proof.eq(
+        E(exp(t * error), hypothesis, data),
+        by=tonelli(g=Lambda((w, zs), exp(t * error)), D=data[1]),
+        aside=True,
+    )
     proof.eq(E(exp(t / m * terms), hypothesis, data), at=f"after {at}, line 1")
     proof.eq(E(Product(E(exp(t / m * term), one), (i, 1, m)), hypothesis), at="line 2")
 
@@ -166,11 +172,7 @@ def factor(proof: Script, error, term, bound) -> None:
     proof.show(Eq(E(exp(t / m * terms), data), E(exp(t * error), data)), aside=True)
     factors = fact("product_mono")(f=Lambda(i, E(exp(t / m * term), one)), g=Lambda(i, exp(bound)), a=1, b=m)
     proof.show(between(product, 0, Product(exp(bound), (i, 1, m))), by=factors, aside=True)
-    proof.show(
-        Eq(Product(exp(bound), (i, 1, m)), exp(m * bound)),
-        by=fact("exp_sum")(f=Lambda(i, bound), a=1, b=m),
-        aside=True,
-    )
+    proof.show(Eq(Product(exp(bound), (i, 1, m)), exp(m * bound)), aside=True)
     proof.show(between(E(exp(t * error), data), 0, exp(m * bound)), aside=True)
 
 
@@ -178,7 +180,7 @@ def factor(proof: Script, error, term, bound) -> None:
 def lemma_12_as_printed(proof: Script) -> None:
     term, bound = w @ (z - mu), t**2 / (2 * m**2)
     proof.invoke(any_function)
-    with proof.fix(t, given=[t > 0]) as any_rate:
+    with proof.fix(t, given=[t > 0]):
         with proof.almost_surely(*hypothesis):
             proof.have(Eq(E(term, one), 0) & (w @ Sigma @ w <= 1), by=margin_moments)
             proof.have(E(exp(t / m * term), one) <= exp(bound), by=margin_generating_function(t=t / m))
@@ -189,23 +191,21 @@ def lemma_12_as_printed(proof: Script) -> None:
         moment = E(exp(t * error_1), hypothesis)
         with proof.fix(zs, Q, given=[moment <= E(moment, data) / delta, defined(divergence)]) as on_the_event:
             tilted = 1 / q_over_p * exp(t * error_1)
-            proof.use(errors_are_finite, aside=True)
             proof.have(
                 E(tilted, posterior) <= moment,
                 by=divided_by_density(f=Lambda(w, exp(t * error_1))),
                 aside=True,
             )
-            proof.use(mean_positive(X=tilted).under(*posterior), aside=True)
             proof.have(log(E(tilted, posterior)) <= log(E(moment, data) / delta), at="taking logarithms")
             with proof.almost_surely(*posterior):
-                proof.have(Eq(log(tilted), t * error_1 - log(q_over_p)), by=abbreviate(error_1), aside=True)
+                proof.have(Eq(log(tilted), t * error_1 - log(q_over_p)), aside=True)
             proof.start(log(E(tilted, posterior)))
             proof.ge(
                 E(log(tilted), posterior),
                 at="Jensen's inequality, line 1",
-                by=jensen_log(X=tilted).under(*posterior),
+                by=[errors_are_finite, jensen_log(X=tilted).under(*posterior)],
             )
-            proof.eq(-divergence + t * mean_error_1, at="line 2")
+            proof.eq(-divergence + t * mean_error_1, by=errors_are_finite, at="line 2")
             proof.have(log(E(moment, data) / delta) <= log(exp(t**2 / (2 * m)) / delta), aside=True)
             proof.have(
                 mean_error_1 <= 1 / t * (divergence + log(exp(t**2 / (2 * m)) / delta)), at="last display"
@@ -213,7 +213,7 @@ def lemma_12_as_printed(proof: Script) -> None:
         proof.show(on_the_event.statement, aside=True)
     event, last = moment <= E(moment, data) / delta, divergence + log(exp(t**2 / (2 * m)) / delta)
     proof.obtain(t, (t > 0) & Eq(t**2, m), "t = √m", by=exhibit(sqrt(m)))
-    proof.have(P(event, data) >= 1 - delta, by=specialise(any_rate, t), aside=True)
+    proof.have(P(event, data) >= 1 - delta, aside=True)
     with proof.fix(zs, Q, given=[defined(divergence)]):
         proof.have(defined(mean_error_1), by=errors_are_finite(Q=Q), aside=True)
     with proof.fix(zs, given=[event]), proof.fix(Q, given=[defined(divergence)]):
@@ -238,18 +238,17 @@ def lemma_13_one_side(proof: Script) -> None:
     """The squared margin has a bounded generating function up to 1/4, and 1/√m is at most that."""
     term = side * ((w @ z) ** 2 - 1)
     proof.have(Eq((side * rate) ** 2, 1 / m))
-    proof.have(abs(side * rate) <= Rational(1, 4), by=abbreviate(side * rate))
+    proof.have(abs(side * rate) <= Rational(1, 4))
     with proof.almost_surely(*hypothesis):
         proof.start(E(exp(rate * term), one))
         proof.le(exp(SHARP * (side * rate) ** 2), by=centred_square(t=side * rate))
-        proof.le(exp(c / m), by=abbreviate(SHARP))
+        proof.le(exp(c / m))
     with proof.fix(w, zs):
-        proof.use(empirical_second_moment)
         proof.have(Eq(side * error_2, Sum(term.subs(z, zs[i]), (i, 1, m)) / m))
     with proof.fix(zs, Q, given=[defined(divergence)]):
         proof.use(errors_are_finite)
         proof.have(defined(E(side * error_2, posterior)))
-    proof.use(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_2)))
+    proof.conclude(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_2)))
 
 
 def lemma_13_with(constant, id: str, **details):
@@ -290,7 +289,6 @@ def lemma_13_as_printed(proof: Script) -> None:
     proof.invoke(book["eq-37"], lemma_12)
     with proof.fix(t, given=[abs(t / m) <= Rational(1, 4)]):
         with proof.fix(w, zs):
-            proof.use(empirical_second_moment, aside=True)
             proof.have(Eq(t / m * Sum(term.subs(z, zs[i]), (i, 1, m)), t * error_2))
         with proof.almost_surely(*hypothesis):
             proof.have(Eq(E(term, one), 0) & (w @ Sigma @ w <= 1), by=margin_moments)

@@ -6,7 +6,7 @@ from proofbook import *
 from .chi_squared import one
 from .estimates import SUB_GAUSSIAN
 from .notation import DATA, Sigma, Z, book, in_H, is_sub_gaussian, mu, w, z
-from .preliminaries import definite_form, margin_generating_function, margin_moments
+from .preliminaries import margin_generating_function, margin_moments
 from .squares import square_generating_function as gaussian_square
 
 t, v, g, x = symbols("t v g x")
@@ -34,7 +34,6 @@ widest_variance = book.lemma(
 def square_generating_function(proof: Script) -> None:
     """The square of a sub-Gaussian margin is no wider than that of a Gaussian with the same two moments."""
     a, variance = w @ mu, w @ Sigma @ w
-    proof.use(definite_form)
     proof.have(between(variance, 0, 1) & Eq(a**2, 1 - variance) & (2 * t * variance < 1))
     with proof.fix(g):
         proof.use(margin_generating_function(t=g))
@@ -42,11 +41,11 @@ def square_generating_function(proof: Script) -> None:
         proof.start(E(exp(t * s**2), one))
         proof.le(
             exp(t * (1 - variance) / (1 - 2 * t * variance)) / sqrt(1 - 2 * t * variance),
-            by=[gaussian_square(f=Lambda(z, s), D=Z, m=a, v=variance, tau=t), rewrite(a**2, 1 - variance)],
+            by=gaussian_square(f=Lambda(z, s), D=Z, m=a, v=variance, tau=t),
         )
         proof.le(1 / sqrt(1 - 2 * t), by=widest_variance(v=variance))
     with proof.assume(Eq(t, 0)):
-        proof.have(E(exp(t * s**2), one) <= 1 / sqrt(1 - 2 * t), by=rewrite(t, 0))
+        proof.have(E(exp(t * s**2), one) <= 1 / sqrt(1 - 2 * t))
     proof.conclude(cases(t > 0))
 
 
@@ -108,18 +107,18 @@ def centred_square(proof: Script) -> None:
     with proof.fix(z):
         proof.have(Eq(exp(t * (s**2 - 1)), exp(-t) * exp(t * s**2)))
     with proof.assume(t >= 0):
-        proof.use(square_generating_function)
         proof.start(E(exp(t * (s**2 - 1)), one))
-        proof.eq(exp(-t) * E(exp(t * s**2), one))
-        proof.le(exp(-t) / sqrt(1 - 2 * t))
+        proof.eq(exp(-t) * E(exp(t * s**2), one), by=square_generating_function)
+        proof.le(exp(-t) / sqrt(1 - 2 * t), by=square_generating_function)
         proof.le(exp(SHARP * t**2), by=upper_constant)
     with proof.assume(t < 0):
-        proof.use(square_second_moment)
         proof.have(Eq(E(s**2, one), 1), by=margin_moments)
         with proof.fix(z):
             proof.have(exp(t * s**2) <= 1 + t * s**2 + t**2 * s**4 / 2, by=below_parabola(x=-t * s**2))
-        proof.have(E(exp(t * s**2), one) <= 1 + t * E(s**2, one) + t**2 * E(s**4, one) / 2)
+        proof.have(
+            E(exp(t * s**2), one) <= 1 + t * E(s**2, one) + t**2 * E(s**4, one) / 2, by=square_second_moment
+        )
         proof.start(E(exp(t * (s**2 - 1)), one))
         proof.eq(exp(-t) * E(exp(t * s**2), one))
-        proof.le(exp(-t) * (1 + t + SHARP * t**2), by=abbreviate(SHARP))
-        proof.le(exp(SHARP * t**2), by=abbreviate(SHARP))
+        proof.le(exp(-t) * (1 + t + SHARP * t**2), by=square_second_moment)
+        proof.le(exp(SHARP * t**2))

@@ -26,22 +26,23 @@ def square_generating_function(proof: Script) -> None:
     at t = g."""
     noise, gaussian = (g, normal(0, 2 * tau)), exp(v / 2 * g**2 + m * g)
     with proof.fix(g):
-        proof.have(X_bound.subs(t, g), by=specialise(ForAll(t, X_bound), g))
+        proof.have(X_bound.subs(t, g))
         proof.have(
             Eq(E(exp(g * X), data), exp(g * m) * E(exp(g * (X - m)), data)),
             by=dominated_by(exp(g * m) * exp(g * (X - m)), point),
         )
         proof.have(Eq(gaussian, exp(g * m) * exp(g**2 * v / 2)))
         proof.show(E(exp(g * X), data) >= 0)
-        proof.show(E(exp(g * X), data) <= gaussian, by=abbreviate(gaussian, g * m, g**2 * v / 2))
+        proof.show(E(exp(g * X), data) <= gaussian)
     proof.have(Eq(E(gaussian, noise), exp(tau * m**2 / (1 - 2 * tau * v)) / sqrt(1 - 2 * tau * v)))
-    proof.have(E(exp(g * X), noise, data) <= E(gaussian, noise), by=dominated_by(gaussian, g))
-    proof.use(tonelli(g=Lambda((g, point), exp(g * X)), P=noise[1], D=law))
+    proof.have(E(exp(g * X), noise, data) <= E(gaussian, noise))
     with proof.fix(point):
         proof.have(Eq(E(exp(g * X), noise), exp(tau * X**2)))
     proof.have(
-        Eq(E(exp(tau * X**2), data), E(exp(g * X), data, noise)), by=dominated_by(E(exp(g * X), noise), point)
+        Eq(E(exp(tau * X**2), data), E(exp(g * X), data, noise)),
+        by=tonelli(g=Lambda((g, point), exp(g * X)), P=noise[1], D=law),
     )
+    proof.conclude(tonelli(g=Lambda((g, point), exp(g * X)), P=noise[1], D=law))
 
 
 remainder = book.lemma(
@@ -64,7 +65,7 @@ def two_sided_tail(proof: Script) -> None:
     """Chernoff's bound, once on each side."""
     for side in (1, -1):
         moment = E(exp(x / v * (side * s)), (s, D))
-        proof.have(moment <= exp((x / v) ** 2 * v / 2), by=specialise(centred, side * x / v))
+        proof.have(moment <= exp((x / v) ** 2 * v / 2))
         proof.start(P(side * s >= x, (s, D)))
         proof.le(exp(-(x / v) * x) * moment, by=chernoff(X=side * s, c=x, t=x / v).under(s, D))
         proof.le(exp(-(x**2) / v / 2), by=best_rate(a=x, v=v, M=moment))

@@ -98,17 +98,13 @@ gap = abs(exp(-F_hat / 2) - exp(-F_Q / 2))
 def chernoff_gap(proof: Script) -> None:
     """By eq. (35) the bound is a Lipschitz function of the share."""
     proof.use(true_share)
-    proof.use(estimated_share)
-    proof.have((share_hat >= 0) & (share_hat < 1))
+    proof.have((share_hat >= 0) & (share_hat < 1), by=estimated_share)
     proof.have(Eq(exp(-F_Q / 2), phi(alpha**2)), by=eq_35)
     proof.have(Eq(exp(-F_hat / 2), phi(share_hat)), by=eq_35(mu=mu_hat, Sigma=Sigma_hat))
     proof.start(gap)
-    proof.eq(
-        abs(phi(share_hat) - phi(alpha**2)),
-        by=abbreviate(phi(share_hat), phi(alpha**2), exp(-F_hat / 2), exp(-F_Q / 2)),
-    )
+    proof.eq(abs(phi(share_hat) - phi(alpha**2)))
     proof.le(BEST * abs(share_hat - alpha**2), by=best_lipschitz(x=share_hat, y=alpha**2))
-    proof.le(BEST * linear_error)
+    proof.le(BEST * linear_error, by=estimated_share)
 
 
 def quarter(constant, divergence=divergence):
@@ -130,8 +126,10 @@ def four_sides(proof: Script, second_lemma, constant, both) -> None:
     proof.use(lemma_12(delta=delta / 4))
     proof.use(second_lemma(delta=delta / 4))
     with proof.fix(zs, Q, given=[defined(divergence)]):
-        proof.use(errors_are_finite)
-        proof.have(Eq(E(-error_1, posterior), -mean_error_1) & Eq(E(-error_2, posterior), -mean_error_2))
+        proof.have(
+            Eq(E(-error_1, posterior), -mean_error_1) & Eq(E(-error_2, posterior), -mean_error_2),
+            by=errors_are_finite,
+        )
     proof.have(P(both, data) >= each[0] + each[1] + each[2] + each[3] - 3, "the union bound")
 
 
@@ -151,7 +149,7 @@ GIVEN = [*SETTING, m >= 16]
 def eq_34(proof: Script) -> None:
     """Give each side of Lemmas 12 and 13 a quarter of δ, and use the larger of their radii."""
     with proof.fix(Q, given=[defined(divergence)]):
-        proof.have(Eq(quarter(16), eps) & (quarter(Rational(1, 2)) <= eps), by=abbreviate(divergence))
+        proof.have(Eq(quarter(16), eps) & (quarter(Rational(1, 2)) <= eps))
     four_sides(proof, lemma_13, 16, both_within(eps, eps))
 
 
@@ -181,13 +179,13 @@ sharp = BEST * (3 * divergence + 3 * log(4 / delta) + 8 * log(2) - 3) / sqrt(m)
 def theorem_14(proof: Script) -> None:
     """As in Theorem 9, with Lemmas 12 and 13 for the two moments. It stands although eq. (37) falls, since
     Lemma 13 has another proof. What it estimates bounds the Gibbs risk only where Theorem 11 does."""
-    proof.use(eq_34)
     proof.have((BEST <= 2) & Eq(sqrt(36 / m), 6 * sqrt(1 / m)))
     with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
         proof.use(chernoff_gap)
-        proof.show(gap <= 2 * linear_error, by=abbreviate(gap, BEST))
+        proof.show(gap <= 2 * linear_error)
         proof.show(leading + 6 * eps**2 >= 6 * eps)
-    proof.have(theorem_14.statement.lhs >= P(both_within(eps, eps), data))
+    proof.have(theorem_14.statement.lhs >= P(both_within(eps, eps), data), by=eq_34)
+    proof.conclude(eq_34)
 
 
 @theorem_14.printed
@@ -213,9 +211,9 @@ def theorem_14_sharp(proof: Script) -> None:
     four_sides(proof, lemma_13_sharp, SHARP, both_within(*radii))
     with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
         proof.show(gap <= BEST * linear_error, by=chernoff_gap)
-        proof.have(Eq(sharp, BEST * (2 * radii[0] + radii[1])), by=abbreviate(divergence))
+        proof.have(Eq(sharp, BEST * (2 * radii[0] + radii[1])))
         with proof.assume(linear_error <= 2 * radii[0] + radii[1]) as small:
-            proof.have(gap <= sharp, by=abbreviate(gap, sharp, linear_error, 2 * radii[0] + radii[1]))
+            proof.have(gap <= sharp)
         proof.show(small.statement)
     proof.have(theorem_14_sharp.statement.lhs >= P(both_within(*radii), data))
 

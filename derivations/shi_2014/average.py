@@ -6,7 +6,6 @@ from proofbook import toolbox
 from proofbook.toolbox import (
     hoeffding_lower,
     hoeffding_upper,
-    kl_nonnegative,
     pac_bayes_root,
     smoothed_frequency,
     smoothed_risk,
@@ -75,8 +74,8 @@ def factor_two(proof: Script) -> None:
         proof.have(Eq(E(wrong, posterior), (1 - y * vote) / 2))
         proof.have(E(wrong, posterior) >= 0)
         proof.have(indicator(Ne(sgn(vote), y)) / 2 <= E(wrong, posterior))
-    proof.use(tonelli(g=Lambda((theta, z), wrong), P=Q, D=D))
     proof.have(vote_risk / 2 <= E(wrong, example, posterior))
+    proof.conclude(tonelli(g=Lambda((theta, z), wrong), P=Q, D=D))
 
 
 without_sign = book.claim(
@@ -124,12 +123,11 @@ def few_voters(proof: Script) -> None:
     poll = {"f": Lambda(theta, ballot), "D": Q, "n": N, "a": -1, "b": 1, "epsilon": margin_size / 2}
     proof.have(defined(vote))
     proof.have(Eq(E(ballot, posterior), y * vote))
-    proof.use(hoeffding_upper(**poll))
-    proof.use(hoeffding_lower(**poll))
     with proof.assume(y * vote <= 0):
         proof.have(P(fails, drawn) >= 1 - P(deviation >= margin_size / 2, drawn))
     with proof.assume(y * vote > margin_size):
         proof.have(P(fails, drawn) <= P(deviation <= -margin_size / 2, drawn))
+    proof.conclude([hoeffding_lower(**poll), hoeffding_upper(**poll)])
 
 
 def complexity(K):
@@ -166,15 +164,12 @@ def average_constant(proof: Script) -> None:
     inside, first_term = margin_size**-2 * K * log(n) + log(n) + log(1 / delta), Rational(241, 100)
     proof.have(log(n) >= Rational(69, 100))
     proof.have((log(1 / delta) >= 0) & (margin_size**-2 * K * log(n) >= 0))
-    proof.have(2 / sqrt(n) <= first_term * complexity(K), by=abbreviate(inside))
-    proof.have(N <= Rational(11, 2) * log(n) / margin_size**2, by=abbreviate(log(n)))
-    proof.have(N * K <= Rational(11, 2) * margin_size**-2 * K * log(n), by=abbreviate(log(n)))
+    proof.have(2 / sqrt(n) <= first_term * complexity(K))
+    proof.have(N <= Rational(11, 2) * log(n) / margin_size**2)
+    proof.have(N * K <= Rational(11, 2) * margin_size ** (-2) * K * log(n))
     proof.have(between(log((n + 1) / delta), 0, 2 * log(n) + log(1 / delta)))
     proof.have(between(N * K + log((n + 1) / delta), 0, Rational(11, 2) * inside))
-    proof.have(
-        sqrt((N * K + log((n + 1) / delta)) / (2 * n)) <= (CONSTANT - first_term) * complexity(K),
-        by=abbreviate(inside, N * K + log((n + 1) / delta)),
-    )
+    proof.have(sqrt((N * K + log((n + 1) / delta)) / (2 * n)) <= (CONSTANT - first_term) * complexity(K))
 
 
 small_margin = y * vote <= margin_size
@@ -208,7 +203,6 @@ def average_classifier(proof: Script) -> None:
     with proof.fix(Q, z):
         proof.have(defined(vote))
     with proof.fix(Q, given=[defined(divergence)]):
-        proof.use(kl_nonnegative(P=prior))
         proof.have((log(n) >= 0) & (log(1 / delta) >= 0))
         proof.have(complexity(divergence) >= 0)
     with proof.assume(margin_size >= 1):
@@ -227,45 +221,26 @@ def average_classifier(proof: Script) -> None:
         jury = {"A": Lambda((voters, z), fails), "D": D}
         jury_prior = symbols("R", Laws(Sequences(Parameters)))
         proof.obtain(jury_prior, Eq(jury_prior, sample(prior, N)), by=exhibit(sample(prior, N)))
-        event = proof.use(pac_bayes_root(**jury, P=jury_prior))
         on_jury = (voters, symbols("Q", Laws(Sequences(Parameters))))
         seen, true_rate = (
             E(Sum(indicator(fails_at_i), (i, 1, n)) / n, on_jury),
             E(P(fails, example), on_jury),
         )
         price = KL(on_jury[1], jury_prior) + log((n + 1) / delta)
-        for_juries = ForAll(
-            on_jury[1],
-            (price >= 0) & (true_rate <= seen + sqrt(price / (2 * n))),
-            where=defined(KL(on_jury[1], jury_prior)),
-        )
-        with (
-            proof.almost_surely(*training_set),
-            proof.assume(for_juries),
-            proof.fix(Q, given=[defined(divergence)]),
-        ):
+        with proof.on_event(pac_bayes_root(**jury, P=jury_prior)), proof.fix(Q, given=[defined(divergence)]):
             chain_rule = toolbox.product_divergence(Q=Q, P=prior, n=N)
-            proof.have(
-                Eq(KL(juries, jury_prior), N * divergence),
-                by=[rewrite(jury_prior, sample(prior, N)), chain_rule],
-            )
+            proof.have(Eq(KL(juries, jury_prior), N * divergence), by=chain_rule)
             radius = sqrt((N * divergence + log((n + 1) / delta)) / (2 * n))
-            proof.have(
-                (true_rate <= seen + sqrt(price / (2 * n))).subs(on_jury[1], juries),
-                by=specialise(for_juries, juries),
-            )
+            proof.have((true_rate <= seen + sqrt(price / (2 * n))).subs(on_jury[1], juries))
             with proof.fix(z, given=[is_sign(y)]):
                 proof.use(few_voters)
-            proof.use(smoothed_risk(**jury, Q=juries, B=Lambda(z, Ne(sgn(vote), y)), eta=eta))
             proof.use(smoothed_frequency(A=jury["A"], Q=juries, C=Lambda(z, small_margin), eta=eta))
-            proof.use(kl_nonnegative(P=prior))
             proof.use(average_constant(K=divergence))
+            proof.have(Eq(sqrt(price / (2 * n)).subs(on_jury[1], juries), radius))
             proof.have(
-                Eq(sqrt(price / (2 * n)).subs(on_jury[1], juries), radius),
-                by=rewrite(KL(juries, jury_prior), N * divergence),
+                vote_risk <= margin_error + CONSTANT * complexity(divergence),
+                by=smoothed_risk(**jury, Q=juries, B=Lambda(z, Ne(sgn(vote), y)), eta=eta),
             )
-            proof.have(vote_risk <= margin_error + CONSTANT * complexity(divergence))
-        proof.have(P(bound, training_set) >= event.lhs)
         proof.have(P(bound, training_set) >= 1 - delta)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .notation import Parameters, i, n, random_signs, sigma, theta
 
@@ -64,11 +65,11 @@ class Functions:
 
     def includes(self, member: Any, value: Any = None) -> Any:
         """The hint that the largest `value`, by default the best correlation, is at least this member's."""
-        return fact("sup_is_upper_bound")(**self._supremum(value), y=member)
+        return toolbox.below_supremum(**self._supremum(value), y=member)
 
     def at_most(self, bound: Any, value: Any = None) -> Any:
         """The hint that there is a largest `value`, no larger than a bound on every member's."""
-        return fact("sup_is_least")(**self._supremum(value), c=bound)
+        return toolbox.supremum_below(**self._supremum(value), c=bound)
 
     def _supremum(self, value: Any) -> dict[str, Any]:
         value = abs(self.correlation()) if value is None else value

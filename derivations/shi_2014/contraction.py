@@ -85,7 +85,7 @@ def rademacher_contraction(proof: Script) -> None:
                     by=image.includes(pair(1, theta), image.correlation()),
                 )
             proof.have(abs(composed.correlation()) <= both)
-        proof.have(composed.best() <= both, by=composed.at_most(both))
+        proof.have(composed.best() <= both)
     proof.start(composed.complexity())
     proof.le(above.signed_complexity() + below.signed_complexity())
     proof.le(2 * L * any_f.complexity())

@@ -35,14 +35,14 @@ def one_draw_changed(proof: Script) -> None:
     change, ones = w(j, S[j]) - w(j, T[j]), Sum(indicator(Eq(i, j)), (i, 1, n))
     with proof.fix(i, given=[between(i, 1, n)]):
         with proof.assume(Eq(i, j)):
-            proof.have(Eq(w(i, S[i]) - w(i, T[i]), change), by=rewrite(i, j))
+            proof.have(Eq(w(i, S[i]) - w(i, T[i]), change))
         with proof.assume(Ne(i, j)):
-            proof.have(Eq(w(i, S[i]), w(i, T[i])), by=rewrite(S[i], T[i]))
+            proof.have(Eq(w(i, S[i]), w(i, T[i])))
         proof.have(Eq(w(i, S[i]) - w(i, T[i]), change * indicator(Eq(i, j))))
     proof.start(Sum(w(i, S[i]) - w(i, T[i]), (i, 1, n)))
     proof.eq(Sum(change * indicator(Eq(i, j)), (i, 1, n)))
     proof.eq(change * ones)
-    proof.eq(change, by=[toolbox.one_term(k=j), rewrite(ones, 1)])
+    proof.eq(change, by=toolbox.one_term(k=j))
 
 
 @book.lemma(
@@ -57,12 +57,10 @@ def gap_differences(proof: Script) -> None:
     other = worst_gap.subs(S, T)
     proof.have(defined(other))
     with proof.fix(theta, given=[G(theta)]):
-        proof.use(one_draw_changed(w=Lambda((i, z), g(theta, z))))
         proof.have(g(theta, T[j]) - g(theta, S[j]) <= 1)
         proof.start(gap)
-        proof.le(gap.subs(S, T) + 1 / n)
-        proof.le(other + 1 / n, by=any_g.includes(theta, gap.subs(S, T)))
-    proof.conclude(any_g.at_most(other + 1 / n, gap))
+        proof.le(gap.subs(S, T) + 1 / n, by=one_draw_changed(w=Lambda((i, z), g(theta, z))))
+        proof.le(other + 1 / n)
 
 
 correlation = any_g.correlation()
@@ -81,9 +79,9 @@ def moves_little(complexity: Any) -> Any:
 )
 def correlation_differences(proof: Script) -> None:
     """Only the width of the range matters, and not where it lies."""
-    proof.use(one_draw_changed(w=Lambda((i, z), sigma[i] * g(theta, z))))
     proof.have(between(g(theta, S[j]) - g(theta, T[j]), -1, 1))
     proof.have(between(sigma[j] * (g(theta, S[j]) - g(theta, T[j])), -1, 1))
+    proof.conclude(one_draw_changed(w=Lambda((i, z), sigma[i] * g(theta, z))))
 
 
 def differences_of(id: str, name: str, complexity: Any, value: Any) -> Any:
@@ -140,7 +138,7 @@ def mean_gap(proof: Script) -> None:
         with proof.almost_surely(*random_signs):
             proof.have(defined(any_g.best()))
             with proof.fix(theta, given=[G(theta)]):
-                proof.have(correlation <= any_g.best(), by=any_g.includes(theta))
-            proof.have(any_g.signed_best() <= any_g.best(), by=any_g.at_most(any_g.best(), correlation))
+                proof.have(correlation <= any_g.best())
+            proof.have(any_g.signed_best() <= any_g.best())
         proof.have(any_g.signed_complexity() <= any_g.complexity())
     proof.have(E(any_g.signed_complexity(), draws) <= expected_complexity)

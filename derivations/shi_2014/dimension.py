@@ -1,6 +1,7 @@
 """The dimension argument: the signs of a k-dimensional space of functions have VC dimension k."""
 
 from proofbook import *
+from proofbook import toolbox
 
 from .growth import all_labellings, missing_labelling, x
 from .labellings import SignsOf, are_signs, c, each, is_nontrivial, tau, u, v
@@ -51,9 +52,8 @@ def dependence_forbids(proof: Script) -> None:
         with proof.assume(signs_of_f.realises(against, x, n)):
             proof.obtain(theta, each(Eq(sgn(f(theta, x[i])), against[i]), n))
             term = Lambda(i, c[i] * f(theta, x[i]))
-            strictly = fact("sum_mono_strict")(f=term, g=Lambda(i, 0), a=1, b=n, j=j)
-            proof.have(Sum(term(i), (i, 1, n)) < 0, by=strictly)
-            proof.have(false, by=specialise(vanishes, theta))
+            proof.have(Sum(term(i), (i, 1, n)) < 0, by=toolbox.sum_negative(f=term, a=1, b=n, j=j))
+            proof.have(false)
         proof.use(missing_labelling(**signs_of_f.as_family, sigma=against))
     proof.have(signs_of_f.growth(n) <= 2**n - 1)
 

@@ -4,6 +4,7 @@ that."""
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .complexity import F
 from .labellings import each, k
@@ -20,7 +21,7 @@ from .margin_bound import (
     slack,
     trace_term,
 )
-from .notation import Parameters, S, book, delta, i, is_sign, j, n, theta, training_set
+from .notation import Parameters, book, delta, i, is_sign, j, n, theta, training_set
 from .rademacher_bound import deviation
 from .unit_ball import ball_complexity, margins, one_draw
 
@@ -123,11 +124,11 @@ def margin_grid(proof: Script) -> None:
 def smaller_margin(proof: Script) -> None:
     """A narrower ramp is lower, and the trace term at most doubles."""
     u = symbols("u")
-    with proof.fix(u) as narrower:
+    with proof.fix(u):
         proof.have(ramp(u, other_margin) <= ramp(u), by=cases(u >= 0))
     with proof.fix(i):
         value = margins.sampled
-        proof.have(ramp(value, other_margin) <= ramp(value), by=specialise(narrower, value))
+        proof.have(ramp(value, other_margin) <= ramp(value))
     proof.have(Sum(ramp(value, other_margin), (i, 1, n)) <= Sum(ramp(value), (i, 1, n)))
     proof.start(mean_ramp.subs(margin, other_margin))
     proof.le(mean_ramp)
@@ -163,7 +164,8 @@ def on_any_grid(proof: Script) -> None:
     """The sharpened bound may fail with chance δ/N at each of the N. If it fails at none, it serves for every
     margin that is up to twice as large."""
     sharp = (error(theta) <= by_the_ramp).subs(delta, delta / N).subs(margin, grid(k))
-    holds = indicator(ForAll(theta, sharp, where=F(theta)))
+    for_the_class = ForAll(theta, sharp, where=F(theta))
+    holds = indicator(for_the_class)
     count, is_near = Sum(holds, (k, 1, N)), between(k, 1, N) & between(fitted_margin, grid(k), 2 * grid(k))
     proof.have(log(N / delta) >= 0)
     proof.have(defined(deviation(delta / N)))
@@ -179,19 +181,14 @@ def on_any_grid(proof: Script) -> None:
         proof.have(count <= N)
         with proof.assume(count > N - 1), proof.fix(fit, given=[near_the_grid(grid)]):
             proof.obtain(k, is_near)
-
-            proof.use(smaller_margin(theta=fitted, gamma=fitted_margin, gamma_2=grid(k), delta=delta / N))
-            proof.start(1 - indicator(within))
-            proof.le(1 - holds)
-            proof.le(N - count, by=fact("sum_term_le")(f=Lambda(k, 1 - holds), a=1, b=N, j=k))
-            proof.have(within)
+            proof.have(for_the_class, by=toolbox.full_count(A=Lambda(k, for_the_class), a=1, b=N))
+            proof.have(
+                within, by=smaller_margin(theta=fitted, gamma=fitted_margin, gamma_2=grid(k), delta=delta / N)
+            )
         proof.show(indicator(near_within) >= count - (N - 1))
     proof.start(P(near_within, training_set))
     proof.ge(E(count, training_set) - (N - 1))
-    proof.eq(
-        Sum(E(holds, training_set), (k, 1, N)) - (N - 1),
-        by=fact("mean_of_sum")(D=training_set[1], F=Lambda((k, S), holds), a=1, b=N),
-    )
+    proof.eq(Sum(E(holds, training_set), (k, 1, N)) - (N - 1))
     proof.ge(1 - delta)
 
 
@@ -212,7 +209,6 @@ def margin_bound_fitted(proof: Script) -> None:
         proof.have(Exists(k, brackets(N)).subs(margin, fitted_margin), by=margin_grid(gamma=fitted_margin))
     near = near_the_grid(on_grid)
     with proof.almost_surely(*training_set):
-        proof.use(ball_complexity)
         with proof.assume(ForAll(fit, within, where=near)):
             proof.have(all_within)
     proof.have(P(all_within, training_set) >= P(ForAll(fit, within, where=near), training_set))

@@ -7,7 +7,6 @@ from proofbook.toolbox import (
     kl_nonnegative,
     pac_bayes_binary,
     pac_bayes_root,
-    rates_are_probabilities,
 )
 
 from .notation import (
@@ -119,8 +118,6 @@ def corollary(proof: Script) -> None:
     training error is near 0."""
     bound = proof.use(seeger)
     with proof.fix(S, Q, given=[defined(divergence)]):
-        with proof.fix(theta):
-            proof.use(rates_are_probabilities(A=MISTAKES["A"], w=theta, D=D), aside=True)
         proof.show(between(gibbs_training_error, 0, 1) & between(gibbs_risk, 0, 1), aside=True)
         proof.show(budget >= 0, by=kl_nonnegative(P=prior), aside=True)
         with proof.assume(defined(between_risks), between_risks <= 1 / n * budget) as small:
@@ -128,10 +125,7 @@ def corollary(proof: Script) -> None:
                 between_risks >= (gibbs_training_error - gibbs_risk) ** 2,
                 by=kl_square(q=gibbs_training_error, p=gibbs_risk),
             )
-            proof.have(
-                gibbs_risk <= gibbs_training_error + sqrt(1 / n * budget),
-                by=abbreviate(between_risks, budget),
-            )
+            proof.have(gibbs_risk <= gibbs_training_error + sqrt(1 / n * budget))
         proof.show(small.statement, aside=True)
     proof.have(corollary.statement.lhs >= bound.lhs)
 
@@ -165,10 +159,10 @@ sharp_event = P(
 def sharp_corollary(proof: Script) -> None:
     """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for every
     n."""
-    proof.use(pac_bayes_root(**MISTAKES))
     with proof.fix(Q, given=[defined(divergence)]):
         proof.have(budget >= 0, by=kl_nonnegative(P=prior))
     proof.have(sharp_corollary.statement.lhs >= sharp_event)
+    proof.conclude(pac_bayes_root(**MISTAKES))
 
 
 wider = book.lemma(
@@ -191,11 +185,10 @@ wider = book.lemma(
 )
 def mcallester(proof: Script) -> None:
     """It is the older result, but it follows from the bound with kl, and so needs no argument of its own."""
-    proof.use(sharp_corollary)
     with proof.fix(Q, given=[defined(divergence)]):
-        proof.use(kl_nonnegative(P=prior))
         proof.use(wider(K=divergence))
     proof.have(mcallester.statement.lhs >= sharp_corollary.statement.lhs)
+    proof.conclude(sharp_corollary)
 
 
 SETTING = {delta: Rational(1, 20), K: 5}

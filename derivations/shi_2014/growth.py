@@ -3,9 +3,10 @@
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .labellings import Classifiers, any_class, are_signs, each, h, m, tau, u
-from .notation import G, binary_class, book, g, i, j, n, nonempty_class, sgn, sigma, theta
+from .notation import G, binary_class, book, g, i, n, nonempty_class, sgn, sigma, theta
 
 x = any_class.points
 realises, labellings, growth = any_class.realises, any_class.labellings, any_class.growth
@@ -41,18 +42,15 @@ def one_labelling(proof: Script) -> None:
     match = Lambda(i, indicator(Eq(tau[i], sigma[i])))
     product = Product(match(i), (i, 1, n))
     with proof.fix(tau):
-        with proof.assume(agrees):
-            proof.have(Eq(product, 1), by=fact("product_congr")(f=match, g=Lambda(i, 1), a=1, b=n))
-        with proof.assume(~agrees):
-            proof.obtain(j, between(j, 1, n) & Ne(tau[j], sigma[j]))
-            proof.have(Eq(Product(match(i), (i, 1, j)), 0), by=fact("product_last")(f=match, a=1, b=j))
-            proof.have(Eq(product, 0), by=fact("product_split")(f=match, a=1, b=n, j=j))
-        proof.have(Eq(indicator(agrees), product))
+        proof.have(
+            Eq(indicator(agrees), product),
+            by=toolbox.product_of_indicators(A=Lambda(i, Eq(tau[i], sigma[i])), a=1, b=n),
+        )
     proof.start(P(agrees, random_labels))
     proof.eq(E(product, random_labels))
     chance, half = Lambda(i, P(Eq(s, sigma[i]), (s, signs))), Lambda(i, Rational(1, 2))
     proof.eq(Product(chance(i), (i, 1, n)))
-    proof.eq(Product(half(i), (i, 1, n)), by=fact("product_congr")(f=chance, g=half, a=1, b=n))
+    proof.eq(Product(half(i), (i, 1, n)))
     proof.eq(1 / 2**n)
 
 
@@ -69,7 +67,7 @@ def all_labellings(proof: Script) -> None:
         proof.have(are_signs(tau, n))
         proof.have(realises(tau, x, n))
     proof.have(Eq(P(realises(tau, x, n), random_labels), 1))
-    proof.use(growth_range)
+    proof.conclude(growth_range)
 
 
 @book.lemma(
@@ -88,7 +86,7 @@ def missing_labelling(proof: Script) -> None:
             proof.have(false)
         proof.have(indicator(realises(tau, x, n)) <= 1 - indicator(agrees))
     proof.have(P(realises(tau, x, n), random_labels) <= 1 - P(agrees, random_labels))
-    proof.use(one_labelling)
+    proof.conclude(one_labelling)
 
 
 w = function("w", Integers, Reals, Reals)
@@ -111,7 +109,6 @@ total_weight = 2**n * E(indicator(realises(tau, x, n)) * weight(tau), random_lab
 def one_of_the_labellings(proof: Script) -> None:
     """A member of the class gives the points one of the labellings that are summed over."""
     is_own = agrees.subs(sigma, outputs(theta))
-    proof.use(one_labelling(sigma=outputs(theta)))
     with proof.fix(tau):
         with proof.assume(is_own):
             proof.show(realises(tau, x, n), by=exhibit(theta))
@@ -122,6 +119,7 @@ def one_of_the_labellings(proof: Script) -> None:
         weight(outputs(theta)) * P(is_own, random_labels)
         <= E(indicator(realises(tau, x, n)) * weight(tau), random_labels)
     )
+    proof.conclude(one_labelling(sigma=outputs(theta)))
 
 
 @book.lemma(
@@ -134,8 +132,7 @@ def one_of_the_labellings(proof: Script) -> None:
 def growth_positive(proof: Script) -> None:
     """Give every labelling the weight 1."""
     proof.obtain(theta, G(theta))
-    proof.use(one_of_the_labellings(w=Lambda((i, s), 0)))
-    proof.use(growth_range)
+    proof.conclude(one_of_the_labellings(w=Lambda((i, s), 0)))
 
 
 @book.lemma(
@@ -167,7 +164,6 @@ def vc_constants(proof: Script) -> None:
     points, mixed = constants.points, sequence(If(Eq(i, 1), -1, 1), i)
     with proof.fix(sigma, given=[are_signs(sigma, 1)]):
         proof.have(constants.realises(sigma, points, 1), by=exhibit(sigma[1]))
-    proof.use(all_labellings(**constants.as_family, n=1))
     with proof.fix(m, given=[m > 1]):
         with proof.fix(points):
             with proof.assume(constants.realises(mixed, points, m)):
@@ -177,6 +173,7 @@ def vc_constants(proof: Script) -> None:
             proof.use(missing_labelling(**constants.as_family, sigma=mixed, n=m))
         proof.have(constants.growth(m) <= 2**m - 1)
         proof.have(constants.growth(m) < 2**m)
+    proof.conclude(all_labellings(**constants.as_family, n=1))
 
 
 two_constants = Instance({g: constants.as_family["g"], G: Lambda(s, true), h: 1}, by=vc_constants)

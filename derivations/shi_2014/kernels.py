@@ -42,8 +42,10 @@ def three_points_are_shattered(proof: Script) -> None:
         middle = 2 * v[2] - (v[1] + v[3]) / 2
         through = expansion(3, If(Eq(j, 2), middle, (v[j] - middle) / 4), points[j])
         proof.have(parabolas.fits(v, points, 3), by=exhibit(through))
-    proof.use(interpolation_shatters(f=parabolas.values, x=points, n=3))
-    proof.have(Exists(m, (m > 2) & ~(parabolas.growth(m) < 2**m)), by=exhibit(3))
+    proof.have(
+        Exists(m, (m > 2) & ~(parabolas.growth(m) < 2**m)),
+        by=[interpolation_shatters(f=parabolas.values, x=points, n=3), exhibit(3)],
+    )
 
 
 vc_polynomial = book.claim(
@@ -69,12 +71,11 @@ vc_polynomial = book.claim(
 )
 def vc_polynomial_repaired(proof: Script) -> None:
     """The expansions are all the polynomials of degree at most p, and those have C(d + p, p) coefficients."""
-    proof.have(h >= 0, by=fact("pascal_triangle")(n=d + p, k=p))
-    proof.use(toolbox.polynomial_dimension(k=h))
-    proof.obtain(x, ForAll(v, polynomials.fits(v, x, h)))
-    proof.use(interpolation_shatters(f=polynomials.values, x=x, n=h))
+    proof.have(h >= 0, by=toolbox.binomial_nonnegative(n=d + p, k=p))
+    proof.obtain(x, ForAll(v, polynomials.fits(v, x, h)), by=toolbox.polynomial_dimension(k=h))
     with proof.fix(m, given=[m > h]):
-        proof.use(dependence_forbids(f=polynomials.values, n=m))
+        proof.use(dependence_forbids(f=polynomials.values, n=m), by=toolbox.polynomial_dimension(k=h))
+    proof.conclude(interpolation_shatters(f=polynomials.values, x=x, n=h))
 
 
 book.finding(

@@ -41,11 +41,11 @@ def vc_affine(proof: Script) -> None:
         relative = sequence(v[i] - v[d + 1], i)
         proof.obtain(w, each(Eq(w @ basis[i], relative[i]), d), by=specialise(takes_any_values, relative))
         proof.have(affine.fits(v, points, d + 1), by=exhibit(pair(w, v[d + 1])))
-    proof.use(interpolation_shatters(f=affine.values, x=points, n=d + 1))
     with proof.fix(m, given=[m > d + 1]):
         with proof.fix(x):
             proof.have(affine.is_dependent(x, m), by=toolbox.affine_dependence)
         proof.use(dependence_forbids(f=affine.values, n=m))
+    proof.conclude(interpolation_shatters(f=affine.values, x=points, n=d + 1))
 
 
 @book.theorem(
@@ -57,11 +57,11 @@ def vc_affine(proof: Script) -> None:
 def vc_linear_repaired(proof: Script) -> None:
     """Without the bias there is one free coefficient fewer."""
     proof.obtain(basis, takes_any_values, by=toolbox.linear_interpolation(d=d))
-    proof.use(interpolation_shatters(f=linear.values, x=basis, n=d))
     with proof.fix(m, given=[m > d]):
         with proof.fix(x):
             proof.have(linear.is_dependent(x, m), by=toolbox.dependent_vectors)
         proof.use(dependence_forbids(f=linear.values, n=m))
+    proof.conclude(interpolation_shatters(f=linear.values, x=basis, n=d))
 
 
 on_a_line = Instance({d: 1})

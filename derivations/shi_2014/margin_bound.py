@@ -102,7 +102,7 @@ def ramp_under_slack(proof: Script) -> None:
     """The two agree, until the ramp is cut off at 1."""
     with proof.fix(i):
         value = margins.sampled
-        proof.have(ramp(value) <= Max(0, margin - value) / margin, by=abbreviate(value))
+        proof.have(ramp(value) <= Max(0, margin - value) / margin)
     proof.have(Sum(ramp(value), (i, 1, n)) <= slack() / margin)
 
 
@@ -122,15 +122,12 @@ def margin_bound_sharpened(proof: Script) -> None:
         with proof.almost_surely(*example):
             proof.have(indicator(Ne(y, sgn(f(theta, x)))) <= ramps.value)
         proof.have(error(theta) <= E(ramps.value, example))
-    with proof.fix(u, v):
-        proof.use(ramp_lipschitz)
     with proof.almost_surely(*training_set):
-        proof.use(ball_complexity)
         values = Lambda((theta, i), margins.sampled)
         contraction = toolbox.contraction(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
         proof.start(ramps.signed_complexity())
-        proof.le(margins.signed_complexity() / margin, by=contraction)
-        proof.show(ramps.signed_complexity() <= 2 * trace_term)
+        proof.le(margins.signed_complexity() / margin, by=[ball_complexity, contraction])
+        proof.show(ramps.signed_complexity() <= 2 * trace_term, by=ball_complexity)
         with proof.assume(ForAll(theta, by_complexity, where=F(theta))):
             proof.have(ForAll(theta, error(theta) <= by_the_ramp, where=F(theta)))
     proof.have(
@@ -186,7 +183,7 @@ by_the_radius = 4 * sqrt(R**2 / (n * margin**2))
 def margin_trace(proof: Script) -> None:
     """Each of the n entries on the diagonal is at most R². The second step is an equality."""
     with proof.fix(i, given=[between(i, 1, n)]):
-        largest = fact("sup_is_upper_bound")(p=Lambda(i, between(i, 1, n)), f=Lambda(i, diagonal), y=i)
+        largest = toolbox.below_supremum(p=Lambda(i, between(i, 1, n)), f=Lambda(i, diagonal), y=i)
         proof.have(diagonal <= R**2, by=largest, aside=True)
     proof.have(between(gram_trace, 0, n * R**2), aside=True)
     proof.start(4 / (n * margin) * sqrt(gram_trace))
@@ -240,11 +237,11 @@ def tighter_repaired(proof: Script) -> None:
     proof.have(surprise >= 0)
     proof.have(log(2 * e * n / h) >= Rational(3, 2))
     proof.have(by_the_radius <= 2 * sqrt(capacity))
-    with proof.fix(u, v, given=[u >= 0, v >= 0]) as two_roots:
+    with proof.fix(u, v, given=[u >= 0, v >= 0]):
         proof.have(2 * sqrt(u) + 3 * sqrt(v / 2) <= 2 * sqrt(3 * u + 2 * v))
     proof.have(3 * capacity + 2 * surprise <= 2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
     proof.start(by_the_radius + 3 * printed_deviation)
-    proof.le(2 * sqrt(3 * capacity + 2 * surprise), by=specialise(two_roots, capacity, surprise))
+    proof.le(2 * sqrt(3 * capacity + 2 * surprise))
     proof.le(vc_radius)
 
 

@@ -97,10 +97,10 @@ def short_walk(proof: Script) -> None:
         with proof.fix(w):
             term = Lambda(i, longer[i] * (w @ steps[i]))
             proof.have(Eq(Sum(term(i), (i, 1, k)), Sum(s[i] * (w @ steps[i]), (i, 1, k))))
-            proof.have(Eq(Sum(term(i), (i, 1, k + 1)), w @ end), by=fact("sum_last")(f=term, a=1, b=k + 1))
+            proof.have(Eq(Sum(term(i), (i, 1, k + 1)), w @ end))
         square = Lambda(i, steps[i] @ steps[i])
         proof.have(end @ end <= total @ total + square(k + 1))
-        proof.have(end @ end <= Sum(square(i), (i, 1, k + 1)), by=fact("sum_last")(f=square, a=1, b=k + 1))
+        proof.have(end @ end <= Sum(square(i), (i, 1, k + 1)))
         proof.have(Exists((s, total), balances(k + 1)), by=exhibit(longer, end))
     proof.conclude(induction(n, 0))
 
@@ -120,10 +120,10 @@ def margin_pairs(proof: Script) -> None:
     with proof.fix(i, given=[between(i, 1, m)]):
         proof.have(
             x[i] @ x[i] <= R**2,
-            by=fact("sup_is_upper_bound")(p=Lambda(j, between(j, 1, m)), f=Lambda(j, x[j] @ x[j]), y=i),
+            by=toolbox.below_supremum(p=Lambda(j, between(j, 1, m)), f=Lambda(j, x[j] @ x[j]), y=i),
         )
     with proof.fix(i, given=[between(i, 1, k)]):
-        proof.have(apart[i] @ apart[i] <= 4 * R**2, by=fact("norm_nonnegative")(u=x[i] + x[i + k]))
+        proof.have(apart[i] @ apart[i] <= 4 * R**2)
     proof.have(Sum(apart[i] @ apart[i], (i, 1, k)) <= 4 * k * R**2)
     opposite = sequence(If(i <= k, s[i], If(i <= 2 * k, -s[i - k], 1)), i)
     proof.obtain(plane, separates(opposite), by=specialise(shattered, opposite))
@@ -134,7 +134,6 @@ def margin_pairs(proof: Script) -> None:
         proof.have(s[i] * (normal @ apart[i]) >= 2 * margin)
     proof.have(Sum(s[i] * (normal @ apart[i]), (i, 1, k)) >= 2 * k * margin)
     proof.have(normal @ total >= 2 * k * margin)
-    proof.use(toolbox.cauchy_schwarz_vectors(w=normal, v=total))
     proof.have((2 * k * margin) ** 2 <= 4 * k * R**2)
 
 
@@ -167,8 +166,7 @@ def vc_margin_repaired(proof: Script) -> None:
     with proof.fix(sigma, given=[are_signs(sigma, m)]):
         proof.obtain(plane, separates(sigma))
         proof.have(affine.realises(sigma, x, m), by=exhibit(plane))
-    proof.use(all_labellings(**affine.as_family, n=m))
-    proof.have(m <= d + 1, by=vc_affine(d=d))
+    proof.have(m <= d + 1, by=[all_labellings(**affine.as_family, n=m), vc_affine(d=d)])
     with proof.assume(m >= 2):
         proof.have(m <= 4 * R**2 / margin**2, by=vc_margin_radius)
     proof.have(m <= 4 * R**2 / margin**2 + 1)

@@ -51,16 +51,11 @@ def solved(proof: Script) -> None:
 def massart(proof: Script) -> None:
     """Jensen's inequality turns a bound on the generating function into one on the mean."""
     rate = n * mean_gap
-    proof.use(growth_positive)
-    proof.have(defined(mean_gap) & (log(growth(n)) >= 0))
+    proof.have(defined(mean_gap) & (log(growth(n)) >= 0), by=growth_positive)
     with proof.assume(mean_gap > 0):
-        proof.use(generating_function(t=rate))
         proof.have(Eq(E(rate * worst_gap, training_set), rate * mean_gap))
         proof.use(toolbox.jensen_exp(X=rate * worst_gap).under(*training_set))
-        proof.have(
-            exp(rate * mean_gap) <= growth(n) * exp(rate**2 / (2 * n)),
-            by=rewrite(E(rate * worst_gap, training_set), rate * mean_gap),
-        )
+        proof.have(exp(rate * mean_gap) <= growth(n) * exp(rate**2 / (2 * n)), by=generating_function(t=rate))
         proof.have(mean_gap <= capacity, by=solved(u=mean_gap, v=growth(n)))
 
 
@@ -78,7 +73,6 @@ def growth_bound_by_mcdiarmid(proof: Script) -> None:
     loss = centred(theta, z)
     near_the_mean = E(loss, example) <= Sum(sampled, (i, 1, n)) / n + mean_gap + deviation(delta)
     proof.use(massart)
-    proof.use(gap_concentrates(g=centred, G=G, P=D, a=Rational(-1, 2)))
     with proof.fix(S, theta, given=[near_the_mean]):
         proof.have(Eq(E(loss, example), risk(theta) - Rational(1, 2)))
         proof.have(risk(theta) <= empirical_risk(theta) + capacity + deviation(delta))
@@ -86,6 +80,7 @@ def growth_bound_by_mcdiarmid(proof: Script) -> None:
         holds_within(capacity + deviation(delta))
         >= P(ForAll(theta, near_the_mean, where=G(theta)), training_set)
     )
+    proof.conclude(gap_concentrates(g=centred, G=G, P=D, a=Rational(-1, 2)))
 
 
 growth_bound_by_mcdiarmid.first_useful(

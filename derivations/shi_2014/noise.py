@@ -32,14 +32,12 @@ def signed_average(proof: Script) -> None:
             by=toolbox.hoeffding_lemma(X=s, t=t * a(i) / n, a=-1, b=1).under(s, signs),
         )
         proof.le(exp(t**2 / (2 * n**2)))
-    with proof.fix(sigma):
-        proof.use(fact("exp_sum")(f=Lambda(i, t * sigma[i] * a(i) / n), a=1, b=n))
     proof.start(E(exp(t * Sum(sigma[i] * a(i), (i, 1, n)) / n), random_signs))
     proof.eq(E(Product(exp(t * sigma[i] * a(i) / n), (i, 1, n)), random_signs))
     factor, largest = Lambda(i, E(exp(t * s * a(i) / n), (s, signs))), Lambda(i, exp(t**2 / (2 * n**2)))
     proof.eq(Product(factor(i), (i, 1, n)))
-    proof.le(Product(largest(i), (i, 1, n)), by=fact("product_mono")(f=factor, g=largest, a=1, b=n))
-    proof.eq(exp(t**2 / (2 * n)), by=fact("exp_sum")(f=Lambda(i, t**2 / (2 * n**2)), a=1, b=n))
+    proof.le(Product(largest(i), (i, 1, n)))
+    proof.eq(exp(t**2 / (2 * n)))
 
 
 def correlation(labels: Any) -> Any:
@@ -67,29 +65,28 @@ def maximum_over_labellings(proof: Script) -> None:
                 by=one_of_the_labellings(w=Lambda((i, s), t * sigma[i] * c(i, s) / n)),
             )
             proof.show(total > 0)
-            proof.show(
-                correlation(outputs(theta)) <= log(total) / t,
-                by=abbreviate(total, correlation(outputs(theta))),
-            )
+            proof.show(correlation(outputs(theta)) <= log(total) / t)
         proof.obtain(theta, G(theta))
         proof.have(total > 0, by=specialise(each_member, theta))
         proof.have(best_correlation <= log(total) / t)
-        proof.have(exp(t * best_correlation) <= total, by=abbreviate(total, best_correlation))
+        proof.have(exp(t * best_correlation) <= total)
     with proof.fix(tau):
-        proof.use(signed_average(a=Lambda(i, c(i, tau[i]))))
         proof.have(
             Eq(
                 E(counted, random_signs),
                 indicator(realises(tau, x, n)) * E(exp(t * correlation(tau)), random_signs),
             )
         )
-        proof.have(E(counted, random_signs) <= indicator(realises(tau, x, n)) * exp(t**2 / (2 * n)))
+        proof.have(
+            E(counted, random_signs) <= indicator(realises(tau, x, n)) * exp(t**2 / (2 * n)),
+            by=signed_average(a=Lambda(i, c(i, tau[i]))),
+        )
     chance = P(realises(tau, x, n), random_labels)
     proof.have(E(counted, random_labels, random_signs) <= exp(t**2 / (2 * n)) * chance)
     proof.start(E(exp(t * best_correlation), random_signs))
     proof.le(2**n * E(counted, random_signs, random_labels))
-    exchange = fact("fubini")(D=sample(signs, n), R=sample(signs, n), h=Lambda((sigma, tau), counted))
-    proof.eq(2**n * E(counted, random_labels, random_signs), by=exchange)
-    proof.le(
-        labellings(x, n) * exp(t**2 / (2 * n)), by=abbreviate(chance, E(counted, random_labels, random_signs))
+    exchange = toolbox.exchange_nonnegative(
+        h=Lambda((sigma, tau), counted), D=sample(signs, n), R=sample(signs, n)
     )
+    proof.eq(2**n * E(counted, random_labels, random_signs), by=exchange)
+    proof.le(labellings(x, n) * exp(t**2 / (2 * n)))

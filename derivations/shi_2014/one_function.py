@@ -1,54 +1,10 @@
 """How well one function fits random signs: to order 1/sqrt(n), where the lecture says not at all."""
 
-from typing import Any
-
 from proofbook import *
 from proofbook import toolbox
 
 from .complexity import Functions, Points, S, empirical_mean, g, z
 from .notation import Parameters, book, i, j, n, random_signs, sigma, theta
-
-K, a = function("K", Integers, Integers, Reals), function("a", Integers, Reals)
-
-
-def row(entry: Any) -> Any:
-    return Sum(sigma[i] * sigma[j] * entry, (j, 1, n))
-
-
-@book.lemma(
-    "signed-form",
-    Eq(E(Sum(row(K(i, j)), (i, 1, n)), random_signs), Sum(K(i, i), (i, 1, n))),
-    given=[n >= 1],
-    title="A quadratic form in random signs has its trace as its mean",
-)
-def signed_form(proof: Script) -> None:
-    """Two different signs are uncorrelated, and the square of a sign is 1."""
-    product, pair_mean = sigma[i] * sigma[j] * K(i, j), E(sigma[i] * sigma[j], random_signs)
-    with proof.fix(i, given=[between(i, 1, n)]):
-        with proof.fix(j, given=[between(j, 1, n)]):
-            with proof.assume(Eq(i, j)):
-                proof.have(Eq(pair_mean, 1), by=rewrite(j, i))
-            with proof.assume(Ne(i, j)):
-                proof.have(Eq(pair_mean, 0))
-            proof.start(E(product, random_signs))
-            proof.eq(K(i, j) * pair_mean)
-            proof.eq(K(i, i) * indicator(Eq(j, i)), by=cases(Eq(i, j)))
-        proof.start(E(row(K(i, j)), random_signs))
-        proof.eq(
-            Sum(E(product, random_signs), (j, 1, n)),
-            by=fact("mean_of_sum")(D=sample(signs, n), F=Lambda((j, sigma), product), a=1, b=n),
-        )
-        proof.eq(Sum(K(i, i) * indicator(Eq(j, i)), (j, 1, n)))
-        ones = Sum(indicator(Eq(j, i)), (j, 1, n))
-        proof.eq(K(i, i) * ones)
-        proof.eq(K(i, i), by=[toolbox.one_term(k=i), rewrite(ones, 1)])
-    proof.start(E(Sum(row(K(i, j)), (i, 1, n)), random_signs))
-    proof.eq(
-        Sum(E(row(K(i, j)), random_signs), (i, 1, n)),
-        by=fact("mean_of_sum")(D=sample(signs, n), F=Lambda((i, sigma), row(K(i, j))), a=1, b=n),
-    )
-    proof.eq(Sum(K(i, i), (i, 1, n)))
-
 
 h = function("h", Points, Reals)
 alone = Functions(r"\{h\}", h(z))
@@ -64,12 +20,14 @@ noise_level = 2 * sqrt(empirical_mean(h(z) ** 2) / n)
 def one_correlation(proof: Script) -> None:
     """The mean of a size is at most the root of the mean square, in which the cross terms cancel."""
     size = abs(alone.correlation())
-    proof.use(signed_form(K=Lambda((i, j), 4 * h(S[i]) * h(S[j]) / n**2)))
     proof.have(empirical_mean(h(z) ** 2) >= 0)
     proof.start(E(size, random_signs) ** 2)
     proof.le(E(size**2, random_signs), by=toolbox.jensen_square(X=size).under(*random_signs))
     proof.eq(E(alone.correlation() ** 2, random_signs))
-    proof.eq(4 * empirical_mean(h(z) ** 2) / n)
+    proof.eq(
+        4 * empirical_mean(h(z) ** 2) / n,
+        by=toolbox.signed_form(K=Lambda((i, j), 4 * h(S[i]) * h(S[j]) / n**2)),
+    )
 
 
 only = symbols("theta_0", Parameters)
@@ -81,7 +39,7 @@ is_one = Instance({n: 1, g: Lambda((theta, z), 1), only: 0})
 def has_complexity_two(proof: Script) -> None:
     t = symbols("t")
     proof.have(
-        Eq(Sup(2, t, Eq(t, 0)), 2), by=fact("sup_is_upper_bound")(p=Lambda(t, Eq(t, 0)), f=Lambda(t, 2), y=0)
+        Eq(Sup(2, t, Eq(t, 0)), 2), by=toolbox.supremum_attained(p=Lambda(t, Eq(t, 0)), f=Lambda(t, 2), y=0)
     )
 
 

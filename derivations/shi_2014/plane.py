@@ -48,8 +48,7 @@ vc_plane = book.claim(
 )
 def growth_four_points(proof: Script) -> None:
     """Any four points of the plane are affinely dependent, and that rules out one labelling of them."""
-    proof.use(vc_plane)
-    proof.conclude(specialise(ForAll(m, half_planes.growth(m) < 2**m, where=m > 3), 4))
+    proof.conclude([vc_plane, specialise(ForAll(m, half_planes.growth(m) < 2**m, where=m > 3), 4)])
 
 
 alternating = sequence(If(Eq(i, 1) | Eq(i, 3), 1, -1), i)

@@ -4,6 +4,7 @@ signs."""
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 
 from .complexity import FINITE_READING, F, Functions, G, Points, S, any_f, any_g, f, g, is_finite, z
 from .labellings import each, k, m
@@ -40,7 +41,7 @@ def rademacher_subset(proof: Script) -> None:
             proof.obtain(eta, G(eta) & same_function)
             proof.have(Eq(any_f.correlation(), any_g.correlation().subs(theta, eta)))
             proof.have(size <= any_g.best(), by=any_g.includes(eta))
-        proof.have(any_f.best() <= any_g.best(), by=any_f.at_most(any_g.best()))
+        proof.have(any_f.best() <= any_g.best())
 
 
 scaled = any_f.mapped(r"c\mathcal{F}", c * f(theta, z))
@@ -60,14 +61,14 @@ def rademacher_scaling(proof: Script) -> None:
     with proof.almost_surely(*random_signs):
         with proof.fix(theta, given=[F(theta)]):
             proof.show(Eq(abs(scaled.correlation()), abs(c) * size))
-            proof.show(abs(scaled.correlation()) <= abs(c) * any_f.best(), by=any_f.includes(theta))
-        proof.have(scaled.best() <= abs(c) * any_f.best(), by=scaled.at_most(abs(c) * any_f.best()))
+            proof.show(abs(scaled.correlation()) <= abs(c) * any_f.best())
+        proof.have(scaled.best() <= abs(c) * any_f.best())
         with proof.assume(Ne(c, 0)):
             with proof.fix(theta, given=[F(theta)]):
-                proof.have(size <= scaled.best() / abs(c), by=scaled.includes(theta))
-            proof.have(any_f.best() <= scaled.best() / abs(c), by=any_f.at_most(scaled.best() / abs(c)))
+                proof.have(size <= scaled.best() / abs(c))
+            proof.have(any_f.best() <= scaled.best() / abs(c))
         proof.obtain(eta, F(eta))
-        proof.have(scaled.best() >= 0, by=scaled.includes(eta))
+        proof.have(scaled.best() >= 0)
         proof.have(Eq(scaled.best(), abs(c) * any_f.best()))
 
 
@@ -107,14 +108,14 @@ def finite_choice(proof: Script) -> None:
     ):
         proof.have(have_members(j))
         proof.obtain(choice, chooses(j))
-        proof.obtain(eta, F_k(j + 1, eta), by=specialise(have_members(j + 1), j + 1))
+        proof.obtain(eta, F_k(j + 1, eta))
         is_new = indicator(k > j)
         chosen = If(Eq(is_new, 1), eta, choice[k])
         with proof.fix(k, given=[between(k, 1, j + 1)]):
             with proof.assume(k <= j):
-                proof.have(F_k(k, chosen), by=rewrite(is_new, 0))
+                proof.have(F_k(k, chosen))
             with proof.assume(k > j):
-                proof.have(F_k(k, chosen), by=rewrite(k, j + 1))
+                proof.have(F_k(k, chosen))
             proof.have(F_k(k, chosen))
         proof.have(Exists(choice, chooses(j + 1)), by=exhibit(sequence(chosen, k)))
     proof.conclude(induction(m, 0))
@@ -132,26 +133,21 @@ def finite_choice(proof: Script) -> None:
 def rademacher_sum(proof: Script) -> None:
     """A sum's correlation is the sum of the correlations, and each is at most the best in its class."""
     part, bests = kth.correlation().subs(theta, choice[k]), Sum(kth.best(), (k, 1, m))
-    has_best = Implies(between(k, 1, m), defined(kth.best()))
-    with proof.fix(k):
-        with proof.assume(between(k, 1, m)):
-            proof.have(defined(kth.complexity()), by=specialise(all_finite[-1], k))
-        proof.have(almost_surely(has_best, random_signs), by=cases(between(k, 1, m)))
-    proof.use(fact("almost_all")(D=sample(signs, n), p=Lambda((k, sigma), has_best)))
+    with proof.fix(k, given=[between(k, 1, m)]):
+        proof.have(defined(kth.complexity()))
+        proof.have(almost_surely(defined(kth.best()), random_signs))
+    proof.use(toolbox.all_almost_surely(D=sample(signs, n), A=Lambda((k, sigma), defined(kth.best())), n=m))
     with proof.almost_surely(*random_signs):
         proof.have(have_members(m))
         proof.have(Exists(choice, chooses(m)), by=finite_choice)
         with proof.fix(choice, given=[chooses(m)]):
             with proof.fix(k, given=[between(k, 1, m)]):
-                proof.have(abs(part) <= kth.best(), by=kth.includes(choice[k]))
-            swap = fact("sum_swap")(
-                h=Lambda((i, k), 2 * sigma[i] * f_k(k, choice[k], S[i]) / n), a=1, b=n, m=1, n=m
-            )
-            proof.have(Eq(summed.correlation(), Sum(part, (k, 1, m))), by=swap)
+                proof.have(abs(part) <= kth.best())
+            term = Lambda((i, k), 2 * sigma[i] * f_k(k, choice[k], S[i]) / n)
             proof.start(abs(summed.correlation()))
-            proof.le(Sum(abs(part), (k, 1, m)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=m))
+            proof.le(Sum(abs(part), (k, 1, m)), by=toolbox.double_sum_triangle(g=term))
             proof.le(bests)
-        proof.have(summed.best() <= bests, by=summed.at_most(bests))
+        proof.have(summed.best() <= bests)
     proof.start(summed.complexity())
     proof.le(E(bests, random_signs))
     proof.eq(sum_of_complexities)
@@ -174,8 +170,8 @@ def rademacher_shift(proof: Script) -> None:
     bound = any_f.best() + abs(alone.correlation())
     with proof.almost_surely(*random_signs):
         with proof.fix(theta, given=[F(theta)]):
-            proof.have(abs(shifted.correlation()) <= bound, by=any_f.includes(theta))
-        proof.have(shifted.best() <= bound, by=shifted.at_most(bound))
+            proof.have(abs(shifted.correlation()) <= bound)
+        proof.have(shifted.best() <= bound)
     proof.start(shifted.complexity())
     proof.le(any_f.complexity() + E(abs(alone.correlation()), random_signs))
     proof.le(any_f.complexity() + noise_level, by=one_correlation)
@@ -223,20 +219,17 @@ def rademacher_hull(proof: Script) -> None:
     with proof.almost_surely(*random_signs):
         with proof.fix(mix, given=[hull.is_member]):
             with proof.fix(k, given=[between(k, 1, terms)]):
-                proof.have(size.subs(theta, mixed) <= any_f.best(), by=any_f.includes(mixed))
+                proof.have(size.subs(theta, mixed) <= any_f.best())
                 proof.have(abs(part) <= weight * any_f.best())
-            swap = fact("sum_swap")(
-                h=Lambda((i, k), 2 * sigma[i] * weight * f(mixed, S[i]) / n), a=1, b=n, m=1, n=terms
-            )
-            proof.have(Eq(hull.correlation(), Sum(part, (k, 1, terms))), by=swap)
+            term = Lambda((i, k), 2 * sigma[i] * weight * f(mixed, S[i]) / n)
             proof.start(abs(hull.correlation()))
-            proof.le(Sum(abs(part), (k, 1, terms)), by=fact("sum_abs")(f=Lambda(k, part), a=1, b=terms))
+            proof.le(Sum(abs(part), (k, 1, terms)), by=toolbox.double_sum_triangle(g=term, m=terms))
             proof.le(Sum(weight * any_f.best(), (k, 1, terms)))
             proof.eq(total_weight * any_f.best())
-            proof.eq(any_f.best(), by=rewrite(total_weight, 1))
+            proof.eq(any_f.best())
         proof.obtain(eta, F(eta))
         proof.have(Exists(mix, hull.is_member), by=exhibit(itself(eta)))
-        proof.have(hull.best() <= any_f.best(), by=hull.at_most(any_f.best()))
+        proof.have(hull.best() <= any_f.best())
         with proof.fix(theta, given=[F(theta)]):
             proof.have(size <= hull.best(), by=hull.includes(itself(theta)))
-        proof.have(Eq(any_f.best(), hull.best()), by=any_f.at_most(hull.best()))
+        proof.have(Eq(any_f.best(), hull.best()))

@@ -102,8 +102,8 @@ def gap_concentrates(proof: Script) -> None:
 def first_line_sharpened(proof: Script) -> None:
     """The worst gap is seldom much above its mean, which is at most the complexity."""
     proof.use(mean_gap)
-    proof.use(gap_concentrates)
     proof.have(first_line_sharpened.statement.lhs >= for_all(near_the_mean))
+    proof.conclude(gap_concentrates)
 
 
 is_typical = expected_complexity <= any_g.complexity() + 2 * deviation(delta)
@@ -149,11 +149,10 @@ def rademacher_bound(proof: Script) -> None:
     δ/2."""
     gaps_are_small = ForAll(theta, mean <= first_line, where=G(theta))
     estimate_is_good = is_typical.subs(delta, delta / 2)
-    proof.use(first_line_sharpened(delta=delta / 2))
-    proof.use(complexity_concentrates(delta=delta / 2))
     with proof.fix(S), proof.assume(gaps_are_small, estimate_is_good):
         proof.have(ForAll(theta, both_lines, where=G(theta)))
     proof.have(for_all(both_lines) >= P(gaps_are_small, draws) + P(estimate_is_good, draws) - 1)
+    proof.conclude([complexity_concentrates(delta=delta / 2), first_line_sharpened(delta=delta / 2)])
 
 
 @book.theorem(
@@ -166,7 +165,7 @@ def rademacher_bound(proof: Script) -> None:
 )
 def bound_by_expected(proof: Script) -> None:
     """Taken alone, this line fails with only half the chance that it is allowed."""
-    proof.use(first_line_sharpened(delta=delta / 2))
+    proof.conclude(first_line_sharpened(delta=delta / 2))
 
 
 @book.theorem(
@@ -179,8 +178,8 @@ def bound_by_expected(proof: Script) -> None:
 )
 def bound_by_empirical(proof: Script) -> None:
     """Everything on the right can be computed from the sample."""
-    proof.use(rademacher_bound)
     proof.have(for_all(mean <= second_line) >= for_all(both_lines))
+    proof.conclude(rademacher_bound)
 
 
 signed_line = sample_mean + any_g.signed_complexity() + 3 * deviation(delta)

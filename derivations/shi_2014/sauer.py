@@ -5,6 +5,7 @@ from typing import Any
 
 from proofbook import *
 from proofbook import toolbox
+from proofbook.toolbox import binomial_sum_positive, binomial_sum_step
 
 from .growth import (
     growth,
@@ -34,38 +35,6 @@ def is_among(count: Any, among: Any) -> Any:
 def shatters_some(family: Any, count: Any, among: Any) -> Any:
     shown = rf"{family.name} \text{{ shatters }} #1 \text{{ of }} x_1, \dots, x_{{#2}}"
     return define(shown, Exists(y, is_among(k, m) & family.shatters(y, k)), k, m)(count, among)
-
-
-@book.lemma(
-    "binomial-sum-step",
-    Eq(binomial_sum(n + 1, h), binomial_sum(n, h) + binomial_sum(n, h - 1)),
-    given=[n >= 0, h >= 0],
-    title="Pascal's rule for binomial sums",
-)
-def binomial_sum_step(proof: Script) -> None:
-    """Apply Pascal's rule to each term, and shift the index."""
-    with proof.fix(i):
-        proof.use(fact("pascal_rule")(x=n, k=i))
-    below = Lambda(i, binomial(n, i - 1))
-    proof.have(Eq(binomial_sum(n + 1, h), binomial_sum(n, h) + Sum(below(i), (i, 0, h))))
-    proof.have(Eq(binomial(n, -1), 0), by=fact("pascal_triangle")(k=-1))
-    proof.start(Sum(below(i), (i, 0, h)))
-    proof.eq(Sum(below(i), (i, 1, h)), by=fact("sum_first")(f=below, a=0, b=h))
-    proof.eq(binomial_sum(n, h - 1), by=fact("sum_shift")(f=below, a=1, b=h, j=1))
-
-
-@book.lemma(
-    "binomial-sum-positive",
-    binomial_sum(n, h) >= 1,
-    given=[n >= 0, h >= 0],
-    title="A binomial sum is at least 1",
-)
-def binomial_sum_positive(proof: Script) -> None:
-    """Its first term is 1."""
-    with proof.fix(i):
-        proof.have(binomial(n, i) >= 0, by=fact("pascal_triangle")(k=i))
-    proof.have(Eq(binomial(n, 0), 1), by=fact("pascal_triangle")(k=0))
-    proof.conclude(fact("sum_term_le")(f=Lambda(i, binomial(n, i)), a=0, b=h, j=0))
 
 
 def is_bounded(size: Any) -> Any:
@@ -103,11 +72,11 @@ def sauer_at_points(proof: Script) -> None:
     shatters one point fewer, and Pascal's rule adds the two bounds."""
     with proof.fix(G, h, given=[(h >= -1) & ~shatters_some(any_class, h + 1, 0)]):
         with proof.assume(h < 0):
-            proof.have(labellings(x, 0) <= binomial_sum(0, h), by=[rewrite(h, -1), shatters_nothing(n=0)])
+            proof.have(labellings(x, 0) <= binomial_sum(0, h), by=shatters_nothing(n=0))
         with proof.assume(h >= 0):
             proof.have(labellings(x, 0) <= binomial_sum(0, h), by=binomial_sum_positive(n=0))
         proof.have(labellings(x, 0) <= binomial_sum(0, h))
-    with proof.fix(m, given=[m >= 0, is_bounded(m)]) as step:  # noqa: SIM117
+    with proof.fix(m, given=[m >= 0, is_bounded(m)]):  # noqa: SIM117
         with proof.fix(G, h, given=[(h >= -1) & ~shatters_some(any_class, h + 1, m + 1)]):
             bound = labellings(x, m + 1) <= binomial_sum(m + 1, h)
             with proof.assume(h < 0):
@@ -127,10 +96,10 @@ def sauer_at_points(proof: Script) -> None:
                     proof.have(false)
                 proof.start(labellings(x, m + 1))
                 proof.le(binomial_sum(m, h) + doubled.labellings(x, m), by=specialise(is_bounded(m), G, h))
-                proof.le(binomial_sum(m, h) + binomial_sum(m, h - 1), by=specialise(is_bounded(m), H, h - 1))
+                proof.le(binomial_sum(m, h) + binomial_sum(m, h - 1))
                 proof.eq(binomial_sum(m + 1, h), by=binomial_sum_step(n=m))
             proof.have(bound)
-    proof.conclude([induction(n, 0), specialise(step, n)])
+    proof.conclude(induction(n, 0))
 
 
 SAUER_READINGS = [CLASS_READING, "The functions are classifiers: their values are −1 and +1."]
@@ -153,10 +122,8 @@ def sauer(proof: Script) -> None:
         with proof.assume(shatters_some(any_class, h + 1, n)):
             proof.obtain(y, any_class.shatters(y, h + 1))
             proof.have(growth(h + 1) >= 2 ** (h + 1), by=growth_range(x=y, n=h + 1))
-            proof.have(false, by=specialise(ForAll(m, growth(m) < 2**m, where=m > h), h + 1))
-        proof.have(
-            labellings(x, n) <= binomial_sum(n, h), by=[sauer_at_points, specialise(is_bounded(n), G, h)]
-        )
+            proof.have(false)
+        proof.have(labellings(x, n) <= binomial_sum(n, h), by=sauer_at_points)
 
 
 @book.theorem(
@@ -168,18 +135,14 @@ def sauer(proof: Script) -> None:
 def binomial_sum_bound(proof: Script) -> None:
     """Weight the terms by powers of h/n, which is at most 1, and complete the binomial expansion."""
     ratio = h / n
-    weighted = Lambda(i, binomial(n, i) * ratio**i)
-    with proof.fix(i):
-        proof.have(binomial(n, i) >= 0, by=fact("pascal_triangle")(k=i))
     with proof.fix(i, given=[between(i, 0, h)]):
         proof.have(ratio**h <= ratio**i)
-    with proof.fix(i):
-        proof.have(ratio**i > 0)
-    proof.have(Sum(weighted(i), (i, h + 1, n)) >= 0)
+        proof.have(
+            binomial(n, i) * ratio**h <= binomial(n, i) * ratio**i, by=toolbox.binomial_nonnegative(k=i)
+        )
     proof.start(ratio**h * binomial_sum(n, h))
-    proof.le(Sum(weighted(i), (i, 0, h)))
-    proof.le(Sum(weighted(i), (i, 0, n)), by=fact("sum_split")(f=weighted, a=0, b=n, j=h))
-    proof.eq((ratio + 1) ** n, by=fact("binomial_theorem")(x=ratio, y=1))
+    proof.le(Sum(binomial(n, i) * ratio**i, (i, 0, h)))
+    proof.le((ratio + 1) ** n, by=toolbox.partial_binomial_theorem(t=ratio))
     proof.eq(exp(n * log(ratio + 1)))
     proof.le(exp(h), "as log(1 + t) is at most t")
     proof.have(Eq((e * n / h) ** h * ratio**h, exp(h)))

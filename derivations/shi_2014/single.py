@@ -1,5 +1,7 @@
 """The margin bound for a single linear classifier: false as stated, and true if the features are bounded."""
 
+from typing import Any
+
 from proofbook import *
 from proofbook import toolbox
 from proofbook.toolbox import (
@@ -8,7 +10,6 @@ from proofbook.toolbox import (
     pac_bayes_root,
     smoothed_frequency,
     smoothed_risk,
-    union_bound,
 )
 
 from .average import SIZES, margin_size
@@ -43,7 +44,7 @@ READINGS = [
 ]
 
 
-def complexity(squared_norm, margin=margin_size, confidence=delta):
+def complexity(squared_norm: Any, margin: Any = margin_size, confidence: Any = delta) -> Any:
     return sqrt((margin**-2 * squared_norm / 2 * log(2 * n) + log(n) + log(1 / confidence)) / n)
 
 
@@ -52,7 +53,7 @@ d, k = integers("d k")
 weights = symbols("w", Sequences(Reals))
 
 
-def as_stated(inputs):
+def as_stated(inputs: Any) -> Any:
     """The bound with the constant C, and the variables that it must hold for."""
     examples = Pairs(inputs, Reals)
     z, law, S = symbols("z", examples), symbols("P", Laws(examples)), symbols("S", Sequences(examples))
@@ -92,11 +93,9 @@ def unseen_cells(proof: Script) -> None:
     """Each cell has probability at most 1/(2n), and the union bound adds them."""
     with proof.fix(i):
         top = ceiling(points[i])
-        proof.use(fact("uniform_interval")(l=0, u=2 * n, a=top - 1, b=top))
         proof.start(P(Eq(ceiling(u), top), (u, spot)))
         proof.le(P(between(u, top - 1, top), (u, spot)))
-        proof.le(1 / (2 * n))
-    proof.use(union_bound(A=Lambda((i, u), Eq(ceiling(u), ceiling(points[i]))), D=spot, N=n))
+        proof.le(1 / (2 * n), by=toolbox.uniform_short_interval(L=2 * n, a=top - 1, b=top))
     proof.have(Sum(P(Eq(ceiling(u), ceiling(points[i])), (u, spot)), (i, 1, n)) <= Rational(1, 2))
 
 
@@ -110,9 +109,9 @@ def radius_vanishes(proof: Script) -> None:
     """A logarithm grows more slowly than a square root."""
     inside = 8 / n / 2 * log(2 * n) + log(n) + log(2)
     proof.have(between(log(2 * n), 0, 2 * sqrt(n)) & Eq(log(n) + log(2), log(2 * n)))
-    proof.have(between(inside, 0, 6 * sqrt(n)), by=abbreviate(log(2 * n)))
+    proof.have(between(inside, 0, 6 * sqrt(n)))
     proof.have(sqrt(n) >= 44 * C**2)
-    proof.have(C * sqrt(inside / n) < Rational(1, 2), by=abbreviate(inside))
+    proof.have(C * sqrt(inside / n) < Rational(1, 2))
 
 
 @book.lemma(
@@ -125,11 +124,7 @@ def one_feature(proof: Script) -> None:
     """Every other term of the inner product is 0."""
     with proof.fix(j):
         proof.have(Eq(weights[j] * indicator(Eq(j, k)), weights[k] * indicator(Eq(j, k))), by=cases(Eq(j, k)))
-    terms = {
-        "f": Lambda(j, weights[j] * indicator(Eq(j, k))),
-        "g": Lambda(j, weights[k] * indicator(Eq(j, k))),
-    }
-    proof.conclude([fact("sum_congr")(**terms, a=1, b=d), one_term(n=d)])
+    proof.conclude(one_term(n=d))
 
 
 @Instance({})
@@ -145,19 +140,13 @@ def memorise_the_sample(proof: Script) -> None:
     with proof.fix(C), proof.assume(claimed):
         proof.obtain(n, (n >= 2) & (n >= 2000 * C**4), by=exhibit(ceiling(2000 * C**4) + 2))
         proof.use(radius_vanishes)
-        proof.use(fact("uniform_interval")(l=0, u=2 * n, a=0, b=0))
-        proof.use(fact("uniform_interval")(l=0, u=2 * n, a=0, b=2 * n))
         in_range = (u > 0) & (u <= 2 * n)
-        proof.have(
-            P(~in_range, (u, spot)) <= 1 - P(between(u, 0, 2 * n), (u, spot)) + P(between(u, 0, 0), (u, spot))
-        )
-        proof.have(P(~in_range, (u, spot)) >= 0)
-        proof.use(fact("mean_zero")(D=spot, f=Lambda(u, indicator(~in_range))))
+        proof.have(almost_surely(in_range, (u, spot)), by=toolbox.uniform_range(L=2 * n))
         typical = Eq(second(z), 1) & in_range.subs(u, first(z))
-        mixture_law = {"D": spot, "K": Lambda(u, finite({pair(u, 1): 1}))}
         proof.have(almost_surely(typical.subs(z, pair(u, 1)), (u, spot)))
         proof.have(
-            almost_surely(typical, (z, cells)), by=fact("mixture_almost")(**mixture_law, p=Lambda(z, typical))
+            almost_surely(typical, (z, cells)),
+            by=toolbox.almost_surely_of_image(D=spot, g=Lambda(u, pair(u, 1)), B=Lambda(z, typical)),
         )
         with proof.almost_surely(S, sample(cells, n)):
             remember = If(seen, 2 / n, -2 / n)
@@ -166,32 +155,29 @@ def memorise_the_sample(proof: Script) -> None:
                 proof.have(Eq(memory[j] ** 2, 4 / n**2))
             length = Sum(memory[j] ** 2, (j, 1, 2 * n))
             proof.have(Eq(length, 8 / n), "the weights are small")
-            with proof.fix(u, given=[in_range]) as scores:
+            with proof.fix(u, given=[in_range]):
                 proof.have(Eq(score, n * memory[ceiling(u)]), by=one_feature(w=memory, k=ceiling(u), d=2 * n))
                 proof.have(Eq(memory[k], remember).subs(k, ceiling(u)))
                 proof.have(Eq(score, If(seen.subs(k, ceiling(u)), 2, -2)), by=cases(seen.subs(k, ceiling(u))))
             with proof.fix(i, given=[between(i, 1, n)]):
                 proof.have(typical.subs(z, S[i]))
                 proof.have(seen.subs(k, ceiling(first(S[i]))), by=exhibit(i))
-                proof.have(second(S[i]) * score.subs(u, first(S[i])) > 1, by=specialise(scores, first(S[i])))
+                proof.have(second(S[i]) * score.subs(u, first(S[i])) > 1)
             proof.have(
                 Eq(Sum(indicator(second(S[i]) * score.subs(u, first(S[i])) <= 1), (i, 1, n)), 0),
                 "no margin error",
             )
             with proof.almost_surely(u, spot):
-                proof.have(
-                    indicator(Ne(sgn(score), 1)) + indicator(seen.subs(k, ceiling(u))) >= 1,
-                    by=specialise(scores, u),
-                )
+                proof.have(indicator(Ne(sgn(score), 1)) + indicator(seen.subs(k, ceiling(u))) >= 1)
             fooled = holds.subs({**values, weights: memory})
             proof.start(fooled.lhs)
             proof.eq(P(Ne(sgn(score), 1), (u, spot)))
             proof.ge(1 - P(seen.subs(k, ceiling(u)), (u, spot)), "every unseen cell is a mistake")
             proof.ge(Rational(1, 2), by=unseen_cells(x=sequence(first(S[i]), i)))
-            proof.gt(fooled.rhs, by=rewrite(length, 8 / n))
+            proof.gt(fooled.rhs)
             every = ForAll(weights, holds.subs(values))
             with proof.assume(every):
-                proof.have(false, by=specialise(every, memory))
+                proof.have(false)
         always = P(every, (S, sample(cells, n)))
         proof.have(
             always >= Rational(1, 2), by=specialise(claimed, 2 * n, n, Rational(1, 2), 1, cells, features)
@@ -258,14 +244,11 @@ def single_constant(proof: Script) -> None:
     inside, first_term = margin_size**-2 * K / 2 * log(2 * n) + log(n) + log(1 / delta), Rational(241, 100)
     price = 2 * log(n) * K / margin_size**2 + log((n + 1) / delta)
     proof.have(between(log(n), Rational(69, 100), log(2 * n)) & (log(1 / delta) >= 0))
-    proof.have(
-        between(log(n) * K / margin_size**2, 0, log(2 * n) * K / margin_size**2),
-        by=abbreviate(log(n), log(2 * n)),
-    )
+    proof.have(between(log(n) * K / margin_size**2, 0, log(2 * n) * K / margin_size**2))
     proof.have(between(log((n + 1) / delta), 0, 2 * log(n) + log(1 / delta)))
     proof.have((inside >= Rational(69, 100)) & between(price, 0, 4 * inside))
-    proof.have(2 / sqrt(n) <= first_term * complexity(K), by=abbreviate(inside))
-    proof.have(sqrt(price / (2 * n)) <= (4 - first_term) * complexity(K), by=abbreviate(inside, price))
+    proof.have(2 / sqrt(n) <= first_term * complexity(K))
+    proof.have(sqrt(price / (2 * n)) <= (4 - first_term) * complexity(K))
 
 
 feature = phi(x)
@@ -294,55 +277,49 @@ def repaired(proof: Script) -> None:
     h, law = symbols("h", Vectors("d")), symbols("Q", Laws(Vectors("d")))
     proof.obtain(gaussian, is_standard, by=toolbox.standard_gaussian(d=dim("d")))
     proof.obtain(t, (t >= 0) & Eq(t**2, log(n)), by=exhibit(sqrt(log(n))))
-    proof.have(Eq(exp(-(t**2) / 2), 1 / sqrt(n)), by=rewrite(t**2, log(n)))
+    proof.have(Eq(exp(-(t**2) / 2), 1 / sqrt(n)))
     stretch, fails, eta = 2 * t / margin_size, y * (h @ feature) <= t, 1 / sqrt(n)
     noisy, one_noise = law_of(noise + stretch * w, (noise, gaussian)), (noise, gaussian)
     with proof.fix(w, z, given=[is_sign(y)]):
         proof.have(Eq(y**2 * (feature @ feature), feature @ feature))
-        proof.use(gaussian_tail(v=y * feature))
-        proof.use(gaussian_tail(v=-y * feature))
         shifted = y * (noise @ feature) + stretch * margin <= t
         proof.have(Eq(P(fails, (h, noisy)), P(shifted, one_noise)))
         with proof.assume(margin <= 0) as wrong:
             proof.have(stretch * margin <= 0)
             proof.have(P(shifted, one_noise) >= 1 - P((y * feature) @ noise >= t, one_noise))
-            proof.have(P(fails, (h, noisy)) >= 1 - eta)
+            proof.have(P(fails, (h, noisy)) >= 1 - eta, by=gaussian_tail(v=y * feature))
         with proof.assume(margin > margin_size) as safe:
             proof.have(stretch * margin >= 2 * t)
             proof.have(P(shifted, one_noise) <= P((-y * feature) @ noise >= t, one_noise))
-            proof.have(P(fails, (h, noisy)) <= eta)
+            proof.have(P(fails, (h, noisy)) <= eta, by=gaussian_tail(v=-y * feature))
         proof.show(wrong.statement)
         proof.show(safe.statement)
     failing = {"A": Lambda((h, z), fails), "D": D}
-    event = proof.use(pac_bayes_root(**failing, P=gaussian))
     seen, true_rate = (
         E(Sum(indicator(y_i * (h @ phi(x_i)) <= t), (i, 1, n)) / n, (h, law)),
         E(P(fails, example), (h, law)),
     )
     price = KL(law, gaussian) + log((n + 1) / delta)
-    for_all_laws = ForAll(
-        law, (price >= 0) & (true_rate <= seen + sqrt(price / (2 * n))), where=defined(KL(law, gaussian))
-    )
     with proof.fix(w):
         proof.have((w @ w >= 0) & (log(n) >= 0) & (log(2 * n) >= 0) & (log(1 / delta) >= 0))
         proof.have(complexity(w @ w) >= 0)
-    with proof.almost_surely(*training_set), proof.assume(for_all_laws), proof.fix(w):
+    with proof.on_event(pac_bayes_root(**failing, P=gaussian)), proof.fix(w):
         distance = 2 * log(n) * (w @ w) / margin_size**2
         proof.have(
             Eq(KL(noisy, gaussian), distance), by=toolbox.gaussian_divergence(G=gaussian, u=stretch * w)
         )
-        proof.have(
-            (true_rate <= seen + sqrt(price / (2 * n))).subs(law, noisy), by=specialise(for_all_laws, noisy)
-        )
-        proof.use(smoothed_risk(**failing, Q=noisy, B=Lambda(z, Ne(sgn(w @ feature), y)), eta=eta))
-        proof.use(smoothed_frequency(A=failing["A"], Q=noisy, C=Lambda(z, margin <= margin_size), eta=eta))
+        proof.have((true_rate <= seen + sqrt(price / (2 * n))).subs(law, noisy))
         proof.use(single_constant(K=w @ w))
         proof.have(
-            Eq(sqrt(price / (2 * n)).subs(law, noisy), sqrt((distance + log((n + 1) / delta)) / (2 * n))),
-            by=rewrite(KL(noisy, gaussian), distance),
+            Eq(sqrt(price / (2 * n)).subs(law, noisy), sqrt((distance + log((n + 1) / delta)) / (2 * n)))
         )
-        proof.have(risk <= margin_error + 4 * complexity(w @ w))
-    proof.have(P(bound, training_set) >= event.lhs)
+        proof.have(
+            risk <= margin_error + 4 * complexity(w @ w),
+            by=[
+                smoothed_frequency(A=failing["A"], Q=noisy, C=Lambda(z, margin <= margin_size), eta=eta),
+                smoothed_risk(**failing, Q=noisy, B=Lambda(z, Ne(sgn(w @ feature), y)), eta=eta),
+            ],
+        )
 
 
 repaired.first_useful(

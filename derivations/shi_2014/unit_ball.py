@@ -33,7 +33,6 @@ from .notation import (
     y_i,
     z,
 )
-from .one_function import row, signed_form
 from .properties import eta
 
 f, kernel = function("f", Parameters, Inputs, Reals), function("kappa", Inputs, Inputs, Reals)
@@ -63,7 +62,7 @@ def combination(proof: Script) -> None:
         proof.obtain(total, adds_up(k))
         longer, term = total + a[k + 1] * features(points[k + 1]), Lambda(i, a[i] * (w @ features(points[i])))
         with proof.fix(w):
-            proof.have(Eq(Sum(term(i), (i, 1, k + 1)), w @ longer), by=fact("sum_last")(f=term, a=1, b=k + 1))
+            proof.have(Eq(Sum(term(i), (i, 1, k + 1)), w @ longer))
         proof.have(Exists(total, adds_up(k + 1)), by=exhibit(longer))
     proof.conclude(induction(n, 0))
 
@@ -79,15 +78,12 @@ def unit_ball(proof: Script) -> None:
     proof.obtain(total, adds_up(n), by=combination)
     with proof.fix(i):
         inner = Sum(a[j] * (features(points[i]) @ features(points[j])), (j, 1, n))
-        proof.have(
-            Eq(a[i] * inner, a[i] * (total @ features(points[i]))),
-            by=specialise(adds_up(n), features(points[i])),
-        )
+        proof.have(Eq(a[i] * inner, a[i] * (total @ features(points[i]))))
     proof.start(Sum(a[i] * (w @ features(points[i])), (i, 1, n)) ** 2)
     proof.eq((w @ total) ** 2)
     proof.le((w @ w) * (total @ total), by=toolbox.cauchy_schwarz_vectors(w=w, v=total))
     proof.le(total @ total)
-    proof.eq(Sum(a[i] * (total @ features(points[i])), (i, 1, n)), by=specialise(adds_up(n), total))
+    proof.eq(Sum(a[i] * (total @ features(points[i])), (i, 1, n)))
     proof.eq(Sum(a[i] * inner, (i, 1, n)))
 
 
@@ -122,7 +118,10 @@ def ball_complexity(proof: Script) -> None:
     """No function in the ball correlates with the signs by more than the length of the signed sum of the
     features. The mean square of that length is the trace."""
     entry = y_i * label_at(j) * kernel(x_i, input_at(j))
-    form, fit = Sum(row(entry), (i, 1, n)), Sum(sigma[i] * y_i * f(theta, x_i), (i, 1, n))
+    form, fit = (
+        Sum(Sum(sigma[i] * sigma[j] * entry, (j, 1, n)), (i, 1, n)),
+        Sum(sigma[i] * y_i * f(theta, x_i), (i, 1, n)),
+    )
     signed_labels, inputs = sequence(sigma[i] * y_i, i), sequence(x_i, i)
     with proof.fix(sigma):
         with proof.fix(theta, given=[F(theta)]) as each_member:
@@ -131,14 +130,10 @@ def ball_complexity(proof: Script) -> None:
             proof.show(margins.correlation() <= 2 * sqrt(form) / n)
         proof.obtain(eta, F(eta))
         proof.show(form >= 0, by=specialise(each_member, eta))
-        proof.show(
-            margins.signed_best() <= 2 * sqrt(form) / n,
-            by=margins.at_most(2 * sqrt(form) / n, margins.correlation()),
-        )
+        proof.show(margins.signed_best() <= 2 * sqrt(form) / n)
     proof.start(E(form, random_signs))
-    proof.eq(Sum(entry.subs(j, i), (i, 1, n)), by=signed_form(K=Lambda((i, j), entry)))
+    proof.eq(Sum(entry.subs(j, i), (i, 1, n)), by=toolbox.signed_form(K=Lambda((i, j), entry)))
     proof.eq(gram_trace)
-    proof.use(toolbox.jensen_sqrt(X=form).under(*random_signs))
     proof.start(margins.signed_complexity())
     proof.le(2 * E(sqrt(form), random_signs) / n)
-    proof.le(2 * sqrt(gram_trace) / n)
+    proof.le(2 * sqrt(gram_trace) / n, by=toolbox.jensen_sqrt(X=form).under(*random_signs))

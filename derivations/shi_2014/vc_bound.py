@@ -122,12 +122,11 @@ def growth_tail(proof: Script) -> None:
         proof.have(risk(theta) - empirical_risk(theta) <= worst_gap)
     with proof.fix(S, given=[worst_gap < epsilon]):
         proof.have(all_within(epsilon))
-    proof.use(generating_function(t=rate))
     proof.start(1 - holds_within(epsilon))
     proof.le(P(worst_gap >= epsilon, training_set))
     chernoff = toolbox.chernoff(X=worst_gap, c=epsilon, t=rate).under(*training_set)
     proof.le(exp(-rate * epsilon) * E(exp(rate * worst_gap), training_set), by=chernoff)
-    proof.le(exp(-rate * epsilon) * growth(n) * exp(rate**2 / (2 * n)))
+    proof.le(exp(-rate * epsilon) * growth(n) * exp(rate**2 / (2 * n)), by=generating_function(t=rate))
     proof.eq(growth(n) * exp(-n * epsilon**2 / 2))
 
 
@@ -141,8 +140,7 @@ def growth_tail(proof: Script) -> None:
 )
 def growth_bound_sharpened(proof: Script) -> None:
     """Set the tail bound equal to δ, and solve for the deviation."""
-    proof.use(growth_positive)
-    proof.have(log(growth(n)) + log(1 / delta) > 0)
+    proof.have(log(growth(n)) + log(1 / delta) > 0, by=growth_positive)
     proof.have(Eq(growth(n) * exp(-n * sharp_radius**2 / 2), delta))
     proof.conclude(growth_tail(epsilon=sharp_radius))
 
@@ -161,10 +159,10 @@ def growth_bound_sharpened(proof: Script) -> None:
 def growth_bound(proof: Script) -> None:
     """An infinite class behaves like a finite one that has as many members as it has labellings. The printed
     radius is more than twice what is needed."""
-    proof.use(growth_positive)
-    proof.use(growth_increases(m=2 * n))
-    proof.have(log(growth(n)) + log(1 / delta) >= 0)
-    proof.have(log(growth(n)) + log(1 / delta) <= log(growth(2 * n)) + log(2 / delta))
+    proof.have(log(growth(n)) + log(1 / delta) >= 0, by=growth_positive)
+    proof.have(
+        log(growth(n)) + log(1 / delta) <= log(growth(2 * n)) + log(2 / delta), by=growth_increases(m=2 * n)
+    )
     proof.have(2 * sharp_radius <= growth_radius)
     proof.start(holds_within(growth_radius))
     proof.ge(holds_within(sharp_radius))
@@ -190,8 +188,7 @@ def growth_bound(proof: Script) -> None:
 )
 def vc_bound(proof: Script) -> None:
     """By Sauer's lemma the logarithm of the growth function is only about h log n."""
-    proof.use(shattering_needs_a_member(n=h), aside=True)
-    proof.use(growth_positive(n=2 * n), aside=True)
+    proof.use(growth_positive(n=2 * n), by=shattering_needs_a_member(n=h), aside=True)
     proof.use(sauer_polynomial(n=2 * n), at="VC dimension (3), between the theorems")
     proof.start(log(growth(2 * n)))
     proof.le(log((2 * e * n / h) ** h))
@@ -200,7 +197,7 @@ def vc_bound(proof: Script) -> None:
     proof.have(growth_radius <= vc_radius)
     proof.start(holds_within(vc_radius))
     proof.ge(holds_within(growth_radius))
-    proof.ge(1 - delta, by=growth_bound)
+    proof.ge(1 - delta, by=[shattering_needs_a_member(n=h), growth_bound])
 
 
 vc_bound.first_useful(vc_radius, n, {**AT_FIVE_PERCENT, h: 3}, {**AT_FIVE_PERCENT, h: 100})

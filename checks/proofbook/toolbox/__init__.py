@@ -154,6 +154,27 @@ from proofbook.toolbox.covariances import (
     sure_event,
 )
 from proofbook.toolbox.elimination import linear_dependence
+from proofbook.toolbox.extension import exchange_bounded
+from proofbook.toolbox.suprema import below_supremum, infimum_attained, supremum_attained, supremum_below
+from proofbook.toolbox.counting import (
+    binomial_nonnegative,
+    binomial_sum_positive,
+    binomial_sum_step,
+    double_sum_triangle,
+    full_count,
+    partial_binomial_theorem,
+    product_below_power,
+    product_of_indicators,
+    sum_negative,
+)
+from proofbook.toolbox.events import (
+    all_almost_surely,
+    almost_surely_of_image,
+    exchange_nonnegative,
+    signed_form,
+    uniform_range,
+    uniform_short_interval,
+)
 from proofbook.toolbox.differences import mcdiarmid
 from proofbook.toolbox.random_signs import contraction
 from proofbook.toolbox.deviations import symmetrisation
@@ -197,9 +218,15 @@ from proofbook.toolbox.gibbs import (
 
 __all__ = [
     "affine_dependence",
+    "all_almost_surely",
+    "almost_surely_of_image",
     "am_gm",
     "average_below_maximum",
+    "below_supremum",
     "binary_pinsker",
+    "binomial_nonnegative",
+    "binomial_sum_positive",
+    "binomial_sum_step",
     "book",
     "cantelli",
     "cauchy_schwarz",
@@ -236,7 +263,10 @@ __all__ = [
     "det_update",
     "divided_by_density",
     "donsker_varadhan",
+    "double_sum_triangle",
     "evenly_spaced",
+    "exchange_bounded",
+    "exchange_nonnegative",
     "family_exponential",
     "family_intersection",
     "family_product",
@@ -249,6 +279,7 @@ __all__ = [
     "frobenius_product",
     "frobenius_scaling",
     "frobenius_triangle",
+    "full_count",
     "gaussian_divergence",
     "hoeffding",
     "hoeffding_lemma",
@@ -259,6 +290,7 @@ __all__ = [
     "holder_one_sup",
     "holder_vectors",
     "independent_product",
+    "infimum_attained",
     "inverse_form",
     "inverse_is_definite",
     "jensen",
@@ -311,9 +343,12 @@ __all__ = [
     "pac_bayes_kl",
     "pac_bayes_root",
     "parseval",
+    "partial_binomial_theorem",
     "pinsker",
     "polynomial_dimension",
+    "product_below_power",
     "product_divergence",
+    "product_of_indicators",
     "product_rule",
     "projected_moments",
     "quadratic_form_mean",
@@ -324,6 +359,7 @@ __all__ = [
     "sample_mean",
     "sample_variance",
     "second_moment_tail",
+    "signed_form",
     "smoothed_frequency",
     "smoothed_risk",
     "spectral_bound",
@@ -340,6 +376,7 @@ __all__ = [
     "sub_gaussian_maximum",
     "sub_gaussian_tail",
     "subgradient",
+    "sum_negative",
     "sum_of_one_term",
     "sum_positive",
     "sup_norm_bounds",
@@ -348,6 +385,8 @@ __all__ = [
     "sup_norm_nonnegative",
     "sup_norm_scaling",
     "sup_norm_triangle",
+    "supremum_attained",
+    "supremum_below",
     "sure_event",
     "symmetrisation",
     "three_points",
@@ -357,6 +396,8 @@ __all__ = [
     "trace_of_definite_product",
     "trace_of_product",
     "trace_positive",
+    "uniform_range",
+    "uniform_short_interval",
     "union_bound",
     "variance",
     "weighted_point",
