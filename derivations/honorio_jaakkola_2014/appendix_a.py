@@ -1,6 +1,7 @@
 """Appendix A: the squared distance from the mean to the mistakes, in the metric of the covariance, is F."""
 
 from proofbook import *
+from proofbook import toolbox
 
 from .minimax import ON_TWO_LINES, eq_6_supremum, worst_risk
 from .notation import F, Sigma, book, mu, w, z
@@ -54,16 +55,14 @@ def dual_function(proof: Script) -> None:
             by=completing_the_square(u=shift, x=z - mu),
             at="z* is the minimum",
         )
-    everywhere = {"p": Lambda(z, true), "f": Lambda(z, -lagrangian(z, multiplier))}
-    proof.have(g(multiplier) >= parabola, by=fact("sup_is_least")(**everywhere, c=-parabola), aside=True)
     proof.have(
         Eq(g(multiplier), lagrangian(z_star, multiplier)),
-        by=fact("sup_is_upper_bound")(**everywhere, y=z_star),
+        by=toolbox.infimum_attained(p=Lambda(z, true), f=Lambda(z, lagrangian(z, multiplier)), y=z_star),
         at="lines 1 and 2",
     )
 
 
-mistakes = {"p": Lambda(z, w @ z <= 0), "f": Lambda(z, -distance)}
+mistakes = {"p": Lambda(z, w @ z <= 0), "f": Lambda(z, distance)}
 
 
 @book.theorem(
@@ -85,8 +84,7 @@ def appendix_a(proof: Script) -> None:
         proof.use(dual_function)
         proof.have(g(multiplier) <= F, at="λ* is the maximum")
     multipliers = {"p": Lambda(multiplier, multiplier >= 0), "f": Lambda(multiplier, g(multiplier))}
-    proof.have(dual <= F, by=fact("sup_is_least")(**multipliers, c=F), aside=True)
-    proof.have(dual >= g(best), aside=True)
+    proof.have(Eq(dual, g(best)), by=toolbox.supremum_attained(**multipliers, y=best), aside=True)
     proof.have(
         Eq(w @ nearest, 0) & Eq(distance.subs(z, nearest), F),
         "z* is feasible",
@@ -97,9 +95,7 @@ def appendix_a(proof: Script) -> None:
         proof.have(
             distance >= F, "weak duality", by=completing_the_square(u=-best / 2 * w, x=z - mu), aside=True
         )
-    proof.have(Exists(z, w @ z <= 0), by=exhibit(nearest), aside=True)
-    proof.have(d_squared >= F, by=fact("sup_is_least")(**mistakes, c=-F), aside=True)
-    proof.have(d_squared <= F, by=fact("sup_is_upper_bound")(**mistakes, y=nearest), aside=True)
+    proof.have(Eq(d_squared, F), by=toolbox.infimum_attained(**mistakes, y=nearest), aside=True)
     proof.start(d_squared)
     proof.eq(dual, at="last chain, line 1")
     proof.eq(g(best), at="last chain, line 2")
@@ -119,9 +115,7 @@ def wrong_side(proof: Script) -> None:
     """No distance is negative, and the mean is at distance 0."""
     with proof.fix(z):
         proof.have(distance >= 0, by=completing_the_square(u=zero(Vectors("n")), x=z - mu))
-    proof.have(Exists(z, w @ z <= 0), by=exhibit(mu))
-    proof.have(d_squared >= 0, by=fact("sup_is_least")(**mistakes, c=0))
-    proof.have(d_squared <= 0)
+    proof.conclude(toolbox.infimum_attained(**mistakes, y=mu))
 
 
 quoted = book.claim(

@@ -32,7 +32,6 @@ from .preliminaries import cosh_bound
 from .squares import D, square_generating_function
 
 m, p, x, y = symbols("m p x y")
-mixed = p * x**r + (1 - p) * y**r
 v = define("v", s**2)
 central = t**r * E((v - mu_v) ** r, data) / factorial(r)
 absolute = t**r * E(abs(s) ** (2 * r), data) / factorial(r)
@@ -75,10 +74,7 @@ def power_series(proof: Script) -> None:
                 exp(rate * (v - mu_v)) <= exp(-rate * mu_v) * largest, by=under_the_end(t=rate, m=mu_v)
             )
         proof.have(defined(E(exp(rate * (v - mu_v)), data)))
-    proof.use(toolbox.moment_series(D=D, f=Lambda(s, v - mu_v), t=t))
-    proof.use(fact("series_split")(f=Lambda(r, central), a=0, j=1))
-    proof.have(Eq(E((v - mu_v) ** 0, data), 1))
-    proof.have(Eq(Sum(central, (r, 0, 1)), 1 + t * E(v - mu_v, data)))
+    proof.conclude(toolbox.moments_from_second(D=D, f=Lambda(s, v - mu_v), t=t))
 
 
 rare = Rational(1, 2000)
@@ -101,24 +97,9 @@ def rare_spikes(proof: Script) -> None:
     proof.conclude(cosh_bound(t=3 * t))
 
 
-@book.lemma(
-    "series-of-two-values",
-    Eq(
-        series(t**r * mixed / factorial(r)), p * (exp(t * x) - 1 - t * x) + (1 - p) * (exp(t * y) - 1 - t * y)
-    ),
-    title="The series of moments of a variable with two values",
-)
-def two_values(proof: Script) -> None:
-    """It is a mixture of two exponential series, each without its first two terms."""
-    for value in (x, y):
-        proof.have(Eq(series(t**r * value**r / factorial(r)), exp(t * value) - 1 - t * value))
-
-
 def sum_over_two_values(proof: Script, summand: Any, **values: Any) -> None:
-    """The summand is that of the lemma, at these values."""
-    plain = (t**r * mixed / factorial(r)).subs({symbols(name): value for name, value in values.items()})
-    proof.use(two_values(**values))
-    proof.use(fact("series_congr")(f=Lambda(r, summand), g=Lambda(r, plain), a=2))
+    """Sum a series of moments of a variable that is x with probability p, and otherwise y."""
+    proof.use(toolbox.two_value_series(h=Lambda(r, summand), **values))
 
 
 @Instance({D: SPIKES, sigma: 1, t: Rational(-1, 4)})

@@ -1,6 +1,7 @@
 """How Theorem 9 depends on the dimension, and a sharper form that does not."""
 
 from proofbook import *
+from proofbook import toolbox
 from proofbook.toolbox import chi_squared_nonnegative, jensen_square, pac_bayes_chi_squared
 
 from .chi_squared import (
@@ -49,27 +50,11 @@ n = dim("n")
 def k_bound(proof: Script) -> None:
     """The squared length of z in the metric of S has mean n, whatever the law. So the radius of Theorem 9
     grows with n."""
-    square = outer(z, z)
     proof.have(defined(inverse(S)))
-    u, v = symbols("u v", Vectors("n"))
-    with proof.fix(u, v):
-        proof.start(u @ S @ v)
-        proof.eq(
-            (E(((u + v) @ z) ** 2, one) - E(((u - v) @ z) ** 2, one)) / 4,
-            "polarisation",
-            by=[margin_moments(w=u - v), margin_moments(w=u + v)],
-        )
-        proof.eq(E((((u + v) @ z) ** 2 - ((u - v) @ z) ** 2) / 4, one))
-        proof.eq(E(u @ square @ v, one))
-    proof.have(defined(E(square, one)))
-    with proof.fix(u, v):
-        proof.have(Eq(u @ E(square, one) @ v, u @ S @ v))
-    proof.have(Eq(E(square, one), S))
+    with proof.fix(w):
+        proof.have(Eq(E((w @ z) ** 2, one), w @ S @ w), by=margin_moments)
     proof.start(E(z @ inverse(S) @ z, one))
-    proof.eq(
-        trace(inverse(S) @ E(square, one)), by=fact("trace_mean")(D=Z, F=Lambda(z, square), M=inverse(S))
-    )
-    proof.eq(trace(inverse(S) @ S))
+    proof.eq(trace(inverse(S) @ S), by=toolbox.quadratic_form_mean(M=inverse(S), Sigma=S))
     proof.eq(n)
     proof.conclude(jensen_square(X=z @ inverse(S) @ z).under(*one))
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from proofbook import *
+from proofbook import toolbox
 from proofbook.toolbox import chernoff
 
 from .chernoff import best_rate
@@ -40,21 +41,6 @@ skewed = finite({vector(x, y): p for x, p in ((0, Rational(1, 10)), (1, Rational
 w_2, Q_2 = symbols("w", Vectors(2)), symbols("Q", Laws(Vectors(2)))
 
 
-f, u = function("f", Vectors("n"), Reals), symbols("u", Vectors("n"))
-
-
-@book.lemma(
-    "one-classifier",
-    Eq(E(f(w), (w, Q)), f(u)),
-    given=[almost_surely(Eq(w, u), (w, Q))],
-    title="A mean under a law with one point",
-    example={Q: finite({vector(1): 1}), u: vector(1)},
-)
-def one_classifier(proof: Script) -> None:
-    """The function is constant almost surely."""
-    proof.use(fact("mean_of_equals")(D=Q, f=Lambda(w, f(w)), g=Lambda(w, f(u))))
-
-
 @book.lemma(
     "eq-27-at-one-point",
     eq_27.subs({Q: Q_2, Z: skewed}),
@@ -69,7 +55,7 @@ def eq_27_at_one_point(proof: Script) -> None:
     margin = w_2 @ z_2
 
     def at_e_1(value: Any) -> Any:
-        return one_classifier(Q=Q_2, u=e_1, f=Lambda(w_2, E(value, (z_2, skewed))))
+        return toolbox.mean_at_a_point(D=Q_2, u=e_1, f=Lambda(w_2, E(value, (z_2, skewed))))
 
     proof.have(Eq(mean, Rational(4, 5)), by=at_e_1(margin))
     proof.have(Eq(spread, Rational(4, 25)), by=at_e_1((margin - mean) ** 2))
@@ -126,6 +112,8 @@ def printed_proof(proof: Script) -> None:
 
 @Instance({Z: coin.subs(a, 1), mu: vector(1), Sigma: matrix([1]), Q: finite({vector(1): 1})})
 def one_fair_coin(proof: Script) -> None:
+    with proof.fix(t):
+        proof.use(cosh_bound)
 
 
 @book.theorem(
@@ -168,7 +156,7 @@ def one_classifier_of_a_coin(proof: Script) -> None:
     mean, margin = E(w_1 @ z_1, *draws), w_1 @ z_1
 
     def at_one(value: Any) -> Any:
-        return one_classifier(Q=Q_1, u=vector(1), f=Lambda(w_1, E(value, draws[1])))
+        return toolbox.mean_at_a_point(D=Q_1, u=vector(1), f=Lambda(w_1, E(value, draws[1])))
 
     with proof.fix(Q_1, t, given=[only_one]):
         proof.have(Eq(mean, 1), by=at_one(margin))

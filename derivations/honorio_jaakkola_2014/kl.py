@@ -1,6 +1,9 @@
 """Lemmas 12 and 13: concentration with the Kullback-Leibler divergence, for sub-Gaussian data."""
 
+from typing import Any
+
 from proofbook import *
+from proofbook import toolbox
 from proofbook.toolbox import (
     divided_by_density,
     jensen_log,
@@ -40,11 +43,11 @@ BOTH_SIDES = (
 )
 
 
-def radius(constant, divergence=divergence):
+def radius(constant: Any, divergence: Any = divergence) -> Any:
     return sqrt(1 / m) * (divergence + log(exp(constant) / delta))
 
 
-def for_all_posteriors(error, constant):
+def for_all_posteriors(error: Any, constant: Any) -> Any:
     return P(ForAll(Q, E(error, posterior) <= radius(constant), where=defined(divergence)), data) >= 1 - delta
 
 
@@ -141,7 +144,7 @@ any_function = book.claim(
 )
 
 
-def markov_step(proof: Script, error, term, at: str) -> None:
+def markov_step(proof: Script, error: Any, term: Any, at: str) -> None:
     """The lines that the two printed proofs share, given a bound on the generating function of one term."""
     moment, terms = E(exp(t * error), hypothesis), Sum(term.subs(z, zs[i]), (i, 1, m))
     markov = markov_over_prior(g=Lambda((w, zs), exp(t * error)), D=data[1], b=E(moment, data))
@@ -160,7 +163,7 @@ def markov_step(proof: Script, error, term, at: str) -> None:
     proof.eq(E(Product(E(exp(t / m * term), one), (i, 1, m)), hypothesis), at="line 2")
 
 
-def factor(proof: Script, error, term, bound) -> None:
+def factor(proof: Script, error: Any, term: Any, bound: Any) -> None:
     """For one w: independence turns the generating function into a product, whose factors are at most
     exp(bound)."""
     terms, product = Sum(term.subs(z, zs[i]), (i, 1, m)), Product(E(exp(t / m * term), one), (i, 1, m))
@@ -170,9 +173,9 @@ def factor(proof: Script, error, term, bound) -> None:
         aside=True,
     )
     proof.show(Eq(E(exp(t / m * terms), data), E(exp(t * error), data)), aside=True)
-    factors = fact("product_mono")(f=Lambda(i, E(exp(t / m * term), one)), g=Lambda(i, exp(bound)), a=1, b=m)
-    proof.show(between(product, 0, Product(exp(bound), (i, 1, m))), by=factors, aside=True)
-    proof.show(Eq(Product(exp(bound), (i, 1, m)), exp(m * bound)), aside=True)
+    factors = toolbox.product_below_power(f=Lambda(i, E(exp(t / m * term), one)), n=m, t=bound)
+    proof.show(between(product, 0, exp(m * bound)), by=factors, aside=True)
+    proof.show(between(product, 0, Product(exp(bound), (i, 1, m))), aside=True)
     proof.show(between(E(exp(t * error), data), 0, exp(m * bound)), aside=True)
 
 
@@ -251,7 +254,7 @@ def lemma_13_one_side(proof: Script) -> None:
     proof.conclude(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_2)))
 
 
-def lemma_13_with(constant, id: str, **details):
+def lemma_13_with(constant: Any, id: str, **details: Any) -> Any:
     statement = for_all_posteriors(error_2, constant) & for_all_posteriors(-error_2, constant)
     by = [lemma_13_one_side(s=1, c=constant), lemma_13_one_side(s=-1, c=constant)]
     return book.lemma(id, statement, given=[*SETTING, m >= 16], example=SUB_GAUSSIAN, by=by, **details)

@@ -92,7 +92,6 @@ def cosh_bound(proof: Script) -> None:
 def coin_is_sub_gaussian(proof: Script) -> None:
     """Its generating function is cosh. It shows that the hypotheses of the sub-Gaussian results can be
     met."""
-    symbols("w", Vectors(1))
 
 
 # z = (a + s, y) for independent fair signs s and y, so its last component is a label.

@@ -1,6 +1,8 @@
 """Theorem 14: the exponential bound can be estimated from a sample, and with sharper constants than
 printed."""
 
+from typing import Any
+
 from proofbook import *
 
 from .chi_squared import AT_FIVE_PERCENT, BEST_CASE
@@ -107,17 +109,17 @@ def chernoff_gap(proof: Script) -> None:
     proof.le(BEST * linear_error, by=estimated_share)
 
 
-def quarter(constant, divergence=divergence):
+def quarter(constant: Any, divergence: Any = divergence) -> Any:
     return radius(constant, divergence).subs(delta, delta / 4)
 
 
-def both_within(radius_1, radius_2):
+def both_within(radius_1: Any, radius_2: Any) -> Any:
     return ForAll(
         Q, (abs(mean_error_1) <= radius_1) & (abs(mean_error_2) <= radius_2), where=defined(divergence)
     )
 
 
-def four_sides(proof: Script, second_lemma, constant, both) -> None:
+def four_sides(proof: Script, second_lemma: Any, constant: Any, both: Any) -> None:
     """The union bound over both sides of both lemmas, each at δ/4."""
     sides = [(error_1, Rational(1, 2)), (-error_1, Rational(1, 2)), (error_2, constant), (-error_2, constant)]
     each = [
@@ -153,7 +155,7 @@ def eq_34(proof: Script) -> None:
     four_sides(proof, lemma_13, 16, both_within(eps, eps))
 
 
-def for_all_estimates(bound):
+def for_all_estimates(bound: Any) -> Any:
     return P(ForAll(Q, gap <= bound, where=defined(divergence, F_hat)), data) >= 1 - delta
 
 

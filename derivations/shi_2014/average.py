@@ -1,6 +1,8 @@
 """The average classifier, a weighted majority vote: the factor 2, and its margin bound with an explicit
 constant."""
 
+from typing import Any
+
 from proofbook import *
 from proofbook import toolbox
 from proofbook.toolbox import (
@@ -130,7 +132,7 @@ def few_voters(proof: Script) -> None:
     proof.conclude([hoeffding_lower(**poll), hoeffding_upper(**poll)])
 
 
-def complexity(K):
+def complexity(K: Any) -> Any:
     return sqrt((margin_size**-2 * K * log(n) + log(n) + log(1 / delta)) / n)
 
 

@@ -1,5 +1,7 @@
 """The PAC-Bayes bounds on the Gibbs classifier: Seeger and Langford's, its corollary, and McAllester's."""
 
+from typing import Any
+
 from proofbook import *
 from proofbook.toolbox import (
     binary_pinsker,
@@ -47,7 +49,7 @@ READINGS = [
 ZERO_LOG = "0 ln 0 is 0."
 
 
-def for_all_posteriors(bound, holds_with=1 - delta):
+def for_all_posteriors(bound: Any, holds_with: Any = 1 - delta) -> Any:
     return P(ForAll(Q, bound, where=defined(divergence)), training_set) >= holds_with
 
 
@@ -100,7 +102,7 @@ kl_square = book.lemma(
 )
 
 
-def within(radius):
+def within(radius: Any) -> Any:
     return for_all_posteriors(gibbs_risk <= gibbs_training_error + radius)
 
 

@@ -171,6 +171,7 @@ from proofbook.toolbox.events import (
     all_almost_surely,
     almost_surely_of_image,
     exchange_nonnegative,
+    mean_at_a_point,
     signed_form,
     uniform_range,
     uniform_short_interval,
@@ -179,7 +180,7 @@ from proofbook.toolbox.differences import mcdiarmid
 from proofbook.toolbox.random_signs import contraction
 from proofbook.toolbox.deviations import symmetrisation
 from proofbook.toolbox.shattering import one_point_split
-from proofbook.toolbox.moments import layer_cake, moment_series
+from proofbook.toolbox.moments import layer_cake, moment_series, moments_from_second, two_value_series
 from proofbook.toolbox.densities import product_divergence
 from proofbook.toolbox.bases import (
     affine_dependence,
@@ -315,6 +316,7 @@ __all__ = [
     "markov_over_prior",
     "maximum_exponential",
     "mcdiarmid",
+    "mean_at_a_point",
     "mean_positive",
     "merged_points",
     "merged_sum",
@@ -322,6 +324,7 @@ __all__ = [
     "moment_series",
     "moments_are_attained",
     "moments_from_projections",
+    "moments_from_second",
     "monotone_gradient",
     "monotone_gradient_vectors",
     "norm_le_one_norm",
@@ -396,6 +399,7 @@ __all__ = [
     "trace_of_definite_product",
     "trace_of_product",
     "trace_positive",
+    "two_value_series",
     "uniform_range",
     "uniform_short_interval",
     "union_bound",

@@ -40,18 +40,31 @@ almost_surely_of_image = book.lemma(
     example={B: Lambda(y, true)},
 )
 
+f, only = function("f", Points, Reals), symbols("u", Points)
+mean_at_a_point = book.lemma(
+    "mean-at-a-point",
+    Eq(E(f(x), (x, D)), f(only)),
+    given=[almost_surely(Eq(x, only), (x, D))],
+    title="A mean under a law with one point",
+    by=fact("mean_of_equals")(D=D, f=f, g=Lambda(x, f(only))),
+    example={D: finite({0: 1}), only: 0},
+)
+
 R, h = symbols("R", Laws(Images)), function("h", Points, Images, Reals, borel=False)
 
 
 @book.lemma(
     "exchange-nonnegative",
     Eq(E(h(x, y), (x, D), (y, R)), E(h(x, y), (y, R), (x, D))),
-    given=[ForAll((x, y), h(x, y) >= 0), defined(E(h(x, y), (y, R), (x, D)))],
+    given=[ForAll((x, y), h(x, y) >= 0), defined(E(h(x, y), (x, D), (y, R)))],
     title="Exchanging two means of a non-negative measurable function",
     example={h: Lambda((x, y), 0)},
 )
 def exchange_nonnegative(proof: Script) -> None:
     """The function is its own absolute value."""
+    with proof.almost_surely(x, D):
+        proof.have(Eq(E(abs(h(x, y)), (y, R)), E(h(x, y), (y, R))))
+    proof.have(Eq(E(abs(h(x, y)), (x, D), (y, R)), E(h(x, y), (x, D), (y, R))))
     proof.use(fact("fubini")(D=D, R=R, h=h))
 
 

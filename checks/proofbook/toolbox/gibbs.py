@@ -105,7 +105,10 @@ def pac_bayes_binary(proof: Script) -> None:
             proof.use(kl_is_convex(X=frequency, Y=chance).under(*posterior))
             proof.use(donsker_varadhan(f=Lambda(w, g)))
             proof.have(log(moment) <= log((n + 1) / delta))
-            proof.have(defined(kl(seen, true_rate)) & (kl(seen, true_rate) <= budget / n))
+            proof.have(E(g, posterior) <= budget)
+            proof.have(E(parts(frequency, chance), posterior) <= budget / n)
+            proof.have(defined(kl(seen, true_rate)))
+            proof.have(kl(seen, true_rate) <= budget / n, by=abbreviate(kl(seen, true_rate)))
     proof.have(P(kl_bound, draws) >= P(moment <= (n + 1) / delta, draws))
 
 

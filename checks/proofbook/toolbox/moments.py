@@ -218,3 +218,42 @@ def layer_cake(proof: Script) -> None:
             proof.have(false, by=specialise(nearly, gap / (2 + truncated(c))))
         proof.have(truncated(c) <= layers)
     proof.conclude(fact("mean_by_truncation")(D=D, f=Lambda(x, power), b=layers))
+
+
+def from_second(term: Any) -> Any:
+    return Sum(term, (k, 2, oo))
+
+
+@book.lemma(
+    "moments-from-second",
+    Eq(E(exp(t * f(x)), one), 1 + t * E(f(x), one) + from_second(t**k * E(f(x) ** k, one) / factorial(k))),
+    given=[Ne(t, 0), defined(E(f(x), one), E(exp(t * f(x)), one), E(exp(-t * f(x)), one))],
+    title="The series of moments, with its first two terms written out",
+    example={f: Lambda(x, 0), t: 1},
+)
+def moments_from_second(proof: Script) -> None:
+    """The moment of order 0 is 1."""
+    term = t**k * E(f(x) ** k, one) / factorial(k)
+    proof.use(moment_series)
+    proof.use(fact("series_split")(f=Lambda(k, term), a=0, j=1))
+    proof.have(Eq(E(f(x) ** 0, one), 1))
+    proof.have(Eq(Sum(term, (k, 0, 1)), 1 + t * E(f(x), one)))
+
+
+h, p, u = function("h", Integers, Reals), symbols("p"), symbols("x")
+mixed = t**k * (p * u**k + (1 - p) * y**k) / factorial(k)
+
+
+@book.lemma(
+    "two-value-series",
+    Eq(from_second(h(k)), p * (exp(t * u) - 1 - t * u) + (1 - p) * (exp(t * y) - 1 - t * y)),
+    given=[ForAll(k, Eq(h(k), mixed), where=k >= 2)],
+    title="The series of moments of a variable with two values",
+    example={h: Lambda(k, 0), t: 0},
+)
+def two_value_series(proof: Script) -> None:
+    """It is a mixture of two exponential series, each without its first two terms."""
+    for value in (u, y):
+        proof.have(Eq(from_second(t**k * value**k / factorial(k)), exp(t * value) - 1 - t * value))
+    proof.have(Eq(from_second(mixed), two_value_series.statement.rhs))
+    proof.use(fact("series_congr")(f=h, g=Lambda(k, mixed), a=2))
