@@ -64,59 +64,56 @@ bounds_fall = book.lemma(
 )
 
 
-@book.lemma(
-    "mean-classifier",
-    Eq(bayes_risk, risk.subs(w, w_bar)) & (w_bar @ mu > 0) & (fisher(w_bar, mu, Sigma) >= F_Q) & (F_Q > 0),
-    given=AVERAGED,
-    title="Classifier (15) is linear, and its Fisher function is at least F(Q)",
-    example=COIN,
-)
-def mean_classifier(proof: Script) -> None:
-    """Averaging the weights keeps the mean of the margin, and by convexity lowers its second moment."""
-    with proof.fix(z):
-        proof.have(Eq(E(w @ z, (w, Q)), w_bar @ z))
-    proof.have(Eq(bayes_risk, risk.subs(w, w_bar)))
-    proof.have(Eq(w_bar @ mu, alpha))
-    proof.have(Eq(E(S @ w_bar @ w, (w, Q)), w_bar @ S @ w_bar))
-    with proof.fix(w):
-        proof.have(w @ S @ w >= 2 * ((S @ w_bar) @ w) - w_bar @ S @ w_bar, by=definite_form(w=w - w_bar))
-    proof.have(second_moment >= 2 * E((S @ w_bar) @ w, (w, Q)) - w_bar @ S @ w_bar)
-    proof.have(w_bar @ Sigma @ w_bar <= second_moment - alpha**2)
-    proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form)
+with book.setting(given=AVERAGED, example=COIN):
 
+    @book.lemma(
+        "mean-classifier",
+        Eq(bayes_risk, risk.subs(w, w_bar))
+        & (w_bar @ mu > 0)
+        & (fisher(w_bar, mu, Sigma) >= F_Q)
+        & (F_Q > 0),
+        title="Classifier (15) is linear, and its Fisher function is at least F(Q)",
+    )
+    def mean_classifier(proof: Script) -> None:
+        """Averaging the weights keeps the mean of the margin, and by convexity lowers its second moment."""
+        with proof.fix(z):
+            proof.have(Eq(E(w @ z, (w, Q)), w_bar @ z))
+        proof.have(Eq(bayes_risk, risk.subs(w, w_bar)))
+        proof.have(Eq(w_bar @ mu, alpha))
+        proof.have(Eq(E(S @ w_bar @ w, (w, Q)), w_bar @ S @ w_bar))
+        with proof.fix(w):
+            proof.have(w @ S @ w >= 2 * ((S @ w_bar) @ w) - w_bar @ S @ w_bar, by=definite_form(w=w - w_bar))
+        proof.have(second_moment >= 2 * E((S @ w_bar) @ w, (w, Q)) - w_bar @ S @ w_bar)
+        proof.have(w_bar @ Sigma @ w_bar <= second_moment - alpha**2)
+        proof.have(w_bar @ Sigma @ w_bar > 0, by=definite_form)
 
-F_bar = fisher(w_bar, mu, Sigma)
+    F_bar = fisher(w_bar, mu, Sigma)
 
+    @book.theorem(
+        "mean-classifier-bound",
+        bayes_risk <= 1 / (1 + F_Q),
+        title="Classifier (15) obeys Theorem 6's bound, with no factor 2",
+        readings=[MISTAKE, FINITE, HAS_MEAN],
+    )
+    def mean_classifier_bound(proof: Script) -> None:
+        """It is the linear classifier with the mean weights, so Theorem 1 applies to it directly."""
+        proof.start(bayes_risk)
+        proof.le(1 / (1 + F_bar), by=[mean_classifier, theorem_1])
+        proof.le(1 / (1 + F_Q), by=[mean_classifier, bounds_fall])
 
-@book.theorem(
-    "mean-classifier-bound",
-    bayes_risk <= 1 / (1 + F_Q),
-    given=AVERAGED,
-    title="Classifier (15) obeys Theorem 6's bound, with no factor 2",
-    readings=[MISTAKE, FINITE, HAS_MEAN],
-    example=COIN,
-)
-def mean_classifier_bound(proof: Script) -> None:
-    """It is the linear classifier with the mean weights, so Theorem 1 applies to it directly."""
-    proof.start(bayes_risk)
-    proof.le(1 / (1 + F_bar), by=[mean_classifier, theorem_1])
-    proof.le(1 / (1 + F_Q), by=[mean_classifier, bounds_fall])
-
-
-@book.theorem(
-    "mean-classifier-exponential",
-    bayes_risk <= exp(-F_Q / 2),
-    given=[*AVERAGED, is_sub_gaussian(Z)],
-    title="Under Definition 3, classifier (15) obeys Theorem 11's bound",
-    readings=[MISTAKE, FINITE, HAS_MEAN],
-    example=COIN,
-)
-def mean_classifier_exponential(proof: Script) -> None:
-    """Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the quantity
-    of Theorem 14 does bound."""
-    proof.start(bayes_risk)
-    proof.le(exp(-F_bar / 2), by=[mean_classifier, theorem_4(w=w_bar)])
-    proof.le(exp(-F_Q / 2), by=[mean_classifier, bounds_fall])
+    @book.theorem(
+        "mean-classifier-exponential",
+        bayes_risk <= exp(-F_Q / 2),
+        given=[is_sub_gaussian(Z)],
+        title="Under Definition 3, classifier (15) obeys Theorem 11's bound",
+        readings=[MISTAKE, FINITE, HAS_MEAN],
+    )
+    def mean_classifier_exponential(proof: Script) -> None:
+        """Theorem 4 applies to the mean weights, so Definition 10 is not needed. This is a risk that the
+        quantity of Theorem 14 does bound."""
+        proof.start(bayes_risk)
+        proof.le(exp(-F_bar / 2), by=[mean_classifier, theorem_4(w=w_bar)])
+        proof.le(exp(-F_Q / 2), by=[mean_classifier, bounds_fall])
 
 
 book.finding(

@@ -246,47 +246,41 @@ def second_moment_error_variance(proof: Script) -> None:
     proof.eq(E(error_2**2, data))
 
 
-@book.lemma(
-    "lemma-8-inside",
-    (K >= 1) & for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))),
-    given=[*SETTING, fourth_moment <= K],
-    title="Lemma 8, as its proof gives it",
-    readings=[*READINGS, COVARIANCE, BRACKET],
-    example=EXAMPLE,
-)
-def lemma_8_inside(proof: Script) -> None:
-    """The argument of Lemma 7, for the squared margin. Its variance is at most K − 1."""
-    with proof.almost_surely(*hypothesis):
-        proof.have(
-            between(E(error_2**2, data), 0, (K - 1) / m),
-            by=[margin_fourth_moment, second_moment_error_variance],
-        )
-    proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m))
-    proof.conclude(pac_bayes_chi_squared)
+with book.setting(given=[*SETTING, fourth_moment <= K], readings=[*READINGS, COVARIANCE], example=EXAMPLE):
 
-
-@book.lemma(
-    "lemma-8",
-    for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta)) * (chi2 + 1)),
-    given=[*SETTING, fourth_moment <= K],
-    title="Concentration of the projected second moment, with the chi-squared divergence",
-    number="Lemma 8",
-    at="Lemma 8, eq. (22)",
-    readings=[
-        *READINGS,
-        COVARIANCE,
-        "Line 3 of the printed chain is taken to start from line 2 with its −1 restored.",
-    ],
-    example=EXAMPLE,
-)
-def lemma_8(proof: Script) -> None:
-    """Estimating a second moment by Chebyshev's method takes a fourth moment, which K bounds."""
-    proof.have(K >= 1, by=lemma_8_inside)
-    inside = proof.have(
-        for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))), by=lemma_8_inside
+    @book.lemma(
+        "lemma-8-inside",
+        (K >= 1) & for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))),
+        title="Lemma 8, as its proof gives it",
+        readings=[BRACKET],
     )
-    out_of_the_root(proof, K - 1)
-    proof.have(lemma_8.statement.lhs >= inside.lhs)
+    def lemma_8_inside(proof: Script) -> None:
+        """The argument of Lemma 7, for the squared margin. Its variance is at most K − 1."""
+        with proof.almost_surely(*hypothesis):
+            proof.have(
+                between(E(error_2**2, data), 0, (K - 1) / m),
+                by=[margin_fourth_moment, second_moment_error_variance],
+            )
+        proof.have(between(E(error_2**2, hypothesis, data), 0, (K - 1) / m))
+        proof.conclude(pac_bayes_chi_squared)
+
+    @book.lemma(
+        "lemma-8",
+        for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta)) * (chi2 + 1)),
+        title="Concentration of the projected second moment, with the chi-squared divergence",
+        number="Lemma 8",
+        at="Lemma 8, eq. (22)",
+        readings=["Line 3 of the printed chain is taken to start from line 2 with its −1 restored."],
+    )
+    def lemma_8(proof: Script) -> None:
+        """Estimating a second moment by Chebyshev's method takes a fourth moment, which K bounds."""
+        proof.have(K >= 1, by=lemma_8_inside)
+        inside = proof.have(
+            for_all_posteriors(abs(mean_error_2) <= sqrt((K - 1) / (m * delta) * (chi2 + 1))),
+            by=lemma_8_inside,
+        )
+        out_of_the_root(proof, K - 1)
+        proof.have(lemma_8.statement.lhs >= inside.lhs)
 
 
 @lemma_8.printed

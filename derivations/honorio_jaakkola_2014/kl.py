@@ -90,47 +90,47 @@ def kl_deviation(proof: Script) -> None:
     proof.have(kl_deviation.statement.lhs >= event.lhs)
 
 
-@book.lemma(
-    "lemma-12-one-side",
-    for_all_posteriors(side * error_1, Rational(1, 2)),
-    given=[*SETTING, m >= 1, Eq(side**2, 1)],
-    title="Lemma 12, for the side with sign s",
-    readings=READINGS,
-    example=SUB_GAUSSIAN,
-)
-def lemma_12_one_side(proof: Script) -> None:
-    """On H the variance of the margin is at most 1, so Definition 3 bounds its generating function by that of
-    a standard normal."""
-    term = side * (w @ (z - mu))
-    with proof.almost_surely(*hypothesis):
-        proof.have(w @ Sigma @ w <= 1)
-        proof.have(Eq((side * rate) ** 2, 1 / m))
-        proof.start(E(exp(rate * term), one))
-        proof.le(exp((side * rate) ** 2 * (w @ Sigma @ w) / 2), by=margin_generating_function(t=side * rate))
-        proof.le(exp(Rational(1, 2) / m))
-    with proof.fix(zs, Q, given=[defined(divergence)]):
-        proof.use(errors_are_finite)
-        proof.have(defined(E(side * error_1, posterior)))
-    proof.conclude(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_1), c=Rational(1, 2)))
+with book.setting(given=[*SETTING, m >= 1], readings=READINGS, example=SUB_GAUSSIAN):
 
+    @book.lemma(
+        "lemma-12-one-side",
+        for_all_posteriors(side * error_1, Rational(1, 2)),
+        given=[Eq(side**2, 1)],
+        title="Lemma 12, for the side with sign s",
+    )
+    def lemma_12_one_side(proof: Script) -> None:
+        """On H the variance of the margin is at most 1, so Definition 3 bounds its generating function by
+        that of a standard normal."""
+        term = side * (w @ (z - mu))
+        with proof.almost_surely(*hypothesis):
+            proof.have(w @ Sigma @ w <= 1)
+            proof.have(Eq((side * rate) ** 2, 1 / m))
+            proof.start(E(exp(rate * term), one))
+            proof.le(
+                exp((side * rate) ** 2 * (w @ Sigma @ w) / 2), by=margin_generating_function(t=side * rate)
+            )
+            proof.le(exp(Rational(1, 2) / m))
+        with proof.fix(zs, Q, given=[defined(divergence)]):
+            proof.use(errors_are_finite)
+            proof.have(defined(E(side * error_1, posterior)))
+        proof.conclude(
+            kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_1), c=Rational(1, 2))
+        )
 
-lemma_12 = book.lemma(
-    "lemma-12",
-    for_all_posteriors(error_1, Rational(1, 2)) & for_all_posteriors(-error_1, Rational(1, 2)),
-    given=[*SETTING, m >= 1],
-    title="Concentration of the projected mean, with the Kullback-Leibler divergence",
-    number="Lemma 12",
-    at="Lemma 12, eq. (29)",
-    readings=[
-        *READINGS,
-        BOTH_SIDES,
-        "The printed proof lets t be any real number, and divides by it. It is taken to be positive.",
-    ],
-    intuition="With light tails, confidence costs log(1/δ) where Lemma 7 pays 1/δ, and the posterior pays "
-    "the Kullback-Leibler divergence.",
-    example=SUB_GAUSSIAN,
-    by=[lemma_12_one_side(s=1), lemma_12_one_side(s=-1)],
-)
+    lemma_12 = book.lemma(
+        "lemma-12",
+        for_all_posteriors(error_1, Rational(1, 2)) & for_all_posteriors(-error_1, Rational(1, 2)),
+        title="Concentration of the projected mean, with the Kullback-Leibler divergence",
+        number="Lemma 12",
+        at="Lemma 12, eq. (29)",
+        readings=[
+            BOTH_SIDES,
+            "The printed proof lets t be any real number, and divides by it. It is taken to be positive.",
+        ],
+        intuition="With light tails, confidence costs log(1/δ) where Lemma 7 pays 1/δ, and the posterior "
+        "pays the Kullback-Leibler divergence.",
+        by=[lemma_12_one_side(s=1), lemma_12_one_side(s=-1)],
+    )
 
 h = function("f", Vectors("n"), Reals)
 any_function = book.claim(

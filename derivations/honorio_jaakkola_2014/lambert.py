@@ -28,42 +28,40 @@ upper_identity, lower_identity = (
     for name, q in (("principal", q_upper), ("lower", q_lower))
 )
 
-lambert_identity = book.claim(
-    "theorem-5-lambert-identity",
-    upper_identity.statement & lower_identity.statement,
-    given=RANGE,
-    title="q = exp(W(−ε²/4)) solves the equation for q, on both real branches",
-    at=WHERE,
-    readings=[BRANCHES],
-    intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound just "
-    "if q = exp(−ε²/(4q)). This much of the proof is right.",
-    by=[upper_identity, lower_identity],
-)
+with book.setting(given=RANGE, readings=[BRANCHES]):
+    lambert_identity = book.claim(
+        "theorem-5-lambert-identity",
+        upper_identity.statement & lower_identity.statement,
+        title="q = exp(W(−ε²/4)) solves the equation for q, on both real branches",
+        at=WHERE,
+        intuition="The three-point law has the tail q and the variance 2q, so it meets the Chernoff bound "
+        "just if q = exp(−ε²/(4q)). This much of the proof is right.",
+        by=[upper_identity, lower_identity],
+    )
 
-principal_branch = book.claim(
-    "theorem-5-principal-branch",
-    1 - 2 * q_upper >= 0,
-    given=RANGE,
-    title="On the principal branch, eq. (10) is a probability distribution",
-    at=WHERE,
-    readings=[BRANCHES, "The weights sum to 1 and q is positive, so only the middle weight is in question."],
-    intuition="On this branch q is near 1, so the two outer points already weigh more than 1 together.",
-    counterexample={eps: Rational(1, 2)},
-)
+    principal_branch = book.claim(
+        "theorem-5-principal-branch",
+        1 - 2 * q_upper >= 0,
+        title="On the principal branch, eq. (10) is a probability distribution",
+        at=WHERE,
+        readings=["The weights sum to 1 and q is positive, so only the middle weight is in question."],
+        intuition="On this branch q is near 1, so the two outer points already weigh more than 1 together.",
+        counterexample={eps: Rational(1, 2)},
+    )
 
-draw = (s, three_points(q_lower))
-generating_bound = E(exp(t * (s - E(s, draw))), draw) <= exp(t**2 * Var(s, draw) / 2)
-lower_branch = book.claim(
-    "theorem-5-lower-branch",
-    generating_bound,
-    given=[*RANGE, centre > 0],
-    title="On the lower branch, eq. (10) meets Definition 3",
-    at=WHERE,
-    readings=[BRANCHES, "In one dimension the w of eq. (11) is a number, here t."],
-    intuition="On this branch q is small. The variance 2q is then small too, but the outer points stay at "
-    "distance 1, so the tails are heavier than those of a Gaussian with that variance.",
-    counterexample={eps: Rational(1, 2), centre: Rational(1, 2), t: 1},
-)
+    draw = (s, three_points(q_lower))
+    generating_bound = E(exp(t * (s - E(s, draw))), draw) <= exp(t**2 * Var(s, draw) / 2)
+    lower_branch = book.claim(
+        "theorem-5-lower-branch",
+        generating_bound,
+        given=[centre > 0],
+        title="On the lower branch, eq. (10) meets Definition 3",
+        at=WHERE,
+        readings=["In one dimension the w of eq. (11) is a number, here t."],
+        intuition="On this branch q is small. The variance 2q is then small too, but the outer points stay "
+        "at distance 1, so the tails are heavier than those of a Gaussian with that variance.",
+        counterexample={eps: Rational(1, 2), centre: Rational(1, 2), t: 1},
+    )
 
 principal_never = book.claim(
     "theorem-5-principal-branch-never",

@@ -130,54 +130,48 @@ ON_TWO_LINES = {
 }
 
 
-@book.theorem(
-    "eq-6-attained",
-    Exists(Z, attains),
-    given=POSITIVE_MEAN,
-    title="For every w with a positive mean, some law attains the bound",
-    readings=[UNLABELLED],
-    tests=[ON_TWO_LINES],
-)
-def eq_6_attained(proof: Script) -> None:
-    """The parabola of Cantelli's inequality touches the indicator at two points. Put the margin on them."""
-    a, variance = w @ mu, w @ Sigma @ w
-    values = {"b": (Sigma @ w) / variance, "p": variance / (variance + a**2), "c": a + variance / a}
-    proof.obtain(X, has_moments(X, mu, Sigma), by=omega_is_not_empty)
-    worst = two_planes.subs({b: values["b"], p: values["p"], c: values["c"]})
-    proof.conclude([two_planes_keep_moments(**values), exhibit(worst)])
+with book.setting(given=POSITIVE_MEAN, readings=[UNLABELLED]):
 
+    @book.theorem(
+        "eq-6-attained",
+        Exists(Z, attains),
+        title="For every w with a positive mean, some law attains the bound",
+        tests=[ON_TWO_LINES],
+    )
+    def eq_6_attained(proof: Script) -> None:
+        """The parabola of Cantelli's inequality touches the indicator at two points. Put the margin on
+        them."""
+        a, variance = w @ mu, w @ Sigma @ w
+        values = {"b": (Sigma @ w) / variance, "p": variance / (variance + a**2), "c": a + variance / a}
+        proof.obtain(X, has_moments(X, mu, Sigma), by=omega_is_not_empty)
+        worst = two_planes.subs({b: values["b"], p: values["p"], c: values["c"]})
+        proof.conclude([two_planes_keep_moments(**values), exhibit(worst)])
 
-worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
+    worst_risk = Sup(risk, Z, where=has_moments(Z, mu, Sigma))
 
+    @book.theorem(
+        "eq-6-supremum",
+        Eq(worst_risk, 1 / (1 + F)),
+        title="The worst risk over all laws with the given moments",
+        tests=[ON_TWO_LINES],
+    )
+    def eq_6_supremum(proof: Script) -> None:
+        """Theorem 1 bounds every member of the family, and one member meets the bound."""
+        proof.obtain(V, attains.subs(Z, V), by=eq_6_attained)
+        {"p": Lambda(Z, has_moments(Z, mu, Sigma)), "f": Lambda(Z, risk)}
+        proof.have(worst_risk <= 1 / (1 + F), by=theorem_1)
+        proof.have(worst_risk >= risk.subs(Z, V))
 
-@book.theorem(
-    "eq-6-supremum",
-    Eq(worst_risk, 1 / (1 + F)),
-    given=POSITIVE_MEAN,
-    title="The worst risk over all laws with the given moments",
-    readings=[UNLABELLED],
-    tests=[ON_TWO_LINES],
-)
-def eq_6_supremum(proof: Script) -> None:
-    """Theorem 1 bounds every member of the family, and one member meets the bound."""
-    proof.obtain(V, attains.subs(Z, V), by=eq_6_attained)
-    {"p": Lambda(Z, has_moments(Z, mu, Sigma)), "f": Lambda(Z, risk)}
-    proof.have(worst_risk <= 1 / (1 + F), by=theorem_1)
-    proof.have(worst_risk >= risk.subs(Z, V))
-
-
-eq_6 = book.theorem(
-    "eq-6",
-    eq_6_supremum.statement & eq_6_attained.statement,
-    given=POSITIVE_MEAN,
-    title="The minimax risk is 1/(1 + F), and it is attained",
-    at="eq. (6)",
-    readings=[UNLABELLED],
-    tests=[ON_TWO_LINES],
-    intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not "
-    "cited.",
-    by=[eq_6_supremum, eq_6_attained],
-)
+    eq_6 = book.theorem(
+        "eq-6",
+        eq_6_supremum.statement & eq_6_attained.statement,
+        title="The minimax risk is 1/(1 + F), and it is attained",
+        at="eq. (6)",
+        tests=[ON_TWO_LINES],
+        intuition="This is the result of Marshall and Olkin that the paper quotes. It is derived here, not "
+        "cited.",
+        by=[eq_6_supremum, eq_6_attained],
+    )
 
 book.covers("eq. (6)", eq_6)
 book.covers("eq. (7)", theorem_1)

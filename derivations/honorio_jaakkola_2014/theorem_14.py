@@ -139,85 +139,74 @@ eps = define(r"\varepsilon", sqrt(1 / m) * (divergence + log(4 * exp(16) / delta
 GIVEN = [*SETTING, m >= 16]
 
 
-@book.claim(
-    "eq-34",
-    P(both_within(eps, eps), data) >= 1 - delta,
-    given=GIVEN,
-    title="Both errors are small at once, on both sides",
-    at="eq. (34)",
-    readings=[*READINGS, COVARIANCE],
-    example=SUB_GAUSSIAN,
-)
-def eq_34(proof: Script) -> None:
-    """Give each side of Lemmas 12 and 13 a quarter of δ, and use the larger of their radii."""
-    with proof.fix(Q, given=[defined(divergence)]):
-        proof.have(Eq(quarter(16), eps) & (quarter(Rational(1, 2)) <= eps))
-    four_sides(proof, lemma_13, 16, both_within(eps, eps))
+with book.setting(given=GIVEN, readings=[*READINGS, COVARIANCE], example=SUB_GAUSSIAN):
 
+    @book.claim(
+        "eq-34",
+        P(both_within(eps, eps), data) >= 1 - delta,
+        title="Both errors are small at once, on both sides",
+        at="eq. (34)",
+    )
+    def eq_34(proof: Script) -> None:
+        """Give each side of Lemmas 12 and 13 a quarter of δ, and use the larger of their radii."""
+        with proof.fix(Q, given=[defined(divergence)]):
+            proof.have(Eq(quarter(16), eps) & (quarter(Rational(1, 2)) <= eps))
+        four_sides(proof, lemma_13, 16, both_within(eps, eps))
 
-def for_all_estimates(bound: Any) -> Any:
-    return P(ForAll(Q, gap <= bound, where=defined(divergence, F_hat)), data) >= 1 - delta
+    def for_all_estimates(bound: Any) -> Any:
+        return P(ForAll(Q, gap <= bound, where=defined(divergence, F_hat)), data) >= 1 - delta
 
+    leading = sqrt(36 / m) * (divergence + log(4 * exp(16) / delta))
+    sharp = BEST * (3 * divergence + 3 * log(4 / delta) + 8 * log(2) - 3) / sqrt(m)
 
-leading = sqrt(36 / m) * (divergence + log(4 * exp(16) / delta))
-sharp = BEST * (3 * divergence + 3 * log(4 / delta) + 8 * log(2) - 3) / sqrt(m)
+    @book.theorem(
+        "theorem-14",
+        for_all_estimates(leading + 6 * eps**2),
+        title="Concentration of the exponential Gibbs-Fisher bound",
+        number="Theorem 14",
+        at="Theorem 14, eq. (33)",
+        readings=[
+            HAS_VALUE,
+            "The O(1/m) term is written out as the proof has it, 6ε². Its constant depends on δ and Q.",
+        ],
+    )
+    def theorem_14(proof: Script) -> None:
+        """As in Theorem 9, with Lemmas 12 and 13 for the two moments. It stands although eq. (37) falls,
+        since Lemma 13 has another proof. What it estimates bounds the Gibbs risk only where Theorem 11
+        does."""
+        proof.have((BEST <= 2) & Eq(sqrt(36 / m), 6 * sqrt(1 / m)))
+        with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
+            proof.use(chernoff_gap)
+            proof.show(gap <= 2 * linear_error)
+            proof.show(leading + 6 * eps**2 >= 6 * eps)
+        proof.have(theorem_14.statement.lhs >= P(both_within(eps, eps), data), by=eq_34)
+        proof.conclude(eq_34)
 
+    @theorem_14.printed
+    def theorem_14_as_printed(proof: Script) -> None:
+        proof.invoke(lemma_12, lemma_13, eq_34, eq_35, lipschitz, share_at_most_one)
+        proof.use(eq_34, at="eq. (34)")
+        with proof.fix(x, y, given=SHARES):
+            proof.use(lipschitz, at="after eq. (35)")
+        share_chains(proof, SUB_GAUSSIAN.values, SUB_GAUSSIAN.hints)
 
-@book.theorem(
-    "theorem-14",
-    for_all_estimates(leading + 6 * eps**2),
-    given=GIVEN,
-    title="Concentration of the exponential Gibbs-Fisher bound",
-    number="Theorem 14",
-    at="Theorem 14, eq. (33)",
-    readings=[
-        *READINGS,
-        COVARIANCE,
-        HAS_VALUE,
-        "The O(1/m) term is written out as the proof has it, 6ε². Its constant depends on δ and Q.",
-    ],
-    example=SUB_GAUSSIAN,
-)
-def theorem_14(proof: Script) -> None:
-    """As in Theorem 9, with Lemmas 12 and 13 for the two moments. It stands although eq. (37) falls, since
-    Lemma 13 has another proof. What it estimates bounds the Gibbs risk only where Theorem 11 does."""
-    proof.have((BEST <= 2) & Eq(sqrt(36 / m), 6 * sqrt(1 / m)))
-    with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
-        proof.use(chernoff_gap)
-        proof.show(gap <= 2 * linear_error)
-        proof.show(leading + 6 * eps**2 >= 6 * eps)
-    proof.have(theorem_14.statement.lhs >= P(both_within(eps, eps), data), by=eq_34)
-    proof.conclude(eq_34)
-
-
-@theorem_14.printed
-def theorem_14_as_printed(proof: Script) -> None:
-    proof.invoke(lemma_12, lemma_13, eq_34, eq_35, lipschitz, share_at_most_one)
-    proof.use(eq_34, at="eq. (34)")
-    with proof.fix(x, y, given=SHARES):
-        proof.use(lipschitz, at="after eq. (35)")
-    share_chains(proof, SUB_GAUSSIAN.values, SUB_GAUSSIAN.hints)
-
-
-@book.theorem(
-    "theorem-14-sharp",
-    for_all_estimates(sharp),
-    given=GIVEN,
-    title="Theorem 14, with sharper constants and no remainder",
-    readings=[*READINGS, COVARIANCE, HAS_VALUE],
-    example=SUB_GAUSSIAN,
-)
-def theorem_14_sharp(proof: Script) -> None:
-    """Each error keeps its own radius, and the second has the constant 8 log 2 − 4 for 16."""
-    radii = quarter(Rational(1, 2)), quarter(SHARP)
-    four_sides(proof, lemma_13_sharp, SHARP, both_within(*radii))
-    with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
-        proof.show(gap <= BEST * linear_error, by=chernoff_gap)
-        proof.have(Eq(sharp, BEST * (2 * radii[0] + radii[1])))
-        with proof.assume(linear_error <= 2 * radii[0] + radii[1]) as small:
-            proof.have(gap <= sharp)
-        proof.show(small.statement)
-    proof.have(theorem_14_sharp.statement.lhs >= P(both_within(*radii), data))
+    @book.theorem(
+        "theorem-14-sharp",
+        for_all_estimates(sharp),
+        title="Theorem 14, with sharper constants and no remainder",
+        readings=[HAS_VALUE],
+    )
+    def theorem_14_sharp(proof: Script) -> None:
+        """Each error keeps its own radius, and the second has the constant 8 log 2 − 4 for 16."""
+        radii = quarter(Rational(1, 2)), quarter(SHARP)
+        four_sides(proof, lemma_13_sharp, SHARP, both_within(*radii))
+        with proof.fix(zs, Q, given=[defined(divergence, F_hat)]):
+            proof.show(gap <= BEST * linear_error, by=chernoff_gap)
+            proof.have(Eq(sharp, BEST * (2 * radii[0] + radii[1])))
+            with proof.assume(linear_error <= 2 * radii[0] + radii[1]) as small:
+                proof.have(gap <= sharp)
+            proof.show(small.statement)
+        proof.have(theorem_14_sharp.statement.lhs >= P(both_within(*radii), data))
 
 
 at_the_prior = quarter(16, 0)

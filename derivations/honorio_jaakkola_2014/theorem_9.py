@@ -83,57 +83,51 @@ root_grows = book.lemma(
 both_small = ForAll(Q, (abs(mean_error_1) <= eps) & (abs(mean_error_2) <= eps), where=defined(chi2))
 
 
-@book.claim(
-    "eq-25",
-    P(both_small, data) >= 1 - delta,
-    given=[*SETTING, fourth_moment <= K],
-    title="Both errors are small at once",
-    at="eq. (25)",
-    readings=[*READINGS, COVARIANCE, "In ε, the factor (χ² + 1) is put inside the root, as eq. (24) has it."],
-    example=EXAMPLE,
-)
-def eq_25(proof: Script) -> None:
-    """Give each of the two lemmas half of δ."""
-    first_small = proof.use(lemma_7_inside(delta=delta / 2))
-    radius_2 = sqrt((K - 1) / (m * (delta / 2)) * (chi2 + 1))
-    proof.use(lemma_8_inside(delta=delta / 2))
-    with proof.fix(Q, given=[defined(chi2)]):
-        proof.show(sqrt(1 / (m * (delta / 2)) * (chi2 + 1)) <= eps, by=root_grows(c=1, x=chi2))
-        proof.show(radius_2 <= eps, by=root_grows(c=K - 1, x=chi2))
-    second_small = P(ForAll(Q, abs(mean_error_2) <= radius_2, where=defined(chi2)), data)
-    proof.have(P(both_small, data) >= first_small.lhs + second_small - 1, "the union bound")
+with book.setting(given=[*SETTING, fourth_moment <= K], readings=[*READINGS, COVARIANCE], example=EXAMPLE):
 
+    @book.claim(
+        "eq-25",
+        P(both_small, data) >= 1 - delta,
+        title="Both errors are small at once",
+        at="eq. (25)",
+        readings=["In ε, the factor (χ² + 1) is put inside the root, as eq. (24) has it."],
+    )
+    def eq_25(proof: Script) -> None:
+        """Give each of the two lemmas half of δ."""
+        first_small = proof.use(lemma_7_inside(delta=delta / 2))
+        radius_2 = sqrt((K - 1) / (m * (delta / 2)) * (chi2 + 1))
+        proof.use(lemma_8_inside(delta=delta / 2))
+        with proof.fix(Q, given=[defined(chi2)]):
+            proof.show(sqrt(1 / (m * (delta / 2)) * (chi2 + 1)) <= eps, by=root_grows(c=1, x=chi2))
+            proof.show(radius_2 <= eps, by=root_grows(c=K - 1, x=chi2))
+        second_small = P(ForAll(Q, abs(mean_error_2) <= radius_2, where=defined(chi2)), data)
+        proof.have(P(both_small, data) >= first_small.lhs + second_small - 1, "the union bound")
 
-def for_all_estimates(bound: Any) -> Any:
-    return P(ForAll(Q, bound, where=defined(chi2, F_hat)), data) >= 1 - delta
+    def for_all_estimates(bound: Any) -> Any:
+        return P(ForAll(Q, bound, where=defined(chi2, F_hat)), data) >= 1 - delta
 
+    leading = sqrt(18 * Max(1, K - 1) / (m * delta) * (chi2 + 1))
 
-leading = sqrt(18 * Max(1, K - 1) / (m * delta) * (chi2 + 1))
-
-
-@book.theorem(
-    "theorem-9",
-    for_all_estimates(gap <= leading + 3 * eps**2),
-    given=[*SETTING, fourth_moment <= K],
-    title="Concentration of the Gibbs-Fisher bound",
-    number="Theorem 9",
-    at="Theorem 9, eq. (24)",
-    readings=[
-        *READINGS,
-        COVARIANCE,
-        HAS_VALUE,
-        "The O(1/m) term is written out as the proof has it, 3ε². Its constant depends on K, δ and Q.",
-    ],
-    example=EXAMPLE,
-)
-def theorem_9(proof: Script) -> None:
-    """The bound on the risk is a smooth function of two projected moments, and Lemmas 7 and 8 estimate both.
-    No remainder is in fact needed. The radius does depend on the dimension, since K is at least n²."""
-    with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
-        proof.show(gap <= linear_error, by=chebyshev_gap)
-        proof.show(Eq(leading, 3 * eps))
-    with proof.on_event(eq_25):
-        proof.have(ForAll(Q, gap <= leading + 3 * eps**2, where=defined(chi2, F_hat)))
+    @book.theorem(
+        "theorem-9",
+        for_all_estimates(gap <= leading + 3 * eps**2),
+        title="Concentration of the Gibbs-Fisher bound",
+        number="Theorem 9",
+        at="Theorem 9, eq. (24)",
+        readings=[
+            HAS_VALUE,
+            "The O(1/m) term is written out as the proof has it, 3ε². Its constant depends on K, δ and Q.",
+        ],
+    )
+    def theorem_9(proof: Script) -> None:
+        """The bound on the risk is a smooth function of two projected moments, and Lemmas 7 and 8 estimate
+        both. No remainder is in fact needed. The radius does depend on the dimension, since K is at least
+        n²."""
+        with proof.fix(zs, Q, given=[defined(chi2, F_hat)]):
+            proof.show(gap <= linear_error, by=chebyshev_gap)
+            proof.show(Eq(leading, 3 * eps))
+        with proof.on_event(eq_25):
+            proof.have(ForAll(Q, gap <= leading + 3 * eps**2, where=defined(chi2, F_hat)))
 
 
 shrinks = book.lemma(

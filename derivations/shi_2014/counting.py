@@ -57,103 +57,101 @@ def over_the_class(event: Any) -> Any:
     return union_bound(A=Lambda((j, S), event), P=sample(D, n))
 
 
-@book.lemma(
-    "finite-class-tail",
-    for_some(abs(gap(member)) > epsilon) <= 2 * N * tail,
-    given=[*finite_class, epsilon > 0],
-    as_printed=True,
-    title="The tail bound for N hypotheses",
-    at="Proof (3)",
-)
-def finite_class_tail(proof: Script) -> None:
-    """Each hypothesis gets its own chance to mislead."""
-    deviates = abs(gap(member)) > epsilon
-    with proof.fix(j):
-        proof.use(two_sided_tail(theta=member))
-    proof.start(for_some(deviates))
-    proof.le(Sum(P(deviates, training_set), (j, 1, N)), by=over_the_class(deviates), at="Proof (3), chain")
-    proof.le(2 * N * tail, at="Proof (3), chain")
+with book.setting(given=finite_class):
 
-
-radius = sqrt((log(N) + log(1 / delta)) / (2 * n))
-wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
-
-
-@book.theorem(
-    "finite-class",
-    for_all(risk(member) <= empirical_risk(member) + radius) >= 1 - delta,
-    given=[*finite_class, *confidence],
-    title="The bound for N hypotheses",
-    number="Bound for a finite class",
-    at="Counting the hypotheses, and Proof (3)",
-    tests=[{**thresholds, N: 4, members: sequence(j, j)}],
-    readings=[SAMPLE_READING],
-)
-def finite_class_bound(proof: Script) -> None:
-    """The statement bounds the risk from above only, so one tail of Hoeffding's inequality is enough. Each
-    hypothesis may then fail with probability δ/N."""
-    misleads = gap(member) > radius
-    proof.have(log(N) + log(1 / delta) >= 0)
-    proof.have(Eq(exp(-2 * n * radius**2), delta / N))
-    with proof.fix(j):
-        proof.start(P(misleads, training_set))
-        proof.le(P(gap(member) >= radius, training_set))
-        one_tail = toolbox.hoeffding_lower(f=Lambda(z, loss(member)), D=D, a=0, b=1, epsilon=radius)
-        proof.le(delta / N, by=one_tail)
-    proof.start(for_all(risk(member) <= empirical_risk(member) + radius))
-    proof.ge(1 - for_some(misleads))
-    proof.ge(1 - Sum(P(misleads, training_set), (j, 1, N)), by=over_the_class(misleads))
-    proof.ge(1 - delta)
-
-
-finite_class_bound.first_useful(radius, n, {**AT_FIVE_PERCENT, N: 100})
-
-
-@finite_class_bound.printed
-def finite_class_as_printed(proof: Script) -> None:
-    with proof.fix(epsilon, given=[epsilon > 0, Eq(delta, 2 * N * tail)]):
-        proof.use(finite_class_tail, at="Proof (3), chain")
-        proof.have(
-            Eq(epsilon, radius),
-            "solving for ε",
-            at="Proof (3), last line",
-            label="radius",
-            counterexample={N: 1, n: 1, delta: 2 * exp(-2), epsilon: 1},
+    @book.lemma(
+        "finite-class-tail",
+        for_some(abs(gap(member)) > epsilon) <= 2 * N * tail,
+        given=[epsilon > 0],
+        as_printed=True,
+        title="The tail bound for N hypotheses",
+        at="Proof (3)",
+    )
+    def finite_class_tail(proof: Script) -> None:
+        """Each hypothesis gets its own chance to mislead."""
+        deviates = abs(gap(member)) > epsilon
+        with proof.fix(j):
+            proof.use(two_sided_tail(theta=member))
+        proof.start(for_some(deviates))
+        proof.le(
+            Sum(P(deviates, training_set), (j, 1, N)), by=over_the_class(deviates), at="Proof (3), chain"
         )
+        proof.le(2 * N * tail, at="Proof (3), chain")
 
+    radius = sqrt((log(N) + log(1 / delta)) / (2 * n))
+    wider_radius = sqrt((log(N) + log(2 / delta)) / (2 * n))
 
-half = Rational(1, 2)
-two_sided = book.claim(
-    "finite-class-two-sided",
-    for_all(abs(gap(member)) <= radius) >= 1 - delta,
-    given=[*finite_class, *confidence],
-    title="What the last step would prove",
-    readings=["The slide does not state this. It is what its two-sided tail would give at its radius."],
-    intuition="One example with a fair label is classified either rightly or wrongly, so the training error "
-    "is always 1/2 away from the risk.",
-    counterexample={
-        N: 1,
-        n: 1,
-        delta: Rational(2, 3),
-        g: Lambda((theta, any_input), 1),
-        D: finite([(pair(0, -1), half), (pair(0, 1), half)]),
-    },
-)
+    @book.theorem(
+        "finite-class",
+        for_all(risk(member) <= empirical_risk(member) + radius) >= 1 - delta,
+        given=[*confidence],
+        title="The bound for N hypotheses",
+        number="Bound for a finite class",
+        at="Counting the hypotheses, and Proof (3)",
+        tests=[{**thresholds, N: 4, members: sequence(j, j)}],
+        readings=[SAMPLE_READING],
+    )
+    def finite_class_bound(proof: Script) -> None:
+        """The statement bounds the risk from above only, so one tail of Hoeffding's inequality is enough.
+        Each hypothesis may then fail with probability δ/N."""
+        misleads = gap(member) > radius
+        proof.have(log(N) + log(1 / delta) >= 0)
+        proof.have(Eq(exp(-2 * n * radius**2), delta / N))
+        with proof.fix(j):
+            proof.start(P(misleads, training_set))
+            proof.le(P(gap(member) >= radius, training_set))
+            one_tail = toolbox.hoeffding_lower(f=Lambda(z, loss(member)), D=D, a=0, b=1, epsilon=radius)
+            proof.le(delta / N, by=one_tail)
+        proof.start(for_all(risk(member) <= empirical_risk(member) + radius))
+        proof.ge(1 - for_some(misleads))
+        proof.ge(1 - Sum(P(misleads, training_set), (j, 1, N)), by=over_the_class(misleads))
+        proof.ge(1 - delta)
 
+    finite_class_bound.first_useful(radius, n, {**AT_FIVE_PERCENT, N: 100})
 
-@book.theorem(
-    "finite-class-two-sided-repaired",
-    for_all(abs(gap(member)) <= wider_radius) >= 1 - delta,
-    given=[*finite_class, *confidence],
-    title="The two-sided bound for N hypotheses",
-)
-def two_sided_repaired(proof: Script) -> None:
-    """Keeping the factor 2 turns log(1/δ) into log(2/δ)."""
-    proof.have(log(N) + log(2 / delta) > 0)
-    proof.have(Eq(2 * N * exp(-2 * n * wider_radius**2), delta))
-    proof.start(for_all(abs(gap(member)) <= wider_radius))
-    proof.ge(1 - for_some(abs(gap(member)) > wider_radius))
-    proof.ge(1 - delta, by=finite_class_tail(epsilon=wider_radius))
+    @finite_class_bound.printed
+    def finite_class_as_printed(proof: Script) -> None:
+        with proof.fix(epsilon, given=[epsilon > 0, Eq(delta, 2 * N * tail)]):
+            proof.use(finite_class_tail, at="Proof (3), chain")
+            proof.have(
+                Eq(epsilon, radius),
+                "solving for ε",
+                at="Proof (3), last line",
+                label="radius",
+                counterexample={N: 1, n: 1, delta: 2 * exp(-2), epsilon: 1},
+            )
+
+    half = Rational(1, 2)
+    two_sided = book.claim(
+        "finite-class-two-sided",
+        for_all(abs(gap(member)) <= radius) >= 1 - delta,
+        given=[*confidence],
+        title="What the last step would prove",
+        readings=["The slide does not state this. It is what its two-sided tail would give at its radius."],
+        intuition="One example with a fair label is classified either rightly or wrongly, so the training "
+        "error is always 1/2 away from the risk.",
+        counterexample={
+            N: 1,
+            n: 1,
+            delta: Rational(2, 3),
+            g: Lambda((theta, any_input), 1),
+            D: finite([(pair(0, -1), half), (pair(0, 1), half)]),
+        },
+    )
+
+    @book.theorem(
+        "finite-class-two-sided-repaired",
+        for_all(abs(gap(member)) <= wider_radius) >= 1 - delta,
+        given=[*confidence],
+        title="The two-sided bound for N hypotheses",
+    )
+    def two_sided_repaired(proof: Script) -> None:
+        """Keeping the factor 2 turns log(1/δ) into log(2/δ)."""
+        proof.have(log(N) + log(2 / delta) > 0)
+        proof.have(Eq(2 * N * exp(-2 * n * wider_radius**2), delta))
+        proof.start(for_all(abs(gap(member)) <= wider_radius))
+        proof.ge(1 - for_some(abs(gap(member)) > wider_radius))
+        proof.ge(1 - delta, by=finite_class_tail(epsilon=wider_radius))
 
 
 two_sided_repaired.first_useful(wider_radius, n, {**AT_FIVE_PERCENT, N: 100})

@@ -106,91 +106,90 @@ def within(radius: Any) -> Any:
     return for_all_posteriors(gibbs_risk <= gibbs_training_error + radius)
 
 
-@book.theorem(
-    "seeger-corollary",
-    within(sqrt(1 / n * budget)),
-    given=GIVEN,
-    title="The square-root bound",
-    at="PAC-Bayesian bound on Gibbs Classifier (3)",
-    readings=[*READINGS, "A stray brace after R(G_Q) is dropped."],
-    as_printed=True,
-)
-def corollary(proof: Script) -> None:
-    """A small kl means a small difference. The square root loses the faster rate that kl gives when the
-    training error is near 0."""
-    bound = proof.use(seeger)
-    with proof.fix(S, Q, given=[defined(divergence)]):
-        proof.show(between(gibbs_training_error, 0, 1) & between(gibbs_risk, 0, 1), aside=True)
-        proof.show(budget >= 0, by=kl_nonnegative(P=prior), aside=True)
-        with proof.assume(defined(between_risks), between_risks <= 1 / n * budget) as small:
-            proof.have(
-                between_risks >= (gibbs_training_error - gibbs_risk) ** 2,
-                by=kl_square(q=gibbs_training_error, p=gibbs_risk),
-            )
-            proof.have(gibbs_risk <= gibbs_training_error + sqrt(1 / n * budget))
-        proof.show(small.statement, aside=True)
-    proof.have(corollary.statement.lhs >= bound.lhs)
+with book.setting(given=GIVEN):
 
+    @book.theorem(
+        "seeger-corollary",
+        within(sqrt(1 / n * budget)),
+        title="The square-root bound",
+        at="PAC-Bayesian bound on Gibbs Classifier (3)",
+        readings=[*READINGS, "A stray brace after R(G_Q) is dropped."],
+        as_printed=True,
+    )
+    def corollary(proof: Script) -> None:
+        """A small kl means a small difference. The square root loses the faster rate that kl gives when the
+        training error is near 0."""
+        bound = proof.use(seeger)
+        with proof.fix(S, Q, given=[defined(divergence)]):
+            proof.show(between(gibbs_training_error, 0, 1) & between(gibbs_risk, 0, 1), aside=True)
+            proof.show(budget >= 0, by=kl_nonnegative(P=prior), aside=True)
+            with proof.assume(defined(between_risks), between_risks <= 1 / n * budget) as small:
+                proof.have(
+                    between_risks >= (gibbs_training_error - gibbs_risk) ** 2,
+                    by=kl_square(q=gibbs_training_error, p=gibbs_risk),
+                )
+                proof.have(gibbs_risk <= gibbs_training_error + sqrt(1 / n * budget))
+            proof.show(small.statement, aside=True)
+        proof.have(corollary.statement.lhs >= bound.lhs)
 
-book.finding(
-    "stray-brace",
-    concerns=corollary,
-    severity="slip",
-    at="PAC-Bayesian bound on Gibbs Classifier (3)",
-    title="A stray brace closes the event after R(G_Q)",
-    why="The event ends after the square root, where a second brace closes it.",
-    transcription="A typing slip, on the slide or in the transcription.",
-    repair=corollary,
-)
+    book.finding(
+        "stray-brace",
+        concerns=corollary,
+        severity="slip",
+        at="PAC-Bayesian bound on Gibbs Classifier (3)",
+        title="A stray brace closes the event after R(G_Q)",
+        why="The event ends after the square root, where a second brace closes it.",
+        transcription="A typing slip, on the slide or in the transcription.",
+        repair=corollary,
+    )
 
-sharp_radius = sqrt(budget / (2 * n))
-mcallester_radius = sqrt(1 / (2 * n - 1) * (divergence + log(1 / delta) + log(n) + 2))
-sharp_event = P(
-    ForAll(Q, (budget >= 0) & (gibbs_risk <= gibbs_training_error + sharp_radius), where=defined(divergence)),
-    training_set,
-)
+    sharp_radius = sqrt(budget / (2 * n))
+    mcallester_radius = sqrt(1 / (2 * n - 1) * (divergence + log(1 / delta) + log(n) + 2))
+    sharp_event = P(
+        ForAll(
+            Q, (budget >= 0) & (gibbs_risk <= gibbs_training_error + sharp_radius), where=defined(divergence)
+        ),
+        training_set,
+    )
 
+    @book.theorem(
+        "seeger-corollary-sharp",
+        within(sharp_radius),
+        title="The square-root bound, with 2n for n",
+        readings=READINGS,
+    )
+    def sharp_corollary(proof: Script) -> None:
+        """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for
+        every n."""
+        with proof.fix(Q, given=[defined(divergence)]):
+            proof.have(budget >= 0, by=kl_nonnegative(P=prior))
+        proof.have(sharp_corollary.statement.lhs >= sharp_event)
+        proof.conclude(pac_bayes_root(**MISTAKES))
 
-@book.theorem(
-    "seeger-corollary-sharp",
-    within(sharp_radius),
-    given=GIVEN,
-    title="The square-root bound, with 2n for n",
-    readings=READINGS,
-)
-def sharp_corollary(proof: Script) -> None:
-    """Pinsker's inequality halves what is under the root. The result is below McAllester's bound for every
-    n."""
-    with proof.fix(Q, given=[defined(divergence)]):
-        proof.have(budget >= 0, by=kl_nonnegative(P=prior))
-    proof.have(sharp_corollary.statement.lhs >= sharp_event)
-    proof.conclude(pac_bayes_root(**MISTAKES))
+    wider = book.lemma(
+        "mcallester-is-wider",
+        sqrt((K + log((n + 1) / delta)) / (2 * n))
+        <= sqrt(1 / (2 * n - 1) * (K + log(1 / delta) + log(n) + 2)),
+        given=[K >= 0],
+        title="McAllester's radius is the wider",
+        intuition="n + 1 is at most e² n, and 2n − 1 is less than 2n.",
+    )
 
-
-wider = book.lemma(
-    "mcallester-is-wider",
-    sqrt((K + log((n + 1) / delta)) / (2 * n)) <= sqrt(1 / (2 * n - 1) * (K + log(1 / delta) + log(n) + 2)),
-    given=[*GIVEN, K >= 0],
-    title="McAllester's radius is the wider",
-    intuition="n + 1 is at most e² n, and 2n − 1 is less than 2n.",
-)
-
-
-@book.theorem(
-    "mcallester",
-    within(mcallester_radius),
-    given=GIVEN,
-    title="McAllester's bound",
-    number="Theorem (Gibbs, McAllester)",
-    at="PAC-Bayesian bound on Gibbs Classifier (1)",
-    readings=READINGS,
-)
-def mcallester(proof: Script) -> None:
-    """It is the older result, but it follows from the bound with kl, and so needs no argument of its own."""
-    with proof.fix(Q, given=[defined(divergence)]):
-        proof.use(wider(K=divergence))
-    proof.have(mcallester.statement.lhs >= sharp_corollary.statement.lhs)
-    proof.conclude(sharp_corollary)
+    @book.theorem(
+        "mcallester",
+        within(mcallester_radius),
+        title="McAllester's bound",
+        number="Theorem (Gibbs, McAllester)",
+        at="PAC-Bayesian bound on Gibbs Classifier (1)",
+        readings=READINGS,
+    )
+    def mcallester(proof: Script) -> None:
+        """It is the older result, but it follows from the bound with kl, and so needs no argument of its
+        own."""
+        with proof.fix(Q, given=[defined(divergence)]):
+            proof.use(wider(K=divergence))
+        proof.have(mcallester.statement.lhs >= sharp_corollary.statement.lhs)
+        proof.conclude(sharp_corollary)
 
 
 SETTING = {delta: Rational(1, 20), K: 5}

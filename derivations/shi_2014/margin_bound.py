@@ -106,61 +106,61 @@ def ramp_under_slack(proof: Script) -> None:
     proof.have(Sum(ramp(value), (i, 1, n)) <= slack() / margin)
 
 
-@book.theorem(
-    "margin-bound-sharpened",
-    for_all(error(theta) <= by_the_ramp) >= 1 - delta,
-    given=[*setting, margin > 0],
-    title="The margin bound with 2 for 4, log(1/δ), and slacks cut off at the margin",
-    tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
-    readings=READINGS,
-    example=one_draw,
-)
-def margin_bound_sharpened(proof: Script) -> None:
-    """Without the absolute value in the complexity, contraction costs 1/γ and not 2/γ."""
-    by_complexity = E(ramps.value, example) <= mean_ramp + ramps.signed_complexity() + 3 * deviation(delta)
-    with proof.fix(theta):
-        with proof.almost_surely(*example):
-            proof.have(indicator(Ne(y, sgn(f(theta, x)))) <= ramps.value)
-        proof.have(error(theta) <= E(ramps.value, example))
-    with proof.almost_surely(*training_set):
-        values = Lambda((theta, i), margins.sampled)
-        contraction = toolbox.contraction(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
-        proof.start(ramps.signed_complexity())
-        proof.le(margins.signed_complexity() / margin, by=[ball_complexity, contraction])
-        proof.show(ramps.signed_complexity() <= 2 * trace_term, by=ball_complexity)
-        with proof.assume(ForAll(theta, by_complexity, where=F(theta))):
-            proof.have(ForAll(theta, error(theta) <= by_the_ramp, where=F(theta)))
-    proof.have(
-        for_all(by_complexity) >= 1 - delta, by=signed_bound(g=Lambda((theta, z), ramps.value), G=F, a=0, P=D)
+with book.setting(given=[*setting, margin > 0], readings=READINGS, example=one_draw):
+
+    @book.theorem(
+        "margin-bound-sharpened",
+        for_all(error(theta) <= by_the_ramp) >= 1 - delta,
+        title="The margin bound with 2 for 4, log(1/δ), and slacks cut off at the margin",
+        tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
     )
-    proof.have(for_all(error(theta) <= by_the_ramp) >= for_all(by_complexity))
+    def margin_bound_sharpened(proof: Script) -> None:
+        """Without the absolute value in the complexity, contraction costs 1/γ and not 2/γ."""
+        by_complexity = E(ramps.value, example) <= mean_ramp + ramps.signed_complexity() + 3 * deviation(
+            delta
+        )
+        with proof.fix(theta):
+            with proof.almost_surely(*example):
+                proof.have(indicator(Ne(y, sgn(f(theta, x)))) <= ramps.value)
+            proof.have(error(theta) <= E(ramps.value, example))
+        with proof.almost_surely(*training_set):
+            values = Lambda((theta, i), margins.sampled)
+            contraction = toolbox.contraction(a=values, G=F, phi=Lambda(u, ramp(u)), L=1 / margin, n=n)
+            proof.start(ramps.signed_complexity())
+            proof.le(margins.signed_complexity() / margin, by=[ball_complexity, contraction])
+            proof.show(ramps.signed_complexity() <= 2 * trace_term, by=ball_complexity)
+            with proof.assume(ForAll(theta, by_complexity, where=F(theta))):
+                proof.have(ForAll(theta, error(theta) <= by_the_ramp, where=F(theta)))
+        proof.have(
+            for_all(by_complexity) >= 1 - delta,
+            by=signed_bound(g=Lambda((theta, z), ramps.value), G=F, a=0, P=D),
+        )
+        proof.have(for_all(error(theta) <= by_the_ramp) >= for_all(by_complexity))
 
+    printed_terms = 4 * trace_term + 3 * printed_deviation
+    as_printed = error(theta) <= slack() / (n * margin) + printed_terms
 
-printed_terms = 4 * trace_term + 3 * printed_deviation
-as_printed = error(theta) <= slack() / (n * margin) + printed_terms
-
-
-@book.theorem(
-    "margin-bound",
-    for_all(as_printed) >= 1 - delta,
-    given=[*setting, margin > 0],
-    title="The margin bound",
-    number="Theorem (Margin)",
-    at=f"{AT}, Theorem (Margin)",
-    tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
-    readings=READINGS,
-    example=one_draw,
-)
-def margin_bound(proof: Script) -> None:
-    """What counts is the size of the features against the margin, and not their dimension. Each term is at
-    least the one in the sharpened bound."""
-    proof.have(log(1 / delta) >= 0)
-    proof.have(deviation(delta) <= printed_deviation)
-    proof.use(margin_bound_sharpened)
-    with proof.almost_surely(*training_set), proof.fix(theta, given=[F(theta), error(theta) <= by_the_ramp]):
-        proof.have(trace_term >= 0)
-        proof.have(as_printed, by=ramp_under_slack)
-    proof.have(for_all(as_printed) >= for_all(error(theta) <= by_the_ramp))
+    @book.theorem(
+        "margin-bound",
+        for_all(as_printed) >= 1 - delta,
+        title="The margin bound",
+        number="Theorem (Margin)",
+        at=f"{AT}, Theorem (Margin)",
+        tests=[{**on_a_line, n: 4, margin: 1, delta: Rational(1, 2)}],
+    )
+    def margin_bound(proof: Script) -> None:
+        """What counts is the size of the features against the margin, and not their dimension. Each term is
+        at least the one in the sharpened bound."""
+        proof.have(log(1 / delta) >= 0)
+        proof.have(deviation(delta) <= printed_deviation)
+        proof.use(margin_bound_sharpened)
+        with (
+            proof.almost_surely(*training_set),
+            proof.fix(theta, given=[F(theta), error(theta) <= by_the_ramp]),
+        ):
+            proof.have(trace_term >= 0)
+            proof.have(as_printed, by=ramp_under_slack)
+        proof.have(for_all(as_printed) >= for_all(error(theta) <= by_the_ramp))
 
 
 diagonal = kernel(x_i, x_i)

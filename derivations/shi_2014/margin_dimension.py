@@ -137,39 +137,35 @@ def margin_pairs(proof: Script) -> None:
     proof.have((2 * k * margin) ** 2 <= 4 * k * R**2)
 
 
-@book.theorem(
-    "vc-margin-radius",
-    m <= 4 * R**2 / margin**2,
-    given=[*setting, m >= 2],
-    title="From two points on, h is at most 4R²/γ², as printed",
-    readings=MARGIN_READINGS,
-    example=either_side,
-)
-def vc_margin_radius(proof: Script) -> None:
-    """The points make at most R²/γ² pairs, and at least one."""
-    proof.have(floor(m / 2) * margin**2 <= R**2, by=margin_pairs(k=floor(m / 2)))
-    proof.have(m <= 4 * floor(m / 2))
-    proof.have(m * margin**2 <= 4 * R**2)
+with book.setting(given=setting, readings=MARGIN_READINGS, example=either_side):
 
+    @book.theorem(
+        "vc-margin-radius",
+        m <= 4 * R**2 / margin**2,
+        given=[m >= 2],
+        title="From two points on, h is at most 4R²/γ², as printed",
+    )
+    def vc_margin_radius(proof: Script) -> None:
+        """The points make at most R²/γ² pairs, and at least one."""
+        proof.have(floor(m / 2) * margin**2 <= R**2, by=margin_pairs(k=floor(m / 2)))
+        proof.have(m <= 4 * floor(m / 2))
+        proof.have(m * margin**2 <= 4 * R**2)
 
-@book.theorem(
-    "vc-margin-repaired",
-    m <= printed_bound + 1,
-    given=setting,
-    title="At margin γ, h is at most min(D, 4R²/γ²) + 1",
-    readings=MARGIN_READINGS,
-    example=either_side,
-)
-def vc_margin_repaired(proof: Script) -> None:
-    """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make at
-    most R²/γ² pairs."""
-    with proof.fix(sigma, given=[are_signs(sigma, m)]):
-        proof.obtain(plane, separates(sigma))
-        proof.have(affine.realises(sigma, x, m), by=exhibit(plane))
-    proof.have(m <= d + 1, by=[all_labellings(**affine.as_family, n=m), vc_affine(d=d)])
-    with proof.assume(m >= 2):
-        proof.have(m <= 4 * R**2 / margin**2, by=vc_margin_radius)
-    proof.have(m <= 4 * R**2 / margin**2 + 1)
+    @book.theorem(
+        "vc-margin-repaired",
+        m <= printed_bound + 1,
+        title="At margin γ, h is at most min(D, 4R²/γ²) + 1",
+    )
+    def vc_margin_repaired(proof: Script) -> None:
+        """Points that are shattered with a margin are shattered, so there are at most d + 1. And they make at
+        most R²/γ² pairs."""
+        with proof.fix(sigma, given=[are_signs(sigma, m)]):
+            proof.obtain(plane, separates(sigma))
+            proof.have(affine.realises(sigma, x, m), by=exhibit(plane))
+        proof.have(m <= d + 1, by=[all_labellings(**affine.as_family, n=m), vc_affine(d=d)])
+        with proof.assume(m >= 2):
+            proof.have(m <= 4 * R**2 / margin**2, by=vc_margin_radius)
+        proof.have(m <= 4 * R**2 / margin**2 + 1)
 
 
 book.finding(

@@ -72,140 +72,119 @@ def mcdiarmid(quantity: Any, steps: Any) -> Any:
 near_the_mean = mean <= sample_mean + E(worst_gap, draws) + deviation(delta)
 
 
-@book.lemma(
-    "gap-concentrates",
-    for_all(near_the_mean) >= 1 - delta,
-    given=setting,
-    title="The worst gap is seldom far above its mean",
-    tests=[either_side],
-    example=a_constant,
-)
-def gap_concentrates(proof: Script) -> None:
-    """However large the class, the spread is that of one function's empirical mean."""
-    with proof.fix(S, T, given=[Exists(j, neighbours)]):
-        proof.obtain(j, neighbours)
-        proof.use(gap_differences)
-    proof.have(P(exceeds(worst_gap, 1), draws) <= delta, by=mcdiarmid(worst_gap, 1))
-    with proof.fix(S, given=[~exceeds(worst_gap, 1)]), proof.fix(theta, given=[G(theta)]):
-        proof.have(near_the_mean, by=any_g.includes(theta, gap))
-    proof.have(for_all(near_the_mean) >= 1 - P(exceeds(worst_gap, 1), draws))
+with book.setting(given=setting, example=a_constant):
 
+    @book.lemma(
+        "gap-concentrates",
+        for_all(near_the_mean) >= 1 - delta,
+        title="The worst gap is seldom far above its mean",
+        tests=[either_side],
+    )
+    def gap_concentrates(proof: Script) -> None:
+        """However large the class, the spread is that of one function's empirical mean."""
+        with proof.fix(S, T, given=[Exists(j, neighbours)]):
+            proof.obtain(j, neighbours)
+            proof.use(gap_differences)
+        proof.have(P(exceeds(worst_gap, 1), draws) <= delta, by=mcdiarmid(worst_gap, 1))
+        with proof.fix(S, given=[~exceeds(worst_gap, 1)]), proof.fix(theta, given=[G(theta)]):
+            proof.have(near_the_mean, by=any_g.includes(theta, gap))
+        proof.have(for_all(near_the_mean) >= 1 - P(exceeds(worst_gap, 1), draws))
 
-@book.theorem(
-    "rademacher-bound-sharpened",
-    for_all(mean <= sample_mean + expected_complexity + deviation(delta)) >= 1 - delta,
-    given=setting,
-    title="The first line alone, with log(1/δ)",
-    readings=READINGS,
-    example=a_constant,
-)
-def first_line_sharpened(proof: Script) -> None:
-    """The worst gap is seldom much above its mean, which is at most the complexity."""
-    proof.use(mean_gap)
-    proof.have(first_line_sharpened.statement.lhs >= for_all(near_the_mean))
-    proof.conclude(gap_concentrates)
+    @book.theorem(
+        "rademacher-bound-sharpened",
+        for_all(mean <= sample_mean + expected_complexity + deviation(delta)) >= 1 - delta,
+        title="The first line alone, with log(1/δ)",
+        readings=READINGS,
+    )
+    def first_line_sharpened(proof: Script) -> None:
+        """The worst gap is seldom much above its mean, which is at most the complexity."""
+        proof.use(mean_gap)
+        proof.have(first_line_sharpened.statement.lhs >= for_all(near_the_mean))
+        proof.conclude(gap_concentrates)
 
+    is_typical = expected_complexity <= any_g.complexity() + 2 * deviation(delta)
 
-is_typical = expected_complexity <= any_g.complexity() + 2 * deviation(delta)
+    @book.lemma(
+        "complexity-concentrates",
+        P(is_typical, draws) >= 1 - delta,
+        title="The empirical complexity is seldom far below its mean",
+    )
+    def complexity_concentrates(proof: Script) -> None:
+        """So the complexity, which depends on the unknown law, can be estimated from the sample."""
+        opposite = -any_g.complexity()
+        with proof.fix(S, T, given=[Exists(j, neighbours)]):
+            proof.obtain(j, neighbours)
+            proof.have(opposite - opposite.subs(S, T) <= 2 / n, by=complexity_differences)
+        proof.have(P(exceeds(opposite, 2), draws) <= delta, by=mcdiarmid(opposite, 2))
+        proof.have(Eq(E(opposite, draws), -expected_complexity))
+        proof.have(P(is_typical, draws) >= 1 - P(exceeds(opposite, 2), draws))
 
+    printed_deviation = sqrt(log(2 / delta) / (2 * n))
+    first_line = sample_mean + expected_complexity + printed_deviation
+    second_line = sample_mean + any_g.complexity() + 3 * printed_deviation
+    both_lines = (mean <= first_line) & (first_line <= second_line)
 
-@book.lemma(
-    "complexity-concentrates",
-    P(is_typical, draws) >= 1 - delta,
-    given=setting,
-    title="The empirical complexity is seldom far below its mean",
-    example=a_constant,
-)
-def complexity_concentrates(proof: Script) -> None:
-    """So the complexity, which depends on the unknown law, can be estimated from the sample."""
-    opposite = -any_g.complexity()
-    with proof.fix(S, T, given=[Exists(j, neighbours)]):
-        proof.obtain(j, neighbours)
-        proof.have(opposite - opposite.subs(S, T) <= 2 / n, by=complexity_differences)
-    proof.have(P(exceeds(opposite, 2), draws) <= delta, by=mcdiarmid(opposite, 2))
-    proof.have(Eq(E(opposite, draws), -expected_complexity))
-    proof.have(P(is_typical, draws) >= 1 - P(exceeds(opposite, 2), draws))
+    @book.theorem(
+        "rademacher-bound",
+        for_all(both_lines) >= 1 - delta,
+        title="The Rademacher bound",
+        number="Theorem (Rademacher)",
+        at=AT,
+        tests=[either_side],
+        readings=[*READINGS, "The two inequalities hold together on one event. The second is not sure."],
+    )
+    def rademacher_bound(proof: Script) -> None:
+        """A class that cannot fit noise cannot fit the accidents of a sample. Each line may fail with chance
+        δ/2."""
+        gaps_are_small = ForAll(theta, mean <= first_line, where=G(theta))
+        estimate_is_good = is_typical.subs(delta, delta / 2)
+        with proof.fix(S), proof.assume(gaps_are_small, estimate_is_good):
+            proof.have(ForAll(theta, both_lines, where=G(theta)))
+        proof.have(for_all(both_lines) >= P(gaps_are_small, draws) + P(estimate_is_good, draws) - 1)
+        proof.conclude([complexity_concentrates(delta=delta / 2), first_line_sharpened(delta=delta / 2)])
 
+    @book.theorem(
+        "rademacher-bound-expected",
+        for_all(mean <= first_line) >= 1 - delta,
+        title="The bound by the Rademacher complexity",
+        readings=READINGS,
+    )
+    def bound_by_expected(proof: Script) -> None:
+        """Taken alone, this line fails with only half the chance that it is allowed."""
+        proof.conclude(first_line_sharpened(delta=delta / 2))
 
-printed_deviation = sqrt(log(2 / delta) / (2 * n))
-first_line = sample_mean + expected_complexity + printed_deviation
-second_line = sample_mean + any_g.complexity() + 3 * printed_deviation
-both_lines = (mean <= first_line) & (first_line <= second_line)
+    @book.theorem(
+        "rademacher-bound-empirical",
+        for_all(mean <= second_line) >= 1 - delta,
+        title="The bound by the empirical Rademacher complexity",
+        readings=READINGS,
+    )
+    def bound_by_empirical(proof: Script) -> None:
+        """Everything on the right can be computed from the sample."""
+        proof.have(for_all(mean <= second_line) >= for_all(both_lines))
+        proof.conclude(rademacher_bound)
 
+    signed_line = sample_mean + any_g.signed_complexity() + 3 * deviation(delta)
 
-@book.theorem(
-    "rademacher-bound",
-    for_all(both_lines) >= 1 - delta,
-    given=setting,
-    title="The Rademacher bound",
-    number="Theorem (Rademacher)",
-    at=AT,
-    tests=[either_side],
-    readings=[*READINGS, "The two inequalities hold together on one event. The second is not sure."],
-    example=a_constant,
-)
-def rademacher_bound(proof: Script) -> None:
-    """A class that cannot fit noise cannot fit the accidents of a sample. Each line may fail with chance
-    δ/2."""
-    gaps_are_small = ForAll(theta, mean <= first_line, where=G(theta))
-    estimate_is_good = is_typical.subs(delta, delta / 2)
-    with proof.fix(S), proof.assume(gaps_are_small, estimate_is_good):
-        proof.have(ForAll(theta, both_lines, where=G(theta)))
-    proof.have(for_all(both_lines) >= P(gaps_are_small, draws) + P(estimate_is_good, draws) - 1)
-    proof.conclude([complexity_concentrates(delta=delta / 2), first_line_sharpened(delta=delta / 2)])
-
-
-@book.theorem(
-    "rademacher-bound-expected",
-    for_all(mean <= first_line) >= 1 - delta,
-    given=setting,
-    title="The bound by the Rademacher complexity",
-    readings=READINGS,
-    example=a_constant,
-)
-def bound_by_expected(proof: Script) -> None:
-    """Taken alone, this line fails with only half the chance that it is allowed."""
-    proof.conclude(first_line_sharpened(delta=delta / 2))
-
-
-@book.theorem(
-    "rademacher-bound-empirical",
-    for_all(mean <= second_line) >= 1 - delta,
-    given=setting,
-    title="The bound by the empirical Rademacher complexity",
-    readings=READINGS,
-    example=a_constant,
-)
-def bound_by_empirical(proof: Script) -> None:
-    """Everything on the right can be computed from the sample."""
-    proof.have(for_all(mean <= second_line) >= for_all(both_lines))
-    proof.conclude(rademacher_bound)
-
-
-signed_line = sample_mean + any_g.signed_complexity() + 3 * deviation(delta)
-
-
-@book.theorem(
-    "rademacher-bound-signed",
-    for_all(mean <= signed_line) >= 1 - delta,
-    given=setting,
-    title="The second line, without the absolute value and with log(1/δ)",
-    tests=[either_side],
-    readings=READINGS,
-    example=a_constant,
-)
-def signed_bound(proof: Script) -> None:
-    """The excess of the worst gap over the signed complexity has a mean of at most 0, and one draw moves it
-    by at most 3/n. So one use of McDiarmid's inequality does for both."""
-    excess = worst_gap - any_g.signed_complexity()
-    proof.use(mean_gap)
-    proof.start(E(excess, draws))
-    proof.eq(E(worst_gap, draws) - E(any_g.signed_complexity(), draws))
-    proof.le(0)
-    with proof.fix(S, T, given=[Exists(j, neighbours)]):
-        proof.obtain(j, neighbours)
-        proof.have(excess - excess.subs(S, T) <= 3 / n, by=[gap_differences, signed_differences])
-    proof.have(P(exceeds(excess, 3), draws) <= delta, by=mcdiarmid(excess, 3))
-    with proof.fix(S, given=[~exceeds(excess, 3)]), proof.fix(theta, given=[G(theta)]):
-        proof.have(mean <= signed_line, by=any_g.includes(theta, gap))
-    proof.have(for_all(mean <= signed_line) >= 1 - P(exceeds(excess, 3), draws))
+    @book.theorem(
+        "rademacher-bound-signed",
+        for_all(mean <= signed_line) >= 1 - delta,
+        title="The second line, without the absolute value and with log(1/δ)",
+        tests=[either_side],
+        readings=READINGS,
+    )
+    def signed_bound(proof: Script) -> None:
+        """The excess of the worst gap over the signed complexity has a mean of at most 0, and one draw moves
+        it by at most 3/n. So one use of McDiarmid's inequality does for both."""
+        excess = worst_gap - any_g.signed_complexity()
+        proof.use(mean_gap)
+        proof.start(E(excess, draws))
+        proof.eq(E(worst_gap, draws) - E(any_g.signed_complexity(), draws))
+        proof.le(0)
+        with proof.fix(S, T, given=[Exists(j, neighbours)]):
+            proof.obtain(j, neighbours)
+            proof.have(excess - excess.subs(S, T) <= 3 / n, by=[gap_differences, signed_differences])
+        proof.have(P(exceeds(excess, 3), draws) <= delta, by=mcdiarmid(excess, 3))
+        with proof.fix(S, given=[~exceeds(excess, 3)]), proof.fix(theta, given=[G(theta)]):
+            proof.have(mean <= signed_line, by=any_g.includes(theta, gap))
+        proof.have(for_all(mean <= signed_line) >= 1 - P(exceeds(excess, 3), draws))
