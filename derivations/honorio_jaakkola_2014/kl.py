@@ -12,6 +12,7 @@ from proofbook.toolbox import (
     sample_factors,
     tonelli,
 )
+from proofbook.workbook.authoring.book import Item
 
 from .chi_squared import AT_FIVE_PERCENT, BEST_CASE, FINITE, hypothesis, lemma_7, one, q_over_p
 from .estimates import (
@@ -254,7 +255,7 @@ def lemma_13_one_side(proof: Script) -> None:
     proof.conclude(kl_deviation(f=Lambda((w, z), term), g=Lambda((w, zs), side * error_2)))
 
 
-def lemma_13_with(constant: Any, id: str, **details: Any) -> Any:
+def lemma_13_with(constant: Any, id: str, **details: Any) -> Item:
     statement = for_all_posteriors(error_2, constant) & for_all_posteriors(-error_2, constant)
     by = [lemma_13_one_side(s=1, c=constant), lemma_13_one_side(s=-1, c=constant)]
     return book.lemma(id, statement, given=[*SETTING, m >= 16], example=SUB_GAUSSIAN, by=by, **details)

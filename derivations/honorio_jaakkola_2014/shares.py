@@ -11,6 +11,7 @@ from .estimates import (
     alpha,
     alpha_hat,
     beta_hat,
+    empirical_second_moment,
     errors_are_finite,
     m,
     mean_error_1,

@@ -18,7 +18,8 @@ from .plane import growth_four_points, growth_three_points
 from .sauer import binomial_sum, binomial_sum_bound, sauer
 from .vc_bound import growth_tail, sharp_radius_at, vc_bound, vc_radius
 
-C, t, d = *symbols("C t"), integers("d")
+C, t = symbols("C t")
+d = integers("d")
 DELTA = (delta, 0.001, 0.5, 0.05, "log")
 
 book.figure(

@@ -2,6 +2,9 @@
 
 import pytest
 
+from proofbook import status
+from proofbook.runner.loading import bundled_folder
+
 PAPER = "honorio-jaakkola-2014"
 
 
@@ -50,3 +53,27 @@ def test_a_witness_shows_no_value_that_trial_points_may_understate(bundled):
     lecture = next(book for book in bundled.results["workbooks"] if book["id"] == "shi-2014")
     polynomial = with_id(lecture["items"], "vc-polynomial")
     assert polynomial["witness"] and "values" not in polynomial
+
+
+@pytest.mark.parametrize(
+    ("id", "holding", "others", "count"),
+    [
+        (PAPER, 9, {"Theorem 2", "Theorem 5", "Theorem 11"}, 10),
+        ("shi-2014", 19, None, 5),
+    ],
+)
+def test_the_headline(bundled, id, holding, others, count):
+    book = with_id(bundled.results["workbooks"], id)
+    standings = status.standings(book)
+    assert sum(standing["status"] == "holds" for standing in standings) == holding
+    assert others in (None, {standing["number"] for standing in standings if standing["status"] != "holds"})
+    assert len(status.mistakes(book)) == count
+
+
+def test_nothing_is_cited_or_left_open(bundled):
+    verdicts = {item["verdict"] for book in bundled.results["workbooks"] for item in book["items"]}
+    assert verdicts == {"proved", "refuted"}
+
+
+def test_the_texts_are_proved_from_lemmas_and_name_no_fact_of_the_kernel():
+    assert [path.name for path in bundled_folder().rglob("*.py") if "fact(" in path.read_text("utf-8")] == []
