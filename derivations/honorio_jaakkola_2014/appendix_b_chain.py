@@ -1,7 +1,5 @@
 """Appendix B's proof of eq. (37), line by line, and what is wrong with it."""
 
-from typing import Any
-
 from proofbook import *
 from proofbook import toolbox
 
@@ -97,27 +95,22 @@ def rare_spikes(proof: Script) -> None:
     proof.conclude(cosh_bound(t=3 * t))
 
 
-def sum_over_two_values(proof: Script, summand: Any, **values: Any) -> None:
-    """Sum a series of moments of a variable that is x with probability p, and otherwise y."""
-    proof.use(toolbox.two_value_series(h=Lambda(r, summand), **values))
-
-
 @Instance({D: SPIKES, sigma: 1, t: Rational(-1, 4)})
 def negative_t(proof: Script) -> None:
     with proof.fix(t):
         proof.use(rare_spikes)
-    values = {"t": Rational(-1, 4), "p": 2 * rare}
-    at_spikes = {D: SPIKES, t: values["t"]}
-    sum_over_two_values(proof, central.subs(at_spikes), **values, x=9 - 18 * rare, y=-18 * rare)
-    sum_over_two_values(proof, absolute.subs(at_spikes), **values, x=9, y=0)
+    values = {"D": SPIKES, "t": Rational(-1, 4), "p": 2 * rare}
+    centred = Lambda(s, v - mu_v.subs(D, SPIKES))
+    proof.use(toolbox.two_value_series(**values, f=centred, n=1, u=9 - 18 * rare, y=-18 * rare))
+    proof.use(toolbox.two_value_series(**values, f=Lambda(s, abs(s)), n=2, u=9, y=0))
 
 
 @Instance({D: AROUND_TWO, sigma: 1, t: Rational(1, 4)})
 def mean_two(proof: Script) -> None:
     with proof.fix(t):
         proof.use(cosh_bound)
-    values = {"t": Rational(1, 4), "p": Rational(1, 2), "x": 9, "y": 1}
-    sum_over_two_values(proof, absolute.subs({D: AROUND_TWO, t: values["t"]}), **values)
+    values = {"D": AROUND_TWO, "t": Rational(1, 4), "p": Rational(1, 2), "u": 9, "y": 1}
+    proof.use(toolbox.two_value_series(**values, f=Lambda(s, abs(s)), n=2))
     proof.use(appendix_b_series(t=values["t"], sigma_s=1))
 
 

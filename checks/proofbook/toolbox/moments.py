@@ -240,20 +240,24 @@ def moments_from_second(proof: Script) -> None:
     proof.have(Eq(Sum(term, (k, 0, 1)), 1 + t * E(f(x), one)))
 
 
-h, p, u = function("h", Integers, Reals), symbols("p"), symbols("x")
-mixed = t**k * (p * u**k + (1 - p) * y**k) / factorial(k)
+p, u = symbols("p u")
+moment, mixed = E(f(x) ** (n * k), one), p * u**k + (1 - p) * y**k
 
 
 @book.lemma(
     "two-value-series",
-    Eq(from_second(h(k)), p * (exp(t * u) - 1 - t * u) + (1 - p) * (exp(t * y) - 1 - t * y)),
-    given=[ForAll(k, Eq(h(k), mixed), where=k >= 2)],
+    Eq(
+        from_second(t**k * moment / factorial(k)),
+        p * (exp(t * u) - 1 - t * u) + (1 - p) * (exp(t * y) - 1 - t * y),
+    ),
+    given=[ForAll(k, Eq(moment, mixed), where=k >= 2)],
     title="The series of moments of a variable with two values",
-    example={h: Lambda(k, 0), t: 0},
+    example={f: Lambda(x, 1), n: 1, u: 1, y: 1},
 )
 def two_value_series(proof: Script) -> None:
     """It is a mixture of two exponential series, each without its first two terms."""
     for value in (u, y):
         proof.have(Eq(from_second(t**k * value**k / factorial(k)), exp(t * value) - 1 - t * value))
-    proof.have(Eq(from_second(mixed), two_value_series.statement.rhs))
-    proof.use(fact("series_congr")(f=h, g=Lambda(k, mixed), a=2))
+    plain = t**k * mixed / factorial(k)
+    proof.have(Eq(from_second(plain), two_value_series.statement.rhs))
+    proof.use(fact("series_congr")(f=Lambda(k, t**k * moment / factorial(k)), g=Lambda(k, plain), a=2))

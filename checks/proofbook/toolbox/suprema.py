@@ -5,7 +5,7 @@ from proofbook.toolbox.base import book
 
 Points = Space("X")
 x, y = symbols("x y", Points)
-p, f, c = function("p", Points, Statements), function("f", Points, Reals), symbols("c")
+p, f, c = function("p", Points, Statements), function("f", Points, Reals, borel=False), symbols("c")
 largest, least = Sup(f(x), x, p(x)), Inf(f(x), x, p(x))
 
 below_supremum = book.lemma(
