@@ -11,7 +11,7 @@ from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
 from proofbook.documents.checking.readings import Reading, Readings
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.rules.base import Case, is_declared
-from proofbook.documents.rules.table import findings
+from proofbook.documents.rules.table import caveats
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.declarations import FINITE_READING, is_finiteness
 from proofbook.language.meaning import Claim
@@ -160,9 +160,14 @@ class Proofs:
             for c in assumed
             if not all(x.name.startswith("N_") and x.name not in translation.symbols for x in c.free)
         ]
-        fired = [(rule, finding) for rule, finding in findings(self.case(reading)) if finding.condition]
+        fired = [(rule, caveat) for rule, caveat in caveats(self.case(reading)) if caveat.condition]
         fired = [pair for pair in fired if not (reading.notes and pair[1].condition.startswith("logarithms"))]
-        said = [*notes, *map(to_text, shown), *[finding.condition for _, finding in fired]]
+        asked = [caveat.condition for _, caveat in fired]
+        # Of two conditions that some symbols are real, the later takes in the earlier.
+        asked = [text for text in asked if not text.endswith(" real")] + [
+            text for text in asked if text.endswith(" real")
+        ][-1:]
+        said = [*notes, *map(to_text, shown), *asked]
         said += ["each expectation that is written is finite"] if has_means and not is_strict else []
         said += decision.details.get(
             "conditions", ["it is defined"] if decision.verdict == "conditional" else []

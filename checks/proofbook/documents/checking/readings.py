@@ -136,6 +136,7 @@ class Readings:
             self.style,
             self.style._replace(finite=True),
             self.style._replace(finite=True, hinted=frozenset()),
+            self.style._replace(finite=True, is_loose=True),
         ]
         for style in styles[:-1]:
             with suppress(Unread):
@@ -198,7 +199,10 @@ class Readings:
             Arrays([form.relation], declared, hints).stems for hints in ((), self.style.hinted)
         )
         is_read = False
-        for style in [self.style, self.style._replace(hinted=frozenset())][: 1 if certain == likely else 2]:
+        styles = [self.style] if certain == likely else [self.style, self.style._replace(hinted=frozenset())]
+        for style in [*styles, self.style._replace(is_loose=True)]:
+            if style.is_loose and is_read:
+                return
             numbers = sorted({plain_name(x) for x in parts if x.op == "sym" and stem(x) in likely - certain})
             notes = tuple(f"{name} is a number" for name in numbers) if is_read else ()
             has_failed = False

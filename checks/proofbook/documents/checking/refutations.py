@@ -7,12 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from proofbook.documents.checking.forms import forms_of, loose_ends
+from proofbook.documents.checking.givens import atoms_of, is_inside, is_range
 from proofbook.documents.checking.outcomes import Outcome
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Reading
 from proofbook.documents.formulas.nodes import Relation, unknowns, walk
-from proofbook.documents.rules.base import Case, Finding, Proviso, Rule
-from proofbook.documents.rules.table import can_be_slip, findings, is_slip
+from proofbook.documents.rules.base import Case, Caveat, Proviso, Rule
+from proofbook.documents.rules.table import can_be_slip, caveats, is_slip
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.build import ONE, ZERO
 from proofbook.language.formulas import formula
@@ -32,16 +33,16 @@ class Excuse(NamedTuple):
     advice: str = ""
 
 
-def excuse_for(fired: list[tuple[Rule, Finding]]) -> Excuse:
+def excuse_for(fired: list[tuple[Rule, Caveat]]) -> Excuse:
     """That of the strictest rule."""
-    advice = next((finding.advice for _, finding in fired if finding.advice), "")
+    advice = next((caveat.advice for _, caveat in fired if caveat.advice), "")
     return Excuse(fired[0][1].excuse if fired else "", tuple(rule.id for rule, _ in fired), advice=advice)
 
 
 def refute(proofs: Proofs, reading: Reading, unmet: tuple[int, ...]) -> Outcome | Excuse:
     """`unmet` are the places of the facts that its points need not meet."""
     case = proofs.case(reading, unmet)
-    fired = findings(case)
+    fired = caveats(case)
     proviso, excuse = fired[0][0].proviso if fired else Proviso.NONE, excuse_for(fired)
     rules = excuse.rules
     repair = None
@@ -76,6 +77,17 @@ def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Cla
     if not reading.trial.points or not can_be_slip(case):
         return None
     work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
+    # What is proved from fewer givens is proved from all, and is found sooner.
+    own = atoms_of(reading.form.relation)
+    needed = [
+        given
+        for given in reading.givens
+        if is_range(given, own) or (is_inside(given, own) and given.relation.op == "eq")
+    ]
+    if reading.form.relation.op == "eq" and len(needed) < len(reading.givens) and not reading.form.one_sided:
+        with suppress(Unread, Exhausted):
+            lean = proofs.readings.test(reading.form, needed, reading.style)
+            reading = lean if lean.trial.status == "fails" else reading
     repair = find_repair(reading.claim, reading.trial.points[0], Budget(int(work)), slips_only=True)
     if repair is None:
         return None

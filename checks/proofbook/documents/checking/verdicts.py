@@ -16,7 +16,7 @@ from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
 from proofbook.documents.formulas.nodes import ZERO, Relation, head_of, key_of, walk
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
-from proofbook.documents.rules.table import findings
+from proofbook.documents.rules.table import caveats
 from proofbook.documents.scopes.steps import LINE, RESULT, Fact, Problem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim
@@ -86,7 +86,7 @@ class _Checker:
         """A step that declarations bear on is first put to the engine just as `check` would put it."""
         if self.shown.style.finite or self.shown.translation.stand_ins:
             return None
-        fired = findings(self.proofs.case(self.shown))
+        fired = caveats(self.proofs.case(self.shown))
         own = atoms_of(self.problem.relation)
         is_plain = not fired and not any(
             atoms_of(fact.relation) & own for _, fact in self.all if not fact.is_accepted
@@ -211,7 +211,7 @@ class _Checker:
         ]
         self.readings.budget = Budget(int(Allowance.A_SECOND * self.proofs.settings.timeout * _TRIAL_SHARE))
         written, excuses = self.problem.relation, list[Excuse]()
-        if (fired := findings(self.proofs.case(self.shown))) and any(
+        if (fired := caveats(self.proofs.case(self.shown))) and any(
             rule.proviso == Proviso.NEVER and rule.id != "value-of-a-name" for rule, _ in fired
         ):
             return self._open(None)
@@ -245,43 +245,45 @@ class _Checker:
             form, self.problem.relation, [(place, fact) for place, fact in heeded if place not in far]
         )
         far = [place for place in far if atoms_of(self.problem.facts[place].relation) & own]
-        is_doubted = bool(findings(self.proofs.case(self.shown))) and not self.problem.later
+        is_doubted = bool(caveats(self.proofs.case(self.shown))) and not self.problem.later
         if is_doubted and not self._could_hold(form, selection.givens):
             return None
         inner = tuple(given for given in selection.givens if is_inside(given, own))
         for givens in dict.fromkeys([selection.givens, inner]):
-            readings = list(self.readings.of(form, givens))
-            statuses = {reading.trial.status for reading in readings}
-            if "holds" in statuses:
-                # It may hold at generic points, and fail at special ones that the engine finds.
-                failed = self.failed.get(form)
-                if not (failed and failed.trial.status == "fails" and failed.givens == givens):
-                    found = (
-                        self.proofs.prove(next(r for r in readings if r.trial.status == "holds"))
-                        if self.proofs.left > 0
-                        else None
-                    )
-                    if not isinstance(found, Reading) or found.trial.status != "fails":
-                        self.has_held = True
-                        return found if isinstance(found, Outcome) else None
-                    failed = found
-                readings, statuses = [failed], {"fails"}
-            if "fails" in statuses:
-                failing = [
-                    reading for reading in readings if reading.trial.status == "fails" and not reading.notes
-                ]
+            found = self._failure(form, givens)
+            if isinstance(found, Reading):
                 left_out = [given.place for given in selection.givens if given not in givens]
-                best = min(
-                    failing,
-                    key=lambda reading: (bool(reading.translation.stand_ins), not reading.style.symmetric),
-                    default=None,
-                )
-                return best and refute(self.proofs, best, (*selection.unmet, *left_out, *far, *self.hiding))
+                return refute(self.proofs, found, (*selection.unmet, *left_out, *far, *self.hiding))
+            if found or self.has_held:
+                return found
+        return None
+
+    def _failure(self, form: Form, givens: tuple[Given, ...]) -> Outcome | Reading | None:
+        """The most faithful reading, if none holds. One that does hold may yet be proved."""
+        readings, earlier = list(self.readings.of(form, givens)), self.failed.get(form)
+        held = [reading for reading in readings if reading.trial.status == "holds"]
+        failing = [reading for reading in readings if reading.trial.status == "fails" and not reading.notes]
+        if failing and not held:
+            return min(
+                failing,
+                key=lambda reading: (bool(reading.translation.stand_ins), not reading.style.symmetric),
+            )
+        # Generic points may all hold, or miss the givens, where the engine finds a special one that fails.
+        has_failed = earlier is not None and earlier.trial.status == "fails"
+        if has_failed and earlier and earlier.givens == givens:
+            return earlier
+        if not (held or (readings and has_failed)):
+            return None
+        self.proofs.left = max(self.proofs.left, int(has_failed))
+        found = self.proofs.prove((held or readings)[0])
+        if isinstance(found, Outcome) or found.trial.status == "fails":
+            return found
+        self.has_held = bool(held)
         return None
 
     def _open(self, excuse: Excuse | None) -> Outcome:
         if excuse is None:
-            fired = findings(self.proofs.case(self.shown))
+            fired = caveats(self.proofs.case(self.shown))
             unknown = (
                 "no point was found at which it could be evaluated"
                 if not self.failed

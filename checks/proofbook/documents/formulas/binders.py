@@ -226,9 +226,12 @@ class Binders(ABC):
         if point.is_number and (found := self.along(tree, scope, None)):
             return found
         body = self.value(operand, scope)
-        if not (point.is_number or body.is_number):
-            raise Unread("the derivative of one array by another is not read")
+
         text = rf"\frac{{\partial}}{{\partial {latex(point.term)}}} {_operand(body.term)}"
+        if not (point.is_number or body.is_number):
+            rows, columns = (self.algebra.dimension((tree, side)) for side in range(2))
+            like = Value(Term("zero", (), sort_of_shape(rows, columns)), rows == UNIT != columns)
+            return self.opaque(tree, text, scope, like)
         return self.opaque(tree, text, scope, body if point.is_number else point)
 
     def along(self, tree: Node, scope: Enclosure, direction: Term | None) -> Value | None:

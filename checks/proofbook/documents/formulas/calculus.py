@@ -173,7 +173,11 @@ def integral(cursor: Cursor, count: int) -> Node:
     if count > 1 and tokens:
         tokens = [tokens[0].becomes(r"\int"), *tokens]
     tokens = _with_differential_last(tokens)
-    index, after = _differential_at(tokens)
+    try:
+        index, after = _differential_at(tokens)
+    except Unread:
+        # With no differential, nothing says which symbols vary.
+        return operation("integral", opaque(spell(lower + upper), lower + upper), cursor.product())
     cursor.stream = Stream(after)
     if cursor.stream.peek() == "(":
         cursor.bracketed()

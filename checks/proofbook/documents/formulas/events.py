@@ -225,7 +225,7 @@ def _is_operator(cursor: Cursor, name: str, opener: str, inside: list[Token]) ->
     if name in cursor.usage.functions | cursor.usage.values:
         return False
     if name[0] == "P":
-        return has_sign(enclosed(inside, *BRACKETS) or inside)
+        return any(token.text in SIGNS for token in inside)
     return opener in ("[", r"\{") or (opener == "(" and name not in cursor.usage.bare)
 
 

@@ -29,6 +29,7 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     head_of,
     indices,
+    is_bold,
     is_capital,
     letter,
     mentions,
@@ -58,6 +59,7 @@ class Style(NamedTuple):
     symmetric: bool = False  # each square matrix is
     only_capitals_vary: bool = False  # under an expectation
     strict: bool = False  # only what is declared is an integer, and nothing is stood in for
+    is_loose: bool = False  # neither case nor boldness fixes a symbol's shape
     hinted: frozenset[str] = frozenset()  # the stems to take as arrays
     formulas: tuple[tuple[Node, Node], ...] = ()  # what earlier equations say that a symbol is
 
@@ -130,7 +132,8 @@ class Names:
         self, claimed: Sequence[Relation], assumed: Sequence[Relation], declared: Declared, style: Style
     ) -> None:
         self.declared, self.style, self.algebra = declared, style, Algebra()
-        self.arrays = Arrays([*claimed, *assumed], declared, style.hinted)
+        self.arrays = Arrays([*claimed, *assumed], declared, style.hinted, style.is_loose)
+        self.arrays.certain &= set() if style.is_loose else self.arrays.certain
         sides, others = (
             [side for relation in some for side in relation.sides] for some in (claimed, assumed)
         )
@@ -269,7 +272,8 @@ class Names:
             rows = columns = DIMENSION
         if self.declared.says(tree, *SYMMETRIC_KINDS, "invertible"):
             self.algebra.equate(rows, columns)
-        if is_vector or (tree.op == "sym" and not is_capital(tree) and not is_matrix):
+        is_small = tree.op == "sym" and not is_capital(tree) and (is_bold(tree) or not self.style.is_loose)
+        if is_vector or (is_small and not is_matrix):
             columns = UNIT
         has_collapsed = rows == UNIT or (is_matrix and columns == UNIT)
         if has_collapsed and tree.op == "sym" and stem(tree) in self.arrays.certain:

@@ -151,7 +151,7 @@ class Parser(Cursor):
                 base = node("factorial", _visible(base))
             elif self.stream.accept(r"\%"):
                 base = node("div", base, Node("num", (), "100"))
-            elif opener in BRACKETS and self.stream.accept("'"):
+            elif base.op != "num" and self.stream.accept("'"):
                 base = operation("prime", base)
             elif (
                 base.op == "call"
@@ -186,6 +186,8 @@ class Parser(Cursor):
             return node("transpose", base)
         if upper[0].text == "-" and is_transpose(upper[1:]):
             return node("transpose", node("pow", base, node("neg", ONE)))
+        if spell(upper) == r"\prime":
+            return operation("prime", base)
         if (
             spell(upper) in ("*", "-", r"\dagger", r"\perp", r"\prime", r"\circ")
             or upper[0].text == r"\otimes"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
 
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, MATRIX_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
@@ -24,7 +25,7 @@ _OF_ARRAYS = ("transpose", "trace", "det", "norm", "inner")
 _LIKE_OPERAND = ("expect", "variance", "covariance", *BINDERS)
 # Unknown operations whose value has the shape of their first operand, and those whose value is an array.
 _SHAPED = ("entry@@", "marked@@", "otimes@@", "odot@@", "circ@@", "prime@@")
-_MAKE_ARRAYS = ("Hessian@@", "Matrix@@", "diag@", "Diag@", "vec@")
+_MAKE_ARRAYS = ("Hessian@@", "Matrix@@", "Jacobian@@", "diag@", "Diag@", "vec@")
 
 
 def stem(tree: Node) -> str:
@@ -36,6 +37,33 @@ def uses_t_as_number(sides: Sequence[Node]) -> bool:
     """Whether a T stands anywhere but in an exponent."""
     operands = [arg for part in walk(*sides) for arg in (part.args[:1] if part.op == "pow" else parts(part))]
     return _T in (*sides, *operands)
+
+
+def uses_prime_as_transpose(sides: Sequence[Node]) -> bool:
+    """Whether some product has X'X in it, or a primed bold symbol before another."""
+    pairs = [pair for part in walk(*sides) if part.op == "mul" for pair in pairwise(part.args)]
+    primed = [
+        (x, y)
+        for x, y in pairs
+        if x.op == y.op == "sym" and x.text.endswith("'") and not y.text.endswith("'")
+    ]
+    return any((is_bold(x) and is_bold(y)) or (is_capital(x) and x.text[:-1] == y.text) for x, y in primed)
+
+
+def with_primes_transposed(tree: Node) -> Node:
+    """For a text in which a prime is a transpose. A function of one small letter keeps its derivative."""
+    head = head_of(tree)
+    args = tuple(map(with_primes_transposed, parts(tree))) if tree.op != "sym" else ()
+    if head.text == "prime@@":
+        return Node("transpose", args)
+    if (
+        head.op == "sym"
+        and head.text.count("'") == 1
+        and (tree.op == "sym" or (len(args) == 1 and (is_capital(head) or is_bold(head))))
+    ):
+        turned = Node("transpose", (head._replace(text=head.text[:-1]),))
+        return Node("mul", (turned, *args)) if args else turned
+    return tree if tree.op == "sym" else tree._replace(args=(head, *args) if tree.op == "call" else args)
 
 
 def with_raised_indices(tree: Node, arrays: Container[str]) -> Node:
@@ -75,8 +103,14 @@ def with_transposes(tree: Node, t_is_number: bool, declared: Declared) -> Node:
 class Arrays:
     """`stems` are taken as arrays. Those that are `certain` may not turn out to be numbers."""
 
-    def __init__(self, relations: Sequence[Relation], declared: Declared, hinted: Iterable[str] = ()) -> None:
-        self.declared = declared
+    def __init__(
+        self,
+        relations: Sequence[Relation],
+        declared: Declared,
+        hinted: Iterable[str] = (),
+        is_loose: bool = False,
+    ) -> None:
+        self.declared, self.is_loose = declared, is_loose
         everything = list(walk(*[side for relation in relations for side in relation.sides]))
         names = [part for part in everything if part.op in ("sym", "call")]
         self.certain = {stem(x) for x in names if is_bold(x) or declared.says(x, *ARRAY_KINDS)}
@@ -112,7 +146,7 @@ class Arrays:
             self.stems.add(stem(tree))
         elif tree.op == "mul" and any(map(self.is_array, tree.args)):
             for factor in tree.args:
-                if self._could_be_matrix(factor) and self._has_room_for_a_matrix(tree):
+                if self._could_be_matrix(factor) and (self.is_loose or self._has_room_for_a_matrix(tree)):
                     self._require(factor)
             arrays = [index for index, factor in enumerate(tree.args) if self.is_array(factor)]
             last = tree.args[-1]

@@ -99,7 +99,7 @@ _SPACES = (
 _IGNORED = re.compile(
     r"\\(!|[bB]igg?[lrm]?|middle|(display|text|script)style|(no)?limits|nonumber|notag|allowbreak|qedhere"
     r"|displaybreak|math(op|rel|bin|ord|open|close|strut)|ensuremath|xspace|protect|relax|tiny|small|hline"
-    r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|nobreak|negthinspace|pause|qed|strut|-)"
+    r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|(no)?break|negthinspace|pause|qed|strut|-)"
 )
 # Typesetting, by the number of arguments that are dropped. What follows them is kept.
 _DRESSING = {
@@ -284,6 +284,9 @@ def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
     if token.text == r"\mathrm":
         inside = [part for part in inside if part.text not in (r"\,", r"\;", r"\!")] or inside
     said = words(inside)
+    if re.fullmatch(r"arg ?(min|max)|lim ?(sup|inf)", said):
+        stream.push(_braced(token, inside))
+        return token.becomes(r"\mathrm")
     padded = bool(inside) and (inside[0].before or token.source.text[inside[-1].end :][:1] == " ")
     in_script = any(t.text in ("_", "^") for t in before[-2:]) and before[-1].text in ("_", "^", "{")
     if not said.strip(".,;") and not in_script:

@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from proofbook.documents.formulas.algebra import MISFIT, Learnt, Value, determinant, is_small, transposed
+from proofbook.documents.formulas.algebra import (
+    MISFIT,
+    UNIT,
+    Learnt,
+    Value,
+    determinant,
+    is_small,
+    sort_of_shape,
+    transposed,
+)
 from proofbook.documents.formulas.binders import Binders
 from proofbook.documents.formulas.declarations import Declared
 from proofbook.documents.formulas.names import Enclosure, Names, Style, plain_name
@@ -96,6 +105,8 @@ class _Translator(Binders):
         declared = [self._given(Assumed(given)) for given in written]
         said = [self._given(given) for given in assumed]
         self._size_identities(statement)
+        if self.style.is_loose:
+            self.stand_ins["the shapes of its symbols"] = None
         if self.style.strict and self.stand_ins:
             raise Unread(f"{next(iter(self.stand_ins))} is not read in a typed claim; {_NEEDS}")
         Gauge().admit(b.And(statement, *declared, *said))
@@ -309,12 +320,21 @@ class _Translator(Binders):
     def _matrix(self, tree: Node, scope: Enclosure) -> Value:
         entries = [[self.value(entry, scope) for entry in row.args] for row in tree.args]
         if not all(entry.is_number for row in entries for entry in row):
-            raise Unread("a block matrix is not read")
-        rows = [[entry.term for entry in row] for row in entries]
-        if len(rows) > 1 and len(rows[0]) > 1:
-            return Value(make("matrix", *[make("vector", *row) for row in rows]))
-        flat = [entry for row in rows for entry in row]
-        return Value(make("vector", *flat), len(rows) == 1) if len(flat) > 1 else Value(flat[0])
+            self.stand_ins["a block matrix"] = None
+            rows, columns = (self.algebra.dimension((tree, side)) for side in range(2))
+            is_column = len(entries[0]) == 1 and all(row[0].shape[1] == UNIT for row in entries)
+            is_row = len(entries) == 1 and all(entry.shape[0] == UNIT for entry in entries[0])
+            shape = UNIT if is_row else rows, UNIT if is_column else columns
+            key = (len(entries), *[(entry.is_row, entry.term.sort) for row in entries for entry in row])
+            block = self.names.applied(
+                key, "block", sort_of_shape(*shape), [entry.term for row in entries for entry in row]
+            )
+            return Value(block, shape[0] == UNIT != shape[1])
+        table = [[entry.term for entry in row] for row in entries]
+        if len(table) > 1 and len(table[0]) > 1:
+            return Value(make("matrix", *[make("vector", *row) for row in table]))
+        flat = [entry for row in table for entry in row]
+        return Value(make("vector", *flat), len(table) == 1) if len(flat) > 1 else Value(flat[0])
 
     def _name(self, tree: Node, scope: Enclosure) -> Value:
         names, head = self.names, head_of(tree)

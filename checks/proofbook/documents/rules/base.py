@@ -83,7 +83,7 @@ def is_declared(problem: Problem) -> bool:
     return any(problem.declared.mentions(part) for part in parts if part.op in ("sym", "call"))
 
 
-class Finding(NamedTuple):
+class Caveat(NamedTuple):
     """Why a failure may be no fault, what a proof is conditional on, and a declaration that would tell."""
 
     excuse: str
@@ -99,10 +99,10 @@ class Rule(NamedTuple):
     reason: str
     fires: str
     spares: str
-    test: Callable[[Case], Finding | None]
+    test: Callable[[Case], Caveat | None]
 
 
-def rule(proviso: Proviso, fires: str, spares: str) -> Callable[[Callable[[Case], Finding | None]], Rule]:
+def rule(proviso: Proviso, fires: str, spares: str) -> Callable[[Callable[[Case], Caveat | None]], Rule]:
     """Make a rule of a test. Its name is the id, and its docstring the reason."""
     return lambda test: Rule(
         test.__name__.replace("_", "-"), proviso, test.__doc__ or "", fires, spares, test

@@ -8,7 +8,7 @@ from itertools import pairwise
 from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import AVERAGES, indices, is_capital, keys_in, letter, symbols, walk
 from proofbook.documents.formulas.translation import SIZE_GUESSED
-from proofbook.documents.rules.base import Case, Finding, Proviso, rule
+from proofbook.documents.rules.base import Case, Caveat, Proviso, rule
 from proofbook.language.latex_names import name_to_latex
 
 _SHORT = 8
@@ -21,10 +21,10 @@ _DECORATION = re.compile(r"(bar|hat|tilde|bm)+$")
     fires=r"\[ z = 1/2n = \frac{n}{2} \]",
     spares=r"\[ z = 1/(2n) = \frac{n}{2} \]",
 )
-def two_readings(case: Case) -> Finding | None:
+def two_readings(case: Case) -> Caveat | None:
     """Where the notation allows two readings, a verdict on one of them says nothing of the other."""
     readings = case.wording.ambiguities
-    return Finding(f"it is not clear that {readings[0]}", "; ".join(readings)) if readings else None
+    return Caveat(f"it is not clear that {readings[0]}", "; ".join(readings)) if readings else None
 
 
 @rule(
@@ -32,10 +32,10 @@ def two_readings(case: Case) -> Finding | None:
     fires=r"\[ z = k(a + b)^2 = k(a^2 + 2ab + b^2) \]",
     spares=r"\[ z = k(a + b)^2 = k a^2 + k(2ab + b^2) \]",
 )
-def product_or_call(case: Case) -> Finding | None:
+def product_or_call(case: Case) -> Caveat | None:
     """A letter that only ever stands before a bracket may be a factor or a function."""
     readings = () if case.is_declared else case.wording.guesses
-    return Finding(f"it is not clear that {readings[0]}", "; ".join(readings)) if readings else None
+    return Caveat(f"it is not clear that {readings[0]}", "; ".join(readings)) if readings else None
 
 
 @rule(
@@ -43,7 +43,7 @@ def product_or_call(case: Case) -> Finding | None:
     fires=r"\[ z = (1 + t)^2 = 1 + t + O(t^2) \]",
     spares=r"\[ z = (1 + t)^2 = 1 + t + t^2 \]",
 )
-def remainder(case: Case) -> Finding | None:
+def remainder(case: Case) -> Caveat | None:
     """An O(.), a `const`, or the constant of an indefinite integral stands for a different term each time."""
     heads = {part.args[0].text if part.op == "call" else part.text for part in case.parts}
     ends = [
@@ -52,7 +52,7 @@ def remainder(case: Case) -> Finding | None:
     if heads & {"O@@", "const@", "Omega", "Theta"} - {
         key for key in case.names if key not in case.unintroduced
     } or (ends == ["C", "C"] and "C" in case.unintroduced):
-        return Finding(
+        return Caveat(
             "it holds only up to a remainder or a constant", "each remainder is one term throughout"
         )
     return None
@@ -63,15 +63,15 @@ def remainder(case: Case) -> Finding | None:
     fires=r"\[ z = A \otimes B + 1 = B \otimes A + 1 \]",
     spares=r"\[ z = a b + 1 = b a + 2 \]",
 )
-def unknown_operation(case: Case) -> Finding | None:
+def unknown_operation(case: Case) -> Caveat | None:
     """An operation whose laws are not known is replaced by an arbitrary function, for which more can fail."""
     is_sized = (
         any(part.op == "det" and part.args[0].op in ("mul", "div") for part in case.parts)
         and not case.is_declared
     )
     if is_sized or SIZE_GUESSED in case.translation.notes:
-        return Finding("one of its symbols may be the size of a matrix")
-    return Finding("it has an operation whose laws are not all known") if case.translation.stand_ins else None
+        return Caveat("one of its symbols may be the size of a matrix")
+    return Caveat("it has an operation whose laws are not all known") if case.translation.stand_ins else None
 
 
 @rule(
@@ -79,7 +79,7 @@ def unknown_operation(case: Case) -> Finding | None:
     fires=r"\[ z = \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
     spares=r"For all random variables $X$ and $Y$, \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
 )
-def unknown_distribution(case: Case) -> Finding | None:
+def unknown_distribution(case: Case) -> Caveat | None:
     """Unless it is said of all random variables, its own may be independent, or centred."""
     if not any(part.op in AVERAGES for part in case.parts) or (
         case.is_declared and not case.translation.inferred
@@ -91,7 +91,7 @@ def unknown_distribution(case: Case) -> Finding | None:
     is_general = bool(case.wording.quantified) or not case.wording.has_background
     if case.translation.inferred or not is_general or (is_drawn and not case.wording.quantified):
         names = ", ".join(name_to_latex(plain_name(x)) for x in case.translation.inferred if x.op == "sym")
-        return Finding(
+        return Caveat(
             "it may rest on how its random variables are distributed", "", names and f"random {names}"
         )
     return None
@@ -102,15 +102,15 @@ def unknown_distribution(case: Case) -> Finding | None:
     fires=r"\[ z = (1 + i)^2 = 2i \]",
     spares=r"Let $i$ be an integer. \[ z = (1 + i)^2 = 2i \]",
 )
-def letter_with_a_role(case: Case) -> Finding | None:
+def letter_with_a_role(case: Case) -> Caveat | None:
     """A free i or j may be imaginary, a d before a letter a differential, and a dagger an adjoint."""
     products = [part.args for part in case.parts if part.op == "mul"]
     if "d" in case.unintroduced and any(
         x.text == "d" and y.op in ("sym", "pow") for args in products for x, y in pairwise(args)
     ):
-        return Finding("d may mark a differential", "d is a number")
+        return Caveat("d may mark a differential", "d is a number")
     if any("dagger" in key for key in case.unintroduced):
-        return Finding("its symbols may be operators", "its symbols commute")
+        return Caveat("its symbols may be operators", "its symbols commute")
     formulas = [
         f.relation.right
         for f in case.problem.facts
@@ -122,7 +122,7 @@ def letter_with_a_role(case: Case) -> Finding | None:
             any(unit in keys_in(tree) for tree in formulas) and unit not in case.wording.introduced
         )
         if is_used and unit not in counted:
-            return Finding(f"{unit} may be the imaginary unit", f"{unit} is real")
+            return Caveat(f"{unit} may be the imaginary unit", f"{unit} is real")
     return None
 
 
@@ -131,18 +131,14 @@ def letter_with_a_role(case: Case) -> Finding | None:
     fires=r"\[ z = (A + B)^2 = A^2 + 2AB + B^2 \]",
     spares=r"\[ z = (a + b)^2 = a^2 + 2ab + b^2 \]",
 )
-def capitals_as_numbers(case: Case) -> Finding | None:
-    """Capitals and hatted letters that nothing introduces may be matrices, operators or sets."""
+def capitals_as_numbers(case: Case) -> Caveat | None:
+    """Capitals that nothing introduces may be matrices, operators or sets."""
     numbers = {x.name for x in case.translation.claim.variables if x.sort.kind == "real"}
     read = [x for name, x in case.translation.symbols.items() if name in numbers and x.op == "sym"]
-    keys = [
-        key
-        for key in case.unintroduced
-        if case.names[key] in read and (is_capital(case.names[key]) or "hat" in key)
-    ]
+    keys = [key for key in case.unintroduced if case.names[key] in read and is_capital(case.names[key])]
     if len(keys) < 2:
         return None
-    return Finding(
+    return Caveat(
         f"{case.shown(keys)} may not be numbers", f"{case.shown(keys)} are real numbers, and so commute"
     )
 
@@ -152,7 +148,7 @@ def capitals_as_numbers(case: Case) -> Finding | None:
     fires=r"\[ z = \sum_{j=1}^m (y_j - \bar y)^2 = \sum_{j=1}^m y_j^2 - m \bar y^2 \]",
     spares=r"\[ z = \sum_{j=1}^m (y_j - c)^2 = \sum_{j=1}^m y_j^2 - m c^2 \]",
 )
-def same_letter(case: Case) -> Finding | None:
+def same_letter(case: Case) -> Caveat | None:
     """A symbol beside the indexed terms of its letter is often their mean, their total or their vector."""
     base = {key: _DECORATION.sub("", letter(x)).lower() for key, x in case.names.items()}
     for key in (key for key in case.names if key.endswith("_")):
@@ -161,7 +157,7 @@ def same_letter(case: Case) -> Finding | None:
                 case.names[other].text == case.names[key].text and not case.is_declared
             )
             if other != key and base[other] == base[key] and is_open:
-                return Finding(
+                return Caveat(
                     f"{plain_name(case.names[other])} and {plain_name(case.names[key])} may be related"
                 )
     return None
@@ -172,7 +168,7 @@ def same_letter(case: Case) -> Finding | None:
     fires=r"\[ z = \frac{s}{\sqrt{2}} = 0.707 s \]",
     spares=r"\[ z = \frac{1}{\sqrt{2}} = 0.709 \]",
 )
-def rounded_within(case: Case) -> Finding | None:
+def rounded_within(case: Case) -> Caveat | None:
     """A decimal within a formula may be rounded, and its error is then carried on."""
     inner = [
         side
@@ -186,7 +182,7 @@ def rounded_within(case: Case) -> Finding | None:
     ]
     is_inner = any(repr(decimal) in repr(side) for decimal in decimals for side in inner)
     if is_inner and case.relation.op == "eq" and not case.is_declared:
-        return Finding("its decimals may be rounded")
+        return Caveat("its decimals may be rounded")
     return None
 
 
@@ -195,13 +191,13 @@ def rounded_within(case: Case) -> Finding | None:
     fires=r"\[ z = c (a + b) + r - ca = cb \]",
     spares=r"\[ z = c (a + b) + r - ca = ca + cb + r \]",
 )
-def on_one_side(case: Case) -> Finding | None:
+def on_one_side(case: Case) -> Caveat | None:
     """A symbol that only one side has cannot cancel, so the step says something about that symbol."""
     if case.is_declared and not case.wording.has_background:
         return None
     keys = [key for key in case.one_sided if key not in case.wording.quantified and not case.declares(key)]
     is_stated = (case.problem.is_stated or case.wording.is_plain) and not case.unintroduced
-    return Finding(f"only one side has {case.shown(keys)}") if keys and not is_stated else None
+    return Caveat(f"only one side has {case.shown(keys)}") if keys and not is_stated else None
 
 
 @rule(
@@ -209,7 +205,7 @@ def on_one_side(case: Case) -> Finding | None:
     fires=r"\[ 3t + 1 = t + 5 \]",
     spares=r"For all $t$, \[ 3t + 1 = t + 5 \]",
 )
-def stands_alone(case: Case) -> Finding | None:
+def stands_alone(case: Case) -> Caveat | None:
     """A lone relation may be an equation to solve or a condition, unless it is said of all values."""
     is_plain = not any(
         part.op in ("sum", "product", "total", "integral", "derivative", *AVERAGES) for part in case.parts
@@ -225,7 +221,7 @@ def stands_alone(case: Case) -> Finding | None:
     )
     is_general |= len(case.names) > 1 and not case.one_sided and len(case.parts) > _LONG
     if case.problem.is_alone and is_plain and free and not is_general:
-        return Finding(
+        return Caveat(
             "it may be an equation to solve" if case.relation.op == "eq" else "it may be a condition"
         )
     return None
@@ -236,7 +232,7 @@ def stands_alone(case: Case) -> Finding | None:
     fires=r"\[ z = g(b) - g(0) = g(b) \]",
     spares=r"\[ z = g(b) - g(0) = g(0) - g(b) \]",
 )
-def strikes_out(case: Case) -> Finding | None:
+def strikes_out(case: Case) -> Caveat | None:
     """Nobody copies a formula but for one term, unless that term is known to vanish."""
     op, left, right = case.problem.relation
     while left.op == right.op and len(left.args) == len(right.args) and left.op not in ("sym", "call"):
@@ -254,7 +250,7 @@ def strikes_out(case: Case) -> Finding | None:
         and any(map(keys_in, before - after))
         and not (case.is_declared and not case.unintroduced)
     ):
-        return Finding("it only strikes out a term, which may be known to vanish")
+        return Caveat("it only strikes out a term, which may be known to vanish")
     return None
 
 
@@ -263,7 +259,7 @@ def strikes_out(case: Case) -> Finding | None:
     fires=r"\[ 3x = x + 4 \]",
     spares=r"\[ 3(x + 1) = 3x + 4 \]",
 )
-def to_be_solved(case: Case) -> Finding | None:
+def to_be_solved(case: Case) -> Caveat | None:
     """A lone equation this short, in one unknown, is one slip from an identity by chance."""
     is_short = len(list(walk(*case.problem.relation.sides))) <= _SHORT and len(case.names) == 1
     is_plain = all(part.op in ("sym", "num", "add", "neg", "mul", "div", "pow") for part in case.parts)
@@ -274,7 +270,7 @@ def to_be_solved(case: Case) -> Finding | None:
         and case.relation.op == "eq"
         and not (case.is_declared or case.wording.quantified)
     ):
-        return Finding("it is an equation to solve")
+        return Caveat("it is an equation to solve")
     return None
 
 

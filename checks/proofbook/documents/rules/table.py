@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.documents.rules import notation, words
-from proofbook.documents.rules.base import Case, Finding, Proviso, Rule
+from proofbook.documents.rules.base import Case, Caveat, Proviso, Rule
 
 RULES = (*words.RULES, *notation.RULES)
 _REFUTED = {Proviso.SLIP: "with a slip", Proviso.TOKEN: "with a slip of one token", Proviso.NEVER: "never"}
@@ -13,9 +13,9 @@ _TOKENS = {
 }
 
 
-def findings(case: Case) -> list[tuple[Rule, Finding]]:
+def caveats(case: Case) -> list[tuple[Rule, Caveat]]:
     """The rules that apply, the strictest first."""
-    found = [(rule, finding) for rule in RULES if (finding := rule.test(case))]
+    found = [(rule, caveat) for rule in RULES if (caveat := rule.test(case))]
     return sorted(found, key=lambda pair: -pair[0].proviso)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofbook.documents.formulas.nodes import is_name
 from proofbook.documents.lexicon import VAGUE
-from proofbook.documents.rules.base import Case, Finding, Proviso, rule
+from proofbook.documents.rules.base import Case, Caveat, Proviso, rule
 from proofbook.documents.scopes.steps import DEFINITION
 
 
@@ -17,15 +17,15 @@ def _are_real(case: Case, keys: list[str]) -> str:
     fires=r"For large $n$, \[ n^2 + 10n \le 2n^2 \]",
     spares=r"For all $n > 0$, \[ n^2 + 10n \le 2n^2 \]",
 )
-def not_asserted(case: Case) -> Finding | None:
+def not_asserted(case: Case) -> Caveat | None:
     """What is denied, wanted, solved, implied, or said of some or of large values is not claimed of all."""
     if case.wording.withheld:
-        return Finding(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
+        return Caveat(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
     if case.relation.op == "ne" and case.names and not case.is_declared:
-        return Finding("it says only that the two sides differ in general")
+        return Caveat("it says only that the two sides differ in general")
     for key, words in case.wording.remarks if case.relation.op != "eq" else ():
         if key in case.names and VAGUE & set(words.split()) and not case.declares(key):
-            return Finding(f'the text says "{words}" of {case.shown([key])}')
+            return Caveat(f'the text says "{words}" of {case.shown([key])}')
     return None
 
 
@@ -34,14 +34,14 @@ def not_asserted(case: Case) -> Finding | None:
     fires=r"For a unit vector $u$, \[ z = (2u)^\top (u + v) = 2 + 2 u^\top v \]",
     spares=r"For a vector $u$, \[ z = (2u)^\top (u + v) = 2 + 2 u^\top v \]",
 )
-def words_on_a_symbol(case: Case) -> Finding | None:
+def words_on_a_symbol(case: Case) -> Caveat | None:
     """Unknown words beside a symbol may restrict it, or make it something other than a real number."""
     said = {key: words for key, words in case.wording.remarks if key in case.names and not case.declares(key)}
     if not said:
         return None
     key = min(said)
     unsure = [key for key in sorted(said) if key in case.unintroduced or "complex" in said[key]]
-    return Finding(
+    return Caveat(
         f'the words "{said[key]}" about {case.shown([key])} are not understood', _are_real(case, unsure)
     )
 
@@ -51,14 +51,14 @@ def words_on_a_symbol(case: Case) -> Finding | None:
     fires=r"In characteristic two, \[ (a + b)^2 = a^2 + b^2 \]",
     spares=r"In the same way, \[ (a + b)^2 = a^2 + b^2 \]",
 )
-def words_on_the_step(case: Case) -> Finding | None:
+def words_on_the_step(case: Case) -> Caveat | None:
     """Unknown words that say when or why a step holds, or a reference, may bring in a fact."""
     if words := case.wording.qualifier:
-        return Finding(f'the words "{words}" are not understood', f'"{words}" does not change what it means')
+        return Caveat(f'the words "{words}" are not understood', f'"{words}" does not change what it means')
     if case.wording.reason == "ref":
         is_applied = any(fact.is_cited for fact in case.used)
-        return None if is_applied else Finding("it cites something that could not be applied")
-    return Finding(f'its reason, "{case.wording.reason}", is not understood') if case.wording.reason else None
+        return None if is_applied else Caveat("it cites something that could not be applied")
+    return Caveat(f'its reason, "{case.wording.reason}", is not understood') if case.wording.reason else None
 
 
 @rule(
@@ -66,16 +66,16 @@ def words_on_the_step(case: Case) -> Finding | None:
     fires=r"Position and momentum act on states. Then \[ z = xp - px = 0 \]",
     spares=r"Position and momentum act on states. Let $x, p \in \mathbb{R}$. Then \[ z = xp - px = 0 \]",
 )
-def never_introduced(case: Case) -> Finding | None:
+def never_introduced(case: Case) -> Caveat | None:
     """Among words that are not understood, a symbol that nothing introduces may be anything."""
     if not case.wording.has_background:
         return None
     if keys := case.unintroduced:
-        return Finding(f"nothing that is understood introduces {case.shown(keys)}", _are_real(case, keys))
+        return Caveat(f"nothing that is understood introduces {case.shown(keys)}", _are_real(case, keys))
     if case.names:
         return None
     has_units = any(part.op in ("log", "sin", "cos", "tan") for part in case.parts)
-    return Finding(
+    return Caveat(
         "the text may have conventions of its own",
         "logarithms are natural, and angles in radians" if has_units else "",
     )
@@ -86,10 +86,10 @@ def never_introduced(case: Case) -> Finding | None:
     fires=r"Here $[x]$ denotes the floor. \[ z = [a + b] = [a] + [b] \]",
     spares=r"Here $[x]$ denotes the floor. \[ z = (a + b) = b + a \]",
 )
-def sign_explained(case: Case) -> Finding | None:
+def sign_explained(case: Case) -> Caveat | None:
     """The text gives a bracket or a sign a meaning of its own."""
     sign = case.wording.explained
-    return Finding(f"the text gives a meaning to {sign}", f"{sign} has its usual meaning") if sign else None
+    return Caveat(f"the text gives a meaning to {sign}", f"{sign} has its usual meaning") if sign else None
 
 
 @rule(
@@ -97,13 +97,13 @@ def sign_explained(case: Case) -> Finding | None:
     fires=r"Let $y \in S$. \[ z = 1 - 2ys + s^2 = (1 - ys)^2 \]",
     spares=r"Let $y \in [0, 1]$. \[ z = 1 - 2ys + s^2 = (1 - ys)^2 \]",
 )
-def relation_not_met(case: Case) -> Finding | None:
+def relation_not_met(case: Case) -> Caveat | None:
     """A witness must meet each relation on its symbols, and one that is unread or far off may rule it out."""
     for key, source in case.wording.strays:
         if key in case.names and not case.declares(key):
-            return Finding(f"it may follow from {source}, which is not read")
+            return Caveat(f"it may follow from {source}, which is not read")
     if case.unmet or not all(fact.is_firm and not fact.is_far for fact in case.used):
-        return Finding("it may follow from an earlier relation in a way that was not found")
+        return Caveat("it may follow from an earlier relation in a way that was not found")
     return None
 
 
@@ -112,7 +112,7 @@ def relation_not_met(case: Case) -> Finding | None:
     fires=r"\[ c = 2a \] and then \[ c = 3a \]",
     spares=r"\[ c = 2a \] and then \[ c + a = 4a \]",
 )
-def value_of_a_name(case: Case) -> Finding | None:
+def value_of_a_name(case: Case) -> Caveat | None:
     """An equation that starts with a bare name gives it a value, perhaps a new one for another case."""
     problem, left = case.problem, case.problem.relation.left
     if problem.relation.op != "eq" or problem.continues or not is_name(left) or case.is_declared:
@@ -127,7 +127,7 @@ def value_of_a_name(case: Case) -> Finding | None:
     return (
         None
         if has_sources or is_identity
-        else Finding("it gives a value to a quantity, which may be its meaning here")
+        else Caveat("it gives a value to a quantity, which may be its meaning here")
     )
 
 

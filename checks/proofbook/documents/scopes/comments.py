@@ -11,7 +11,7 @@ from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import Declared, Said, kinds_in, subjects_in
 from proofbook.documents.formulas.relations import relations_in
 from proofbook.documents.formulas.tidy import tidy
-from proofbook.documents.source.events import Comment, Event, Formula, Gap, Heading, Opening
+from proofbook.documents.source.events import Comment, Event, Gap, Heading, Maths, Opening
 from proofbook.documents.source.scanner import Scan, comment
 from proofbook.documents.source.tokens import DECLARATION, DocumentError, Source, Token, Unread
 
@@ -56,22 +56,22 @@ def with_side_files(found: Scan, name: str, side_file: Path | None) -> Iterator[
     yield from (said for _, line, said in extra if not line)
     extra = [entry for entry in extra if entry[1]]
     for event in found.events:
-        if extra and isinstance(event, Formula | Heading | Opening | Comment | Gap):
+        if extra and isinstance(event, Maths | Heading | Opening | Comment | Gap):
             yield from _due(extra, event, name)
         yield event
 
 
 def _due(
-    extra: list[tuple[str, int, Comment]], event: Formula | Heading | Opening | Comment | Gap, main: str
+    extra: list[tuple[str, int, Comment]], event: Maths | Heading | Opening | Comment | Gap, main: str
 ) -> Iterator[Comment]:
-    token = event.tokens[-1] if isinstance(event, Formula) else event.token
+    token = event.tokens[-1] if isinstance(event, Maths) else event.token
     for entry in list(extra):
         file, line, said = entry
         is_here = Path(token.source.name).match(file) if file else token.source.name == main
         if is_here and (line < token.line if isinstance(event, Heading) else line <= token.line):
             extra.remove(entry)
             yield said._replace(
-                in_display=isinstance(event, Formula) and event.displayed and event.tokens[0].line < line
+                in_display=isinstance(event, Maths) and event.displayed and event.tokens[0].line < line
             )
 
 

@@ -27,7 +27,7 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_value,
 )
-from proofbook.documents.formulas.shapes import stem, with_raised_indices, with_transposes
+from proofbook.documents.formulas.shapes import stem
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
@@ -183,8 +183,7 @@ class _Reader:
 
         def read(tree: Node) -> Node:
             said = self.remarks.kinds(keys_in(tree))
-            tree = with_raised_indices(tree, stretch.arrays)
-            return with_transposes(tree, stretch.t_is_number, self.instructions[-1][1].declared.adding(said))
+            return stretch.read(tree, self.instructions[-1][1].declared.adding(said))
 
         for mention in sentence.mentions:
             for said in mention.comments:

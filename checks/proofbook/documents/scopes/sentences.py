@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
-from proofbook.documents.source.events import Comment, Event, Formula, Reference, Words
+from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
 
 # The mood of a clause: it claims, it assumes from here on, or it sets a condition on its own sentence.
 CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
@@ -22,7 +22,7 @@ _CLAUSE_ENDS = (",", ";", ":")
 class Mention:
     """A formula in its sentence."""
 
-    formula: Formula
+    formula: Maths
     chains: list[Chain]
     comments: list[Comment] = field(default_factory=list)  # those that stand within it
     mood: str = CLAIMS
@@ -81,7 +81,7 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
                 elif current.items or word not in _CLAUSE_ENDS:
                     current.items.append(word)
             is_broken = False
-        elif isinstance(event, Formula):
+        elif isinstance(event, Maths):
             is_new_display = after_display and event.displayed and not _is_linked(last, event)
             if is_new_display or (is_broken and not event.displayed and last not in _CLAUSE_ENDS):
                 yield from finished()
@@ -103,7 +103,7 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
     yield from finished()
 
 
-def _last_mark(formula: Formula) -> str:
+def _last_mark(formula: Maths) -> str:
     texts = [token.text for token in formula.tokens[-40:]]
     if r"\label" in texts and texts[-1] == "}" and "}" not in texts[texts.index(r"\label") : -1]:
         texts = texts[: texts.index(r"\label")]
@@ -112,7 +112,7 @@ def _last_mark(formula: Formula) -> str:
     return "" if not texts or texts[-2:-1] in ([r"\right"], ["."]) else texts[-1]
 
 
-def _is_linked(earlier: Item | None, later: Formula) -> bool:
+def _is_linked(earlier: Item | None, later: Maths) -> bool:
     """Whether one display goes on from another, after a comma or with a relation sign."""
     first = next((token.text for token in later.tokens if token.text != "&"), "")
     has_comma = isinstance(earlier, Mention) and _last_mark(earlier.formula) == ","

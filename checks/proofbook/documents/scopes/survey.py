@@ -9,9 +9,16 @@ from dataclasses import dataclass, field
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
-from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, key_of
+from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, flattened, key_of
 from proofbook.documents.formulas.relations import read_side, relations_of, variable_constants
-from proofbook.documents.formulas.shapes import Arrays, uses_t_as_number, with_raised_indices, with_transposes
+from proofbook.documents.formulas.shapes import (
+    Arrays,
+    uses_prime_as_transpose,
+    uses_t_as_number,
+    with_primes_transposed,
+    with_raised_indices,
+    with_transposes,
+)
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
 from proofbook.documents.scopes.sentences import Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
@@ -28,6 +35,12 @@ class Stretch:
     usage: Usage = field(default_factory=Usage)
     arrays: frozenset[str] = frozenset()
     t_is_number: bool = False
+    prime_is_transpose: bool = False
+
+    def read(self, tree: Node, declared: Declared) -> Node:
+        """With its superscripts as the section means them."""
+        tree = flattened(with_primes_transposed(tree)) if self.prime_is_transpose else tree
+        return with_transposes(with_raised_indices(tree, self.arrays), self.t_is_number, declared)
 
 
 def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
@@ -38,8 +51,12 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
             stretches.append(Stretch(item))
         else:
             stretches[-1].contents.append(item)
-    for stretch in stretches:
-        _survey(stretch)
+    sides = [_survey(stretch) for stretch in stretches]
+    has_primes = uses_prime_as_transpose([side for some in sides for side in some])
+    for stretch, own in zip(stretches, sides, strict=True):
+        stretch.prime_is_transpose, stretch.t_is_number = has_primes, uses_t_as_number(own)
+        stretch.arrays = _arrays_in([stretch.read(side, Declared()) for side in own])
+        stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     bare: set[str] = set()
@@ -52,7 +69,8 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
     return stretches
 
 
-def _survey(stretch: Stretch) -> None:
+def _survey(stretch: Stretch) -> list[Node]:
+    """Fill in its usage, and give the sides of its formulas."""
     usage, sides, relations = stretch.usage, list[Node](), list[Relation]()
     for place, item in enumerate(stretch.contents):
         chains = []
@@ -81,10 +99,7 @@ def _survey(stretch: Stretch) -> None:
             usage.bare.update(map(key_of, said.subjects))
         if (said.kinds or said.unknown) and not said.mention.chains[0].signs:
             usage.variables |= {*said.subjects} & {*CONSTANTS}
-    stretch.t_is_number = uses_t_as_number(sides)
-    read = [with_transposes(side, stretch.t_is_number, Declared()) for side in sides]
-    stretch.arrays = _arrays_in(read)
-    stretch.arrays |= _arrays_in([with_raised_indices(side, stretch.arrays) for side in read])
+    return sides
 
 
 def _arrays_in(sides: list[Node]) -> frozenset[str]:

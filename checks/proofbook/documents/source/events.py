@@ -69,7 +69,7 @@ class Reference(NamedTuple):
     is_set: bool = False
 
 
-class Formula(NamedTuple):
+class Maths(NamedTuple):
     """Mathematics, with its macros expanded."""
 
     tokens: list[Token]
@@ -96,4 +96,4 @@ class Gap(NamedTuple):
         return self.token.text == MISSING
 
 
-Event = Heading | Opening | Closing | Words | Reference | Formula | Comment | Gap
+Event = Heading | Opening | Closing | Words | Reference | Maths | Comment | Gap

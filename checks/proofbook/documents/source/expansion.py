@@ -23,6 +23,7 @@ _STRUCTURE = {
     *HEADINGS,
     *_INCLUDES,
     r"\item",
+    r"\break",
     r"\label",
     r"\ref",
     r"\eqref",

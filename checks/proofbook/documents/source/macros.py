@@ -13,6 +13,7 @@ _PRIMITIVE = "primitive"
 _COMMANDS = re.compile(r"\\((re)?new|provide)(math)?command|\\DeclareRobustCommand|\\(re)?newrobustcmd")
 _DOCUMENT_COMMANDS = re.compile(r"\\(New|Renew|Provide|Declare)DocumentCommand")
 _ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
+_EDGES = (r"\begin{", r"\end{", "$", r"\[", r"\]", r"\(", r"\)", r"\ensuremath", r"\input")
 _PLAIN = (r"\def", r"\gdef", r"\edef", r"\xdef")
 # What may stand for an argument that is not in braces, and what closes it.
 _DELIMITERS = {"(": ")", "[": "]", "|": "|"}
@@ -27,6 +28,16 @@ class Macro(NamedTuple):
     opening: tuple[str, ...] = ()  # what a \def wants before its first parameter
     starred: bool = False
     delimited: bool = False
+
+    @property
+    def is_packaged(self) -> bool:
+        """Whether a package or a class defines it."""
+        return bool(self.body) and self.body[0].source.name.endswith((".sty", ".cls"))
+
+    @property
+    def is_typesetting(self) -> bool:
+        """Whether it is a package's, and starts or ends no formula and no environment."""
+        return self.is_packaged and not any(token.text.startswith(_EDGES) for token in self.body)
 
     @property
     def is_program(self) -> bool:
@@ -83,9 +94,9 @@ class Macros:
         if macro.is_program and not (in_math and _tests_the_mode(macro)):
             # A program that takes the place of a package's command is taken to mean the same.
             macro = self.defaults.get(token.text)
-        if macro is None:
+        if macro is None or (macro.is_packaged and any(part.text == token.text for part in macro.body)):
             return False
-        if not in_math and macro is self.defaults.get(token.text):
+        if not in_math and (macro is self.defaults.get(token.text) or macro.is_typesetting):
             return False
         self._call(token, macro, stream)
         return True

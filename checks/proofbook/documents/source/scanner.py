@@ -16,9 +16,9 @@ from proofbook.documents.source.events import (
     Closing,
     Comment,
     Event,
-    Formula,
     Gap,
     Heading,
+    Maths,
     Opening,
     Reference,
     Words,
@@ -124,7 +124,7 @@ class _Scanner:
         for place, part in enumerate(_TOMBSTONES.split(said)[::2]):
             self.events += [Closing(is_tombstone=True)] if place else []
             self.events += [Words(part)] if part.strip() else []
-        if said or isinstance(event, Formula):
+        if said or isinstance(event, Maths):
             self.starts_paragraph = False
         self.prose = []
         self.events.append(event)
@@ -204,8 +204,7 @@ class _Scanner:
             and any(isinstance(e, Opening) and e.is_closed for e in self.events[-3:])
             and not self.prose
             and not any(
-                isinstance(e, Closing | Formula) or (isinstance(e, Words) and e.text)
-                for e in self.events[-2:]
+                isinstance(e, Closing | Maths) or (isinstance(e, Words) and e.text) for e in self.events[-2:]
             )
         )
         self.add(
@@ -265,6 +264,6 @@ class _Scanner:
         elif len(tokens) == 1 and _TOMBSTONES.fullmatch(tokens[0].text):
             self.add(Closing(is_tombstone=True))
         elif tokens:
-            self.add(Formula(tokens, displayed))
+            self.add(Maths(tokens, displayed))
         if token and displayed and closer == "$":
             self.stream.accept("$")
