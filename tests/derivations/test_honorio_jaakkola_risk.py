@@ -106,4 +106,4 @@ def test_every_repair_stands(bundled):
         for other in bundled.results["workbooks"]
         for item in other["items"]
     }
-    assert {verdicts[finding["repair"]] for finding in book["findings"]} <= {"proved", "cited"}
+    assert {verdicts[finding["repair"]] for finding in book["findings"] if finding["repair"]} == {"proved"}

@@ -25,7 +25,7 @@ HALF = Rational(1, 2)
 COIN = {single.Q: finite({0: HALF, 1: HALF}), single.f: Lambda(single.t, single.t)}
 ON_A_COIN = {**COIN, single.a: 0, single.b: 1, n: 1, epsilon: Rational(2, 5)}
 FAIR_LABEL = {
-    notation.g: Lambda((notation.theta, notation.x), 1),
+    notation.g: Lambda((notation.theta, notation.any_input), 1),
     notation.D: finite([(pair(0, -1), HALF), (pair(0, 1), HALF)]),
     n: 1,
     N: 1,
