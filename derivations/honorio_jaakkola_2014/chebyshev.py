@@ -23,7 +23,7 @@ s, eps = w @ z, define(r"\varepsilon", mu_s)
 def theorem_1(proof: Script) -> None:
     """A mistake needs the margin to fall below its mean by the whole of that mean. F is the square of that
     distance in standard deviations, and Cantelli's inequality says how rare such a fall must be."""
-    proof.have(Eq(E(s, (z, Z)), mu_s) & Eq(E((s - mu_s) ** 2, (z, Z)), sigma_s**2), by=margin_moments)
+    proof.use(margin_moments)
     proof.start(risk)
     proof.eq(P(mu_s - s >= eps, (z, Z)), "with s = wᵀz", at="eq. (8), lines 1 and 2")
     proof.le(

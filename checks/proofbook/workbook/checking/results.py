@@ -43,7 +43,8 @@ Fields = dict[str, Any]
 def check_item(item: Item, settings: Settings) -> ItemRun:
     """A result's entry, and the kernel's rulings under it."""
     started = time.perf_counter()
-    with hiding(later.key for later in item.book.items[item.book.items.index(item) :]):
+    keys = [other.key for other in item.book.items]
+    with hiding(keys[keys.index(item.key) :]):
         run = _ItemCheck(item, settings).whole()
     try:
         run = described(run)
