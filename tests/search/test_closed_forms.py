@@ -31,6 +31,7 @@ def verdict(text, *givens):
         "Sum(1/(k*(k + 15)), (k, 1, oo)) = Sum(1/k, (k, 1, 15))/15",
         "Limit(tan(x), x, pi/2-) = oo and Limit(log(x), x, 0+) = -oo",
         "Limit(x^x, x, 0+) = 1 and Limit(floor(x), x, 1-) = 0",
+        "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) = -1",
         "beta(1/2, 1/2) = pi and cbrt(-8) = -2",
     ],
 )

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofbook.kernel import Goal
-from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
-from proofbook.language.terms import Term, lam, make, open_lam
-from proofbook.search.analysis import EXISTENCE, integrals, limits, operations_in, sums
+from proofbook.kernel.algebra.normal import polynomial
+from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, exp, ordered, product_of
+from proofbook.language.terms import Term, lam, make, open_lam, replace, subterms
+from proofbook.search.analysis import EXISTENCE, algebra, integrals, limits, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged, value_in
 from proofbook.search.analysis.work import Work
+from proofbook.search.core.forms import signed_terms
 from proofbook.search.core.steps import need
 
 _VALUES = {predicate: op for op, predicate in EXISTENCE.items()}
@@ -74,8 +79,10 @@ def evaluate(work: Work, term: Term) -> Term:
     """That a limiting operation exists and has some value, or that it does not exist."""
     if any(inner.loose for inner in operations_in(term.args[0])):
         return _from_within(work, term)
-    if term.op in ("limit", "derivative"):
-        return limits.expand(work, term) if term.op == "limit" else limits.differentiate(work, term)
+    if term.op == "limit":
+        return work.first([partial(limits.expand, question=term), partial(_factored, term=term)])
+    if term.op == "derivative":
+        return limits.differentiate(work, term)
     r = Ranged.of(work, term)
     return integrals.evaluate(work, r) if term.op == "integral" else sums.evaluate(work, r)
 
@@ -96,9 +103,27 @@ def _from_within(work: Work, term: Term) -> Term:
     if r:
         r.law(work, "congr", search.prove, f=r.f, g=new.args[0])
     else:
-        work.show(ForAll(x, Eq(body, simpler)), search.prove)
-        work.step("congruence", (term, new))
-        work.step("congruence", (exists, make(exists.op, *new.args)))
+        _with_equal_bodies(work, term, new)
+    return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
+
+
+def _with_equal_bodies(work: Work, term: Term, new: Term) -> None:
+    x, body = open_lam(term.args[0], *work.goal.terms)
+    work.show(ForAll(x, Eq(body, new.args[0](x))), work.search.prove)
+    work.step("congruence", (term, new))
+    work.step("congruence", tuple(make(EXISTENCE[term.op], *limit.args) for limit in (term, new)))
+
+
+def _factored(work: Work, term: Term) -> Term:
+    """With a common exponential taken out, terms cancel that no expansion of finite order tells apart."""
+    x, body = open_lam(term.args[0], *work.goal.terms)
+    sums = [t for t in subterms(body) if t.op == "exp" and t.args[0].op in ("add", "sub")]
+    apart = replace(body, {t: product_of([exp(part) for part in signed_terms(t.args[0])]) for t in sums})
+    simpler = algebra.written(Ratio.of(polynomial(apart)))
+    new = make("limit", lam(x, simpler), term.args[1])
+    need(bool(sums) and new != term)
+    found, exists = need(work.attempt(limits.expand, new)), make("limit_exists", *term.args)
+    _with_equal_bodies(work, term, new)
     return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
 
 
