@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofbook.kernel import Goal, Proof
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import is_plain, surface
+from proofbook.search.core.forms import is_plain, opaque_terms, surface
 from proofbook.search.core.tactics import ANY, Cost, Search, tactic
 
 _NOT_ARITHMETIC = ("almost", "exists", "integrable", "has_sup")
@@ -19,7 +19,8 @@ def by_arithmetic(prover: Search, goal: Goal) -> Proof | None:
     # Events with quantifiers are compared by logic.
     if any(t.op == "indicator" and not is_plain(t) for t in surface(goal.conclusion)):
         return prover.glance(goal)
-    return prover.scalar(goal, Allowance.FIRST_TRY)
+    # With no mean, sum or unknown term in it, a goal has little else to hope for.
+    return prover.scalar(goal, Allowance.FIRST_TRY if opaque_terms(goal.conclusion) else Allowance.GUESS)
 
 
 @tactic(ANY, Cost.DEAR, when=_is_arithmetic)

@@ -21,7 +21,7 @@ from proofbook.search.core.forms import (
     opaque_terms,
     surface,
 )
-from proofbook.search.core.hypotheses import instantiate
+from proofbook.search.core.hypotheses import arguments, instantiate
 from proofbook.search.core.steps import Forward, apart
 from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
 
@@ -47,14 +47,23 @@ def _bounds_in(hypotheses: tuple[Term, ...], wanted: Term) -> Iterator[tuple[Ter
                     yield written[normal(term)], bound, hypothesis
 
 
+def _is_worth_summing(term: Term, bound: Term, hypothesis: Term, i: Term) -> bool:
+    """A bound with no unknown term in it, one that may telescope, or the definition of the term."""
+    places = [place for place, index in arguments(bound) if i in index.free and index.sort == s.INT]
+    is_definition = hypothesis.op == "eq" and term == hypothesis.args[0] and term.op in ("at", "apply")
+    return i in term.free and (not places or len(set(places)) < len(places) or is_definition)
+
+
 def _termwise_bounds(prover: Search, goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
+    is_equation = goal.conclusion.op == "eq"
     for total in notable(goal.conclusion):
-        if is_finite(total) and (lean := leanings(goal.conclusion).get(normal(total))):
+        if is_finite(total) and (lean := is_equation or leanings(goal.conclusion).get(normal(total))):
             i, body = open_lam(total.args[0], *goal.terms)
             inside = Forward(goal.assume(b.between(i, total.args[1], total.args[2])))
             instantiate(prover, inside, body)
-            for term, bound, _ in _bounds_in(inside.goal.hypotheses, body <= 0 if lean < 0 else body >= 0):
-                if i in term.free and not any(i in t.free for t in notable(bound) if is_opaque(t)):
+            known = tuple(h for h in inside.goal.hypotheses if h.op == "eq" or not is_equation)
+            for term, bound, hypothesis in _bounds_in(known, body <= 0 if lean < 0 else body >= 0):
+                if _is_worth_summing(term, bound, hypothesis, i):
                     yield total, make(total.op, lam(i, replace(body, {term: bound})), *total.args[1:]), b.TRUE
 
 
@@ -65,19 +74,22 @@ def _with_bound(prover: Search, goal: Goal, term: Term, bound: Term, source: Ter
     rest = Goal(tuple(h for h in goal.hypotheses if h != source), make(wanted.op, smaller, larger))
     if not forward.have(rest.conclusion, lambda _: apart(rest, prover.prove)):
         return None
-    links = [wanted.args[0] <= smaller, larger <= wanted.args[1]]
+    link = "eq" if wanted.op == "eq" else "le"
+    links = [make(link, wanted.args[0], smaller), make(link, larger, wanted.args[1])]
     with prover.within(_TWICE):
         if not all(forward.have(link, prover.prove) for link in links):
             return None
     return forward.follows(rest.conclusion, *links)
 
 
-@tactic(ORDER, Cost.DEAR, when=lambda goal: opaque_terms(goal.conclusion), routine=False)
+@tactic([*ORDER, "eq"], Cost.DEAR, when=lambda goal: opaque_terms(goal.conclusion), routine=False)
 def by_a_known_bound(prover: Search, goal: Goal) -> Proof | None:
     if prover.is_within(_TWICE):
         return None
     found = [
-        *islice(_bounds_in(goal.hypotheses, goal.conclusion), MAX_BOUNDS),
+        *islice(
+            _bounds_in(goal.hypotheses, goal.conclusion), 0 if goal.conclusion.op == "eq" else MAX_BOUNDS
+        ),
         *islice(_termwise_bounds(prover, goal), MAX_BOUNDS),
     ]
     with prover.within(_TWICE if prover.is_within(_ONCE) else _ONCE):

@@ -1,14 +1,17 @@
-"""Comparisons that fall into cases: by the sign inside an absolute value, or by an event."""
+"""Comparisons that fall into cases: by the sign inside an absolute value, by an event, or by a value."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, replace
-from proofbook.search.core.forms import BINDERS, is_plain, linear_parts, shows, sides_of
+from proofbook.search.core.forms import BINDERS, is_plain, linear_parts, notable, shows, sides_of
 from proofbook.search.core.steps import Forward
-from proofbook.search.core.tactics import WEAK, Cost, Search, tactic
+from proofbook.search.core.tactics import COMPARISONS, WEAK, Cost, Search, tactic
 
 
 @tactic(WEAK, Cost.STRUCTURAL, when=shows(*BINDERS))
@@ -45,3 +48,30 @@ def by_events(prover: Search, goal: Goal) -> Proof | None:
     else:
         cases = b.And(b.Implies(statement, if_true), b.Implies(b.Not(statement), if_false))
     return forward.finish(prover.scalar(forward.goal)) if forward.have(cases, prover.prove) else None
+
+
+def _few_valued(goal: Goal) -> Iterator[Term]:
+    """A hypothesis that lists the values of a term of the conclusion, as of a label or a loss."""
+    ours = set(notable(normal(goal.conclusion)))
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op == "or" and all(x.op == "eq" and x.args[1].op == "num" for x in hypothesis.args):
+            terms = {normal(x.args[0]) for x in hypothesis.args}
+            if len(terms) == 1 and terms <= ours and set(hypothesis.args).isdisjoint(goal.hypotheses):
+                yield hypothesis
+
+
+@tactic(COMPARISONS, Cost.STRUCTURAL, when=lambda goal: next(_few_valued(goal), None))
+def by_each_value(prover: Search, goal: Goal) -> Proof | None:
+    listing, forward = next(_few_valued(goal)), Forward(goal)
+
+    def at(equation: Term, case: Goal) -> Proof | None:
+        inner = Forward(case)
+        inner.step("suppose")
+        inner.step("restate", (normal(goal.conclusion),))
+        inner.step("rewrite", (normal(equation.args[0]), equation.args[1]), Proof("assumption"))
+        return inner.finish(prover.prove(inner.goal))
+
+    cases = [b.Implies(equation, goal.conclusion) for equation in listing.args]
+    if all(forward.have(case, partial(at, case.args[0])) for case in cases):
+        return forward.follows(listing, *cases)
+    return None

@@ -9,10 +9,21 @@ from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, lam, make, open_lam
+from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import each_term, is_finite, is_known, is_opaque, notable, shows, sides_of
+from proofbook.search.core.forms import (
+    each_term,
+    facing,
+    is_finite,
+    is_known,
+    is_opaque,
+    notable,
+    opaque_terms,
+    shows,
+    sides_of,
+)
 from proofbook.search.core.steps import Forward
-from proofbook.search.core.tactics import COMPARISONS, Search, knowledge
+from proofbook.search.core.tactics import COMPARISONS, ORDER, Search, knowledge
 
 MAX_TERMS = 6
 _SIGNED = ("sum", "product", "expect")
@@ -41,6 +52,24 @@ def _may_turn_on_signs(goal: Goal) -> bool:
 def signs_that_matter(prover: Search, forward: Forward, statement: Term) -> None:
     if statement == forward.goal.conclusion and _may_turn_on_signs(forward.goal):
         learn_signs(prover, forward, statement)
+
+
+@knowledge(COMPARISONS)
+def signs_of_bounds(prover: Search, forward: Forward, statement: Term) -> None:
+    """A number that is at or above a sum or a mean has its sign, so a text need not say p >= 0."""
+    if statement != forward.goal.conclusion or statement.op == "eq" or opaque_terms(statement):
+        return
+    for hypothesis in [facing(h) for h in forward.goal.hypotheses if h.op in ("eq", *ORDER)]:
+        term, bound = hypothesis.args
+        is_ours = not bound.free.isdisjoint(statement.free) and not opaque_terms(bound)
+        if (
+            term.op in _SIGNED
+            and is_ours
+            and s.is_number(term.sort)
+            and not is_known(forward.goal, bound >= 0)
+        ):
+            learn_signs(prover, forward, term)
+            forward.have(bound >= 0, by_linear)
 
 
 def learn_signs(prover: Search, forward: Forward, about: Term) -> None:

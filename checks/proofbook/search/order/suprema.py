@@ -6,9 +6,9 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, make, subterms
-from proofbook.search.core.forms import is_known, linear_parts, shows, sides_of
-from proofbook.search.core.steps import Forward
+from proofbook.language.terms import Term, call, fresh, lam, make, subterms
+from proofbook.search.core.forms import facing, is_known, linear_parts, shows, sides_of
+from proofbook.search.core.steps import Forward, need
 from proofbook.search.core.tactics import WEAK, Cost, Search, knowledge, tactic
 
 MAX_MEMBERS = 4
@@ -27,6 +27,30 @@ def members_of_a_supremum(prover: Search, forward: Forward, supremum: Term) -> N
         for member in members[:MAX_MEMBERS]:
             if forward.have(call(p, member), prover.evident):
                 prover.use(forward, "sup_is_upper_bound", p=p, f=f, y=member)
+
+
+def _like_suprema(goal: Goal) -> bool:
+    left, right = goal.conclusion.args
+    return left.op == right.op == "sup" and normal(left.args[0]) == normal(right.args[0])
+
+
+@tactic(["le", "ge"], Cost.QUICK, when=_like_suprema)
+def by_comparing_members(prover: Search, goal: Goal) -> Proof | None:
+    """Two suprema over one set are in the order of their members."""
+    smaller, larger = facing(goal.conclusion).args
+    (p, f), g, forward = smaller.args, larger.args[1], Forward(goal)
+    x = fresh(f.hint, f.data, *goal.terms)
+
+    def below(member: Goal) -> Proof | None:
+        inner = Forward(member)
+        inner.step("fix", (x,))
+        inner.step("suppose")
+        need(inner.have(f(x) <= g(x), prover.prove))
+        need(prover.use(inner, "sup_is_upper_bound", p=larger.args[0], f=g, y=x))
+        return inner.follows(f(x) <= g(x), g(x) <= larger)
+
+    need(forward.have(make("forall", lam(x, make("implies", p(x), f(x) <= larger))), below))
+    return forward.conclude(prover.use(forward, "sup_is_least", p=p, f=f, c=larger))
 
 
 @tactic(WEAK, Cost.STRUCTURAL, when=shows("sup"))

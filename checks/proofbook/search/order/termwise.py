@@ -11,7 +11,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, make
+from proofbook.language.terms import Term, call, fresh, lam, make, subterms
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import BINDERS, facing, is_finite, linear_parts, range_of, shows
 from proofbook.search.core.quotients import quotient
@@ -36,11 +36,20 @@ def by_comparing_terms(prover: Search, goal: Goal) -> Proof | None:
     members = linear_parts(gap, lambda t: t.op in ("expect", "sum") and s.is_number(t.sort), b.ONE)
     for family in dict.fromkeys(range_of(member) for _, member in sorted(members, key=lambda m: -m[1].size)):
         parts = linear_parts(gap, partial(_is_of, family), b.ONE)
-        constant = normal(gap - b.total([factor * member for factor, member in parts]))
-        lift = _lift_mean if family[0] == "expect" else _lift_sum
-        if proof := lift(prover, goal, constant, parts):
+        # One that also stands inside another, as a mean does in a variance, serves as a constant.
+        inner = {normal(t) for _, member in parts for t in subterms(*member.args) if _is_of(family, t)}
+        outer = [part for part in parts if normal(part[1]) not in inner]
+        lift = partial(_lift, prover, goal, gap, outer)
+        if 0 < len(outer) < len(parts) and (proof := prover.attempt(lift, Allowance.GUESS)):
+            return proof
+        if proof := _lift(prover, goal, gap, parts):
             return proof
     return None
+
+
+def _lift(prover: Search, goal: Goal, gap: Term, parts: Parts) -> Proof | None:
+    constant = normal(gap - b.total([factor * member for factor, member in parts]))
+    return (_lift_mean if parts[0][1].op == "expect" else _lift_sum)(prover, goal, constant, parts)
 
 
 @tactic([*ORDER, "eq"], Cost.CLOSING, when=shows("expect", "sum"))

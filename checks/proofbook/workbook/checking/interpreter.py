@@ -52,6 +52,7 @@ class Interpreter:
     ) -> None:
         self.new_budget, self.givens, self.valued = new_budget, givens, valued
         self.reading = Reading()
+        self.open: list[Term] = []  # what the open lines in scope say
         self.expired: list[Term] = []  # the names that were obtained in a block that has ended
 
     def read(
@@ -148,6 +149,9 @@ class Interpreter:
             forward.goal.show(wanted), line.hints, line.statement
         )
         if proof is None:
+            if self.open and self._prove(forward.goal.assume(*self.open).show(wanted), line.hints, None)[0]:
+                outcome.reason = "it follows from an earlier line, which is open"
+            self.open += [] if line.obtains else [wanted]
             return b.TRUE
         outcome.proof = proof
         forward.step("cut", (wanted,), proof)
@@ -195,7 +199,10 @@ class Interpreter:
         if trouble := self._undefined(block, forward) or self._clash("fix", block.variables, forward, around):
             self._refuse([block], around, trouble)
             return b.TRUE
+        before = len(self.open)
         result = b.And(*self._lines(block, inside, [*around, block]))
+        if self.open[before:]:
+            self.open[before:] = [closed(b.And(*self.open[before:]))]
         # Outside the block, all that is known of an obtained value is that there is one.
         for x in reversed([x for line in block.lines if isinstance(line, Line) for x in line.obtains]):
             self.expired.append(x)
