@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import comparison, speed
+from benchmarks import comparison, sizes, speed
 from benchmarks.measure import PROOFBOOK, ROOT, run
 
 PARTS: dict[str, Callable[[list[comparison.Row], argparse.Namespace], None]] = {
     "claims": comparison.compare,
     "start-up": speed.start_up,
-    "scaling": speed.scaling,
+    "sizes": sizes.sizes,
     "reruns": speed.reruns,
 }
 FILES = [ROOT / "tests" / "data" / name for name in ("sources.jsonl", "field.jsonl")]

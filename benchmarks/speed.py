@@ -1,4 +1,4 @@
-"""Start-up, scaling and reruns, each as a ratio that does not depend on the machine."""
+"""Start-up and reruns, each as a ratio that does not depend on the machine."""
 
 import json
 import statistics
@@ -7,7 +7,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from benchmarks.comparison import Row, write_rows
+from benchmarks.comparison import Row
 from benchmarks.measure import PROOFBOOK, run, table
 
 
@@ -23,23 +23,6 @@ def start_up(_claims: list[Row], options: Namespace) -> None:
         for name, t in zip(commands, medians, strict=True)
     ]
     table(f"Start-up, median of {options.repeats}", ["Command", "Wall time", "Ratio"], rows)
-
-
-def _shifted(claims: list[Row], copy: int) -> list[Row]:
-    """The same claims with a fresh symbol in a given, so that no run can merely remember an answer."""
-    return [{**claim, "given": [*claim.get("given", ()), f"copy{copy} > 0"]} for claim in claims]
-
-
-def scaling(claims: list[Row], options: Namespace) -> None:
-    sample, runs = claims[:: max(1, len(claims) // 30)], {}
-    for copies in (1, 10):
-        rows = [claim for copy in range(copies) for claim in _shifted(sample, copy)]
-        path = write_rows(options.store / "scaling.jsonl", rows)
-        settings = ("--timeout", options.timeout / 5, "--jobs", options.jobs)
-        runs[len(rows)] = run(*PROOFBOOK, "check", "--json", "--file", path, *settings, watch_memory=True)
-    first = runs[len(sample)].seconds
-    sizes = [[n, f"{t:.1f} s", f"{t / first:.1f}", f"{memory:.0f} MB"] for n, (t, memory) in runs.items()]
-    table("Scaling", ["Claims", "Wall time", "Ratio", "Largest process"], sizes)
 
 
 def reruns(_claims: list[Row], options: Namespace) -> None:
