@@ -60,7 +60,7 @@ def _few_valued(goal: Goal) -> Iterator[Term]:
                 yield hypothesis
 
 
-@tactic(COMPARISONS, Cost.STRUCTURAL, when=lambda goal: next(_few_valued(goal), None))
+@tactic(COMPARISONS, Cost.STRUCTURAL, when=lambda goal: next(_few_valued(goal), None) is not None)
 def by_each_value(prover: Search, goal: Goal) -> Proof | None:
     listing, forward = next(_few_valued(goal)), Forward(goal)
 
