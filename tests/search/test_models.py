@@ -44,7 +44,7 @@ TIED = [block([U, V], [1, 0], [3, 0], [7, 1])]
 
 def is_confirmed(blocks, statement):
     goal = point_goal(holds(statement), *model(blocks))
-    proof = prove(goal, Budget(20_000))
+    proof = prove(goal, Budget(1500))
     return proof is not None and check(goal, proof) is not None
 
 

@@ -153,6 +153,8 @@ from proofbook.toolbox.covariances import (
     quadratic_form_mean,
     sure_event,
 )
+from proofbook.toolbox.concentration import bernstein, hoeffding_independent, kl_gaussians
+from proofbook.toolbox.martingales import azuma, stochastic_gradient_descent
 from proofbook.toolbox.elimination import linear_dependence
 from proofbook.toolbox.extension import exchange_bounded
 from proofbook.toolbox.suprema import below_supremum, infimum_attained, supremum_attained, supremum_below
@@ -223,7 +225,9 @@ __all__ = [
     "almost_surely_of_image",
     "am_gm",
     "average_below_maximum",
+    "azuma",
     "below_supremum",
+    "bernstein",
     "binary_pinsker",
     "binomial_nonnegative",
     "binomial_sum_positive",
@@ -283,6 +287,7 @@ __all__ = [
     "full_count",
     "gaussian_divergence",
     "hoeffding",
+    "hoeffding_independent",
     "hoeffding_lemma",
     "hoeffding_lower",
     "hoeffding_unit",
@@ -303,6 +308,7 @@ __all__ = [
     "jensen_square",
     "jensen_weights",
     "kl",
+    "kl_gaussians",
     "kl_is_convex",
     "kl_nonnegative",
     "layer_cake",
@@ -374,6 +380,7 @@ __all__ = [
     "spectral_triangle",
     "squared_norm_of_sum",
     "standard_gaussian",
+    "stochastic_gradient_descent",
     "strongly_convex_tangent",
     "strongly_convex_tangent_vectors",
     "sub_gaussian_maximum",

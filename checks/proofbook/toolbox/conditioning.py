@@ -1,25 +1,8 @@
 """Conditional means. Each is an ordinary mean under a conditional law, so the other lemmas apply to it."""
 
-from proofbook import (
-    E,
-    Eq,
-    Lambda,
-    Pr,
-    Script,
-    Space,
-    Statements,
-    almost_surely,
-    conditional_law,
-    conditional_mean,
-    defined,
-    fact,
-    mixture,
-    omega,
-    random,
-    rewrite,
-    true,
-)
+from proofbook import *
 from proofbook.toolbox.base import book
+from proofbook.workbook.authoring.expressions import Expression
 
 X, Y, A = random("X"), random("Y", Space("B")), random("A", Statements)
 given_Y = conditional_law(Y)
@@ -53,3 +36,46 @@ def conditional_almost(proof: Script) -> None:
     proof.use(fact("conditional_mixture")(D=Pr, g=Lambda(omega, Y)))
     proof.have(almost_surely(A, (omega, two_steps)), by=rewrite(two_steps, Pr))
     proof.use(fact("mixture_almost")(**steps, p=Lambda(omega, A)))
+
+
+first_one, x = random("X", Space("A")), symbols("x")
+zeros = {first_one: 0, Y: 0}
+
+
+def _is_its_own_conditional_mean(value: Expression, given: Expression, proof: Script) -> None:
+    """The difference is a function of what is given, so it is uncorrelated with its own sign."""
+    difference = conditional_mean(value, given) - E(value)
+    proof.use(tower(X=value, Y=given))
+    proof.have(defined(E(difference * sign(difference)), E((value - E(value)) * sign(difference))))
+    proof.start(E(abs(difference)))
+    proof.eq(E(difference * sign(difference)))
+    proof.eq(E((value - E(value)) * sign(difference)))
+    proof.eq(0)
+    proof.use(fact("mean_zero")(D=Pr, f=Lambda(omega, abs(difference))))
+
+
+f, g = function("f", Space("A"), Reals, borel=False), function("f", Space("B"), Reals, borel=False)
+
+
+@book.lemma(
+    "given-the-independent-second",
+    Eq(conditional_mean(f(first_one), Y), E(f(first_one))),
+    given=[independent(first_one, Y), defined(E(f(first_one)))],
+    title="To condition on an independent variable changes no mean",
+    example={**zeros, f: Lambda(x, 0)},
+)
+def given_the_independent_second(proof: Script) -> None:
+    """The difference is uncorrelated with its own sign."""
+    _is_its_own_conditional_mean(f(first_one), Y, proof)
+
+
+@book.lemma(
+    "given-the-independent-first",
+    Eq(conditional_mean(g(Y), first_one), E(g(Y))),
+    given=[independent(first_one, Y), defined(E(g(Y)))],
+    title="To condition on an independent variable changes no mean, either way round",
+    example={**zeros, g: Lambda(x, 0)},
+)
+def given_the_independent_first(proof: Script) -> None:
+    """The difference is uncorrelated with its own sign."""
+    _is_its_own_conditional_mean(g(Y), first_one, proof)

@@ -115,3 +115,16 @@ def sub_gaussian_maximum(proof: Script) -> None:
         proof.use(maximum_bound(t=rate, p=rate * m + rate**2 * v / 2))
         proof.have(excess**2 <= 2 * v * log(count))
     proof.have(log(count) >= 0)
+
+
+@book.lemma(
+    "mean-triangle",
+    E(abs(Sum(Z[i], (i, a, n)))) <= Sum(E(abs(Z[i])), (i, a, n)),
+    given=[each(defined(E(Z[i])))],
+    title="The triangle inequality for the mean size of a sum",
+)
+def mean_triangle(proof: Script) -> None:
+    """It holds at each outcome."""
+    proof.start(E(abs(Sum(Z[i], (i, a, n)))))
+    proof.le(E(Sum(abs(Z[i]), (i, a, n))), by=fact("sum_abs"))
+    proof.eq(Sum(E(abs(Z[i])), (i, a, n)))

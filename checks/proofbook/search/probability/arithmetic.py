@@ -21,6 +21,7 @@ from proofbook.search.core.library import add_fact, entry_named
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Search
 from proofbook.search.order.signs import learn_signs
+from proofbook.search.probability.support import learn_for_all_indices
 
 
 @remembered(1 << 13)
@@ -76,7 +77,12 @@ def at_a_point(prover: Search, work: int, goal: Goal) -> Proof | None:
         return forward.finish(with_names(prover, work, forward.goal))
 
     point = fresh(body.hint, body.data, *goal.terms)
-    attempt = partial(by, goal, "almost_surely", (point,), there)
+
+    def attempt() -> Proof | None:
+        forward = Forward(goal)
+        learn_for_all_indices(prover, forward, *goal.conclusion.args)
+        return forward.finish(by(forward.goal, "almost_surely", (point,), there))
+
     return by(goal, "assumption") or prover.attempt(attempt, 2 * work)
 
 

@@ -9,8 +9,9 @@ from proofbook.kernel import Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.independence import independent_parts
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Term, call, substitute, subterms
+from proofbook.language.terms import Term, call, open_lam, substitute, subterms
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_known
 from proofbook.search.core.steps import Forward
@@ -48,6 +49,16 @@ def learn_conditional_laws(prover: Search, forward: Forward, law: Term) -> None:
                 prover.use(forward, "conditional_almost", Pr=law, Y=observed, A=function)
             elif hypothesis.op == "integrable" and s.is_number(function.args[0].sort):
                 prover.use(forward, "tower", Pr=law, Y=observed, X=function)
+                _learn_if_independent(prover, forward, law, observed, function)
+
+
+def _learn_if_independent(prover: Search, forward: Forward, law: Term, observed: Term, f: Term) -> None:
+    """What is independent of the condition has its plain mean."""
+    x, body = open_lam(f, *forward.goal.terms)
+    for base, *sides in filter(None, map(independent_parts, forward.goal.hypotheses)):
+        for name, (ours, theirs) in (("second", sides), ("first", sides[::-1])):
+            if base == law and normal(theirs) == normal(observed) and (g := view(body, call(ours, x), x)):
+                prover.use(forward, f"given_the_independent_{name}", Pr=law, X=sides[0], Y=sides[1], f=g)
 
 
 def by_the_tower_law(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:

@@ -106,6 +106,8 @@ def learn_cauchy_schwarz(moments: Moments) -> None:
 
 def _triples(bodies: list[Term], x: Term, spoken: set[object]) -> Iterator[tuple[Term, Term, Term]]:
     roots = {u: u.args[0] for u in bodies if u.op == "pow" and u.args[1] == b.num(2)}
+    # A size may have a mean square too.
+    roots |= {z.args[0] ** 2: z.args[0] for z in bodies if z.op == "abs" and z.args[0] ** 2 not in roots}
     squares = {tidied(z * z, x): z for z in bodies}
     # A factor of a product may have a mean square, though none is written: it may be bounded.
     for z in bodies:

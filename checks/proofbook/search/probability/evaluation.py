@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import MAX_UNROLLED_TERMS, normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
@@ -18,7 +19,8 @@ from proofbook.search.core.tactics import Search
 from proofbook.search.logic import equations
 from proofbook.search.probability import means
 from proofbook.search.probability.arithmetic import forget_steps, has_mean, means_in
-from proofbook.search.probability.scopes import chained, for_all, rewritten
+from proofbook.search.probability.monomials import collect
+from proofbook.search.probability.scopes import almost_surely, chained, for_all, rewritten
 
 MAX_MEANS = 80
 
@@ -86,7 +88,7 @@ class Evaluator:
             try:
                 value = self.prover.attempt(partial(self._reduce, mean), Allowance.DEAR_TACTIC)
             finally:
-                self._open.remove(key)
+                self._open.discard(key)
             self.values[key] = mean if value is None else value
         return self.values[key]
 
@@ -95,9 +97,7 @@ class Evaluator:
         is_spelt_out = key.op != "expect" if mean.op == "expect" else _is_short(mean)
         if is_spelt_out:
             self._open.discard(key)
-            value = self.evaluated(key)
-            self._open.add(key)
-            return value
+            return self.evaluated(key)
         if mean.op != "expect":
             with self._working():
                 steps = self._of_terms(mean)
@@ -130,6 +130,8 @@ class Evaluator:
             for step in means.stated_values(forward.goal, mean):
                 if all(normal(part) not in self._open for part in means_in(step)):
                     return step
+        if (g := with_inner_values(prover, forward, law, f)) and means.equate(prover, forward, law, f, g):
+            return make("expect", law, g)
         # The means inside an event or a function are evaluated too, so that equal events look alike.
         inside = [t for t in subterms(f) if t.op == "expect" and s.is_number(t.sort)]
         step = rewritten(forward, mean, self.changes(*inside))
@@ -198,6 +200,26 @@ class Evaluator:
         for added in self.forward.goal.hypotheses[count:]:
             for mean in means_in(added) if added.op == "eq" else ():
                 self._value(mean)
+
+
+def with_inner_values(prover: Search, forward: Forward, law: Term, f: Term) -> Term | None:
+    """`f` with its means over a further draw evaluated, if that changes it. Their equality is added."""
+    x, body = open_lam(f, *forward.goal.terms)
+    inner = [mean for mean in means_in(body) if x in mean.free and mean.op == "expect"]
+    if all(mean.args[0].op == "conditional" or _is_a_monomial(mean.args[1]) for mean in inner):
+        return None
+
+    def derive(point: Forward) -> Term | None:
+        value = Evaluator(prover, point).evaluated(body)
+        return None if normal(value) == normal(body) else b.Eq(body, value)
+
+    equation = almost_surely(forward, law, x, derive)
+    return None if equation is None else lam(x, equation.args[1])
+
+
+def _is_a_monomial(f: Term) -> bool:
+    y, body = open_lam(f)
+    return list(collect(body, y).values()) == [P.constant(1)]
 
 
 def _is_short(binder: Term) -> bool:

@@ -9,7 +9,7 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, call, fresh, lam
+from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.language.vocabulary import range_of
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_plain
@@ -24,7 +24,7 @@ from proofbook.search.probability.evaluation import Evaluator
 from proofbook.search.probability.events import as_a_maximum
 from proofbook.search.probability.generating import MAX_RATES, written_rates
 from proofbook.search.probability.moments import Moments
-from proofbook.search.probability.monomials import gaps_of
+from proofbook.search.probability.monomials import as_one_sum, gaps_of
 from proofbook.search.probability.scopes import for_all
 
 MAX_SUMS = 6
@@ -67,6 +67,17 @@ def _weights(term: Term, gap: Term) -> list[Term]:
     own = [monomial for monomial in polynomial(gap) if any(has_mean(atom) for atom, _ in monomial)]
     weights = [exact_quotient(polynomial(term), {monomial: Fraction(1)}) for monomial in own]
     return [P.to_term(weight) for weight in weights if weight]
+
+
+def learn_triangle(moments: Moments, mean: Term) -> None:
+    """Bound the mean size of a sum by the mean sizes of its terms."""
+    law, x, body = moments.opened(mean)
+    found = as_one_sum(body.args[0], x, *moments.goal.terms) if body.op == "abs" else None
+    if found is not None and found[0] == b.ZERO:
+        f, low, high = found[1].args
+        i, term = open_lam(f, x)
+        if moments.apply("mean_triangle", Pr=law, X=lam(i, lam(x, term)), a=low, n=high):
+            learn_sums(moments)
 
 
 def learn_maximum(moments: Moments, mean: Term) -> None:

@@ -84,7 +84,9 @@ def _by_hypothesis(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> 
         _specialise_at_the_rate(prover, forward, hypothesis, law, x, exponent)
     for hypothesis in reversed(forward.goal.hypotheses):
         mean, cap = exponential_cap(hypothesis) or (None, b.ZERO)
-        if mean is None or normal(mean.args[0]) != normal(law) or cap.op == "expect":
+        # An equation between two generating functions bounds neither.
+        is_circular = any(t.op == "exp" and t.loose for t in subterms(cap, closed=False))
+        if mean is None or normal(mean.args[0]) != normal(law) or is_circular:
             continue
         known = call(mean.args[1], x).args[0]
         bound = cap.args[0] if cap.op == "exp" else normal(b.log(cap))

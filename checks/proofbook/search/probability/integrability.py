@@ -22,6 +22,7 @@ from proofbook.search.core.tactics import EXPLORING, Cost, Search, tactic
 from proofbook.search.inequalities.shapes import unknowns
 from proofbook.search.probability import generating, means
 from proofbook.search.probability.domination import Planner, known_integrable
+from proofbook.search.probability.evaluation import with_inner_values
 from proofbook.search.probability.events import as_a_maximum
 from proofbook.search.probability.monomials import collect, degree, tidied
 from proofbook.search.probability.support import learn_supports
@@ -55,6 +56,7 @@ def by_existence(prover: Search, goal: Goal) -> Proof | None:
         _by_larger_partner,
         _by_linearity,
         _by_scaling,
+        _by_inner_means,
         _by_generating_function,
         *([] if prover.is_within(EXPLORING) else [_by_domination]),
     ]
@@ -240,6 +242,12 @@ def _by_scaling(prover: Search, goal: Goal) -> Proof | None:
             means.combine(forward, law, b.ZERO, [(factor, g)])
             return forward.finish(_equate(prover, forward.goal, lam(x, factor * call(g, x))))
     return None
+
+
+def _by_inner_means(prover: Search, goal: Goal) -> Proof | None:
+    forward, (law, f) = Forward(goal), goal.conclusion.args
+    g = with_inner_values(prover, forward, law, f)
+    return None if g is None else forward.finish(_equate(prover, forward.goal, g))
 
 
 def _by_known_polynomials(prover: Search, goal: Goal) -> Proof | None:

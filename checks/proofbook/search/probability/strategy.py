@@ -234,6 +234,7 @@ def _stages(moments: Moments) -> Iterator[Proof | None]:
         if body.op == "exp":
             bound_generating_function(moments, law, x, body.args[0])
         families.learn_maximum(moments, mean)
+        families.learn_triangle(moments, mean)
     yield None
     for means, is_convex in ((moments.capped, True), (moments.floored, False)):
         for mean in [mean for mean in means if mean.op == "expect" and convexity.is_curved(moments, mean)]:
@@ -242,6 +243,7 @@ def _stages(moments: Moments) -> Iterator[Proof | None]:
     constraints.learn_products(moments)
     yield None
     convexity.learn_cauchy_schwarz(moments)
+    families.learn_sums(moments)
     yield None
     constraints.learn_products(moments)
     yield None
@@ -273,4 +275,6 @@ def _term_by_term(moments: Moments) -> Proof | None:
     wanted = last.goal.conclusion
     if wanted == moments.goal.conclusion or all(t.op == "expect" for t in means_in(wanted)):
         return None
+    # Squares of sums cancel only in the normal form.
+    last.step("restate", (normal(wanted),))
     return moments.forward.finish(last.finish(moments.prover.guess(last.goal, Allowance.TACTIC)))

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
-from proofbook.language.terms import Term, call, fresh, make
-from proofbook.search.core.forms import is_known
+from proofbook.language.sorts import INT, is_function
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam
+from proofbook.search.core.forms import is_known, is_plain, surface
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Cost, Search, knowledge, tactic
 from proofbook.search.probability.conditioning import learn_conditional_laws
 from proofbook.search.probability.monomials import gaps_of, summands
+
+_GATHERING = "gathering the indices"
 
 
 @tactic(["almost"], Cost.EXACT)
@@ -19,6 +24,7 @@ def by_a_typical_point(prover: Search, goal: Goal) -> Proof | None:
     law, body = goal.conclusion.args
     forward = Forward(goal)
     learn_supports(prover, forward, law)
+    learn_for_all_indices(prover, forward, law, body)
     point = fresh(body.hint, body.data, *forward.goal.terms)
     return forward.finish(
         by(forward.goal, "assumption") or by(forward.goal, "almost_surely", (point,), prover.prove)
@@ -54,6 +60,38 @@ def sure_statements(forward: Forward, law: Term) -> list[Term]:
     return [
         h.args[1] for h in forward.goal.hypotheses if h.op == "almost" and normal(h.args[0]) == normal(law)
     ]
+
+
+def learn_for_all_indices(prover: Search, forward: Forward, law: Term, statement: Term) -> None:
+    """What is almost sure at each index is almost surely so at all, which a sum or a maximum needs."""
+    x, body = open_lam(statement, *forward.goal.terms)
+    ranged = [t for t in surface(body) if t.op in ("sum", "product", "sup", "forall") and x in t.free]
+    families = {y for term in ranged for y in term.free if is_function(y.sort)}
+    for hypothesis in forward.goal.hypotheses if families and not prover.is_within(_GATHERING) else ():
+        if (
+            hypothesis.op != "forall"
+            or hypothesis.args[0].data != INT
+            or families.isdisjoint(hypothesis.free)
+        ):
+            continue
+        i, each = open_lam(hypothesis.args[0], x, *forward.goal.terms)
+        guard, said = each.args if each.op == "implies" else (b.TRUE, each)
+        sure = b.And(
+            *[call(p.args[1], x) for p in b.conjuncts(said) if p.op == "almost" and p.args[0] == law]
+        )
+        if sure == b.TRUE or not is_plain(sure):
+            continue
+        member = b.Implies(guard, sure)
+        premise = b.ForAll(i, b.Almost(member, x, law))
+        with prover.within(_GATHERING):
+            if forward.have(premise, partial(_at_each_index, prover, i, guard)):
+                prover.use(forward, "almost_all", D=law, p=lam(i, lam(x, member)))
+
+
+def _at_each_index(prover: Search, i: Term, guard: Term, goal: Goal) -> Proof | None:
+    return by(goal, "assumption") or by(
+        goal, "fix", (i,), lambda inner: by(inner, "cases", (guard,), prover.guess)
+    )
 
 
 def sure_gaps(forward: Forward, law: Term, x: Term) -> list[Term]:
