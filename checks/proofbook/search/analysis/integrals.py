@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -68,7 +68,8 @@ def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterato
         yield partial(_by_standards, r=r, laws=laws, f=f)
     for inner in inner_functions(r.body, r.x):
         yield partial(_by_guess, r=r, guess=partial(through, laws, r.body, r.x, inner))
-    yield partial(_by_guess, r=r, guess=partial(antiderivative, laws, f, r.x))
+    own = cache(partial(antiderivative, laws, f, r.x))
+    yield partial(_by_guess, r=r, guess=own)
     if spare:
         yield from (
             partial(_by_change, r=r, change=c, spare=spare - 1) for c in dict.fromkeys(changes(laws, f, r))
@@ -77,7 +78,9 @@ def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterato
         circular = any(t.op in ("sin", "cos") for t in f.atoms) and r.is_finite
         if (point := inner_point(work, r, _split_order(laws, r) if circular else [b.ZERO])) is not None:
             yield partial(_in_halves, r=r, point=point, spare=spare)
-    if spare == MAX_CHANGES and is_value_asked(work.goal, r.term):
+    # If an antiderivative is known, it is a side condition that stands in the way.
+    is_known = own.cache_info().currsize and own() is not None
+    if spare == MAX_CHANGES and not is_known and is_value_asked(work.goal, r.term):
         for ask in (by_rules, by_algorithms):
             yield partial(_by_guess, r=r, guess=partial(proposed, work.search.budget, ask, r.body, r.x))
 

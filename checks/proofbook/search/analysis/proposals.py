@@ -49,6 +49,9 @@ def _counted(budget: Budget, compute: Callable[[], Any]) -> Any:
 
 def proposed(budget: Budget, ask: Callable[..., Any], *terms: Term) -> Term | None:
     """What `ask` gives for these terms in sympy's form, if a term can stand for it."""
+    if budget.left < COST_OF_IMPORTING:
+        # An overdraft would be taken from the methods that come after.
+        return None
     budget.spend(COST_OF_IMPORTING)
     import sympy.integrals.manualintegrate  # noqa: F401  (so that no import is counted)
     from sympy.core.cache import clear_cache
@@ -68,6 +71,9 @@ def proposed(budget: Budget, ask: Callable[..., Any], *terms: Term) -> Term | No
 
 def is_value_asked(goal: Goal, term: Term) -> bool:
     """Only an equation needs a closed form. A bound is cheaper to prove without one."""
+    # Where convergence is assumed, the work is better spent on the cases of the parameters.
+    if any(h.op == f"{term.op}_converges" for h in goal.hypotheses) and term.free:
+        return False
     return any(part.op == "eq" and term in subterms(part) for part in conjuncts(goal.conclusion))
 
 
