@@ -40,6 +40,13 @@ def test_outcomes(relation, status):
     assert Evaluator().outcome(parse_relation(relation), {}).status == status
 
 
+@pytest.mark.parametrize("function", ["sinh(x) - x", "abs(x^2 - 2)^9007199254740993"])
+def test_a_slope_of_zero_is_not_missed_by_the_error_of_its_estimate(function):
+    assert (
+        Evaluator(30).outcome(parse_relation(f"Derivative({function}, x) = 0"), {x: num(0)}).status == "holds"
+    )
+
+
 def test_the_two_sides_of_a_pole_do_not_cancel():
     relation = parse_relation("Integral(1/x, (x, -1, 1)) < 1")
     assert Evaluator().outcome(relation, {}).status in ("undefined", "unknown")

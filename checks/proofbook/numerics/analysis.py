@@ -174,9 +174,14 @@ def _derivative(machine: Machine, f: Function, point: Real) -> Real:
         step = (abs(x) if 0 < abs(x) < 1 else 1) * mpf(10) ** -digits
         below, there, above = (to_float(f(x + side * step)) for side in (-1, 0, 1))
         left, right = (there - below) / step, (above - there) / step
-    if abs(left - right) * mpf(10) ** (digits // 4) > max(abs(left), 1):
+        # Where the slope is 0, a difference quotient is all error, and changes with the step.
+        is_tiny = abs(left + right) < step * max(1, abs(there))
+        wider = (
+            (to_float(f(x + 2 * step)) - to_float(f(x - 2 * step))) / (2 * step) if is_tiny else left + right
+        )
+    if abs(left - right) * mpf(10) ** (digits // 4) > max(abs(left), abs(there), 1):
         raise Undefined
-    is_flat = abs(left + right) <= abs(left - right) * 1000
+    is_flat = abs(left + right) <= 1000 * max(abs(left - right), abs(wider - left - right))
     machine.cancelled |= is_flat
     return 0 if is_flat else (left + right) / 2
 

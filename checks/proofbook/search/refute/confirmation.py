@@ -130,7 +130,7 @@ class _Confirmer:
         suprema = [t for t in subterms(simple) if t.op in ("sup", "has_sup") and t.args[0].data == REAL]
         for supremum in sorted(suprema, key=lambda term: term.size):
             if supremum.op == "sup" or supremum not in goal.hypotheses:
-                if proof := by(goal, "restate", (simple,), partial(self.by_greatest_entry, *supremum.args)):
+                if proof := by(goal, "restate", (simple,), partial(self.by_greatest_entry, supremum)):
                     return proof
                 break
         if not _has_binder(simple):
@@ -154,8 +154,9 @@ class _Confirmer:
         order = make("lt" if to_float(left) < to_float(right) else "gt", *relation.args)
         return by(goal, "cut", (order,), self.proved, partial(linear, budget=self.budget))
 
-    def by_greatest_entry(self, member: Term, height: Term, goal: Goal) -> Proof | None:
+    def by_greatest_entry(self, table: Term, goal: Goal) -> Proof | None:
         """A table has a greatest entry. Put it in the place of the table's supremum."""
+        member, height = table.args
         places = [num(k) for k in range(1, _PLACES.stop) if closed_truth(normal(call(member, num(k))))]
         heights = {x: Meter(self.budget).value(call(height, x), {}) for x in places}
         if not places or None in heights.values():

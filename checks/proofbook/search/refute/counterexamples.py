@@ -117,12 +117,20 @@ class Hunt:
         for value in SIMPLE[:4]:
             yield self.complete(dict.fromkeys(self.free, value))
             if value == 1 and len(self.free) > 1:
-                # Many slips do not show where all the variables are equal.
-                yield self.complete({x: Fraction(1 + place % 3) for place, x in enumerate(self.free)})
+                yield from self._beside_the_simplest()
         for index in count():
             self.meter.pay(10 + 20 * len(self.unknowns))
             self.sampler.stretch = self.random.choice((1, 1, 6, 20))
             yield self.sampler.draw("simple" if index < 6 else STYLES[index % len(STYLES)])
+
+    def _beside_the_simplest(self) -> Iterator[Assignment | None]:
+        """Many slips do not show where all the variables are equal. These points move one of them."""
+        base: dict[Term, Fraction | Term] = {}
+        for x in self.free:
+            if not any(self.sampler.place(x, Fraction(value), base) for value in (0, 1, 2)):
+                return
+        for x in self.free[::-1][:3]:
+            yield self.complete(base | {x: base[x] + 1})
 
     def sample(self, draws: int, largest_exponent: int = 12) -> None:
         self.sampler.largest_exponent = largest_exponent
