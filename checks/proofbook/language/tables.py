@@ -72,6 +72,8 @@ def _by_cases(function: Term, outcomes: Sequence[Term], outer: Sequence[Term]) -
         high = list(run)[-1][1]
         shown = _readable(entry, outcomes, [*outer, index])
         if low is None and high is None:
+            if outer:
+                return shown
             return _joined([shown], f"%s for all {index}", rf"%s\text{{ for all }} {to_latex(index)}")
         where = _printed(_places(index, low, high))
         cases.append(_joined([shown], f"%s for {where['text']}", rf"%s\text{{ for }} {where['latex']}"))

@@ -28,6 +28,8 @@ class TooManyOutcomes(Inconclusive):
 
 
 class Law:
+    """A distribution. One that is finite need only give its `atoms`."""
+
     def atoms(self, machine: Machine) -> Atoms:
         """Each outcome of positive probability, after its probability. An outcome may recur."""
         raise TooManyOutcomes("a law is not finite")
@@ -56,6 +58,8 @@ class Law:
 
 @dataclass
 class Finite(Law):
+    """Outcomes, each after its probability."""
+
     outcomes: Atoms
 
     def atoms(self, machine: Machine) -> Atoms:
@@ -126,6 +130,8 @@ def _entry(f: Callable[[Value], Value], index: int, x: Value) -> Value:
 
 @dataclass
 class Power(Law):
+    """The distribution of a sample of independent draws."""
+
     law: Law
     count: int
     filler: Value
@@ -178,6 +184,8 @@ class Power(Law):
 
 @dataclass
 class Compound(Law):
+    """A draw from a distribution that depends on an earlier draw."""
+
     law: Law
     kernel: Callable[[Value], Law]
 
@@ -202,7 +210,7 @@ class Compound(Law):
         return self.kernel(self.law.draw(machine, generator)).draw(machine, generator)
 
 
-class _Unseen(Inconclusive):
+class _NotYetDrawn(Inconclusive):
     """A function looks at a place of an endless sample that has not been drawn yet."""
 
     def __str__(self) -> str:
@@ -218,12 +226,12 @@ class Endless(Law):
     def _values(self, machine: Machine, f: Callable[[Value], Value], drawn: dict[int, Value]) -> Atoms:
         def entry(place: int) -> Value:
             if place not in drawn:
-                raise _Unseen(entry, place)
+                raise _NotYetDrawn(entry, place)
             return drawn[place]
 
         try:
             return [(1, f(entry))]
-        except _Unseen as unseen:
+        except _NotYetDrawn as unseen:
             if unseen.args[0] is not entry:
                 raise
             place = unseen.args[1]

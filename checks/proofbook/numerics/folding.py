@@ -135,7 +135,10 @@ def folded(term: Term) -> Term:
         if is_wider and then == args[1] and combine("le", args[0].args[1], test.args[1]) == TRUE:
             return args[2]
     is_arithmetic = all(is_number(part.sort) or part.sort == BOOL for part in (term, *args))
-    return combine(term.op, *args) if args and is_arithmetic else term.with_args(args)
+    result = combine(term.op, *args) if args and is_arithmetic else term.with_args(args)
+    if result.op == "add" and is_arithmetic and result.args[-1].op == "neg":
+        return b.total(result.args[:-1]) - result.args[-1].args[0]
+    return result
 
 
 def merged(value: Term) -> Term:

@@ -11,6 +11,7 @@ from proofbook.numerics.reals import Inconclusive, Undefined
 
 
 def size(machine: Machine, dimension: Sort) -> int:
+    """The number that a dimension stands for at this point."""
     count = s.size_of(machine.concrete(dimension))
     if count is None:
         raise Inconclusive(f"the dimension {dimension} has no value")
@@ -36,6 +37,7 @@ def _point_mass(sort: Sort) -> Term:
 
 
 def identity(count: int) -> Value:
+    """The rows of an identity matrix."""
     return tuple(tuple(int(i == j) for j in range(count)) for i in range(count))
 
 

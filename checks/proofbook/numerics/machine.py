@@ -39,6 +39,8 @@ class TooLong(Inconclusive):
 
 
 def meaning(*ops: str) -> Callable[[Meaning], Meaning]:
+    """Give some operators a meaning that takes the machine, the term and the bound values."""
+
     def register(function: Meaning) -> Meaning:
         MEANINGS.update(dict.fromkeys(ops, function))
         return function
@@ -271,10 +273,12 @@ class Machine:
 
 
 def scale(factor: Real, x: Value) -> Value:
+    """A multiple of a number or of an array."""
     return tuple(scale(factor, part) for part in x) if type(x) is tuple else reals.multiply(factor, x)
 
 
 def negative(x: Value) -> Value:
+    """The opposite of a number or of an array."""
     return tuple(map(negative, x)) if type(x) is tuple else -x
 
 

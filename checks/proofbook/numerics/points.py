@@ -29,6 +29,8 @@ _TRIES = 8
 
 
 class Oracle(Protocol):
+    """What a sampler asks of an evaluator."""
+
     def number(self, term: Term, point: Assignment) -> tuple[Fraction, bool] | None:
         """A term's value, and whether that is exact."""
 
@@ -42,6 +44,7 @@ def rounded(value: Fraction, digits: int) -> Fraction:
 
 
 def closed(term: Term, point: Assignment, sorts: Mapping[Sort, Sort] | None = None) -> Term:
+    """A term with the point's values in the place of its variables."""
     return substitute(term, {x: as_term(point[x]) for x in variables(term)}, sorts)
 
 

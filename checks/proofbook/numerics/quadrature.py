@@ -105,6 +105,7 @@ def _piece(f: Function, low: Real, high: Real, size: Real) -> tuple[Real, bool]:
 
 
 def integrate(machine: Machine, integrand: Function, low: Real, high: Real) -> Real:
+    """An integral to `ROUGH_DIGITS`. Either limit may be infinite."""
     low, high = to_float(low), to_float(high)
     if low >= high:
         return -integrate(machine, integrand, high, low) if low > high else 0

@@ -46,8 +46,10 @@ def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], li
                 with suppress(Undefined):
                     value = machine.value(limit, (None, *bound))
                     is_upper = (part.op[0] == "l") == (side == 0)
-                    upper += [value] * (is_upper or part.op == "eq")
-                    lower += [value] * (not is_upper or part.op == "eq")
+                    if is_upper or part.op == "eq":
+                        upper.append(value)
+                    if not is_upper or part.op == "eq":
+                        lower.append(value)
     return lower, upper
 
 

@@ -28,14 +28,17 @@ class Inconclusive(Exception):
 
 
 def is_exact(x: Real) -> bool:
+    """Whether it is an integer or a fraction."""
     return type(x) is not mpf
 
 
 def to_float(x: Real) -> Real:
+    """As mpmath's float, at the current precision."""
     return x if type(x) is mpf else mpf(x) if type(x) is int else mpf(x.numerator) / x.denominator
 
 
 def to_fraction(x: Real) -> Fraction:
+    """Exactly. Raises `Inconclusive` if that is too long."""
     if is_exact(x):
         return Fraction(x)
     if x and abs(mp.mag(x)) > 8 * _LARGEST_ARGUMENT:
@@ -44,6 +47,7 @@ def to_fraction(x: Real) -> Fraction:
 
 
 def tidy(x: Real) -> Real:
+    """An integer if it is whole, and a float if it has grown too long."""
     if type(x) is mpf or (type(x) is int and x.bit_length() < _EXACT_BITS):
         return x
     top, bottom = x.as_integer_ratio()
@@ -54,6 +58,7 @@ def tidy(x: Real) -> Real:
 
 
 def multiply(x: Real, y: Real) -> Real:
+    """Exact if both are, or if one is 0."""
     if type(y) is int and -1 <= y <= 1:  # An indicator or a sign, which is the commonest case.
         return x if y == 1 else y and -x
     if type(x) is not mpf and type(y) is not mpf:
@@ -62,6 +67,7 @@ def multiply(x: Real, y: Real) -> Real:
 
 
 def divide(x: Real, y: Real) -> Real:
+    """Raises `Undefined` for a divisor of 0."""
     _need(y != 0)
     return tidy(Fraction(x, y)) if is_exact(x) and is_exact(y) else to_float(x) / to_float(y) if x else 0
 
@@ -89,6 +95,7 @@ def _moderate(x: Real) -> Real:
 
 
 def power(x: Real, y: Real) -> Real:
+    """0^0 is 1, and a negative base needs a whole exponent."""
     if not x:
         _need(y >= 0)
         return int(not y)
@@ -103,6 +110,7 @@ def power(x: Real, y: Real) -> Real:
 
 
 def sqrt(x: Real) -> Real:
+    """Exact for the square of a fraction."""
     _need(x >= 0)
     if is_exact(x):
         root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
@@ -112,6 +120,7 @@ def sqrt(x: Real) -> Real:
 
 
 def log(x: Real) -> Real:
+    """Accurate also beside 1."""
     _need(x > 0)
     if is_exact(x) and abs(x - 1) * 8 < 1:
         return mp.log1p(to_float(x - 1)) if x != 1 else 0
@@ -119,6 +128,7 @@ def log(x: Real) -> Real:
 
 
 def gamma(x: Real) -> Real:
+    """Exact for a small whole number."""
     _need(x > 0 or whole(x) is None)
     return math.factorial(x - 1) if type(x) is int and x < 200 else mp.gamma(_moderate(x))
 
@@ -134,6 +144,7 @@ def _zeta(x: Real) -> Real:
 
 
 def binomial(n: Real, k: Real) -> Real:
+    """The falling product for a whole k, and else a ratio of gammas."""
     count = whole(k)
     if count is None:
         _need(all(x > -1 or whole(x) is None for x in (n, to_float(n) - to_float(k))))
@@ -147,6 +158,7 @@ def binomial(n: Real, k: Real) -> Real:
 
 
 def floor(x: Real) -> int:
+    """A number within rounding of an integer is taken as that integer."""
     nearest = whole(x)
     return nearest if nearest is not None else int(math.floor(x) if is_exact(x) else mp.floor(x))
 

@@ -23,6 +23,8 @@ _FEWEST_DRAWS, _MOST_DRAWS, _STEPS = 40, 4000, 200_000
 
 @dataclass(frozen=True)
 class Estimate:
+    """A simulated mean, with its interval."""
+
     mean: Fraction
     low: Fraction
     high: Fraction
@@ -30,6 +32,7 @@ class Estimate:
 
 
 def outermost_means(term: Term) -> Iterator[Term]:
+    """The closed means of numbers that lie inside no other."""
     if term.op == "expect" and not term.loose and is_number(term.sort):
         yield term
     else:

@@ -208,6 +208,7 @@ def _relations(statement: Term) -> Iterator[Term]:
 
 
 def edges(statement: Term, x: Term) -> list[Term]:
+    """The values of x at which a relation of the statement may change its truth."""
     return [
         root
         for relation in _relations(statement)

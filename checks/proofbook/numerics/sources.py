@@ -81,11 +81,13 @@ class Source:
 
 
 def within(example: Example, claim: Claim) -> Example:
+    """The example, less the variables that the claim does not have."""
     unknowns = claim.variables
     return tuple((x, value) for x, value in example[0] if x in unknowns), example[1]
 
 
 def needs_quadrature(*terms: Term) -> bool:
+    """Whether a value may take an integral or a series, and so be dear."""
     return any(part.op in _CONTINUOUS for part in subterms(*terms, closed=False))
 
 

@@ -25,6 +25,8 @@ class Kind(int):
 
 @dataclass(frozen=True)
 class Tally:
+    """A sample, known only by how often each outcome was drawn."""
+
     outcomes: tuple[Value, ...]
     counts: tuple[int, ...]
 
@@ -39,6 +41,7 @@ class Tally:
 
 
 def partitions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
+    """Each way to write a number as a sum of so many counts."""
     if parts == 1:
         yield (total,)
         return

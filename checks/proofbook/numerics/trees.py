@@ -62,6 +62,7 @@ def grid(axis: Axis) -> list[float]:
 
 
 def evaluate(tree: Tree, values: Mapping[str, float]) -> float:
+    """A tree's value, or NaN."""
     try:
         return float(_value(tree, values))
     except (ArithmeticError, ValueError):

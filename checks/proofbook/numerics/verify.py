@@ -91,6 +91,7 @@ def meets_closely(givens: Sequence[Term], point: Assignment, like: Evaluator | N
 
 
 def shown(example: Example) -> str:
+    """A point as text."""
     return ", ".join(f"{x.name} = {value}" for x, value in example[0]) or "its only point"
 
 

@@ -36,6 +36,7 @@ _PLUMBING = (
 
 
 def nodes(proof: Proof) -> Iterator[Proof]:
+    """The steps of a proof, in order."""
     pending = [proof]
     while pending:
         node = pending.pop()
@@ -49,6 +50,7 @@ def used(proof: Proof, rule: str) -> list[str]:
 
 
 def method(proof: Proof) -> str:
+    """The few most telling things that a proof uses."""
     rules = dict.fromkeys(node.rule for node in nodes(proof))
     others = [rule.replace("_", " ") for rule in rules if rule not in _METHODS and rule not in _PLUMBING]
     lemmas = [key.partition("/")[2] for key in used(proof, "lemma")]
@@ -58,7 +60,7 @@ def method(proof: Proof) -> str:
 def _said(words: str, *terms: Term) -> ProofLine:
     """With the terms, if they are short enough to help."""
     if not terms or sum(term.size for term in terms) > MAX_OUTLINE_FORMULA:
-        return {"depth": 0, "says": words.rstrip(":") + "." * words.endswith(":")}
+        return {"depth": 0, "says": f"{words[:-1]}." if words.endswith(":") else words}
     return {"depth": 0, "says": words, "latex": r",\quad ".join(map(to_latex, terms))}
 
 
@@ -96,7 +98,8 @@ def outline(proof: Proof) -> list[ProofLine]:
     """The results, facts and intermediate statements of a proof, in order, without its bookkeeping."""
     lines: list[ProofLine] = []
     for line in filter(None, map(_line, nodes(proof))):
-        lines += [line] * (line not in lines)
+        if line not in lines:
+            lines.append(line)
     if (more := len(lines) - MAX_OUTLINE_LINES) > 1:
         lines[MAX_OUTLINE_LINES:] = [_said(f"There are {more} more such steps.")]
     rules = {node.rule for node in nodes(proof)}

@@ -33,6 +33,7 @@ Column = list[Any]
 
 
 def ball(value: Fraction | int) -> Ball:
+    """A fraction as one of Arb's balls."""
     return arb(fmpq(value.numerator, value.denominator))
 
 
@@ -165,6 +166,7 @@ class Samples:
 
 
 def constant(term: Term) -> Ball:
+    """The ball of a term with no unknowns."""
     return Samples(1, {}).of(term)[0]
 
 
@@ -205,6 +207,7 @@ def _draw_column(samples: Samples, unknown: Term, known: Interval, about: list[T
 
 @remembered(256, by_parts=True)
 def samples_under(hypotheses: tuple[Term, ...]) -> Samples:
+    """Points at which the hypotheses hold. There may be none."""
     names = [name for name in unknowns_of(*hypotheses) if name.sort != BOOL]
     about: dict[Term, list[Term]] = {}
     for hypothesis in hypotheses:

@@ -25,6 +25,7 @@ _MODEL_WORK = 60
 
 
 def values_of(point: Assignment, unknowns: Sequence[Term]) -> Values:
+    """A point as the kernel takes it."""
     return tuple((x, as_term(point[x])) for x in unknowns)
 
 

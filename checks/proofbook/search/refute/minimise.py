@@ -190,6 +190,7 @@ def _starts(hunt: Hunt) -> Iterator[tuple[Values, bool]]:
 
 
 def descend(hunt: Hunt, walks: int) -> None:
+    """Take so many walks toward where the two sides are closest."""
     if hunt.claim.statement.op in ("lt", "le", "gt", "ge", "ne") and hunt.free:
         for _, (start, relative) in zip(range(walks), _starts(hunt), strict=False):
             _Walk(hunt, start, relative).run()

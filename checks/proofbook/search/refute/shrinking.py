@@ -46,6 +46,7 @@ class _Shrinker:
 
 
 def shrink(hunt: Hunt, verdict: str, witness: Point) -> Point:
+    """A witness with shorter numbers, if the kernel confirms one."""
     shrinker, budget = _Shrinker(hunt, verdict, witness), hunt.budget
     with suppress(Exhausted), budget.at_most(min(_WORK, budget.left // 2)):
         shrinker.run()

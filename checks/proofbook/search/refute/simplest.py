@@ -20,6 +20,7 @@ _MAX_ROUNDING = 24
 
 
 def trailing_zeros(whole: int) -> int:
+    """How many decimal zeros a number ends in."""
     count = 0
     while whole and whole % 10 == 0:
         whole, count = whole // 10, count + 1

@@ -18,6 +18,7 @@ from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, call, num, substitute, subterms
 from proofbook.language.text import to_text
 from proofbook.numerics.evaluator import Evaluator
+from proofbook.numerics.folding import folded
 from proofbook.numerics.machine import ROUGH_DIGITS
 from proofbook.numerics.reals import Real, is_exact, to_float
 from proofbook.numerics.script import mpmath_script
@@ -29,6 +30,7 @@ _MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
 
 
 def comparisons(statement: Term) -> Iterator[Term]:
+    """The relations between numbers that a statement asserts."""
     if statement.op in RELATIONS and is_number(statement.args[0].sort):
         yield statement
     elif statement.op == "named":
@@ -81,6 +83,7 @@ def _sides(
 
 
 def decimal(value: Real, digits: int) -> str:
+    """A number to so many significant digits."""
     with mp.workdps(digits + 20):
         return str(mp.nstr(to_float(value), digits)).removesuffix(".0")
 
@@ -90,7 +93,7 @@ def _exact(side: Term, value: Real, values: Values, evaluator: Evaluator) -> Ter
         if is_exact(value):
             form = compact(num(value))
         else:
-            form = tidied(unfold(substitute(side, dict(values), evaluator.sorts)))
+            form = folded(tidied(unfold(substitute(side, dict(values), evaluator.sorts))))
         is_plain = all(is_number(part.sort) for part in subterms(form))
         return form if is_plain and len(to_text(form)) <= _MAX_EXACT_TEXT else None
     return None
