@@ -67,6 +67,7 @@ def test_back_and_reload_keep_the_search_the_place_and_the_theme(visit, results)
     page.fill("#search", "Chernoff")
     page.locator("#hits a").first.click()
     page.go_back()
+    page.wait_for_selector("#hits a")
     page.reload()
     assert page.input_value("#search") == "Chernoff" and hits(page) and page.evaluate(PAPER) != light
     page.fill("#search", "")

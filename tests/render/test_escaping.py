@@ -95,4 +95,4 @@ def test_terminal(spoilt):
     console = Console(width=200)
     with console.capture() as capture:
         console.print(terminal.result_view(spoilt, "tail-bounds", "parabola"))
-    assert capture.get().count(ODD) >= 3 and "\x1b[2J" not in capture.get()
+    assert capture.get().count(ODD) == 2 and "\x1b[2J" not in capture.get()

@@ -4,9 +4,8 @@ import pytest
 
 import proofbook as pb
 from proofbook import Eq, exp, log, sqrt
-from proofbook.replay.settling import settled_entries
 from proofbook.settings import Settings
-from proofbook.workbook.checking.results import check_item
+from proofbook.workbook.checking.in_process import check_result
 
 x, y, z = pb.symbols("x y z")
 
@@ -34,6 +33,6 @@ x, y, z = pb.symbols("x y z")
 def test_the_statement_must_follow_from_the_lines_by_a_routine_step(statement, given, lines, verdict):
     item = pb.Workbook("routine").theorem("t", statement, given=given, at="Theorem 1")
     item.printed(lambda proof: [proof.have(line) for line in lines] and None)
-    entry = settled_entries({item.key: check_item(item, Settings())})[item.key]
+    entry = check_result(item, Settings())
     assert entry["printed_proof"] == verdict, entry.get("printed_gap")
     assert ("routine" in entry.get("printed_gap", "")) == (verdict == "incomplete")

@@ -48,7 +48,7 @@ def test_an_unchanged_audit_searches_for_nothing(cold, warm):
 
 
 def test_two_cold_runs_agree_whatever_the_jobs(cold, tmp_path):
-    assert timeless(audit(SAMPLE, tmp_path, cache=None, jobs=2)) == timeless(cold[1])
+    assert timeless(audit(SAMPLE, tmp_path, jobs=2)) == timeless(cold[1])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from proofbook.render import words
 from proofbook.render.content import parts
@@ -106,7 +105,7 @@ def _refutation(fault: PlacedFinding) -> Iterator[Block]:
 
 def _repair(repair: PlacedItem) -> Iterator[Block]:
     yield Paragraph([Strong("Repair."), " ", repair.link, " ", parts.badge(repair.item["verdict"])])
-    yield from group("", [replace(statement(repair), where=(), label="The repaired statement")], Tier.AFTER)
+    yield from group("", [statement(repair, "The repaired statement")], Tier.AFTER)
 
 
 def finding_card(index: Index, fault: PlacedFinding) -> Card:
