@@ -34,7 +34,7 @@ def _like_suprema(goal: Goal) -> bool:
     return left.op == right.op == "sup" and normal(left.args[0]) == normal(right.args[0])
 
 
-@tactic(["le", "ge"], Cost.QUICK, when=_like_suprema)
+@tactic(["le", "ge"], Cost.DECISIVE, when=_like_suprema)
 def by_comparing_members(prover: Search, goal: Goal) -> Proof | None:
     """Two suprema over one set are in the order of their members."""
     smaller, larger = facing(goal.conclusion).args
