@@ -3,7 +3,9 @@
 import ast
 import re
 import sys
+from collections import Counter
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -125,3 +127,50 @@ def test_the_docs_list_the_trusted_code_and_its_size():
         listed = re.findall("`(.*?)`", row[1])
         for path in [MODULES[module].relative_to(ROOT / "proofbook") for module in modules]:
             assert any(map(path.is_relative_to, listed)), path
+
+
+def test_no_files_import_each_other():
+    """Imports for types, and those inside functions, count too."""
+    graph = {module: {other for other in imports(module) if other in MODULES} for module in MODULES}
+    # A file may take the public names from `proofbook`, which loads them only when they are asked for.
+    graph["proofbook"] = set()
+    TopologicalSorter(graph).prepare()
+
+
+def test_a_door_imports_only_the_public_module_of_the_search():
+    doors = [module for module in MODULES if part_of(module) not in ("search", "migration")]
+    inside = [
+        (door, other) for door in doors for other in imports(door) if other.startswith("proofbook.search.")
+    ]
+    assert not inside
+
+
+def test_no_tactic_imports_the_prover():
+    users = {module for module in MODULES if "proofbook.search.core.prover" in imports(module)}
+    assert users <= {"proofbook.search.engine", "proofbook.search.attempt"}
+
+
+def test_no_two_classes_have_one_name():
+    classes = [node.name for module in MODULES for node in nodes(module) if isinstance(node, ast.ClassDef)]
+    assert not [name for name, count in Counter(classes).items() if count > 1]
+
+
+def is_a_test(node):
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "id", "") in ("bool", "any", "all", "isinstance")
+    name = getattr(node, "id", getattr(node, "attr", ""))
+    is_negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return is_negated or isinstance(node, ast.Compare | ast.BoolOp) or name.startswith(("is_", "has_"))
+
+
+def test_no_condition_hides_in_a_repetition():
+    """Write `if`, and not `[x] * flag`."""
+    hidden = [
+        (module, node.lineno)
+        for module in MODULES
+        for node in nodes(module)
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and is_a_test(node.right)
+        if isinstance(node.left, ast.List | ast.Tuple | ast.JoinedStr)
+        or isinstance(getattr(node.left, "value", 0), str)
+    ]
+    assert not hidden

@@ -94,11 +94,11 @@ def test_an_id_cannot_write_to_the_terminal(cli, tmp_path):
     ],
 )
 def test_a_mishap_costs_one_undecided(cli, tmp_path, monkeypatch, mishap, status, reason):
-    decide = import_module("proofbook.search.decide")
-    real = decide.decide
+    search = import_module("proofbook.search")
+    real = search.decide
     monkeypatch.setattr(claims, "CLOCK_MARGIN", 0.3)
     monkeypatch.setattr(claims, "GRACE_SECONDS", 0)
-    monkeypatch.setattr(decide, "decide", lambda c, *rest: mishap() if c.variables else real(c, *rest))
+    monkeypatch.setattr(search, "decide", lambda c, *rest: mishap() if c.variables else real(c, *rest))
     path = claim_file(tmp_path, {"claim": "x = x"}, {"claim": "1 < 2"})
     done = cli("check", "--json", "--jobs", 1, "--file", path)
     first, second = map(json.loads, done.out.splitlines())

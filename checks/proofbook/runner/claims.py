@@ -66,8 +66,7 @@ def _parsed(entry: Entry, latex: bool) -> Claim:
 
 def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
     from proofbook.replay.settling import rests_on_z3
-    from proofbook.search import lemmas_under
-    from proofbook.search.decide import decide
+    from proofbook.search import decide, lemmas_under
 
     began = time.perf_counter()
     if entry.error:

@@ -21,17 +21,29 @@ from proofbook.search.core.library import (
 )
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ROUTINE
-from proofbook.search.crosscheck import second_check
+from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decide import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
 from proofbook.search.explain.edits import near_misses
 from proofbook.search.explain.repairs import Repair, find_repair
+from proofbook.search.explain.summaries import method, outline, used
 from proofbook.search.lines import prove_line, with_supports
 from proofbook.search.points import Trial, find_counterexample, find_example, guesses, trial
 from proofbook.search.refute.confirmation import confirm
-from proofbook.search.refute.witness import describe_witness
+from proofbook.search.refute.examples import values_of
+from proofbook.search.refute.simplest import tidied
+from proofbook.search.refute.witness import comparisons, decimal, describe_witness
 
 __all__ = [
+    "used",
+    "outline",
+    "method",
+    "SoundnessError",
+    "CONTRADICTED",
+    "decimal",
+    "comparisons",
+    "tidied",
+    "values_of",
     "Allowance",
     "Assignment",
     "Budget",

@@ -142,14 +142,14 @@ def spell(tokens: Sequence[Token]) -> str:
     text = ""
     for before, token in zip([None, *tokens], tokens, strict=False):
         is_word = before is not None and before.text[0] == "\\" and before.text[-1].isalpha()
-        text += " " * (is_word and token.text[0].isalnum()) + token.text
+        text += f" {token.text}" if is_word and token.text[0].isalnum() else token.text
     return text
 
 
 def words(tokens: Sequence[Token]) -> str:
     """The tokens as prose."""
     kept = [t for t in tokens if t.text not in ("{", "}", "$")]
-    return " ".join("".join(" " * bool(t.before) + t.text.replace("~", " ") for t in kept).split())
+    return " ".join("".join((" " if t.before else "") + t.text.replace("~", " ") for t in kept).split())
 
 
 def written(tokens: Sequence[Token]) -> str:

@@ -108,7 +108,7 @@ def _determinant(grid: Grid) -> Poly:
 
 def _entries(term: Term) -> Grid:
     op, args = term.op, term.args
-    height, width = [int(size.name) for size in term.sort.args] + [1] * (term.sort.kind == "vector")
+    height, width = [int(size.name) for size in term.sort.args] + ([1] if term.sort.kind == "vector" else [])
     rows, columns = range(height), range(width)
     if op == "vector":
         return [[N.polynomial(entry)] for entry in args]

@@ -13,8 +13,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.terms import Term, lam, substitute, subterms
-from proofbook.search import Assignment, Entry, Move, Use
-from proofbook.search.core.library import entry_named
+from proofbook.search import Assignment, Entry, Move, Use, entry_named
 from proofbook.workbook.authoring.expressions import term_of, variable_of
 
 

@@ -10,7 +10,7 @@ from proofbook import results, status
 from proofbook.replay.entries import reference_to, with_references
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.replay.settling import STANDS, settled_entries, survivors
-from proofbook.search.crosscheck import CONTRADICTED, SoundnessError
+from proofbook.search import CONTRADICTED, SoundnessError
 from proofbook.workbook.authoring.book import Fault, Finding, Workbook
 
 FALLS = ("refuted", "vacuous")

@@ -21,9 +21,7 @@ from proofbook.numerics.reals import Real, is_exact
 from proofbook.numerics.simulation import CONFIDENCE, estimate, outermost_means
 from proofbook.numerics.sources import Example, Source, within
 from proofbook.results import LawTest
-from proofbook.search.refute.examples import values_of
-from proofbook.search.refute.simplest import tidied
-from proofbook.search.refute.witness import comparisons, decimal
+from proofbook.search import comparisons, decimal, tidied, values_of
 
 LARGE_SAMPLE = 60
 _DIGITS, _SHOWN_DIGITS = 30, 6

@@ -17,11 +17,21 @@ from proofbook.language.terms import Term
 from proofbook.replay.agreement import Disagreement
 from proofbook.replay.entries import described
 from proofbook.replay.runs import LINES, PRINTED, PRINTED_LINES, STATEMENT, ItemRun, Ruling, StepLink
-from proofbook.search import Decision, certified, decide, doubt, hiding
-from proofbook.search.core.budget import Budget
-from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
-from proofbook.search.explain.summaries import method, outline, used
-from proofbook.search.refute.witness import describe_witness
+from proofbook.search import (
+    CONTRADICTED,
+    Budget,
+    Decision,
+    SoundnessError,
+    certified,
+    decide,
+    describe_witness,
+    doubt,
+    hiding,
+    method,
+    outline,
+    second_check,
+    used,
+)
 from proofbook.settings import Settings
 from proofbook.workbook.authoring.book import Item, Writer
 from proofbook.workbook.authoring.hints import Application, Hint, Instance, WorkbookError
