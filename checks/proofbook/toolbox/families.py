@@ -36,13 +36,14 @@ from proofbook import (
     true,
 )
 from proofbook.toolbox.base import book
+from proofbook.workbook.authoring.expressions import Expression
 
 a, n, m, i, k = integers("a n m i k")
 f, g, p = function("f g p", Integers, Reals, borel=False)
 z = symbols("z")
 
 
-def each(statement, last=n):  # type: ignore[no-untyped-def]
+def each(statement: Expression, last: Expression = n) -> Expression:
     """That `statement` holds for each i from a to `last`."""
     return ForAll(i, statement, where=between(i, a, last))
 
@@ -81,13 +82,13 @@ def family_product(proof: Script) -> None:
     """The last factor is independent of all the others, so it comes out; and so on."""
     factors, means, last = Lambda(i, term), Lambda(i, E(term)), F(m + 1, X[m + 1])
 
-    def product(end):  # type: ignore[no-untyped-def]
+    def product(end: Expression) -> Expression:
         return Product(term, (i, a, end))
 
-    def factorises(end):  # type: ignore[no-untyped-def]
+    def factorises(end: Expression) -> Expression:
         return Eq(E(product(end)), Product(E(term), (i, a, end)))
 
-    def claim(end):  # type: ignore[no-untyped-def]
+    def claim(end: Expression) -> Expression:
         return Implies(each(defined(E(term)), end), factorises(end))
 
     with proof.fix(m, given=[m < a]) as empty:

@@ -43,7 +43,7 @@ def outcomes(law: Term, *readers: Term) -> tuple[Outcomes, Term] | None:
         return _mixed([(test, law.args[1]), (1 - test, law.args[2])], TRUE, readers)
     if law.op == "bind" and (first := outcomes(law.args[0], law.args[1])):
         return _mixed([(w, N.normal(call(law.args[1], value))) for w, value in first[0]], first[1], readers)
-    return _given_an_atom(*law.args, readers) if law.op == "conditional" and readers else None
+    return _given_an_atom(law, readers) if law.op == "conditional" and readers else None
 
 
 def _mixed(parts: Outcomes, valid: Term, readers: tuple[Term, ...]) -> tuple[Outcomes, Term] | None:
@@ -85,8 +85,9 @@ def _places(body: Term, depth: int) -> list[Term] | None:
     return None if not inner or None in inner else [place for some in inner for place in some or ()]
 
 
-def _given_an_atom(law: Term, g: Term, y: Term, readers: tuple[Term, ...]) -> tuple[Outcomes, Term] | None:
+def _given_an_atom(given: Term, readers: tuple[Term, ...]) -> tuple[Outcomes, Term] | None:
     """Only where y has positive probability do all versions of a conditional law agree."""
+    law, g, y = given.args
     found = outcomes(law, g, *readers)
     if found is None:
         return None

@@ -52,7 +52,7 @@ def with_names(prover: Search, work: int, goal: Goal) -> Proof | None:
     for mean in sorted(means_in(*forward.goal.terms), key=lambda term: -term.size):
         if normal(mean) != mean:
             forward.step("rewrite", (mean, normal(mean)), Proof("assumption"))
-    names = []
+    names: list[Term] = []
     for mean in sorted(means_in(*forward.goal.terms), key=lambda term: -term.size):
         names.append(fresh(f"mean{len(names)}", s.REAL, *forward.goal.terms))
         forward.step("abbreviate", (names[-1], mean))

@@ -7,10 +7,11 @@ from functools import partial
 from itertools import combinations
 
 from proofbook.kernel.algebra.normal import normal
+from proofbook.kernel.algebra.polynomials import Monomial
 from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, fresh, lam, replace, substitute
+from proofbook.language.terms import Term, fresh, lam, num, replace, substitute
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import surface
 from proofbook.search.core.steps import outcome
@@ -104,8 +105,8 @@ def learn_cauchy_schwarz(moments: Moments) -> None:
             moments.apply("cauchy_schwarz_product", Pr=law, Z=lam(x, z), U=lam(x, u), V=lam(x, v))
 
 
-def _triples(bodies: list[Term], x: Term, spoken: set[object]) -> Iterator[tuple[Term, Term, Term]]:
-    roots = {u: u.args[0] for u in bodies if u.op == "pow" and u.args[1] == b.num(2)}
+def _triples(bodies: list[Term], x: Term, spoken: set[Monomial]) -> Iterator[tuple[Term, Term, Term]]:
+    roots = {u: u.args[0] for u in bodies if u.op == "pow" and u.args[1] == num(2)}
     # A size may have a mean square too.
     roots |= {z.args[0] ** 2: z.args[0] for z in bodies if z.op == "abs" and z.args[0] ** 2 not in roots}
     squares = {tidied(z * z, x): z for z in bodies}

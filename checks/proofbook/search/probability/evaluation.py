@@ -177,7 +177,11 @@ class Evaluator:
         places = {t.args[1] for t in reads if t.args[0] in ours and t.loose and not t.args[1].loose} - {i}
         if len(places) != 1 or i in (place := places.pop()).free:
             return None
-        return place if self.forward.have(b.between(place, *total.args[1:]), self.prover.evident) else None
+        return (
+            place
+            if self.forward.have(b.between(place, total.args[1], total.args[2]), self.prover.evident)
+            else None
+        )
 
     def counted(self, value: Term, low: Term, high: Term) -> Term:
         """`value` with n for max(0, n), which is how the normal form counts the terms of a sum."""

@@ -19,10 +19,10 @@ from proofbook.search.probability.scopes import replace_throughout
 
 
 class Quantified(NamedTuple):
-    """That `member` holds for every `index` from `low` to `high`, or else for some."""
+    """That `member` holds for every `place` from `low` to `high`, or else for some."""
 
     is_every: bool
-    index: Term
+    place: Term
     low: Term
     high: Term
     member: Term
@@ -57,7 +57,7 @@ def learn_equivalence(
     """Add that an event is almost surely what `quantified` made of it: a maximum is one of the members."""
     if not form.is_every:
         event, form = b.Not(event), form.denial
-    said = b.ForAll(form.index, b.Implies(b.between(form.index, form.low, form.high), form.member))
+    said = b.ForAll(form.place, b.Implies(b.between(form.place, form.low, form.high), form.member))
 
     def there(goal: Goal) -> Proof | None:
         inner = Forward(goal)

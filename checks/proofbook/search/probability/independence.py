@@ -129,7 +129,7 @@ def over_members(
 def _over_a_range(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
     if body.op == "indicator" and (event := quantified(body.args[0], x, *forward.goal.terms)):
         each = event if event.is_every else event.denial
-        values = over_members(prover, forward, law, x, lam(each.index, each.member), each.low, each.high)
+        values = over_members(prover, forward, law, x, lam(each.place, each.member), each.low, each.high)
         name = "family_intersection" if event.is_every else "family_union"
         if values is None or not learn_equivalence(prover, forward, law, x, body.args[0], event):
             return False

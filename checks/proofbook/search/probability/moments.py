@@ -17,7 +17,7 @@ from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, call, fresh, lam, replace
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_plain, surface
-from proofbook.search.core.steps import Forward, kept, need
+from proofbook.search.core.steps import Forward, by, kept, need
 from proofbook.search.core.tactics import Search
 from proofbook.search.probability.arithmetic import (
     at_a_point,
@@ -211,10 +211,10 @@ class Moments:
         said = [h for h in goal.hypotheses if h not in working or not is_plain(h) or _is_link(h)]
         written = means_in(goal.conclusion, *filter(is_plain, said))
         changes = {t: values[normal(t)] for t in written if normal(values.get(normal(t), t)) != normal(t)}
-        equations = [b.Eq(*change) for change in changes.items()]
         last = Forward(goal)
-        for equation in equations:
-            last.step("cut", (equation,), Proof("assumption"))
+        is_known = partial(by, rule="assumption")
+        changes = {old: new for old, new in changes.items() if last.have(b.Eq(old, new), is_known)}
+        equations = [b.Eq(*change) for change in changes.items()]
         last.step("keep", (tuple(dict.fromkeys([*said, *equations])),))
         replace_throughout(last, changes)
         spent = {h for h in last.goal.hypotheses if h.op == "eq" and h.args[0] in changes}
