@@ -13,7 +13,7 @@ from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Reading, Readings
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
-from proofbook.documents.formulas.nodes import ZERO, Relation, head_of, key_of, walk
+from proofbook.documents.formulas.nodes import SLOPES, ZERO, Relation, head_of, key_of, walk
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.table import caveats
@@ -215,6 +215,9 @@ class _Checker:
             rule.proviso == Proviso.NEVER and rule.id != "value-of-a-name" for rule, _ in fired
         ):
             return self._open(None)
+        with suppress(Unread, Exhausted):
+            if self._holds_as_partial_derivative():
+                return self._open(Excuse("it holds if the other symbols are held fixed in the derivative"))
         forms = list(islice(forms_of(written, usable), MAX_FORMS // 2))
         forms = [
             forms[0],
@@ -236,6 +239,16 @@ class _Checker:
                     [found] if found and (form.relation == written or found.verdict == "undecided") else []
                 )
         return self.proofs.supported or self._open(next(iter(excuses), None))
+
+    def _holds_as_partial_derivative(self) -> bool:
+        """An earlier formula may tie a symbol to the variable, and the author may still hold it fixed."""
+        form, style = self.shown.form, self.shown.style
+        parts = list(walk(*form.relation.sides))
+        variables = {part.args[0] for part in parts if part.op in SLOPES}
+        is_tied = any(
+            name in parts and not variables.isdisjoint(walk(value)) for name, value in style.formulas
+        )
+        return is_tied and self.readings.test(form, (), style._replace(formulas=())).trial.status == "holds"
 
     def _refute_form(self, form: Form, heeded: Facts) -> Outcome | Excuse | None:
         own = atoms_of(form.relation)
@@ -263,6 +276,12 @@ class _Checker:
         readings, earlier = list(self.readings.of(form, givens)), self.failed.get(form)
         held = [reading for reading in readings if reading.trial.status == "holds"]
         failing = [reading for reading in readings if reading.trial.status == "fails" and not reading.notes]
+        exact = [reading for reading in readings if not reading.translation.stand_ins and not reading.notes]
+        if failing and not held and exact and all(reading.translation.stand_ins for reading in failing):
+            # Test points cannot evaluate every integral that the engine can.
+            found = self.proofs.prove(exact[0])
+            if isinstance(found, Outcome) or found.trial.status == "fails":
+                return found
         if failing and not held:
             return min(
                 failing,

@@ -133,7 +133,6 @@ class Names:
     ) -> None:
         self.declared, self.style, self.algebra = declared, style, Algebra()
         self.arrays = Arrays([*claimed, *assumed], declared, style.hinted, style.is_loose)
-        self.arrays.certain &= set() if style.is_loose else self.arrays.certain
         sides, others = (
             [side for relation in some for side in relation.sides] for some in (claimed, assumed)
         )
@@ -276,9 +275,14 @@ class Names:
         if is_vector or (is_small and not is_matrix):
             columns = UNIT
         has_collapsed = rows == UNIT or (is_matrix and columns == UNIT)
-        if has_collapsed and tree.op == "sym" and stem(tree) in self.arrays.certain:
+        if has_collapsed and tree.op == "sym" and self._must_be_array(tree):
             raise Unread(MISFIT)
         return rows, columns
+
+    def _must_be_array(self, tree: Node) -> bool:
+        """A loose reading may overrule how a symbol is written, but not what the text says that it is."""
+        is_said = self.declared.says(tree, "vector", *MATRIX_KINDS)
+        return stem(tree) in self.arrays.certain and (is_said or not self.style.is_loose)
 
     def _sort(self, tree: Node, shape: tuple[Sort, Sort]) -> Sort:
         sort, name = sort_of_shape(*shape), plain_name(tree)
@@ -290,8 +294,10 @@ class Names:
                 return s.symmetric(shape[0])
         if sort != s.REAL:
             return sort
-        if stem(tree) in self.arrays.certain:
+        if self._must_be_array(tree):
             raise Unread(MISFIT)
+        if stem(tree) in self.arrays.certain:
+            self.notes[f"{name} is a number"] = None
         if self.declared.says(tree, "integer"):
             return s.INT
         # The glossary makes an index an integer, wherever in a typed claim it is the same variable.

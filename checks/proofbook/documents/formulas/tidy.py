@@ -300,7 +300,7 @@ def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
         token.text == REMARK
         and bool(before)
         and before[-1].text in (WIDE_SPACE, "&")
-        and stream.peek() in ("", ".", ",", r"\\")
+        and (stream.peek() in ("", ".", ",", r"\\", "}", LABEL) or stream.peek().startswith(r"\end{"))
     )
     is_prose = said.lower() in _NEVER_NAMES or (len(said) > 2 and "." in said) or is_apart
     if in_script or (is_name and not is_prose):

@@ -112,13 +112,15 @@ class _Translator(Binders):
         Gauge().admit(b.And(statement, *declared, *said))
         claim = names.glossary.close(statement, declared, said)
         givens = dict.fromkeys(claim.givens)
+        # Nothing is assumed of an index that only a given has, as that given is about all its values.
+        idle = {f"{x.name} is an integer" for given in declared for x in given.free - set(claim.variables)}
         for x in variables(statement):
             if s.is_matrix(x.sort) and names.declared.says(names.symbols.get(x.name, ZERO), "invertible"):
                 givens[make("invertible", x)] = None
         return Translation(
             Claim(claim.statement, tuple(givens)),
             tuple(map(randomness.surely, said)),
-            tuple(names.notes),
+            tuple(note for note in names.notes if note not in idle),
             names.symbols,
             frozenset(self.signed),
             tuple(self.stand_ins),
