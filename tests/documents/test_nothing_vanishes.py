@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 WITHIN = [
@@ -103,6 +103,9 @@ def is_reported(document):
     st.sampled_from(DISPLAYS),
     st.lists(st.sampled_from(AROUND), max_size=3),
 )
+@example(within=[r"\overset{!}{#}"], display=r"\[ # \]", around=[])
+@example(within=[r"\text{$#$}", r"\colorbox{red}{$#$}"], display=r"\[ # \]", around=[])
+@example(within=[r"# \quad \text{always}", r"\left( # \right)"], display=r"\[ # \]", around=[])
 def test_in_latex(read, within, display, around):
     assert is_reported(read(wrapped("1 + 1 = 3", [*within, display, *around])))
 

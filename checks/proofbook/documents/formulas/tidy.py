@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from proofbook.documents import lexicon
 from proofbook.documents.source.tokens import PARAGRAPH, Stream, Token, spell, words
@@ -39,6 +40,7 @@ OTHER_SIGNS = LOOSE_SIGNS | frozenset(
 )
 SIGNS = frozenset((*STEP_SIGNS, *OTHER_SIGNS))
 REMARK, LABEL, WIDE_SPACE, UNIT = r"\text", r"\label", r"\quad", r"\unit"
+_ENDS_A_REMARK = ("", ".", ",", "}", ")", "$", r"\\", r"\right", r"\tag", LABEL, REMARK, WIDE_SPACE)
 
 _SPELLINGS = {
     r"\le": r"\leq \leqslant \leqq",
@@ -226,7 +228,12 @@ def _undress(token: Token, stream: Stream, before: list[Token]) -> None:
     if token.text not in _KEEP_NOTHING and stream.peek() == "{":
         inside = stream.argument()
         if token.text in _BOXES:
-            inside = [part for part in inside if part.text not in ("$", r"\(", r"\)")]
+            depths = accumulate((part.text == "{") - (part.text == "}") for part in inside)
+            inside = [
+                part
+                for part, depth in zip(inside, depths, strict=True)
+                if depth or part.text not in ("$", r"\(", r"\)")
+            ]
         is_argument = before and before[-1].text in ("^", "_", r"\frac", r"\sqrt")
         stream.push(_braced(token, inside) if is_argument else inside)
 
@@ -261,7 +268,8 @@ def _closed_by_dot(stream: Stream) -> bool:
 
 def _annotated(token: Token, stream: Stream) -> Token | None:
     over = stream.argument()
-    note, under = words(over), tidy(stream.argument())
+    base = stream.argument()
+    note, under = words(over), tidy(base)
     if len(under) == 1 and under[0].text in (*SIGNS, r"\implies"):
         defines = under[0].text == "=" and re.search(r"[dD]ef|\\triangle|\\Delta", note) and "ref" not in note
         return token._replace(text=":=" if defines else under[0].text, note=note, end=under[0].end + 1)
@@ -274,6 +282,7 @@ def _annotated(token: Token, stream: Stream) -> Token | None:
             [*under, token.becomes("_" if token.text == r"\underset" else "^"), *_braced(token, over)]
         )
         return None
+    stream.push([*_braced(token, over), *_braced(token, base)])
     return token
 
 
@@ -300,7 +309,7 @@ def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
         token.text == REMARK
         and bool(before)
         and before[-1].text in (WIDE_SPACE, "&")
-        and (stream.peek() in ("", ".", ",", r"\\", "}", LABEL) or stream.peek().startswith(r"\end{"))
+        and (stream.peek() in _ENDS_A_REMARK or stream.peek().startswith(r"\end{"))
     )
     is_prose = said.lower() in _NEVER_NAMES or (len(said) > 2 and "." in said) or is_apart
     if in_script or (is_name and not is_prose):
