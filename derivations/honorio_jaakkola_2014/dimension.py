@@ -189,7 +189,7 @@ book.finding(
     evidence=k_bound,
     concerns=theorem_9,
     why="The paper calls the bound independent of the dimension. The theorem is true, and eq. (24) shows no "
-    "n. But its constant K is at least n² for every distribution, so its radius grows in "
+    "n. But its constant K is at least n² for every distribution, so its radius grows at least in "
     "proportion to n. At δ = 1/20 and Q = P, the leading term is below 1 only from 1,081 samples on if n = "
     "2, and from 3,599,641 if n = 100. The proof needs only the fourth moments of the margins, and with "
     "those the bound is free of the dimension. Theorem 14 has no K, and is not affected.",

@@ -30,13 +30,13 @@ book.finding(
     severity="major",
     rank=2,
     at="Definition 3, and section 1",
-    title="Definition 3 forces exactly balanced classes, and excludes most of its examples",
+    title="Definition 3 forces exactly balanced classes, and is narrower than the introduction says",
     why="Definition 3 takes the variance itself as the parameter, where the usual definition allows any "
     "constant. That rules out every skewed variable, such as a biased coin. The last component of z is the "
-    "label, so Theorems 4 and 14 and Lemmas 12 and 13 apply only if the two classes are equally likely. They "
-    "are true, and some labelled data meet them. Of the introduction's examples, bounded variables and "
-    "mixtures are sub-Gaussian only in the usual sense, and a strictly log-concave density need not be so in "
-    "either.",
+    "label, so Theorems 4 and 14 and Lemmas 12 and 13 apply only if the two classes are equally likely. "
+    "They are true, and some labelled data meet them. The introduction's examples belong to the usual "
+    "definition: some bounded variables and mixtures meet Definition 3, but not all. A strictly log-concave "
+    "density need not meet either, unless strong log-concavity is meant, which gives the usual one.",
     evidence=[labels_are_balanced, labelled_coin_is_sub_gaussian, gaussian_is_sub_gaussian],
     concerns=[theorem_4, lemma_12, lemma_13, theorem_14],
     transcription="Unlikely: the proof of Theorem 4 needs the parameter to be the variance.",
@@ -66,10 +66,11 @@ book.finding(
     severity="major",
     rank=7,
     at="section 4, eq. (16) and after",
-    title="A learner cannot build the prior: H depends on the unknown mean and covariance",
-    why="Theorems 9 and 14 need a prior and a posterior on H, which is defined by the very moments that they "
-    "estimate. The paper answers that any distribution can be moved onto H with the same results. That keeps "
-    "the risk, but not F(Q): with equal weights on w and 3w it goes from 36/89 to 9/16 in the example. The "
+    title="H depends on the unknown mean and covariance, and moving Q onto it changes F(Q)",
+    why="Theorems 9 and 14 need a prior and a posterior on H, which is defined by the very moments that "
+    "they estimate. The paper answers that any distribution can be moved onto H with the same results. That "
+    "keeps the risk, and lets a prior be named by its directions alone. But a learner cannot carry out the "
+    "move, and it changes F(Q): with equal weights on w and 3w, from 36/89 to 9/16 in the example. The "
     "theorems are true as stated, but their estimates cannot in general be computed from the sample alone.",
     evidence=[ellipsoid_is_unknown, normalising_keeps_the_risk],
     concerns=[theorem_9, theorem_14],
@@ -85,7 +86,8 @@ book.finding(
     why="Theorem 14 assumes Definition 3, and estimates exp(−F(Q)/2), which Theorem 11 gives as a bound "
     "under Definition 10. Definition 3 alone does not make it one. If the margin is far from 0 and the "
     "posterior points the wrong way one time in fifty, the Gibbs risk is 1/50 and the quantity is below it. "
-    "Theorem 14 is true, and under Definition 3 the quantity does bound the risk of classifier (15).",
+    "Theorem 14 itself claims only that the estimate is close, which is true. Under Definition 3 the "
+    "quantity does bound the risk of classifier (15).",
     evidence=not_enough,
     concerns=theorem_14,
     transcription="Unlikely: Lemmas 12 and 13 have the same hypothesis, and their proofs use it.",

@@ -317,9 +317,9 @@ book.finding(
     lemma_7.line("whole-prior"),
     any_function,
     concerns=lemma_12,
-    severity="slip",
+    severity="remark",
     at="proofs of Lemmas 7 and 12",
-    title="A change of measure has = for ≤",
+    title="A change of measure is exact if Q covers the prior, and otherwise holds with ≤",
     why="Weighting by p/q recovers only the part of the prior that Q covers. Both steps are exact if p and q "
     "are positive on H, which ‘of support H’ may well mean. For any other Q they hold with ≤, and that is "
     "all that the proofs use.",

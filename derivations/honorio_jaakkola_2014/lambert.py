@@ -217,9 +217,10 @@ book.finding(
     title="Theorem 5 is false: the bound of Theorem 4 is never attained",
     why="Under Definition 3 the risk is strictly below exp(−F/2) whenever the mean margin is positive: at F "
     "= 4 it is at most 0.1270, against 0.1353. The printed construction fails on both branches of W. One "
-    "gives the middle point a negative weight, and the other a distribution that does not meet Definition "
-    "3. Theorem 4 stands, and its exponent is right, as a Gaussian margin shows. No later result uses "
-    "Theorem 5.",
+    "gives the middle point a negative weight, and the other gives the wanted equality, but with a "
+    "distribution that is sub-Gaussian only in the usual sense, which Theorem 4 does not cover. Allowing "
+    "every distribution does not save eq. (14): at F = 9/4, Theorem 1 rules out equality. Theorem 4 "
+    "stands, and its exponent is right, as a Gaussian margin shows. No later result uses Theorem 5.",
     evidence=[theorem_4_strict, principal_never, lower_is_small, exponent_is_right],
     transcription="No: the abstract makes the same claim, and the printed q solves the proof's equation.",
     repair=theorem_4_sharp,

@@ -155,6 +155,6 @@ book.finding(
     title="Properties 3 and 6 hold with ≤, and not with <",
     why=f"Both can be equalities. {NO_NOISE} With ≤ both are true.",
     concerns=[rademacher_sum, rademacher_contraction],
-    transcription="Very probably a misread ≤, which the other properties in the list have.",
+    transcription="Very probably a misread ≤, which properties 1 and 4 have.",
     repair=rademacher_sum,
 )

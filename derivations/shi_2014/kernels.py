@@ -85,8 +85,9 @@ book.finding(
     at="VC dimension (4), second item",
     title="The VC dimension given for the polynomial kernel is too small",
     why="The printed value counts the monomials of degree exactly p, and a bias: it belongs to the kernel "
-    "⟨x, w⟩ᵖ. The kernel (⟨x, w⟩ + 1)ᵖ also gives every lower degree, so its dimension is C(d + p, p). As "
-    "the printed value is the smaller, the VC bound is not justified with it.",
+    "⟨x, w⟩ᵖ. The kernel (⟨x, w⟩ + 1)ᵖ also gives every lower degree, so its dimension is C(d + p, p). The "
+    "two agree at p = 1. From p = 2 on the printed value is the smaller, so the VC bound is not justified "
+    "with it.",
     transcription="Unlikely to be the transcription: the formula is right for the homogeneous kernel.",
     repair=vc_polynomial_repaired,
 )

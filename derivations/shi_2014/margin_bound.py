@@ -250,7 +250,7 @@ book.finding(
     tighter_than_vc,
     severity="remark",
     at=f"{AT}, second remark",
-    title="The margin bound is the tighter where the VC dimension is large against R²/γ²",
+    title="The margin bound has the smaller penalty where the VC dimension is large against R²/γ²",
     why="The slide's chain is right. At h = 4R²/γ², the value of the earlier slide, the margin bound's "
     "penalty is indeed below the VC bound's, and that is evidently the comparison meant. It is not a general "
     "rule: with a small margin in few dimensions the VC bound wins.",

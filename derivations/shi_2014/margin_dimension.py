@@ -176,9 +176,10 @@ book.finding(
     rank=3,
     at="VC dimension (4), fourth item",
     title="The bound on the VC dimension at a margin has D for D + 1",
-    why="The lecture's hyperplanes have a bias, so they shatter D + 1 points, also with a margin: on a line, "
-    "thresholds shatter −1 and 1. If γ is the distance from the hyperplane, the other branch, 4R²/γ², holds "
-    "as printed from two points on. Adding 1 repairs the bound.",
+    why="The first item of this slide counts a bias. With one, hyperplanes shatter D + 1 points, also with "
+    "a margin: on a line, thresholds shatter −1 and 1. Without a bias, as in eq. (4), D is right, but the "
+    "first item is then too large by 1. If γ is the distance from the hyperplane, the other branch, 4R²/γ², "
+    "holds as printed from two points on, and adding 1 repairs the bound.",
     evidence=vc_margin_radius,
     transcription="The brackets may be a misread ceiling, but no rounding changes the counterexample. "
     "A lost + 1 cannot be ruled out.",

@@ -80,7 +80,7 @@ book.finding(
     title="One function does not have Rademacher complexity 0",
     why="On one point, the constant 1 has complexity 2. The remark is true of the definition without an "
     "absolute value, but the lecture's has one. With it, the complexity of one function is 0 only if the "
-    "function vanishes on the sample. It is of order 1/√n.",
+    "function vanishes on the sample. It is at most of order 1/√n.",
     transcription="Unlikely: the absolute value is in the definition and twice on this slide, and property 2 "
     "uses it.",
     repair=singleton_repaired,

@@ -339,7 +339,8 @@ book.finding(
     why="The slide leaves out the usual normalisation of the features. Take 2n equally likely inputs, all "
     "labelled +1, and give each a feature of its own, of size n. Weights of ±2/n then fit any sample with "
     "margin 2 and get every unseen input wrong. The risk is at least 1/2, while the claimed radius tends to "
-    "0. So no constant will do.",
+    "0. So no one constant serves for all feature maps. The example does not rule out an O(·) whose "
+    "constant depends on the features.",
     transcription="Unlikely to be the transcription's: the slide nowhere bounds the features.",
     repair=repaired,
 )
