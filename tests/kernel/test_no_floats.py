@@ -12,7 +12,17 @@ from proofbook.kernel import Goal, Refusal, reduce
 from proofbook.language.parser import parse_relation
 
 PACKAGE = Path(proofbook.__file__).parent
-LANGUAGE = ("terms", "memory", "sorts", "signature", "functions", "build", "meaning", "measurability")
+LANGUAGE = (
+    "terms",
+    "memory",
+    "sorts",
+    "signature",
+    "functions",
+    "build",
+    "meaning",
+    "measurability",
+    "independence",
+)
 TRUSTED = [*sorted((PACKAGE / "kernel").rglob("*.py")), *[PACKAGE / f"language/{n}.py" for n in LANGUAGE]]
 EXACT_MATH = {"ceil", "floor", "comb", "factorial", "gcd", "isqrt", "lcm", "prod"}
 

@@ -80,7 +80,13 @@ def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterato
             yield partial(_in_halves, r=r, point=point, spare=spare)
     # If an antiderivative is known, it is a side condition that stands in the way.
     is_known = own.cache_info().currsize and own() is not None
-    if spare == MAX_CHANGES and not is_known and is_value_asked(work.goal, r.term):
+    # Over an infinite range, what stands in the way is usually the sign of a parameter.
+    if (
+        spare == MAX_CHANGES
+        and not is_known
+        and (r.is_finite or not r.term.free)
+        and is_value_asked(work.goal, r.term)
+    ):
         for ask in (by_rules, by_algorithms):
             yield partial(_by_guess, r=r, guess=partial(proposed, work.search.budget, ask, r.body, r.x))
 
