@@ -86,7 +86,9 @@ class Campaign:
     def rules(self):
         seed = self.options.seed
         laws = [field.filled(law, Random(seed)) for law in field.laws()]
-        for uses in self.spread(harvest, self.some([*generation.true_claims(), *laws]), 25):
+        # Only the examples of these use the rules that show a space to make variables independent.
+        apart = [law for law in laws if str(law).endswith(("independent X, Y", "iid X_i"))][::3]
+        for uses in self.spread(harvest, [*apart, *self.some([*generation.true_claims(), *laws])], 25):
             self.uses += uses
         chosen = list(rules.by_rule(self.uses, USES_A_RULE, seed))
         yield from self.spread(partial(rules.check, bends=BENDS, seed=seed), chosen, 20)

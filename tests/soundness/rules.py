@@ -25,6 +25,7 @@ from proofbook.migration.upgrades import RULES as UPGRADES
 from proofbook.numerics.verify import examine, shown
 from proofbook.search.algebra.laws import Rewriter, simplified
 
+ESTIMATED = ("limit", "sum", "integral")
 DIGITS, LARGEST_GOAL = 30, 400
 INTEGRANDS = (
     "x",
@@ -171,9 +172,9 @@ def _all_stand(subgoals, start):
 
 
 def _fails_with_values_put_in(goal, subgoal, start):
-    """The goal's hypotheses hold at the point, so a series or a limit in them need not be estimated again."""
+    """The goal's hypotheses hold at the point, so what they give a value to need not be estimated again."""
     shared = [h for h in subgoal.hypotheses if h in goal.hypotheses]
-    values = {h.args[0]: h.args[1] for h in shared if h.op == "eq" and h.args[0].op in ("limit", "sum")}
+    values = {h.args[0]: h.args[1] for h in shared if h.op == "eq" and h.args[0].op in ESTIMATED}
     own = [term for term in subgoal.terms[:-1] if term not in shared]
     with suppress(Refusal, SortError):
         *hypotheses, conclusion = [instance(replace(t, values), *start) for t in (*own, subgoal.conclusion)]
