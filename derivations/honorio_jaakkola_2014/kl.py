@@ -217,14 +217,12 @@ def lemma_12_as_printed(proof: Script) -> None:
         proof.show(on_the_event.statement, aside=True)
     event, last = moment <= E(moment, data) / delta, divergence + log(exp(t**2 / (2 * m)) / delta)
     proof.obtain(t, (t > 0) & Eq(t**2, m), "t = √m", by=exhibit(sqrt(m)))
-    proof.have(P(event, data) >= 1 - delta, aside=True)
     with proof.fix(zs, Q, given=[defined(divergence)]):
         proof.have(defined(mean_error_1), by=errors_are_finite(Q=Q), aside=True)
-    with proof.fix(zs, given=[event]), proof.fix(Q, given=[defined(divergence)]):
+    with proof.on_event(P(event, data) >= 1 - delta), proof.fix(Q, given=[defined(divergence)]):
         proof.start(mean_error_1)
         proof.le(1 / t * last, aside=True)
         proof.eq(radius(Rational(1, 2)), at="by setting t = √m")
-    proof.have(for_all_posteriors(error_1, Rational(1, 2)).lhs >= P(event, data), aside=True)
     proof.have(
         for_all_posteriors(-error_1, Rational(1, 2)), by=lemma_12_one_side(s=-1), at="a similar argument"
     )
