@@ -78,9 +78,7 @@ book.finding(
 )
 book.finding(
     "theorem-14-estimate",
-    severity="minor",
-    kind="missing-hypothesis",
-    rank=1,
+    severity="remark",
     at="Theorem 14",
     title="Under its own hypothesis, what Theorem 14 estimates need not bound the Gibbs risk",
     why="Theorem 14 assumes Definition 3, and estimates exp(−F(Q)/2), which Theorem 11 gives as a bound "

@@ -58,7 +58,7 @@ def test_a_witness_shows_no_value_that_trial_points_may_understate(bundled):
 @pytest.mark.parametrize(
     ("id", "holding", "others", "count"),
     [
-        (PAPER, 9, {"Theorem 2", "Theorem 5", "Theorem 11"}, 10),
+        (PAPER, 9, {"Theorem 2", "Theorem 5", "Theorem 11"}, 9),
         ("shi-2014", 19, None, 5),
     ],
 )
