@@ -74,3 +74,8 @@ def test_is_proved_unaided(name):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_slip_is_not_proved(name):
     assert not is_proved(*FALSE[name], work=600)
+
+
+def test_a_sum_of_means_is_not_rewritten_by_itself_for_ever():
+    givens = ["X_i >= 0", "X_i <= 1", "n >= 1"]
+    assert not is_proved("independent X_i", f"Var({TOTAL}) <= n/5", givens, work=5000)

@@ -55,7 +55,7 @@ def _is_answered(goal: Goal, term: Term) -> bool:
 
 def _equations(goal: Goal) -> dict[Term, Term]:
     found = [h.args for h in goal.hypotheses if h.op == "eq" and h.args[0].op in EXISTENCE]
-    return {term: value for term, value in found if term not in operations_in(value)}
+    return {term: value for term, value in found if term not in subterms(value)}
 
 
 def put_in_values(work: Work) -> bool:
