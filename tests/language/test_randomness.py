@@ -5,6 +5,7 @@ import pytest
 from proofbook.language import build as b
 from proofbook.language import randomness as r
 from proofbook.language.background import AMBIENT, OUTCOME
+from proofbook.language.independence import independent_parts
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import defined, holds, unfold
 from proofbook.language.measurability import is_measurable
@@ -54,7 +55,7 @@ def test_what_is_given_must_be_defined():
 
 
 def test_each_of_three_is_independent_of_the_other_two():
-    parts = [r.independent_parts(part) for part in b.conjuncts(holds(r.mutually_independent(X, Y, Z)))]
+    parts = [independent_parts(part) for part in b.conjuncts(holds(r.mutually_independent(X, Y, Z)))]
     assert [(f(OUTCOME), g(OUTCOME)) for _, f, g in parts] == [
         (X, r.together(Y, Z)),
         (Y, r.together(X, Z)),
@@ -64,7 +65,7 @@ def test_each_of_three_is_independent_of_the_other_two():
 
 def test_another_equation_between_laws_is_not_independence():
     joint = unfold(r.mutually_independent(X, Y)).args[0]
-    assert r.independent_parts(make("eq", joint, joint)) is None
+    assert independent_parts(make("eq", joint, joint)) is None
 
 
 def test_the_index_of_a_family_is_bound():
