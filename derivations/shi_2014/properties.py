@@ -68,7 +68,7 @@ def rademacher_scaling(proof: Script) -> None:
                 proof.have(size <= scaled.best() / abs(c))
             proof.have(any_f.best() <= scaled.best() / abs(c))
         proof.obtain(eta, F(eta))
-        proof.have(scaled.best() >= 0)
+        proof.have(scaled.best() >= 0, by=scaled.includes(eta))
         proof.have(Eq(scaled.best(), abs(c) * any_f.best()))
 
 
