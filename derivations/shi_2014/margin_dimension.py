@@ -123,6 +123,8 @@ def margin_pairs(proof: Script) -> None:
             by=toolbox.below_supremum(p=Lambda(j, between(j, 1, m)), f=Lambda(j, x[j] @ x[j]), y=i),
         )
     with proof.fix(i, given=[between(i, 1, k)]):
+        proof.have((x[i] @ x[i] <= R**2) & (x[i + k] @ x[i + k] <= R**2))
+        proof.have((x[i] + x[i + k]) @ (x[i] + x[i + k]) >= 0)
         proof.have(apart[i] @ apart[i] <= 4 * R**2)
     proof.have(Sum(apart[i] @ apart[i], (i, 1, k)) <= 4 * k * R**2)
     opposite = sequence(If(i <= k, s[i], If(i <= 2 * k, -s[i - k], 1)), i)

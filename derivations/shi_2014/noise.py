@@ -34,10 +34,9 @@ def signed_average(proof: Script) -> None:
         proof.le(exp(t**2 / (2 * n**2)))
     proof.start(E(exp(t * Sum(sigma[i] * a(i), (i, 1, n)) / n), random_signs))
     proof.eq(E(Product(exp(t * sigma[i] * a(i) / n), (i, 1, n)), random_signs))
-    factor, largest = Lambda(i, E(exp(t * s * a(i) / n), (s, signs))), Lambda(i, exp(t**2 / (2 * n**2)))
+    factor = Lambda(i, E(exp(t * s * a(i) / n), (s, signs)))
     proof.eq(Product(factor(i), (i, 1, n)))
-    proof.le(Product(largest(i), (i, 1, n)))
-    proof.eq(exp(t**2 / (2 * n)))
+    proof.le(exp(t**2 / (2 * n)), by=toolbox.product_below_power(f=factor, t=t**2 / (2 * n**2)))
 
 
 def correlation(labels: Any) -> Any:

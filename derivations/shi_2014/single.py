@@ -96,7 +96,7 @@ def unseen_cells(proof: Script) -> None:
         proof.start(P(Eq(ceiling(u), top), (u, spot)))
         proof.le(P(between(u, top - 1, top), (u, spot)))
         proof.le(1 / (2 * n), by=toolbox.uniform_short_interval(L=2 * n, a=top - 1, b=top))
-    proof.have(Sum(P(Eq(ceiling(u), ceiling(points[i])), (u, spot)), (i, 1, n)) <= Rational(1, 2))
+    proof.conclude(toolbox.union_bound(A=Lambda((i, u), Eq(ceiling(u), ceiling(points[i]))), D=spot, N=n))
 
 
 @book.lemma(
