@@ -7,6 +7,7 @@ from proofbook.language import randomness as r
 from proofbook.language import sorts as s
 from proofbook.language import vocabulary as v
 from proofbook.language.declarations import DIMENSION
+from proofbook.language.formulas import witness_keys
 from proofbook.language.parser import ParseError, parse_claim, parse_relation, parse_term
 from proofbook.language.terms import make, var
 from proofbook.language.text import to_text
@@ -129,3 +130,53 @@ def test_what_could_be_misread_is_refused(text, reason):
 def test_many_bars_are_read_without_endless_backtracking():
     with pytest.raises(ParseError):
         parse_term("|" * 90 + "x")
+
+
+@pytest.mark.parametrize(
+    ("text", "declare", "cause"),
+    [
+        ("for some f: f(0) = 1", "function f", "cannot range"),
+        ("for some x: x[1] > 0", "integer n", "cannot range"),
+        ("for some c: X <= c", "random X", "whether c may be random"),
+        ("X >= 0 => E[X] >= 0", "random X", "one outcome or of all"),
+        ("for all t: X >= t => P[X < t] = 0", "random X", "one outcome or of all"),
+        ("Sum(X[i], (i, 1, 2)) = X_1 + X_2", "random X_1, X_2", "declare the family X_i"),
+        ("(A^-1)^0 = I", "matrix A", "may have no value"),
+    ],
+)
+def test_what_would_be_read_as_another_claim_is_refused(text, declare, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse_claim(text, declare=[declare])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["X > 0 => X^3 > 0", "X > E[X] => X + 1 > E[X]", "E[X^2] = 0 => X = 0", "for some integer i: Z_i > 0"],
+)
+def test_a_statement_about_one_outcome_holds_almost_surely(text):
+    assert parse_claim(text, declare=DECLARE).statement == r.surely(parse_relation(text, (), DECLARE))
+
+
+def test_a_quantifier_ranges_over_what_is_declared():
+    S = var("S", s.symmetric(DIMENSION))
+    every, some = (
+        parse_relation(f"for {word} S: tr(S) > 0", (), ["positive definite S"]) for word in ("all", "some")
+    )
+    assert every == b.ForAll(S, b.Implies(v.positive_definite(S), b.trace(S) > 0))
+    assert some == b.Exists(S, b.And(v.positive_definite(S), b.trace(S) > 0))
+
+
+def test_a_quantified_letter_is_real_though_it_is_an_index_elsewhere():
+    assert parse_relation("a[x] > 0 => (for all x: x^2 >= x)").args[1] == b.ForAll(x, x**2 >= x)
+    assert parse_relation("a[i] > 0 => (for all i: a_i > 0)").args[1] == b.ForAll(i, a[i] > 0)
+
+
+@pytest.mark.parametrize("text", ["k_i", "k_1", "k[i]"])
+def test_each_term_of_a_family_of_integers_is_one(text):
+    assert parse_term(text, (), ["integer k_i"]).sort == s.INT
+
+
+def test_a_dimension_does_not_hide_a_number_of_its_name_in_a_witness():
+    claim = parse_claim("tr(I) = d", declare=["matrix A"])
+    keys = witness_keys(claim, [(var("d"), b.ZERO)], [(DIMENSION, s.dimension(1))])
+    assert keys["witness"] == {"d": "0", "dimension": "1"}

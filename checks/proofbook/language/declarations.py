@@ -116,14 +116,16 @@ class Glossary:
     @property
     def integers(self) -> list[str]:
         """The names that are declared integers."""
-        return [subject.name for subject, kinds in self._kinds.items() if kinds == {"integer"}]
+        return [
+            name for (name, indices), kinds in self._kinds.items() if kinds == {"integer"} and not indices
+        ]
 
     def declares(self, name: str, functions: bool = False, integers: bool = True) -> bool:
-        """Whether a name or its family is declared: only as a function, or not only as an integer."""
+        """Whether a name or its family is declared: only as a function, or not only as one integer."""
         kinds = self.kinds(name) | self.kinds(name, self.index_count(name))
-        return bool(
-            kinds.intersection(_FUNCTIONS) if functions else kinds if integers else kinds - {"integer"}
-        )
+        if functions:
+            return not kinds.isdisjoint(_FUNCTIONS)
+        return bool(kinds if integers or self.index_count(name) else kinds - {"integer"})
 
     def index_count(self, name: str) -> int:
         """How many indices the declared family of this name has, or 0 if there is none."""
@@ -183,6 +185,15 @@ class Glossary:
         function, actual = self._applied(*self._resolved(name, indices), arguments)
         return vocabulary.gradient(function, *actual)
 
+    def condition_on_bound(self, name: str, body: Term) -> Term:
+        """What is declared of a name that a quantifier binds in `body`, beyond its sort."""
+        uses = [x.sort for x in body.free if x.name in (name, vocabulary.NABLA + name)]
+        is_whole = uses and not any(s.is_number(sort) or s.is_array(sort) for sort in uses)
+        if is_whole and not self.is_random(name):
+            raise SortError(f"{name} is a function or a sequence, and a quantifier cannot range over those")
+        shapes = [say for kind, say in _OF_MATRICES.items() if kind in self.kinds(name)]
+        return b.And(*[say(var(name, _SYMMETRIC)) for say in shapes])
+
     @property
     def _has_arrays(self) -> bool:
         return any(s.is_array(self.sort(*subject)) for subject in self._kinds)
@@ -190,6 +201,12 @@ class Glossary:
     def _resolved(self, name: str, indices: Sequence[Term]) -> tuple[Subject, list[Term]]:
         if len(indices) == 1 and indices[0].op == "num" and self.kinds(f"{name}_{indices[0].data}"):
             return Subject(f"{name}_{indices[0].data}"), []
+        apart = [x.name for x in self._kinds if re.fullmatch(rf"{re.escape(name)}_\d+", x.name)]
+        if apart and len(indices) == 1 and indices[0].op != "num":
+            raise SortError(
+                f"{apart[0]} is declared on its own, so {name}[{indices[0]}] would never be it: "
+                f"declare the family {name}_i instead"
+            )
         return Subject(name, len(indices)), [_as_index(index) for index in indices]
 
     def _value(self, subject: Subject, places: Sequence[Term]) -> Term:
@@ -294,6 +311,8 @@ class Glossary:
         are variables like any other.
         """
         parts, kept = ([part for given in some for part in b.conjuncts(given)] for some in (givens, exact))
+        for part in (statement, *parts):
+            _require_one_reading(part)
         declared = self.hypotheses(statement, *parts, *kept)
         statement, *parts = _with_integer_indices(statement, parts)
         named = {x for x in variables(statement, *parts) if "integer" in self.kinds(x.name)}
@@ -308,6 +327,37 @@ def _require_compatible(subject: Subject, kinds: set[str]) -> None:
     mixed = not kinds.isdisjoint(_FUNCTIONS) and not kinds.issubset(_FUNCTIONS)
     if len(sorts) > 1 or mixed:
         raise SortError(f"{subject.name} cannot be both {' and '.join(sorted(kinds))}")
+
+
+def _require_one_reading(statement: Term) -> None:
+    """Refuse a statement that people would not read outcome by outcome, though `surely` would."""
+    if not randomness.is_random(statement):
+        return
+    op, parts = statement.op, list(statement.args)
+    if op in ("forall", "exists"):
+        x, body = open_lam(parts[0])
+        if op == "exists" and x.sort != INT:
+            raise SortError(
+                f"it is ambiguous whether {x} may be random: put 'almost surely:' before or after 'for some'"
+            )
+        parts = [body]
+    elif op == "implies" and randomness.is_random(parts[0]) and _means(parts[1]) - _means(parts[0]):
+        raise SortError(
+            f"it is ambiguous whether {parts[0]} is assumed of one outcome or of all: "
+            "make it a given, or put 'almost surely:' before the whole"
+        )
+    elif op not in ("implies", "and", "or", "not", "iff"):
+        return
+    for part in parts:
+        _require_one_reading(part)
+
+
+def _means(term: Term) -> set[Term]:
+    """The outermost parts that depend on the distribution of the outcome."""
+    if AMBIENT not in term.free:
+        return set()
+    is_mean = term.op in ("expect", "variance", "almost", "named")
+    return {term} if is_mean else set().union(*map(_means, term.args))
 
 
 def as_sort(value: Term, sort: Sort) -> Term:

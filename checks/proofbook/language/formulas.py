@@ -93,7 +93,10 @@ def witness_keys(
     # A dimension that no value shows is part of the witness too.
     seen = {sort for x, _ in shown for sort in sort_variables(x.sort)}
     hidden = [(old, size_of(new)) for old, new in sorts if old.kind == "dimension" and old not in seen]
-    shown += [(var(old.name), num(size)) for old, size in hidden if size]
+    names = {x.name for x, _ in shown}
+    shown += [
+        (var("dimension" if old.name in names else old.name), num(size)) for old, size in hidden if size
+    ]
     keys: dict[str, Any] = {
         "witness": {x.name: to_text(value) for x, value in shown},
         "witness_latex": [f"{to_latex(x)} = {to_latex(value)}" for x, value in shown],

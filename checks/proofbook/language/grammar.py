@@ -98,8 +98,10 @@ class Reader(Cursor):
         self.expect(":", "as in for all x: ...")
         body = self._required(self._statement())
         for token in reversed(names):
-            is_index = is_whole or var(token.text, INT) in body.free or token.text in self._subscripts.indices
+            is_index = is_whole or var(token.text, INT) in body.free
             sort = INT if is_index else self._glossary.sort(token.text)
+            shape = self.made(token, self._glossary.condition_on_bound, token.text, body)
+            body = b.Implies(shape, body) if quantifier == "forall" else b.And(shape, body)
             body = self.build(token, quantifier, self.made(token, self._bound, token.text, sort, body))
         return body
 

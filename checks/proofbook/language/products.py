@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.meaning import defined
 from proofbook.language.sorts import INT, SortError
 from proofbook.language.terms import Term, make
 
@@ -79,5 +80,7 @@ def raised(base: Term, exponent: Term) -> Term:
     if exponent.op != "num" or exponent.sort != INT or abs(exponent.data) > MAX_MATRIX_POWER:
         raise SortError(f"the power of a matrix is T, or a whole number of size up to {MAX_MATRIX_POWER}")
     if exponent == b.ZERO:
+        if defined(base) != b.TRUE:
+            raise SortError(f"the power 0 would hide that {base} may have no value: write I")
         return Term("identity", (), base.sort.args[0])
     return _chain([b.inverse(base) if exponent.data < 0 else base] * abs(int(exponent.data)))
