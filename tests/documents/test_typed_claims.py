@@ -137,3 +137,58 @@ def test_whatever_parses_gets_a_verdict(cli, tmp_path):
     run = cli("check", "--latex", "--file", path, "--json", "--timeout", 0.3, "--jobs", 1)
     assert run.status == 2 and "Traceback" not in run.err
     assert {"error", "refuted"} <= {json.loads(line)["verdict"] for line in run.out.splitlines()}
+
+
+@pytest.mark.parametrize(
+    ("latex", "declare", "cause"),
+    [
+        (r"\mathbb{E}[X_{n^2} X_m] = \mathbb{E}[X_{n^2}] \mathbb{E}[X_m]", ["iid X_i"], "an index of X"),
+        (r"\mathbb{E}[X_N] = \mathbb{E}[X_1]", ["iid X_i", "random N"], "an index of X"),
+        (r"\sum_{k=1}^2 x_{k^2} = x_1 + x_4", [], "an index of x"),
+        (r"\mathbb{E}[X_{(1)}] = \mathbb{E}[X_1]", ["iid X_i"], "order statistic"),
+        (r"\mathbb{E}[X_1 X_2] = 0", ["iid X"], "no index"),
+        (r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]", ["random X"], "random Y"),
+        (r"\mathbb{E}_X[XY] = Y \mathbb{E}_X[X]", XY, "hold Y fixed"),
+        (r"\mathbb{E}_t[X_t] = X_t", ["random X_t"], "hold X_t fixed"),
+        (r"f^{-1}(x) \le f^{-1}(x + 1)", ["increasing f"], "superscript"),
+        (r"f^2(x) \ge 0", ["function f"], "superscript"),
+        (r"f''(x) \ge 0", ["convex f"], "nothing to do with f"),
+        (r"f^*(y) \ge xy - f(x)", ["convex f"], "nothing to do with f"),
+        (r"A_{ij} = A_{ji}", ["symmetric A"], "entry"),
+        (r"A^* = A", ["symmetric A"], "nothing to do with A"),
+        (r"X^+ \ge 0", ["random X"], "nothing to do with X"),
+        (r"\sup_{0 \le m \le 1} m \cdot (1 - m) = 0", [], "not read"),
+    ],
+)
+def test_what_would_be_cut_off_from_its_meaning_is_refused(latex, declare, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse_latex_claim(latex, declare=declare)
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain", "givens", "declare"),
+    [
+        (r"f(y) \ge f(x) + f'(x)(y - x)", "f(y) >= f(x) + f'(x)*(y - x)", [], ["convex f"]),
+        (r"\zeta(2) = \pi^2/6", "zeta(2) = pi^2/6", [], []),
+        (r"u_j^2 \le \|u\|^2", "u_j^2 <= ||u||^2", [], UV),
+        ("a_1 > 0", "a_1 > 0", ["a_n > 0"], []),
+        (r"\mathbb{E}_X[X^2] \ge 0", "E[X^2] >= 0", [], XY),
+    ],
+)
+def test_scripts_mean_what_they_do_in_the_plain_syntax(latex, plain, givens, declare):
+    ours, theirs = parse_latex_claim(latex, givens, (), declare), parse_claim(plain, givens, (), declare)
+    assert normal(ours.formula) == normal(theirs.formula)
+
+
+def test_a_labelled_symbol_is_no_further_draw_of_its_family():
+    claim = parse_latex_claim(r"\mathbb{E}[X_{\max}] = \mathbb{E}[X_1]", declare=["iid X_i"])
+    assert [to_text(given) for given in claim.givens if "X_max" in to_text(given)] == ["E[X_max] exists"]
+
+
+def test_a_maximum_runs_over_what_its_variable_is():
+    real = parse_latex_claim(r"\max_{0 \le x \le \sqrt[3]{a}} x = 0").statement.args[0]
+    whole = parse_latex_claim(r"\sup_{x \ge 1} \sin(\pi x) = 0", integers=["x"]).statement.args[0]
+    assert [(term.op, term.args[0].data.kind) for term in (real, whole)] == [
+        ("sup", "real"),
+        ("sup", "integer"),
+    ]

@@ -10,6 +10,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 from proofbook.documents.formulas.algebra import UNIT, Value, sort_of_shape
+from proofbook.documents.formulas.detached import first_detached
 from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counter, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -52,6 +53,10 @@ class Binders(ABC):
         self.names, self.algebra, self.style = names, names.algebra, names.style
         self.signed: set[Term] = set()
         self.stand_ins: dict[str, None] = {}
+        if detached := first_detached(names):
+            if self.style.strict:
+                raise Unread(detached)
+            self.stand_ins[detached] = None
 
     @abstractmethod
     def value(self, tree: Node, scope: Enclosure) -> Value:
@@ -141,7 +146,8 @@ class Binders(ABC):
         return _shown(partial, rf"\sum_{{{latex(k)}={latex(low)}}}^{{\infty}} {_operand(body.term)}")
 
     def _supremum(self, tree: Node, scope: Enclosure) -> Value:
-        x, inner = self.entered(tree, scope, self._sort_of(tree.args[0]))
+        is_whole = self.names.declared.says(tree.args[0], "integer")
+        x, inner = self.entered(tree, scope, s.INT if is_whole else self._sort_of(tree.args[0]))
         body, where = tree.args[1].args
         return Value(make(tree.op, lam(x, self.statement(where, inner)), lam(x, self.number(body, inner))))
 

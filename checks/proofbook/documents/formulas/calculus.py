@@ -85,12 +85,17 @@ def extremum(cursor: Cursor, name: str, lower: list[Token], upper: list[Token]) 
     kind = "max" if name in ("max", "sup") else "min"
     over = range_of(cursor, lower, upper, f"a {name}")
     body = cursor.product()
+    is_subscript = [any(mentions(part, x) for s in symbols(body) for part in s.args) for x in over.variables]
     is_index = all(
-        x.text in tuple("ijklmn") or any(mentions(part, x) for s in symbols(body) for part in s.args)
-        for x in over.variables
+        x.text in tuple("ijklmn") or said for x, said in zip(over.variables, is_subscript, strict=True)
     )
-    is_counted = bool(upper) or any(token.text in (r"\dots", "[", ":") for token in lower)
-    if over.listed or (over.limits and over.limits[1].op != "oo" and (is_index or is_counted)):
+    is_compared = len(split(lower, r"\le", "<")) > 1
+    is_counted = bool(upper) or (not is_compared and any(t.text in (r"\dots", "[", ":") for t in lower))
+    # A letter alone does not make 0 <= m <= 1 two integers.
+    is_unit = is_compared and over.limits is not None and over.limits[1] == ONE and not all(is_subscript)
+    if over.listed or (
+        over.limits and over.limits[1].op != "oo" and (is_index or is_counted) and not is_unit
+    ):
         return _over(over, kind, body)
     where = event(cursor, lower) if len(over.variables) == 1 else node("event")
     if not is_index and not any(part.op == "event" for part in walk(where)):

@@ -31,6 +31,7 @@ from proofbook.documents.formulas.nodes import (
     indices,
     is_bold,
     is_capital,
+    is_raised,
     letter,
     mentions,
     node,
@@ -139,6 +140,7 @@ class Names:
         everything = list(walk(*sides, *others))
         self.trees = list(dict.fromkeys(part for part in everything if part.op in ("sym", "call")))
         self.values = set(symbols(*sides, *others))
+        self._claimed = symbols(*sides)
         self.bound = bound_in(*sides, *others)
         self.counters = {part.args[0] for part in everything if binds(part) and is_counter(part)}
         self.whole = {stem(x) for part in everything for arg in _whole_arguments(part) for x in _terms(arg)}
@@ -185,9 +187,25 @@ class Names:
             is_running = first != head and any(
                 i.text in INDEX_LETTERS for x in (first, head) for i in indices(x)
             )
-            if is_counted or is_shifted or is_declared or is_running:
+            if is_counted or is_shifted or is_declared or is_running or self._is_typed_term(head):
                 found.add(family)
         return found
+
+    def _is_typed_term(self, head: Node) -> bool:
+        """As in the plain syntax: an entry of a vector, or the a_n of a given whose claim has only a_1."""
+        if not self.style.strict or len(indices(head)) != 1:
+            return False
+        whole, index = head._replace(args=()), indices(head)[0]
+        if any(kind == "vector" and whole in said for kind, said in self.declared.said):
+            return index.op == "sym"
+        others = {x for x in self._claimed if _family(x) == _family(head)}
+        return index.text in ("m", "n") and bool(others) and head not in others
+
+    def strays(self) -> list[Node]:
+        """The symbols such as x_{2^k}, which are terms of a sequence but have no index that can be read."""
+        heads = [x for x in map(head_of, self.trees) if _family(x) in self.families and x not in self.bound]
+        words = [x for x in heads if all(i.op == "label" and not i.args for i in indices(x))]
+        return [x for x in heads if x not in words and not self.is_member(x) and not self.is_identity(x)]
 
     def is_member(self, head: Node) -> bool:
         """Whether a symbol is a term of a sequence. A word, an array or a random variable is no index."""
@@ -257,7 +275,11 @@ class Names:
                 op = "call" if kind in FUNCTION_KINDS else "sym"
                 trees = [x for x in self.trees if x.op == op and any(covers(y, head_of(x)) for y in said)]
                 if kind in ("independent", "iid"):
-                    trees = [x for x in trees if any(x == y or is_family(y) for y in said)]
+                    # X_max and X_N are random, but they are no further draws beside the X_i.
+                    members = [x for x in trees if any(is_family(y) and covers(y, x) for y in said)]
+                    trees = [x for x in trees if x in said or (x in members and self.is_member(x))]
+                elif kind in FUNCTION_KINDS and kind != "function":
+                    trees = [x for x in trees if head_of(x) in said or not is_raised(head_of(x))]
                 found.append(Declaration(kind, tuple(dict.fromkeys(map(self._subject, trees)))))
         return found
 

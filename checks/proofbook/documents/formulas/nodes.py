@@ -137,6 +137,11 @@ def is_bold(tree: Node) -> bool:
     return tree.op == "sym" and tree.text.rstrip("'").endswith("bm")
 
 
+def is_raised(head: Node) -> bool:
+    """Whether a symbol has a superscript. On a function it may be a power, an inverse or a derivative."""
+    return any(script.op == "upper" for script in head.args)
+
+
 def is_name(tree: Node) -> bool:
     """Whether a side is the kind of thing that an equation defines or evaluates."""
     if tree.op in ("pow", "transpose", "abs", "log", "det", "trace", "gradient"):

@@ -15,6 +15,8 @@ _ACCENTS |= {r"\underline": "under", r"\mathring": "ring"}
 _FONTS = {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathbb": "bb"}
 _DECORATIONS = {**_ACCENTS, **_FONTS, r"\mathbf": "bm", r"\vec": "bm", r"\mathrm": ""}
 _MARKS = {"*": "star", r"\dagger": "dagger", "+": "plus", "-": "minus"}
+# X_{(1)} is an order statistic, or at any rate not X_1.
+ORDERED = "ord"
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathrm{\top}")
 
 # What may stand in the argument of an unknown function without being parsed.
@@ -191,6 +193,8 @@ def read_scripts(found: Node, stream: Stream, parse: Parse) -> Node:
         if sign.text == "_":
             if any(arg.op == "lower" for arg in found.args):
                 raise Unread("a symbol has two subscripts")
+            if re.fullmatch(r"\([^(),]+\)", text):
+                found, inside = _decorated(found, ORDERED), inside[1:-1]
             found = found._replace(args=(Node("lower", _indices(inside, parse)), *found.args))
         elif sign.text == "'" or (text and not text.replace(r"\prime", "")):
             found = found._replace(text=found.text + "'" * max(1, len(inside)))

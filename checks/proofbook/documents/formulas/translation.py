@@ -374,7 +374,8 @@ class _Translator(Binders):
             return None
         if not self.names.is_member(tree) and indices(tree)[0].op != "num":
             return None
-        return Value(self.value(whole, scope).term[self.number(indices(tree)[0], scope)])
+        place = self.number(indices(tree)[0], scope)
+        return Value(self.names.glossary.element(self.value(whole, scope).term, [place]))
 
     def _argument(self, tree: Node, scope: Enclosure) -> Value:
         if tree.op == "oo" or (tree.op == "neg" and tree.args[0].op == "oo"):
