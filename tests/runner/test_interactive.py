@@ -66,3 +66,28 @@ def test_the_notebook_runs_and_shows_typeset_maths(monkeypatch):
     typeset = [data.get("text/markdown") or data["text/latex"] for data in shown]
     assert len(typeset) == 6 and all("$" in text for text in typeset)
     assert "refuted" in typeset[1] and typeset[-1].partition("Our proof")[2].count("proved") == 3
+
+
+def test_a_given_holds_only_within_the_range_of_its_index():
+    n, x = sympy.Symbol("n", integer=True), sympy.IndexedBase("x")
+    each = x[sympy.Idx("i", (1, n))] > 0
+    assert [check(x[place] > 0, each).verdict for place in (1, 0)] == ["proved", "refuted"]
+
+
+def test_the_size_of_a_matrix_is_that_dimension_in_every_given():
+    n = sympy.Symbol("n", integer=True)
+    A = sympy.MatrixSymbol("A", n, n)
+    claim = sympy.Eq(sympy.Trace(A.T * A), sympy.Trace(A) ** 2)
+    assert check(claim, sympy.Eq(n, 1), timeout=0.3).verdict != "refuted"
+    with pytest.raises(ValueError, match="size of a matrix"):
+        check(claim, "n = 1")
+
+
+@pytest.mark.parametrize("name", ["θ", r"\theta"])
+def test_a_symbol_is_the_same_in_text_however_it_is_spelt(name):
+    assert check(sympy.Symbol(name, real=True) > 0, "θ > 1").verdict == "proved"
+
+
+def test_text_does_not_take_a_term_of_a_sequence_for_another_number():
+    with pytest.raises(ValueError, match=r"write x\[1\]"):
+        check("x_1 > 0", sympy.IndexedBase("x")[sympy.Idx("k")] > 0)

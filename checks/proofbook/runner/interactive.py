@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import sympy
 
 from proofbook import results
-from proofbook.language.build import TRUE
-from proofbook.language.declarations import FINITE_READING, Glossary, readings
+from proofbook.language.build import TRUE, Implies
+from proofbook.language.declarations import FINITE_READING, Glossary, free_indices, readings
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import glossary_of, parse_statements
-from proofbook.language.sorts import INT, SortError
-from proofbook.language.sympy_bridge import givens_of
-from proofbook.language.terms import variables
+from proofbook.language.sorts import INT, SortError, is_number, sort_variables
+from proofbook.language.subscripts import split
+from proofbook.language.sympy_bridge import givens_of, index_ranges, with_sizes
+from proofbook.language.terms import Term, substitute, var, variables
 from proofbook.language.tokens import plain_name
 from proofbook.render import notebook
 from proofbook.settings import Settings
@@ -57,10 +59,44 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if several else [value]
 
 
-def _claim_of(written: list[Any], integers: list[str], declare: list[str]) -> Claim:
+def _built(written: list[Any], respell: bool) -> tuple[dict[int, Term], list[Term]]:
+    """The term for each expression, by its place, and what their symbols assume.
+
+    With `respell`, each symbol is named as text would name it, so that `θ` is one symbol in both.
+    """
     built = {place: statement_of(part) for place, part in enumerate(written) if not isinstance(part, str)}
-    texts = {place: part for place, part in enumerate(written) if place not in built}
-    require_legible(Claim(TRUE, tuple(built.values())))
+    for place, term in built.items():
+        if place and _is_plain_sympy(written[place]) and free_indices(term):
+            built[place] = Implies(index_ranges(written[place]), term)
+    plain = list(filter(_is_plain_sympy, written))
+    terms = [*with_sizes(built.values(), *plain), *givens_of(*plain)]
+    require_legible(Claim(TRUE, tuple(terms[: len(built)])))
+    if respell:
+        names = {x: var(plain_name(re.sub(r"^\\(?=\w+$)", "", x.name)), x.sort) for x in variables(*terms)}
+        if len(set(names.values())) < len(names):
+            raise ValueError("two symbols have one name in text, as θ and theta do: rename one")
+        terms = [substitute(term, names) for term in terms]
+    return dict(zip(built, terms, strict=False)), terms[len(built) :]
+
+
+def _require_shared_names(read: list[Term], built: Iterable[Term]) -> None:
+    """Text must not have a number of its own where it seems to name a part of an expression."""
+    theirs = variables(*built)
+    sizes = {size.name for x in theirs for size in sort_variables(x.sort) if size.kind == "dimension"}
+    sequences = {x.name for x in theirs if x.sort.kind == "sequence"}
+    for x in variables(*read):
+        base, subscript = split(x.name)
+        if x in theirs or not is_number(x.sort):
+            continue
+        if x.name in sizes:
+            raise ValueError(f"{x.name} is the size of a matrix, which text cannot name: use its symbol")
+        if base in sequences and (subscript.isdecimal() or len(subscript) == 1):
+            raise ValueError(f"write {base}[{subscript}] for a term of the sequence {base}")
+
+
+def _claim_of(written: list[Any], integers: list[str], declare: list[str]) -> Claim:
+    texts = {place: part for place, part in enumerate(written) if isinstance(part, str)}
+    built, implied = _built(written, respell=bool(texts or declare))
     free = variables(*built.values())
     if reals := [x.name for x in free if x.name in integers and x.sort != INT]:
         raise ValueError(
@@ -68,11 +104,11 @@ def _claim_of(written: list[Any], integers: list[str], declare: list[str]) -> Cl
         )
     whole = [*integers, *[x.name for x in free if x.sort == INT]]
     glossary = Glossary(glossary_of(declare, integers).declarations, map(plain_name, whole))
-    implied = givens_of(*filter(_is_plain_sympy, written))
     try:
         adopted = glossary.adopt([*built.values(), *implied])
         terms = dict(zip(built, adopted, strict=False))
         terms |= zip(texts, parse_statements(list(texts.values()), glossary) if texts else (), strict=True)
+        _require_shared_names([terms[place] for place in texts], built.values())
         # A workbook's expression says ForAll where it means it.
         exact = [place for place in terms if place and isinstance(written[place], Expression)]
         givens = [terms[place] for place in sorted(terms) if place and place not in exact]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import sympy
@@ -43,8 +43,19 @@ def givens_of(*expressions: Any) -> tuple[Term, ...]:
     givens = [given for part in parts for given in _assumed(part)]
     if drawn := [from_sympy(part) for part in parts if _distribution_of(part) is not None]:
         givens += b.conjuncts(randomness.mutually_independent(*drawn))
-    matrices = [from_sympy(part) for part in parts if isinstance(part, sympy.MatrixSymbol)]
-    return tuple(dict.fromkeys(with_dimensions(given, *matrices) for given in givens))
+    return tuple(dict.fromkeys(with_sizes(givens, *plain)))
+
+
+def with_sizes(terms: Iterable[Term], *expressions: Any) -> list[Term]:
+    """The size n of a `MatrixSymbol` in any of the expressions is that dimension in all the terms."""
+    matrices = [from_sympy(x) for e in expressions for x in _carriers(e) if isinstance(x, sympy.MatrixSymbol)]
+    return [with_dimensions(term, *matrices) for term in terms]
+
+
+def index_ranges(expression: Any) -> Term:
+    """That each free `Idx` of an expression lies between its limits."""
+    indices = {part for part in _carriers(expression) if isinstance(part, sympy.Idx)}
+    return b.And(*[limit for i in sorted(indices, key=str) for limit in _assumed(i)])
 
 
 def _carriers(expression: Any) -> Iterator[Any]:

@@ -16,7 +16,7 @@ import sympy
 from proofbook import results
 from proofbook.language.latex import to_latex
 from proofbook.language.meaning import Claim
-from proofbook.language.sympy_bridge import givens_of
+from proofbook.language.sympy_bridge import givens_of, with_sizes
 from proofbook.language.vocabulary import differentiability
 from proofbook.search import TOOLBOX
 from proofbook.status import SEVERITIES, default_severity
@@ -251,7 +251,7 @@ class Workbook:
             part for part in written if isinstance(part, sympy.Basic) and not isinstance(part, Expression)
         ]
         implied = givens_of(*plain)
-        stated, *givens = map(statement_of, written)
+        stated, *givens = with_sizes(map(statement_of, written), *plain)
         claim = Claim(stated, tuple(dict.fromkeys([*implied, *givens, *differentiability(stated, *givens)])))
         require_legible(claim)
         item = Item(self, id, kind, claim, caller(), details.get("title", ""), details.get("at", ""))
