@@ -135,3 +135,29 @@ def test_e_and_pi_may_name_something_else(last, words, step):
 )
 def test_a_right_step_draws_no_false_alarm(last, words, step):
     assert last(rf"{words} \[ y = {step} \]")["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("declared", "display"),
+    [
+        ("convex f", r"f(y) \ge f(x) + f'(x)(y - x)"),
+        ("symmetric A", "A^* + A = 2A"),
+        ("random X", r"X^+ + X^- \ge |X|"),
+        ("random X, Y", r"\mathbb{E}_X[XY] = Y \mathbb{E}_X[X]"),
+    ],
+)
+def test_a_script_on_a_declared_symbol_refutes_no_true_step(last, declared, display):
+    assert last(f"% proofbook: {declared}\n\\[ {display} \\]")["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("declared", "display"),
+    [
+        ("convex f", r"f^{-1}((x + y)/2) \le (f^{-1}(x) + f^{-1}(y))/2"),
+        ("iid X_i", r"\mathbb{E}[X_{(1)}] = \mathbb{E}[X_1]"),
+        ("iid X_i", r"\mathbb{E}[X_{\max} X_1] = \mathbb{E}[X_{\max}] \mathbb{E}[X_1]"),
+        ("random X", r"\mathbb{E}[XZ] = \mathbb{E}[X] \mathbb{E}[Z]"),
+    ],
+)
+def test_a_declaration_proves_no_false_step_about_another_symbol(last, declared, display):
+    assert last(f"% proofbook: {declared}\n\\[ {display} \\]")["verdict"] != "proved"

@@ -9,11 +9,9 @@ from typing import TypeVar
 
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import (
-    FUNCTION_KINDS,
     RANDOM_KINDS,
     Declared,
     Said,
-    covers,
     kinds_in,
     subjects_in,
 )
@@ -21,11 +19,8 @@ from proofbook.documents.formulas.names import Style, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
-    Node,
     Relation,
     is_capital,
-    node,
-    symbol,
     symbols,
     walk,
 )
@@ -108,24 +103,10 @@ def _closed(claimed: list[Relation], declared: Declared) -> Claim:
                 f"it is not clear what is random: declare it, as in 'random {plain_name(inside[0])}'"
             )
     t_is_number = uses_t_as_number(sides)
-    functions = {part.args[0] for part in walk(*sides) if part.op == "call"}
-    functions.update(x for kind, said in declared.said if kind in FUNCTION_KINDS for x in said)
-
-    def known(tree: Node) -> Node:
-        """With the derivative f'(x) and Riemann's zeta, as the plain syntax has them."""
-        tree = tree._replace(args=tuple(map(known, tree.args)))
-        if tree.op != "call" or len(tree.args) != 2 or declared.says(tree):
-            return tree
-        head, argument = tree.args
-        plain = head._replace(text=head.text.removesuffix("'"))
-        if not plain.text.endswith("'") and plain != head and any(covers(f, plain) for f in functions):
-            return node("gradient", tree._replace(args=(plain, argument)))
-        return node("zeta", argument) if head == symbol("zeta") else tree
 
     def read(relations: Iterable[Relation]) -> tuple[Relation, ...]:
         return tuple(
-            Relation(op, *[with_transposes(known(x), t_is_number, declared) for x in two])
-            for op, *two in relations
+            Relation(op, *[with_transposes(x, t_is_number, declared) for x in two]) for op, *two in relations
         )
 
     style = Style(only_capitals_vary=True, strict=True)

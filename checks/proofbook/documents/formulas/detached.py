@@ -6,6 +6,7 @@ in a document the unknown is a stand-in.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, MATRIX_KINDS, RANDOM_KINDS
@@ -33,42 +34,36 @@ def _of_indices(names: Names) -> Iterator[str]:
             continue
         whole, places = x._replace(args=()), indices(x)
         is_entry = len(places) == 2 or (places[0].op == "num" and len(places[0].text) == 2)
-        if names.style.strict and is_entry and whole in _said(names, *MATRIX_KINDS):
+        if is_entry and whole in _said(names, *MATRIX_KINDS):
             yield f"an entry of the matrix {x.text} is not read"
         if whole in _said(names, "independent", "iid"):
             yield f"{x.text} is declared with no index: for a family, declare it as {x.text}_i"
 
 
 def _of_marks(names: Names) -> Iterator[str]:
-    """A marked symbol that is declared, or that a given defines, is a name of its own."""
+    """A marked symbol that is declared, or that a given defines, is a name of its own.
+
+    A document is full of such names, so there only the marks on what is declared count.
+    """
     defined = {head_of(given.left).text for given in names.declared.givens if given.op == "eq"}
-    functions = {x.args[0].text for x in names.trees if x.op == "call" and not is_raised(x.args[0])}
-    functions |= {x.text for x in _said(names, *FUNCTION_KINDS)}
-    matrices = {x.text for x in _said(names, *MATRIX_KINDS)}
-    values = {x.text for x in (*names.values, *_said(names))}
+    functions, matrices = ({x.text for x in _said(names, *kinds)} for kinds in (FUNCTION_KINDS, MATRIX_KINDS))
+    values = {x.text for x in _said(names)}
+    if names.style.strict:
+        functions |= {x.args[0].text for x in names.trees if x.op == "call" and not is_raised(x.args[0])}
+        values |= {x.text for x in names.values}
     for tree in names.trees:
-        head = head_of(tree)
-        if head in _said(names):
+        head, owners = head_of(tree), functions if tree.op == "call" else matrices
+        if head in _said(names) or names.without_prime(tree):
             continue
-        if tree.op == "call" and head.text in functions and is_raised(head) and names.style.strict:
+        if tree.op == "call" and head.text in functions and is_raised(head):
             yield f"a superscript on the function {head.text} is ambiguous: write a power as {head.text}(x)^2"
         if head.text in defined or names.declared.says(head):
             continue
-        if head.text.endswith(ORDERED) and head.text.removesuffix(ORDERED) in values:
-            yield f"an order statistic of {head.text.removesuffix(ORDERED)} is not read"
-        if not names.style.strict:
-            continue
-        owners = functions if tree.op == "call" else matrices
-        for mark, marked in (
-            ("'", owners),
-            ("star", owners),
-            ("dagger", owners),
-            ("plus", values),
-            ("minus", values),
-        ):
-            stem = head.text.rstrip("'") if mark == "'" else head.text.removesuffix(mark)
-            if stem != head.text and stem in marked:
-                yield f"{plain_name(head)} would have nothing to do with {stem}: declare it, or write it out"
+        if head.text.endswith(ORDERED) and (stem := head.text.removesuffix(ORDERED)) in values:
+            yield f"an order statistic of {stem} is not read"
+        for marks, marked in (("'+|star|dagger", owners), ("plus|minus", values)):
+            if (found := re.fullmatch(f"(.+?)(?:{marks})", head.text)) and found[1] in marked:
+                yield f"{plain_name(head)} would have nothing to do with {found[1]}: declare or define it"
 
 
 def _of_means(names: Names) -> Iterator[str]:

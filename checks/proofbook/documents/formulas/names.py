@@ -139,6 +139,9 @@ class Names:
         )
         everything = list(walk(*sides, *others))
         self.trees = list(dict.fromkeys(part for part in everything if part.op in ("sym", "call")))
+        self.trees += [
+            f for f in dict.fromkeys(map(self.without_prime, self.trees)) if f and f not in self.trees
+        ]
         self.values = set(symbols(*sides, *others))
         self._claimed = symbols(*sides)
         self.bound = bound_in(*sides, *others)
@@ -215,6 +218,19 @@ class Names:
         return not any(self.arrays.is_array(i) or self.is_random(i) for i in letters) and not set(
             CONSTANTS
         ) & set(walk(*indices(head)))
+
+    def without_prime(self, tree: Node) -> Node | None:
+        """f(x) for the derivative f'(x), if f is declared a function, or is one in a typed claim."""
+        head = head_of(tree)
+        if tree.op != "call" or len(tree.args) != 2 or head.text.count("'") != 1 or self.declared.says(tree):
+            return None
+        plain = tree._replace(args=(head._replace(text=head.text.rstrip("'")), tree.args[1]))
+        is_applied = any(x.op == "call" and x.args[0] == plain.args[0] for x in self.trees)
+        return (
+            plain
+            if self.declared.says(plain, *FUNCTION_KINDS) or (self.style.strict and is_applied)
+            else None
+        )
 
     def is_over_reals(self, head: Node) -> bool:
         """Whether some index of its family is bound by an integral or runs over a set of numbers."""

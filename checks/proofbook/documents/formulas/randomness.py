@@ -77,7 +77,10 @@ class Randomness:
             for x in inside
             if self.is_declared(x) or any(letter(x) == letter(y) or self.depends(x, y) for y in drawn)
         ]
-        if said or (self.sources and self.capitals):
+        is_unexplained = not self.declared.is_strict and any(
+            is_capital(x) and not self.declared.says(x) for x in inside
+        )
+        if said or (self.sources and self.capitals and not is_unexplained):
             return [*said, *events, *conditions]
         free = [x for x in inside if not self.declared.says(x, "integer") and x.text not in ("I", "Ibm")]
         found = [x for x in free if _key(x) not in self.outside]

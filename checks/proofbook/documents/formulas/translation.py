@@ -29,6 +29,7 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     indices,
     node,
+    symbol,
     symbols,
     walk,
 )
@@ -342,6 +343,15 @@ class _Translator(Binders):
         names, head = self.names, head_of(tree)
         if tree.op == "sym" and (constant := names.constant(tree) or self._component(tree, scope)):
             return constant
+        if undone := names.without_prime(tree):
+            return self._gradient(node("gradient", undone), scope)
+        if (
+            self.style.strict
+            and head == symbol("zeta")
+            and len(tree.args) == 2
+            and not names.declared.says(tree)
+        ):
+            return Value(make("zeta", self.number(tree.args[1], scope)))
         is_member = names.is_member(head)
         places = [self.number(index, Enclosure(scope.bound)) for index in indices(head)] if is_member else []
         hidden = [x.term for bound, x in scope.bound.items() if names.depends(tree, bound)]
