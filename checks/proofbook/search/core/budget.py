@@ -42,13 +42,15 @@ class Budget:
     def __init__(self, work: int, seconds: float | None = None) -> None:
         self.left, self.spent = work, 0
         self.deadline = None if seconds is None else time.process_time() + seconds
-        self.cut_by_clock = False
+        self.cut_by_clock, self._next_look = False, 0.0
 
     def spend(self, work: int = 1) -> None:
         self.left -= work
         self.spent += work
-        if self.deadline is not None and time.process_time() > self.deadline:
-            self.cut_by_clock = True
+        if self.deadline is not None and time.monotonic() >= self._next_look:
+            # Processor time is slow to read, and runs no faster than the wall's.
+            remaining = self.deadline - time.process_time()
+            self.cut_by_clock, self._next_look = remaining < 0, time.monotonic() + remaining
         if self.left < 0 or self.cut_by_clock:
             raise Exhausted
 

@@ -13,6 +13,7 @@ from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, fresh, lam, make, replace, subterms
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import (
+    BINDERS,
     QUANTIFIED,
     facing,
     function_of,
@@ -141,7 +142,9 @@ def _is_ours(goal: Goal) -> bool:
         return False
     sides = [linear_parts(side, is_opaque, b.ONE) for side in wanted.args]
     members = [member for side in sides for _, member in side]
-    if not all(sides) or len(set(map(range_of, members))) > 1 or set(members) != set(means_in(wanted)):
+    if not all(sides) or set(members) != set(means_in(wanted)) or any(t.op not in BINDERS for t in members):
+        return True
+    if len(set(map(range_of, members))) > 1:
         return True
     inside = [t for member in members for t in subterms(function_of(member)) if t.op == "expect"]
     return members[0].op == "expect" and (bool(inside) or has_independence(goal, members[0].args[0]))
