@@ -65,20 +65,14 @@ class Rounds:
         for entry in entries:
             self._draw_if_due()
             is_decisive = entry.cost == Cost.DECISIVE
-            most = (
-                Allowance.DEAR_TACTIC
-                if is_decisive
-                else Allowance.GUESS
-                if self._cases
-                else Allowance.FIRST_ROUND
-            )
+            most = Allowance.GUESS if is_decisive or self._cases else Allowance.FIRST_ROUND
             work, spent, passed = min(most, self.budget.left), self.budget.spent, self._passed_over
             way, self.number = partial(entry.run, self.prover, self.goal), _SECOND if is_decisive else _FIRST
             if proof := self.prover.first([way], work):
                 return proof
             if self.budget.spent > spent:
                 tried.append(entry.name)
-            if self.budget.spent - spent > NEARLY_ALL * work and entry.cost > Cost.DECISIVE:
+            if self.budget.spent - spent > NEARLY_ALL * work and entry.cost > Cost.QUICK:
                 ran_out.append(way)
             if self._passed_over > passed and entry.cost > Cost.QUICK:
                 cut_short.append(way)

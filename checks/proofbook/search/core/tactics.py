@@ -99,7 +99,7 @@ class Cost(IntEnum):
 
     EXACT = 0  # It loses nothing, so it gets all the work, and its subgoals are not guesses.
     QUICK = 1
-    DECISIVE = 2  # It is the method for goals of this kind, so it gets all of its work in the first round.
+    DECISIVE = 2  # It is the method for goals of this kind, so it may use every tactic in the first round.
     STRUCTURAL = 3  # It applies to few goals, and is then usually right.
     MODERATE = 4
     DEAR = 5

@@ -12,7 +12,17 @@ from proofbook.language import sorts as s
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.terms import Term, subterms
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import BINDERS, is_opaque, is_plain, notable, range_of, shows, surface
+from proofbook.search.core.forms import (
+    BINDERS,
+    is_opaque,
+    is_plain,
+    linear_parts,
+    notable,
+    range_of,
+    shows,
+    sides_of,
+    surface,
+)
 from proofbook.search.core.steps import Forward, detach
 from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
 
@@ -116,7 +126,13 @@ def _equate(prover: Search, forward: Forward, left: Term, right: Term) -> bool:
 @tactic(COMPARISONS, Cost.MODERATE, when=lambda goal: next(_lone_pairs(goal), None) is not None)
 def by_equal_parts(prover: Search, goal: Goal) -> Proof | None:
     forward = Forward(goal)
+    sides = sides_of(goal.conclusion)
+    linear = linear_parts(sides[1] - sides[0], lambda t: t.op in ("expect", "sum"), b.ONE) if sides else []
+    # Those are compared term by term, which allows for what stands beside them.
+    families = {normal(member): range_of(member) for _, member in linear}
     for left, right in islice(_lone_pairs(goal), MAX_PAIRS):
+        if families.get(normal(left), left) == families.get(normal(right), right):
+            continue
         if _equate(prover, forward, left, right) and (proof := prover.briefly(forward.goal)):
             return forward.finish(proof)
     return None

@@ -75,7 +75,8 @@ def by_taking_logarithms(prover: Search, goal: Goal) -> Proof | None:
     forward, chosen = Forward(goal), _chosen(goal)
     for hypothesis in chosen:
         if found := _in_logarithms(prover, forward, hypothesis):
-            forward.have(found[0], lambda part: Forward(part).follows(hypothesis, *found[1]))  # noqa: B023
+            statement, used = found
+            forward.have(statement, lambda part: Forward(part).follows(hypothesis, *used))  # noqa: B023
     wanted, reasons = goal.conclusion, list[Term]()
     if _gains(wanted, b.TRUE) and (found := _in_logarithms(prover, forward, wanted)):
         wanted, reasons = found

@@ -146,6 +146,8 @@ def _is_ours(goal: Goal) -> bool:
         return True
     if len(set(map(range_of, members))) > 1:
         return True
+    if all(t.op == "expect" and function_of(t).args[0].op == "indicator" for t in members):
+        return False
     inside = [t for member in members for t in subterms(function_of(member)) if t.op == "expect"]
     return members[0].op == "expect" and (bool(inside) or has_independence(goal, members[0].args[0]))
 
