@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from proofbook.language.claim_file import MAX_LINE, Entry, read_entries
+from proofbook.language.claim_file import MAX_LINE, TypedClaim, read_entries
 from proofbook.language.parser import ParseError, parse_claim
 
 CLEAN = '{"id": "é", "claim": "2×x > 0", "given": ["x > 0"]}\n\n{"claim": "n >= n", "integers": ["n"]}\n'
@@ -15,13 +15,13 @@ def read(content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_usual_encoding_reads_the_same(encoding, newline):
-    expected = [Entry("é", 1, "2×x > 0", ("x > 0",)), Entry(3, 3, "n >= n", (), ("n",))]
+    expected = [TypedClaim("é", 1, "2×x > 0", ("x > 0",)), TypedClaim(3, 3, "n >= n", (), ("n",))]
     assert read(CLEAN.replace("\n", newline).encode(encoding)) == expected
 
 
 def test_a_stray_byte_spoils_only_the_claim_that_holds_it():
     first, second = read('{"claim": "2×x > 0"}\n{"claim": "x > 0", "source": "é"}'.encode("latin-1"))
-    assert second == Entry(2, 2, "x > 0")
+    assert second == TypedClaim(2, 2, "x > 0")
     with pytest.raises(ParseError, match="save the file as UTF-8"):
         parse_claim(first.claim)
 
@@ -47,4 +47,4 @@ def test_a_line_may_declare():
 def test_a_bad_line_spoils_only_itself(line, message):
     bad, good = read(f'{line}\n{{"claim": "1 = 1"}}'.encode())
     assert any(part in bad.error for part in message.split("|"))
-    assert good == Entry(2, 2, "1 = 1")
+    assert good == TypedClaim(2, 2, "1 = 1")

@@ -12,7 +12,7 @@ from proofbook.language.sorts import INT
 from proofbook.language.terms import lam, make, num, var
 from proofbook.search.core.budget import Budget
 from proofbook.search.engine import prove
-from proofbook.search.probability.models import Block, independence_of, model
+from proofbook.search.probability.models import JointDraw, independence_of, model
 
 i, j = var("i", INT), var("j", INT)
 U, V, W = map(r.random_variable, "UVW")
@@ -30,7 +30,7 @@ def block(terms, *rows, special=()):
     def table(rows):
         return [(num(1, len(rows)), [num(value) for value in row]) for row in rows]
 
-    return Block(tuple(term.args[0] for term in terms), table(rows), {k: table(v) for k, v in special})
+    return JointDraw(tuple(term.args[0] for term in terms), table(rows), {k: table(v) for k, v in special})
 
 
 COINS = [block([X(i)], [0], [1])]

@@ -17,7 +17,7 @@ _KEYS = ("claim", "given", "integers", "declare", "id", "expect", "witness", "ki
 
 
 @dataclass(frozen=True)
-class Entry:
+class TypedClaim:
     """A claim as it was typed, or the `error` that its line has."""
 
     id: str | int | float
@@ -29,11 +29,13 @@ class Entry:
     error: str = ""
 
 
-def read_entries(stream: io.BufferedReader) -> Iterator[Entry]:
+def read_entries(stream: io.BufferedReader) -> Iterator[TypedClaim]:
     """An entry for each line that is not blank, as soon as that line has been read."""
     for number, line in _lines(stream):
         if len(line) > MAX_LINE:
-            yield Entry(number, number, error=f"the line is longer than the limit of {MAX_LINE} characters")
+            yield TypedClaim(
+                number, number, error=f"the line is longer than the limit of {MAX_LINE} characters"
+            )
         else:
             yield _entry(line, number)
 
@@ -65,7 +67,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return row
 
 
-def _entry(line: str, number: int) -> Entry:
+def _entry(line: str, number: int) -> TypedClaim:
     name: str | int | float = number
     try:
         row = _parse(line)
@@ -77,9 +79,9 @@ def _entry(line: str, number: int) -> Entry:
         if not isinstance(row.get("claim"), str):
             raise ValueError("the line needs a 'claim', as a string")
         given, integers, declare = (_strings(row, key) for key in ("given", "integers", "declare"))
-        return Entry(name, number, row["claim"], given, integers, declare)
+        return TypedClaim(name, number, row["claim"], given, integers, declare)
     except ValueError as error:
-        return Entry(name, number, error=str(error))
+        return TypedClaim(name, number, error=str(error))
 
 
 def _parse(line: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ SIDES = ("", "+", "-")
 _TEMPLATES = {kind: template for template, kind in EXTENDED_LIMITS.items()}
 
 
-class Approach(NamedTuple):
+class LimitPoint(NamedTuple):
     """A `lam` of a real number, the point that its argument tends to, and one of `SIDES`."""
 
     function: Term
@@ -25,7 +25,7 @@ class Approach(NamedTuple):
     side: str = ""
 
 
-def _abbreviation(approach: Approach, value: Term | None) -> Term:
+def _abbreviation(approach: LimitPoint, value: Term | None) -> Term:
     function, point, side = approach
     f, a, t = var("f", s.function(REAL, REAL)), var("a"), var("t")
     is_finite = point.sort != INFINITE
@@ -39,7 +39,7 @@ def _abbreviation(approach: Approach, value: Term | None) -> Term:
     return Term("named", args, _TEMPLATES[None if is_finite else point, side, value])
 
 
-def limit(approach: Approach) -> Term:
+def limit(approach: LimitPoint) -> Term:
     """The finite limit. Infinity is approached from one side anyway."""
     if approach.side not in SIDES:
         raise SortError(f"the side of a limit is '+' or '-', not {approach.side!r}")
@@ -59,11 +59,11 @@ def equation(left: Term, right: Term) -> Term:
     return _abbreviation(parts[0], value)
 
 
-def parts_of(term: Term) -> tuple[Approach, Term | None] | None:
+def parts_of(term: Term) -> tuple[LimitPoint, Term | None] | None:
     """How a limit approaches its point, and the infinity that it is said to equal, if any."""
     if term.op == "limit":
-        return Approach(term.args[0], term.args[1]), None
+        return LimitPoint(term.args[0], term.args[1]), None
     if term.op != "named" or term.data not in EXTENDED_LIMITS or not binding_abbreviation(term):
         return None
     point, side, value = EXTENDED_LIMITS[term.data]
-    return Approach(term.args[1], point or term.args[2], side), value
+    return LimitPoint(term.args[1], point or term.args[2], side), value

@@ -15,7 +15,7 @@ from proofbook.language.calls import AVERAGES, NORM_ORDERS, apply_average, apply
 from proofbook.language.cursor import INFINITY, Cursor
 from proofbook.language.declarations import DIMENSION, Glossary, as_sort, free_indices
 from proofbook.language.limits import MAX_DIGITS, MAX_NESTING
-from proofbook.language.products import Factor, Row, multiplied, raised, transposed
+from proofbook.language.products import Factor, RowVector, multiplied, raised, transposed
 from proofbook.language.sorts import BOOL, INFINITE, INT, REAL, Sort, SortError
 from proofbook.language.spelling import BINDERS, CONSTANTS, RELATIONS
 from proofbook.language.subscripts import Subscripts, split
@@ -189,7 +189,7 @@ class Reader(Cursor):
             return False
         if token.text in _CONNECTIVES:
             return False
-        is_array = isinstance(before, Row) or s.is_array(before.sort)
+        is_array = isinstance(before, RowVector) or s.is_array(before.sort)
         is_word = last.kind == "name" and self.text[last.start].isascii()
         if is_word and self.text[token.start].isalpha() and not is_array:
             name = last.text[:30]
@@ -233,7 +233,11 @@ class Reader(Cursor):
         self._nesting -= 1
         if sign is None or sign.text == "+":
             return factor
-        return Row(-factor.column) if isinstance(factor, Row) else self.made(sign, operator.neg, factor)
+        return (
+            RowVector(-factor.column)
+            if isinstance(factor, RowVector)
+            else self.made(sign, operator.neg, factor)
+        )
 
     def _power(self) -> Factor:
         base = self._atom()
@@ -469,7 +473,7 @@ class Reader(Cursor):
             self.expect(")", f"as in {usage}")
         function = self.made(token, self._bound, variable, sort, body)
         if op == "limit":
-            approach = extended_limits.Approach(function, limits[0], self._side())
+            approach = extended_limits.LimitPoint(function, limits[0], self._side())
             return self.made(token, extended_limits.limit, approach)
         if op in ("max", "min"):
             return self.made(token, vocabulary.extremum, op, function, *limits)

@@ -15,18 +15,18 @@ from proofbook.language.terms import Term, make
 MAX_MATRIX_POWER = 16
 
 
-class Row(NamedTuple):
+class RowVector(NamedTuple):
     """The transpose of a vector. No term is one, so it lasts only until it meets a vector in a product."""
 
     column: Term
 
 
-Factor = Term | Row
+Factor = Term | RowVector
 
 
 def transposed(term: Term) -> Factor:
     """The transpose of a matrix or of a vector."""
-    return Row(term) if term.sort.kind == "vector" else b.transpose(term)
+    return RowVector(term) if term.sort.kind == "vector" else b.transpose(term)
 
 
 def multiplied(factors: Sequence[Factor]) -> Term:
@@ -34,7 +34,7 @@ def multiplied(factors: Sequence[Factor]) -> Term:
     numbers: list[Term] = []
     arrays: list[Factor] = []
     for factor in factors:
-        rows = [place for place, earlier in enumerate(arrays) if isinstance(earlier, Row)]
+        rows = [place for place, earlier in enumerate(arrays) if isinstance(earlier, RowVector)]
         if isinstance(factor, Term) and not s.is_array(factor.sort):
             numbers.append(factor)
         elif isinstance(factor, Term) and factor.sort.kind == "vector" and rows:
@@ -50,7 +50,7 @@ def multiplied(factors: Sequence[Factor]) -> Term:
 def _form(factors: list[Factor], column: Term) -> Term:
     """A row, then matrices, then a vector: a number."""
     row, *matrices = factors
-    assert isinstance(row, Row)
+    assert isinstance(row, RowVector)
     return make("dot", row.column, _chain([*matrices, column]))
 
 
@@ -58,7 +58,7 @@ def _chain(arrays: list[Factor]) -> Term:
     terms: list[Term] = []
     for factor in arrays:
         follows_a_vector = bool(terms) and terms[-1].sort.kind == "vector"
-        if isinstance(factor, Row):
+        if isinstance(factor, RowVector):
             if not follows_a_vector:
                 raise SortError(f"the row {factor.column}^T must be multiplied by a vector")
             terms.append(b.outer(terms.pop(), factor.column))

@@ -46,7 +46,7 @@ class Spread(NamedTuple):
     over: Callable[[Callable[[Ground], Ground]], Weighted]
 
 
-class _Unseen(Ungroundable):
+class _Undrawn(Ungroundable):
     """A function looks at a place of a sample that has not been drawn yet."""
 
 
@@ -132,12 +132,12 @@ def _sample(laws: Callable[[Term], Spread]) -> Spread:
         def given(drawn: dict[Term, tuple[Term, Ground]]) -> Weighted:
             def entry(place: Term) -> Ground:
                 if place not in drawn:
-                    raise _Unseen(entry, place)
+                    raise _Undrawn(entry, place)
                 return drawn[place][1]
 
             try:
                 return [(product(sorted([weight for weight, _ in drawn.values()], key=hash)), f(entry))]
-            except _Unseen as unseen:
+            except _Undrawn as unseen:
                 if unseen.args[0] is not entry:
                     raise
                 place = unseen.args[1]

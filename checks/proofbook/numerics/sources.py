@@ -32,7 +32,7 @@ def _parts(statement: Term) -> Iterator[Term]:
         yield from _parts(call(*part.args)) if part.op == "named" else [part]
 
 
-class Source:
+class PointSource:
     """Points that start from one example, or from nothing but a choice of spaces and dimensions."""
 
     def __init__(
@@ -114,7 +114,9 @@ def models(givens: tuple[Term, ...], examples: tuple[Example, ...], digits: int)
         ):
             break
         evaluator.by_trial = False
-        source = Source(claim, within(examples[index], claim) if is_chosen else ((), ()), evaluator, random)
+        source = PointSource(
+            claim, within(examples[index], claim) if is_chosen else ((), ()), evaluator, random
+        )
         if (point := source.complete()) is not None:
             met, sorts = source.as_example(point)
             rest = [entry for entry in examples[index][0] if entry[0] not in point] if is_chosen else []

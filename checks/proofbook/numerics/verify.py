@@ -16,7 +16,7 @@ from proofbook.language.terms import Term, call, subterms
 from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import ROUGH_DIGITS, Assignment
 from proofbook.numerics.points import STYLES, Point
-from proofbook.numerics.sources import Example, Model, Source, models, needs_quadrature, within
+from proofbook.numerics.sources import Example, Model, PointSource, models, needs_quadrature, within
 from proofbook.results import NumericCheck
 
 POINTS = 16
@@ -119,7 +119,7 @@ class _Examiner:
         self.evaluator, self.examination = Evaluator(digits, total=total), Examination(digits)
         self.seen: set[Example] = set()
 
-    def visit(self, source: Source, point: Point | None, by_trial: bool = False) -> None:
+    def visit(self, source: PointSource, point: Point | None, by_trial: bool = False) -> None:
         evaluator, examination = self.evaluator, self.examination
         if point is None:
             if not examination.trouble and source.sampler.obstacle is not None:
@@ -151,7 +151,7 @@ class _Examiner:
             if not self.is_done(most):
                 evaluator.by_trial = False
                 start = within(model.example, claim)
-                source = Source(
+                source = PointSource(
                     Claim(claim.statement), start, evaluator, self.random, model.small, self.styles
                 )
                 self.visit(source, source.complete(), model.by_trial)
@@ -159,7 +159,9 @@ class _Examiner:
             self.examination.trouble = self.examination.trouble or "none was found that meets the givens"
             return
         starts = [*[within(example, claim) for example in examples], *[((), ())] * (1 if is_scalar else 3)]
-        sources = cycle(Source(claim, start, evaluator, self.random, (), self.styles) for start in starts)
+        sources = cycle(
+            PointSource(claim, start, evaluator, self.random, (), self.styles) for start in starts
+        )
         for _ in range(6 * POINTS * self.effort if claim.variables else 1):
             if self.is_done(_STEPS_FOR_FEW if is_shared else most):
                 break
@@ -191,6 +193,6 @@ def examine_at(claim: Claim, examples: Sequence[Example], examination: Examinati
     for example in examples:
         if examiner.evaluator.steps_used < _STEPS_FOR_ONE:
             examiner.evaluator.by_trial = False
-            source = Source(claim, example, examiner.evaluator, examiner.random)
+            source = PointSource(claim, example, examiner.evaluator, examiner.random)
             examiner.visit(source, source.complete())
     examination.steps += examiner.evaluator.steps_used

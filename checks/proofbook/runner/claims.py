@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
-from proofbook.language.claim_file import Entry
+from proofbook.language.claim_file import TypedClaim
 from proofbook.language.declarations import is_finiteness, readings
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import ParseError, parse_claim
@@ -36,8 +36,8 @@ class Answer(NamedTuple):
 
 
 def answer_all(
-    entries: Iterable[Entry], settings: Settings, latex: bool = False, jobs: int = 1
-) -> Generator[tuple[Entry, Answer], None, None]:
+    entries: Iterable[TypedClaim], settings: Settings, latex: bool = False, jobs: int = 1
+) -> Generator[tuple[TypedClaim, Answer], None, None]:
     """Each entry with its answer, in order."""
     limits = WorkerLimits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
     work = partial(_answer, settings, latex)
@@ -50,11 +50,11 @@ def answer_all(
                 yield entry, Answer(outcome)
 
 
-def _line(entry: Entry, verdict: str, method: str, seconds: float) -> dict[str, Any]:
+def _line(entry: TypedClaim, verdict: str, method: str, seconds: float) -> dict[str, Any]:
     return {"id": entry.id, "verdict": verdict, "method": method, "seconds": round(seconds, 3)}
 
 
-def _parsed(entry: Entry, latex: bool) -> Claim:
+def _parsed(entry: TypedClaim, latex: bool) -> Claim:
     for text in (entry.claim, *entry.given, *entry.declare):
         require_visible(text)
     if latex:
@@ -64,7 +64,7 @@ def _parsed(entry: Entry, latex: bool) -> Claim:
     return parse_claim(entry.claim, entry.given, entry.integers, entry.declare)
 
 
-def _answer(settings: Settings, latex: bool, entry: Entry) -> dict[str, Any]:
+def _answer(settings: Settings, latex: bool, entry: TypedClaim) -> dict[str, Any]:
     from proofbook.replay.settling import rests_on_z3
     from proofbook.search import decide, lemmas_under
 

@@ -15,7 +15,7 @@ from proofbook.cli import options
 from proofbook.cli.progress import Progress
 from proofbook.cli.status import INTERNAL_ERROR, BadInput, Status, worst
 from proofbook.cli.text import answer_text, badge
-from proofbook.language.claim_file import Entry, count_entries, read_entries
+from proofbook.language.claim_file import TypedClaim, count_entries, read_entries
 from proofbook.render.printable import printable
 from proofbook.runner.claims import Answer, answer_all
 from proofbook.settings import Settings
@@ -84,7 +84,7 @@ def command(
     answers = partial(answer_all, settings=Settings(timeout), latex=latex, jobs=jobs)
     if file is None:
         integers = tuple(name for names in integer for name in names.replace(",", " ").split())
-        ((entry, answer),) = answers([Entry(1, 1, (claim or "").strip(" "), given, integers, declare)])
+        ((entry, answer),) = answers([TypedClaim(1, 1, (claim or "").strip(" "), given, integers, declare)])
         if as_json:
             click.echo(json.dumps(answer.fields))
         elif answer.verdict == "error":
@@ -96,7 +96,7 @@ def command(
         return _show_all(outcomes, file, as_json, progress)
 
 
-def _entries(file: str, progress: Progress) -> Iterator[Entry]:
+def _entries(file: str, progress: Progress) -> Iterator[TypedClaim]:
     if file != "-" and progress.is_shown and Path(file).is_file():
         with open(file, "rb") as stream:
             progress.update(0, count_entries(stream))
@@ -111,7 +111,7 @@ def _status(answer: Answer) -> Status:
 
 
 def _show_all(
-    outcomes: Iterable[tuple[Entry, Answer]], file: str, as_json: bool, progress: Progress
+    outcomes: Iterable[tuple[TypedClaim, Answer]], file: str, as_json: bool, progress: Progress
 ) -> Status:
     status, counts = Status.OK, Counter[str]()
     for entry, answer in outcomes:

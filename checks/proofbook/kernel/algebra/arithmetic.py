@@ -115,7 +115,7 @@ class _Problem:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolverAnswer:
     """`status` is sat, unsat or unknown. `model` has approximate values of the atoms, for search alone."""
 
     status: str
@@ -146,7 +146,7 @@ def _approximate(value: Any) -> Fraction:
     return Fraction((value.approx(20) if _z3().is_algebraic_value(value) else value).as_string())
 
 
-def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> Answer:
+def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> SolverAnswer:
     """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
     are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
     require(mode in MODES and are_counts, "unknown settings for the solver")
@@ -154,7 +154,7 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
 
 
 @remembered(2048, by_parts=True)
-def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> Answer:
+def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> SolverAnswer:
     z3, problem = _z3(), _Problem(statements, mode)
     context = z3.Context()
     if mode == "real":
@@ -168,12 +168,12 @@ def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> 
         with _backstop(context, 100 + 1000 * PATIENCE * effort // STEPS_A_SECOND):
             status = str(solver.check())
         if status == "unknown":
-            return Answer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
+            return SolverAnswer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
         if mode == "linear":
-            return Answer(status)
-        return Answer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
+            return SolverAnswer(status)
+        return SolverAnswer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
     except z3.Z3Exception:
-        return Answer("unknown", steps=effort * PATIENCE)
+        return SolverAnswer("unknown", steps=effort * PATIENCE)
 
 
 def _steps(solver: Any) -> int:

@@ -19,7 +19,7 @@ _LOCALLY_BOUNDED = (
 
 
 @dataclass(frozen=True)
-class Part:
+class MovingPart:
     """A term that must stay bounded as the `moving` variables range over what `known` allows."""
 
     term: Term
@@ -29,22 +29,26 @@ class Part:
     def is_fixed(self, *terms: Term) -> bool:
         return all(self.moving.isdisjoint(term.free) for term in terms)
 
-    def inside(self, binder: Term) -> Part:
+    def inside(self, binder: Term) -> MovingPart:
         # The name does not come from the binder's hint, which is no part of a term's identity.
         function = binder.args[0 if binder.op in ("sum", "product") else 1]
         x = fresh("u", function.data, binder, *self.known.terms, *self.moving)
         if binder.op in ("sum", "product"):
             # The index takes finitely many values, so a bound may depend on it.
-            return Part(
+            return MovingPart(
                 call(function, x),
                 self.known.assume(b.between(x, binder.args[1], binder.args[2])),
                 self.moving,
             )
         if binder.op in ("sup", "has_sup"):
-            return Part(call(function, x), self.known.assume(call(binder.args[0], x)), self.moving | {x})
-        return Part(call(function, x), at_a_typical_point(self.known, binder.args[0], x), self.moving | {x})
+            return MovingPart(
+                call(function, x), self.known.assume(call(binder.args[0], x)), self.moving | {x}
+            )
+        return MovingPart(
+            call(function, x), at_a_typical_point(self.known, binder.args[0], x), self.moving | {x}
+        )
 
-    def parts(self) -> list[Part] | None:
+    def parts(self) -> list[MovingPart] | None:
         """Smaller parts whose boundedness implies this one's, if its operation allows that."""
         op, args = self.term.op, self.term.args
         if self.is_fixed(self.term) or op in _ALWAYS_BOUNDED:
@@ -58,7 +62,7 @@ class Part:
             args = args[1:]
         elif op not in _LOCALLY_BOUNDED:
             return None
-        return [Part(arg, self.known, self.moving) for arg in args]
+        return [MovingPart(arg, self.known, self.moving) for arg in args]
 
     def _has_fixed_range(self) -> bool:
         limits = self.term.args[1:]
@@ -74,7 +78,7 @@ def bounded(goal: Goal, bounds: tuple[tuple[Term, Term], ...]) -> list[Goal]:
         wanted.op == "has_sup" or is_measurable(wanted.args[1]), "the function is not known to be measurable"
     )
     subgoals = [goal.show(make("exists", wanted.args[0]))] if wanted.op == "has_sup" else []
-    unused, pending = list(bounds), [Part(wanted, goal).inside(wanted)]
+    unused, pending = list(bounds), [MovingPart(wanted, goal).inside(wanted)]
     require(is_number(pending[0].term.sort), "only a number can be bounded")
     while pending:
         part = pending.pop()

@@ -146,7 +146,7 @@ def _limit(expression: Any) -> Term:
     body, symbol, point, direction = expression.args
     side = "" if str(direction) == "+-" else str(direction)
     function = _function(_term(body), symbol, REAL)
-    return extended_limits.limit(extended_limits.Approach(function, _term(point), side))
+    return extended_limits.limit(extended_limits.LimitPoint(function, _term(point), side))
 
 
 def _piecewise(expression: Any) -> Term:
@@ -216,7 +216,7 @@ def _shape(expression: Any) -> Sort:
 
 def _factor(expression: Any) -> products.Factor:
     is_row = expression.is_Matrix and expression.shape[0] == 1 and expression.shape[1] != 1
-    return products.Row(_term(expression.T)) if is_row else _term(expression)
+    return products.RowVector(_term(expression.T)) if is_row else _term(expression)
 
 
 def _of_a_matrix(op: str) -> Callable[[Any], Term]:

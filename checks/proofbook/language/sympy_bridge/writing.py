@@ -110,7 +110,7 @@ def _kind(term: Term) -> dict[str, bool]:
     return {"integer" if term.sort == INT else "real": True}
 
 
-def _limit(approach: extended_limits.Approach, moving: tuple[Term, ...]) -> Any:
+def _limit(approach: extended_limits.LimitPoint, moving: tuple[Term, ...]) -> Any:
     x, body = open_lam(approach.function, approach.point)
     point = to_sympy(approach.point, moving)
     return sympy.Limit(to_sympy(body, (*moving, x)), to_sympy(x), point, approach.side or "+-")

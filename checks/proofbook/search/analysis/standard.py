@@ -130,7 +130,7 @@ class Row:
     def is_hypergeometric(self) -> bool:
         return self._read[1]
 
-    def instances(self, laws: Simplifier, theirs: Features) -> Iterator[Instance]:
+    def instances(self, laws: Simplifier, theirs: Features) -> Iterator[RowInstance]:
         """The values of the parameters at which the row has the features of another term."""
         choices: dict[Term, list[Term]] = {}
         for kind, ours in self._read[0].items():
@@ -146,7 +146,7 @@ class Row:
                     ]
         if choices.keys() == self.term.free:
             yield from (
-                Instance(self, tuple(zip(choices, values, strict=True)))
+                RowInstance(self, tuple(zip(choices, values, strict=True)))
                 for values in product(*choices.values())
             )
 
@@ -164,7 +164,7 @@ def _solved(laws: Simplifier, feature: Ratio, x: Term, value: Ratio) -> Term | N
 
 
 @dataclass(frozen=True)
-class Instance:
+class RowInstance:
     """A row, at some values of its parameters."""
 
     row: Row
@@ -203,7 +203,9 @@ def rows(op: str) -> list[Row]:
     return sorted(found, key=lambda row: op == "sum" and len(row.term.free) > 1)
 
 
-def _instances(laws: Simplifier, features: Features, r: Ranged, candidates: list[Row]) -> Iterator[Instance]:
+def _instances(
+    laws: Simplifier, features: Features, r: Ranged, candidates: list[Row]
+) -> Iterator[RowInstance]:
     fixed = {kind: [v for v in values if not A.moves(v, r.x)] for kind, values in features.items()}
     for row in candidates:
         if (row.term.args[2] == b.OO) == (r.high == b.OO):
@@ -213,7 +215,7 @@ def _instances(laws: Simplifier, features: Features, r: Ranged, candidates: list
                     yield instance
 
 
-def as_written(laws: Simplifier, f: Ratio, r: Ranged) -> tuple[Term, Instance] | None:
+def as_written(laws: Simplifier, f: Ratio, r: Ranged) -> tuple[Term, RowInstance] | None:
     """A row of whose term `f` is a constant multiple, and that multiple."""
     if r.op == "integral":
         features = _gathered(_of_integrand(laws, f, r))
@@ -231,7 +233,7 @@ def as_written(laws: Simplifier, f: Ratio, r: Ranged) -> tuple[Term, Instance] |
     return None
 
 
-def related(laws: Simplifier, f: Ratio, r: Ranged) -> list[tuple[Instance, Ratio]]:
+def related(laws: Simplifier, f: Ratio, r: Ranged) -> list[tuple[RowInstance, Ratio]]:
     """The standard terms that are rational multiples of the summand `f`, each with that multiple."""
     if whole_gap(r.low, b.ZERO) is None:
         return []

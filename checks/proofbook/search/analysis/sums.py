@@ -94,10 +94,10 @@ def _from_zero(work: Work, r: Ranged) -> Term:
     return r.has(value_in(_after_first_terms(work, moved, 0)))
 
 
-def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.Instance]]] | None:
+def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.RowInstance]]] | None:
     """G and multiples of standard terms, such that the body is their sum plus G(k + 1) - G(k)."""
     f, antidifferences = laws.ratio(r.body), []
-    multiples: list[tuple[Term, standard.Instance]] = []
+    multiples: list[tuple[Term, standard.RowInstance]] = []
     if direct := standard.as_written(laws, f, r):
         return b.ZERO, [direct]
     for part in A.families(f, r.x):
@@ -116,7 +116,7 @@ def _by_proposal(work: Work, r: Ranged) -> Term:
     return _by_reduction(work, r, need(proposed(work.search.budget, antidifference, r.body, r.x)), [])
 
 
-def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standard.Instance]]) -> Term:
+def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standard.RowInstance]]) -> Term:
     parts: list[Part] = []
     if g != b.ZERO:
         steps = r.but(body=substitute(g, {r.x: r.x + 1}) - g)
@@ -137,7 +137,7 @@ def telescoped(work: Work, r: Ranged, g: Ranged) -> Term:
     return r.has(limit - g.at(r.low))
 
 
-def _standard(work: Work, r: Ranged, instance: standard.Instance) -> Term:
+def _standard(work: Work, r: Ranged, instance: standard.RowInstance) -> Term:
     work.use(instance.row.fact, **instance.named)
     return r.has(instance.value + difference(work, r, instance.over(r.x)))
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.language.terms import Term
 from proofbook.search.certificates.linear import GivenUp, LinearSearch
-from proofbook.search.certificates.problem import Problem
+from proofbook.search.certificates.problem import Contradiction
 from proofbook.search.certificates.products import Products
 from proofbook.search.core.budget import Allowance
 
 STEPS_A_UNIT = 1000
 
 
-class Finding(NamedTuple):
+class Searched(NamedTuple):
     """A proof, if one was found, and the work spent. `has_values` says that there is no linear proof."""
 
     proof: Proof | None
@@ -22,13 +22,13 @@ class Finding(NamedTuple):
     has_values: bool = False
 
 
-def find(goal: Goal, work: int, multiply: bool = False) -> Finding:
+def find(goal: Goal, work: int, multiply: bool = False) -> Searched:
     """Without `multiply`, each monomial is an unknown of its own."""
-    search = LinearSearch(Problem(goal), work * STEPS_A_UNIT)
+    search = LinearSearch(Contradiction(goal), work * STEPS_A_UNIT)
     try:
         conflict = search.conflict()
         if conflict is None and not multiply:
-            return Finding(None, search.steps // STEPS_A_UNIT, has_values=True)
+            return Searched(None, search.steps // STEPS_A_UNIT, has_values=True)
         if conflict is None:
             products = Products(search)
             while (conflict := search.conflict()) is None:
@@ -36,8 +36,8 @@ def find(goal: Goal, work: int, multiply: bool = False) -> Finding:
         proof = search.problem.proof(conflict)
         reduce(goal, proof.rule, *proof.parameters)
     except (GivenUp, Refusal):
-        return Finding(None, search.steps // STEPS_A_UNIT)
-    return Finding(proof, search.steps // STEPS_A_UNIT)
+        return Searched(None, search.steps // STEPS_A_UNIT)
+    return Searched(proof, search.steps // STEPS_A_UNIT)
 
 
 def by_linear(goal: Goal, used: tuple[Term, ...] | None = None) -> Proof | None:

@@ -11,8 +11,8 @@ from flint import fmpq
 from proofbook.language.sorts import INT
 from proofbook.search.certificates.clauses import Clause
 from proofbook.search.certificates.polynomials import Sparse, power_of, powers, scaled
-from proofbook.search.certificates.problem import Problem, Summand
-from proofbook.search.certificates.simplex import LOWER, ONE, UPPER, ZERO, Bound, Conflict, Simplex
+from proofbook.search.certificates.problem import Contradiction, Summand
+from proofbook.search.certificates.simplex import LOWER, ONE, UPPER, ZERO, Conflict, RowBound, Simplex
 
 
 class GivenUp(Exception):
@@ -31,7 +31,7 @@ class _Form(NamedTuple):
 class LinearSearch:
     """`conflict` looks for values of the monomials that meet every clause, and may be called again."""
 
-    def __init__(self, problem: Problem, steps: int) -> None:
+    def __init__(self, problem: Contradiction, steps: int) -> None:
         self.problem, self.limit = problem, steps
         self._simplex = Simplex()
         # p > 0 is treated as p >= margin, which shrinks whenever a conflict is due to it alone.
@@ -149,14 +149,14 @@ class LinearSearch:
                 simplex.define(unknown, form)
         simplex.steps += 10 + 2 * len(form)
         if op == "eq":
-            conflict = simplex.restrict(unknown, Bound(LOWER, level, literal))
-            return conflict or simplex.restrict(unknown, Bound(UPPER, level, literal))
+            conflict = simplex.restrict(unknown, RowBound(LOWER, level, literal))
+            return conflict or simplex.restrict(unknown, RowBound(UPPER, level, literal))
         side = LOWER if scale * literal > 0 else UPPER
         if op == "gt":
             level += side * self._margin
-        return simplex.restrict(unknown, Bound(side, level, literal))
+        return simplex.restrict(unknown, RowBound(side, level, literal))
 
-    def _summand(self, weight: fmpq, bound: Bound) -> Summand:
+    def _summand(self, weight: fmpq, bound: RowBound) -> Summand:
         scale = self._form(abs(bound.reason)).scale
         weight = weight * bound.side / (scale if bound.reason > 0 else -scale)
         return Summand({0: Fraction(int(weight.p), int(weight.q))}, (bound.reason,))

@@ -34,7 +34,7 @@ class Summand(NamedTuple):
     root: Mapping[int, int | Fraction] = ONE
 
 
-class Problem:
+class Contradiction:
     """The hypotheses of a goal and the denial of its conclusion, which are to be shown contradictory.
 
     `stated` has the literals of the comparisons in them and in the definitions, as they occur there.

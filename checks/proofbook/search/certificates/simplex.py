@@ -16,7 +16,7 @@ LOWER, UPPER = 1, -1
 GREEDY_PIVOTS = 40
 
 
-class Bound(NamedTuple):
+class RowBound(NamedTuple):
     """`side` * (the unknown - `value`) >= 0, because of `reason`."""
 
     side: int
@@ -25,7 +25,7 @@ class Bound(NamedTuple):
 
 
 # Bounds with positive weights, whose sum says that a negative number is not negative.
-Conflict = list[tuple[fmpq, Bound]]
+Conflict = list[tuple[fmpq, RowBound]]
 
 
 class Simplex:
@@ -35,8 +35,8 @@ class Simplex:
         self.values: dict[int, fmpq] = {}
         self.steps = 0
         self._rows: dict[int, dict[int, fmpq]] = {}
-        self._bounds: dict[int, dict[int, Bound]] = {LOWER: {}, UPPER: {}}
-        self._replaced: list[tuple[int, int, Bound | None]] = []
+        self._bounds: dict[int, dict[int, RowBound]] = {LOWER: {}, UPPER: {}}
+        self._replaced: list[tuple[int, int, RowBound | None]] = []
 
     def define(self, unknown: int, form: Mapping[int, int]) -> None:
         """Add an unknown that stands for a combination of unknowns that have values."""
@@ -60,7 +60,7 @@ class Simplex:
             else:
                 self._bounds[side][unknown] = old
 
-    def restrict(self, unknown: int, bound: Bound) -> Conflict | None:
+    def restrict(self, unknown: int, bound: RowBound) -> Conflict | None:
         """Add a bound, unless it crosses the opposite one."""
         old, opposite = self._bounds[bound.side].get(unknown), self._bounds[-bound.side].get(unknown)
         if old is not None and not _breaks(old.value, bound):
@@ -99,7 +99,7 @@ class Simplex:
         bounds = (x in self._bounds[LOWER]) + (x in self._bounds[UPPER])
         return bounds, sum([x in row for row in self._rows.values()])
 
-    def _broken(self) -> dict[int, Bound]:
+    def _broken(self) -> dict[int, RowBound]:
         rows, values = self._rows, self.values
         self.steps += 1 + len(rows) // 2
         broken = {x: b for x, b in self._bounds[LOWER].items() if x in rows and values[x] < b.value}
@@ -122,7 +122,7 @@ class Simplex:
         self._rows[entering] = solved
 
 
-def _breaks(value: fmpq, bound: Bound) -> bool:
+def _breaks(value: fmpq, bound: RowBound) -> bool:
     return bool(value < bound.value if bound.side == LOWER else value > bound.value)
 
 

@@ -15,7 +15,7 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, fresh, lam, make, num, open_lam
 from proofbook.search.convexity.shapes import (
-    Unknown,
+    UnknownFunction,
     applies_a_function,
     curvature,
     unknowns_of,
@@ -141,7 +141,7 @@ def _choices(base: Term, others: list[Term]) -> Iterator[tuple[Term, ...]]:
                 yield ends
 
 
-def _add_bounds(prover: Search, forward: Forward, unknown: Unknown, sign: int) -> None:
+def _add_bounds(prover: Search, forward: Forward, unknown: UnknownFunction, sign: int) -> None:
     f, wanted, points = unknown.curried(sign=sign), forward.goal.conclusion, unknown.points(forward.goal)
     if sign < 0:
         need(prover.use(forward, "concave_negated_vectors", f=unknown.curried()))

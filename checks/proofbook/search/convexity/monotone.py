@@ -9,7 +9,13 @@ from proofbook.language import sorts as s
 from proofbook.language import vocabulary
 from proofbook.language.meaning import holds, unfold
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
-from proofbook.search.convexity.shapes import Unknown, applies_a_function, curvature, direction, unknowns_of
+from proofbook.search.convexity.shapes import (
+    UnknownFunction,
+    applies_a_function,
+    curvature,
+    direction,
+    unknowns_of,
+)
 from proofbook.search.core.forms import facing, leanings, linear_parts, surface
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, apart, detach, need
@@ -18,7 +24,9 @@ from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
 _COMPARING = "comparing arguments"
 
 
-def compare(prover: Search, forward: Forward, unknown: Unknown, centre: Term, points: list[Term]) -> None:
+def compare(
+    prover: Search, forward: Forward, unknown: UnknownFunction, centre: Term, points: list[Term]
+) -> None:
     """Bound the function by its value at `centre`, at each point where the conclusion could use that."""
     rises, f = direction(forward, unknown), unknown.curried()
     definition = holds((vocabulary.increasing if rises > 0 else vocabulary.decreasing)(f))
@@ -42,7 +50,7 @@ def compare(prover: Search, forward: Forward, unknown: Unknown, centre: Term, po
             detach(forward, call(call(definition.args[0], low).args[0], high))
 
 
-def middle(forward: Forward, unknown: Unknown) -> Term | None:
+def middle(forward: Forward, unknown: UnknownFunction) -> Term | None:
     """Where the conclusion's weighted values of a monotone convex function have their centre of mass."""
     wanted, sign = facing(forward.goal.conclusion), curvature(forward, unknown)
     if wanted.op not in ORDER or not sign or not direction(forward, unknown):
@@ -55,7 +63,7 @@ def middle(forward: Forward, unknown: Unknown) -> Term | None:
     return moment if mass == b.ONE else moment / mass
 
 
-def _at_the_extreme(prover: Search, forward: Forward, unknown: Unknown, maximum: Term) -> None:
+def _at_the_extreme(prover: Search, forward: Forward, unknown: UnknownFunction, maximum: Term) -> None:
     """A maximum of values is at least the value at the extreme argument."""
     low, high = need(vocabulary.range_of(maximum))
     i, body = open_lam(maximum.args[1], *forward.goal.terms)
@@ -75,7 +83,9 @@ def _at_the_extreme(prover: Search, forward: Forward, unknown: Unknown, maximum:
             compare(prover, forward, unknown, centre, [point])
 
 
-def _at_the_mean(prover: Search, forward: Forward, unknown: Unknown, mean: Term, points: list[Term]) -> None:
+def _at_the_mean(
+    prover: Search, forward: Forward, unknown: UnknownFunction, mean: Term, points: list[Term]
+) -> None:
     """Jensen's inequality brings in the value at the mean, which the other values are then compared with."""
     law, function = mean.args
     x, body = open_lam(function, *forward.goal.terms)

@@ -20,7 +20,7 @@ MAX_POINTS = 6
 
 
 @dataclass(frozen=True)
-class Unknown:
+class UnknownFunction:
     """A real function variable, in its last argument. `indices` are the others, as t is in f_t."""
 
     variable: Term
@@ -67,7 +67,7 @@ class Unknown:
 
 
 @remembered(1 << 12)
-def unknowns(term: Term) -> tuple[Unknown, ...]:
+def unknowns(term: Term) -> tuple[UnknownFunction, ...]:
     """The functions that a statement applies, or whose gradients it does."""
     found = []
     for part in subterms(term, closed=False):
@@ -76,7 +76,7 @@ def unknowns(term: Term) -> tuple[Unknown, ...]:
             function = var(head.name.removeprefix(vocabulary.NABLA), s.function(*sorts, s.REAL, borel=True))
             is_shaped = sorts[-1] == s.REAL or sorts[-1].kind == "vector"
             if is_shaped and (head == function or head == vocabulary.gradient_variable(function)):
-                found.append(Unknown(function, part.args[1:-1]))
+                found.append(UnknownFunction(function, part.args[1:-1]))
     return tuple(dict.fromkeys(found))
 
 
@@ -88,7 +88,7 @@ def _instances(hypothesis: Term, indices: tuple[Term, ...]) -> Iterator[tuple[Te
         hypothesis = call(hypothesis.args[0], index)
 
 
-def assumed(forward: Forward, unknown: Unknown, statement: Term) -> bool:
+def assumed(forward: Forward, unknown: UnknownFunction, statement: Term) -> bool:
     """Whether a statement is a hypothesis. If one says it of a whole family, it is made one."""
     wanted = holds(statement)
     if wanted in forward.goal.hypotheses:
@@ -102,7 +102,7 @@ def assumed(forward: Forward, unknown: Unknown, statement: Term) -> bool:
     return False
 
 
-def sign_of(forward: Forward, unknown: Unknown, *opposites: Callable[[Term], Term]) -> int:
+def sign_of(forward: Forward, unknown: UnknownFunction, *opposites: Callable[[Term], Term]) -> int:
     """1 if the function has the first of two properties, -1 if it has the second, and else 0."""
     for sign, quality in zip((1, -1), opposites, strict=True):
         if assumed(forward, unknown, quality(unknown.curried())):
@@ -110,12 +110,12 @@ def sign_of(forward: Forward, unknown: Unknown, *opposites: Callable[[Term], Ter
     return 0
 
 
-def curvature(forward: Forward, unknown: Unknown) -> int:
+def curvature(forward: Forward, unknown: UnknownFunction) -> int:
     """1 if it is convex, -1 if it is concave, and else 0."""
     return sign_of(forward, unknown, vocabulary.convex, vocabulary.concave)
 
 
-def direction(forward: Forward, unknown: Unknown) -> int:
+def direction(forward: Forward, unknown: UnknownFunction) -> int:
     """1 if it is increasing, -1 if it is decreasing, and else 0."""
     if unknown.domain != s.REAL:
         return 0
@@ -126,17 +126,17 @@ def _with_arguments(abbreviation: Term, *arguments: Term) -> Term:
     return abbreviation.with_args([abbreviation.args[0], *arguments])
 
 
-def _alone(unknown: Unknown) -> Term:
+def _alone(unknown: UnknownFunction) -> Term:
     return var("f", s.function(unknown.domain, s.REAL, borel=True))
 
 
-def is_differentiable(forward: Forward, unknown: Unknown) -> bool:
+def is_differentiable(forward: Forward, unknown: UnknownFunction) -> bool:
     """Whether a hypothesis ties the function to its gradient."""
     functions = unknown.curried(), unknown.curried(unknown.gradient)
     return assumed(forward, unknown, _with_arguments(vocabulary.differentiable(_alone(unknown)), *functions))
 
 
-def constants(forward: Forward, unknown: Unknown) -> Iterator[tuple[str, Term]]:
+def constants(forward: Forward, unknown: UnknownFunction) -> Iterator[tuple[str, Term]]:
     """("smooth", L) and ("strongly convex", mu), as the hypotheses have them."""
     alone = _alone(unknown)
     for hypothesis in [h for h in forward.goal.hypotheses if h.op == "forall"]:
@@ -159,7 +159,7 @@ def _defines_a_shape(hypothesis: Term) -> bool:
     return inner.op == "forall" and any(s.is_function(x.sort) for x in inner.free)
 
 
-def unknowns_of(goal: Goal) -> list[Unknown]:
+def unknowns_of(goal: Goal) -> list[UnknownFunction]:
     """The functions of a goal whose shape a hypothesis may give, those of the conclusion first."""
     shaped = frozenset().union(*[h.free for h in goal.hypotheses if _defines_a_shape(h)])
     parts = [goal.conclusion, *[h for h in goal.hypotheses if h.op != "forall"]] if shaped else []

@@ -17,7 +17,7 @@ from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, rep
 from proofbook.language.vocabulary import inner, range_of
 from proofbook.search.convexity.monotone import compare, middle
 from proofbook.search.convexity.shapes import (
-    Unknown,
+    UnknownFunction,
     applies_a_function,
     constants,
     curvature,
@@ -49,7 +49,9 @@ def _for_all_points(
     return b.ForAll(y, bound)
 
 
-def _with_the_gradient(prover: Search, forward: Forward, unknown: Unknown, base: Term) -> Iterator[Term]:
+def _with_the_gradient(
+    prover: Search, forward: Forward, unknown: UnknownFunction, base: Term
+) -> Iterator[Term]:
     """The universal bounds that the gradient at `base` gives, each added as a hypothesis."""
     f, slope = unknown.curried(), unknown.curried(unknown.gradient)
     y = fresh("y", unknown.domain, *forward.goal.terms)
@@ -66,7 +68,9 @@ def _with_the_gradient(prover: Search, forward: Forward, unknown: Unknown, base:
         yield _for_all_points(prover, forward, bound, y, unknown.lemma(name), **values, **values_too)
 
 
-def _with_a_subgradient(prover: Search, forward: Forward, unknown: Unknown, base: Term) -> Iterator[Term]:
+def _with_a_subgradient(
+    prover: Search, forward: Forward, unknown: UnknownFunction, base: Term
+) -> Iterator[Term]:
     sign = curvature(forward, unknown) if unknown.domain == s.REAL else 0
     if sign < 0:
         need(prover.use(forward, "concave_negated", f=unknown.curried()))
@@ -78,7 +82,9 @@ def _with_a_subgradient(prover: Search, forward: Forward, unknown: Unknown, base
         yield call(statement.args[1].args[0], slope)
 
 
-def _compare_inside(prover: Search, forward: Forward, unknown: Unknown, bound: Term, binder: Term) -> None:
+def _compare_inside(
+    prover: Search, forward: Forward, unknown: UnknownFunction, bound: Term, binder: Term
+) -> None:
     """Compare a sum or a mean of the function with that of its bound."""
     function = next(arg for arg in binder.args if arg.op == "lam")
     i, body = open_lam(function, *forward.goal.terms)
@@ -100,7 +106,7 @@ def _binders(goal: Goal) -> list[Term]:
     return [term for term in parts if term.op in ("sum", "expect") and s.is_number(term.sort)]
 
 
-def _averaged(prover: Search, forward: Forward, unknown: Unknown, bound: Term, base: Term) -> None:
+def _averaged(prover: Search, forward: Forward, unknown: UnknownFunction, bound: Term, base: Term) -> None:
     """Jensen's inequality at an average, where only a hypothesis or a maximum speaks of the values."""
     for factor, total in linear_parts(base, lambda term: term.op == "sum", b.ONE)[:1]:
         i, body = open_lam(total.args[0], *forward.goal.terms)
@@ -114,7 +120,7 @@ def _averaged(prover: Search, forward: Forward, unknown: Unknown, bound: Term, b
                 forward.have(replace(forward.goal.conclusion, {sides[0]: sides[1]}), prover.guess)
 
 
-def _draw(prover: Search, forward: Forward, unknown: Unknown, everywhere: bool) -> None:
+def _draw(prover: Search, forward: Forward, unknown: UnknownFunction, everywhere: bool) -> None:
     goal = forward.goal
     stated = tuple(h for h in goal.hypotheses if everywhere or h not in prover.instances)
     points = unknown.points(Goal(stated, goal.conclusion))
@@ -178,7 +184,7 @@ def by_tangents(prover: Search, goal: Goal) -> Proof | None:
 
 
 def _by_a_chord(
-    prover: Search, goal: Goal, unknown: Unknown, binder: Term, low: Term, high: Term
+    prover: Search, goal: Goal, unknown: UnknownFunction, binder: Term, low: Term, high: Term
 ) -> Proof | None:
     forward, f = Forward(goal), unknown.curried()
     need(forward.have(b.Ne(low, high), prover.evident))

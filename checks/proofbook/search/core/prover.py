@@ -16,7 +16,7 @@ from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import has_loose_end, is_known, is_plain, on_its_terms, surface, unspent
 from proofbook.search.core.instances import Use
 from proofbook.search.core.library import add_fact, entry_named
-from proofbook.search.core.rounds import NEARLY_ALL, DrawCases, Rounds
+from proofbook.search.core.rounds import NEARLY_ALL, DrawCases, TacticRounds
 from proofbook.search.core.steps import Forward, apart, attempt, by, detach, kept, outcome, take_apart
 from proofbook.search.core.tactics import EXPLORING, ROUTINE, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
@@ -48,7 +48,7 @@ class Prover:
 
     def __init__(self, budget: Budget, arithmetic: Arithmetic, draw_cases: DrawCases) -> None:
         self.budget, self._arithmetic, self._draw_cases = budget, arithmetic, draw_cases
-        self._rounds: Rounds | None = None
+        self._rounds: TacticRounds | None = None
         self.trace = Trace()
         self.path: list[Goal] = []
         self.fixed: list[Term] = []
@@ -207,7 +207,7 @@ class Prover:
         return None
 
     def _in_rounds(self, goal: Goal, entries: list[TacticEntry], tried: list[str]) -> Proof | None:
-        self._rounds = Rounds(self, goal, self._draw_cases)
+        self._rounds = TacticRounds(self, goal, self._draw_cases)
         try:
             # Enough is kept back to find the subgoal that a failure should report.
             return attempt(self.budget, partial(self._rounds.run, entries, tried), self.budget.left * 7 // 8)

@@ -29,7 +29,7 @@ class Cases(Protocol):
 DrawCases = Callable[[Goal, Budget], Cases]
 
 
-class Rounds:
+class TacticRounds:
     """For one goal. The cases are drawn only once it has turned out not to be easy."""
 
     def __init__(self, prover: Search, goal: Goal, draw: DrawCases) -> None:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.algebra.arithmetic import STEPS_A_SECOND, Answer, solve
+from proofbook.kernel.algebra.arithmetic import STEPS_A_SECOND, SolverAnswer, solve
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import Not
 from proofbook.language.memory import remembered
@@ -73,13 +73,13 @@ def certificates_only() -> Iterator[None]:
         _trusts_z3.reset(token)
 
 
-def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[Answer, Proof | None]:
+def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[SolverAnswer, Proof | None]:
     """Whether a goal's denial can hold, and the proof if it cannot. Only z3's two modes give a model."""
     budget.spend(COST_OF_A_CALL[mode] + len(goal.hypotheses) // 8)
     if mode == "linear":
         proof, _, has_values = find(goal, work)
         budget.spend(0 if proof or has_values else work)
-        return Answer("unsat" if proof else "sat" if has_values else "unknown"), proof
+        return SolverAnswer("unsat" if proof else "sat" if has_values else "unknown"), proof
     effort = Z3_STEPS_A_UNIT * max(2, min(work, budget.left))
     answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
     cost = answer.steps // Z3_STEPS_A_UNIT
@@ -100,7 +100,7 @@ def linear(goal: Goal, budget: Budget) -> Proof | None:
     return ask(goal, "linear", Allowance.LINEAR, budget)[1]
 
 
-def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Answer, Proof | None]:
+def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[SolverAnswer, Proof | None]:
     if all(map(is_linear, goal.terms)):
         answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
         # A model is worth asking for only if a lemma or a whole number may rule it out.
@@ -114,7 +114,7 @@ def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[Ans
         return ask(goal, "integer", Allowance.LINEAR, budget) if answer.status == "sat" else (answer, proof)
     if is_steep(goal):
         answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
-        return answer if answer.status == "unsat" else Answer("unknown"), proof
+        return answer if answer.status == "unsat" else SolverAnswer("unknown"), proof
     # nlsat is complete, but its time swings with the order of the variables, and soars with their number.
     attempts = [("real", 0), ("integer", 0), ("real", 1), ("real", 2), ("real", 3)]
     if len(unknowns_of(*goal.terms)) > 7:

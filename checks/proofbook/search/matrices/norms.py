@@ -25,7 +25,7 @@ MAX_NORMS = 10
 MAX_PARTS = 4
 
 
-class Kind(NamedTuple):
+class NormKind(NamedTuple):
     """Its lemmas are `name` with `_triangle`, `_scaling` and `_nonnegative`, in the variables `names`."""
 
     name: str
@@ -33,8 +33,12 @@ class Kind(NamedTuple):
     names: str
 
 
-EUCLIDEAN, ONE, LARGEST = Kind("norm", 2, "uv"), Kind("one_norm", 1, "uv"), Kind("sup_norm", b.OO, "uv")
-ENTRYWISE, SPECTRAL = Kind("frobenius", FROBENIUS, "AB"), Kind("spectral", 2, "AB")
+EUCLIDEAN, ONE, LARGEST = (
+    NormKind("norm", 2, "uv"),
+    NormKind("one_norm", 1, "uv"),
+    NormKind("sup_norm", b.OO, "uv"),
+)
+ENTRYWISE, SPECTRAL = NormKind("frobenius", FROBENIUS, "AB"), NormKind("spectral", 2, "AB")
 # For each two kinds, the lemma that bounds an inner product by their norms.
 _DUALS = {
     (EUCLIDEAN, EUCLIDEAN): "cauchy_schwarz_norms",
@@ -60,7 +64,7 @@ _OPERATORS = {
 class Norm(NamedTuple):
     """The norm of one kind of one array."""
 
-    kind: Kind
+    kind: NormKind
     array: Term
 
     @property
@@ -143,7 +147,7 @@ def coefficients(whole: Term, parts: Sequence[Term]) -> list[P.Poly] | None:
     return [rest.get(place, {}) for place in places] if rest.keys() <= set(places) else None
 
 
-def _is_spanned(kind: Kind, array: Term, norms: Sequence[Norm]) -> bool:
+def _is_spanned(kind: NormKind, array: Term, norms: Sequence[Norm]) -> bool:
     return coefficients(array, [x.array for x in norms if x.kind == kind]) is not None
 
 

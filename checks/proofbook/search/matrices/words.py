@@ -29,7 +29,7 @@ MAX_GROWTH = 2
 _TRIVIAL = Proof("assumption")
 
 
-class Relation(NamedTuple):
+class ArrayRelation(NamedTuple):
     """`difference` is the zero array, by `proof`. It is used where one of `patterns` occurs.
 
     `inverse` is the letter whose law this is, if it is one.
@@ -69,7 +69,7 @@ def _zero(array: Term) -> Term:
     return Term("zero", (), s.widen(array.sort))
 
 
-def _relation(equation: Term, proof: Proof, inverse: Term | None = None) -> Relation:
+def _relation(equation: Term, proof: Proof, inverse: Term | None = None) -> ArrayRelation:
     """A side that is one word is replaced wherever it occurs. Of the other words, only the longest are."""
     left, right = equation.args
     spelt = [word for word in words(left - right) if word]
@@ -78,10 +78,10 @@ def _relation(equation: Term, proof: Proof, inverse: Term | None = None) -> Rela
     longest = max(map(len, spelt), default=0)
     sides = [set(words(side)) for side in equation.args if len(words(side)) == 1]
     patterns = [word for word in spelt if len(word) == longest or {word} in sides]
-    return Relation(left - right, proof, patterns, inverse)
+    return ArrayRelation(left - right, proof, patterns, inverse)
 
 
-def relations(offers: Offers) -> list[Relation]:
+def relations(offers: Offers) -> list[ArrayRelation]:
     """The equations between arrays among the hypotheses, and the laws of the inverses that exist."""
     equations = [h for h in offers.written[1:] if h.op == "eq" and s.is_array(h.args[0].sort)]
     found = [_relation(equation, _TRIVIAL) for equation in equations]
@@ -91,7 +91,7 @@ def relations(offers: Offers) -> list[Relation]:
     return [relation for relation in found if normal(relation.difference).op != "zero"]
 
 
-def _laws(offers: Offers, inverse: Term) -> list[Relation]:
+def _laws(offers: Offers, inverse: Term) -> list[ArrayRelation]:
     forward, (matrix,) = Forward(offers.goal), inverse.args
     laws = offers.apply(forward, "inverse", M=matrix)
     found = [_relation(law, need(forward.finish(_TRIVIAL)), inverse) for law in laws.args]
@@ -100,11 +100,11 @@ def _laws(offers: Offers, inverse: Term) -> list[Relation]:
         flipped = b.transpose(inverse)
         offers.apply(forward, "inverse_transpose", M=matrix)
         symmetry = need(forward.finish(_TRIVIAL))
-        found.append(Relation(flipped - inverse, symmetry, list(words(flipped)), inverse))
+        found.append(ArrayRelation(flipped - inverse, symmetry, list(words(flipped)), inverse))
     return found
 
 
-def _offer(offers: Offers, relation: Relation, number: Term) -> list[Term]:
+def _offer(offers: Offers, relation: ArrayRelation, number: Term) -> list[Term]:
     """Offer that `number`, which has the difference as a factor, is 0. Gives its atoms."""
     if not offers.is_new(number):
         return []
@@ -115,7 +115,7 @@ def _offer(offers: Offers, relation: Relation, number: Term) -> list[Term]:
     return atoms_in(number)
 
 
-def offer_zero_lengths(offers: Offers, known: list[Relation]) -> list[Term]:
+def offer_zero_lengths(offers: Offers, known: list[ArrayRelation]) -> list[Term]:
     """The difference of two equal vectors has no length, so a triangle may have it as a side. Gives those."""
     letters = {
         letter for atom in atoms_in(offers.goal.conclusion) for word in readings(atom) for letter in word
@@ -127,7 +127,7 @@ def offer_zero_lengths(offers: Offers, known: list[Relation]) -> list[Term]:
     return [relation.difference for relation in vectors]
 
 
-def _occurrences(relation: Relation, atom: Term) -> Iterator[Term]:
+def _occurrences(relation: ArrayRelation, atom: Term) -> Iterator[Term]:
     difference = relation.difference
     is_vector = difference.sort.kind == "vector"
     for part in relation.patterns:
@@ -147,7 +147,7 @@ def _length(atom: Term) -> int:
     return max(map(len, readings(atom)), default=0)
 
 
-def offer_rewritings(offers: Offers, known: list[Relation]) -> None:
+def offer_rewritings(offers: Offers, known: list[ArrayRelation]) -> None:
     """Use each relation wherever one of its words occurs in an atom, then in the atoms that this brings."""
     pending, count = offers.atoms(), 0
     longest = max(map(_length, pending), default=0) + MAX_GROWTH
@@ -160,7 +160,7 @@ def offer_rewritings(offers: Offers, known: list[Relation]) -> None:
                     pending += [other for other in found if other not in pending]
 
 
-def _crossings(relation: Relation, vectors: list[Term], matrices: list[Term]) -> Iterator[Term]:
+def _crossings(relation: ArrayRelation, vectors: list[Term], matrices: list[Term]) -> Iterator[Term]:
     difference = relation.difference
     lefts = [left for left in vectors if left.sort.args[0] == difference.sort.args[0]]
     if difference.sort.kind == "vector":
@@ -184,7 +184,7 @@ def _crossings(relation: Relation, vectors: list[Term], matrices: list[Term]) ->
             yield b.trace(difference @ matrix)
 
 
-def offer_crossings(offers: Offers, known: list[Relation], atoms: list[Term]) -> None:
+def offer_crossings(offers: Offers, known: list[ArrayRelation], atoms: list[Term]) -> None:
     """Use each relation between the ends of any two of the atoms."""
     vectors = list(map(normal, ends(atoms)))
     cycles = [word for atom in atoms if atom.op == "trace" for word in readings(atom)]

@@ -29,7 +29,7 @@ x, y, u, v = b.symbols("x y u v", REAL)
 MAX_PAIRS = 4
 
 
-class Row(NamedTuple):
+class OrderRule(NamedTuple):
     """`left <= right`, if the `conditions` hold, which should be evident, and the `comparisons` do."""
 
     left: Term
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     conditions: tuple[Term, ...]
     comparisons: tuple[Term, ...]
 
-    def strictly(self) -> Row | None:
+    def strictly(self) -> OrderRule | None:
         """The same for `<`."""
         if len(self.comparisons) > 1 or self.left.op in ("min", "max", "floor", "ceiling"):
             return None
@@ -46,31 +46,31 @@ class Row(NamedTuple):
         tightened = [
             make(strict.get(c.op, c.op), *c.args) if c.free <= shared else c for c in self.conditions
         ]
-        return Row(self.left, self.right, tuple(tightened), (make("lt", *self.comparisons[0].args),))
+        return OrderRule(self.left, self.right, tuple(tightened), (make("lt", *self.comparisons[0].args),))
 
 
 _ROWS = [
-    Row(x * y, x * v, (x >= 0,), (y <= v,)),
-    Row(x * y, x * v, (x <= 0,), (v <= y,)),
-    Row(x * y, u * v, (x >= 0, v >= 0), (x <= u, y <= v)),
-    Row(x * y, u * v, (y >= 0, u >= 0), (x <= u, y <= v)),
-    Row(x / y, x / v, (x >= 0, v > 0), (v <= y,)),
-    Row(x / y, x / v, (x <= 0, y > 0), (y <= v,)),
-    Row(x / y, u / v, (u >= 0, v > 0), (x <= u, v <= y)),
-    Row(x**y, u**y, (x >= 0, y > 0), (x <= u,)),
-    Row(x**y, u**y, (x > 0, y >= 0), (x <= u,)),
-    Row(x**y, u**y, (u > 0, y <= 0), (u <= x,)),
-    Row(x**y, x**v, (x >= 1,), (y <= v,)),
-    Row(x**y, x**v, (x > 0, x <= 1), (v <= y,)),
-    Row(abs(x), abs(u), (x >= 0,), (x <= u,)),
-    Row(-x, -u, (), (u <= x,)),
-    *[Row(bound(x, y), bound(u, v), (), (x <= u, y <= v)) for bound in (b.Min, b.Max)],
-    *[Row(rounded(x), rounded(u), (), (x <= u,)) for rounded in (b.floor, b.ceiling)],
+    OrderRule(x * y, x * v, (x >= 0,), (y <= v,)),
+    OrderRule(x * y, x * v, (x <= 0,), (v <= y,)),
+    OrderRule(x * y, u * v, (x >= 0, v >= 0), (x <= u, y <= v)),
+    OrderRule(x * y, u * v, (y >= 0, u >= 0), (x <= u, y <= v)),
+    OrderRule(x / y, x / v, (x >= 0, v > 0), (v <= y,)),
+    OrderRule(x / y, x / v, (x <= 0, y > 0), (y <= v,)),
+    OrderRule(x / y, u / v, (u >= 0, v > 0), (x <= u, v <= y)),
+    OrderRule(x**y, u**y, (x >= 0, y > 0), (x <= u,)),
+    OrderRule(x**y, u**y, (x > 0, y >= 0), (x <= u,)),
+    OrderRule(x**y, u**y, (u > 0, y <= 0), (u <= x,)),
+    OrderRule(x**y, x**v, (x >= 1,), (y <= v,)),
+    OrderRule(x**y, x**v, (x > 0, x <= 1), (v <= y,)),
+    OrderRule(abs(x), abs(u), (x >= 0,), (x <= u,)),
+    OrderRule(-x, -u, (), (u <= x,)),
+    *[OrderRule(bound(x, y), bound(u, v), (), (x <= u, y <= v)) for bound in (b.Min, b.Max)],
+    *[OrderRule(rounded(x), rounded(u), (), (x <= u,)) for rounded in (b.floor, b.ceiling)],
 ]
 
 
 @cache
-def rows(head: str) -> list[Row]:
+def rows(head: str) -> list[OrderRule]:
     if head not in FUNCTIONS:
         return [row for row in _ROWS if row.left.op == head]
     function, found = FUNCTIONS[head], []
@@ -80,12 +80,14 @@ def rows(head: str) -> list[Row]:
                 b.ordered(stretch.low, small, stretch.low_open),
                 b.ordered(large, stretch.high, stretch.high_open),
             )
-            found.append(Row(function(x), function(u), tuple(b.conjuncts(b.And(*ends))), (small <= large,)))
+            found.append(
+                OrderRule(function(x), function(u), tuple(b.conjuncts(b.And(*ends))), (small <= large,))
+            )
     return found
 
 
 @cache
-def theorem(row: Row, relation: str) -> tuple[Term, Proof | None]:
+def theorem(row: OrderRule, relation: str) -> tuple[Term, Proof | None]:
     """A row as a statement about all numbers, with its proof. It has a budget of its own, as it is shared."""
     statement = b.Implies(b.And(*row.conditions, *row.comparisons), make(relation, row.left, row.right))
     statement = b.for_all(variables(statement), statement)
@@ -134,7 +136,7 @@ def _shapes(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
             yield make("mul", ours[0], b.product_of(ours[1:])), make("mul", first, b.product_of(rest))
 
 
-def _by_row(prover: Search, goal: Goal, row: Row, left: Term, right: Term) -> Proof | None:
+def _by_row(prover: Search, goal: Goal, row: OrderRule, left: Term, right: Term) -> Proof | None:
     values: dict[Term, Term] = {}
     for name, value in zip((*row.left.args, *row.right.args), (*left.args, *right.args), strict=True):
         if normal(values.setdefault(name, value)) != normal(value):

@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from proofbook.search.positivity.semidefinite import Block, Row, squares_for
+from proofbook.search.positivity.semidefinite import GramBlock, Row, squares_for
 from proofbook.search.positivity.setting import Setting
 from proofbook.search.positivity.signs import (
     MAX_SYMBOLS,
@@ -20,7 +20,7 @@ from proofbook.search.positivity.signs import (
     Equation,
     Poly,
     Sign,
-    Summand,
+    SignedSquare,
     derived,
     homogeneous_parts,
     product,
@@ -133,7 +133,7 @@ def _multipliers(signs: list[Sign]) -> Iterator[tuple[Sign, ...]]:
 
 def _as_squares(
     setting: Setting, poly: Poly, signs: list[Sign], equations: list[Equation], spare: int
-) -> list[Summand] | None:
+) -> list[SignedSquare] | None:
     """Summands of a degree up to `spare` above the polynomial's own, whose sum is the polynomial."""
     constraints = [x.poly for x in signs] + [x.poly for x in equations]
     numbers = sorted({number for x in (poly, *constraints) for number in symbols_in(x)})
@@ -159,7 +159,7 @@ def _as_squares(
                 for x in part
             ]
             if basis := _vanishing(part, values):
-                blocks.append(Block(multiplier, basis))
+                blocks.append(GramBlock(multiplier, basis))
                 factors.append(chosen)
     if not blocks or sum(len(block.basis) * (len(block.basis) + 1) // 2 for block in blocks) > MAX_ENTRIES:
         return None
@@ -178,7 +178,7 @@ def _as_squares(
         moved = {sign: signs[constraints.index(sign.poly.compose(*g))] for sign in signs}
         for chosen, squares in zip(factors, found.squares, strict=True):
             own = tuple(moved[sign] for sign in chosen)
-            summands += [Summand(weight / len(group), own, root.compose(*g)) for weight, root in squares]
+            summands += [SignedSquare(weight / len(group), own, root.compose(*g)) for weight, root in squares]
         for equation in equations:
             pairs = zip(free, found.coefficients, strict=True)
             cofactor = sum((m * c for (x, m), c in pairs if x is equation), ZERO) / len(group)
@@ -202,9 +202,10 @@ def by_squares(setting: Setting, poly: Poly, is_free: bool) -> Sign | None:
         signs = [x for x in signs if len(homogeneous_parts(x.poly)) == 1]
     # Where no sum of squares exists, one may for the product with the sum of the variables.
     variables = [x for x in signs if x.poly in SYMBOLS]
-    unit = [] if len(homogeneous_parts(poly)) == 1 else [Summand(1)]
+    unit = [] if len(homogeneous_parts(poly)) == 1 else [SignedSquare(1)]
     lift = derived(
-        sum((x.poly for x in variables), ONE * len(unit)), [*unit, *[Summand(1, (x,)) for x in variables]]
+        sum((x.poly for x in variables), ONE * len(unit)),
+        [*unit, *[SignedSquare(1, (x,)) for x in variables]],
     )
     is_lifted = is_free and (not unit or len(variables) == len(signs) > 0)
     for count in range(MAX_LIFTS + 1):

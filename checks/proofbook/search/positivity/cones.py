@@ -15,7 +15,7 @@ from random import Random
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofbook.search.positivity.setting import Setting
-from proofbook.search.positivity.signs import ONE, SYMBOLS, Poly, Sign, Summand, symbols_in
+from proofbook.search.positivity.signs import ONE, SYMBOLS, Poly, Sign, SignedSquare, symbols_in
 
 MAX_DIMENSION = 9
 MAX_BASES = 40
@@ -55,13 +55,13 @@ class _Cone:
             j, (x + y) / ratio, Sign("gt", -gap)
         )
 
-    def summands(self, poly: fmpq_mpoly) -> list[Summand]:
+    def summands(self, poly: fmpq_mpoly) -> list[SignedSquare]:
         """A polynomial with no negative coefficient, as products of the edges."""
         found = []
         for exponents, coefficient in poly.terms():
             pairs = zip(self.edges, exponents, strict=True)
             factors = tuple(edge for edge, k in pairs if edge is not _UNIT for _ in range(k))
-            found.append(Summand(coefficient, factors))
+            found.append(SignedSquare(coefficient, factors))
         return found
 
 
@@ -122,7 +122,7 @@ def _is_refuted(cone: _Cone, points: list[tuple[int, ...]]) -> bool:
     return any(cone.poly(*x) < 0 and all(bound(*x) > 0 for _, bound in cone.bounds) for x in points)
 
 
-def _along_a_bound(cone: _Cone) -> tuple[_Cone, _Cone] | list[Summand] | None:
+def _along_a_bound(cone: _Cone) -> tuple[_Cone, _Cone] | list[SignedSquare] | None:
     """A cut that brings a hypothesis nearer to holding throughout, or the sum that shows it cannot hold."""
     for sign, bound in cone.bounds:
         slopes = [bound[x.monoms()[0]] for x in bound.context().gens()]
@@ -130,7 +130,7 @@ def _along_a_bound(cone: _Cone) -> tuple[_Cone, _Cone] | list[Summand] | None:
             i, j = slopes.index(max(slopes)), slopes.index(min(slopes))
             return cone.cut(i, j, -slopes[j] / slopes[i])
         if min(slopes) < 0:
-            summands = [Summand(1, () if sign is _UNIT else (sign,)), *cone.summands(-bound)]
+            summands = [SignedSquare(1, () if sign is _UNIT else (sign,)), *cone.summands(-bound)]
             if any(summand.is_strict for summand in summands):
                 return summands
     return None
@@ -159,7 +159,7 @@ def _by_signs(cone: _Cone) -> tuple[_Cone, _Cone] | None:
 
 def _covered(setting: Setting, poly: Poly, first: _Cone, cuts: int) -> Sign | None:
     pending, paths, count = deque([first]), [], 0
-    empty: list[list[Summand]] = []
+    empty: list[list[SignedSquare]] = []
     settled: list[_Cone] = []
     while pending:
         cone = pending.popleft()
@@ -188,7 +188,10 @@ def _covered(setting: Setting, poly: Poly, first: _Cone, cuts: int) -> Sign | No
     sums = [cone.summands(cone.poly) for cone in settled]
     is_strict = all(any(summand.is_strict for summand in summands) for summands in sums)
     denial = Sign("ge" if is_strict else "gt", -poly)
-    steps: list[list[Summand] | tuple[Sign, ...]] = [*empty, *[[*x, Summand(1, (denial,))] for x in sums]]
+    steps: list[list[SignedSquare] | tuple[Sign, ...]] = [
+        *empty,
+        *[[*x, SignedSquare(1, (denial,))] for x in sums],
+    ]
     return Sign("gt" if is_strict else "ge", poly, steps + [(denial, *path) for path in reversed(paths)])
 
 

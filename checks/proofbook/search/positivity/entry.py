@@ -21,7 +21,7 @@ from proofbook.search.positivity.signs import (
     Equation,
     Poly,
     Sign,
-    Summand,
+    SignedSquare,
     Writer,
     derived,
     equation_of,
@@ -97,22 +97,22 @@ def _setting_of(goal: Goal, budget: Budget) -> tuple[Setting, Poly]:
         numerator, multipliers, rest = cleared(setting, sign.poly)
         if multipliers and not numerator.is_constant():
             setting.signs.append(
-                derived(numerator, [Summand(1, (sign, *multipliers)), *rest.times(-1).parts])
+                derived(numerator, [SignedSquare(1, (sign, *multipliers)), *rest.times(-1).parts])
             )
     setting.answers.clear()
     return setting, wanted
 
 
-def _against_a_hypothesis(setting: Setting, denial: Sign, depth: Depth) -> list[Summand]:
+def _against_a_hypothesis(setting: Setting, denial: Sign, depth: Depth) -> list[SignedSquare]:
     """A linear conclusion is better supposed false, to show that a curved hypothesis then fails."""
     need(denial.poly.total_degree() == 1 and not any(map(setting.is_defined, symbols_in(denial.poly))))
-    known = [(x.poly, [Summand(1, (x,))]) for x in setting.signs]
+    known = [(x.poly, [SignedSquare(1, (x,))]) for x in setting.signs]
     known += [(x.poly, list(x.parts)) for both in setting.equations for x in (both, both.times(-1))]
     linear = [x for x in (*setting.signs, denial) if x.poly.total_degree() == 1]
     supposing = replace(setting, signs=linear, equations=[], answers={})
     for poly, summands in known:
         if poly.total_degree() > 1 and (found := sign_of(supposing, -poly, depth)):
-            contradiction = [Summand(1, (found,)), *summands]
+            contradiction = [SignedSquare(1, (found,)), *summands]
             if any(summand.is_strict for summand in contradiction):
                 return contradiction
     raise Stuck
@@ -126,7 +126,7 @@ def _proof(goal: Goal, budget: Budget, depth: Depth) -> Proof:
     denial = Sign("ge" if goal.conclusion.op in ("lt", "gt") else "gt", -wanted)
     if found is None or "gt" not in (found.op, denial.op):
         return Writer(setting.atoms).proof(_against_a_hypothesis(setting, denial, depth))
-    return Writer(setting.atoms).proof([Summand(1, (found,)), Summand(1, (denial,))])
+    return Writer(setting.atoms).proof([SignedSquare(1, (found,)), SignedSquare(1, (denial,))])
 
 
 def by_positivity(goal: Goal, budget: Budget, depth: Depth) -> Proof | None:

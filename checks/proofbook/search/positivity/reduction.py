@@ -17,7 +17,7 @@ from proofbook.search.positivity.signs import (
     Equation,
     Poly,
     Sign,
-    Summand,
+    SignedSquare,
     by_contradiction,
     derived,
     equation_of,
@@ -44,7 +44,7 @@ def sign_of(setting: Setting, poly: Poly, depth: Depth = Depth.SIDE) -> Sign | N
     """That a polynomial in the symbols is not negative, or even positive."""
     if poly.is_constant():
         value = poly.leading_coefficient() if poly else 0
-        return derived(poly, [Summand(value)] if value else []) if value >= 0 else None
+        return derived(poly, [SignedSquare(value)] if value else []) if value >= 0 else None
     key = str(poly), depth
     if key not in setting.answers:
         setting.answers[key] = None
@@ -59,13 +59,15 @@ def _at_sight(setting: Setting, poly: Poly) -> Sign | None:
     for sign in setting.signs:
         ratio = lead / sign.poly.leading_coefficient() if len(sign.poly) == len(poly) else 0
         if ratio > 0 and sign.poly * ratio == poly:
-            return sign if ratio == 1 else derived(poly, [Summand(ratio, (sign,))])
+            return sign if ratio == 1 else derived(poly, [SignedSquare(ratio, (sign,))])
     known = {symbols_in(x.poly)[0]: x for x in reversed(setting.signs) if x.poly in SYMBOLS}
     present = symbols_in(poly)
     if min(poly.coeffs()) < 0 or not known.keys() >= set(present):
         return None
     summands = [
-        Summand(coefficient, tuple(known[number] for number in present for _ in range(exponents[number])))
+        SignedSquare(
+            coefficient, tuple(known[number] for number in present for _ in range(exponents[number]))
+        )
         for exponents, coefficient in poly.terms()
     ]
     return derived(poly, summands)
@@ -84,7 +86,7 @@ def _reduced(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
     if not setting.reciprocals.keys().isdisjoint(symbols_in(poly)):
         numerator, multipliers, rest = cleared(setting, poly)
         found = sign_of(setting, numerator, depth)
-        return found and derived(poly, [Summand(1, (found,)), *rest.parts], multipliers)
+        return found and derived(poly, [SignedSquare(1, (found,)), *rest.parts], multipliers)
     if not setting.roots.keys().isdisjoint(symbols_in(poly)):
         return _without_a_root(setting, poly, depth)
     return _by_factors(setting, poly, depth)
@@ -105,7 +107,7 @@ def cleared(setting: Setting, poly: Poly) -> tuple[Poly, list[Sign], Equation]:
         for factor, exponent in (whole / whole.gcd(numerator)).factor()[1]:
             found, count = either_sign(setting, factor), exponent
             if found is None:
-                found, count = derived(factor**2, [Summand(1, (), factor)]), (exponent + 1) // 2
+                found, count = derived(factor**2, [SignedSquare(1, (), factor)]), (exponent + 1) // 2
                 inverse, law = (SYMBOLS[number] * denominator / factor) ** 2, unit.times(unit.poly + 2)
             else:
                 inverse, law = SYMBOLS[number] * denominator / found.poly, unit
@@ -133,7 +135,7 @@ def nonzero(setting: Setting, poly: Poly) -> Sign:
     found = need(either_sign(setting, poly))
     need(found.op == "gt")
     vanishes = Sign("eq", found.poly)
-    return Sign("ne", found.poly, [[Summand(1, (found,)), Summand(-1, (vanishes,))]])
+    return Sign("ne", found.poly, [[SignedSquare(1, (found,)), SignedSquare(-1, (vanishes,))]])
 
 
 def define_reciprocal(setting: Setting, number: int, denominator: Poly, condition: Sign) -> None:
@@ -146,10 +148,10 @@ def define_reciprocal(setting: Setting, number: int, denominator: Poly, conditio
 def by_powers(larger: Sign, smaller: Poly, order: int, gap: Sign, rest: Equation) -> Sign:
     """x >= y, where x >= 0 is `larger`, and x^order - y^order is `gap` plus `rest`."""
 
-    def summands(denial: Sign) -> Iterator[Summand]:
-        yield from (Summand(1, (gap,)), *rest.parts)
+    def summands(denial: Sign) -> Iterator[SignedSquare]:
+        yield from (SignedSquare(1, (gap,)), *rest.parts)
         for k in range(1, order + 1):
-            yield Summand(comb(order, k), (denial,) * k + (larger,) * (order - k))
+            yield SignedSquare(comb(order, k), (denial,) * k + (larger,) * (order - k))
 
     return by_contradiction(larger.poly - smaller, gap.op == "gt", summands)
 
@@ -175,7 +177,7 @@ def compared_by_powers(setting: Setting, parts: tuple[Poly, Poly], order: int, d
     for larger, other in (parts, parts[::-1]):
         if sign := sign_of(setting, larger):
             if (also := sign_of(setting, other)) is not None:
-                return derived(larger + other, [Summand(1, (sign,)), Summand(1, (also,))])
+                return derived(larger + other, [SignedSquare(1, (sign,)), SignedSquare(1, (also,))])
             setting.charge(*[larger, other] * order**2)
             gap, rest = lowered(setting, larger**order - (-other) ** order)
             if found := sign_of(setting, gap, depth):
@@ -187,7 +189,7 @@ def _without_a_root(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
     lower, rest = lowered(setting, poly)
     if rest.parts:
         found = sign_of(setting, lower, depth)
-        return found and derived(poly, [Summand(1, (found,)), *rest.parts])
+        return found and derived(poly, [SignedSquare(1, (found,)), *rest.parts])
     present = [number for number in symbols_in(poly) if number in setting.roots]
     number = max(present, key=lambda number: len(setting.under(SYMBOLS[number])))
     plain, *others = powers_of(poly, number)
@@ -195,7 +197,7 @@ def _without_a_root(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
         return None
     if not plain:
         found, root = sign_of(setting, others[-1], depth), root_sign(setting, number)
-        return found and derived(poly, [Summand(1, (found, *[root] * len(others)))])
+        return found and derived(poly, [SignedSquare(1, (found, *[root] * len(others)))])
     return compared_by_powers(setting, (plain, poly - plain), setting.roots[number].order, depth)
 
 
@@ -207,7 +209,9 @@ def root_sign(setting: Setting, number: int) -> Sign:
         return sign
     power = [sign] * (order - 1)
     return by_contradiction(
-        sign.poly, True, lambda denial: [Summand(1, (denial, *power)), Summand(1, (inside,)), *equation.parts]
+        sign.poly,
+        True,
+        lambda denial: [SignedSquare(1, (denial, *power)), SignedSquare(1, (inside,)), *equation.parts],
     )
 
 
@@ -225,7 +229,7 @@ def _by_factors(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
     found = sign_of(setting, rest) if rest.is_constant() else _of_a_polynomial(setting, rest, depth)
     if found is None or rest == poly:
         return found
-    return derived(poly, [Summand(1, (found, *signs), root)])
+    return derived(poly, [SignedSquare(1, (found, *signs), root)])
 
 
 def _of_a_polynomial(setting: Setting, poly: Poly, depth: Depth) -> Sign | None:
@@ -279,14 +283,16 @@ def _homogenised(setting: Setting, poly: Poly, constraint: Equation | Sign, dept
     form = sum((part * lower.poly**k * upper ** (count - k) for k, part in powers.items()), ZERO)
     if isinstance(constraint, Equation):
         found, rest = sign_of(setting, form, depth), constraint.giving(poly * lower.poly**count - form)
-        return found and derived(poly, [Summand(1, (found,)), *rest.parts], [lower] * count)
+        return found and derived(poly, [SignedSquare(1, (found,)), *rest.parts], [lower] * count)
     higher = sign_of(setting, upper)
     # With an inequality, the terms above one degree must move one way, and those below it the other.
     for fixed in range(count + 1) if higher and higher.op == "gt" else ():
         multipliers = [lower] * fixed + [need(higher)] * (count - fixed)
         slack = sign_of(setting, (poly * product(x.poly for x in multipliers) - form) / constraint.poly)
         if slack and (found := sign_of(setting, form, depth)):
-            return derived(poly, [Summand(1, (found,)), Summand(1, (slack, constraint))], multipliers)
+            return derived(
+                poly, [SignedSquare(1, (found,)), SignedSquare(1, (slack, constraint))], multipliers
+            )
     return None
 
 
@@ -311,5 +317,5 @@ def _by_solving(setting: Setting, poly: Poly, equations: list[Equation], depth: 
         changed, difference = solution.put_in(poly)
         trial.equations = [other for other in trial.equations if other is not equation]
         found = need(sign_of(solution.applied_to(trial), changed, depth))
-        return derived(poly, [Summand(1, (found,)), *difference.times(-1).parts])
+        return derived(poly, [SignedSquare(1, (found,)), *difference.times(-1).parts])
     return None

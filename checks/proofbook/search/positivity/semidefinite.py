@@ -33,7 +33,7 @@ ROUNDING_BITS = (4, 8, 14, 22, 32, 44)
 _THREADS = ThreadpoolController()
 
 
-class Block(NamedTuple):
+class GramBlock(NamedTuple):
     """`multiplier` times a sum of squares of combinations of `basis`."""
 
     multiplier: Poly
@@ -107,7 +107,7 @@ def _simple(value: float) -> fmpq:
     return fmpq(near.numerator, near.denominator)
 
 
-def _in_range(block: Block, gram: Floats, noise: float) -> Block:
+def _in_range(block: GramBlock, gram: Floats, noise: float) -> GramBlock:
     """The part of a block that a singular Gram matrix uses, in rational echelon form."""
     values, vectors = linalg.eigh(gram)
     rows = vectors[:, values > noise].T.copy()
@@ -120,10 +120,10 @@ def _in_range(block: Block, gram: Floats, noise: float) -> Block:
         rows -= np.outer(rows[:, j], pivot)
         rows[place] = pivot
     basis = [sum((_simple(c) * x for c, x in zip(row, block.basis, strict=True)), ZERO) for row in rows]
-    return Block(block.multiplier, basis)
+    return GramBlock(block.multiplier, basis)
 
 
-def _completed(block: Block, entries: list[fmpq]) -> list[tuple[fmpq, Poly]] | None:
+def _completed(block: GramBlock, entries: list[fmpq]) -> list[tuple[fmpq, Poly]] | None:
     """The squares of a Gram matrix, by completing them in turn. None unless it is definite."""
     size, found = len(block.basis), []
     gram = dict(zip(_pairs(size), entries, strict=True))
@@ -138,7 +138,9 @@ def _completed(block: Block, entries: list[fmpq]) -> list[tuple[fmpq, Poly]] | N
     return found
 
 
-def _rounded(echelon: list[list[fmpq]], values: Floats, blocks: list[Block], scale: fmpq) -> Squares | None:
+def _rounded(
+    echelon: list[list[fmpq]], values: Floats, blocks: list[GramBlock], scale: fmpq
+) -> Squares | None:
     """The unknowns that the equations leave free are rounded, and the equations then give the others."""
     pivots = [next(place for place, entry in enumerate(row) if entry) for row in echelon]
     for bits in ROUNDING_BITS:
@@ -160,7 +162,7 @@ def _rounded(echelon: list[list[fmpq]], values: Floats, blocks: list[Block], sca
 
 @_THREADS.wrap(limits=1)  # type: ignore[untyped-decorator]
 def squares_for(
-    poly: Poly, blocks: list[Block], free: list[Poly], row: Callable[[Sequence[int]], Row], budget: Budget
+    poly: Poly, blocks: list[GramBlock], free: list[Poly], row: Callable[[Sequence[int]], Row], budget: Budget
 ) -> Squares | None:
     """Squares and coefficients whose sum has the same total as `poly` in each row."""
     scale = max(map(abs, poly.coeffs()))

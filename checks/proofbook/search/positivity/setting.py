@@ -21,7 +21,7 @@ from proofbook.search.positivity.signs import (
     Equation,
     Poly,
     Sign,
-    Summand,
+    SignedSquare,
     derived,
     product,
     symbols_in,
@@ -137,7 +137,7 @@ class Solution(NamedTuple):
 
         def sign(old: Sign) -> Sign:
             changed, difference = self.put_in(old.poly)
-            return derived(changed, [Summand(1, (old,)), *difference.parts]) if difference.poly else old
+            return derived(changed, [SignedSquare(1, (old,)), *difference.parts]) if difference.poly else old
 
         return replace(
             setting,

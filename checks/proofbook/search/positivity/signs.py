@@ -22,7 +22,7 @@ ZERO, ONE = RING.constant(0), RING.constant(1)
 Poly: TypeAlias = fmpq_mpoly
 
 
-class Summand(NamedTuple):
+class SignedSquare(NamedTuple):
     """`weight` times the square of `root` times the polynomials of `signs`."""
 
     weight: Poly | fmpq | int
@@ -45,7 +45,7 @@ class Sign:
 
     op: str
     poly: Poly
-    steps: list[list[Summand] | tuple[Sign, ...]] = field(default_factory=list)
+    steps: list[list[SignedSquare] | tuple[Sign, ...]] = field(default_factory=list)
     source: Term | None = None
     needs: tuple[Sign, ...] = ()
 
@@ -54,7 +54,7 @@ class Equation(NamedTuple):
     """`poly` is 0, since it is the sum of `parts`, each of which has an equation as a factor."""
 
     poly: Poly
-    parts: tuple[Summand, ...] = ()
+    parts: tuple[SignedSquare, ...] = ()
 
     def times(self, factor: Poly | fmpq | int) -> Equation:
         """A multiple of this equation."""
@@ -72,20 +72,20 @@ class Equation(NamedTuple):
 
 def equation_of(sign: Sign) -> Equation:
     """The equation that a sign states."""
-    return Equation(sign.poly, (Summand(ONE, (sign,)),))
+    return Equation(sign.poly, (SignedSquare(ONE, (sign,)),))
 
 
-def by_contradiction(poly: Poly, is_strict: bool, summands: Callable[[Sign], Iterable[Summand]]) -> Sign:
+def by_contradiction(poly: Poly, is_strict: bool, summands: Callable[[Sign], Iterable[SignedSquare]]) -> Sign:
     """`summands` takes the denial, and gives a contradictory sum."""
     denial = Sign("ge" if is_strict else "gt", -poly)
     return Sign("gt" if is_strict else "ge", poly, [list(summands(denial))])
 
 
-def derived(poly: Poly, summands: Iterable[Summand], multipliers: Sequence[Sign] = ()) -> Sign:
+def derived(poly: Poly, summands: Iterable[SignedSquare], multipliers: Sequence[Sign] = ()) -> Sign:
     """The sign of a polynomial whose product with some positive `multipliers` is the sum of the summands."""
     parts = list(summands)
     is_strict = any(part.is_strict for part in parts)
-    return by_contradiction(poly, is_strict, lambda denial: [*parts, Summand(1, (denial, *multipliers))])
+    return by_contradiction(poly, is_strict, lambda denial: [*parts, SignedSquare(1, (denial, *multipliers))])
 
 
 def is_invertible(sign: Sign, inverse: Poly, unit: Equation) -> Sign:
@@ -93,7 +93,9 @@ def is_invertible(sign: Sign, inverse: Poly, unit: Equation) -> Sign:
     if sign.op == "gt":
         return sign
     squares = unit.times(sign.poly * inverse + 1).parts
-    return by_contradiction(sign.poly, True, lambda denial: [Summand(1, (sign, denial), inverse), *squares])
+    return by_contradiction(
+        sign.poly, True, lambda denial: [SignedSquare(1, (sign, denial), inverse), *squares]
+    )
 
 
 def symbols_in(poly: Poly) -> list[int]:
@@ -135,12 +137,12 @@ class Writer:
         self._hypotheses: dict[Term, None] = {}
         self._steps: list[tuple[str, Any]] = []
 
-    def proof(self, summands: list[Summand]) -> Proof:
+    def proof(self, summands: list[SignedSquare]) -> Proof:
         """The certificate whose last step is this contradictory sum."""
         self._write(summands)
         return Proof("certificate", (tuple(self._hypotheses), tuple(self._steps)))
 
-    def _write(self, step: list[Summand] | tuple[Sign, ...]) -> None:
+    def _write(self, step: list[SignedSquare] | tuple[Sign, ...]) -> None:
         if isinstance(step, tuple):
             self._steps.append(("resolve", tuple(map(self._statement, step))))
             return

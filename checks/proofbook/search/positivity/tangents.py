@@ -41,7 +41,7 @@ from proofbook.search.positivity.signs import (
     Equation,
     Poly,
     Sign,
-    Summand,
+    SignedSquare,
     by_contradiction,
     derived,
     equation_of,
@@ -76,7 +76,9 @@ def define_root(setting: Setting, number: int, order: int, radicand: Poly, condi
     """Note what the kernel's definition says of a root, given that what is under it is not negative."""
     atom, strict = setting.atoms[number], condition
     if condition.op == "gt":
-        condition = by_contradiction(strict.poly, False, lambda x: [Summand(1, (x,)), Summand(1, (strict,))])
+        condition = by_contradiction(
+            strict.poly, False, lambda x: [SignedSquare(1, (x,)), SignedSquare(1, (strict,))]
+        )
     power = Sign("eq", SYMBOLS[number] ** order - radicand, source=atom, needs=(condition,))
     sign = Sign("ge", SYMBOLS[number], source=atom, needs=(condition,))
     setting.roots[number] = Root(order, radicand, equation_of(power), sign)
@@ -107,7 +109,7 @@ def _radical(setting: Setting, powers: dict[int, int], coefficient: Poly) -> _Ra
     need(order <= MAX_ORDER and equation.poly == whole**order * below - above)
     signs = [need(sign_of(setting, SYMBOLS[number])) for number, k in powers.items() for _ in range(k)]
     factor = need(either_sign(setting, coefficient))
-    sign = derived(whole, [Summand(1, tuple(signs))])
+    sign = derived(whole, [SignedSquare(1, tuple(signs))])
     return _Radical(factor, factor.poly == coefficient, sign, order, above, below, equation)
 
 
@@ -142,7 +144,7 @@ def _bound(setting: Setting, term: _Radical, guess: _Ratio, style: str) -> tuple
     """A bound on T, on the side that the goal needs, and the sign of the difference."""
     q, whole = term.order, term.sign.poly
     top, bottom = (need(sign_of(setting, part)) for part in guess)
-    x, y = derived(whole * bottom.poly, [Summand(1, (term.sign, bottom))]), top
+    x, y = derived(whole * bottom.poly, [SignedSquare(1, (term.sign, bottom))]), top
     below, above = need(sign_of(setting, term.below)), term.above * bottom.poly**q
     # Times `below`, x^q is `above`.
     law = term.equation.times(bottom.poly**q)
@@ -151,7 +153,7 @@ def _bound(setting: Setting, term: _Radical, guess: _Ratio, style: str) -> tuple
         gap = above - y.poly**q * term.below if term.is_added else y.poly**q * term.below - above
         found = need(sign_of(setting, gap))
         larger, smaller = (x, y) if term.is_added else (y, x)
-        parts = [Summand(1, (found,)), *law.times(1 if term.is_added else -1).parts]
+        parts = [SignedSquare(1, (found,)), *law.times(1 if term.is_added else -1).parts]
         power = derived(larger.poly**q - smaller.poly**q, parts, [below])
         sign, slope, level = by_powers(larger, smaller.poly, q, power, Equation(ZERO)), bottom.poly, y.poly
     else:
@@ -161,7 +163,7 @@ def _bound(setting: Setting, term: _Radical, guess: _Ratio, style: str) -> tuple
         heavy, light = (x, y) if term.is_added else (y, x)
         # (n - 1) a^n - n a^(n-1) b + b^n is (a - b)^2 times the sum of (k + 1) a^k b^(n-2-k).
         squares = [
-            Summand(k + 1, (below, *extra, *[heavy] * k, *[light] * (order - 2 - k)), x.poly - y.poly)
+            SignedSquare(k + 1, (below, *extra, *[heavy] * k, *[light] * (order - 2 - k)), x.poly - y.poly)
             for k in range(order - 1)
         ]
         if not term.is_added:
@@ -182,7 +184,7 @@ def _bound(setting: Setting, term: _Radical, guess: _Ratio, style: str) -> tuple
     inverse, steep = reciprocal(setting, slope), need(sign_of(setting, slope))
     unit = Equation(ZERO) if inverse.is_constant() else setting.reciprocals[symbols_in(inverse)[0]].equation
     direction = 1 if term.is_added else -1
-    parts = [Summand(1, (sign,)), *unit.times(-direction * level).parts]
+    parts = [SignedSquare(1, (sign,)), *unit.times(-direction * level).parts]
     return level * inverse, derived(
         direction * (whole - level * inverse), parts, [is_invertible(steep, inverse, unit)]
     )
@@ -271,9 +273,9 @@ def _bounded(setting: Setting, plain: Poly, guesses: list[tuple[_Radical, _Ratio
     for term, guess, style in guesses:
         bound, sign = _bound(setting, term, guess, style)
         plain = plain + (bound if term.is_added else -bound) * term.factor.poly
-        summands.append(Summand(1, (term.factor, sign)))
+        summands.append(SignedSquare(1, (term.factor, sign)))
     found = attempt(setting.budget, lambda: sign_of(setting, plain, Depth.CONES), Allowance.TERMWISE)
-    return derived(poly, [Summand(1, (need(found),)), *summands])
+    return derived(poly, [SignedSquare(1, (need(found),)), *summands])
 
 
 def _signed(term: _Radical) -> Poly:
@@ -330,7 +332,7 @@ def _with_roots_as_variables(setting: Setting, poly: Poly) -> Sign:
             sides.append(_exact_root(coefficient, term.order) * product(roots))
         bound, sign = _bound(setting, term, _Ratio(*sides), "direct")
         changed = changed + (bound if term.is_added else -bound) * term.factor.poly - _signed(term)
-        summands.append(Summand(1, (term.factor, sign)))
+        summands.append(SignedSquare(1, (term.factor, sign)))
     # Those that are subtracted go first, since a lower bound on the others may be linear in them.
     added = {n for term in terms if term.is_added for n in symbols_in(term.sign.poly)}
     count = len(setting.roots)
@@ -347,7 +349,7 @@ def _with_roots_as_variables(setting: Setting, poly: Poly) -> Sign:
             summands += difference.times(-1).parts
     need(len(setting.roots) < count)
     found = sign_of(setting, changed, Depth.CONES) or _by_guesses(setting, changed)
-    return derived(poly, [Summand(1, (need(found),)), *summands])
+    return derived(poly, [SignedSquare(1, (need(found),)), *summands])
 
 
 def by_tangents(setting: Setting, poly: Poly) -> Sign | None:

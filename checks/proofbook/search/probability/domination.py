@@ -33,7 +33,7 @@ def known_integrable(goal: Goal, law: Term) -> list[Term]:
     return [f for f in reversed(found) if s.is_number(f.args[0].sort)]
 
 
-class Reason(NamedTuple):
+class Domination(NamedTuple):
     """`step` adds that a function has a mean, once the monomials that it `needs` have theirs."""
 
     needs: list[Monomial]
@@ -55,7 +55,7 @@ class Planner:
             is_power = body.op == "pow" and body.args[1].op == "num" and body.args[1].data >= 1
             if (is_power or body.op == "abs") and len(collect(body.args[0], self.x)) > 1:
                 self.sources.append((body.args[0], body))
-        self._plans: dict[tuple[Monomial, int], Reason | None] = {}
+        self._plans: dict[tuple[Monomial, int], Domination | None] = {}
 
     def proof(self) -> Proof | None:
         """Of the goal, if its function is a monomial for which there is a plan."""
@@ -85,7 +85,7 @@ class Planner:
             reasons = self._reasons(monomial) if depth else iter(())
             found = next((r for r in reasons if all(self._plan(m, depth - 1) for m in r.needs)), None)
             if found is None and not is_goal and self._has_a_formula(monomial):
-                found = Reason([], partial(self._have, term_of(monomial)))
+                found = Domination([], partial(self._have, term_of(monomial)))
             self._plans[monomial, depth] = found
         return self._plans[monomial, depth] is not None
 
@@ -100,20 +100,20 @@ class Planner:
     def _have(self, body: Term) -> bool:
         return self.forward.have(b.Integrable(body, self.x, self.law), self.prover.guess)
 
-    def _reasons(self, monomial: Monomial) -> Iterator[Reason]:
+    def _reasons(self, monomial: Monomial) -> Iterator[Domination]:
         term = term_of(monomial)
         for place, (atom, k) in enumerate(monomial):
             if (size := self._size(atom)) is not None:
                 lowered = ((atom, k - 1),) if k > 1 else ()
                 rest = (*monomial[:place], *lowered, *monomial[place + 1 :])
                 values = {"U": lam(self.x, atom), "V": lam(self.x, term_of(rest)), "t": size}
-                yield Reason([rest], partial(self._use, "bounded_factor", **values))
+                yield Domination([rest], partial(self._use, "bounded_factor", **values))
                 break
         for source, larger in self.sources:
             parts = collect(source, self.x)
             if P.as_constant(parts.get(monomial, {})):
                 others = [other for other in parts if other != monomial]
-                yield Reason(others, partial(self._isolate, monomial, source, parts, larger))
+                yield Domination(others, partial(self._isolate, monomial, source, parts, larger))
         if len(monomial) == 1:
             ((atom, k),) = monomial
             base = atom.args[0] if atom.op == "abs" else atom
@@ -121,11 +121,11 @@ class Planner:
                 for higher in collect(source, self.x):
                     is_alike = len(higher) == 1 and higher[0][0] in (base, normal(abs(base)))
                     if is_alike and higher != monomial and degree(higher) >= k:
-                        yield Reason([higher], partial(self._dominate, term, term_of(higher)))
+                        yield Domination([higher], partial(self._dominate, term, term_of(higher)))
         for left, right in _halves(monomial):
             values = {"X": lam(self.x, term_of(left)), "Y": lam(self.x, term_of(right))}
             squares = [tuple((atom, 2 * k) for atom, k in half) for half in (left, right)]
-            yield Reason(squares, partial(self._use, "product_mean_exists", **values))
+            yield Domination(squares, partial(self._use, "product_mean_exists", **values))
 
     def _size(self, atom: Term) -> Term | None:
         if atom.op in _BOUNDED:

@@ -34,7 +34,7 @@ def detach_evident(prover: Search, forward: Forward, start: int) -> None:
                 detach(forward, hypothesis)
 
 
-class Evaluator:
+class MeanValues:
     """`values` has each mean that was met, by its normal form. `working` are the equations on the way, and
     `instances` are what the universal hypotheses say of those means."""
 
@@ -149,7 +149,7 @@ class Evaluator:
         place = self._diagonal(binder, i, term) if binder.op == "sum" else None
         guard = b.And(b.between(i, low, high), b.TRUE if place is None else b.Ne(i, place))
         equation = for_all(
-            forward, i, guard, lambda inner: b.Eq(term, Evaluator(prover, inner).evaluated(term))
+            forward, i, guard, lambda inner: b.Eq(term, MeanValues(prover, inner).evaluated(term))
         )
         if equation is None:
             return []
@@ -214,7 +214,7 @@ def with_inner_values(prover: Search, forward: Forward, law: Term, f: Term) -> T
         return None
 
     def derive(point: Forward) -> Term | None:
-        value = Evaluator(prover, point).evaluated(body)
+        value = MeanValues(prover, point).evaluated(body)
         return None if normal(value) == normal(body) else b.Eq(body, value)
 
     equation = almost_surely(forward, law, x, derive)

@@ -20,7 +20,7 @@ from proofbook.search.probability.arithmetic import (
     has_mean,
     means_in,
 )
-from proofbook.search.probability.evaluation import Evaluator
+from proofbook.search.probability.evaluation import MeanValues
 from proofbook.search.probability.events import as_a_maximum
 from proofbook.search.probability.generating import MAX_RATES, written_rates
 from proofbook.search.probability.moments import Moments
@@ -45,7 +45,7 @@ def _sum_over(moments: Moments, summands: list[Term], low: Term, high: Term) -> 
     found: list[Term] = []
 
     def derive(inner: Forward) -> Term:
-        terms, evaluator = [call(f, i) for f in summands], Evaluator(prover, inner)
+        terms, evaluator = [call(f, i) for f in summands], MeanValues(prover, inner)
         for term in terms:
             evaluator.specialise(term)
         said = [h for h in inner.goal.hypotheses if i in h.free and is_plain(h) and has_mean(h)]

@@ -25,7 +25,7 @@ from proofbook.search.probability.arithmetic import (
     has_mean,
     use,
 )
-from proofbook.search.probability.evaluation import Evaluator
+from proofbook.search.probability.evaluation import MeanValues
 from proofbook.search.probability.monomials import as_one_sum, collect, summands
 from proofbook.search.probability.scopes import for_all, rewritten
 from proofbook.search.probability.support import learn_supports, limits_of
@@ -43,7 +43,7 @@ def bounded_by(law: Term, x: Term, exponent: Term, bound: Term) -> Term:
 
 def exponent_bound(prover: Search, forward: Forward, law: Term, x: Term, exponent: Term) -> Term | None:
     """Some p for which `bounded_by(law, x, exponent, p)` could be added."""
-    evaluator = Evaluator(prover, forward)
+    evaluator = MeanValues(prover, forward)
     evaluator.specialise(b.Expect(exponent, x, law))
     for method in (_by_hypothesis, _of_a_sum, _of_two_parts, _of_one_draw, _by_hoeffding, _of_a_gaussian):
         with prover.within(BOUNDING):
@@ -78,7 +78,7 @@ def has_every_rate(goal: Goal) -> bool:
     return any(exponential_cap(part) for body in bodies for part in b.conjuncts(body))
 
 
-def _by_hypothesis(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _by_hypothesis(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     prover, forward = evaluator.prover, evaluator.forward
     for hypothesis in forward.goal.hypotheses:
         _specialise_at_the_rate(prover, forward, hypothesis, law, x, exponent)
@@ -116,7 +116,7 @@ def _specialise_at_the_rate(
                     detach(forward, instance)
 
 
-def _of_a_sum(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _of_a_sum(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     prover, forward = evaluator.prover, evaluator.forward
     found = as_one_sum(exponent, x, *forward.goal.terms)
     values = found and independence.over_members(prover, forward, law, x, *found[1].args)
@@ -141,7 +141,7 @@ def _of_a_sum(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found
     return found[1], simpler
 
 
-def _of_two_parts(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _of_two_parts(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     prover, forward = evaluator.prover, evaluator.forward
     found = independence.split(prover, forward, law, x, [c * m for c, m in summands(exponent, x)[1]], "sum")
     if found is None:
@@ -157,7 +157,7 @@ def _of_two_parts(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> F
     return (u + v, p + q) if is_proved else None
 
 
-def _of_one_draw(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _of_one_draw(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     """What is known of a draw of a sample, or of an i.i.d. family, is said of another variable."""
     prover, forward = evaluator.prover, evaluator.forward
     for there, y, same, transfer in _transfers(evaluator, law, x, exponent):
@@ -171,7 +171,7 @@ def _of_one_draw(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Fo
     return None
 
 
-def _transfers(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Iterator[Transfer]:
+def _transfers(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Iterator[Transfer]:
     prover, forward = evaluator.prover, evaluator.forward
     if law.op == "power":
         base, size = law.args
@@ -186,7 +186,7 @@ def _transfers(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Iter
         yield law, x, same, partial(prover.use, forward, "same_distribution", **values)
 
 
-def _by_hoeffding(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _by_hoeffding(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     prover, forward = evaluator.prover, evaluator.forward
     learn_supports(prover, forward, law)
     _, parts = summands(exponent, x)
@@ -207,7 +207,7 @@ def _by_hoeffding(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> F
     return rate * (whole - changes.get(mean, mean)), bound
 
 
-def _of_a_gaussian(evaluator: Evaluator, law: Term, x: Term, exponent: Term) -> Found:
+def _of_a_gaussian(evaluator: MeanValues, law: Term, x: Term, exponent: Term) -> Found:
     """Under an explicit law, the generating function may be an exponential itself."""
     if law.op != "normal":
         return None

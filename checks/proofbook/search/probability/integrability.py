@@ -8,7 +8,7 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.facts.random_signs import SIGN
-from proofbook.kernel.probability.boundedness import Part
+from proofbook.kernel.probability.boundedness import MovingPart
 from proofbook.kernel.probability.linearity import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
@@ -84,11 +84,11 @@ def by_boundedness(prover: Search, goal: Goal) -> Proof | None:
     forward = Forward(goal)
     _learn_all_supports(prover, forward, goal.conclusion)
     goal = forward.goal
-    bounds = _bounds(prover, Part(goal.conclusion, goal).inside(goal.conclusion))
+    bounds = _bounds(prover, MovingPart(goal.conclusion, goal).inside(goal.conclusion))
     return None if bounds is None else forward.finish(by(goal, "bounded", (tuple(bounds),), prover.prove))
 
 
-def _bounds(prover: Search, part: Part) -> Bounds | None:
+def _bounds(prover: Search, part: MovingPart) -> Bounds | None:
     """The bounds that the kernel's rule will ask for, in its order."""
     parts = part.parts()
     if parts is not None:
@@ -105,7 +105,7 @@ def _bounds(prover: Search, part: Part) -> Bounds | None:
     return None if bound is None else [(part.term, bound)]
 
 
-def _bound(prover: Search, part: Part) -> Term | None:
+def _bound(prover: Search, part: MovingPart) -> Term | None:
     """A fixed bound on the size of a part, from the comparisons that mention its atoms."""
     forward = Forward(part.known)
     instantiate(prover, forward, part.term)

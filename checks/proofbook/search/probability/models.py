@@ -26,7 +26,7 @@ Table = Sequence[tuple[Term, Sequence[Term]]]
 
 
 @dataclass(frozen=True)
-class Block:
+class JointDraw:
     """Random variables with a joint `table`. If they are families, each index has an independent draw:
     from its table in `special`, or else from `table`."""
 
@@ -70,7 +70,7 @@ def _takes_the_outcome(sort: s.Sort) -> bool:
     return s.is_function(sort) and (sort.args[0] == OUTCOME.sort or _takes_the_outcome(sort.args[1]))
 
 
-def model(blocks: Sequence[Block]) -> tuple[Values, Sorts]:
+def model(blocks: Sequence[JointDraw]) -> tuple[Values, Sorts]:
     """Values for `Pr` and for the variables, and a space of outcomes, that make the blocks independent."""
     names = [x for block in blocks for x in block.variables]
     is_endless = any(block.is_family for block in blocks)
@@ -102,7 +102,7 @@ def _product(tables: Sequence[Table]) -> Term:
     return make("finite", *parts)
 
 
-def _infinite_product(blocks: Sequence[Block]) -> Term:
+def _infinite_product(blocks: Sequence[JointDraw]) -> Term:
     """The blocks take turns at the places. What a draw says of the other blocks' variables is never read."""
     filler: list[Table] = [[(b.ONE, block.table[0][1])] for block in blocks]
     place = var("j", s.INT)

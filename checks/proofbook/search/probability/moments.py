@@ -27,7 +27,7 @@ from proofbook.search.probability.arithmetic import (
     use,
     with_names,
 )
-from proofbook.search.probability.evaluation import Evaluator, detach_evident
+from proofbook.search.probability.evaluation import MeanValues, detach_evident
 from proofbook.search.probability.scopes import replace_throughout
 from proofbook.search.probability.support import learn_supports
 
@@ -84,7 +84,7 @@ class Moments:
 
     def __init__(self, prover: Search, goal: Goal) -> None:
         self.prover, self.forward = prover, Forward(goal)
-        self.evaluator = Evaluator(prover, self.forward)
+        self.evaluator = MeanValues(prover, self.forward)
         self.capped: dict[Term, None] = {}
         self.floored: dict[Term, None] = {}
         self._read: set[Term] = set()

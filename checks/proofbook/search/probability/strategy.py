@@ -42,7 +42,7 @@ from proofbook.search.probability.arithmetic import (
     means_in,
 )
 from proofbook.search.probability.conditioning import observations
-from proofbook.search.probability.evaluation import Evaluator
+from proofbook.search.probability.evaluation import MeanValues
 from proofbook.search.probability.events import learn_equivalence, quantified
 from proofbook.search.probability.independence import has_independence
 from proofbook.search.probability.moments import DOWN, Moments, leanings
@@ -105,7 +105,7 @@ def by_conditioning(prover: Search, goal: Goal) -> Proof | None:
     x = fresh("omega", observed[0].data, *goal.terms)
     # The means inside, as in a variance, are constants there.
     inner = [t for mean in means for t in subterms(mean.args[1]) if t.op == "expect"]
-    Evaluator(prover, forward).changes(*inner)
+    MeanValues(prover, forward).changes(*inner)
     seen = call(observed[0], x)
     changes = {}
     for mean in means:

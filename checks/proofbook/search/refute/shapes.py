@@ -20,7 +20,7 @@ from proofbook.numerics.points import Point, Sampler
 from proofbook.numerics.solver import definitions
 from proofbook.numerics.sources import Example
 from proofbook.numerics.templates import FAMILIES, PROGRESSIONS, Shape, Templates, open_sorts
-from proofbook.search.probability.models import Block, Independence, independence_of, model
+from proofbook.search.probability.models import Independence, JointDraw, independence_of, model
 
 _LONGEST_TABLE = 6
 _PLAIN_FAMILIES = {"constant": "line", "table": "square"}
@@ -246,7 +246,7 @@ class Drafts:
 
         blocks = []
         for names in _groups(random_, self.independences):
-            block = Block(tuple(names), table(names))
+            block = JointDraw(tuple(names), table(names))
             if block.is_family and alike.isdisjoint(names) and not size.plain and self.random.random() < 0.4:
                 places = range(1, min(templates.shape.last - 1, 3))
                 block = replace(block, special={place: table(names) for place in places})

@@ -17,7 +17,7 @@ from proofbook.workbook.checking import failure_messages as objections
 
 
 @dataclass
-class Outcome:
+class LineOutcome:
     """`claim` is the line as a claim of its own, under the givens and the blocks around it."""
 
     line: Line
@@ -37,7 +37,7 @@ class Outcome:
 class Reading:
     """`proof` proves the goal, if the script does. `lines_proof` proves `true` by way of each proved line."""
 
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[LineOutcome] = field(default_factory=list)
     proof: Proof | None = None
     lines_proof: Proof | None = None
     reason: str = ""
@@ -120,7 +120,7 @@ class Interpreter:
                 around.append(Block(line.obtains, (body,)))
         return [known.get(line, b.TRUE) for line in block.results]
 
-    def _void_if_unreplaced(self, outcome: Outcome, around: list[Block]) -> None:
+    def _void_if_unreplaced(self, outcome: LineOutcome, around: list[Block]) -> None:
         named = {x for block in around for x in block.variables}
         if unreplaced := [x for x in self.valued if x in outcome.claim.variables and x not in named]:
             outcome.reason = f"{unreplaced[0]} is any value in this line; write the example's in its place"
@@ -131,7 +131,7 @@ class Interpreter:
         used = [x for x in names if any(x in term.free for term in said)]
         return f"{word}() needs a new variable: something already depends on {used[0]}" if used else ""
 
-    def _outcome(self, line: Line, around: list[Block], depth: int) -> Outcome:
+    def _outcome(self, line: Line, around: list[Block], depth: int) -> LineOutcome:
         outer = next((index for index, block in enumerate(around) if block.law is not None), len(around))
         statement = line.statement
         for block in reversed(around[outer:]):
@@ -139,10 +139,10 @@ class Interpreter:
         givens = (*self.givens, *[given for block in around[:outer] for given in block.givens])
         local = tuple(given for block in around for given in block.givens)
         draws = tuple(block for block in around if block.law is not None)
-        self.reading.outcomes.append(Outcome(line, Claim(statement, givens), local, depth, draws))
+        self.reading.outcomes.append(LineOutcome(line, Claim(statement, givens), local, depth, draws))
         return self.reading.outcomes[-1]
 
-    def _line(self, outcome: Outcome, forward: Forward) -> Term:
+    def _line(self, outcome: LineOutcome, forward: Forward) -> Term:
         line = outcome.line
         wanted = holds(line.statement)
         proof, outcome.reason, outcome.work = self._prove(

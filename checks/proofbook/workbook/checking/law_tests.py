@@ -19,7 +19,7 @@ from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.reals import Real, is_exact
 from proofbook.numerics.simulation import CONFIDENCE, estimate, outermost_means
-from proofbook.numerics.sources import Example, Source, within
+from proofbook.numerics.sources import Example, PointSource, within
 from proofbook.results import LawTest
 from proofbook.search import comparisons, decimal, tidied, values_of
 
@@ -52,9 +52,9 @@ class _Tester:
         self.named = {*claim.variables, *[var(f.hint, f.data) for f in ranged]}
         self.sides = next((relation.args for relation in comparisons(claim.statement)), ())
 
-    def _source(self, example: Example) -> Source:
+    def _source(self, example: Example) -> PointSource:
         self.evaluator.by_trial = False
-        return Source(self.claim, example, self.evaluator, self.random)
+        return PointSource(self.claim, example, self.evaluator, self.random)
 
     def at(self, example: Example) -> LawTest:
         """The author's values, with simple ones for the rest. One for a bound variable is a trial value."""

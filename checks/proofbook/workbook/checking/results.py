@@ -37,7 +37,7 @@ from proofbook.workbook.authoring.book import Item, Writer
 from proofbook.workbook.authoring.hints import Application, Hint, Instance, WorkbookError
 from proofbook.workbook.authoring.script import Place, Script
 from proofbook.workbook.checking.instances import concrete_assignment, confirm, is_scalar
-from proofbook.workbook.checking.interpreter import Interpreter, Outcome, Reading
+from proofbook.workbook.checking.interpreter import Interpreter, LineOutcome, Reading
 from proofbook.workbook.checking.law_tests import tests_on_laws
 from proofbook.workbook.checking.records import relative_path
 from proofbook.workbook.teaching.differences import add_differences
@@ -246,7 +246,7 @@ class _ItemCheck:
                 self._fall_back(own, outcome.claim, step)
             self.run.links.append(StepLink(shown, own, False, line.label, draws))
 
-    def _step(self, outcome: Outcome, printed: bool) -> Fields:
+    def _step(self, outcome: LineOutcome, printed: bool) -> Fields:
         line = outcome.line
         step = _entry(line.place) | {"printed": printed}
         optional = {"depth": outcome.depth, "comment": line.comment, "at": line.at}

@@ -87,7 +87,7 @@ def Limit(body: Any, x: Any, point: Any, dir: str = "+-") -> Expression:
     """
 
     def limit(function: Term, end: Term) -> Term:
-        return extended_limits.limit(extended_limits.Approach(function, end, "" if dir == "+-" else dir))
+        return extended_limits.limit(extended_limits.LimitPoint(function, end, "" if dir == "+-" else dir))
 
     return lifted(lambda value, variable, end: limit(lam(variable, value), end))(body, x, point)
 
