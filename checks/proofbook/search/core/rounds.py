@@ -64,15 +64,16 @@ class TacticRounds:
         ran_out, cut_short = [], []
         for entry in entries:
             self._draw_if_due()
-            is_decisive = entry.cost == Cost.DECISIVE
+            is_decisive = entry.cost in (Cost.SURE, Cost.DECISIVE)
             most = Allowance.GUESS if is_decisive or self._cases else Allowance.FIRST_ROUND
+            most = self.budget.left if entry.cost == Cost.SURE else most
             work, spent, passed = min(most, self.budget.left), self.budget.spent, self._passed_over
             way, self.number = partial(entry.run, self.prover, self.goal), _SECOND if is_decisive else _FIRST
             if proof := self.prover.first([way], work):
                 return proof
             if self.budget.spent > spent:
                 tried.append(entry.name)
-            if self.budget.spent - spent > NEARLY_ALL * work and entry.cost > Cost.QUICK:
+            if self.budget.spent - spent > NEARLY_ALL * work and entry.cost > Cost.SURE:
                 ran_out.append(way)
             if self._passed_over > passed and entry.cost > Cost.QUICK:
                 cut_short.append(way)

@@ -99,12 +99,13 @@ class Cost(IntEnum):
 
     EXACT = 0  # It loses nothing, so it gets all the work, and its subgoals are not guesses.
     QUICK = 1
-    DECISIVE = 2  # It is the method for goals of this kind, so it may use every tactic in the first round.
-    STRUCTURAL = 3  # It applies to few goals, and is then usually right.
-    MODERATE = 4
-    DEAR = 5
-    CLOSING = 6  # From here on it gets the work that the others left, and its subgoals are not guesses.
-    LAST = 7
+    SURE = 2  # Nothing else is likely to do, so it gets all of its work in the first round.
+    DECISIVE = 3  # It is the method for goals of this kind, so it may use every tactic in the first round.
+    STRUCTURAL = 4  # It applies to few goals, and is then usually right.
+    MODERATE = 5
+    DEAR = 6
+    CLOSING = 7  # From here on it gets the work that the others left, and its subgoals are not guesses.
+    LAST = 8
 
 
 Method = TypeVar("Method", bound=Callable[[Search, Goal], Proof | None])

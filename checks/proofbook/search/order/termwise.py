@@ -13,7 +13,7 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, fresh, lam, make, subterms
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import BINDERS, facing, is_finite, linear_parts, range_of, shows
+from proofbook.search.core.forms import BINDERS, QUANTIFIED, facing, is_finite, linear_parts, range_of, shows
 from proofbook.search.core.quotients import quotient
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
@@ -50,6 +50,19 @@ def by_comparing_terms(prover: Search, goal: Goal) -> Proof | None:
 def _lift(prover: Search, goal: Goal, gap: Term, parts: Parts) -> Proof | None:
     constant = normal(gap - b.total([factor * member for factor, member in parts]))
     return (_lift_mean if parts[0][1].op == "expect" else _lift_sum)(prover, goal, constant, parts)
+
+
+def _are_events_with_quantifiers(goal: Goal) -> bool:
+    sides = goal.conclusion.args
+    events = [side.args[1].args[0] for side in sides if side.op == "expect"]
+    is_pair = [event.op for event in events] == ["indicator"] * 2 and range_of(sides[0]) == range_of(sides[1])
+    return is_pair and any(event.args[0].op in QUANTIFIED for event in events)
+
+
+@tactic(["le", "ge"], Cost.SURE, when=_are_events_with_quantifiers)
+def by_inclusion(prover: Search, goal: Goal) -> Proof | None:
+    """Two probabilities are in order if one event implies the other."""
+    return by_comparing_terms(prover, goal)
 
 
 @tactic([*ORDER, "eq"], Cost.CLOSING, when=shows("expect", "sum"))
