@@ -39,6 +39,6 @@ def sorted_out(paths: Sequence[Path]) -> Named:
         else:
             raise LoadError(
                 f"{path} is neither a Python file nor a folder that holds a file named {MARKER}, "
-                "and it neither is nor holds a .tex or .md file"
+                "and it neither is nor holds a .tex, .md, .qmd, .Rmd or .ipynb file"
             )
     return named

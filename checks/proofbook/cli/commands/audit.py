@@ -55,9 +55,9 @@ def command(
     declarations: Path | None,
     follow_outside: bool,
 ) -> Status:
-    """Check workbooks, or .tex and .md files, and write a report. With no PATH, check the bundled workbooks.
+    """Check workbooks, or documents, and write a report. With no PATH, check the bundled workbooks.
 
-    A workbook is Python code, and is run.
+    A document is a .tex, .md, .qmd, .Rmd or .ipynb file. A workbook is Python code, and is run.
     """
     from proofbook.documents.files import Sources
     from proofbook.documents.source.tokens import DocumentError

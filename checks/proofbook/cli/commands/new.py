@@ -19,7 +19,7 @@ from proofbook.runner.scaffold import starter, workbook_id, write_workbook
     "document",
     type=click.Path(exists=True, path_type=Path),
     metavar="DOCUMENT",
-    help="Start from the steps of a .tex or .md file.",
+    help="Start from the steps of a .tex, .md, .qmd, .Rmd or .ipynb file.",
 )
 @options.declarations
 @options.follow_outside
@@ -38,7 +38,7 @@ def _drafted(folder: Path, document: Path, declarations: Path | None, follow_out
     from proofbook.documents.source.tokens import DocumentError
 
     if not any(documents_at(document)):
-        raise BadInput(f"{document} neither is nor holds a .tex or .md file")
+        raise BadInput(f"{document} neither is nor holds a .tex, .md, .qmd, .Rmd or .ipynb file")
     try:
         return draft(Sources((document,), declarations, follow_outside), workbook_id(folder))
     except DocumentError as error:
