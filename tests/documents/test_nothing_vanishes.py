@@ -38,6 +38,14 @@ WITHIN = [
         r"\frac{#}{2}",
         r"f(#)",
     ],
+    *[
+        r"\text{#}",
+        r"\operatorname{#}",
+        r"\intertext{so $#$}",
+        r"x \footnote{$#$}",
+        r"x \tag{$#$}",
+        r"\underbrace{x}_{#}",
+    ],
 ]
 DISPLAYS = [
     r"\[ # \]",
@@ -106,6 +114,7 @@ def is_reported(document):
 @example(within=[r"\overset{!}{#}"], display=r"\[ # \]", around=[])
 @example(within=[r"\text{$#$}", r"\colorbox{red}{$#$}"], display=r"\[ # \]", around=[])
 @example(within=[r"# \quad \text{always}", r"\left( # \right)"], display=r"\[ # \]", around=[])
+@example(within=[r"\left\{ # \right.", r"\mathrm{#}"], display=r"\[ # \]", around=[])
 def test_in_latex(read, within, display, around):
     assert is_reported(read(wrapped("1 + 1 = 3", [*within, display, *around])))
 
@@ -129,6 +138,8 @@ def test_in_markdown(read, within, display, containers):
         ("a.tex", r"\begin{mystery} a &= b \end{mystery}"),
         ("a.tex", "\\[ 1 = 2 \n\n \\section{Next}"),
         ("a.tex", r"\[ a \approx b \]"),
+        ("a.tex", r"\[ \text{so 1 + 1 = 3.} \]"),
+        ("a.tex", r"\[ \mathrm{so 1.5 + 1 = 3} \]"),
         ("a.md", "$$\n1 = 2\n\nand no end"),
     ],
 )
@@ -148,6 +159,23 @@ def test_what_cannot_be_read_is_listed(read, name, text):
 )
 def test_each_format_is_read(check, name, text):
     assert [entry["verdict"] for entry in check(text, name)] == ["refuted"]
+
+
+@pytest.mark.parametrize("formula", [r"\mathrm{\left\{ 1+1=3 \right.}", r"\mathit{1 + 1 = 2.5}"])
+def test_a_font_round_a_relation_is_taken_off(check, formula):
+    assert [entry["verdict"] for entry in check(rf"\[ {formula} \]")] == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"a \phantom{=} + b \le c",
+        r"\alert<2>{a} := \left< b, c \right>",
+        r"a \overset{b > 0}{\le} c \label{a<c}",
+    ],
+)
+def test_a_sign_that_compares_nothing_is_not_listed(read, formula):
+    assert [step.unread for step in read(rf"\[ {formula} \]").steps] == [""]
 
 
 def test_a_notebook_has_its_markdown_cells_read_at_their_lines(check):

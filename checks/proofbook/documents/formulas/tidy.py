@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from proofbook.documents import lexicon
@@ -160,6 +160,26 @@ def tidy(tokens: Sequence[Token]) -> list[Token]:
     return _without_needless_braces(result)
 
 
+def signs_in_notes(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The printed relation signs that tidying loses, as in a remark, a footnote or a note on a brace."""
+    kept = [token for token in tidy(tokens) if token.text in (*SIGNS, r"\implies", r"\langle", r"\rangle")]
+    stream = Stream(tokens)
+    while stream:
+        token = stream.take()
+        if token.text in ("_", "^", LABEL, r"\ref", r"\eqref") or token.text.endswith("phantom"):
+            stream.argument()
+        elif token.text in (r"\underbrace", r"\overbrace"):
+            inside = stream.argument()
+            stream.accept("_", "^")
+            stream.push(inside)
+        elif token.text in _DRESSING and stream.accept("<"):
+            stream.until(">")
+        elif _SPELLED.get(token.text, token.text) in STEP_SIGNS and not any(
+            sign.source is token.source and sign.start <= token.start < sign.end for sign in kept
+        ):
+            yield token
+
+
 def _without_needless_braces(tokens: list[Token]) -> list[Token]:
     """`{}` and the braces of `{=}` only adjust spacing."""
     result: list[Token] = []
@@ -298,6 +318,15 @@ def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
         return token.becomes(r"\mathrm")
     padded = bool(inside) and (inside[0].before or token.source.text[inside[-1].end :][:1] == " ")
     in_script = any(t.text in ("_", "^") for t in before[-2:]) and before[-1].text in ("_", "^", "{")
+    is_formula = any(_SPELLED.get(part.text, part.text) in STEP_SIGNS for part in inside)
+    if (
+        token.text == r"\mathrm"
+        and is_formula
+        and not in_script
+        and not re.search(r"(?<![\\\w])[a-z]{2}", said)
+    ):
+        stream.push(inside)  # It only sets the font.
+        return None
     if not said.strip(".,;") and not in_script:
         stream.push([part for part in inside if part.text in ".,;"])
         return None

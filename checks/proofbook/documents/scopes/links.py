@@ -11,7 +11,7 @@ from proofbook.documents.formulas.chains import Chain
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.nodes import CONSTANTS, Node, Relation, head_of, symbols, unknowns, walk
 from proofbook.documents.formulas.relations import OPPOSITE, is_kind, members, read_side, relations_of
-from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS
+from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_notes
 from proofbook.documents.scopes.descriptions import is_typed_function
 from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Mention
 from proofbook.documents.scopes.steps import CLAIM, DEFINITION, HYPOTHESIS
@@ -115,7 +115,7 @@ def _read(link: Link, usage: Usage, read: Callable[[Node], Node]) -> None:
 
 
 def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[tuple[Token, str]]:
-    """Relation signs within what is not read, or compares nothing, on lines that no step reports."""
+    """Relation signs in a note, an unread side or a bare term, on lines that no step reports."""
     reported = {link.sign.line for link in links if link.is_step and link.unread}
     for side in (side for chain in mention.chains for side in chain.sides):
         signs = [token for token in _outside_scripts(side) if token.text in STEP_SIGNS]
@@ -138,6 +138,10 @@ def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[
             if sign.line not in reported:
                 reported.add(sign.line)
                 yield sign, cause
+    for sign in signs_in_notes(mention.formula.tokens):
+        if sign.line not in reported:
+            reported.add(sign.line)
+            yield sign, "it stands in words or in a note within the formula"
 
 
 def _outside_scripts(tokens: list[Token]) -> Iterator[Token]:
