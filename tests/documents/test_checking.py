@@ -202,3 +202,33 @@ def test_a_refuted_equation_is_never_used(check):
 
 def test_givens_that_contradict_each_other_prove_nothing(check):
     assert verdicts(check(displays("%given t > 1", "%given t < 0", "t + t = 2t"))) == ["vacuous"]
+
+
+def test_facts_that_contradict_each_other_shield_no_slip(last):
+    cases = r"Let $c_1 \ne c_2$. Let $c_1 = c_2$. "
+    assert last(cases + r"\[ z = c_k (a + b)^2 = c_k a^2 + 3 c_k a b + c_k b^2 \]")["verdict"] == "refuted"
+    assert last(cases + r"\[ z = c_k (a + b) = c_k a + c_1 b \]")["verdict"] != "refuted"
+
+
+def test_a_slip_is_found_where_a_denominator_may_vanish(last):
+    entry = last(r"The flux is thus \[ z = \frac{a}{h} + \frac{2a + b}{h} = \frac{4a + b}{h} \]")
+    assert entry["verdict"] == "refuted" and entry["suggestion"]["text"].endswith("(3*a + b)/h")
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("We need", "refuted"), ("We need not have", "needs-context")]
+)
+def test_a_goal_excuses_the_end_of_a_chain_and_not_its_working(check, words, verdict):
+    chain = r"z = (a + b)^2 + (a - b)^2 + (a + 1)^2 = 3a^2 + 2b^2 + 4a + 1 = 7"
+    assert verdicts(check(rf"{words} \[ {chain} \]"))[1:] == [verdict, "needs-context"]
+
+
+def test_series_are_compared_term_by_term(last):
+    series = r"1 + \sum_{k=1}^\infty \frac{3k \, 3^k x^k \Gamma(k)}{k!} = 1 + \sum_{k=1}^\infty 3^{k+1} x^k"
+    assert last(rf"\[ z = {series} \]")["verdict"] == "conditional"
+
+
+def test_a_step_is_not_given_the_standing_of_the_claim_that_passes_it_by(check, monkeypatch):
+    monkeypatch.setattr("proofbook.documents.checking.proofs.ACCEPTED", ())
+    entries = check(r"In a ring, \[ z = (a + b)^2 = a^3 b + 5 = a^2 + 2ab + b^2 \]")
+    assert (entries[1]["verdict"], entries[1]["text"]) == ("needs-context", "(a + b)^2 = a^3*b + 5")

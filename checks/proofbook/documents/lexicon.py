@@ -32,14 +32,12 @@ SOME = _words("some exist there suitable certain")
 EXCEPTING = _words("unless except")
 LASTING = _words("throughout henceforth")
 VAGUE = _words("large small sufficiently enough")
+# What a formula beside one of these arrives at is a goal or a condition.
+SEEKING = _words("only iff equivalent equivalently whether want need must require solve equate until")
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
-    _words(
-        """
-    not no never cannot false wrong incorrect fail only iff equivalent equivalently whether
-    contradiction contradict want need must require solve equate until approximately
-    """
-    )
+    _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
+    | SEEKING
     | VAGUE
 )
 ADJECTIVES = _words("false wrong incorrect large small")

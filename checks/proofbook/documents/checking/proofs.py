@@ -22,7 +22,7 @@ from proofbook.search import Decision, Exhausted, decide
 from proofbook.settings import Settings
 
 # A document has many steps, so each gets this share of what one claim would.
-SHARE, INEQUALITY_SHARE, NAMED_SHARE = 0.05, 0.15, 0.4
+SHARE, INEQUALITY_SHARE, NAMED_SHARE = 0.1, 0.15, 0.4
 CLOCK_MARGIN = 8
 MAX_DECISIONS = 4
 
@@ -43,6 +43,11 @@ class Proofs:
         if self.problem.wording.names_a_result:
             return NAMED_SHARE
         return SHARE if self.problem.relation.op == "eq" else INEQUALITY_SHARE
+
+    @property
+    def has_met_contradiction(self) -> bool:
+        """Whether the kernel has shown that some of the facts in scope cannot hold together."""
+        return any(decision.verdict == "vacuous" for decision in self._decisions.values())
 
     def decided(self, claim: Claim, share: float = 0, explain: bool = False) -> Decision:
         """The engine's word."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import forms_of, loose_ends
 from proofbook.documents.checking.givens import atoms_of, is_inside, is_range
 from proofbook.documents.checking.outcomes import Outcome
@@ -21,7 +22,9 @@ from proofbook.language.meaning import Claim
 from proofbook.language.terms import subterms
 from proofbook.search import Allowance, Budget, Exhausted, find_repair
 
-_REPAIR_SHARE, _WITNESS_SHARE, _LATER_FORMS = 0.1, 0.2, 4
+_WITNESS_SHARE, _LATER_FORMS = 0.2, 4
+# Test points rule out nearly every wrong repair of an equation, so the work goes to the one that is right.
+_REPAIR_SHARE, _EQUATION_REPAIR_SHARE = 0.1, 0.5
 
 
 class Excuse(NamedTuple):
@@ -76,7 +79,8 @@ def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Cla
     """A proved claim that is one slip of the pen away."""
     if not reading.trial.points or not can_be_slip(case):
         return None
-    work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
+    share = _EQUATION_REPAIR_SHARE if reading.form.relation.op == "eq" else max(_REPAIR_SHARE, proofs.share)
+    work = Allowance.A_SECOND * proofs.settings.timeout * share
     # What is proved from fewer givens is proved from all, and is found sooner.
     own = atoms_of(reading.form.relation)
     needed = [
@@ -88,7 +92,10 @@ def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Cla
         with suppress(Unread, Exhausted):
             lean = proofs.readings.test(reading.form, needed, reading.style)
             reading = lean if lean.trial.status == "fails" else reading
-    repair = find_repair(reading.claim, reading.trial.points[0], Budget(int(work)), slips_only=True)
+    # As the step itself would be, a repair is only claimed where its terms are defined.
+    claim = reading.claim
+    claim = Claim(claim.statement, tuple(dict.fromkeys((*claim.givens, *conditions.domain(claim)))))
+    repair = find_repair(claim, reading.trial.points[0], Budget(int(work)), slips_only=True)
     if repair is None:
         return None
     kind = (
@@ -129,7 +136,11 @@ def _bypass(proofs: Proofs, reading: Reading) -> Claim | None:
             with suppress(Unread, Exhausted):
                 other = next(proofs.readings.of(form, ()), None)
                 if other and other.trial.status == "holds":
-                    proofs.left = 1
-                    if isinstance(found := proofs.prove(other), Outcome):
+                    # This is another claim, so what is learnt of it must not become the step's verdict.
+                    apart = Proofs(proofs.readings, proofs.settings)
+                    apart.left = 1
+                    found = apart.prove(other)
+                    proofs.cut_by_clock |= apart.cut_by_clock
+                    if isinstance(found, Outcome):
                         return found.claim
     return None

@@ -262,7 +262,11 @@ class _Checker:
         if is_doubted and not self._could_hold(form, selection.givens):
             return None
         inner = tuple(given for given in selection.givens if is_inside(given, own))
-        for givens in dict.fromkeys([selection.givens, inner]):
+        ranges = tuple(given for given in inner if is_range(given, own))
+        for givens in dict.fromkeys([selection.givens, inner, ranges]):
+            # Facts that contradict each other are of different cases, and must not shield every later step.
+            if givens not in (selection.givens, inner) and not self.proofs.has_met_contradiction:
+                break
             found = self._failure(form, givens)
             if isinstance(found, Reading):
                 left_out = [given.place for given in selection.givens if given not in givens]

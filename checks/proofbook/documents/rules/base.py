@@ -12,6 +12,8 @@ from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, 
 from proofbook.documents.formulas.translation import Translation
 from proofbook.documents.scopes.steps import Fact, Problem
 
+LONG = 24  # nodes: nobody solves an equation this long with all its symbols on both sides
+
 
 class Proviso(IntEnum):
     """What a step that fails needs before it is refuted."""

@@ -8,11 +8,10 @@ from itertools import pairwise
 from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import AVERAGES, indices, is_capital, keys_in, letter, symbols, walk
 from proofbook.documents.formulas.translation import SIZE_GUESSED
-from proofbook.documents.rules.base import Case, Caveat, Proviso, rule
+from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.language.latex_names import name_to_latex
 
 _SHORT = 8
-_LONG = 24  # nodes: nobody solves an equation this long with all its symbols on both sides
 _DECORATION = re.compile(r"(bar|hat|tilde|bm)+$")
 
 
@@ -219,7 +218,7 @@ def stands_alone(case: Case) -> Caveat | None:
     is_general = case.is_declared or (
         not case.unintroduced and (case.relation.op != "eq" or case.problem.is_stated or len(free) > 1)
     )
-    is_general |= len(case.names) > 1 and not case.one_sided and len(case.parts) > _LONG
+    is_general |= len(case.names) > 1 and not case.one_sided and len(case.parts) > LONG
     if case.problem.is_alone and is_plain and free and not is_general:
         return Caveat(
             "it may be an equation to solve" if case.relation.op == "eq" else "it may be a condition"

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from proofbook.documents.formulas.nodes import is_name
+from proofbook.documents.formulas.nodes import is_name, walk
 from proofbook.documents.lexicon import VAGUE
-from proofbook.documents.rules.base import Case, Caveat, Proviso, rule
+from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.documents.scopes.steps import DEFINITION
+
+
+def _is_on_the_way(case: Case) -> bool:
+    """Whether it is a long link within a chain of equations, of which only the end is wanted or solved."""
+    problem = case.problem
+    is_within = problem.relation.op == "eq" and problem.continues and bool(problem.later)
+    return case.wording.is_only_sought and is_within and len(list(walk(*problem.relation.sides))) > LONG
 
 
 def _are_real(case: Case, keys: list[str]) -> str:
@@ -19,7 +26,7 @@ def _are_real(case: Case, keys: list[str]) -> str:
 )
 def not_asserted(case: Case) -> Caveat | None:
     """What is denied, wanted, solved, implied, or said of some or of large values is not claimed of all."""
-    if case.wording.withheld:
+    if case.wording.withheld and not _is_on_the_way(case):
         return Caveat(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
     if case.relation.op == "ne" and case.names and not case.is_declared:
         return Caveat("it says only that the two sides differ in general")
@@ -55,6 +62,8 @@ def words_on_the_step(case: Case) -> Caveat | None:
     """Unknown words that say when or why a step holds, or a reference, may bring in a fact."""
     if words := case.wording.qualifier:
         return Caveat(f'the words "{words}" are not understood', f'"{words}" does not change what it means')
+    if _is_on_the_way(case):
+        return Caveat(f'it stands with "{case.wording.withheld}", so it may be a condition')
     if case.wording.reason == "ref":
         is_applied = any(fact.is_cited for fact in case.used)
         return None if is_applied else Caveat("it cites something that could not be applied")

@@ -56,6 +56,7 @@ class Wording(NamedTuple):
     names_a_result: bool = False
     ambiguities: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
+    is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied
 
 
 class Problem(NamedTuple):

@@ -153,6 +153,8 @@ class Remarks:
             why.append("a brace under a term")
         own = frozenset().union(*map(keys_of, link.relations))
         signs = {token.text for side in link.sides for token in side}
+        is_existential = any("some" in how.get(key, ()) for key in own)
+        withheld = _withheld(link, words, is_existential)
         return Wording(
             introduced=tuple(key for key in keys if how[key] - {"fixed", "some"}),
             quantified=tuple(key for key in keys if "every" in how[key]),
@@ -166,7 +168,9 @@ class Remarks:
             ),
             qualifier=_some(when),
             reason=_some(why),
-            withheld=_withheld(link, words, any("some" in how.get(key, ()) for key in own)),
+            withheld=withheld,
+            is_only_sought=bool(withheld)
+            and not _withheld(link, [word for word in words if word not in lexicon.SEEKING], is_existential),
             explained=next(
                 (
                     f"{sign} ({said})"
