@@ -50,6 +50,12 @@ CLAIMS = {
         ("D/h[n]", "D/h[1]"),
         "a[t] >= 0; a[t] <= D; h[t] > 0; h[t+1] <= h[t]",
     ),
+    "a bound for each step": (
+        "Sum(r[t], (t, 1, n)) <= Sum(c[t], (t, 1, n))",
+        ("Sum(c[t]", "Sum(c[t]/2"),
+        "a[t] >= 0; r[t] <= (t-1)*a[t] - t*a[t+1] + c[t]",
+    ),
+    "labels": ("exp(-c*y[n]) = cosh(c) - y[n]*sinh(c)", ("- y", "+ y"), "y[t] = 1 or y[t] = -1"),
     "a lemma": (
         "Sum(p[i]*log(p[i]/q[i]), (i, 1, n)) >= 0",
         (">= 0", "> 0"),

@@ -12,7 +12,9 @@ from proofbook.workbook.authoring.hints import WorkbookError
 from proofbook.workbook.authoring.script import Script
 from proofbook.workbook.checking.in_process import check_result
 
-TEXTBOOK = sorted((Path(__file__).parents[1] / "data" / "textbook").glob("*.py"))
+ROOT = Path(__file__).parents[2]
+EXAMPLES = [path for path in ROOT.glob("examples/*.py") if path.stem != "tail_bounds"]
+TEXTBOOK = sorted([*EXAMPLES, *ROOT.glob("tests/data/textbook/*.py")])
 X, Y, Z = pb.random("X Y Z")
 a, b, c, x, delta = pb.symbols("a b c x delta")
 i, j, n, t = pb.integers("i j n t")
@@ -89,3 +91,16 @@ def test_induction_generalises_another_index(book):
     given = [ForAll(i, Eq(w(0, i), 1)), ForAll((t, i), Eq(w(t + 1, i), w(t, i + 1) * exp(c))), n >= 0]
     item = book.lemma("shifted", Eq(w(n, j), exp(n * c)), given=given, by=pb.induction(n, 0))
     assert checked(item)["verdict"] == "proved"
+
+
+def test_a_line_that_waits_on_an_open_one_says_so(book):
+    hard = a**b + b**a >= 1
+
+    @book.lemma("twice", 2 * a**b + 2 * b**a >= 2, given=[a > 0, b > 0])
+    def twice(proof):
+        proof.have(hard)
+        proof.have(hard.lhs + 1 >= 2)
+
+    first, second = check_result(twice, Settings(timeout=0.3))["steps"]
+    assert "proved" not in (first["verdict"], second["verdict"])
+    assert "an earlier line" in second["reason"] and "an earlier line" not in first["reason"]
