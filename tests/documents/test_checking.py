@@ -232,3 +232,10 @@ def test_a_step_is_not_given_the_standing_of_the_claim_that_passes_it_by(check, 
     monkeypatch.setattr("proofbook.documents.checking.proofs.ACCEPTED", ())
     entries = check(r"In a ring, \[ z = (a + b)^2 = a^3 b + 5 = a^2 + 2ab + b^2 \]")
     assert (entries[1]["verdict"], entries[1]["text"]) == ("needs-context", "(a + b)^2 = a^3*b + 5")
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"), [("2 a_0 + y = 2 a_0 + 3 y", "refuted"), ("a_3 - a_0 + y = 2y", "proved")]
+)
+def test_a_term_is_not_defined_by_itself(last, step, verdict):
+    assert last(rf"Define $a_n = a_0 + y$. Then \[ z = {step} \]")["verdict"] == verdict

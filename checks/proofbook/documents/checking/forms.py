@@ -121,6 +121,15 @@ def instance_of(relation: Relation, values: Values) -> Relation | None:
     return Relation(relation.op, left, right) if left and right else None
 
 
+def is_circular(fact: Fact, values: Values) -> bool:
+    """Whether an equation would give a term by itself. `a_n = a_0 + y` says nothing of n = 0."""
+    op, left, right = fact.relation
+    if op != "eq" or left.op != "sym" or not left.args or left in walk(right):
+        return False
+    found = instance_of(fact.relation, values)
+    return found is not None and found.left in walk(found.right)
+
+
 class _Rewrite(NamedTuple):
     old: Node
     new: Node
@@ -167,6 +176,7 @@ def _rewritten(tree: Node, rule: _Rewrite, found: list[Values]) -> Node:
         if (
             not matches(rule.old, part, rule.fact.every, values)
             or (new := instance(rule.new, values)) is None
+            or is_circular(rule.fact, values)
         ):
             return None
         found.append(values)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from proofbook.documents.checking.forms import Form, Values, instance_of, matches
+from proofbook.documents.checking.forms import Form, Values, instance_of, is_circular, matches
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     CONSTANTS,
@@ -151,7 +151,7 @@ def _instances(place: int, fact: Fact, about: Sequence[Relation]) -> Iterator[Gi
     for values in islice(_bindings(patterns[:6], ground, fact.every, {}), _BINDINGS):
         relation = instance_of(fact.relation, values)
         guards = [instance_of(guard, values) for guard in fact.guards]
-        if relation and all(guards) and relation.left != relation.right:
+        if relation and all(guards) and relation.left != relation.right and not is_circular(fact, values):
             found = [
                 part
                 for part in dict.fromkeys(walk(*relation.sides))
