@@ -5,19 +5,20 @@ Only literals are folded: `-2`, `0.25` and a fraction in lowest terms such as `1
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from proofbook.language import build as b
 from proofbook.language import text as _printer  # noqa: F401  (so that a message shows a term in this syntax)
-from proofbook.language.declarations import Glossary, read_declarations
+from proofbook.language.declarations import DIMENSION, Glossary, read_declarations
 from proofbook.language.grammar import Reader
 from proofbook.language.limits import MAX_GIVENS, MAX_NESTING
 from proofbook.language.meaning import Claim
-from proofbook.language.sorts import SortError
+from proofbook.language.sorts import SortError, is_number
 from proofbook.language.spelling import CONSTANTS
 from proofbook.language.subscripts import Subscripts
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, replace, subterms, variables
 from proofbook.language.tokens import ParseError, tokenize
 
 __all__ = ["ParseError", "glossary_of", "parse_claim", "parse_relation", "parse_statements", "parse_term"]
@@ -75,7 +76,25 @@ def _read(texts: Sequence[str], glossary: Glossary, part: Callable[[Reader], Ter
     while True:
         terms = [_about(text, part, Reader(text, glossary, subscripts)) for text in texts]
         if _about(texts[0], subscripts.settle):
-            return terms
+            return _with_the_dimension(texts, terms, glossary)
+
+
+def _with_the_dimension(texts: Sequence[str], terms: list[Term], glossary: Glossary) -> list[Term]:
+    """Once a text names the dimension, as `identity(d)` does, the number d is that dimension throughout."""
+    d, parts = DIMENSION.name, list(subterms(*terms, closed=False))
+    numbers = [x for x in variables(*terms) if x.name == d and is_number(x.sort)]
+    is_bound = any(x.op == "lam" and x.hint == d and is_number(x.data) for x in parts)
+    if not (numbers or is_bound or glossary.is_random(d)):
+        return terms
+    words = " ".join(token.text for text in texts for token in tokenize(text))
+    if not re.search(rf"\b(identity|vector) \( {d} \)", words):
+        if numbers and any(x.op == "identity" for x in parts):
+            advice = f"if it is, write identity({d}) for I; if not, give it another name"
+            raise ParseError(f"it is ambiguous whether {d} is the dimension: {advice}", texts[0], 0)
+        return terms
+    if is_bound or glossary.is_random(d):
+        raise ParseError(f"{d} is the dimension here, so it cannot also be bound or random", texts[0], 0)
+    return [replace(term, dict.fromkeys(numbers, Term("dim", (), DIMENSION))) for term in terms]
 
 
 def _symbol_name(text: str) -> str:
