@@ -42,7 +42,7 @@ EXAMPLES = [
     (Term("named", (lam(x, x), y + 1), r"\phi(#1)") ** 2, r"\phi(y + 1)^{2}"),
     (Term("named", (lam(x, x), y + 1), "#1^2"), "(y + 1)^2"),
     (var("muhat_s") + var("zstar") ** 2 + var("Qcal"), r"\hat{\mu}_{s} + (z^{*})^{2} + \mathcal{Q}"),
-    (var("<b>\\x{"), r"\text{<b>∖x\{}"),
+    (var("<b>\\x{"), r"{\text{“}\text{<b>∖x\{}\text{”}}"),
 ]
 
 

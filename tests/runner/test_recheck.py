@@ -129,6 +129,51 @@ def test_a_line_must_be_part_of_the_proof(cli, report):
     assert "not a line of the stored proof" in cli("recheck", report.write(reseal=True)).out
 
 
+def test_a_line_cannot_lie_in_a_nameless_proof_with_other_hypotheses(cli, report):
+    entry, stored = report.entries["chain"], report.stored("chain")
+    stored |= {"rulings": {"": stored["rulings"]["statement"]}, "printed_ruling": ""}
+    del stored["claim"][1:]
+    for step in stored["steps"]:
+        step[1] = ""
+    entry |= {"given": [], "verdict": "undecided", "printed_proof": "none"}
+    entry |= {"rules": [], "facts": [], "rests_on": []}
+    assert "one of its rulings has no name" in cli("recheck", report.write(reseal=True)).out
+
+
+def test_a_line_about_a_given_value_cannot_pass_for_one_about_a_typical_point(cli, report):
+    stored = report.stored("chain")
+    terms = stored["terms"]
+    point = next(place for place, row in enumerate(terms) if row[0] == "var")
+    stored["sorts"].append(["law", [terms[point][2][1]], ""])
+    terms.append(["var", [], ["D", len(stored["sorts"]) - 1], ""])
+    stored["steps"][0][4] = [[point, len(terms) - 1]]
+    assert "step 1: it is not a line" in cli("recheck", report.write(reseal=True)).out
+
+
+def rename(stored, **names):
+    for row in stored["terms"]:
+        if row[0] == "var":
+            row[2][0] = names.get(row[2][0], row[2][0])
+
+
+def test_a_name_cannot_pass_for_a_formula(cli, report):
+    rename(report.stored("square"), x="x - y")
+    entry = report.entries["square"]
+    entry["text"] = entry["text"].replace("x", "x - y")
+    assert "the kernel finds “x - y”^2" in cli("recheck", report.write(reseal=True)).out
+
+
+def test_two_variables_cannot_be_printed_alike(cli, report):
+    stored = report.stored("square")
+    rename(stored, x="x_1")
+    terms = stored["terms"]
+    point = next(place for place, row in enumerate(terms) if row[0] == "var")
+    terms.append(["var", [], ["x1", terms[point][2][1]], ""])
+    terms.append(["eq", [point, len(terms) - 1], None, ""])
+    stored |= {"claim": [len(terms) - 1], "rulings": {}}
+    assert "would both be printed as x_{1}" in cli("recheck", report.write(reseal=True)).out
+
+
 def test_an_assumption_lends_its_steps_no_verdict(cli, report):
     entry, stored = report.entries["chain"], report.stored("chain")
     stored |= {"rulings": {}, "printed_ruling": ""}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from proofbook.language import build as b
@@ -11,9 +11,9 @@ from proofbook.language.compact import compact
 from proofbook.language.latex import membership_to_latex, to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
-from proofbook.language.sorts import Sort, size_of, sort_variables
+from proofbook.language.sorts import Sort, is_function, size_of, sort_variables
 from proofbook.language.tables import readable_witness
-from proofbook.language.terms import Term, call, num, open_lam, var
+from proofbook.language.terms import Term, call, num, open_lam, subterms, var
 from proofbook.language.text import to_text
 from proofbook.results import Definition, Formula
 
@@ -69,10 +69,38 @@ def definition(equation: Term) -> Definition:
     return {**formula(equation), "symbol": equation.args[0].data}
 
 
+def _parameters(sort: Sort) -> tuple[Sort, ...]:
+    return (sort.args[0], *_parameters(sort.args[1])) if is_function(sort) else ()
+
+
+def _meanings(claim: Claim) -> Iterator[tuple[str, tuple[Sort, ...], object]]:
+    """Each symbol as it is printed, the sorts of its arguments, which a reader can see, and its meaning."""
+    for term in subterms(claim.statement, *claim.givens, closed=False):
+        if term.op == "var":
+            yield to_latex(term), _parameters(term.sort), f"the variable {term.name} ({term.sort})"
+        elif term.op == "dim" and term.data.kind == "dimension":
+            yield to_latex(term), (), f"the dimension {term.data}"
+        elif term.op in ("pi", "e", "exp"):
+            yield (r"\pi", (), "the number pi") if term.op == "pi" else ("e", (), "the base of exp")
+    for equation in abbreviations(claim.statement, *claim.givens):
+        shown = equation.args[0]
+        yield shown.data, tuple(arg.sort for arg in shown.args[1:]), equation
+
+
+def lookalikes(claim: Claim) -> str:
+    """Says which two things in a claim would be printed alike. Empty if none would."""
+    seen: dict[tuple[str, tuple[Sort, ...]], object] = {}
+    for symbol, sorts, meaning in _meanings(claim):
+        earlier = seen.setdefault((symbol, sorts), meaning)
+        if earlier != meaning and str(earlier) != str(meaning):
+            return f"{earlier} and {meaning} would both be printed as {symbol}"
+    return ""
+
+
 def ranges(variables: Iterable[Term]) -> list[Formula]:
     """What each variable ranges over. The probability space goes unsaid."""
     shown = [variable for variable in variables if variable != AMBIENT]
-    return [{"latex": membership_to_latex(x), "text": f"{x.name}: {x.sort}"} for x in shown]
+    return [{"latex": membership_to_latex(x), "text": f"{to_text(x)}: {x.sort}"} for x in shown]
 
 
 def draw(point: Term, law: Term) -> Formula:

@@ -68,13 +68,20 @@ def name_to_latex(name: str, bold: bool = False, index: str = "") -> str:
     return base + subscript + (f"^{{{' '.join(above)}}}" if above else primes)
 
 
+def in_quotes(latex: str) -> str:
+    """A name that could be read as something else."""
+    return rf"{{\text{{“}}{latex}\text{{”}}}}"
+
+
 def sort_to_latex(sort: Sort) -> str:
     """The set that a variable of this sort ranges over, as in x ∈ R^n."""
     parts = [sort_to_latex(arg) for arg in sort.args]
     if sort.kind == "size":
         return sort.name
-    if sort.kind == "space" and len(sort.name) == 1 and sort.name.isupper():
+    if sort.kind == "space" and re.fullmatch("[A-Z]", sort.name):
         return name_to_latex(sort.name + "cal")
+    if sort.needs_quotes:
+        return in_quotes(name_to_latex(sort.name))
     if sort.name:
         return name_to_latex(sort.name)
     if s.is_array(sort):

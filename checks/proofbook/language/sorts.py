@@ -6,8 +6,23 @@ statement that mentions one holds for every such space, or every dimension from 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+# No letter that looks like a Latin one, and no superscript that could be a power.
+_LETTER = r"A-Za-zαβγδεζηθκλμξπρστφχψωϵϑϕℓΓΔΘΛΞΠΣΦΨΩ_"
+_PLAIN_NAME = re.compile(rf"∇?[{_LETTER}][{_LETTER}0-9₀-₉']*")
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether a name can only be read as one symbol."""
+    return _PLAIN_NAME.fullmatch(name) is not None
+
+
+def quoted(name: str) -> str:
+    """How a name is printed if it could be read as a formula, a number or another name."""
+    return "“" + "".join(c if c.isprintable() and c not in "“”" else ascii(c)[1:-1] for c in name) + "”"
 
 
 class SortError(TypeError):
@@ -21,7 +36,15 @@ class Sort(NamedTuple):
     args: tuple[Sort, ...] = ()
     name: str = ""
 
+    @property
+    def needs_quotes(self) -> bool:
+        """Whether it is a sort variable whose name could be read as something else."""
+        is_plain = is_plain_name(self.name) and self.name not in ("real", "integer")
+        return self.kind in ("space", "dimension") and not is_plain
+
     def __str__(self) -> str:
+        if self.needs_quotes:
+            return quoted(self.name)
         return self.name or (f"{self.kind}({', '.join(map(str, self.args))})" if self.args else self.kind)
 
 

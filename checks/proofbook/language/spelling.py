@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from proofbook.language import build as b
-from proofbook.language.sorts import INT, REAL
+from proofbook.language.functions import FUNCTIONS
+from proofbook.language.sorts import INT, REAL, is_function, is_plain_name
 from proofbook.language.terms import Term
 
 CONSTANTS = {"pi": b.PI, "E": b.EULER, "e": b.EULER, "oo": b.OO}
+# `gamma` is left out, since it is also a letter.
+_OPERATIONS = {*FUNCTIONS, "abs", "floor", "ceiling", "sign", "min", "max", "binomial", "not"} - {"gamma"}
 RELATIONS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 # The operator, the sort of its variable, how many limits follow that variable, and an example.
 BINDERS = {
@@ -40,6 +43,12 @@ EXTENDED_LIMITS = {
 def binding_abbreviation(term: Term) -> bool:
     """Whether a `named` term is one of `EXTREMA` or `EXTENDED_LIMITS`."""
     return (term.data in EXTREMA or term.data in EXTENDED_LIMITS) and term.args[1].op == "lam"
+
+
+def needs_quotes(variable: Term) -> bool:
+    """Whether its name could be read as something else, as can that of an unknown function called `log`."""
+    name = variable.name
+    return not is_plain_name(name) or name == "oo" or (is_function(variable.sort) and name in _OPERATIONS)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

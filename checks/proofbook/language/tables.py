@@ -141,5 +141,7 @@ def readable_witness(values: Mapping[Term, Term]) -> list[Formula]:
         shown = (
             family[1] if family and x == family[0] else _readable(value, outcomes if _is_random(x) else ())
         )
-        lines.append({"latex": f"{to_latex(x)} = {shown['latex']}", "text": f"{x.name} = {shown['text']}"})
+        lines.append(
+            {"latex": f"{to_latex(x)} = {shown['latex']}", "text": f"{to_text(x)} = {shown['text']}"}
+        )
     return lines

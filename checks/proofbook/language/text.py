@@ -9,8 +9,15 @@ from fractions import Fraction
 
 from proofbook.language.background import OUTCOME, at_the_outcome, given_at_the_outcome
 from proofbook.language.memory import remembered
-from proofbook.language.sorts import INT, REAL, widen
-from proofbook.language.spelling import BINDERS, EXTENDED_LIMITS, EXTREMA, RELATIONS, binding_abbreviation
+from proofbook.language.sorts import INT, REAL, quoted, widen
+from proofbook.language.spelling import (
+    BINDERS,
+    EXTENDED_LIMITS,
+    EXTREMA,
+    RELATIONS,
+    binding_abbreviation,
+    needs_quotes,
+)
 from proofbook.language.terms import Term, call, fresh, var
 
 _BINDER, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
@@ -138,7 +145,7 @@ def _bound(template: str, level: int) -> Callable[[Term], Printed]:
         others = () if term.op == "lam" else tuple(arg for arg in term.args if arg is not function)
         x, body = _open(function, avoid=others)
         sort = "" if x.sort == REAL else f"{x.sort} "
-        return template.format(*map(to_text, others), x=x.name, sort=sort, body=to_text(body)), level
+        return template.format(*map(to_text, others), x=to_text(x), sort=sort, body=to_text(body)), level
 
     return printer
 
@@ -150,7 +157,7 @@ def _expectation(term: Term) -> Printed:
         draw = f" | {_list(*given)}" if given else ""
     else:
         x, body = _open(function, avoid=(law,))
-        draw = f"; {x.name} ~ {to_text(law)}"
+        draw = f"; {to_text(x)} ~ {to_text(law)}"
     name = "Var" if term.op == "variance" else "P" if body.op == "indicator" else "E"
     return f"{name}[{to_text(body.args[0] if name == 'P' else body)}{draw}]", _ATOM
 
@@ -179,7 +186,7 @@ def _extremum(term: Term) -> Printed:
     x, member, body = _open(*term.args)
     where = "" if member.op == "true" else f" with {to_text(member)}"
     sort = "" if widen(x.sort) == x.sort else f"{x.sort} "
-    return f"{term.op}({to_text(body)} over {sort}{x.name}{where})", _ATOM
+    return f"{term.op}({to_text(body)} over {sort}{to_text(x)}{where})", _ATOM
 
 
 def _binding(term: Term) -> Printed:
@@ -229,7 +236,7 @@ def _finite_law(term: Term) -> Printed:
 
 _SPECIAL: dict[str, Callable[[Term], Printed]] = {
     "num": lambda t: _number(t.data),
-    "var": lambda t: (t.name, _ATOM),
+    "var": lambda t: (quoted(t.name) if needs_quotes(t) else t.name, _ATOM),
     "bound": lambda t: (f"#{t.data[0]}", _ATOM),
     "minus_oo": lambda t: ("-oo", _SIGN),
     "neg": lambda t: (f"-{_at(_POWER, t.args[0])}", _SIGN),

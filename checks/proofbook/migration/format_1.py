@@ -29,6 +29,7 @@ _NEW_STEP_KEYS = (*_NEW_KEYS, "variables", "draws")
 # These describe the proof, which may have been found anew, or are held to the evidence by `run`.
 _TAKEN_AS_SHOWN = ("rules", "facts", "citations", "rests_on", "definitions", "reason")
 _TAKEN_AS_SHOWN_IN_A_STEP = ("uses", "relation", "right", "reason")
+_READS_AS_A_FORMULA = re.compile(r"[-−+*/=<>≤≥≠|:]|^[\W\d]*$|\b(oo|true|false|not|and|or)\b")
 
 
 class FormatOne(Format):
@@ -93,13 +94,22 @@ def _as_then(
     return entry
 
 
+def _unquoted(quoted: re.Match[str]) -> str:
+    """Format 1 put no name in quotes. That is let pass, unless the name reads as a sum or a statement."""
+    outside = re.sub(r"(?<=[_^])(\{[^{}]*\}|\([^()]*\))|(?<=\w)[_^]?[-+*]$", "", quoted[1])
+    return quoted[0] if _READS_AS_A_FORMULA.search(outside) else quoted[1]
+
+
 def _respelt(part: Any, is_text: bool = False) -> Any:
-    """With today's spelling in each formula's plain text."""
+    """With one spelling for each formula, whichever release printed it."""
     if isinstance(part, dict):
         return {key: _respelt(value, is_text or key in ("text", "witness")) for key, value in part.items()}
     if isinstance(part, list):
         return list(map(_respelt, part))
+    if isinstance(part, str):
+        part = re.sub(r"\{\\text\{“\}(.*?)\\text\{”\}\}", r"\1", part)
     if is_text and isinstance(part, str):
+        part = re.sub("“([^“”]*)”", _unquoted, part)
         for pattern, spelling in SPELLINGS.items():
             part = re.sub(pattern, spelling, part)
     return part

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from proofbook.kernel import Proof
 from proofbook.language.build import TRUE, And, conjuncts
+from proofbook.language.formulas import lookalikes
 from proofbook.language.meaning import Claim, holds, unfold
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term, call, var
@@ -45,6 +46,11 @@ def _require_shape(run: ItemRun) -> None:
         names = [x.name for x in claim.variables if is_number(x.sort)]
         if len(set(names)) < len(names):
             raise Disagreement(f"two variables of {claim.statement} have one name")
+    if clash := lookalikes(run.claim):
+        raise Disagreement(clash)
+    if "" in run.rulings:
+        # A step with no ruling has this name for it, and would take its verdict unexamined.
+        raise Disagreement("one of its rulings has no name")
     if kind not in KINDS:
         raise Disagreement(f"its kind is given as {kind}, and there is no such kind")
     if len(run.links) != len(run.record["steps"]):
@@ -102,5 +108,5 @@ def _fitting(lines: list[ProvedLine], link: StepLink) -> list[ProvedLine]:
 
 
 def is_drawn_as_shown(line: ProvedLine, link: StepLink) -> bool:
-    """Whether the step says of each typical point that its proof takes one."""
-    return set(line.context.draws) <= {(point, unfold(law)) for point, law in link.draws}
+    """Whether the step shows just the typical points that its proof takes."""
+    return set(line.context.draws) == {(point, unfold(law)) for point, law in link.draws}

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME, at_the_outcome
-from proofbook.language.latex_names import name_to_latex, sort_to_latex, text_to_latex
+from proofbook.language.latex_names import in_quotes, name_to_latex, sort_to_latex, text_to_latex
 from proofbook.language.memory import remembered
-from proofbook.language.spelling import EXTENDED_LIMITS, EXTREMA, binding_abbreviation
+from proofbook.language.spelling import EXTENDED_LIMITS, EXTREMA, binding_abbreviation, needs_quotes
 from proofbook.language.terms import Term, open_lam
 
 # How tightly a formula holds together. An OPEN one, such as `\log x`, would swallow a factor after it.
@@ -132,6 +132,8 @@ def print_variable(term: Term, index: str = "") -> Printed:
     while s.is_function(sort) or sort.kind == "sequence":
         sort = sort.args[-1]
     text = name_to_latex(term.name, s.is_array(sort), index)
+    if needs_quotes(term):
+        return Printed(in_quotes(text))
     return Printed(text, POWER if re.search(r"\^\{[^{}]*\}$|'$", text) else ATOM)
 
 
