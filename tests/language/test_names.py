@@ -4,6 +4,7 @@ import pytest
 
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.declarations import NUMBER_READING, readings
 from proofbook.language.formulas import formula, ranges
 from proofbook.language.parser import ParseError, parse_claim
 from proofbook.language.terms import Term, var
@@ -40,7 +41,9 @@ def test_an_unknown_function_or_space_cannot_pass_for_a_known_one():
 def test_a_letter_that_names_the_dimension_is_the_dimension():
     claim = parse_claim("tr(identity(d)) = d", ["d >= 2"])
     assert claim.statement.args[1] == d and claim.givens == (d >= 2,)
-    assert var("d") in parse_claim("||u|| <= d", declare=["vector u"]).variables
+    unnamed = parse_claim("||u|| <= d", declare=["vector u"])
+    assert var("d") in unnamed.variables
+    assert (readings(claim), readings(unnamed)) == ([], [NUMBER_READING])
 
 
 @pytest.mark.parametrize("text", ["tr(I) = d", "for all d: tr(identity(d)) = d"])

@@ -24,6 +24,7 @@ from proofbook.language.tokens import ParseError, plain_name
 
 DIMENSION = s.dimension("d")
 FINITE_READING = "Each expectation and variance that is written is taken to be finite."
+NUMBER_READING = "d is any number here, and not the dimension, which is tr(identity(d))."
 
 _SYMMETRIC = s.symmetric(DIMENSION)
 _SORTS = {
@@ -465,7 +466,11 @@ def _only_finiteness(condition: Term) -> Term:
 
 def readings(claim: Claim) -> list[str]:
     """What a claim that a `Glossary` closed assumes, though the user did not write it."""
-    return [FINITE_READING] if any(map(is_finiteness, claim.givens)) else []
+    found = [FINITE_READING] if any(map(is_finiteness, claim.givens)) else []
+    has_number = any(x.name == DIMENSION.name and s.is_number(x.sort) for x in claim.variables)
+    if has_number and any(DIMENSION in s.sort_variables(x.sort) for x in claim.variables):
+        found.append(NUMBER_READING)
+    return found
 
 
 def is_finiteness(given: Term) -> bool:
