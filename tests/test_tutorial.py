@@ -29,7 +29,7 @@ def test_each_command_prints_what_the_page_shows(python, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("1 - mu * X", "1 - 2 * mu * X", "refuted"), ("X=X**2", "X=X", "X >= 0")],
+    [("1 - mu * X", "1 - 2 * mu * X", "refuted"), ("by=markov", "by=markov(X=X)", "X >= 0")],
 )
 def test_the_suggested_mistakes_are_caught(cli, tmp_path, old, new, message):
     path = tmp_path / "lesson.py"

@@ -7,7 +7,7 @@ def test_a_new_workbook_passes_as_it_is(cli, tmp_path):
     folder = tmp_path / "Zoë's paper {2}"
     assert cli("new", folder).status == 0
     done = cli("audit", folder, "--out", tmp_path / "out")
-    assert done.status == 0 and "3 ✓ proved" in done.out and "1 ✗ refuted" in done.out
+    assert done.status == 0 and "2 hold. The audit finds 1 slip." in " ".join(done.out.split())
 
 
 def test_a_folder_in_use_is_left_alone(cli, tmp_path):
@@ -20,7 +20,8 @@ def test_pytest_collects_each_result(cli, python, tmp_path):
     cli("new", tmp_path / "paper")
     with (tmp_path / "paper" / "__init__.py").open("a") as source:
         source.write('book.claim("slip", x**2 > 0)\n')
-        source.write('book.claim("later", E(X) < 9, given=[E(X) > 3, E(X) < 2], open="not yet")\n')
+        source.write("from proofbook import zeta\n")
+        source.write('book.claim("later", zeta(x + 2) < 1 + 1 / x, given=[x > 0], open="not yet")\n')
     output = run_pytest(python, tmp_path)
     for line in ("::tail PASSED", "::log-bound PASSED", "::slip FAILED", "slip: refuted", "::later XFAIL"):
         assert line in output, output
