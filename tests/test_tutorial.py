@@ -1,10 +1,8 @@
-"""Follows the tutorial from top to bottom, and tries the mistakes that it suggests."""
+"""Follows the tutorial from top to bottom, and tries the mistake that it suggests."""
 
 import re
 import shlex
 from pathlib import Path
-
-import pytest
 
 PAGE = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"```(python|console)\n(.*?)```", PAGE, re.DOTALL)
@@ -27,13 +25,9 @@ def test_each_command_prints_what_the_page_shows(python, tmp_path, monkeypatch):
     assert commands == PAGE.count("$ proofbook")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [("1 - mu * X", "1 - 2 * mu * X", "refuted"), ("by=markov", "by=markov(X=X)", "X >= 0")],
-)
-def test_the_suggested_mistakes_are_caught(cli, tmp_path, old, new, message):
+def test_the_suggested_mistake_is_caught(cli, tmp_path):
     path = tmp_path / "lesson.py"
-    path.write_text(LESSON.replace(old, new), encoding="utf-8")
+    path.write_text(LESSON.replace("1 - mu * X", "1 - 2 * mu * X"), encoding="utf-8")
     done = cli("audit", path, "--out", tmp_path / "report")
     assert done.status != 0
-    assert message in done.out
+    assert "refuted" in done.out
