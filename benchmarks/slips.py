@@ -6,20 +6,20 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from proofbook.documents.checking.forms import Form
+from proofbook.documents.checking.forms import StepForm
 from proofbook.documents.checking.givens import select
-from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
+from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.readings import Readings
 from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.checking.verdicts import WHOLE, check
 from proofbook.documents.formulas.nodes import BINDERS, Node, Relation, flattened, node
-from proofbook.documents.scopes.steps import Problem
+from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.search import Budget, Exhausted
 from proofbook.settings import Settings
 from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
-Planted = tuple[str, str, Problem]
+Planted = tuple[str, str, StepProblem]
 
 
 def slips_at(tree: Node, random: Random) -> Iterator[tuple[str, Node]]:
@@ -49,9 +49,9 @@ def slips_in(tree: Node, random: Random) -> Iterator[tuple[str, Node]]:
                 yield kind, tree._replace(args=(*tree.args[:place], new, *tree.args[place + 1 :]))
 
 
-def changes_value(problem: Problem, new: Node) -> bool:
+def changes_value(problem: StepProblem, new: Node) -> bool:
     """Whether the side takes another value at test points, also at those that meet the facts about it."""
-    form, statuses = Form(Relation("eq", problem.relation.right, new)), set[str]()
+    form, statuses = StepForm(Relation("eq", problem.relation.right, new)), set[str]()
     for givens in ((), select(form, form.relation, list(enumerate(problem.facts))).givens):
         with suppress(Unread, Exhausted):
             statuses |= {reading.trial.status for reading in Readings(problem, Budget(2000)).of(form, givens)}
@@ -84,7 +84,7 @@ def planted(everything: list[Rounds], count: int, seed: int) -> Iterator[Planted
                 )
 
 
-def _check(settings: Settings, task: Planted) -> Outcome:
+def _check(settings: Settings, task: Planted) -> StepOutcome:
     return check(task[2], WHOLE, settings)
 
 

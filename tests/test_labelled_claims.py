@@ -8,7 +8,7 @@ from benchmarks.comparison import RIGHT
 from benchmarks.lost_verdicts import RELEASED, TIMEOUT, labelled_claims, was_settled
 
 from proofbook.language.parser import parse_claim
-from proofbook.search.decide import decide
+from proofbook.search.decision import decide
 from proofbook.settings import Settings
 
 SLICE = labelled_claims(["sources", "field"])[::7]

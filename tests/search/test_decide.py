@@ -3,7 +3,7 @@ import pytest
 from proofbook.kernel import judge
 from proofbook.language.parser import parse_claim
 from proofbook.search.crosscheck import SoundnessError, second_check
-from proofbook.search.decide import decide
+from proofbook.search.decision import decide
 from proofbook.settings import Settings
 
 

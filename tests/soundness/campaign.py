@@ -13,7 +13,7 @@ from tests.soundness.tally import Tally
 
 from proofbook.kernel import FACTS, RULES
 from proofbook.kernel.verdicts import example_formula, main_goal, point_goal, witness_formula
-from proofbook.search.decide import decide
+from proofbook.search.decision import decide
 from proofbook.settings import Settings
 
 PARTS = ("claims", "field", "doors", "forgeries", "facts", "steps", "rules")

@@ -16,7 +16,7 @@ from proofbook.numerics.verify import examine, shown
 from proofbook.search import prove
 from proofbook.search.attempt import attempt_at, is_numeric
 from proofbook.search.core.budget import Budget, Exhausted
-from proofbook.search.decide import decide
+from proofbook.search.decision import decide
 from proofbook.settings import Settings
 
 WORK, CLOCK_MARGIN, IN_FULL_EVERY = 150, 30, 25

@@ -41,7 +41,7 @@ def answer_all(
     """Each entry with its answer, in order."""
     limits = WorkerLimits(CLOCK_MARGIN * settings.timeout + GRACE_SECONDS)
     work = partial(_answer, settings, latex)
-    with closing(run_tasks(work, entries, limits, jobs, ("proofbook.search.decide",))) as outcomes:
+    with closing(run_tasks(work, entries, limits, jobs, ("proofbook.search.decision",))) as outcomes:
         for entry, outcome in outcomes:
             if isinstance(outcome, Stopped):
                 fields = _line(entry, "undecided", "", outcome.seconds) | {"reason": outcome.reason}

@@ -22,7 +22,7 @@ from proofbook.search.core.library import (
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ROUTINE
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
-from proofbook.search.decide import Decision, decide, doubt
+from proofbook.search.decision import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
 from proofbook.search.explain.edits import near_misses
 from proofbook.search.explain.repairs import Repair, find_repair

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Protocol, cast
 
 from proofbook import results
-from proofbook.documents.checking.outcomes import Outcome
-from proofbook.documents.scopes.steps import Problem
+from proofbook.documents.checking.outcomes import StepOutcome
+from proofbook.documents.scopes.steps import StepProblem
 from proofbook.kernel import Refusal
 from proofbook.language.build import TRUE
 from proofbook.language.encoding import DamagedData
@@ -50,14 +50,14 @@ class StepCache:
         self.old: dict[str, Any] = stored if isinstance(stored, dict) else {}
         self.new: dict[str, Any] = {}
 
-    def get(self, problem: Problem, task: str) -> Outcome | None:
+    def get(self, problem: StepProblem, task: str) -> StepOutcome | None:
         """The outcome of an earlier audit."""
         key = _hash(problem, task) if self.old else ""
         with suppress(DamagedData, Refusal, KeyError, TypeError, ValueError):
             verdict, fields, used, has_claim, is_exact, is_final, stored = self.old[key]
             run = replay("", cast(results.ItemRecord, {}), stored)
             self.new[key] = self.old[key]
-            return Outcome(
+            return StepOutcome(
                 verdict,
                 run.claim if has_claim else None,
                 run.rulings.get(_RULING),
@@ -68,7 +68,7 @@ class StepCache:
             )
         return None
 
-    def put(self, problem: Problem, task: str, outcome: Outcome) -> None:
+    def put(self, problem: StepProblem, task: str, outcome: StepOutcome) -> None:
         """Keep an outcome, unless the clock had a part in it."""
         if self.keeping and not outcome.cut_by_clock:
             run = ItemRun(

@@ -29,14 +29,14 @@ from proofbook.documents.formulas.nodes import (
     unknowns,
     walk,
 )
-from proofbook.documents.scopes.steps import DEFINITION, RESULT, Fact
+from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
 
 MAX_USES, MAX_SIZE, MAX_PENDING = 6, 600, 200
 _FIXED_ARRAYS = ("I", "Ibm", "zerobm")
 Values = dict[Node, Node]
 
 
-class Form(NamedTuple):
+class StepForm(NamedTuple):
     """`used` are places among the facts, and `guards` are what their instances ask for."""
 
     relation: Relation
@@ -121,7 +121,7 @@ def instance_of(relation: Relation, values: Values) -> Relation | None:
     return Relation(relation.op, left, right) if left and right else None
 
 
-def is_circular(fact: Fact, values: Values) -> bool:
+def is_circular(fact: Stated, values: Values) -> bool:
     """Whether an equation would give a term by itself. `a_n = a_0 + y` says nothing of n = 0."""
     op, left, right = fact.relation
     if op != "eq" or left.op != "sym" or not left.args or left in walk(right):
@@ -134,10 +134,10 @@ class _Rewrite(NamedTuple):
     old: Node
     new: Node
     place: int
-    fact: Fact
+    fact: Stated
 
 
-def _rewrites(place: int, fact: Fact) -> Iterator[_Rewrite]:
+def _rewrites(place: int, fact: Stated) -> Iterator[_Rewrite]:
     op, left, right = fact.relation
     for old, new in ((left, right), (right, left)) if op == "eq" else ():
         is_general = (
@@ -212,13 +212,13 @@ def _outline(tree: Node) -> tuple[str, str]:
     return tree.op, tree.args[0].text if tree.op == "call" else tree.text
 
 
-def _cost(fact: Fact) -> float:
+def _cost(fact: Stated) -> float:
     if fact.is_cited:
         return -0.5
     return 0.3 if fact.is_firm else 0.8 if fact.is_far or fact.origin == RESULT else 0.5
 
 
-def forms_of(relation: Relation, facts: Sequence[tuple[int, Fact]]) -> Iterator[Form]:
+def forms_of(relation: Relation, facts: Sequence[tuple[int, Stated]]) -> Iterator[StepForm]:
     """The step as it stands, then with equations put in: first those that even out its two sides."""
     rules = [rule for place, fact in facts for rule in _rewrites(place, fact)]
     needs = [
@@ -227,7 +227,7 @@ def forms_of(relation: Relation, facts: Sequence[tuple[int, Fact]]) -> Iterator[
         for rule in rules
     ]
     costs, order, seen = {place: _cost(fact) for place, fact in facts}, count(), {relation}
-    pending: list[tuple[float, int, Form, tuple[int, ...]]] = [(0.0, next(order), Form(relation), ())]
+    pending: list[tuple[float, int, StepForm, tuple[int, ...]]] = [(0.0, next(order), StepForm(relation), ())]
     while pending:
         _, _, form, ranks = heapq.heappop(pending)
         yield form
@@ -247,7 +247,7 @@ def forms_of(relation: Relation, facts: Sequence[tuple[int, Fact]]) -> Iterator[
             if not all(guards):
                 continue
             kept = [guard for guard in guards if guard and bound.isdisjoint(symbols(*guard.sides))]
-            following = Form(
+            following = StepForm(
                 changed,
                 tuple(dict.fromkeys((*form.used, rule.place))),
                 tuple(dict.fromkeys((*form.guards, *kept))),

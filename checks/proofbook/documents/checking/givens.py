@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from proofbook.documents.checking.forms import Form, Values, instance_of, is_circular, matches
+from proofbook.documents.checking.forms import StepForm, Values, instance_of, is_circular, matches
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     CONSTANTS,
@@ -23,7 +23,7 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.scopes.ledger import keys_of
-from proofbook.documents.scopes.steps import DEFINITION, RESULT, Fact
+from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
 
 MAX_GIVENS, MAX_LINES, _ROUNDS, _INSTANCES, _BINDINGS = 16, 6, 3, 2, 40
 _TRIGGERS = ("call", "gradient", "norm", "log", "exp", "sqrt", "expect", "probability", "variance")
@@ -100,7 +100,7 @@ def _bindings(
     yield from _bindings(rest, terms, every, values)
 
 
-def _instances(place: int, fact: Fact, about: Sequence[Relation]) -> Iterator[Given]:
+def _instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[Given]:
     """Under a sum a fact is needed at every index. Elsewhere it is needed where its terms match."""
     if not fact.every:
         yield Given(place, fact.relation, (), fact.guards)
@@ -176,7 +176,7 @@ def _is_free_to_hold(given: Given, private: Atoms) -> bool:
     return False
 
 
-def select(form: Form, written: Relation, facts: Sequence[tuple[int, Fact]]) -> Selection:
+def select(form: StepForm, written: Relation, facts: Sequence[tuple[int, Stated]]) -> Selection:
     """The facts that are tied to the form's unknowns, without those that have a loose end of their own."""
     own, chosen = atoms_of(form.relation), dict[Given, Atoms]()
     about, reached = [form.relation, written, *form.guards], own | atoms_of(written)

@@ -12,7 +12,7 @@ ACCEPTED = ("proved", "cited", "conditional")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     """`fields` are keys of `results.Step`. The standing of the `used` facts may yet lower the verdict."""
 
     verdict: str

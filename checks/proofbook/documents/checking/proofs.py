@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.givens import atoms_of, is_range
-from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
-from proofbook.documents.checking.readings import Reading, Readings
+from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
+from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.rules.base import Case, is_declared
 from proofbook.documents.rules.table import caveats
@@ -34,7 +34,7 @@ class Proofs:
         self.readings, self.problem, self.settings = readings, readings.problem, settings
         self.left = MAX_DECISIONS
         self.cut_by_clock = self.is_doubted = False
-        self.supported: Outcome | None = None
+        self.supported: StepOutcome | None = None
         self._decisions: dict[Claim, Decision] = {}
 
     @property
@@ -57,23 +57,23 @@ class Proofs:
             self.cut_by_clock |= self._decisions[claim].cut_by_clock
         return self._decisions[claim]
 
-    def case(self, reading: Reading, unmet: tuple[int, ...] = ()) -> Case:
+    def case(self, reading: StepReading, unmet: tuple[int, ...] = ()) -> Case:
         """What the rules look at."""
         facts = self.problem.facts
         used, left_out = (tuple(facts[place] for place in places) for places in (reading.form.used, unmet))
         return Case(self.problem, reading.form.relation, reading.translation, used, left_out)
 
-    def outcome(self, reading: Reading, decision: Decision, **fields: object) -> Outcome:
+    def outcome(self, reading: StepReading, decision: Decision, **fields: object) -> StepOutcome:
         """A decision of the kernel's on a reading."""
         assert decision.evidence and decision.judgement
         used = tuple(dict.fromkeys((*reading.form.used, *[given.place for given in reading.givens])))
         ruling = Ruling(decision.evidence, decision.judgement)
         is_exact = not reading.style.finite and not reading.translation.stand_ins
-        return Outcome(
+        return StepOutcome(
             decision.verdict, decision.judgement.claim, ruling, decision.details | fields, used, is_exact
         )
 
-    def prove(self, reading: Reading) -> Outcome | Reading:
+    def prove(self, reading: StepReading) -> StepOutcome | StepReading:
         """An outcome, or else the reading, as failing if the engine found that it does."""
         # A strict inequality between finite sums may become an equality in the limit.
         is_limiting = bool({INTEGRALS, SERIES, SETS, MEANS} & set(reading.translation.notes))
@@ -86,13 +86,13 @@ class Proofs:
         if lean.claim != reading.claim and self.left > 0:
             is_equation = reading.form.relation.op == "eq"
             found = self._attempt(lean, is_equation)
-            if isinstance(found, Outcome) or (
+            if isinstance(found, StepOutcome) or (
                 is_equation and found.trial.status == "holds" and len(lean.natural) == len(reading.natural)
             ):
                 return found
         return self._attempt(reading, True) if self.left > 0 else reading
 
-    def _leaner(self, reading: Reading) -> Reading:
+    def _leaner(self, reading: StepReading) -> StepReading:
         """The reading without the facts and signs that its test points do not need."""
         lean, facts, own = reading, self.problem.facts, atoms_of(reading.form.relation)
         if reading.trial.status != "holds" or reading.notes:
@@ -121,7 +121,7 @@ class Proofs:
             return bare
         return lean
 
-    def _attempt(self, reading: Reading, is_last: bool) -> Outcome | Reading:
+    def _attempt(self, reading: StepReading, is_last: bool) -> StepOutcome | StepReading:
         plain = reading.translation.claim
         stated = [given for given in plain.givens if given not in reading.guards]
         assumed = conditions.not_implied(
@@ -145,12 +145,14 @@ class Proofs:
                 if decision.evidence is None
                 else {"reason": "its conditions contradict each other"}
             )
-            self.supported = Outcome(
+            self.supported = StepOutcome(
                 verdict, Claim(plain.statement, (*stated, *assumed)), None, details, used, is_exact
             )
         return reading
 
-    def accepted(self, reading: Reading, decision: Decision, assumed: tuple[Term, ...] = ()) -> Outcome:
+    def accepted(
+        self, reading: StepReading, decision: Decision, assumed: tuple[Term, ...] = ()
+    ) -> StepOutcome:
         """A proof, with all that it rests on and that the text does not state."""
         translation, is_strict = reading.translation, is_declared(self.problem)
         notes = [

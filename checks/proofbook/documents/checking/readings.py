@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.documents.checking import conditions
-from proofbook.documents.checking.forms import Form
+from proofbook.documents.checking.forms import StepForm
 from proofbook.documents.checking.givens import Given
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared
 from proofbook.documents.formulas.names import Style, plain_name
@@ -29,7 +29,7 @@ from proofbook.documents.formulas.nodes import (
 from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.formulas.translation import Assumed, Translation, translate
-from proofbook.documents.scopes.steps import Problem
+from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
@@ -39,10 +39,10 @@ ROUNDED = "the decimal is rounded or cut to the digits that are printed"
 _TRIAL_WORK, _LEAST_CHARGE = 100, 5
 
 
-class Reading(NamedTuple):
+class StepReading(NamedTuple):
     """A form as a claim. `natural` are the ranges and signs that were added, and `trial` is of the whole."""
 
-    form: Form
+    form: StepForm
     givens: tuple[Given, ...]
     style: Style
     translation: Translation
@@ -100,7 +100,7 @@ def _is_limiting(tree: Node) -> bool:
 class Readings:
     """All the trials of one step share its `budget`."""
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
+    def __init__(self, problem: StepProblem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
         equations = [fact.relation for fact in problem.facts if fact.relation.op == "eq" and not fact.is_far]
         formulas = tuple(relation.sides for relation in equations if relation.left.op == "sym")
@@ -121,16 +121,16 @@ class Readings:
         return declared.adding(said)
 
     def plain(
-        self, form: Form, givens: Sequence[Given], style: Style, relation: Relation | None = None
-    ) -> Reading:
+        self, form: StepForm, givens: Sequence[Given], style: Style, relation: Relation | None = None
+    ) -> StepReading:
         """With no natural condition and no trial. Raises `Unread`."""
         guards = dict.fromkeys((*form.guards, *[guard for given in givens for guard in given.guards]))
         assumed = [*[Assumed(given.relation, given.every) for given in givens], *map(Assumed, guards)]
         claimed = relation or form.relation
         declared = self._declared([claimed, *[given.relation for given in givens]])
-        return Reading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
+        return StepReading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
 
-    def shown(self) -> Reading:
+    def shown(self) -> StepReading:
         """The step as it is written. Raises `Unread`."""
         styles = [
             self.style,
@@ -140,10 +140,10 @@ class Readings:
         ]
         for style in styles[:-1]:
             with suppress(Unread):
-                return self.plain(Form(self.problem.relation), (), style)
-        return self.plain(Form(self.problem.relation), (), styles[-1])
+                return self.plain(StepForm(self.problem.relation), (), style)
+        return self.plain(StepForm(self.problem.relation), (), styles[-1])
 
-    def tried(self, reading: Reading, natural: tuple[Term, ...]) -> Reading:
+    def tried(self, reading: StepReading, natural: tuple[Term, ...]) -> StepReading:
         """With these natural conditions. Raises `Exhausted`."""
         reading = reading._replace(natural=natural)
         if (claim := reading.claim) not in self._trials:
@@ -152,7 +152,7 @@ class Readings:
             self.budget.spend(max(_LEAST_CHARGE, _TRIAL_WORK - max(0, own.left)))
         return reading._replace(trial=self._trials[claim])
 
-    def _free(self, reading: Reading) -> frozenset[Term]:
+    def _free(self, reading: StepReading) -> frozenset[Term]:
         """The variables that the text lets take any value, and which so may not be taken to be positive."""
         said = Declared(self.problem.described).adding(self.problem.declared.said)
         written = reading.translation.symbols
@@ -167,8 +167,8 @@ class Readings:
         )
 
     def test(
-        self, form: Form, givens: Sequence[Given], style: Style, relation: Relation | None = None
-    ) -> Reading:
+        self, form: StepForm, givens: Sequence[Given], style: Style, relation: Relation | None = None
+    ) -> StepReading:
         """Under as many natural conditions as leave a point to try. Raises `Unread` and `Exhausted`."""
         self.budget.spend(2)
         reading = self.plain(form, givens, style, relation)
@@ -185,7 +185,7 @@ class Readings:
                 break
         return reading
 
-    def of(self, form: Form, givens: Sequence[Given]) -> Iterator[Reading]:
+    def of(self, form: StepForm, givens: Sequence[Given]) -> Iterator[StepReading]:
         """The most faithful first. A reading that cannot be translated is left out."""
         parts = list(walk(*form.relation.sides))
         limiting = [part for part in parts if _is_limiting(part)]
@@ -225,7 +225,7 @@ class Readings:
                             other._replace(notes=(*notes, *other.notes)) for other in self._variants(reading)
                         )
 
-    def _variants(self, reading: Reading) -> Iterator[Reading]:
+    def _variants(self, reading: StepReading) -> Iterator[StepReading]:
         form, givens, style, translation = reading.form, reading.givens, reading.style, reading.translation
         if rounded := _rounded(form.relation):
             yield self.test(form, givens, style, rounded)._replace(notes=(ROUNDED,))

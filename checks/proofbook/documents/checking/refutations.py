@@ -9,9 +9,9 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import forms_of, loose_ends
 from proofbook.documents.checking.givens import atoms_of, is_inside, is_range
-from proofbook.documents.checking.outcomes import Outcome
+from proofbook.documents.checking.outcomes import StepOutcome
 from proofbook.documents.checking.proofs import Proofs
-from proofbook.documents.checking.readings import Reading
+from proofbook.documents.checking.readings import StepReading
 from proofbook.documents.formulas.nodes import Relation, unknowns, walk
 from proofbook.documents.rules.base import Case, Caveat, Proviso, Rule
 from proofbook.documents.rules.table import can_be_slip, caveats, is_slip
@@ -42,7 +42,7 @@ def excuse_for(fired: list[tuple[Rule, Caveat]]) -> Excuse:
     return Excuse(fired[0][1].excuse if fired else "", tuple(rule.id for rule, _ in fired), advice=advice)
 
 
-def refute(proofs: Proofs, reading: Reading, unmet: tuple[int, ...]) -> Outcome | Excuse:
+def refute(proofs: Proofs, reading: StepReading, unmet: tuple[int, ...]) -> StepOutcome | Excuse:
     """`unmet` are the places of the facts that its points need not meet."""
     case = proofs.case(reading, unmet)
     fired = caveats(case)
@@ -75,7 +75,7 @@ def refute(proofs: Proofs, reading: Reading, unmet: tuple[int, ...]) -> Outcome 
     return proofs.outcome(reading, decision, **fields, **({"rules": list(rules)} if rules else {}))
 
 
-def _slip(proofs: Proofs, reading: Reading, case: Case, proviso: Proviso) -> Claim | None:
+def _slip(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
     """A proved claim that is one slip of the pen away."""
     if not reading.trial.points or not can_be_slip(case):
         return None
@@ -118,7 +118,7 @@ def _powers(claim: Claim) -> int:
     return sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in parts)
 
 
-def _bypass(proofs: Proofs, reading: Reading) -> Claim | None:
+def _bypass(proofs: Proofs, reading: StepReading) -> Claim | None:
     """A proof that the left side equals a later side. A side between them that differs is the odd one out."""
     problem, (op, left, right) = proofs.problem, proofs.problem.relation
     if op != "eq" or not unknowns(right) <= unknowns(left) or reading.form.used:
@@ -141,6 +141,6 @@ def _bypass(proofs: Proofs, reading: Reading) -> Claim | None:
                     apart.left = 1
                     found = apart.prove(other)
                     proofs.cut_by_clock |= apart.cut_by_clock
-                    if isinstance(found, Outcome):
+                    if isinstance(found, StepOutcome):
                         return found.claim
     return None

@@ -10,10 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 from proofbook.documents.checking.cache import Keeping, StepCache
-from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
+from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.verdicts import FIRM, REST, SHOW, WHOLE, check
 from proofbook.documents.scopes.reader import Document
-from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Problem, Step
+from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Step, StepProblem
 from proofbook.settings import Settings
 from proofbook.workers import Stopped, WorkerLimits, run_tasks
 
@@ -25,11 +25,11 @@ OnProgress = Callable[[int, int], None]
 
 
 class _Task(NamedTuple):
-    problem: Problem
+    problem: StepProblem
     kind: str
 
 
-def _check(settings: Settings, task: _Task) -> Outcome:
+def _check(settings: Settings, task: _Task) -> StepOutcome:
     began = time.perf_counter()
     return replace(check(task.problem, task.kind, settings), seconds=time.perf_counter() - began)
 
@@ -47,10 +47,10 @@ class Rounds:
     ) -> None:
         self.documents, self.settings, self.jobs, self.on_progress = documents, settings, jobs, on_progress
         self.caches = [StepCache(keeping, document.name) for document in documents]
-        self.outcomes: dict[Key, Outcome] = {}
+        self.outcomes: dict[Key, StepOutcome] = {}
         self.offered: dict[Key, list[Premise]] = {}
         self.crashes: list[str] = []
-        self._first: dict[Key, Outcome] = {}
+        self._first: dict[Key, StepOutcome] = {}
 
     def run(self) -> None:
         """First from hypotheses and definitions alone, then with earlier lines, and the statements last."""
@@ -65,7 +65,7 @@ class Rounds:
                 premise for premise in step.premises if premise.fact.is_firm and not premise.must_stand
             ]
             if step.problem is None:
-                self.outcomes[key] = Outcome("unread", fields={"reason": step.unread})
+                self.outcomes[key] = StepOutcome("unread", fields={"reason": step.unread})
             elif step.role not in (CLAIM, STATEMENT):
                 first[key] = SHOW
             else:
@@ -80,7 +80,7 @@ class Rounds:
                 pending = [key for key in rest if self.outcomes[key].is_final and self._leans_on_refuted(key)]
             for key in pending:
                 reason = {"reason": "it leans on a line that is refuted"}
-                self.outcomes[key] = Outcome("needs-context", self._first[key].claim, fields=reason)
+                self.outcomes[key] = StepOutcome("needs-context", self._first[key].claim, fields=reason)
         for cache in self.caches:
             cache.save()
 
@@ -167,12 +167,12 @@ class Rounds:
                         if found.traceback
                         else []
                     )
-                    found = Outcome("undecided", fields={"reason": found.reason}, cut_by_clock=True)
+                    found = StepOutcome("undecided", fields={"reason": found.reason}, cut_by_clock=True)
                 for key in waiting[task]:
                     self.caches[key[0]].put(*task, found)
                     self._record(key, found)
 
-    def _record(self, key: Key, outcome: Outcome) -> None:
+    def _record(self, key: Key, outcome: StepOutcome) -> None:
         """What held at its test points from hypotheses alone is not refuted, or made less, by more facts."""
         first = self._first.get(key)
         if first and first.ruling is None and "numeric" in first.fields and outcome.verdict not in ACCEPTED:

@@ -7,17 +7,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from proofbook.documents.checking.forms import Form, forms_of, loose_ends
+from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
 from proofbook.documents.checking.givens import Given, atoms_of, is_inside, is_range, select
-from proofbook.documents.checking.outcomes import ACCEPTED, Outcome
+from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.proofs import Proofs
-from proofbook.documents.checking.readings import Reading, Readings
+from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
 from proofbook.documents.formulas.nodes import SLOPES, ZERO, Relation, head_of, key_of, walk
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.table import caveats
-from proofbook.documents.scopes.steps import LINE, RESULT, Fact, Problem
+from proofbook.documents.scopes.steps import LINE, RESULT, Stated, StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim
 from proofbook.search import Allowance, Budget, Exhausted
@@ -28,23 +28,23 @@ SHOW, FIRM, WHOLE, REST = "show", "firm", "whole", "rest"
 MAX_FORMS, MAX_TRIED, MAX_TRIED_WITH_GIVENS, MAX_REFUTED = 24, 7, 3, 2
 _TRIAL_SHARE = 0.08
 
-Facts = list[tuple[int, Fact]]
+Facts = list[tuple[int, Stated]]
 
 
-def check(problem: Problem, task: str, settings: Settings) -> Outcome:
+def check(problem: StepProblem, task: str, settings: Settings) -> StepOutcome:
     """The verdict of `SHOW` is `undecided`, unless the step cannot be read."""
     readings = Readings(problem, Budget(int(Allowance.A_SECOND * settings.timeout * _TRIAL_SHARE)))
     try:
         shown = readings.shown()
     except Unread as error:
-        return Outcome("unread", fields={"reason": str(error)})
+        return StepOutcome("unread", fields={"reason": str(error)})
     if task == SHOW:
-        return Outcome("undecided", Claim(shown.translation.claim.statement))
+        return StepOutcome("undecided", Claim(shown.translation.claim.statement))
     checker = _Checker(readings, shown, settings)
     return replace(checker.run(task), cut_by_clock=checker.proofs.cut_by_clock)
 
 
-def _would_hide_a_slip(fact: Fact, step: Relation) -> bool:
+def _would_hide_a_slip(fact: Stated, step: Relation) -> bool:
     """An author who uses v = 0 drops the v. If both sides keep it, the value was of another case."""
     is_kept = all(fact.relation.left in walk(side) for side in step.sides)
     return (
@@ -56,7 +56,7 @@ def _would_hide_a_slip(fact: Fact, step: Relation) -> bool:
 
 
 class _Checker:
-    def __init__(self, readings: Readings, shown: Reading, settings: Settings) -> None:
+    def __init__(self, readings: Readings, shown: StepReading, settings: Settings) -> None:
         self.readings, self.problem, self.shown = readings, readings.problem, shown
         self.proofs = Proofs(readings, settings)
         self.hiding = [
@@ -66,11 +66,11 @@ class _Checker:
         ]
         self.all: Facts = [pair for pair in enumerate(self.problem.facts) if pair[0] not in self.hiding]
         self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]
-        self.failed: dict[Form, Reading] = {}
+        self.failed: dict[StepForm, StepReading] = {}
         self.has_held = False
         self.blind_tries = 1  # at a reading that has no test point
 
-    def run(self, task: str) -> Outcome:
+    def run(self, task: str) -> StepOutcome:
         if task != REST and is_declared(self.problem) and (outcome := self._as_typed()):
             return outcome
         with suppress(Exhausted):
@@ -82,7 +82,7 @@ class _Checker:
             return replace(self.proofs.supported or self._open(None), is_final=task != FIRM)
         return self._refute()
 
-    def _as_typed(self) -> Outcome | None:
+    def _as_typed(self) -> StepOutcome | None:
         """A step that declarations bear on is first put to the engine just as `check` would put it."""
         if self.shown.style.finite or self.shown.translation.stand_ins:
             return None
@@ -114,7 +114,7 @@ class _Checker:
             else None
         )
 
-    def _candidates(self, facts: Facts) -> Iterator[tuple[Form, tuple[Given, ...]]]:
+    def _candidates(self, facts: Facts) -> Iterator[tuple[StepForm, tuple[Given, ...]]]:
         """Each form that could hold: first with the ranges of its unknowns, and then with all its givens."""
         written, is_second = self.problem.relation, len(facts) > len(self.firm)
         forms = list(islice(forms_of(written, facts), MAX_FORMS))
@@ -134,19 +134,19 @@ class _Checker:
             if self._could_hold(form, ())
         )
         whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
-        seen: set[tuple[Form, tuple[Given, ...]]] = set()
+        seen: set[tuple[StepForm, tuple[Given, ...]]] = set()
         for pairs, count in ((bare, MAX_TRIED), (whole, MAX_TRIED_WITH_GIVENS)):
             new = (pair for pair in pairs if pair not in seen and not (is_second and self._is_firm(*pair)))
             for pair in islice((pair for pair in new if self._could_hold(*pair)), count):
                 seen.add(pair)
                 yield pair
 
-    def _is_firm(self, form: Form, givens: tuple[Given, ...]) -> bool:
+    def _is_firm(self, form: StepForm, givens: tuple[Given, ...]) -> bool:
         return all(
             self.problem.facts[place].is_firm for place in (*form.used, *[given.place for given in givens])
         )
 
-    def _could_hold(self, form: Form, givens: tuple[Given, ...]) -> bool:
+    def _could_hold(self, form: StepForm, givens: tuple[Given, ...]) -> bool:
         """An unknown that an equation mentions once must be tied down by some other equation."""
         known = frozenset().union(
             *[atoms_of(given.relation) for given in givens if given.relation.op in ("eq", HOLDS)]
@@ -159,9 +159,9 @@ class _Checker:
             for x in loose_ends(form.relation)
         )
 
-    def _prove(self, facts: Facts) -> Outcome | None:
+    def _prove(self, facts: Facts) -> StepOutcome | None:
         for form, givens in self._candidates(facts):
-            tried = list[Reading]()
+            tried = list[StepReading]()
             for reading in self._readings(form, givens):
                 # Test points know nothing of properties such as convexity.
                 has_property = any(" is " in str(given.data) for given in reading.claim.givens)
@@ -170,7 +170,7 @@ class _Checker:
                 )
                 self.blind_tries -= is_blind and not has_property
                 found = self.proofs.prove(reading) if reading.trial.status == "holds" or is_blind else reading
-                if isinstance(found, Outcome):
+                if isinstance(found, StepOutcome):
                     return found
                 self.has_held |= found.trial.status == "holds" and not self.proofs.is_doubted
                 tried.append(found)
@@ -180,7 +180,7 @@ class _Checker:
                 break
         return None
 
-    def _readings(self, form: Form, givens: tuple[Given, ...]) -> Iterator[Reading]:
+    def _readings(self, form: StepForm, givens: tuple[Given, ...]) -> Iterator[StepReading]:
         """With all the givens. If they cannot be read or met together, with those about its own unknowns."""
         inner = tuple(given for given in givens if is_inside(given, atoms_of(form.relation)))
         choices = list(dict.fromkeys([givens, inner]))
@@ -192,7 +192,7 @@ class _Checker:
                 yield from readings
                 return
 
-    def _refute(self) -> Outcome:
+    def _refute(self) -> StepOutcome:
         """A witness is sought under all the facts that are not themselves proved."""
         heeded = [
             (place, fact)
@@ -231,7 +231,7 @@ class _Checker:
         for form in forms[: MAX_REFUTED + 1]:
             with suppress(Exhausted):
                 found = self._refute_form(form, heeded)
-                if isinstance(found, Outcome):
+                if isinstance(found, StepOutcome):
                     return found
                 if self.has_held:
                     break
@@ -250,7 +250,7 @@ class _Checker:
         )
         return is_tied and self.readings.test(form, (), style._replace(formulas=())).trial.status == "holds"
 
-    def _refute_form(self, form: Form, heeded: Facts) -> Outcome | Excuse | None:
+    def _refute_form(self, form: StepForm, heeded: Facts) -> StepOutcome | Excuse | None:
         own = atoms_of(form.relation)
         # What another section says may be of another thing with the same letter, so it only casts doubt.
         far = [place for place, fact in heeded if fact.is_far and fact.origin == LINE and not fact.is_cited]
@@ -268,14 +268,14 @@ class _Checker:
             if givens not in (selection.givens, inner) and not self.proofs.has_met_contradiction:
                 break
             found = self._failure(form, givens)
-            if isinstance(found, Reading):
+            if isinstance(found, StepReading):
                 left_out = [given.place for given in selection.givens if given not in givens]
                 return refute(self.proofs, found, (*selection.unmet, *left_out, *far, *self.hiding))
             if found or self.has_held:
                 return found
         return None
 
-    def _failure(self, form: Form, givens: tuple[Given, ...]) -> Outcome | Reading | None:
+    def _failure(self, form: StepForm, givens: tuple[Given, ...]) -> StepOutcome | StepReading | None:
         """The most faithful reading, if none holds. One that does hold may yet be proved."""
         readings, earlier = list(self.readings.of(form, givens)), self.failed.get(form)
         held = [reading for reading in readings if reading.trial.status == "holds"]
@@ -284,7 +284,7 @@ class _Checker:
         if failing and not held and exact and all(reading.translation.stand_ins for reading in failing):
             # Test points cannot evaluate every integral that the engine can.
             found = self.proofs.prove(exact[0])
-            if isinstance(found, Outcome) or found.trial.status == "fails":
+            if isinstance(found, StepOutcome) or found.trial.status == "fails":
                 return found
         if failing and not held:
             return min(
@@ -299,12 +299,12 @@ class _Checker:
             return None
         self.proofs.left = max(self.proofs.left, int(has_failed))
         found = self.proofs.prove((held or readings)[0])
-        if isinstance(found, Outcome) or found.trial.status == "fails":
+        if isinstance(found, StepOutcome) or found.trial.status == "fails":
             return found
         self.has_held = bool(held)
         return None
 
-    def _open(self, excuse: Excuse | None) -> Outcome:
+    def _open(self, excuse: Excuse | None) -> StepOutcome:
         if excuse is None:
             fired = caveats(self.proofs.case(self.shown))
             unknown = (
@@ -315,4 +315,4 @@ class _Checker:
             excuse = excuse_for(fired) if fired else Excuse(unknown, (), "undecided")
         fields = {"reason": excuse.reason, "rules": list(excuse.rules), "declaration": excuse.advice}
         fields = {name: value for name, value in fields.items() if value}
-        return Outcome(excuse.verdict, Claim(self.shown.translation.claim.statement), None, fields)
+        return StepOutcome(excuse.verdict, Claim(self.shown.translation.claim.statement), None, fields)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from proofbook.documents.formulas.cursor import Cursor
+from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.events import event
 from proofbook.documents.formulas.nodes import (
     ONE,
@@ -20,7 +20,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.ranges import Range, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
-from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
+from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\{\\mathrm\{d\}\}|\\partial|d")
 
@@ -40,7 +40,7 @@ def _over(over: Range, kind: str, body: Node) -> Node:
     return body
 
 
-def series(cursor: Cursor, kind: str) -> Node:
+def series(cursor: FormulaCursor, kind: str) -> Node:
     """A sum or a product."""
     over = range_of(cursor, *cursor.scripts(), f"a {kind}")
     body, rest = cursor.product(), list[Node]()
@@ -63,7 +63,7 @@ def series(cursor: Cursor, kind: str) -> Node:
     return node("mul", found, *rest) if rest else found
 
 
-def _term_with(cursor: Cursor, variables: list[Node]) -> Node | None:
+def _term_with(cursor: FormulaCursor, variables: list[Node]) -> Node | None:
     if cursor.stream.peek() not in ("+", "-"):
         return None
     before, noted = list(cursor.stream.pending), len(cursor.usage.ambiguities)
@@ -80,7 +80,7 @@ def _term_with(cursor: Cursor, variables: list[Node]) -> Node | None:
     return None
 
 
-def extremum(cursor: Cursor, name: str, lower: list[Token], upper: list[Token]) -> Node:
+def extremum(cursor: FormulaCursor, name: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
     """A max, a min, a sup or an inf with a subscript."""
     kind = "max" if name in ("max", "sup") else "min"
     over = range_of(cursor, lower, upper, f"a {name}")
@@ -103,7 +103,7 @@ def extremum(cursor: Cursor, name: str, lower: list[Token], upper: list[Token]) 
     return _over(unspelled(cursor, lower, upper, f"a {name}"), kind, body)
 
 
-def unknown_operator(cursor: Cursor, name: str) -> Node:
+def unknown_operator(cursor: FormulaCursor, name: str) -> Node:
     """An operator with a bound variable, such as argmax, of which no law is known."""
     lower, upper = cursor.scripts()
     if not lower:
@@ -116,7 +116,7 @@ def unknown_operator(cursor: Cursor, name: str) -> Node:
     return body
 
 
-def limit(cursor: Cursor) -> Node:
+def limit(cursor: FormulaCursor) -> Node:
     """A two-sided limit is read as one, and any other as an unknown operator."""
     before = list(cursor.stream.pending)
     halves = split(cursor.scripts()[0], r"\to")
@@ -130,14 +130,14 @@ def limit(cursor: Cursor) -> Node:
     return unknown_operator(cursor, "lim")
 
 
-def _after_differential(tokens: list[Token]) -> list[Token] | None:
+def _after_differential(tokens: list[SourceToken]) -> list[SourceToken] | None:
     for length in (1, 4, 6):
         if len(tokens) >= length and _DIFFERENTIAL.fullmatch(spell(tokens[:length])):
             return tokens[length:]
     return None
 
 
-def _with_differential_last(tokens: list[Token]) -> list[Token]:
+def _with_differential_last(tokens: list[SourceToken]) -> list[SourceToken]:
     """`dx / y` as `1/y dx`."""
     if not tokens or tokens[0].text != r"\frac":
         return tokens
@@ -150,7 +150,7 @@ def _with_differential_last(tokens: list[Token]) -> list[Token]:
     return [tokens[0], *brace[:4], *denominator, brace[4], *numerator, *rest.pending[::-1]]
 
 
-def _differential_at(tokens: list[Token]) -> tuple[int, list[Token]]:
+def _differential_at(tokens: list[SourceToken]) -> tuple[int, list[SourceToken]]:
     """Where the integrand ends, and what follows the d."""
     pending = 1
     for index, token in outermost(tokens):
@@ -171,7 +171,7 @@ def _differential_at(tokens: list[Token]) -> tuple[int, list[Token]]:
     raise Unread("the integral has no differential, such as dx, at its end")
 
 
-def integral(cursor: Cursor, count: int) -> Node:
+def integral(cursor: FormulaCursor, count: int) -> Node:
     """Between limits, over a set, or against a measure."""
     lower, upper = cursor.scripts()
     tokens = cursor.stream.pending[::-1]
@@ -227,7 +227,7 @@ def _has_letter(body: Node, variable: Node) -> bool:
     return any(x.text.removesuffix("bm") == variable.text.removesuffix("bm") for x in symbols(body))
 
 
-def evaluated(cursor: Cursor, body: Node, lower: list[Token], upper: list[Token]) -> Node:
+def evaluated(cursor: FormulaCursor, body: Node, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
     """[F]_a^b, or F at x = a."""
     named = split(lower, "=")
     candidates = [cursor.index(named[0])] if len(named) == 2 else symbols(body)
@@ -237,7 +237,7 @@ def evaluated(cursor: Cursor, body: Node, lower: list[Token], upper: list[Token]
         raise Unread("it is not clear which variable takes the values beside the bracket")
     (variable,) = candidates
 
-    def at(tokens: list[Token]) -> Node:
+    def at(tokens: list[SourceToken]) -> Node:
         point = cursor.part(split(tokens, "=")[-1])
         is_infinite = any(part.op == "oo" for part in walk(point))
         return node("limit", variable, body, point) if is_infinite else replaced(body, {variable: point})
@@ -249,7 +249,7 @@ def evaluated(cursor: Cursor, body: Node, lower: list[Token], upper: list[Token]
     return node("add", at(upper), node("neg", at(lower))) if upper else at(lower)
 
 
-def derivative(cursor: Cursor, top: list[Token], bottom: list[Token]) -> Node | None:
+def derivative(cursor: FormulaCursor, top: list[SourceToken], bottom: list[SourceToken]) -> Node | None:
     """The fraction as a derivative, if it is one."""
     operand, below = _after_differential(top), _after_differential(bottom)
     if (
@@ -289,7 +289,7 @@ def derivative(cursor: Cursor, top: list[Token], bottom: list[Token]) -> Node | 
     return body
 
 
-def gradient(cursor: Cursor, sign: str) -> Node:
+def gradient(cursor: FormulaCursor, sign: str) -> Node:
     """After a nabla, or a partial sign with a subscript. It takes the one operand that follows."""
     lower, upper = cursor.scripts()
     variable = cursor.argument(lower) if lower else None

@@ -9,7 +9,7 @@ from itertools import takewhile
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.cursor import enclosed, has_sign
 from proofbook.documents.formulas.tidy import LABEL, REMARK, SIGNS, WIDE_SPACE, tidy
-from proofbook.documents.source.tokens import DISPLAYS, Stream, Token, nesting, outermost, spell, split
+from proofbook.documents.source.tokens import DISPLAYS, SourceToken, Stream, nesting, outermost, spell, split
 
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({'|'.join(DISPLAYS)}|split|aligned|alignedat|gathered|multlined)\}}")
 _WITH_ARGUMENT = ("alignat", "xalignat", "alignedat", "IEEEeqnarray", "empheq", "numcases")
@@ -24,17 +24,17 @@ _WORDS = {r"\forall": "for all", r"\exists": "exists", r"\lor": "or", r"\vee": "
 class Chain:
     """There is one more side than there are signs. A side may be empty."""
 
-    sides: list[list[Token]] = field(default_factory=lambda: [[]])
-    signs: list[Token] = field(default_factory=list)
+    sides: list[list[SourceToken]] = field(default_factory=lambda: [[]])
+    signs: list[SourceToken] = field(default_factory=list)
     role: str = "claim"  # or condition, exception or reason: what is said beside the claims
     said: list[str] = field(default_factory=list)  # the stems of the words before it, and "," for a comma
-    subjects: list[list[Token]] = field(default_factory=list)  # the a of `a, b > 0`
+    subjects: list[list[SourceToken]] = field(default_factory=list)  # the a of `a, b > 0`
     solving: bool = False  # it stands beside an implication sign
     alternative: bool = False  # "or" joins it to a neighbour
     labels: list[str] = field(default_factory=list)
     remarks: dict[int, str] = field(default_factory=dict)  # by the number of the sign that they are beside
 
-    def extend(self, tokens: list[Token]) -> None:
+    def extend(self, tokens: list[SourceToken]) -> None:
         """Go on with more of a row."""
         start = 0
         for index, token in outermost(tokens):
@@ -56,8 +56,8 @@ class _Piece:
     """A stretch of one row with no break in it."""
 
     column: int
-    after: list[Token]  # the breaks before it
-    tokens: list[Token] = field(default_factory=list)
+    after: list[SourceToken]  # the breaks before it
+    tokens: list[SourceToken] = field(default_factory=list)
     indented: bool = False
 
     @property
@@ -76,7 +76,7 @@ class _Piece:
         return (r"\in" in signs or len(self.tokens) <= 6 * len(signs) + 2) and not {"=", ":="} & set(signs)
 
 
-def _without_layout(tokens: list[Token]) -> list[Token]:
+def _without_layout(tokens: list[SourceToken]) -> list[SourceToken]:
     stream, result = Stream(tokens), []
     while stream:
         token = stream.take()
@@ -92,7 +92,7 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
     return _unframed(result)
 
 
-def _unframed(tokens: list[Token]) -> list[Token]:
+def _unframed(tokens: list[SourceToken]) -> list[SourceToken]:
     """Without a brace, an array or a pair of brackets round whole relations."""
     labels = [token for token in tokens if token.text == LABEL]
     body = [token for token in tokens if token.text != LABEL]
@@ -113,7 +113,7 @@ def _unframed(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _without_grouping(tokens: list[Token]) -> list[Token]:
+def _without_grouping(tokens: list[SourceToken]) -> list[SourceToken]:
     """Braces round a relation sign print nothing, unless they hold a script or a command's argument."""
     opened: list[int] = []
     dropped, signed = set[int](), set[int]()
@@ -134,7 +134,7 @@ def _without_grouping(tokens: list[Token]) -> list[Token]:
     return [token for place, token in enumerate(tokens) if place not in dropped]
 
 
-def _with_quantifiers_apart(row: list[Token]) -> list[Token]:
+def _with_quantifiers_apart(row: list[SourceToken]) -> list[SourceToken]:
     """`(\\forall x > 0) f` and `\\forall x > 0 \\; f` as `\\forall x > 0, f`."""
     start = next((place for place, token in enumerate(row) if token.text != "&"), 0)
     texts = [token.text for token in row[start : start + 2]]
@@ -156,9 +156,9 @@ def _with_quantifiers_apart(row: list[Token]) -> list[Token]:
     return row
 
 
-def _rows(tokens: list[Token]) -> list[list[Token]]:
+def _rows(tokens: list[SourceToken]) -> list[list[SourceToken]]:
     """Line breaks within brackets are dropped. A bracket that is left open ends at the next aligned sign."""
-    rows: list[list[Token]] = [[]]
+    rows: list[list[SourceToken]] = [[]]
     brackets = inner = 0
     for index, token in enumerate(tokens):
         ahead = [t.text for t in tokens[index + 1 : index + 3]]
@@ -175,7 +175,7 @@ def _rows(tokens: list[Token]) -> list[list[Token]]:
     return rows
 
 
-def _is_within_number(row: list[Token], index: int) -> bool:
+def _is_within_number(row: list[SourceToken], index: int) -> bool:
     after = row[index + 1] if index + 1 < len(row) else None
     if after is None or row[index].text not in (".", ",") or not after.text.isdigit() or after.before:
         return False
@@ -183,7 +183,7 @@ def _is_within_number(row: list[Token], index: int) -> bool:
     return row[index].text == "." or (index > 0 and row[index - 1].text.isdigit() and not is_list)
 
 
-def _goes_on_in_words(row: list[Token], index: int) -> bool:
+def _goes_on_in_words(row: list[SourceToken], index: int) -> bool:
     """Unknown words that follow a side with no gap are part of it, as in `x minus one`."""
     first = [*lexicon.stems_in(row[index].note), "."][0]
     is_apart = (
@@ -192,7 +192,7 @@ def _goes_on_in_words(row: list[Token], index: int) -> bool:
     return not (is_apart or lexicon.is_known(first))
 
 
-def _is_a_break(piece: _Piece, row: list[Token], index: int) -> bool:
+def _is_a_break(piece: _Piece, row: list[SourceToken], index: int) -> bool:
     token = row[index]
     if token.text in (*_CONNECTIVES, *_AMBIGUOUS):
         is_apart = not piece.tokens or token.before == "," or token.text in _CONNECTIVES
@@ -202,7 +202,7 @@ def _is_a_break(piece: _Piece, row: list[Token], index: int) -> bool:
     return token.text in _BREAKS and not _is_within_number(row, index)
 
 
-def _pieces(row: list[Token]) -> list[_Piece]:
+def _pieces(row: list[SourceToken]) -> list[_Piece]:
     pieces, ampersands = [_Piece(0, [])], 0
     top = {index for index, _ in outermost(row)}
     for index, token in enumerate(row):
@@ -222,7 +222,7 @@ def _pieces(row: list[Token]) -> list[_Piece]:
     return pieces
 
 
-def _starts_anew(piece: _Piece, rest: list[Token], is_column: bool) -> bool:
+def _starts_anew(piece: _Piece, rest: list[SourceToken], is_column: bool) -> bool:
     """Whether a column mark or a wide space parts two formulas, or only lays one out."""
     if not piece.tokens or piece.tokens[-1].text in (*SIGNS, *_OPERATORS) or not rest:
         return False
@@ -269,7 +269,7 @@ def _role(piece: _Piece, beside: Chain | None, is_last: bool, is_claimed: bool) 
     )
 
 
-def _tokens_of(chain: Chain) -> list[Token]:
+def _tokens_of(chain: Chain) -> list[SourceToken]:
     return [
         *chain.sides[0],
         *[t for sign, side in zip(chain.signs, chain.sides[1:], strict=True) for t in (sign, *side)],
@@ -287,7 +287,7 @@ def _unwrapped(piece: _Piece) -> list[_Piece]:
     return [piece]
 
 
-def chains_of(tokens: list[Token]) -> list[Chain]:
+def chains_of(tokens: list[SourceToken]) -> list[Chain]:
     """A chain whose first side is empty goes on from the last display. One with no sign is a bare term."""
     cutter = _Cutter(tokens)
     for row in _rows(_without_layout(_without_grouping(tidy(tokens)))):
@@ -298,7 +298,7 @@ def chains_of(tokens: list[Token]) -> list[Chain]:
 class _Cutter:
     """Gives each piece of each row to a chain, old or new."""
 
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[SourceToken]) -> None:
         self.one_formula = any(token.text in (r"\begin{multline}", r"\begin{multlined}") for token in tokens)
         self.is_numbered_once = sum(token.text == LABEL for token in tokens) == 1
         self.chains: list[Chain] = []
@@ -306,7 +306,7 @@ class _Cutter:
         self.labels: list[str] = []
         self.implied = self.closed = False
 
-    def row(self, row: list[Token]) -> None:
+    def row(self, row: list[SourceToken]) -> None:
         self.labels += [token.note for token in row if token.text == LABEL]
         body = _with_quantifiers_apart([token for token in row if token.text != LABEL])
         pieces = [piece for whole in _pieces(body) for piece in _unwrapped(whole)]

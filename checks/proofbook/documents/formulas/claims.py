@@ -29,7 +29,7 @@ from proofbook.documents.formulas.shapes import uses_t_as_number, with_transpose
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.formulas.translation import translate
 from proofbook.documents.source.packages import standard_macros
-from proofbook.documents.source.tokens import Token, Unread, tokens_of
+from proofbook.documents.source.tokens import SourceToken, Unread, tokens_of
 from proofbook.language.limits import MAX_GIVENS, MAX_LENGTH
 from proofbook.language.meaning import Claim
 from proofbook.language.tokens import ParseError
@@ -45,7 +45,7 @@ class LatexError(ParseError):
         return f"{self.reason}\n  {shown}"
 
 
-def _read(text: str, reader: Callable[[list[Token]], Result]) -> Result:
+def _read(text: str, reader: Callable[[list[SourceToken]], Result]) -> Result:
     try:
         if len(text) > MAX_LENGTH:
             raise Unread(f"the text is longer than the limit of {MAX_LENGTH} characters")

@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from proofbook.documents.formulas.nodes import Node, symbol
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, UNIT
-from proofbook.documents.source.tokens import OPENERS, Stream, Token, Unread, nesting, outermost, spell, split
+from proofbook.documents.source.tokens import (
+    OPENERS,
+    SourceToken,
+    Stream,
+    Unread,
+    nesting,
+    outermost,
+    spell,
+    split,
+)
 from proofbook.language.decoding import UNDECODED, UNDECODED_ADVICE
 
 _ENDS_PRODUCT = ("", "+", "-", r"\cdot", "*", "/")
@@ -33,19 +42,19 @@ class Usage:
     guesses: list[str] = field(default_factory=list)  # readings that were chosen for want of evidence
 
 
-class Cursor(ABC):
+class FormulaCursor(ABC):
     """A place in one side of a relation."""
 
-    def __init__(self, tokens: list[Token], usage: Usage, depth: int) -> None:
+    def __init__(self, tokens: list[SourceToken], usage: Usage, depth: int) -> None:
         self.stream, self.usage, self.depth = Stream(tokens), usage, depth
         self.bars = 0
 
     @abstractmethod
-    def part(self, tokens: list[Token]) -> Node:
+    def part(self, tokens: list[SourceToken]) -> Node:
         """Parse some tokens that were cut out."""
 
     @abstractmethod
-    def index(self, tokens: list[Token]) -> Node:
+    def index(self, tokens: list[SourceToken]) -> Node:
         """Parse a subscript, which is no evidence of how a letter is used."""
 
     @abstractmethod
@@ -82,11 +91,11 @@ class Cursor(ABC):
             return Unread(f"{text} is not a command that can be read here")
         return Unread(f"{text if text.isprintable() else repr(text)} is not expected here")
 
-    def bracketed(self) -> list[Token]:
+    def bracketed(self) -> list[SourceToken]:
         """The contents of the bracket that comes next. An interval may be half open."""
         opener = self.stream.take().text
         closer = OPENERS.get(opener) or opener.replace("begin", "end", 1)
-        depth, inside = 1, list[Token]()
+        depth, inside = 1, list[SourceToken]()
         while self.stream:
             token = self.stream.take()
             depth += nesting(token)
@@ -99,22 +108,22 @@ class Cursor(ABC):
             inside.append(token)
         raise Unread(f"{opener} is never closed")
 
-    def ahead(self) -> list[Token]:
+    def ahead(self) -> list[SourceToken]:
         """The contents of the bracket that comes next, which is left in its place."""
         before = list(self.stream.pending)
         inside = self.bracketed()
         self.stream.pending = before
         return inside
 
-    def scripts(self) -> tuple[list[Token], list[Token]]:
+    def scripts(self) -> tuple[list[SourceToken], list[SourceToken]]:
         """The subscript and the superscript that come next, in either order."""
-        found: dict[str, list[Token]] = {}
+        found: dict[str, list[SourceToken]] = {}
         while self.stream.peek() in ("_", "^") and self.stream.peek() not in found:
             sign = self.stream.take().text
             found[sign] = script(self.stream)
         return found.get("_", []), found.get("^", [])
 
-    def is_single(self, tokens: list[Token]) -> bool:
+    def is_single(self, tokens: list[SourceToken]) -> bool:
         """Whether it is a lone symbol or number. Nobody brackets one to multiply by it."""
         if tokens and starts_symbol(tokens[0].text):
             rest = Stream(tokens)
@@ -122,7 +131,7 @@ class Cursor(ABC):
             return not rest
         return spell(tokens).replace(".", "").isdigit() or spell(tokens) == r"\cdot"
 
-    def argument(self, tokens: list[Token]) -> Node:
+    def argument(self, tokens: list[SourceToken]) -> Node:
         """What an unknown function is applied to. It need not be a number, and so need not parse."""
         try:
             return self.part(tokens)
@@ -131,7 +140,7 @@ class Cursor(ABC):
                 raise
             return opaque(spell(tokens), tokens)
 
-    def call(self, head: Node, inside: list[Token]) -> Node:
+    def call(self, head: Node, inside: list[SourceToken]) -> Node:
         """An unknown function. Its separators are part of its name, so p(x, y) and p(x | y) are unrelated."""
         top = [token.text for _, token in outermost(inside)]
         marks = [",", ";", r"\mid", *SIGNS]
@@ -147,7 +156,7 @@ class Cursor(ABC):
         return Node("call", (head, *map(self.argument, pieces)), " ".join(separators))
 
 
-def is_divergence(tokens: list[Token]) -> bool:
+def is_divergence(tokens: list[SourceToken]) -> bool:
     """Whether two things are parted by a double bar, as in KL(p || q)."""
     bars = [(index, token.text) for index, token in outermost(tokens) if token.text in ("|", r"\|")]
     if not bars or not bars[0][0]:
@@ -155,12 +164,12 @@ def is_divergence(tokens: list[Token]) -> bool:
     return [text for _, text in bars] == [r"\|"] or bars == [(bars[0][0], "|"), (bars[0][0] + 1, "|")]
 
 
-def has_sign(tokens: list[Token]) -> bool:
+def has_sign(tokens: list[SourceToken]) -> bool:
     """Whether a relation sign lies outside all brackets."""
     return any(token.text in SIGNS for _, token in outermost(tokens))
 
 
-def enclosed(tokens: list[Token], *openers: str) -> list[Token] | None:
+def enclosed(tokens: list[SourceToken], *openers: str) -> list[SourceToken] | None:
     """The contents of the one bracket that all the tokens make up, if they do."""
     if len(tokens) < 2 or tokens[0].text not in openers:
         return None

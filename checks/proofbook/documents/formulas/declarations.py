@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, indices, key_of, keys_in, symbol
 from proofbook.documents.formulas.relations import is_kind, read_side
-from proofbook.documents.source.tokens import Token, Unread, spell, split
+from proofbook.documents.source.tokens import SourceToken, Unread, spell, split
 from proofbook.language.declarations import read_declarations
 from proofbook.language.latex_names import LETTERS
 from proofbook.language.tokens import ParseError
@@ -92,7 +92,7 @@ def kinds_in(text: str) -> tuple[list[str], str]:
         raise Unread(error.reason) from None
 
 
-def subjects_in(tokens: list[Token]) -> tuple[Node, ...]:
+def subjects_in(tokens: list[SourceToken]) -> tuple[Node, ...]:
     """Symbols with commas between them. A Greek letter may lack its backslash."""
     parts = split([token for token in tokens if token.text != "$"], ",")
     if not all(parts):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from proofbook.documents.formulas.cursor import Cursor, enclosed, has_sign
+from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sign
 from proofbook.documents.formulas.nodes import NO_LAW, Node, key_of, node, operation, symbol
 from proofbook.documents.formulas.ranges import integers_in, range_of
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS
-from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, outermost, spell, split
+from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
 _AVERAGES = {
     **dict.fromkeys(("Ebb", "E@", "Ebm", "E"), "expect"),
@@ -24,7 +24,7 @@ _NEXT_AVERAGE = re.compile(r"\{?\\(Pr|math(bb|rm)\{? ?(\\mathbb\{?)?(E|P|Var|Cov
 _JOINTS = {"or": (r"\lor", r"\cup", r"\vee"), "and": (",", r"\land", r"\cap", r"\wedge")}
 
 
-def _joined(tokens: list[Token], op: str) -> list[list[Token]]:
+def _joined(tokens: list[SourceToken], op: str) -> list[list[SourceToken]]:
     """The parts between the word "or" and its signs, or those of "and"."""
     marked = [t.becomes(_JOINTS[op][0]) if t.text == REMARK and t.note.lower() == op else t for t in tokens]
     pieces = split(marked, *_JOINTS[op][:-1])
@@ -40,7 +40,7 @@ def _joined(tokens: list[Token], op: str) -> list[list[Token]]:
     )
 
 
-def event(cursor: Cursor, tokens: list[Token]) -> Node:
+def event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     """A statement. What is not understood of it is an event of which nothing is known."""
     if not tokens:
         raise Unread("an event is missing")
@@ -54,7 +54,7 @@ def event(cursor: Cursor, tokens: list[Token]) -> Node:
         return node("event", opaque(spell(tokens), tokens))
 
 
-def _event(cursor: Cursor, tokens: list[Token]) -> Node:
+def _event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     first, rest = tokens[0].text, Stream(tokens[1:])
     if first in (r"\exists", r"\forall"):
         scope, *body = split(tokens[1:], ":")
@@ -81,7 +81,11 @@ def _event(cursor: Cursor, tokens: list[Token]) -> Node:
 
 
 def _quantified(
-    cursor: Cursor, some: bool, lower: list[Token], upper: list[Token], body: list[Token]
+    cursor: FormulaCursor,
+    some: bool,
+    lower: list[SourceToken],
+    upper: list[SourceToken],
+    body: list[SourceToken],
 ) -> Node:
     over = range_of(cursor, lower, upper, "a quantifier")
     is_whole = upper or len(split(lower, *SIGNS)) == 2 or all(x.text in "ijklmn" for x in over.variables)
@@ -93,7 +97,7 @@ def _quantified(
     return found
 
 
-def _comparisons(cursor: Cursor, tokens: list[Token]) -> Node:
+def _comparisons(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     signs = [token.text for _, token in outermost(tokens) if token.text in SIGNS]
     pieces = split(tokens, *SIGNS)
     if signs in ([r"\in"], [r"\notin"]):
@@ -109,7 +113,7 @@ def _comparisons(cursor: Cursor, tokens: list[Token]) -> Node:
     return node("and", *links) if len(links) > 1 else links[0]
 
 
-def within(cursor: Cursor, member: Node, tokens: list[Token]) -> list[Node]:
+def within(cursor: FormulaCursor, member: Node, tokens: list[SourceToken]) -> list[Node]:
     """The comparisons which say that a number lies in an interval, or among some listed values."""
     ends = split(tokens[1:-1], ",")
     if enclosed(tokens, r"\{") and not integers_in(cursor, tokens):
@@ -121,7 +125,7 @@ def within(cursor: Cursor, member: Node, tokens: list[Token]) -> list[Node]:
     return [Node("rel", (member, cursor.part(end)), op) for op, end in finite]
 
 
-def law_of(cursor: Cursor, mark: str, lower: list[Token], upper: list[Token]) -> Node:
+def law_of(cursor: FormulaCursor, mark: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
     """Its first part holds the symbols that are drawn, and its second all the letters that it mentions."""
     if not (mark or lower or upper):
         return NO_LAW
@@ -138,7 +142,7 @@ def law_of(cursor: Cursor, mark: str, lower: list[Token], upper: list[Token]) ->
     return node("law", node("drawn", *drawn), Node("label", symbols_in(lower + upper), text))
 
 
-def _lone_symbols(cursor: Cursor, pieces: list[list[Token]]) -> list[Node]:
+def _lone_symbols(cursor: FormulaCursor, pieces: list[list[SourceToken]]) -> list[Node]:
     found = []
     for piece in pieces:
         for part in split(enclosed(piece, "(") or piece, ",", r"\dots"):
@@ -147,7 +151,7 @@ def _lone_symbols(cursor: Cursor, pieces: list[list[Token]]) -> list[Node]:
     return [x for x in found if x.op == "sym"]
 
 
-def _conditioned(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+def _conditioned(tokens: list[SourceToken]) -> tuple[list[SourceToken], list[SourceToken]]:
     """What stands before and after the bar. A bar that opens an absolute value follows no operand."""
     top = dict(outermost(tokens))
     bars = [place for place, token in top.items() if token.text == "|"]
@@ -163,11 +167,11 @@ def _conditioned(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
     return (tokens[: cuts[0]], tokens[cuts[0] + 1 :]) if cuts else (tokens, [])
 
 
-def _parts(tokens: list[Token], place: int) -> bool:
+def _parts(tokens: list[SourceToken], place: int) -> bool:
     return tokens[place + 1].text == "|" or has_sign(tokens[:place]) and not tokens[place - 1].text.isdigit()
 
 
-def _conditions(cursor: Cursor, tokens: list[Token]) -> list[Node]:
+def _conditions(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     if not tokens:
         return []
     if has_sign(enclosed(tokens, *BRACKETS) or tokens) or any(t.text in (r"\cup", r"\cap") for t in tokens):
@@ -178,7 +182,7 @@ def _conditions(cursor: Cursor, tokens: list[Token]) -> list[Node]:
     return [event(cursor, tokens)] if found[0].op == "pow" and found[0].args[1] == symbol("c") else found
 
 
-def _history(cursor: Cursor, tokens: list[Token]) -> Node:
+def _history(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     """X_1, ..., X_n as the first term and the last."""
     pieces = split(tokens, ",")
     if len(pieces) == 3 and spell(pieces[1]) == r"\dots":
@@ -189,14 +193,14 @@ def _history(cursor: Cursor, tokens: list[Token]) -> Node:
     return opaque(spell(tokens), tokens)
 
 
-def _opens(cursor: Cursor) -> str:
+def _opens(cursor: FormulaCursor) -> str:
     """The bracket that comes next, once any braces round it are gone."""
     if cursor.stream.peek() == "{" and cursor.stream.peek(1) in BRACKETS:
         cursor.stream.push(cursor.stream.argument())
     return cursor.stream.peek() if cursor.stream.peek() in BRACKETS else ""
 
 
-def of_chance(cursor: Cursor, stem: Node) -> Node | None:
+def of_chance(cursor: FormulaCursor, stem: Node) -> Node | None:
     """The mean, probability or indicator that starts with this letter. Otherwise nothing is taken."""
     name = stem.text[:3] if stem.text[:3] in ("Ebb", "Pbb") else stem.text
     if stem.args or name not in (*_AVERAGES, *_INDICATORS):
@@ -221,7 +225,7 @@ def of_chance(cursor: Cursor, stem: Node) -> Node | None:
     return found
 
 
-def _is_operator(cursor: Cursor, name: str, opener: str, inside: list[Token]) -> bool:
+def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[SourceToken]) -> bool:
     if name in cursor.usage.functions | cursor.usage.values:
         return False
     if name[0] == "P":
@@ -229,7 +233,9 @@ def _is_operator(cursor: Cursor, name: str, opener: str, inside: list[Token]) ->
     return opener in ("[", r"\{") or (opener == "(" and name not in cursor.usage.bare)
 
 
-def _indicator(cursor: Cursor, name: str, lower: list[Token], inside: list[Token]) -> Node | None:
+def _indicator(
+    cursor: FormulaCursor, name: str, lower: list[SourceToken], inside: list[SourceToken]
+) -> Node | None:
     said = lower or inside
     if not said or (name in _ALSO_LETTERS and not has_sign(enclosed(said, *BRACKETS) or said)):
         return None
@@ -244,7 +250,7 @@ def _indicator(cursor: Cursor, name: str, lower: list[Token], inside: list[Token
     return node("indicator", event(cursor, lower))
 
 
-def _average(cursor: Cursor, op: str, law: Node) -> Node | None:
+def _average(cursor: FormulaCursor, op: str, law: Node) -> Node | None:
     opener = _opens(cursor)
     if op == "expect":
         cursor.usage.after_means.add(opener)
@@ -267,7 +273,7 @@ def _average(cursor: Cursor, op: str, law: Node) -> Node | None:
     return node(op, law, *operands, *conditions)
 
 
-def _squares_inside(cursor: Cursor) -> bool:
+def _squares_inside(cursor: FormulaCursor) -> bool:
     """Whether the power in E(X - m)^2 belongs to the operand, as it does where E may go without brackets."""
     before = list(cursor.stream.pending)
     inside = cursor.bracketed()
@@ -283,7 +289,7 @@ def _squares_inside(cursor: Cursor) -> bool:
     return is_inside
 
 
-def _bare_operand(cursor: Cursor) -> Node:
+def _bare_operand(cursor: FormulaCursor) -> Node:
     """The factors up to the next mean."""
     factors = [cursor.factor()]
     while not cursor.at_end_of_factors() and not _NEXT_AVERAGE.match(spell(cursor.stream.pending[:-12:-1])):
@@ -294,7 +300,7 @@ def _bare_operand(cursor: Cursor) -> Node:
     return node("mul", *factors)
 
 
-def cases(cursor: Cursor, rows: list[list[Token]]) -> Node:
+def cases(cursor: FormulaCursor, rows: list[list[SourceToken]]) -> Node:
     """Values and their conditions by turns. A last value with no condition holds otherwise."""
     found: list[Node] = []
     for number, row in enumerate(rows, 1):

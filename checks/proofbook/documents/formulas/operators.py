@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from proofbook.documents.formulas import calculus, events
-from proofbook.documents.formulas.cursor import Cursor
+from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.nodes import ONE, Node, node, operation, symbol
 from proofbook.documents.formulas.symbols import is_letter, opaque, unbraced
-from proofbook.documents.source.tokens import BRACKETS, Stream, Token, Unread, spell, split
+from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
 
 _PLAIN = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "det", "sign")
 FUNCTIONS = {name: name for name in (*_PLAIN, "cot", "sec", "csc", "sigmoid")}
@@ -21,7 +21,7 @@ _BIG = (r"\sum", r"\prod", r"\int", r"\iint", r"\lim")
 _SETS = (r"\emptyset", r"\varnothing")
 
 
-def command(cursor: Cursor) -> Node | None:
+def command(cursor: FormulaCursor) -> Node | None:
     """The operand that starts with the next command, if that is known. A function's name is put back."""
     stream, text = cursor.stream, cursor.stream.peek()
     if text == r"\langle":
@@ -65,7 +65,7 @@ def command(cursor: Cursor) -> Node | None:
     return worded(cursor, symbol(name + "@")) or operation(name, _operand(cursor, name))
 
 
-def _argument(stream: Stream, owner: str) -> list[Token]:
+def _argument(stream: Stream, owner: str) -> list[SourceToken]:
     if stream.peek() in ("", "}"):
         raise Unread(f"{owner} lacks an argument")
     if stream.peek() == "{" and sum((t.text == "}") - (t.text == "{") for t in stream.pending) < 0:
@@ -73,7 +73,7 @@ def _argument(stream: Stream, owner: str) -> list[Token]:
     return stream.argument()
 
 
-def two_part(op: str, halves: list[list[Token]], cursor: Cursor) -> Node:
+def two_part(op: str, halves: list[list[SourceToken]], cursor: FormulaCursor) -> Node:
     """A fraction, a derivative or a binomial coefficient."""
     if op == "div" and (derivative := calculus.derivative(cursor, *map(unbraced, halves))):
         return derivative
@@ -82,7 +82,7 @@ def two_part(op: str, halves: list[list[Token]], cursor: Cursor) -> Node:
     return node(op, *map(cursor.part, halves))
 
 
-def worded(cursor: Cursor, stem: Node) -> Node | None:
+def worded(cursor: FormulaCursor, stem: Node) -> Node | None:
     """The function or operator that a word or a letter names, applied to what follows its scripts."""
     name = stem.text.removesuffix("@")
     if stem.args or name == stem.text:
@@ -96,7 +96,7 @@ def worded(cursor: Cursor, stem: Node) -> Node | None:
     return events.of_chance(cursor, stem)
 
 
-def _extremum(cursor: Cursor, name: str) -> Node:
+def _extremum(cursor: FormulaCursor, name: str) -> Node:
     lower, upper = cursor.scripts()
     if lower:
         return calculus.extremum(cursor, name, lower, upper)
@@ -111,7 +111,7 @@ def _extremum(cursor: Cursor, name: str) -> Node:
     return node("max" if name in ("max", "sup") else "min", *map(cursor.part, pieces))
 
 
-def named(cursor: Cursor, head: Node) -> Node | None:
+def named(cursor: FormulaCursor, head: Node) -> Node | None:
     """The function that a letter names by convention, unless the text says otherwise."""
     stream = cursor.stream
     if head.text == "d@":
@@ -137,7 +137,7 @@ def _starts_operator(stream: Stream) -> bool:
     return stream.peek() in _BIG or bool(word and word[1] in FUNCTIONS)
 
 
-def _operand(cursor: Cursor, name: str) -> Node:
+def _operand(cursor: FormulaCursor, name: str) -> Node:
     """The argument of a function that is written without brackets."""
     stream = cursor.stream
     factors = [node("neg", cursor.factor()) if stream.accept("-") else cursor.factor()]
@@ -151,7 +151,7 @@ def _operand(cursor: Cursor, name: str) -> Node:
     return node("mul", *factors) if len(factors) > 1 else factors[0]
 
 
-def _function(cursor: Cursor, name: str) -> Node:
+def _function(cursor: FormulaCursor, name: str) -> Node:
     stream, op = cursor.stream, FUNCTIONS[name]
     base, power = (cursor.part(tokens) if tokens else None for tokens in cursor.scripts())
     if base and op != "log":
@@ -173,7 +173,7 @@ def _function(cursor: Cursor, name: str) -> Node:
     return node("pow", result, power) if power else result
 
 
-def _angled(cursor: Cursor) -> Node:
+def _angled(cursor: FormulaCursor) -> Node:
     """An inner product, or a physicist's mean."""
     pair = [cursor.part(part) for part in split(cursor.bracketed(), ",", r"\mid")]
     lower = cursor.scripts()[0] if cursor.stream.peek() == "_" else []
@@ -184,7 +184,7 @@ def _angled(cursor: Cursor) -> Node:
     return node("expect", events.law_of(cursor, "", lower, []), pair[0])
 
 
-def _table(cursor: Cursor) -> Node:
+def _table(cursor: FormulaCursor) -> Node:
     opener = cursor.stream.peek()
     stream = Stream(cursor.bracketed())
     if "array" in opener:

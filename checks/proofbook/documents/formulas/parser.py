@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events, operators
-from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, Cursor, Usage, is_divergence
+from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, FormulaCursor, Usage, is_divergence
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, key_of, node, operation, symbol, walk
 from proofbook.documents.formulas.ranges import without_ellipsis
 from proofbook.documents.formulas.symbols import (
@@ -24,8 +24,8 @@ from proofbook.documents.formulas.tidy import SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import (
     BRACKETS,
     OPENERS,
+    SourceToken,
     Stream,
-    Token,
     Unread,
     outermost,
     spell,
@@ -39,7 +39,7 @@ _USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi", "ell
 _PLAIN_WORDS = (*operators.FUNCTIONS, "max", "min", "Var", "var", "Cov", "cov", "Pr", "KL", "diag")
 
 
-def parse(tokens: list[Token], usage: Usage, depth: int = 0) -> Node:
+def parse(tokens: list[SourceToken], usage: Usage, depth: int = 0) -> Node:
     """`tokens` are tidy, and hold no relation."""
     if depth > MAX_DEPTH:
         raise Unread("the formula is nested too deeply")
@@ -55,14 +55,14 @@ def parse(tokens: list[Token], usage: Usage, depth: int = 0) -> Node:
     return result
 
 
-class Parser(Cursor):
+class Parser(FormulaCursor):
     """Sums, products, powers, brackets and the application of letters."""
 
-    def part(self, tokens: list[Token]) -> Node:
+    def part(self, tokens: list[SourceToken]) -> Node:
         """Parse some tokens that were cut out."""
         return parse(tokens, self.usage, self.depth + 1)
 
-    def index(self, tokens: list[Token]) -> Node:
+    def index(self, tokens: list[SourceToken]) -> Node:
         """Parse a subscript, which is no evidence of how a letter is used."""
         return parse(tokens, Usage(), self.depth + 1)
 
@@ -163,7 +163,7 @@ class Parser(Cursor):
             else:
                 return base
 
-    def _scripted(self, base: Node, opener: str, lower: list[Token], upper: list[Token]) -> Node:
+    def _scripted(self, base: Node, opener: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
         if spell(lower) == "+" or (not lower and spell(upper) == "+"):
             base, upper = node("max", base, ZERO), upper if lower else []
         elif (
@@ -388,7 +388,7 @@ class Parser(Cursor):
         return False
 
 
-def _has_bare_sum(tokens: list[Token]) -> bool:
+def _has_bare_sum(tokens: list[SourceToken]) -> bool:
     return any(index and token.text in ("+", "-") for index, token in outermost(tokens))
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from proofbook.documents.formulas.cursor import Cursor, enclosed
+from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, walk
 from proofbook.documents.formulas.symbols import opaque, starts_symbol
 from proofbook.documents.formulas.tidy import SIGNS
-from proofbook.documents.source.tokens import Token, Unread, outermost, spell, split
+from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
 
 Limits = tuple[Node, Node]
 
@@ -24,7 +24,7 @@ class Range(NamedTuple):
     where: Node = Node("opaque")
 
 
-def integers_in(cursor: Cursor, tokens: list[Token]) -> Limits | None:
+def integers_in(cursor: FormulaCursor, tokens: list[SourceToken]) -> Limits | None:
     """The limits of [n], of {1, ..., n} or of 1, ..., n."""
     inside = enclosed(tokens, "[")
     if inside and len(split(inside, ",", ";", ":")) == 1:
@@ -48,14 +48,14 @@ def shifted(tree: Node, by: int) -> Node:
     return node("add", *(tree.args if tree.op == "add" else [tree]), size if by > 0 else node("neg", size))
 
 
-def _variables(cursor: Cursor, tokens: list[Token]) -> list[Node]:
+def _variables(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     found = [cursor.index(part) for part in split(enclosed(tokens, "(") or tokens, ",")]
     if any(x.op != "sym" for x in found):
         raise Unread(f"{spell(tokens)} is not a variable")
     return found
 
 
-def _spelled_out(cursor: Cursor, lower: list[Token], upper: list[Token]) -> Range | None:
+def _spelled_out(cursor: FormulaCursor, lower: list[SourceToken], upper: list[SourceToken]) -> Range | None:
     signs = [token.text for _, token in outermost(lower) if token.text in SIGNS]
     pieces = split(lower, *SIGNS)
     if signs == ["="] and upper:
@@ -78,7 +78,7 @@ def _spelled_out(cursor: Cursor, lower: list[Token], upper: list[Token]) -> Rang
     return None
 
 
-def range_of(cursor: Cursor, lower: list[Token], upper: list[Token], owner: str) -> Range:
+def range_of(cursor: FormulaCursor, lower: list[SourceToken], upper: list[SourceToken], owner: str) -> Range:
     """Raises `Unread` if it names no variable."""
     with suppress(Unread):
         if found := _spelled_out(cursor, lower, upper):
@@ -86,7 +86,7 @@ def range_of(cursor: Cursor, lower: list[Token], upper: list[Token], owner: str)
     return unspelled(cursor, lower, upper, owner)
 
 
-def unspelled(cursor: Cursor, lower: list[Token], upper: list[Token], owner: str) -> Range:
+def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[SourceToken], owner: str) -> Range:
     """A set of which only the variables are read."""
     pieces = split(split(lower, ":", r"\mid", r"\\", ";")[0], *SIGNS)
     if len(pieces) > 2 and pieces[0] and not starts_symbol(pieces[0][0].text):

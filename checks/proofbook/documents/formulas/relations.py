@@ -24,7 +24,7 @@ from proofbook.documents.formulas.nodes import (
 from proofbook.documents.formulas.parser import Parser, parse
 from proofbook.documents.formulas.ranges import integers_in
 from proofbook.documents.formulas.tidy import STEP_SIGNS
-from proofbook.documents.source.tokens import Token, Unread, spell, split
+from proofbook.documents.source.tokens import SourceToken, Unread, spell, split
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}
@@ -65,7 +65,7 @@ def from_statement(tree: Node) -> Relation:
     return Relation(tree.text, *tree.args) if tree.op == "rel" else Relation(HOLDS, tree, ZERO)
 
 
-def read_side(tokens: list[Token], usage: Usage) -> Node:
+def read_side(tokens: list[SourceToken], usage: Usage) -> Node:
     """Raises `Unread`."""
     if not tokens:
         raise Unread("one side of the relation is missing")
@@ -97,7 +97,7 @@ def variable_constants(relations: Iterable[Relation]) -> set[Node]:
     return found
 
 
-def relations_in(tokens: list[Token], usage: Usage) -> list[Relation]:
+def relations_in(tokens: list[SourceToken], usage: Usage) -> list[Relation]:
     """Raises `Unread` unless all of the text is understood."""
     chains = chains_of(tokens)
     if not chains or not all(chain.signs for chain in chains):
@@ -128,7 +128,7 @@ def relations_of(chain: Chain, usage: Usage) -> list[Relation]:
     return found
 
 
-def members(items: list[list[Token]], usage: Usage) -> list[Node]:
+def members(items: list[list[SourceToken]], usage: Usage) -> list[Node]:
     """The terms of a list. `x_1, ..., x_n` is the family x_i."""
     found = [read_side(item, usage) for item in items if spell(item) != r"\dots"]
     if len(found) == len(items):
@@ -138,7 +138,7 @@ def members(items: list[list[Token]], usage: Usage) -> list[Node]:
     return list(dict.fromkeys(x._replace(args=(x.args[0]._replace(args=(symbol("i"),)),)) for x in found))
 
 
-def _link(sign: str, left: Node, right: list[Token], usage: Usage) -> list[Relation]:
+def _link(sign: str, left: Node, right: list[SourceToken], usage: Usage) -> list[Relation]:
     if sign == r"\in" or (sign == "=" and any(spell(part) == r"\dots" for part in split(right, ","))):
         return _membership(left, right, usage)
     if sign in _DEFINITE and left.op == "sym" and read_side(right, usage).text in ("0", "zerobm"):
@@ -148,7 +148,7 @@ def _link(sign: str, left: Node, right: list[Token], usage: Usage) -> list[Relat
     return [Relation(STEP_SIGNS[sign], left, read_side(right, usage))]
 
 
-def _membership(member: Node, tokens: list[Token], usage: Usage) -> list[Relation]:
+def _membership(member: Node, tokens: list[SourceToken], usage: Usage) -> list[Relation]:
     if numbers := _NUMBERS.fullmatch(spell(tokens)):
         return _among_numbers(member, numbers[1], numbers[2])
     cursor = Parser([], usage, 0)

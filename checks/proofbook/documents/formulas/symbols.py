@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from proofbook.documents.formulas.nodes import Node, symbol
 from proofbook.documents.formulas.tidy import REMARK, SIGNS
-from proofbook.documents.source.tokens import Stream, Token, Unread, spell, split
+from proofbook.documents.source.tokens import SourceToken, Stream, Unread, spell, split
 from proofbook.language.latex_names import LETTERS, text_to_latex
 
 _ACCENTS = {rf"\{name}": name for name in ("hat", "bar", "tilde", "dot", "ddot", "check", "breve")}
@@ -28,7 +28,7 @@ _INERT_NAMES = """
     """
 _INERT = frozenset("\\" + name for name in _INERT_NAMES.split())
 
-Parse = Callable[[list[Token]], Node]
+Parse = Callable[[list[SourceToken]], Node]
 
 
 def is_letter(text: str) -> bool:
@@ -48,7 +48,7 @@ def is_accent(text: str) -> bool:
     return text in _ACCENTS
 
 
-def unbraced(tokens: list[Token]) -> list[Token]:
+def unbraced(tokens: list[SourceToken]) -> list[SourceToken]:
     """Without any braces that enclose all of it."""
     while len(tokens) > 2 and tokens[0].text == "{":
         stream = Stream(tokens)
@@ -59,7 +59,7 @@ def unbraced(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def script(stream: Stream) -> list[Token]:
+def script(stream: Stream) -> list[SourceToken]:
     """What follows `^` or `_`."""
     if not stream or stream.peek() in ("^", "_", "}"):
         raise Unread("a subscript or superscript is missing")
@@ -80,7 +80,7 @@ def script(stream: Stream) -> list[Token]:
     return unbraced(stream.argument())
 
 
-def is_transpose(tokens: list[Token]) -> bool:
+def is_transpose(tokens: list[SourceToken]) -> bool:
     """Whether a superscript can only be a transpose."""
     return spell(tokens) in _TRANSPOSES
 
@@ -123,7 +123,7 @@ def _decorated(found: Node, suffix: str) -> Node:
     return found._replace(text=stem + suffix + ending + found.text[len(name) :])
 
 
-def _indices(tokens: list[Token], parse: Parse) -> tuple[Node, ...]:
+def _indices(tokens: list[SourceToken], parse: Parse) -> tuple[Node, ...]:
     """`ij` and `i,j` are both two indices. What is not a formula is a label."""
     found: list[Node] = []
     for part in split(tokens, ","):
@@ -138,7 +138,7 @@ def _indices(tokens: list[Token], parse: Parse) -> tuple[Node, ...]:
     return tuple(found)
 
 
-def _index(tokens: list[Token], parse: Parse) -> Node:
+def _index(tokens: list[SourceToken], parse: Parse) -> Node:
     word = re.fullmatch(r"\\(?:mathrm\{(.*)\}|(max|min))", spell(tokens))
     if word:
         return Node("label", (), re.sub(r"\W", "", word[1] or word[2] or ""))
@@ -148,7 +148,7 @@ def _index(tokens: list[Token], parse: Parse) -> Node:
         return Node("label", symbols_in(tokens), spell(tokens))
 
 
-def symbols_in(tokens: list[Token]) -> tuple[Node, ...]:
+def symbols_in(tokens: list[SourceToken]) -> tuple[Node, ...]:
     """Every letter in text that is not parsed, since a binder round it may bind any of them."""
     found, stream = [], Stream(tokens)
     while stream:
@@ -164,7 +164,7 @@ def symbols_in(tokens: list[Token]) -> tuple[Node, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def opaque(text: str, tokens: list[Token]) -> Node:
+def opaque(text: str, tokens: list[SourceToken]) -> Node:
     """An object of which only the letters are known. An unknown command in it is still refused."""
     for token in tokens:
         known = token.text in _INERT or token.text in SIGNS or starts_symbol(token.text)
@@ -185,7 +185,7 @@ def read_symbol(stream: Stream, parse: Parse) -> Node:
 
 def read_scripts(found: Node, stream: Stream, parse: Parse) -> Node:
     """A power or a transpose is left on the stream, even if it is written before the subscript."""
-    power = list[Token]()
+    power = list[SourceToken]()
     while stream.peek() in ("_", "^", "'"):
         sign = stream.take()
         inside = [] if sign.text == "'" else script(stream)
@@ -211,7 +211,7 @@ def read_scripts(found: Node, stream: Stream, parse: Parse) -> Node:
     return found
 
 
-def _is_label(tokens: list[Token]) -> bool:
+def _is_label(tokens: list[SourceToken]) -> bool:
     """x^{(i)} and x^{\\mathrm{new}} are not powers."""
     text = spell(tokens)
     if re.fullmatch(r"\\mathrm\{[A-Za-z]{2,}\}", text) or len(split(tokens, ",", ":")) > 1:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from proofbook.documents import lexicon
-from proofbook.documents.source.tokens import PARAGRAPH, Stream, Token, spell, words
+from proofbook.documents.source.tokens import PARAGRAPH, SourceToken, Stream, spell, words
 
 
 def _names(text: str) -> list[str]:
@@ -138,9 +138,9 @@ _NEVER_NAMES = (
 )
 
 
-def tidy(tokens: Sequence[Token]) -> list[Token]:
+def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     """Remarks and labels become single tokens, with their words as the note."""
-    stream, result, gap = Stream(tokens), list[Token](), ""
+    stream, result, gap = Stream(tokens), list[SourceToken](), ""
     while stream:
         token = stream.take()
         token = token.becomes(_SPELLED.get(token.text, token.text))
@@ -160,7 +160,7 @@ def tidy(tokens: Sequence[Token]) -> list[Token]:
     return _without_needless_braces(result)
 
 
-def signs_in_notes(tokens: Sequence[Token]) -> Iterator[Token]:
+def signs_in_notes(tokens: Sequence[SourceToken]) -> Iterator[SourceToken]:
     """The printed relation signs that tidying loses, as in a remark, a footnote or a note on a brace."""
     kept = [token for token in tidy(tokens) if token.text in (*SIGNS, r"\implies", r"\langle", r"\rangle")]
     stream = Stream(tokens)
@@ -180,9 +180,9 @@ def signs_in_notes(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def _without_needless_braces(tokens: list[Token]) -> list[Token]:
+def _without_needless_braces(tokens: list[SourceToken]) -> list[SourceToken]:
     """`{}` and the braces of `{=}` only adjust spacing."""
-    result: list[Token] = []
+    result: list[SourceToken] = []
     for token in tokens:
         texts = ["", "", "", *[t.text for t in result[-3:]]]
         if token.text == "}" and texts[-1] == "{" and texts[-2] not in ("^", "_"):
@@ -194,11 +194,11 @@ def _without_needless_braces(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _braced(token: Token, tokens: list[Token]) -> list[Token]:
+def _braced(token: SourceToken, tokens: list[SourceToken]) -> list[SourceToken]:
     return [token.becomes("{"), *tokens, (tokens or [token])[-1].becomes("}")]
 
 
-def _tidied(token: Token, stream: Stream, before: list[Token]) -> Token | None:
+def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> SourceToken | None:
     """What stands for `token`, after any arguments that it takes from the stream."""
     text = token.text
     if text[0] != "\\":
@@ -232,7 +232,7 @@ def _tidied(token: Token, stream: Stream, before: list[Token]) -> Token | None:
     return None
 
 
-def _undress(token: Token, stream: Stream, before: list[Token]) -> None:
+def _undress(token: SourceToken, stream: Stream, before: list[SourceToken]) -> None:
     """Take off a colour, a box or an overlay. As a script or an argument, its content keeps its braces."""
     stream.accept("*")
     if stream.accept("<"):
@@ -258,7 +258,7 @@ def _undress(token: Token, stream: Stream, before: list[Token]) -> None:
         stream.push(_braced(token, inside) if is_argument else inside)
 
 
-def _delimiter(token: Token, stream: Stream, before: list[Token]) -> None:
+def _delimiter(token: SourceToken, stream: Stream, before: list[SourceToken]) -> None:
     """`\\left` and `\\right` say which way a bar faces."""
     if not stream:
         return
@@ -286,7 +286,7 @@ def _closed_by_dot(stream: Stream) -> bool:
     return False
 
 
-def _annotated(token: Token, stream: Stream) -> Token | None:
+def _annotated(token: SourceToken, stream: Stream) -> SourceToken | None:
     over = stream.argument()
     base = stream.argument()
     note, under = words(over), tidy(base)
@@ -306,7 +306,7 @@ def _annotated(token: Token, stream: Stream) -> Token | None:
     return token
 
 
-def _text(token: Token, stream: Stream, before: list[Token]) -> Token | None:
+def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> SourceToken | None:
     """One word is a name, as in `\\text{Var}`. Anything else is a remark."""
     stream.accept("*")
     inside = stream.argument()

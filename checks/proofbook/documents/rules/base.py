@@ -10,7 +10,7 @@ from typing import NamedTuple
 from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, walk
 from proofbook.documents.formulas.translation import Translation
-from proofbook.documents.scopes.steps import Fact, Problem
+from proofbook.documents.scopes.steps import Stated, StepProblem
 
 LONG = 24  # nodes: nobody solves an equation this long with all its symbols on both sides
 
@@ -29,11 +29,11 @@ class Case:
 
     def __init__(
         self,
-        problem: Problem,
+        problem: StepProblem,
         relation: Relation,
         translation: Translation,
-        used: tuple[Fact, ...],
-        unmet: tuple[Fact, ...],
+        used: tuple[Stated, ...],
+        unmet: tuple[Stated, ...],
     ) -> None:
         self.problem, self.relation, self.translation = problem, relation, translation
         self.used, self.unmet, self.wording = used, unmet, problem.wording
@@ -79,7 +79,7 @@ class Case:
         return ", ".join(plain_name(self.names[key]) for key in keys[:4]) + (" and more" if keys[4:] else "")
 
 
-def is_declared(problem: Problem) -> bool:
+def is_declared(problem: StepProblem) -> bool:
     """Whether a `proofbook:` comment is about one of a step's symbols."""
     parts = walk(*problem.relation.sides)
     return any(problem.declared.mentions(part) for part in parts if part.op in ("sym", "call"))

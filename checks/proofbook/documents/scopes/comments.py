@@ -13,7 +13,7 @@ from proofbook.documents.formulas.relations import relations_in
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.source.events import Comment, Event, Gap, Heading, Maths, Opening
 from proofbook.documents.source.scanner import Scan, comment
-from proofbook.documents.source.tokens import DECLARATION, DocumentError, Source, Token, Unread
+from proofbook.documents.source.tokens import DECLARATION, DocumentError, Source, SourceToken, Unread
 
 SIDE_FILE_SUFFIX = ".proofbook"
 _SIDE_LINE = re.compile(
@@ -81,7 +81,7 @@ def _side_lines(path: Path, found: Scan) -> Sequence[tuple[str, int, Comment]]:
     for line in source.text.split("\n"):
         match = _SIDE_LINE.fullmatch(line.strip())
         if match and match["said"] and match["said"][0] not in "#%":
-            token = Token(DECLARATION, source, start, start + len(line), note=match["said"])
+            token = SourceToken(DECLARATION, source, start, start + len(line), note=match["said"])
             lines.append((match["file"] or "", int((match["line"] or "0")[:9]), comment(token, found.macros)))
         start += len(line) + 1
     return lines

@@ -15,7 +15,7 @@ from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_
 from proofbook.documents.scopes.descriptions import is_typed_function
 from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Mention
 from proofbook.documents.scopes.steps import CLAIM, DEFINITION, HYPOTHESIS
-from proofbook.documents.source.tokens import Token, Unread, nesting, spell, written
+from proofbook.documents.source.tokens import SourceToken, Unread, nesting, spell, written
 
 _DEFINING = (":=", "=:")
 
@@ -27,7 +27,7 @@ class Link:
     mention: Mention
     chain: Chain
     place: int
-    sides: tuple[list[Token], list[Token]]
+    sides: tuple[list[SourceToken], list[SourceToken]]
     is_resumed: bool
     relations: list[Relation] = field(default_factory=list)
     trees: tuple[Node | None, Node | None] = (None, None)
@@ -39,7 +39,7 @@ class Link:
     is_denied: bool = False
 
     @property
-    def sign(self) -> Token:
+    def sign(self) -> SourceToken:
         """Its relation sign."""
         return self.chain.signs[self.place]
 
@@ -76,7 +76,7 @@ class Link:
 
 
 def links_of(
-    mention: Mention, last_side: list[Token], usage: Usage, read: Callable[[Node], Node]
+    mention: Mention, last_side: list[SourceToken], usage: Usage, read: Callable[[Node], Node]
 ) -> Iterator[Link]:
     """`last_side` is where the display before left off."""
     for chain in mention.chains if not is_typed_function(mention) else ():
@@ -114,7 +114,7 @@ def _read(link: Link, usage: Usage, read: Callable[[Node], Node]) -> None:
         link.relations = [Relation(op, right, left) for op, left, right in link.relations]
 
 
-def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[tuple[Token, str]]:
+def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[tuple[SourceToken, str]]:
     """Relation signs in a note, an unread side or a bare term, on lines that no step reports."""
     reported = {link.sign.line for link in links if link.is_step and link.unread}
     for side in (side for chain in mention.chains for side in chain.sides):
@@ -144,7 +144,7 @@ def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[
             yield sign, "it stands in words or in a note within the formula"
 
 
-def _outside_scripts(tokens: list[Token]) -> Iterator[Token]:
+def _outside_scripts(tokens: list[SourceToken]) -> Iterator[SourceToken]:
     depth = 0
     for place, token in enumerate(tokens):
         if depth or (token.text == "{" and place and tokens[place - 1].text in ("_", "^")):
@@ -271,7 +271,7 @@ def quantified_by(mention: Mention) -> Iterator[tuple[str, Node]]:
             )
 
 
-def _readable(items: list[list[Token]]) -> list[Node]:
+def _readable(items: list[list[SourceToken]]) -> list[Node]:
     with suppress(Unread):
         return members([item for item in items if spell(item)], Usage())
     return []

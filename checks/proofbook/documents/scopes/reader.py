@@ -42,16 +42,16 @@ from proofbook.documents.scopes.steps import (
     LINE,
     RESULT,
     STATEMENT,
-    Fact,
     Part,
     Premise,
-    Problem,
+    Stated,
     Step,
+    StepProblem,
 )
-from proofbook.documents.scopes.survey import Stretch, surveyed
+from proofbook.documents.scopes.survey import Passage, surveyed
 from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.events import Closing, Comment, Event, Gap, Opening, Reference, Words
-from proofbook.documents.source.tokens import Token
+from proofbook.documents.source.tokens import SourceToken
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES = 2
@@ -85,12 +85,12 @@ class _Reader:
         self.document, self.outline, self.ledger = Document(name), Outline(name), Ledger()
         self.remarks = Remarks(self.ledger)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
-        self.stretch = Stretch(None)
+        self.stretch = Passage(None)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
-        self.last_side: list[Token] = []
+        self.last_side: list[SourceToken] = []
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the last chain so far
 
-    def read(self, stretch: Stretch) -> None:
+    def read(self, stretch: Passage) -> None:
         self.stretch = stretch
         if stretch.heading:
             self.outline.enter(stretch.heading)
@@ -114,7 +114,7 @@ class _Reader:
                 self.ledger.renew(key_of(subject), self.outline.section)
         self.instructions.append((self.outline.section, instructions))
 
-    def step(self, token: Token, source: str, unread: str = "") -> Step:
+    def step(self, token: SourceToken, source: str, unread: str = "") -> Step:
         step = Step(len(self.document.steps), token.source.name, token.line, source, unread=unread)
         self.document.steps.append(step)
         self.outline.frame.part.steps.append(step)
@@ -239,7 +239,7 @@ class _Reader:
             if is_fresh and not subject.args:
                 self.ledger.renew(key_of(subject), frame)
             if said.sign:
-                fact = Fact(
+                fact = Stated(
                     Relation(said.sign, subject, ZERO),
                     HYPOTHESIS if said.is_assumed else LAPSED,
                     self.running(subject),
@@ -308,7 +308,9 @@ class _Reader:
                 is_range and keys_of(relation) & set(map(key_of, every))
             ):
                 home = self.outline.afterlife(frame)
-            fact = Fact(relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept)
+            fact = Stated(
+                relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
+            )
             place = link.sign.source.name, link.sign.line
             self.ledger.state(
                 Premise(fact, (step.number,) if step else (), place),
@@ -357,14 +359,14 @@ class _Reader:
             ]
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         declared = _bearing(instructions.declared, keys)
-        step.problem = Problem(
+        step.problem = StepProblem(
             relation,
             declared,
             self.remarks.kinds(reached),
             (),
             self.remarks.wording(link, sentence, reached | _laws(relation), self.outline.frame)
             if link.role == CLAIM
-            else Problem._field_defaults["wording"],
+            else StepProblem._field_defaults["wording"],
             tuple(sorted(x for x in self.stretch.arrays if x.removesuffix("()") in reached)),
             len(link.chain.signs) == 1 and not link.is_resumed,
             bool(link.place) or link.is_resumed,
@@ -421,7 +423,7 @@ class _Reader:
     ) -> None:
         frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
         guards = tuple(guard for guard in guards if keys_of(guard) & keys_of(relation))
-        fact = Fact(relation, LINE, self.general(relation, every), guards)
+        fact = Stated(relation, LINE, self.general(relation, every), guards)
         if frame.kind != "theorem":
             self.ledger.state(
                 Premise(fact, numbers, place),
@@ -434,7 +436,7 @@ class _Reader:
         general = [x for x in symbols(*relation.sides) if not x.args and self.is_general(x, frame)]
         guards = tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
         guards += tuple(f.relation for f in own if f.origin == DEFINITION and f.relation.left.op == "sym")
-        result = Fact(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
+        result = Stated(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
         self.ledger.state(
             Premise(result, numbers, place, frame.part.at),
             self.outline.root,

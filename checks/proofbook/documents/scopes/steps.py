@@ -13,7 +13,7 @@ HYPOTHESIS, DEFINITION, LAPSED, LINE, RESULT = "hypothesis", "definition", "laps
 CLAIM, STATEMENT = "claim", "statement"
 
 
-class Fact(NamedTuple):
+class Stated(NamedTuple):
     """A relation that the text states, for `every` value of some symbols that meets the `guards`."""
 
     relation: Relation
@@ -33,7 +33,7 @@ class Fact(NamedTuple):
 class Premise(NamedTuple):
     """A fact, and where it is stated."""
 
-    fact: Fact
+    fact: Stated
     steps: tuple[int, ...] = ()
     place: tuple[str, int] = ("", 0)
     at: str = ""  # the author's name for the result
@@ -59,13 +59,13 @@ class Wording(NamedTuple):
     is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied
 
 
-class Problem(NamedTuple):
+class StepProblem(NamedTuple):
     """All that a step's verdict depends on. It does not say where the step stands."""
 
     relation: Relation
     declared: Declared = Declared()  # by `proofbook:` comments
     described: tuple[Said, ...] = ()  # by the text's words
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Stated, ...] = ()
     wording: Wording = Wording()
     arrays: tuple[str, ...] = ()  # the stems that the section writes as arrays
     is_alone: bool = False  # it is its chain's only relation
@@ -84,7 +84,7 @@ class Step:
     source: str
     role: str = CLAIM
     inline: bool = False
-    problem: Problem | None = None
+    problem: StepProblem | None = None
     unread: str = ""
     known: str = ""
     premises: list[Premise] = field(default_factory=list)

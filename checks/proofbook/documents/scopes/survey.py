@@ -26,7 +26,7 @@ from proofbook.documents.source.tokens import Unread, spell
 
 
 @dataclass
-class Stretch:
+class Passage:
     """What lies between two headings."""
 
     heading: Heading | None
@@ -43,12 +43,12 @@ class Stretch:
         return with_transposes(with_raised_indices(tree, self.arrays), self.t_is_number, declared)
 
 
-def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
+def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
     """A letter that is a function anywhere is one in each section that does not use it as a number."""
-    stretches = [Stretch(None)]
+    stretches = [Passage(None)]
     for item in contents:
         if isinstance(item, Heading):
-            stretches.append(Stretch(item))
+            stretches.append(Passage(item))
         else:
             stretches[-1].contents.append(item)
     sides = [_survey(stretch) for stretch in stretches]
@@ -69,7 +69,7 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Stretch]:
     return stretches
 
 
-def _survey(stretch: Stretch) -> list[Node]:
+def _survey(stretch: Passage) -> list[Node]:
     """Fill in its usage, and give the sides of its formulas."""
     usage, sides, relations = stretch.usage, list[Node](), list[Relation]()
     for place, item in enumerate(stretch.contents):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from proofbook.documents.source.tokens import Stream, Token, spell
+from proofbook.documents.source.tokens import SourceToken, Stream, spell
 
 END_OF_FILE = "%end"
 _SETS = re.compile(r"\\(\w+)(true|false)")
@@ -20,7 +20,7 @@ class Conditionals:
         self.toggles: dict[str, bool] = {}
         self.open: list[bool] = []  # for each conditional that we are in, whether its switch is known
 
-    def handle(self, token: Token, stream: Stream) -> bool:
+    def handle(self, token: SourceToken, stream: Stream) -> bool:
         """If `token` sets or tests a switch, act on it."""
         text = token.text
         if text == r"\newif" and stream:

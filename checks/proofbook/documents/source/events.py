@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.documents.source.tokens import Token
+from proofbook.documents.source.tokens import SourceToken
 
 HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph")
 # Tokens that no author types. The note of BLOCK is a name and a title, and that of the other two a cause.
@@ -36,7 +36,7 @@ class Heading(NamedTuple):
 
     level: int
     title: str
-    token: Token
+    token: SourceToken
 
 
 class Opening(NamedTuple):
@@ -45,7 +45,7 @@ class Opening(NamedTuple):
     name: str  # a key of BLOCKS
     at: str  # such as "Lemma 2"
     title: str
-    token: Token
+    token: SourceToken
     is_closed: bool = True
     cites: str = ""  # the label in a title such as "Proof of Lemma 2"
 
@@ -72,23 +72,23 @@ class Reference(NamedTuple):
 class Maths(NamedTuple):
     """Mathematics, with its macros expanded."""
 
-    tokens: list[Token]
+    tokens: list[SourceToken]
     displayed: bool
 
 
 class Comment(NamedTuple):
     """A `proofbook:` comment. The token's note is what it says."""
 
-    token: Token
+    token: SourceToken
     keywords: str
-    tokens: list[Token]  # what follows the keywords, with macros expanded
+    tokens: list[SourceToken]  # what follows the keywords, with macros expanded
     in_display: bool = False
 
 
 class Gap(NamedTuple):
     """A part of the document that is not read. The token's note is the cause."""
 
-    token: Token
+    token: SourceToken
 
     @property
     def is_missing(self) -> bool:

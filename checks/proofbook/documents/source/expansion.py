@@ -12,7 +12,15 @@ from proofbook.documents.source.configuration import configured_macros
 from proofbook.documents.source.events import HEADINGS, MISSING
 from proofbook.documents.source.markdown import is_markdown, markdown_tokens, notebook_text
 from proofbook.documents.source.packages import macros_of, standard_macros
-from proofbook.documents.source.tokens import DISPLAYS, DocumentError, Source, Stream, Token, tokenize, words
+from proofbook.documents.source.tokens import (
+    DISPLAYS,
+    DocumentError,
+    Source,
+    SourceToken,
+    Stream,
+    tokenize,
+    words,
+)
 
 MAX_INCLUDES, MAX_CHARACTERS = 2000, 4_000_000
 _INCLUDES = (r"\input", r"\include", r"\subfile")
@@ -38,7 +46,7 @@ _COMMAND = re.compile(r"\\[A-Za-z@]+")
 _TAKES_NO_ARGUMENT = re.compile(r"\\(par|noindent|\w*skip|\w*group|newpage|\w*section|\w*newcommand|def|let)")
 
 
-class Expansion:
+class MacroExpansion:
     """`name` is the path to show. Includes from outside the file's folder need `follow_outside`."""
 
     def __init__(self, path: Path, name: str, follow_outside: bool) -> None:
@@ -47,7 +55,7 @@ class Expansion:
         self.stream, self.macros, self.conditionals = Stream(), standard_macros(), Conditionals()
         self.files: list[Path] = []
         self.reading: list[Path] = []
-        self.preamble: list[Token] = []  # what local packages say of theorems
+        self.preamble: list[SourceToken] = []  # what local packages say of theorems
         self._size = 0
         self._takes_argument = False  # a brace that came next would open one
         self._open(path.resolve(), name)
@@ -69,10 +77,10 @@ class Expansion:
         if is_markdown(path.name):
             self.macros.table |= configured_macros(source, path.parent)
         tokens = markdown_tokens(source) if is_markdown(path.name) else tokenize(source)
-        self.stream.push([*tokens, Token(END_OF_FILE, source, 0, 0)])
+        self.stream.push([*tokens, SourceToken(END_OF_FILE, source, 0, 0)])
         self.reading.append(path)
 
-    def next(self, in_math: bool, kept: Container[str] = ()) -> Token | None:
+    def next(self, in_math: bool, kept: Container[str] = ()) -> SourceToken | None:
         """The next token that is not an instruction to TeX. The `kept` commands are never expanded."""
         while self.stream:
             token = self.stream.take()
@@ -101,7 +109,7 @@ class Expansion:
                 return token
         return None
 
-    def _follow_groups(self, token: Token) -> None:
+    def _follow_groups(self, token: SourceToken) -> None:
         """A definition ends with its group in LaTeX. In Markdown it holds for the page."""
         macros, text = self.macros, token.text
         if is_markdown(token.source.name):
@@ -130,7 +138,7 @@ class Expansion:
     def _is_allowed(self, path: Path) -> bool:
         return self.follow_outside or path.resolve().is_relative_to(self.folder)
 
-    def _include(self, command: Token) -> None:
+    def _include(self, command: SourceToken) -> None:
         self.stream.accept("*")
         self.stream.option()
         target = (
@@ -148,7 +156,7 @@ class Expansion:
             inside = path.relative_to(self.folder) if path.is_relative_to(self.folder) else Path(path.name)
             self._open(path.resolve(), Path(normpath(self.shown_folder / inside)).as_posix())
 
-    def _use_packages(self, command: Token, stream: Stream) -> None:
+    def _use_packages(self, command: SourceToken, stream: Stream) -> None:
         stream.option()
         for name in words(stream.argument()).replace(" ", "").split(","):
             path = self._find(name + _PACKAGES[command.text])

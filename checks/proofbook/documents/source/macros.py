@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from proofbook.documents.source.tokens import DocumentError, Stream, Token, spell, tokens_of
+from proofbook.documents.source.tokens import DocumentError, SourceToken, Stream, spell, tokens_of
 
 MAX_EXPANSION = 50_000
 _MAX_LEFT_OPEN = 20
@@ -22,9 +22,9 @@ _DELIMITERS = {"(": ")", "[": "]", "|": "|"}
 class Macro(NamedTuple):
     """A definition. One that is `delimited` takes its argument in any bracket, as those of physics do."""
 
-    body: list[Token]
+    body: list[SourceToken]
     ends: tuple[str, ...] = ()  # for each parameter, the token that ends it, if any does
-    default: list[Token] | None = None
+    default: list[SourceToken] | None = None
     opening: tuple[str, ...] = ()  # what a \def wants before its first parameter
     starred: bool = False
     delimited: bool = False
@@ -84,7 +84,7 @@ class Macros:
             self._replaced.append((name, self.table.get(name)))
         self.table[name], self._is_global = macro, False
 
-    def handle(self, token: Token, stream: Stream, in_math: bool = True) -> bool:
+    def handle(self, token: SourceToken, stream: Stream, in_math: bool = True) -> bool:
         """If `token` starts a definition or a call, act on it."""
         if token.text[0] != "\\" or token.note == _PRIMITIVE:
             return False
@@ -101,7 +101,7 @@ class Macros:
         self._call(token, macro, stream)
         return True
 
-    def expanded(self, tokens: list[Token]) -> list[Token]:
+    def expanded(self, tokens: list[SourceToken]) -> list[SourceToken]:
         """With each macro replaced by its meaning."""
         stream, result = Stream(tokens), []
         self._spent.clear()
@@ -111,7 +111,7 @@ class Macros:
                 result.append(token)
         return result
 
-    def _arguments(self, call: Token, macro: Macro, stream: Stream) -> list[list[Token]]:
+    def _arguments(self, call: SourceToken, macro: Macro, stream: Stream) -> list[list[SourceToken]]:
         if macro.starred:
             stream.accept("*")
             if macro.default is None and not macro.delimited:
@@ -128,12 +128,12 @@ class Macros:
             stream.until(end) if end else stream.argument() for end in macro.ends[len(arguments) :]
         ]
 
-    def _call(self, call: Token, macro: Macro, stream: Stream) -> None:
+    def _call(self, call: SourceToken, macro: Macro, stream: Stream) -> None:
         following = stream.pending[-1:]
         arguments = self._arguments(call, macro, stream)
         if stream.pending[-1:] != following:
             call = call._replace(end=max(call.end, _end_of_call(call, arguments)))
-        result: list[Token] = []
+        result: list[SourceToken] = []
         for token in self._placed(_in_math_mode(macro.body), call):
             number = int(token.text[1]) if len(token.text) == 2 and token.text[0] == "#" else 0
             result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
@@ -144,10 +144,10 @@ class Macros:
         stream.push([first._replace(before=call.before) for first in result[:1]] + result[1:])
 
     @staticmethod
-    def _placed(body: list[Token], call: Token) -> list[Token]:
-        return [Token(t.text, call.source, call.start, call.end, t.before, t.note) for t in body]
+    def _placed(body: list[SourceToken], call: SourceToken) -> list[SourceToken]:
+        return [SourceToken(t.text, call.source, call.start, call.end, t.before, t.note) for t in body]
 
-    def define(self, token: Token, stream: Stream) -> bool:
+    def define(self, token: SourceToken, stream: Stream) -> bool:
         """If `token` starts a definition, take it."""
         command = token.text
         self._is_global &= command in (r"\def", r"\let")
@@ -209,7 +209,7 @@ class Macros:
         self._set(name, Macro(stream.argument(), tuple(ends), None, tuple(opening)))
 
 
-def _count(option: list[Token] | None) -> int:
+def _count(option: list[SourceToken] | None) -> int:
     text = spell(option or [])
     return int(text) if text in tuple("123456789") else 0
 
@@ -218,7 +218,7 @@ def _tests_the_mode(macro: Macro) -> bool:
     return not Macro(_in_math_mode(macro.body)).is_program
 
 
-def _in_math_mode(body: list[Token]) -> list[Token]:
+def _in_math_mode(body: list[SourceToken]) -> list[SourceToken]:
     """Of `\\ifmmode A \\else B \\fi`, only A."""
     texts = [token.text for token in body]
     if r"\ifmmode" not in texts or texts.count(r"\fi") != 1:
@@ -231,8 +231,8 @@ def _in_math_mode(body: list[Token]) -> list[Token]:
     ]
 
 
-def _bracketed(stream: Stream) -> list[Token]:
-    opener, depth, inside = stream.take().text, 1, list[Token]()
+def _bracketed(stream: Stream) -> list[SourceToken]:
+    opener, depth, inside = stream.take().text, 1, list[SourceToken]()
     while stream:
         token = stream.take()
         depth += -1 if token.text == _DELIMITERS[opener] else token.text == opener
@@ -242,7 +242,7 @@ def _bracketed(stream: Stream) -> list[Token]:
     return inside
 
 
-def _end_of_call(call: Token, arguments: list[list[Token]]) -> int:
+def _end_of_call(call: SourceToken, arguments: list[list[SourceToken]]) -> int:
     end = max([t.end for argument in arguments for t in argument if t.source is call.source], default=0)
     rest = call.source.text[end : end + 20]
     return end + rest.index("}") + 1 if rest.lstrip().startswith("}") else end

@@ -18,7 +18,7 @@ from proofbook.documents.source.tokens import (
     PARAGRAPH,
     DocumentError,
     Source,
-    Token,
+    SourceToken,
     tokenize,
 )
 
@@ -92,15 +92,17 @@ class _Blocks:
         self.source = source
         self.lines = FRONT_MATTER.sub(lambda match: re.sub(".", " ", match[0]), source.text).split("\n")
         self.starts = [0, *[match.end() for match in re.finditer("\n", source.text)], len(source.text)]
-        self.marks: list[tuple[int, int, list[Token]]] = []  # a start, where to go on, and what it means
+        self.marks: list[
+            tuple[int, int, list[SourceToken]]
+        ] = []  # a start, where to go on, and what it means
         self._read("\n".join(self.lines), 0)
         self.marks.sort(key=lambda mark: mark[0])
         self.text = "\n".join(self.lines)
 
-    def token(self, line: int, text: str, note: str = "") -> Token:
-        return Token(text, self.source, self.starts[line], self.starts[line], " ", note)
+    def token(self, line: int, text: str, note: str = "") -> SourceToken:
+        return SourceToken(text, self.source, self.starts[line], self.starts[line], " ", note)
 
-    def _mark(self, line: int, end: int, *tokens: Token) -> None:
+    def _mark(self, line: int, end: int, *tokens: SourceToken) -> None:
         self.marks.append((self.starts[line], self.starts[end], list(tokens)))
 
     def _read(self, text: str, first: int) -> None:
@@ -174,7 +176,7 @@ class _Blocks:
             )
 
     def _maths(self, start: int, inner_end: int, end: int) -> None:
-        first, labels = start + 1, list[Token]()
+        first, labels = start + 1, list[SourceToken]()
         while first < inner_end and (option := re.match(r"\s*:([\w-]+):\s*(.*)", self.lines[first])):
             labels += _command(self.token(first, ""), r"\label", option[2]) if option[1] == "label" else []
             first += 1
@@ -187,16 +189,16 @@ class _Blocks:
         self._mark(start, end, self.token(start, r"\["), *labels, *body, self.token(start, r"\]"))
 
 
-def _command(at: Token, name: str, argument: str) -> list[Token]:
+def _command(at: SourceToken, name: str, argument: str) -> list[SourceToken]:
     return [at.becomes(text) for text in (name, "{", " " + argument, "}")]
 
 
-def included(at: Token, name: str) -> list[Token]:
+def included(at: SourceToken, name: str) -> list[SourceToken]:
     """The tokens that include a file."""
     return _command(at, r"\input", name)
 
 
-def opened(at: Token, name: str, title: str, label: str) -> list[Token]:
+def opened(at: SourceToken, name: str, title: str, label: str) -> list[SourceToken]:
     """The tokens that open a directive or a division, if it is a theorem or the like."""
     if not block_name(name):
         return [at.becomes(PARAGRAPH)]
@@ -204,7 +206,7 @@ def opened(at: Token, name: str, title: str, label: str) -> list[Token]:
     return [start, *(_command(at, r"\label", label) if label else [])]
 
 
-def markdown_tokens(source: Source) -> Iterator[Token]:
+def markdown_tokens(source: Source) -> Iterator[SourceToken]:
     """Prose comes as long tokens that start with a space."""
     blocks = _Blocks(source)
     text, marks, position, divisions = blocks.text, blocks.marks[::-1], 0, list[bool]()
@@ -214,7 +216,7 @@ def markdown_tokens(source: Source) -> Iterator[Token]:
             match = _PIECE.search(text, position)
         stop = min(match.start() if match else len(text), max(position, marks[-1][0]) if marks else len(text))
         if text[position:stop].strip():
-            yield Token(" " + text[position:stop], source, position, stop, " ")
+            yield SourceToken(" " + text[position:stop], source, position, stop, " ")
         if marks and marks[-1][0] <= stop:
             start, end, tokens = marks.pop()
             # What looks like a heading or like code within a formula is neither.
@@ -234,8 +236,8 @@ def markdown_tokens(source: Source) -> Iterator[Token]:
             position = stop
 
 
-def _piece(source: Source, text: str, match: re.Match[str], divisions: list[bool]) -> Iterator[Token]:
-    at = Token("", source, match.start(), match.end(), " ")
+def _piece(source: Source, text: str, match: re.Match[str], divisions: list[bool]) -> Iterator[SourceToken]:
+    at = SourceToken("", source, match.start(), match.end(), " ")
     group = next(
         (
             name
@@ -277,7 +279,7 @@ def _piece(source: Source, text: str, match: re.Match[str], divisions: list[bool
         yield at.becomes(PARAGRAPH)
 
 
-def _division(at: Token, info: str, divisions: list[bool]) -> Iterator[Token]:
+def _division(at: SourceToken, info: str, divisions: list[bool]) -> Iterator[SourceToken]:
     if not info:
         yield at.becomes(END_BLOCK if divisions and divisions.pop() else PARAGRAPH)
         return

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from proofbook.documents.source.events import BLOCKS, block_name
-from proofbook.documents.source.tokens import Stream, Token, words
+from proofbook.documents.source.tokens import SourceToken, Stream, words
 
 _LEVELS = ("chapter", "section", "subsection")
 
@@ -26,7 +26,7 @@ class Numbering:
         self.counts = Counter[str]()
         self.lettered = ""  # the level that an appendix counts in letters
 
-    def declare(self, command: Token, stream: Stream) -> None:
+    def declare(self, command: SourceToken, stream: Stream) -> None:
         """Take the arguments of `\\newtheorem` or `\\declaretheorem`."""
         if command.text == r"\declaretheorem":
             stream.option()

@@ -23,7 +23,7 @@ from proofbook.documents.source.events import (
     Reference,
     Words,
 )
-from proofbook.documents.source.expansion import Expansion
+from proofbook.documents.source.expansion import MacroExpansion
 from proofbook.documents.source.macros import Macros
 from proofbook.documents.source.markdown import is_markdown
 from proofbook.documents.source.numbering import Numbering
@@ -31,8 +31,8 @@ from proofbook.documents.source.tokens import (
     DECLARATION,
     DISPLAYS,
     PARAGRAPH,
+    SourceToken,
     Stream,
-    Token,
     tokens_of,
     words,
 )
@@ -59,25 +59,27 @@ class Scan(NamedTuple):
     macros: Macros
 
 
-def comment(token: Token, macros: Macros) -> Comment:
+def comment(token: SourceToken, macros: Macros) -> Comment:
     """A declaration, parted into its leading words and its formula."""
     start = re.match(
         r"\s*(?:(?:given|known|skip)\b|(?:[A-Za-z-]{3,}(?:\s+|(?=[\\$])))*)", token.note, re.IGNORECASE
     )
     keywords = start[0] if start else ""
     rest = [] if keywords.lower() == "known" else tokens_of(token.note[len(keywords) :])
-    placed = [Token(t.text, token.source, token.start, token.end, t.before) for t in rest if t.text != "$"]
+    placed = [
+        SourceToken(t.text, token.source, token.start, token.end, t.before) for t in rest if t.text != "$"
+    ]
     return Comment(token, keywords.strip().lower(), macros.expanded(placed))
 
 
 def scan(path: Path, name: str, follow_outside: bool = False) -> Scan:
     """`name` is the path to show. Raises `DocumentError`."""
-    scanner = _Scanner(Expansion(path, name, follow_outside))
+    scanner = _Scanner(MacroExpansion(path, name, follow_outside))
     scanner.run()
     return Scan(scanner.events, scanner.text.files, scanner.text.macros)
 
 
-def _cited(title: list[Token]) -> str:
+def _cited(title: list[SourceToken]) -> str:
     place = next((place for place, token in enumerate(title) if _REFERENCES.fullmatch(token.text)), None)
     return "" if place is None else words(Stream(title[place + 1 :]).argument())
 
@@ -94,11 +96,11 @@ class _Environments:
 
 
 class _Scanner:
-    def __init__(self, text: Expansion) -> None:
+    def __init__(self, text: MacroExpansion) -> None:
         self.text, self.stream, self.numbering = text, text.stream, Numbering()
         self.blocks = _Environments(self.numbering)
         self.events: list[Event] = []
-        self.prose: list[Token] = []
+        self.prose: list[SourceToken] = []
         self.starts_paragraph = True
 
     def run(self) -> None:
@@ -130,7 +132,7 @@ class _Scanner:
         self.events.append(event)
         self.starts_paragraph |= event == Words("") or isinstance(event, Heading | Closing)
 
-    def announce(self, said: str, token: Token, cites: str = "") -> str:
+    def announce(self, said: str, token: SourceToken, cites: str = "") -> str:
         """Open the block that a paragraph starts by naming, as in "Lemma 2.", and give the rest of it."""
         if not (found := _ANNOUNCED.match(said)):
             return said
@@ -139,7 +141,7 @@ class _Scanner:
         self.events.append(Opening(found["name"].lower(), at, title, token, False, cites))
         return said[found.end() :]
 
-    def command(self, token: Token) -> None:
+    def command(self, token: SourceToken) -> None:
         text, stream = token.text, self.stream
         if text in _ENDS or text in _INLINE_ENDS:
             self.math(token, _ENDS.get(text) or _INLINE_ENDS[text], text in _ENDS)
@@ -181,7 +183,7 @@ class _Scanner:
             if (token := pending.take()).text in (r"\newtheorem", r"\declaretheorem"):
                 self.numbering.declare(token, Stream(pending.pending[:-80:-1]))
 
-    def stray(self, token: Token) -> None:
+    def stray(self, token: SourceToken) -> None:
         self.add(
             Gap(
                 token._replace(
@@ -190,7 +192,7 @@ class _Scanner:
             )
         )
 
-    def heading(self, token: Token) -> None:
+    def heading(self, token: SourceToken) -> None:
         if not self.stream.accept("*"):
             self.numbering.enter(token.text[1:])
         self.stream.option()
@@ -215,7 +217,7 @@ class _Scanner:
         if any(part.text == "$" for part in inside):
             self.stream.push([*inside, token.becomes(PARAGRAPH)])
 
-    def block(self, token: Token) -> None:
+    def block(self, token: SourceToken) -> None:
         if token.text == END_BLOCK or token.text.startswith(r"\end"):
             self.add(Closing())
         elif token.text == BLOCK:
@@ -227,7 +229,7 @@ class _Scanner:
                 Opening(*self.numbering.next(token.text[7:-1]), words(option), token, True, _cited(option))
             )
 
-    def math(self, opener: Token, closer: str, displayed: bool) -> None:
+    def math(self, opener: SourceToken, closer: str, displayed: bool) -> None:
         tokens, depth = [opener] if opener.text in _ENDS and opener.text != r"\[" else [], 0
         if not tokens and not is_markdown(opener.source.name):
             self.text.macros.open_group("$")

@@ -49,7 +49,7 @@ class Source:
         return bisect_right(self._breaks, offset) + 1
 
 
-class Token(NamedTuple):
+class SourceToken(NamedTuple):
     """A token from a macro's body has the place of the macro's call."""
 
     text: str
@@ -67,7 +67,7 @@ class Token(NamedTuple):
     def place(self) -> str:
         return f"{self.source.name}:{self.line}"
 
-    def becomes(self, text: str) -> Token:
+    def becomes(self, text: str) -> SourceToken:
         return self._replace(text=text)
 
 
@@ -113,31 +113,31 @@ def _spelled(text: str) -> str:
     return plain if plain.isascii() else text
 
 
-def tokenize(source: Source, start: int = 0, end: int | None = None, text: str = "") -> Iterator[Token]:
+def tokenize(source: Source, start: int = 0, end: int | None = None, text: str = "") -> Iterator[SourceToken]:
     """`text`, if given, is the source's text with some characters blanked."""
     before, text = " ", text or source.text
     for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
         word, place = match[0], (source, match.start(), match.end())
         if match["comment"] is not None:
             if declared := DECLARES.match(match["comment"]):
-                yield Token(DECLARATION, *place, note=declared[1].strip())
+                yield SourceToken(DECLARATION, *place, note=declared[1].strip())
         elif match["space"] or match["skip"] or unicodedata.category(word[0]) == "Cf":
             before = " "
             if match["space"] and word.count("\n") > 1:
-                yield Token(PARAGRAPH, *place)
+                yield SourceToken(PARAGRAPH, *place)
         else:
             word = rf"\{match['edge']}{{{match['environment']}}}" if match["edge"] else word
             spelled = word if word[0].isascii() else _spelled(word)
             for part in [word] if spelled == word else [m[0] for m in _TOKEN.finditer(spelled)]:
-                yield Token(part, *place, before)
+                yield SourceToken(part, *place, before)
                 before = ""
 
 
-def tokens_of(text: str, name: str = "formula") -> list[Token]:
+def tokens_of(text: str, name: str = "formula") -> list[SourceToken]:
     return list(tokenize(Source(name, text)))
 
 
-def spell(tokens: Sequence[Token]) -> str:
+def spell(tokens: Sequence[SourceToken]) -> str:
     """The tokens as LaTeX, with a space only where one is needed."""
     text = ""
     for before, token in zip([None, *tokens], tokens, strict=False):
@@ -146,13 +146,13 @@ def spell(tokens: Sequence[Token]) -> str:
     return text
 
 
-def words(tokens: Sequence[Token]) -> str:
+def words(tokens: Sequence[SourceToken]) -> str:
     """The tokens as prose."""
     kept = [t for t in tokens if t.text not in ("{", "}", "$")]
     return " ".join("".join((" " if t.before else "") + t.text.replace("~", " ") for t in kept).split())
 
 
-def written(tokens: Sequence[Token]) -> str:
+def written(tokens: Sequence[SourceToken]) -> str:
     """What the author typed for these tokens."""
     if not tokens or any(token.source is not tokens[0].source for token in tokens):
         return spell(tokens)
@@ -166,13 +166,13 @@ OPENERS |= {rf"\l{name}": rf"\r{name}" for name in ("floor", "ceil", "vert", "Ve
 _CLOSERS = frozenset(OPENERS.values())
 
 
-def nesting(token: Token) -> int:
+def nesting(token: SourceToken) -> int:
     """1 for a token that opens a bracket of any kind or an environment, and -1 for one that closes it."""
     text = token.text
     return (text in OPENERS or text.startswith(r"\begin{")) - (text in _CLOSERS or text.startswith(r"\end{"))
 
 
-def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, Token]]:
+def outermost(tokens: Sequence[SourceToken]) -> Iterator[tuple[int, SourceToken]]:
     """The tokens that lie within no bracket, with their positions."""
     depth = 0
     for index, token in enumerate(tokens):
@@ -182,7 +182,7 @@ def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, Token]]:
         depth = max(0, depth + change)
 
 
-def split(tokens: Sequence[Token], *marks: str) -> list[list[Token]]:
+def split(tokens: Sequence[SourceToken], *marks: str) -> list[list[SourceToken]]:
     cuts = [-1, *[index for index, token in outermost(tokens) if token.text in marks], len(tokens)]
     return [list(tokens[start + 1 : end]) for start, end in zip(cuts, cuts[1:], strict=False)]
 
@@ -190,7 +190,7 @@ def split(tokens: Sequence[Token], *marks: str) -> list[list[Token]]:
 class Stream:
     """Tokens to be taken from the front, where more may be put back."""
 
-    def __init__(self, tokens: Sequence[Token] = ()) -> None:
+    def __init__(self, tokens: Sequence[SourceToken] = ()) -> None:
         self.pending = list(reversed(tokens))
 
     def __bool__(self) -> bool:
@@ -199,16 +199,16 @@ class Stream:
     def peek(self, ahead: int = 0) -> str:
         return self.pending[-1 - ahead].text if ahead < len(self.pending) else ""
 
-    def take(self) -> Token:
+    def take(self) -> SourceToken:
         return self.pending.pop()
 
-    def push(self, tokens: Sequence[Token]) -> None:
+    def push(self, tokens: Sequence[SourceToken]) -> None:
         self.pending.extend(reversed(tokens))
 
     def accept(self, *texts: str) -> bool:
         return self.peek() in texts and bool(self.take())
 
-    def until(self, closer: str) -> list[Token]:
+    def until(self, closer: str) -> list[SourceToken]:
         """The tokens before the next `closer` outside braces, which is dropped."""
         depth, taken = 0, []
         while self and (depth or self.peek() != closer):
@@ -217,9 +217,9 @@ class Stream:
         self.accept(closer)
         return taken
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[SourceToken]:
         """A braced group's contents, or one token."""
         return self.until("}") if self.accept("{") else [self.take()] if self else []
 
-    def option(self) -> list[Token] | None:
+    def option(self) -> list[SourceToken] | None:
         return self.until("]") if self.accept("[") else None
