@@ -15,7 +15,7 @@ library: $(VENV)/.installed
 	$(BIN)/python docs/make_reference.py
 
 test: lint
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadgroup
 
 # Installs the last commit from a git URL, with the newest dependencies, and audits away from the checkout.
 test-install:

@@ -44,3 +44,11 @@ def bundled(python, tmp_path_factory):
     assert (folder / "results.json").exists(), output
     results = json.loads((folder / "results.json").read_bytes())
     return SimpleNamespace(status=process.returncode, output=output, folder=folder, results=results)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of the bundled audit go to one worker, so that it runs once."""
+    for item in items:
+        if "bundled" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("bundled"))

@@ -237,8 +237,11 @@ def tighter_repaired(proof: Script) -> None:
     proof.have(surprise >= 0)
     proof.have(log(2 * e * n / h) >= Rational(3, 2))
     proof.have(by_the_radius <= 2 * sqrt(capacity))
-    with proof.fix(u, v, given=[u >= 0, v >= 0]):
-        proof.have(2 * sqrt(u) + 3 * sqrt(v / 2) <= 2 * sqrt(3 * u + 2 * v))
+    proof.have(capacity >= 0)
+    proof.have(
+        2 * sqrt(capacity) + 3 * sqrt(surprise / 2) <= 2 * sqrt(3 * capacity + 2 * surprise),
+        by=abbreviate(capacity, surprise),
+    )
     proof.have(3 * capacity + 2 * surprise <= 2 * (h * log(2 * e * n / h) + log(2 / delta)) / n)
     proof.start(by_the_radius + 3 * printed_deviation)
     proof.le(2 * sqrt(3 * capacity + 2 * surprise))

@@ -72,7 +72,7 @@ def test_the_headline(bundled, id, holding, others, count):
 
 def test_nothing_is_cited_or_left_open(bundled):
     verdicts = {item["verdict"] for book in bundled.results["workbooks"] for item in book["items"]}
-    assert verdicts == {"proved", "refuted"}
+    assert verdicts == {"proved", "refuted", "vacuous"}  # Definition 10 is vacuous on the ellipsoid.
 
 
 def test_the_texts_are_proved_from_lemmas_and_name_no_fact_of_the_kernel():

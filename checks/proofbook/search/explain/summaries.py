@@ -25,7 +25,7 @@ _METHODS = {
     "evaluate": "exact or ball arithmetic",
     "ranges": "interval arithmetic",
     "certificate": "polynomial arithmetic",
-    "arithmetic": "z3",
+    "arithmetic": "polynomial arithmetic",  # It may yet get a certificate. `on_z3` says if it did not.
     "simplify": "the laws of algebra",
     "assumption": "normal forms",
 }
@@ -54,7 +54,8 @@ def method(proof: Proof) -> str:
     rules = dict.fromkeys(node.rule for node in nodes(proof))
     others = [rule.replace("_", " ") for rule in rules if rule not in _METHODS and rule not in _PLUMBING]
     lemmas = [key.partition("/")[2] for key in used(proof, "lemma")]
-    return ", ".join([*lemmas, *others, *[said for rule, said in _METHODS.items() if rule in rules]][:4])
+    methods = dict.fromkeys(said for rule, said in _METHODS.items() if rule in rules)
+    return ", ".join([*lemmas, *others, *methods][:4])
 
 
 def _said(words: str, *terms: Term) -> ProofLine:
