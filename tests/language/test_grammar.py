@@ -177,6 +177,6 @@ def test_each_term_of_a_family_of_integers_is_one(text):
 
 
 def test_a_dimension_does_not_hide_a_number_of_its_name_in_a_witness():
-    claim = parse_claim("tr(I) = d", declare=["matrix A"])
+    claim = parse_claim("tr(A) = d", declare=["matrix A"])
     keys = witness_keys(claim, [(var("d"), b.ZERO)], [(DIMENSION, s.dimension(1))])
     assert keys["witness"] == {"d": "0", "dimension": "1"}
