@@ -40,8 +40,12 @@ Let $x > 0$. Then
 CLAIMS: list[Row] = [
     {"claim": "log(1 + C*x) <= C*x", "given": ["x > 0"]},
     {"claim": "E[X + C]^2 <= E[(X + C)^2]", "declare": ["random X"]},
-    {"claim": "||u + C*v|| <= ||u|| + C*||v||", "declare": ["vector u v"]},
-    {"claim": "Sum(a[t] - a[t+1], (t, 1, n)) <= C*a[1]", "given": ["a[t] >= 0", "n >= 1"]},
+    {"claim": "||u + C*v|| <= ||u|| + C*||v||", "declare": ["vector u, v"]},
+    {
+        "claim": "Sum(a[t] - a[t+1], (t, 1, n)) <= C*a[1]",
+        "given": ["a[t] >= 0", "n >= 1"],
+        "declare": ["integer n"],
+    },
     {"claim": "E[X^2] <= C*E[X]^2", "declare": ["random X"]},
 ]
 

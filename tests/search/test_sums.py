@@ -88,3 +88,8 @@ def test_its_slip_is_refuted(name):
 def test_a_stuck_goal_names_the_missing_sign():
     _, tried = attempt("Sum(c*exp(a[t]), (t, 1, n)) <= Sum(c*exp(a[t] + 1), (t, 1, n))", "", 3000)
     assert "open subgoal" in tried.reason and "c >= 0" in tried.reason
+
+
+def test_a_real_limit_is_told_to_be_an_integer():
+    _, tried = attempt("Sum(a[t]^2, (t, 1, u)) >= 0", "u >= 1", 500)
+    assert "declare u an integer" in tried.reason

@@ -92,7 +92,9 @@ def obstacle(trace: Trace, goal: Goal, written: Iterable[Term] = ()) -> str:
     lacks = [
         lack for failed in trace.failed for lack in failed.lacks[:MAX_LACKS] if _would_do(lack, failed.goal)
     ]
-    if lacks:
+    if wanted.op == "eq" and wanted.args[1].op == "var" and wanted.args[0] == b.floor(wanted.args[1]):
+        parts.append(f"declare {say(wanted.args[1])} an integer")
+    elif lacks:
         needed = say(_as_the_lemma_says(lacks[0]))
         parts.append(
             f"{lacks[0].entry.key} would apply, but needs {needed}; try that as a line, or as a hypothesis"
