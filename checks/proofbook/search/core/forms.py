@@ -108,15 +108,6 @@ def shows(*heads: str) -> Callable[[Goal], bool]:
     return lambda goal: any(term.op in heads for term in atoms_of(goal.conclusion))
 
 
-def is_computation(goal: Goal) -> bool:
-    """An equation between means under different laws, or a mean and its value, is seldom true inside."""
-    wanted = goal.conclusion
-    if wanted.op != "eq":
-        return False
-    alike = len({range_of(t) for t in surface(wanted) if t.op in BINDERS}) == 1
-    return not alike or not all(any(t.op in BINDERS for t in surface(side)) for side in wanted.args)
-
-
 def facing(statement: Term) -> Term:
     """An inequality with its smaller side first."""
     flipped = {"ge": "le", "gt": "lt"}.get(statement.op)
