@@ -110,6 +110,14 @@ def test_weights_that_are_no_law_leave_a_condition():
     assert b.Eq(x + x, 1) in b.conjuncts(subgoal.conclusion)
 
 
+def test_masses_are_compared_only_between_discrete_laws():
+    x, coin = var("x"), make("finite", num(1, 2), 0, num(1, 2), 1)
+    with pytest.raises(Refusal, match="does not equate laws"):
+        reduce(Goal((), b.Eq(x, 1)), "same_masses")
+    with pytest.raises(Refusal, match="not discrete"):
+        reduce(Goal((), b.Eq(var("D", coin.sort), var("Q", coin.sort))), "same_masses")
+
+
 def test_hypotheses_are_recognised():
     kinds = [r.mutually_independent(U, V), r.independent_family(X(i), i), r.identically_distributed(X(i), i)]
     assert [independence_of(given).kind for given in kinds] == ["variables", "family", "identical"]
