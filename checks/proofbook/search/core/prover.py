@@ -17,9 +17,10 @@ from proofbook.search.core.forms import has_loose_end, is_known, is_plain, on_it
 from proofbook.search.core.instances import Use
 from proofbook.search.core.library import add_fact, entry_named
 from proofbook.search.core.rounds import NEARLY_ALL, DrawCases, TacticRounds
-from proofbook.search.core.steps import Forward, apart, attempt, by, detach, kept, outcome, take_apart
+from proofbook.search.core.steps import Forward, apart, attempt, by, detach, outcome, take_apart
 from proofbook.search.core.tactics import EXPLORING, ROUTINE, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
+from proofbook.search.core.trimming import Trimmed, trimmed
 
 T = TypeVar("T")
 
@@ -58,7 +59,7 @@ class Prover:
         self._guesses = 0
         self._required = 0  # how many goals of the path are not guesses
         self._activities: list[Hashable] = []
-        self._proved: dict[Term, list[tuple[Goal, Proof]]] = {}
+        self._proved: dict[Term, list[Trimmed]] = {}
         # For each question that failed, the most work with which it need not be asked again.
         self._failed: dict[Hashable, float] = {}
 
@@ -100,9 +101,9 @@ class Prover:
 
     def _recalled(self, goal: Goal) -> Proof | None:
         """What was proved from fewer hypotheses still holds."""
-        for earlier, proof in self._proved.get(goal.conclusion, ()):
-            if set(earlier.hypotheses).issubset(goal.hypotheses):
-                return kept(earlier.hypotheses, proof)
+        for proof in self._proved.get(goal.conclusion, ()):
+            if set(proof.needs).issubset(goal.hypotheses):
+                return proof
         return None
 
     def prove(self, goal: Goal) -> Proof | None:
@@ -127,7 +128,8 @@ class Prover:
             self.path.pop()
             self._required = min(self._required, len(self.path))
         if proof is not None:
-            self._proved.setdefault(goal.conclusion, []).append((goal, proof))
+            proof = trimmed(goal, proof)
+            self._proved.setdefault(goal.conclusion, []).append(proof)
             return proof
         self._note_failure(question, before, before - self.budget.left)
         if not self.guessing:
