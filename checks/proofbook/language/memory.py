@@ -10,12 +10,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
+from inspect import CO_VARARGS
 from typing import Any, TypeVar, cast
+
+from proofbook.language.sorts import Sort
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _identity(value: Any) -> Any:
+    if type(value) is Sort:
+        return value
     if isinstance(value, tuple):
         return tuple([id(part) if hasattr(part, "hint") else _identity(part) for part in value])
     if isinstance(value, str | int):
@@ -47,7 +52,8 @@ def remembered(size: int, by_parts: bool = False) -> Callable[[Function], Functi
             entry = table.get(key := _identity(arguments) if by_parts else tuple(map(id, arguments)))
             return compute(key, arguments) if entry is None else entry[0]
 
-        is_unary = function.__code__.co_argcount == 1 and not by_parts
+        code = function.__code__
+        is_unary = code.co_argcount == 1 and not code.co_flags & CO_VARARGS and not by_parts
         return cast(Function, wraps(function)(of_one if is_unary else of_several))
 
     return decorate

@@ -21,6 +21,7 @@ from proofbook.search.core.library import (
 )
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ROUTINE
+from proofbook.search.core.trimming import Proved
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decision import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
@@ -52,6 +53,7 @@ __all__ = [
     "Exhausted",
     "Forward",
     "Move",
+    "Proved",
     "ROUTINE",
     "Repair",
     "STORED",

@@ -13,6 +13,7 @@ from proofbook.search.core.budget import Budget, Exhausted
 from proofbook.search.core.instances import Move, Use
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import ROUTINE
+from proofbook.search.core.trimming import Proved
 from proofbook.search.engine import new_prover
 from proofbook.search.explain.stuck import obstacle
 
@@ -31,14 +32,16 @@ def prove_line(
     target: Term | None = None,
     written: Sequence[Term] = (),
     routine: bool = False,
+    proved: Proved | None = None,
 ) -> Tried:
     """`target` is the line as its author wrote it, and `written` the statements round it.
 
-    A `routine` step looks for no lemma and begins no induction.
+    A `routine` step looks for no lemma and begins no induction. `proved` is what earlier lines have found.
     """
     from proofbook.search.logic.hints import Misapplied, follow
 
     prover = new_prover(budget)
+    prover.proved = proved or Proved()
     prover.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]
     notation = [*written, *([] if target is None else [target])]
     try:

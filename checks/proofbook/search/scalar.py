@@ -9,18 +9,23 @@ from flint import ctx
 
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.kernel.algebra.normal import normal
+from proofbook.language.signature import RELATIONS
 from proofbook.language.terms import Term
 from proofbook.search import analysis
 from proofbook.search.certificates.finder import find
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import BINDERS
-from proofbook.search.core.steps import attempt, kept
+from proofbook.search.core.steps import attempt, by, kept
 from proofbook.search.inequalities import equations
 from proofbook.search.inequalities.comparisons import Comparisons
 from proofbook.search.inequalities.samples import PRECISION
 from proofbook.search.inequalities.shapes import is_comparison, is_transcendental, is_unknown, parts, unknowns
-from proofbook.search.inequalities.signs import Signs
+from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import is_linear, linear
+
+# A hypothesis that brings in more unknowns than this seldom bears on a small question.
+_NEW_UNKNOWNS = 2
+_SIDE_CONDITION = 60
 
 
 def prove(goal: Goal, budget: Budget, into_sums: bool = True) -> Proof | None:
@@ -40,12 +45,19 @@ def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
         return found
     if not into_sums or not analysis.concerns(goal):
         return Comparisons(budget).prove(goal)
+    if analysis.operations_in(goal.conclusion) and not analysis.operations_in(plain := normal(goal.conclusion)):
+        if found := by(goal, "restate", (plain,), partial(_briefly, budget)):
+            return found
     # A step that only combines what is known needs no look inside its sums.
     if goal.hypotheses and (found := linear(goal, budget)):
         return found
     from proofbook.search.analysis.analyst import Analyst
 
     return Analyst(Comparisons(budget)).prove(goal)
+
+
+def _briefly(budget: Budget, goal: Goal) -> Proof | None:
+    return attempt(budget, partial(Comparisons(budget).prove, goal), Allowance.GLANCE)
 
 
 def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
@@ -83,10 +95,26 @@ class Scalars:
     def prove(self, goal: Goal, into_sums: bool) -> Proof | None:
         return prove(goal, self._signs.budget, into_sums)
 
+    def needs_analysis(self, statement: Term) -> bool:
+        return analysis.concerns(Goal((), statement))
+
+    def by_bounds(self, goal: Goal) -> Proof | None:
+        """Most side conditions follow from the bounds on their own variables, and need no search."""
+        wanted = goal.conclusion
+        if not is_comparison(wanted) or wanted.size > _SIDE_CONDITION or wanted.op == "eq":
+            return None
+        with suppress(Refusal):
+            own = set(unknowns(wanted))
+            bounds = tuple(h for h in goal.hypotheses if h.op in RELATIONS and own.issuperset(unknowns(h)))
+            proof = evident(Goal(bounds, wanted))
+            return proof and kept(bounds, proof)
+        return None
+
     def glance(self, goal: Goal) -> Proof | None:
         """A cheap try, with only the hypotheses on the conclusion's own unknowns and on their neighbours."""
         own = set(unknowns(goal.conclusion))
-        near = own.union(*[unknowns(h) for h in goal.hypotheses if not own.isdisjoint(unknowns(h))])
+        linking = [found for h in goal.hypotheses if not own.isdisjoint(found := unknowns(h))]
+        near = own.union(*[found for found in linking if len(set(found) - own) <= _NEW_UNKNOWNS])
         focused = Goal(tuple(h for h in goal.hypotheses if near.issuperset(unknowns(h))), goal.conclusion)
         with suppress(Refusal), ctx.workprec(PRECISION):
             proof = self._signs.quick(focused) if own else Comparisons(self._signs.budget).prove(focused)

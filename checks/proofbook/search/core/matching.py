@@ -8,7 +8,7 @@ A match is only a proposal: whoever uses one must still prove what it needs.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,31 +41,49 @@ class Constraint(NamedTuple):
     bound: frozenset[Term] = frozenset()
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     """Values by the holes' names. `flaws` counts the places where the two sides differ all the same."""
 
-    values: Mapping[str, Term] = field(default_factory=dict)
-    sorts: Mapping[Sort, Sort] = field(default_factory=dict)
+    values: Mapping[str, Term] = {}
+    sorts: Mapping[Sort, Sort] = {}
     waiting: tuple[Constraint, ...] = ()
     flaws: int = 0
 
     def filled(self, pattern: Term) -> Term:
-        values = {x: self.values[x.name] for x in holes(pattern) if x.name in self.values}
-        sorts = {old: self.sorts[old] for old in sort_holes(pattern) if old in self.sorts}
-        return substitute(pattern, values, sorts) if values or sorts else pattern
+        values = tuple([(x, self.values[x.name]) for x in holes(pattern) if x.name in self.values])
+        sorts = tuple([(old, self.sorts[old]) for old in sort_holes(pattern) if old in self.sorts])
+        if sorts:
+            pattern = _in_sorts(pattern, sorts)
+            values = tuple([(_in_sorts(x, sorts), value) for x, value in values])
+        return _at_values(pattern, *[term for pair in values for term in pair]) if values else pattern
 
     def with_sort(self, general: Sort, special: Sort, exact: bool = False) -> Match:
-        found: dict[Sort, Sort] = {}
-        unify_sorts(general, special, found, exact)
-        new = {old: sort for old, sort in found.items() if old.name.startswith(HOLE) and old != sort}
-        return replace(self, sorts={**new, **self.sorts}) if new else self
+        new = _sorts_of_holes(general, special, exact)
+        return self._replace(sorts={**new, **self.sorts}) if new else self
 
     def with_value(self, hole: Term, value: Term) -> Match | None:
         match = self.with_sort(hole.sort, value.sort)
         if not s.fits(value.sort, s.replace_sorts(hole.sort, match.sorts)):
             return None
-        return replace(match, values={**match.values, hole.name: value})
+        return match._replace(values={**match.values, hole.name: value})
+
+
+@lru_cache(1 << 12)
+def _sorts_of_holes(general: Sort, special: Sort, exact: bool) -> dict[Sort, Sort]:
+    found: dict[Sort, Sort] = {}
+    unify_sorts(general, special, found, exact)
+    return {old: sort for old, sort in found.items() if old.name.startswith(HOLE) and old != sort}
+
+
+@remembered(1 << 13, by_parts=True)
+def _in_sorts(pattern: Term, sorts: tuple[tuple[Sort, Sort], ...]) -> Term:
+    return substitute(pattern, {}, dict(sorts))
+
+
+@remembered(1 << 14)
+def _at_values(pattern: Term, *pairs: Term) -> Term:
+    """Each hole is followed by its value."""
+    return substitute(pattern, dict(zip(pairs[::2], pairs[1::2], strict=True)))
 
 
 Way = tuple[list[Constraint], Match]
@@ -82,6 +100,7 @@ def sort_variables(term: Term) -> frozenset[Sort]:
     return frozenset(own).union(*map(sort_variables, term.args))
 
 
+@remembered(1 << 13)
 def sort_holes(pattern: Term) -> list[Sort]:
     return [sort for sort in sort_variables(pattern) if sort.name.startswith(HOLE)]
 
@@ -129,21 +148,22 @@ class Matcher:
         for constraints, extended in outcome(lambda: _ways(first, match)) or []:
             if extended.flaws <= self.max_flaws:
                 woken = extended.waiting if len(extended.values) > len(match.values) else ()
-                awake = replace(extended, waiting=()) if woken else extended
+                awake = extended._replace(waiting=()) if woken else extended
                 yield from self._solve([*constraints, *rest, *woken], awake)
 
 
 def _ways(constraint: Constraint, match: Match) -> list[Way]:
     term, bound = constraint.term, constraint.bound
-    match = match.with_sort(match.filled(constraint.pattern).sort, term.sort)
     pattern = match.filled(constraint.pattern)
+    if (informed := match.with_sort(pattern.sort, term.sort)) is not match:
+        match, pattern = informed, informed.filled(constraint.pattern)
     constraint = Constraint(pattern, term, bound)
     if not holes(pattern) and not sort_holes(pattern):
         is_same = pattern == term or normal(pattern) == normal(term)
         # What a binder ranges over must agree. A constant may differ in a way that the hypotheses explain.
         if not is_same and not (s.is_number(term.sort) and bound.isdisjoint(term.free | pattern.free)):
             return []
-        return [([], match if is_same else replace(match, flaws=match.flaws + 1))]
+        return [([], match if is_same else match._replace(flaws=match.flaws + 1))]
     if is_flexible(pattern):
         return _filling(constraint, match)
     ways = _as_written(Constraint(facing(pattern), facing(term), bound), match)
@@ -183,7 +203,7 @@ def _abstracted(term: Term, arguments: list[Term], hole: Term, bound: frozenset[
 
 
 def _waiting(constraint: Constraint, match: Match) -> Way:
-    return [], replace(match, waiting=(*match.waiting, constraint))
+    return [], match._replace(waiting=(*match.waiting, constraint))
 
 
 def _as_written(constraint: Constraint, match: Match) -> list[Way]:
@@ -258,7 +278,7 @@ def _as_gaps(constraint: Constraint, match: Match) -> list[Way]:
     if rigid := [part for part in _rigid_parts(ours) if not part.free.isdisjoint(bound)]:
         return _through(rigid[0], constraint, match)
     if facing(pattern).op != facing(term).op:
-        match = replace(match, flaws=match.flaws + 1)
+        match = match._replace(flaws=match.flaws + 1)
     moving = P.to_term(parted(polynomial(ours), bound)[0])
     if holes(moving) or moving == b.ZERO:
         return [([Constraint(ours, theirs, bound)], match)]

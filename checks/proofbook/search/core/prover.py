@@ -20,7 +20,7 @@ from proofbook.search.core.rounds import NEARLY_ALL, DrawCases, TacticRounds
 from proofbook.search.core.steps import Forward, apart, attempt, by, detach, outcome, take_apart
 from proofbook.search.core.tactics import EXPLORING, ROUTINE, Cost, TacticEntry, knowledge_of, tactics_for
 from proofbook.search.core.trace import Subgoal, Trace
-from proofbook.search.core.trimming import Trimmed, trimmed
+from proofbook.search.core.trimming import Proved
 
 T = TypeVar("T")
 
@@ -35,6 +35,10 @@ class Arithmetic(Protocol):
     def prove(self, goal: Goal, into_sums: bool) -> Proof | None: ...
 
     def glance(self, goal: Goal) -> Proof | None: ...
+
+    def by_bounds(self, goal: Goal) -> Proof | None: ...
+
+    def needs_analysis(self, statement: Term) -> bool: ...
 
 
 def _bearing_on_existence(goal: Goal) -> Goal:
@@ -59,7 +63,7 @@ class Prover:
         self._guesses = 0
         self._required = 0  # how many goals of the path are not guesses
         self._activities: list[Hashable] = []
-        self._proved: dict[Term, list[Trimmed]] = {}
+        self.proved = Proved()
         # For each question that failed, the most work with which it need not be asked again.
         self._failed: dict[Hashable, float] = {}
 
@@ -99,17 +103,12 @@ class Prover:
     def first(self, ways: Iterable[Callable[[], T | None]], work: int) -> T | None:
         return next((found for way in ways if (found := self.attempt(way, self._share(work)))), None)
 
-    def _recalled(self, goal: Goal) -> Proof | None:
-        """What was proved from fewer hypotheses still holds."""
-        for proof in self._proved.get(goal.conclusion, ()):
-            if set(proof.needs).issubset(goal.hypotheses):
-                return proof
-        return None
-
     def prove(self, goal: Goal) -> Proof | None:
         self.budget.spend(1 + len(goal.hypotheses) // 16)
-        if proof := by(goal, "assumption") or self._recalled(goal):
+        if proof := by(goal, "assumption") or self.proved.recall(goal):
             return proof
+        if proof := self._arithmetic.by_bounds(goal):
+            return self.proved.add(goal, proof)
         is_existence = goal.conclusion.op in _EXISTENCE
         activity = normal(goal.conclusion) if is_existence else goal
         question = (_bearing_on_existence(goal) if is_existence else goal, self._scope)
@@ -128,9 +127,7 @@ class Prover:
             self.path.pop()
             self._required = min(self._required, len(self.path))
         if proof is not None:
-            proof = trimmed(goal, proof)
-            self._proved.setdefault(goal.conclusion, []).append(proof)
-            return proof
+            return self.proved.add(goal, proof)
         self._note_failure(question, before, before - self.budget.left)
         if not self.guessing:
             self.trace.failed.append(subgoal)
@@ -234,7 +231,8 @@ class Prover:
             return None
         # A sum over a sample has no closed form, and is best taken apart term by term.
         of_a_sample = any(t.op == "at" and t.loose for t in subterms(goal.conclusion, closed=False))
-        into_sums = not of_a_sample or (work is None and not self.guessing)
+        is_explicit = not of_a_sample and self._arithmetic.needs_analysis(goal.conclusion)
+        into_sums = is_explicit or (work is None and not self.guessing)
         work = Allowance.FIRST_ROUND if work is None and self.guessing else work
         question, before = (goal, into_sums), self.budget.left
         allowed = before if work is None else min(work, before)
@@ -260,7 +258,10 @@ class Prover:
     def glance(self, goal: Goal) -> Proof | None:
         if has_loose_end(goal):
             return None
-        return by(goal, "assumption") or self.attempt(partial(self._arithmetic.glance, goal), Allowance.SIGN)
+        if proof := by(goal, "assumption") or self.proved.recall(goal):
+            return proof
+        proof = self.attempt(partial(self._arithmetic.glance, goal), Allowance.SIGN)
+        return proof and self.proved.add(goal, proof)
 
     def evident(self, goal: Goal) -> Proof | None:
         self.budget.spend()

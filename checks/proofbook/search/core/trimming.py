@@ -37,6 +37,24 @@ class Trimmed(Proof):
         return tuple(self.parameters[0])
 
 
+class Proved:
+    """Proofs by their conclusions. The lines of one written proof share them."""
+
+    def __init__(self) -> None:
+        self._proofs: dict[Term, list[Trimmed]] = {}
+
+    def recall(self, goal: Goal) -> Proof | None:
+        """A proof that needs no more than the goal's hypotheses."""
+        found = self._proofs.get(goal.conclusion)
+        known = set(goal.hypotheses) if found else set()
+        return next((proof for proof in found or () if known.issuperset(proof.needs)), None)
+
+    def add(self, goal: Goal, proof: Proof) -> Proof:
+        """Keep a proof, and give it back trimmed."""
+        self._proofs.setdefault(goal.conclusion, []).append(short := trimmed(goal, proof))
+        return short
+
+
 def trimmed(goal: Goal, proof: Proof) -> Trimmed:
     """A proof that serves for any goal with this conclusion that has its `needs`."""
     return _within(goal, *_cut_down(goal, proof))

@@ -75,14 +75,24 @@ def signs_of_bounds(prover: Search, forward: Forward, statement: Term) -> None:
 def learn_signs(prover: Search, forward: Forward, about: Term) -> None:
     """Add that each sum, product and expectation in `about` is positive or not negative, if its terms are."""
     found = {normal(term): term for term in (*notable(normal(about)), *notable(about)) if term.op in _SIGNED}
+    is_strict = _may_need_more_than_zero(forward.goal.conclusion)
     for term in list(found.values())[::-1][:MAX_TERMS]:
-        if not is_known(forward.goal, term > 0) and not prover.is_within(("sign", term)):
+        is_settled = is_known(forward.goal, term > 0) or (not is_strict and is_known(forward.goal, term >= 0))
+        if not is_settled and not prover.is_within(("sign", term)):
             with prover.within(("sign", term)):
                 method = _of_a_mean if term.op == "expect" else _of_a_range
-                prover.attempt(partial(method, prover, forward, term), Allowance.FIRST_TRY)
+                prover.attempt(partial(method, prover, forward, term, is_strict), Allowance.FIRST_TRY)
 
 
-def _of_a_range(prover: Search, forward: Forward, term: Term) -> None:
+def _may_need_more_than_zero(wanted: Term) -> bool:
+    """A weak inequality between polynomials holds in the limit too."""
+    atoms = [atom for side in sides_of(wanted) or () for monomial in polynomial(side) for atom, _ in monomial]
+    return sides_of(wanted) is None or any(
+        atom.op not in (*_SIGNED, "sqrt", "abs") and any(t.op in _SIGNED for t in notable(atom)) for atom in atoms
+    )
+
+
+def _of_a_range(prover: Search, forward: Forward, term: Term, is_strict: bool) -> None:
     if not is_finite(term):
         return
     f, low, high = term.args
@@ -91,8 +101,9 @@ def _of_a_range(prover: Search, forward: Forward, term: Term) -> None:
     scratch = Forward(forward.goal)
     if not scratch.have(each_term(body >= 0, i, term), prover.briefly):
         return
-    has_terms = term.op == "product" or scratch.have(low <= high, prover.evident)
-    if has_terms and not _may_vanish(body) and scratch.have(each_term(body > 0, i, term), prover.briefly):
+    is_strict = is_strict and not _may_vanish(body)
+    has_terms = is_strict and (term.op == "product" or scratch.have(low <= high, prover.evident))
+    if has_terms and scratch.have(each_term(body > 0, i, term), prover.briefly):
         prover.use(scratch, "sum_positive" if term.op == "sum" else "product_pos", f=f, **values)
     if not is_known(scratch.goal, term > 0):
         name, smaller = ("sum_mono", lam(i, 0)) if term.op == "sum" else ("product_mono", f)
@@ -111,7 +122,7 @@ def _keep_sign(forward: Forward, scratch: Forward, term: Term) -> None:
         forward.have(sign, lambda _: scratch.finish(Proof("assumption")))
 
 
-def _of_a_mean(prover: Search, forward: Forward, mean: Term) -> None:
+def _of_a_mean(prover: Search, forward: Forward, mean: Term, is_strict: bool) -> None:
     law, f = mean.args
     x, body = open_lam(f, *forward.goal.terms)
     exists = make("integrable", law, f)
@@ -120,7 +131,7 @@ def _of_a_mean(prover: Search, forward: Forward, mean: Term) -> None:
     scratch = Forward(forward.goal)
     if not scratch.have(b.Almost(body >= 0, x, law), prover.briefly):
         return
-    if not _may_vanish(body) and scratch.have(b.Almost(body > 0, x, law), prover.briefly):
+    if is_strict and not _may_vanish(body) and scratch.have(b.Almost(body > 0, x, law), prover.briefly):
         prover.use(scratch, "mean_positive", Pr=law, X=f)
     if not is_known(scratch.goal, mean > 0):
         prover.use(scratch, "mean_nonnegative", D=law, f=f)

@@ -10,7 +10,7 @@ from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.sorts import SortError
 from proofbook.language.terms import Term, call, lam, make
-from proofbook.search import Budget, Forward, Move, by, by_linear, prove_line, with_supports
+from proofbook.search import Budget, Forward, Move, Proved, by, by_linear, prove_line, with_supports
 from proofbook.workbook.authoring.hints import Application, Hint
 from proofbook.workbook.authoring.script import Block, Line, Script
 from proofbook.workbook.checking import failure_messages as objections
@@ -51,7 +51,7 @@ class Interpreter:
         self, new_budget: Callable[[], Budget], givens: tuple[Term, ...] = (), valued: Sequence[Term] = ()
     ) -> None:
         self.new_budget, self.givens, self.valued = new_budget, givens, valued
-        self.reading = Reading()
+        self.reading, self.proved = Reading(), Proved()
         self.open: list[Term] = []  # what the open lines in scope say
         self.expired: list[Term] = []  # the names that were obtained in a block that has ended
 
@@ -62,7 +62,9 @@ class Interpreter:
         hints: Sequence[Hint] = (),
         target: Term | None = None,
         is_false: bool = False,
+        routine: bool = False,
     ) -> Reading:
+        """With `routine`, the last step from the lines to the goal may need no idea of its own."""
         forward = Forward(goal)
         self._lines(script.body, forward, [])
         self.reading.lines_proof = forward.finish(Proof("assumption"))
@@ -70,20 +72,22 @@ class Interpreter:
             self.reading.reason = "the statement is refuted"
         elif all(outcome.proof or outcome.line.counterexample for outcome in self.reading.outcomes):
             closing, self.reading.reason, _ = self._prove(
-                forward.goal, (*script.closing_hints, *hints), target
+                forward.goal, (*script.closing_hints, *hints), target, routine
             )
             self.reading.proof = forward.finish(closing)
         else:
             self.reading.reason = "one of its lines is open"
         return self.reading
 
-    def _prove(self, goal: Goal, hints: Sequence[Hint], target: Term | None) -> tuple[Proof | None, str, int]:
+    def _prove(
+        self, goal: Goal, hints: Sequence[Hint], target: Term | None, routine: bool = False
+    ) -> tuple[Proof | None, str, int]:
         budget = self.new_budget()
         allowed = budget.left
         applied = [hint for hint in hints if isinstance(hint, Application)]
         try:
             uses = [hint.use() if isinstance(hint, Application) else hint for hint in hints]
-            proof, reason = prove_line(goal, budget, uses, target, self.givens)
+            proof, reason = prove_line(goal, budget, uses, target, self.givens, routine, self.proved)
         except SortError as error:
             proof, reason = None, str(error)
         self.reading.cut_by_clock |= budget.cut_by_clock

@@ -198,7 +198,7 @@ class _ItemCheck:
             STATEMENT in self.run.rulings and self.run.rulings[STATEMENT].judgement.verdict == "refuted"
         )
         reading = Interpreter(self.budget, claim.givens).read(
-            script, main_goal(claim), hints, claim.statement, is_false
+            script, main_goal(claim), hints, claim.statement, is_false, routine=name == PRINTED
         )
         self.run.cut_by_clock |= reading.cut_by_clock
         example, trouble = self.example
