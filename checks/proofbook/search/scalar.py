@@ -45,7 +45,9 @@ def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
         return found
     if not into_sums or not analysis.concerns(goal):
         return Comparisons(budget).prove(goal)
-    if analysis.operations_in(goal.conclusion) and not analysis.operations_in(plain := normal(goal.conclusion)):
+    if analysis.operations_in(goal.conclusion) and not analysis.operations_in(
+        plain := normal(goal.conclusion)
+    ):
         if found := by(goal, "restate", (plain,), partial(_briefly, budget)):
             return found
     # A step that only combines what is known needs no look inside its sums.

@@ -6,8 +6,8 @@ one too, is an unknown truth value. So `unsat` holds whatever the atoms mean. z3
 
 from __future__ import annotations
 
-import threading
 import time
+from _thread import start_new_thread
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -126,20 +126,20 @@ class SolverAnswer:
 @contextmanager
 def _backstop(context: Any, milliseconds: int) -> Iterator[None]:
     """Interrupt z3, which then answers `unknown`. It counts processor time, not the wall clock."""
-    done, deadline = threading.Event(), time.process_time_ns() + milliseconds * 10**6
+    running, deadline = [context], time.process_time_ns() + milliseconds * 10**6
 
     def watch() -> None:
-        while not done.wait(0.02):
-            if time.process_time_ns() > deadline:
-                context.interrupt()
+        while running:
+            time.sleep(0.02)
+            for late in running[:] if running and time.process_time_ns() > deadline else ():
+                late.interrupt()
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
+    # `threading` would wait for the thread to start, which on busy cores takes longer than most problems.
+    start_new_thread(watch, ())
     try:
         yield
     finally:
-        done.set()
-        watcher.join()
+        running.clear()
 
 
 def _approximate(value: Any) -> Fraction:

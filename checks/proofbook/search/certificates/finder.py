@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.language.terms import Term
 from proofbook.search.certificates.linear import GivenUp, LinearSearch
 from proofbook.search.certificates.problem import Contradiction
@@ -34,7 +34,6 @@ def find(goal: Goal, work: int, multiply: bool = False) -> Searched:
             while (conflict := search.conflict()) is None:
                 products.refine()
         proof = search.problem.proof(conflict)
-        reduce(goal, proof.rule, *proof.parameters)
     except (GivenUp, Refusal):
         return Searched(None, search.steps // STEPS_A_UNIT)
     return Searched(proof, search.steps // STEPS_A_UNIT)

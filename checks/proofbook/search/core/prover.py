@@ -10,7 +10,9 @@ from typing import Protocol, TypeVar
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import sorts as s
+from proofbook.language.build import Not
 from proofbook.language.terms import Operand, Term, fresh, subterms
+from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core import hypotheses
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import has_loose_end, is_known, is_plain, on_its_terms, surface, unspent
@@ -153,6 +155,8 @@ class Prover:
         goal = subgoal.goal
         wanted = goal.conclusion
         if wanted.op in ("forall", "exists", "almost", "integrable") and (proof := hypotheses.by_logic(goal)):
+            return proof
+        if wanted.op == "implies" and is_known(goal, Not(wanted.args[0])) and (proof := by_linear(goal)):
             return proof
         if wanted.op in ("forall", "almost") and not self.instances.isdisjoint(goal.hypotheses):
             return apart(

@@ -40,7 +40,7 @@ class TacticRounds:
     def _draw_if_due(self) -> None:
         if (
             self._cases is None
-            and self.budget.spent - self._start > Allowance.SIGN
+            and self.budget.spent - self._start > Allowance.FIRST_TRY
             and self.goal.conclusion.free
         ):
             self._cases = self._draw(self.goal, self.budget)

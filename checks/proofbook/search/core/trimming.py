@@ -84,9 +84,7 @@ def _cut_down(goal: Goal, proof: Proof) -> tuple[Needs, Proof]:
     return needs, proof
 
 
-def _step(
-    goal: Goal, step: Proof, subgoals: list[Goal], last: tuple[Needs, Proof]
-) -> tuple[Needs, Proof]:
+def _step(goal: Goal, step: Proof, subgoals: list[Goal], last: tuple[Needs, Proof]) -> tuple[Needs, Proof]:
     parts = [*map(_cut_down, subgoals[:-1], step.children), last]
     wanted = set().union(*[needs for needs, _ in parts])
     needs = wanted.intersection(goal.hypotheses)

@@ -88,7 +88,8 @@ def _may_need_more_than_zero(wanted: Term) -> bool:
     """A weak inequality between polynomials holds in the limit too."""
     atoms = [atom for side in sides_of(wanted) or () for monomial in polynomial(side) for atom, _ in monomial]
     return sides_of(wanted) is None or any(
-        atom.op not in (*_SIGNED, "sqrt", "abs") and any(t.op in _SIGNED for t in notable(atom)) for atom in atoms
+        atom.op not in (*_SIGNED, "sqrt", "abs") and any(t.op in _SIGNED for t in notable(atom))
+        for atom in atoms
     )
 
 

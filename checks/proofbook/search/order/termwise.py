@@ -13,7 +13,16 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.terms import Term, call, fresh, lam, make, subterms
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import BINDERS, QUANTIFIED, facing, is_finite, linear_parts, range_of, shows
+from proofbook.search.core.forms import (
+    BINDERS,
+    QUANTIFIED,
+    facing,
+    is_finite,
+    is_opaque,
+    linear_parts,
+    range_of,
+    shows,
+)
 from proofbook.search.core.quotients import quotient
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ORDER, Cost, Search, tactic
@@ -53,15 +62,20 @@ def _lift(prover: Search, goal: Goal, gap: Term, parts: Parts) -> Proof | None:
 
 
 def _are_events_with_quantifiers(goal: Goal) -> bool:
-    sides = goal.conclusion.args
-    events = [side.args[1].args[0] for side in sides if side.op == "expect"]
-    is_pair = [event.op for event in events] == ["indicator"] * 2 and range_of(sides[0]) == range_of(sides[1])
-    return is_pair and any(event.args[0].op in QUANTIFIED for event in events)
+    """Whether each side has probabilities under the one law, and nothing else unknown."""
+    sides = [linear_parts(side, is_opaque, b.ONE) for side in goal.conclusion.args]
+    means = [member for side in sides for _, member in side]
+    if not all(sides) or any(mean.op != "expect" or range_of(mean) != range_of(means[0]) for mean in means):
+        return False
+    events = [mean.args[1].args[0] for mean in means]
+    if any(event.op != "indicator" for event in events) or any(f.free for side in sides for f, _ in side):
+        return False
+    return any(event.args[0].op in QUANTIFIED for event in events)
 
 
 @tactic(["le", "ge"], Cost.SURE, when=_are_events_with_quantifiers)
 def by_inclusion(prover: Search, goal: Goal) -> Proof | None:
-    """Two probabilities are in order if one event implies the other."""
+    """Probabilities are in order if the events on one side imply those on the other."""
     return by_comparing_terms(prover, goal)
 
 
