@@ -21,7 +21,7 @@ from proofbook.search.core.library import (
 )
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ROUTINE
-from proofbook.search.core.trimming import Proved
+from proofbook.search.core.trimming import Proved, trimmed
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
 from proofbook.search.decision import Decision, decide, doubt
 from proofbook.search.engine import new_prover, prove
@@ -83,5 +83,6 @@ __all__ = [
     "second_check",
     "stored_run",
     "trial",
+    "trimmed",
     "with_supports",
 ]

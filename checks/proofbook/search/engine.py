@@ -13,6 +13,7 @@ from proofbook.language.terms import Term, subterms
 from proofbook.search import analysis, scalar
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.prover import Prover
+from proofbook.search.core.trimming import trimmed
 
 # The folders whose modules register tactics and knowledge.
 SUBJECTS = ("convexity", "logic", "matrices", "order", "probability", "sums")
@@ -52,4 +53,7 @@ def is_scalar(goal: Goal) -> bool:
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
     """A proof of any goal, or None. Raises `Exhausted` with the budget."""
-    return scalar.prove(goal, budget) if is_scalar(goal) else new_prover(budget).prove(goal)
+    if not is_scalar(goal):
+        return new_prover(budget).prove(goal)
+    proof = scalar.prove(goal, budget)
+    return proof and trimmed(goal, proof)

@@ -45,11 +45,8 @@ def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
         return found
     if not into_sums or not analysis.concerns(goal):
         return Comparisons(budget).prove(goal)
-    if analysis.operations_in(goal.conclusion) and not analysis.operations_in(
-        plain := normal(goal.conclusion)
-    ):
-        if found := by(goal, "restate", (plain,), partial(_briefly, budget)):
-            return found
+    if found := _once_sums_cancel(goal, budget):
+        return found
     # A step that only combines what is known needs no look inside its sums.
     if goal.hypotheses and (found := linear(goal, budget)):
         return found
@@ -58,8 +55,12 @@ def _as_it_is(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
     return Analyst(Comparisons(budget)).prove(goal)
 
 
-def _briefly(budget: Budget, goal: Goal) -> Proof | None:
-    return attempt(budget, partial(Comparisons(budget).prove, goal), Allowance.GLANCE)
+def _once_sums_cancel(goal: Goal, budget: Budget) -> Proof | None:
+    plain = normal(goal.conclusion)
+    if analysis.operations_in(plain) or not analysis.operations_in(goal.conclusion):
+        return None
+    restated = partial(by, goal, "restate", (plain,), Comparisons(budget).prove)
+    return attempt(budget, restated, Allowance.GLANCE)
 
 
 def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -30,10 +31,15 @@ class Place(NamedTuple):
     line: int
 
 
+@cache
+def _is_ours(filename: str) -> bool:
+    return Path(filename).is_relative_to(Path(__file__).parents[1])
+
+
 def caller() -> Place:
     """Where the workbook called into this package."""
     frame = inspect.currentframe()
-    while frame and frame.f_back and Path(frame.f_code.co_filename).is_relative_to(Path(__file__).parents[1]):
+    while frame and frame.f_back and _is_ours(frame.f_code.co_filename):
         frame = frame.f_back
     return Place(frame.f_code.co_filename, frame.f_lineno) if frame else Place("", 0)
 

@@ -1,7 +1,6 @@
 """The reason for each line of a proof, in a textbook's words, read off the kernel's proof of that line.
 
-The prover adds much that it never uses, and proves that each side is defined. Both are left out here, by
-following what each step needs back from the end of the proof.
+That proof also shows that each side is defined, which is left out here.
 """
 
 from __future__ import annotations
@@ -20,9 +19,12 @@ from proofbook.language.sorts import BOOL
 from proofbook.language.terms import Term, call, open_lam, replace, subterms, var
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.results import Formula, Reason
+from proofbook.search import trimmed
 
 _MOST_REASONS, _LONGEST_VALUE, _MOST_VALUES = 4, 14, 3
 _LIST_WHAT_THEY_USE = ("certificate", "arithmetic")
+_REWRITING = ("rewrite", "abbreviate", "normalise")
+_EXISTENCE = ("integrable", "has_sup", "invertible", "sum_converges", "integral_converges")
 # The most telling first. A rule that is not here is bookkeeping.
 _WORDS = {
     "induction": "induction",
@@ -72,73 +74,42 @@ class _Basis:
     applied: list[Proof] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
 
-    def add(self, other: _Basis) -> None:
-        self.needs |= other.needs
-        self.applied += other.applied
-        self.kinds |= other.kinds
+    def add(self, goal: Goal, proof: Proof, domain: set[Term]) -> None:
+        """Take in a trimmed proof, less its side conditions and the parts that are about the `domain`."""
+        pending = [(goal, proof)]
+        while pending:
+            goal, step = pending.pop()
+            subgoals = reduce(goal, step.rule, *step.parameters) if step.children else []
+            parts = list(zip(subgoals, step.children, strict=True))
+            self.kinds |= _kinds(goal, step)
+            if step.rule in ("fact", "lemma"):
+                self.applied.append(step)
+            if step.rule in _LIST_WHAT_THEY_USE:
+                self.needs.update(step.parameters[0])
+            elif not parts or step.rule in _REWRITING:
+                self.needs.update(trimmed(goal, step).needs)
+            elif step.rule in ("specialise", "detach", "obtain"):
+                self.needs.add(step.parameters[0])
+            sides = [] if step.rule == "detach" else parts[:-1]
+            sides = [part for part in sides if not _is_side_condition(part[0].conclusion, domain)]
+            pending += [*parts[-1:], *reversed(sides)]
 
 
-def _leaf(goal: Goal, step: Proof) -> _Basis:
+def _kinds(goal: Goal, step: Proof) -> set[str]:
     if step.rule == "assumption":
-        wanted = set(b.conjuncts(normal(goal.conclusion)))
-        needs = {h for h in goal.hypotheses if h == goal.conclusion or wanted & set(b.conjuncts(normal(h)))}
-        return _Basis(needs, kinds=set() if needs else {"identity"})
+        return {"identity"} if normal(goal.conclusion) == b.TRUE else set()
     if step.rule not in _LIST_WHAT_THEY_USE:
-        return _Basis(kinds={step.rule})
+        return {step.rule}
     steps = step.parameters[1] if step.rule == "certificate" else ()
     summands = [summand for kind, data in steps if kind == "combine" for summand in data]
     kinds = {
         "square" if root != b.ONE else "product" if len(of) > 1 else "linear" for _, root, of in summands
     }
-    return _Basis(set(step.parameters[0]), kinds=kinds or {"linear"})
+    return kinds or {"linear"}
 
 
-def _basis(goal: Goal, proof: Proof) -> _Basis:
-    """A loop, since the chain of last subgoals is long."""
-    chain: list[tuple[Goal, Proof, list[Goal]]] = []
-    while proof.children:
-        chain.append((goal, proof, subgoals := reduce(goal, proof.rule, *proof.parameters)))
-        goal, proof = subgoals[-1], proof.children[-1]
-    basis = _leaf(goal, proof)
-    # Such a rule may use any hypothesis, back to where the prover chose the ones that matter.
-    may_use_any = proof.rule not in ("assumption", *_LIST_WHAT_THEY_USE)
-    for goal, step, subgoals in reversed(chain):
-        added = set(subgoals[-1].hypotheses).difference(goal.hypotheses)
-        if may_use_any and step.rule == "keep":
-            may_use_any = False
-        if may_use_any and step.rule in ("cut", "fact", "lemma", "detach"):
-            basis.needs |= added
-        is_forward = subgoals[-1].conclusion == goal.conclusion and step.rule not in ("cases", "split")
-        if is_forward and basis.needs.isdisjoint(added):
-            continue
-        if not basis.needs.isdisjoint(added):
-            # A rule that rewrites hypotheses does not say which came from which.
-            basis.needs |= set(goal.hypotheses).difference(subgoals[-1].hypotheses)
-        basis.needs -= added
-        basis.needs.update(
-            part for part in step.parameters if isinstance(part, Term) and part in goal.hypotheses
-        )
-        basis.kinds.add(step.rule)
-        if step.rule in ("fact", "lemma"):
-            basis.applied.insert(0, step)
-        for subgoal, side in zip(subgoals[:-1], step.children, strict=False):
-            if step.rule != "detach" and not _is_side_condition(subgoal.conclusion):
-                basis.add(_basis(subgoal, side))
-    return basis
-
-
-def _is_side_condition(statement: Term) -> bool:
-    return statement.op in ("integrable", "has_sup", "invertible", "sum_converges", "integral_converges")
-
-
-def _without_domain(goal: Goal, proof: Proof, statement: Term) -> Iterator[tuple[Goal, Proof]]:
-    """The parts of a line's proof that are not about where its terms are defined."""
-    domain = set(b.conjuncts(defined(statement)))
-    if proof.rule != "split":
-        yield goal, proof
-        return
-    parts = list(zip(reduce(goal, "split"), proof.children, strict=True))
-    yield from [part for part in parts if part[0].conclusion not in domain] or parts
+def _is_side_condition(statement: Term, domain: set[Term]) -> bool:
+    return statement in domain or statement.op in _EXISTENCE
 
 
 def _proofs_of(goal: Goal, proof: Proof, wanted: set[Term]) -> Iterator[tuple[Term, Goal, Proof]]:
@@ -267,8 +238,7 @@ def _because(
     context: tuple[Term, ...],
 ) -> list[Reason]:
     basis = _Basis()
-    for part, side in _without_domain(goal, proof, statement):
-        basis.add(_basis(part, side))
+    basis.add(goal, trimmed(goal, proof), set(b.conjuncts(defined(statement))))
     if statement.op == "eq" and "ranges" in basis.kinds:
         basis.kinds.remove("ranges")  # Of an equation it sees only that the sides cancel.
         basis.kinds.add("identity")
