@@ -40,6 +40,9 @@ class Simplifier(PowerLaws):
         self._done: dict[Term, Ratio] = {}
         self.angles: list[Ratio] = []
 
+    def under(self, known: Known) -> Simplifier:
+        return Simplifier(known)
+
     def __call__(self, term: Term) -> Term:
         ratio = self.ratio(term)
         self._done.setdefault(ratio.term, ratio)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from proofbook.kernel.algebra.simplifier import Simplifier, granted
 from proofbook.kernel.analysis.expansions import Scale, plain
 from proofbook.kernel.analysis.growth import Growth
+from proofbook.kernel.analysis.gruntz import Tower
 from proofbook.kernel.logic.goals import Goal, Refusal, require
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq, Iff, Implies, Not
@@ -23,7 +24,8 @@ class Approach:
     def __init__(self, laws: Simplifier, order: int, f: Term, point: Term, side: int) -> None:
         require(side in (1, -1), "a point is approached from above or from below")
         t = fresh("t", f.data, f, point)
-        self.growth = Growth(laws, order, t)
+        # The order 0 asks for Gruntz's algorithm, which chooses its own.
+        self.growth, self.tower = Growth(laws, order or 1, t), None if order else Tower(laws, t)
         infinite = point.sort == INFINITE
         self.body = call(f, (t if point == b.OO else -t) if infinite else point + side / t)
         # The size of dx/dt.
@@ -31,6 +33,8 @@ class Approach:
 
     def limit(self) -> Term | None:
         """None if the size of the function goes to infinity."""
+        if self.tower:
+            return None if (found := self.tower.limit(self.body)) is None else found.term
         x = self.growth(self.body)
         value, lead = self.growth.limit(x), self.growth.leading(x)
         require(
@@ -72,7 +76,9 @@ class Approach:
             answer = self.truth(args[0])
             return None if answer is None else not answer
         try:
-            sign = self.growth.sign(self.growth(args[0] - args[1])) if op in _ALLOWED_SIGNS else 0
+            require(op in _ALLOWED_SIGNS, "this is no comparison")
+            gap = args[0] - args[1]
+            sign = self.tower.sign(gap) if self.tower else self.growth.sign(self.growth(gap))
         except Refusal:
             return None
         return sign in _ALLOWED_SIGNS[op] if sign else None

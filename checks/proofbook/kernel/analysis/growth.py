@@ -28,7 +28,7 @@ class Growth(Asymptotics):
 
     def __call__(self, term: Term) -> Expansion:
         if term not in self._done:
-            if self.t not in term.free:
+            if not self.moves(term):
                 self._done[term] = constant(self.laws.ratio(term))
             elif term.op in _ACTIONS:
                 self._done[term] = _ACTIONS[term.op](self, *term.args)
@@ -38,13 +38,19 @@ class Growth(Asymptotics):
                 raise Refusal(f"{term.op} has no asymptotic expansion")
         return self._done[term]
 
+    def moves(self, term: Term) -> bool:
+        return self.t in term.free
+
+    def exponential(self, x: Term) -> Expansion:
+        return self.exp(self(x))
+
     def positive(self, x: Term) -> bool:
         return self.sign(self(x)) == 1
 
     def raised(self, base: Term, exponent: Term) -> Expansion:
-        if self.t not in exponent.free:
+        if not self.moves(exponent):
             return self.power(self(base), self.laws.ratio(exponent))
-        if self.t in base.free or self.positive(base):
+        if self.moves(base) or self.positive(base):
             return self(b.exp(exponent * b.log(base)))
         # The sign of the base is open, so all that can be said is how large the power is.
         require(self.positive(exponent), "a base that may be 0 has an exponent that may be negative")
@@ -80,7 +86,9 @@ class Growth(Asymptotics):
         c, u = near
         require(op != "asin" or self.laws.positive(self.laws.ratio(1 - c**2)), "asin is at its edge")
         y = var("y")
-        slope = self(substitute(derivative(make(op, y), y), {y: c + 1 / self.t}))
+        slope = Growth(self.laws, self.order, self.t)(
+            substitute(derivative(make(op, y), y), {y: c + 1 / self.t})
+        )
         coefficients = [self.laws.ratio(make(op, c))]
         for j in range(self.order - 1):
             if all(self.compare(error, plain(-j)) == -1 for error in slope.errors):
@@ -155,7 +163,7 @@ _ACTIONS: dict[str, Callable[..., Expansion]] = {
     "div": lambda g, x, y: g.multiply(g(x), g(y**-1)),
     "pow": Growth.raised,
     "sqrt": lambda g, x: g(x ** num(1, 2)),
-    "exp": lambda g, x: g.exp(g(x)),
+    "exp": lambda g, x: g.exponential(x),
     "log": lambda g, x: g.log(g(x)),
     "sin": lambda g, x: g.wave(x, 0),
     "cos": lambda g, x: g.wave(x, 1),

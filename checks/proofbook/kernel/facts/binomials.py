@@ -10,6 +10,11 @@ k, n = symbols("k n", INT)
 
 state("pascal_rule", "Pascal's rule.", Eq(binomial(x + 1, k), binomial(x, k) + binomial(x, k - 1)))
 state(
+    "falling_product",
+    "Each binomial coefficient has one more factor above and below than the last.",
+    Eq((k + 1) * binomial(x, k + 1), (x - k) * binomial(x, k)),
+)
+state(
     "pascal_triangle",
     "A binomial coefficient is 1 on the edge of Pascal's triangle, at least 1 inside it, and 0 outside.",
     And(

@@ -82,6 +82,8 @@ state(
         Implies(b.Or(Eq(x, 0), Eq(abs(x), PI), Eq(abs(x), 2 * PI)), Eq(sin(x), 0)),
     ),
 )
+state("sin-zeros", "sin is 0 at the whole multiples of pi alone", Iff(Eq(sin(x), 0), b.is_integer(x / PI)))
+state("cos-zeros", "cos is 0 halfway between them", Iff(Eq(cos(x), 0), b.is_integer(x / PI - num(1, 2))))
 state(
     "cos-sign",
     "the sign and the zeros of cos within three quarters of a turn of 0",
@@ -99,6 +101,12 @@ state(
 )
 
 state("gamma-order", "gamma increases from 3/2 on", gamma(x) < gamma(y), 2 * x >= 3, x < y)
+state(
+    "euler-reflection",
+    "Euler's reflection formula, off the integers",
+    And(b.Ne(gamma(x), 0), b.Ne(sin(PI * x), 0), Eq(gamma(1 - x), PI / (sin(PI * x) * gamma(x)))),
+    b.Or(b.Ne(sin(PI * x), 0), b.Ne(gamma(x) * gamma(1 - x), 0)),
+)
 state(
     "gamma-log-convex",
     "the logarithm of gamma is convex",

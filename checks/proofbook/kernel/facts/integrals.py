@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from proofbook.kernel.facts.series import has_sum
 from proofbook.kernel.facts.table import Fact, state
 from proofbook.language import build as B
 from proofbook.language.build import (
@@ -115,6 +116,43 @@ def integral_mono_strict(low: Term, high: Term) -> tuple[Term, ...]:
     return of_f < of_g, _converges(of_f), _converges(of_g), ordered(low, high, strict=True), below
 
 
+kernel, bound = symbols("kernel bound", function(REAL, REAL, REAL))
+G, H = symbols("G H", function(REAL, REAL))
+terms, (w, areas) = var("terms", function(INT, REAL, REAL)), symbols("w areas", function(INT, REAL))
+
+
+@_family
+def integral_swap(low: Term, high: Term) -> tuple[Term, ...]:
+    """Fubini's theorem: under an integrable bound, the order of two integrals does not matter."""
+    whole, within = Integral(f(x), x, low, high), And(between(s, p, q, strict=True), B.Ne(s, c))
+    return (
+        Eq(whole, v),
+        *(
+            p < q,
+            _converges(whole),
+            _has_value(Integral(G(s), s, p, q), v),
+            _converges(Integral(H(s), s, p, q)),
+        ),
+        _throughout(low, high, _has_value(Integral(kernel(s, x), s, p, q), f(x))),
+        ForAll(s, Implies(within, _has_value(Integral(kernel(s, x), x, low, high), G(s)))),
+        ForAll(s, Implies(within, _has_value(Integral(bound(s, x), x, low, high), H(s)))),
+        ForAll(s, Implies(within, _throughout(low, high, abs(kernel(s, x)) <= bound(s, x)))),
+    )
+
+
+@_family
+def integral_termwise(low: Term, high: Term) -> tuple[Term, ...]:
+    """A series may be integrated term by term, if the integrals of the terms' sizes have a sum."""
+    whole = Integral(f(x), x, low, high)
+    return (
+        has_sum(B.Sum(w(k) * areas(k), k, 0, OO), whole),
+        *(_converges(whole), make("sum_converges", lam(k, abs(w(k)) * areas(k)), 0, OO)),
+        _throughout(low, high, has_sum(B.Sum(w(k) * terms(k, x), k, 0, OO), f(x))),
+        ForAll(k, Implies(k >= 0, _has_value(Integral(terms(k, x), x, low, high), areas(k)))),
+        ForAll(k, Implies(k >= 0, _throughout(low, high, terms(k, x) >= 0))),
+    )
+
+
 _quotient = B.Limit((f(a + x) - f(a)) / x, x, 0)
 _slope = make("derivative", lam(x, f(x)), a)
 derivative_as_limit = state(
@@ -200,6 +238,16 @@ _row(
     B.cos(p * x) / (1 + c * x**2),
     PI * exp(-abs(p) / B.sqrt(c)) / (2 * B.sqrt(c)),
     c > 0,
+)
+_row(
+    "laplace_sine_integral",
+    "The companion of the Fourier transform of a Cauchy density.",
+    x * B.sin(p * x) / (1 + c * x**2),
+    B.sign(p) * PI * exp(-abs(p) / B.sqrt(c)) / (2 * c),
+    c > 0,
+)
+_row(
+    "frullani_cosines", "Frullani's integral.", (B.cos(p * x) - B.cos(q * x)) / x, B.log(q / p), p > 0, q > 0
 )
 _row("dirichlet_integral", "Dirichlet's integral.", B.sin(p * x) / x, B.sign(p) * PI / 2)
 _row("fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x**2, abs(p) * PI / 2)

@@ -54,5 +54,20 @@ def has_exact_angles(statement: Term) -> bool:
     return "pi" in heads and not heads.isdisjoint(_CIRCULAR)
 
 
+@remembered(1 << 10)
+def has_inverses(statement: Term) -> bool:
+    """Whether it has an equation between constants, with several logarithms or angles in it."""
+    if statement.op == "and":
+        return any(map(has_inverses, statement.args))
+    is_closed = statement.op == "eq" and not statement.free
+    return is_closed and sum(part.op in ("log", "atan", "asin", "acos") for part in subterms(statement)) > 1
+
+
 def concerns(goal: Goal) -> bool:
-    return counts(goal.conclusion) or has_exact_angles(goal.conclusion) or any(map(operations_in, goal.terms))
+    wanted = goal.conclusion
+    return (
+        counts(wanted)
+        or has_exact_angles(wanted)
+        or has_inverses(wanted)
+        or any(map(operations_in, goal.terms))
+    )

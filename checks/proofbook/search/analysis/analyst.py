@@ -15,13 +15,14 @@ from proofbook.search.analysis import (
     counts,
     estimates,
     has_exact_angles,
+    has_inverses,
     integers,
     integrals,
     limits,
     operations_in,
     values,
 )
-from proofbook.search.analysis.exact_angles import by_exact_angles
+from proofbook.search.analysis.exact_angles import by_exact_angles, by_like_constants
 from proofbook.search.analysis.first_terms import by_long_head
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
@@ -138,6 +139,8 @@ class Analyst:
         """For a conclusion with no limiting operation left in it."""
         if has_exact_angles(goal.conclusion) and (found := self.run(by_exact_angles, goal, 0.6)):
             return found
+        if has_inverses(goal.conclusion) and (found := self.run(by_like_constants, goal, 0.6)):
+            return found
         if not counts(goal.conclusion):
             return self.plain.prove(goal)
         return self.run(integers.prove, goal)
@@ -228,6 +231,7 @@ def _by_form(work: Work) -> Proof | None:
         (_by_both_sides, 1),
         (estimates.inside_outer_function, 0.9),
         (estimates.by_merging, 0.4),
+        (estimates.by_alignment, 0.4),
         (estimates.by_weights, 0.6),
         (by_induction, 0.5),
         (estimates.by_bounds, 0.95),

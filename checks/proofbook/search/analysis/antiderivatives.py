@@ -25,7 +25,8 @@ MAX_INNER = 3
 _PRIMITIVES = ("log", "atan", "asin", "erf", "lambertw")
 
 
-def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
+def antiderivative(laws: Laws, f: Ratio, x: Term, simple_poles: bool = False) -> Term | None:
+    """With `simple_poles`, its slope may differ from `f` by terms whose poles are simple."""
     if not A.moves(f, x):
         return A.written(f) * x
     poles = [(p, -k) for p, k in f.factors[1] if k < 0 and A.moves(p, x)]
@@ -35,7 +36,7 @@ def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
     shapes = _shapes(laws, f, x)
     inner = [_slope(laws, atom, x) for atom in f.atoms if atom.op in ("log", "atan") and x in atom.free]
     every_pole = [p for g in (f, *inner) for p, k in g.factors[1] if k < 0 and A.moves(p, x)]
-    special = list(dict.fromkeys(_special(laws, f, x, every_pole)))
+    special = [] if simple_poles else list(dict.fromkeys(_special(laws, f, x, every_pole)))
     denominators = [multiplied([p ** (k - 1) for p, k in poles])]
     if any(not A.is_rational(p, x) for p, _ in poles):
         denominators.append(multiplied([p**k for p, k in poles]))
@@ -50,14 +51,19 @@ def antiderivative(laws: Laws, f: Ratio, x: Term) -> Term | None:
             for guess, slope in zip(guesses, slopes, strict=True)
             for j in range(degrees)
         ]
-        found = A.solve(laws, x, [*columns, *[_slope(laws, term, x) for term in special]], f)
+        others = [_slope(laws, term, x) for term in special]
+        for p, _ in poles if simple_poles else ():
+            others += [A.of_monomial(m) * power**j / p for m in shapes for j in range(A.degree(p.top, x))]
+        found = A.solve(laws, x, [*columns, *others], f)
         if found is not None:
             parts = [
                 A.written(guess * sum((c * power**j for j, c in enumerate(row)), start=A.ZERO))
                 for i, guess in enumerate(guesses)
                 if any(row := found[i * degrees : (i + 1) * degrees])
             ]
-            extra = [A.written(c) * term for c, term in zip(found[len(columns) :], special, strict=True) if c]
+            extra = [
+                A.written(c) * term for c, term in zip(found[len(columns) :], special, strict=False) if c
+            ]
             return b.total(parts + extra)
     return None
 
@@ -120,6 +126,8 @@ def _special(laws: Laws, f: Ratio, x: Term, poles: list[Ratio]) -> Iterator[Term
             if sign := laws.sign(rest):
                 width = A.root(laws, rest * sign)
                 yield b.atan((centred / width).term) if sign > 0 else _logarithm(laws, centred - width)
+        elif moving == [x]:
+            yield from _for_a_biquadratic(laws, p, x)
     for atom in f.atoms:
         if atom.op == "lambertw" and x in atom.free:
             yield b.exp(atom)
@@ -128,6 +136,8 @@ def _special(laws: Laws, f: Ratio, x: Term, poles: list[Ratio]) -> Iterator[Term
             lead, centred, rest = square
             if laws.positive(-lead):
                 yield b.exp(laws.times(lead, rest).term) * b.erf(b.sqrt(A.written(-lead)) * centred.term)
+        elif base is None:
+            yield from _gaussians(laws, exponent, x)
     # A root of a quadratic with real zeros has been split in two, so the radicands are multiplied again.
     roots = [laws.powers[atom] for atom in f.atoms if atom in laws.powers and x in atom.free]
     radicand = multiplied([base for base, exponent in roots if base and exponent.value == Fraction(1, 2)])
@@ -137,6 +147,44 @@ def _special(laws: Laws, f: Ratio, x: Term, poles: list[Ratio]) -> Iterator[Term
             yield b.log(abs(centred.term + b.sqrt((radicand / lead).term)))
         elif laws.positive(-lead) and laws.positive(-rest):
             yield b.asin(centred.term / b.sqrt(A.written(-rest)))
+        for line in (A.coefficients(p, x) for p in poles):
+            if line and len(line) == 2:
+                yield from _beside_a_root(laws, radicand, x, (-line[0] / line[1]).term)
+
+
+def _gaussians(laws: Laws, exponent: Ratio, x: Term) -> Iterator[Term]:
+    """Cauchy and Schlömilch: exp(-a^2 x^2 - c^2/x^2) is a Gaussian in a x + c/x, and in a x - c/x."""
+    q = A.coefficients(exponent * Ratio.of(x) ** 2, x)
+    if q and len(q) == 5 and laws.positive(-q[0]) and laws.positive(-q[4]):
+        a, c = (laws(b.sqrt((-q[j]).term)) for j in (4, 0))
+        for side in (1, -1):
+            yield b.exp(q[2].term + 2 * side * a * c) * b.erf(a * x + side * c / x)
+
+
+def _beside_a_root(laws: Laws, radicand: Ratio, x: Term, pole: Term) -> Iterator[Term]:
+    """The antiderivative of 1/((x - pole) sqrt(radicand)), up to a factor."""
+    value, slope = (substitute(g, {x: pole}) for g in (radicand.term, derivative(radicand.term, x)))
+    if sign := laws.sign(laws.ratio(value)):
+        line, root = laws(value + slope * (x - pole) / 2), laws(b.sqrt(sign * value)) * b.sqrt(radicand.term)
+        yield b.log(abs(line + root)) if sign > 0 else b.atan(root / line)
+
+
+def _for_a_biquadratic(laws: Laws, p: Ratio, x: Term) -> Iterator[Term]:
+    """x^4 + c x^2 + k^2, over x^2, is a quadratic in x - k/x and in x + k/x."""
+    q = A.coefficients(p, x)
+    if q is None or len(q) != 5 or q[1] or q[3] or not laws.positive(q[0] / q[4]):
+        return
+    k, c, square = A.root(laws, q[0] / q[4]), q[2] / q[4], Ratio.of(x) ** 2
+    for above, below, rest in ((square - k, x, c + k * 2), (square + k, x, c - k * 2)):
+        if sign := laws.sign(rest):
+            width = A.root(laws, rest * sign).term * below
+            yield (
+                b.atan(above.term / width)
+                if sign > 0
+                else b.log(abs((above.term - width) / (above.term + width)))
+            )
+    if laws.positive(rest := k**2 - c**2 / 4):
+        yield b.atan((square + c / 2).term / A.root(laws, rest).term)
 
 
 def _logarithm(laws: Laws, p: Ratio) -> Term:

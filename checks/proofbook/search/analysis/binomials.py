@@ -1,9 +1,10 @@
-"""Replaces a binomial coefficient on the smaller side by a standard upper bound."""
+"""Binomial coefficients: their standard upper bounds, and the recurrences between neighbours."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from proofbook.kernel import FACTS, Fact, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -12,11 +13,13 @@ from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, replace, subterms
-from proofbook.search.analysis.ranged import gap_of
+from proofbook.search.analysis.ranged import gap_of, whole_gap
 from proofbook.search.analysis.work import Step, Work
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import apart, need
 from proofbook.search.inequalities.shapes import linear_in
+
+MAX_NEIGHBOURS = 9
 
 
 def by_binomial_bounds(work: Work) -> Proof | None:
@@ -28,6 +31,20 @@ def by_binomial_bounds(work: Work) -> Proof | None:
             if found := work.search.run(partial(_with_bound, row, bound, justify), work.goal, 0.6):
                 return found
     return None
+
+
+def by_recurrences(work: Work) -> Proof | None:
+    """Where the top may be negative there are no factorials, but neighbours are still related."""
+    rows = [t.args for t in subterms(work.goal.conclusion) if t.op == "binomial" and t.args[1].sort == INT]
+    need(len(rows) > 1 and work.goal.conclusion.op == "eq")
+    tops, bottoms = ([need(whole_gap(row[side], rows[0][side])) for row in rows] for side in (0, 1))
+    need((max(tops) - min(tops) + 1) * (max(bottoms) - min(bottoms) + 1) <= MAX_NEIGHBOURS)
+    for i, j in product(range(min(tops), max(tops) + 1), range(min(bottoms), max(bottoms) + 1)):
+        x, k = normal(rows[0][0] + i), normal(rows[0][1] + j)
+        add_fact(work, "falling_product", x=x, k=k - 1)
+        if i < max(tops):
+            add_fact(work, "pascal_rule", x=x, k=k)
+    return work.search.plain.prove(work.goal)
 
 
 def _bounds(wanted: Term, row: Term, rows: list[Term]) -> Iterator[tuple[Term, Step]]:

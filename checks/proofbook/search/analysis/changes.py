@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.kernel.algebra.ratios import Ratio
@@ -46,6 +47,37 @@ def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
         yield from _towards_standard_ranges(laws, r, inner)
 
 
+def reflections(r: Ranged) -> list[Term]:
+    """The mirror image of the variable, if the range has a middle."""
+    return [r.low + r.high - r.x] if r.is_finite else [-r.x] if all(r.shape) else []
+
+
+def symmetries(laws: Laws, f: Ratio, r: Ranged) -> list[Term]:
+    """Falling maps of the range to itself. An inversion exchanges the zeros of a denominator."""
+    if (r.low, r.high) == (b.ZERO, b.ONE):
+        return [1 - r.x, (1 - r.x) / (1 + r.x)]
+    if (r.low, r.high) != (b.ZERO, OO):
+        return reflections(r)
+    poles = [q for p, k in f.factors[1] if k < 0 and (q := A.coefficients(p, r.x)) and len(q) > 1 and q[0]]
+    squares = [laws.power(q[0] / q[-1], Ratio.of(Fraction(2, len(q) - 1))) for q in poles]
+    return [c / r.x for c in dict.fromkeys(A.written(c) for c in squares if laws.positive(c))] or [1 / r.x]
+
+
+def towards_angles(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
+    """Changes that lead to the logarithm of a sine over a right angle."""
+    x, logarithms = r.x, [atom for atom in f.atoms if atom.op == "log" and r.x in atom.free]
+    quarter = b.ZERO, PI / 2
+    if not logarithms:
+        return
+    if any(t.op in _CIRCULAR for t in subterms(logarithms[0])):
+        if r.is_finite and laws.ratio((r.high - r.low) / PI).value == Fraction(1, 2):
+            is_at_the_top = any(not laws.ratio(substitute(t.args[0], {x: r.high})) for t in logarithms)
+            if is_at_the_top or r.low != b.ZERO:
+                yield Change(r.high - x, -1, *quarter) if is_at_the_top else Change(r.low + x, 1, *quarter)
+    elif r.low == b.ZERO and r.is_finite and any(t in laws.powers for t in f.atoms):
+        yield Change(r.high * b.sin(x), 1, *quarter)
+
+
 def _by_inner_functions(laws: Laws, f: Ratio, r: Ranged, inner: list[Term]) -> Iterator[Change]:
     """A root or an exponential of something linear, or the logarithm, becomes the variable."""
     x = r.x
@@ -70,8 +102,13 @@ def _by_inner_functions(laws: Laws, f: Ratio, r: Ranged, inner: list[Term]) -> I
 
 def _towards_standard_ranges(laws: Laws, r: Ranged, inner: list[Term]) -> Iterator[Change]:
     x, low, high = r.x, r.low, r.high
-    if low == MINUS_OO:
-        yield from [Change(high - x, -1, b.ZERO, OO)] if high != OO else []
+    if all(r.shape):
+        squares = [
+            q for t in inner if t.op == "add" and (q := A.coefficients(laws.ratio(t), x)) and len(q) == 3
+        ]
+        yield from (Change(x - A.written(q[1] / q[2] / 2), 1, low, high) for q in squares[:1] if q[1])
+    elif low == MINUS_OO:
+        yield Change(high - x, -1, b.ZERO, OO)
     elif high == OO:
         yield from [Change(low + x, 1, b.ZERO, OO)] if low != b.ZERO else []
         if laws.positive(laws.ratio(low)) and not any(t.op == "exp" for t in inner):

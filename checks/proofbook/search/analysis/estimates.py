@@ -26,11 +26,27 @@ from proofbook.search.core.steps import Stuck, need
 def by_merging(work: Work) -> Proof | None:
     """Two sums over one range may have a difference with a closed form, as after integrating by parts."""
     need(len(sums_in(work)) > 1)
+    for term in sums_in(work):
+        # A series that is the value of an integral is not yet known to converge.
+        work.have(Ranged.of(work, term).converges, work.search.prove)
     (r, target, strict), count = isolate(work, sums_in(work)[-1])
     need(count > 1)
     value = value_in(work.search.evaluate(work, r.term))
     conclude(work, value, target, "eq" if work.goal.conclusion.op == "eq" else "lt" if strict else "le")
     return work.linearly(work.goal)
+
+
+def by_alignment(work: Work) -> Proof | None:
+    """Two series that start at different places are made to start at one."""
+    series = [Ranged.of(work, t) for t in sums_in(work) if t.op == "sum" and t.args[2] == OO]
+    need(len(series) == 2 and all(r.low.op == "num" for r in series) and series[0].low != series[1].low)
+    first, r = series
+    step = normal(r.low - first.low)
+    moved = r.but(body=r.at(r.x + step), low=first.low)
+    r.law(work, "shift", f=r.f, j=step)
+    work.show(moved.converges, work.linearly)
+    work.rewrite(r.term, moved.term, work.linearly)
+    return by_merging(work)
 
 
 def by_logarithms(work: Work) -> Proof | None:

@@ -15,18 +15,21 @@ from flint import fmpz_poly
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
+from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, call, fresh, make, num, subterms
+from proofbook.language.terms import Term, call, fresh, make, num, rank, subterms
 from proofbook.search.analysis import has_exact_angles
 from proofbook.search.analysis.work import Work
 from proofbook.search.constants import bracket, by_evaluation
+from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import apart, need
 from proofbook.search.inequalities.control import add_law
 
 # The small angle is pi over at most this.
 MAX_PARTS = 60
+_INVERSES = ("log", "atan", "asin")
 
 
 def _turn(wave: Term) -> Fraction | None:
@@ -121,4 +124,54 @@ def by_exact_angles(work: Work) -> Proof | None:
     work.show(b.And(gap < PI, gap > -PI), by_evaluation)
     work.show(Eq(simple, 0), partial(work.search.run, _by_algebra))
     add_law(work, "sin-zero", gap)
+    return work.linearly(work.goal)
+
+
+def _groups(gap: Ratio) -> list[P.Poly]:
+    """The logarithms, and the angles, that have one coefficient up to a rational factor."""
+    groups: dict[tuple[P.Monomial, bool], P.Poly] = {}
+    for monomial in P.ordered(gap.top):
+        own = [pair for pair in monomial if pair[0].op in _INVERSES] or [p for p in monomial if p[0] == PI]
+        need(len(own) == 1)
+        (atom, count), others = own[0], tuple(pair for pair in monomial if pair != own[0])
+        key = tuple(sorted((*others, (atom, count - 1)) if count > 1 else others, key=lambda p: rank(p[0])))
+        groups.setdefault((key, atom.op == "log"), {})[((atom, 1),)] = gap.top[monomial]
+    return list(groups.values())
+
+
+def by_like_constants(work: Work) -> Proof | None:
+    """Sums of logarithms and of angles are compared apart, by their exponentials and by their sines."""
+    wanted = work.goal.conclusion
+    need(wanted.op == "eq" and not wanted.free)
+    gap = work.simplified(wanted.args[0] - wanted.args[1])
+
+    def vanishes(sheet: Work) -> Proof | None:
+        for group in _groups(gap):
+            parts = [c * 4 if m[0][0] == PI else c for m, c in group.items()]
+            step = Fraction(
+                math.gcd(*[c.numerator for c in parts]), math.lcm(*[c.denominator for c in parts])
+            )
+            total = P.to_term(P.scale(group, 1 / step))
+            sheet.show(Eq(total, 0), partial(work.search.run, _is_zero))
+            atom = max(P.atoms(group), key=lambda atom: atom.size)
+            sheet.rewrite(
+                atom, normal(atom - P.to_term(P.scale(group, 1 / group[((atom, 1),)]))), sheet.linearly
+            )
+        return work.search.side(sheet.goal)
+
+    work.show(
+        Eq(gap.term, 0), lambda goal: apart(Goal((), goal.conclusion), partial(work.search.run, vanishes))
+    )
+    return work.linearly(work.goal)
+
+
+def _is_zero(work: Work) -> Proof | None:
+    total = work.goal.conclusion.args[0]
+    if any(atom.op == "log" for atom in P.atoms(polynomial(total))):
+        work.show(b.And(Eq(b.exp(total), 1), Eq(b.exp(0), 1)), work.search.termwise)
+        add_fact(work, "exp-order", x=total, y=0)
+    else:
+        work.show(b.And(total < PI, total > -PI), by_evaluation)
+        work.show(Eq(b.sin(total), 0), work.search.termwise)
+        add_law(work, "sin-zero", total)
     return work.linearly(work.goal)

@@ -15,7 +15,7 @@ from proofbook.language.sorts import INT, REAL
 from proofbook.language.terms import Term, fresh, make, replace, subterms, variables
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, counts
-from proofbook.search.analysis.binomials import by_binomial_bounds
+from proofbook.search.analysis.binomials import by_binomial_bounds, by_recurrences
 from proofbook.search.analysis.induction import by_induction
 from proofbook.search.analysis.ranged import gap_of
 from proofbook.search.analysis.work import Laws, Work
@@ -45,6 +45,7 @@ def prove(work: Work) -> Proof | None:
             (_at_the_edges, 0.95),
             (_without_factorials, 0.5),
             (_at_a_glance, 1),
+            (by_recurrences, 0.3),
             (by_binomial_bounds, 0.5),
         ]
         methods += [(by_induction, 0.7), (_simplified, 0.8), (_by_parity, 0.5), (_one_by_one, 0.5)]

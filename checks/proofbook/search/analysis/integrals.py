@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -17,9 +17,8 @@ from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, lam
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative, inner_functions, through
-from proofbook.search.analysis.changes import Change, changes
+from proofbook.search.analysis.changes import Change, changes, reflections
 from proofbook.search.analysis.points import inner_point, quarter_turns, special_points, without_a_kink
-from proofbook.search.analysis.proposals import by_algorithms, by_rules, is_value_asked, proposed
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.standard import as_written
 from proofbook.search.analysis.work import Laws, Step, Work
@@ -67,33 +66,32 @@ def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterato
     if r.low == b.ZERO and r.high in (b.ONE, b.OO, PI / 2) and A.coefficients(f, r.x) is None:
         yield partial(_by_standards, r=r, laws=laws, f=f)
     for inner in inner_functions(r.body, r.x):
-        yield partial(_by_guess, r=r, guess=partial(through, laws, r.body, r.x, inner))
-    own = cache(partial(antiderivative, laws, f, r.x))
-    yield partial(_by_guess, r=r, guess=own)
+        yield partial(by_guess, r=r, guess=partial(through, laws, r.body, r.x, inner))
+    yield partial(by_guess, r=r, guess=partial(antiderivative, laws, f, r.x))
     if spare:
+        further = partial(evaluate, spare=spare - 1)
         yield from (
-            partial(_by_change, r=r, change=c, spare=spare - 1) for c in dict.fromkeys(changes(laws, f, r))
+            partial(by_change, r=r, change=c, further=further) for c in dict.fromkeys(changes(laws, f, r))
         )
-        yield partial(_by_reflection, r=r, laws=laws)
+        for mirror in reflections(r):
+            yield partial(by_symmetry, r=r, laws=laws, mirror=mirror, value=_value_after_a_change)
         circular = any(t.op in ("sin", "cos") for t in f.atoms) and r.is_finite
         if (point := inner_point(work, r, _split_order(laws, r) if circular else [b.ZERO])) is not None:
             yield partial(_in_halves, r=r, point=point, spare=spare)
-    # If an antiderivative is known, it is a side condition that stands in the way.
-    is_known = own.cache_info().currsize and own() is not None
-    # Over an infinite range, what stands in the way is usually the sign of a parameter.
-    if (
-        spare == MAX_CHANGES
-        and not is_known
-        and (r.is_finite or not r.term.free)
-        and is_value_asked(work.goal, r.term)
-    ):
-        for ask in (by_rules, by_algorithms):
-            yield partial(_by_guess, r=r, guess=partial(proposed, work.search.budget, ask, r.body, r.x))
 
 
-def _by_guess(work: Work, r: Ranged, guess: Callable[[], Term | None]) -> Term:
-    found = attempt(work.search.budget, guess, work.search.share(0.4))
-    return work.infer("antiderivative", K.by_antiderivative, r.term, lam(r.x, need(found)))
+def _value_after_a_change(work: Work, r: Ranged) -> Term:
+    return value_in(evaluate(work, r, 1))
+
+
+def by_guess(work: Work, r: Ranged, guess: Callable[[], Term | None]) -> Term:
+    """By an antiderivative, whose search gets a part of the work."""
+    return by_primitive(work, r, need(attempt(work.search.budget, guess, work.search.share(0.4))))
+
+
+def by_primitive(work: Work, r: Ranged, primitive: Term) -> Term:
+    """By the fundamental theorem of calculus."""
+    return work.infer("antiderivative", K.by_antiderivative, r.term, lam(r.x, primitive))
 
 
 def _split_order(laws: Laws, r: Ranged) -> list[Term]:
@@ -127,32 +125,37 @@ def substituted(work: Work, r: Ranged, change: Change) -> Ranged:
     return r.but(body=r.at(old) * (direction * derivative(old, r.x)), low=low, high=high)
 
 
-def _by_change(work: Work, r: Ranged, change: Change, spare: int) -> Term:
+def by_change(work: Work, r: Ranged, change: Change, further: Callable[[Work, Ranged], Term]) -> Term:
+    """`further` evaluates the new integral."""
     new = substituted(work, r, change)
-    if r.x not in normal(derivative(change.old, r.x)).free:
-        return _as(evaluate(work, new, spare), r)
+    # A root of a square of waves is seen only as it is written.
+    if r.x not in normal(derivative(change.old, r.x)).free or change.old.args[-1:] == (b.sin(r.x),):
+        return _as(further(work, new), r)
     plain = new.but(body=A.written(work.supposing(new.inside).formal_laws().ratio(new.body)))
-    found = evaluate(work, plain, spare)
+    found = further(work, plain)
     new.law(work, "congr", f=new.f, g=plain.f)
     return _as(found, r)
 
 
-def _by_reflection(work: Work, r: Ranged, laws: Laws) -> Term:
-    """The integrand plus its mirror image may be simpler than either."""
-    need(r.is_finite or all(r.shape))
-    mirror = r.low + r.high - r.x if r.is_finite else -r.x
-    f, alone = laws.ratio(r.body + r.at(mirror)), laws.ratio(r.body)
-    need(
-        sum(atom.size for atom in f.atoms if r.x in atom.free)
-        < sum(atom.size for atom in alone.atoms if r.x in atom.free)
-    )
+def _size(f: Ratio, x: Term) -> int:
+    return sum(atom.size for atom in f.atoms if x in atom.free)
+
+
+def by_symmetry(
+    work: Work, r: Ranged, laws: Laws, mirror: Term, value: Callable[[Work, Ranged], Term]
+) -> Term:
+    """The integrand plus its image, under a falling map of the range, may be simpler than either."""
+    alone = laws.ratio(r.body)
+    f = laws.ratio(r.body - r.at(mirror) * derivative(mirror, r.x))
+    is_inverted = not r.is_finite and not all(r.shape) and A.is_rational(f, r.x) and f - alone * 2
+    need(_size(f, r.x) < _size(alone, r.x) or bool(is_inverted))
     need(convergence(work, r) == r.converges)
     both = r.but(body=A.written(f))
-    value = value_in(evaluate(work, both, 1))
+    total = value(work, both)
     mirrored = substituted(work, r, Change(mirror, -1, r.low, r.high))
     work.show(mirrored.has(r.term), work.linearly)
     combine(work, both, [(b.ONE, r.body, r.term), (b.ONE, mirrored.body, r.term)])
-    return r.has(value / 2)
+    return r.has(total / 2)
 
 
 def convergence(work: Work, r: Ranged) -> Term:

@@ -8,18 +8,32 @@ from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.analysis.asymptotics import answer
 from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.kernel.facts.integrals import derivative_as_limit, near_a_point, near_infinity
-from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Implies, Not, ordered
+from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Iff, Implies, Not, conjuncts, ordered
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, call, make
+from proofbook.language.terms import Term, call, lam, make, open_lam, subterms
+from proofbook.search.analysis import operations_in
 from proofbook.search.analysis.ranged import value_in
-from proofbook.search.analysis.work import Work, new_variable
+from proofbook.search.analysis.work import ORDERS, Work, new_variable
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import by
+
+# The order that asks the kernel for Gruntz's algorithm.
+GRUNTZ = 0
+
+
+def _is_exponential(term: Term) -> bool:
+    return term.op in ("exp", "log", "sinh", "cosh", "tanh") or (
+        term.op == "pow" and term.args[1].op != "num"
+    )
 
 
 def expand(work: Work, question: Term) -> Term:
     """What an asymptotic expansion says of a limit, a series or a neighbourhood."""
-    found, order, used = work.expanding(lambda laws, order: answer(laws, question, order))
+    is_tower = question.op in ("limit", "near") and any(
+        map(_is_exponential, subterms(question, closed=False))
+    )
+    orders = (*ORDERS[:2], GRUNTZ, *ORDERS[2:]) if is_tower else ORDERS
+    found, order, used = work.expanding(lambda laws, order: answer(laws, question, order), orders)
     work.step("asymptotic_expansion", (question, order, tuple(used), found), *used.values())
     if found.op == "and" and found.args[0].op == "iff":
         exists, sides_agree = found.args[0].args
@@ -47,6 +61,14 @@ def differentiate(work: Work, question: Term) -> Term:
     return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
 
 
+def _same_near(work: Work, goal: Goal) -> Proof | None:
+    def leaf(sheet: Work) -> Proof | None:
+        sheet.show(And(*filter(operations_in, conjuncts(sheet.goal.conclusion.args[0]))), work.search.prove)
+        return sheet.linearly(sheet.goal)
+
+    return work.search.apart(goal, partial(work.search.run, leaf))
+
+
 def nearby(work: Work) -> Proof | None:
     """That the conclusion's statement holds near its point."""
     goal, search = work.goal, work.search
@@ -59,6 +81,14 @@ def nearby(work: Work) -> Proof | None:
         sheet.use(near_infinity if point == OO else near_a_point, search.prove, holds=holds, c=c, **values)
         return goal.conclusion
 
+    x, body = open_lam(holds, *goal.terms)
+    others = And(*[part for part in conjuncts(body) if not operations_in(part)])
+    if others not in (TRUE, body) and work.have(ForAll(x, Iff(body, others)), partial(_same_near, work)):
+        # What an expansion cannot see, such as that an integral converges, may hold everywhere.
+        plain = make("near", lam(x, others), point)
+        work.step("congruence", (goal.conclusion, plain))
+        work.show(plain, search.prove)
+        return work.linearly(work.goal)
     if not work.achieves(expand, goal.conclusion):
         work.first(partial(within, c=c) for c in ([ONE] if point == OO else [ONE, abs(point) / 2]))
     return by(work.goal, "assumption")

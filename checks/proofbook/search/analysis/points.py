@@ -11,18 +11,19 @@ from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, ordered
 from proofbook.language.signature import RELATIONS
-from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, num, replace, subterms
+from proofbook.language.sorts import REAL, is_number
+from proofbook.language.terms import Term, call, num, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws, Work
-from proofbook.search.core.steps import by
+from proofbook.search.core.steps import apart, by
 
 MAX_QUARTER_TURNS = 8
 MAX_STEPS = 12
 # The argument at whose zeros each operation may fail to be smooth.
 _SINGULAR = {"div": 1, "log": 0, "sqrt": 0, "pow": 0, "abs": 0, "sign": 0}
-_KINKS = ("abs", "sign", "min", "max", "indicator", "ite", "floor", "ceiling")
+_KINKS = ("abs", "sign", "min", "max", "indicator", "ite", "floor", "ceiling", "sqrt")
+_WAVES = ("sin", "cos", "tan")
 
 
 def _zeros(laws: Laws, term: Term, r: Ranged) -> Iterator[Term]:
@@ -95,9 +96,28 @@ def inner_point(work: Work, r: Ranged, points: list[Term]) -> Term | None:
     return None
 
 
+def _squared_waves(laws: Laws, radicand: Term, x: Term) -> Iterator[tuple[Term, Term]]:
+    """A radicand as the square of a wave times a monomial, where the laws of powers do not see that."""
+    angles = dict.fromkeys(t.args[0] for t in subterms(radicand) if t.op in _WAVES and x in t.free)
+    if not angles or len(laws.ratio(radicand).top) + len(laws.ratio(radicand).bottom) <= 2:
+        return
+    doubled = laws.ratio(substitute(radicand, {x: 2 * x}))
+    for angle in angles:
+        for u in (angle, angle / 2):
+            for wave in (b.cos(u), 1 / b.cos(u), b.sin(u), b.cos(u) + b.sin(u), b.cos(u) - b.sin(u)):
+                whole = laws.ratio(radicand) if u is angle else doubled
+                square = laws.ratio((wave if u is angle else substitute(wave, {x: 2 * x})) ** 2)
+                rest = laws.tidy(whole / square)
+                if len(rest.top) == len(rest.bottom) == 1 and (u is angle or not A.moves(rest, x)):
+                    yield wave, rest.term
+
+
 def _branches(laws: Laws, kink: Term, r: Ranged) -> list[tuple[Term, Term]]:
     """Conditions, and what a piecewise function is under each."""
     op, args = kink.op, kink.args
+    if op == "sqrt":
+        found = [(side * wave, rest) for wave, rest in _squared_waves(laws, args[0], r.x) for side in (1, -1)]
+        return [(wave >= 0, wave * b.sqrt(rest)) for wave, rest in found[:2]]
     if op in ("floor", "ceiling"):
         value = laws(r.but(body=kink).at((r.low + r.high) / 2)) if r.is_finite else kink
         return [(b.And(args[0] > value - int(op == "ceiling"), args[0] < value + int(op == "floor")), value)]
@@ -132,7 +152,20 @@ def _same(work: Work, r: Ranged, plain: Ranged, pointwise: Callable[[Work], Proo
     return b.And(b.Iff(r.converges, plain.converges), Eq(r.term, plain.term))
 
 
+def _as_a_root(work: Work, root: Term, wave: Term, rest: Term) -> None:
+    y, z, u = b.symbols("y z u", REAL)
+    premise = b.And(y >= 0, z >= 0, Eq(u, y**2 * z))
+    law = b.for_all([y, z, u], b.Implies(premise, Eq(b.sqrt(u), y * b.sqrt(z))))
+    work.show(law, lambda goal: apart(Goal((), goal.conclusion), work.search.plain.prove))
+    for value in (wave, rest.args[0], root.args[0]):
+        work.step("specialise", (law, value))
+        law = call(law.args[0], value)
+    work.detach(law)
+
+
 def _on_a_branch(kink: Term, condition: Term, value: Term, work: Work) -> Proof | None:
     work.show(condition, work.search.termwise)
+    if kink.op == "sqrt":
+        _as_a_root(work, kink, condition.args[0], value.args[-1])
     work.rewrite(kink, value, work.linearly)
     return by(work.goal, "assumption")

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from proofbook.kernel import Goal
 from proofbook.language.build import conjuncts
 from proofbook.language.terms import Term, subterms
+from proofbook.search.analysis.work import Work
 from proofbook.search.core.budget import Budget, Exhausted
 
 # sympy makes about this many calls in the time of a unit of work. Importing it takes the second amount.
@@ -69,10 +69,12 @@ def proposed(budget: Budget, ask: Callable[..., Any], *terms: Term) -> Term | No
         return None
 
 
-def is_value_asked(goal: Goal, term: Term) -> bool:
+def is_value_asked(work: Work, term: Term) -> bool:
     """Only an equation needs a closed form. A bound is cheaper to prove without one."""
     # Where convergence is assumed, the work is better spent on the cases of the parameters.
-    if any(h.op == f"{term.op}_converges" for h in goal.hypotheses) and term.free:
+    goal = work.goal
+    given = [h for h in goal.hypotheses if h.op == f"{term.op}_converges"]
+    if term.free and not all(work.search.is_learnt(h, goal) for h in given):
         return False
     return any(part.op == "eq" and term in subterms(part) for part in conjuncts(goal.conclusion))
 

@@ -70,7 +70,7 @@ def _after_first_terms(work: Work, r: Ranged, spare: int) -> Term:
     ):
         return found
     # For a finite sum, induction is quicker than a closed form that our own methods did not find.
-    if not reduced and not r.is_finite and is_value_asked(work.goal, r.term):
+    if not reduced and not r.is_finite and is_value_asked(work, r.term):
         asking = partial(work.attempt, _by_proposal, r)
         if (found := attempt(work.search.budget, asking, work.search.share(0.35))) is not None:
             return found
@@ -150,8 +150,7 @@ def _product(work: Work, r: Ranged) -> Term:
     need(r.low.sort == INT)
     laws = work.supposing(r.inside).formal_laws()
     f = laws.ratio(r.body)
-    found = work.attempt(_by_gammas, r, f)
-    return _eulers_product(work, r, laws, f) if found is None else found
+    return work.first([partial(_eulers_product, r=r, laws=laws, f=f), partial(_by_gammas, r=r, f=f)])
 
 
 def _by_gammas(work: Work, r: Ranged, f: Ratio) -> Term:

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from proofbook.kernel import Goal
-from proofbook.kernel.algebra.normal import polynomial
-from proofbook.kernel.algebra.ratios import Ratio
-from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, exp, ordered, product_of
-from proofbook.language.terms import Term, lam, make, open_lam, replace, subterms
-from proofbook.search.analysis import EXISTENCE, algebra, integrals, limits, operations_in, sums
+from proofbook.kernel import Goal, Proof
+from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
+from proofbook.language.terms import Term, lam, make, open_lam, subterms
+from proofbook.search.analysis import EXISTENCE, definite, integrals, limits, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged, value_in
 from proofbook.search.analysis.work import Work
-from proofbook.search.core.forms import signed_terms
-from proofbook.search.core.steps import need
+from proofbook.search.core.steps import apart, need
 
 _VALUES = {predicate: op for op, predicate in EXISTENCE.items()}
 
@@ -80,11 +77,11 @@ def evaluate(work: Work, term: Term) -> Term:
     if any(inner.loose for inner in operations_in(term.args[0])):
         return _from_within(work, term)
     if term.op == "limit":
-        return work.first([partial(limits.expand, question=term), partial(_factored, term=term)])
+        return limits.expand(work, term)
     if term.op == "derivative":
         return limits.differentiate(work, term)
     r = Ranged.of(work, term)
-    return integrals.evaluate(work, r) if term.op == "integral" else sums.evaluate(work, r)
+    return definite.evaluate(work, r) if term.op == "integral" else sums.evaluate(work, r)
 
 
 def _from_within(work: Work, term: Term) -> Term:
@@ -101,30 +98,25 @@ def _from_within(work: Work, term: Term) -> Term:
     found = need(work.attempt(evaluate, new))
     exists = r.converges if r else make(EXISTENCE[term.op], *term.args)
     if r:
-        r.law(work, "congr", search.prove, f=r.f, g=new.args[0])
+        r.law(work, "congr", partial(_from_the_context, work), f=r.f, g=new.args[0])
     else:
         _with_equal_bodies(work, term, new)
     return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
 
 
+def _from_the_context(work: Work, goal: Goal) -> Proof | None:
+    """The operation around this one may stand in a hypothesis, and is not to be looked into again."""
+    outer = [h for h in goal.hypotheses if h.op != "forall" and any(t.loose for t in operations_in(h))]
+    return apart(
+        Goal(tuple(h for h in goal.hypotheses if h not in outer), goal.conclusion), work.search.prove
+    )
+
+
 def _with_equal_bodies(work: Work, term: Term, new: Term) -> None:
     x, body = open_lam(term.args[0], *work.goal.terms)
-    work.show(ForAll(x, Eq(body, new.args[0](x))), work.search.prove)
+    work.show(ForAll(x, Eq(body, new.args[0](x))), partial(_from_the_context, work))
     work.step("congruence", (term, new))
     work.step("congruence", tuple(make(EXISTENCE[term.op], *limit.args) for limit in (term, new)))
-
-
-def _factored(work: Work, term: Term) -> Term:
-    """With a common exponential taken out, terms cancel that no expansion of finite order tells apart."""
-    x, body = open_lam(term.args[0], *work.goal.terms)
-    sums = [t for t in subterms(body) if t.op == "exp" and t.args[0].op in ("add", "sub")]
-    apart = replace(body, {t: product_of([exp(part) for part in signed_terms(t.args[0])]) for t in sums})
-    simpler = algebra.written(Ratio.of(polynomial(apart)))
-    new = make("limit", lam(x, simpler), term.args[1])
-    need(bool(sums) and new != term)
-    found, exists = need(work.attempt(limits.expand, new)), make("limit_exists", *term.args)
-    _with_equal_bodies(work, term, new)
-    return Not(exists) if found.op == "not" else And(exists, Eq(term, value_in(found)))
 
 
 def _existence(work: Work, question: Term) -> Term:

@@ -35,6 +35,10 @@ class Laws(Simplifier):
         super().__init__(known)
         self.budget, self._owed = budget, 0
 
+    def under(self, known: Known) -> Laws:
+        self.budget.spend()
+        return Laws(known, self.budget)
+
     def charge(self, *ratios: Ratio) -> None:
         size = sum(len(x.top) + len(x.bottom) for x in ratios)
         work, self._owed = divmod(self._owed + size + size**2 // 40, MONOMIALS_A_UNIT)
@@ -145,9 +149,11 @@ class Work(Forward):
         self.step("simplify", (term, result.term, tuple(used)), *used.values())
         return result
 
-    def expanding(self, compute: Callable[[Laws, int], T]) -> tuple[T, int, dict[Term, Proof]]:
+    def expanding(
+        self, compute: Callable[[Laws, int], T], orders: Iterable[int] = ORDERS
+    ) -> tuple[T, int, dict[Term, Proof]]:
         """Consult with longer and longer expansions."""
-        for order in ORDERS:
+        for order in orders:
             with suppress(Refusal):
                 result, used = self.consult(lambda laws, order=order: compute(laws, order))  # type: ignore[misc]
                 return result, order, used

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, permutations
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.calculus import slope_of
-from proofbook.language.build import ONE, ZERO, Eq, conjuncts
+from proofbook.language.build import ONE, ZERO, And, Eq, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
 from proofbook.language.terms import Term, call, make, replace
@@ -161,15 +162,28 @@ def relate_gammas(steps: Forward, signs: Signs) -> None:
         u, v = first.args[0], second.args[0]
         doubled, mirrored = normal(v - 2 * u) == ZERO, normal(u + v) == ONE and u.size <= v.size
         if (doubled or mirrored) and second in parts(steps.goal.conclusion):
-            for statement, law, values in instance("gamma-duplication" if doubled else "gamma-reflection", u):
-                condition, (*_, equation) = statement.args[0], conjuncts(statement.args[1])
-                if law is None or not steps.have(condition, signs.quick):
+            names = ("gamma-duplication",) if doubled else ("gamma-reflection", "euler-reflection")
+            for statement, law, values in (found for name in names for found in instance(name, u)):
+                condition, (*others, equation) = statement.args[0], conjuncts(statement.args[1])
+                if law is None or not steps.have(condition, partial(_reflectable, signs)):
                     continue
                 law.add(steps, values, ())
                 value = equation.args[1]
                 if reason := linear(Goal(steps.goal.hypotheses, Eq(second, value)), signs.budget):
                     before = steps.goal.hypotheses[:-1]
+                    nonzero = [other for other in others if other.op == "ne"]
+                    if nonzero and steps.have(And(*nonzero), partial(linear, budget=signs.budget)):
+                        before = tuple(dict.fromkeys((*before, *nonzero)))
                     steps.step("cut", (Eq(second, value),), reason)
                     steps.step("keep", ((*before, Eq(second, value)),))
                     steps.step("rewrite", (second, value), Proof("assumption"))
                     steps.step("keep", (tuple(h for h in steps.goal.hypotheses if h != Eq(second, value)),))
+                    break
+
+
+def _reflectable(signs: Signs, goal: Goal) -> Proof | None:
+    if (found := signs.quick(goal)) or goal.conclusion.op != "or":
+        return found
+    simpler, step = signs.simplify(goal, factor=False)
+    found = signs.quick(goal.show(simpler))
+    return found and step(found)
