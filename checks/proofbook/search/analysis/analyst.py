@@ -192,6 +192,8 @@ def _by_signs_of_factors(work: Work) -> Proof | None:
 
 def _by_values(work: Work) -> Proof | None:
     search = work.search
+    if found := search.run(constants.by_quadrature, work.goal):
+        return found
     cases.prepare(work)
     start = len(search.doubts)
     values.learn(work)

@@ -14,16 +14,32 @@ from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, And
 from proofbook.language.sorts import INFINITE, REAL
 from proofbook.language.terms import Term, fresh, num, replace, subterms
-from proofbook.search.analysis import integrals, operations_in, tails
+from proofbook.search.analysis import far_ends, integrals, operations_in, tails
 from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in
 from proofbook.search.analysis.work import Work
-from proofbook.search.constants import enclose
-from proofbook.search.core.steps import Stuck, by, need
+from proofbook.search.constants import by_evaluation, enclose
+from proofbook.search.core.steps import Stuck, apart, by, need, outcome
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
 EFFORTS = ((10, 6), (30, 16), (150, 40), (2000, 90))
 COST_OF_QUADRATURE = 40
+
+
+def by_quadrature(work: Work) -> Proof | None:
+    """For bounds on integrals over finite ranges, and what defines them. No antiderivative is looked for."""
+    wanted = work.goal.conclusion
+    found = [t for t in operations_in(wanted) if t.op != "nearly_all"] if not wanted.free else []
+    need(bool(found) and all(part.op != "eq" for part in b.conjuncts(wanted)))
+    need(all(t.op.startswith("integral") and not t.loose and Ranged.of(work, t).is_finite for t in found))
+    for part in sorted(b.conjuncts(wanted), key=lambda part: part.op == "nearly_all"):
+        is_computed = part.op != "nearly_all" and bool(operations_in(part))
+        work.search.budget.spend(COST_OF_QUADRATURE // 2 if is_computed else 0)
+        proof = apart(
+            Goal(work.search.context(work.goal), part), by_evaluation if is_computed else work.search.prove
+        )
+        work.step("cut", (part,), need(proof))
+    return Proof("assumption")
 
 
 def by_enclosures(work: Work) -> Proof | None:
@@ -131,6 +147,11 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
         if (cut := _cut(r, end, side, bits)) is not None:
             piece, r = integrals.halves(work, r, cut[0])[::side]
             work.show(And(piece.converges, r.converges), work.linearly)
+            found = work.attempt(far_ends.enclosure, piece) if end.sort == INFINITE else None
+            if found is not None:
+                low, high = low + tails.ends(found)[0], high + tails.ends(found)[1]
+                continue
+            need(cut[1] != b.ZERO)
             below, above = piece.but(body=-cut[1]), piece.but(body=cut[1])
             low += value_in(work.search.evaluate(work, below.term))
             high += value_in(work.search.evaluate(work, above.term))
@@ -140,7 +161,7 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
 
 
 def _cut(r: Ranged, end: Term, side: int, bits: int) -> tuple[Term, Term] | None:
-    """Where to cut off an improper end, and a bound on the size of the integrand beyond that."""
+    """Where to cut off an improper end, and a bound on the size of the integrand beyond that, or 0."""
     if end.sort != INFINITE:
         step = Fraction(1, 4**bits)
         if _size(r.but(body=r.body, low=end - step, high=end + step).term) is not None:
@@ -150,9 +171,12 @@ def _cut(r: Ranged, end: Term, side: int, bits: int) -> tuple[Term, Term] | None
     outwards = r.but(body=r.at(distance))
     other = r.high if end == MINUS_OO else r.low
     start = Fraction(2 * math.ceil(need(_size(other)) + 1))
-    while start < 2**bits and _largest(outwards, start) * start * 2**bits > 1:
+    # Waves make a long range dear, and their tails are small.
+    farthest = bits * 16 if any(t.op in ("sin", "cos") for t in subterms(r.body)) else 2**bits
+    while start < farthest and _largest(outwards, start) * start * 2**bits > 1:
         start *= 2
-    return num(-side * start), _majorant(outwards, distance, start, 1)
+    majorant = outcome(partial(_majorant, outwards, distance, start, 1))
+    return num(-side * start), b.ZERO if majorant is None else majorant
 
 
 def _largest(r: Ranged, x: Fraction) -> Fraction:

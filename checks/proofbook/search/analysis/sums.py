@@ -98,6 +98,8 @@ def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.R
     """G and multiples of standard terms, such that the body is their sum plus G(k + 1) - G(k)."""
     f, antidifferences = laws.ratio(r.body), []
     multiples: list[tuple[Term, standard.RowInstance]] = []
+    if not f:
+        return b.ZERO, []
     if direct := standard.as_written(laws, f, r):
         return b.ZERO, [direct]
     for part in A.families(f, r.x):

@@ -7,7 +7,7 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
 from proofbook.language.terms import Term, lam, make, open_lam, subterms
-from proofbook.search.analysis import EXISTENCE, definite, integrals, limits, operations_in, sums
+from proofbook.search.analysis import EXISTENCE, definite, far_ends, integrals, limits, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged, value_in
 from proofbook.search.analysis.work import Work
@@ -132,5 +132,7 @@ def _existence(work: Work, question: Term) -> Term:
         r = Ranged.of(work, question)
         need(r.op == "integral" or ordered(r.low, r.high).op == "true")
         found = work.attempt((integrals if r.op == "integral" else sums).convergence, r)
+        if found is None and r.op == "integral":
+            found = work.attempt(far_ends.convergence, r)
     found = evaluate(work, make(_VALUES[question.op], *question.args)) if found is None else found
     return found if found.op == "not" else question

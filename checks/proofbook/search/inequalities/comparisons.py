@@ -12,7 +12,7 @@ from proofbook.language.build import And, Implies, Not
 from proofbook.language.terms import Term, make
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.steps import Forward, Tactic, apart, attempt, by, kept, take_apart
-from proofbook.search.inequalities import pieces, preparation, regions, taylor
+from proofbook.search.inequalities import pieces, preparation, regions, restatements, taylor
 from proofbook.search.inequalities.control import Attempt
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
 from proofbook.search.inequalities.relevance import binding, rings
@@ -69,7 +69,9 @@ class Comparisons(Strategy):
         steps.step("keep", (binding(steps.goal),))
         if found := evident(steps.goal) or self._identity(steps.goal) or self._linear(steps.goal):
             return steps.finish(found)
-        if not self.depth and (found := self._algebraically(steps.goal)):
+        if not self.depth and (
+            found := taylor.with_room(self, steps.goal) or self._algebraically(steps.goal)
+        ):
             return steps.finish(found)
         preparation.normalise_unknowns(steps)
         preparation.use_equations(steps, self)
@@ -205,7 +207,13 @@ class Comparisons(Strategy):
             return lambda: steps.finish(apart(real, tactic))
 
         numerically = over_reals(lambda plain: self.first(taylor.as_written(self, plain)))
-        if holds_for_reals and not self.depth and taylor.looks_numerical(real):
+        is_open = holds_for_reals and not self.depth and is_comparison(real.conclusion)
+        far = restatements.at_infinity(self, real) if is_open else None
+        is_numerical = is_open and taylor.looks_numerical(real)
+        if far is not None and (is_numerical or restatements.has_high_roots(real.conclusion)):
+            yield over_reals(lambda _, far=far: self.deeper(far))
+            far = None
+        elif is_numerical:
             yield numerically
         if holds_for_reals and (split := regions.gap_split(self, real)) is not None:
             yield over_reals(lambda _: self.deeper(split))
@@ -213,6 +221,8 @@ class Comparisons(Strategy):
             yield over_reals(self.compare)
         if holds_for_reals and not self.depth:
             yield numerically
+        if far is not None:
+            yield over_reals(lambda _: self.deeper(far))
         if holds_for_reals and not self._contraposed:
             curved = [h for h in real.hypotheses if as_sign(h) is not None and functions_in(h)]
             for hypothesis in sorted(curved, key=lambda h: -h.size)[:2]:

@@ -29,6 +29,7 @@ from proofbook.search.inequalities.relevance import pruned
 from proofbook.search.inequalities.shapes import (
     as_sign,
     denial,
+    functions_in,
     is_unknown,
     linear_in,
     parts,
@@ -145,12 +146,13 @@ def _curved(goal: Goal) -> Iterator[tuple[Term, Term]]:
 
 def add_bounds(search: Control, steps: Forward) -> None:
     """From each curved hypothesis on one variable, derive the bounds that it sets."""
-    for hypothesis, x in _curved(steps.goal):
+    for hypothesis, x in sorted(_curved(steps.goal), key=lambda pair: bool(functions_in(pair[0]))):
         low, high = ends_of(steps.goal, x)
         points = sorted(
             [*grid(low.place, high.place), *[end.place for end in (low, high) if end.term.op == "num"]]
         )
-        truths = search.values(at(x, points), b.And(*[h for h in steps.goal.hypotheses if h.free == {x}]))
+        plain = [h for h in steps.goal.hypotheses if h.free == {x} and solved(h, x)]
+        truths = search.values(at(x, points), b.And(hypothesis, *plain))
         for side in (1, -1) if True in truths else ():
             outward, holds = points[::side], truths[::side]
             first = holds.index(True)

@@ -11,7 +11,7 @@ from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, make
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.steps import Forward, apart, by
-from proofbook.search.inequalities import pieces, regions, remainders, substitutions, transforms
+from proofbook.search.inequalities import pieces, regions, remainders, restatements, substitutions, transforms
 from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.factors import by_factors, denominators
 from proofbook.search.inequalities.line import along_line, by_bisection
@@ -103,6 +103,8 @@ class Strategy(Control):
         if split is not None:
             yield split
             return
+        yield from restatements.by_separation(self, goal, divisors)
+        yield from restatements.with_angles_apart(self, goal)
         yield from substitutions.by_lambert(self, goal)
         yield from transforms.by_exponentials(self, goal)
         yield from remainders.by_gamma_bounds(self, goal)

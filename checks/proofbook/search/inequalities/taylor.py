@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from flint import arb, ctx
 
@@ -15,19 +16,29 @@ from proofbook.kernel.enclosures.enclosure import Encloser
 from proofbook.kernel.enclosures.intervals import as_ball
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.kernel.enclosures.taylor import coefficients
-from proofbook.language.terms import Term, make, num, substitute
+from proofbook.language.sorts import REAL
+from proofbook.language.terms import Term, make, num, substitute, variables
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.steps import Forward, Tactic, by
+from proofbook.search.core.steps import Forward, Tactic, attempt, by
 from proofbook.search.inequalities.boxes import BITS, by_boxes
 from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.grids import End, simple_between
 from proofbook.search.inequalities.limits import add_limit
-from proofbook.search.inequalities.shapes import as_sign, functions_in, parts, plain_comparison, positive
+from proofbook.search.inequalities.samples import Samples, ball, sign_of
+from proofbook.search.inequalities.shapes import (
+    as_sign,
+    functions_in,
+    parts,
+    plain_comparison,
+    positive,
+    unknowns,
+)
 
 MAX_MULTIPLICITY = 14
 # The terms of the model after the first that does not vanish, and how often its interval may be halved.
 FURTHER_TERMS, MAX_HALVINGS = 12, 40
 LONG_FORMULA, MANY_DIGITS = 50, 1000
+ROOMY_FORMULA, MAX_CORNERED = 18, 6
 
 
 def multiplicity(f: Term, x: Term, zero: Term) -> int:
@@ -83,6 +94,28 @@ def looks_numerical(goal: Goal) -> bool:
     return has_digits and all(known.of(x).is_bounded for x in wanted.free)
 
 
+def with_room(search: Control, goal: Goal) -> Proof | None:
+    """Boxes go first for a long formula in bounded variables, if its sides are apart at the corners."""
+    wanted, names = goal.conclusion, variables(goal.conclusion)
+    if len(names) < 2 or wanted.size < ROOMY_FORMULA or wanted.op not in ("le", "lt", "ge", "gt"):
+        return None
+    sides = [ranges_under(goal.hypotheses).of(x) for x in names]
+    if not all(x.sort == REAL and side.is_bounded for x, side in zip(names, sides, strict=True)):
+        return None
+    if any(h.op == "eq" for h in goal.hypotheses) or set(unknowns(wanted)) != set(names):
+        return None
+    corners = list(product(*[side[:2] for side in sides[:MAX_CORNERED]]))
+    columns = [[ball(corner[k % MAX_CORNERED]) for corner in corners] for k in range(len(names))]
+    columns[MAX_CORNERED:] = [
+        [ball(side[k % 2]) for k in range(len(corners))] for side in sides[MAX_CORNERED:]
+    ]
+    points = Samples(len(corners), dict(zip(names, columns, strict=True)))
+    if not all(map(sign_of, search.values(points, wanted.args[0] - wanted.args[1]))):
+        return None
+    ways = (attempt(search.budget, way, search.budget.left * 2 // 3) for way in as_written(search, goal))
+    return next(filter(None, ways), None)
+
+
 def _reaches_a_pole(search: Control, goal: Goal) -> bool:
     """Terms may cancel beside a pole, and then the boxes there grow in number without end."""
     wanted, known = goal.conclusion, ranges_under(goal.hypotheses)
@@ -102,7 +135,7 @@ def _reaches_a_pole(search: Control, goal: Goal) -> bool:
 def as_written(search: Control, goal: Goal) -> Iterator[Attempt]:
     """Branch and bound with no algebra first, since a factored form can be far worse to compute with."""
 
-    def attempt(bounds: list[Term]) -> Proof | None:
+    def on_boxes(bounds: list[Term]) -> Proof | None:
         steps, tactic = Forward(goal), partial(by_boxes, budget=search.budget, bounded=False)
         with search.budget.at_most(
             Allowance.FIRST_TRY if _reaches_a_pole(search, goal) else search.budget.left
@@ -112,4 +145,4 @@ def as_written(search: Control, goal: Goal) -> Iterator[Attempt]:
         return None
 
     if as_sign(goal.conclusion) is not None and (comparison := plain_comparison(goal.conclusion)) is not None:
-        yield partial(attempt, list(_bounds(comparison)))
+        yield partial(on_boxes, list(_bounds(comparison)))

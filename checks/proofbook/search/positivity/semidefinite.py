@@ -26,6 +26,7 @@ Row: TypeAlias = tuple[int, ...]
 Floats: TypeAlias = NDArray[np.float64]
 
 MAX_REDUCTIONS = 4
+ELIMINATIONS_A_UNIT = 200_000
 INSIDE, OUTSIDE = 1e-8, -1e-6
 NEGLIGIBLE = 1e-5
 ROUNDING_BITS = (4, 8, 14, 22, 32, 44)
@@ -175,6 +176,7 @@ def squares_for(
         ]
         budget.spend(10 + sum(map(len, products)) // 150 + sum(size**4 for size in sizes) // 2500)
         matrix = _matrix([*products, *free, poly / scale], row)
+        budget.spend(matrix.nrows() ** 2 * matrix.ncols() // ELIMINATIONS_A_UNIT)
         reduced, rank = matrix.rref()
         echelon = reduced.tolist()[:rank]
         if not sizes or not any(echelon[-1][:-1]):
