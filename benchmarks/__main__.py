@@ -8,11 +8,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import comparison, sizes, speed
+from benchmarks import comparison, published, sizes, speed
 from benchmarks.measure import PROOFBOOK, ROOT, run
 
 PARTS: dict[str, Callable[[list[comparison.Row], argparse.Namespace], None]] = {
     "claims": comparison.compare,
+    "published": published.published,
     "start-up": speed.start_up,
     "sizes": sizes.sizes,
     "reruns": speed.reruns,
@@ -37,6 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--files", nargs="+", type=absolute, default=FILES, help="labelled claim files")
+    parser.add_argument("--published", type=absolute, metavar="DIR", help="a folder of labelled claim files")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth claim")
     parser.add_argument("--peers", nargs="*", choices=comparison.PEERS, default=comparison.PEERS)
     parser.add_argument("--rerun-peers", action="store_true", help="do not reuse their stored results")
@@ -52,7 +54,7 @@ def main() -> None:
     # Every tool is timed with its bytecode compiled, as it is once installed, and with this checkout's code.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(options.store / "bytecode")
-    os.environ["PYTHONPATH"] = str(ROOT / "checks")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT / "checks"), os.getenv("PYTHONPATH")]))
     warm_up(options)
     claims = [row for path in options.files for row in comparison.read_rows(path)][:: options.every]
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores", end=", ")

@@ -9,7 +9,7 @@ from proofbook.language import build as b
 from proofbook.language.parser import parse_claim
 from proofbook.language.terms import var
 from proofbook.search import Budget, Exhausted, decide, prove
-from proofbook.search.analysis import integrals
+from proofbook.search.analysis import definite
 from proofbook.search.analysis.proposals import by_algorithms, proposed
 from proofbook.settings import Settings
 
@@ -54,7 +54,7 @@ def test_the_other_root_and_the_other_side_are_refuted(text):
 
 def test_a_wrong_proposal_proves_nothing(monkeypatch):
     asked = []
-    monkeypatch.setattr(integrals, "proposed", lambda _, __, body, x: asked.append(body) or x**2)
+    monkeypatch.setattr(definite, "proposed", lambda _, __, body, x: asked.append(body) or x**2)
     goal = main_goal(parse_claim("Integral(exp(sin(x)), (x, 0, 1)) = 1"))
     assert prove(goal, Budget(3000)) is None and asked
 

@@ -62,7 +62,7 @@ def convergence(work: Work, r: Ranged) -> Term:
 
 def _dominant(p: Ratio, r: Ranged) -> Ratio:
     """The term of a polynomial that is largest far out, without the functions that stay bounded."""
-    far = at(r.x, [1e12 if r.high == OO else -1e12])
+    far = at(r.x, [1e5 if r.high == OO else -1e5])
 
     def size(term: Term) -> float:
         return float(abs(far.of(term)[0]).log())

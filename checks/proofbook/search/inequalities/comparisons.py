@@ -211,24 +211,27 @@ class Comparisons(Strategy):
         far = restatements.at_infinity(self, real) if is_open else None
         is_numerical = is_open and taylor.looks_numerical(real)
         if far is not None and (is_numerical or restatements.has_high_roots(real.conclusion)):
-            yield over_reals(lambda _, far=far: self.deeper(far))
+            yield over_reals(partial(self._deeper, far))
             far = None
         elif is_numerical:
             yield numerically
         if holds_for_reals and (split := regions.gap_split(self, real)) is not None:
-            yield over_reals(lambda _: self.deeper(split))
+            yield over_reals(partial(self._deeper, split))
         elif holds_for_reals and is_comparison(real.conclusion):
             yield over_reals(self.compare)
         if holds_for_reals and not self.depth:
             yield numerically
         if far is not None:
-            yield over_reals(lambda _: self.deeper(far))
+            yield over_reals(partial(self._deeper, far))
         if holds_for_reals and not self._contraposed:
             curved = [h for h in real.hypotheses if as_sign(h) is not None and functions_in(h)]
             for hypothesis in sorted(curved, key=lambda h: -h.size)[:2]:
                 yield over_reals(partial(self._contrapose, hypothesis))
         if not holds_for_reals or self.depth < INTEGERS_TRIED:
             yield from by_least_values(self, goal)
+
+    def _deeper(self, way: Attempt, _: Goal) -> Proof | None:
+        return self.deeper(way)
 
     def _contrapose(self, hypothesis: Term, goal: Goal) -> Proof | None:
         self._contraposed = True

@@ -8,11 +8,14 @@ from functools import partial
 from itertools import takewhile
 
 from proofbook.kernel import Goal, Proof
-from proofbook.language.build import Eq
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.normal import polynomial
+from proofbook.language.build import Eq, total
 from proofbook.language.terms import Term, num, substitute
-from proofbook.search.core.steps import Tactic, apart
+from proofbook.search.core.library import add_fact
+from proofbook.search.core.steps import Forward, Tactic, apart, need, outcome
 from proofbook.search.inequalities.boxes import by_boxes
-from proofbook.search.inequalities.control import Attempt, Control
+from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.forms import Form, forms
 from proofbook.search.inequalities.from_anchor import descent, is_singular
 from proofbook.search.inequalities.grids import End, at, ends_of, grid, simple_between, touch_inside
@@ -25,7 +28,7 @@ from proofbook.search.inequalities.taylor import from_a_zero, multiplicity
 MAX_FORMS_TRIED = 3
 # Beyond this size, or this multiplicity of a zero, derivative after derivative is dearer than a Taylor model.
 MAX_DIFFERENTIATED_SIZE, MAX_DERIVATIVES = 60, 4
-TAIL_STARTS = (2, 4, 8, 32)
+TAIL_STARTS = (2, 4, 8, 16, 32)
 
 
 def by_bisection(search: Control, goal: Goal, work: int) -> Proof | None:
@@ -64,12 +67,36 @@ def _monotone(search: Control, form: Form, direction: int, goal: Goal) -> Proof 
     return evident(goal) or form.prove(goal, tactic)
 
 
-def _tail(search: Control, goal: Goal, x: Term, low: End, high: End) -> Term | None:
-    """An unbounded part of the range on which the waves are too small to matter."""
+def _by_leading_power(search: Control, x: Term, side: int, goal: Goal) -> Proof | None:
+    """Over its highest power of x, a polynomial with bounded coefficients has a sign that intervals show."""
+    f, size = goal.conclusion.args[0], side * x
+    poly = polynomial(f)
+    degree = max(dict(monomial).get(x, 0) for monomial in poly)
+    shares = [
+        P.to_term({tuple(pair for pair in monomial if pair[0] != x): c * side**k}) / size ** (degree - k)
+        for monomial, c in poly.items()
+        for k in [dict(monomial).get(x, 0)]
+    ]
+    steps, share, scale = Forward(goal), total(shares), size**degree
+    search.charge(len(shares) / 4)
+    if not degree or not all(learn(steps, goal.show(part > 0), evident) for part in (share, scale)):
+        return None
+    sides = need(search.restated(goal, f, scale * share, {}))
+    steps.step("simplify", (f, scale * share, tuple(sides)), *sides.values())
+    law = add_fact(steps, "sign_of_combination", c=scale, x=share, r=0, y=f)
+    return search.close(steps, law, share > 0, scale > 0, Eq(f, scale * share))
+
+
+def _tail(search: Control, goal: Goal, x: Term, low: End, high: End) -> tuple[Term, Proof] | None:
+    """An unbounded part of the range on which the waves are too small to matter, and the proof there."""
     for side, end, other in ((1, high, low), (-1, low, high)):
-        for start in TAIL_STARTS if math.isinf(end.place) else ():
-            if start > side * other.place and search.quick(goal.assume(side * x >= start)):
-                return side * x >= start
+        tests = [
+            side * x >= start for start in TAIL_STARTS if math.isinf(end.place) and start > side * other.place
+        ]
+        for tactic in (partial(_by_leading_power, search, x, side), search.quick):
+            for test in tests:
+                if proof := outcome(partial(tactic, goal.assume(test))):
+                    return test, proof
     return None
 
 
@@ -122,7 +149,7 @@ def along_line(search: Control, goal: Goal, denominators: tuple[Term, ...]) -> P
 
     has_waves = any(function.op in ("sin", "cos") for function in functions_in(f))
     if has_waves and (tail := _tail(search, goal, x, low, high)) is not None:
-        return search.cases(goal, tail, search.quick, again)
+        return search.cases(goal, tail[0], lambda _: tail[1], again)
     turns = (
         root
         for form in forms(search, goal, x, denominators)

@@ -80,7 +80,7 @@ def _in_the_reciprocal(
         if part in parts(steps.goal.conclusion) and (new := _factored(search, steps, near, part)) != part:
             steps.step("rewrite", (part, new), Proof("assumption"))
     plain = near.show(steps.goal.conclusion)
-    ways = [*taylor.as_written(search, plain), partial(search.compare, plain)]
+    ways: list[Attempt] = [*taylor.as_written(search, plain), partial(search.compare, plain)]
     return steps.finish(apart(plain, lambda _: search.first(ways)))
 
 

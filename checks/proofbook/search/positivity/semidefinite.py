@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 import clarabel
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, nmod_mat
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 from threadpoolctl import ThreadpoolController
@@ -26,6 +26,7 @@ Row: TypeAlias = tuple[int, ...]
 Floats: TypeAlias = NDArray[np.float64]
 
 MAX_REDUCTIONS = 4
+PRIME = 2**61 - 1
 ELIMINATIONS_A_UNIT = 200_000
 INSIDE, OUTSIDE = 1e-8, -1e-6
 NEGLIGIBLE = 1e-5
@@ -67,6 +68,12 @@ def _matrix(polys: Sequence[Poly], row: Callable[[Sequence[int]], Row]) -> fmpq_
     for place, column, coefficient in entries:
         matrix[place, column] += coefficient
     return matrix
+
+
+def _is_solvable(matrix: fmpq_mat) -> bool:
+    """Whether the last column seems to be a combination of the others. Modulo a prime, entries stay short."""
+    reduced, rank = nmod_mat(matrix.numer_denom()[0], PRIME).rref()
+    return any(reduced[rank - 1, column] for column in range(matrix.ncols() - 1))
 
 
 def _deepest(matrix: Floats, sizes: list[int]) -> tuple[float, Floats] | None:
@@ -176,17 +183,18 @@ def squares_for(
         ]
         budget.spend(10 + sum(map(len, products)) // 150 + sum(size**4 for size in sizes) // 2500)
         matrix = _matrix([*products, *free, poly / scale], row)
-        budget.spend(matrix.nrows() ** 2 * matrix.ncols() // ELIMINATIONS_A_UNIT)
-        reduced, rank = matrix.rref()
-        echelon = reduced.tolist()[:rank]
-        if not sizes or not any(echelon[-1][:-1]):
+        if not sizes or not _is_solvable(matrix):
             return None
         found = _deepest(np.array([list(map(float, entries)) for entries in matrix.tolist()]), sizes)
         if found is None or found[0] < OUTSIDE:
             return None
         depth, values = found
-        if depth > INSIDE and (squares := _rounded(echelon, values, blocks, scale)):
-            return squares
+        if depth > INSIDE:
+            bits = max(entry.height_bits() for entry in matrix.entries())
+            budget.spend(matrix.nrows() ** 2 * matrix.ncols() * (1 + bits // 16) // ELIMINATIONS_A_UNIT)
+            reduced, rank = matrix.rref()
+            if squares := _rounded(reduced.tolist()[:rank], values, blocks, scale):
+                return squares
         grams, start = [], 0
         for block in blocks:
             gram = np.zeros((len(block.basis),) * 2)
