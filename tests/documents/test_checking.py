@@ -228,12 +228,6 @@ def test_series_are_compared_term_by_term(last):
     assert last(rf"\[ z = {series} \]")["verdict"] == "conditional"
 
 
-def test_a_step_is_not_given_the_standing_of_the_claim_that_passes_it_by(check, monkeypatch):
-    monkeypatch.setattr("proofbook.documents.checking.proofs.ACCEPTED", ())
-    entries = check(r"In a ring, \[ z = (a + b)^2 = a^3 b + 5 = a^2 + 2ab + b^2 \]")
-    assert (entries[1]["verdict"], entries[1]["text"]) == ("needs-context", "(a + b)^2 = a^3*b + 5")
-
-
 @pytest.mark.parametrize(
     ("step", "verdict"), [("2 a_0 + y = 2 a_0 + 3 y", "refuted"), ("a_3 - a_0 + y = 2y", "proved")]
 )

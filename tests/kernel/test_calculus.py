@@ -3,11 +3,12 @@
 import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.calculus import continuous, derivative, slope_of, smooth
 from proofbook.kernel.enclosures.enclosure import closed_truth
 from proofbook.language import build as b
 from proofbook.language.parser import parse_term
-from proofbook.language.sorts import INT
+from proofbook.language.sorts import INT, REAL, dimension, function, vector
 from proofbook.language.terms import lam, make, num, substitute, var
 from proofbook.search.constants import enclose
 from proofbook.search.core.budget import Budget
@@ -140,3 +141,35 @@ def test_each_condition_of_concavity_can_fail(text, point, strict, failing):
 def test_concavity_needs_a_bounded_interval():
     with pytest.raises(Refusal, match="bounded"):
         reduce(ANYTHING, "concave", lam(x, -x), (b.ZERO, b.OO), b.ONE, False, lam(x, 0))
+
+
+def test_a_finite_sum_is_differentiated_term_by_term():
+    i, n = var("i", INT), var("n", INT)
+    total = b.Sum(b.log(x + i), i, 1, n)
+    assert derivative(total, x) == b.Sum(derivative(b.log(x + i), x), i, 1, n)
+    assert smooth(total, x) == b.ForAll(i, b.Implies(b.between(i, 1, n), smooth(b.log(x + i), x)))
+
+
+@pytest.mark.parametrize("high", [b.OO, make("floor", x)])
+@pytest.mark.parametrize("rule", [derivative, smooth, continuous])
+def test_a_sum_is_not_differentiated_if_it_is_infinite_or_its_limit_moves(rule, high):
+    i = var("i", INT)
+    with pytest.raises(Refusal):
+        rule(b.Sum(x**i, i, 1, high), x)
+
+
+def test_an_inner_product_is_differentiated_only_if_it_is_linear_in_the_variable():
+    u, g = var("u", vector(dimension("d"))), var("g", function(REAL, vector(dimension("d"))))
+    assert normal(derivative((x * u) @ u, x)) == normal(u @ u)
+    with pytest.raises(Refusal):
+        derivative(g(x) @ u, x)
+
+
+@pytest.mark.parametrize(
+    ("high", "is_open"), [(var("n", INT), True), (b.OO, False), (make("floor", 1 / x), False)]
+)
+def test_only_finitely_many_inequalities_hold_together_near_a_point(high, is_open):
+    i = var("i", INT)
+    each = b.ForAll(i, b.Implies(b.between(i, 1, high), x * i < 1))
+    (subgoal,) = reduce(Goal((), make("near", lam(x, each), num(0))), "neighbourhood")
+    assert (subgoal.conclusion != b.FALSE) == is_open

@@ -125,6 +125,8 @@ def test_a_trial_meets_the_equations_among_the_givens(text, status):
 )
 def test_a_slip_is_undone(text, repaired, kind):
     claim = parsed(*text)
-    repair = find_repair(claim, trial(claim, Budget(200)).points[0], Budget(1500), slips_only=True)
+    repair = find_repair(
+        claim, trial(claim, Budget(200)).points[0], Budget(1500), only=lambda side, kind: True
+    )
     assert repair.kind == kind and repaired in to_text(repair.claim.statement)
     assert repair.claim.givens == claim.givens

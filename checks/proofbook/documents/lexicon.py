@@ -51,6 +51,8 @@ NAMED_RESULTS = _words(
     """
 )
 
+INDEPENDENCE = _words("independent independently independence iid")
+
 # A kind of `language/declarations.py`, or `real`, `invertible` or `distribution`.
 KINDS = {
     **dict.fromkeys(("integer", "whole", "natural"), "integer"),
@@ -88,7 +90,7 @@ CONNECTING = _words(
     statement step line example remark section hold valid expand simplify rearrange substitute combine
     collect apply add subtract multiply divide factor complete sum plug insert compute calculate rewrite
     split sides algebra calculation computation direct directly simple easy easily following previous
-    latter former form short ie eg s st is equal
+    latter former form short ie eg wrt s st is equal
     """
 )
 
@@ -102,6 +104,7 @@ _COMPOUNDS = (
     (r"\bpositive[- ](semi)?-?definite", r"positive\1definite"),
     (r"\bnon[- ](?=negative|positive|zero|decreasing|increasing|singular)", "non"),
     (r"\bif and only if\b", "iff"),
+    (r"\bw\.r\.t\b\.?", "wrt"),
     (r"\bs\.t\.", "such that"),
     (r"\b(i)\.(e)\.|\b(e)\.(g)\.", r"\1\2\3\4"),
     (r"\b(eq|eqn|eqs|cf|resp|fig|sec|thm|al|vs)\.", r"\1"),

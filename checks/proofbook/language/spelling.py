@@ -56,3 +56,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     spellings = {name.lower(): name for name in known}
     nearest = get_close_matches(word[:100].lower(), spellings, n=1)
     return f"; did you mean '{spellings[nearest[0]]}'?" if nearest else ""
+
+
+# In an abbreviation's template, what follows this is its plain text. To LaTeX it would be a comment.
+PLAIN_TEXT = " %% "

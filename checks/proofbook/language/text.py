@@ -14,6 +14,7 @@ from proofbook.language.spelling import (
     BINDERS,
     EXTENDED_LIMITS,
     EXTREMA,
+    PLAIN_TEXT,
     RELATIONS,
     binding_abbreviation,
     needs_quotes,
@@ -203,6 +204,8 @@ def _named(term: Term) -> Printed:
     """The LaTeX template without its markup, so `\\hat{R}(#1)` is `R_hat(h)`."""
     if binding_abbreviation(term):
         return _binding(term)
+    if PLAIN_TEXT in term.data:
+        return term.data.partition(PLAIN_TEXT)[2], _ATOM
     if term.data in _PLAIN_FORMS:
         return _PLAIN_FORMS[term.data].format(*map(to_text, term.args[1:])), _ATOM
     plain = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", _LAYOUT.sub("", term.data))

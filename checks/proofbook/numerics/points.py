@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 from random import Random
 from typing import Protocol
 
 from proofbook.language import sorts as s
-from proofbook.language.sorts import INT, Sort
+from proofbook.language.sorts import INT, Sort, SortError
 from proofbook.language.terms import Term, as_term, substitute, variables
 from proofbook.numerics.catalogue import Catalogue
 from proofbook.numerics.machine import Assignment
@@ -164,7 +165,9 @@ class Sampler:
         value, term = mark
         if x.sort == INT:
             return Fraction(self.random.choice((math.floor, math.ceil))(value))
-        return value if term is None else closed(term, point, self.sorts)
+        with suppress(SortError):  # A table of integers may have been drawn as one of reals.
+            return value if term is None else closed(term, point, self.sorts)
+        return value
 
     def _counted(self, value: Term) -> Term:
         self.steps += value.size

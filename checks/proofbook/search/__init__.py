@@ -23,10 +23,10 @@ from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import ROUTINE
 from proofbook.search.core.trimming import Proved, trimmed
 from proofbook.search.crosscheck import CONTRADICTED, SoundnessError, second_check
-from proofbook.search.decision import Decision, decide, doubt
+from proofbook.search.decision import Decision, affirm, decide, doubt
 from proofbook.search.engine import new_prover, prove
 from proofbook.search.explain.edits import near_misses
-from proofbook.search.explain.repairs import Repair, find_repair
+from proofbook.search.explain.repairs import Repair, find_repair, likely_slips
 from proofbook.search.explain.summaries import method, outline, used
 from proofbook.search.lines import prove_line, with_supports
 from proofbook.search.points import Trial, find_counterexample, find_example, guesses, trial
@@ -60,6 +60,7 @@ __all__ = [
     "TOOLBOX",
     "Trial",
     "Use",
+    "affirm",
     "by",
     "by_linear",
     "certified",
@@ -75,6 +76,7 @@ __all__ = [
     "guesses",
     "hiding",
     "lemmas_under",
+    "likely_slips",
     "near_misses",
     "new_prover",
     "proof_path",

@@ -62,6 +62,10 @@ class Attempt:
         """A short search, for a claim that is expected to be true."""
         raise NotImplementedError
 
+    def proving_stages(self) -> Iterator[Stage]:
+        """For a claim that held at test points. Once there is a proof, an example gets work of its own."""
+        raise NotImplementedError
+
     def example_stages(self) -> Iterator[Stage]:
         raise NotImplementedError
 
@@ -207,6 +211,20 @@ class NumericAttempt(Attempt):
         yield 15, partial(descend, self.hunt, 1)
         yield self.budget.left, self._prove
 
+    def proving_stages(self) -> Iterator[Stage]:
+        work = self.budget.left
+        yield 25, partial(self.hunt.sample, 24)
+        yield work // 10, self.hunt.press
+        yield work * 2 // 3, self._prove
+        yield self.budget.left * 2 // 3, self._prove_with_a_trace
+        if self.proofs.get(self.aim):
+            self.budget.left = Allowance.CONFIRMATION
+            yield Allowance.SIDE, partial(self._example, 20)
+            yield Allowance.SIGN, self._vacuity
+            yield self.budget.left, partial(self._example, 300)
+        elif self.claim.statement.op != "eq":
+            yield Allowance.GLANCE, self.hunt.solve
+
     def example_stages(self) -> Iterator[Stage]:
         yield self.budget.left, partial(self._example, 300)
 
@@ -265,6 +283,17 @@ class StructuredAttempt(Attempt):
         yield Allowance.GLANCE, partial(self._refute, 0)
         yield Allowance.SIGN, partial(self._example, 9)
         yield self.budget.left, self._prove
+
+    def proving_stages(self) -> Iterator[Stage]:
+        if self.claim.statement.op != "eq":
+            yield Allowance.GLANCE, partial(self._refute, 0)
+        yield Allowance.GLANCE, self._find_gap
+        yield self.budget.left - 1, self._prove_with_a_trace
+        if self.proofs.get(self.aim):
+            self.budget.left = Allowance.GUESS
+            yield Allowance.FIRST_ROUND, partial(self._example, 9)
+            yield Allowance.SIGN, self._vacuity
+            yield self.budget.left, partial(self._example, 30)
 
     def example_stages(self) -> Iterator[Stage]:
         yield self.budget.left, partial(self._example, 40)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofbook.kernel import Evidence, Judgement, Refusal, judge
+from proofbook.kernel.verdicts import main_goal
 from proofbook.language.formulas import formula, witness_keys
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import is_number
@@ -22,6 +23,7 @@ from proofbook.search.crosscheck import examined, second_check
 from proofbook.search.explain.diagnosis import missing_conditions
 from proofbook.search.explain.difference import simplified_difference
 from proofbook.search.explain.repairs import find_repair
+from proofbook.search.explain.stuck import obstacle
 from proofbook.search.explain.summaries import method, outline
 from proofbook.search.points import find_counterexample
 from proofbook.search.refute.witness import describe_witness
@@ -48,17 +50,40 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 
     Without `explain`, the witness is not simplified and there is no diagnosis.
     """
-    rate = Allowance.A_SECOND if is_numeric(claim) else Allowance.A_SECOND_OF_STRUCTURES
-    attempt = attempt_at(claim, Budget(int(rate * settings.timeout), settings.timeout * clock_margin))
+    attempt = _whole_attempt(claim, settings, clock_margin)
     return _decision(attempt, attempt.run(attempt.stages()), settings, explain)
 
 
+def affirm(claim: Claim, settings: Settings, clock_margin: float = 1) -> Decision:
+    """As `decide`, for a claim that held at test points. If no proof is found, no more points are tried."""
+    attempt = _whole_attempt(claim, settings, clock_margin)
+    if evidence := attempt.run(attempt.proving_stages()):
+        return _decision(attempt, evidence, settings, False)
+    reason = "no proof was found"
+    if attempt.proofs.get(attempt.aim):
+        reason = "it follows from the givens, but no point was found that meets them"
+    elif attempt.trace.stuck and not is_numeric(claim):
+        written = claim.statement, *claim.givens
+        reason += f"; {obstacle(attempt.trace, main_goal(claim, attempt.aim), written)}"
+    return Decision("undecided", {"reason": reason}, cut_by_clock=attempt.budget.cut_by_clock)
+
+
+def _whole_attempt(claim: Claim, settings: Settings, clock_margin: float) -> Attempt:
+    rate = Allowance.A_SECOND if is_numeric(claim) else Allowance.A_SECOND_OF_STRUCTURES
+    return attempt_at(claim, Budget(int(rate * settings.timeout), settings.timeout * clock_margin))
+
+
 def doubt(
-    claim: Claim, settings: Settings, clock_margin: float = 1, examples: Sequence[Example] = ()
+    claim: Claim,
+    settings: Settings,
+    clock_margin: float = 1,
+    examples: Sequence[Example] = (),
+    is_brief: bool = False,
 ) -> Decision:
     """As `decide`, for a claim on which the prover has failed: it is refuted, supported or undecided.
 
-    `examples` are points that may meet the givens. Their laws and functions are tried too.
+    `examples` are points that may meet the givens. Their laws and functions are tried too. If it `is_brief`,
+    fewer points are tried and a refutation is not explained.
     """
     work = int(Allowance.A_SECOND * settings.timeout) // 4
     budget = Budget(work, settings.timeout * clock_margin)
@@ -75,7 +100,9 @@ def doubt(
                     and (point := find_counterexample(claim, budget, (start, sorts)))
                 ):
                     attempt.witnesses["refuted"] = point
-    return _decision(attempt, attempt.evidence(), settings, True, examples)
+    if is_brief and not attempt.evidence():
+        return _open(attempt, attempt.obstacle(), settings, examples, effort=1)
+    return _decision(attempt, attempt.evidence(), settings, not is_brief, examples)
 
 
 def _decision(
@@ -104,9 +131,11 @@ def _decision(
     return Decision(verdict, details, evidence, judgement, budget.cut_by_clock)
 
 
-def _open(attempt: Attempt, reason: str, settings: Settings, examples: Sequence[Example] = ()) -> Decision:
+def _open(
+    attempt: Attempt, reason: str, settings: Settings, examples: Sequence[Example] = (), effort: int = 3
+) -> Decision:
     starts = [(point.values, point.sorts) for point in attempt.examples.values() if point]
-    examination = examined(attempt.claim, settings.digits, [*starts, *examples], effort=3)
+    examination = examined(attempt.claim, settings.digits, [*starts, *examples], effort)
     numeric = examination.summary(attempt.claim.statement)
     suspects = [*attempt.suspects("refuted"), *examination.breaks]
     is_doubted = suspects or "fails" in numeric.get("note", "") or attempt.has_gaps or examination.undefined

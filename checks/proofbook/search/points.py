@@ -15,7 +15,7 @@ from proofbook.language.sorts import SortError
 from proofbook.numerics.grounding import Ungroundable
 from proofbook.numerics.sources import Example
 from proofbook.numerics.verify import examine
-from proofbook.search.attempt import attempt_at
+from proofbook.search.attempt import attempt_at, is_numeric
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.refute.meter import SEARCH_DIGITS
 
@@ -75,6 +75,8 @@ def trial(claim: Claim, budget: Budget) -> Trial:
         except (Ungroundable, SortError):
             if not held:
                 return _by_mpmath(claim, budget)
+    if not held and is_numeric(claim):
+        return _by_mpmath(claim, budget)  # It reaches larger numbers.
     return Trial("holds" if held else "unknown", tuple(held))
 
 

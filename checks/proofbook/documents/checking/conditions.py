@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
+from proofbook.documents.formulas.translation import Translation
 from proofbook.kernel import Goal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
@@ -13,8 +14,8 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.declarations import is_finiteness
 from proofbook.language.meaning import Claim, defined, holds, unfold
-from proofbook.language.terms import Term, lam, open_lam, subterms, variables
-from proofbook.search import Budget, Exhausted, prove
+from proofbook.language.terms import Term, lam, open_lam, replace, subterms, variables
+from proofbook.search import Budget, Exhausted, by_linear, prove
 
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
 _ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
@@ -60,7 +61,15 @@ def _apart(statement: Term) -> Iterator[Term]:
 def domain(claim: Claim) -> tuple[Term, ...]:
     """That the statement is defined, apart from what only analysis can tell."""
     parts = [part for part in _apart(defined(claim.statement)) if not is_finiteness(part)]
+    parts = [part for part in parts if not _is_a_length(part)]
     return _distinct(p for p in parts if all(t.op not in _ANALYTIC_TOO for t in subterms(p, closed=False)))
+
+
+def _is_a_length(condition: Term) -> bool:
+    """Whether it only asks that the root in a norm be defined."""
+    while condition.op in ("forall", "lam", "implies"):
+        condition = condition.args[-1]
+    return condition.op == "ge" and condition.args[0].op == "dot" and len(set(condition.args[0].args)) == 1
 
 
 def _bounded(claim: Claim) -> frozenset[Term]:
@@ -142,6 +151,37 @@ def not_implied(givens: Iterable[Term], conditions: Iterable[Term]) -> tuple[Ter
         with suppress(Exhausted):
             proof = prove(known.show(unfold(condition)), Budget(_IMPLIED_WORK))
         if proof is None:
+            # A power is defined in several cases, and the author means the first: a positive base.
+            is_of_a_power = condition.op == "or" and condition.args[0].op == "gt"
+            condition = condition.args[0] if is_of_a_power else condition
             missing.append(condition)
             known = known.assume(holds(condition))
     return tuple(missing)
+
+
+def amounts_to(condition: Term, statement: Term) -> bool:
+    """Whether a condition is the statement itself, or a stronger way to say it."""
+    if statement.op == "eq" and condition.op != "eq":
+        return False
+    goal = Goal((), unfold(statement))
+    return by_linear(goal.assume(unfold(condition))) is not None and by_linear(goal) is None
+
+
+def worded(conditions: Iterable[Term], translation: Translation) -> Iterator[str]:
+    """In the author's notation, and without the sizes and weights of finite stand-ins."""
+    parts = subterms(translation.claim.statement)
+    notation = {unfold(part): part for part in parts if part.op == "named" and part.sort != s.BOOL}
+
+    def is_ours(x: Term) -> bool:
+        return x.name.startswith(("N_", "weight")) and x.name not in translation.symbols
+
+    for condition in conditions:
+        where = ""
+        while condition.op == "forall" and (body := open_lam(condition.args[0])[1]).op == "implies":
+            if not any(map(is_ours, body.args[0].free)):
+                break
+            condition, where = body.args[1], " at each point"
+        if not any(map(is_ours, condition.free)) or not translation.symbols.keys().isdisjoint(
+            x.name for x in condition.free
+        ):
+            yield f"{replace(condition, notation)}{where}"

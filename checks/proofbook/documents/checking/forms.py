@@ -64,6 +64,10 @@ def loose_ends(relation: Relation) -> list[Node]:
     sizes = {index for x in counts if x.text in ("I", "Ibm") for script in x.args for index in script.args}
     lone = [x for x, times in counts.items() if times == 1 and x not in limits | sizes and x.op != "law"]
     heads = Counter(x.args[0].text if x.op == "call" else x.text for x in counts if x.args)
+    if any(part.op == "expect" for part in everything):
+        # X may be distributed as the X_i are.
+        letters = Counter(x.text for x in symbols(left, right))
+        lone = [x for x in lone if letters[x.text] < 2]
     return [
         x
         for x in lone

@@ -26,6 +26,7 @@ from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
 
 MAX_GIVENS, MAX_LINES, _ROUNDS, _INSTANCES, _BINDINGS = 16, 6, 3, 2, 40
+_NEAREST, _LEAST_LIKENESS = 3, 0.2
 _TRIGGERS = ("call", "gradient", "norm", "log", "exp", "sqrt", "expect", "probability", "variance")
 Atoms = frozenset[Node | str]
 
@@ -84,6 +85,11 @@ def is_range(given: Given, own: Atoms) -> bool:
     """Whether a given only bounds some unknowns, and ties none to the others."""
     is_plain = all(part.op not in AVERAGES for part in walk(*given.relation.sides))
     return given.relation.op != "eq" and is_plain and is_inside(given, own)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_limiting(relation: Relation) -> bool:
+    return any(part.op in ("oo", "limit") for part in walk(*relation.sides))
 
 
 def _bindings(
@@ -176,6 +182,35 @@ def _is_free_to_hold(given: Given, private: Atoms) -> bool:
     return False
 
 
+@lru_cache(maxsize=1 << 12)
+def _changes(relation: Relation) -> frozenset[Node]:
+    """The terms that one side has and the other lacks."""
+    left, right = (
+        {part for part in walk(side) if part.op not in ("num", "add", "neg", "mul", "div")}
+        for side in relation.sides
+    )
+    return frozenset(left ^ right)
+
+
+def likeness(first: Relation, second: Relation) -> float:
+    """From 0 to 1: how far two relations trade the same terms for each other."""
+    one, other = _changes(first), _changes(second)
+    return len(one & other) / (len(one | other) or 1)
+
+
+def nearest(form: StepForm, facts: Sequence[tuple[int, Stated]]) -> list[Given]:
+    """The few instances that are most like the form, any one of which may be all that it needs."""
+    step, scores = form.relation, dict[Given, float]()
+    for place, fact in facts:
+        is_unfit = step.op == "eq" and fact.relation.op != "eq"
+        if is_unfit or (_is_limiting(fact.relation) and not _is_limiting(step)):
+            continue
+        for given in (Given(place, fact.relation, (), fact.guards), *_instances(place, fact, [step])):
+            if (score := likeness(step, given.relation)) >= _LEAST_LIKENESS:
+                scores[given] = score + fact.is_cited / 4 - (fact.is_far or fact.origin == RESULT) / 10
+    return sorted(scores, key=lambda given: -scores[given])[:_NEAREST]
+
+
 def select(form: StepForm, written: Relation, facts: Sequence[tuple[int, Stated]]) -> Selection:
     """The facts that are tied to the form's unknowns, without those that have a loose end of their own."""
     own, chosen = atoms_of(form.relation), dict[Given, Atoms]()
@@ -191,6 +226,10 @@ def select(form: StepForm, written: Relation, facts: Sequence[tuple[int, Stated]
                 and not fact.is_cited
                 and keys_of(fact.relation) - set(map(key_of, fact.every))
             ):
+                continue
+            if _is_limiting(fact.relation) and not _is_limiting(form.relation):
+                # No test point meets it, and it seldom helps a step that takes no limit.
+                set_aside += [place] if own & atoms_of(fact.relation) else []
                 continue
             if (
                 form.relation.op == "eq"
@@ -214,9 +253,10 @@ def select(form: StepForm, written: Relation, facts: Sequence[tuple[int, Stated]
             break
     kept, unmet = _without_loose_ends(chosen, own)
 
-    def rank(given: Given) -> tuple[bool, bool, int]:
+    def rank(given: Given) -> tuple[bool, bool, bool, int]:
         fact = by_place[given.place]
-        return not fact.is_cited and not fact.is_firm, not chosen[given] <= own, given.place
+        is_unlike = not fact.is_firm and likeness(form.relation, given.relation) < _LEAST_LIKENESS
+        return not fact.is_cited and not fact.is_firm, is_unlike, not chosen[given] <= own, given.place
 
     ranked = sorted(kept, key=rank)
     lines = [given for given in ranked if not by_place[given.place].is_firm][MAX_LINES:]

@@ -9,88 +9,121 @@ from proofbook.documents.checking import conditions
 from proofbook.documents.checking.givens import atoms_of, is_range
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.readings import Readings, StepReading
-from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
+from proofbook.documents.formulas.binders import SETS
 from proofbook.documents.rules.base import Case, is_declared
 from proofbook.documents.rules.table import caveats
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.declarations import FINITE_READING, is_finiteness
 from proofbook.language.meaning import Claim
 from proofbook.language.terms import Term
-from proofbook.language.text import to_text
 from proofbook.replay.runs import Ruling
-from proofbook.search import Decision, Exhausted, decide
+from proofbook.search import Decision, Exhausted, Trial, affirm, decide, doubt
 from proofbook.settings import Settings
 
-# A document has many steps, so each gets this share of what one claim would.
-SHARE, INEQUALITY_SHARE, NAMED_SHARE = 0.1, 0.15, 0.4
-CLOCK_MARGIN = 8
-MAX_DECISIONS = 4
+# A document has many steps, so each gets this share of what one claim would. Nearly every proof that is
+# found at all is found early, and at the first reading that holds.
+_SHARE, _INEQUALITY_SHARE, _NAMED_SHARE, _LATER_SHARE, _BLIND_SHARE = 0.08, 0.1, 0.25, 0.03, 0.01
+_DOUBT_SHARE, _INEQUALITY_DOUBT_SHARE = 0.02, 0.2
+CLOCK_MARGIN = 20
+MAX_DECISIONS = 3
 
 
 class Proofs:
-    """`supported` is the first reading that held unproved. One that a point seems to break `is_doubted`."""
+    """`left` more readings may be put to the prover in vain."""
 
     def __init__(self, readings: Readings, settings: Settings) -> None:
         self.readings, self.problem, self.settings = readings, readings.problem, settings
         self.left = MAX_DECISIONS
-        self.cut_by_clock = self.is_doubted = False
-        self.supported: StepOutcome | None = None
+        self.cut_by_clock = False
+        self.has_tried_the_firm = False  # in an earlier round
         self._decisions: dict[Claim, Decision] = {}
 
     @property
     def share(self) -> float:
-        """Of the timeout."""
-        if self.problem.wording.names_a_result:
-            return NAMED_SHARE
-        return SHARE if self.problem.relation.op == "eq" else INEQUALITY_SHARE
+        """Of the timeout, for the next proof."""
+        if self.problem.wording.names_a_result and self.left >= MAX_DECISIONS - 1:
+            return _NAMED_SHARE
+        if self.left < MAX_DECISIONS:
+            return _LATER_SHARE
+        return _SHARE if self.problem.relation.op == "eq" else _INEQUALITY_SHARE
 
     @property
     def has_met_contradiction(self) -> bool:
         """Whether the kernel has shown that some of the facts in scope cannot hold together."""
         return any(decision.verdict == "vacuous" for decision in self._decisions.values())
 
-    def decided(self, claim: Claim, share: float = 0, explain: bool = False) -> Decision:
-        """The engine's word."""
-        if explain or claim not in self._decisions:
-            settings = replace(self.settings, timeout=self.settings.timeout * (share or self.share))
-            self._decisions[claim] = decide(claim, settings, CLOCK_MARGIN if share < 1 else 1.5, explain)
-            self.cut_by_clock |= self._decisions[claim].cut_by_clock
+    def decided(self, claim: Claim, share: float, explain: bool = False) -> Decision:
+        """The engine's whole verdict."""
+        margin = CLOCK_MARGIN if share < 1 else 1.5
+        return self._noted(decide(claim, self._with_share(share), margin, explain))
+
+    def affirmed(self, claim: Claim, share: float) -> Decision:
+        """The engine's verdict, if it finds a proof or a plain counterexample."""
+        if claim not in self._decisions:
+            self._decisions[claim] = self._noted(affirm(claim, self._with_share(share), CLOCK_MARGIN))
         return self._decisions[claim]
+
+    def _with_share(self, share: float) -> Settings:
+        return replace(self.settings, timeout=self.settings.timeout * share)
+
+    def _noted(self, decision: Decision) -> Decision:
+        self.cut_by_clock |= decision.cut_by_clock
+        return decision
 
     def case(self, reading: StepReading, unmet: tuple[int, ...] = ()) -> Case:
         """What the rules look at."""
         facts = self.problem.facts
         used, left_out = (tuple(facts[place] for place in places) for places in (reading.form.used, unmet))
-        return Case(self.problem, reading.form.relation, reading.translation, used, left_out)
+        gives_a_sign = self.readings.gives_a_sign(reading)
+        return Case(self.problem, reading.form.relation, reading.translation, used, left_out, gives_a_sign)
 
     def outcome(self, reading: StepReading, decision: Decision, **fields: object) -> StepOutcome:
         """A decision of the kernel's on a reading."""
         assert decision.evidence and decision.judgement
-        used = tuple(dict.fromkeys((*reading.form.used, *[given.place for given in reading.givens])))
         ruling = Ruling(decision.evidence, decision.judgement)
-        is_exact = not reading.style.finite and not reading.translation.stand_ins
-        return StepOutcome(
-            decision.verdict, decision.judgement.claim, ruling, decision.details | fields, used, is_exact
-        )
+        claim, details = decision.judgement.claim, decision.details | fields
+        return StepOutcome(decision.verdict, claim, ruling, details, reading.used, reading.is_exact)
 
-    def prove(self, reading: StepReading) -> StepOutcome | StepReading:
+    def prove(self, reading: StepReading, with_properties: bool = False) -> StepOutcome | StepReading:
         """An outcome, or else the reading, as failing if the engine found that it does."""
         # A strict inequality between finite sums may become an equality in the limit.
-        is_limiting = bool({INTEGRALS, SERIES, SETS, MEANS} & set(reading.translation.notes))
-        if is_limiting and reading.form.relation.op in ("lt", "gt", "ne"):
+        if self.left <= 0 or (reading.has_finite_sums and reading.form.relation.op in ("lt", "gt", "ne")):
             return reading
         lean = reading
         with suppress(Exhausted):
             lean = self._leaner(reading)
         # Generic points settle whether an equation needs a fact. An inequality may need it at special ones.
-        if lean.claim != reading.claim and self.left > 0:
-            is_equation = reading.form.relation.op == "eq"
-            found = self._attempt(lean, is_equation)
-            if isinstance(found, StepOutcome) or (
-                is_equation and found.trial.status == "holds" and len(lean.natural) == len(reading.natural)
-            ):
+        share = self.share if reading.trial.status == "holds" or with_properties else _BLIND_SHARE
+        is_old = self.has_tried_the_firm and all(self.problem.facts[place].is_firm for place in lean.used)
+        if is_old and lean.claim != reading.claim:
+            share = _LATER_SHARE
+        elif lean.claim != reading.claim:
+            found = self._attempt(lean, share, with_properties)
+            is_enough = reading.form.relation.op == "eq" and len(lean.natural) == len(reading.natural)
+            if isinstance(found, StepOutcome) or (is_enough and found.trial.status == "holds"):
                 return found
-        return self._attempt(reading, True) if self.left > 0 else reading
+            if found.trial.status == "holds":
+                share, self.left = _LATER_SHARE, self.left + 1  # The two count as one.
+        return self._attempt(reading, share, with_properties)
+
+    def support(self, reading: StepReading) -> StepOutcome | StepReading | None:
+        """For a reading that held and was not proved. None if a point seems to break it."""
+        claim, _ = self._posed(reading, False)
+        tried = self._decisions.get(claim)
+        if tried and tried.verdict == "vacuous":
+            return None
+        share = _DOUBT_SHARE if reading.form.relation.op == "eq" else _INEQUALITY_DOUBT_SHARE
+        decision = self._noted(doubt(claim, self._with_share(share), CLOCK_MARGIN, is_brief=True))
+        if "suspect" in decision.details:
+            decision = self.decided(claim, _INEQUALITY_SHARE)
+            if decision.verdict != "refuted":
+                return None
+        if decision.evidence and decision.verdict != "refuted":
+            return None
+        if decision.verdict == "refuted":
+            return None if reading.has_shape else _as_failing(reading, decision)
+        details = decision.details | {"reason": "no proof was found"} | (tried.details if tried else {})
+        return StepOutcome(decision.verdict, claim, None, details, reading.used, reading.is_exact)
 
     def _leaner(self, reading: StepReading) -> StepReading:
         """The reading without the facts and signs that its test points do not need."""
@@ -121,33 +154,36 @@ class Proofs:
             return bare
         return lean
 
-    def _attempt(self, reading: StepReading, is_last: bool) -> StepOutcome | StepReading:
+    def _posed(self, reading: StepReading, with_properties: bool) -> tuple[Claim, tuple[Term, ...]]:
+        """The claim for the engine, and those of its givens that the text does not state."""
         plain = reading.translation.claim
-        stated = [given for given in plain.givens if given not in reading.guards]
-        assumed = conditions.not_implied(
-            stated, dict.fromkeys((*reading.guards, *reading.natural, *conditions.domain(plain)))
-        )
-        self.left -= 1
-        decision = self.decided(Claim(plain.statement, (*stated, *assumed)))
+        apart = set(reading.guards) - set(reading.translation.assumed[: len(reading.givens)])
+        apart |= set(() if with_properties else reading.properties)
+        stated = [given for given in plain.givens if given not in apart]
+        # What a fact asks for must not be shown from that fact.
+        guarded = [
+            term
+            for term, given in zip(reading.translation.assumed, reading.givens, strict=False)
+            if given.guards
+        ]
+        assumed = conditions.not_implied([given for given in stated if given not in guarded], reading.guards)
+        wanted = dict.fromkeys((*reading.natural, *conditions.domain(plain)))
+        assumed += conditions.not_implied([*stated, *assumed], wanted)
+        return Claim(plain.statement, (*stated, *assumed)), assumed
+
+    def _attempt(
+        self, reading: StepReading, share: float, with_properties: bool
+    ) -> StepOutcome | StepReading:
+        claim, assumed = self._posed(reading, with_properties)
+        if any(conditions.amounts_to(condition, claim.statement) for condition in assumed):
+            return reading._replace(trial=Trial("unknown"))
+        is_new = claim not in self._decisions
+        decision = self.affirmed(claim, share)
         if decision.verdict in ACCEPTED:
             return self.accepted(reading, decision, assumed)
-        if decision.verdict == "refuted" and decision.evidence and (witness := decision.evidence.witness):
-            return reading._replace(
-                trial=reading.trial._replace(status="fails", points=((witness.values, witness.sorts),))
-            )
-        self.is_doubted = "suspect" in decision.details
-        if is_last and reading.trial.status == "holds" and self.supported is None and not self.is_doubted:
-            verdict = "supported" if decision.verdict == "supported" else "undecided"
-            used = tuple(dict.fromkeys((*reading.form.used, *[given.place for given in reading.givens])))
-            is_exact = not reading.style.finite and not reading.translation.stand_ins
-            details = (
-                decision.details
-                if decision.evidence is None
-                else {"reason": "its conditions contradict each other"}
-            )
-            self.supported = StepOutcome(
-                verdict, Claim(plain.statement, (*stated, *assumed)), None, details, used, is_exact
-            )
+        if decision.verdict == "refuted" and (with_properties or not reading.has_shape):
+            return _as_failing(reading, decision)
+        self.left -= is_new and share > _BLIND_SHARE and decision.evidence is None
         return reading
 
     def accepted(
@@ -161,12 +197,6 @@ class Proofs:
             if not (is_strict and not translation.inferred and "constant under" in note)
         ]
         has_means = any(map(is_finiteness, translation.claim.givens))
-        # The size of a finite stand-in is nothing that the author wrote.
-        shown = [
-            c
-            for c in assumed
-            if not all(x.name.startswith("N_") and x.name not in translation.symbols for x in c.free)
-        ]
         fired = [(rule, caveat) for rule, caveat in caveats(self.case(reading)) if caveat.condition]
         fired = [pair for pair in fired if not (reading.notes and pair[1].condition.startswith("logarithms"))]
         asked = [caveat.condition for _, caveat in fired]
@@ -174,13 +204,18 @@ class Proofs:
         asked = [text for text in asked if not text.endswith(" real")] + [
             text for text in asked if text.endswith(" real")
         ][-1:]
-        said = [*notes, *map(to_text, shown), *asked]
+        said = [*notes, *conditions.worded(assumed, translation), *asked]
         said += ["each expectation that is written is finite"] if has_means and not is_strict else []
-        said += decision.details.get(
-            "conditions", ["it is defined"] if decision.verdict == "conditional" else []
-        )
+        if decision.verdict == "conditional" and SETS not in notes:
+            said += decision.details.get("conditions", ["it is defined"])
         fields: dict[str, object] = {"conditions": list(dict.fromkeys(said))} if said else {}
         fields |= {"rules": [rule.id for rule, _ in fired]} if fired else {}
         fields |= {"readings": [FINITE_READING]} if has_means and is_strict else {}
         outcome = self.outcome(reading, decision, **fields)
         return replace(outcome, verdict="conditional") if said else outcome
+
+
+def _as_failing(reading: StepReading, decision: Decision) -> StepReading:
+    assert decision.evidence and decision.evidence.witness
+    witness = decision.evidence.witness
+    return reading._replace(trial=Trial("fails", ((witness.values, witness.sorts),)))

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import StepForm
 from proofbook.documents.checking.givens import Given
-from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared
+from proofbook.documents.checking.samples import as_sample
+from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
+from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -31,12 +33,13 @@ from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.formulas.translation import Assumed, Translation, translate
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
-from proofbook.language.meaning import Claim
-from proofbook.language.terms import Term
+from proofbook.language.meaning import Claim, unfold
+from proofbook.language.terms import Term, subterms
 from proofbook.search import Budget, Trial, trial
 
 ROUNDED = "the decimal is rounded or cut to the digits that are printed"
-_TRIAL_WORK, _LEAST_CHARGE = 100, 5
+_TRIAL_WORK, _LEAST_CHARGE = 60, 5
+_SHAPES, _GRADIENT = tuple(f" is {kind}}}" for kind in FUNCTION_KINDS[1:]), " has the gradient } #2"
 
 
 class StepReading(NamedTuple):
@@ -57,9 +60,41 @@ class StepReading(NamedTuple):
         return Claim(plain.statement, tuple(dict.fromkeys((*plain.givens, *self.natural))))
 
     @property
+    def used(self) -> tuple[int, ...]:
+        """The places of its facts."""
+        return tuple(dict.fromkeys((*self.form.used, *[given.place for given in self.givens])))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether nothing in it stands in for something else."""
+        return not self.style.finite and not self.translation.stand_ins
+
+    @property
+    def has_finite_sums(self) -> bool:
+        """Whether they stand in for its integrals, series, means or sums over sets."""
+        return not {INTEGRALS, SERIES, SETS, MEANS}.isdisjoint(self.translation.notes)
+
+    @property
+    def properties(self) -> tuple[Term, ...]:
+        """The givens such as convexity, which hold of a function everywhere. Test points cannot heed them."""
+        plain = self.translation.claim
+        found = tuple(given for given in plain.givens if _says(given, _SHAPES))
+        is_tied = any(part.op == "derivative" for part in subterms(unfold(plain.statement), closed=False))
+        return (*found, *[given for given in plain.givens if not is_tied and _says(given, (_GRADIENT,))])
+
+    @property
+    def has_shape(self) -> bool:
+        """Whether some function of it is convex, concave or monotone."""
+        return any(_says(given, _SHAPES) for given in self.translation.claim.givens)
+
+    @property
     def guards(self) -> tuple[Term, ...]:
         """What the facts that it uses ask for."""
         return self.translation.assumed[len(self.givens) :]
+
+
+def _says(given: Term, endings: tuple[str, ...]) -> bool:
+    return any(part.op == "named" and part.data.endswith(endings) for part in subterms(given, closed=False))
 
 
 def _rounded(relation: Relation) -> Relation | None:
@@ -128,6 +163,7 @@ class Readings:
         assumed = [*[Assumed(given.relation, given.every) for given in givens], *map(Assumed, guards)]
         claimed = relation or form.relation
         declared = self._declared([claimed, *[given.relation for given in givens]])
+        declared = declared.adding(Said(kind, (x,)) for kind, x in style.said)
         return StepReading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
 
     def shown(self) -> StepReading:
@@ -146,7 +182,9 @@ class Readings:
     def tried(self, reading: StepReading, natural: tuple[Term, ...]) -> StepReading:
         """With these natural conditions. Raises `Exhausted`."""
         reading = reading._replace(natural=natural)
-        if (claim := reading.claim) not in self._trials:
+        whole, properties = reading.claim, reading.properties
+        claim = Claim(whole.statement, tuple(given for given in whole.givens if given not in properties))
+        if claim not in self._trials:
             own = Budget(_TRIAL_WORK)
             self._trials[claim] = trial(claim, own)
             self.budget.spend(max(_LEAST_CHARGE, _TRIAL_WORK - max(0, own.left)))
@@ -166,6 +204,14 @@ class Readings:
             )
         )
 
+    def _signs(self, reading: StepReading) -> tuple[Term, ...]:
+        return conditions.signs(reading.translation.claim, reading.translation.signed, self._free(reading))
+
+    def gives_a_sign(self, reading: StepReading) -> bool:
+        """Whether it says no more than that something is positive, whose range the text leaves open."""
+        statement = reading.translation.claim.statement
+        return statement.op != "eq" and any(conditions.amounts_to(s, statement) for s in self._signs(reading))
+
     def test(
         self, form: StepForm, givens: Sequence[Given], style: Style, relation: Relation | None = None
     ) -> StepReading:
@@ -173,16 +219,14 @@ class Readings:
         self.budget.spend(2)
         reading = self.plain(form, givens, style, relation)
         claim = reading.translation.claim
-        ranges, signs = (
-            conditions.ranges(claim),
-            conditions.signs(claim, reading.translation.signed, self._free(reading)),
-        )
-        for kept in dict.fromkeys(
-            [signs, tuple(sign for sign in signs if sign.op == "gt" and sign.args[0].op == "var"), ()]
-        ):
-            reading = self.tried(reading, (*ranges, *kept))
-            if reading.trial.status != "unknown":
-                break
+        ranges = conditions.ranges(claim)
+        signs = tuple(s for s in self._signs(reading) if not conditions.amounts_to(s, claim.statement))
+        plain = tuple(sign for sign in signs if sign.op == "gt" and sign.args[0].op == "var")
+        reading = self.tried(reading, (*ranges, *signs))
+        # The signs may contradict each other, or the givens.
+        for kept in dict.fromkeys([plain, ()] if givens else [plain]):
+            if reading.trial.status == "unknown":
+                reading = self.tried(reading, (*ranges, *kept))
         return reading
 
     def of(self, form: StepForm, givens: Sequence[Given]) -> Iterator[StepReading]:
@@ -242,6 +286,10 @@ class Readings:
                 yield self.test(form, givens, style, rebased)._replace(notes=(note,))
                 if rounded := _rounded(rebased):
                     yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
+        if self.problem.wording.has_independence and (sample := as_sample(form.relation)):
+            drawn = style._replace(finite=False, said=((sample.kind, sample.family),), formulas=())
+            with suppress(Unread):
+                yield self.test(form, (), drawn, sample.relation)._replace(notes=(sample.note,))
         if {is_capital(x) for x in translation.inferred} == {True, False}:
             yield self.test(form, givens, style._replace(only_capitals_vary=True))
         squares = [

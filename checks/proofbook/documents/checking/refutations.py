@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from proofbook.documents.checking import conditions
-from proofbook.documents.checking.forms import forms_of, loose_ends
+from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
 from proofbook.documents.checking.givens import atoms_of, is_inside, is_range
 from proofbook.documents.checking.outcomes import StepOutcome
 from proofbook.documents.checking.proofs import Proofs
-from proofbook.documents.checking.readings import StepReading
-from proofbook.documents.formulas.nodes import Relation, unknowns, walk
+from proofbook.documents.checking.readings import Readings, StepReading
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, node, unknowns, walk
 from proofbook.documents.rules.base import Case, Caveat, Proviso, Rule
-from proofbook.documents.rules.table import can_be_slip, caveats, is_slip
+from proofbook.documents.rules.table import caveats, is_slip
+from proofbook.documents.scopes.steps import Stated
 from proofbook.documents.source.tokens import Unread
-from proofbook.language.build import ONE, ZERO
+from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.formulas import formula
-from proofbook.language.meaning import Claim
-from proofbook.language.terms import subterms
-from proofbook.search import Allowance, Budget, Exhausted, find_repair
+from proofbook.language.meaning import Claim, unfold
+from proofbook.language.terms import Term, subterms
+from proofbook.search import Allowance, Budget, Exhausted, find_repair, likely_slips, trial
 
-_WITNESS_SHARE, _LATER_FORMS = 0.2, 4
-# Test points rule out nearly every wrong repair of an equation, so the work goes to the one that is right.
-_REPAIR_SHARE, _EQUATION_REPAIR_SHARE = 0.1, 0.5
+_WITNESS_SHARE, _REPAIR_SHARE, _SUGGESTION_SHARE = 0.2, 0.1, 0.1
+_LATER_FORMS, _SLIPS_TRIED = 4, 4
+# A precision for a variance or a rate for a scale, and a deviation for a variance.
+_PARAMETRISATIONS = (node("neg", Node("num", (), "1")), Node("num", (), "2"))
 
 
 class Excuse(NamedTuple):
@@ -47,100 +51,149 @@ def refute(proofs: Proofs, reading: StepReading, unmet: tuple[int, ...]) -> Step
     case = proofs.case(reading, unmet)
     fired = caveats(case)
     proviso, excuse = fired[0][0].proviso if fired else Proviso.NONE, excuse_for(fired)
-    rules = excuse.rules
-    repair = None
+    rules, meant = excuse.rules, None
     if proviso == Proviso.NEVER:
         return excuse
-    if proviso != Proviso.NONE and not (
-        repair := _slip(proofs, reading, case, proviso) or _bypass(proofs, reading)
-    ):
+    if proviso != Proviso.NONE and not (meant := _what_was_meant(proofs, reading, case, proviso)):
         return excuse
-    if (
-        reading.style.finite
-        and "an integral" in reading.translation.stand_ins
-        or "a series" in reading.translation.stand_ins
-    ):
+    if {"an integral", "a series"} & set(reading.translation.stand_ins) and reading.style.finite:
         # A finite sum stands in for an integral only in a proof.
         with suppress(Unread):
             exact = proofs.readings.plain(reading.form, reading.givens, reading.style._replace(finite=False))
             if any(part.op == "integral" or part.op == "oo" for part in walk(*reading.form.relation.sides)):
-                natural = tuple(
-                    c for c in reading.natural if c.free <= set(exact.translation.claim.variables)
-                )
-                reading, repair = exact._replace(natural=natural), None
+                variables = set(exact.translation.claim.variables)
+                reading = exact._replace(natural=tuple(c for c in reading.natural if c.free <= variables))
     decision = proofs.decided(reading.claim, _WITNESS_SHARE, explain=True)
     if decision.verdict != "refuted":
         return Excuse("a point seems to break it, but the kernel could not confirm that", rules, "undecided")
-    fields: dict[str, object] = {"suggestion": formula(repair.statement)} if repair else {}
-    return proofs.outcome(reading, decision, **fields, **({"rules": list(rules)} if rules else {}))
+    fields: dict[str, object] = {"rules": list(rules)} if rules else {}
+    is_printable = meant and not any(x.name.startswith("N_") for x in meant.variables)
+    if meant and is_printable and proofs.affirmed(meant, _SUGGESTION_SHARE).verdict == "proved":
+        fields["suggestion"] = formula(meant.statement)
+    return proofs.outcome(reading, decision, **fields)
 
 
-def _slip(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
-    """A proved claim that is one slip of the pen away."""
-    if not reading.trial.points or not can_be_slip(case):
-        return None
-    share = _EQUATION_REPAIR_SHARE if reading.form.relation.op == "eq" else max(_REPAIR_SHARE, proofs.share)
-    work = Allowance.A_SECOND * proofs.settings.timeout * share
-    # What is proved from fewer givens is proved from all, and is found sooner.
-    own = atoms_of(reading.form.relation)
-    needed = [
-        given
-        for given in reading.givens
-        if is_range(given, own) or (is_inside(given, own) and given.relation.op == "eq")
-    ]
-    if reading.form.relation.op == "eq" and len(needed) < len(reading.givens) and not reading.form.one_sided:
-        with suppress(Unread, Exhausted):
-            lean = proofs.readings.test(reading.form, needed, reading.style)
-            reading = lean if lean.trial.status == "fails" else reading
-    # As the step itself would be, a repair is only claimed where its terms are defined.
-    claim = reading.claim
-    claim = Claim(claim.statement, tuple(dict.fromkeys((*claim.givens, *conditions.domain(claim)))))
-    repair = find_repair(claim, reading.trial.points[0], Budget(int(work)), slips_only=True)
-    if repair is None:
-        return None
-    kind = (
-        "power" if _powers(repair.claim) < _powers(reading.claim) and repair.kind == "number" else repair.kind
-    )
-    if not is_slip(case, proviso, repair.side, kind):
-        return None
+def _what_was_meant(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
+    """Evidence of a slip: a claim close to the step that is right.
+
+    An equation that holds at generic points is no accident. An inequality may be, so it must be proved.
+    """
+    if reading.form.relation.op != "eq":
+        return _repaired_bound(proofs, reading, case, proviso)
+    with suppress(Exhausted):
+        for failing in _simplest_failures(proofs.readings, reading):
+            if meant := _repaired_equation(proofs, failing, case, proviso):
+                return meant
+    afresh = Readings(proofs.problem, Budget(Allowance.FIRST_TRY))
+    return _first_to_hold(afresh, [*_past_the_right_side(reading, case), *_reparametrised(reading, case)])
+
+
+def _where_defined(claim: Claim) -> Claim:
+    """As the step itself would be, a repair is only claimed where its terms are defined."""
+    return Claim(claim.statement, tuple(dict.fromkeys((*claim.givens, *conditions.domain(claim)))))
+
+
+def _repaired_bound(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
     # With signs that we assumed ourselves, the other direction is no evidence.
-    is_ours = (
-        repair.kind in ("direction", "sign")
-        and case.relation.op != "eq"
-        and any(c.op == "gt" for c in reading.natural)
-    )
-    return None if is_ours else repair.claim
+    has_our_signs = any(condition.op == "gt" for condition in reading.natural)
 
+    def counts(side: str, kind: str) -> bool:
+        return is_slip(case, proviso, side, kind) and not (has_our_signs and kind in ("direction", "sign"))
 
-def _powers(claim: Claim) -> int:
-    """An exponent that becomes 1 is a power lost, and no mere number changed."""
-    parts = subterms(claim.statement, closed=False)
-    return sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in parts)
-
-
-def _bypass(proofs: Proofs, reading: StepReading) -> Claim | None:
-    """A proof that the left side equals a later side. A side between them that differs is the odd one out."""
-    problem, (op, left, right) = proofs.problem, proofs.problem.relation
-    if op != "eq" or not unknowns(right) <= unknowns(left) or reading.form.used:
+    if not reading.trial.points or not (counts("right", "number") or counts("relation", "direction")):
         return None
-    firm = [(place, fact) for place, fact in enumerate(problem.facts) if fact.is_firm]
-    for side in (side for side in problem.later if side != left):
-        for form in islice(
-            (
-                f
-                for f in islice(forms_of(Relation(op, left, side), firm), _LATER_FORMS)
-                if not loose_ends(f.relation)
-            ),
-            2,
-        ):
-            with suppress(Unread, Exhausted):
-                other = next(proofs.readings.of(form, ()), None)
-                if other and other.trial.status == "holds":
-                    # This is another claim, so what is learnt of it must not become the step's verdict.
-                    apart = Proofs(proofs.readings, proofs.settings)
-                    apart.left = 1
-                    found = apart.prove(other)
-                    proofs.cut_by_clock |= apart.cut_by_clock
-                    if isinstance(found, StepOutcome):
-                        return found.claim
+    work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
+    repair = find_repair(_where_defined(reading.claim), reading.trial.points[0], Budget(int(work)), counts)
+    if repair and counts(repair.side, _kind(repair.kind, reading.claim.statement, repair.claim.statement)):
+        return repair.claim
+    return None
+
+
+def _simplest_failures(readings: Readings, reading: StepReading) -> Iterator[StepReading]:
+    """What holds under fewer givens holds under all, and a finite sum is quicker to test than an integral."""
+    own, form = atoms_of(reading.form.relation), reading.form
+    needed = [g for g in reading.givens if is_range(g, own) or (is_inside(g, own) and g.relation.op == "eq")]
+    if len(needed) < len(reading.givens) and not form.one_sided:
+        with suppress(Unread):
+            lean = readings.test(form, needed, reading.style)
+            reading = lean if lean.trial.status == "fails" else reading
+    if not reading.style.finite and any(part.op == "integral" for part in walk(*form.relation.sides)):
+        with suppress(Unread):
+            finite = readings.test(form, reading.givens, reading.style._replace(finite=True))
+            if finite.trial.status == "fails":
+                yield finite
+    yield reading
+
+
+def _repaired_equation(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
+    if not reading.trial.points:
+        return None
+    claim = reading.claim
+    if reading.has_finite_sums:
+        claim = Claim(unfold(claim.statement), claim.givens)  # The slip lies within a stand-in.
+    work = Budget(int(Allowance.A_SECOND * proofs.settings.timeout * _REPAIR_SHARE))
+    slips = likely_slips(claim, reading.trial.points[0], work, partial(is_slip, case, proviso))
+    changed = (
+        slip.statement
+        for slip in islice(slips, _SLIPS_TRIED)
+        if is_slip(case, proviso, slip.side, _kind(slip.kind, claim.statement, slip.statement))
+    )
+    for statement in chain(changed, _as_zero(claim.statement, case)):
+        repaired = Claim(statement, tuple(given for given in claim.givens if given not in reading.properties))
+        if trial(repaired, Budget(Allowance.GLANCE)).status == "holds":
+            return _where_defined(Claim(statement, claim.givens))
+    return None
+
+
+def _as_zero(equation: Term, case: Case) -> Iterator[Term]:
+    """A chain that ends in a number, after its terms have cancelled. Products may not commute, or cancel."""
+    has_product = any(part.op == "mul" and len(unknowns(part)) > 1 for part in case.parts)
+    if case.problem.continues and equation.op == "eq" and equation.args[1].op == "num" and not has_product:
+        yield Eq(equation.args[0], ZERO)
+
+
+def _kind(kind: str, old: Term, new: Term) -> str:
+    """An exponent that becomes 1 is a power lost, and no mere number changed."""
+    before, after = (
+        sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in subterms(term, closed=False))
+        for term in (old, new)
+    )
+    return "power" if kind == "number" and after < before else kind
+
+
+def _past_the_right_side(reading: StepReading, case: Case) -> Iterator[StepForm]:
+    """If the left side equals a later one, a side between them that differs is the odd one out."""
+    problem, (op, left, _) = case.problem, case.problem.relation
+    if unknowns(reading.form.relation.right) <= unknowns(reading.form.relation.left):
+        used = [
+            (place, fact)
+            for place, fact in enumerate(problem.facts)
+            if fact.is_firm or place in reading.form.used
+        ]
+        for side in (side for side in problem.later if side != left):
+            yield from _even_forms(Relation(op, left, side), used)
+
+
+def _reparametrised(reading: StepReading, case: Case) -> Iterator[StepForm]:
+    """With one argument inverted or squared, of a function that the text has spelled out."""
+    op, left, right = case.problem.relation
+    used = [(place, case.problem.facts[place]) for place in reading.form.used]
+    spelled = [head_of(fact.relation.left) for _, fact in used if fact.every]
+    for place, argument in enumerate(left.args if left.op == "call" and left.args[0] in spelled else ()):
+        for power in _PARAMETRISATIONS if place and argument.op == "sym" else ():
+            arguments = (*left.args[:place], node("pow", argument, power), *left.args[place + 1 :])
+            yield from _even_forms(Relation(op, left._replace(args=arguments), right), used)
+
+
+def _even_forms(relation: Relation, facts: list[tuple[int, Stated]]) -> Iterator[StepForm]:
+    forms = islice(forms_of(relation, facts), _LATER_FORMS)
+    return islice((form for form in forms if not loose_ends(form.relation)), 2)
+
+
+def _first_to_hold(readings: Readings, forms: list[StepForm]) -> Claim | None:
+    for form in forms:
+        with suppress(Exhausted):
+            for other in readings.of(form, ()):
+                if other.trial.status == "holds":
+                    return _where_defined(other.claim)
     return None

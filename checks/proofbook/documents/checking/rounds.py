@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofbook.documents.checking.cache import Keeping, StepCache
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
-from proofbook.documents.checking.verdicts import FIRM, REST, SHOW, WHOLE, check
+from proofbook.documents.checking.verdicts import FIRM, PROOF, REST, SHOW, WHOLE, check
 from proofbook.documents.scopes.reader import Document
 from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Step, StepProblem
 from proofbook.settings import Settings
@@ -32,6 +32,10 @@ class _Task(NamedTuple):
 def _check(settings: Settings, task: _Task) -> StepOutcome:
     began = time.perf_counter()
     return replace(check(task.problem, task.kind, settings), seconds=time.perf_counter() - began)
+
+
+def _is_supported(outcome: StepOutcome) -> bool:
+    return outcome.ruling is None and "numeric" in outcome.fields
 
 
 class Rounds:
@@ -76,7 +80,7 @@ class Rounds:
         for pending in ([key for key in rest if steps[key].role == role] for role in (CLAIM, STATEMENT)):
             for _ in range(MAX_ROUNDS):
                 self.offered |= {key: self._premises(key) for key in pending}
-                self._check_all(dict.fromkeys(pending, REST))
+                self._check_all({key: PROOF if _is_supported(self._first[key]) else REST for key in pending})
                 pending = [key for key in rest if self.outcomes[key].is_final and self._leans_on_refuted(key)]
             for key in pending:
                 reason = {"reason": "it leans on a line that is refuted"}
@@ -140,7 +144,11 @@ class Rounds:
         )
 
     def _is_suspect(self, key: Key) -> bool:
-        return self.outcomes[key].verdict == "refuted"
+        """A link that is refuted may owe that to its left side, which the link before it ends in."""
+        following = (key[0], key[1] + 1)
+        problem = self._step(following).problem if following in self.outcomes else None
+        is_shared = problem is not None and problem.continues and self._first[key].verdict not in ACCEPTED
+        return any(self.outcomes[k].verdict == "refuted" for k in ((key, following) if is_shared else (key,)))
 
     def _check_all(self, kinds: dict[Key, str]) -> None:
         """Steps that pose one problem are checked once."""
@@ -175,6 +183,6 @@ class Rounds:
     def _record(self, key: Key, outcome: StepOutcome) -> None:
         """What held at its test points from hypotheses alone is not refuted, or made less, by more facts."""
         first = self._first.get(key)
-        if first and first.ruling is None and "numeric" in first.fields and outcome.verdict not in ACCEPTED:
+        if first and _is_supported(first) and outcome.verdict not in ACCEPTED:
             outcome = replace(first, used=(), is_final=True, seconds=outcome.seconds)
         self.outcomes[key] = replace(outcome, seconds=outcome.seconds + (first.seconds if first else 0))

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
-from proofbook.documents.checking.givens import Given, atoms_of, is_inside, is_range, select
+from proofbook.documents.checking.givens import (
+    Given,
+    atoms_of,
+    is_inside,
+    is_range,
+    likeness,
+    nearest,
+    select,
+)
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
+from proofbook.documents.checking.peeling import peeled
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
-from proofbook.documents.formulas.nodes import SLOPES, ZERO, Relation, head_of, key_of, walk
+from proofbook.documents.formulas.nodes import SLOPES, ZERO, Node, Relation, head_of, key_of, mentions, walk
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.table import caveats
@@ -23,17 +32,19 @@ from proofbook.language.meaning import Claim
 from proofbook.search import Allowance, Budget, Exhausted
 from proofbook.settings import Settings
 
-# What is asked: only to show it; to prove it from what is firm; that and the rest; or the rest alone.
-SHOW, FIRM, WHOLE, REST = "show", "firm", "whole", "rest"
-MAX_FORMS, MAX_TRIED, MAX_TRIED_WITH_GIVENS, MAX_REFUTED = 24, 7, 3, 2
-_TRIAL_SHARE = 0.08
+# What is asked: only to show it; to prove it from what is firm; that and the rest; the rest alone;
+# or, as it is already supported, only a proof from the rest.
+SHOW, FIRM, WHOLE, REST, PROOF = "show", "firm", "whole", "rest", "proof"
+MAX_FORMS, MAX_TRIED, MAX_TRIED_WITH_GIVENS, MAX_REFUTED, MAX_DOUBTED = 24, 6, 3, 2, 2
+_TRIAL_SHARE, _DECLARED_SHARE = 0.06, 0.1
 
 Facts = list[tuple[int, Stated]]
+Candidate = tuple[StepForm, tuple[Given, ...]]
 
 
 def check(problem: StepProblem, task: str, settings: Settings) -> StepOutcome:
     """The verdict of `SHOW` is `undecided`, unless the step cannot be read."""
-    readings = Readings(problem, Budget(int(Allowance.A_SECOND * settings.timeout * _TRIAL_SHARE)))
+    readings = Readings(problem, _trial_budget(settings))
     try:
         shown = readings.shown()
     except Unread as error:
@@ -55,6 +66,21 @@ def _would_hide_a_slip(fact: Stated, step: Relation) -> bool:
     )
 
 
+def _trial_budget(settings: Settings) -> Budget:
+    return Budget(int(Allowance.A_SECOND * settings.timeout * _TRIAL_SHARE))
+
+
+def _speaks_of(fact: Stated, variables: tuple[Node, ...]) -> bool:
+    """Whether a fact is about some free symbol that has the letter of a bound one."""
+    own = [x for x in variables if x not in fact.every]
+    return any(mentions(side, x) for side in fact.relation.sides for x in own)
+
+
+def _is_nearly(line: Relation, step: Relation) -> bool:
+    """A bound that was proved may be what the step meant to say, and so prove its repair."""
+    return step.op != "eq" and likeness(line, step) == 1
+
+
 class _Checker:
     def __init__(self, readings: Readings, shown: StepReading, settings: Settings) -> None:
         self.readings, self.problem, self.shown = readings, readings.problem, shown
@@ -67,20 +93,30 @@ class _Checker:
         self.all: Facts = [pair for pair in enumerate(self.problem.facts) if pair[0] not in self.hiding]
         self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]
         self.failed: dict[StepForm, StepReading] = {}
-        self.has_held = False
-        self.blind_tries = 1  # at a reading that has no test point
+        self.held: list[StepReading] = []  # at their test points, and not proved
+        self.blind_tries, self.tries_by_shape = 1, 2
 
     def run(self, task: str) -> StepOutcome:
-        if task != REST and is_declared(self.problem) and (outcome := self._as_typed()):
+        is_first = task in (FIRM, WHOLE)
+        self.proofs.has_tried_the_firm = not is_first
+        if is_first and is_declared(self.problem) and (outcome := self._as_typed()):
             return outcome
         with suppress(Exhausted):
-            if task != REST and (outcome := self._prove(self.firm)):
+            if is_first and (outcome := self._prove(self.firm)):
                 return outcome
             if task != FIRM and len(self.all) > len(self.firm) and (outcome := self._prove(self.all)):
                 return outcome
-        if self.proofs.supported or self.has_held or task == FIRM:
-            return replace(self.proofs.supported or self._open(None), is_final=task != FIRM)
-        return self._refute()
+        if is_first and (outcome := self._under_the_operator()):
+            return outcome
+        if task == PROOF:
+            return self._open(None)
+        for reading in self.held[:MAX_DOUBTED]:
+            found = self.proofs.support(reading)
+            if isinstance(found, StepOutcome) and found.fields["numeric"]["points"]:
+                return replace(found, is_final=task != FIRM)
+            if isinstance(found, StepReading):
+                self.failed[found.form] = found
+        return replace(self._open(None), is_final=False) if task == FIRM else self._refute()
 
     def _as_typed(self) -> StepOutcome | None:
         """A step that declarations bear on is first put to the engine just as `check` would put it."""
@@ -93,7 +129,12 @@ class _Checker:
         )
         if not is_plain and self.readings.tried(self.shown, ()).trial.status == "fails":
             return None
-        decision = self.proofs.decided(self.shown.claim, 1 if is_plain else 0, explain=is_plain)
+        claim = self.shown.claim
+        decision = (
+            self.proofs.decided(claim, 1, explain=True)
+            if is_plain
+            else self.proofs.affirmed(claim, _DECLARED_SHARE)
+        )
         if decision.verdict in ACCEPTED:
             return self.proofs.accepted(self.shown, decision)
         if decision.verdict == "vacuous":
@@ -114,32 +155,53 @@ class _Checker:
             else None
         )
 
-    def _candidates(self, facts: Facts) -> Iterator[tuple[StepForm, tuple[Given, ...]]]:
-        """Each form that could hold: first with the ranges of its unknowns, and then with all its givens."""
-        written, is_second = self.problem.relation, len(facts) > len(self.firm)
+    def _under_the_operator(self) -> StepOutcome | None:
+        """A proof of what stands under an operator that both sides apply. Its failure would show nothing."""
+        inner = peeled(self.problem.relation)
+        if inner is None or any(map(self.problem.declared.mentions, inner.variables)):
+            return None
+        readings = Readings(
+            self.problem._replace(relation=inner.relation), _trial_budget(self.proofs.settings)
+        )
+        with suppress(Unread, Exhausted):
+            checker = _Checker(readings, readings.shown(), self.proofs.settings)
+            found = checker._prove([pair for pair in self.firm if not _speaks_of(pair[1], inner.variables)])
+            self.proofs.cut_by_clock |= checker.proofs.cut_by_clock
+            if found:
+                fields = found.fields | {"conditions": [*inner.notes, *found.fields.get("conditions", [])]}
+                return replace(found, verdict="conditional", fields=fields, is_exact=False)
+        return None
+
+    def _candidates(self, facts: Facts) -> Iterator[Candidate]:
+        """Each form that could hold: with the ranges of its unknowns, with one fact more, and with all."""
+        written, is_second = self.problem.relation, not all(fact.is_firm for _, fact in facts)
         forms = list(islice(forms_of(written, facts), MAX_FORMS))
         bounds = [
             (place, fact)
             for place, fact in facts
             if fact.origin not in (LINE, RESULT) and fact.relation.op != "eq"
         ]
-        bare = (
-            (
-                form,
-                tuple(
-                    g for g in select(form, written, bounds).givens if is_range(g, atoms_of(form.relation))
-                ),
-            )
-            for form in forms
-            if self._could_hold(form, ())
-        )
-        whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
-        seen: set[tuple[StepForm, tuple[Given, ...]]] = set()
-        for pairs, count in ((bare, MAX_TRIED), (whole, MAX_TRIED_WITH_GIVENS)):
-            new = (pair for pair in pairs if pair not in seen and not (is_second and self._is_firm(*pair)))
-            for pair in islice((pair for pair in new if self._could_hold(*pair)), count):
+        seen: set[Candidate] = set()
+
+        def ranges(form: StepForm, *more: Given) -> tuple[Given, ...]:
+            own = atoms_of(form.relation).union(*[atoms_of(given.relation) for given in more])
+            found = [given for given in select(form, written, bounds).givens if is_range(given, own)]
+            return tuple(dict.fromkeys((*found, *more)))
+
+        def new(pairs: Iterable[Candidate], count: int) -> Iterator[Candidate]:
+            fresh = (pair for pair in pairs if pair not in seen and not (is_second and self._is_firm(*pair)))
+            for pair in islice((pair for pair in fresh if self._could_hold(*pair)), count):
                 seen.add(pair)
                 yield pair
+
+        bare = ((form, ranges(form)) for form in forms if self._could_hold(form, ()))
+        # What is put into an equation often settles it. An inequality more often needs another.
+        yield from new(bare, MAX_TRIED if written.op == "eq" else 1)
+        single = ((form, ranges(form, given)) for form in forms[:2] for given in nearest(form, facts))
+        yield from new(single, MAX_TRIED_WITH_GIVENS + 1)
+        yield from new(bare, 0 if written.op == "eq" else MAX_TRIED // 2)
+        whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
+        yield from new(whole, MAX_TRIED_WITH_GIVENS)
 
     def _is_firm(self, form: StepForm, givens: tuple[Given, ...]) -> bool:
         return all(
@@ -163,22 +225,31 @@ class _Checker:
         for form, givens in self._candidates(facts):
             tried = list[StepReading]()
             for reading in self._readings(form, givens):
-                # Test points know nothing of properties such as convexity.
-                has_property = any(" is " in str(given.data) for given in reading.claim.givens)
-                is_blind = (
-                    not tried and self.blind_tries > 0 and (reading.trial.status == "unknown" or has_property)
-                )
-                self.blind_tries -= is_blind and not has_property
-                found = self.proofs.prove(reading) if reading.trial.status == "holds" or is_blind else reading
+                found = self._tried(reading, not tried)
                 if isinstance(found, StepOutcome):
                     return found
-                self.has_held |= found.trial.status == "holds" and not self.proofs.is_doubted
                 tried.append(found)
+            self.held += [reading for reading in tried if reading.trial.status == "holds"]
             if tried and not any(reading.trial.status == "holds" for reading in tried):
                 self.failed[form] = tried[0]
             if self.proofs.left <= 0:
                 break
         return None
+
+    def _tried(self, reading: StepReading, is_faithful: bool) -> StepOutcome | StepReading:
+        """The prover gets what held, and a few readings of which test points say nothing."""
+        if reading.trial.status == "holds":
+            found = self.proofs.prove(reading)
+            if isinstance(found, StepOutcome) or not reading.has_shape:
+                return found
+        calls = {part for part in walk(*reading.form.relation.sides) if part.op == "call"}
+        if is_faithful and reading.has_shape and len(calls) > 1 and self.tries_by_shape > 0:
+            self.tries_by_shape -= 1
+            return self.proofs.prove(reading, with_properties=True)
+        if is_faithful and reading.trial.status == "unknown" and self.blind_tries > 0:
+            self.blind_tries -= 1
+            return self.proofs.prove(reading)
+        return reading
 
     def _readings(self, form: StepForm, givens: tuple[Given, ...]) -> Iterator[StepReading]:
         """With all the givens. If they cannot be read or met together, with those about its own unknowns."""
@@ -197,7 +268,8 @@ class _Checker:
         heeded = [
             (place, fact)
             for place, fact in self.all
-            if not fact.is_accepted and (fact.origin != RESULT or fact.is_cited)
+            if (not fact.is_accepted or _is_nearly(fact.relation, self.problem.relation))
+            and (fact.origin != RESULT or fact.is_cited)
         ]
         usable = [
             (place, fact)
@@ -209,7 +281,7 @@ class _Checker:
                 and (fact.is_cited or (self.problem.continues and fact.origin == LINE))
             )
         ]
-        self.readings.budget = Budget(int(Allowance.A_SECOND * self.proofs.settings.timeout * _TRIAL_SHARE))
+        self.readings.budget = _trial_budget(self.proofs.settings)
         written, excuses = self.problem.relation, list[Excuse]()
         if (fired := caveats(self.proofs.case(self.shown))) and any(
             rule.proviso == Proviso.NEVER and rule.id != "value-of-a-name" for rule, _ in fired
@@ -233,12 +305,10 @@ class _Checker:
                 found = self._refute_form(form, heeded)
                 if isinstance(found, StepOutcome):
                     return found
-                if self.has_held:
-                    break
                 excuses += (
                     [found] if found and (form.relation == written or found.verdict == "undecided") else []
                 )
-        return self.proofs.supported or self._open(next(iter(excuses), None))
+        return self._open(next(iter(excuses), None))
 
     def _holds_as_partial_derivative(self) -> bool:
         """An earlier formula may tie a symbol to the variable, and the author may still hold it fixed."""
@@ -258,20 +328,21 @@ class _Checker:
             form, self.problem.relation, [(place, fact) for place, fact in heeded if place not in far]
         )
         far = [place for place in far if atoms_of(self.problem.facts[place].relation) & own]
-        is_doubted = bool(caveats(self.proofs.case(self.shown))) and not self.problem.later
+        is_doubted = bool(caveats(self.proofs.case(self.shown))) and not self.problem.following
         if is_doubted and not self._could_hold(form, selection.givens):
             return None
         inner = tuple(given for given in selection.givens if is_inside(given, own))
         ranges = tuple(given for given in inner if is_range(given, own))
-        for givens in dict.fromkeys([selection.givens, inner, ranges]):
+        firm = tuple(given for given in selection.givens if self.problem.facts[given.place].is_firm)
+        for givens in dict.fromkeys([selection.givens, inner, firm, ranges]):
             # Facts that contradict each other are of different cases, and must not shield every later step.
-            if givens not in (selection.givens, inner) and not self.proofs.has_met_contradiction:
+            if givens not in (selection.givens, inner, firm) and not self.proofs.has_met_contradiction:
                 break
             found = self._failure(form, givens)
             if isinstance(found, StepReading):
                 left_out = [given.place for given in selection.givens if given not in givens]
                 return refute(self.proofs, found, (*selection.unmet, *left_out, *far, *self.hiding))
-            if found or self.has_held:
+            if found:
                 return found
         return None
 
@@ -301,8 +372,7 @@ class _Checker:
         found = self.proofs.prove((held or readings)[0])
         if isinstance(found, StepOutcome) or found.trial.status == "fails":
             return found
-        self.has_held = bool(held)
-        return None
+        return (self.proofs.support(found) or self._open(None)) if held else None
 
     def _open(self, excuse: Excuse | None) -> StepOutcome:
         if excuse is None:

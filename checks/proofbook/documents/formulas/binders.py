@@ -7,6 +7,7 @@ for all of them passes to the limit, wherever the integrals, series and means co
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 
 from proofbook.documents.formulas.algebra import UNIT, Value, sort_of_shape
@@ -33,6 +34,7 @@ from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME
 from proofbook.language.latex import to_latex as latex
 from proofbook.language.latex_names import name_to_latex
+from proofbook.language.spelling import PLAIN_TEXT
 from proofbook.language.terms import Term, lam, make, num, substitute
 
 INTEGRALS = "each integral converges absolutely (checked for every finite weighted sum in its place)"
@@ -42,6 +44,7 @@ MEANS = "each expectation exists (checked for the average over every finite popu
 STATEMENTS = ("rel", "and", "or", "not", "event", "some", "every")
 _HEADS = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}
 _HEADS |= {"probability": r"\mathbb{P}", "sum": r"\sum", "product": r"\prod", "max": r"\sup", "min": r"\inf"}
+_PLAIN_MEANS = {"expect": "E", "variance": "Var", "covariance": "Cov", "probability": "P"}
 _OVER_INTEGERS = {"product": b.Product, "maximum": vocabulary.maximum, "minimum": vocabulary.minimum}
 _OVER_INTEGERS |= {"max": vocabulary.maximum, "min": vocabulary.minimum}
 
@@ -51,6 +54,7 @@ class Binders(ABC):
 
     def __init__(self, names: Names) -> None:
         self.names, self.algebra, self.style = names, names.algebra, names.style
+        self.is_differentiating = False
         self.signed: set[Term] = set()
         self.stand_ins: dict[str, None] = {}
         if detached := first_detached(names):
@@ -70,8 +74,10 @@ class Binders(ABC):
         """The term for a tree that must be a number."""
         return self.algebra.number(self.value(tree, scope))
 
-    def opaque(self, tree: Node, text: str, scope: Enclosure, like: Value | None = None) -> Value:
-        """An unknown, which may depend on anything that varies round it."""
+    def opaque(
+        self, tree: Node, text: str, scope: Enclosure, like: Value | None = None, plain: str = ""
+    ) -> Value:
+        """An unknown, which may depend on anything that varies round it. `text` is its LaTeX."""
         self.stand_ins[text] = None
         hidden = self.varying(tree, scope) + [
             t for draw in scope.draws for t in (*draw.parameters, draw.outcome)
@@ -81,7 +87,9 @@ class Binders(ABC):
         sort = s.REAL if like is None else s.widen(like.term.sort)
         key = (tree, *[draw.tag for draw in scope.draws])
         term = self.names.applied(key, plain_name(tree)[:12].lstrip("0123456789") or "unknown", sort, hidden)
-        return Value(Term("named", (term,), text.replace("#", "")), like is not None and like.is_row)
+        return Value(
+            written_as(term, text, plain or text.replace("\\", "")), like is not None and like.is_row
+        )
 
     def varying(self, tree: Node, scope: Enclosure) -> list[Term]:
         """The bound variables on which a tree may depend."""
@@ -113,6 +121,7 @@ class Binders(ABC):
                 rf"\operatorname{{{tree.text}}}_{{{latex(x)}}} {_operand(body.term)}",
                 scope,
                 Value(x) if "arg" in tree.text else body,
+                f"{tree.text}({body.term} over {x})",
             )
         return self._series(tree, scope)
 
@@ -143,7 +152,8 @@ class Binders(ABC):
             return body._replace(term=b.Sum(body.term, k, low, high))
         self.names.notes[SERIES] = self.stand_ins["a series"] = None
         partial = body._replace(term=b.Sum(body.term, k, low, low + self._count("series", "N_terms", []) - 1))
-        return _shown(partial, rf"\sum_{{{latex(k)}={latex(low)}}}^{{\infty}} {_operand(body.term)}")
+        text = rf"\sum_{{{latex(k)}={latex(low)}}}^{{\infty}} {_operand(body.term)}"
+        return _shown(partial, text, f"Sum({body.term}, ({k}, {low}, oo))")
 
     def _supremum(self, tree: Node, scope: Enclosure) -> Value:
         is_whole = self.names.declared.says(tree.args[0], "integer")
@@ -191,15 +201,19 @@ class Binders(ABC):
             script.replace(r"\bullet", latex(x)) if script.startswith("_{") and script.endswith("}") else ""
         )
         if kind != "integral":
-            return _shown(whole, f"{_HEADS[kind]}{script or f'_{{{latex(x)}}}'} {_operand(body.term)}")
-        return _shown(whole, rf"\int{script} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}")
+            text = f"{_HEADS[kind]}{script or f'_{{{latex(x)}}}'} {_operand(body.term)}"
+            return _shown(whole, text, f"{_HEADS[kind][1:]}({body.term} over {_plain_set(script) or x})")
+        text = rf"\int{script} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}"
+        over = f"({x}, {limits[0]}, {limits[1]})" if limits else x
+        return _shown(whole, text, f"Integral({body.term}, {over})")
 
     def _riemann_sum(self, body: Value, x: Term, k: Term, low: Term, high: Term) -> Value:
         count = self._count("parts", "N_points", [])
         width = (high - low) / count
         each = substitute(body.term, {x: low + (k - num(1, 2)) * width})
         text = rf"\int_{{{latex(low)}}}^{{{latex(high)}}} {_operand(body.term)} \, \mathrm{{d}}{latex(x)}"
-        return _shown(body._replace(term=width * b.Sum(each, k, 1, count)), text)
+        plain = f"Integral({body.term}, ({x}, {low}, {high}))"
+        return _shown(body._replace(term=width * b.Sum(each, k, 1, count)), text, plain)
 
     def _is_known_in(self, body: Node, variable: Node) -> bool:
         """Whether the body is a formula in the variable, with no unknown function of it."""
@@ -222,9 +236,8 @@ class Binders(ABC):
             and x in body.term.free
         ):
             return Value(b.Limit(body.term, x, point))
-        return self.opaque(
-            tree, rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}", scope, body
-        )
+        text = rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}"
+        return self.opaque(tree, text, scope, body, f"Limit({body.term}, {x}, {point})")
 
     def _derivative(self, tree: Node, scope: Enclosure) -> Value:
         written, operand, *at = tree.args
@@ -234,11 +247,12 @@ class Binders(ABC):
         body = self.value(operand, scope)
 
         text = rf"\frac{{\partial}}{{\partial {latex(point.term)}}} {_operand(body.term)}"
+        plain = f"Derivative({body.term}, {point.term})"
         if not (point.is_number or body.is_number):
             rows, columns = (self.algebra.dimension((tree, side)) for side in range(2))
             like = Value(Term("zero", (), sort_of_shape(rows, columns)), rows == UNIT != columns)
-            return self.opaque(tree, text, scope, like)
-        return self.opaque(tree, text, scope, body if point.is_number else point)
+            return self.opaque(tree, text, scope, like, plain)
+        return self.opaque(tree, text, scope, body if point.is_number else point, plain)
 
     def along(self, tree: Node, scope: Enclosure, direction: Term | None) -> Value | None:
         """The derivative of a formula that is written out, in a number or along a direction."""
@@ -251,7 +265,11 @@ class Binders(ABC):
         if set(others) & set(symbols(written)):
             return None
         point = self.value(at[0] if at else written, scope).term
-        x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
+        was_differentiating, self.is_differentiating = self.is_differentiating, True
+        try:
+            x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
+        finally:
+            self.is_differentiating = was_differentiating
         if not body.is_number or x not in body.term.free:
             return None
         for other in others:
@@ -343,11 +361,12 @@ class Binders(ABC):
             return b.Sum(term, draw.outcome, 1, size) / size
 
         head = _HEADS[tree.op] + (f"_{{{name_to_latex(draw.tag[1:])}}}" if draw.tag else "")
-        shown = [latex(v.term.args[0] if tree.op == "probability" else v.term) for v in values]
-        text = rf"{head}\left[{', '.join(shown)}\right]"
+        shown = [v.term.args[0] if tree.op == "probability" else v.term for v in values]
+        text = rf"{head}\left[{', '.join(map(latex, shown))}\right]"
+        plain = f"{_PLAIN_MEANS[tree.op]}{draw.tag}[{', '.join(map(str, shown))}]"
         if tree.op in ("expect", "probability"):
-            return _shown(values[0]._replace(term=mean(values[0].term)), text)
-        return _shown(Value(mean(_moment(*[v.term - mean(v.term) for v in (values * 2)[:2]]))), text)
+            return _shown(values[0]._replace(term=mean(values[0].term)), text, plain)
+        return _shown(Value(mean(_moment(*[v.term - mean(v.term) for v in (values * 2)[:2]]))), text, plain)
 
 
 def _moment(first: Term, second: Term) -> Term:
@@ -356,8 +375,17 @@ def _moment(first: Term, second: Term) -> Term:
     return b.outer(first, second) if s.is_array(first.sort) else first * second
 
 
-def _shown(value: Value, text: str) -> Value:
-    return value._replace(term=Term("named", (value.term,), text))
+def written_as(term: Term, text: str, plain: str) -> Term:
+    """A term that is printed as the author's notation: `text` in LaTeX, and else `plain`."""
+    return Term("named", (term,), f"{text}{PLAIN_TEXT}{plain}".replace("#", ""))
+
+
+def _shown(value: Value, text: str, plain: str) -> Value:
+    return value._replace(term=written_as(value.term, text, plain))
+
+
+def _plain_set(script: str) -> str:
+    return " ".join(re.sub(r"\\math[a-z]+|[\\{}]", "", script[1:]).split())
 
 
 def _operand(term: Term) -> str:

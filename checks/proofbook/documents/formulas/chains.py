@@ -58,7 +58,7 @@ class _Piece:
     column: int
     after: list[SourceToken]  # the breaks before it
     tokens: list[SourceToken] = field(default_factory=list)
-    indented: bool = False
+    indented: bool = False  # a wide space or a column mark comes before it
 
     @property
     def said(self) -> list[str]:
@@ -257,7 +257,9 @@ def _role(piece: _Piece, beside: Chain | None, is_last: bool, is_claimed: bool) 
         return "claim" if piece.has_sign and said & lexicon.CONCLUDING - lexicon.QUALIFYING else "reason"
     if beside.role != "claim":
         is_range = not is_last and (piece.is_bound or len(piece.tokens) < 4)
-        return beside.role if is_claimed or is_range else "claim"
+        is_set_apart = any(token.text == "," for token in piece.after) and piece.indented
+        is_next = is_set_apart and piece.has_sign and not piece.is_bound and not beside.signs
+        return beside.role if (is_claimed and not is_next) or is_range else "claim"
     is_range = piece.is_bound and bool(beside.signs) and "or" not in said
     return (
         "condition"

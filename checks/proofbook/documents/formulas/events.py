@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sign
-from proofbook.documents.formulas.nodes import NO_LAW, Node, key_of, node, operation, symbol
+from proofbook.documents.formulas.nodes import NO_LAW, Node, key_of, letter, node, operation, symbol
 from proofbook.documents.formulas.ranges import integers_in, range_of
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS
@@ -138,8 +138,12 @@ def law_of(cursor: FormulaCursor, mark: str, lower: list[SourceToken], upper: li
             if (density := cursor.index(lower)).op == "call":
                 count = [*density.text.split(), "|"].index("|") if ";" not in density.text else 0
                 drawn += [x for x in density.args[1 : count + 2] if x.op == "sym"]
+    letters = symbols_in(lower + upper)
     text = mark + spell(lower) + (f"^{spell(upper)}" if upper else "")
-    return node("law", node("drawn", *drawn), Node("label", symbols_in(lower + upper), text))
+    if not (drawn or mark or upper) and len(letters) == 1 and re.fullmatch(r"\\mathbf\{\\\w+\}", text):
+        # A parameter names one distribution, whether or not it is set in bold.
+        letters, text = (symbol(letter(letters[0])),), text[len(r"\mathbf{") : -1]
+    return node("law", node("drawn", *drawn), Node("label", letters, text))
 
 
 def _lone_symbols(cursor: FormulaCursor, pieces: list[list[SourceToken]]) -> list[Node]:

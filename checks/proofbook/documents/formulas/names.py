@@ -27,6 +27,7 @@ from proofbook.documents.formulas.nodes import (
     Relation,
     binds,
     bound_in,
+    halves_of,
     head_of,
     indices,
     is_bold,
@@ -44,7 +45,7 @@ from proofbook.documents.source.tokens import Unread
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.declarations import DIMENSION, KINDS, Declaration, Glossary, Subject
-from proofbook.language.latex_names import name_to_latex, text_to_latex
+from proofbook.language.latex_names import LETTERS, name_to_latex, text_to_latex
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, var
 
@@ -61,6 +62,7 @@ class Style(NamedTuple):
     only_capitals_vary: bool = False  # under an expectation
     strict: bool = False  # only what is declared is an integer, and nothing is stood in for
     is_loose: bool = False  # neither case nor boldness fixes a symbol's shape
+    said: tuple[tuple[str, Node], ...] = ()  # kinds that are assumed of some symbols
     hinted: frozenset[str] = frozenset()  # the stems to take as arrays
     formulas: tuple[tuple[Node, Node], ...] = ()  # what earlier equations say that a symbol is
 
@@ -152,9 +154,9 @@ class Names:
         self.is_one_space = self.randomness.is_one_space and not style.finite
         self.families = self._families()
         heads = list(map(head_of, self.trees))
-        self.over_reals = {
-            _family(x) for x in heads if any(mentions(x, i) for i in self.bound - self.counters)
-        }
+        letters = symbols(*[index for x in heads for index in indices(x)])
+        reals = self.bound - self.counters | set(filter(self._is_parameter, letters))
+        self.over_reals = {_family(x) for x in heads if any(mentions(x, i) for i in reals)}
         self.places = {
             i
             for x in heads
@@ -163,7 +165,17 @@ class Names:
         }
         self.sizes = {indices(x)[0]: x for x in heads if self.is_identity(x) and len(indices(x)) == 1}
         self.events = {part.args[0] for part in everything if part.op == "event"}
+        self.rooted = {
+            part.args[0] for part in everything if halves_of(part) and self._has_root(part.args[0])
+        }
         self.restart()
+
+    def _has_root(self, base: Node) -> bool:
+        """Whether it is one fixed matrix, in a document."""
+        is_fixed = base.op == "sym" and not self.is_member(base) and base not in self.bound
+        is_fixed = is_fixed and not any(self.randomness.varies(base, law) for law in self.randomness.laws)
+        is_fixed = is_fixed and not any(mentions(base, x) or self.depends(base, x) for x in self.bound)
+        return is_fixed and is_capital(base) and self.arrays.is_array(base) and not self.style.strict
 
     def restart(self) -> None:
         """Forget the terms that were built, as their dimensions have changed."""
@@ -193,6 +205,11 @@ class Names:
             if is_counted or is_shifted or is_declared or is_running or self._is_typed_term(head):
                 found.add(family)
         return found
+
+    def _is_parameter(self, index: Node) -> bool:
+        """In a document, a Greek subscript need not be an integer."""
+        is_whole = index in self.counters or stem(index) in self.whole or self.declared.says(index, "integer")
+        return index.text in LETTERS and not (is_whole or self.style.strict)
 
     def _is_typed_term(self, head: Node) -> bool:
         """As in the plain syntax: an entry of a vector, or the a_n of a given whose claim has only a_1."""

@@ -207,3 +207,10 @@ def keys_in(tree: Node) -> frozenset[str]:
     if binds(tree):
         inside[:2] = [inside[1] - inside[0]]
     return frozenset(key for keys in inside for key in keys if "@@" not in key)
+
+
+def halves_of(tree: Node) -> int:
+    """1 for a square root that is written as a power, -1 for its inverse, and else 0."""
+    two = Node("num", (), "2")
+    exponents = {node("div", ONE, two): 1, node("neg", node("div", ONE, two)): -1}
+    return exponents.get(tree.args[1], 0) if tree.op == "pow" else 0

@@ -54,8 +54,6 @@ def command(cursor: FormulaCursor) -> Node | None:
         return calculus.gradient(cursor, name)
     if name in ("int", "iint"):
         return calculus.integral(cursor, len(name) - 2)
-    if name == "lim" and stream.peek() in (r"\sup", r"\inf"):
-        return calculus.unknown_operator(cursor, name + stream.take().text[1:])
     if name == "lim":
         return calculus.limit(cursor)
     if text in _BIG:

@@ -376,6 +376,10 @@ class Parser(FormulaCursor):
             return True
         shown = f"{head.text.replace('@', '')}({spell(inside)}) is a product"
         is_inside = any(token.text.lstrip("\\") == key for token in inside)
+        if key in usage.bare and key in usage.applied and not {"+", "-"} & set(top[1:]) and top[:1] != ["-"]:
+            # One term needs no bracket to be multiplied.
+            usage.ambiguities.append(shown.replace("a product", "the value of a function"))
+            return True
         if key in usage.bare or is_inside:
             if key in usage.applied and not is_inside and not key.endswith("'"):
                 usage.ambiguities.append(shown)

@@ -130,8 +130,10 @@ _KEEP_NOTHING = (
 _OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin"}
 _PAIRS |= {("<", "="): r"\le", (">", "="): r"\ge", (r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq"}
+_PAIRS |= {(r"\lim", r"\inf"): r"\liminf", (r"\lim", r"\sup"): r"\limsup"}
 _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", ("=", ">"): r"\implies"}
 _SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", "]")
+_WITH_LIMITS = _names(r"\max \min \sup \inf \lim \liminf \limsup \sum \prod \int \bigcup \bigcap")
 _BARS = {"|": "vert", r"\|": "Vert"}
 _NEVER_NAMES = (
     lexicon.QUALIFYING | lexicon.CONCLUDING | {"and", "or", "but", "is", "iff", "otherwise", "else"}
@@ -293,10 +295,8 @@ def _annotated(token: SourceToken, stream: Stream) -> SourceToken | None:
     if len(under) == 1 and under[0].text in (*SIGNS, r"\implies"):
         defines = under[0].text == "=" and re.search(r"[dD]ef|\\triangle|\\Delta", note) and "ref" not in note
         return token._replace(text=":=" if defines else under[0].text, note=note, end=under[0].end + 1)
-    if (
-        len(under) == 1
-        and under[0].text in (r"\max", r"\min", r"\sup", r"\inf", r"\lim")
-        or spell(under).startswith((r"\mathrm", r"\arg", r"\mathbb"))
+    if under and (
+        under[0].text in _WITH_LIMITS or spell(under).startswith((r"\mathrm", r"\arg", r"\mathbb"))
     ):
         stream.push(
             [*under, token.becomes("_" if token.text == r"\underset" else "^"), *_braced(token, over)]

@@ -16,7 +16,7 @@ from proofbook.documents.formulas.algebra import (
     sort_of_shape,
     transposed,
 )
-from proofbook.documents.formulas.binders import Binders
+from proofbook.documents.formulas.binders import Binders, written_as
 from proofbook.documents.formulas.declarations import Declared
 from proofbook.documents.formulas.names import Enclosure, Names, Style, plain_name
 from proofbook.documents.formulas.nodes import (
@@ -26,6 +26,7 @@ from proofbook.documents.formulas.nodes import (
     ZERO,
     Node,
     Relation,
+    halves_of,
     head_of,
     indices,
     node,
@@ -172,7 +173,8 @@ class _Translator(Binders):
             )
         if tree.op == "event":
             # Any event is the set on which some variable is positive.
-            return self.number(tree.args[0], scope) > 0
+            name = self.number(tree.args[0], scope)
+            return written_as(name > 0, to_latex(name), str(name))
         if tree.op not in ("and", "or", "not"):
             raise Unread("a term stands where an event is needed")
         parts = [self.statement(part, scope) for part in tree.args]
@@ -208,6 +210,8 @@ class _Translator(Binders):
             return Value(num(Fraction(tree.text)))
         if op == "oo":
             return Value(b.OO)
+        if tree in self.names.rooted or (halves_of(tree) and args[0] in self.names.rooted):
+            return self._by_root(tree)
         if op in ("sym", "call"):
             return self._name(tree, scope)
         if op in ("opaque", "law", "history", *("rel", "and", "or", "not", "event", "some", "every")):
@@ -249,7 +253,7 @@ class _Translator(Binders):
         if applied.term.op == "apply" and s.widen(arguments[-1].sort).kind in ("real", "vector"):
             return Value(vocabulary.gradient(function, *arguments))
         point = self.value(tree.args[0].args[-1], scope)
-        return self.opaque(tree, rf"\nabla {to_latex(applied.term)}", scope, point)
+        return self.opaque(tree, rf"\nabla {to_latex(applied.term)}", scope, point, f"∇{applied.term}")
 
     def _operation(self, tree: Node, values: list[Value]) -> Value:
         op, algebra, first = tree.op, self.algebra, values[0]
@@ -261,14 +265,14 @@ class _Translator(Binders):
             return first._replace(term=first.term / algebra.number(values[1]))
         if op == "pow":
             if (
-                self.style.finite
+                (self.style.finite or self.is_differentiating)
                 and tree.args[0].op == "norm"
                 and values[1].term == num(2)
                 and first.term.data == r"\|#1\|"
             ):
                 return Value(
                     first.term.args[1] @ first.term.args[1]
-                )  # The normal form opens this under a sum.
+                )  # The normal form opens this under a sum, and it is smooth at 0.
             return self._power(first, algebra.number(values[1]))
         if op == "transpose":
             return transposed(first)
@@ -300,6 +304,18 @@ class _Translator(Binders):
         self.stand_ins["a power of a matrix"] = None
         power = self.names.applied(("power", matrix.sort), "power", matrix.sort, [matrix, exponent])
         return Value(Term("named", power.args, r"\left(#1\right)^{#2}"))
+
+    def _by_root(self, tree: Node) -> Value:
+        """A matrix whose square root is taken is the square of a symmetric one."""
+        base, halves = (tree.args[0], halves_of(tree)) if tree.op == "pow" else (tree, 2)
+        name, (rows, columns) = plain_name(base), self.names.shape(base, (base,))
+        self.algebra.equate(rows, columns)
+        root = self.names.variable(
+            ("root", base), f"{name}_root", s.REAL if rows == UNIT else s.symmetric(rows)
+        )
+        self.names.notes[f"{name} is the square of a symmetric matrix, {root}"] = None
+        self.stand_ins["a root of a matrix"] = None
+        return self.algebra.power(Value(root), num(halves))
 
     def _size(self, tree: Node, value: Value, order: Term | None) -> Term:
         term, op = value.term, tree.op

@@ -34,9 +34,11 @@ class Case:
         translation: Translation,
         used: tuple[Stated, ...],
         unmet: tuple[Stated, ...],
+        gives_a_sign: bool,
     ) -> None:
         self.problem, self.relation, self.translation = problem, relation, translation
         self.used, self.unmet, self.wording = used, unmet, problem.wording
+        self.gives_a_sign = gives_a_sign
 
     @cached_property
     def parts(self) -> list[Node]:
@@ -74,9 +76,36 @@ class Case:
         """The keys of the symbols that only one side has."""
         return sorted(self.names.keys() & (keys_in(self.relation.left) ^ keys_in(self.relation.right)))
 
+    @cached_property
+    def has_a_term_that_returns(self) -> bool:
+        """Whether the right side lacks a term that the sides before and after it both have."""
+        left, right, following = (
+            {term for part in walk(*sides) if part.op == "add" for term in part.args}
+            for sides in ([self.problem.relation.left], [self.problem.relation.right], self.problem.following)
+        )
+        return bool(left & following - right - {self.problem.relation.right})
+
+    @cached_property
+    def has_a_term_that_stays(self) -> bool:
+        """Whether a bracket of the left side is on the right but for a number, or a symbol that stays."""
+        kept = set(walk(self.relation.right))
+        brackets = [part for part in walk(*self.relation.left.args) if part.op == "add"]
+        lost = [
+            term.args[0] if term.op == "neg" else term
+            for bracket in brackets
+            for term in bracket.args
+            if _without(bracket, term) in kept
+        ]
+        return any(term.op == "num" or (term.op == "sym" and term in kept) for term in lost)
+
     def shown(self, keys: list[str]) -> str:
         """A few symbols, for a message."""
         return ", ".join(plain_name(self.names[key]) for key in keys[:4]) + (" and more" if keys[4:] else "")
+
+
+def _without(bracket: Node, term: Node) -> Node:
+    rest = tuple(other for other in bracket.args if other != term)
+    return rest[0] if len(rest) == 1 else bracket._replace(args=rest)
 
 
 def is_declared(problem: StepProblem) -> bool:

@@ -273,6 +273,21 @@ def to_be_solved(case: Case) -> Caveat | None:
     return None
 
 
+@rule(
+    Proviso.NEVER,
+    fires=r"\[ z = a + r \ge a \]",
+    spares=r"For all $r$, \[ z = a + r \ge a \]",
+)
+def gives_a_sign(case: Case) -> Caveat | None:
+    """A step that only says that something is positive gives a range, if the text has left that open."""
+    is_strict = case.is_declared and not case.wording.has_background
+    return (
+        Caveat("it only gives a sign that the text has left open")
+        if case.gives_a_sign and not is_strict
+        else None
+    )
+
+
 RULES = (
     *(
         two_readings,
@@ -280,6 +295,7 @@ RULES = (
         letter_with_a_role,
         rounded_within,
         to_be_solved,
+        gives_a_sign,
         product_or_call,
         on_one_side,
         stands_alone,

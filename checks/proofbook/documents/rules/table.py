@@ -19,11 +19,6 @@ def caveats(case: Case) -> list[tuple[Rule, Caveat]]:
     return sorted(found, key=lambda pair: -pair[0].proviso)
 
 
-def can_be_slip(case: Case) -> bool:
-    """Whether any repair could count, which spares the search for one."""
-    return any(is_slip(case, Proviso.SLIP, "right", kind) for kind in ("number", "direction"))
-
-
 def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
     """Whether a proved repair shows that the step fails by a slip, and not for want of something unsaid.
 
@@ -32,6 +27,11 @@ def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
     is_equation = case.relation.op == "eq"
     if not is_equation and case.unintroduced and case.wording.has_background and kind != "direction":
         return False  # A bound with a weaker number in it says little of symbols whose range is not known.
+    if is_equation and kind in ("lost term", "extra term", "short bracket") and case.has_a_term_that_returns:
+        return True
+    if kind == "short bracket":
+        # What is struck out because it vanishes is struck out everywhere.
+        return not case.one_sided and case.has_a_term_that_stays
     if side == "left" and (kind not in ("number", "index") or (is_equation and case.one_sided)):
         return False
     if kind == "direction" or (kind == "power" and not is_equation and proviso > Proviso.SLIP):

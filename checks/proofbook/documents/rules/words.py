@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from proofbook.documents.formulas.nodes import is_name, walk
+from proofbook.documents.formulas.nodes import head_of, is_name, key_of, walk
 from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.documents.scopes.steps import DEFINITION
 
 
 def _is_on_the_way(case: Case) -> bool:
-    """Whether it is a long link within a chain of equations, of which only the end is wanted or solved."""
+    """Whether it is a long link that only rewrites, in a chain of equations whose end is wanted or solved."""
     problem = case.problem
-    is_within = problem.relation.op == "eq" and problem.continues and bool(problem.later)
+    is_within = (
+        problem.relation.op == "eq" and problem.continues and bool(problem.later or not case.one_sided)
+    )
     return case.wording.is_only_sought and is_within and len(list(walk(*problem.relation.sides))) > LONG
 
 
 def _are_real(case: Case, keys: list[str]) -> str:
+    events = {key_of(head_of(part.args[0])) for part in case.parts if part.op == "event"}
+    keys = [key for key in keys if key not in events]
     return f"{case.shown(keys)} {'are' if keys[1:] else 'is'} real" if keys else ""
 
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Generic, TypeVar
 
-from proofbook.documents.formulas.nodes import Relation, keys_in
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, keys_in, walk
 from proofbook.documents.formulas.relations import is_value
 from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LAPSED, RESULT, Part, Premise
 
 # How far back the notes on one symbol are followed, and how many facts a step is offered.
 LOOKED_AT, KEPT_FOR_A_SYMBOL, MAX_PREMISES = 60, 14, 40
+_RESULTS_LOOKED_AT, _RESULTS, _LEAST_SHARE = 200, 6, 0.75
 Content = TypeVar("Content")
 
 
@@ -72,12 +74,33 @@ def keys_of(relation: Relation) -> frozenset[str]:
     return keys_in(relation.left) | keys_in(relation.right)
 
 
+def _kin(head: Node) -> tuple[object, ...]:
+    """x_k and x_{k+1} are of one kin, and x_{best} is not."""
+    scripts = [(s.op, *[i.text if i.op == "label" else "" for i in s.args]) for s in head.args]
+    return head.text, *scripts
+
+
+@lru_cache(maxsize=1 << 12)
+def _kin_in(relation: Relation) -> frozenset[tuple[object, ...]]:
+    parts = walk(*relation.sides, scripts=True)
+    return frozenset(_kin(head_of(part)) for part in parts if part.op in ("sym", "call"))
+
+
+@lru_cache(maxsize=1 << 12)
+def _shape(side: Node) -> frozenset[str]:
+    """Its operations, its unknown functions, and the letters of its sequences. Failing those, its letters."""
+    parts = [part for part in walk(side) if part.args and part.op not in ("add", "neg", "mul")]
+    parts = parts or [part for part in walk(side) if part.op == "sym"]
+    return frozenset(head_of(part).text if part.op in ("sym", "call") else part.op for part in parts)
+
+
 class Ledger:
     """The facts, and the places at which a symbol is given a new meaning."""
 
     def __init__(self) -> None:
         self.facts: Shelf[Premise] = Shelf()
-        self.renewals: Shelf[None] = Shelf()
+        self.renewals: Shelf[Node | None] = Shelf()
+        self._results: list[Note[Premise]] = []
         self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
         self.serial = 0
 
@@ -92,13 +115,16 @@ class Ledger:
         """Add a fact."""
         note = self.note(premise, frame)
         note.labels, note.theorem = tuple(labels), theorem
-        self.facts.add(keys_of(premise.fact.relation), note)
+        if theorem:
+            self._results.append(note)
+        else:
+            self.facts.add(keys_of(premise.fact.relation), note)
         for label in labels:
             self.labelled[label].append(note)
 
-    def renew(self, key: str, frame: Frame) -> None:
-        """A symbol starts afresh, so what was said of it no longer holds."""
-        self.renewals.add([key], self.note(None, frame))
+    def renew(self, key: str, frame: Frame, name: Node | None = None) -> None:
+        """A symbol starts afresh, so what was said of it no longer holds. With a `name`, only its kin do."""
+        self.renewals.add([key], self.note(name, frame))
 
     def said_in(self, frame: Frame, keys: Collection[str]) -> list[Premise]:
         """What one block says of these symbols."""
@@ -110,11 +136,13 @@ class Ledger:
         if fact.origin == RESULT:
             return None if note.theorem in proving else premise
         own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
-        renewals = [
-            next((n for n in self.renewals.about(key) if n.frame.is_open or n.frame.kind != "sentence"), None)
+        is_renewed = any(
+            renewal.serial > note.serial
+            and (renewal.frame.is_open or renewal.frame.kind != "sentence")
+            and (renewal.content is None or _kin(renewal.content) in _kin_in(fact.relation))
             for key in own
-        ]
-        is_renewed = any(renewal and renewal.serial > note.serial for renewal in renewals)
+            for renewal in self.renewals.about(key)
+        )
         if is_renewed and (fact.origin != HYPOTHESIS or fact.relation.op == "eq"):
             return None
         if not note.frame.is_open and note.frame.kind == "section":
@@ -127,6 +155,17 @@ class Ledger:
         # A value that was set for one case says nothing of the next.
         is_case = is_value(fact.relation) and note.frame.kind == "sentence"
         return None if is_case else premise._replace(fact=fact._replace(origin=LAPSED))
+
+    def results(self, step: Relation, cited: Collection[str], proving: Collection[Frame]) -> list[Premise]:
+        """The few earlier results that have a side most like some part of a step."""
+        own, scores = _shape(step.left) | _shape(step.right), dict[Note[Premise], float]()
+        for note in reversed(self._results[-_RESULTS_LOOKED_AT:]):
+            if note.theorem not in proving and set(note.labels).isdisjoint(cited):
+                left, right = map(_shape, note.content.fact.relation.sides)
+                shares = [len(side & own) / len(side) for side in (left, right) if side]
+                if shares and max(shares) >= _LEAST_SHARE:
+                    scores[note] = max(shares) + len((left | right) & own) / len(left | right | own)
+        return [note.content for note in sorted(scores, key=lambda note: -scores[note])[:_RESULTS]]
 
     def premises(
         self, keys: Collection[str], cited: Collection[str], proving: Collection[Frame], depth: int = 4

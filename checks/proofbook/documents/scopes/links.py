@@ -80,7 +80,8 @@ def links_of(
 ) -> Iterator[Link]:
     """`last_side` is where the display before left off."""
     for chain in mention.chains if not is_typed_function(mention) else ():
-        is_resumed = not chain.sides[0] and bool(last_side) and mention.formula.displayed
+        is_open = not chain.sides[0] and "ref" not in chain.said  # A reference stands for a side of its own.
+        is_resumed = is_open and bool(last_side) and mention.formula.displayed
         sides = [last_side if is_resumed else chain.sides[0], *chain.sides[1:]]
         for place in range(len(chain.signs)):
             link = Link(mention, chain, place, (sides[place], sides[place + 1]), is_resumed)

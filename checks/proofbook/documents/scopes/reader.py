@@ -54,7 +54,7 @@ from proofbook.documents.source.events import Closing, Comment, Event, Gap, Open
 from proofbook.documents.source.tokens import SourceToken
 
 SKIPPED = "it is skipped by a declaration"
-_LATER_SIDES = 2
+_LATER_SIDES, _RESUMED_WITHIN = 2, 4
 _STILL_STATED = ("", "some", "implies", "large", "small", "sufficiently", "enough", "only", "must")
 # p(x) and p(y) are two densities, so what is said of one is not said of the other.
 _OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")
@@ -88,6 +88,7 @@ class _Reader:
         self.stretch = Passage(None)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
+        self.sentences_since = 0
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the last chain so far
 
     def read(self, stretch: Passage) -> None:
@@ -105,6 +106,7 @@ class _Reader:
                 self.gap(item)
             elif isinstance(item, Opening | Closing | Words | Reference):
                 self.outline.follow(item)
+                self.last_side = [] if isinstance(item, Opening | Closing) else self.last_side
 
     def instruct(self, said: Comment) -> None:
         instructions = self.instructions[-1][1].after(said, self.stretch.usage)
@@ -133,6 +135,9 @@ class _Reader:
         """Its hypotheses are entered first, since they hold for its claims wherever in it they stand."""
         cited = [item.label for item in sentence.items if isinstance(item, Reference)]
         self.outline.note_sentence()
+        self.sentences_since += 1
+        if self.sentences_since > _RESUMED_WITHIN:
+            self.last_side = []
         outer = self.outline.frame
         lasting = self.outline.root if lexicon.LASTING & set(sentence.words) else outer
         own = Frame("sentence", outer.part, parent=outer)
@@ -201,7 +206,7 @@ class _Reader:
                     or link.role == DEFINITION
                     and mention.formula.displayed
                 ):
-                    self.last_side = link.sides[1]
+                    self.last_side, self.sentences_since = link.sides[1], 0
             for sign, cause in buried_signs(mention, links, stretch.usage):
                 self.gap(Gap(sign._replace(note=cause)), not mention.formula.displayed)
             found += links
@@ -270,10 +275,12 @@ class _Reader:
         name, found = relation.left, [*every, *self.running(*relation.sides)]
         name = name.args[0] if name.op == "gradient" else name
         if relation.op == "eq" and name.op == "call" and name.args[0].text not in _OVERLOADED:
-            arguments = [x for x in name.args[1:] if x.op == "sym" and mentions(relation.right, x)]
-            found += [
-                x for x in arguments if defined_name(relation._replace(left=name)) and not self.is_defined(x)
-            ]
+            # The other arguments stay as they are, as the mean does in N(y; Xb, V).
+            others = [x for x in name.args[1:] if x.op not in ("sym", "pow", "opaque")]
+            plain = name._replace(args=tuple(x for x in name.args if x not in others))
+            arguments = [x for x in plain.args[1:] if x.op == "sym" and mentions(relation.right, x)]
+            if defined_name(relation._replace(left=plain)) and name not in walk(relation.right):
+                found += [x for x in arguments if not self.is_defined(x) and x not in symbols(*others)]
         if defined_name(relation):
             found += [i for i in indices(head_of(name)) if i.op == "sym" and mentions(relation.right, i)]
         return tuple(x for x in dict.fromkeys(found) if any(mentions(side, x) for side in relation.sides))
@@ -295,7 +302,7 @@ class _Reader:
                 continue
             name = defined_name(relation) if link.role == DEFINITION else None
             if name and self.is_defined(name):
-                self.ledger.renew(key_of(head_of(name)), frame)
+                self.ledger.renew(key_of(head_of(name)), frame, head_of(name))
             is_range = link.is_local and link.is_range
             general = self.general(relation, () if is_range else every)
             kept = (
@@ -355,6 +362,7 @@ class _Reader:
             step.premises = [
                 p
                 for p in self.ledger.premises(keys, labels, self.outline.proving)
+                + self.ledger.results(relation, labels, self.outline.proving)
                 if not (p.fact.origin == LINE and own & set(p.steps))
             ]
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
@@ -383,6 +391,9 @@ class _Reader:
             return
         if step is None or not step.problem or step.problem.wording.withheld not in _STILL_STATED:
             self.remarks.stray(link, self.outline.frame)
+        for _, before in self.chain[-2:-1]:
+            if before and before.problem and link.trees[1]:
+                before.problem = before.problem._replace(following=(link.trees[1],))
         for earlier, earlier_step in self.chain[-1 - _LATER_SIDES : -1]:
             is_equal = all(
                 other.sign.text == "="

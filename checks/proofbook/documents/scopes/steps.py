@@ -54,6 +54,7 @@ class Wording(NamedTuple):
     has_background: bool = False  # the document has words that are not understood
     is_plain: bool = True  # its own block or section has none
     names_a_result: bool = False
+    has_independence: bool = False  # its block or section speaks of it
     ambiguities: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
     is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied
@@ -72,6 +73,7 @@ class StepProblem(NamedTuple):
     continues: bool = False  # it is not its chain's first
     is_stated: bool = False  # by a theorem
     later: tuple[Node, ...] = ()  # the next sides that its chain sets equal to it
+    following: tuple[Node, ...] = ()  # the next side of its chain, whatever the sign
 
 
 @dataclass

@@ -36,6 +36,7 @@ class Remarks:
         self._explained: dict[str, str] = {}
         self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
         self._obscure: Frame | None = None  # the last block or section with an unknown word
+        self._independent: Frame | None = None  # the last that speaks of independence
         self.has_background = False
 
     def read(self, sentence: Sentence, quantified: Sequence[tuple[str, Node]], frame: Frame) -> None:
@@ -47,6 +48,8 @@ class Remarks:
         self.has_background |= bool(unknown)
         outer = frame.parent if frame.kind == "sentence" and frame.parent else frame
         self._obscure = outer if unknown else self._obscure
+        if not lexicon.INDEPENDENCE.isdisjoint(words):
+            self._independent = outer if lexicon.WITHHOLDING.isdisjoint(words) else None
         is_supposed = (
             bool(set(words[:2]) & {"suppose", "assume", "under", "work"})
             or outer.kind == "theorem"
@@ -182,6 +185,7 @@ class Remarks:
             has_background=self.has_background,
             is_plain=self._obscure is not frame,
             names_a_result=not lexicon.NAMED_RESULTS.isdisjoint(words),
+            has_independence=bool(self._independent and self._independent.is_open),
             ambiguities=link.ambiguities,
             guesses=link.guesses,
         )

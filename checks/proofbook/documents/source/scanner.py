@@ -245,6 +245,10 @@ class _Scanner:
                 self.stream.push([token])
                 token = None
                 break
+            if token.text in (r"\intertext", r"\shortintertext") and depth <= 0 and tokens[:1] == [opener]:
+                # Its words are prose, after which the display goes on.
+                self.stream.push([*self.stream.argument(), opener._replace(start=token.start, end=token.end)])
+                break
             if token.text == DECLARATION:
                 self.add(comment(token, self.text.macros)._replace(in_display=True))
             elif token.text in (GAP, MISSING):

@@ -25,6 +25,15 @@ _SLOPES: dict[str, Callable[[Term], Term]] = {
     **dict.fromkeys(("sign", "floor", "ceiling"), lambda _: ZERO),
 }
 _DIFFERENTIABLE = {*_SLOPES, "add", "sub", "mul", "div", "pow", "min", "max", "derivative"}
+_LINEAR = ("dot", "trace")  # The normal form takes numbers out of these.
+
+
+def _is_finite_sum(term: Term, x: Term) -> bool:
+    return term.op == "sum" and term.sort in (INT, REAL) and _are_fixed(term.args[1:], x)
+
+
+def _are_fixed(limits: tuple[Term, ...], *variables: Term) -> bool:
+    return all(limit.sort == INT and limit.free.isdisjoint(variables) for limit in limits)
 
 
 def _times(*factors: Term) -> Term:
@@ -52,6 +61,11 @@ def derivative(term: Term, x: Term) -> Term:
     if x not in term.free or term == x:
         return ONE if term == x else ZERO
     op, args = term.op, term.args
+    if _is_finite_sum(term, x):
+        i, body = open_lam(args[0], term, x)
+        return b.Sum(derivative(body, x), i, *args[1:])
+    if op in _LINEAR and normal(term) != term:
+        return derivative(normal(term), x)
     require(op in _DIFFERENTIABLE and is_number(term.sort), f"there is no formula for the derivative of {op}")
     if op in ("min", "max", "derivative"):
         return derivative(_spelt_out(term), x)
@@ -98,6 +112,12 @@ def _own_condition(term: Term, x: Term, inside: bool) -> Term:
 def _conditions(term: Term, x: Term, inside: bool) -> Term:
     if x not in term.free or term == x:
         return TRUE
+    if _is_finite_sum(term, x):
+        i, body = open_lam(term.args[0], term, x)
+        each = _conditions(body, x, inside)
+        return TRUE if each == TRUE else ForAll(i, Implies(b.between(i, term.args[1], term.args[2]), each))
+    if term.op in _LINEAR and normal(term) != term:
+        return _conditions(normal(term), x, inside)
     known = term.op in _DIFFERENTIABLE or (not inside and term.op in FUNCTIONS)
     require(known and is_number(term.sort), f"{term.op} is not known to be continuous and differentiable")
     if term.op == "derivative":
@@ -149,6 +169,13 @@ def _with_room(statement: Term, x: Term) -> Term:
     if op in ("lt", "le", "gt", "ge", "ne") and is_number(args[0].sort):
         strict = make({"le": "lt", "ge": "gt"}.get(op, op), *args)
         return And(smooth(args[0], x), smooth(args[1], x), strict)
+    if op == "forall" and args[0].data == INT and args[0].args[0].op == "implies":
+        # Finitely many neighbourhoods have one in common.
+        i, body = open_lam(args[0], statement, x)
+        within, each = body.args
+        limits = tuple(side for bound in within.args for side in bound.args if side != i)
+        if len(limits) == 2 and _are_fixed(limits, x, i) and within == b.between(i, *limits):
+            return ForAll(i, Implies(within, _with_room(each, x)))
     if op == "differentiable":
         return smooth(make("derivative", *args), x)
     if op == "near" and x not in args[0].free and args[1].sort != INFINITE:

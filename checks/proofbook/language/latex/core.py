@@ -10,7 +10,13 @@ from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME, at_the_outcome
 from proofbook.language.latex_names import in_quotes, name_to_latex, sort_to_latex, text_to_latex
 from proofbook.language.memory import remembered
-from proofbook.language.spelling import EXTENDED_LIMITS, EXTREMA, binding_abbreviation, needs_quotes
+from proofbook.language.spelling import (
+    EXTENDED_LIMITS,
+    EXTREMA,
+    PLAIN_TEXT,
+    binding_abbreviation,
+    needs_quotes,
+)
 from proofbook.language.terms import Term, open_lam
 
 # How tightly a formula holds together. An OPEN one, such as `\log x`, would swallow a factor after it.
@@ -172,6 +178,8 @@ def _binding(term: Term) -> Printed:
 def _abbreviation(term: Term) -> Printed:
     if binding_abbreviation(term):
         return _binding(term)
+    if PLAIN_TEXT in term.data:
+        term = Term("named", term.args, term.data.partition(PLAIN_TEXT)[0])
     text = _filled(term.data, term.args[1:])
     if text.count(r"\frac") + text.count(r"\sum") and term.data.count("(") == 1 and term.data.endswith(")"):
         head, _, rest = term.data.partition("(")

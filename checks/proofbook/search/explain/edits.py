@@ -23,7 +23,7 @@ Change = Callable[[Term], Iterable[Term]]
 
 
 class Edit(NamedTuple):
-    """`side` is left, right or relation. `kind` is a key of `KINDS`, or strictness, direction or scale."""
+    """`side` is left, right or relation. `kind` is a key of `KINDS`, or another such word."""
 
     statement: Term
     side: str
@@ -168,6 +168,19 @@ def _put_back(side: Term, other: Term) -> Iterator[tuple[Term, str]]:
         yield new, "lost factor"
 
 
+def _made_whole(side: Term, other: Term) -> Iterator[Term]:
+    """The side with a term put back into a bracket, where the other side has that bracket whole."""
+    whole: dict[Term, list[Term]] = {}
+    for part in subterms(*other.args, closed=False):
+        terms = _summands(part)
+        for place in range(len(terms) if len(terms) > 1 else 0):
+            rest = _added(terms[:place] + terms[place + 1 :])
+            if rest.loose == part.loose:
+                whole.setdefault(rest, []).append(part)
+    found = edits(side, lambda part: dict.fromkeys(whole.get(part, ())) if part != side else ())
+    return (new for new in found if not new.loose)
+
+
 def _of_the_sides(relation: Term) -> Iterator[Edit]:
     left, right = relation.args
 
@@ -188,6 +201,8 @@ def _of_the_sides(relation: Term) -> Iterator[Edit]:
             negated = [_negated(right)] if relation.op == "eq" else []
             for new in (*negated, *_scaled(right, (2, 3, 4, 8))):
                 yield from with_sides(left, new, "right", "scale")
+    for new in _made_whole(right, left) if relation.op == "eq" else ():
+        yield from with_sides(left, new, "right", "short bracket")
     for new, kind in _put_back(right, left):
         yield from with_sides(left, new, "right", kind)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, permutations
@@ -37,6 +37,7 @@ _STRICTER = {"le": "lt", "ge": "gt"}
 _SHORT, _STEPS_AT_A_POINT = 12, 4000
 # The changes that leave an inequality as sharp as it was are tried before a given is added.
 _FIRST_KINDS = ("strictness", "rounding", "direction")
+Chooser = Callable[[str, str], bool]  # by the side and the kind of a change
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,8 @@ def _neighbours(claim: Claim, witness: Example, slips_only: bool) -> Iterator[tu
         first = [edit for edit in slips if edit.kind in _FIRST_KINDS]
     if statement.op == "eq" or not first:
         first += [edit for edit in slips if edit.side == "relation"]
-    yield from chain(((edit, None) for edit in first), narrower, ((edit, None) for edit in slips))
+    later = dict.fromkeys(slips).keys() - first
+    yield from chain(((e, None) for e in first), narrower, ((e, None) for e in slips if e in later))
 
 
 def _is_plausible(statement: Term, added: Term | None, places: Sequence[_Place]) -> bool:
@@ -167,19 +169,23 @@ def _is_empty(edit: Edit, added: Term | None, claim: Claim, places: Sequence[_Pl
     return False
 
 
-def find_repair(claim: Claim, witness: Example, budget: Budget, slips_only: bool = False) -> Repair | None:
-    """`witness` is a point at which the claim fails. With `slips_only`, no given is added."""
+def find_repair(claim: Claim, witness: Example, budget: Budget, only: Chooser | None = None) -> Repair | None:
+    """`witness` is a point at which the claim fails. With `only` some slips, no given is added."""
     meter, share, seen = Meter(budget), budget.left * 2 // 3, {claim}
-    places, example = [_Place(witness, meter)], None
+    places, example, found = [_Place(witness, meter)], None, None
     with suppress(Exhausted):
-        found = examined(claim, SEARCH_DIGITS)
-        meter.pay(found.steps)
-        places += [_Place(other, meter) for other in (*found.breaks, *[p.example for p in found.places])]
-        for edit, added in _neighbours(claim, witness, slips_only):
+        for edit, added in _neighbours(claim, witness, only is not None):
             candidate = Claim(edit.statement, claim.givens if added is None else (*claim.givens, added))
-            if candidate in seen:
+            if candidate in seen or (only and not only(edit.side, edit.kind)):
                 continue
             seen.add(candidate)
+            if found is None:
+                # Most changes fail at the witness, and then no other point is needed.
+                if added is None and places[0].truth(edit.statement) is False:
+                    continue
+                found = examined(claim, SEARCH_DIGITS)
+                meter.pay(found.steps)
+                places += [_Place(x, meter) for x in (*found.breaks, *[p.example for p in found.places])]
             if not _is_plausible(edit.statement, added, places) or _is_empty(edit, added, claim, places):
                 continue
             if added is not None and _assumes(added, edit.statement, budget):
@@ -200,6 +206,15 @@ def find_repair(claim: Claim, witness: Example, budget: Budget, slips_only: bool
                 values = dict(witness[0]) | dict(evidence.witness.values)
                 places.insert(0, _Place((tuple(values.items()), evidence.witness.sorts), meter))
     return None
+
+
+def likely_slips(claim: Claim, witness: Example, budget: Budget, only: Chooser) -> Iterator[Edit]:
+    """The small changes that make a claim true at a point where it fails. Nothing is proved."""
+    place = _Place(witness, Meter(budget))
+    with suppress(Exhausted):
+        for edit, _ in _neighbours(claim, witness, slips_only=True):
+            if only(edit.side, edit.kind) and place.truth(edit.statement):
+                yield edit
 
 
 def _reusable(example: Point | None, claim: Claim) -> Point | None:
