@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofbook.kernel.logic.goals import RULES, Goal, Proof, Refusal, require
-from proofbook.language.meaning import ABBREVIATIONS
-from proofbook.language.memory import remembered
+from proofbook.language.meaning import is_unfolded
 from proofbook.language.sorts import BOOL, Sort
 from proofbook.language.terms import Term
 
@@ -26,14 +25,9 @@ class Basis:
         )
 
 
-@remembered(1 << 15)
-def _is_unfolded(term: Term) -> bool:
-    return term.op not in ABBREVIATIONS and all(map(_is_unfolded, term.args))
-
-
 def _require_plain(parameter: Any) -> None:
     if isinstance(parameter, Term):
-        if parameter.loose or not _is_unfolded(parameter):
+        if parameter.loose or not is_unfolded(parameter):
             raise Refusal(
                 "a term has a variable that nothing binds" if parameter.loose else "unfold it first"
             )
@@ -59,12 +53,16 @@ def reduce(goal: Goal, rule: str, *parameters: Any) -> list[Goal]:
 def check(goal: Goal, proof: Proof) -> Basis:
     """Refuse unless `proof` proves `goal`, from the basis that is returned."""
     rules, facts, lemmas = set(), set(), set()
-    pending = [(goal, proof)]
+    pending, met = [(goal, proof)], set()
     while pending:
         goal, proof = pending.pop()
         subgoals = reduce(goal, proof.rule, *proof.parameters)
         require(len(subgoals) == len(proof.children), f"{proof.rule} leaves {len(subgoals)} subgoals")
-        pending.extend(zip(subgoals, proof.children, strict=True))
+        # A proof that is used again comes under `keep`, and so with the very same goal.
+        if proof.rule != "keep" or (subgoals[0], proof) not in met:
+            pending.extend(zip(subgoals, proof.children, strict=True))
+        if proof.rule == "keep":
+            met.add((subgoals[0], proof))
         rules.add(proof.rule)
         if proof.rule == "fact":
             facts.add(proof.parameters[0])

@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim
+from proofbook.language.signature import WITH_DATA
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term
 
@@ -39,7 +41,7 @@ def fields(value: Any, count: int, what: str) -> list[Any]:
     """A list of exactly `count` parts."""
     if len(expect(value, list, what)) != count:
         raise DamagedData(f"{what} should have {count} parts")
-    return list(value)
+    return cast(list[Any], value)
 
 
 def row_of(table: Sequence[T], place: Any, what: str) -> T:
@@ -85,6 +87,14 @@ class NodeTable:
 def _integer_text(value: int) -> str:
     # Python refuses to convert a very long integer to or from decimal.
     return str(value) if value.bit_length() < 13_000 else hex(value)
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> Fraction:
+    written = _FRACTION.fullmatch(text)
+    if written is None or not int(written[2] or "1", 0):
+        raise DamagedData("a number should be an integer or a fraction")
+    return Fraction(int(written[1], 0), int(written[2] or "1", 0))
 
 
 class TermWriter:
@@ -158,11 +168,13 @@ class TermReader:
         self._sort_sizes.append(size)
 
     def _read_term(self, op: Any, args: Any, data: Any, hint: Any) -> None:
-        parts = tuple(map(self.term, expect(args, list, "a term's arguments")))
+        if not (type(op) is type(hint) is str and type(args) is list):
+            raise DamagedData("a term should have an operator, a list of arguments and a hint")
+        if data is not None and op not in WITH_DATA:
+            raise DamagedData(f"{op[:40]!r} carries no data")
+        parts = tuple([row_of(self._terms, place, "term") for place in args])
         try:
-            term = Term(
-                expect(op, str, "an operator"), parts, self._data(op, data), expect(hint, str, "a hint")
-            )
+            term = Term(op, parts, self._data(op, data) if op in WITH_DATA else data, hint)
         except SortError as error:
             raise DamagedData(f"a term is not well sorted: {error}") from None
         if term.size > MAX_TREE_SIZE:
@@ -171,10 +183,7 @@ class TermReader:
 
     def _data(self, op: str, data: Any) -> Any:
         if op == "num":
-            written = _FRACTION.fullmatch(expect(data, str, "a number"))
-            if written is None or not int(written[2] or "1", 0):
-                raise DamagedData("a number should be an integer or a fraction")
-            return Fraction(int(written[1], 0), int(written[2] or "1", 0))
+            return _number(expect(data, str, "a number"))
         if op in ("var", "bound"):
             label, sort = fields(data, 2, "a variable")
             if op == "bound" and expect(label, int, "a bound variable's index") < 0:
@@ -182,4 +191,4 @@ class TermReader:
             return expect(label, str, "a variable's name") if op == "var" else label, self.sort(sort)
         if op in ("lam", "dim", "zero", "identity"):
             return self.sort(data)
-        return expect(data, str if op == "named" else type(None), f"the data of {op[:40]!r}")
+        return expect(data, str, "an abbreviation's template")

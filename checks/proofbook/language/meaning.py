@@ -63,9 +63,22 @@ def unfold(term: Term) -> Term:
     return _unfold(term, True)
 
 
+@remembered(1 << 16)
+def is_unfolded(term: Term) -> bool:
+    """Whether it has no abbreviation."""
+    return term.op not in ABBREVIATIONS and all(map(is_unfolded, term.args))
+
+
+@remembered(1 << 16)
+def _is_flat(term: Term) -> bool:
+    return (term.op != "and" or And(*term.args) == term) and all(map(_is_flat, term.args))
+
+
 @remembered(1 << 14)
 def _unfold(term: Term, domains: bool) -> Term:
     """Without `domains`, `defined` is left standing: it has no conditions of its own to spell out."""
+    if is_unfolded(term) and _is_flat(term):
+        return term
     if term.op == "lam":
         x, body = open_lam(term)
         return Term("lam", lam(x, _unfold(body, domains)).args, term.data, term.hint)

@@ -7,6 +7,7 @@ space takes a Borel function to a universally measurable one (the projection the
 
 from __future__ import annotations
 
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, is_function
 from proofbook.language.terms import Term, open_lam
 
@@ -16,6 +17,11 @@ _AGAINST_A_LAW = ("expect", "integrable", "variance", "almost", "bind", "conditi
 
 def is_measurable(function: Term, borel: bool = False) -> bool:
     """Whether a closed `lam` or a function variable is jointly measurable in its parameters."""
+    return _is_measurable(function, borel)
+
+
+@remembered(1 << 12)
+def _is_measurable(function: Term, borel: bool) -> bool:
     parameters: set[Term] = set()
     while function.op == "lam":
         x, function = open_lam(function, *parameters)

@@ -31,6 +31,7 @@ Args = Sequence[Argument]
 Typing = Callable[[Args, Any], Sort | None]
 TYPINGS: dict[str, Typing] = {}
 
+WITH_DATA = frozenset(("num", "var", "bound", "lam", "named", "dim", "zero", "identity"))
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
@@ -39,7 +40,7 @@ def sort_of(op: str, args: Args, data: Any) -> Sort:
     """The sort of an operator at some arguments. Raises `SortError` if they do not suit it."""
     if op not in TYPINGS:
         raise SortError(f"unknown operator {op!r}")
-    if data is not None and op not in ("num", "var", "bound", "lam", "named", "dim", "zero", "identity"):
+    if data is not None and op not in WITH_DATA:
         raise SortError(f"{op} carries no data")
     try:
         sort = TYPINGS[op](args, data)
@@ -62,18 +63,21 @@ def declare(ops: tuple[str, ...], takes: tuple[Sort, ...], gives: Sort) -> None:
     """List operators that take arguments of fixed sorts."""
 
     def typing(args: Args, _: Any) -> Sort | None:
-        return gives if all(s.fits(arg.sort, sort) for arg, sort in zip(args, takes, strict=True)) else None
+        for arg, sort in zip(args, takes, strict=True):
+            if arg.sort != sort and not s.fits(arg.sort, sort):
+                return None
+        return gives
 
     TYPINGS.update(dict.fromkeys(ops, typing))
 
 
 def _join(args: Args) -> Sort | None:
     """The least sort that holds all of `args`."""
-    first = args[0].sort
-    if all(arg.sort == first for arg in args):
-        return first
-    wide = s.widen(first)
-    return wide if all(s.widen(arg.sort) == wide for arg in args) else None
+    least = args[0].sort
+    for arg in args:
+        if arg.sort != least and (least := s.widen(least)) != s.widen(arg.sort):
+            return None
+    return least
 
 
 def _is_linear(sort: Sort | None) -> bool:

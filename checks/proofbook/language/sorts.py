@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 # No letter that looks like a Latin one, and no superscript that could be a power.
@@ -131,6 +132,7 @@ def is_dimension(sort: Sort) -> bool:
     return sort.kind in ("dimension", "size")
 
 
+@lru_cache(maxsize=1024)
 def is_value(sort: Sort) -> bool:
     """Whether `sort` is a well-formed space of values, and so can carry a law."""
     count = len(sort.args)
@@ -148,6 +150,7 @@ def is_valid_dimension(sort: Sort) -> bool:
     return not sort.args and (sort.kind == "dimension" or (sort.kind == "size" and counted))
 
 
+@lru_cache(maxsize=1024)
 def is_variable_sort(sort: Sort) -> bool:
     """Whether a variable may range over it."""
     if not is_function(sort):

@@ -24,13 +24,18 @@ _NOTHING: frozenset[Any] = frozenset()
 _TOKENS = count()
 # Recent terms, by their parts, so that a tree is seldom built twice. Equality does not rest on this.
 _MADE: dict[tuple[Any, ...], Term] = {}
-_MAX_MADE = 1 << 16
+_MAX_MADE = 1 << 18
 
 
 @lru_cache(maxsize=4096)
 def _digest(op: str, data: Any) -> int:
     # The same in every process, unlike the hash of a string, so that searches and normal forms repeat.
     return hash(data) if op == "num" else crc32(f"{op}{data!r}".encode())
+
+
+@lru_cache(maxsize=1024)
+def _outside_a_binder(loose: frozenset[tuple[int, Sort]]) -> frozenset[tuple[int, Sort]]:
+    return frozenset((index - 1, sort) for index, sort in loose if index)
 
 
 class Term:
@@ -65,7 +70,11 @@ class Term:
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
         # A term in the table keeps its arguments alive, so their ids stay theirs.
-        parts = (op, data.as_integer_ratio() if type(data) is Fraction else (data,), hint, *map(id, args))
+        label = None if data is None else data.as_integer_ratio() if type(data) is Fraction else (data,)
+        if len(args) == 2:  # The commonest case, which is much faster spelt out.
+            parts: tuple[Any, ...] = (op, label, hint, id(args[0]), id(args[1]))
+        else:
+            parts = (op, label, hint, *map(id, args))
         if (self := _MADE.get(parts)) is not None:
             return self
         self = object.__new__(cls)
@@ -78,11 +87,11 @@ class Term:
         for arg in args:
             keys.append(arg.key)
             size += arg.size
-            if arg.loose:
+            if arg.loose and not arg.loose <= loose:
                 loose = loose | arg.loose if loose else arg.loose
         self.key, self.size = hash(tuple(keys)), size
         self.__hash__ = self.key.__index__  # type: ignore[method-assign]
-        self.loose = frozenset((i - 1, sort) for i, sort in loose if i) if op == "lam" else loose
+        self.loose = _outside_a_binder(loose) if op == "lam" else loose
         if len(_MADE) >= _MAX_MADE:
             _MADE.clear()
         _MADE[parts] = self
@@ -284,7 +293,7 @@ def variables(*terms: Term) -> list[Term]:
 
 def fresh(name: str, sort: Sort, *avoid: Term) -> Term:
     """A variable whose name is free in none of the terms."""
-    taken = {variable.name for term in avoid for variable in term.free}
+    taken = {variable.data[0] for variable in _NOTHING.union(*[term.free for term in avoid])}
     while name in taken:
         name += "'"
     return var(name, sort)
@@ -303,11 +312,15 @@ def _rebuilt(node: Term, depth: int, visit: Visit, done: dict[tuple[int, int], T
     if not node.args:
         return node
     if (result := done.get(key := (id(node), depth))) is None:
-        args, inner = [], depth + (node.op == "lam")
+        args, inner, result = [], depth + (node.op == "lam"), node
         for arg in node.args:
-            new = visit(arg, inner)
-            args.append(_rebuilt(arg, inner, visit, done) if new is None else new)
-        result = done[key] = node.with_args(args)
+            if (new := visit(arg, inner)) is None:
+                new = _rebuilt(arg, inner, visit, done)
+            args.append(new)
+            result = result if new is arg else None
+        if result is None:
+            result = call(*args) if node.op == "apply" else Term(node.op, tuple(args), node.data, node.hint)
+        done[key] = result
     return result
 
 

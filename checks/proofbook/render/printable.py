@@ -10,7 +10,7 @@ from typing import Any
 _CONTROL = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_CONTROL_IN_JSON = re.compile(rf"{_CONTROL.pattern}|(?<!\\)(\\\\)*\\[ubfrt]")
+_ESCAPED_CONTROL = re.compile(r"\\[ubfrt]")
 
 
 def printable(text: str) -> str:
@@ -29,4 +29,5 @@ def all_printable(data: Any) -> Any:
 
 def has_control(data: Any) -> bool:
     """Whether `all_printable` may have work to do. This is much the quicker."""
-    return bool(_CONTROL_IN_JSON.search(json.dumps(data, ensure_ascii=False)))
+    text = json.dumps(data, ensure_ascii=False).replace("\\\\", "")
+    return bool(_ESCAPED_CONTROL.search(text) or _CONTROL.search("".join(set(text))))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from proofbook.kernel import Evidence, Point, Proof
@@ -96,20 +97,17 @@ class ProofReader(TermReader):
         return Point(terms, self.proof(proof), tuple((self.sort(a), self.sort(b)) for a, b in _pairs(sorts)))
 
     def _value(self, data: Any, depth: int = 0) -> Any:
-        match data:
-            case int() | str():
-                return data
-            case list() if depth < _MAX_NESTING:
-                return tuple(self._value(part, depth + 1) for part in data)
-            case {"term": place, **rest} if not rest:
-                return self.term(place)
-            case {"sort": place, **rest} if not rest:
-                return self.sort(place)
-            case {"integer": str(digits), **rest} if not rest:
-                try:
-                    return int(digits, 16)
-                except ValueError:
-                    pass
+        if type(data) is dict and len(data) == 1:
+            if "term" in data:
+                return self.term(data["term"])
+            if "sort" in data:
+                return self.sort(data["sort"])
+            with suppress(ValueError):
+                return int(expect(data.get("integer"), str, "a long integer"), 16)
+        elif type(data) is list and depth < _MAX_NESTING:
+            return tuple([self._value(part, depth + 1) for part in data])
+        elif isinstance(data, int | str):
+            return data
         raise DamagedData("a rule's parameter is not plain data")
 
 

@@ -12,7 +12,7 @@ from proofbook.language.spelling import suggestion
 from proofbook.replay.entries import described
 from proofbook.replay.rechecking import expected_entries, expected_workbook
 from proofbook.replay.runs import ItemRun
-from proofbook.replay.storage import Stored, store
+from proofbook.replay.storage import canonical, store
 from proofbook.results import FORMAT, ItemRecord, Results, Trusted
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import checker_hash
@@ -51,7 +51,7 @@ class Audit:
     """`faults` and `undecided` are what no workbook acknowledges, each as `file:line: message`."""
 
     results: Results
-    proofs: dict[str, Stored]
+    proofs: dict[str, str]  # as `canonical` texts
     faults: list[str]
     undecided: list[str]
     crashes: list[str]
@@ -123,7 +123,7 @@ def _documents(request: Request, books: Sequence[Workbook], on_progress: OnProgr
 
 def _add_documents(audit: Audit, found: DocumentAudit, entries: Mapping[str, ItemRecord]) -> None:
     audit.results["workbooks"].insert(0, expected_workbook(found.workbook, entries))
-    audit.proofs |= {key: store(run) for key, run in found.runs.items()}
+    audit.proofs |= {key: canonical(store(run)) for key, run in found.runs.items()}
     audit.faults += found.faults
     audit.undecided += found.undecided
     audit.crashes += found.crashes

@@ -38,8 +38,9 @@ class Cache:
         draft = self.folder / f"{key}.{os.getpid()}.draft"
         with suppress(OSError):
             try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                (self.folder / ".gitignore").write_text("*\n")
+                if not (ignored := self.folder / ".gitignore").exists():
+                    self.folder.mkdir(parents=True, exist_ok=True)
+                    ignored.write_text("*\n")
                 content = json.dumps(value, separators=(",", ":")).encode()
                 draft.write_bytes(_checksum(key, content) + b"\n" + content)
                 draft.replace(self.folder / f"{key}.json")

@@ -14,7 +14,7 @@ from proofbook.kernel import Refusal
 from proofbook.replay.agreement import Disagreement
 from proofbook.replay.entries import described
 from proofbook.replay.runs import ItemRun
-from proofbook.replay.storage import Stored, replay, store
+from proofbook.replay.storage import canonical, replay, store
 from proofbook.runner.cache import Cache
 from proofbook.runner.fingerprint import Fingerprint, checker_hash
 from proofbook.runner.loading import LoadError, load_workbooks, running_code_of, shown_path
@@ -36,7 +36,7 @@ class Done:
     """A result that has been checked or replayed, with its proofs as they are stored."""
 
     run: ItemRun
-    stored: Stored
+    stored: str  # as `canonical` text, which passes between processes much faster than its parts
     hash: str = ""
     from_cache: bool = False
     traceback: str = ""
@@ -129,7 +129,7 @@ class Checker:
         except (Refusal, Disagreement, ValueError, KeyError, TypeError):
             return missed
         run.record["seconds"] = round(time.perf_counter() - began, 3)
-        return Done(run.without_proofs(), entry["stored"], fingerprint.hash, from_cache=True)
+        return Done(run.without_proofs(), canonical(entry["stored"]), fingerprint.hash, from_cache=True)
 
     def _has_lemmas_of(self, run: ItemRun) -> bool:
         """The prover may have used a lemma that the result does not mention, and that has since changed."""
@@ -147,14 +147,14 @@ class Checker:
         stored = store(run)
         if self.cache and not run.cut_by_clock:
             self.cache.put(missed.hash, {"record": run.record, "stored": stored, "places": missed.places})
-        return Done(run.without_proofs(), stored, missed.hash)
+        return Done(run.without_proofs(), canonical(stored), missed.hash)
 
     def _done(self, key: str, outcome: Done | Stopped) -> Done:
         if isinstance(outcome, Done):
             return outcome
         run = unchecked_item(self.item(key), self.settings, outcome.reason)
         run.record["seconds"] = round(outcome.seconds, 3)
-        return Done(run, store(run), traceback=outcome.traceback)
+        return Done(run, canonical(store(run)), traceback=outcome.traceback)
 
 
 def places_of(fingerprint: Fingerprint) -> list[list[Any]]:

@@ -43,7 +43,7 @@ def _keep(item: Item, done: Done) -> None:
     entry = {
         "content": fingerprint.content,
         "record": {**done.run.record, "seconds": 0},
-        "stored": done.stored,
+        "stored": json.loads(done.stored),
         "places": places_of(fingerprint),
     }
     proof_path(item.key).write_bytes(

@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from proofbook.replay.storage import Stored, canonical, report_seal, seal, workbook_seal
+from proofbook.replay.storage import report_seal, seal, workbook_seal
 from proofbook.results import FORMAT, Results
 from proofbook.runner.cache import Cache
 
@@ -15,7 +15,7 @@ MAIN_FILES = ("index.html", "README.md", RESULTS, PROOFS)
 
 
 def report_files(
-    results: Results, proofs: Mapping[str, Stored], pdf: bool = False, cache: Cache | None = None
+    results: Results, proofs: Mapping[str, str], pdf: bool = False, cache: Cache | None = None
 ) -> dict[str, bytes]:
     """The contents of each, by its path in the report's folder."""
     from proofbook.render import render_report
@@ -40,10 +40,10 @@ def _results_file(results: Results) -> str:
     return f'{rest[:-1]},\n"workbooks": [\n{listed}\n]\n}}'
 
 
-def _proofs_file(results: Results, proofs: Mapping[str, Stored]) -> str:
+def _proofs_file(results: Results, proofs: Mapping[str, str]) -> str:
     """A line a result, so that a search or a diff of the file can be read."""
     entries = {f"{book['id']}/{item['id']}": item for book in results["workbooks"] for item in book["items"]}
-    texts = {key: canonical(proofs[key]) for key in entries}
+    texts = {key: proofs[key] for key in entries}
     lines = ",\n".join(
         f'{_compact(key)}: {text[:-1]},"seal":"{seal(entries[key], text)}"}}' for key, text in texts.items()
     )

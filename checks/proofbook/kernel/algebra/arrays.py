@@ -14,11 +14,13 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.polynomials import Poly
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term, call, make, num, rank, shift
 
 # A letter is an unknown array and whether it is transposed. A vector is a column.
 Letter = tuple[Term, bool]
 Word = tuple[Letter, ...]
+# Like polynomials, these are shared through caches and never changed in place.
 Combination = dict[Word, Poly]
 Grid = list[list[Poly]]
 
@@ -106,6 +108,7 @@ def _determinant(grid: Grid) -> Poly:
     return P.add(*[P.multiply(entry, _cofactor(grid, 0, j)) for j, entry in enumerate(grid[0])])
 
 
+@remembered(1 << 12)
 def _entries(term: Term) -> Grid:
     op, args = term.op, term.args
     height, width = [int(size.name) for size in term.sort.args] + ([1] if term.sort.kind == "vector" else [])
@@ -176,6 +179,7 @@ def _transposed(combination: Combination) -> Combination:
     return {reversed_word(word): coefficient for word, coefficient in combination.items()}
 
 
+@remembered(1 << 13)
 def words(term: Term) -> Combination:
     """An array as a combination of words."""
     op, args = term.op, term.args

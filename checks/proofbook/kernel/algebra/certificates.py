@@ -15,7 +15,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -70,7 +69,8 @@ class _Expansion:
         atoms = dict.fromkeys(atom for leaf in leaves for m in polynomial(leaf) for atom, _ in m)
         self.ring = fmpq_mpoly_ctx.get(("x", len(atoms)))
         self.atoms = dict(zip(atoms, self.ring.gens(), strict=True))
-        self.values: dict[Term, fmpq_mpoly] = {}
+        self.one = self.ring.constant(1)
+        self.values: dict[Term, fmpq_mpoly] = {b.ONE: self.one}
 
     def _leaves(self, term: Term) -> list[Term]:
         if term.op in ("add", "mul"):
@@ -78,25 +78,26 @@ class _Expansion:
         return [] if term.op == "num" else [term]
 
     def product(self, factors: Iterable[fmpq_mpoly]) -> fmpq_mpoly:
-        result = self.ring.constant(1)
+        result = self.one
         for factor in factors:
             require(len(result) * len(factor) <= MAX_PRODUCTS, "a product is too large to expand")
             result = result * factor
         return result
 
     def of(self, term: Term) -> fmpq_mpoly:
+        if (value := self.values.get(term)) is None:
+            value = self.values[term] = self._computed(term)
+        return value
+
+    def _computed(self, term: Term) -> fmpq_mpoly:
         if term.op == "num":
             return self.ring.constant(fmpq(*term.data.as_integer_ratio()))
-        if term.op == "mul":
-            return self.product(map(self.of, term.args))
-        if term not in self.values and term.op == "add":
-            self.values[term] = sum(map(self.of, term.args))
-        elif term not in self.values:
-            self.values[term] = self.of(b.ZERO) + sum(
-                self.product(self.atoms[atom] ** k for atom, k in monomial) * fmpq(*c.as_integer_ratio())
-                for monomial, c in polynomial(term).items()
-            )
-        return self.values[term]
+        if term.op in ("add", "mul"):
+            return (sum if term.op == "add" else self.product)(map(self.of, term.args))
+        return self.of(b.ZERO) + sum(
+            self.product(self.atoms[atom] ** k for atom, k in monomial) * fmpq(*c.as_integer_ratio())
+            for monomial, c in polynomial(term).items()
+        )
 
 
 def _contradictory(summands: tuple[Summand, ...]) -> list[Term]:
@@ -113,15 +114,16 @@ def _contradictory(summands: tuple[Summand, ...]) -> list[Term]:
     require(all(is_number(term.sort) for term in terms), "only numbers can be combined")
     expansion = _Expansion(terms)
     factors = {c: expansion.of(c.args[0]) ** (2 if c.op == "ne" else 1) for c in compared}
-    total, is_strict, power = expansion.of(b.ZERO), False, cache(lambda c, k: factors[c] ** k)
+    total, is_strict, powers = expansion.of(b.ZERO), False, {(c, 1): x for c, x in factors.items()}
     for weight, root, comparisons in summands:
         counts = Counter(comparisons)
         relations = {c.op for c in counts}
         if "eq" not in relations:
             require(weight.op == "num" and weight.data > 0, "the weight of an inequality is not positive")
             is_strict |= "ge" not in relations and root == b.ONE
+        powers |= {(c, k): factors[c] ** k for c, k in counts.items() - powers.keys()}
         own = map(expansion.of, (weight, root, root))
-        total = total + expansion.product([*own, *[power(*pair) for pair in counts.items()]])
+        total = total + expansion.product([*own, *map(powers.__getitem__, counts.items())])
     is_absurd = is_strict if total.is_zero() else total.is_constant() and total.coeffs()[0] < 0
     require(is_absurd, "the combination is no contradiction")
     return compared

@@ -8,7 +8,7 @@ Finite sums are expanded by linearity. Expectations are not, since that needs in
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from proofbook.kernel.algebra import polynomials as P
@@ -31,7 +31,7 @@ STATEMENTS: dict[str, Callable[[Term], Term]] = {}
 SPELLINGS: dict[str, Callable[[Term], Term | None]] = {}
 
 
-@remembered(1 << 15)
+@remembered(1 << 17)
 def normal(term: Term) -> Term:
     """Bound variables count as atoms, so this also works under a binder."""
     if s.is_number(term.sort):
@@ -64,7 +64,7 @@ def is_selection(term: Term) -> bool:
     return term.op in ("first", "second", "at", "ite", "expect", "sup")
 
 
-@remembered(1 << 15)
+@remembered(1 << 17)
 def polynomial(term: Term) -> Poly:
     """A number, as a polynomial in atoms that are in normal form."""
     if term.op in NUMBERS:
@@ -204,11 +204,15 @@ def _compared(op: str, difference: Poly) -> Term:
 
 def _equation(left: Term, right: Term) -> Term:
     if s.is_number(left.sort):
-        return _compared("eq", polynomial(left - right))
+        return _compared("eq", P.subtract(polynomial(left), polynomial(right)))
     if left.sort.kind in EQUATIONS:
         return EQUATIONS[left.sort.kind](left, right)
     left, right = sorted((normal(left), normal(right)), key=rank)
     return TRUE if left == right else b.Eq(left, right)
+
+
+def _conjunction(parts: Iterable[Term]) -> Term:
+    return And(*sorted({part for whole in parts for part in b.conjuncts(whole)}, key=rank))
 
 
 def _statement(term: Term) -> Term:
@@ -218,12 +222,12 @@ def _statement(term: Term) -> Term:
         return _equation(*args) if op == "eq" else Not(_equation(*args))
     if op in ("ge", "lt", "le", "gt"):
         larger, smaller = args if op in ("ge", "lt") else args[::-1]
-        weak = _compared("ge", polynomial(larger - smaller))
+        weak = _compared("ge", P.subtract(polynomial(larger), polynomial(smaller)))
         return weak if op in ("ge", "le") else Not(weak)
     if op == "not":
         return Not(normal(args[0]))
     if op == "and":
-        return And(*sorted(b.conjuncts(And(*map(normal, args))), key=rank))
+        return _conjunction(map(normal, args))
     if op == "or":
         return Not(normal(And(*map(Not, args))))
     if op == "implies":

@@ -55,7 +55,7 @@ def scale(poly: Poly, factor: int | Fraction) -> Poly:
 
 def subtract(left: Poly, right: Poly) -> Poly:
     """The difference."""
-    return add(left, scale(right, -1))
+    return add(left, scale(right, -1)) if right else left
 
 
 def _merge(left: Monomial, right: Monomial) -> Monomial:

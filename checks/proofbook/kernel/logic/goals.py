@@ -25,7 +25,7 @@ class Goal:
     conclusion: Term
 
     def assume(self, *statements: Term) -> Goal:
-        parts = (part for statement in statements for part in conjuncts(statement))
+        parts = [part for statement in statements for part in conjuncts(statement)]
         return Goal(tuple(dict.fromkeys((*self.hypotheses, *parts))), self.conclusion)
 
     def show(self, conclusion: Term) -> Goal:

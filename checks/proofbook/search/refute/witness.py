@@ -26,7 +26,7 @@ from proofbook.search.refute.gaussians import with_gaussian_means
 from proofbook.search.refute.simplest import tidied
 
 SHOWN_DIGITS = 20
-_MAX_DIGITS, _MAX_EXACT_TEXT = 320, 48
+_GUARD_DIGITS, _MAX_DIGITS, _MAX_EXACT_TEXT = 40, 320, 48
 
 
 def comparisons(statement: Term) -> Iterator[Term]:
@@ -43,7 +43,7 @@ def comparisons(statement: Term) -> Iterator[Term]:
 def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[str, Any]:
     """Keys of `results.Checked`."""
     fields: dict[str, Any] = witness_keys(claim, values, sorts)
-    evaluator, point = Evaluator(50, dict(sorts)), dict(values)
+    evaluator, point = Evaluator(SHOWN_DIGITS + _GUARD_DIGITS, dict(sorts)), dict(values)
     evaluator.longest_sum, evaluator.steps_each = 50_000, 600_000
     for relation in comparisons(claim.statement):
         computed = relation
@@ -63,7 +63,7 @@ def _sides(
     """`relation` is the `written` one, or an equal form that is easier to evaluate."""
     digits, point = ROUGH_DIGITS if rough else SHOWN_DIGITS, dict(values)
     while True:
-        evaluator.digits = digits + 40
+        evaluator.digits = digits + _GUARD_DIGITS
         sides = [evaluator.value(side, point) for side in relation.args]
         if any(side is None for side in sides):
             return {}
