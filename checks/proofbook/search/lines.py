@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.language.sorts import REAL, SortError
 from proofbook.language.terms import Term, variables
-from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.instances import Move, Use
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import ROUTINE
@@ -36,10 +36,11 @@ def prove_line(
 ) -> Tried:
     """`target` is the line as its author wrote it, and `written` the statements round it.
 
-    A `routine` step looks for no lemma and begins no induction. `proved` is what earlier lines have found.
+    A `routine` step is short, looks for no lemma and begins no induction. `proved` is what earlier lines have found.
     """
     from proofbook.search.logic.hints import Misapplied, follow
 
+    budget.left = min(budget.left, Allowance.GUESS) if routine else budget.left
     prover = new_prover(budget)
     prover.proved = proved or Proved()
     prover.topics = [x for x in variables(goal.conclusion) if x.sort != REAL]

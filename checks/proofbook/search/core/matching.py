@@ -132,12 +132,17 @@ class Matcher:
     def matches(self, pattern: Term, term: Term, start: Match | None = None) -> Iterator[Match]:
         """Each distinct way to extend `start`, those as written first."""
         seen = []
-        for match in self._solve([Constraint(pattern, term)], start or Match()):
+        for match in self._solve([Constraint(pattern, term)], start or Match(), set()):
             if match.values not in seen:
                 seen.append(match.values)
                 yield match
 
-    def _solve(self, pending: list[Constraint], match: Match) -> Iterator[Match]:
+    def _solve(self, pending: list[Constraint], match: Match, visited: set[object]) -> Iterator[Match]:
+        # A part often fits in several ways with the same values, and the rest need be tried only once.
+        state = (*pending, frozenset(match.values.items()), *match.sorts.items(), match.waiting, match.flaws)
+        if state in visited:
+            return
+        visited.add(state)
         self._steps += 1
         if self._steps % STEPS_A_UNIT == 0:
             self.budget.spend()
@@ -149,7 +154,7 @@ class Matcher:
             if extended.flaws <= self.max_flaws:
                 woken = extended.waiting if len(extended.values) > len(match.values) else ()
                 awake = extended._replace(waiting=()) if woken else extended
-                yield from self._solve([*constraints, *rest, *woken], awake)
+                yield from self._solve([*constraints, *rest, *woken], awake, visited)
 
 
 def _ways(constraint: Constraint, match: Match) -> list[Way]:

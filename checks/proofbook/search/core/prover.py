@@ -118,7 +118,7 @@ class Prover:
             return None
         if self._rounds and self._rounds.passes_over(goal):
             return None
-        subgoal, before = Subgoal(goal), self.budget.left
+        subgoal, before, wasted = Subgoal(goal), self.budget.left, self._rounds.wasted if self._rounds else 0
         if not self.guessing:
             self.trace.latest, self._required = subgoal, len(self.path) + 1
         self.path.append(goal)
@@ -131,6 +131,8 @@ class Prover:
         if proof is not None:
             return self.proved.add(goal, proof)
         self._note_failure(question, before, before - self.budget.left)
+        if self._rounds:
+            self._rounds.wasted = wasted + before - self.budget.left
         if not self.guessing:
             self.trace.failed.append(subgoal)
         return None

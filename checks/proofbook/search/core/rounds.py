@@ -30,19 +30,15 @@ DrawCases = Callable[[Goal, Budget], Cases]
 
 
 class TacticRounds:
-    """For one goal. The cases are drawn only once it has turned out not to be easy."""
+    """For one goal. The cases are drawn only once as much work has been `wasted` as they cost."""
 
     def __init__(self, prover: Search, goal: Goal, draw: DrawCases) -> None:
         self.prover, self.budget, self.goal, self._draw = prover, prover.budget, goal, draw
-        self.number, self._start, self._passed_over = _FIRST, prover.budget.spent, 0
+        self.number, self.wasted, self._passed_over = _FIRST, 0, 0
         self._cases: Cases | None = None
 
     def _draw_if_due(self) -> None:
-        if (
-            self._cases is None
-            and self.budget.spent - self._start > Allowance.FIRST_TRY
-            and self.goal.conclusion.free
-        ):
+        if self._cases is None and self.wasted > Allowance.SIDE and self.goal.conclusion.free:
             self._cases = self._draw(self.goal, self.budget)
 
     def passes_over(self, subgoal: Goal) -> bool:
@@ -69,8 +65,10 @@ class TacticRounds:
             most = self.budget.left if entry.cost == Cost.SURE else most
             work, spent, passed = min(most, self.budget.left), self.budget.spent, self._passed_over
             way, self.number = partial(entry.run, self.prover, self.goal), _SECOND if is_decisive else _FIRST
+            wasted = self.wasted
             if proof := self.prover.first([way], work):
                 return proof
+            self.wasted = wasted + self.budget.spent - spent
             if self.budget.spent > spent:
                 tried.append(entry.name)
             if self.budget.spent - spent > NEARLY_ALL * work and entry.cost > Cost.SURE:

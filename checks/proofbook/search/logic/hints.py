@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.language import build as b
 from proofbook.language.meaning import holds, unfold
 from proofbook.language.terms import Term, call, fresh
+from proofbook.search.core.budget import Allowance
 from proofbook.search.core.instances import Fit, Move, Surroundings, Use
 from proofbook.search.core.steps import Forward, Tactic, attempt, by, detach
 from proofbook.search.core.tactics import Search
+from proofbook.search.core.trace import Trace
 from proofbook.search.logic.lemmas import MAX_A_LEMMA, apply
 from proofbook.search.sums.induction import by_induction_on
 
@@ -36,15 +39,14 @@ def _with_lemma(prover: Search, goal: Goal, rest: Tactic, use: Use, target: Term
     fits = Surroundings(goal, target, prover.budget).fits(use, is_hint=True)
     if use.is_complete:
         return _with_instance(prover, goal, rest, fits[0], target)
-    chosen = [
-        fit for place, fit in enumerate(fits[:MAX_A_LEMMA]) if fit.is_apt or not (place or fit.strangers)
-    ]
     chosen = [fit for fit in fits[:1] if use.values or not fit.strangers]
     chosen += [fit for fit in fits[1:MAX_A_LEMMA] if fit.is_apt]
     prover.hints.append(use)
     try:
-        for fit in chosen:
-            way = partial(_with_instance, prover, goal, rest, fit, target)
+        ways = [partial(_with_instance, prover, goal, rest, fit, target) for fit in chosen]
+        if len(ways) > 1 and (proof := _each_briefly(prover, ways)):
+            return proof
+        for way in ways:
             if proof := attempt(prover.budget, way, prover.budget.left * 3 // 4):
                 return proof
         if not chosen:
@@ -52,6 +54,17 @@ def _with_lemma(prover: Search, goal: Goal, rest: Tactic, use: Use, target: Term
         return rest(goal)
     finally:
         prover.hints.pop()
+
+
+def _each_briefly(prover: Search, ways: Sequence[Callable[[], Proof | None]]) -> Proof | None:
+    """So that a wrong instance does not hold up the right one. A failure here is none to report."""
+    trace, prover.trace = prover.trace, Trace()
+    try:
+        with suppress(Misapplied):
+            return prover.first(ways, Allowance.FIRST_TRY)
+        return None
+    finally:
+        prover.trace = trace
 
 
 def _with_instance(prover: Search, goal: Goal, rest: Tactic, fit: Fit, target: Term) -> Proof | None:

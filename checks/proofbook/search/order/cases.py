@@ -10,16 +10,24 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.terms import Term, replace
 from proofbook.search.core.forms import BINDERS, is_plain, linear_parts, notable, shows, sides_of
-from proofbook.search.core.steps import Forward
+from proofbook.search.core.steps import Forward, need
 from proofbook.search.core.tactics import COMPARISONS, WEAK, Cost, Search, tactic
 
 
-@tactic(WEAK, Cost.STRUCTURAL, when=shows(*BINDERS))
+def _bounds_a_size(goal: Goal) -> bool:
+    sides = sides_of(goal.conclusion)
+    return sides is not None and sides[0].op == "abs" and shows(*BINDERS)(goal)
+
+
+def _is_of_a_mean(goal: Goal) -> bool:
+    return _bounds_a_size(goal) and need(sides_of(goal.conclusion))[0].args[0].op == "expect"
+
+
+@tactic(("le", "ge"), Cost.DECISIVE, when=_is_of_a_mean)
+@tactic(("le", "ge"), Cost.STRUCTURAL, when=lambda goal: _bounds_a_size(goal) and not _is_of_a_mean(goal))
 def by_both_signs(prover: Search, goal: Goal) -> Proof | None:
     """An absolute value is small if the number and its opposite are."""
-    sides = sides_of(goal.conclusion)
-    if not sides or goal.conclusion.op == "eq" or sides[0].op != "abs":
-        return None
+    sides = need(sides_of(goal.conclusion))
     forward, (inside,) = Forward(goal), sides[0].args
     both = b.And(inside <= sides[1], -inside <= sides[1])
     return forward.finish(prover.scalar(forward.goal)) if forward.have(both, prover.prove) else None
