@@ -36,7 +36,8 @@ def prove_line(
 ) -> Tried:
     """`target` is the line as its author wrote it, and `written` the statements round it.
 
-    A `routine` step is short, looks for no lemma and begins no induction. `proved` is what earlier lines have found.
+    A `routine` step is short, looks for no lemma and begins no induction.
+    `proved` is what earlier lines have found.
     """
     from proofbook.search.logic.hints import Misapplied, follow
 

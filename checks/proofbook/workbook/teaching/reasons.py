@@ -1,6 +1,7 @@
 """The reason for each line of a proof, in a textbook's words, read off the kernel's proof of that line.
 
-That proof also shows that each side is defined, which is left out here.
+That proof also shows that each side is defined. What serves only that is left out here, by following what
+the other steps need back from the end of the proof.
 """
 
 from __future__ import annotations
@@ -23,8 +24,6 @@ from proofbook.search import trimmed
 
 _MOST_REASONS, _LONGEST_VALUE, _MOST_VALUES = 4, 14, 3
 _LIST_WHAT_THEY_USE = ("certificate", "arithmetic")
-_REWRITING = ("rewrite", "abbreviate", "normalise")
-_EXISTENCE = ("integrable", "has_sup", "invertible", "sum_converges", "integral_converges")
 # The most telling first. A rule that is not here is bookkeeping.
 _WORDS = {
     "induction": "induction",
@@ -74,42 +73,69 @@ class _Basis:
     applied: list[Proof] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
 
-    def add(self, goal: Goal, proof: Proof, domain: set[Term]) -> None:
-        """Take in a trimmed proof, less its side conditions and the parts that are about the `domain`."""
-        pending = [(goal, proof)]
-        while pending:
-            goal, step = pending.pop()
-            subgoals = reduce(goal, step.rule, *step.parameters) if step.children else []
-            parts = list(zip(subgoals, step.children, strict=True))
-            self.kinds |= _kinds(goal, step)
-            if step.rule in ("fact", "lemma"):
-                self.applied.append(step)
-            if step.rule in _LIST_WHAT_THEY_USE:
-                self.needs.update(step.parameters[0])
-            elif not parts or step.rule in _REWRITING:
-                self.needs.update(trimmed(goal, step).needs)
-            elif step.rule in ("specialise", "detach", "obtain"):
-                self.needs.add(step.parameters[0])
-            sides = [] if step.rule == "detach" else parts[:-1]
-            sides = [part for part in sides if not _is_side_condition(part[0].conclusion, domain)]
-            pending += [*parts[-1:], *reversed(sides)]
+    def add(self, other: _Basis) -> None:
+        self.needs |= other.needs
+        self.applied += other.applied
+        self.kinds |= other.kinds
 
 
-def _kinds(goal: Goal, step: Proof) -> set[str]:
+def _leaf(goal: Goal, step: Proof) -> _Basis:
     if step.rule == "assumption":
-        return {"identity"} if normal(goal.conclusion) == b.TRUE else set()
+        wanted = set(b.conjuncts(normal(goal.conclusion)))
+        needs = {h for h in goal.hypotheses if h == goal.conclusion or wanted & set(b.conjuncts(normal(h)))}
+        return _Basis(needs, kinds=set() if needs else {"identity"})
     if step.rule not in _LIST_WHAT_THEY_USE:
-        return {step.rule}
+        return _Basis(set(goal.hypotheses), kinds={step.rule})
     steps = step.parameters[1] if step.rule == "certificate" else ()
     summands = [summand for kind, data in steps if kind == "combine" for summand in data]
     kinds = {
         "square" if root != b.ONE else "product" if len(of) > 1 else "linear" for _, root, of in summands
     }
-    return kinds or {"linear"}
+    return _Basis(set(step.parameters[0]), kinds=kinds or {"linear"})
 
 
-def _is_side_condition(statement: Term, domain: set[Term]) -> bool:
-    return statement in domain or statement.op in _EXISTENCE
+def _basis(goal: Goal, proof: Proof) -> _Basis:
+    """Of a trimmed proof, in which a leaf has only the hypotheses that it needs."""
+    chain: list[tuple[Goal, Proof, list[Goal]]] = []
+    while proof.children:
+        chain.append((goal, proof, subgoals := reduce(goal, proof.rule, *proof.parameters)))
+        goal, proof = subgoals[-1], proof.children[-1]
+    basis = _leaf(goal, proof)
+    for goal, step, subgoals in reversed(chain):
+        added = set(subgoals[-1].hypotheses).difference(goal.hypotheses)
+        is_forward = subgoals[-1].conclusion == goal.conclusion and step.rule not in ("cases", "split")
+        if is_forward and basis.needs.isdisjoint(added):
+            continue
+        if not basis.needs.isdisjoint(added):
+            # A rule that rewrites hypotheses does not say which came from which.
+            basis.needs |= set(goal.hypotheses).difference(subgoals[-1].hypotheses)
+        basis.needs -= added
+        basis.needs.update(
+            part for part in step.parameters if isinstance(part, Term) and part in goal.hypotheses
+        )
+        basis.kinds.add(step.rule)
+        if step.rule in ("fact", "lemma"):
+            basis.applied.insert(0, step)
+        for subgoal, side in zip(subgoals[:-1], step.children, strict=False):
+            if step.rule != "detach" and not _is_side_condition(subgoal.conclusion):
+                basis.add(_basis(subgoal, side))
+    return basis
+
+
+def _is_side_condition(statement: Term) -> bool:
+    return statement.op in ("integrable", "has_sup", "invertible", "sum_converges", "integral_converges")
+
+
+def _without_domain(goal: Goal, proof: Proof, statement: Term) -> Iterator[tuple[Goal, Proof]]:
+    """The parts of a line's proof that are not about where its terms are defined."""
+    domain = set(b.conjuncts(defined(statement)))
+    while proof.rule == "keep":
+        goal, proof = Goal(proof.parameters[0], goal.conclusion), proof.children[0]
+    if proof.rule != "split":
+        yield goal, proof
+        return
+    parts = list(zip(reduce(goal, "split"), proof.children, strict=True))
+    yield from [part for part in parts if part[0].conclusion not in domain] or parts
 
 
 def _proofs_of(goal: Goal, proof: Proof, wanted: set[Term]) -> Iterator[tuple[Term, Goal, Proof]]:
@@ -238,7 +264,8 @@ def _because(
     context: tuple[Term, ...],
 ) -> list[Reason]:
     basis = _Basis()
-    basis.add(goal, trimmed(goal, proof), set(b.conjuncts(defined(statement))))
+    for part, side in _without_domain(goal, trimmed(goal, proof), statement):
+        basis.add(_basis(part, side))
     if statement.op == "eq" and "ranges" in basis.kinds:
         basis.kinds.remove("ranges")  # Of an equation it sees only that the sides cancel.
         basis.kinds.add("identity")
