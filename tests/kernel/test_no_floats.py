@@ -29,7 +29,7 @@ EXACT_MATH = {"ceil", "floor", "comb", "factorial", "gcd", "isqrt", "lcm", "prod
 
 def floats_in(source):
     # How long z3's watchdog sleeps is no part of any value.
-    for node in ast.walk(ast.parse(source.replace("done.wait(0.02)", "done.wait()"))):
+    for node in ast.walk(ast.parse(source.replace("time.sleep(0.02)", "time.sleep()"))):
         if isinstance(node, ast.Constant) and isinstance(node.value, float | complex):
             yield repr(node.value)
         elif isinstance(node, ast.Name) and node.id in ("float", "complex"):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +53,25 @@ class _Missed:
     lemmas: list[str]
 
 
+class _Agenda(Iterator[str]):
+    """Keys that wait for a worker. More may come after it has run dry."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._waiting, self._met = deque[str](), set(known)
+
+    def extend(self, keys: Iterable[str], again: bool = False) -> int:
+        """Add those that are new, or with `again` all, and say how many that was."""
+        new = [key for key in dict.fromkeys(keys) if again or key not in self._met]
+        self._met.update(new)
+        self._waiting += new
+        return len(new)
+
+    def __next__(self) -> str:
+        if not self._waiting:
+            raise StopIteration
+        return self._waiting.popleft()
+
+
 @dataclass(frozen=True)
 class Checker:
     """It pickles as paths and settings, so that a worker which is not forked loads the workbooks itself."""
@@ -77,20 +97,19 @@ class Checker:
         on_progress: Callable[[int, int], None],
         known: Collection[str] = (),
     ) -> dict[str, Done]:
-        """Also checks the lemmas that they mention, unless `known`, so that no core waits for one."""
+        """Also checks the lemmas that they mention or use, unless `known`, so that no core waits for one."""
         checker_hash()  # Once here, rather than once in each forked worker.
         done: dict[str, Done] = {}
         missed: dict[str, _Missed] = {}
-        while keys:
-            on_progress(0, len(keys))
-            for key, outcome in self._outcomes(self._recall, keys, jobs, ()):
-                if isinstance(outcome, _Missed):
-                    missed[key] = outcome
-                else:
-                    done[key] = self._done(key, outcome)
-                    on_progress(1, 0)
-            mentioned = {key for miss in missed.values() for key in miss.lemmas}
-            keys = sorted(mentioned.difference(known, done, missed))
+        agenda = _Agenda(known)
+        on_progress(0, agenda.extend(keys, again=True))
+        for key, outcome in self._outcomes(self._recall, agenda, jobs, ()):
+            if isinstance(outcome, _Missed):
+                missed[key] = outcome
+                on_progress(0, agenda.extend(outcome.lemmas))
+            else:
+                done[key] = self._done(key, outcome)
+                on_progress(1, agenda.extend(done[key].run.needs))
         # The shortest proofs go last, so that the cores finish together.
         tasks = sorted(missed.values(), key=lambda miss: len(miss.places) <= _FEW_LINES)
         for miss, outcome in self._outcomes(self._check, tasks, jobs, _SEARCH if tasks else ()):
@@ -99,7 +118,7 @@ class Checker:
         return done
 
     def _outcomes(
-        self, attempt: Callable[[Any], Any], tasks: Sequence[Any], jobs: int, preload: tuple[str, ...]
+        self, attempt: Callable[[Any], Any], tasks: Iterable[Any], jobs: int, preload: tuple[str, ...]
     ) -> Iterator[Any]:
         limits = WorkerLimits(max(LEAST_SECONDS, CLOCK_MARGIN * self.settings.timeout))
         with closing(run_tasks(attempt, tasks, limits, jobs, preload)) as outcomes:
