@@ -8,6 +8,8 @@ import argparse
 import json
 import os
 import re
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
@@ -15,15 +17,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import slips
-from proofbook.documents.audit import audit_documents
-from proofbook.documents.checking.cache import Keeping
 from proofbook.documents.checking.outcomes import ACCEPTED
 from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.entries import Entries
 from proofbook.documents.files import Sources, read_documents
 from proofbook.documents.formulas.claims import parse_latex_claim
 from proofbook.language.parser import ParseError
-from proofbook.runner.cache import Cache
 from proofbook.settings import Settings
 
 MET: dict[str, Callable[[set[str]], bool]] = {
@@ -117,7 +116,7 @@ def corpora(folder: Path, options: argparse.Namespace) -> None:
 
 
 def scale(folder: Path, options: argparse.Namespace) -> None:
-    """One long section of distinct displays, cold and then from the cache."""
+    """One long section of distinct displays, audited by the command: cold, and then from the cache."""
     print("\n| Displays | Cold, seconds | Cached, seconds |\n|---|---|---|")
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as name:
@@ -127,9 +126,15 @@ def scale(folder: Path, options: argparse.Namespace) -> None:
             )
             for _ in range(2):
                 began = processor_seconds()
-                audit_documents(
-                    Sources((paper,)), Settings(), options.jobs, keeping=Keeping(Cache(Path(name)), "")
-                )
+                command = [
+                    "audit",
+                    str(paper),
+                    "--out",
+                    str(Path(name, "report")),
+                    "--jobs",
+                    str(options.jobs),
+                ]
+                subprocess.run([sys.executable, "-m", "proofbook", *command], capture_output=True, check=True)
                 seconds.append(f"{processor_seconds() - began:.1f}")
         print(f"| {size} | {' | '.join(seconds)} |")
 

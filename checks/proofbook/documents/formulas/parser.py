@@ -33,6 +33,7 @@ from proofbook.documents.source.tokens import (
 )
 
 MAX_DEPTH, MAX_DIGITS = 40, 400
+_WITHIN_NUMBERS = frozenset("0123456789.,{")
 _FENCES = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs", r"\lVert": "norm"}
 _SEPARATORS = (",", ";", ":", r"\mid", r"\cup", r"\cap", *SIGNS)
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi", "ell", "Lcal", "Ncal")
@@ -43,14 +44,15 @@ def parse(tokens: list[SourceToken], usage: Usage, depth: int = 0) -> Node:
     """`tokens` are tidy, and hold no relation."""
     if depth > MAX_DEPTH:
         raise Unread("the formula is nested too deeply")
+    texts = {token.text for token in tokens}
     for op, sign in (("binomial", r"\choose"), ("div", r"\over")):
-        if len(halves := split(tokens, sign)) == 2:
+        if sign in texts and len(halves := split(tokens, sign)) == 2:
             return operators.two_part(op, halves, Parser([], usage, depth))
     parser = Parser([token for token in tokens if token.text != WIDE_SPACE], usage, depth)
     result = parser.sum()
     if parser.stream:
         raise parser.unexpected()
-    if any(part.op == "dots" for part in walk(result)):
+    if r"\dots" in texts and any(part.op == "dots" for part in walk(result)):
         raise Unread("an ellipsis leaves terms to be guessed")
     return result
 
@@ -261,7 +263,7 @@ class Parser(FormulaCursor):
 
     def _number(self) -> Node:
         digits = self.stream.take().text
-        while self.stream:
+        while self.stream.peek() in _WITHIN_NUMBERS:
             ahead = spell(self.stream.pending[:-8:-1])
             grouped = self.stream.pending[-1].before == "," and re.match(r"\d{3}(?!\d)", ahead)
             if re.match(r"\{,\}\d{3}(?!\d)", ahead) and digits != "0":

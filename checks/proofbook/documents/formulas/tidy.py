@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 from proofbook.documents import lexicon
@@ -145,14 +145,15 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     stream, result, gap = Stream(tokens), list[SourceToken](), ""
     while stream:
         token = stream.take()
-        token = token.becomes(_SPELLED.get(token.text, token.text))
+        if token.text in _SPELLED:
+            token = token.becomes(_SPELLED[token.text])
         if token.text in _SPACES:
             gap = ","
             continue
         tidied = _tidied(token, stream, result)
         if tidied is None:
             gap = gap or token.before
-        elif [t.text for t in result[-2:]] == [".", "."] and tidied.text == ".":
+        elif tidied.text == "." and [t.text for t in result[-2:]] == [".", "."]:
             result[-2:] = [result[-2].becomes(r"\dots")]
         elif result and (result[-1].text, tidied.text) in _PAIRS:
             result[-1] = result[-1]._replace(text=_PAIRS[result[-1].text, tidied.text], end=tidied.end)
@@ -162,8 +163,14 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     return _without_needless_braces(result)
 
 
-def signs_in_notes(tokens: Sequence[SourceToken]) -> Iterator[SourceToken]:
+def signs_in_notes(tokens: Sequence[SourceToken], linked: Collection[SourceToken]) -> Iterator[SourceToken]:
     """The printed relation signs that tidying loses, as in a remark, a footnote or a note on a brace."""
+    if all(
+        token.becomes(_SPELLED.get(token.text, token.text)) in linked
+        for token in tokens
+        if _SPELLED.get(token.text, token.text) in STEP_SIGNS
+    ):
+        return
     kept = [token for token in tidy(tokens) if token.text in (*SIGNS, r"\implies", r"\langle", r"\rangle")]
     stream = Stream(tokens)
     while stream:
@@ -186,7 +193,7 @@ def _without_needless_braces(tokens: list[SourceToken]) -> list[SourceToken]:
     """`{}` and the braces of `{=}` only adjust spacing."""
     result: list[SourceToken] = []
     for token in tokens:
-        texts = ["", "", "", *[t.text for t in result[-3:]]]
+        texts = ["", "", "", *[t.text for t in result[-3:]]] if token.text == "}" else []
         if token.text == "}" and texts[-1] == "{" and texts[-2] not in ("^", "_"):
             result.pop()
         elif token.text == "}" and texts[-2] == "{" and texts[-1] in _SPACED and texts[-3] not in ("^", "_"):

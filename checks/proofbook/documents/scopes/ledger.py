@@ -69,6 +69,7 @@ class Shelf(Generic[Content]):
         )
 
 
+@lru_cache(maxsize=1 << 12)
 def keys_of(relation: Relation) -> frozenset[str]:
     """The keys of the symbols on both sides."""
     return keys_in(relation.left) | keys_in(relation.right)
@@ -167,6 +168,20 @@ class Ledger:
                     scores[note] = max(shares) + len((left | right) & own) / len(left | right | own)
         return [note.content for note in sorted(scores, key=lambda note: -scores[note])[:_RESULTS]]
 
+    def _about(
+        self, key: str, proving: Collection[Frame], only_firm: bool
+    ) -> list[tuple[Note[Premise], Premise]]:
+        """The latest few that stand, those that are firm first."""
+        firm, others = [], list[tuple[Note[Premise], Premise]]()
+        for note in self.facts.about(key):
+            is_wanted = note.content.fact.is_firm or not (only_firm or len(others) >= KEPT_FOR_A_SYMBOL)
+            if is_wanted and (premise := self._standing(note, proving)):
+                if premise.fact.is_firm:
+                    firm.append((note, premise))
+                elif not only_firm:
+                    others.append((note, premise))
+        return [*firm, *others][:KEPT_FOR_A_SYMBOL]
+
     def premises(
         self, keys: Collection[str], cited: Collection[str], proving: Collection[Frame], depth: int = 4
     ) -> list[Premise]:
@@ -182,14 +197,7 @@ class Ledger:
         for distance in range(depth):
             seen.update(pending)
             for key in pending:
-                standing = ((note, self._standing(note, proving)) for note in self.facts.about(key))
-                kept = [
-                    (note, premise)
-                    for note, premise in standing
-                    if premise and (distance < 2 or premise.fact.is_firm)
-                ]
-                kept.sort(key=lambda pair: not pair[1].fact.is_firm)
-                for note, premise in kept[:KEPT_FOR_A_SYMBOL]:
+                for note, premise in self._about(key, proving, only_firm=distance > 1):
                     found.setdefault(note, premise)
             brought = [
                 p.fact.relation

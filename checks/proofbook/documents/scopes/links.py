@@ -139,7 +139,7 @@ def buried_signs(mention: Mention, links: list[Link], usage: Usage) -> Iterator[
             if sign.line not in reported:
                 reported.add(sign.line)
                 yield sign, cause
-    for sign in signs_in_notes(mention.formula.tokens):
+    for sign in signs_in_notes(mention.formula.tokens, [link.sign for link in links]):
         if sign.line not in reported:
             reported.add(sign.line)
             yield sign, "it stands in words or in a note within the formula"

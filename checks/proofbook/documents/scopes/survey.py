@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
-from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, flattened, key_of
+from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, flattened, key_of, walk
 from proofbook.documents.formulas.relations import read_side, relations_of, variable_constants
 from proofbook.documents.formulas.shapes import (
     Arrays,
@@ -40,6 +40,8 @@ class Passage:
     def read(self, tree: Node, declared: Declared) -> Node:
         """With its superscripts as the section means them."""
         tree = flattened(with_primes_transposed(tree)) if self.prime_is_transpose else tree
+        if all(part.op != "pow" or part.args[1].text == "2" for part in walk(tree, scripts=True)):
+            return tree
         return with_transposes(with_raised_indices(tree, self.arrays), self.t_is_number, declared)
 
 
@@ -56,7 +58,8 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
     for stretch, own in zip(stretches, sides, strict=True):
         stretch.prime_is_transpose, stretch.t_is_number = has_primes, uses_t_as_number(own)
         stretch.arrays = _arrays_in([stretch.read(side, Declared()) for side in own])
-        stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
+        if stretch.arrays:  # They make raised indices, which may show more arrays.
+            stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     bare: set[str] = set()

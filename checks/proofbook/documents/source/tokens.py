@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -168,7 +169,11 @@ _CLOSERS = frozenset(OPENERS.values())
 
 def nesting(token: SourceToken) -> int:
     """1 for a token that opens a bracket of any kind or an environment, and -1 for one that closes it."""
-    text = token.text
+    return _nesting(token.text)
+
+
+@lru_cache(maxsize=1 << 10)
+def _nesting(text: str) -> int:
     return (text in OPENERS or text.startswith(r"\begin{")) - (text in _CLOSERS or text.startswith(r"\end{"))
 
 
@@ -176,7 +181,7 @@ def outermost(tokens: Sequence[SourceToken]) -> Iterator[tuple[int, SourceToken]
     """The tokens that lie within no bracket, with their positions."""
     depth = 0
     for index, token in enumerate(tokens):
-        change = nesting(token)
+        change = _nesting(token.text)
         if not depth and not change:
             yield index, token
         depth = max(0, depth + change)
