@@ -107,3 +107,50 @@ def test_a_declared_step_has_the_verdict_of_check(last, cli, claim, givens, decl
     options = [f"--given={given}" for given in givens] + [f"--declare={line}" for line in declare]
     assert last("".join(comments) + rf"\[ {claim} \]")["verdict"] == verdict
     assert f'"verdict": "{verdict}"' in cli("check", "--latex", "--json", claim, *options).out
+
+
+DESCENT = r"\[ g(v) \le g(u) + \nabla g(u)^\top (v - u) + \frac{b}{2} \|u - v\|^2 \]"
+
+
+@pytest.mark.parametrize(
+    ("words", "step", "is_accepted"),
+    [
+        ("Let $g$ be $b$-smooth.", DESCENT, True),
+        ("Take a $b$-smooth function $g$.", DESCENT, True),
+        ("Let $g$ be $b$-strongly convex.", DESCENT.replace(r"\le", r"\ge"), True),
+        ("Let $g$ be $b$-Lipschitz.", r"\[ g(u) - g(v) \le b \|u - v\| \]", True),
+        ("Let $g$ be $c$-smooth.", DESCENT, False),
+        ("Let $h$ be $b$-smooth.", DESCENT, False),
+        ("Suppose that $g$ is not $b$-smooth.", DESCENT, False),
+        ("Let $g$ have a $b$-Lipschitz gradient.", r"\[ g(u) - g(v) \le b \|u - v\| \]", False),
+    ],
+)
+def test_smoothness_and_its_like_have_their_usual_meaning(last, words, step, is_accepted):
+    entry = last(f"{words} {step}")
+    assert (entry["verdict"] == "conditional") == is_accepted
+    assert not is_accepted or "has its usual meaning" in entry["conditions"][0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ z = g(a) + b \le g(a) + 2c \] since $b \le 2c$.",
+        r"\[ z = g(a) + b \le g(a) + 2c \tag{as $b \le 2c$} \]",
+    ],
+)
+def test_a_reason_is_a_premise_of_the_step_before_it(check, text):
+    assert verdicts(check(text)) == ["conditional", "needs-context"]
+
+
+def test_the_limits_of_a_sum_in_words_are_no_values(last):
+    assert last(r"We add from $s = 1$ to $s = t$. \[ z = s + t = 2t \]")["verdict"] == "needs-context"
+
+
+def test_an_inline_claim_does_not_enter_a_chain_that_is_resumed(last):
+    text = r"\[ g(a) \le h(a) \] and $u < 3$, so \[ \le k(a) \] Hence \[ z = u + 1 \le k(a) + 1 \]"
+    assert last(text)["verdict"] == "needs-context"
+
+
+def test_an_update_rule_outlasts_a_new_step_size(last):
+    text = r"Let $h = 1$. We run \[ x_{k+1} = x_k - h g_k \] Now let $h = 2$. \[ z = x_{k+1} + 2 g_k = x_k \]"
+    assert last(text)["conditions"][0] == "what line 1 says still holds"

@@ -11,7 +11,17 @@ from proofbook import results
 from proofbook.documents.checking.outcomes import ACCEPTED
 from proofbook.documents.checking.rounds import Rounds
 from proofbook.documents.formulas.relations import is_value
-from proofbook.documents.scopes.steps import CLAIM, DEFINITION, LAPSED, RESULT, STATEMENT, Part, Premise, Step
+from proofbook.documents.scopes.steps import (
+    CLAIM,
+    DEFINITION,
+    LAPSED,
+    RESULT,
+    STATEMENT,
+    USUAL,
+    Part,
+    Premise,
+    Step,
+)
 from proofbook.documents.source.markdown import is_markdown
 from proofbook.language.build import TRUE
 from proofbook.language.formulas import formula
@@ -61,6 +71,8 @@ class Entries:
     def _standing(self, premise: Premise) -> str:
         if premise.fact.origin == LAPSED:
             return "said elsewhere"
+        if premise.fact.origin == USUAL:
+            return "said in words"
         if premise.fact.is_firm:
             return f"a {premise.fact.origin}"
         verdicts = {
@@ -78,6 +90,8 @@ class Entries:
         place, fact = self._place(premise, step), premise.fact
         if fact.origin == RESULT:
             return f"{place} is right, and applies here"
+        if fact.origin == USUAL:
+            return f"{place} has its usual meaning"
         if fact.origin == LAPSED or fact.is_far and not fact.is_firm:
             return f"what {place} says still holds"
         if (
@@ -93,7 +107,11 @@ class Entries:
                 if stated.inline or _DEFINES.search(stated.source)
                 else f"the value from {place} still holds"
             )
-        return "" if fact.is_firm or self._standing(premise) == "proved" else f"{place} is right"
+        return (
+            ""
+            if fact.is_firm or self._standing(premise) == "proved"
+            else f"{place} {'are' if place.startswith('lines') else 'is'} right"
+        )
 
     def _entry(self, step: Step) -> dict[str, Any]:
         key = (self.index, step.number)

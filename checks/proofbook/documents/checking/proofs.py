@@ -93,7 +93,8 @@ class Proofs:
         with suppress(Exhausted):
             lean = self._leaner(reading)
         # Generic points settle whether an equation needs a fact. An inequality may need it at special ones.
-        share = self.share if reading.trial.status == "holds" or with_properties else _BLIND_SHARE
+        share = self.share if reading.trial.status == "holds" else _BLIND_SHARE
+        share = self.share / 2 if with_properties else share
         is_old = self.has_tried_the_firm and all(self.problem.facts[place].is_firm for place in lean.used)
         if is_old and lean.claim != reading.claim:
             share = _LATER_SHARE

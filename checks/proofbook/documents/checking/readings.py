@@ -163,6 +163,8 @@ class Readings:
         assumed = [*[Assumed(given.relation, given.every) for given in givens], *map(Assumed, guards)]
         claimed = relation or form.relation
         declared = self._declared([claimed, *[given.relation for given in givens]])
+        if style.is_loose:
+            declared = declared._replace(is_strict=True)  # Beside a vector y, y_i may be a number.
         declared = declared.adding(Said(kind, (x,)) for kind, x in style.said)
         return StepReading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
 

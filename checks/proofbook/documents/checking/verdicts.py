@@ -22,11 +22,21 @@ from proofbook.documents.checking.peeling import peeled
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
-from proofbook.documents.formulas.nodes import SLOPES, ZERO, Node, Relation, head_of, key_of, mentions, walk
+from proofbook.documents.formulas.nodes import (
+    SLOPES,
+    ZERO,
+    Node,
+    Relation,
+    head_of,
+    key_of,
+    mentions,
+    unknowns,
+    walk,
+)
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.table import caveats
-from proofbook.documents.scopes.steps import LINE, RESULT, Stated, StepProblem
+from proofbook.documents.scopes.steps import LINE, RESULT, USUAL, Stated, StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim
 from proofbook.search import Allowance, Budget, Exhausted
@@ -74,6 +84,13 @@ def _speaks_of(fact: Stated, variables: tuple[Node, ...]) -> bool:
     """Whether a fact is about some free symbol that has the letter of a bound one."""
     own = [x for x in variables if x not in fact.every]
     return any(mentions(side, x) for side in fact.relation.sides for x in own)
+
+
+def _is_a_bound(fact: Stated) -> bool:
+    """Of what is not assumed, only a comparison of a symbol with a number counts."""
+    op, left, right = fact.relation
+    is_plain = any(x.op == "sym" and not unknowns(y) for x, y in ((left, right), (right, left)))
+    return op != "eq" and fact.origin != RESULT and (is_plain or fact.origin not in (LINE, USUAL))
 
 
 def _is_nearly(line: Relation, step: Relation) -> bool:
@@ -176,11 +193,7 @@ class _Checker:
         """Each form that could hold: with the ranges of its unknowns, with one fact more, and with all."""
         written, is_second = self.problem.relation, not all(fact.is_firm for _, fact in facts)
         forms = list(islice(forms_of(written, facts), MAX_FORMS))
-        bounds = [
-            (place, fact)
-            for place, fact in facts
-            if fact.origin not in (LINE, RESULT) and fact.relation.op != "eq"
-        ]
+        bounds = [(place, fact) for place, fact in facts if _is_a_bound(fact)]
         seen: set[Candidate] = set()
 
         def ranges(form: StepForm, *more: Given) -> tuple[Given, ...]:

@@ -216,7 +216,13 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
         _delimiter(token, stream, before)
     elif text in (LABEL, r"\tag", r"\eqref", r"\ref", r"\cref", r"\Cref"):
         stream.accept("*")
-        note = words(stream.argument())
+        inside = stream.argument()
+        note = words(inside)
+        if text == r"\tag" and any(_SPELLED.get(part.text, part.text) in STEP_SIGNS for part in inside):
+            # Its formulas are reasons, as they would be in words beside the line.
+            by = [token.becomes(letter) for letter in "by~"]
+            stream.push([token.becomes(WIDE_SPACE), token.becomes(REMARK), *_braced(token, [*by, *inside])])
+            return None
         is_name = text == LABEL or (text == r"\tag" and len(note) < 6)
         return token._replace(text=LABEL if is_name else REMARK, note=note if is_name else f"by \\ref {note}")
     elif text in (r"\overset", r"\stackrel", r"\underset"):
@@ -341,6 +347,12 @@ def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> Sour
     if is_unit and (padded or token.before == ",") and token.text == REMARK:
         return token.becomes(UNIT)._replace(note=said)
     is_name = token.text == r"\mathrm" or (token.text == REMARK and said.isalpha() and not padded)
+    is_a_side = not before or all(t.text == "&" or t.text.startswith(r"\begin") for t in before)
+    if is_a_side and _SPELLED.get(sign := stream.peek(stream.peek() == "&"), sign) in STEP_SIGNS:
+        # Several words name a quantity, if they are all of a first side.
+        is_name |= said.replace(" ", "").isalpha() and not any(
+            map(lexicon.is_known, lexicon.stems_in(said)[:1])
+        )
     is_apart = (
         token.text == REMARK
         and bool(before)

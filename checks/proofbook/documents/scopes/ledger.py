@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Generic, TypeVar
 
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, keys_in, walk
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, walk
 from proofbook.documents.formulas.relations import is_value
 from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LAPSED, RESULT, Part, Premise
 
@@ -144,6 +144,9 @@ class Ledger:
             for key in own
             for renewal in self.renewals.about(key)
         )
+        if is_renewed and fact.origin == DEFINITION and fact.every and self._keeps_its_name(note):
+            # An update rule outlives a new choice of its step size.
+            return premise._replace(fact=fact._replace(origin=LAPSED))
         if is_renewed and (fact.origin != HYPOTHESIS or fact.relation.op == "eq"):
             return None
         if not note.frame.is_open and note.frame.kind == "section":
@@ -156,6 +159,12 @@ class Ledger:
         # A value that was set for one case says nothing of the next.
         is_case = is_value(fact.relation) and note.frame.kind == "sentence"
         return None if is_case else premise._replace(fact=fact._replace(origin=LAPSED))
+
+    def _keeps_its_name(self, note: Note[Premise]) -> bool:
+        """Whether a sequence that is defined has not itself been introduced again."""
+        name = note.content.fact.relation.left
+        renewals = self.renewals.about(key_of(name)) if name.op == "sym" else None
+        return renewals is not None and all(renewal.serial < note.serial for renewal in renewals)
 
     def results(self, step: Relation, cited: Collection[str], proving: Collection[Frame]) -> list[Premise]:
         """The few earlier results that have a side most like some part of a step."""

@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain
 from proofbook.documents.formulas.cursor import Usage
-from proofbook.documents.formulas.nodes import CONSTANTS, Node, Relation, head_of, symbols, unknowns, walk
+from proofbook.documents.formulas.nodes import (
+    CONSTANTS,
+    Node,
+    Relation,
+    head_of,
+    indices,
+    symbols,
+    unknowns,
+    walk,
+)
 from proofbook.documents.formulas.relations import OPPOSITE, is_kind, members, read_side, relations_of
 from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_notes
 from proofbook.documents.scopes.descriptions import is_typed_function
@@ -60,6 +69,13 @@ class Link:
     def is_step(self) -> bool:
         """Whether the report lists it. A sign such as an arrow, or an unread membership, compares nothing."""
         return self.sign.text in STEP_SIGNS or (self.sign.text in LOOSE_SIGNS and not self.relations)
+
+    @property
+    def is_reason(self) -> bool:
+        """Whether it is a claim that the text gives as the ground of another."""
+        mention = self.mention
+        is_inline = not mention.formula.displayed and mention.cue in ("since", "because", "use", "follow")
+        return self.role == CLAIM and (self.chain.role == "reason" or is_inline)
 
     @property
     def is_range(self) -> bool:
@@ -171,6 +187,12 @@ def defined_name(relation: Relation) -> Node | None:
     return name
 
 
+def is_recurrence(relation: Relation) -> bool:
+    """Whether it gives the next term of a sequence."""
+    name = defined_name(relation)
+    return name is not None and name.op == "sym" and any(index.op == "add" for index in indices(name))
+
+
 class Roles:
     """`is_defined` and `is_new` say what the text has made of a name so far."""
 
@@ -183,7 +205,10 @@ class Roles:
         """Set a link's role, and how long it holds."""
         mention, chain = link.mention, link.chain
         link.is_denied = mention.is_denied or chain.alternative
-        if chain.role in ("condition", "exception"):
+        if mention.is_a_limit and [sign.text for sign in chain.signs] == ["="]:
+            # "From s = 1 to s = t" gives s no value.
+            link.role, link.is_local, link.is_denied = HYPOTHESIS, True, True
+        elif chain.role in ("condition", "exception"):
             link.role, link.is_local = HYPOTHESIS, "where" not in chain.said
         elif chain.role == "claim":
             link.role, link.is_local = (
@@ -210,7 +235,7 @@ class Roles:
         name = defined_name(link.relations[0]) if len(link.relations) == 1 else None
         is_first = not link.place and not link.is_resumed and not chain.solving and not link.is_denied
         is_conclusion = self.block == "theorem" and (
-            mention.formula.displayed or mention.cue in ("then", "have", "exist")
+            mention.formula.displayed or (mention.cue in ("then", "have", "exist") and not mention.leads_on)
         )
         follows_a_name = link.place > 0 and chain.signs[0].text in ("=", r"\equiv", *_DEFINING)
         if (
@@ -227,6 +252,8 @@ class Roles:
             if name and is_first and (mention.cue != "write" or not self.is_defined(name)):
                 return DEFINITION
         if name and is_first and not mention.formula.displayed and not mention.cue:
+            return DEFINITION
+        if name and is_first and not mention.cue and not is_conclusion and is_recurrence(link.relations[0]):
             return DEFINITION
         is_fresh = name and (link.sign.text == r"\equiv" or (self.is_new(name) and not is_conclusion))
         if name and is_first and is_fresh and not self.is_defined(name):

@@ -33,6 +33,7 @@ from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
 from proofbook.documents.scopes.outline import Outline
+from proofbook.documents.scopes.regularity import POINTS, regularities_in
 from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -42,6 +43,7 @@ from proofbook.documents.scopes.steps import (
     LINE,
     RESULT,
     STATEMENT,
+    USUAL,
     Part,
     Premise,
     Stated,
@@ -89,7 +91,8 @@ class _Reader:
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.sentences_since = 0
-        self.chain: list[tuple[Link, Step | None]] = []  # the links of the last chain so far
+        self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
+        self.displayed_chain = self.chain  # which a later display may resume
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
@@ -150,6 +153,12 @@ class _Reader:
             if outer.kind == "theorem" and said.mention.cue == "then":
                 continue  # A conclusion in words is not a premise of its proof.
             self.describe(said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting)
+        for regular in regularities_in(sentence) if outer.kind != "definition" else ():
+            token = regular.mention.formula.tokens[0]
+            for relation in regular.relations:
+                fact = Stated(relation, USUAL, self.general(relation, POINTS))
+                premise = Premise(fact, (), (token.source.name, token.line), f'"{regular.words}"')
+                self.ledger.state(premise, outer)
         self.remarks.read(sentence, quantified, local)
         links = self.links(sentence)
         steps = {
@@ -172,10 +181,13 @@ class _Reader:
                     every,
                     guards,
                 )
-        for link in links:
+        # A reason comes before what it is given for.
+        for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
             for condition in _nearest(link, links, in_cases) if link.role == CLAIM else ():
                 self.assume(condition, steps.get(condition), case, (), ())
+            if link.is_resumed and not link.place:
+                self.chain = self.displayed_chain
             if step := steps.get(link):
                 self.pose(link, step, sentence, cited)
             case.is_open = False
@@ -387,6 +399,8 @@ class _Reader:
         """A claim becomes a line for the steps after it, as does what its chain has shown so far."""
         if link.chain.role == "claim" or link.role == CLAIM:
             self.chain = [*(self.chain if link.place or link.is_resumed else []), (link, step)]
+            if link.mention.formula.displayed and link.chain.role == "claim":
+                self.displayed_chain = self.chain
         if link.role != CLAIM:
             return
         if step is None or not step.problem or step.problem.wording.withheld not in _STILL_STATED:

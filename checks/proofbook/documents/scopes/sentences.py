@@ -31,6 +31,8 @@ class Mention:
     quantifier: str = ""  # "every" or "some"
     is_denied: bool = False  # "or" or "not" keeps it from holding outright
     is_first: bool = False  # of the formulas after its cue
+    is_a_limit: bool = False  # as in "from i = 1 to i = n"
+    leads_on: bool = False  # to a display, later in its sentence
     clause: int = 0
 
 
@@ -189,6 +191,10 @@ class _Clause:
 def _set_moods(sentence: Sentence) -> None:
     clause, items = _Clause(), sentence.items
     outer = (CLAIMS, "", False)
+    displays = [
+        place for place, item in enumerate(items) if isinstance(item, Mention) and item.formula.displayed
+    ]
+    last_display = max(displays, default=-1)
     for place, item in enumerate(items):
         before, after = (
             items[place - 1] if place else None,
@@ -230,5 +236,8 @@ def _set_moods(sentence: Sentence) -> None:
             item.is_denied = (
                 clause.is_denied or "or" in (before, after) or "not" in items[place + 1 : place + 3]
             )
+            is_from = before == "from" and after == "to"
+            item.is_a_limit = is_from or (before == "to" and items[max(0, place - 3) : place - 2] == ["from"])
+            item.leads_on = place < last_display
             clause.has_claim |= clause.mood == CLAIMS and any(chain.signs for chain in item.chains)
             item.is_first, clause.has_formula = not clause.has_formula, True

@@ -10,6 +10,7 @@ from proofbook.documents.formulas.nodes import Node, Relation
 
 # How a fact comes to be in scope. The first two are firm: a proof from them needs no condition.
 HYPOTHESIS, DEFINITION, LAPSED, LINE, RESULT = "hypothesis", "definition", "lapsed", "line", "result"
+USUAL = "usual"  # what a word such as "smooth" means, unless the text has a definition of its own
 CLAIM, STATEMENT = "claim", "statement"
 
 
