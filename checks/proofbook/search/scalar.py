@@ -66,6 +66,8 @@ def _once_sums_cancel(goal: Goal, budget: Budget) -> Proof | None:
 def _in_both_spellings(goal: Goal, budget: Budget, into_sums: bool) -> Proof | None:
     tactic = partial(_as_it_is, budget=budget, into_sums=into_sums)
     as_it_is, written_in = partial(tactic, goal), partial(equations.written_in, goal, Signs(budget), tactic)
+    if equations.is_constrained(goal):
+        return attempt(budget, as_it_is, budget.left * 5 // 6) or written_in()
     return (
         attempt(budget, as_it_is, min(budget.left // 3, Allowance.FIRST_TRY))
         or attempt(budget, written_in, budget.left * 2 // 3)

@@ -15,6 +15,7 @@ from proofbook.search.core.steps import Forward, Tactic, apart, attempt, by, kep
 from proofbook.search.inequalities import pieces, preparation, regions, restatements, taylor
 from proofbook.search.inequalities.control import Attempt
 from proofbook.search.inequalities.integers import by_least_values, by_roundings
+from proofbook.search.inequalities.multipliers import by_a_multiplier
 from proofbook.search.inequalities.relevance import binding, rings
 from proofbook.search.inequalities.shapes import (
     as_sign,
@@ -69,9 +70,7 @@ class Comparisons(Strategy):
         steps.step("keep", (binding(steps.goal),))
         if found := evident(steps.goal) or self._identity(steps.goal) or self._linear(steps.goal):
             return steps.finish(found)
-        if not self.depth and (
-            found := taylor.with_room(self, steps.goal) or self._algebraically(steps.goal)
-        ):
+        if not self.depth and (found := self._as_a_whole(steps.goal)):
             return steps.finish(found)
         preparation.normalise_unknowns(steps)
         preparation.use_equations(steps, self)
@@ -95,7 +94,6 @@ class Comparisons(Strategy):
         return linear(goal, self.budget) if not self.depth or is_linear(goal.conclusion) else None
 
     def _algebraically(self, goal: Goal) -> Proof | None:
-        """Before equations are substituted, since that would hide the symmetry and the degrees."""
         wanted = goal.conclusion
         if not is_comparison(wanted) or wanted.op in ("eq", "ne") or functions_in(wanted):
             return None
@@ -118,6 +116,18 @@ class Comparisons(Strategy):
                 filter(None, (attempt(self.budget, way, self.budget.left * 2 // 3) for way in methods)), None
             )
         return None
+
+    def _as_a_whole(self, goal: Goal) -> Proof | None:
+        """The methods that go before equations are substituted, which hides symmetry and degrees."""
+        count = len(goal.conclusion.free)
+        methods: list[Tactic] = [partial(taylor.with_room, self), self._algebraically]
+        if count >= SEVERAL_UNKNOWNS:
+            methods.insert(0 if count > MANY_UNKNOWNS else len(methods), self._by_a_multiplier)
+        return next(filter(None, (method(goal) for method in methods)), None)
+
+    def _by_a_multiplier(self, goal: Goal) -> Proof | None:
+        way = partial(self.deeper, partial(by_a_multiplier, self, goal))
+        return attempt(self.budget, way, self.budget.left // 2)
 
     def _identity(self, goal: Goal) -> Proof | None:
         """An equation that the laws of algebra show, or a small rational inequality whose factors do."""

@@ -18,7 +18,7 @@ from proofbook.language.sorts import REAL
 from proofbook.language.terms import Term, replace, variables
 from proofbook.numerics.solver import solutions
 from proofbook.search.core.steps import Forward, Tactic, apart, by
-from proofbook.search.inequalities.shapes import is_comparison, is_polynomial
+from proofbook.search.inequalities.shapes import functions_in, is_comparison, is_polynomial
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, Effort, linear, with_lemmas
 
@@ -62,6 +62,14 @@ def has_hidden_value(goal: Goal) -> bool:
     return not is_polynomial(goal.conclusion) and any(
         equation not in goal.hypotheses or not is_polynomial(Eq(x, values[0]))
         for equation, x, values in _options(goal)
+    )
+
+
+def is_constrained(goal: Goal) -> bool:
+    """Whether an equation binds several variables of an algebraic goal. Solving it hides their symmetry."""
+    is_algebraic = not functions_in(*goal.terms)
+    return is_algebraic and any(
+        len(h.free & goal.conclusion.free) > 2 for h in goal.hypotheses if h.op == "eq"
     )
 
 

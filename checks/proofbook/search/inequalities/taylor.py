@@ -38,7 +38,7 @@ MAX_MULTIPLICITY = 14
 # The terms of the model after the first that does not vanish, and how often its interval may be halved.
 FURTHER_TERMS, MAX_HALVINGS = 12, 40
 LONG_FORMULA, MANY_DIGITS = 50, 1000
-ROOMY_FORMULA, MAX_CORNERED = 18, 6
+ROOMY_FORMULA, MAX_CORNERED = 14, 6
 
 
 def multiplicity(f: Term, x: Term, zero: Term) -> int:

@@ -36,6 +36,16 @@ def _gap(comparison: Term) -> Term:
     return right - left if comparison.op in ("le", "lt") else left - right
 
 
+def _positive_radicand(setting: Setting, radicand: Poly) -> Sign | None:
+    """The hypothesis that a root is defined would hide that it is positive, so it gives way to a proof."""
+    others = [sign for sign in setting.signs if sign.poly != radicand]
+    found = sign_of(replace(setting, signs=others, answers={}), radicand)
+    if found is None or found.op != "gt":
+        return None
+    setting.signs, setting.answers = [*others, found], {}
+    return found
+
+
 def _define(setting: Setting, number: int, stated: dict[Term, Term]) -> None:
     """Raises `Stuck` if a reciprocal or a root is not known to be defined. It is then only an unknown."""
     atom = setting.atoms[number]
@@ -48,7 +58,9 @@ def _define(setting: Setting, number: int, stated: dict[Term, Term]) -> None:
     exponent = atom.args[1].data if atom.op == "pow" and atom.args[1].op == "num" else 0
     need(atom.op == "sqrt" or 0 < exponent < MAX_ROOT >= exponent.denominator > 1)
     base, source = setting.read(atom.args[0]), stated.get(normal(atom.args[0] >= 0))
-    condition = need(sign_of(setting, base)) if source is None else Sign("ge", base, source=source)
+    condition = _positive_radicand(setting, base)
+    if condition is None:
+        condition = need(sign_of(setting, base)) if source is None else Sign("ge", base, source=source)
     order, power = (2, 1) if atom.op == "sqrt" else (exponent.denominator, exponent.numerator)
     define_root(setting, number, order, base**power, condition)
 

@@ -11,9 +11,12 @@ give Jensen's and Hölder's inequalities.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from itertools import product as choices
-from math import lcm
+from operator import mul
 from typing import NamedTuple
 
 from flint import fmpq
@@ -21,6 +24,7 @@ from flint import fmpq
 from proofbook.language.terms import Term, num
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.steps import Stuck, attempt, need
+from proofbook.search.positivity.floats import TOLERANCE, Table
 from proofbook.search.positivity.reduction import (
     Depth,
     by_powers,
@@ -53,6 +57,9 @@ from proofbook.search.positivity.signs import (
 
 MAX_TERMS = 7
 MAX_ORDER = 6
+# The coefficients of a linear form in a share. In more variables only the first few are tried.
+MIXTURES = (0, 1, 2, 3, 5, 8)
+MAX_GUESSES, TRIALS_A_UNIT = 6, 60
 
 
 class _Radical(NamedTuple):
@@ -65,6 +72,10 @@ class _Radical(NamedTuple):
     above: Poly
     below: Poly
     equation: Equation
+
+
+# At a point: what is shared out; each term with its factor and value; its variables; the simple factors.
+_Row = tuple[float, list[tuple[_Radical, float, float]], list[list[float]], list[list[float]]]
 
 
 class _Ratio(NamedTuple):
@@ -94,7 +105,7 @@ def _root_under(setting: Setting, number: int) -> int | None:
 
 def _radical(setting: Setting, powers: dict[int, int], coefficient: Poly) -> _Radical:
     roots = {number: need_root(setting, number) for number in powers}
-    order = lcm(*[setting.roots[root].order for root in roots.values()])
+    order = math.lcm(*[setting.roots[root].order for root in roots.values()])
     whole = product(SYMBOLS[number] ** k for number, k in powers.items())
     over, under = (
         product(SYMBOLS[roots[n]] ** k for n, k in powers.items() if (n in setting.roots) == is_root)
@@ -247,24 +258,112 @@ def _local_guess(setting: Setting, term: _Radical, numbers: list[int], style: in
     return _Ratio(*guess)
 
 
-def _weights(setting: Setting, terms: list[_Radical], numbers: list[int]) -> Iterator[list[Poly]]:
-    """For each term, one variable or the others, or a mixture: whichever the term singles out."""
-    yield [ONE] * len(terms)
-    point, total, own = [fmpq(1)] * MAX_SYMBOLS, sum((SYMBOLS[number] for number in numbers), ZERO), []
-    for term in terms:
-        slopes = []
-        for number in numbers:
-            parts = [_at(setting, poly, point, number) for poly in (term.factor.poly, term.above, term.below)]
-            need(all(value for value, _ in parts))
-            slopes.append(
-                sum(k * up / value for k, (value, up) in zip((term.order, 1, -1), parts, strict=True))
-            )
-        middle = sum(slopes) / len(slopes)
-        own.append(SYMBOLS[max(zip(numbers, slopes, strict=True), key=lambda x: abs(x[1] - middle))[0]])
-    mixtures = [(1, 0), (0, 1), (2, 1), (1, 2), (3, 1), (5, 1), (1, 1)]
-    for (ours, theirs), extra in sorted(choices(mixtures, range(3)), key=lambda x: x[1])[:-1]:
-        factors = [(ONE, x, total - x)[extra] for x in own]
-        yield [(ours * x + theirs * (total - x)) * factor for x, factor in zip(own, factors, strict=True)]
+def _estimate(term: _Radical, style: str, value: float, guess: float) -> float:
+    """What `_bound` gives, with its sign in the sum, where T has a value."""
+    q, power = term.order, (value / guess) ** term.order
+    if style == "direct":
+        gap = (value - guess) / value if term.is_added else (guess - value) / value
+        return (guess if term.is_added else -guess) if gap > -TOLERANCE else -math.inf
+    if not term.is_added:
+        return -guess * (power + q - 1) / q
+    return (
+        guess * (q + 1 - 1 / power) / q if style == "tangent" else guess * q * power / ((q - 1) * power + 1)
+    )
+
+
+def _is_enough(summands: list[float]) -> bool:
+    return sum(summands) > -TOLERANCE * min(sum(map(abs, summands)), 1e30)
+
+
+def _seems_enough(table: Table, plain: Poly, guesses: list[tuple[_Radical, _Ratio, str]]) -> bool:
+    table.setting.budget.spend(2)
+    for at in table.points:
+        with suppress(ArithmeticError, ValueError):
+            bounds = [
+                at(term.factor.poly)
+                * _estimate(term, style, at(term.sign.poly), at(guess.above) / at(guess.below))
+                for term, guess, style in guesses
+            ]
+            if not _is_enough([at(plain), *bounds]):
+                return False
+    return True
+
+
+def _rotations(table: Table, group: list[_Radical]) -> list[list[int]]:
+    """For each term, the order of the variables in which it looks like the first, if each has one."""
+    numbers = sorted(table.numbers, key=lambda number: str(table.setting.atoms[number]))
+    values = {number: 1 + k / 7 + k * k / 31 for k, number in enumerate(numbers)}
+
+    def size(term: _Radical, order: list[int]) -> float:
+        moved = dict(zip(numbers, order, strict=True))
+        at = table.at([values[moved[number]] for number in table.numbers])
+        return at(term.sign.poly) * at(term.factor.poly)
+
+    orders = [numbers[k:] + numbers[:k] for k in range(len(numbers))]
+    with suppress(ArithmeticError, ValueError, StopIteration):
+        return [
+            next(x for x in orders if math.isclose(size(group[0], x), size(term, numbers))) for term in group
+        ]
+    return []
+
+
+def _weights(table: Table, group: list[_Radical], share: Poly) -> Iterator[tuple[list[Poly], str]]:
+    """Shares and a style whose bounds hold at the points. A share is a linear form times a factor."""
+    orders = _rotations(table, group)
+    size = len(orders[0]) if orders else 0
+    total = sum((SYMBOLS[number] for number in table.numbers), ZERO)
+    bases = [[ONE] * len(group), [term.factor.poly for term in group]]
+    for place in range(size):
+        own = [SYMBOLS[order[place]] for order in orders]
+        bases += [
+            own,
+            [total - x for x in own],
+            [x * term.factor.poly for x, term in zip(own, group, strict=True)],
+        ]
+    bases = [base for k, base in enumerate(bases) if base not in bases[:k]]
+    mixtures = [
+        x for x in choices(MIXTURES[: len(MIXTURES) - 2 * max(size - 3, 0)], repeat=size) if math.gcd(*x) == 1
+    ]
+    has_roots = not table.setting.roots.keys().isdisjoint(symbols_in(share))
+    styles = ("tangent", "newton") if group[0].is_added and not has_roots else ("tangent",)
+    rows = []
+    for at in table.points:
+        with suppress(ArithmeticError, ValueError):
+            terms = [(term, at(term.factor.poly), at(term.sign.poly)) for term in group]
+            variables = [[at.values[number] for number in order] for order in orders]
+            rows.append((at(share), terms, variables, [list(map(at, base)) for base in bases]))
+
+    def holds(row: _Row, base: int, mixture: tuple[int, ...], style: str) -> bool:
+        whole, terms, variables, factors = row
+        weights = factors[base]
+        if mixture:
+            weights = [w * sum(map(mul, mixture, own)) for w, own in zip(weights, variables, strict=True)]
+        with suppress(ArithmeticError):
+            unit = whole / sum(weights)
+            bounds = [
+                c * _estimate(t, style, value, unit * w / c)
+                for (t, c, value), w in zip(terms, weights, strict=True)
+            ]
+            return _is_enough([-whole if group[0].is_added else whole, *bounds])
+        return True
+
+    trials = choices(styles, range(len(bases)), [(), *sorted(mixtures, key=sum)])
+    by_cost = sorted(trials, key=lambda x: (x[0] != "tangent", bases[x[1]][0].total_degree() + bool(x[2])))
+    for count, (style, base, mixture) in enumerate(by_cost):
+        table.setting.budget.spend(int(count % TRIALS_A_UNIT == 0))
+        failing = next((k for k, row in enumerate(rows) if not holds(row, base, mixture, style)), None)
+        if failing is not None:
+            rows.insert(0, rows.pop(failing))
+            continue
+        forms = [
+            sum((c * SYMBOLS[n] for c, n in zip(mixture, order, strict=False)), ZERO) for order in orders
+        ]
+        yield list(map(mul, bases[base], forms)) if mixture else bases[base], style
+
+
+def _lowest(above: Poly, below: Poly) -> _Ratio:
+    common = above.gcd(below)
+    return _Ratio(above / common, below / common)
 
 
 def _bounded(setting: Setting, plain: Poly, guesses: list[tuple[_Radical, _Ratio, str]], poly: Poly) -> Sign:
@@ -289,20 +388,24 @@ def _by_guesses(setting: Setting, poly: Poly) -> Sign | None:
     kinds = [(term.is_added, term.order, len(term.above), len(term.below)) for term in terms]
     alike = [term for term, kind in zip(terms, kinds, strict=True) if kinds.count(kind) > 1]
     groups = [terms, alike] if alike and len(alike) + 1 == len(terms) else [terms]
+    table = Table(setting, numbers)
     for (style, bounds), group in choices(((1, "direct"), (0, "tangent"), (1, "newton")), groups):
         with setting.on_trial() as trial:
             guesses = [(term, _local_guess(trial, term, numbers, style), bounds) for term in group]
-            return _bounded(trial, poly - sum(map(_signed, group), ZERO), guesses, poly)
+            plain = poly - sum(map(_signed, group), ZERO)
+            need(_seems_enough(table, plain, guesses))
+            return _bounded(trial, plain, guesses, poly)
     # The larger group shares out the rest, in which one root may remain.
     group = max(([term for term in terms if term.is_added == side] for side in (True, False)), key=len)
     rest = poly - sum(map(_signed, group), ZERO)
     if len(terms) > len(group) + 1:
         return None
-    for weights in _weights(setting, group, numbers):
+    share = -rest if group[0].is_added else rest
+    for weights, style_of_bound in islice(_weights(table, group, share), MAX_GUESSES):
         with setting.on_trial() as trial:
-            share, total = -rest if group[0].is_added else rest, sum(weights, ZERO)
+            total = sum(weights, ZERO)
             guesses = [
-                (term, _Ratio(share * weight, total * term.factor.poly), "tangent")
+                (term, _lowest(share * weight, total * term.factor.poly), style_of_bound)
                 for term, weight in zip(group, weights, strict=True)
             ]
             return _bounded(trial, rest, guesses, poly)
@@ -321,7 +424,7 @@ def _with_roots_as_variables(setting: Setting, poly: Poly) -> Sign:
     """A root of a monomial is a product of roots of variables, and a root of a linear form is a variable."""
     terms = _radicals(setting, poly)
     simple = [x for x in terms if len(x.above) == len(x.below) == 1 and x.above.total_degree() > 1]
-    order, changed, summands = lcm(*[term.order for term in simple]), poly, []
+    order, changed, summands = math.lcm(*[term.order for term in simple]), poly, []
     for term in simple:
         sides = []
         for side in (term.above, term.below):
