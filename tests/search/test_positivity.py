@@ -32,6 +32,10 @@ BY_CONES = {
     ),
     "Jensen": ("sqrt(4*x + 1) + sqrt(4*y + 1) + sqrt(4*z + 1) <= sqrt(21)", *POSITIVE, "x + y + z = 1"),
     "Hölder": ("x/sqrt(y + z) + y/sqrt(z + x) + z/sqrt(x + y) >= sqrt(3*(x + y + z)/2)", *POSITIVE),
+    "Cauchy under a root": (
+        "x*sqrt(y + 2*z) + y*sqrt(z + 2*x) + z*sqrt(x + 2*y) <= sqrt(3*(x + y + z)*(x*y + y*z + z*x))",
+        *POSITIVE,
+    ),
 }
 BY_SQUARES = {
     "irrational equality": ("(x^2 + y^2 + z^2)^2 >= 3*(x^3*y + y^3*z + z^3*x)",),

@@ -68,6 +68,7 @@ class Tower:
     """Limits and signs for large x. `laws` answers for the other variables."""
 
     def __init__(self, laws: Simplifier, x: Term) -> None:
+        require(x.sort == REAL, "the variable must be real")
         self.laws, self.x, self.stages = laws, x, 0
         self._signs = {x: 1}
 

@@ -17,10 +17,12 @@ from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Work, new_variable
 from proofbook.search.core.steps import Tactic, by
+from proofbook.search.inequalities.preparation import exclude_zeros
 from proofbook.search.inequalities.shapes import is_comparison, solved
 
 
 def prepare(work: Work) -> None:
+    exclude_zeros(work, work.search.plain)
     for x in variables(*work.goal.terms):
         if x.sort == REAL and is_integer(x) in work.goal.hypotheses:
             whole = fresh(x.name, INT, *work.goal.terms)

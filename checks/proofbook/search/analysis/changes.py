@@ -63,6 +63,16 @@ def symmetries(laws: Laws, f: Ratio, r: Ranged) -> list[Term]:
     return [c / r.x for c in dict.fromkeys(A.written(c) for c in squares if laws.positive(c))] or [1 / r.x]
 
 
+def rescalings(laws: Laws, r: Ranged) -> list[Change]:
+    """The one angle of an integrand becomes the variable."""
+    angles = {t.args[0] for t in subterms(r.body) if t.op in _CIRCULAR and r.x in t.free}
+    line = A.coefficients(laws.ratio(angles.pop()), r.x) if len(angles) == 1 and r.is_finite else None
+    if not line or len(line) != 2 or line[0] or line[1].value == 1 or not laws.positive(line[1]):
+        return []
+    rate = line[1].term
+    return [Change(r.x / rate, 1, laws(rate * r.low), laws(rate * r.high))]
+
+
 def towards_angles(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
     """Changes that lead to the logarithm of a sine over a right angle."""
     x, logarithms = r.x, [atom for atom in f.atoms if atom.op == "log" and r.x in atom.free]

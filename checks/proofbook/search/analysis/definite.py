@@ -6,6 +6,7 @@ Each way is tried only on an integrand of its shape, and only if an equation ask
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from proofbook.kernel.algebra.ratios import Ratio
@@ -17,7 +18,7 @@ from proofbook.language.terms import Term, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import exchanges, integrals
 from proofbook.search.analysis.antiderivatives import antiderivative
-from proofbook.search.analysis.changes import Change, changes, symmetries, towards_angles
+from proofbook.search.analysis.changes import Change, changes, rescalings, symmetries, towards_angles
 from proofbook.search.analysis.points import inner_point
 from proofbook.search.analysis.proposals import by_algorithms, by_rules, is_value_asked, proposed
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
@@ -78,6 +79,8 @@ def _restated(work: Work, r: Ranged, path: Path) -> Term:
 
 def _ways(work: Work, r: Ranged, laws: Laws, f: Ratio, path: Path) -> Iterator[Step]:
     functions = [atom for atom in f.atoms if r.x in atom.free and atom != r.x]
+    for change in rescalings(laws, r):
+        yield partial(_by_change, r=r, change=change, path=path)
     for mirror in symmetries(laws, f, r):
         yield partial(integrals.by_symmetry, r=r, laws=laws, mirror=mirror, value=partial(_value, path=path))
     if functions and not f.is_polynomial and not any(atom.op in _INVERSES for atom in functions):
@@ -108,7 +111,8 @@ def _by_change(work: Work, r: Ranged, change: Change, path: Path) -> Term:
 
 def _by_summands(work: Work, r: Ranged, laws: Laws, f: Ratio, path: Path) -> Term:
     found = summands(laws, f, r.x)
-    need(len(found) > 1 or (bool(found) and any(atom.op in ("sin", "cos") for atom in f.atoms)))
+    has_waves = any(atom.op in ("sin", "cos") for atom in f.atoms) and A.is_rational(Ratio.of(f.bottom), r.x)
+    need(len(found) > 1 or (bool(found) and has_waves))
     for _, body in found:
         converges = work.supposing(b.TRUE).attempt(integrals.convergence, r.but(body=body))
         need(converges is None or converges.op != "not")
@@ -121,8 +125,19 @@ def _by_parts(work: Work, r: Ranged, laws: Laws, guess: partial[Term], path: Pat
     primitive = guess()
     slope = r.but(body=derivative(primitive, r.x))
     whole = value_in(integrals.by_primitive(work, slope, primitive))
-    rest = r.but(body=A.written(laws.ratio(r.body - slope.body)))
+    rest = r.but(body=_under_one_root(laws, laws.ratio(r.body - slope.body), r.x))
     return r.has(combine(work, r, [(b.ONE, slope.body, whole), (b.ONE, rest.body, _value(work, rest, path))]))
+
+
+def _under_one_root(laws: Laws, f: Ratio, x: Term) -> Term:
+    """The laws of powers split the root of a quadratic in two, which no change of variable would undo."""
+    factors = [p for p, k in f.factors[1] if k == 1 and A.moves(p, x) and p.as_atom in laws.powers]
+    roots = [(p, *laws.powers[p.term]) for p in factors]
+    bases = [(p, base) for p, base, exponent in roots if base and exponent.value == Fraction(1, 2)]
+    if len(bases) != 2:
+        return A.written(f)
+    (first, one), (second, other) = bases
+    return A.written(f / first / second * one * other) / b.sqrt((one * other).term)
 
 
 def _for_poles(laws: Laws, f: Ratio, r: Ranged) -> Term:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.ratios import Ratio, multiplied
@@ -13,10 +15,12 @@ from proofbook.language import build as b
 from proofbook.language.build import OO, TRUE, And, ForAll, Implies, Ne
 from proofbook.language.meaning import defined
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, lam, replace, substitute, subterms
+from proofbook.language.terms import Term, fresh, lam, num, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import integrals, sums
 from proofbook.search.analysis.ranged import Ranged, combine, value_in
+from proofbook.search.analysis.standard import geometric_parts
+from proofbook.search.analysis.summands import partial_fractions
 from proofbook.search.analysis.work import Laws, Step, Work
 from proofbook.search.core.steps import by, each_apart, kept, need, outcome
 
@@ -62,9 +66,14 @@ def _variations(laws: Laws, r: Ranged, t: Term) -> Iterator[tuple[Term, Term, Te
         for shape, c in summands:
             twins = [u for u in inner if u != part and u.op == part.op and u.args[:-1] == part.args[:-1]]
             gaps = [laws.tidy((laws.ratio(u.args[-1]) - argument) / shape) for u in twins]
-            varied = part.with_args([*part.args[:-1], (argument - shape * c).term + t * shape.term])
+            # In a quadratic, a square for the coefficient keeps roots out of the inner integral.
+            is_square = (
+                part.op == "log" and A.degree(argument.top, r.x) == 2 and not twins and laws.positive(c)
+            )
+            coefficient, end = (t**2, laws(b.sqrt(c.term))) if is_square else (t, A.written(c))
+            varied = part.with_args([*part.args[:-1], (argument - shape * c).term + coefficient * shape.term])
             for start in [*[c + gap for gap in gaps if not A.moves(gap, r.x)], A.ZERO]:
-                yield replace(r.body, {part: varied}), A.written(c), A.written(start)
+                yield replace(r.body, {part: varied}), end, A.written(start)
 
 
 def by_parameters(work: Work, r: Ranged, laws: Laws, value: Callable[[Work, Ranged], Term]) -> Iterator[Step]:
@@ -103,7 +112,7 @@ def _by_fubini(work: Work, r: Ranged, varied: Ranged) -> Term:
     slope = laws.ratio(derivative(primitive, t))
     need(_difficulty(slope, r.x) < _difficulty(laws.ratio(r.body), r.x))
     g, h = r.but(body=A.written(slope)), r.but(body=_majorant(laws, slope))
-    skipped = _coincidence(slope, r.x, t) or varied.low
+    skipped = next(_coincidences(laws, slope, r.x, t), varied.low)
     within = And(varied.inside, Ne(t, skipped))
     G = varied.but(body=value_in(_for_each(work, t, within, partial(_value, r=g))))
     value = value_in(work.attempt(_value, G))
@@ -142,18 +151,15 @@ def _majorant(laws: Laws, f: Ratio) -> Term:
     return A.written(multiplied(sizes) * abs(constant))
 
 
-def _coincidence(f: Ratio, x: Term, t: Term) -> Term | None:
-    """The t at which two poles meet, so that the partial fractions have none."""
+def _coincidences(laws: Laws, f: Ratio, x: Term, t: Term) -> Iterator[Term]:
+    """The positive t at which two poles meet, so that the partial fractions have no value."""
     poles = [q for p, k in f.factors[1] if k < 0 and (q := A.coefficients(p, x)) and len(q) > 1]
-    for moving in poles:
-        for fixed in poles:
-            if len(moving) == len(fixed) and not any(A.moves(c, t) for c in fixed):
-                gap = Ratio.of((moving[0] * fixed[-1] - moving[-1] * fixed[0]).top)
-                for p, _ in gap.factors[1] if gap else ():
-                    line = A.coefficients(p, t)
-                    if line and len(line) == 2 and line[0] and ((root := -line[0] / line[1]).value or 1) > 0:
-                        return A.written(root)
-    return None
+    for first, second in combinations(poles, 2):
+        gap = Ratio.of((first[0] * second[-1] - first[-1] * second[0]).top)
+        for p, _ in gap.factors[1] if gap and len(first) == len(second) else ():
+            line = A.coefficients(p, t)
+            if line and len(line) == 2 and laws.positive(root := -line[0] / line[1]):
+                yield A.written(root)
 
 
 def _series_in(laws: Laws, f: Ratio, r: Ranged, k: Term) -> Iterator[tuple[Ratio, Ratio, Term]]:
@@ -204,3 +210,44 @@ def _termwise(work: Work, r: Ranged, term: Ranged, weights: Ranged) -> Term:
     _for_each(work, r.x, r.inside, partial(_shown, statement=expansion))
     r.law(work, "termwise", _premises(work), f=r.f, w=weights.f, terms=lam(k, term.f), areas=lam(k, G))
     return r.has(weights.but(body=weight * G).term)
+
+
+def as_an_integral(work: Work, r: Ranged) -> Term:
+    """A series in z^k/(k + c) is an integral of a geometric series, since 1/(k + c) is that of a power."""
+    need(r.op == "sum" and r.low.op == "num" and r.high == OO and not r.term.free)
+    if r.low != b.ZERO:
+        moved = r.but(body=r.at(r.x + r.low), low=b.ZERO)
+        r.law(work, "shift", f=r.f, j=r.low)
+        return r.has(value_in(as_an_integral(work, moved)))
+    laws, k = work.supposing(r.inside).formal_laws(), r.x
+    f = laws.ratio(r.body)
+    rising, falling = geometric_parts(laws, f, k)
+    z = need((rising / falling).value)
+    rational = laws.ratio(r.body / num(z) ** k)
+    need(abs(z) <= 1 and A.is_rational(rational, k) and A.leading(rational, k)[0] < 0)
+    if z == -1 and A.leading(rational, k)[0] == -1:
+        # The means of neighbouring terms converge absolutely, and the rest telescopes.
+        G, means = r.but(body=-r.body / 2), r.but(body=(r.body + r.at(k + 1)) / 2)
+        steps = r.but(body=G.at(k + 1) - G.body)
+        values = [sums.telescoped(work, steps, G), as_an_integral(work, means)]
+        parts = [
+            (b.ONE, part.body, value_in(found)) for part, found in zip((steps, means), values, strict=True)
+        ]
+        return r.has(combine(work, r, parts))
+    poles = [(c, need(A.coefficients(g**-1, k))) for c, g in partial_fractions(laws, rational, k)]
+    need(all(len(line) == 2 and ((line[0] / line[1]).value or 0) > 0 for _, line in poles))
+    shifts = [(c / line[1], need((line[0] / line[1]).value)) for c, line in poles]
+    order, x = (
+        math.lcm(*[shift.denominator for _, shift in shifts]),
+        fresh("x", REAL, r.term, *work.goal.terms),
+    )
+    top = b.total([(c * order).term * x ** num(shift * order - 1) for c, shift in shifts])
+    area = Ranged("integral", x, top / (1 - z * x**order), b.ZERO, b.ONE)
+    sign = need(work.supposing(area.inside).formal_laws().sign(laws.ratio(top), strict=False) or None)
+    area = area.but(body=A.written(laws.ratio(area.body)))
+    value = value_in(work.attempt(_value, area))
+    term = area.but(body=sign * top * x ** (order * k))
+    series = Ranged.of(work, value_in(_termwise(work, area, term, r.but(body=sign * num(z) ** k))))
+    r.law(work, "congr", f=r.f, g=series.f)
+    work.show(r.has(value), work.linearly)
+    return r.has(value)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from proofbook.kernel.algebra.ratios import Ratio, added, multiplied
 from proofbook.kernel.algebra.simplifier import Simplifier
-from proofbook.language.terms import Term, make, num, substitute, subterms
+from proofbook.language.terms import Term, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.work import Laws
 
 MAX_SHIFT = 12
 MAX_DEGREE = 24
-_OTHER_WAVE = {"sin": "cos", "cos": "sin"}
 
 
 def step_ratio(laws: Simplifier, f: Ratio, k: Term) -> Ratio | None:
@@ -85,10 +84,6 @@ def by_shifts(laws: Laws, f: Ratio, body: Term, k: Term) -> Term | None:
     summands = [A.written(part) for part in A.families(f, k)]
     summands += [part for part in body.args if k in part.free] if body.op in ("add", "sub") else []
     guesses = [substitute(part, {k: k - j}) for j in (0, 1, 2) for part in summands[:6]]
-    # A wave is the difference of the other wave, half a step to either side.
-    waves = [t for t in subterms(body) if t.op in _OTHER_WAVE and k in t.free]
-    halves = [substitute(make(_OTHER_WAVE[t.op], *t.args), {k: k - num(1, 2)}) for t in waves]
-    guesses = [*halves, *guesses]
     steps = [laws.ratio(substitute(guess, {k: k + 1}) - guess) for guess in guesses]
     found = A.solve(laws, k, steps, f)
     if found is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
@@ -14,7 +15,7 @@ from proofbook.kernel.facts import integrals as I
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered
 from proofbook.language.sorts import INFINITE
-from proofbook.language.terms import Term, lam
+from proofbook.language.terms import Term, lam, replace, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative, inner_functions, through
 from proofbook.search.analysis.changes import Change, changes, reflections
@@ -23,6 +24,7 @@ from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.standard import as_written
 from proofbook.search.analysis.work import Laws, Step, Work
 from proofbook.search.core.steps import Stuck, attempt, by, need
+from proofbook.search.inequalities.control import add_law
 
 MAX_CHANGES = 2
 
@@ -63,7 +65,8 @@ def evaluate(work: Work, r: Ranged, spare: int = MAX_CHANGES) -> Term:
 
 
 def _methods(work: Work, r: Ranged, laws: Laws, f: Ratio, spare: int) -> Iterator[Step]:
-    if r.low == b.ZERO and r.high in (b.ONE, b.OO, PI / 2) and A.coefficients(f, r.x) is None:
+    is_standard = r.high == b.OO or (r.is_finite and normal(r.high) in (b.ONE, normal(PI / 2)))
+    if r.low == b.ZERO and is_standard and A.coefficients(f, r.x) is None:
         yield partial(_by_standards, r=r, laws=laws, f=f)
     for inner in inner_functions(r.body, r.x):
         yield partial(by_guess, r=r, guess=partial(through, laws, r.body, r.x, inner))
@@ -116,7 +119,20 @@ def _by_standards(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Term:
     for c, instance in [whole] if whole else [need(as_written(laws, g, r)) for g in summands]:
         work.use(instance.row.fact, **instance.named)
         parts.append((c, instance.over(r.x).body, instance.value))
-    return r.has(combine(work, r, parts))
+    return r.has(_reflected(work, laws, combine(work, r, parts)))
+
+
+def _reflected(work: Work, laws: Laws, value: Term) -> Term:
+    """The simplifier knows Euler's reflection formula only where gamma's argument is a polynomial."""
+    gammas = [t for t in subterms(value) if t.op == "gamma" and not laws.ratio(t.args[0]).is_polynomial]
+    for first, second in combinations(gammas, 2):
+        if normal(first.args[0] + second.args[0]) == b.ONE:
+            law = add_law(work, "gamma-reflection", first.args[0])
+            work.detach(law)
+            *_, equation = b.conjuncts(law.args[1])
+            work.rewrite(second, equation.args[1], work.linearly)
+            return replace(value, {second: equation.args[1]})
+    return value
 
 
 def substituted(work: Work, r: Ranged, change: Change) -> Ranged:

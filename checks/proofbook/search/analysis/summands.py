@@ -36,7 +36,7 @@ def _single_waves(laws: Laws, monomial: Monomial) -> list[tuple[Ratio, Term]]:
     return found
 
 
-def _partial_fractions(laws: Laws, f: Ratio, x: Term) -> list[tuple[Ratio, Ratio]]:
+def partial_fractions(laws: Laws, f: Ratio, x: Term) -> list[tuple[Ratio, Ratio]]:
     """Multiples of x^j over the powers of each factor of the denominator."""
     if not A.is_rational(f, x):
         return [(A.ONE, f)]
@@ -60,10 +60,7 @@ def summands(laws: Laws, f: Ratio, x: Term) -> list[tuple[Term, Term]]:
             part = c * weight * Ratio.of(x) ** dict(monomial).get(x, 0) / below
             cofactors[key] = cofactors.get(key, A.ZERO) + part
     found = [
-        (c, key, g)
-        for key, whole in cofactors.items()
-        if whole
-        for c, g in _partial_fractions(laws, whole, x)
+        (c, key, g) for key, whole in cofactors.items() if whole for c, g in partial_fractions(laws, whole, x)
     ]
     # Over x, a cosine or an exponential converges only beside another.
     singular = [(c, key) for c, key, g in found if not g * Ratio.of(x) - 1 and _is_one_at_zero(laws, key, x)]

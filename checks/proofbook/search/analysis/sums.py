@@ -15,7 +15,7 @@ from proofbook.language.terms import Term, lam, make, replace, substitute, subte
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import gosper, standard
 from proofbook.search.analysis.limits import expand, limit_at_infinity
-from proofbook.search.analysis.proposals import antidifference, is_value_asked, proposed
+from proofbook.search.analysis.proposals import antidifference, proposed
 from proofbook.search.analysis.ranged import Part, Ranged, combine, difference, peel, spelt_out, value_in
 from proofbook.search.analysis.work import Laws, Work, new_variable
 from proofbook.search.core.steps import Stuck, attempt, need
@@ -69,11 +69,6 @@ def _after_first_terms(work: Work, r: Ranged, spare: int) -> Term:
         and (found := work.attempt(_from_zero, r)) is not None
     ):
         return found
-    # For a finite sum, induction is quicker than a closed form that our own methods did not find.
-    if not reduced and not r.is_finite and is_value_asked(work, r.term):
-        asking = partial(work.attempt, _by_proposal, r)
-        if (found := attempt(work.search.budget, asking, work.search.share(0.35))) is not None:
-            return found
     has_zero_power = any(atom.op == "pow" and atom.args[0] == b.ZERO for atom in laws.ratio(r.body).atoms)
     about_the_index = any(doubt.free == {r.x} for doubt in work.search.doubts[asked:])
     need(spare > 0 and (has_zero_power or (reduced is not None and about_the_index)))
@@ -114,8 +109,13 @@ def _reduction(laws: Laws, r: Ranged) -> tuple[Term, list[tuple[Term, standard.R
     return b.total(antidifferences), multiples
 
 
-def _by_proposal(work: Work, r: Ranged) -> Term:
-    return _by_reduction(work, r, need(proposed(work.search.budget, antidifference, r.body, r.x)), [])
+def by_proposal(work: Work, r: Ranged) -> Term:
+    """A series telescopes, by sympy's closed form for its partial sums."""
+    need(r.op == "sum" and r.low.sort == INT and r.high == OO)
+    need(_reduction(work.supposing(r.inside).formal_laws(), r) is None)
+    budget = work.search.budget
+    asking = partial(proposed, budget, antidifference, r.body, r.x)
+    return _by_reduction(work, r, need(attempt(budget, asking, work.search.share(0.35))), [])
 
 
 def _by_reduction(work: Work, r: Ranged, g: Term, multiples: list[tuple[Term, standard.RowInstance]]) -> Term:

@@ -5,10 +5,21 @@ from __future__ import annotations
 from functools import partial
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra import polynomials as P
 from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
 from proofbook.language.terms import Term, lam, make, open_lam, subterms
-from proofbook.search.analysis import EXISTENCE, definite, far_ends, integrals, limits, operations_in, sums
+from proofbook.search.analysis import (
+    EXISTENCE,
+    definite,
+    exchanges,
+    far_ends,
+    integrals,
+    limits,
+    operations_in,
+    sums,
+)
 from proofbook.search.analysis.points import special_points
+from proofbook.search.analysis.proposals import is_value_asked
 from proofbook.search.analysis.ranged import Ranged, value_in
 from proofbook.search.analysis.work import Work
 from proofbook.search.core.steps import apart, need
@@ -69,7 +80,17 @@ def simplest_value(work: Work, term: Term) -> Term:
     if found.op == "not":
         return found
     *exists, equation = conjuncts(found)
-    return And(*exists, Eq(term, work.simplified(equation.args[1]).term))
+    simple = work.simplified(equation.args[1])
+    # A sine that is multiplied out in a divisor is no longer seen not to be 0.
+    divisors = [
+        *P.atoms(simple.bottom),
+        *[t for atom in simple.atoms if atom.op == "div" for t in subterms(atom)],
+    ]
+    return (
+        found
+        if sum(t.op == "sin" and bool(t.free) for t in divisors) > 1
+        else And(*exists, Eq(term, simple.term))
+    )
 
 
 def evaluate(work: Work, term: Term) -> Term:
@@ -81,7 +102,14 @@ def evaluate(work: Work, term: Term) -> Term:
     if term.op == "derivative":
         return limits.differentiate(work, term)
     r = Ranged.of(work, term)
-    return definite.evaluate(work, r) if term.op == "integral" else sums.evaluate(work, r)
+    if term.op == "integral":
+        return definite.evaluate(work, r)
+    # For a finite sum, induction is quicker than a closed form that our own methods did not find.
+    if r.is_finite or not is_value_asked(work, term):
+        return sums.evaluate(work, r)
+    return work.first(
+        partial(method, r=r) for method in (sums.evaluate, exchanges.as_an_integral, sums.by_proposal)
+    )
 
 
 def _from_within(work: Work, term: Term) -> Term:

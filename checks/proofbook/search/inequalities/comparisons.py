@@ -66,6 +66,7 @@ class Comparisons(Strategy):
             return found
         steps = Forward(goal)
         preparation.compute_derivatives(steps, self.side)
+        preparation.exclude_zeros(steps, self)
         preparation.link_like_atoms(steps, self)
         steps.step("keep", (binding(steps.goal),))
         if found := evident(steps.goal) or self._identity(steps.goal) or self._linear(steps.goal):

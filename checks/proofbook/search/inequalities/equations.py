@@ -15,10 +15,10 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import ZERO, Eq, conjuncts
 from proofbook.language.meaning import defined
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, replace, variables
+from proofbook.language.terms import Term, replace, substitute, variables
 from proofbook.numerics.solver import solutions
 from proofbook.search.core.steps import Forward, Tactic, apart, by
-from proofbook.search.inequalities.shapes import functions_in, is_comparison, is_polynomial
+from proofbook.search.inequalities.shapes import is_comparison, is_polynomial
 from proofbook.search.inequalities.signs import Signs, evident
 from proofbook.search.inequalities.solver import Disproved, Effort, linear, with_lemmas
 
@@ -65,12 +65,17 @@ def has_hidden_value(goal: Goal) -> bool:
     )
 
 
-def is_constrained(goal: Goal) -> bool:
-    """Whether an equation binds several variables of an algebraic goal. Solving it hides their symmetry."""
-    is_algebraic = not functions_in(*goal.terms)
-    return is_algebraic and any(
-        len(h.free & goal.conclusion.free) > 2 for h in goal.hypotheses if h.op == "eq"
+def _is_cyclic(equation: Term) -> bool:
+    names = variables(equation)
+    return normal(substitute(equation, dict(zip(names, [*names[1:], names[0]], strict=True)))) == normal(
+        equation
     )
+
+
+def is_constrained(goal: Goal) -> bool:
+    """Whether an equation binds several variables alike. Solving it would hide their symmetry."""
+    binding = [h for h in goal.hypotheses if h.op == "eq" and len(h.free & goal.conclusion.free) > 2]
+    return any(all(x.sort == REAL for x in h.free) and _is_cyclic(h) for h in binding)
 
 
 def _proved(signs: Signs, goal: Goal) -> Proof | None:

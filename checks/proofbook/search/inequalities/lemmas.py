@@ -135,9 +135,6 @@ def _tangents(args: dict[str, list[Term]], exps: list[Term], logs: list[Term]) -
         yield from [instance("exp-tangent", x, 0), instance("exp-tangent", 0, x)] if x.free else []
     for x in logs:
         yield from [instance("log-tangent", x, 1), instance("log-tangent", 1, x)] if x.free else []
-    if "floor" in args:
-        yield from (instance("sin-zeros", x) for x in args.get("sin", []))
-        yield from (instance("cos-zeros", x) for x in args.get("cos", []))
     for op, facts in _ALONE.items():
         for x in args.get(op, []):
             paired = x in args.get("sin", []) and x in args.get("cos", [])

@@ -9,11 +9,11 @@ from itertools import combinations, permutations
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.analysis.calculus import slope_of
-from proofbook.language.build import ONE, ZERO, And, Eq, conjuncts
+from proofbook.language.build import ONE, ZERO, And, Eq, Ne, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
-from proofbook.language.terms import Term, call, make, replace
-from proofbook.search.core.steps import Forward, Tactic
+from proofbook.language.terms import Term, call, make, replace, subterms
+from proofbook.search.core.steps import Forward, Tactic, need
 from proofbook.search.inequalities.lemmas import instance
 from proofbook.search.inequalities.shapes import (
     functions_in,
@@ -153,6 +153,23 @@ def use_equations(steps: Forward, signs: Signs) -> None:
         spent = replace(hypothesis, {x: value})
         steps.step("keep", (tuple(h for h in useful if h != spent),))
         normalise_unknowns(steps)
+
+
+def exclude_zeros(steps: Forward, signs: Signs) -> None:
+    """Where a hypothesis says that an angle is no whole multiple of pi, add that its sine is not 0."""
+    goal = steps.goal
+    if not any(
+        h.op in ("ne", "not") and any(part.op == "floor" for part in parts(h)) for h in goal.hypotheses
+    ):
+        return
+    for part in subterms(goal.conclusion):
+        op = {"sin": "sin", "cos": "cos", "tan": "cos"}.get(part.op)
+        for _, law, values in instance(f"{op}-zeros", *part.args) if op else ():
+            nonzero = Ne(make(op or "", *part.args), 0)
+            branch = Forward(steps.goal.show(nonzero))
+            need(law).add(branch, values, ())
+            if proof := branch.finish(linear(branch.goal, signs.budget)):
+                steps.step("cut", (nonzero,), proof)
 
 
 def relate_gammas(steps: Forward, signs: Signs) -> None:

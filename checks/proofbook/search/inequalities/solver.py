@@ -141,7 +141,7 @@ def _check_for_counterexample(goal: Goal, model: dict[Term, Fraction]) -> None:
 def _broken(goal: Goal, model: dict[Term, Fraction], used: dict[Term, Lemma], budget: Budget) -> list[Lemma]:
     found = [lemma for lemma in range_lemmas(goal, model) if lemma.statement not in used]
     point = Samples(1, {atom: [ball(value)] for atom, value in model.items()})
-    for tier in tiers([atom for atom in model if is_transcendental(atom) or atom.op == "floor"]):
+    for tier in tiers([atom for atom in model if is_transcendental(atom)]):
         offered = [lemma for lemmas in tier for lemma in lemmas if lemma.statement not in used]
         budget.spend(len(offered) // 4)
         broken = [lemma for lemma in offered if point.of(lemma.statement)[0] is False]

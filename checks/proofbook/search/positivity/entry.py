@@ -58,9 +58,8 @@ def _define(setting: Setting, number: int, stated: dict[Term, Term]) -> None:
     exponent = atom.args[1].data if atom.op == "pow" and atom.args[1].op == "num" else 0
     need(atom.op == "sqrt" or 0 < exponent < MAX_ROOT >= exponent.denominator > 1)
     base, source = setting.read(atom.args[0]), stated.get(normal(atom.args[0] >= 0))
-    condition = _positive_radicand(setting, base)
-    if condition is None:
-        condition = need(sign_of(setting, base)) if source is None else Sign("ge", base, source=source)
+    given = None if source is None else Sign("ge", base, source=source)
+    condition = need(_positive_radicand(setting, base) or given or sign_of(setting, base))
     order, power = (2, 1) if atom.op == "sqrt" else (exponent.denominator, exponent.numerator)
     define_root(setting, number, order, base**power, condition)
 

@@ -320,7 +320,7 @@ def _weights(table: Table, group: list[_Radical], share: Poly) -> Iterator[tuple
             [total - x for x in own],
             [x * term.factor.poly for x, term in zip(own, group, strict=True)],
         ]
-    bases = [base for k, base in enumerate(bases) if base not in bases[:k]]
+    bases = [base for k, base in enumerate(bases) if all(base) and base not in bases[:k]]
     mixtures = [
         x for x in choices(MIXTURES[: len(MIXTURES) - 2 * max(size - 3, 0)], repeat=size) if math.gcd(*x) == 1
     ]
@@ -362,6 +362,7 @@ def _weights(table: Table, group: list[_Radical], share: Poly) -> Iterator[tuple
 
 
 def _lowest(above: Poly, below: Poly) -> _Ratio:
+    need(bool(below))
     common = above.gcd(below)
     return _Ratio(above / common, below / common)
 
