@@ -4,7 +4,7 @@ import pytest
 
 from proofbook.kernel import Goal, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.calculus import continuous, derivative, slope_of, smooth
+from proofbook.kernel.analysis.calculus import continuous, derivative, smooth
 from proofbook.kernel.enclosures.enclosure import closed_truth
 from proofbook.language import build as b
 from proofbook.language.parser import parse_term
@@ -12,6 +12,7 @@ from proofbook.language.sorts import INT, REAL, dimension, function, vector
 from proofbook.language.terms import lam, make, num, substitute, var
 from proofbook.search.constants import enclose
 from proofbook.search.core.budget import Budget
+from proofbook.search.inequalities.shapes import slope_of
 from proofbook.search.scalar import prove
 
 x = var("x")

@@ -63,17 +63,11 @@ class Function:
     definition: Formula | None = None
     # A function that it undoes: at `inverse(y)` it takes the value y, for each y in `values`.
     inverse: Formula | None = None
-    # If it has no inverse, some numbers at which it may take the value y. These are guesses.
-    preimages: Callable[[Term], list[Term]] = lambda _: []
     # Whether `ball` on complex balls has no branch cut.
     meromorphic: bool = False
 
     def __call__(self, u: Operand) -> Term:
         return make(self.name, u)
-
-    def solutions(self, y: Term) -> list[Term]:
-        """Guesses at the u for which the function is y."""
-        return [self.inverse(y)] if self.inverse else self.preimages(y)
 
     def continuous_at(self, u: Term) -> Term:
         """The statement that u lies in the set on which the function is continuous."""
@@ -106,23 +100,10 @@ _function(
     slope=lambda u: 1 / (2 * b.sqrt(u)),
     rises=(_NON_NEGATIVE,),
     values=_NON_NEGATIVE,
-    preimages=lambda y: [y**2],
 )
+_function("exp", slope=b.exp, rises=(EVERYWHERE,), values=_POSITIVE, meromorphic=True)
 _function(
-    "exp",
-    slope=b.exp,
-    rises=(EVERYWHERE,),
-    values=_POSITIVE,
-    preimages=lambda y: [b.log(y)],
-    meromorphic=True,
-)
-_function(
-    "log",
-    aliases=("ln",),
-    domain=lambda u: against("gt", u),
-    slope=lambda u: 1 / u,
-    rises=(_POSITIVE,),
-    preimages=lambda y: [b.exp(y)],
+    "log", aliases=("ln",), domain=lambda u: against("gt", u), slope=lambda u: 1 / u, rises=(_POSITIVE,)
 )
 _function(
     "sin",
@@ -130,7 +111,6 @@ _function(
     rises=(_HALF_TURN,),
     falls=(Stretch(PI / 2, 3 * PI / 2), Stretch(-3 * PI / 2, -PI / 2)),
     values=_UNIT,
-    preimages=lambda y: [y, PI, -PI] if y == ZERO else [b.asin(y), PI - b.asin(y), -PI - b.asin(y)],
     meromorphic=True,
 )
 _function(
@@ -139,7 +119,6 @@ _function(
     rises=(Stretch(-PI, ZERO), Stretch(PI, 2 * PI)),
     falls=(Stretch(ZERO, PI),),
     values=_UNIT,
-    preimages=lambda y: [PI / 2, -PI / 2] if y == ZERO else [b.acos(y), -b.acos(y)],
     meromorphic=True,
 )
 _function(
@@ -148,7 +127,6 @@ _function(
     slope=lambda u: 1 + b.tan(u) ** 2,
     rises=(_OPEN_HALF_TURN,),
     definition=lambda u: b.sin(u) / b.cos(u),
-    preimages=lambda y: [b.atan(y)],
     meromorphic=True,
 )
 _function(
@@ -187,7 +165,6 @@ _function(
     slope=b.cosh,
     rises=(EVERYWHERE,),
     definition=lambda u: (b.exp(u) - b.exp(-u)) / 2,
-    preimages=lambda y: [b.log(y + b.sqrt(y**2 + 1))],
     meromorphic=True,
 )
 _function(
@@ -197,7 +174,6 @@ _function(
     falls=(Stretch(high=ZERO),),
     values=Stretch(ONE),
     definition=lambda u: (b.exp(u) + b.exp(-u)) / 2,
-    preimages=lambda y: [b.log(y + b.sqrt(y**2 - 1)), -b.log(y + b.sqrt(y**2 - 1))],
     meromorphic=True,
 )
 _function(
@@ -206,7 +182,6 @@ _function(
     rises=(EVERYWHERE,),
     values=_OPEN_UNIT,
     definition=lambda u: b.sinh(u) / b.cosh(u),
-    preimages=lambda y: [b.log((1 + y) / (1 - y)) / 2],
     meromorphic=True,
 )
 _function(

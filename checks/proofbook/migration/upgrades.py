@@ -18,12 +18,12 @@ from proofbook.kernel import Goal, Proof, Refusal
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.algebra.simplifier import granted
 from proofbook.kernel.analysis import asymptotics, integrals
-from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.language.terms import Term, call
 from proofbook.search import Allowance, Budget, Exhausted
 from proofbook.search.algebra.laws import Rewriter, simplified
 from proofbook.search.inequalities.boxes import by_boxes
 from proofbook.search.inequalities.comparisons import Comparisons
+from proofbook.search.inequalities.shapes import slope_of
 
 Upgrade = Callable[[Goal, Proof], Proof]
 

@@ -21,6 +21,18 @@ from proofbook.numerics.folding import combine, product, total
 Powers = dict[int, Term]
 
 _HIGHEST_POWER, _MOST_SOLUTIONS = 12, 4
+# Where a function that has no inverse on record may take a value.
+_PREIMAGES: dict[str, Callable[[Term], list[Term]]] = {
+    "sqrt": lambda y: [y**2],
+    "exp": lambda y: [b.log(y)],
+    "log": lambda y: [b.exp(y)],
+    "sin": lambda y: [y, b.PI, -b.PI] if y == b.ZERO else [b.asin(y), b.PI - b.asin(y), -b.PI - b.asin(y)],
+    "cos": lambda y: [b.PI / 2, -b.PI / 2] if y == b.ZERO else [b.acos(y), -b.acos(y)],
+    "tan": lambda y: [b.atan(y)],
+    "sinh": lambda y: [b.log(y + b.sqrt(y**2 + 1))],
+    "cosh": lambda y: [b.log(y + b.sqrt(y**2 - 1)), -b.log(y + b.sqrt(y**2 - 1))],
+    "tanh": lambda y: [b.log((1 + y) / (1 - y)) / 2],
+}
 # Where a function that is flat in places may begin or cease to have a value.
 _STEPS: dict[str, Callable[[Term], list[Term]]] = {
     "floor": lambda y: [y, y + 1],
@@ -136,7 +148,9 @@ def _undo(term: Term, place: int, target: Term, principal: bool) -> list[Term]:
     if op == "pow":
         return [b.log(target) / b.log(others[0])] if place else _roots(target, others[0])
     if op in FUNCTIONS:
-        return FUNCTIONS[op].solutions(target)[: 1 if principal else None]
+        if inverse := FUNCTIONS[op].inverse:
+            return [inverse(target)]
+        return _PREIMAGES[op](target)[: 1 if principal else None] if op in _PREIMAGES else []
     if op in ("neg", "abs"):
         return [target, -target] if op == "abs" else [combine("neg", target)]
     return [] if principal or op not in _STEPS else _STEPS[op](target)

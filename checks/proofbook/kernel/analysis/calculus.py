@@ -140,12 +140,6 @@ def continuous(term: Term, x: Term) -> Term:
     return _conditions(term, x, False)
 
 
-def slope_of(f: Term) -> Term:
-    """The derivative of a `lam`, as a `lam`."""
-    x, body = open_lam(f)
-    return lam(x, derivative(body, x))
-
-
 def _require_slope(given: Term, computed: Term) -> None:
     require(given == computed or normal(given) == normal(computed), "that is not the derivative")
 

@@ -85,10 +85,8 @@ class Growth(Asymptotics):
             raise Refusal(f"the argument of {op} has no limit")
         c, u = near
         require(op != "asin" or self.laws.positive(self.laws.ratio(1 - c**2)), "asin is at its edge")
-        y = var("y")
-        slope = Growth(self.laws, self.order, self.t)(
-            substitute(derivative(make(op, y), y), {y: c + 1 / self.t})
-        )
+        y, beside = var("y"), Growth(self.laws, self.order, self.t)
+        slope = beside(substitute(derivative(make(op, y), y), {y: c + 1 / self.t}))
         coefficients = [self.laws.ratio(make(op, c))]
         for j in range(self.order - 1):
             if all(self.compare(error, plain(-j)) == -1 for error in slope.errors):

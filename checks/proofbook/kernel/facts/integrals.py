@@ -125,14 +125,10 @@ terms, (w, areas) = var("terms", function(INT, REAL, REAL)), symbols("w areas", 
 def integral_swap(low: Term, high: Term) -> tuple[Term, ...]:
     """Fubini's theorem: under an integrable bound, the order of two integrals does not matter."""
     whole, within = Integral(f(x), x, low, high), And(between(s, p, q, strict=True), B.Ne(s, c))
+    swapped, size = Integral(G(s), s, p, q), Integral(H(s), s, p, q)
     return (
         Eq(whole, v),
-        *(
-            p < q,
-            _converges(whole),
-            _has_value(Integral(G(s), s, p, q), v),
-            _converges(Integral(H(s), s, p, q)),
-        ),
+        *(p < q, _converges(whole), _has_value(swapped, v), _converges(size)),
         _throughout(low, high, _has_value(Integral(kernel(s, x), s, p, q), f(x))),
         ForAll(s, Implies(within, _has_value(Integral(kernel(s, x), x, low, high), G(s)))),
         ForAll(s, Implies(within, _has_value(Integral(bound(s, x), x, low, high), H(s)))),

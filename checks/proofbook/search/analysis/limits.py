@@ -6,7 +6,6 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.analysis.asymptotics import answer
-from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.kernel.facts.integrals import derivative_as_limit, near_a_point, near_infinity
 from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Iff, Implies, Not, conjuncts, ordered
 from proofbook.language.sorts import REAL
@@ -16,6 +15,7 @@ from proofbook.search.analysis.ranged import value_in
 from proofbook.search.analysis.work import ORDERS, Work, new_variable
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import by
+from proofbook.search.inequalities.shapes import slope_of
 
 # The order that asks the kernel for Gruntz's algorithm.
 GRUNTZ = 0

@@ -7,7 +7,6 @@ from functools import partial
 
 from proofbook.kernel import Goal, Proof, reduce
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.language.build import FALSE, TRUE, conjuncts
 from proofbook.language.sorts import INFINITE
 from proofbook.language.terms import Term, fresh, lam, make, substitute
@@ -15,7 +14,7 @@ from proofbook.search.core.steps import Forward, Tactic, apart, by
 from proofbook.search.inequalities.control import Attempt, Control, learn
 from proofbook.search.inequalities.limits import add_limit
 from proofbook.search.inequalities.relevance import pruned
-from proofbook.search.inequalities.shapes import functions_in, plain_comparison, positive
+from proofbook.search.inequalities.shapes import functions_in, plain_comparison, positive, slope_of
 from proofbook.search.inequalities.signs import evident
 
 # A longer hypothesis with the variable inside a function is seldom worth the solver's time.

@@ -8,7 +8,6 @@ from itertools import combinations, permutations
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
-from proofbook.kernel.analysis.calculus import slope_of
 from proofbook.language.build import ONE, ZERO, And, Eq, Ne, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
@@ -21,6 +20,7 @@ from proofbook.search.inequalities.shapes import (
     is_unknown,
     parts,
     roots,
+    slope_of,
     solved,
     unknowns,
     unknowns_of,

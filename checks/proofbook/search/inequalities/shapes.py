@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import MAX_EXPANDED_POWER, normal, polynomial
+from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language.build import ZERO, Not
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INT, is_number
-from proofbook.language.terms import Term, make
+from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.numerics.solver import solutions
 
 CONNECTIVES = frozenset(("true", "false", "not", "and", "or", "implies", "iff"))
@@ -175,3 +176,9 @@ def by_powers(term: Term, atom: Term) -> dict[int, Term]:
 def roots(term: Term, x: Term) -> list[Term]:
     """Guesses at the x for which a term is 0, in normal form. Whoever uses one must prove what it needs."""
     return list(dict.fromkeys(map(normal, solutions(normal(term), ZERO, x, True))))
+
+
+def slope_of(f: Term) -> Term:
+    """The derivative of a `lam`, as a `lam`."""
+    x, body = open_lam(f)
+    return lam(x, derivative(body, x))
