@@ -19,7 +19,7 @@ _Terms = list[tuple[float, list[tuple[int, int]]]]
 class FloatPoint:
     """Values of the variables, from which those of the roots and reciprocals follow."""
 
-    def __init__(self, table: Table, values: dict[int, float]) -> None:
+    def __init__(self, table: FloatPoints, values: dict[int, float]) -> None:
         self.table, self.values = table, values
 
     def _symbol(self, number: int) -> float:
@@ -53,7 +53,7 @@ def _directions(size: int) -> list[tuple[float, ...]]:
     return found
 
 
-class Table:
+class FloatPoints:
     """The points, for the variables that `numbers` lists."""
 
     def __init__(self, setting: Setting, numbers: list[int]) -> None:

@@ -24,7 +24,7 @@ from flint import fmpq
 from proofbook.language.terms import Term, num
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.steps import Stuck, attempt, need
-from proofbook.search.positivity.floats import TOLERANCE, Table
+from proofbook.search.positivity.floats import TOLERANCE, FloatPoints
 from proofbook.search.positivity.reduction import (
     Depth,
     by_powers,
@@ -275,7 +275,7 @@ def _is_enough(summands: list[float]) -> bool:
     return sum(summands) > -TOLERANCE * min(sum(map(abs, summands)), 1e30)
 
 
-def _seems_enough(table: Table, plain: Poly, guesses: list[tuple[_Radical, _Ratio, str]]) -> bool:
+def _seems_enough(table: FloatPoints, plain: Poly, guesses: list[tuple[_Radical, _Ratio, str]]) -> bool:
     table.setting.budget.spend(2)
     for at in table.points:
         with suppress(ArithmeticError, ValueError):
@@ -289,7 +289,7 @@ def _seems_enough(table: Table, plain: Poly, guesses: list[tuple[_Radical, _Rati
     return True
 
 
-def _rotations(table: Table, group: list[_Radical]) -> list[list[int]]:
+def _rotations(table: FloatPoints, group: list[_Radical]) -> list[list[int]]:
     """For each term, the order of the variables in which it looks like the first, if each has one."""
     numbers = sorted(table.numbers, key=lambda number: str(table.setting.atoms[number]))
     values = {number: 1 + k / 7 + k * k / 31 for k, number in enumerate(numbers)}
@@ -307,7 +307,7 @@ def _rotations(table: Table, group: list[_Radical]) -> list[list[int]]:
     return []
 
 
-def _weights(table: Table, group: list[_Radical], share: Poly) -> Iterator[tuple[list[Poly], str]]:
+def _weights(table: FloatPoints, group: list[_Radical], share: Poly) -> Iterator[tuple[list[Poly], str]]:
     """Shares and a style whose bounds hold at the points. A share is a linear form times a factor."""
     orders = _rotations(table, group)
     size = len(orders[0]) if orders else 0
@@ -389,7 +389,7 @@ def _by_guesses(setting: Setting, poly: Poly) -> Sign | None:
     kinds = [(term.is_added, term.order, len(term.above), len(term.below)) for term in terms]
     alike = [term for term, kind in zip(terms, kinds, strict=True) if kinds.count(kind) > 1]
     groups = [terms, alike] if alike and len(alike) + 1 == len(terms) else [terms]
-    table = Table(setting, numbers)
+    table = FloatPoints(setting, numbers)
     for (style, bounds), group in choices(((1, "direct"), (0, "tangent"), (1, "newton")), groups):
         with setting.on_trial() as trial:
             guesses = [(term, _local_guess(trial, term, numbers, style), bounds) for term in group]
