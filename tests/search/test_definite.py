@@ -21,6 +21,7 @@ VALUES = {
     "parts": ("x/tan(2*x), (x, 0, pi/4)", "pi*log(2)/8"),
     "a Gaussian in x - 1/x": ("exp(-9*x^2 - 1/x^2), (x, 0, oo)", "sqrt(pi)*exp(-6)/6"),
     "a root of a square": ("sqrt(1 + cos(4*x)), (x, 0, pi/8)", "sqrt(2)/2*sin(pi/4)"),
+    "W as the variable": ("LambertW(x)/x^(4/3), (x, 0, oo)", "3^(5/3)*gamma(2/3)"),
     "like constants": ("1/sqrt(x^2 - 4), (x, 2, 4)", "log(26 + 15*sqrt(3))/3"),
 }
 BOUNDS = {

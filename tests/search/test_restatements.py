@@ -14,6 +14,9 @@ CLAIMS = {
     "separated": ("(exp(x + y) - 1)/((exp(x) - 1)*(exp(y) - 1)) >= 1/x + 1/y", "x > 0", "y > 0"),
     "a multiplier": ("x^x*y^y*z^z >= 1", *POSITIVE, "sqrt(x) + sqrt(y) + sqrt(z) = 3"),
     "an irrational multiplier": ("exp(x) + exp(y) + exp(z) >= 3*exp(2)", "x + y + z = 6"),
+    "one period": ("cos(sin(2*x)) > sin(cos(x))/2",),
+    "on the circle": ("cos(x)*cos(y) <= cos((x - y)/2)^2",),
+    "a bound in pi passed on": ("tan(y) > 0", "0 < y", "y < x", "x < pi/2"),
     "a bound from each hypothesis": ("tan(x) > 0", "4*x^2 < 9", "sin(x) > 0"),
 }
 

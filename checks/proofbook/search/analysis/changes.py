@@ -103,6 +103,10 @@ def _by_inner_functions(laws: Laws, f: Ratio, r: Ranged, inner: list[Term]) -> I
         elif base is None and (t not in f.atoms or t in Ratio.of(f.bottom).atoms):
             far = (b.ZERO, OO) if sign > 0 else (OO, b.ZERO)
             yield _change(laws, r, b.log(x) / slope, b.exp(slope * x), sign, far)
+    for t in inner if (r.low, r.high) == (b.ZERO, OO) else ():
+        powers = A.powers(laws, laws.ratio(t.args[0]), x) if t.op == "lambertw" else []
+        if len(powers) == 1 and (power := powers[0][1].value) and not laws.ratio(t.args[0] - x ** num(power)):
+            yield Change((x * b.exp(x)) ** num(1 / power), 1 if power > 0 else -1, b.ZERO, OO)
     if b.log(x) in inner:
         if r.high != OO and laws.positive(laws.ratio(1 - r.high), strict=False):
             yield _change(laws, r, b.exp(-x), -b.log(x), -1, (OO, MINUS_OO))

@@ -172,6 +172,8 @@ def _is_zero(work: Work) -> Proof | None:
         add_fact(work, "exp-order", x=total, y=0)
     else:
         work.show(b.And(total < PI, total > -PI), by_evaluation)
+        if (sides := work.search.plain.restated(work.goal, b.sin(total), b.ZERO, {})) is not None:
+            work.step("simplify", (b.sin(total), b.ZERO, tuple(sides)), *sides.values())
         work.show(Eq(b.sin(total), 0), work.search.termwise)
         add_law(work, "sin-zero", total)
     return work.linearly(work.goal)

@@ -147,7 +147,11 @@ def by_change(work: Work, r: Ranged, change: Change, further: Callable[[Work, Ra
     # A root of a square of waves is seen only as it is written.
     if r.x not in normal(derivative(change.old, r.x)).free or change.old.args[-1:] == (b.sin(r.x),):
         return _as(further(work, new), r)
-    plain = new.but(body=A.written(work.supposing(new.inside).formal_laws().ratio(new.body)))
+    laws = work.supposing(new.inside).formal_laws()
+    undone = [
+        t for t in subterms(new.body) if t.op == "lambertw" and not laws.ratio(t.args[0] - r.x * b.exp(r.x))
+    ]
+    plain = new.but(body=A.written(laws.ratio(replace(new.body, dict.fromkeys(undone, r.x)))))
     found = further(work, plain)
     new.law(work, "congr", f=new.f, g=plain.f)
     return _as(found, r)

@@ -66,6 +66,8 @@ class Comparisons(Strategy):
             return found
         steps = Forward(goal)
         preparation.compute_derivatives(steps, self.side)
+        preparation.link_floors(steps)
+        preparation.chain_angles(steps, self)
         preparation.exclude_zeros(steps, self)
         preparation.link_like_atoms(steps, self)
         steps.step("keep", (binding(steps.goal),))
@@ -221,7 +223,7 @@ class Comparisons(Strategy):
         is_open = holds_for_reals and not self.depth and is_comparison(real.conclusion)
         far = restatements.at_infinity(self, real) if is_open else None
         is_numerical = is_open and taylor.looks_numerical(real)
-        if far is not None and (is_numerical or restatements.has_high_roots(real.conclusion)):
+        if far is not None and (is_numerical or restatements.has_inner_roots(real.conclusion)):
             yield over_reals(partial(self._deeper, far))
             far = None
         elif is_numerical:
@@ -230,6 +232,8 @@ class Comparisons(Strategy):
             yield over_reals(partial(self._deeper, split))
         elif holds_for_reals and is_comparison(real.conclusion):
             yield over_reals(self.compare)
+        if is_open and (periodic := restatements.by_periods(self, real)) is not None:
+            yield over_reals(lambda _: periodic())
         if holds_for_reals and not self.depth:
             yield numerically
         if far is not None:

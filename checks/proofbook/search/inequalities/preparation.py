@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
-from proofbook.language.build import ONE, ZERO, And, Eq, Ne, conjuncts
+from proofbook.kernel.algebra.simplifier import Simplifier
+from proofbook.language.build import ONE, PI, TRUE, ZERO, And, Eq, Ne, Or, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
-from proofbook.language.terms import Term, call, make, replace, subterms
+from proofbook.language.terms import Term, call, make, replace, substitute, subterms
 from proofbook.search.core.steps import Forward, Tactic, need
 from proofbook.search.inequalities.lemmas import instance
 from proofbook.search.inequalities.shapes import (
@@ -155,6 +156,30 @@ def use_equations(steps: Forward, signs: Signs) -> None:
         normalise_unknowns(steps)
 
 
+def link_floors(steps: Forward) -> None:
+    """Two numbers whose sum is whole are whole together. The solver does not find where to round."""
+    own = [part for part in parts(steps.goal.conclusion) if part.op == "floor"]
+    given = [part for h in steps.goal.hypotheses for part in parts(h) if part.op == "floor"] if own else []
+    for first, second in product(own, dict.fromkeys(given)):
+        whole = normal(first.args[0] + second.args[0])
+        if whole.op == "num" and whole.sort == INT:
+            gap = first + second - whole + 1
+            rounding = Proof("certificate", ((), (("whole", gap),)))
+            steps.step("cut", (Or(gap <= 0, gap >= 1),), rounding)
+
+
+def chain_angles(steps: Forward, signs: Signs) -> None:
+    """Pass a bound in pi on to an angle, as from y < x and x < pi/2 to y < pi/2. Intervals would round it."""
+    goal = steps.goal
+    angles = {part.args[0] for part in parts(goal.conclusion) if part.op in ("sin", "cos", "tan")}
+    bounds = [h for h in goal.hypotheses if len(h.free) == 1 and PI in parts(h)] if angles else []
+    for bound, link in product(bounds, [h for h in goal.hypotheses if len(h.free) == 2 and h.size == 3]):
+        for angle in (link.free - bound.free) & angles if bound.free <= link.free else ():
+            passed = substitute(bound, dict.fromkeys(bound.free, angle))
+            if passed not in goal.hypotheses and (proof := linear(Goal((bound, link), passed), signs.budget)):
+                steps.step("cut", (passed,), proof)
+
+
 def exclude_zeros(steps: Forward, signs: Signs) -> None:
     """Where a hypothesis says that an angle is no whole multiple of pi, add that its sine is not 0."""
     goal = steps.goal
@@ -168,6 +193,10 @@ def exclude_zeros(steps: Forward, signs: Signs) -> None:
             nonzero = Ne(make(op or "", *part.args), 0)
             branch = Forward(steps.goal.show(nonzero))
             need(law).add(branch, values, ())
+            share = part.args[0] / PI
+            if (plain := Simplifier(lambda condition: condition == TRUE)(share)) != share:
+                same = Proof("simplify", (share, plain, ()), (Proof("assumption"),))
+                branch.step("rewrite", (share, plain), same)
             if proof := branch.finish(linear(branch.goal, signs.budget)):
                 steps.step("cut", (nonzero,), proof)
 

@@ -141,7 +141,9 @@ def _curved(goal: Goal) -> Iterator[tuple[Term, Term]]:
         if len(hypothesis.free) == 1 and as_sign(hypothesis) is not None:
             (x,) = hypothesis.free
             if x.op == "var" and x.sort == REAL and x in parts(hypothesis) and solved(hypothesis, x) is None:
-                yield hypothesis, x
+                others = tuple(h for h in goal.hypotheses if h != hypothesis)
+                if not evident(Goal(others, hypothesis)):
+                    yield hypothesis, x
 
 
 def add_bounds(search: Control, steps: Forward) -> None:
@@ -151,8 +153,10 @@ def add_bounds(search: Control, steps: Forward) -> None:
         points = sorted(
             [*grid(low.place, high.place), *[end.place for end in (low, high) if end.term.op == "num"]]
         )
-        plain = [h for h in steps.goal.hypotheses if h.free == {x} and solved(h, x)]
-        truths = search.values(at(x, points), b.And(hypothesis, *plain))
+        # An algebraic hypothesis sets its bounds without the help of the waves, which then set theirs.
+        own = [h for h in steps.goal.hypotheses if h.free == {x}]
+        used = own if functions_in(hypothesis) else [h for h in own if not functions_in(h)]
+        truths = search.values(at(x, points), b.And(*used))
         for side in (1, -1) if True in truths else ():
             outward, holds = points[::side], truths[::side]
             first = holds.index(True)

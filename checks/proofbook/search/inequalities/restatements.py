@@ -1,4 +1,4 @@
-"""Other ways to write a comparison: at infinity, with its angles apart, or as a sum over two variables."""
+"""Other ways to write a comparison: at infinity, in one period, with its angles apart, or as a sum."""
 
 from __future__ import annotations
 
@@ -11,17 +11,21 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
-from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, fresh, make, num, variables
+from proofbook.language.sorts import INT, REAL
+from proofbook.language.terms import Term, fresh, make, num, replace, substitute, variables
 from proofbook.search.algebra import factoring as F
 from proofbook.search.algebra.laws import Knows, Rewriter
 from proofbook.search.core.library import add_fact
-from proofbook.search.core.steps import Forward, apart, attempt, need
+from proofbook.search.core.steps import Forward, apart, attempt, by, need
 from proofbook.search.inequalities import taylor
-from proofbook.search.inequalities.control import Attempt, Control, learn
-from proofbook.search.inequalities.grids import at, ends_of, grid
-from proofbook.search.inequalities.shapes import functions_in, parts
+from proofbook.search.inequalities.boxes import by_boxes
+from proofbook.search.inequalities.control import Attempt, Control, add_law, learn
+from proofbook.search.inequalities.grids import End, at, ends_of, grid
+from proofbook.search.inequalities.shapes import as_sign, functions_in, linear_in, parts
+from proofbook.search.inequalities.signs import evident
+from proofbook.search.inequalities.solver import linear
 
 _WAVES = ("sin", "cos", "tan")
 MAX_ROOT = 6
@@ -58,9 +62,10 @@ def _root_order(term: Term) -> int:
     return math.lcm(*[2 for part in roots if part.op == "sqrt"], *[k.denominator for k in exponents])
 
 
-def has_high_roots(term: Term) -> bool:
-    """Whether a function is taken of a root beyond the square root, whose derivatives soon grow long."""
-    return any(_root_order(function) > 2 for function in functions_in(term))
+def has_inner_roots(term: Term) -> bool:
+    """Whether functions are taken of several roots, or of a high one. Their derivatives soon grow long."""
+    orders = [_root_order(function) for function in functions_in(term)]
+    return sum(order - 1 for order in orders) > 1
 
 
 def _in_the_reciprocal(
@@ -81,6 +86,11 @@ def _in_the_reciprocal(
             steps.step("rewrite", (part, new), Proof("assumption"))
     plain = near.show(steps.goal.conclusion)
     ways: list[Attempt] = [*taylor.as_written(search, plain), partial(search.compare, plain)]
+    if (sign := as_sign(plain.conclusion)) is not None and sign.op in ("ge", "gt"):
+        ends = End(b.ZERO, 0), End(num(1, start), 1 / start)
+        rest = partial(by_boxes, budget=search.budget)
+        modelled = partial(taylor.from_a_zero, search, x=u, ends=ends, rest=rest)
+        ways.insert(0, partial(by, plain, "restate", (sign,), modelled))
     return steps.finish(apart(plain, lambda _: search.first(ways)))
 
 
@@ -114,13 +124,74 @@ def with_angles_apart(search: Control, goal: Goal) -> Iterator[Attempt]:
     def factored() -> Proof | None:
         steps = Forward(goal)
         new = _factored(search, steps, goal, f, split_angles=True)
-        need(new.op == "mul" and sum(bool(factor.free) for factor in new.args) > 1)
+        moving = [factor for factor in (new.args if new.op == "mul" else [new]) if factor.free]
+        need(len(moving) > 1 or any(factor.op == "pow" for factor in moving))
         compared = make(goal.conclusion.op, new, 0)
         need(learn(steps, goal.show(compared), search.compare))
         return search.close(steps, compared, b.Eq(f, new))
 
     if any(wave.op in _WAVES and len(wave.free) > 1 for wave in functions_in(f)):
         yield factored
+
+
+def on_the_circle(search: Control, goal: Goal) -> Iterator[Attempt]:
+    """A polynomial in sines and cosines may be a sum of squares, given that their squares add up to 1."""
+    functions = functions_in(goal.conclusion)
+
+    def by_squares() -> Proof | None:
+        from proofbook.search.positivity.entry import by_positivity
+        from proofbook.search.positivity.reduction import Depth
+
+        steps = Forward(goal)
+        for angle in dict.fromkeys(wave.args[0] for wave in functions):
+            add_law(steps, "pythagoras", angle)
+        return steps.finish(by_positivity(steps.goal, search.budget, Depth.SQUARES))
+
+    is_free = all(h.free.isdisjoint(wave.free) for h in goal.hypotheses for wave in functions)
+    if (
+        functions
+        and is_free
+        and len(goal.conclusion.free) > 1
+        and all(f.op in ("sin", "cos") for f in functions)
+    ):
+        yield by_squares
+
+
+def _is_periodic(goal: Goal, x: Term) -> bool:
+    """Whether x occurs only in angles, as a whole multiple."""
+    waves = [wave for wave in functions_in(goal.conclusion) if wave.op in _WAVES and x in wave.free]
+    lines = {wave: linear_in(wave.args[0], x) for wave in waves}
+    turning = [wave for wave, line in lines.items() if line and line[0].op == "num" and line[0].sort == INT]
+    return bool(turning) and x not in replace(goal.conclusion, dict.fromkeys(turning, b.ZERO)).free
+
+
+def _in_one_period(search: Control, goal: Goal, x: Term) -> Proof | None:
+    steps, turns, rest = Forward(goal), fresh("n", INT, *goal.terms), fresh("r", REAL, *goal.terms)
+    period, share = 2 * b.PI, x / (2 * b.PI)
+    part = share - b.floor(share)
+    need(learn(steps, Goal((), b.between(part, 0, 1)), partial(linear, budget=search.budget)))
+    need(learn(steps, steps.goal.show(b.between(period * part, 0, 7)), evident))
+    need(learn(steps, Goal((), b.Eq(x, period * part + period * b.floor(share))), search.prove))
+    steps.step("abbreviate", (rest, period * part))
+    steps.step("abbreviate", (turns, b.floor(share)))
+    steps.step("rewrite", (x, rest + period * turns), Proof("assumption"))
+    for wave in functions_in(steps.goal.conclusion):
+        if wave.op in _WAVES and turns in wave.free and wave in parts(steps.goal.conclusion):
+            plain = substitute(wave, {turns: b.ZERO})
+            sides = need(search.restated(steps.goal, wave, plain, {}))
+            same = Proof("simplify", (wave, plain, tuple(sides)), (*sides.values(), Proof("assumption")))
+            steps.step("rewrite", (wave, plain), same)
+    others = Goal(tuple(h for h in goal.hypotheses if x not in h.free), steps.goal.conclusion)
+    return steps.finish(apart(others.assume(b.between(rest, 0, 7)), search.prove))
+
+
+def by_periods(search: Control, goal: Goal) -> Attempt | None:
+    """An unbounded variable that occurs only in angles need only run through one period."""
+    known = ranges_under(goal.hypotheses)
+    for x in variables(goal.conclusion):
+        if x.sort == REAL and not known.of(x).is_bounded and _is_periodic(goal, x):
+            return partial(_in_one_period, search, goal, x)
+    return None
 
 
 def _split(f: P.Poly, x: Term, below: P.Poly, other_below: P.Poly) -> tuple[P.Poly, P.Poly] | None:

@@ -118,6 +118,7 @@ class Strategy(Control):
         yield from remainders.by_hypotheses(self, goal)
         if curved and is_sum:
             yield partial(self.solve, goal, BRIEF if len(f.free) == 1 else None)
+        yield from restatements.on_the_circle(self, goal)
         yield from transforms.by_logarithms(self, goal, eager=False)
         if not squares_first:
             yield from transforms.by_squares(self, goal)
