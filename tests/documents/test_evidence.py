@@ -134,3 +134,37 @@ def test_a_greek_subscript_need_not_be_an_integer(last):
 def test_a_name_with_another_label_ends_no_definition(last):
     text = r"Let $x_k = 2 y_k$, and $x_{\mathrm{best}} = a$. Now let $x_{\mathrm{best}} = b$."
     assert last(rf"{text} \[ z = x_k + y_k = 3 y_k \]")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        (r"\[ z = \mathbb{E}[\mathbb{E}[Y \mid W]] = \mathbb{E}[Y] \]", "finite"),
+        (
+            r"\[ z = \mathbb{E}[2 \mathbb{E}_t[Y]] = 2 \mathbb{E}[Y] \]",
+            "E_t is the expectation given the past",
+        ),
+        (
+            r"""\begin{assumption} The $X_i$ are i.i.d., with $\mathbb{E}[X_1] = m$. \end{assumption}
+            \[ z = \sum_{i=1}^n \mathbb{E}[X_i] = n m \]""",
+            "identically distributed",
+        ),
+    ],
+)
+def test_means_are_put_on_one_space(last, text, condition):
+    assert condition in "; ".join(last(text)["conditions"])
+
+
+def test_a_conditional_mean_is_not_the_plain_one(last):
+    assert last(r"\[ z = 1 + \mathbb{E}_t[Y] = \mathbb{E}[Y] + 1 \]")["verdict"] == "needs-context"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ z = 1 + \mathbb{E}[Y \mid W] = \mathbb{E}[Y] + 1 \]",
+        r"\[ c = 2 Y \] \[ z = \mathbb{E}[Y^2] + c = \mathbb{E}[Y]^2 + c \]",
+    ],
+)
+def test_a_name_for_a_random_variable_does_not_make_it_constant(last, text):
+    assert last(text)["verdict"] not in ACCEPTED

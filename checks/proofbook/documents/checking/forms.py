@@ -56,6 +56,7 @@ def loose_ends(relation: Relation) -> list[Node]:
     vanishes = any(
         p.op in (*SLOPES, "limit", *AVERAGES[1:], "indicator", "cases") and not is_name(p) for p in everything
     )
+    vanishes |= any(part.op == "expect" and len(part.args) > 2 for part in everything)
     vanishes |= any(ZERO in part.args for part in everything if part.op in ("mul", "pow"))
     if op != "eq" or vanishes:
         return []

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import StepForm
 from proofbook.documents.checking.givens import Given
-from proofbook.documents.checking.samples import as_sample
+from proofbook.documents.checking.samples import as_conditional, as_sample
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style, plain_name
@@ -288,10 +288,14 @@ class Readings:
                 yield self.test(form, givens, style, rebased)._replace(notes=(note,))
                 if rounded := _rounded(rebased):
                     yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
-        if self.problem.wording.has_independence and (sample := as_sample(form.relation)):
-            drawn = style._replace(finite=False, said=((sample.kind, sample.family),), formulas=())
+        relations = [form.relation, *[given.relation for given in givens]]
+        sample = as_sample(relations) if self.problem.wording.has_independence else None
+        for found in filter(None, [sample, as_conditional(relations)]):
+            step, *others = found.relations
+            changed = [given._replace(relation=new) for given, new in zip(givens, others, strict=True)]
             with suppress(Unread):
-                yield self.test(form, (), drawn, sample.relation)._replace(notes=(sample.note,))
+                one_space = style._replace(finite=False, said=found.said, formulas=())
+                yield self.test(form, changed, one_space, step)._replace(notes=(found.note,))
         if {is_capital(x) for x in translation.inferred} == {True, False}:
             yield self.test(form, givens, style._replace(only_capitals_vary=True))
         squares = [

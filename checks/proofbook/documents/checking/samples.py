@@ -1,7 +1,8 @@
-"""Reads a family under an expectation as a sample, where the text speaks of independence."""
+"""Puts all the means of a step on one space, where the text's words or subscripts say how."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofbook.documents.formulas.names import plain_name
@@ -14,48 +15,71 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     indices,
     is_capital,
+    node,
     replaced,
+    symbol,
     symbols,
     walk,
 )
 
+_TIMES = tuple(map(symbol, "tkns"))
 
-class Draws(NamedTuple):
-    """`relation` has all its means on one space, where `family` is of this `kind`. The `note` says so."""
 
-    relation: Relation
-    kind: str
-    family: Node
+class OneSpace(NamedTuple):
+    """The step and its givens, rewritten. The `note` says what is assumed, and `said` are the kinds."""
+
+    relations: list[Relation]
     note: str
+    said: tuple[tuple[str, Node], ...] = ()
+
+
+def _means(relations: Sequence[Relation]) -> list[Node]:
+    return [part for relation in relations for part in walk(*relation.sides) if part.op in AVERAGES]
 
 
 def _source(law: Node) -> str:
     return law.args[1].text.rpartition(r"\sim")[2].strip()
 
 
-def as_sample(relation: Relation) -> Draws | None:
-    """The X of E[f(X)] is then distributed as each X_i, so the first of those stands for it."""
-    means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
-    inside, bound = symbols(*[arg for mean in means for arg in mean.args[1:]]), bound_in(*relation.sides)
-    members = [x for x in inside if len(indices(x)) == 1 and indices(x)[0] in bound]
+def as_sample(relations: Sequence[Relation]) -> OneSpace | None:
+    """A family under the first relation's means is independent. If X is there too, X_1 stands for it."""
+    step, means = relations[0], _means(relations)
+    own = symbols(*[arg for mean in _means([step]) for arg in mean.args[1:]])
+    members = [x for x in own if len(indices(x)) == 1 and indices(x)[0] in bound_in(*step.sides)]
     if len({x.text for x in members}) > 1:
         members = [x for x in members if is_capital(x)]
     laws = {mean.args[0] for mean in means} - {NO_LAW}
     if len({x.text for x in members}) != 1 or len(set(map(_source, laws))) > 1:
         return None
-    family, outside = members[0], set(symbols(*[_without(side, means) for side in relation.sides]))
+    family = members[0]
+    sides = [side for relation in relations for side in relation.sides]
+    outside = symbols(*[replaced(side, dict.fromkeys(means, ONE)) for side in sides])
     if any(x.text == family.text for x in outside):
         return None
+    inside = symbols(*[arg for mean in means for arg in mean.args[1:]])
     bare, first = family._replace(args=()), replaced(family, {indices(family)[0]: ONE})
     changes = {**dict.fromkeys(laws, NO_LAW), bare: first}
-    sample = Relation(relation.op, *[replaced(side, changes) for side in relation.sides])
-    name = plain_name(family)
+    changed = [Relation(r.op, *[replaced(side, changes) for side in r.sides]) for r in relations]
+    kind, words = "iid", "independent and identically distributed"
     if bare in inside:
-        return Draws(sample, "iid", family, f"the {name} are independent copies of {plain_name(bare)}")
-    if first in inside:
-        return Draws(sample, "iid", family, f"the {name} are independent and identically distributed")
-    return Draws(sample, "independent", family, f"the {name} are independent")
+        words = f"independent copies of {plain_name(bare)}"
+    elif first not in inside:
+        kind = words = "independent"
+    return OneSpace(changed, f"the {plain_name(family)} are {words}", ((kind, family),))
 
 
-def _without(side: Node, means: list[Node]) -> Node:
-    return replaced(side, dict.fromkeys(means, ONE))
+def _given_the_past(tree: Node, law: Node) -> Node:
+    tree = tree._replace(args=tuple(_given_the_past(arg, law) for arg in tree.args))
+    if tree.op != "expect" or tree.args[0] != law or len(tree.args) > 2:
+        return tree
+    return node("expect", NO_LAW, tree.args[1], Node("sym", (node("lower", *law.args[1].args),), "past@"))
+
+
+def as_conditional(relations: Sequence[Relation]) -> OneSpace | None:
+    """Beside a plain E, an E_t is the expectation given all that is known at time t."""
+    laws = {mean.args[0] for mean in _means(relations)}
+    law = next(iter(laws - {NO_LAW}), None)
+    if len(laws) != 2 or NO_LAW not in laws or law is None or symbol(law.args[1].text) not in _TIMES:
+        return None
+    changed = [Relation(r.op, *[_given_the_past(side, law) for side in r.sides]) for r in relations]
+    return OneSpace(changed, f"E_{law.args[1].text} is the expectation given the past")

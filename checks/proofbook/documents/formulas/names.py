@@ -151,6 +151,10 @@ class Names:
         self.whole = {stem(x) for part in everything for arg in _whole_arguments(part) for x in _terms(arg)}
         self.families: set[tuple[object, ...]] = set()
         self.randomness = Randomness(sides, others, declared, self.depends, style.only_capitals_vary)
+        if not style.strict:
+            self.randomness.heed(
+                [given.sides for given in assumed if given.op == "eq" and given not in declared.givens]
+            )
         self.is_one_space = self.randomness.is_one_space and not style.finite
         self.families = self._families()
         heads = list(map(head_of, self.trees))

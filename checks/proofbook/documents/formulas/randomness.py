@@ -37,6 +37,12 @@ def without_means(tree: Node) -> Node:
     return ZERO if tree.op in AVERAGES else tree._replace(args=tuple(map(without_means, tree.args)))
 
 
+def _is_conditional(mean: Node) -> bool:
+    """Whether it is given a random variable, and so is one. Given an event, it is a number."""
+    conditions = mean.args[3 if mean.op == "covariance" else 2 :]
+    return any(x.op not in ("rel", "and", "or", "not", "event") for x in conditions)
+
+
 def _key(tree: Node) -> str:
     return key_of(head_of(tree)) + ("()" if tree.op == "call" else "")
 
@@ -65,6 +71,14 @@ class Randomness:
         self._varying: dict[Node, set[str]] = {law: set() for law in self.laws}
         for mean in self.means:
             self._varying[mean.args[0]] |= set(map(_key, self._varying_in(mean)))
+
+    def heed(self, equations: Sequence[tuple[Node, Node]]) -> None:
+        """A name for something that varies must vary too, or its equation would make that thing constant."""
+        for name, value in [*equations] * len(equations):
+            is_conditional = any(_is_conditional(mean) for mean in walk(value) if mean.op in AVERAGES)
+            for law in self.laws if name.op in ("sym", "call") else ():
+                if is_conditional or any(self.varies(x, law) for x in _outside(value)):
+                    self._varying[law].add(_key(name))
 
     def _varying_in(self, mean: Node) -> list[Node]:
         law = mean.args[0]

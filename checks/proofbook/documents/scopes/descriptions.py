@@ -90,14 +90,16 @@ def _is_of_a_phrase(item: Item) -> bool:
     return isinstance(item, str) and item.isalpha() and (item in _OF_A_PHRASE or not lexicon.is_known(item))
 
 
-def _predicate(after: Sequence[Item]) -> tuple[list[str], list[str]]:
+def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], list[str]]:
     """The words of "is a positive integer", and those that go on about it to the end of the clause."""
     phrase: list[str] = []
     rest = list(after)
     if rest and (
-        rest[0] in lexicon.LINKING or rest[:2] in (["to", "be"], ["for", "the"], [",", "a"], [",", "an"])
+        rest[0] in lexicon.LINKING
+        or (rest[0] in ("a", "an") and is_supposed)
+        or rest[:2] in (["to", "be"], ["for", "the"], [",", "a"], [",", "an"])
     ):
-        rest = rest[1:] if rest[0] in lexicon.LINKING else rest[2:]
+        rest = rest[2:] if rest[0] in ("to", "for", ",") else rest[1:]
         while rest:
             is_joint = rest[0] in (",", "and") and bool(phrase) and rest[1:2] and rest[1] in _OF_A_PHRASE
             is_size = isinstance(rest[0], Mention) and any(
@@ -122,7 +124,7 @@ def _predicate(after: Sequence[Item]) -> tuple[list[str], list[str]]:
 def _described(
     subjects: tuple[Node, ...], mention: Mention, before: list[str], after: Sequence[Item]
 ) -> Description:
-    phrase, more = _predicate(after)
+    phrase, more = _predicate(after, mention.cue == "let")
     has_range = bool(mention.chains[0].signs)
     # "The step size 0 < h < 1" only gives a name to a symbol whose range is written out.
     if has_range and not set(before) & lexicon.WITHHOLDING:

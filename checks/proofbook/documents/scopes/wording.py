@@ -49,7 +49,8 @@ class Remarks:
         outer = frame.parent if frame.kind == "sentence" and frame.parent else frame
         self._obscure = outer if unknown else self._obscure
         if not lexicon.INDEPENDENCE.isdisjoint(words):
-            self._independent = outer if lexicon.WITHHOLDING.isdisjoint(words) else None
+            lasting = outer.parent if outer.kind == "assumption" else outer
+            self._independent = lasting if lexicon.WITHHOLDING.isdisjoint(words) else None
         is_supposed = (
             bool(set(words[:2]) & {"suppose", "assume", "under", "work"})
             or outer.kind == "theorem"

@@ -116,7 +116,7 @@ def _assumes(given: Term, statement: Term, budget: Budget) -> bool:
 
 def _completed(statement: Term) -> Iterator[Edit]:
     """An equation with what it lacks, if that is short."""
-    difference = simplified_difference(statement) if statement.op == "eq" else None
+    difference = simplified_difference(statement) if statement.op == "eq" and statement.free else None
     if difference is not None and difference.size <= min(_SHORT, max(4, statement.args[0].size // 2)):
         yield Edit(make("eq", statement.args[0], statement.args[1] + difference), "right", "lost term")
 
