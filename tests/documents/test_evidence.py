@@ -168,3 +168,24 @@ def test_a_conditional_mean_is_not_the_plain_one(last):
 )
 def test_a_name_for_a_random_variable_does_not_make_it_constant(last, text):
     assert last(text)["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_accepted"),
+    [
+        (r"Let $a_i = 2 b_i$ for all $i \ge 1$.", True),
+        (r"Let $a_i = 2 b_i$ for $i = 1, \dots, n$.", True),
+        (r"Let $a_i = 2 b_i$ for all $i \ge 2$.", False),
+        (r"Let $a_i = 2 b_i$ for all $i \le m$.", False),
+        (r"Let $a_i = 2 b_i$ for all $i \ne m$.", False),
+    ],
+)
+def test_a_definition_for_some_indices_is_not_used_at_the_others(last, definition, is_accepted):
+    entry = last(rf"{definition} \[ z = \sum_{{i=1}}^n (a_i + b_i) = 3 \sum_{{i=1}}^n b_i \]")
+    assert (entry["verdict"] in ACCEPTED) == is_accepted
+
+
+@pytest.mark.parametrize("over", [r"_{k=1}^n", r"_{k \in S}"])
+def test_a_definition_at_one_index_is_not_used_under_a_sum(last, over):
+    entry = last(rf"Fix $k$. Let $a_k = c$. \[ z = \sum{over} a_k b_k = c \sum{over} b_k \]")
+    assert entry["verdict"] not in ACCEPTED

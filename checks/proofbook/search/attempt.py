@@ -285,9 +285,10 @@ class StructuredAttempt(Attempt):
         yield self.budget.left, self._prove
 
     def proving_stages(self) -> Iterator[Stage]:
-        if self.claim.statement.op != "eq":
-            yield Allowance.GLANCE, partial(self._refute, 0)
         yield Allowance.GLANCE, self._find_gap
+        if self.claim.statement.op != "eq":
+            # An inequality often holds at a few points by chance.
+            yield min(self.budget.left // 2, Allowance.FIRST_ROUND), partial(self._refute, 0)
         yield self.budget.left - 1, self._prove_with_a_trace
         if self.proofs.get(self.aim):
             self.budget.left = Allowance.GUESS

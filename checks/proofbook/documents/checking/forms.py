@@ -33,6 +33,7 @@ from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
 
 MAX_USES, MAX_SIZE, MAX_PENDING = 6, 600, 200
 _FIXED_ARRAYS = ("I", "Ibm", "zerobm")
+_FLIPPED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 Values = dict[Node, Node]
 
 
@@ -168,11 +169,32 @@ def _is_shielded(binder: Node, rule: _Rewrite) -> bool:
     """The equation is about the binder's own variable, or its value would be captured by a sum's index."""
     variable = binder.args[0]
     is_free = [mentions(side, variable) and variable not in rule.fact.every for side in (rule.old, rule.new)]
+    is_captured = binder.op in RANGED and is_free == [False, True]
+    is_summed = binder.op in RANGED or (binder.op == "total" and binder.text != "integral")
+    # An equation about a function's argument is meant of each point of a set, but one about a term is not.
+    is_fixed = any(is_free) and (
+        rule.old.op == "sym" or (binder.op in RANGED and rule.fact.origin != DEFINITION)
+    )
     return (
         rule.old == variable
-        or (binder.op in RANGED and any(is_free) and rule.fact.origin != DEFINITION)
-        or (binder.op in RANGED and is_free == [False, True])
+        or (is_summed and is_fixed and (binder.op in RANGED or is_free[0]))
+        or is_captured
     )
+
+
+def _is_within_its_range(guard: Relation, sides: tuple[Node, Node]) -> bool:
+    """Whether a condition on a bound index only repeats the limits of each sum over it."""
+    op, index, limit = (
+        guard if guard.left.op == "sym" else (_FLIPPED.get(guard.op, ""), guard.right, guard.left)
+    )
+    binders = [part for part in walk(*sides) if binds(part) and part.args[0] == index]
+
+    def is_met(low: Node, high: Node) -> bool:
+        if op in ("ge", "gt") and low.text.isdigit() and limit.text.isdigit():
+            return int(low.text) >= int(limit.text) + (op == "gt")
+        return (op, limit) in (("ge", low), ("le", high))
+
+    return bool(binders) and all(part.op in RANGED and is_met(*part.args[2:]) for part in binders)
 
 
 def _rewritten(tree: Node, rule: _Rewrite, found: list[Values]) -> Node:
@@ -252,6 +274,10 @@ def forms_of(relation: Relation, facts: Sequence[tuple[int, Stated]]) -> Iterato
             if not all(guards):
                 continue
             kept = [guard for guard in guards if guard and bound.isdisjoint(symbols(*guard.sides))]
+            if not all(
+                g in kept or _is_within_its_range(g, form.relation.sides) for g in filter(None, guards)
+            ):
+                continue
             following = StepForm(
                 changed,
                 tuple(dict.fromkeys((*form.used, rule.place))),

@@ -20,8 +20,10 @@ from proofbook.documents.formulas.nodes import (
     indices,
     key_of,
     mentions,
+    node,
     walk,
 )
+from proofbook.documents.formulas.relations import as_statement, from_statement
 from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
 
@@ -130,21 +132,10 @@ def _instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[
     ]
     if families.intersection(map(key_of, scripted)) and fact.origin != RESULT:
         every = tuple(k for k in fact.every if any(mentions(x, k) for x in scripted))
-        inner = [
-            Node("not", (Node("rel", g.sides, g.op),))
-            for g in fact.guards
-            if g.op in ("lt", "le", "gt", "ge", "ne") and any(mentions(s, k) for s in g.sides for k in every)
-        ]
-        said = (
-            Node("rel", fact.relation.sides, fact.relation.op)
-            if fact.relation.op != "holds"
-            else fact.relation.left
-        )
-        yield Given(
-            place,
-            Relation("holds", Node("or", (*inner, said)), fact.relation.right) if inner else fact.relation,
-            every,
-        )
+        on_indices = [g for g in fact.guards if any(mentions(side, k) for side in g.sides for k in every)]
+        cases = (*[node("not", as_statement(guard)) for guard in on_indices], as_statement(fact.relation))
+        relation = from_statement(node("or", *cases)) if on_indices else fact.relation
+        yield Given(place, relation, every, tuple(guard for guard in fact.guards if guard not in on_indices))
         return
     patterns = [
         x

@@ -35,6 +35,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.relations import HOLDS, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
+from proofbook.documents.rules.notation import REMAINDERS
 from proofbook.documents.rules.table import caveats
 from proofbook.documents.scopes.steps import LINE, RESULT, USUAL, Stated, StepProblem
 from proofbook.documents.source.tokens import Unread
@@ -93,6 +94,11 @@ def _is_a_bound(fact: Stated) -> bool:
     return op != "eq" and fact.origin != RESULT and (is_plain or fact.origin not in (LINE, USUAL))
 
 
+def _has_a_remainder(relation: Relation) -> bool:
+    """Two things that are each O(n) are not equal."""
+    return any(head_of(part).text in REMAINDERS for part in walk(*relation.sides))
+
+
 def _is_nearly(line: Relation, step: Relation) -> bool:
     """A bound that was proved may be what the step meant to say, and so prove its repair."""
     return step.op != "eq" and likeness(line, step) == 1
@@ -106,6 +112,7 @@ class _Checker:
             place
             for place, fact in enumerate(self.problem.facts)
             if _would_hide_a_slip(fact, self.problem.relation)
+            or (_has_a_remainder(fact.relation) and not _has_a_remainder(self.problem.relation))
         ]
         self.all: Facts = [pair for pair in enumerate(self.problem.facts) if pair[0] not in self.hiding]
         self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]

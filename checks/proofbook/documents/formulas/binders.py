@@ -385,7 +385,8 @@ def _shown(value: Value, text: str, plain: str) -> Value:
 
 
 def _plain_set(script: str) -> str:
-    return " ".join(re.sub(r"\\math[a-z]+|[\\{}]", "", script[1:]).split())
+    spaced = re.sub(r"\\(in|notin|ne|le|ge|setminus|cup|cap)\b", r"~\1~", script[1:])
+    return re.sub(r"\\(math[a-z]+|text|,)|[\\{} ]", "", spaced).replace("~", " ")
 
 
 def _operand(term: Term) -> str:

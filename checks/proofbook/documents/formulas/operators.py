@@ -160,7 +160,13 @@ def _function(cursor: FormulaCursor, name: str) -> Node:
         op, power = "a" + op, None
     if stream.peek() == "{" and stream.peek(1) in BRACKETS:
         stream.push(stream.argument())
-    if stream.peek() in (*BRACKETS, "{"):
+    # The braces of a macro, as in \log{f}(x), do not part a function from its argument.
+    is_applied = (
+        stream.peek() == "{"
+        and cursor.is_single(group := cursor.ahead())
+        and stream.peek(len(group) + 2) == "("
+    )
+    if stream.peek() in (*BRACKETS, "{") and not is_applied:
         inside = cursor.part(cursor.bracketed())
         if op in ("log", "trace") and stream.peek() in ("^", "!") and inside.op not in ("sym", "num"):
             raise Unread(f"{op}(...){stream.peek()} is ambiguous: it may apply inside {op} or outside")

@@ -11,6 +11,7 @@ from proofbook.documents.formulas.translation import SIZE_GUESSED
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.language.latex_names import name_to_latex
 
+REMAINDERS = ("O@@", "const@")
 _SHORT = 8
 _DECORATION = re.compile(r"(bar|hat|tilde|bm)+$")
 
@@ -48,7 +49,7 @@ def remainder(case: Case) -> Caveat | None:
     ends = [
         side.args[-1].text for side in case.relation.sides if side.op == "add" and side.args[-1].op == "sym"
     ]
-    if heads & {"O@@", "const@", "Omega", "Theta"} - {
+    if heads & {*REMAINDERS, "Omega", "Theta"} - {
         key for key in case.names if key not in case.unintroduced
     } or (ends == ["C", "C"] and "C" in case.unintroduced):
         return Caveat(

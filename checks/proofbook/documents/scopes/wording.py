@@ -156,7 +156,12 @@ class Remarks:
         if any(token.note and token.text == "{" for side in link.sides for token in side):
             why.append("a brace under a term")
         own = frozenset().union(*map(keys_of, link.relations))
-        signs = {token.text for side in link.sides for token in side}
+        signs = {
+            token.text
+            for side in link.sides
+            for before, token in zip(["+", *[t.text for t in side]], side, strict=False)
+            if token.text != "[" or before not in ("}", "E")  # The bracket of a mean is its own.
+        }
         is_existential = any("some" in how.get(key, ()) for key in own)
         withheld = _withheld(link, words, is_existential)
         return Wording(
