@@ -134,8 +134,8 @@ def _instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[
         every = tuple(k for k in fact.every if any(mentions(x, k) for x in scripted))
         on_indices = [g for g in fact.guards if any(mentions(side, k) for side in g.sides for k in every)]
         cases = (*[node("not", as_statement(guard)) for guard in on_indices], as_statement(fact.relation))
-        relation = from_statement(node("or", *cases)) if on_indices else fact.relation
-        yield Given(place, relation, every, tuple(guard for guard in fact.guards if guard not in on_indices))
+        whole = from_statement(node("or", *cases)) if on_indices else fact.relation
+        yield Given(place, whole, every, tuple(guard for guard in fact.guards if guard not in on_indices))
         return
     patterns = [
         x

@@ -92,12 +92,12 @@ class Binders(ABC):
         )
 
     def varying(self, tree: Node, scope: Enclosure) -> list[Term]:
-        """The bound variables on which a tree may depend."""
+        """The bound variables on which a tree may depend, in an order that does not show how they are nested."""
         inside = [part for part in walk(tree, scripts=True) if part.op == "sym"]
         is_unparsed = any(part.op in ("opaque", "label") for part in walk(tree, scripts=True))
         return [
             value.term
-            for bound, value in scope.bound.items()
+            for bound, value in sorted(scope.bound.items(), key=lambda item: item[0].text)
             if mentions(tree, bound)
             or any(self.names.depends(x, bound) or (is_unparsed and x.text == bound.text) for x in inside)
         ]
