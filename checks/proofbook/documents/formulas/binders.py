@@ -92,7 +92,7 @@ class Binders(ABC):
         )
 
     def varying(self, tree: Node, scope: Enclosure) -> list[Term]:
-        """The bound variables on which a tree may depend, in an order that does not show how they are nested."""
+        """The bound variables on which a tree may depend, by name: their nesting must not matter."""
         inside = [part for part in walk(tree, scripts=True) if part.op == "sym"]
         is_unparsed = any(part.op in ("opaque", "label") for part in walk(tree, scripts=True))
         return [
