@@ -20,7 +20,7 @@ from proofbook.language.functions import FUNCTIONS
 from proofbook.language.terms import Term, uses_parameter
 
 MAX_BITS = 200
-MAX_EVALUATIONS = 6000
+EVALUATIONS_A_BIT = 100
 # The value of a part of the integrand, where its variable lies in an interval.
 Valuation = Callable[[Term, Interval | None], Number | Interval]
 
@@ -113,6 +113,6 @@ def integral(body: Term, low: Number, high: Number, value_of: Valuation) -> tupl
             is_unbounded = z.real.rad() < bound**2 or z.real.rel_accuracy_bits() > ctx.prec - 8
         return acb(arb.nan())
 
-    bound = arb(2) ** (-2 * ctx.prec // 3)
-    value = acb.integral(integrand, low, high, rel_tol=bound, abs_tol=bound, eval_limit=MAX_EVALUATIONS)
+    bound, limit = arb(2) ** (-2 * ctx.prec // 3), EVALUATIONS_A_BIT * ctx.prec
+    value = acb.integral(integrand, low, high, rel_tol=bound, abs_tol=bound, eval_limit=limit)
     return (value.real if value.is_finite() and not is_unbounded else None), count

@@ -22,7 +22,7 @@ from proofbook.search.constants import by_evaluation, enclose
 from proofbook.search.core.steps import Stuck, apart, by, need, outcome
 
 # At each try: how many terms are added up, and to how many bits the ends of an integral are made small.
-EFFORTS = ((10, 6), (30, 16), (150, 40), (2000, 90))
+EFFORTS = ((10, 6), (30, 16), (70, 26), (150, 40), (2000, 90))
 COST_OF_QUADRATURE = 40
 
 
@@ -147,7 +147,11 @@ def _integral(work: Work, r: Ranged, bits: int) -> tuple[Term, Term]:
         if (cut := _cut(r, end, side, bits)) is not None:
             piece, r = integrals.halves(work, r, cut[0])[::side]
             work.show(And(piece.converges, r.converges), work.linearly)
-            found = work.attempt(far_ends.enclosure, piece) if end.sort == INFINITE else None
+            found = (
+                work.attempt(far_ends.enclosure, piece)
+                if end.sort == INFINITE or (end, side) == (b.ZERO, 1)
+                else None
+            )
             if found is not None:
                 low, high = low + tails.ends(found)[0], high + tails.ends(found)[1]
                 continue
@@ -166,7 +170,9 @@ def _cut(r: Ranged, end: Term, side: int, bits: int) -> tuple[Term, Term] | None
         step = Fraction(1, 4**bits)
         if _size(r.but(body=r.body, low=end - step, high=end + step).term) is not None:
             return None
-        return end + side * step, _majorant(r.but(body=r.at(end + side * r.x)), side * (r.x - end), step, -1)
+        inwards = r.but(body=r.at(end + side * r.x))
+        majorant = outcome(partial(_majorant, inwards, side * (r.x - end), step, -1))
+        return end + side * step, b.ZERO if majorant is None else majorant
     distance = r.x if end == OO else -r.x
     outwards = r.but(body=r.at(distance))
     other = r.high if end == MINUS_OO else r.low

@@ -24,6 +24,7 @@ from proofbook.search.analysis.proposals import by_algorithms, by_rules, is_valu
 from proofbook.search.analysis.ranged import Part, Ranged, combine, value_in
 from proofbook.search.analysis.summands import summands
 from proofbook.search.analysis.work import Laws, Step, Work
+from proofbook.search.core.budget import Allowance
 from proofbook.search.core.steps import Stuck, attempt, need, outcome
 
 MAX_DEPTH = 5
@@ -35,7 +36,10 @@ Path = tuple[Term, ...]
 def evaluate(work: Work, r: Ranged) -> Term:
     """That an integral has some value, or that it diverges."""
     if not is_value_asked(work, r.term):
-        return integrals.evaluate(work, r)
+        # A bound with no variables can be computed, so a closed form is worth only a short search.
+        is_computed = not work.goal.conclusion.free and not r.term.free
+        share = Allowance.FIRST_ROUND if is_computed else work.search.budget.left
+        return need(attempt(work.search.budget, partial(integrals.evaluate, work, r), share))
     search = work.search
     # Changes of variable seldom rid an integrand of a logarithm or an angle.
     has_inverse = any(part.op in _INVERSES and r.x in part.free for part in subterms(r.body))
@@ -47,8 +51,9 @@ def evaluate(work: Work, r: Ranged) -> Term:
     # If an antiderivative is known, it is a side condition that stands in the way.
     need(not r.term.free or antiderivative(laws, laws.ratio(r.body), r.x) is None)
     ways: list[Step] = [partial(_restated, r=r, path=())]
-    # Over an infinite range, what stands in the way is usually the sign of a parameter.
-    for ask in (by_rules, by_algorithms) if r.is_finite or not r.term.free else ():
+    # With a parameter, what stops a rational function or an infinite range is usually a pole or a sign.
+    is_promising = not r.term.free or (r.is_finite and not A.is_rational(laws.ratio(r.body), r.x))
+    for ask in (by_rules, by_algorithms) if is_promising else ():
         ways.append(
             partial(integrals.by_guess, r=r, guess=partial(proposed, search.budget, ask, r.body, r.x))
         )

@@ -1,4 +1,4 @@
-"""The part of an integral that reaches infinity: waves are integrated by parts, and the rest is enclosed."""
+"""An integral towards infinity or a pole at 0: waves are integrated by parts, and the rest is enclosed."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import OO
-from proofbook.language.terms import Term, make, num, subterms
+from proofbook.language.sorts import REAL
+from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import integrals
 from proofbook.search.analysis.antiderivatives import antiderivative
@@ -62,10 +63,10 @@ def convergence(work: Work, r: Ranged) -> Term:
 
 def _dominant(p: Ratio, r: Ranged) -> Ratio:
     """The term of a polynomial that is largest far out, without the functions that stay bounded."""
-    far = at(r.x, [1e5 if r.high == OO else -1e5])
+    far = at(r.x, [1e-5 if r.is_finite else 1e5 if r.high == OO else -1e5])
 
     def size(term: Term) -> float:
-        return float(abs(far.of(term)[0]).log())
+        return float(abs(far.of(term)[0]).log()) if term.free else 0
 
     moving = [
         tuple(f for f in m if r.x in f[0].free and f[0].op not in _OTHER_WAVE) for m in P.ordered(p.top)
@@ -74,22 +75,39 @@ def _dominant(p: Ratio, r: Ranged) -> Ratio:
     return max(scales, key=lambda scale: size(scale.term))
 
 
+def _without_roots(laws: Laws, r: Ranged) -> tuple[Ratio, dict[Term, Term]]:
+    """The integrand with each root of a sum as that of its largest term, times a named and bounded rest."""
+    f, names, parts = laws.ratio(r.body), dict[Term, Term](), {}
+    for atom in f.atoms:
+        base, exponent = laws.powers.get(atom, (None, A.ONE))
+        if base is not None and A.moves(base, r.x) and len(base.top) > 1:
+            scale, name = _dominant(base, r), fresh("share", REAL, r.term, r.x, *names)
+            names[name] = _shares(laws, base, scale) ** exponent.term
+            parts[atom] = scale.term**exponent.term * name
+    return laws.ratio(replace(f.term, parts)), names
+
+
+def _shares(laws: Laws, p: Ratio, scale: Ratio) -> Term:
+    return b.total([laws.tidy(A.of_monomial(m) * c / scale).term for m, c in p.top.items()])
+
+
 def _scale_and_rest(laws: Laws, r: Ranged) -> tuple[Term, Term]:
     """A positive function with an antiderivative, and the integrand over it, written to be bounded."""
-    constant, factors = laws.ratio(r.body).factors
+    f, names = _without_roots(laws, r)
+    constant, factors = f.factors
     scales, rest = [], [num(constant)]
     for p, k in factors:
         scale = _dominant(p, r)
-        shares = [laws.tidy(A.of_monomial(m) * c / scale).term for m, c in p.top.items()]
         scales.append(scale**k)
-        rest.append(b.total(shares) ** k)
+        rest.append(_shares(laws, p, scale) ** k)
     pieces = [p**k for p, k in laws.tidy(multiplied(scales)).factors[1]]
     pieces.sort(key=lambda piece: {"exp": 0, "log": 2}.get(piece.atoms[0].op, 1))
     # The slowest factors are given up first.
     while pieces and antiderivative(laws, multiplied(pieces), r.x) is None:
         rest.append(pieces.pop().term)
     need(bool(pieces))
-    return A.written(multiplied(pieces)), b.product_of(rest)
+    sign = need(laws.sign(scale := multiplied(pieces)) or None)
+    return A.written(scale * sign), sign * substitute(b.product_of(rest), names)
 
 
 def _rounded(value: object, side: int) -> Term:
@@ -127,8 +145,8 @@ def _sandwiched(work: Work, r: Ranged) -> tuple[Term, Term]:
 
 
 def enclosure(work: Work, r: Ranged) -> Term:
-    """Bounds on a convergent integral with no variables, one of whose limits is infinite."""
-    is_slow = all(part.op != "exp" for part in subterms(r.body))
+    """Bounds on a convergent integral with no variables, that reaches infinity or starts at 0."""
+    is_slow = not r.is_finite and all(part.op != "exp" for part in subterms(r.body))
     if is_slow and (found := work.attempt(_by_parts, r)) is not None:
         return found
     return b.between(r.term, *_sandwiched(work, r))
