@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 
 from proofbook.kernel import Evidence, Point, Proof
+from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.verdicts import example_formula, main_goal, witness_formula
 from proofbook.language.meaning import Claim
-from proofbook.language.sorts import is_number
+from proofbook.language.sorts import REAL, is_number
 from proofbook.numerics.sources import Example, needs_quadrature
 from proofbook.numerics.templates import open_sorts
 from proofbook.numerics.verify import examine, meets_closely
@@ -321,9 +323,26 @@ class StructuredAttempt(Attempt):
             self.witnesses["refuted"] = point
 
     def _find_gap(self) -> None:
-        if point := self.structures.find("conditional", self.structures.edge_cases, Allowance.CLIMB // 2):
+        structures = self.structures
+        if point := self._with_a_fractional_limit() or structures.find(
+            "conditional", structures.edge_cases, Allowance.CLIMB // 2
+        ):
             self.witnesses["conditional"] = point
             self._example(9)
+
+    def _with_a_fractional_limit(self) -> Point | None:
+        """A sum has no value if its limit is not whole, and the small cases have only whole ones."""
+        limits = [x for x in self.structures.drafts.integers if x.sort == REAL]
+        example = self.examples.get("proved")
+        if example is None:
+            return None
+        for x in limits:
+            for step in (Fraction(1, 2), Fraction(-1, 2)):
+                values = tuple((y, normal(value + step) if y == x else value) for y, value in example.values)
+                formula = witness_formula(self.claim, "conditional")
+                if point := confirm(formula, values, self.budget, example.sorts):
+                    return point
+        return None
 
     def _draw(self) -> None:
         """What cannot be unrolled, such as an integral of an unknown function, is tried at random points."""

@@ -129,6 +129,7 @@ from proofbook.toolbox.holder import (
 from proofbook.toolbox.second_moments import cauchy_schwarz_product, second_moment_tail
 from proofbook.toolbox.independence import independent_product, product_rule, same_distribution
 from proofbook.toolbox.families import family_exponential, family_intersection, family_product
+from proofbook.toolbox.random_vectors import independent_inner_product, norm_of_mean, squared_norm_of_mean
 from proofbook.toolbox.conditioning import tower
 from proofbook.toolbox.sub_gaussian import maximum_exponential, sub_gaussian_maximum, sub_gaussian_tail
 from proofbook.toolbox.samples import (
@@ -295,6 +296,7 @@ __all__ = [
     "holder",
     "holder_one_sup",
     "holder_vectors",
+    "independent_inner_product",
     "independent_product",
     "infimum_attained",
     "inverse_form",
@@ -335,6 +337,7 @@ __all__ = [
     "monotone_gradient_vectors",
     "norm_le_one_norm",
     "norm_le_sup_norm",
+    "norm_of_mean",
     "norm_of_sum",
     "norm_reverse_triangle",
     "norm_scaling",
@@ -378,6 +381,7 @@ __all__ = [
     "spectral_product",
     "spectral_scaling",
     "spectral_triangle",
+    "squared_norm_of_mean",
     "squared_norm_of_sum",
     "standard_gaussian",
     "stochastic_gradient_descent",

@@ -180,6 +180,12 @@ def is_finite(term: Term) -> bool:
     return is_ranged and s.is_number(term.sort)
 
 
+def whole_reals(goal: Goal) -> list[Term]:
+    """The real variables that a hypothesis says are whole, as it does of the limits of a sum."""
+    found = [h.args[1] for h in goal.hypotheses if h.op == "eq" and h.args[0].op == "floor"]
+    return [x for x in found if x.op == "var" and x.sort == s.REAL and b.is_integer(x) in goal.hypotheses]
+
+
 def each_term(statement: Term, index: Term, ranged: Term) -> Term:
     """That a statement holds at each index of a sum or a product."""
     return b.ForAll(index, b.Implies(b.between(index, ranged.args[1], ranged.args[2]), statement))

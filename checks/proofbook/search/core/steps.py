@@ -10,11 +10,13 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
-from proofbook.language.build import And, conjuncts
-from proofbook.language.sorts import SortError
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language.build import TRUE, And, conjuncts, floor
+from proofbook.language.sorts import INT, SortError
 from proofbook.language.terms import Term, fresh
 from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.budget import Budget
+from proofbook.search.core.forms import whole_reals
 
 T = TypeVar("T")
 Tactic = Callable[[Goal], Proof | None]
@@ -85,6 +87,16 @@ def detach(forward: Forward, implication: Term, *direction: Term) -> bool:
         return True
     used = tuple(dict.fromkeys([implication, *conjuncts(premise)]))
     return forward.have(conclusion, lambda goal: by(goal, "assumption") or by_linear(goal, used))
+
+
+def as_integers(forward: Forward) -> None:
+    """Put an integer variable in the place of each real one that is known to be whole."""
+    for x in whole_reals(forward.goal):
+        whole = fresh(x.name, INT, *forward.goal.terms)
+        forward.step("abbreviate", (whole, floor(x)))
+        forward.step("rewrite", (x, whole), Proof("assumption"))
+        useful = [h for h in forward.goal.hypotheses if x not in h.free and normal(h) != TRUE]
+        forward.step("keep", (tuple(useful),))
 
 
 def kept(hypotheses: tuple[Term, ...], proof: Proof) -> Proof:

@@ -37,6 +37,11 @@ def means_in(*terms: Term) -> Iterator[Term]:
             yield term
 
 
+def vector_means_in(*terms: Term) -> Iterator[Term]:
+    """The means of vectors that lie under no binder."""
+    return (term for term in surface(*terms) if term.op == "expect" and term.sort.kind == "vector")
+
+
 @remembered(1 << 13)
 def _is_usable(hypothesis: Term) -> bool:
     if is_plain(hypothesis):

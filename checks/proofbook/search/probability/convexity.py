@@ -84,6 +84,7 @@ def _cores(moments: Moments, law: Term, x: Term, body: Term) -> Iterator[list[Te
 def is_curved(moments: Moments, mean: Term) -> bool:
     """Whether the function of a mean may be convex or concave in a way that squares alone do not show."""
     _, x, body = moments.opened(mean)
+    body = tidied(body, x) if body.op == "pow" and body.args[0].op == "sqrt" else body
     atoms = [atom for monomial in collect(body, x) for atom, _ in monomial]
     is_piecewise = any(atom.op in ("indicator", "sum", "sup", "expect") for atom in atoms)
     is_polynomial = all(atom.op in _OBSERVED and not _is_composite(atom, x) for atom in atoms)

@@ -18,7 +18,8 @@ from proofbook.search.core.steps import Forward, detach, need
 from proofbook.search.core.tactics import Search
 from proofbook.search.logic import equations
 from proofbook.search.probability import means
-from proofbook.search.probability.arithmetic import forget_steps, has_mean, means_in
+from proofbook.search.probability.arithmetic import forget_steps, has_mean, means_in, vector_means_in
+from proofbook.search.probability.independence import twins
 from proofbook.search.probability.monomials import collect
 from proofbook.search.probability.scopes import almost_surely, chained, for_all, rewritten
 
@@ -50,9 +51,9 @@ class MeanValues:
     def changes(self, *terms: Term) -> dict[Term, Term]:
         """The value of each mean in these terms that is not among the simplest. The equations are known."""
         for term in surface(*terms):
-            if term.op == "dot" and has_mean(term):
+            if term.op in ("dot", "trace") and has_mean(term):
                 self.prover.attempt(partial(self._pass_through, term), Allowance.GUESS)
-        found = {mean: self._value(mean) for mean in means_in(*terms)}
+        found = {mean: self._value(mean) for mean in (*vector_means_in(*terms), *means_in(*terms))}
         return {mean: value for mean, value in found.items() if normal(value) != normal(mean)}
 
     def evaluated(self, term: Term) -> Term:
@@ -94,6 +95,8 @@ class MeanValues:
 
     def _reduce(self, mean: Term) -> Term | None:
         key = normal(mean)
+        if not s.is_number(mean.sort):
+            return self._of_a_vector(mean)
         is_spelt_out = key.op != "expect" if mean.op == "expect" else _is_short(mean)
         if is_spelt_out:
             self._open.discard(key)
@@ -136,6 +139,20 @@ class MeanValues:
         inside = [t for t in subterms(f) if t.op == "expect" and s.is_number(t.sort)]
         step = rewritten(forward, mean, self.changes(*inside))
         return None if normal(step) == normal(mean) else step
+
+    def _of_a_vector(self, mean: Term) -> Term | None:
+        """A hypothesis may give it, or that of a vector with the same distribution."""
+        self.specialise(mean)
+        if (value := self._given_value(mean)) is not None:
+            return value
+        law, f = mean.args
+        x, body = open_lam(f, *self.forward.goal.terms)
+        for values in twins(self.forward, law, x, body):
+            if self.prover.use(self.forward, "same_distribution_vectors", **values):
+                twin = b.Expect(call(values["f"], call(values["Y"], x)), x, law)
+                value = self._value(twin)
+                return value if chained(self.forward, mean, twin, value) else None
+        return None
 
     def _given_value(self, mean: Term) -> Term | None:
         """What a hypothesis says that one of the simplest means is, if that has no mean in it."""
@@ -192,9 +209,15 @@ class MeanValues:
         return value
 
     def _pass_through(self, product: Term) -> None:
-        """An inner product with a fixed vector passes through the mean of a vector or of a matrix."""
+        """An inner product, a form or a trace passes through the mean of a vector or of a matrix."""
         count = len(self.forward.goal.hypotheses)
-        for u, v in (product.args, product.args[::-1]):
+        if product.op == "trace":
+            (matrix,) = product.args
+            identity = Term("identity", (), matrix.sort.args[0])
+            factor, mean = matrix.args if matrix.op == "matmul" else (identity, matrix)
+            if mean.op == "expect":
+                self.prover.use(self.forward, "trace_mean", D=mean.args[0], F=mean.args[1], M=factor)
+        for u, v in (product.args, product.args[::-1]) if product.op == "dot" else ():
             if v.op == "expect":
                 self.prover.use(self.forward, "vector_mean", D=v.args[0], f=v.args[1], u=u)
             elif v.op == "matmul" and v.args[0].op == "expect":

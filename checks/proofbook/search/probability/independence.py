@@ -83,13 +83,31 @@ def split(
     for first, second in _sources(prover, forward, law, x, combined(parts)) if len(parts) > 1 else ():
         ours = [part for part in parts if view(part, call(first, x), x)]
         u, v = combined(ours), combined([part for part in parts if part not in ours])
-        f, g = view(u, call(first, x), x), view(v, call(second, x), x)
-        if f is None or g is None or x not in u.free or x not in v.free:
-            continue
-        equations = b.Eq(u, call(f, call(first, x))), b.Eq(v, call(g, call(second, x)))
-        if all(_surely_equal(prover, forward, law, x, equation) for equation in equations):
-            return u, v, {"Pr": law, "X": first, "Y": second, "f": f, "g": g}
+        if values := _as_functions(prover, forward, law, x, (u, first), (v, second)):
+            return u, v, values
     return None
+
+
+def _as_functions(
+    prover: Search, forward: Forward, law: Term, x: Term, *sides: tuple[Term, Term]
+) -> dict[str, Term] | None:
+    """Each of two values as a function of the independent variable that it comes with."""
+    (u, first), (v, second) = sides
+    f, g = view(u, call(first, x), x), view(v, call(second, x), x)
+    if f is None or g is None or x not in u.free or x not in v.free:
+        return None
+    equations = b.Eq(u, call(f, call(first, x))), b.Eq(v, call(g, call(second, x)))
+    is_shown = all(_surely_equal(prover, forward, law, x, equation) for equation in equations)
+    return {"Pr": law, "X": first, "Y": second, "f": f, "g": g} if is_shown else None
+
+
+def _of_an_inner_product(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> bool:
+    is_mixed = body.op == "dot" and body.args[0] != body.args[1] and all(x in u.free for u in body.args)
+    for first, second in _sources(prover, forward, law, x, body) if is_mixed else ():
+        for u, v in (body.args, body.args[::-1]):
+            if values := _as_functions(prover, forward, law, x, (u, first), (v, second)):
+                return prover.use(forward, "independent_inner_product", U=lam(x, u), V=lam(x, v), **values)
+    return False
 
 
 def _surely_equal(prover: Search, forward: Forward, law: Term, x: Term, equation: Term) -> bool:
@@ -104,6 +122,8 @@ def _surely_equal(prover: Search, forward: Forward, law: Term, x: Term, equation
 def factorised(prover: Search, forward: Forward, law: Term, x: Term, body: Term) -> Term | None:
     """Add the mean of a monomial as a product of means. Give the function that this was said of, which
     differs from `body` where an exponential was split."""
+    if _of_an_inner_product(prover, forward, law, x, body):
+        return body
     (monomial,) = polynomial(body)
     parts = [b.product_of(P.factors([factor])) for factor in monomial if factor[0].op != "exp"]
     exponent = b.total([k * atom.args[0] for atom, k in monomial if atom.op == "exp"])
@@ -159,8 +179,11 @@ def _equal_laws(statement: Term) -> tuple[Term, Term, Term] | None:
     return statement.args[0].args[0], left, right
 
 
-def twins(forward: Forward, law: Term, x: Term, body: Term) -> Iterator[dict[str, Term]]:
-    """Values X, Y and f such that `body` is f(X), and X is known to have the distribution of Y."""
+def twins(
+    forward: Forward, law: Term, x: Term, body: Term, backwards: bool = False
+) -> Iterator[dict[str, Term]]:
+    """Values X, Y and f such that `body` is f(X), and X is known to have the distribution of Y, or with
+    `backwards` Y that of X."""
     # An equation may be known both ways round, and is used only as it was first stated.
     first = {normal(h): h for h in reversed(forward.goal.hypotheses) if h.op == "forall" or _equal_laws(h)}
     for hypothesis in reversed(first.values()):
@@ -173,7 +196,7 @@ def twins(forward: Forward, law: Term, x: Term, body: Term) -> Iterator[dict[str
                 continue
             forward.step("specialise", (hypothesis, places[0]))
             instances = [call(hypothesis.args[0], places[0])]
-        for found in filter(None, map(_equal_laws, instances)):
-            is_new = found[0] == law and normal(found[1]) != normal(found[2])
-            if is_new and (f := view(body, call(found[1], x), x)):
-                yield {"Pr": law, "X": found[1], "Y": found[2], "f": f}
+        for base, *sides in filter(None, map(_equal_laws, instances)):
+            ours, theirs = sides[::-1] if backwards else sides
+            if base == law and normal(ours) != normal(theirs) and (f := view(body, call(ours, x), x)):
+                yield {"Pr": law, "X": ours, "Y": theirs, "f": f}

@@ -24,6 +24,7 @@ from proofbook.search.probability import generating, means
 from proofbook.search.probability.domination import Planner, known_integrable
 from proofbook.search.probability.evaluation import with_inner_values
 from proofbook.search.probability.events import as_a_maximum
+from proofbook.search.probability.independence import twins
 from proofbook.search.probability.monomials import collect, degree, tidied
 from proofbook.search.probability.support import learn_supports
 from proofbook.search.probability.views import view
@@ -51,7 +52,9 @@ def by_existence(prover: Search, goal: Goal) -> Proof | None:
         _by_equal_partner,
         _by_known_polynomials,
         by_boundedness,
+        _by_squared_lengths,
         _by_structure,
+        _by_a_twin,
         _by_sure_relation,
         _by_larger_partner,
         _by_linearity,
@@ -116,7 +119,8 @@ def _bound(prover: Search, part: MovingPart) -> Term | None:
             theirs = {x for x in unknowns(relation) if not part.is_fixed(x)}
             # An equation among several moving terms bounds none of them.
             if theirs & moving and (relation.op != "eq" or theirs <= moving):
-                limits += [side for side in relation.args if part.is_fixed(side)]
+                is_length = any(side.op == "sqrt" for side in relation.args) and part.term.op != "sqrt"
+                limits += [side**2 if is_length else side for side in relation.args if part.is_fixed(side)]
     if not limits and part.term.op not in ("min", "max", "exp", "div"):
         return None
     numbers = [abs(limit.data) for limit in map(normal, limits) if limit.op == "num"]
@@ -139,6 +143,31 @@ def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     if law.op == "bind":
         return forward.conclude(prover.use(forward, "mixture_integrable", D=law.args[0], K=law.args[1], f=f))
     return forward.conclude(means.compute(prover, forward, law, f))
+
+
+def _by_squared_lengths(prover: Search, goal: Goal) -> Proof | None:
+    forward, (law, f) = Forward(goal), goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    if (body := normal(body)).op != "dot" or body.args[0] == body.args[1]:
+        return None
+    squares = [b.Integrable(u @ u, x, law) for u in body.args if x in u.free]
+    if not all(is_known(goal, square) for square in squares):
+        return None
+    left, right = (lam(x, u) for u in body.args)
+    return forward.conclude(prover.use(forward, "inner_mean_exists", Pr=law, U=left, V=right))
+
+
+def _by_a_twin(prover: Search, goal: Goal) -> Proof | None:
+    """Values are taken one way along an equation of two distributions, but existence passes both ways."""
+    forward, (law, f) = Forward(goal), goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    if prover.is_within(_by_a_twin):
+        return None
+    with prover.within(_by_a_twin):
+        for values in twins(forward, law, x, body, backwards=True):
+            if prover.use(forward, "same_distribution", **values):
+                return forward.conclude()
+    return None
 
 
 def _of_a_maximum(body: Term, x: Term) -> dict[str, Term] | None:

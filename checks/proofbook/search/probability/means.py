@@ -200,6 +200,8 @@ def _through_an_inner_product(prover: Search, forward: Forward, law: Term, x: Te
     if body.op != "dot":
         return False
     for fixed, moving in (body.args, body.args[::-1]):
+        while moving.op == "matmul" and x not in moving.args[0].free:
+            fixed, moving = b.transpose(moving.args[0]) @ fixed, moving.args[1]
         if x not in fixed.free and is_known(forward.goal, b.Integrable(moving, x, law)):
             return prover.use(forward, "vector_mean", D=law, u=fixed, f=lam(x, moving))
     return False

@@ -25,6 +25,7 @@ from proofbook.search.probability.arithmetic import (
     has_mean,
     means_in,
     use,
+    vector_means_in,
     with_names,
 )
 from proofbook.search.probability.evaluation import MeanValues, detach_evident
@@ -108,7 +109,7 @@ class Moments:
     @property
     def simplest(self) -> list[Term]:
         """The means that evaluation has come down to, or has passed through, in normal form."""
-        return [key for key in self.evaluator.values if key.op == "expect"]
+        return [key for key in self.evaluator.values if key.op == "expect" and s.is_number(key.sort)]
 
     def read(self, statement: Term) -> None:
         """Evaluate the means of a statement, and note which way it bounds each."""
@@ -209,7 +210,8 @@ class Moments:
         """`goal`, which has our hypotheses, in the simplest means and without the steps to them."""
         values, working = self.evaluator.values, self.evaluator.working
         said = [h for h in goal.hypotheses if h not in working or not is_plain(h) or _is_link(h)]
-        written = means_in(goal.conclusion, *filter(is_plain, said))
+        statements = goal.conclusion, *filter(is_plain, said)
+        written = [*means_in(*statements), *vector_means_in(*statements)]
         changes = {t: values[normal(t)] for t in written if normal(values.get(normal(t), t)) != normal(t)}
         last = Forward(goal)
         is_known = partial(by, rule="assumption")

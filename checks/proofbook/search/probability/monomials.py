@@ -123,8 +123,15 @@ def gaps_of(statement: Term) -> Iterator[Term]:
         yield from () if is_strict else (relation.args[0] >= 0, -relation.args[0] >= 0)
         return
     gap = normal(-relation.args[0]) if is_strict else relation.args[0]
-    for side in (gap, *(without_size(gap, -1) or ())):
+    for side in (gap, *(without_size(gap, -1) or ()), *_squared(gap)):
         yield side > 0 if is_strict else side >= 0
+
+
+def _squared(gap: Term) -> Iterator[Term]:
+    """A bound on a length is one on its square, which is what means are taken of."""
+    for monomial, c in polynomial(gap).items():
+        if degree(monomial) == 1 and (root := monomial[0][0]).op == "sqrt" and c < 0:
+            yield normal((gap - c * root) ** 2 - c**2 * root.args[0])
 
 
 def without_size(gap: Term, sign: int) -> tuple[Term, Term] | None:

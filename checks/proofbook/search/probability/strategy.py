@@ -185,7 +185,7 @@ def by_moments_at_last(prover: Search, goal: Goal) -> Proof | None:
 def _gathering(prover: Search, goal: Goal) -> Proof | None:
     with prover.within(EXPLORING):
         moments = Moments(prover, goal)
-        if proof := moments.close():
+        if proof := moments.close() or _as_vectors(moments):
             return proof
         stages = chain(_routine_stages(moments), () if prover.is_within(ROUTINE) else _stages(moments))
         for found in stages:
@@ -195,6 +195,18 @@ def _gathering(prover: Search, goal: Goal) -> Proof | None:
             if proof := found or moments.close():
                 return proof
     return _term_by_term(moments) or moments.close(Allowance.GUESS)
+
+
+def _as_vectors(moments: Moments) -> Proof | None:
+    """Evaluation may have left inner products with the means of vectors, which are vectors like any other."""
+    last = moments.restated(moments.goal)
+    wanted = normal(last.goal.conclusion)
+    if wanted == normal(moments.goal.conclusion) or not any(
+        t.op == "dot" and has_mean(t) for t in surface(wanted)
+    ):
+        return None
+    last.step("restate", (wanted,))
+    return moments.forward.finish(last.finish(moments.prover.guess(last.goal, Allowance.FIRST_ROUND)))
 
 
 def _routine_stages(moments: Moments) -> Iterator[Proof | None]:
