@@ -15,6 +15,7 @@ from proofbook.language.terms import Term, fresh, lam, num, replace, substitute
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import surface
 from proofbook.search.core.steps import outcome
+from proofbook.search.probability.arithmetic import vector_means_in
 from proofbook.search.probability.moments import Moments, is_nonnegative
 from proofbook.search.probability.monomials import collect, degree, summands, tidied
 
@@ -93,6 +94,14 @@ def is_curved(moments: Moments, mean: Term) -> bool:
 
 def _is_composite(atom: Term, x: Term) -> bool:
     return atom.op == "apply" and any(s.is_number(arg.sort) and x in arg.free for arg in atom.args[1:])
+
+
+def learn_lengths(moments: Moments) -> None:
+    """The squared length of each mean of a vector that the goal speaks of is below the mean squared length."""
+    for mean in vector_means_in(moments.goal.conclusion):
+        law, x, body = moments.opened(mean)
+        if normal(b.Expect(body @ body, x, law)) in moments.simplest:
+            moments.apply("squared_norm_of_mean", Pr=law, U=mean.args[1])
 
 
 def learn_cauchy_schwarz(moments: Moments) -> None:

@@ -49,6 +49,7 @@ def by_existence(prover: Search, goal: Goal) -> Proof | None:
     methods = [
         _by_finitely_many_signs,
         _by_hypothesis,
+        _by_known_sizes,
         _by_equal_partner,
         _by_known_polynomials,
         by_boundedness,
@@ -145,13 +146,27 @@ def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     return forward.conclude(means.compute(prover, forward, law, f))
 
 
+def _by_known_sizes(prover: Search, goal: Goal) -> Proof | None:
+    """A sum of the sizes of functions that have means, which is what most others are dominated by."""
+    forward, (law, f) = Forward(goal), goal.conclusion.args
+    x, body = open_lam(f, *goal.terms)
+    parts = [part for part in body.args if x in part.free] if body.op == "add" else []
+    if parts and all(p.op == "abs" and is_known(goal, b.Integrable(p.args[0], x, law)) for p in parts):
+        for part in parts:
+            prover.use(forward, "dominated", D=law, f=lam(x, part), g=lam(x, part.args[0]))
+        return forward.conclude(means.expand_as_written(prover, forward, law, f))
+    return None
+
+
 def _by_squared_lengths(prover: Search, goal: Goal) -> Proof | None:
     forward, (law, f) = Forward(goal), goal.conclusion.args
     x, body = open_lam(f, *goal.terms)
     if (body := normal(body)).op != "dot" or body.args[0] == body.args[1]:
         return None
-    squares = [b.Integrable(u @ u, x, law) for u in body.args if x in u.free]
-    if not all(is_known(goal, square) for square in squares):
+    moving = [u for u in body.args if x in u.free]
+    if len(moving) == 1 and normal(moving[0] @ moving[0]) not in [
+        tidied(call(g, x), x) for g in known_integrable(goal, law)
+    ]:
         return None
     left, right = (lam(x, u) for u in body.args)
     return forward.conclude(prover.use(forward, "inner_mean_exists", Pr=law, U=left, V=right))

@@ -217,6 +217,7 @@ def _routine_stages(moments: Moments) -> Iterator[Proof | None]:
     _compare_inside(moments)
     yield None
     constraints.learn_signs(moments)
+    convexity.learn_lengths(moments)
     yield None
 
 
