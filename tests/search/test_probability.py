@@ -43,10 +43,22 @@ TRUE = {
     "total variance": ("random X, Y", "Var(X) = E[Var(X | Y)] + Var(E[X | Y])", []),
     "what is given comes out": ("random X, Y", "E[X*Y] = 0", ["E[X | Y] = 0"]),
     "an independent condition": ("independent X, Y", "E[X | Y] = E[X]", []),
+    "independent vectors": ("independent vector X, Y", "E[<X, Y>] = <E[X], E[Y]>", []),
+    "cross terms of vectors": (
+        "independent vector X_i",
+        f"E[||{TOTAL}||^2] <= n*s",
+        ["E[X_i] = 0", "E[||X_i||^2] <= s", "n >= 1"],
+    ),
+    "alike vectors": ("iid vector X, Y", "E[||X - Y||^2] = 2*E[||X - E[X]||^2]", []),
+    "the length of a mean": ("random vector X", "||E[X]||^2 <= E[||X||^2]", []),
+    "a bounded length": ("random vector X", "E[||X + E[X]||^2] <= 4*b^2", ["||X|| <= b"]),
+    "the trace of a covariance": ("random vector X", "tr(E[X X^T]) = E[||X||^2]", []),
 }
 # Each lacks one hypothesis of a method, or has a constant that is too good.
 FALSE = {
     "no independence": ("random X, Y", "Var(X - Y) = Var(X) + Var(Y)", []),
+    "dependent vectors": ("random vector X, Y", "E[<X, Y>] = <E[X], E[Y]>", []),
+    "a vector with itself": ("independent vector X, Y", "E[<X, X>] = <E[X], E[X]>", []),
     "not identical": ("independent X_i", "E[X_2] = E[X_1]", []),
     "a member with itself": ("independent X_i", "E[X_i*X_j] = E[X_i]*E[X_j]", []),
     "no sign": ("random X", "P[X >= 1] <= E[X]", []),

@@ -93,3 +93,11 @@ def test_a_stuck_goal_names_the_missing_sign():
 def test_a_real_limit_is_told_to_be_an_integer():
     _, tried = attempt("Sum(a[t]^2, (t, 1, u)) >= 0", "u >= 1", 500)
     assert "declare u an integer" in tried.reason
+
+
+def test_a_limit_that_is_not_declared_an_integer_is_a_condition():
+    from proofbook import check
+
+    result = check("Sum(x[i], (i, 1, n))^2 <= n*Sum(x[i]^2, (i, 1, n))", given=["n >= 1"])
+    assert result.verdict == "conditional"
+    assert "/2" in result.witness["n"]

@@ -256,7 +256,7 @@ class Reader(Cursor):
         is_attached = self.next.start == self.last.end and self.last.text not in (")", "}")
         if is_typed and is_attached and self._at_implicit_factor(exponent):
             raise self.error("a product after '^' is ambiguous: write a^(b*c) or a^b*c", self.next)
-        if s.is_array(base.sort):
+        if s.is_array(base.sort) or (base.op == "named" and s.is_number(base.sort) and exponent.op == "num"):
             return self.made(token, raised, base, exponent)
         return self.build(token, "pow", base, exponent)
 

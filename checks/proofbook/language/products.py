@@ -11,6 +11,7 @@ from proofbook.language import sorts as s
 from proofbook.language.meaning import defined
 from proofbook.language.sorts import INT, SortError
 from proofbook.language.terms import Term, make
+from proofbook.language.vocabulary import power
 
 MAX_MATRIX_POWER = 16
 
@@ -76,7 +77,7 @@ def raised(base: Term, exponent: Term) -> Term:
     if base.sort.kind == "vector":
         raise SortError(f"the vector {base} has no powers: for its squared length, write ||{base}||^2")
     if not s.is_matrix(base.sort):
-        return make("pow", base, exponent)
+        return power(base, exponent)
     if exponent.op != "num" or exponent.sort != INT or abs(exponent.data) > MAX_MATRIX_POWER:
         raise SortError(f"the power of a matrix is T, or a whole number of size up to {MAX_MATRIX_POWER}")
     if exponent == b.ZERO:

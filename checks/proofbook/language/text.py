@@ -55,6 +55,8 @@ _EXISTS = {
 # The abbreviations of `vocabulary.py` whose LaTeX, without its markup, is not what the parser reads.
 _PLAIN_FORMS = {
     r"\|#1\|": "||{}||",
+    r"\|#1\|^{2}": "||{}||^2",
+    r"\|#1\|_F^{2}": "||{}||_F^2",
     r"\|#1\|_1": "||{}||_1",
     r"\|#1\|_2": "||{}||_2",
     r"\|#1\|_F": "||{}||_F",
@@ -207,7 +209,8 @@ def _named(term: Term) -> Printed:
     if PLAIN_TEXT in term.data:
         return term.data.partition(PLAIN_TEXT)[2], _ATOM
     if term.data in _PLAIN_FORMS:
-        return _PLAIN_FORMS[term.data].format(*map(to_text, term.args[1:])), _ATOM
+        form = _PLAIN_FORMS[term.data]
+        return form.format(*map(to_text, term.args[1:])), _POWER if form.endswith("^2") else _ATOM
     plain = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", _LAYOUT.sub("", term.data))
     plain = plain.replace(r"\mid", "|").replace(r"\dots", "...")
     plain = re.sub(r"\\(?:wide)?(hat|bar|tilde|overline)\s*\{*\\?(\w+)", r"\2_\1", plain)

@@ -161,6 +161,16 @@ def norm(u: Term, p: Operand | str | None = None) -> Term:
     return _abbreviated(r"\|#1\|_{#2}", definition, u=u, p=order)
 
 
+def power(base: Term, exponent: Term) -> Term:
+    """A power of a number. A squared length is an inner product, with no root to take and undo."""
+    array = base.args[-1] if base.op == "named" and exponent == num(2) else b.ZERO
+    if array.sort.kind == "vector" and base == norm(array):
+        return _abbreviated(r"\|#1\|^{2}", lambda u: u @ u, u=array)
+    if s.is_matrix(array.sort) and base == norm(array, FROBENIUS):
+        return _abbreviated(r"\|#1\|_F^{2}", lambda m: b.trace(b.transpose(m) @ m), M=array)
+    return make("pow", base, exponent)
+
+
 def _matrix_norm(matrix: Term, p: Operand | str | None) -> Term:
     if p == FROBENIUS:
         return _abbreviated(r"\|#1\|_F", lambda m: b.sqrt(b.trace(b.transpose(m) @ m)), M=matrix)

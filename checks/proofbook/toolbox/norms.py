@@ -99,6 +99,7 @@ def squared_norm_of_sum(proof: Script) -> None:
     """The triangle inequality, and then Cauchy and Schwarz's against the constant 1."""
     proof.use(norm_of_sum)
     proof.use(fact("sum_cauchy_schwarz")(f=Lambda(i, norm(x(i))), g=Lambda(i, 1), a=a, b=b))
+    proof.have(Eq(Sum(norm(x(i)) * norm(x(i)), (i, a, b)), Sum(norm(x(i)) ** 2, (i, a, b))))
     proof.start(norm(total) ** 2)
     proof.le(Sum(norm(x(i)), (i, a, b)) ** 2)
     proof.le((b - a + 1) * Sum(norm(x(i)) ** 2, (i, a, b)))

@@ -12,6 +12,7 @@ from proofbook.language import sorts as s
 from proofbook.language.declarations import DIMENSION
 from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, make
+from proofbook.language.vocabulary import power
 
 UNIT = s.dimension(1)
 MAX_MATRIX_POWER = 8
@@ -134,7 +135,7 @@ class Algebra:
     def power(self, base: Value, exponent: Term) -> Value:
         """Of a number, or of a matrix to a power that `is_small`."""
         if base.is_number:
-            return Value(b.exp(exponent) if base.term == b.EULER else base.term**exponent)
+            return Value(b.exp(exponent) if base.term == b.EULER else power(base.term, exponent))
         matrix = self.square(base)
         factor = Value(matrix if exponent.data > 0 else b.inverse(matrix))
         return self._chained([factor] * int(abs(exponent.data)))

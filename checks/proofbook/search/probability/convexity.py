@@ -85,7 +85,6 @@ def _cores(moments: Moments, law: Term, x: Term, body: Term) -> Iterator[list[Te
 def is_curved(moments: Moments, mean: Term) -> bool:
     """Whether the function of a mean may be convex or concave in a way that squares alone do not show."""
     _, x, body = moments.opened(mean)
-    body = tidied(body, x) if body.op == "pow" and body.args[0].op == "sqrt" else body
     atoms = [atom for monomial in collect(body, x) for atom, _ in monomial]
     is_piecewise = any(atom.op in ("indicator", "sum", "sup", "expect") for atom in atoms)
     is_polynomial = all(atom.op in _OBSERVED and not _is_composite(atom, x) for atom in atoms)
@@ -97,7 +96,7 @@ def _is_composite(atom: Term, x: Term) -> bool:
 
 
 def learn_lengths(moments: Moments) -> None:
-    """The squared length of each mean of a vector that the goal speaks of is below the mean squared length."""
+    """The squared length of the mean of a vector is at most its mean squared length."""
     for mean in vector_means_in(moments.goal.conclusion):
         law, x, body = moments.opened(mean)
         if normal(b.Expect(body @ body, x, law)) in moments.simplest:

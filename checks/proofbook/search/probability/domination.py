@@ -55,8 +55,6 @@ class Planner:
             is_power = body.op == "pow" and body.args[1].op == "num" and body.args[1].data >= 1
             if (is_power or body.op == "abs") and len(collect(body.args[0], self.x)) > 1:
                 self.sources.append((body.args[0], body))
-            if is_power and body.args[0].op == "sqrt" and body.args[1].data == 2:
-                self.sources.append((body.args[0].args[0], body))
         self._plans: dict[tuple[Monomial, int], Domination | None] = {}
 
     def proof(self) -> Proof | None:

@@ -164,9 +164,7 @@ def _by_squared_lengths(prover: Search, goal: Goal) -> Proof | None:
     if (body := normal(body)).op != "dot" or body.args[0] == body.args[1]:
         return None
     moving = [u for u in body.args if x in u.free]
-    if len(moving) == 1 and normal(moving[0] @ moving[0]) not in [
-        tidied(call(g, x), x) for g in known_integrable(goal, law)
-    ]:
+    if len(moving) == 1 and not is_known(goal, b.Integrable(moving[0] @ moving[0], x, law)):
         return None
     left, right = (lam(x, u) for u in body.args)
     return forward.conclude(prover.use(forward, "inner_mean_exists", Pr=law, U=left, V=right))

@@ -27,7 +27,8 @@ from proofbook.language.latex import to_latex
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
 from proofbook.language.sympy_bridge import Opaque, from_sympy, givens_of, to_sympy
-from proofbook.language.terms import Term, as_term, fresh, make, replace, substitute, subterms
+from proofbook.language.terms import Operand, Term, as_term, fresh, make, replace, substitute, subterms
+from proofbook.language.vocabulary import power
 from proofbook.search import Assignment
 from proofbook.workbook.authoring.rewriting import keeping_domain, plain, rewritten
 
@@ -104,12 +105,16 @@ def _operator(function: Callable[..., Any], swapped: bool = False) -> Callable[.
     return method
 
 
+def _power(base: Operand, exponent: Operand) -> Term:
+    return power(as_term(base), as_term(exponent))
+
+
 _IN_SYMPY: dict[Callable[..., Any], Callable[..., Any]] = {
     operator.add: sympy.Add,
     operator.sub: lambda left, right: sympy.Add(left, sympy.Mul(-1, right)),
     operator.mul: sympy.Mul,
     operator.truediv: lambda left, right: sympy.Mul(left, sympy.Pow(right, -1)),
-    operator.pow: sympy.Pow,
+    _power: sympy.Pow,
 }
 
 
@@ -205,7 +210,7 @@ class Expression(sympy.Expr):  # type: ignore[misc]
     __sub__, __rsub__ = _operator(operator.sub), _operator(operator.sub, swapped=True)
     __mul__, __rmul__ = _operator(operator.mul), _operator(operator.mul, swapped=True)
     __truediv__, __rtruediv__ = _operator(operator.truediv), _operator(operator.truediv, swapped=True)
-    __pow__, __rpow__ = _operator(operator.pow), _operator(operator.pow, swapped=True)
+    __pow__, __rpow__ = _operator(_power), _operator(_power, swapped=True)
     __neg__, __abs__, __matmul__ = lifted(operator.neg), lifted(operator.abs), lifted(operator.matmul)
     __lt__, __le__, __gt__, __ge__ = map(lifted, (operator.lt, operator.le, operator.gt, operator.ge))
     __and__, __or__, __invert__, __rshift__ = lifted(b.And), lifted(b.Or), lifted(b.Not), lifted(b.Implies)
