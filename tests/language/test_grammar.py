@@ -9,7 +9,7 @@ from proofbook.language import vocabulary as v
 from proofbook.language.declarations import DIMENSION
 from proofbook.language.formulas import witness_keys
 from proofbook.language.parser import ParseError, parse_claim, parse_relation, parse_term
-from proofbook.language.terms import make, var
+from proofbook.language.terms import make, num, var
 from proofbook.language.text import to_text
 
 DECLARE = ["random X, Y, Z_i", "vector u, v, w_t", "matrix A, B", "convex f, g_t", "function h"]
@@ -41,7 +41,7 @@ def read(text):
         ("Sum(Z_i*a_{i + 1}, (i, 1, n))", b.Sum(r.random_variable("Z", i) * a[i + 1], i, 1, n)),
         ("max(a_i, (i, 1, n)) - min(a[i], (i, 0, n))", v.maximum(a[i], i, 1, n) - v.minimum(a[i], i, 0, n)),
         ("a[floor(x)]", a[b.floor(x)]),
-        ("||u||^2 + ‖v‖_1 + ||u||_oo", v.norm(u) ** 2 + v.norm(w, 1) + v.norm(u, b.OO)),
+        ("||u||^2 + ‖v‖_1 + ||u||_oo", v.power(v.norm(u), num(2)) + v.norm(w, 1) + v.norm(u, b.OO)),
         ("|||u|| - ||v|||", abs(v.norm(u) - v.norm(w))),
         ("||x| - |y||", abs(abs(x) - abs(y))),
         ("||A||_F + norm(u, x)", v.norm(A, v.FROBENIUS) + v.norm(u, x)),

@@ -96,8 +96,6 @@ def test_a_real_limit_is_told_to_be_an_integer():
 
 
 def test_a_limit_that_is_not_declared_an_integer_is_a_condition():
-    from proofbook import check
-
-    result = check("Sum(x[i], (i, 1, n))^2 <= n*Sum(x[i]^2, (i, 1, n))", given=["n >= 1"])
+    result = proofbook.check("Sum(x[i], (i, 1, n))^2 <= n*Sum(x[i]^2, (i, 1, n))", given=["n >= 1"])
     assert result.verdict == "conditional"
     assert "/2" in result.witness["n"]

@@ -61,7 +61,11 @@ def with_names(prover: Search, work: int, goal: Goal) -> Proof | None:
     for mean in sorted(means_in(*forward.goal.terms), key=lambda term: -term.size):
         names.append(fresh(f"mean{len(names)}", s.REAL, *forward.goal.terms))
         forward.step("abbreviate", (names[-1], mean))
-    kept = [h for h in forward.goal.hypotheses if not (h.op == "eq" and h.args[0] in names and has_mean(h))]
+    kept = [
+        h
+        for h in forward.goal.hypotheses
+        if not (h.op == "eq" and h.args[0] in names and any(means_in(h.args[1])))
+    ]
     forward.step("keep", (tuple(filter(_is_usable, kept)),))
     return forward.finish(prover.scalar(forward.goal, work))
 

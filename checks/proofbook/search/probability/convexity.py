@@ -97,7 +97,7 @@ def _is_composite(atom: Term, x: Term) -> bool:
 
 def learn_lengths(moments: Moments) -> None:
     """The squared length of the mean of a vector is at most its mean squared length."""
-    for mean in vector_means_in(moments.goal.conclusion):
+    for mean in vector_means_in(moments.restated(moments.goal).goal.conclusion):
         law, x, body = moments.opened(mean)
         if normal(b.Expect(body @ body, x, law)) in moments.simplest:
             moments.apply("squared_norm_of_mean", Pr=law, U=mean.args[1])
