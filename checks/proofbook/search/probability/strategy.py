@@ -126,7 +126,9 @@ def _on_the_surface(term: Term, changes: dict[Term, Term]) -> Term:
 
 
 def _shows_a_mean(goal: Goal) -> bool:
-    return any(t.op in ("expect", "sum", "product", "dot", "trace") and has_mean(t) for t in surface(goal.conclusion))
+    return any(
+        t.op in ("expect", "sum", "product", "dot", "trace") and has_mean(t) for t in surface(goal.conclusion)
+    )
 
 
 def _is_pointwise(statement: Term) -> bool:
