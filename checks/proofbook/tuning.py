@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -36,6 +37,14 @@ def prepare_worker() -> None:
 def keep_what_is_left() -> None:
     """What a task leaves is mostly remembered for later ones, and need not be looked through again."""
     gc.freeze()
+
+
+def leave_at_once(status: int) -> None:
+    """Python would free millions of terms one by one, which takes longer than most commands."""
+    with suppress(OSError, ValueError):  # It is then left to Python to report the stream.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 def with_roomy_stack(function: Callable[..., Result], *arguments: Any) -> Result:

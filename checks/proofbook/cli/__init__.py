@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import io
 import os
 import sys
@@ -15,7 +16,7 @@ import click
 from proofbook.cli import commands
 from proofbook.cli.status import INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED, Status
 from proofbook.render.printable import printable
-from proofbook.tuning import prepare_libraries
+from proofbook.tuning import leave_at_once, prepare_libraries
 
 
 class _Commands(click.Group):
@@ -91,4 +92,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    status = [int(Status.INTERNAL_ERROR)]
+    # Exit handlers run in reverse, so those of libraries and workbooks come before this one.
+    atexit.register(lambda: leave_at_once(status[0]))
+    status[0] = run()
+    sys.exit(status[0])
