@@ -22,6 +22,8 @@ VALUES = {
     "a Gaussian in x - 1/x": ("exp(-9*x^2 - 1/x^2), (x, 0, oo)", "sqrt(pi)*exp(-6)/6"),
     "a root of a square": ("sqrt(1 + cos(4*x)), (x, 0, pi/8)", "sqrt(2)/2*sin(pi/4)"),
     "W as the variable": ("LambertW(x)/x^(4/3), (x, 0, oo)", "3^(5/3)*gamma(2/3)"),
+    "a moment of a wave": ("x*exp(-x^2)*sin(4*x), (x, 0, oo)", "sqrt(pi)*exp(-4)"),
+    "a Mellin transform": ("sin(x^4), (x, 0, oo)", "gamma(1/4)*sin(pi/8)/4"),
     "like constants": ("1/sqrt(x^2 - 4), (x, 2, 4)", "log(26 + 15*sqrt(3))/3"),
 }
 BOUNDS = {

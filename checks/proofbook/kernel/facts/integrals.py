@@ -250,6 +250,8 @@ _row("fejer_integral", "The integral of Fejer's kernel.", B.sin(p * x) ** 2 / x*
 _row("frullani_integral", "Frullani's integral.", (exp(-p * x) - exp(-q * x)) / x, B.log(q / p), p > 0, q > 0)
 for name, wave in (("sine", B.sin), ("cosine", B.cos)):
     _row(f"fresnel_{name}_integral", "Fresnel's integral.", wave(c * x**2), B.sqrt(PI / (8 * c)), c > 0)
+    value = gamma(s) * wave(PI * s / 2) / c**s
+    _row(f"mellin_{name}", "A Mellin transform.", x ** (s - 1) * wave(c * x), value, c > 0, s > 0, s < 1)
 _row("log_sine_integral", "Euler's log-sine integral.", B.log(B.sin(x)), -PI * B.log(2) / 2, high=PI / 2)
 _row(
     "dilogarithm_integral",

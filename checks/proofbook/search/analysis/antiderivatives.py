@@ -26,7 +26,7 @@ _PRIMITIVES = ("log", "atan", "asin", "erf", "lambertw")
 
 
 def antiderivative(laws: Laws, f: Ratio, x: Term, simple_poles: bool = False) -> Term | None:
-    """With `simple_poles`, its slope may differ from `f` by terms whose poles are simple."""
+    """With `simple_poles`, its slope may miss `f` by terms with simple poles, or with no power of x."""
     if not A.moves(f, x):
         return A.written(f) * x
     poles = [(p, -k) for p, k in f.factors[1] if k < 0 and A.moves(p, x)]
@@ -54,6 +54,8 @@ def antiderivative(laws: Laws, f: Ratio, x: Term, simple_poles: bool = False) ->
         others = [_slope(laws, term, x) for term in special]
         for p, _ in poles if simple_poles else ():
             others += [A.of_monomial(m) * power**j / p for m in shapes for j in range(A.degree(p.top, x))]
+        if simple_poles and not poles:
+            others += map(A.of_monomial, shapes)
         found = A.solve(laws, x, [*columns, *others], f)
         if found is not None:
             parts = [

@@ -11,7 +11,7 @@ from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI
 from proofbook.language.sorts import INFINITE
-from proofbook.language.terms import Term, num, substitute, subterms
+from proofbook.language.terms import Term, num, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws
@@ -64,8 +64,21 @@ def symmetries(laws: Laws, f: Ratio, r: Ranged) -> list[Term]:
 
 
 def rescalings(laws: Laws, r: Ranged) -> list[Change]:
-    """The one angle of an integrand becomes the variable."""
-    angles = {t.args[0] for t in subterms(r.body) if t.op in _CIRCULAR and r.x in t.free}
+    """The one angle of an integrand becomes the variable, or its tangent does, or (1 - x)/(1 + x)."""
+    x, waves = r.x, [t for t in subterms(r.body) if t.op in _CIRCULAR and r.x in t.free]
+    angles, mirror = {t.args[0] for t in waves}, (1 - x) / (1 + x)
+    quotients = [laws.ratio(t) for t in subterms(r.body) if t.op == "div" and x in t.args[1].free]
+    if (r.low, r.high) == (b.ZERO, b.ONE) and any(
+        not q - laws.ratio(mirror**k) for q in quotients for k in (1, -1)
+    ):
+        return [Change(mirror, -1, r.low, r.high)]
+    is_quarter = r.low == b.ZERO and r.is_finite and not laws.ratio(r.high - PI / 2)
+    if is_quarter and waves == [b.tan(x)] and x not in replace(r.body, {b.tan(x): b.ONE}).free:
+        return [Change(b.atan(x), 1, b.ZERO, OO)]
+    if len(angles) == 1 and (r.low, r.high) == (b.ZERO, OO):
+        powers = A.powers(laws, laws.ratio(waves[0].args[0]), x)
+        degree = powers[0][1].value if len(powers) == 1 and powers[0][0] and powers[0][0].as_atom == x else 1
+        return [Change(x ** num(1 / Fraction(degree)), 1, r.low, r.high)] if degree and degree > 1 else []
     line = A.coefficients(laws.ratio(angles.pop()), r.x) if len(angles) == 1 and r.is_finite else None
     if not line or len(line) != 2 or line[0] or line[1].value == 1 or not laws.positive(line[1]):
         return []

@@ -14,7 +14,8 @@ from proofbook.kernel.analysis.asymptotics import Approach
 from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language import build as b
 from proofbook.language.build import OO, PI
-from proofbook.language.terms import Term, subterms
+from proofbook.language.sorts import REAL
+from proofbook.language.terms import Term, call, fresh, replace, substitute, subterms
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import exchanges, integrals
 from proofbook.search.analysis.antiderivatives import antiderivative
@@ -27,7 +28,7 @@ from proofbook.search.analysis.work import Laws, Step, Work
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.steps import Stuck, attempt, need, outcome
 
-MAX_DEPTH = 5
+MAX_DEPTH, DISCOUNT = 5, 2
 _INVERSES = ("log", "atan", "asin")
 # The integrals that led to the one in hand.
 Path = tuple[Term, ...]
@@ -41,6 +42,10 @@ def evaluate(work: Work, r: Ranged) -> Term:
         share = Allowance.FIRST_ROUND if is_computed else work.search.budget.left
         return need(attempt(work.search.budget, partial(integrals.evaluate, work, r), share))
     search = work.search
+    divisors = [part.args[1] for part in subterms(r.body) if part.op == "div" and r.x in part.args[1].free]
+    waves = [t for part in divisors for t in subterms(part) if t.op in ("sin", "cos") and r.x not in t.free]
+    if waves and waves[0].free and (found := work.attempt(_with_a_name, r, waves[0])) is not None:
+        return found
     # Changes of variable seldom rid an integrand of a logarithm or an angle.
     has_inverse = any(part.op in _INVERSES and r.x in part.free for part in subterms(r.body))
     plainly = partial(work.attempt, integrals.evaluate, r, 1 if has_inverse else integrals.MAX_CHANGES)
@@ -50,7 +55,7 @@ def evaluate(work: Work, r: Ranged) -> Term:
     laws = work.supposing(r.inside).formal_laws()
     # If an antiderivative is known, it is a side condition that stands in the way.
     need(not r.term.free or antiderivative(laws, laws.ratio(r.body), r.x) is None)
-    ways: list[Step] = [partial(_restated, r=r, path=())]
+    ways: list[Step] = [partial(_at_a_discount, r=r)]
     # With a parameter, what stops a rational function or an infinite range is usually a pole or a sign.
     is_promising = not r.term.free or (r.is_finite and not A.is_rational(laws.ratio(r.body), r.x))
     for ask in (by_rules, by_algorithms) if is_promising else ():
@@ -58,6 +63,16 @@ def evaluate(work: Work, r: Ranged) -> Term:
             partial(integrals.by_guess, r=r, guess=partial(proposed, search.budget, ask, r.body, r.x))
         )
     return _first(work, iter(ways))
+
+
+def _at_a_discount(work: Work, r: Ranged) -> Term:
+    """These steps take less than half the time that a unit of work stands for."""
+    budget = work.search.budget
+    budget.left *= DISCOUNT
+    try:
+        return _restated(work, r, ())
+    finally:
+        budget.left //= DISCOUNT
 
 
 def _first(work: Work, ways: Iterator[Step]) -> Term:
@@ -88,7 +103,7 @@ def _ways(work: Work, r: Ranged, laws: Laws, f: Ratio, path: Path) -> Iterator[S
         yield partial(_by_change, r=r, change=change, path=path)
     for mirror in symmetries(laws, f, r):
         yield partial(integrals.by_symmetry, r=r, laws=laws, mirror=mirror, value=partial(_value, path=path))
-    if functions and not f.is_polynomial and not any(atom.op in _INVERSES for atom in functions):
+    if functions and not any(atom.op in _INVERSES for atom in functions):
         yield partial(_by_parts, r=r, laws=laws, guess=partial(_for_poles, laws, f, r), path=path)
     for change in towards_angles(laws, f, r):
         yield partial(_by_change, r=r, change=change, path=path)
@@ -99,11 +114,35 @@ def _ways(work: Work, r: Ranged, laws: Laws, f: Ratio, path: Path) -> Iterator[S
     for u in sorted(_differentiated(f, r), key=lambda u: u == b.log(r.x)):
         yield partial(_by_parts, r=r, laws=laws, guess=partial(_for_a_factor, laws, f, r, u), path=path)
     is_circular = r.is_finite and any(atom.op in ("sin", "cos", "log") for atom in functions)
-    points = [b.ONE] if r.high == OO and b.log(r.x) in functions else [PI, PI / 2] if is_circular else []
+    points = (
+        [b.ONE]
+        if r.high == OO and any(atom.op == "log" for atom in functions)
+        else [PI, PI / 2]
+        if is_circular
+        else []
+    )
     if (point := inner_point(work, r, [b.ZERO, *points])) is not None:
         yield partial(_in_halves, r=r, point=point, path=path)
     for change in dict.fromkeys(changes(laws, f, r)):
         yield partial(_by_change, r=r, change=change, path=path)
+
+
+def _with_a_name(work: Work, r: Ranged, wave: Term) -> Term:
+    """A parameter's cosine is better seen as a number of its size than multiplied out."""
+    c = fresh("c", REAL, r.x, r.term, *work.goal.terms)
+    sizes = [bound for bound in (c > -1, c < 1) if work.have(replace(bound, {c: wave}), work.search.termwise)]
+    need(bool(sizes))
+    named = r.but(body=replace(r.body, {wave: c}))
+    found = exchanges.for_each(work, c, b.And(*sizes), partial(_named_value, r=named))
+    general = work.goal.hypotheses[-1]
+    work.step("specialise", (general, wave))
+    work.detach(call(general.args[0], wave))
+    return r.has(substitute(value_in(found), {c: wave}))
+
+
+def _named_value(work: Work, r: Ranged) -> Term:
+    found = work.first([partial(integrals.evaluate, r=r), partial(_restated, r=r, path=())])
+    return r.has(work.simplified(value_in(found)).term)
 
 
 def _in_halves(work: Work, r: Ranged, point: Term, path: Path) -> Term:
@@ -146,8 +185,10 @@ def _under_one_root(laws: Laws, f: Ratio, x: Term) -> Term:
 
 
 def _for_poles(laws: Laws, f: Ratio, r: Ranged) -> Term:
-    """What leaves only simple poles, as in Hermite's reduction."""
-    need(any(k < -1 and A.moves(p, r.x) and A.is_rational(p, r.x) for p, k in f.factors[1]))
+    """What leaves only simple poles, or no power beside an exponential, as in Hermite's reduction."""
+    has_pole = any(k < -1 and A.moves(p, r.x) and A.is_rational(p, r.x) for p, k in f.factors[1])
+    is_moment = A.degree(f.top, r.x) > 0 and any(atom.op == "exp" for atom in f.atoms) and not r.is_finite
+    need(has_pole or (is_moment and not A.moves(Ratio.of(f.bottom), r.x)))
     return need(antiderivative(laws, f, r.x, simple_poles=True))
 
 

@@ -25,9 +25,11 @@ from proofbook.search.analysis.work import Laws, Step, Work
 from proofbook.search.core.steps import by, each_apart, kept, need, outcome
 
 _VARIED = ("log", "atan", "exp", "sin", "cos", "pow")
+# Gives the value of an integral by every way, these included.
+Valuer = Callable[[Work, Ranged], Term]
 
 
-def _for_each(work: Work, x: Term, within: Term, step: Step) -> Term:
+def for_each(work: Work, x: Term, within: Term, step: Step) -> Term:
     """Add that what a step finds holds for each x in a range. Gives what it found."""
     context = work.search.context(work.goal)
     sheet = Work(work.search, Goal(context, TRUE).assume(within))
@@ -76,7 +78,7 @@ def _variations(laws: Laws, r: Ranged, t: Term) -> Iterator[tuple[Term, Term, Te
                 yield replace(r.body, {part: varied}), end, A.written(start)
 
 
-def by_parameters(work: Work, r: Ranged, laws: Laws, value: Callable[[Work, Ranged], Term]) -> Iterator[Step]:
+def by_parameters(work: Work, r: Ranged, laws: Laws, value: Valuer) -> Iterator[Step]:
     """An integrand that is simple at one value of a coefficient grows by its slope in that coefficient."""
     t = fresh("t", REAL, r.x, r.term, *work.goal.terms)
     for varied, end, start in _variations(laws, r, t):
@@ -93,17 +95,15 @@ def _is_simple(f: Ratio, r: Ranged) -> bool:
     return not f or (r.is_finite and not A.moves(f, r.x) and b.log(0) not in f.atoms)
 
 
-def _from_a_start(
-    work: Work, r: Ranged, varied: Ranged, rest: Term, value: Callable[[Work, Ranged], Term]
-) -> Term:
+def _from_a_start(work: Work, r: Ranged, varied: Ranged, rest: Term, value: Valuer) -> Term:
     if rest == b.ZERO:
-        return _by_fubini(work, r, varied)
+        return _by_fubini(work, r, varied, value)
     change = r.but(body=r.body - rest)
-    first = (b.ONE, change.body, value_in(_by_fubini(work, change, varied)))
+    first = (b.ONE, change.body, value_in(_by_fubini(work, change, varied, value)))
     return r.has(combine(work, r, [first, (b.ONE, rest, value(work, r.but(body=rest)))]))
 
 
-def _by_fubini(work: Work, r: Ranged, varied: Ranged) -> Term:
+def _by_fubini(work: Work, r: Ranged, varied: Ranged, evaluate: Valuer) -> Term:
     t, primitive = varied.x, varied.body
     if not work.known(varied.low < varied.high):
         need(work.known(varied.high < varied.low))
@@ -114,9 +114,9 @@ def _by_fubini(work: Work, r: Ranged, varied: Ranged) -> Term:
     g, h = r.but(body=A.written(slope)), r.but(body=_majorant(laws, slope))
     skipped = next(_coincidences(laws, slope, r.x, t), varied.low)
     within = And(varied.inside, Ne(t, skipped))
-    G = varied.but(body=value_in(_for_each(work, t, within, partial(_value, r=g))))
-    value = value_in(work.attempt(_value, G))
-    H = varied.but(body=value_in(_for_each(work, t, within, partial(_value, r=h))))
+    G = varied.but(body=value_in(for_each(work, t, within, partial(_value, r=g))))
+    value = value_in(work.first([partial(_value, r=G), lambda sheet: G.has(evaluate(sheet, G))]))
+    H = G if h == g else varied.but(body=value_in(for_each(work, t, within, partial(_value, r=h))))
     need(work.attempt(integrals.convergence, H) == H.converges)
     need(work.attempt(integrals.convergence, r) == r.converges)
 
@@ -126,7 +126,7 @@ def _by_fubini(work: Work, r: Ranged, varied: Ranged) -> Term:
         sheet.show(b.Eq(value_in(integrals.by_primitive(sheet, inner, primitive)), r.body))
         return inner.has(r.body)
 
-    _for_each(work, r.x, r.inside, rebuilt)
+    for_each(work, r.x, r.inside, rebuilt)
     functions = {"f": r.f, "G": G.f, "H": H.f, "kernel": lam(t, g.f), "bound": lam(t, h.f)}
     r.law(work, "swap", _premises(work), **functions, p=varied.low, q=varied.high, c=skipped, v=value)
     return r.has(value)
@@ -199,7 +199,7 @@ def by_series(work: Work, r: Ranged, laws: Laws, f: Ratio) -> Iterator[Step]:
 
 def _termwise(work: Work, r: Ranged, term: Ranged, weights: Ranged) -> Term:
     k, weight = weights.x, weights.body
-    G = value_in(_for_each(work, k, weights.inside, partial(_value, r=term, spare=1)))
+    G = value_in(for_each(work, k, weights.inside, partial(_value, r=term, spare=1)))
     sizes = weights.but(body=abs(weight) * G)
     plain = sizes.but(body=outcome(lambda: work.supposing(weights.inside).formal_laws()(sizes.body)) or G)
     need(work.attempt(sums.convergence, plain) == plain.converges)
@@ -207,7 +207,7 @@ def _termwise(work: Work, r: Ranged, term: Ranged, weights: Ranged) -> Term:
     work.show(sizes.converges, work.linearly)
     need(work.attempt(integrals.convergence, r) == r.converges)
     expansion = has_sum(weights.but(body=weight * term.body).term, r.body)
-    _for_each(work, r.x, r.inside, partial(_shown, statement=expansion))
+    for_each(work, r.x, r.inside, partial(_shown, statement=expansion))
     r.law(work, "termwise", _premises(work), f=r.f, w=weights.f, terms=lam(k, term.f), areas=lam(k, G))
     return r.has(weights.but(body=weight * G).term)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -41,6 +42,7 @@ from proofbook.search.inequalities.signs import evident
 from proofbook.search.inequalities.solver import linear
 
 MAX_DENOMINATOR = 1000
+_WAVES = ("sin", "cos", "tan")
 
 
 def add_range(steps: Forward, goal: Goal, term: Term) -> list[Term]:
@@ -220,6 +222,9 @@ def gap_split(search: Control, goal: Goal) -> Attempt | None:
     """Split inside a gap that a curved hypothesis leaves in the range of a variable."""
     for hypothesis, x in _curved(goal):
         low, high = ends_of(goal, x)
+        if math.isinf(high.place - low.place) and any(f.op in _WAVES for f in functions_in(hypothesis)):
+            # There would be gaps without end.
+            continue
         points = sorted(
             [*grid(low.place, high.place), *[end.place for end in (low, high) if end.term.op == "num"]]
         )
