@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import comparison, published, sizes, speed
+from benchmarks import comparison, published, release, sizes, speed
 from benchmarks.measure import PROOFBOOK, ROOT, run
 
 PARTS: dict[str, Callable[[list[comparison.Row], argparse.Namespace], None]] = {
@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[list[comparison.Row], argparse.Namespace], None]] = {
     "start-up": speed.start_up,
     "sizes": sizes.sizes,
     "reruns": speed.reruns,
+    "release": release.against_release,
 }
 FILES = [ROOT / "tests" / "data" / name for name in ("sources.jsonl", "field.jsonl")]
 
@@ -46,6 +47,7 @@ def main() -> None:
     parser.add_argument(
         "--workbooks", nargs="+", type=absolute, default=[], help="instead of the bundled ones"
     )
+    parser.add_argument("--release", default="7edbd22", metavar="COMMIT", help="to time audits against")
     parser.add_argument("--timeout", type=float, default=5, help="proofbook also runs with a fifth of it")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=9, help="of the start-up measurement")
