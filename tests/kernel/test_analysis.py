@@ -290,6 +290,8 @@ def test_a_standard_sum_has_its_value(row):
 @pytest.mark.parametrize("row", rows("integral"), ids=lambda row: row.fact.name)
 def test_a_standard_integral_has_its_value(row):
     values, step = {"s": 3, "p": 2, "q": "7/2", "c": "3/4"}, num(1, 10**9)
+    if row.fact.name.startswith("mellin"):
+        values |= {"s": "1/3", "c": 8}
     f, _, high = at(row.term, **values).args
     area, value = make("integral", f, step, 60 if high == b.OO else high - step), at(row.value, **values)
     sums = {t: t.with_args([*t.args[:2], num(400)]) for t in subterms(value) if t.op == "sum"}

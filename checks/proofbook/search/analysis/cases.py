@@ -9,25 +9,21 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
-from proofbook.language.build import Eq, is_integer
-from proofbook.language.sorts import BOOL, INT, REAL, fits
-from proofbook.language.terms import Term, call, fresh, num, subterms, variables
+from proofbook.language.build import Eq
+from proofbook.language.sorts import BOOL, INT, fits
+from proofbook.language.terms import Term, call, num, subterms, variables
 from proofbook.search.analysis import counts, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Work, new_variable
-from proofbook.search.core.steps import Tactic, by
+from proofbook.search.core.steps import Tactic, as_integers, by
 from proofbook.search.inequalities.preparation import exclude_zeros
 from proofbook.search.inequalities.shapes import is_comparison, solved
 
 
 def prepare(work: Work) -> None:
     exclude_zeros(work, work.search.plain)
-    for x in variables(*work.goal.terms):
-        if x.sort == REAL and is_integer(x) in work.goal.hypotheses:
-            whole = fresh(x.name, INT, *work.goal.terms)
-            work.step("abbreviate", (whole, b.floor(x)))
-            work.rewrite(x, whole, work.linearly)
+    as_integers(work)
     inside = [term for part in work.goal.terms for term in operations_in(part)]
     if counts(work.goal.conclusion):
         inside.append(work.goal.conclusion)
