@@ -9,7 +9,7 @@ from itertools import combinations, permutations, product
 from proofbook.kernel import Goal, Proof, Refusal, reduce
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.algebra.simplifier import Simplifier
-from proofbook.language.build import ONE, PI, TRUE, ZERO, And, Eq, Ne, Or, conjuncts
+from proofbook.language.build import ONE, PI, TRUE, ZERO, And, Eq, Ne, Or, conjuncts, floor
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
 from proofbook.language.terms import Term, call, make, replace, substitute, subterms
@@ -156,6 +156,10 @@ def use_equations(steps: Forward, signs: Signs) -> None:
         normalise_unknowns(steps)
 
 
+def _round(steps: Forward, whole: Term) -> None:
+    steps.step("cut", (Or(whole <= 0, whole >= 1),), Proof("certificate", ((), (("whole", whole),))))
+
+
 def link_floors(steps: Forward) -> None:
     """Two numbers whose sum is whole are whole together. The solver does not find where to round."""
     own = [part for part in parts(steps.goal.conclusion) if part.op == "floor"]
@@ -163,9 +167,7 @@ def link_floors(steps: Forward) -> None:
     for first, second in product(own, dict.fromkeys(given)):
         whole = normal(first.args[0] + second.args[0])
         if whole.op == "num" and whole.sort == INT:
-            gap = first + second - whole + 1
-            rounding = Proof("certificate", ((), (("whole", gap),)))
-            steps.step("cut", (Or(gap <= 0, gap >= 1),), rounding)
+            _round(steps, first + second - whole + 1)
 
 
 def chain_angles(steps: Forward, signs: Signs) -> None:
@@ -183,22 +185,24 @@ def chain_angles(steps: Forward, signs: Signs) -> None:
 def exclude_zeros(steps: Forward, signs: Signs) -> None:
     """Where a hypothesis says that an angle is no whole multiple of pi, add that its sine is not 0."""
     goal = steps.goal
-    if not any(
-        h.op in ("ne", "not") and any(part.op == "floor" for part in parts(h)) for h in goal.hypotheses
-    ):
-        return
-    for part in subterms(goal.conclusion):
+    denials = [h for h in goal.hypotheses if h.op in ("ne", "not")]
+    fractional = [part.args[0] for h in denials for part in parts(h) if part.op == "floor"]
+    for part in subterms(goal.conclusion) if fractional else ():
         op = {"sin": "sin", "cos": "cos", "tan": "cos"}.get(part.op)
-        for _, law, values in instance(f"{op}-zeros", *part.args) if op else ():
-            nonzero = Ne(make(op or "", *part.args), 0)
-            branch = Forward(steps.goal.show(nonzero))
-            need(law).add(branch, values, ())
-            share = part.args[0] / PI
-            if (plain := Simplifier(lambda condition: condition == TRUE)(share)) != share:
-                same = Proof("simplify", (share, plain, ()), (Proof("assumption"),))
-                branch.step("rewrite", (share, plain), same)
-            if proof := branch.finish(linear(branch.goal, signs.budget)):
-                steps.step("cut", (nonzero,), proof)
+        for statement, law, values in instance(f"{op}-zeros", *part.args) if op else ():
+            nonzero, turns = Ne(make(op or "", *part.args), 0), statement.args[1].args[1]
+            laws = Simplifier(lambda condition: condition == TRUE)
+            for given in fractional:
+                if (gap := laws.ratio(turns - given)).value is None or not gap.is_whole:
+                    continue
+                branch, shifted = Forward(steps.goal.show(nonzero)), given + gap.term
+                need(law).add(branch, values, ())
+                if turns != given:
+                    same = Proof("simplify", (turns, shifted, ()), (Proof("assumption"),))
+                    branch.step("rewrite", (turns, shifted), same)
+                    _round(branch, floor(shifted) - floor(given) - gap.term)
+                if proof := branch.finish(linear(branch.goal, signs.budget)):
+                    steps.step("cut", (nonzero,), proof)
 
 
 def relate_gammas(steps: Forward, signs: Signs) -> None:

@@ -8,7 +8,9 @@ Everything is done on FLINT's polynomials, and only what succeeds is written out
     bases.py         the squares to look for, by degree, symmetry and the cases of equality
     semidefinite.py  finds them with Clarabel, and rounds them to exact rationals
     reduction.py     clears denominators, factors, homogenises, and removes a root or two by taking powers
+    radicals.py      the terms that hold roots
     floats.py        points at which a guess is tried before it is worked out
+    shares.py        the weights by which the other side is shared among such terms
     tangents.py      bounds many roots at once, as tangent lines, Jensen and Hölder do
     entry.py         from a goal to its proof
 """

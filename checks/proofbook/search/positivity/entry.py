@@ -14,6 +14,7 @@ from proofbook.language.terms import Term
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.steps import Stuck, need, outcome
 from proofbook.search.inequalities.shapes import is_comparison, unknowns
+from proofbook.search.positivity.radicals import define_root
 from proofbook.search.positivity.reduction import Depth, cleared, define_reciprocal, lowered, nonzero, sign_of
 from proofbook.search.positivity.setting import Setting
 from proofbook.search.positivity.signs import (
@@ -28,7 +29,7 @@ from proofbook.search.positivity.signs import (
     product,
     symbols_in,
 )
-from proofbook.search.positivity.tangents import by_tangents, define_root
+from proofbook.search.positivity.tangents import by_tangents
 
 
 def _gap(comparison: Term) -> Term:
