@@ -189,3 +189,28 @@ def test_a_definition_for_some_indices_is_not_used_at_the_others(last, definitio
 def test_a_definition_at_one_index_is_not_used_under_a_sum(last, over):
     entry = last(rf"Fix $k$. Let $a_k = c$. \[ z = \sum{over} a_k b_k = c \sum{over} b_k \]")
     assert entry["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have \[ g(x) = 2x - 4 \] We now calculate the root: \[ g(x) = 0 = 2x - 4 \]",
+        r"Let $u$ be a vector. "
+        r"\[ z = \begin{pmatrix} u_1 & u_2 \end{pmatrix} \begin{pmatrix} 1 \\ 2 \end{pmatrix}"
+        r" = \begin{pmatrix} u_2 & u_1 \end{pmatrix} \begin{pmatrix} 2 \\ 1 \end{pmatrix} = u_1 + 2 u_2 \]",
+    ],
+)
+def test_a_side_between_two_equal_ones_need_not_be_a_slip(check, text):
+    assert all(entry["verdict"] != "refuted" for entry in check(WORDS + text))
+
+
+@pytest.mark.parametrize(("distance", "is_accepted"), [(1, True), (120, False)])
+def test_a_condition_of_one_sentence_is_not_remembered_for_long(last, distance, is_accepted):
+    between = " ".join(rf"Let $c_{{{k}}} > 0$." for k in range(distance))
+    entry = last(rf"If $a \ge b^2$, we stop. {between} \[ z = 2a + 1 \ge a + b^2 \]")
+    assert (entry["verdict"] in ACCEPTED) == is_accepted
+
+
+def test_what_is_set_for_one_case_does_not_outlast_it(last):
+    case = r"If $m \le 0$, then we take $y = m$ and are done."
+    assert last(rf"{case} Otherwise \[ z = (y - m)^2 + 1 \le 1 \]")["verdict"] not in ACCEPTED

@@ -155,7 +155,10 @@ class Sampler:
 
     def settle(self, x: Term, roots: Sequence[Term], point: Point) -> bool:
         if not s.is_number(x.sort):
-            value = closed(roots[0], point, self.sorts)
+            try:
+                value = closed(roots[0], point, self.sorts)
+            except SortError:
+                return False  # An earlier value was settled in a wider sort than its variable has.
             return s.fits(value.sort, s.replace_sorts(x.sort, self.sorts)) and self.place(x, value, point)
         marks = self.marks(roots, point)
         self.random.shuffle(marks)

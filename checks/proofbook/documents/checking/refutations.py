@@ -85,7 +85,8 @@ def _what_was_meant(proofs: Proofs, reading: StepReading, case: Case, proviso: P
             if meant := _repaired_equation(proofs, failing, case, proviso):
                 return meant
     afresh = Readings(proofs.problem, Budget(Allowance.FIRST_TRY))
-    return _first_to_hold(afresh, [*_past_the_right_side(reading, case), *_reparametrised(reading, case)])
+    others = [*_past_the_right_side(reading, case), *_reparametrised(reading, case)]
+    return _first_to_hold(afresh, others, reading)
 
 
 def _where_defined(claim: Claim) -> Claim:
@@ -140,9 +141,27 @@ def _repaired_equation(proofs: Proofs, reading: StepReading, case: Case, proviso
     )
     for statement in chain(changed, _as_zero(claim.statement, case)):
         repaired = Claim(statement, tuple(given for given in claim.givens if given not in reading.properties))
-        if trial(repaired, Budget(Allowance.GLANCE)).status == "holds":
-            return _where_defined(Claim(statement, claim.givens))
+        meant = _where_defined(Claim(statement, claim.givens))
+        if _seems_to_hold(repaired) and (
+            _holds_freely(repaired) or proofs.affirmed(meant, _SUGGESTION_SHARE).verdict == "proved"
+        ):
+            return meant
     return None
+
+
+def _seems_to_hold(claim: Claim) -> bool:
+    return trial(claim, Budget(Allowance.GLANCE)).status == "holds"
+
+
+def _holds_freely(claim: Claim) -> bool:
+    """Whether test points are enough.
+
+    At those that have to meet equations much is 0, and with small indices a lone unknown may cancel.
+    """
+    if claim.statement.op == "eq" and claim.statement.args[1].free != claim.statement.args[0].free:
+        return False
+    free = tuple(g for g in claim.givens if all(part.op != "eq" for part in subterms(g, closed=False)))
+    return free == claim.givens or _seems_to_hold(Claim(claim.statement, free))
 
 
 def _as_zero(equation: Term, case: Case) -> Iterator[Term]:
@@ -162,9 +181,13 @@ def _kind(kind: str, old: Term, new: Term) -> str:
 
 
 def _past_the_right_side(reading: StepReading, case: Case) -> Iterator[StepForm]:
-    """If the left side equals a later one, a side between them that differs is the odd one out."""
+    """If the left side equals a later one, a side between them that differs is the odd one out.
+
+    A number between them is a value that both are set to.
+    """
     problem, (op, left, _) = case.problem, case.problem.relation
-    if unknowns(reading.form.relation.right) <= unknowns(reading.form.relation.left):
+    before, after = map(unknowns, reading.form.relation.sides)
+    if after <= before and (after or not before):
         used = [
             (place, fact)
             for place, fact in enumerate(problem.facts)
@@ -190,10 +213,12 @@ def _even_forms(relation: Relation, facts: list[tuple[int, Stated]]) -> Iterator
     return islice((form for form in forms if not loose_ends(form.relation)), 2)
 
 
-def _first_to_hold(readings: Readings, forms: list[StepForm]) -> Claim | None:
+def _first_to_hold(readings: Readings, forms: list[StepForm], failing: StepReading) -> Claim | None:
+    """It must read the symbols as the witness does, or the fault may be in our reading."""
+    unknown = set(failing.translation.stand_ins)
     for form in forms:
         with suppress(Exhausted):
             for other in readings.of(form, ()):
-                if other.trial.status == "holds":
+                if other.trial.status == "holds" and unknown <= set(other.translation.stand_ins):
                     return _where_defined(other.claim)
     return None

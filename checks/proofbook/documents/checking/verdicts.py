@@ -30,10 +30,9 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     key_of,
     mentions,
-    unknowns,
     walk,
 )
-from proofbook.documents.formulas.relations import HOLDS, is_value
+from proofbook.documents.formulas.relations import HOLDS, is_plain_range, is_value
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.notation import REMAINDERS
 from proofbook.documents.rules.table import caveats
@@ -89,9 +88,8 @@ def _speaks_of(fact: Stated, variables: tuple[Node, ...]) -> bool:
 
 def _is_a_bound(fact: Stated) -> bool:
     """Of what is not assumed, only a comparison of a symbol with a number counts."""
-    op, left, right = fact.relation
-    is_plain = any(x.op == "sym" and not unknowns(y) for x, y in ((left, right), (right, left)))
-    return op != "eq" and fact.origin != RESULT and (is_plain or fact.origin not in (LINE, USUAL))
+    is_assumed = fact.relation.op != "eq" and fact.origin not in (LINE, USUAL)
+    return fact.origin != RESULT and (is_assumed or is_plain_range(fact.relation))
 
 
 def _has_a_remainder(relation: Relation) -> bool:
@@ -266,7 +264,7 @@ class _Checker:
         if is_faithful and reading.has_shape and len(calls) > 1 and self.tries_by_shape > 0:
             self.tries_by_shape -= 1
             return self.proofs.prove(reading, with_properties=True)
-        if is_faithful and reading.trial.status == "unknown" and self.blind_tries > 0:
+        if (is_faithful or reading.style.said) and reading.trial.status == "unknown" and self.blind_tries > 0:
             self.blind_tries -= 1
             return self.proofs.prove(reading)
         return reading

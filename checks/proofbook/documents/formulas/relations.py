@@ -50,6 +50,17 @@ def is_value(relation: Relation) -> bool:
     return relation.op == "eq" and is_name(relation.left) and is_constant
 
 
+def is_setting(relation: Relation) -> bool:
+    """As in n = 1 or z = m: it picks a case, and abbreviates nothing."""
+    return is_value(relation) or (relation.op == "eq" and all(x.op == "sym" for x in relation.sides))
+
+
+def is_plain_range(relation: Relation) -> bool:
+    """Whether it compares a symbol with a number, as n >= 1 does."""
+    op, left, right = relation
+    return op != "eq" and any(x.op == "sym" and not unknowns(y) for x, y in ((left, right), (right, left)))
+
+
 def is_kind(relation: Relation) -> bool:
     """Whether it says what kind of thing a symbol is, as `n \\in N` does."""
     return relation.op not in (*COMPARISONS, HOLDS)

@@ -10,12 +10,13 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, walk
-from proofbook.documents.formulas.relations import is_value
+from proofbook.documents.formulas.relations import is_plain_range, is_setting, is_value
 from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LAPSED, RESULT, Part, Premise
 
 # How far back the notes on one symbol are followed, and how many facts a step is offered.
 LOOKED_AT, KEPT_FOR_A_SYMBOL, MAX_PREMISES = 60, 14, 40
 _RESULTS_LOOKED_AT, _RESULTS, _LEAST_SHARE = 200, 6, 0.75
+_REMEMBERED = 100  # notes, or about two pages
 Content = TypeVar("Content")
 
 
@@ -156,8 +157,9 @@ class Ledger:
             lasts and not is_renewed and not (is_value(fact.relation) and not note.frame.is_open)
         ):
             return premise
-        # A value that was set for one case says nothing of the next.
-        is_case = is_value(fact.relation) and note.frame.kind == "sentence"
+        # A value that was set for one case says nothing of the next, and only a range is long remembered.
+        is_forgotten = self.serial - note.serial > _REMEMBERED and not is_plain_range(fact.relation)
+        is_case = note.frame.kind == "sentence" and (is_setting(fact.relation) or is_forgotten)
         return None if is_case else premise._replace(fact=fact._replace(origin=LAPSED))
 
     def _keeps_its_name(self, note: Note[Premise]) -> bool:

@@ -25,6 +25,7 @@ from proofbook.documents.formulas.relations import (
     as_statement,
     from_statement,
     is_kind,
+    is_setting,
     is_value,
 )
 from proofbook.documents.formulas.shapes import stem
@@ -173,14 +174,10 @@ class _Reader:
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
         in_cases = _in_cases(ranges)
         for link in assumed:
+            is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
-                self.assume(
-                    link,
-                    steps.get(link),
-                    local if link.is_local and lasting is outer else lasting,
-                    every,
-                    guards,
-                )
+                frame = local if is_local and lasting is outer else lasting
+                self.assume(link, steps.get(link), frame, every, guards)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
