@@ -24,6 +24,7 @@ VALUES = {
     "W as the variable": ("LambertW(x)/x^(4/3), (x, 0, oo)", "3^(5/3)*gamma(2/3)"),
     "a moment of a wave": ("x*exp(-x^2)*sin(4*x), (x, 0, oo)", "sqrt(pi)*exp(-4)"),
     "a Mellin transform": ("sin(x^4), (x, 0, oo)", "gamma(1/4)*sin(pi/8)/4"),
+    "Euler's substitution": ("1/((1 + 8*x^2)*sqrt(1 - x^2)), (x, 0, 1)", "pi/6"),
     "like constants": ("1/sqrt(x^2 - 4), (x, 2, 4)", "log(26 + 15*sqrt(3))/3"),
 }
 BOUNDS = {

@@ -185,8 +185,9 @@ def _for_a_biquadratic(laws: Laws, p: Ratio, x: Term) -> Iterator[Term]:
                 if sign > 0
                 else b.log(abs((above.term - width) / (above.term + width)))
             )
-    if laws.positive(rest := k**2 - c**2 / 4):
-        yield b.atan((square + c / 2).term / A.root(laws, rest).term)
+    if sign := laws.sign(rest := k**2 - c**2 / 4):
+        centred, root = (square + c / 2).term, A.root(laws, rest * sign).term
+        yield b.atan(centred / root) if sign > 0 else b.log(abs((centred - root) / (centred + root)))
 
 
 def _logarithm(laws: Laws, p: Ratio) -> Term:

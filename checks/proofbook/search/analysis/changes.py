@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from proofbook.kernel.algebra.ratios import Ratio
+from proofbook.kernel.algebra.ratios import Ratio, multiplied
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI
 from proofbook.language.sorts import INFINITE
@@ -40,6 +40,7 @@ def _change(laws: Laws, r: Ranged, old: Term, new: Term, direction: int, far: tu
 def changes(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
     """The changes of variable that are worth a try."""
     inner = [t for t in subterms(f.term) if r.x in t.free]
+    yield from _rationalising(laws, f, r)
     yield from _by_inner_functions(laws, f, r, inner)
     if r.is_finite and any(t.op in _CIRCULAR for t in inner):
         yield from _circular_changes(laws, r, f)
@@ -99,6 +100,22 @@ def towards_angles(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
                 yield Change(r.high - x, -1, *quarter) if is_at_the_top else Change(r.low + x, 1, *quarter)
     elif r.low == b.ZERO and r.is_finite and any(t in laws.powers for t in f.atoms):
         yield Change(r.high * b.sin(x), 1, *quarter)
+
+
+def _rationalising(laws: Laws, f: Ratio, r: Ranged) -> Iterator[Change]:
+    """Euler's substitutions, for the root of c^2 - x^2, x^2 + c^2 or x^2 - c^2 over its natural range."""
+    x, roots = r.x, [laws.powers[atom] for atom in f.atoms if atom in laws.powers and r.x in atom.free]
+    radicand = multiplied([base for base, exponent in roots if base and exponent.value == Fraction(1, 2)])
+    q = A.coefficients(radicand, x)
+    if not q or len(q) != 3 or q[1] or not (sign := laws.sign(q[0] / q[2])):
+        return
+    c = laws(b.sqrt((q[0] / q[2] * sign).term))
+    if sign > 0 and (r.low, r.high) == (b.ZERO, OO):
+        yield Change(c * (1 / x - x) / 2, -1, b.ZERO, b.ONE)
+    elif sign < 0 and r.high == OO and r.low != MINUS_OO and not laws.ratio(r.low - c):
+        yield Change(c * (1 / x + x) / 2, -1, b.ZERO, b.ONE)
+    elif sign < 0 and r.is_finite and not laws.ratio(r.high - c) and not laws.ratio(r.low * (r.low + c)):
+        yield Change(2 * c * x / (1 + x**2), 1, b.ZERO if r.low == b.ZERO else -b.ONE, b.ONE)
 
 
 def _by_inner_functions(laws: Laws, f: Ratio, r: Ranged, inner: list[Term]) -> Iterator[Change]:
