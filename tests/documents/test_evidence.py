@@ -214,3 +214,20 @@ def test_a_condition_of_one_sentence_is_not_remembered_for_long(last, distance, 
 def test_what_is_set_for_one_case_does_not_outlast_it(last):
     case = r"If $m \le 0$, then we take $y = m$ and are done."
     assert last(rf"{case} Otherwise \[ z = (y - m)^2 + 1 \le 1 \]")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $S = \sum_i y_i$ and $t > 0$. \[ \Pr(S > \mathbb{E}[S] + t) \le e^{-t} \]",
+        r"Let $b > 0$. \[ |w_i - \mathbb{E}[w_i]| \le b \]",
+        r"Each $a_i \in \mathbb{R}$, and $a_{i_k} = c$. \[ z = 2 a_{i_k - 1} = 2 a_{i_k + 1} \]",
+    ],
+)
+def test_no_reading_makes_everything_constant(last, text):
+    assert last(text)["verdict"] not in ACCEPTED
+
+
+def test_a_noun_does_not_reach_a_bound_that_follows_a_membership(last):
+    text = r"Take a matrix $A \in \mathbb{R}^{n \times d}$ and $p \ge 2$. \[ z = 2^p \ge 4 \]"
+    assert last(text)["verdict"] in ACCEPTED

@@ -12,7 +12,7 @@ _SMALL_GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta varth
 _CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 LETTERS = (*_SMALL_GREEK.split(), *_CAPITAL_GREEK.split(), "ell", "hbar")
 
-_ACCENTS = ("hat", "bar", "tilde", "ddot", "dot", "check", "breve", "vec")
+_ACCENTS = ("hat", "bar", "tilde", "ddot", "dot", "check", "breve", "acute", "grave", "vec")
 _FONTS = {"cal": "mathcal", "scr": "mathscr", "frak": "mathfrak", "bb": "mathbb", "bm": "boldsymbol"}
 _MARKS = {"star": "*", "prime": r"\prime", "dagger": r"\dagger", "plus": "+", "minus": "-"}
 _NAME = re.compile(r"([A-Za-z]+)([0-9]*)((?:(?:__|_|\^)[A-Za-z0-9]+)*)('*)")

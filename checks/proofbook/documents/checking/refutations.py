@@ -15,6 +15,7 @@ from proofbook.documents.checking.outcomes import StepOutcome
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, node, unknowns, walk
+from proofbook.documents.formulas.relations import is_plain_range
 from proofbook.documents.rules.base import Case, Caveat, Proviso, Rule
 from proofbook.documents.rules.table import caveats, is_slip
 from proofbook.documents.scopes.steps import Stated
@@ -101,6 +102,8 @@ def _repaired_bound(proofs: Proofs, reading: StepReading, case: Case, proviso: P
     def counts(side: str, kind: str) -> bool:
         return is_slip(case, proviso, side, kind) and not (has_our_signs and kind in ("direction", "sign"))
 
+    if is_plain_range(case.problem.relation):
+        return None  # It is as often a case as a claim, and some other number always fits.
     if not reading.trial.points or not (counts("right", "number") or counts("relation", "direction")):
         return None
     work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)

@@ -71,14 +71,26 @@ class Randomness:
         self._varying: dict[Node, set[str]] = {law: set() for law in self.laws}
         for mean in self.means:
             self._varying[mean.args[0]] |= set(map(_key, self._varying_in(mean)))
+        if NO_LAW in self.laws and not self._varying[NO_LAW]:
+            # Nobody writes means only of constants.
+            self._let_vary([x for mean in self.means for x in mean.args[1:]], NO_LAW)
+
+    def _let_vary(self, trees: Sequence[Node], law: Node) -> None:
+        """Some symbol of these varies, and it is not known which."""
+        free = [x for x in symbols(*trees) if x not in self.bound and not self.declared.says(x)]
+        for x in [] if self.declared.is_strict else [x for x in free if is_capital(x)] or free:
+            self._varying[law].add(_key(x))
+            self.inferred[x] = None
 
     def heed(self, equations: Sequence[tuple[Node, Node]]) -> None:
-        """A name for something that varies must vary too, or its equation would make that thing constant."""
+        """A name and its value vary together, or their equation would make one of them constant."""
         for name, value in [*equations] * len(equations):
             is_conditional = any(_is_conditional(mean) for mean in walk(value) if mean.op in AVERAGES)
             for law in self.laws if name.op in ("sym", "call") else ():
                 if is_conditional or any(self.varies(x, law) for x in _outside(value)):
                     self._varying[law].add(_key(name))
+                elif name.op == "sym" and self.varies(name, law):
+                    self._let_vary([without_means(value)], law)
 
     def _varying_in(self, mean: Node) -> list[Node]:
         law = mean.args[0]

@@ -10,7 +10,9 @@ from proofbook.documents.formulas.tidy import REMARK, SIGNS
 from proofbook.documents.source.tokens import SourceToken, Stream, Unread, spell, split
 from proofbook.language.latex_names import LETTERS, text_to_latex
 
-_ACCENTS = {rf"\{name}": name for name in ("hat", "bar", "tilde", "dot", "ddot", "check", "breve")}
+_ACCENTS = {
+    rf"\{name}": name for name in ("hat", "bar", "tilde", "dot", "ddot", "check", "breve", "acute", "grave")
+}
 _ACCENTS |= {r"\underline": "under", r"\mathring": "ring"}
 _FONTS = {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathbb": "bb"}
 _DECORATIONS = {**_ACCENTS, **_FONTS, r"\mathbf": "bm", r"\vec": "bm", r"\mathrm": ""}

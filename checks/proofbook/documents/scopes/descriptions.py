@@ -82,8 +82,12 @@ def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Me
     following = items[place + joints] if joints and place + joints < len(items) else None
     if not isinstance(following, Mention) or not subjects_of(following) or following.clause != first.clause:
         return None
-    is_alike = bool(following.chains[0].signs) == bool(first.chains[0].signs)
-    return (following, place + joints + 1) if is_alike else None
+    return (following, place + joints + 1) if _build(following) == _build(first) else None
+
+
+def _build(mention: Mention) -> list[bool]:
+    """Whether it is a bare name, a membership or a comparison. A list has one kind of them."""
+    return [sign.text == r"\in" for sign in mention.chains[0].signs[:1]]
 
 
 def _is_of_a_phrase(item: Item) -> bool:

@@ -281,7 +281,10 @@ class _Reader:
 
     def general(self, relation: Relation, every: tuple[Node, ...]) -> tuple[Node, ...]:
         """The symbols for all values of which a relation is meant."""
-        name, found = relation.left, [*every, *self.running(*relation.sides)]
+        # "Each x_i" is said of every i, and not of every x. An index such as i_k is a particular one.
+        found = [x for x in every if not symbols(*indices(x))]
+        found += [i for x in every for i in indices(x) if i.op == "sym" and not i.args]
+        name, found = relation.left, [*found, *self.running(*relation.sides)]
         name = name.args[0] if name.op == "gradient" else name
         if relation.op == "eq" and name.op == "call" and name.args[0].text not in _OVERLOADED:
             # The other arguments stay as they are, as the mean does in N(y; Xb, V).
