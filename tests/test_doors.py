@@ -16,7 +16,7 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language.declarations import DIMENSION, is_finiteness
 from proofbook.language.meaning import holds
 from proofbook.language.parser import parse_claim
-from proofbook.language.sorts import is_dimension, sort_variables
+from proofbook.language.sorts import sort_variables
 from proofbook.language.terms import substitute
 from proofbook.language.text import to_text
 from proofbook.settings import Settings
@@ -59,7 +59,10 @@ def in_a_document(row, folder):
 def meaning(claim):
     """A document gives a dimension of its own to each size that its formula leaves free."""
     sizes = {
-        size: DIMENSION for x in claim.variables for size in sort_variables(x.sort) if is_dimension(size)
+        size: DIMENSION
+        for x in claim.variables
+        for size in sort_variables(x.sort)
+        if size.kind == "dimension"
     }
     statement, *givens = (normal(holds(substitute(x, {}, sizes))) for x in (claim.statement, *claim.givens))
     return statement, set(givens)

@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from proofbook.kernel import Evidence, Goal, Point, Proof, check, judge
-from proofbook.kernel.algebra.arithmetic import solve
 from proofbook.language import build as b
 from proofbook.language.parser import parse_claim
 from proofbook.language.terms import make, num, var
 from proofbook.search import by_linear, certified
 from proofbook.search.certificates.finder import find
 from proofbook.search.certificates.leaves import without_z3
+from proofbook.search.inequalities.z3_answers import solve
 
 
 def goal_of(text, *givens):

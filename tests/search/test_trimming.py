@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofbook.kernel import Goal, Proof, check
+from proofbook.kernel import Goal, Proof, Refusal, check
 from proofbook.language import build as b
 from proofbook.language.sorts import INT, REAL, function, law
 from proofbook.language.terms import call, lam, var
@@ -66,3 +66,12 @@ def test_a_proof_is_recalled_only_where_its_hypotheses_are_known():
     proved.add(Goal((x > 1, y > 0), x > 0), Proof("ranges"))
     check(goal := Goal((z > 0, x > 1), x > 0), proved.recall(goal))
     assert proved.recall(Goal((y > 0,), x > 0)) is None
+
+
+def test_a_faulty_proof_is_left_for_the_kernel_to_refuse():
+    goal = Goal((x > 0,), y > 0)
+    faulty = Proof("suppose", (), (Proof("assumption"),))
+    kept = trimmed(goal, faulty)
+    assert kept.children == (faulty,)
+    with pytest.raises(Refusal):
+        check(goal, kept)

@@ -127,11 +127,6 @@ def is_function(sort: Sort) -> bool:
     return sort.kind in ("function", "borel")
 
 
-def is_dimension(sort: Sort) -> bool:
-    """Whether it is a dimension, known or not."""
-    return sort.kind in ("dimension", "size")
-
-
 @lru_cache(maxsize=1024)
 def is_value(sort: Sort) -> bool:
     """Whether `sort` is a well-formed space of values, and so can carry a law."""

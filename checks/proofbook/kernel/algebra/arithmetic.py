@@ -10,7 +10,6 @@ import time
 from _thread import start_new_thread
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from math import lcm
@@ -62,7 +61,7 @@ def _summands(relation: Term) -> tuple[tuple[str, P.Monomial], ...]:
     return tuple((_rational(poly[m] * scale), m) for m in P.ordered(poly))
 
 
-class _Problem:
+class Problem:
     """Statements in SMT-LIB. Only generated names and numerals reach the text."""
 
     def __init__(self, statements: Iterable[Term], mode: str) -> None:
@@ -114,15 +113,6 @@ class _Problem:
         return f"({'=' if op == 'eq' else '>='} {value} 0.0)"
 
 
-@dataclass(frozen=True)
-class SolverAnswer:
-    """`status` is sat, unsat or unknown. `model` has approximate values of the atoms, for search alone."""
-
-    status: str
-    model: dict[Term, Fraction] = field(default_factory=dict)
-    steps: int = 0
-
-
 @contextmanager
 def _backstop(context: Any, milliseconds: int) -> Iterator[None]:
     """Interrupt z3, which then answers `unknown`. It counts processor time, not the wall clock."""
@@ -142,64 +132,38 @@ def _backstop(context: Any, milliseconds: int) -> Iterator[None]:
         running.clear()
 
 
-def _approximate(value: Any) -> Fraction:
-    return Fraction((value.approx(20) if _z3().is_algebraic_value(value) else value).as_string())
-
-
-def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> SolverAnswer:
-    """Whether the statements can all hold. `effort` counts z3's steps, so the answer repeats."""
-    are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
-    require(mode in MODES and are_counts, "unknown settings for the solver")
-    return _solved(statements, mode, effort, seed)
-
-
-@remembered(2048, by_parts=True)
-def _solved(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> SolverAnswer:
-    z3, problem = _z3(), _Problem(statements, mode)
+def run(problem: Problem, effort: int, seed: int) -> tuple[str, Any]:
+    """sat, unsat or unknown, and z3's solver unless it failed. `effort` counts steps, so it repeats."""
+    z3 = _z3()
     context = z3.Context()
-    if mode == "real":
-        nlsat = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed))
-        solver = nlsat.solver()
+    if problem.mode == "real":
+        solver = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=bool(seed)).solver()
     else:
         solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", effort)
     solver.from_string("\n".join(problem.lines))
     try:
         with _backstop(context, 100 + 1000 * PATIENCE * effort // STEPS_A_SECOND):
-            status = str(solver.check())
-        if status == "unknown":
-            return SolverAnswer(status, steps=effort * (PATIENCE if _is_late(solver, effort) else 1))
-        if mode == "linear":
-            return SolverAnswer(status)
-        return SolverAnswer(status, _model(solver, problem) if status == "sat" else {}, _steps(solver))
+            return str(solver.check()), solver
     except z3.Z3Exception:
-        return SolverAnswer("unknown", steps=effort * PATIENCE)
+        return "unknown", None
 
 
-def _steps(solver: Any) -> int:
-    statistics = solver.statistics()
-    return int(statistics.get_key_value("rlimit count"))
-
-
-def _is_late(solver: Any, effort: int) -> bool:
-    return _steps(solver) < effort and solver.reason_unknown() in ("canceled", "interrupted")
-
-
-def _model(solver: Any, problem: _Problem) -> dict[Term, Fraction]:
-    model = solver.model()
-    values = {declaration.name(): model[declaration] for declaration in model.decls()}
-    numbers = [(term, name) for term, name in problem.names.items() if is_number(term.sort)]
-    return {term: _approximate(values[name]) if name in values else Fraction(0) for term, name in numbers}
+@remembered(2048, by_parts=True)
+def _status(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> str:
+    return run(Problem(statements, mode), effort, seed)[0]
 
 
 def arithmetic(goal: Goal, hypotheses: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> list[Goal]:
     """The conclusion follows from some hypotheses by logic and polynomial arithmetic, as z3 decides it."""
     require(set(hypotheses) <= set(goal.hypotheses), "arithmetic may use only the hypotheses")
+    are_counts = type(effort) is type(seed) is int and 0 < effort <= MAX_EFFORT and 0 <= seed < 2**32
+    require(mode in MODES and are_counts, "unknown settings for the solver")
     statements = (*hypotheses, Not(goal.conclusion))
-    status = solve(statements, mode, effort, seed).status
+    status = _status(statements, mode, effort, seed)
     # The stored settings are a hint: another version of z3 counts its steps, and orders its work, otherwise.
     for settings in ((mode, seed), ("integer", 0), *[("real", other) for other in range(4)]):
         if status == "unknown":
-            status = solve(statements, settings[0], MAX_EFFORT, settings[1]).status
+            status = _status(statements, settings[0], MAX_EFFORT, settings[1])
     require(status == "unsat", "the conclusion does not follow by arithmetic")
     return []

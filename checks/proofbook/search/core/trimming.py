@@ -57,7 +57,11 @@ class Proved:
 
 def trimmed(goal: Goal, proof: Proof) -> Trimmed:
     """A proof that serves for any goal with this conclusion that has its `needs`."""
-    return _within(goal, *_cut_down(goal, proof))
+    try:
+        return _within(goal, *_cut_down(goal, proof))
+    except Refusal:
+        # A tactic's mistake is left whole, for the kernel to name.
+        return _within(goal, set(goal.hypotheses), proof)
 
 
 def _within(goal: Goal, needs: Needs, proof: Proof) -> Trimmed:

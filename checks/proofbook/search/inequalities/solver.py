@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof
-from proofbook.kernel.algebra.arithmetic import STEPS_A_SECOND, SolverAnswer, solve
+from proofbook.kernel.algebra.arithmetic import MAX_EFFORT, STEPS_A_SECOND
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import Not
 from proofbook.language.memory import remembered
@@ -27,6 +27,7 @@ from proofbook.search.inequalities.shapes import (
     parts,
     unknowns_of,
 )
+from proofbook.search.inequalities.z3_answers import SolverAnswer, solve
 
 Z3_STEPS_A_UNIT = STEPS_A_SECOND // 1000
 COST_OF_A_CALL = {"linear": 2, "real": 4, "integer": 4}
@@ -80,7 +81,7 @@ def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tupl
         proof, _, has_values = find(goal, work)
         budget.spend(0 if proof or has_values else work)
         return SolverAnswer("unsat" if proof else "sat" if has_values else "unknown"), proof
-    effort = Z3_STEPS_A_UNIT * max(2, min(work, budget.left))
+    effort = min(Z3_STEPS_A_UNIT * max(2, min(work, budget.left)), MAX_EFFORT)
     answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
     cost = answer.steps // Z3_STEPS_A_UNIT
     if answer.status != "unsat":
