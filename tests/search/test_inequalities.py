@@ -6,9 +6,11 @@ from proofbook.kernel import Goal, check
 from proofbook.kernel.verdicts import main_goal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
+from proofbook.language.build import FALSE
 from proofbook.language.parser import parse_claim, parse_relation
 from proofbook.language.terms import var
 from proofbook.search.core.budget import Budget, Exhausted
+from proofbook.search.inequalities import z3_answers
 from proofbook.search.scalar import prove
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
@@ -118,3 +120,7 @@ def test_what_does_not_follow_is_given_up_at_once(conclusion):
 def test_contradictory_hypotheses_prove_anything():
     goal = Goal(tuple(map(parse_relation, ("x > 0", "cosh(x) > exp(x^2/2)"))), b.FALSE)
     check(goal, prove(goal, Budget(1000)))
+
+
+def test_a_problem_that_takes_z3_no_step_has_a_count():
+    assert z3_answers.solve((FALSE,), "real", 1000) == z3_answers.SolverAnswer("unsat", {}, 0)

@@ -37,7 +37,8 @@ def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -
 
 
 def _steps(solver: Any) -> int:
-    return int(solver.statistics().get_key_value("rlimit count"))
+    # z3 leaves out a count that is 0.
+    return int(dict(iter(solver.statistics())).get("rlimit count", 0))
 
 
 def _model(solver: Any, problem: Problem) -> dict[Term, Fraction]:
