@@ -195,6 +195,7 @@ def test_a_definition_at_one_index_is_not_used_under_a_sum(last, over):
     "text",
     [
         r"We have \[ g(x) = 2x - 4 \] We now calculate the root: \[ g(x) = 0 = 2x - 4 \]",
+        r"\[ z = \log(a^2 b^2) = \log(a^2)(b^2) = \log(a^2) + \log(b^2) \]",
         r"Let $u$ be a vector. "
         r"\[ z = \begin{pmatrix} u_1 & u_2 \end{pmatrix} \begin{pmatrix} 1 \\ 2 \end{pmatrix}"
         r" = \begin{pmatrix} u_2 & u_1 \end{pmatrix} \begin{pmatrix} 2 \\ 1 \end{pmatrix} = u_1 + 2 u_2 \]",

@@ -77,7 +77,7 @@ def refute(proofs: Proofs, reading: StepReading, unmet: tuple[int, ...]) -> Step
 def _what_was_meant(proofs: Proofs, reading: StepReading, case: Case, proviso: Proviso) -> Claim | None:
     """Evidence of a slip: a claim close to the step that is right.
 
-    An equation that holds at generic points is no accident. An inequality may be, so it must be proved.
+    An equation that holds at generic points is seldom an accident. An inequality must be proved.
     """
     if reading.form.relation.op != "eq":
         return _repaired_bound(proofs, reading, case, proviso)
@@ -87,7 +87,8 @@ def _what_was_meant(proofs: Proofs, reading: StepReading, case: Case, proviso: P
                 return meant
     afresh = Readings(proofs.problem, Budget(Allowance.FIRST_TRY))
     others = [*_past_the_right_side(reading, case), *_reparametrised(reading, case)]
-    return _first_to_hold(afresh, others, reading)
+    meant = _first_to_hold(afresh, others, reading)
+    return meant if meant and _stands(proofs, meant, holds_freely=True) else None
 
 
 def _where_defined(claim: Claim) -> Claim:
@@ -145,11 +146,17 @@ def _repaired_equation(proofs: Proofs, reading: StepReading, case: Case, proviso
     for statement in chain(changed, _as_zero(claim.statement, case)):
         repaired = Claim(statement, tuple(given for given in claim.givens if given not in reading.properties))
         meant = _where_defined(Claim(statement, claim.givens))
-        if _seems_to_hold(repaired) and (
-            _holds_freely(repaired) or proofs.affirmed(meant, _SUGGESTION_SHARE).verdict == "proved"
-        ):
+        if _seems_to_hold(repaired) and _stands(proofs, meant, _holds_freely(repaired)):
             return meant
     return None
+
+
+def _stands(proofs: Proofs, meant: Claim, holds_freely: bool) -> bool:
+    """It is proved, or else test points are enough and the search for a counterexample finds none."""
+    verdict = proofs.affirmed(meant, _SUGGESTION_SHARE).verdict
+    if verdict in ("proved", "refuted", "vacuous") or not holds_freely:
+        return verdict == "proved"
+    return proofs.decided(meant, _SUGGESTION_SHARE).verdict != "refuted"
 
 
 def _seems_to_hold(claim: Claim) -> bool:

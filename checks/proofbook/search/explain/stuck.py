@@ -92,7 +92,7 @@ def obstacle(trace: Trace, goal: Goal, written: Iterable[Term] = ()) -> str:
     lacks = [
         lack for failed in trace.failed for lack in failed.lacks[:MAX_LACKS] if _would_do(lack, failed.goal)
     ]
-    if wanted.op == "eq" and wanted.args[1].op == "var" and wanted.args[0] == b.floor(wanted.args[1]):
+    if wanted.op == "eq" and wanted.args[0].op == "floor" and wanted.args[0].args[0] == wanted.args[1]:
         parts.append(f"declare {say(wanted.args[1])} an integer")
     elif lacks:
         needed = say(_as_the_lemma_says(lacks[0]))
