@@ -61,7 +61,7 @@ def _summands(relation: Term) -> tuple[tuple[str, P.Monomial], ...]:
     return tuple((_rational(poly[m] * scale), m) for m in P.ordered(poly))
 
 
-class Problem:
+class SolverProblem:
     """Statements in SMT-LIB. Only generated names and numerals reach the text."""
 
     def __init__(self, statements: Iterable[Term], mode: str) -> None:
@@ -132,7 +132,7 @@ def _backstop(context: Any, milliseconds: int) -> Iterator[None]:
         running.clear()
 
 
-def run(problem: Problem, effort: int, seed: int) -> tuple[str, Any]:
+def run(problem: SolverProblem, effort: int, seed: int) -> tuple[str, Any]:
     """sat, unsat or unknown, and z3's solver unless it failed. `effort` counts steps, so it repeats."""
     z3 = _z3()
     context = z3.Context()
@@ -151,7 +151,7 @@ def run(problem: Problem, effort: int, seed: int) -> tuple[str, Any]:
 
 @remembered(2048, by_parts=True)
 def _status(statements: tuple[Term, ...], mode: str, effort: int, seed: int) -> str:
-    return run(Problem(statements, mode), effort, seed)[0]
+    return run(SolverProblem(statements, mode), effort, seed)[0]
 
 
 def arithmetic(goal: Goal, hypotheses: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> list[Goal]:

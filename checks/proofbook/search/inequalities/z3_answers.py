@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from proofbook.kernel.algebra.arithmetic import PATIENCE, Problem, run
+from proofbook.kernel.algebra.arithmetic import PATIENCE, SolverProblem, run
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term
@@ -24,7 +24,7 @@ class SolverAnswer:
 @remembered(2048, by_parts=True)
 def solve(statements: tuple[Term, ...], mode: str, effort: int, seed: int = 0) -> SolverAnswer:
     """Whether the statements can all hold."""
-    problem = Problem(statements, mode)
+    problem = SolverProblem(statements, mode)
     status, solver = run(problem, effort, seed)
     if status == "unknown":
         is_late = solver is None or (
@@ -41,7 +41,7 @@ def _steps(solver: Any) -> int:
     return int(dict(iter(solver.statistics())).get("rlimit count", 0))
 
 
-def _model(solver: Any, problem: Problem) -> dict[Term, Fraction]:
+def _model(solver: Any, problem: SolverProblem) -> dict[Term, Fraction]:
     model = solver.model()
     values = {declaration.name(): model[declaration] for declaration in model.decls()}
     numbers = [(term, name) for term, name in problem.names.items() if is_number(term.sort)]
