@@ -232,3 +232,8 @@ def test_no_reading_makes_everything_constant(last, text):
 def test_a_noun_does_not_reach_a_bound_that_follows_a_membership(last):
     text = r"Take a matrix $A \in \mathbb{R}^{n \times d}$ and $p \ge 2$. \[ z = 2^p \ge 4 \]"
     assert last(text)["verdict"] in ACCEPTED
+
+
+@pytest.mark.parametrize("x", ["x", "x_1", "x^{(i)}"])
+def test_what_is_said_of_each_symbol_is_not_said_of_every_term(last, x):
+    assert last(rf"For each ${x}$, let ${x} = c$. \[ z = 1 + g(a) = 1 + h(b) \]")["verdict"] not in ACCEPTED

@@ -283,6 +283,8 @@ class _Reader:
         """The symbols for all values of which a relation is meant."""
         # "Each x_i" is said of every i, and not of every x. An index such as i_k is a particular one.
         found = [x for x in every if not symbols(*indices(x))]
+        # To say x = c or x < c of every x would say it of every term.
+        found = [x for x in found if x not in relation.sides or all(mentions(s, x) for s in relation.sides)]
         found += [i for x in every for i in indices(x) if i.op == "sym" and not i.args]
         name, found = relation.left, [*found, *self.running(*relation.sides)]
         name = name.args[0] if name.op == "gradient" else name
