@@ -53,6 +53,12 @@ TRUE = {
     "the length of a mean": ("random vector X", "||E[X]||^2 <= E[||X||^2]", []),
     "a bounded length": ("random vector X", "E[||X + E[X]||^2] <= 4*b^2", ["||X|| <= b"]),
     "the trace of a covariance": ("random vector X", "tr(E[X X^T]) = E[||X||^2]", []),
+    "the size of a difference": ("iid X, Y", "E[|X - Y + c|] <= 2*E[|X|] + |c|", []),
+    "the length of a difference": ("iid vector X, Y", "E[||X - Y||] <= 2*E[||X||]", []),
+    "a maximum under a sum": ("iid X_i", "E[max(X_i^2, (i, 1, n))] <= n*E[X_1^2]", ["n >= 1"]),
+    "a sum of means": ("random X_i", f"E[{TOTAL}^2] <= n*Sum(E[X_i^2], (i, 1, n))", ["n >= 1"]),
+    "a bound for all indices": ("random X_i", "Var(X_3) <= 1/4", ["for all i: 0 <= X_i <= 1"]),
+    "a guarded bound": ("random X_i", "E[X_3] >= 0", ["for all i: i >= 2 => X_i >= 0"]),
 }
 # Each lacks one hypothesis of a method, or has a constant that is too good.
 FALSE = {
@@ -61,6 +67,8 @@ FALSE = {
     "a vector with itself": ("independent vector X, Y", "E[<X, X>] = <E[X], E[X]>", []),
     "not identical": ("independent X_i", "E[X_2] = E[X_1]", []),
     "a member with itself": ("independent X_i", "E[X_i*X_j] = E[X_i]*E[X_j]", []),
+    "outside the guard": ("random X_i", "E[X_1] >= 0", ["for all i: i >= 2 => X_i >= 0"]),
+    "unlike sizes": ("independent X, Y", "E[|X - Y|] <= 2*E[|X|]", []),
     "no sign": ("random X", "P[X >= 1] <= E[X]", []),
     "a dependent condition": ("random X, Y", "E[X | Y] = E[X]", []),
     "what is not given": ("random X, Y, Z", "E[X*Z | Y] = Z*E[X | Y]", []),

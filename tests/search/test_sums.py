@@ -11,6 +11,16 @@ from proofbook.search import Budget, prove_line
 # The claim, a part of it and the slip that makes it false, and the givens.
 CLAIMS = {
     "telescoping": ("Sum(a[t] - a[t+1] + c, (t, 1, n)) <= a[1] + n*c", ("a[1]", "a[2]"), "a[t] >= 0"),
+    "a soft maximum": (
+        "log(Sum(exp(x[i]), (i, 1, n))) <= max(x[i], (i, 1, n)) + log(n)",
+        ("log(n)", "log(n)/2"),
+        "",
+    ),
+    "a root of squares": (
+        "sqrt(Sum(x[i]^2, (i, 1, n))) <= sqrt(n)*max(abs(x[i]), (i, 1, n))",
+        ("abs(x[i])", "x[i]"),
+        "",
+    ),
     "shifting": ("Sum((k+1)*g[k+1], (k, 0, n-1)) = Sum(k*g[k], (k, 1, n))", ("(k+1)*", "k*"), ""),
     "reversing": ("Sum(x[n-i], (i, 0, n)) = Sum(x[i], (i, 0, n))", ("x[n-i]", "x[n+i]"), ""),
     "splitting": (

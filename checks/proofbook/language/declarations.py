@@ -420,7 +420,17 @@ def _universal(givens: list[Term], statement: Term, integers: set[Term]) -> Iter
         bound |= running & (frozenset().union(*[limit.free for limit in limits]) - statement.free)
         # `eta_t = 1/t` says nothing at t = 0.
         domain = [p for p in b.conjuncts(defined(given)) if p.free and p.free <= bound] if bound else []
-        yield b.for_all(variables(*bound), b.Implies(b.And(*limits, *domain), randomness.surely(given)))
+        yield b.for_all(variables(*bound), b.Implies(b.And(*limits, *domain), _surely_each(given)))
+
+
+def _surely_each(given: Term) -> Term:
+    """Almost surely at all integers is the same as at each, which is how a free index is read."""
+    if given.op != "forall" or given.args[0].data != INT or not randomness.is_random(given):
+        return randomness.surely(given)
+    i, body = open_lam(given.args[0])
+    is_guarded = body.op == "implies" and not randomness.is_random(body.args[0])
+    guard, said = body.args if is_guarded else (b.TRUE, body)
+    return b.And(*[b.ForAll(i, b.Implies(guard, _surely_each(part))) for part in b.conjuncts(said)])
 
 
 def _limits_on(indices: set[Term], ranges: list[Term], running: set[Term]) -> list[Term]:

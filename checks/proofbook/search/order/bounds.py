@@ -67,7 +67,8 @@ def _termwise_bounds(prover: Search, goal: Goal) -> Iterator[tuple[Term, Term, T
                     yield total, make(total.op, lam(i, replace(body, {term: bound})), *total.args[1:]), b.TRUE
 
 
-def _with_bound(prover: Search, goal: Goal, term: Term, bound: Term, source: Term) -> Proof | None:
+def with_bound(prover: Search, goal: Goal, term: Term, bound: Term, source: Term = b.TRUE) -> Proof | None:
+    """Prove the goal with `bound` for `term`, and then that this is enough."""
     wanted, forward = facing(goal.conclusion), Forward(goal)
     smaller, larger = (replace(side, {term: bound}) for side in wanted.args)
     # Without the hypothesis, nothing can put the term back.
@@ -93,4 +94,4 @@ def by_a_known_bound(prover: Search, goal: Goal) -> Proof | None:
         *islice(_termwise_bounds(prover, goal), MAX_BOUNDS),
     ]
     with prover.within(_TWICE if prover.is_within(_ONCE) else _ONCE):
-        return prover.first([partial(_with_bound, prover, goal, *entry) for entry in found], Allowance.GUESS)
+        return prover.first([partial(with_bound, prover, goal, *entry) for entry in found], Allowance.GUESS)

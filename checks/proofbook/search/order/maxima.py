@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
-from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, fresh, make, replace
+from proofbook.language.sorts import INT, is_number
+from proofbook.language.terms import Term, fresh, make, replace, variables
 from proofbook.language.vocabulary import range_of
+from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import facing, leanings, notable
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, need
 from proofbook.search.core.tactics import COMPARISONS, ORDER, Cost, Search, tactic
+from proofbook.search.order.bounds import with_bound
 
 
 def _maxima(goal: Goal) -> list[Term]:
@@ -36,10 +41,24 @@ def by_finiteness(prover: Search, goal: Goal) -> Proof | None:
 
 @tactic([*COMPARISONS, "or", "not"], Cost.STRUCTURAL, when=_maxima)
 def by_the_largest_term(prover: Search, goal: Goal) -> Proof | None:
-    forward = Forward(goal)
+    forward, levels = Forward(goal), []
     for maximum in _maxima(goal):
-        forward.step("rewrite", (maximum, attain(prover, forward, maximum)), Proof("assumption"))
-    return forward.finish(prover.prove(forward.goal))
+        before = variables(*forward.goal.terms)
+        largest = attain(prover, forward, maximum)
+        forward.step("rewrite", (maximum, largest), Proof("assumption"))
+        for j in largest.free.difference(before):
+            levels += _levelled(forward.goal.conclusion, maximum, j)
+    attempts = [partial(with_bound, prover, forward.goal, *level) for level in levels]
+    return forward.finish(prover.first(attempts, Allowance.GUESS) or prover.prove(forward.goal))
+
+
+def _levelled(wanted: Term, maximum: Term, j: Term) -> Iterator[tuple[Term, Term]]:
+    """Each sum of a function of the maximum's terms, and what it would be if all were like the j-th."""
+    (low, high), unknowns = need(range_of(maximum)), maximum.args[1].free
+    for total in notable(wanted) if wanted.op in ORDER else ():
+        is_alike = total.op == "sum" and total.args[1:] == (low, high) and leanings(wanted).get(normal(total))
+        if is_alike and all(x in unknowns or is_number(x.sort) for x in total.free):
+            yield total, normal(high - low + 1) * total.args[0](j)
 
 
 @tactic(ORDER, Cost.MODERATE, when=_maxima)

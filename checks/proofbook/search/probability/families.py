@@ -12,7 +12,7 @@ from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.language.vocabulary import range_of
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import is_plain
+from proofbook.search.core.forms import is_plain, linear_parts
 from proofbook.search.core.quotients import exact_quotient
 from proofbook.search.core.steps import Forward
 from proofbook.search.probability import generating
@@ -23,7 +23,7 @@ from proofbook.search.probability.arithmetic import (
 from proofbook.search.probability.evaluation import MeanValues
 from proofbook.search.probability.events import as_a_maximum
 from proofbook.search.probability.generating import MAX_RATES, written_rates
-from proofbook.search.probability.moments import Moments
+from proofbook.search.probability.moments import Moments, is_nonnegative
 from proofbook.search.probability.monomials import as_one_sum, gaps_of
 from proofbook.search.probability.scopes import for_all
 
@@ -70,14 +70,29 @@ def _weights(term: Term, gap: Term) -> list[Term]:
 
 
 def learn_triangle(moments: Moments, mean: Term) -> None:
-    """Bound the mean size of a sum by the mean sizes of its terms."""
+    """Bound the mean size of a sum, or the mean of a maximum, by the mean sizes of its terms."""
     law, x, body = moments.opened(mean)
+    if (sizes := _sizes(body, x)) is not None:
+        moments.integrate(law, x, sizes - body >= 0, work=None)
     found = as_one_sum(body.args[0], x, *moments.goal.terms) if body.op == "abs" else None
     if found is not None and found[0] == b.ZERO:
         f, low, high = found[1].args
         i, term = open_lam(f, x)
         if moments.apply("mean_triangle", Pr=law, X=lam(i, lam(x, term)), a=low, n=high):
             learn_sums(moments)
+
+
+def _sizes(body: Term, x: Term) -> Term | None:
+    """The sum of the sizes of the terms that are written out in an absolute value, a norm or a maximum."""
+    if body.op == "sup" and (limits := range_of(body)):
+        i, member = open_lam(body.args[1], body, x)
+        return b.Sum(member if is_nonnegative(member) else abs(member), i, limits[0], limits[1])
+    is_length = body.op == "sqrt" and body.args[0].op == "dot" and len(set(body.args[0].args)) == 1
+    if not is_length and body.op != "abs":
+        return None
+    whole = body.args[0].args[0] if is_length else body.args[0]
+    terms = linear_parts(whole, lambda t: t.op not in ("add", "sub", "neg"), b.ONE)
+    return b.total([b.sqrt(t @ t) if is_length else abs(t) for _, t in terms]) if len(terms) > 1 else None
 
 
 def learn_maximum(moments: Moments, mean: Term) -> None:

@@ -156,15 +156,22 @@ class Moments:
         """Add that `body` is integrable, if that can be shown."""
         return self.forward.have(b.Integrable(body, x, law), self.prover.guess)
 
-    def integrate(self, law: Term, x: Term, relation: Term, work: int = Allowance.SIDE) -> bool:
-        """Take means in `gap >= 0` or `gap > 0`, if that can be shown to hold almost surely."""
+    def integrate(self, law: Term, x: Term, relation: Term, work: int | None = Allowance.SIDE) -> bool:
+        """Take means in `gap >= 0` or `gap > 0`, if that can be shown to hold almost surely.
+
+        That is left to arithmetic, with this much work, or with None to the whole prover.
+        """
         gap = relation.args[0]
         key = normal(b.Almost(relation, x, law))
         if key in self._tried or x not in normal(gap).free:
             return False
         self._tried.add(key)
         sure, before = b.Almost(relation, x, law), self.goal
-        proof = at_a_point(self.prover, work, self.goal.show(sure))
+        pointwise = self.goal.show(sure)
+        if work is None:
+            proof = self.prover.guess(pointwise, Allowance.TACTIC)
+        else:
+            proof = at_a_point(self.prover, work, pointwise)
         if proof is None:
             return False
         mean = b.Expect(gap, x, law)

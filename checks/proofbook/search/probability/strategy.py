@@ -10,7 +10,7 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, make, replace, subterms
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import (
     BINDERS,
@@ -196,7 +196,7 @@ def _gathering(prover: Search, goal: Goal) -> Proof | None:
                 moments.read_hypotheses()
             if proof := found or moments.close():
                 return proof
-    return _term_by_term(moments) or moments.close(Allowance.GUESS)
+    return _term_by_term(moments) or _at_each_outcome(moments) or moments.close(Allowance.GUESS)
 
 
 def _as_vectors(moments: Moments) -> Proof | None:
@@ -289,6 +289,29 @@ def _compare(moments: Moments) -> None:
         moments.integrate(law, x, larger - smaller >= 0, Allowance.TERMWISE)
 
 
+def _at_each_outcome(moments: Moments) -> Proof | None:
+    """A sum of means is the mean of a sum, which may compare with the other side at each outcome."""
+    wanted = facing(moments.goal.conclusion)
+    if wanted.op != "le":
+        return None
+    gap = wanted.args[1] - wanted.args[0]
+    parts = [part for _, part in linear_parts(gap, lambda t: t in set(means_in(gap)), b.ONE)]
+    if {part.op for part in parts} != {"expect", "sum"}:
+        return None
+    law, x, _ = moments.opened(next(part for part in parts if part.op == "expect"))
+    is_shown = moments.integrate(law, x, _at_the_outcome(gap, law, x) >= 0, work=None)
+    return moments.close() if is_shown else None
+
+
+def _at_the_outcome(term: Term, law: Term, x: Term) -> Term:
+    if term.op == "expect" and term.args[0] == law:
+        return call(term.args[1], x)
+    if term.op == "lam":
+        i, body = open_lam(term, x)
+        return lam(i, _at_the_outcome(body, law, x))
+    return term.with_args(_at_the_outcome(arg, law, x) for arg in term.args)
+
+
 def _term_by_term(moments: Moments) -> Proof | None:
     """Evaluation may have left sums, which the other tactics can compare."""
     last = moments.restated(moments.goal)
@@ -297,4 +320,5 @@ def _term_by_term(moments: Moments) -> Proof | None:
         return None
     # Squares of sums cancel only in the normal form.
     last.step("restate", (normal(wanted),))
-    return moments.forward.finish(last.finish(moments.prover.guess(last.goal, Allowance.TACTIC)))
+    ways = [partial(by_comparing_terms, moments.prover, last.goal), partial(moments.prover.prove, last.goal)]
+    return moments.forward.finish(last.finish(moments.prover.first(ways, Allowance.TACTIC)))
