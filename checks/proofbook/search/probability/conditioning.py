@@ -16,7 +16,7 @@ from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_known
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import Search
-from proofbook.search.probability.scopes import almost_surely, by_equal_parts, rewritten
+from proofbook.search.probability.scopes import almost_surely, by_equal_arguments, rewritten
 from proofbook.search.probability.views import view
 
 
@@ -117,7 +117,7 @@ def _is_given(
     if not is_known(forward.goal, b.Eq(seen, value)):
         return False
     steps = b.Eq(part, call(function, seen)), b.Eq(there, call(function, value))
-    if not all(forward.have(step, partial(by_equal_parts, prover)) for step in steps):
+    if not all(forward.have(step, partial(by_equal_arguments, prover)) for step in steps):
         return False
     # Each side is the same function, of two values that are equal.
     chain = Forward(forward.goal.show(b.Eq(part, there)))

@@ -18,7 +18,7 @@ from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Search
 from proofbook.search.probability.events import learn_equivalence, quantified
 from proofbook.search.probability.monomials import as_one_sum, is_finite_range, summands
-from proofbook.search.probability.scopes import by_equal_parts
+from proofbook.search.probability.scopes import by_equal_arguments
 from proofbook.search.probability.views import of_one_member, places_in, view
 
 
@@ -112,7 +112,7 @@ def _of_an_inner_product(prover: Search, forward: Forward, law: Term, x: Term, b
 
 def _surely_equal(prover: Search, forward: Forward, law: Term, x: Term, equation: Term) -> bool:
     def tactic(goal: Goal) -> Proof | None:
-        return by(goal, "assumption") or by(goal, "almost_surely", (x,), partial(by_equal_parts, prover))
+        return by(goal, "assumption") or by(goal, "almost_surely", (x,), partial(by_equal_arguments, prover))
 
     return forward.have(
         b.Almost(equation, x, law), lambda goal: prover.attempt(partial(tactic, goal), Allowance.TERMWISE)

@@ -19,7 +19,7 @@ from proofbook.search.core.tactics import Search
 from proofbook.search.probability import conditioning, independence
 from proofbook.search.probability.arithmetic import use
 from proofbook.search.probability.monomials import collect, degree, is_finite_range, term_of, tidied
-from proofbook.search.probability.scopes import by_equal_parts, chained
+from proofbook.search.probability.scopes import by_equal_arguments, chained
 from proofbook.search.probability.support import normal_density, sure_statements
 
 Parts = list[tuple[Term, Term]]
@@ -245,7 +245,7 @@ def on_a_shorter_sample(prover: Search, forward: Forward, mean: Term, size: Term
     reads_no_more = b.ForAll(sample, b.ForAll(other, b.Implies(alike, b.Eq(call(f, sample), call(f, other)))))
     return (
         forward.have(b.between(size, 0, longer), prover.evident)
-        and forward.have(reads_no_more, partial(by_equal_parts, prover))
+        and forward.have(reads_no_more, partial(by_equal_arguments, prover))
         and prover.use(forward, "sample_prefix", D=base, n=size, m=longer, G=f)
     )
 

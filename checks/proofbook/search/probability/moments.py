@@ -37,7 +37,7 @@ UP, DOWN = 1, -1
 _RISING = ("add", "min", "max", "exp", "log", "sqrt", "and", "or", "sum", "product")
 
 
-def leanings(term: Term, way: int = UP) -> Iterator[tuple[Term, int]]:
+def leanings_of_means(term: Term, way: int = UP) -> Iterator[tuple[Term, int]]:
     """Each mean, and the way that it must move to raise a number or to make a statement true.
 
     It is a guide for the search, and takes every factor but a negative numeral to be positive.
@@ -58,7 +58,7 @@ def leanings(term: Term, way: int = UP) -> Iterator[tuple[Term, int]]:
     for arg, inner in zip(args, ways, strict=True):
         if arg.op != "lam" and has_mean(arg):
             for each in (inner,) if inner else (UP, DOWN):
-                yield from leanings(arg, each)
+                yield from leanings_of_means(arg, each)
 
 
 @remembered(1 << 13)
@@ -115,7 +115,7 @@ class Moments:
         """Evaluate the means of a statement, and note which way it bounds each."""
         self._read.add(statement)
         self.evaluator.changes(statement)
-        for mean, way in leanings(statement):
+        for mean, way in leanings_of_means(statement):
             (self.floored if way == UP else self.capped)[mean] = None
 
     def read_hypotheses(self) -> None:

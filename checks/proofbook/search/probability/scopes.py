@@ -90,12 +90,12 @@ def _known(goal: Goal) -> Proof | None:
     return by(goal, "assumption")
 
 
-def by_equal_parts(prover: Search, goal: Goal) -> Proof | None:
+def by_equal_arguments(prover: Search, goal: Goal) -> Proof | None:
     """Two terms of one shape are equal if they are so wherever they differ, also inside finite sums."""
     if proof := by(goal, "assumption"):
         return proof
     if goal.conclusion.op != "eq":
-        return take_apart(goal, partial(by_equal_parts, prover))
+        return take_apart(goal, partial(by_equal_arguments, prover))
     forward = Forward(goal)
     pairs = dict(_differences(*goal.conclusion.args))
     if not all(_equate(prover, forward, *pair) for pair in pairs.items()):
@@ -128,7 +128,7 @@ def _equate(prover: Search, forward: Forward, left: Term, right: Term) -> bool:
         f, low, high = left.args
         k = fresh("k", f.data, *forward.goal.terms, left, right)
         each = b.ForAll(k, b.Implies(b.between(k, low, high), b.Eq(call(f, k), call(right.args[0], k))))
-        return forward.have(each, partial(by_equal_parts, prover)) and prover.use(
+        return forward.have(each, partial(by_equal_arguments, prover)) and prover.use(
             forward, f"{left.op}_congr", f=f, g=right.args[0], a=low, b=high
         )
     if left.op == right.op == "sequence":

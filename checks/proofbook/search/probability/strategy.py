@@ -45,7 +45,7 @@ from proofbook.search.probability.conditioning import observations
 from proofbook.search.probability.evaluation import MeanValues
 from proofbook.search.probability.events import learn_equivalence, quantified
 from proofbook.search.probability.independence import has_independence
-from proofbook.search.probability.moments import DOWN, Moments, leanings
+from proofbook.search.probability.moments import DOWN, Moments, leanings_of_means
 from proofbook.search.probability.tails import Tail, bound_generating_function, tails_of
 from proofbook.search.probability.views import view
 
@@ -61,7 +61,7 @@ def _has_a_range_of_events(goal: Goal) -> bool:
 @tactic(ORDER, Cost.DECISIVE, when=_has_a_range_of_events)
 def by_the_union_bound(prover: Search, goal: Goal) -> Proof | None:
     """Put the sum of their probabilities for the probability of one of many events."""
-    for mean, way in leanings(goal.conclusion):
+    for mean, way in leanings_of_means(goal.conclusion):
         if mean.op != "expect" or mean.args[1].args[0].op != "indicator":
             continue
         law, f = mean.args
