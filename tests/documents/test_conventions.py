@@ -161,3 +161,43 @@ def test_a_script_on_a_declared_symbol_refutes_no_true_step(last, declared, disp
 )
 def test_a_declaration_proves_no_false_step_about_another_symbol(last, declared, display):
     assert last(f"% proofbook: {declared}\n\\[ {display} \\]")["verdict"] != "proved"
+
+
+@pytest.mark.parametrize("mean", [r"{\rm I\!E}", r"\mathrm{I\!E}", r"I\!E", r"{\mathbb E}"])
+def test_a_blackboard_letter_may_be_drawn_with_an_i(last, mean):
+    entry = last(rf"Let $X$ be random. \[ {mean}[X]^2 \le {mean}[X^2] \]")
+    assert (entry["verdict"], entry["text"]) == ("conditional", "E[X]^2 <= E[X^2]")
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\int_0^1 e^{2x} {\rm d}x = \frac{e^2 - 1}{2}",
+        r"\int_0^1 2x \, {\mathrm{d}}x = 1",
+        r"\frac{\rm d}{{\rm d}x} x^2 = 2x",
+        r"\sum_{i=1}^n -2 x_i + 1 = 1 - 2 \sum_{i=1}^n x_i",
+        r"\mathbb{E}\left[\mathbb{E}\left[X \biggr\lvert Y\right]\right] = \mathbb{E}[X]",
+    ],
+)
+def test_older_and_looser_typesetting_is_read(last, display):
+    assert last(rf"Let $X$ and $Y$ be random. \[ {display} \]")["verdict"] in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("verb", ["corresponds to", "means", "indicates"])
+def test_a_value_that_is_explained_is_not_set(last, verb):
+    entry = last(rf"Let $y$ be the label, where $y = 0$ {verb} a failure. \[ 3y + y^2 = 5y \]")
+    assert entry["verdict"] not in ("proved", "conditional")
+
+
+def test_a_choice_is_not_made_again_at_another_value(last):
+    entry = last(
+        r"For any $\delta \in (0, 1]$, let $t = g(z)/\sqrt{\delta}$. \[ t \le g(z)/\sqrt{\delta^2} + t^2 \]"
+        r"Then \[ g(z)/\sqrt{\delta} = g(z)/\sqrt{\delta/2} \]"
+    )
+    assert entry["verdict"] not in ("proved", "conditional")
+
+
+def test_a_definition_from_a_closed_section_is_a_condition(last):
+    example, claim = r"\section{A} Let $f(x) = x^2$. ", r"For real $u$, \[ f(u) + f(-u) \ge 0 \]"
+    near, far = last(example + claim), last(example + r"\section{B} " + claim)
+    assert set(far["conditions"]) - set(near["conditions"]) == {"the definition on line 1 still holds"}

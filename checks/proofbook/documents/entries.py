@@ -107,6 +107,9 @@ class Entries:
                 if stated.inline or _DEFINES.search(stated.source)
                 else f"the value from {place} still holds"
             )
+        if fact.origin == DEFINITION and fact.is_far:
+            # It may have been one example, and this step a claim about every such thing.
+            return f"the definition on {place} still holds"
         return (
             ""
             if fact.is_firm or self._standing(premise) == "proved"

@@ -70,6 +70,8 @@ KINDS = {
 SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
 
 LINKING = _words("be is are was denote")
+# A relation before one of these is spoken of, and not asserted: "where x = 0 indicates a failure".
+GLOSSING = _words("corresponds means indicates signifies encodes")
 ARTICLES = _words("a an the two three this these that those its their our another")
 # Adjectives and nouns that leave a symbol free to have any value.
 HARMLESS = _words(

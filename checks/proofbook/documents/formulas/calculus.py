@@ -22,7 +22,7 @@ from proofbook.documents.formulas.ranges import Range, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
-_DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\{\\mathrm\{d\}\}|\\partial|d")
+_DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
 
 
 def _over(over: Range, kind: str, body: Node) -> Node:
@@ -43,7 +43,8 @@ def _over(over: Range, kind: str, body: Node) -> Node:
 def series(cursor: FormulaCursor, kind: str) -> Node:
     """A sum or a product."""
     over = range_of(cursor, *cursor.scripts(), f"a {kind}")
-    body, rest = cursor.product(), list[Node]()
+    is_negative = kind == "sum" and cursor.stream.accept("-")
+    body, rest = node("neg", cursor.product()) if is_negative else cursor.product(), list[Node]()
     if kind == "product" and body.op == "mul":
         varying = [
             n for n, factor in enumerate(body.args) if any(mentions(factor, x) for x in over.variables)
@@ -131,7 +132,7 @@ def limit(cursor: FormulaCursor) -> Node:
 
 
 def _after_differential(tokens: list[SourceToken]) -> list[SourceToken] | None:
-    for length in (1, 4, 6):
+    for length in (1, 4):
         if len(tokens) >= length and _DIFFERENTIAL.fullmatch(spell(tokens[:length])):
             return tokens[length:]
     return None

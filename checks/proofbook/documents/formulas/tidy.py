@@ -128,12 +128,14 @@ _KEEP_NOTHING = (
     r"\footnote",
 )
 _OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
+_BLACKBOARD = ("E", "P", "R", "N")
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin"}
 _PAIRS |= {("<", "="): r"\le", (">", "="): r"\ge", (r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq"}
 _PAIRS |= {(r"\lim", r"\inf"): r"\liminf", (r"\lim", r"\sup"): r"\limsup"}
 _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", ("=", ">"): r"\implies"}
 _SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", "]")
 _WITH_LIMITS = _names(r"\max \min \sup \inf \lim \liminf \limsup \sum \prod \int \bigcup \bigcap")
+_TAKE_AN_ARGUMENT = _names(r"^ _ \frac \sqrt \hat \tilde \bar \mathbf \mathrm")
 _BARS = {"|": "vert", r"\|": "Vert"}
 _NEVER_NAMES = (
     lexicon.QUALIFYING | lexicon.CONCLUDING | {"and", "or", "but", "is", "iff", "otherwise", "else"}
@@ -142,7 +144,7 @@ _NEVER_NAMES = (
 
 def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     """Remarks and labels become single tokens, with their words as the note."""
-    stream, result, gap = Stream(tokens), list[SourceToken](), ""
+    stream, result, gap = Stream(_with_blackboard_letters(tokens)), list[SourceToken](), ""
     while stream:
         token = stream.take()
         if token.text in _SPELLED:
@@ -160,7 +162,27 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
         else:
             result.append(tidied._replace(before=gap) if gap else tidied)
             gap = ""
+    if all(token.text != r"\rvert" for token in result):
+        # With nothing to close it, it is the bar before a condition.
+        result = [token.becomes("|") if token.text == r"\lvert" else token for token in result]
     return _without_needless_braces(result)
+
+
+def _with_blackboard_letters(tokens: Sequence[SourceToken]) -> list[SourceToken]:
+    """`{\\rm I\\!E}` draws one letter, by pushing an I against it."""
+    result: list[SourceToken] = []
+    for token in tokens:
+        if token.text in _BLACKBOARD and [t.text for t in result[-2:]] == ["I", r"\!"]:
+            start = result[-2]
+            del result[-2:]
+            if result and result[-1].text == r"\rm":
+                result.pop()
+            elif [t.text for t in result[-2:]] == [r"\mathrm", "{"]:
+                del result[-2]
+            result += [start.becomes(r"\mathbb"), *_braced(start, [token])]
+        else:
+            result.append(token)
+    return result
 
 
 def signs_in_notes(tokens: Sequence[SourceToken], linked: Collection[SourceToken]) -> Iterator[SourceToken]:
@@ -198,9 +220,18 @@ def _without_needless_braces(tokens: list[SourceToken]) -> list[SourceToken]:
             result.pop()
         elif token.text == "}" and texts[-2] == "{" and texts[-1] in _SPACED and texts[-3] not in ("^", "_"):
             del result[-2]
+        elif token.text == "}" and _is_a_wrapped_sign([t.text for t in result[-6:]]):
+            del result[-5]
         else:
             result.append(token)
     return result
+
+
+def _is_a_wrapped_sign(texts: list[str]) -> bool:
+    """Whether they end with a brace that opens only for the font of a differential or an operator."""
+    *before, brace, font, _, letter, end = ["", "", "", "", "", *texts]
+    is_sign = (font, letter) == (r"\mathrm", "d") or (font == r"\mathbb" and letter in _BLACKBOARD)
+    return is_sign and (brace, end) == ("{", "}") and before[-1] not in _TAKE_AN_ARGUMENT
 
 
 def _braced(token: SourceToken, tokens: list[SourceToken]) -> list[SourceToken]:

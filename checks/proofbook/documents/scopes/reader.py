@@ -319,6 +319,9 @@ class _Reader:
                 self.ledger.renew(key_of(head_of(name)), frame, head_of(name))
             is_range = link.is_local and link.is_range
             general = self.general(relation, () if is_range else every)
+            if name:
+                # "For any d, let t = 1/d" names one number, so no other value can be put for d.
+                general = tuple(x for x in general if mentions(name, x))
             kept = (
                 ()
                 if is_range

@@ -234,7 +234,10 @@ def _set_moods(sentence: Sentence) -> None:
                 and (is_adjacent or before == "," or clause.cue in lexicon.LASTING)
             )
             item.is_denied = (
-                clause.is_denied or "or" in (before, after) or "not" in items[place + 1 : place + 3]
+                clause.is_denied
+                or "or" in (before, after)
+                or "not" in items[place + 1 : place + 3]
+                or (after in lexicon.GLOSSING and clause.cue == "where")
             )
             is_from = before == "from" and after == "to"
             item.is_a_limit = is_from or (before == "to" and items[max(0, place - 3) : place - 2] == ["from"])
