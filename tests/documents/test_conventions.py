@@ -201,3 +201,30 @@ def test_a_definition_from_a_closed_section_is_a_condition(last):
     example, claim = r"\section{A} Let $f(x) = x^2$. ", r"For real $u$, \[ f(u) + f(-u) \ge 0 \]"
     near, far = last(example + claim), last(example + r"\section{B} " + claim)
     assert set(far["conditions"]) - set(near["conditions"]) == {"the definition on line 1 still holds"}
+
+
+@pytest.mark.parametrize("mark", ["d", r"\mathcal{D}", r"\text{law}", r"\rm d", r"\text{dist.}"])
+def test_equality_in_distribution_is_no_equation(check, mark):
+    first, second = check(rf"Note $s \overset{{{mark}}}{{=}} -s$. Then \[ 2s + s = 0 \]")
+    assert first["verdict"] == "unread" and second["verdict"] not in ("proved", "conditional")
+
+
+def test_a_label_on_a_sign_leaves_it_an_equation(last):
+    assert last(r"For real $s$, \[ s + s \overset{(d)}{=} 2s \]")["verdict"] == "proved"
+
+
+def test_what_is_called_obvious_is_claimed(check):
+    entries = check(r"Let $g(x) = x^3$. It is obvious that $g(x) = g(-x)$.")
+    assert entries[-1]["verdict"] not in ("definition", "proved", "conditional")
+
+
+def test_signs_are_not_assumed_that_add_up_to_the_step(last):
+    assert last(r"\[ g(u) + h(u) \ge 0 \]")["verdict"] not in ("proved", "conditional")
+
+
+def test_a_quantifier_does_not_reach_the_next_formula(last):
+    entry = last(
+        r"Let $X$ be random. For all $p \ge 1$ $\mathbb{E}[X^2] \le 2$ and, if $\mathbb{E}[X] = 0$, then"
+        r" $\mathbb{E}[\exp(X)] \le 1/2$."
+    )
+    assert entry["verdict"] not in ("proved", "conditional")

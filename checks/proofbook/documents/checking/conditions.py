@@ -159,12 +159,11 @@ def not_implied(givens: Iterable[Term], conditions: Iterable[Term]) -> tuple[Ter
     return tuple(missing)
 
 
-def amounts_to(condition: Term, statement: Term) -> bool:
-    """Whether a condition is the statement itself, or a stronger way to say it."""
-    if statement.op == "eq" and condition.op != "eq":
-        return False
+def amounts_to(conditions: Iterable[Term], statement: Term) -> bool:
+    """Whether some conditions together are the statement itself, or a stronger way to say it."""
+    alike = [unfold(condition) for condition in conditions if statement.op != "eq" or condition.op == "eq"]
     goal = Goal((), unfold(statement))
-    return by_linear(goal.assume(unfold(condition))) is not None and by_linear(goal) is None
+    return bool(alike) and by_linear(goal.assume(*alike)) is not None and by_linear(goal) is None
 
 
 def worded(conditions: Iterable[Term], translation: Translation) -> Iterator[str]:

@@ -176,7 +176,7 @@ class Proofs:
         self, reading: StepReading, share: float, with_properties: bool
     ) -> StepOutcome | StepReading:
         claim, assumed = self._posed(reading, with_properties)
-        if any(conditions.amounts_to(condition, claim.statement) for condition in assumed):
+        if conditions.amounts_to(assumed, claim.statement):
             return reading._replace(trial=Trial("unknown"))
         is_new = claim not in self._decisions
         decision = self.affirmed(claim, share)

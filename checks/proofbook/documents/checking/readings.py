@@ -212,7 +212,7 @@ class Readings:
     def gives_a_sign(self, reading: StepReading) -> bool:
         """Whether it says no more than that something is positive, whose range the text leaves open."""
         statement = reading.translation.claim.statement
-        return statement.op != "eq" and any(conditions.amounts_to(s, statement) for s in self._signs(reading))
+        return statement.op != "eq" and conditions.amounts_to(self._signs(reading), statement)
 
     def test(
         self, form: StepForm, givens: Sequence[Given], style: Style, relation: Relation | None = None
@@ -222,7 +222,7 @@ class Readings:
         reading = self.plain(form, givens, style, relation)
         claim = reading.translation.claim
         ranges = conditions.ranges(claim)
-        signs = tuple(s for s in self._signs(reading) if not conditions.amounts_to(s, claim.statement))
+        signs = tuple(s for s in self._signs(reading) if not conditions.amounts_to([s], claim.statement))
         plain = tuple(sign for sign in signs if sign.op == "gt" and sign.args[0].op == "var")
         reading = self.tried(reading, (*ranges, *signs))
         # The signs may contradict each other, or the givens.

@@ -136,6 +136,7 @@ _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", ("=", ">"): r"\i
 _SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", "]")
 _WITH_LIMITS = _names(r"\max \min \sup \inf \lim \liminf \limsup \sum \prod \int \bigcup \bigcap")
 _TAKE_AN_ARGUMENT = _names(r"^ _ \frac \sqrt \hat \tilde \bar \mathbf \mathrm")
+_IN_DISTRIBUTION = re.compile(r"\{?(\\[a-z]+ ?)?\{?(d|D|L|law|dist[a-z]*)\.?\}?\}?")
 _BARS = {"|": "vert", r"\|": "Vert"}
 _NEVER_NAMES = (
     lexicon.QUALIFYING | lexicon.CONCLUDING | {"and", "or", "but", "is", "iff", "otherwise", "else"}
@@ -221,7 +222,8 @@ def _without_needless_braces(tokens: list[SourceToken]) -> list[SourceToken]:
         elif token.text == "}" and texts[-2] == "{" and texts[-1] in _SPACED and texts[-3] not in ("^", "_"):
             del result[-2]
         elif token.text == "}" and _is_a_wrapped_sign([t.text for t in result[-6:]]):
-            del result[-5]
+            brace, font, *rest, end = result[-5:]
+            result[-5:] = [font._replace(start=brace.start), *rest, end._replace(end=token.end)]
         else:
             result.append(token)
     return result
@@ -338,7 +340,9 @@ def _annotated(token: SourceToken, stream: Stream) -> SourceToken | None:
     note, under = words(over), tidy(base)
     if len(under) == 1 and under[0].text in (*SIGNS, r"\implies"):
         defines = under[0].text == "=" and re.search(r"[dD]ef|\\triangle|\\Delta", note) and "ref" not in note
-        return token._replace(text=":=" if defines else under[0].text, note=note, end=under[0].end + 1)
+        is_of_laws = under[0].text == "=" and _IN_DISTRIBUTION.fullmatch(spell(over))
+        sign = r"\simeq" if is_of_laws else under[0].text
+        return token._replace(text=":=" if defines else sign, note=note, end=under[0].end + 1)
     if under and (
         under[0].text in _WITH_LIMITS or spell(under).startswith((r"\mathrm", r"\arg", r"\mathbb"))
     ):

@@ -222,6 +222,10 @@ def _set_moods(sentence: Sentence) -> None:
                 and not (is_adjacent and clause.cue != "for")
             ):
                 clause.start(CLAIMS, "")
+            if isinstance(before, Mention):
+                clause.quantifier = ""  # Only a word or a comma goes on with a list of variables.
+            if before == "that" and clause.mood == CLAIMS and not clause.cue:
+                clause.cue = "that"  # What is plain, known or shown is claimed, whatever the verb.
             item.mood, item.cue, item.quantifier, item.clause = (
                 clause.mood,
                 clause.cue,
