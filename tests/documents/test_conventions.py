@@ -228,3 +228,12 @@ def test_a_quantifier_does_not_reach_the_next_formula(last):
         r" $\mathbb{E}[\exp(X)] \le 1/2$."
     )
     assert entry["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize(("second", "is_accepted"), [("2", True), ("1", False)])
+def test_a_line_keeps_its_condition_on_the_indices(last, second, is_accepted):
+    entry = last(
+        r"Hence $a_i a_j + b_i b_j = 0$ for $i \ne j$. "
+        rf"So \[ 3 (a_1 a_{second} + b_1 b_{second}) + c^2 = c \cdot c \]"
+    )
+    assert (entry["verdict"] in ("proved", "conditional")) == is_accepted

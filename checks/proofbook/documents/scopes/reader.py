@@ -452,8 +452,10 @@ class _Reader:
         guards: tuple[Relation, ...],
     ) -> None:
         frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
-        guards = tuple(guard for guard in guards if keys_of(guard) & keys_of(relation))
-        fact = Stated(relation, LINE, self.general(relation, every), guards)
+        every = self.general(relation, every)
+        # A guard may be on the indices alone, as in "for i != j".
+        keys = keys_of(relation) | set(map(key_of, every))
+        fact = Stated(relation, LINE, every, tuple(guard for guard in guards if keys_of(guard) & keys))
         if frame.kind != "theorem":
             self.ledger.state(
                 Premise(fact, numbers, place),
