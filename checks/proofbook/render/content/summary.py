@@ -51,6 +51,8 @@ def what_stands(text: Text) -> str:
         opening = f"Of its {words.count(len(rows), 'numbered result')}, {_listed(said)}."
     else:
         totals = tally(entry.item["verdict"] for entry in _stated(text))
+        if not totals and not text.faults:
+            return "Nothing in it was checked."
         said = [f"{n:,} {'is' if n == 1 else 'are'} {verdict}" for verdict, n in totals.items()]
         opening = f"Of its {words.count(sum(totals.values()), 'statement')}, {_listed(said or ['none'])}."
     kinds = [
