@@ -8,7 +8,7 @@ import math
 import operator
 import re
 from fractions import Fraction
-from functools import cache
+from functools import cache, cmp_to_key
 
 from mpmath import mp, mpf
 
@@ -63,6 +63,9 @@ def minus(x, y):
     if abs(difference) * mpf(10) ** (mp.dps // 2) <= abs(real(x)):
         raise Unsure
     return difference
+
+
+ORDER = cmp_to_key(lambda x, y: sign(minus(x, y)))
 
 
 def need(condition):
@@ -167,8 +170,8 @@ FUNCTIONS = {
     "floor": floor,
     "ceiling": lambda x: -floor(-x),
     "factorial": lambda x: gamma(x + 1),
-    "min": lambda *xs: min(xs, key=real),
-    "max": lambda *xs: max(xs, key=real),
+    "min": lambda *xs: min(xs, key=ORDER),
+    "max": lambda *xs: max(xs, key=ORDER),
     "sign": lambda x: Fraction(sign(x)),
 }
 

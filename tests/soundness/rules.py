@@ -7,11 +7,13 @@ part of the goal or of the parameters is. The rule must refuse, or leave a subgo
 from collections import defaultdict
 from contextlib import suppress
 from random import Random
+from unittest.mock import patch
 
 from tests.soundness.mutation import mutant
 from tests.soundness.tally import Tally
 
 from proofbook.kernel import Goal, Proof, Refusal, reduce
+from proofbook.kernel.algebra import arithmetic
 from proofbook.kernel.algebra.equality import are_same
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.algebra.simplifier import Simplifier
@@ -223,6 +225,8 @@ def by_rule(uses, each, seed=0):
         yield from Random(seed).sample(small, min(each, len(small)))
 
 
+# A bent goal may be one that z3 works on for minutes, so its clock runs a hundred times as fast.
+@patch.object(arithmetic, "STEPS_A_SECOND", 100 * arithmetic.STEPS_A_SECOND)
 def check(uses, bends, seed=0):
     tally, random = Tally(), Random(seed)
     for goal, rule, parameters in uses:

@@ -25,7 +25,7 @@ _HEAD = 400
 def _indices(machine: Machine, low: Real, high: Real) -> range:
     first, last = reals.whole(low), reals.whole(high)
     if first is None or last is None:
-        raise Undefined
+        raise Inconclusive("a limit of a sum is not an integer") if machine.total else Undefined
     if last - first > machine.longest_sum:
         raise Inconclusive("a sum has too many terms")
     machine.spend(max(0, last - first))
