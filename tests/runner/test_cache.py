@@ -139,6 +139,7 @@ def test_pages_are_made_again_only_for_other_results_or_another_renderer(cold, t
     first = page()
     item = results["workbooks"][0]["items"][0]
     item["seconds"] += 1
+    item["verdict"] = item.pop("verdict")  # As a replay orders the keys.
     assert page() == first == render(results)["index.html"] and len(made) == 1
     item["title"] = "Another title"
     assert b"Another title" in page() and len(made) == 2

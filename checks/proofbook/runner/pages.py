@@ -18,7 +18,9 @@ def cached_pages(results: Results, cache: Cache) -> dict[str, bytes]:
     timeless = [
         {**book, "items": [{**item, "seconds": 0} for item in book["items"]]} for book in results["workbooks"]
     ]
-    content = json.dumps([checker_hash(), renderer_hash(), {**results, "workbooks": timeless}])
+    # A result that was replayed has its keys in another order than one that was found.
+    shown = {**results, "workbooks": timeless}
+    content = json.dumps([checker_hash(), renderer_hash(), shown], sort_keys=True)
     about = hashlib.sha256(content.encode()).hexdigest()
     match cache.get(_KEY):
         case [kept_about, dict(pages)] if kept_about == about:
