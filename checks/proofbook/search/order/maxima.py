@@ -41,7 +41,7 @@ def by_finiteness(prover: Search, goal: Goal) -> Proof | None:
 
 @tactic([*COMPARISONS, "or", "not"], Cost.STRUCTURAL, when=_maxima)
 def by_the_largest_term(prover: Search, goal: Goal) -> Proof | None:
-    forward, levels = Forward(goal), []
+    forward, levels = Forward(goal), list[tuple[Term, Term]]()
     for maximum in _maxima(goal):
         before = variables(*forward.goal.terms)
         largest = attain(prover, forward, maximum)
