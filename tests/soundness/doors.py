@@ -97,6 +97,9 @@ def _sympy_claim(text, random):
         names[name + "[]"] = sympy.IndexedBase(name).__getitem__
     if any(models.free_indices(oracle.tree(given)) for given in givens):
         raise Unspellable
+    # To build a relation sympy evaluates its sides, and a series can take it hours.
+    if "Sum(" in text.claim and "oo)" in text.claim:
+        raise Unspellable
     try:
         claim, *given = [spelling.built(oracle.tree(relation), names) for relation in (text.claim, *givens)]
     except (TypeError, ValueError) as error:
