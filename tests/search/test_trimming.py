@@ -75,3 +75,11 @@ def test_a_faulty_proof_is_left_for_the_kernel_to_refuse():
     assert kept.children == (faulty,)
     with pytest.raises(Refusal):
         check(goal, kept)
+
+
+@pytest.mark.parametrize("wanted", [b.And(x > 0, y > 0), b.And(y > 0, x > 0)])
+def test_a_shared_proof_is_checked_again_for_another_goal(wanted):
+    shared = Proof("keep", ((x > 0,),), (Proof("assumption"),))
+    check(Goal((x > 0,), x > 0), shared)
+    with pytest.raises(Refusal, match="hypothes"):
+        check(Goal((x > 0,), wanted), Proof("split", (), (shared, shared)))
