@@ -34,6 +34,7 @@ TYPINGS: dict[str, Typing] = {}
 WITH_DATA = frozenset(("num", "var", "bound", "lam", "named", "dim", "zero", "identity"))
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}  # with the sides exchanged
 
 
 def sort_of(op: str, args: Args, data: Any) -> Sort:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from proofbook.language import build as b
 from proofbook.language.build import FALSE, ZERO, conjuncts
 from proofbook.language.memory import remembered
+from proofbook.language.signature import MIRRORED
 from proofbook.language.terms import Term, as_term, open_lam, substitute, subterms, variables
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.folding import combine, folded, merged
@@ -18,7 +19,6 @@ from proofbook.numerics.grounding import Grounder, Ungroundable
 from proofbook.numerics.solver import solutions
 from proofbook.numerics.templates import Templates, open_sorts
 
-_MIRROR = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 _SOLVED_SIZE, _STEPS_FOR_A_GIVEN = 400, 5000
 
@@ -61,12 +61,12 @@ def _positive(statement: Term) -> Term:
 
 
 def _limit(condition: Term) -> tuple[Term, str, Fraction] | None:
-    if condition.op in _MIRROR:
+    if condition.op in MIRRORED:
         left, right = condition.args
         if left.op == "var" and right.op == "num":
             return left, condition.op, right.data
         if left.op == "num" and right.op == "var":
-            return right, _MIRROR[condition.op], left.data
+            return right, MIRRORED[condition.op], left.data
     return None
 
 

@@ -30,10 +30,10 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
+from proofbook.language.signature import MIRRORED
 
 MAX_USES, MAX_SIZE, MAX_PENDING = 6, 600, 200
 _FIXED_ARRAYS = ("I", "Ibm", "zerobm")
-_FLIPPED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 Values = dict[Node, Node]
 
 
@@ -185,7 +185,7 @@ def _is_shielded(binder: Node, rule: _Rewrite) -> bool:
 def _is_within_its_range(guard: Relation, sides: tuple[Node, Node]) -> bool:
     """Whether a condition on a bound index only repeats the limits of each sum over it."""
     op, index, limit = (
-        guard if guard.left.op == "sym" else (_FLIPPED.get(guard.op, ""), guard.right, guard.left)
+        guard if guard.left.op == "sym" else (MIRRORED.get(guard.op, ""), guard.right, guard.left)
     )
     binders = [part for part in walk(*sides) if binds(part) and part.args[0] == index]
 

@@ -169,6 +169,10 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     return _without_needless_braces(result)
 
 
+def _is_step_sign(text: str) -> bool:
+    return _SPELLED.get(text, text) in STEP_SIGNS
+
+
 def _with_blackboard_letters(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     """`{\\rm I\\!E}` draws one letter, by pushing an I against it."""
     result: list[SourceToken] = []
@@ -191,7 +195,7 @@ def signs_in_notes(tokens: Sequence[SourceToken], linked: Collection[SourceToken
     if all(
         token.becomes(_SPELLED.get(token.text, token.text)) in linked
         for token in tokens
-        if _SPELLED.get(token.text, token.text) in STEP_SIGNS
+        if _is_step_sign(token.text)
     ):
         return
     kept = [token for token in tidy(tokens) if token.text in (*SIGNS, r"\implies", r"\langle", r"\rangle")]
@@ -206,7 +210,7 @@ def signs_in_notes(tokens: Sequence[SourceToken], linked: Collection[SourceToken
             stream.push(inside)
         elif token.text in _DRESSING and stream.accept("<"):
             stream.until(">")
-        elif _SPELLED.get(token.text, token.text) in STEP_SIGNS and not any(
+        elif _is_step_sign(token.text) and not any(
             sign.source is token.source and sign.start <= token.start < sign.end for sign in kept
         ):
             yield token
@@ -251,7 +255,7 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
         stream.accept("*")
         inside = stream.argument()
         note = words(inside)
-        if text == r"\tag" and any(_SPELLED.get(part.text, part.text) in STEP_SIGNS for part in inside):
+        if text == r"\tag" and any(_is_step_sign(part.text) for part in inside):
             # Its formulas are reasons, as they would be in words beside the line.
             by = [token.becomes(letter) for letter in "by~"]
             stream.push([token.becomes(WIDE_SPACE), token.becomes(REMARK), *_braced(token, [*by, *inside])])
@@ -366,7 +370,7 @@ def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> Sour
         return token.becomes(r"\mathrm")
     padded = bool(inside) and (inside[0].before or token.source.text[inside[-1].end :][:1] == " ")
     in_script = any(t.text in ("_", "^") for t in before[-2:]) and before[-1].text in ("_", "^", "{")
-    is_formula = any(_SPELLED.get(part.text, part.text) in STEP_SIGNS for part in inside)
+    is_formula = any(_is_step_sign(part.text) for part in inside)
     if (
         token.text == r"\mathrm"
         and is_formula
@@ -383,7 +387,7 @@ def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> Sour
         return token.becomes(UNIT)._replace(note=said)
     is_name = token.text == r"\mathrm" or (token.text == REMARK and said.isalpha() and not padded)
     is_a_side = not before or all(t.text == "&" or t.text.startswith(r"\begin") for t in before)
-    if is_a_side and _SPELLED.get(sign := stream.peek(stream.peek() == "&"), sign) in STEP_SIGNS:
+    if is_a_side and _is_step_sign(stream.peek(stream.peek() == "&")):
         # Several words name a quantity, if they are all of a first side.
         is_name |= said.replace(" ", "").isalpha() and not any(
             map(lexicon.is_known, lexicon.stems_in(said)[:1])

@@ -19,7 +19,7 @@ from proofbook.kernel.enclosures.intervals import INF, MINUS_INF, Interval, arou
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import own_condition
 from proofbook.language.memory import remembered
-from proofbook.language.signature import OPPOSITE
+from proofbook.language.signature import MIRRORED, OPPOSITE
 from proofbook.language.sorts import INT, is_number
 from proofbook.language.terms import Term, uses_parameter
 
@@ -30,7 +30,6 @@ PRECISIONS = (64, 192, 768, 4096)
 MAX_STEPS = 1_500_000
 MAX_TERMS = 30_000
 _MAX_PIECES = 400
-_MIRROR = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
 
 def _apply(op: str, *args: Value) -> Value:
@@ -45,7 +44,7 @@ def compare(op: str, left: Value, right: Value) -> bool | None:
         gap = I.plus(around(left), I.negate(around(right)))
         return True if gap.satisfies(op) else False if gap.satisfies(OPPOSITE[op]) else None
     if op in ("gt", "ge"):
-        op, left, right = _MIRROR[op], right, left
+        op, left, right = MIRRORED[op], right, left
     if op == "le":
         return True if left <= right else False if left > right else None
     if op == "lt":
@@ -149,7 +148,7 @@ class Encloser:
 
     def _atom(self, statement: Term, bound: Bound) -> bool | None:
         op, args = statement.op, statement.args
-        if op in ("eq", "ne", *_MIRROR):
+        if op in ("eq", "ne", *MIRRORED):
             return compare(op, self.value(args[0], bound), self.value(args[1], bound))
         if op in ("forall", "exists") and is_number(args[0].data):
             answer = self._always(args[0], op == "forall", bound)
@@ -185,9 +184,9 @@ class Encloser:
         """An interval outside which the guard of a quantifier is false."""
         low, high = MINUS_INF, INF
         for part in conjuncts(guard) if guard is not None else ():
-            if part.op in _MIRROR:
+            if part.op in MIRRORED:
                 left, right = part.args
-                for op, x, limit in ((part.op, left, right), (_MIRROR[part.op], right, left)):
+                for op, x, limit in ((part.op, left, right), (MIRRORED[part.op], right, left)):
                     if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
                         ends = around(self.value(limit, (None, *bound)))
                         low, high = (

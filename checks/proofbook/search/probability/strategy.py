@@ -295,7 +295,8 @@ def _at_each_outcome(moments: Moments) -> Proof | None:
     if wanted.op != "le":
         return None
     gap = wanted.args[1] - wanted.args[0]
-    parts = [part for _, part in linear_parts(gap, lambda t: t in set(means_in(gap)), b.ONE)]
+    means = set(means_in(gap))
+    parts = [part for _, part in linear_parts(gap, means.__contains__, b.ONE)]
     if {part.op for part in parts} != {"expect", "sum"}:
         return None
     law, x, _ = moments.opened(next(part for part in parts if part.op == "expect"))
