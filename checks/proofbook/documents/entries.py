@@ -72,7 +72,7 @@ class Entries:
         if premise.fact.origin == LAPSED:
             return "said elsewhere"
         if premise.fact.origin == USUAL:
-            return "said in words"
+            return "its usual meaning"
         if premise.fact.is_firm:
             return f"a {premise.fact.origin}"
         verdicts = {
@@ -91,7 +91,9 @@ class Entries:
         if fact.origin == RESULT:
             return f"{place} is right, and applies here"
         if fact.origin == USUAL:
-            return f"{place} has its usual meaning"
+            return premise.condition
+        if premise.condition and self._standing(premise) != "proved":
+            return f"{place} is right for {premise.condition}, and is used only there"
         if fact.origin == LAPSED or fact.is_far and not fact.is_firm:
             return f"what {place} says still holds"
         if (

@@ -51,6 +51,7 @@ NAMED_RESULTS = _words(
     """
 )
 
+MEASURES = _words("measure measures")
 INDEPENDENCE = _words("independent independently independence iid")
 
 # A kind of `language/declarations.py`, or `real`, `invertible` or `distribution`.

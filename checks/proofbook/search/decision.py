@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from proofbook.kernel import Evidence, Judgement, Refusal, judge
+from proofbook.kernel import Evidence, Judgement, Proof, Refusal, judge
 from proofbook.kernel.verdicts import main_goal
+from proofbook.language.build import conjuncts
 from proofbook.language.formulas import formula, witness_keys
-from proofbook.language.meaning import Claim
+from proofbook.language.meaning import Claim, holds
 from proofbook.language.sorts import is_number
 from proofbook.language.terms import Term
 from proofbook.language.text import to_text
@@ -19,6 +20,7 @@ from proofbook.search.attempt import Attempt, attempt_at, is_numeric
 from proofbook.search.certificates.leaves import certified
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.library import settled
+from proofbook.search.core.trimming import Trimmed
 from proofbook.search.crosscheck import examined, second_check
 from proofbook.search.explain.diagnosis import missing_conditions
 from proofbook.search.explain.difference import simplified_difference
@@ -39,6 +41,7 @@ class Decision:
     evidence: Evidence | None = None
     judgement: Judgement | None = None
     cut_by_clock: bool = False
+    needs: tuple[Term, ...] | None = None  # the givens that a proof uses, if `affirm` found one
 
     def fields(self) -> dict[str, Any]:
         """Keys of `results.Checked`."""
@@ -57,15 +60,22 @@ def decide(claim: Claim, settings: Settings, clock_margin: float = 1, explain: b
 def affirm(claim: Claim, settings: Settings, clock_margin: float = 1) -> Decision:
     """As `decide`, for a claim that held at test points. If no proof is found, no more points are tried."""
     attempt = _whole_attempt(claim, settings, clock_margin)
-    if evidence := attempt.run(attempt.proving_stages()):
-        return _decision(attempt, evidence, settings, False)
+    evidence, needs = attempt.run(attempt.proving_stages()), _needs(claim, attempt.proofs.get(attempt.aim))
+    if evidence:
+        return replace(_decision(attempt, evidence, settings, False), needs=needs)
     reason = "no proof was found"
     if attempt.proofs.get(attempt.aim):
         reason = "it follows from the givens, but no point was found that meets them"
     elif attempt.trace.stuck and not is_numeric(claim):
         written = claim.statement, *claim.givens
         reason += f"; {obstacle(attempt.trace, main_goal(claim, attempt.aim), written)}"
-    return Decision("undecided", {"reason": reason}, cut_by_clock=attempt.budget.cut_by_clock)
+    return Decision("undecided", {"reason": reason}, cut_by_clock=attempt.budget.cut_by_clock, needs=needs)
+
+
+def _needs(claim: Claim, proof: Proof | None) -> tuple[Term, ...] | None:
+    if not isinstance(proof, Trimmed):
+        return None
+    return tuple(given for given in claim.givens if not set(proof.needs).isdisjoint(conjuncts(holds(given))))
 
 
 def _whole_attempt(claim: Claim, settings: Settings, clock_margin: float) -> Attempt:

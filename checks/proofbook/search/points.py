@@ -58,19 +58,21 @@ def guesses(claim: Claim, budget: Budget, kind: str, start: Example, count: int)
 
 def trial(claim: Claim, budget: Budget) -> Trial:
     """How a claim fares at a few generic points that meet its givens. No verdict rests on it."""
-    from proofbook.search.refute.shapes import GENERIC_SIZES
+    from proofbook.search.refute.shapes import GENERIC_SIZES, SIZES_FOR_A_BOUND
     from proofbook.search.refute.structures import Structures
 
     held: list[Example] = []
     with suppress(Exhausted):
         structures = Structures(claim, budget)
         try:
-            for place, size in enumerate(GENERIC_SIZES):
+            # An equation that holds twice is no accident, but an inequality may well be.
+            first = GENERIC_SIZES[:2] if claim.statement.op == "eq" else SIZES_FOR_A_BOUND
+            for place, size in enumerate((*first, *GENERIC_SIZES[2:]), 1):
                 failing, holding = structures.generic(size)
                 if failing:
                     return Trial("fails", tuple(failing))
                 held += holding
-                if held and (place or not structures.drafts.has_choices):
+                if held and (place >= len(first) or not structures.drafts.has_choices):
                     break
         except (Ungroundable, SortError):
             if not held:

@@ -20,7 +20,7 @@ from proofbook.search import Budget, Exhausted, by_linear, prove
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
 _ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
 _SIGN_MATTERS = ("sqrt", "log", "abs", "gamma", "factorial", "binomial", "sign", "min", "max")
-_IMPLIED_WORK = 30
+_IMPLIED_WORK, _IN_A_RANGE = 30, 2
 
 Local = Callable[[Term], Iterable[Term]]
 
@@ -75,11 +75,11 @@ def _is_a_length(condition: Term) -> bool:
 def _bounded(claim: Claim) -> frozenset[Term]:
     """The variables whose range the givens speak of."""
     ranges = [given for given in claim.givens if given.op not in ("eq", "named") and not is_finiteness(given)]
-    ranges += [given for given in claim.givens if given.op == "eq" and given.args[0].op == "var"]
-    return frozenset().union(*[g.free if g.op != "eq" else g.args[0].free for g in ranges]) - {
-        AMBIENT,
-        OUTCOME,
-    }
+    # A long inequality is a line of the argument, and gives a range only to what stands alone on a side.
+    short = [given.free for given in ranges if len(given.free - {AMBIENT, OUTCOME}) <= _IN_A_RANGE]
+    alone = [side for given in ranges for side in given.args if side.op == "var"]
+    named = [given.args[0] for given in claim.givens if given.op == "eq" and given.args[0].op == "var"]
+    return frozenset([*alone, *named]).union(*short) - {AMBIENT, OUTCOME}
 
 
 def ranges(claim: Claim) -> tuple[Term, ...]:

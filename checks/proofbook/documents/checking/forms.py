@@ -62,7 +62,9 @@ def loose_ends(relation: Relation) -> list[Node]:
     if op != "eq" or vanishes:
         return []
     counts = Counter(x for side in (left, right) for x in occurrences(side))
-    limits = {x for part in everything if part.op in BINDERS for x in walk(*part.args[2:])}
+    bound = frozenset(bound_in(left, right))
+    ends = [limit for part in everything if part.op in BINDERS for limit in part.args[2:]]
+    limits = {x for limit in ends for x in (*walk(limit), *occurrences(limit, bound))}
     sizes = {index for x in counts if x.text in ("I", "Ibm") for script in x.args for index in script.args}
     lone = [x for x, times in counts.items() if times == 1 and x not in limits | sizes and x.op != "law"]
     heads = Counter(x.args[0].text if x.op == "call" else x.text for x in counts if x.args)
@@ -242,7 +244,7 @@ def _outline(tree: Node) -> tuple[str, str]:
 def _cost(fact: Stated) -> float:
     if fact.is_cited:
         return -0.5
-    return 0.3 if fact.is_firm else 0.8 if fact.is_far or fact.origin == RESULT else 0.5
+    return 0.8 if fact.is_far or fact.origin == RESULT else 0.3 if fact.is_firm else 0.5
 
 
 def forms_of(relation: Relation, facts: Sequence[tuple[int, Stated]]) -> Iterator[StepForm]:

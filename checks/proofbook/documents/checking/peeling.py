@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, Node, Relation, walk
+from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, ZERO, Node, Relation, walk
 
-_MONOTONE = ("add", "exp", "expect", "limit", "sum", "total")
+_MONOTONE = ("add", "exp", "expect", "integral", "limit", "sum", "total")
+_NOT_NEGATIVE = ("num", "norm", "abs", "exp", "sqrt")
 
 
 class Peeled(NamedTuple):
@@ -15,6 +16,7 @@ class Peeled(NamedTuple):
     relation: Relation
     variables: tuple[Node, ...]
     notes: tuple[str, ...]
+    limits: tuple[Relation, ...] = ()  # the variables of integration lie between these
 
 
 def _only_difference(left: Node, right: Node) -> int | None:
@@ -31,25 +33,27 @@ def _only_difference(left: Node, right: Node) -> int | None:
     ):
         return None
     places = [place for place, (x, y) in enumerate(zip(left.args, right.args, strict=True)) if x != y]
-    if len(places) != 1 or left.op in ("derivative", "slope", "integral", "sup", "inf", "row"):
+    if len(places) != 1 or left.op in ("derivative", "slope", "sup", "inf", "row"):
         return None
     if left.op in (*BINDERS, *AVERAGES):
         return 1 if places == [1] else None
     return None if left.op == "call" and places == [0] else places[0]
 
 
-def _is_monotone(tree: Node) -> bool:
+def _is_monotone(tree: Node, place: int) -> bool:
+    if tree.op == "mul":
+        return all(factor.op in _NOT_NEGATIVE for at, factor in enumerate(tree.args) if at != place)
     if tree.op == "operator":
         return tree.text.startswith("lim")
     return tree.op in _MONOTONE and tree.text != "product"
 
 
 def peeled(relation: Relation) -> Peeled | None:
-    """What stands under a common limit or argmax, or under the outer of means with several distributions."""
+    """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
     op, left, right = relation
-    variables, notes, found = list[Node](), list[str](), None
+    variables, notes, limits, found = list[Node](), list[str](), list[Relation](), None
     while op in ("eq", "le", "ge") and (place := _only_difference(left, right)) is not None:
-        if op != "eq" and not _is_monotone(left):
+        if op != "eq" and not _is_monotone(left, place):
             break
         outer, left, right = left, left.args[place], right.args[place]
         inner_laws = {part.args[0] for part in walk(left, right) if part.op in AVERAGES}
@@ -60,6 +64,15 @@ def peeled(relation: Relation) -> Peeled | None:
         if outer.op in (*BINDERS, *AVERAGES):
             name = "expectation" if outer.op in AVERAGES else outer.text or outer.op
             notes.append(f"the outer {name} exists (checked for what stands under it)")
-        if outer.op in ("limit", "operator") or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
-            found = Peeled(Relation(op, left, right), tuple(variables), tuple(dict.fromkeys(notes)))
+        if outer.op == "integral":
+            x, _, low, high = outer.args
+            ends = [Relation("ge", x, low), Relation("le", x, high)]
+            limits += [end for end in ends if all(part.op != "oo" for part in walk(end.right))]
+            if not (low == ZERO and high.op in ("num", "oo")):
+                notes.append("the limits of the outer integral are in order")
+        is_opaque = outer.op in ("limit", "operator", "integral") or outer.text == "integral"
+        is_opaque |= outer.op == "norm" and len(outer.args) > 1
+        if is_opaque or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
+            inner = Relation(op, left, right)
+            found = Peeled(inner, tuple(variables), tuple(dict.fromkeys(notes)), tuple(limits))
     return found

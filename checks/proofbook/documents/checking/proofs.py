@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from proofbook.documents.checking import conditions
-from proofbook.documents.checking.givens import atoms_of, is_range
+from proofbook.documents.checking.instances import atoms_of, is_range
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.formulas.binders import SETS
@@ -89,18 +90,34 @@ class Proofs:
         # A strict inequality between finite sums may become an equality in the limit.
         if self.left <= 0 or (reading.has_finite_sums and reading.form.relation.op in ("lt", "gt", "ne")):
             return reading
-        lean = reading
-        with suppress(Exhausted):
-            lean = self._leaner(reading)
-        # Generic points settle whether an equation needs a fact. An inequality may need it at special ones.
         share = self.share if reading.trial.status == "holds" else _BLIND_SHARE
         share = self.share / 2 if with_properties else share
-        is_old = self.has_tried_the_firm and all(self.problem.facts[place].is_firm for place in lean.used)
-        if is_old and lean.claim != reading.claim:
+        # Generic points settle whether an equation needs a fact. An inequality may need it at special ones.
+        if reading.form.relation.op == "eq":
+            return self._lean_first(reading, share, with_properties)
+        found = self._attempt(reading, share, with_properties)
+        if isinstance(found, StepOutcome) or found.trial.status != "holds" or self.left < MAX_DECISIONS - 1:
+            return found
+        # The prover may have been lost among facts that do not matter.
+        lean, left = self._leaner(reading), self.left
+        if lean.claim != reading.claim and not self._is_old(lean):
+            other, self.left = self._attempt(lean, _LATER_SHARE, with_properties), left
+            return other if isinstance(other, StepOutcome) else found
+        return found
+
+    def _is_old(self, reading: StepReading) -> bool:
+        """Whether an earlier round has tried all its facts."""
+        return self.has_tried_the_firm and all(self.problem.facts[p].is_in_force for p in reading.used)
+
+    def _lean_first(
+        self, reading: StepReading, share: float, with_properties: bool
+    ) -> StepOutcome | StepReading:
+        lean = self._leaner(reading)
+        if lean.claim != reading.claim and self._is_old(lean):
             share = _LATER_SHARE
         elif lean.claim != reading.claim:
             found = self._attempt(lean, share, with_properties)
-            is_enough = reading.form.relation.op == "eq" and len(lean.natural) == len(reading.natural)
+            is_enough = len(lean.natural) == len(reading.natural)
             if isinstance(found, StepOutcome) or (is_enough and found.trial.status == "holds"):
                 return found
             if found.trial.status == "holds":
@@ -128,6 +145,11 @@ class Proofs:
 
     def _leaner(self, reading: StepReading) -> StepReading:
         """The reading without the facts and signs that its test points do not need."""
+        with suppress(Exhausted):
+            return self._without_the_idle(reading)
+        return reading
+
+    def _without_the_idle(self, reading: StepReading) -> StepReading:
         lean, facts, own = reading, self.problem.facts, atoms_of(reading.form.relation)
         if reading.trial.status != "holds" or reading.notes:
             return reading
@@ -180,12 +202,47 @@ class Proofs:
             return reading._replace(trial=Trial("unknown"))
         is_new = claim not in self._decisions
         decision = self.affirmed(claim, share)
+        for fewer in self._reductions(reading, decision.needs):
+            posed, still_assumed = self._posed(fewer, with_properties)
+            if (again := self.affirmed(posed, max(share, _LATER_SHARE))).verdict in ACCEPTED:
+                return self.accepted(fewer, again, still_assumed)
         if decision.verdict in ACCEPTED:
             return self.accepted(reading, decision, assumed)
         if decision.verdict == "refuted" and (with_properties or not reading.has_shape):
             return _as_failing(reading, decision)
         self.left -= is_new and share > _BLIND_SHARE and decision.evidence is None
         return reading
+
+    def _reductions(self, reading: StepReading, needs: tuple[Term, ...] | None) -> Iterator[StepReading]:
+        """A proved reading with fewer conditions, the fewest first. A proof may use more than it has to."""
+        if needs is None:
+            return
+        needed = self._as_needed(reading, needs)
+        if reading.form.relation.op != "eq" and self._has_conditions(needed or reading):
+            lean = self._leaner(needed or reading)
+            yield from [lean] if lean.claim != (needed or reading).claim else ()
+        yield from [needed] if needed else ()
+
+    def _has_conditions(self, reading: StepReading) -> bool:
+        """Beyond one line, which is then surely what it follows from."""
+        lines = [given for given in reading.givens if not self.problem.facts[given.place].is_in_force]
+        return len(lines) > 1 or len(conditions.ranges(reading.translation.claim)) < len(reading.natural)
+
+    def _as_needed(self, reading: StepReading, needs: tuple[Term, ...]) -> StepReading | None:
+        """With only the facts and signs that a proof has used. None if no condition would go."""
+        stated = zip(reading.givens, reading.translation.assumed, strict=False)
+        kept = [given for given, term in stated if term in needs]
+        ranges = conditions.ranges(reading.translation.claim)
+        natural = tuple(term for term in reading.natural if term in needs or term in ranges)
+        idle = [self.problem.facts[given.place] for given in reading.givens if given not in kept]
+        if natural == reading.natural and all(fact.is_in_force for fact in idle):
+            return None
+        with suppress(Unread):
+            fewer = self.readings.plain(reading.form, kept, reading.style, reading.relation)
+            variables = set(fewer.translation.claim.variables)
+            natural = tuple(term for term in natural if term.free <= variables)
+            return fewer._replace(natural=natural, trial=reading.trial, notes=reading.notes)
+        return None
 
     def accepted(
         self, reading: StepReading, decision: Decision, assumed: tuple[Term, ...] = ()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import StepForm
-from proofbook.documents.checking.givens import Given
-from proofbook.documents.checking.samples import as_conditional, as_sample
+from proofbook.documents.checking.instances import Given
+from proofbook.documents.checking.samples import as_conditional, as_one_law, as_sample
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style, plain_name
@@ -21,10 +21,12 @@ from proofbook.documents.formulas.nodes import (
     Node,
     Relation,
     head_of,
+    indices,
     is_capital,
     key_of,
     mentions,
     node,
+    symbols,
     unknowns,
     walk,
 )
@@ -38,7 +40,8 @@ from proofbook.language.terms import Term, subterms
 from proofbook.search import Budget, Trial, trial
 
 ROUNDED = "the decimal is rounded or cut to the digits that are printed"
-_TRIAL_WORK, _LEAST_CHARGE = 60, 5
+_WIDER = "a sum takes in the like term that is subtracted after it"
+_TRIAL_WORK, _LEAST_CHARGE = 80, 5
 _SHAPES, _GRADIENT = tuple(f" is {kind}}}" for kind in FUNCTION_KINDS[1:]), " has the gradient } #2"
 
 
@@ -52,6 +55,7 @@ class StepReading(NamedTuple):
     natural: tuple[Term, ...] = ()
     trial: Trial = Trial("unknown")
     notes: tuple[str, ...] = ()
+    relation: Relation | None = None  # what is claimed, if it is a variant of the form
 
     @property
     def claim(self) -> Claim:
@@ -128,6 +132,17 @@ def _to_base(tree: Node, base: str) -> Node:
     return node("div", tree, node("log", Node("num", (), base))) if tree.op == "log" else tree
 
 
+def _with_wider_sums(tree: Node) -> Node:
+    """As if the sum of f(x_t) - f(y) had brackets, where f(y) is so like the summand as to be one."""
+    if tree.op == "add" and tree.args[0].op == "sum" and tree.args[1].op == "neg":
+        (index, body, *limits), (subtracted,) = tree.args[0].args, tree.args[1].args
+        heads = [head_of(x).text.removesuffix("star") for x in (body, subtracted) if x.op in ("sym", "call")]
+        if len(heads) == 2 and heads[0] == heads[1]:
+            whole = node("sum", index, node("add", body, tree.args[1]), *limits)
+            return node("add", whole, *tree.args[2:]) if tree.args[2:] else whole
+    return tree._replace(args=tuple(map(_with_wider_sums, tree.args)))
+
+
 def _is_limiting(tree: Node) -> bool:
     return tree.op == "integral" or (tree.op == "sum" and tree.args[3].op == "oo")
 
@@ -166,7 +181,8 @@ class Readings:
         if style.is_loose:
             declared = declared._replace(is_strict=True)  # Beside a vector y, y_i may be a number.
         declared = declared.adding(Said(kind, (x,)) for kind, x in style.said)
-        return StepReading(form, tuple(givens), style, translate([claimed], declared, style, assumed))
+        translation = translate([claimed], declared, style, assumed)
+        return StepReading(form, tuple(givens), style, translation, relation=relation)
 
     def shown(self) -> StepReading:
         """The step as it is written. Raises `Unread`."""
@@ -196,13 +212,16 @@ class Readings:
         """The variables that the text lets take any value, and which so may not be taken to be positive."""
         said = Declared(self.problem.described).adding(self.problem.declared.said)
         written = reading.translation.symbols
+        terms = [x for fact in self.problem.facts for x in symbols(*fact.relation.sides)]
+        counting = {key_of(i) for x in terms for i in indices(x) if i.op == "sym"}
         return frozenset(
             x
             for x in reading.translation.claim.variables
             if x.name in written
             and (
                 said.says(written[x.name], "real", *FUNCTION_KINDS[1:])
-                or key_of(head_of(written[x.name])) in self.problem.wording.quantified
+                or key_of(head_of(written[x.name])) in {*self.problem.wording.quantified} - counting
+                or head_of(written[x.name]).text == "norm@@"
             )
         )
 
@@ -289,8 +308,12 @@ class Readings:
                 if rounded := _rounded(rebased):
                     yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
         relations = [form.relation, *[given.relation for given in givens]]
+        wide = [Relation(r.op, *map(_with_wider_sums, r.sides)) for r in relations]
+        if wide != relations:
+            widened = [given._replace(relation=new) for given, new in zip(givens, wide[1:], strict=True)]
+            yield self.test(form, widened, style, wide[0])._replace(notes=(_WIDER,))
         sample = as_sample(relations) if self.problem.wording.has_independence else None
-        for found in filter(None, [sample, as_conditional(relations)]):
+        for found in filter(None, [sample, as_conditional(relations) or as_one_law(relations)]):
             step, *others = found.relations
             changed = [given._replace(relation=new) for given, new in zip(givens, others, strict=True)]
             with suppress(Unread):

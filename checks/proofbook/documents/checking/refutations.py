@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
-from proofbook.documents.checking.givens import atoms_of, is_inside, is_range
+from proofbook.documents.checking.instances import atoms_of, is_inside, is_range
 from proofbook.documents.checking.outcomes import StepOutcome
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
@@ -23,7 +23,7 @@ from proofbook.documents.source.tokens import Unread
 from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.terms import Term, subterms
+from proofbook.language.terms import Term, replace, subterms
 from proofbook.search import Allowance, Budget, Exhausted, find_repair, likely_slips, trial
 
 _WITNESS_SHARE, _REPAIR_SHARE, _SUGGESTION_SHARE = 0.2, 0.1, 0.1
@@ -103,15 +103,24 @@ def _repaired_bound(proofs: Proofs, reading: StepReading, case: Case, proviso: P
     def counts(side: str, kind: str) -> bool:
         return is_slip(case, proviso, side, kind) and not (has_our_signs and kind in ("direction", "sign"))
 
-    if is_plain_range(case.problem.relation):
+    op, *sides = case.problem.relation
+    if is_plain_range(case.problem.relation) or (op in ("lt", "gt") and Node("num", (), "0") in sides):
         return None  # It is as often a case as a claim, and some other number always fits.
     if not reading.trial.points or not (counts("right", "number") or counts("relation", "direction")):
         return None
     work = Allowance.A_SECOND * proofs.settings.timeout * max(_REPAIR_SHARE, proofs.share)
     repair = find_repair(_where_defined(reading.claim), reading.trial.points[0], Budget(int(work)), counts)
     if repair and counts(repair.side, _kind(repair.kind, reading.claim.statement, repair.claim.statement)):
-        return repair.claim
+        return None if _has_an_idle_unknown(repair.claim, reading.natural) else repair.claim
     return None
+
+
+def _has_an_idle_unknown(repaired: Claim, signs: tuple[Term, ...]) -> bool:
+    """Whether it holds without an unknown of its larger side that we took as positive. It is only loose."""
+    sides = [set(subterms(side)) for side in repaired.statement.args]
+    smaller, larger = sides if repaired.statement.op in ("lt", "le") else sides[::-1]
+    lone = [c.args[0] for c in signs if c.op == "gt" and c.args[0] in larger - smaller]
+    return any(_seems_to_hold(Claim(replace(repaired.statement, {x: ZERO}), repaired.givens)) for x in lone)
 
 
 def _simplest_failures(readings: Readings, reading: StepReading) -> Iterator[StepReading]:

@@ -66,7 +66,7 @@ class Rounds:
         first = {}
         for key, step in steps.items():
             self.offered[key] = [
-                premise for premise in step.premises if premise.fact.is_firm and not premise.must_stand
+                premise for premise in step.premises if premise.fact.is_in_force and not premise.must_stand
             ]
             if step.problem is None:
                 self.outcomes[key] = StepOutcome("unread", fields={"reason": step.unread})

@@ -83,3 +83,16 @@ def as_conditional(relations: Sequence[Relation]) -> OneSpace | None:
         return None
     changed = [Relation(r.op, *[_given_the_past(side, law) for side in r.sides]) for r in relations]
     return OneSpace(changed, f"E_{law.args[1].text} is the expectation given the past")
+
+
+def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
+    """An author may drop a subscript that only names the distribution, and draws no symbol."""
+    means = _means(relations)
+    law = next((mean.args[0] for mean in means if mean.args[0] != NO_LAW), None)
+    if law is None or {mean.args[0] for mean in means} != {law, NO_LAW} or law.args[0].args:
+        return None
+    named = {x.text for x in law.args[1].args}
+    if any(x.text in named for mean in means for x in symbols(*mean.args[1:]) if not x.args):
+        return None
+    changed = [Relation(r.op, *[replaced(side, {law: NO_LAW}) for side in r.sides]) for r in relations]
+    return OneSpace(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")

@@ -8,20 +8,21 @@ from dataclasses import replace
 from itertools import islice
 
 from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
-from proofbook.documents.checking.givens import (
+from proofbook.documents.checking.givens import nearest, select
+from proofbook.documents.checking.instances import (
     Given,
     atoms_of,
     is_inside,
     is_range,
     likeness,
-    nearest,
-    select,
 )
+from proofbook.documents.checking.kinds import without_kinds
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.peeling import peeled
 from proofbook.documents.checking.proofs import Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
+from proofbook.documents.formulas.algebra import MISFIT
 from proofbook.documents.formulas.nodes import (
     SLOPES,
     ZERO,
@@ -36,7 +37,7 @@ from proofbook.documents.formulas.relations import HOLDS, is_plain_range, is_val
 from proofbook.documents.rules.base import Proviso, is_declared
 from proofbook.documents.rules.notation import REMAINDERS
 from proofbook.documents.rules.table import caveats
-from proofbook.documents.scopes.steps import LINE, RESULT, USUAL, Stated, StepProblem
+from proofbook.documents.scopes.steps import HYPOTHESIS, LINE, RESULT, USUAL, Stated, StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim
 from proofbook.search import Allowance, Budget, Exhausted
@@ -46,7 +47,8 @@ from proofbook.settings import Settings
 # or, as it is already supported, only a proof from the rest.
 SHOW, FIRM, WHOLE, REST, PROOF = "show", "firm", "whole", "rest", "proof"
 MAX_FORMS, MAX_TRIED, MAX_TRIED_WITH_GIVENS, MAX_REFUTED, MAX_DOUBTED = 24, 6, 3, 2, 2
-_TRIAL_SHARE, _DECLARED_SHARE = 0.06, 0.1
+MAX_COMPARED, _RECENT = 5, 3
+_TRIAL_SHARE, _DECLARED_SHARE = 0.08, 0.1
 
 Facts = list[tuple[int, Stated]]
 Candidate = tuple[StepForm, tuple[Given, ...]]
@@ -54,15 +56,25 @@ Candidate = tuple[StepForm, tuple[Given, ...]]
 
 def check(problem: StepProblem, task: str, settings: Settings) -> StepOutcome:
     """The verdict of `SHOW` is `undecided`, unless the step cannot be read."""
-    readings = Readings(problem, _trial_budget(settings))
     try:
-        shown = readings.shown()
+        readings, shown = _first_that_fits(problem, _trial_budget(settings))
     except Unread as error:
         return StepOutcome("unread", fields={"reason": str(error)})
     if task == SHOW:
         return StepOutcome("undecided", Claim(shown.translation.claim.statement))
     checker = _Checker(readings, shown, settings)
     return replace(checker.run(task), cut_by_clock=checker.proofs.cut_by_clock)
+
+
+def _first_that_fits(problem: StepProblem, budget: Budget) -> tuple[Readings, StepReading]:
+    """A letter may be a vector in one section and a number in the next. Raises `Unread`."""
+    try:
+        return (readings := Readings(problem, budget)), readings.shown()
+    except Unread as error:
+        for other in without_kinds(problem) if str(error) == MISFIT else ():
+            with suppress(Unread):
+                return (readings := Readings(other, budget)), readings.shown()
+        raise
 
 
 def _would_hide_a_slip(fact: Stated, step: Relation) -> bool:
@@ -113,7 +125,7 @@ class _Checker:
             or (_has_a_remainder(fact.relation) and not _has_a_remainder(self.problem.relation))
         ]
         self.all: Facts = [pair for pair in enumerate(self.problem.facts) if pair[0] not in self.hiding]
-        self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_firm]
+        self.firm: Facts = [(place, fact) for place, fact in self.all if fact.is_in_force]
         self.failed: dict[StepForm, StepReading] = {}
         self.held: list[StepReading] = []  # at their test points, and not proved
         self.blind_tries, self.tries_by_shape = 1, 2
@@ -128,7 +140,13 @@ class _Checker:
                 return outcome
             if task != FIRM and len(self.all) > len(self.firm) and (outcome := self._prove(self.all)):
                 return outcome
-        if is_first and (outcome := self._under_the_operator()):
+        if is_first and (outcome := self._under_the_operator(self.firm)):
+            return outcome
+        if (
+            task != FIRM
+            and len(self.all) > len(self.firm)
+            and (outcome := self._under_the_operator(self.all))
+        ):
             return outcome
         if task == PROOF:
             return self._open(None)
@@ -177,26 +195,28 @@ class _Checker:
             else None
         )
 
-    def _under_the_operator(self) -> StepOutcome | None:
+    def _under_the_operator(self, facts: Facts) -> StepOutcome | None:
         """A proof of what stands under an operator that both sides apply. Its failure would show nothing."""
         inner = peeled(self.problem.relation)
         if inner is None or any(map(self.problem.declared.mentions, inner.variables)):
             return None
-        readings = Readings(
-            self.problem._replace(relation=inner.relation), _trial_budget(self.proofs.settings)
-        )
+        ranges = [Stated(limit, HYPOTHESIS) for limit in inner.limits]
+        count, usable = len(self.problem.facts), [p for p in facts if not _speaks_of(p[1], inner.variables)]
+        problem = self.problem._replace(relation=inner.relation, facts=(*self.problem.facts, *ranges))
+        readings = Readings(problem, _trial_budget(self.proofs.settings))
         with suppress(Unread, Exhausted):
             checker = _Checker(readings, readings.shown(), self.proofs.settings)
-            found = checker._prove([pair for pair in self.firm if not _speaks_of(pair[1], inner.variables)])
+            found = checker._prove([*enumerate(ranges, count), *usable])
             self.proofs.cut_by_clock |= checker.proofs.cut_by_clock
             if found:
                 fields = found.fields | {"conditions": [*inner.notes, *found.fields.get("conditions", [])]}
-                return replace(found, verdict="conditional", fields=fields, is_exact=False)
+                used = tuple(place for place in found.used if place < count)
+                return replace(found, verdict="conditional", fields=fields, used=used, is_exact=False)
         return None
 
     def _candidates(self, facts: Facts) -> Iterator[Candidate]:
         """Each form that could hold: with the ranges of its unknowns, with one fact more, and with all."""
-        written, is_second = self.problem.relation, not all(fact.is_firm for _, fact in facts)
+        written, is_second = self.problem.relation, not all(fact.is_in_force for _, fact in facts)
         forms = list(islice(forms_of(written, facts), MAX_FORMS))
         bounds = [(place, fact) for place, fact in facts if _is_a_bound(fact)]
         seen: set[Candidate] = set()
@@ -212,18 +232,28 @@ class _Checker:
                 seen.add(pair)
                 yield pair
 
+        # What other sections say is often of other things, and would leave no point to try.
+        near = [(place, fact) for place, fact in facts if fact.is_cited or not fact.is_far]
+        close = [form for form in forms if set(form.used) <= dict(near).keys()]
         bare = ((form, ranges(form)) for form in forms if self._could_hold(form, ()))
         # What is put into an equation often settles it. An inequality more often needs another.
         yield from new(bare, MAX_TRIED if written.op == "eq" else 1)
-        single = ((form, ranges(form, given)) for form in forms[:2] for given in nearest(form, facts))
+        single = ((form, ranges(form, given)) for form, given in nearest(forms[:MAX_COMPARED], facts))
         yield from new(single, MAX_TRIED_WITH_GIVENS + 1)
+        lines = [place for place, fact in near if fact.origin == LINE][:_RECENT]
+        recent = [(p, f) for p, f in near if f.is_cited or p in lines or f.origin not in (LINE, RESULT)]
+        if len(recent) < len(near):
+            yield from new(((form, select(form, written, recent).givens) for form in close[:1]), 1)
+        if len(near) < len(facts):
+            yield from new(((form, select(form, written, near).givens) for form in close[:4]), 2)
         yield from new(bare, 0 if written.op == "eq" else MAX_TRIED // 2)
         whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
         yield from new(whole, MAX_TRIED_WITH_GIVENS)
 
     def _is_firm(self, form: StepForm, givens: tuple[Given, ...]) -> bool:
         return all(
-            self.problem.facts[place].is_firm for place in (*form.used, *[given.place for given in givens])
+            self.problem.facts[place].is_in_force
+            for place in (*form.used, *[given.place for given in givens])
         )
 
     def _could_hold(self, form: StepForm, givens: tuple[Given, ...]) -> bool:

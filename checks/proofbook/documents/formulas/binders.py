@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 
 from proofbook.documents.formulas.algebra import UNIT, Value, sort_of_shape
 from proofbook.documents.formulas.detached import first_detached
+from proofbook.documents.formulas.gradients import gradient_of
 from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counter, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -54,7 +55,6 @@ class Binders(ABC):
 
     def __init__(self, names: Names) -> None:
         self.names, self.algebra, self.style = names, names.algebra, names.style
-        self.is_differentiating = False
         self.signed: set[Term] = set()
         self.stand_ins: dict[str, None] = {}
         if detached := first_detached(names):
@@ -146,6 +146,10 @@ class Binders(ABC):
     def _series(self, tree: Node, scope: Enclosure) -> Value:
         low, high = (self.number(limit, scope) for limit in tree.args[2:])
         k, body = self._opened(tree, scope, s.INT)
+        if tree.op == "product" and not body.is_number and not self.style.strict:
+            self.algebra.square(body)
+            text = rf"\prod_{{{latex(k)}={latex(low)}}}^{{{latex(high)}}} {_operand(body.term)}"
+            return self.opaque(tree, text, scope, body, f"Product({body.term}, ({k}, {low}, {high}))")
         if tree.op != "sum":
             return Value(_OVER_INTEGERS[tree.op](self.algebra.number(body), k, low, high))
         if high != b.OO or low.sort != s.INT or not self.style.finite:
@@ -244,8 +248,9 @@ class Binders(ABC):
         point = self.value(at[0] if at else written, scope)
         if point.is_number and (found := self.along(tree, scope, None)):
             return found
+        if point.term.sort.kind == "vector" and (found := self._gradient_of(tree, point, scope)):
+            return found
         body = self.value(operand, scope)
-
         text = rf"\frac{{\partial}}{{\partial {latex(point.term)}}} {_operand(body.term)}"
         plain = f"Derivative({body.term}, {point.term})"
         if not (point.is_number or body.is_number):
@@ -253,6 +258,36 @@ class Binders(ABC):
             like = Value(Term("zero", (), sort_of_shape(rows, columns)), rows == UNIT != columns)
             return self.opaque(tree, text, scope, like, plain)
         return self.opaque(tree, text, scope, body if point.is_number else point, plain)
+
+    def _gradient_of(self, tree: Node, point: Value, scope: Enclosure) -> Value | None:
+        """Of a formula that is written out, or of a sum of such formulas and of named functions."""
+        written, operand, *at = tree.args
+        if written.op != "sym" or self.style.strict:
+            return None
+        if operand.op in ("add", "neg") and not self._is_known_in(operand, written):
+            terms = [self._gradient_of(node(tree.op, written, x, *at), point, scope) for x in operand.args]
+            found = [term.term for term in terms if term]
+            total = -found[0] if found and operand.op == "neg" else b.total(found)
+            return point._replace(term=total) if len(found) == len(terms) else None
+        if operand.op == "call" and operand.args[1:] == (written,) and not mentions(operand.args[0], written):
+            there = replaced(operand, {written: at[0]}) if at else operand
+            return None if "@@" in operand.args[0].text else self.value(node("gradient", there), scope)
+        if not self._is_known_in(operand, written):
+            return None
+        x, body = self._differentiated(written, operand, point.term, scope)
+        slope = gradient_of(body.term, x) if body.is_number else None
+        return None if slope is None else point._replace(term=substitute(slope, {x: point.term}))
+
+    def _differentiated(
+        self, variable: Node, operand: Node, point: Term, scope: Enclosure
+    ) -> tuple[Term, Value]:
+        """A variable like the point, and the operand in it. Its other symbols are held fixed."""
+        x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
+        for other in symbols(operand) if body.is_number and x in body.term.free else ():
+            is_free = other != variable and other not in scope.bound and other not in bound_in(operand)
+            if is_free and not self.names.declared.mentions(other):
+                self.names.notes[f"{plain_name(other)} does not depend on {point}"] = None
+        return x, body
 
     def along(self, tree: Node, scope: Enclosure, direction: Term | None) -> Value | None:
         """The derivative of a formula that is written out, in a number or along a direction."""
@@ -265,16 +300,9 @@ class Binders(ABC):
         if set(others) & set(symbols(written)):
             return None
         point = self.value(at[0] if at else written, scope).term
-        was_differentiating, self.is_differentiating = self.is_differentiating, True
-        try:
-            x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
-        finally:
-            self.is_differentiating = was_differentiating
+        x, body = self._differentiated(variable, operand, point, scope)
         if not body.is_number or x not in body.term.free:
             return None
-        for other in others:
-            if not self.names.declared.mentions(other) and other not in bound_in(operand):
-                self.names.notes[f"{plain_name(other)} does not depend on {point}"] = None
         if direction is None:
             return Value(make("derivative", lam(x, body.term), point))
         t = self.names.variable("step", "t", s.REAL)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.events import event
 from proofbook.documents.formulas.nodes import (
+    INDEX_LETTERS,
     ONE,
     Node,
     key_of,
@@ -42,7 +43,8 @@ def _over(over: Range, kind: str, body: Node) -> Node:
 
 def series(cursor: FormulaCursor, kind: str) -> Node:
     """A sum or a product."""
-    over = range_of(cursor, *cursor.scripts(), f"a {kind}")
+    lower, upper = cursor.scripts()
+    over = range_of(cursor, lower or _implied_index(cursor), upper, f"a {kind}")
     is_negative = kind == "sum" and cursor.stream.accept("-")
     body, rest = node("neg", cursor.product()) if is_negative else cursor.product(), list[Node]()
     if kind == "product" and body.op == "mul":
@@ -52,9 +54,7 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
         last = max(varying, default=0)
         rest = list(body.args[last + 1 :])
         if rest and rest[0].op not in ("product", "sum", "total"):
-            raise Unread(
-                "the reach of the product is ambiguous: its last factors may lie outside; add brackets"
-            )
+            cursor.usage.ambiguities.append("the factors that lack its index lie outside the product")
         body = node("mul", *body.args[: last + 1]) if last else body.args[0]
     # The index can only be bound, so a later term that has it is part of the sum.
     terms = [body]
@@ -62,6 +62,16 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
         terms.append(term)
     found = _over(over, kind, node("add", *terms) if len(terms) > 1 else body)
     return node("mul", found, *rest) if rest else found
+
+
+def _implied_index(cursor: FormulaCursor) -> list[SourceToken]:
+    """The one letter that is a subscript in what follows a bare sum."""
+    ahead = split(cursor.stream.pending[::-1], "+", "-")[0]
+    scripts = [script(Stream(ahead[place + 1 :])) for place, t in enumerate(ahead[:-1]) if t.text == "_"]
+    found = {token.text: token for tokens in scripts for token in tokens if token.text in INDEX_LETTERS}
+    if len(found) == 1:
+        cursor.usage.ambiguities.append(f"each sum with no index runs over {min(found)}, in one range")
+    return list(found.values()) if len(found) == 1 else []
 
 
 def _term_with(cursor: FormulaCursor, variables: list[Node]) -> Node | None:
@@ -269,6 +279,8 @@ def derivative(cursor: FormulaCursor, top: list[SourceToken], bottom: list[Sourc
         variables = [variables[0].args[0]] * int(order)
     if str(len(variables)) != order:
         raise Unread("the order of the derivative is not clear")
+    if {spell(operand)[1:], spell(below)[1:]} <= cursor.usage.measures:
+        return opaque(rf"d{spell(operand)} / d{spell(below)}", [])  # a density, which varies
     if stream:
         inside = stream.pending[::-1]
         body = cursor.index(inside) if cursor.is_single(inside) else cursor.part(inside)

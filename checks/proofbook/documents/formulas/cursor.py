@@ -34,6 +34,7 @@ class Usage:
     bare: set[str] = field(default_factory=set)  # not followed by a bracket
     functions: set[str] = field(default_factory=set)  # declared or defined to be functions
     values: set[str] = field(default_factory=set)  # declared to be something else
+    measures: set[str] = field(default_factory=set)  # described as measures
     mentioned: set[str] = field(default_factory=set)  # alone in the prose
     variables: set[Node] = field(default_factory=set)  # e or pi, where the text defines or bounds it
     after_means: set[str] = field(default_factory=set)  # the brackets that follow E, and "" for none

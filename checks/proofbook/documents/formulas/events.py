@@ -101,7 +101,7 @@ def _comparisons(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     signs = [token.text for _, token in outermost(tokens) if token.text in SIGNS]
     pieces = split(tokens, *SIGNS)
     if signs in ([r"\in"], [r"\notin"]):
-        found = node("and", *within(cursor, cursor.part(pieces[0]), pieces[1]))
+        found = _membership(cursor, cursor.part(pieces[0]), pieces[1])
         return found if signs == [r"\in"] else node("not", found)
     if not set(signs) <= set(STEP_SIGNS):
         raise Unread("it is no comparison")
@@ -111,6 +111,14 @@ def _comparisons(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
         for sign, pair in zip(signs, zip(sides, sides[1:], strict=False), strict=True)
     ]
     return node("and", *links) if len(links) > 1 else links[0]
+
+
+def _membership(cursor: FormulaCursor, member: Node, tokens: list[SourceToken]) -> Node:
+    """Of a set that is not spelled out, all that is known is that it is the same set each time."""
+    try:
+        return node("and", *within(cursor, member, tokens))
+    except Unread:
+        return node("event", operation("in", member, opaque(spell(tokens), tokens)))
 
 
 def within(cursor: FormulaCursor, member: Node, tokens: list[SourceToken]) -> list[Node]:
@@ -229,6 +237,25 @@ def of_chance(cursor: FormulaCursor, stem: Node) -> Node | None:
     return found
 
 
+def whole_space(measure: Node) -> Node:
+    """The measure of everything."""
+    return node("abs", Node("call", (measure, Node("opaque", (), r"\Omega"))))
+
+
+def of_measure(cursor: FormulaCursor, measure: Node) -> Node | None:
+    """m(A), m{f > 0} and m[f], as the total mass times a probability or an expectation."""
+    opener = _opens(cursor) if measure.text in cursor.usage.measures and not measure.args else ""
+    inside = cursor.ahead() if opener else []
+    is_a_set = bool(inside) and (has_sign(inside) or inside[0].text.isupper() or inside[0].text == r"\{")
+    if not inside or (opener != "[" and not is_a_set) or _conditioned(inside)[1]:
+        return None
+    cursor.usage.ambiguities.append(f"{measure.text} is a finite measure")
+    law = node("law", node("drawn"), Node("label", (), measure.text))
+    if opener == "[" and not has_sign(inside):
+        return node("mul", whole_space(measure), node("expect", law, cursor.argument(cursor.bracketed())))
+    return node("mul", whole_space(measure), node("probability", law, event(cursor, cursor.bracketed())))
+
+
 def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[SourceToken]) -> bool:
     if name in cursor.usage.functions | cursor.usage.values:
         return False
@@ -247,10 +274,7 @@ def _indicator(
         return node("indicator", event(cursor, cursor.bracketed()))
     if inside and cursor.is_single(inside) and not has_sign(enclosed(lower, *BRACKETS) or lower):
         member = cursor.part(cursor.bracketed())
-        try:
-            return node("indicator", node("and", *within(cursor, member, lower)))
-        except Unread:
-            return node("indicator", node("event", operation("in", member, opaque(spell(lower), lower))))
+        return node("indicator", _membership(cursor, member, lower))
     return node("indicator", event(cursor, lower))
 
 

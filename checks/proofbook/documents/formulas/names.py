@@ -20,6 +20,7 @@ from proofbook.documents.formulas.declarations import (
 )
 from proofbook.documents.formulas.nodes import (
     CONSTANTS,
+    INDEX_LETTERS,
     NO_LAW,
     ONE,
     RANGED,
@@ -50,7 +51,6 @@ from proofbook.language.sorts import Sort
 from proofbook.language.terms import Term, var
 
 MAX_SHOWN_ARGUMENTS = 9
-INDEX_LETTERS = tuple("ijklt")
 _SEPARATORS = {"|": r" \mid ", ",": ", ", ";": "; "}
 
 

@@ -44,6 +44,7 @@ BINDERS = (*RANGED, *SLOPES, "integral", "total", "limit", "sup", "inf", "operat
 AVERAGES = ("expect", "variance", "covariance", "probability")
 ZERO, ONE = Node("num", (), "0"), Node("num", (), "1")
 CONSTANTS = (Node("sym", (), "e"), Node("sym", (), "pi"))
+INDEX_LETTERS = tuple("ijklt")
 ANY, NO_LAW = Node("label", (), ""), Node("law")
 
 

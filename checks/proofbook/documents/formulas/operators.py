@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.nodes import ONE, Node, node, operation, symbol
+from proofbook.documents.formulas.ranges import without_ellipsis
 from proofbook.documents.formulas.symbols import is_letter, opaque, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
 
@@ -104,6 +106,12 @@ def _extremum(cursor: FormulaCursor, name: str) -> Node:
         return operation(name, cursor.product())
     inside = cursor.bracketed()
     pieces = split(inside, ",")
+    if len(pieces) > 2 and spell(pieces[-2]) == r"\dots":
+        with suppress(Unread):
+            terms = [node("dots") if piece is pieces[-2] else cursor.part(piece) for piece in pieces]
+            kind = "max" if name in ("max", "sup") else "min"
+            first, *rest = without_ellipsis(f"{kind}imum", terms)
+            return node(kind, first, *rest) if rest else first
     if len(pieces) < 2 or any(token.text in (r"\dots", ":", r"\mid") for token in inside):
         return operation(name, opaque(spell(inside), inside))
     return node("max" if name in ("max", "sup") else "min", *map(cursor.part, pieces))

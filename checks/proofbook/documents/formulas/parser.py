@@ -190,9 +190,9 @@ class Parser(FormulaCursor):
             return node("transpose", node("pow", base, node("neg", ONE)))
         if spell(upper) == r"\prime":
             return operation("prime", base)
-        if (
-            spell(upper) in ("*", "-", r"\dagger", r"\perp", r"\prime", r"\circ")
-            or upper[0].text == r"\otimes"
+        if spell(upper) in ("*", "-", r"\dagger", r"\perp", r"\prime", r"\circ") or upper[0].text in (
+            r"\otimes",
+            r"\odot",
         ):
             return operation("marked", base, opaque(spell(upper), upper))
         return node("pow", base, self.part(upper))
@@ -341,7 +341,7 @@ class Parser(FormulaCursor):
         if found := operators.worded(self, stem):
             return found
         head = read_scripts(stem, self.stream, self.index)
-        if found := operators.named(self, head):
+        if found := operators.named(self, head) or events.of_measure(self, head):
             return found
         if self.stream.peek() == "^":
             sign, power = self.stream.take(), script(self.stream)

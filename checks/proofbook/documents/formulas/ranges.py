@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
-from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, walk
+from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, symbols, walk
 from proofbook.documents.formulas.symbols import opaque, starts_symbol
 from proofbook.documents.formulas.tidy import SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
@@ -32,6 +32,9 @@ def integers_in(cursor: FormulaCursor, tokens: list[SourceToken]) -> Limits | No
     items = split(enclosed(tokens, r"\{") or tokens, ",", ":")
     if len(items) == 2 and any(token.text == ":" for token in tokens):
         return cursor.part(items[0]), cursor.part(items[1])
+    if len(items) == 3 and spell(items[2]) == r"\dots":
+        first = cursor.part(items[0])
+        return (first, node("oo")) if cursor.part(items[1]) == shifted(first, 1) else None
     if len(items) not in (3, 4) or spell(items[-2]) != r"\dots":
         return None
     first = cursor.part(items[0])
@@ -88,7 +91,7 @@ def range_of(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Source
 
 def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[SourceToken], owner: str) -> Range:
     """A set of which only the variables are read."""
-    pieces = split(split(lower, ":", r"\mid", r"\\", ";")[0], *SIGNS)
+    pieces = split(split(enclosed(lower, r"\{") or lower, ":", r"\mid", r"\\", ";")[0], *SIGNS)
     if len(pieces) > 2 and pieces[0] and not starts_symbol(pieces[0][0].text):
         named = [piece for piece in pieces[1:-1] if len(split(piece, ",")) == 1] or pieces[1:2]
     else:
@@ -97,12 +100,22 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
         bars = [[t for t in piece if t.text not in ("|", r"\|", r"\lVert", r"\rVert")] for piece in named]
         variables = list(dict.fromkeys(x for piece in bars for x in _variables(cursor, piece)))
     except Unread:
-        raise Unread(f"the variable of {owner} is not clear") from None
+        variables = _first_symbol(cursor, named[0], owner)
     # Sums over x in S and over y in S are over one set.
     own = spell(named[0]) if len(variables) == 1 and len(pieces) > 1 else ""
     text = "".join(r"\bullet " if token.text == own else spell([token]) + " " for token in lower)
     where = opaque(f"_{{{text}}}" + (f"^{{{spell(upper)}}}" if upper else ""), lower + upper)
     return Range(variables, where=where)
+
+
+def _first_symbol(cursor: FormulaCursor, bounded: list[SourceToken], owner: str) -> list[Node]:
+    """The b of a subscript such as |b - c| < r."""
+    with suppress(Unread):
+        tree = cursor.index(bounded)
+        if tree.op in ("norm", "abs", "call", "pow") and (found := symbols(tree)[:1]) and not found[0].args:
+            cursor.usage.ambiguities.append(f"{owner} is over {found[0].text} alone")
+            return found
+    raise Unread(f"the variable of {owner} is not clear")
 
 
 def _differences(first: Node, last: Node) -> set[Limits] | None:

@@ -165,7 +165,7 @@ def _membership(member: Node, tokens: list[SourceToken], usage: Usage) -> list[R
     cursor = Parser([], usage, 0)
     if limits := integers_in(cursor, tokens):
         bounds = [Relation("ge", member, limits[0]), Relation("le", member, limits[1])]
-        return [Relation("integer", member, member), *bounds]
+        return [Relation("integer", member, member), *bounds[: 1 if limits[1].op == "oo" else 2]]
     return [from_statement(flattened(part)) for part in within(cursor, member, tokens)]
 
 

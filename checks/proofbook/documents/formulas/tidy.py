@@ -65,6 +65,7 @@ _SPELLINGS = {
     r"\cdot": r"\times",
     r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm \dotso \hdots",
     r"\hat": r"\widehat",
+    r"\vec": r"\Vec \overrightarrow",
     r"\tilde": r"\widetilde",
     r"\bar": r"\overline",
     r"\mathbf": r"\boldsymbol \bm \pmb \mathbold \textbf \symbf \mathbfit",

@@ -264,15 +264,6 @@ class _Translator(Binders):
         if op == "div":
             return first._replace(term=first.term / algebra.number(values[1]))
         if op == "pow":
-            if (
-                (self.style.finite or self.is_differentiating)
-                and tree.args[0].op == "norm"
-                and values[1].term == num(2)
-                and first.term.data == r"\|#1\|"
-            ):
-                return Value(
-                    first.term.args[1] @ first.term.args[1]
-                )  # The normal form opens this under a sum, and it is smooth at 0.
             return self._power(first, algebra.number(values[1]))
         if op == "transpose":
             return transposed(first)

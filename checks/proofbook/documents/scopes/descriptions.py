@@ -29,6 +29,12 @@ class Description(NamedTuple):
     unknown: str  # the words that are not understood
     is_assumed: bool
     mention: Mention
+    is_object: bool = False  # as in "a minimiser of f", which does not introduce it
+
+    @property
+    def is_of_measures(self) -> bool:
+        """As in "two finite measures on a space"."""
+        return not self.is_object and not lexicon.MEASURES.isdisjoint(self.unknown.split()[:3])
 
 
 def subjects_of(mention: Mention) -> tuple[Node, ...]:
@@ -73,7 +79,11 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             subjects, end = (*subjects, *subjects_of(found[0])), found[1]
         before = [*takewhile(_is_of_a_phrase, reversed(items[:place]))][::-1]
         is_object = not before and place > 0 and items[place - 1] in _PREPOSITIONS[:-2]
-        yield _described(subjects, first, [str(word) for word in before], [] if is_object else items[end:])
+        said = _described(subjects, first, [str(word) for word in before], [] if is_object else items[end:])
+        is_led_up_to = any(
+            word in _PREPOSITIONS[:-2] for word in items[max(0, place - len(before) - 2) : place]
+        )
+        yield said._replace(is_object=is_led_up_to and not first.is_first)
         place = end
 
 

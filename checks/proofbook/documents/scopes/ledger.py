@@ -9,12 +9,22 @@ from functools import lru_cache
 from itertools import islice
 from typing import Generic, TypeVar
 
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, walk
+from proofbook.documents.formulas.nodes import ANY, Node, Relation, head_of, key_of, keys_in, replaced, walk
 from proofbook.documents.formulas.relations import is_plain_range, is_setting, is_value
-from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LAPSED, RESULT, Part, Premise
+from proofbook.documents.scopes.links import is_recurrence
+from proofbook.documents.scopes.steps import (
+    DEFINITION,
+    HYPOTHESIS,
+    LAPSED,
+    RESULT,
+    USUAL,
+    Part,
+    Premise,
+    Stated,
+)
 
 # How far back the notes on one symbol are followed, and how many facts a step is offered.
-LOOKED_AT, KEPT_FOR_A_SYMBOL, MAX_PREMISES = 60, 14, 40
+LOOKED_AT, KEPT_FOR_A_SYMBOL, _LINES_KEPT, MAX_PREMISES = 60, 14, 8, 40
 _RESULTS_LOOKED_AT, _RESULTS, _LEAST_SHARE = 200, 6, 0.75
 _REMEMBERED = 100  # notes, or about two pages
 Content = TypeVar("Content")
@@ -94,6 +104,11 @@ def _shape(side: Node) -> frozenset[str]:
     parts = [part for part in walk(side) if part.args and part.op not in ("add", "neg", "mul")]
     parts = parts or [part for part in walk(side) if part.op == "sym"]
     return frozenset(head_of(part).text if part.op in ("sym", "call") else part.op for part in parts)
+
+
+def _is_settled(fact: Stated) -> bool:
+    """Whether it is assumed or defined, in formulas or in words, so that no run of lines crowds it out."""
+    return fact.is_firm or (fact.origin == USUAL and not fact.is_far)
 
 
 class Ledger:
@@ -184,14 +199,20 @@ class Ledger:
     ) -> list[tuple[Note[Premise], Premise]]:
         """The latest few that stand, those that are firm first."""
         firm, others = [], list[tuple[Note[Premise], Premise]]()
+        chains = set[int]()
         for note in self.facts.about(key):
-            is_wanted = note.content.fact.is_firm or not (only_firm or len(others) >= KEPT_FOR_A_SYMBOL)
+            steps, fact = note.content.steps, note.content.fact
+            if len(steps) > 1 and fact.relation.op != "eq":
+                if steps[0] in chains:
+                    continue  # The whole chain and its links say as much.
+                chains.add(steps[0])
+            is_wanted = _is_settled(fact) or not (only_firm or len(others) >= KEPT_FOR_A_SYMBOL)
             if is_wanted and (premise := self._standing(note, proving)):
-                if premise.fact.is_firm:
+                if _is_settled(premise.fact):
                     firm.append((note, premise))
                 elif not only_firm:
                     others.append((note, premise))
-        return [*firm, *others][:KEPT_FOR_A_SYMBOL]
+        return [*firm[:KEPT_FOR_A_SYMBOL], *others[: max(_LINES_KEPT, KEPT_FOR_A_SYMBOL - len(firm))]]
 
     def premises(
         self, keys: Collection[str], cited: Collection[str], proving: Collection[Frame], depth: int = 4
@@ -220,10 +241,11 @@ class Ledger:
                 break
         own = set(keys)
 
-        def rank(note: Note[Premise]) -> tuple[bool, bool, int]:
+        def rank(note: Note[Premise]) -> tuple[bool, bool, bool, int]:
             fact = found[note].fact
             return (
                 not fact.is_cited,
+                fact.is_far and not fact.is_firm,
                 not fact.is_firm and own.isdisjoint(keys_of(fact.relation)),
                 -note.serial,
             )
@@ -233,11 +255,15 @@ class Ledger:
 
 def _latest(premises: list[Premise]) -> list[Premise]:
     """Hypotheses that compare the same two things, as x < 5 and x > 5 do, go through cases."""
+    key: object
     seen, kept = set[object](), []
     for premise in premises:
         relation = premise.fact.relation
         is_case = premise.fact.origin in (HYPOTHESIS, LAPSED) or is_value(relation)
         key = frozenset(relation.sides) if is_case else premise.fact[:4]
+        if premise.fact.origin in (DEFINITION, LAPSED) and is_recurrence(relation):
+            # A later update rule takes the place of an earlier one, whatever the letter of its index.
+            key = replaced(relation.left, dict.fromkeys(premise.fact.every, ANY)), premise.fact.guards
         if key not in seen:
             kept.append(premise)
         seen.add(key)

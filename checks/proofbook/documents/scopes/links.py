@@ -215,6 +215,9 @@ class Roles:
                 self._role(link),
                 mention.mood == CONDITIONS and mention.cue not in ("with", "exist", "choice"),
             )
+            if self.block == "definition" and link.role == CLAIM and mention.follows_if and not link.place:
+                # "f is called smooth if ..." is the condition that the word stands for.
+                link.role, link.is_local = HYPOTHESIS, True
         name = defined_name(link.relations[0]) if len(link.relations) == 1 else None
         if link.role == HYPOTHESIS and name and not link.place and not link.is_denied:
             link.role = DEFINITION

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.documents.scopes.ledger import Frame
-from proofbook.documents.scopes.steps import STATEMENT, Part, Premise, Step
+from proofbook.documents.scopes.steps import RESULT, STATEMENT, Part, Premise, Step
 from proofbook.documents.source.events import BLOCKS, Closing, Heading, Opening, Reference, Words
 
 _LINES_FOR_A_STATEMENT = 12
@@ -28,13 +28,18 @@ class Outline:
         return frame
 
     @property
-    def proving(self) -> list[Frame]:
-        """The statements that are open or being proved, and all after them, which may rest on them."""
+    def at_stake(self) -> list[Frame]:
+        """The statements that are open or being proved."""
         frames, frame = [], self.frame
         while frame.parent:
             frames += [frame.statement] if frame.statement else [frame] if frame.kind == "theorem" else []
             frame = frame.parent
-        if not frames:
+        return frames
+
+    @property
+    def proving(self) -> list[Frame]:
+        """Those at stake, and all after them, which may rest on them and so serve only if they are cited."""
+        if not (frames := self.at_stake):
             return []
         return [*frames, *self.statements[min(self.statements.index(frame) for frame in frames) :]]
 
@@ -122,7 +127,14 @@ class Outline:
                 own = [premise for premise in step.premises if premise.must_stand]
                 if len(own) >= _LINES_FOR_A_STATEMENT:
                     step.premises.remove(own[-1])
-                step.premises.insert(0, line)
+                step.premises.insert(0, line._replace(must_stand=True))
+
+    def offer_to_statement(self, cited: Premise) -> None:
+        """An earlier result that a proof cites is one that its statement rests on."""
+        statement = self.frame.statement
+        for step in _stated(statement.part) if statement and cited.fact.origin == RESULT else ():
+            others = [premise for premise in step.premises if premise.steps != cited.steps]
+            step.premises = [cited, *others]
 
 
 def _stated(part: Part) -> list[Step]:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from proofbook.documents import lexicon
-from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared, covers
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
+from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import (
     ZERO,
     Node,
     Relation,
     head_of,
-    indices,
     key_of,
     keys_in,
     mentions,
@@ -29,12 +29,15 @@ from proofbook.documents.formulas.relations import (
     is_value,
 )
 from proofbook.documents.formulas.shapes import stem
+from proofbook.documents.formulas.symbols import symbols_in
+from proofbook.documents.scopes import meanings
+from proofbook.documents.scopes.cases import cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
+from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
 from proofbook.documents.scopes.outline import Outline
-from proofbook.documents.scopes.regularity import POINTS, regularities_in
 from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -59,8 +62,6 @@ from proofbook.documents.source.tokens import SourceToken
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES, _RESUMED_WITHIN = 2, 4
 _STILL_STATED = ("", "some", "implies", "large", "small", "sufficiently", "enough", "only", "must")
-# p(x) and p(y) are two densities, so what is said of one is not said of the other.
-_OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")
 _COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
 
 
@@ -88,12 +89,14 @@ class _Reader:
         self.document, self.outline, self.ledger = Document(name), Outline(name), Ledger()
         self.remarks = Remarks(self.ledger)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
+        self.generality = Generality(self.ledger, self.remarks, lambda: self.instructions[-1][1].declared)
         self.stretch = Passage(None)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.sentences_since = 0
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
         self.displayed_chain = self.chain  # which a later display may resume
+        self.restrictions: list[tuple[Node, str]] = []  # of the sentence in hand
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
@@ -148,20 +151,25 @@ class _Reader:
         local = outer if outer.kind in ("theorem", "assumption") else own
         quantified = [pair for mention in sentence.mentions for pair in quantified_by(mention)]
         every = tuple(dict.fromkeys(x for word, x in quantified if word == "every"))
-        for x in every:
+        for x in [x for x in every if not self.remarks.is_quantified(x, outer)]:
             self.ledger.renew(key_of(x), local if outer.kind == "theorem" else own)
+        for word, x in quantified:
+            if word == "some" and not x.args:
+                self.ledger.renew(key_of(x), outer)
         for said in descriptions:
             if outer.kind == "theorem" and said.mention.cue == "then":
                 continue  # A conclusion in words is not a premise of its proof.
             self.describe(said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting)
-        for regular in regularities_in(sentence) if outer.kind != "definition" else ():
-            token = regular.mention.formula.tokens[0]
-            for relation in regular.relations:
-                fact = Stated(relation, USUAL, self.general(relation, POINTS))
-                premise = Premise(fact, (), (token.source.name, token.line), f'"{regular.words}"')
-                self.ledger.state(premise, outer)
         self.remarks.read(sentence, quantified, local)
         links = self.links(sentence)
+        self.restrictions = _restrictions(links, descriptions)
+        if outer.kind != "definition":
+            usage = self.stretch.usage
+            described = (found for said in descriptions for found in meanings.of_description(said, usage))
+            for premise in self.usual([*meanings.in_words(sentence, usage), *described]):
+                self.ledger.state(premise, outer)
+        for premise in self.ledger.premises((), cited, self.outline.at_stake, depth=0):
+            self.outline.offer_to_statement(premise)
         steps = {
             link: self.step(link.sign, link.source, link.unread)
             for link in links
@@ -172,16 +180,18 @@ class _Reader:
             link for link in assumed if link.is_local and link.role == HYPOTHESIS and not link.is_denied
         ]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
-        in_cases = _in_cases(ranges)
+        in_cases = cases_among(ranges)
         for link in assumed:
             is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
                 frame = local if is_local and lasting is outer else lasting
                 self.assume(link, steps.get(link), frame, every, guards)
+        for premise in self.usual(found for link in assumed for found in meanings.of_link(link)):
+            self.ledger.state(premise, lasting)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
-            for condition in _nearest(link, links, in_cases) if link.role == CLAIM else ():
+            for condition in cases_of(link, links, in_cases) if link.role == CLAIM else ():
                 self.assume(condition, steps.get(condition), case, (), ())
             if link.is_resumed and not link.place:
                 self.chain = self.displayed_chain
@@ -189,11 +199,29 @@ class _Reader:
                 self.pose(link, step, sentence, cited)
             case.is_open = False
             self.extend_chain(link, steps.get(link), every, guards)
+        if outer.kind != "theorem":
+            # These come after the step itself, which they must not assume.
+            claimed = (found for link in links if link.role == CLAIM for found in meanings.of_link(link))
+            for premise in self.usual(claimed):
+                self.ledger.state(premise, outer)
         own.is_open = False
+
+    def usual(self, found: Iterable[meanings.Meaning]) -> Iterator[Premise]:
+        for meaning in found:
+            place = meaning.token.source.name, meaning.token.line
+            for relation in meaning.relations:
+                fact = Stated(relation, USUAL, self.generality.points(relation))
+                yield Premise(fact, (), place, condition=meaning.condition)
+
+    def restricted(self, fact: Stated, numbers: tuple[int, ...], link: Link) -> Premise:
+        """With what its sentence says of the values for which it holds, and which is not read."""
+        found = dict.fromkeys(said for x, said in self.restrictions if x in fact.every)
+        fact = fact._replace(restricted=tuple(x for x, _ in self.restrictions if x in fact.every))
+        return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
 
     def links(self, sentence: Sentence) -> list[Link]:
         stretch, found = self.stretch, list[Link]()
-        roles = Roles(self.outline.frame.kind, self.is_defined, self.is_new)
+        roles = Roles(self.outline.frame.kind, self.generality.is_defined, self.is_new)
 
         def read(tree: Node) -> Node:
             said = self.remarks.kinds(keys_in(tree))
@@ -221,32 +249,16 @@ class _Reader:
             found += links
         return found
 
-    def is_defined(self, name: Node) -> bool:
-        """Whether a definition of this name is in scope."""
-        for premise in self.ledger.premises([key_of(head_of(name))], (), (), depth=1):
-            old = premise.fact.relation.left
-            is_same = old == name or (
-                old.op == name.op == "call"
-                and old.args[0] == name.args[0]
-                and old.text == name.text
-                and bool(premise.fact.every)
-            )
-            if premise.fact.origin == DEFINITION and (
-                is_same
-                or (old.op == name.op == "sym" and old.args and premise.fact.every and covers(old, name))
-            ):
-                return True
-        return self.instructions[-1][1].declared.mentions(name) and name.op == "sym"
-
     def is_new(self, name: Node) -> bool:
         frame = self.seen.get(_name_key(name))
         return frame is None or not frame.is_open
 
     def describe(self, said: Description, frame: Frame) -> None:
-        mention = said.mention
+        mention, token = said.mention, said.mention.formula.tokens[0]
         is_fresh = (
             mention.mood == SUPPOSES
             and mention.cue in ("let", "fix")
+            and not said.is_object
             and not any(sign.text in ("=", ":=") for sign in mention.chains[0].signs)
         )
         for subject in said.subjects:
@@ -256,48 +268,13 @@ class _Reader:
                 fact = Stated(
                     Relation(said.sign, subject, ZERO),
                     HYPOTHESIS if said.is_assumed else LAPSED,
-                    self.running(subject),
+                    self.generality.running(subject),
                 )
-                token = mention.formula.tokens[0]
                 self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
+        for bound in meanings.of_codomain(said) if said.is_assumed else ():
+            fact = Stated(bound, HYPOTHESIS, self.generality.points(bound))
+            self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
         self.remarks.describe(said, frame)
-
-    def running(self, *trees: Node) -> tuple[Node, ...]:
-        """The letters in subscripts that the text has not fixed."""
-        heads = [head_of(x) for x in walk(*trees) if x.op in ("sym", "call")]
-        letters = [
-            i
-            for head in heads
-            for i in symbols(*indices(head))
-            if not i.args and i.text.islower() and len(i.text) == 1
-        ]
-        return tuple(
-            dict.fromkeys(
-                i
-                for i in letters
-                if any(mentions(tree, i) for tree in trees) and not self.remarks.is_fixed(i)
-            )
-        )
-
-    def general(self, relation: Relation, every: tuple[Node, ...]) -> tuple[Node, ...]:
-        """The symbols for all values of which a relation is meant."""
-        # "Each x_i" is said of every i, and not of every x. An index such as i_k is a particular one.
-        found = [x for x in every if not symbols(*indices(x))]
-        # To say x = c or x < c of every x would say it of every term.
-        found = [x for x in found if x not in relation.sides or all(mentions(s, x) for s in relation.sides)]
-        found += [i for x in every for i in indices(x) if i.op == "sym" and not i.args]
-        name, found = relation.left, [*found, *self.running(*relation.sides)]
-        name = name.args[0] if name.op == "gradient" else name
-        if relation.op == "eq" and name.op == "call" and name.args[0].text not in _OVERLOADED:
-            # The other arguments stay as they are, as the mean does in N(y; Xb, V).
-            others = [x for x in name.args[1:] if x.op not in ("sym", "pow", "opaque")]
-            plain = name._replace(args=tuple(x for x in name.args if x not in others))
-            arguments = [x for x in plain.args[1:] if x.op == "sym" and mentions(relation.right, x)]
-            if defined_name(relation._replace(left=plain)) and name not in walk(relation.right):
-                found += [x for x in arguments if not self.is_defined(x) and x not in symbols(*others)]
-        if defined_name(relation):
-            found += [i for i in indices(head_of(name)) if i.op == "sym" and mentions(relation.right, i)]
-        return tuple(x for x in dict.fromkeys(found) if any(mentions(side, x) for side in relation.sides))
 
     def assume(
         self,
@@ -315,10 +292,10 @@ class _Reader:
                 self.remarks.give_kind(relation, frame)
                 continue
             name = defined_name(relation) if link.role == DEFINITION else None
-            if name and self.is_defined(name):
+            if name and self.generality.is_defined(name):
                 self.ledger.renew(key_of(head_of(name)), frame, head_of(name))
             is_range = link.is_local and link.is_range
-            general = self.general(relation, () if is_range else every)
+            general = self.generality.general(relation, () if is_range else every)
             if name:
                 # "For any d, let t = 1/d" names one number, so no other value can be put for d.
                 general = tuple(x for x in general if mentions(name, x))
@@ -335,17 +312,13 @@ class _Reader:
             fact = Stated(
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
-            place = link.sign.source.name, link.sign.line
-            self.ledger.state(
-                Premise(fact, (step.number,) if step else (), place),
-                home,
-                [*link.chain.labels, *frame.labels],
-            )
+            premise = self.restricted(fact, (step.number,) if step else (), link)
+            self.ledger.state(premise, home, [*link.chain.labels, *frame.labels])
             self.remarks.introduce(relation, link, home)
             if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
                 self.outline.note_supposition()
             elif frame.kind == "proof":
-                self.outline.note_line(Premise(fact, (step.number,) if step else (), place, must_stand=True))
+                self.outline.note_line(premise)
 
     def pose(self, link: Link, step: Step, sentence: Sentence, cited: list[str]) -> None:
         """Give a step its role, and all that is needed to check it."""
@@ -374,14 +347,17 @@ class _Reader:
             words = f"{link.sign.note} {link.chain.remarks.get(link.place, '')}".replace(
                 "\\ref", " "
             ).replace("\\eqref", " ")
-            labels = [*cited, *[word.strip("().,") for word in words.split()]]
+            labels = [*cited, *[word.strip("().,") for word in re.split(r"[\s\[\]]+", words)]]
             own = {step.number for _, step in self.chain if step and (link.place or link.is_resumed)}
             step.premises = [
                 p
-                for p in self.ledger.premises(keys, labels, self.outline.proving)
+                for p in self.ledger.premises(keys, labels, self.outline.at_stake)
                 + self.ledger.results(relation, labels, self.outline.proving)
-                if not (p.fact.origin == LINE and own & set(p.steps))
+                if not (p.fact.origin == LINE and own & set(p.steps)) or _recurs(p, own)
             ]
+            near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
+            laws = (found for one in near for found in meanings.of_notation(one, link.sign))
+            step.premises += dict.fromkeys(self.usual(laws))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         declared = _bearing(instructions.declared, keys)
         step.problem = StepProblem(
@@ -396,6 +372,7 @@ class _Reader:
             len(link.chain.signs) == 1 and not link.is_resumed,
             bool(link.place) or link.is_resumed,
             is_stated,
+            stale=self.remarks.stale(keys),
         )
 
     def extend_chain(
@@ -452,20 +429,23 @@ class _Reader:
         guards: tuple[Relation, ...],
     ) -> None:
         frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
-        every = self.general(relation, every)
+        every = self.generality.general(relation, every)
         # A guard may be on the indices alone, as in "for i != j".
         keys = keys_of(relation) | set(map(key_of, every))
         fact = Stated(relation, LINE, every, tuple(guard for guard in guards if keys_of(guard) & keys))
         if frame.kind != "theorem":
-            self.ledger.state(
-                Premise(fact, numbers, place),
-                frame if frame.kind != "definition" else self.outline.afterlife(frame),
-                link.chain.labels,
-            )
-            self.outline.note_line(Premise(fact, numbers, place, must_stand=True))
+            line = self.restricted(fact, numbers, link)
+            home = frame if frame.kind != "definition" else self.outline.afterlife(frame)
+            self.ledger.state(line, home, link.chain.labels)
+            self.outline.note_line(line)
+            is_shown = frame.kind == "proof" and link.mention.formula.displayed
+            if is_shown and (points := self.generality.arbitrary_points(fact)):
+                anywhere = fact._replace(every=(*fact.every, *points), restricted=points)
+                names = ", ".join(map(plain_name, points))
+                self.ledger.state(Premise(anywhere, numbers, place, condition=f"all {names}"), home)
             return
         own = [p.fact for p in self.ledger.said_in(frame, keys_of(relation))]
-        general = [x for x in symbols(*relation.sides) if not x.args and self.is_general(x, frame)]
+        general = [x for x in symbols(*relation.sides) if not x.args and self.generality.is_general(x, frame)]
         guards = tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
         guards += tuple(f.relation for f in own if f.origin == DEFINITION and f.relation.left.op == "sym")
         result = Stated(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
@@ -476,14 +456,22 @@ class _Reader:
             frame,
         )
 
-    def is_general(self, x: Node, theorem: Frame) -> bool:
-        """Whether a symbol belongs to a statement, and not to the text round it."""
-        outside = [
-            note
-            for note in self.ledger.facts.about(key_of(x))
-            if note.frame is not theorem and note.frame.is_open
-        ]
-        return not any(note.content.fact.is_firm and x not in note.content.fact.every for note in outside)
+
+def _restrictions(links: list[Link], descriptions: list[Description]) -> list[tuple[Node, str]]:
+    """Each symbol with the unread conditions and the unknown words that a sentence puts on it."""
+    quantified = [said for said in descriptions if said.unknown and said.mention.quantifier == "every"]
+    found = [(x, f'"{said.unknown}" {plain_name(x)}') for said in quantified for x in said.subjects]
+    for link in links:
+        if link.role != CLAIM and (link.is_denied or not link.relations):
+            tokens = [*link.sides[0], *[token for item in link.chain.subjects for token in item]]
+            tokens += link.sides[1] if link.sign.text != r"\in" else []
+            found += [(x, link.source) for x in symbols_in(tokens)]
+    return found
+
+
+def _recurs(line: Premise, chain: set[int]) -> bool:
+    """Whether it is all that a chain has shown so far, of every term. The next link may apply it again."""
+    return bool(line.fact.every) and line.fact.relation.op != "eq" and set(line.steps) == chain
 
 
 def _laws(relation: Relation) -> set[str]:
@@ -503,36 +491,3 @@ def _bearing(declared: Declared, keys: frozenset[str]) -> Declared:
         count = len(reached)
         reached = reached.union(*[keys_of(given) for given in declared.givens if reached & keys_of(given)])
     return declared._replace(givens=tuple(given for given in declared.givens if reached & keys_of(given)))
-
-
-def _in_cases(ranges: list[Link]) -> list[Link]:
-    """Conditions on one symbol in separate clauses, as in "A if x > 0, and B if x < 0"."""
-
-    def clause(link: Link) -> tuple[int, int]:
-        claims = [
-            chain
-            for chain in takewhile(lambda chain: chain is not link.chain, link.mention.chains)
-            if chain.role == "claim"
-        ]
-        return link.mention.clause, len(claims)
-
-    keys = {link: frozenset().union(*map(keys_of, link.relations)) for link in ranges}
-    return [
-        link
-        for link in ranges
-        if any(clause(other) != clause(link) and keys[other] == keys[link] for other in ranges)
-    ]
-
-
-def _nearest(claim: Link, links: list[Link], cases: list[Link]) -> list[Link]:
-    """The cases that follow a claim, if the sentence starts with a claim, and else those before it."""
-    if not cases:
-        return []
-    place = links.index(claim)
-    trailing = any(link.role == CLAIM for link in links[: links.index(cases[0])])
-    onward = [
-        link
-        for link in (links[place + 1 :] if trailing else links[:place][::-1])
-        if link.mention is not claim.mention or link.chain is not claim.chain
-    ]
-    return [link for link in takewhile(lambda link: link.role != CLAIM, onward) if link in cases]

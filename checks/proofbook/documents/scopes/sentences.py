@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
+from proofbook.documents.formulas.symbols import is_letter
 from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
+from proofbook.documents.source.tokens import SourceToken, outermost
 
 # The mood of a clause: it claims, it assumes from here on, or it sets a condition on its own sentence.
 CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
@@ -33,6 +35,7 @@ class Mention:
     is_first: bool = False  # of the formulas after its cue
     is_a_limit: bool = False  # as in "from i = 1 to i = n"
     leads_on: bool = False  # to a display, later in its sentence
+    follows_if: bool = False  # anywhere earlier in its sentence
     clause: int = 0
 
 
@@ -87,7 +90,7 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             is_new_display = after_display and event.displayed and not _is_linked(last, event)
             if is_new_display or (is_broken and not event.displayed and last not in _CLAUSE_ENDS):
                 yield from finished()
-            current.items.append(Mention(event, chains_of(event.tokens), comments))
+            current.items.append(Mention(event, chains_of(_as_definition(event.tokens)), comments))
             comments, is_broken = [], False
             if _last_mark(event) == ".":
                 yield from finished()
@@ -103,6 +106,16 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
         if is_broken and not current.items:
             yield Words("")
     yield from finished()
+
+
+def _as_definition(tokens: list[SourceToken]) -> list[SourceToken]:
+    """`h: x \\mapsto y` as `h(x) := y`."""
+    arrow = next((place for place, token in outermost(tokens) if token.text == r"\mapsto"), 0)
+    if arrow < 3 or tokens[arrow - 2].text not in (":", r"\colon") or not is_letter(tokens[arrow - 1].text):
+        return tokens
+    colon, variable, sign = tokens[arrow - 2 : arrow + 1]
+    call = [colon.becomes("("), variable, variable.becomes(")")]
+    return [*tokens[: arrow - 2], *call, sign.becomes(":="), *tokens[arrow + 1 :]]
 
 
 def _last_mark(formula: Maths) -> str:
@@ -245,6 +258,7 @@ def _set_moods(sentence: Sentence) -> None:
             )
             is_from = before == "from" and after == "to"
             item.is_a_limit = is_from or (before == "to" and items[max(0, place - 3) : place - 2] == ["from"])
+            item.follows_if = any(word in ("if", "iff", "when", "whenever") for word in items[:place])
             item.leads_on = place < last_display
             clause.has_claim |= clause.mood == CLAIMS and any(chain.signs for chain in item.chains)
             item.is_first, clause.has_formula = not clause.has_formula, True

@@ -24,11 +24,17 @@ class Stated(NamedTuple):
     is_cited: bool = False
     is_far: bool = False  # it was stated in a section that has ended
     is_accepted: bool = False  # it was itself proved, so a counterexample need not be asked to meet it
+    restricted: tuple[Node, ...] = ()  # those of `every` that range over a set which is not read
 
     @property
     def is_firm(self) -> bool:
-        """Whether it is a hypothesis or a definition that is in force."""
+        """Whether it is a hypothesis or a definition that has not lapsed."""
         return self.origin in (HYPOTHESIS, DEFINITION)
+
+    @property
+    def is_in_force(self) -> bool:
+        """Whether it is firm, and no definition of a section that has ended."""
+        return self.is_firm and not self.is_far
 
 
 class Premise(NamedTuple):
@@ -38,6 +44,7 @@ class Premise(NamedTuple):
     steps: tuple[int, ...] = ()
     place: tuple[str, int] = ("", 0)
     at: str = ""  # the author's name for the result
+    condition: str = ""  # what must be granted for it to apply
     must_stand: bool = False  # a line of a theorem's own proof serves its statement only if it is proved
 
 
@@ -75,6 +82,7 @@ class StepProblem(NamedTuple):
     is_stated: bool = False  # by a theorem
     later: tuple[Node, ...] = ()  # the next sides that its chain sets equal to it
     following: tuple[Node, ...] = ()  # the next side of its chain, whatever the sign
+    stale: tuple[str, ...] = ()  # the keys of the symbols that only other sections describe
 
 
 @dataclass

@@ -23,6 +23,7 @@ from proofbook.documents.scopes.descriptions import Description, descriptions_in
 from proofbook.documents.scopes.sentences import Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
 from proofbook.documents.source.tokens import Unread, spell
+from proofbook.language.latex_names import LETTERS
 
 
 @dataclass
@@ -62,13 +63,14 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
             stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
+    measures = {name for stretch in stretches for name in stretch.usage.measures}
     bare: set[str] = set()
     for usage in (stretch.usage for stretch in stretches):
         usage.applied |= applied - usage.bare
         bare |= usage.bare
         usage.bare |= bare - usage.applied
         usage.variables |= stretches[0].usage.variables
-        usage.after_means = after_means
+        usage.after_means, usage.measures = after_means, measures
     return stretches
 
 
@@ -100,6 +102,8 @@ def _survey(stretch: Passage) -> list[Node]:
             usage.functions.update(map(key_of, said.subjects))
         elif said.kinds or said.sign:
             usage.bare.update(map(key_of, said.subjects))
+        if said.is_of_measures:
+            usage.measures.update(x.text for x in said.subjects if x.text in LETTERS and x.text.islower())
         if (said.kinds or said.unknown) and not said.mention.chains[0].signs:
             usage.variables |= {*said.subjects} & {*CONSTANTS}
     return sides

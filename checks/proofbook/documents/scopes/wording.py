@@ -120,6 +120,17 @@ class Remarks:
         )
         return is_no_index or (note is not None and note.content in ("fixed", "some") and note.frame.is_open)
 
+    def is_quantified(self, x: Node, block: Frame) -> bool:
+        """Whether a proof last brought a symbol in with "for all", so that its lines since are of all."""
+        note = next((n for n in self._introduced.about(key_of(x)) if n.content != "described"), None)
+        is_here = note is not None and block.kind == "proof" and note.frame.parent is block
+        return is_here and note is not None and note.content == "every"
+
+    def stale(self, keys: Collection[str]) -> tuple[str, ...]:
+        """Those of some keys whose kinds were all given in sections or blocks that have ended."""
+        said = {key: list(self._kinds.about(key)) for key in sorted({*keys, *[k.rstrip("_") for k in keys]})}
+        return tuple(key for key, notes in said.items() if notes and not any(n.frame.is_open for n in notes))
+
     def kinds(self, keys: Collection[str]) -> tuple[Said, ...]:
         """The kinds that the words give these symbols. A later sort takes the place of an earlier one."""
         found: dict[Said, None] = {}

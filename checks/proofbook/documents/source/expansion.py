@@ -179,6 +179,8 @@ class MacroExpansion:
                 self.preamble += [token, *stream.pending[:-80:-1]]
             elif token.text == r"\newif":
                 self.conditionals.handle(token, stream)
+            elif token.text in self.macros.table and self.macros.table[token.text].defines_another:
+                self.macros.handle(token, stream)
             elif token.text[0] == "\\":
                 self.macros.define(token, stream)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from proofbook.documents.source.conditionals import with_numbers_compared
 from proofbook.documents.source.tokens import DocumentError, SourceToken, Stream, spell, tokens_of
 
 MAX_EXPANSION = 50_000
@@ -14,6 +15,7 @@ _COMMANDS = re.compile(r"\\((re)?new|provide)(math)?command|\\DeclareRobustComma
 _DOCUMENT_COMMANDS = re.compile(r"\\(New|Renew|Provide|Declare)DocumentCommand")
 _ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
 _EDGES = (r"\begin{", r"\end{", "$", r"\[", r"\]", r"\(", r"\)", r"\ensuremath", r"\input")
+_REFERENCES = (r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref")
 _PLAIN = (r"\def", r"\gdef", r"\edef", r"\xdef")
 # What may stand for an argument that is not in braces, and what closes it.
 _DELIMITERS = {"(": ")", "[": "]", "|": "|"}
@@ -36,14 +38,20 @@ class Macro(NamedTuple):
 
     @property
     def is_typesetting(self) -> bool:
-        """Whether it is a package's, and starts or ends no formula and no environment."""
-        return self.is_packaged and not any(token.text.startswith(_EDGES) for token in self.body)
+        """Whether it is a package's, and has no label, no reference, and no edge of a formula or a block."""
+        texts = [token.text for token in self.body]
+        return self.is_packaged and not any(text.startswith(_EDGES) or text in _REFERENCES for text in texts)
+
+    @property
+    def defines_another(self) -> bool:
+        """Whether a call of it makes a macro."""
+        return any(_COMMANDS.fullmatch(token.text) for token in self.body)
 
     @property
     def is_program(self) -> bool:
         """Whether it tests or looks ahead, which is not followed."""
         return any(
-            token.text.startswith(r"\if") and token.text != r"\iff" or "@" in token.text[1:]
+            token.text.startswith(r"\if") and token.text not in (r"\iff", r"\ifnum") or "@" in token.text[1:]
             for token in self.body
         )
 
@@ -101,13 +109,13 @@ class Macros:
         self._call(token, macro, stream)
         return True
 
-    def expanded(self, tokens: list[SourceToken]) -> list[SourceToken]:
+    def expanded(self, tokens: list[SourceToken], in_math: bool = True) -> list[SourceToken]:
         """With each macro replaced by its meaning."""
         stream, result = Stream(tokens), []
         self._spent.clear()
         while stream:
             token = stream.take()
-            if not self.handle(token, stream):
+            if not self.handle(token, stream, in_math):
                 result.append(token)
         return result
 
@@ -136,7 +144,11 @@ class Macros:
         result: list[SourceToken] = []
         for token in self._placed(_in_math_mode(macro.body), call):
             number = int(token.text[1]) if len(token.text) == 2 and token.text[0] == "#" else 0
-            result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
+            if number and result and result[-1].text == "#":
+                result[-1] = token  # ##1 is a parameter of a macro that this one defines.
+            else:
+                result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
+        result = with_numbers_compared(result)
         key = (call.source.name, call.start)
         self._spent[key] = self._spent.get(key, 0) + len(result) + 10
         if self._spent[key] > MAX_EXPANSION:

@@ -32,6 +32,10 @@ _PACKAGES = {
         r"\order": "O(#1)",
         r"\flatfrac": r"\frac{#1}{#2}",
     },
+    "diffcoeff": {
+        r"\diff": r"\frac{\mathrm{d}#1}{\mathrm{d}#2}",
+        r"\diffp": r"\frac{\partial #1}{\partial #2}",
+    },
     "commath": {
         **dict.fromkeys((r"\del", r"\sbr"), r"\left(#1\right)"),
         r"\cbr": r"\left\{#1\right\}",

@@ -39,9 +39,9 @@ from proofbook.documents.source.tokens import (
 
 _ENDS = {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in DISPLAYS} | {r"\[": r"\]"}
 _INLINE_ENDS = {r"\(": r"\)", r"\begin{math}": r"\end{math}"}
-_REFERENCES = re.compile(r"\\(eq|c|C|auto|name)?ref")
+_REFERENCES = re.compile(r"\\((eq|c|C|auto|name)?ref|uses)")
 # Commands whose argument is not part of the running text.
-_SILENT = re.compile(r"\\(\w*cite\w*|[hv]space|includegraphics|(text)?color|index|uses|lean|bibliography\w*)")
+_SILENT = re.compile(r"\\(\w*cite\w*|[hv]space|includegraphics|(text)?color|index|lean|bibliography\w*)")
 _TOMBSTONES = re.compile(r"[∎□■◻]|\\qed|\\(black)?square|\\Box|\bQ\.?E\.?D\b")
 _OF_MATHS = (r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\leqslant", r"\geqslant")
 _ANNOUNCED = re.compile(
@@ -81,7 +81,11 @@ def scan(path: Path, name: str, follow_outside: bool = False) -> Scan:
 
 def _cited(title: list[SourceToken]) -> str:
     place = next((place for place, token in enumerate(title) if _REFERENCES.fullmatch(token.text)), None)
-    return "" if place is None else words(Stream(title[place + 1 :]).argument())
+    if place is None:
+        return ""
+    rest = Stream(title[place + 1 :])
+    rest.accept("*")
+    return words(rest.argument())
 
 
 class _Environments:
@@ -155,6 +159,7 @@ class _Scanner:
             self.add(Words(";" if text == r"\item" else ""))
             self.declare_packaged()
         elif text == r"\label" or _REFERENCES.fullmatch(text):
+            stream.accept("*")
             for label in words(stream.argument()).split(","):
                 self.add(Reference(label.strip(), text == r"\label"))
         elif text == DECLARATION:
@@ -167,6 +172,8 @@ class _Scanner:
             self.numbering.start_appendix()
         elif text in _OF_MATHS:
             self.stray(token)
+        elif text == r"\hyperref":
+            self.add(Reference(words(stream.option() or [])))
         elif _SILENT.fullmatch(text):
             stream.accept("*")
             stream.option()
@@ -198,7 +205,7 @@ class _Scanner:
         self.stream.option()
         inside = self.stream.argument()
         title = re.sub(r"\s*\{?#[\w:-]+\}?$", "", words(inside))
-        cited = _cited(inside)
+        cited = _cited(self.text.macros.expanded(inside, in_math=False))
         found = _ANNOUNCED.match(re.sub(r"\\\w*ref.*", "", title))
         is_minor = token.text == r"\paragraph" and not is_markdown(token.source.name)
         is_quarto_title = (
@@ -224,7 +231,7 @@ class _Scanner:
             name, _, title = token.note.partition(" ")
             self.add(Opening(*self.numbering.next(name), title, token))
         else:
-            option = self.stream.option() or []
+            option = self.text.macros.expanded(self.stream.option() or [], in_math=False)
             self.add(
                 Opening(*self.numbering.next(token.text[7:-1]), words(option), token, True, _cited(option))
             )

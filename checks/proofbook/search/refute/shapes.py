@@ -63,6 +63,7 @@ GENERIC_SIZES = (
     Size(2, 3, 2, plain=True),
     Size(1, 2, 2, True, "constant"),
 )
+SIZES_FOR_A_BOUND = (Size(2, 2, 2), Size(1, 2, 2), Size(1, 3, 2), Size(1, 2, 3), Size(3, 3, 3))
 
 
 def further_sizes(random: Random) -> Iterator[Size]:

@@ -1,0 +1,235 @@
+"""What the field's words and signs usually say: smooth, Lipschitz, a minimiser, a subgradient, a norm.
+
+A text may mean something else by them, so a step that uses one is conditional on the usual meaning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from proofbook.documents import lexicon
+from proofbook.documents.formulas.chains import Chain
+from proofbook.documents.formulas.cursor import Usage
+from proofbook.documents.formulas.events import whole_space
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    Node,
+    Relation,
+    bound_in,
+    flattened,
+    head_of,
+    is_capital,
+    key_of,
+    mentions,
+    node,
+    replaced,
+    symbol,
+    walk,
+)
+from proofbook.documents.formulas.relations import COMPARISONS, read_side, relations_in, relations_of
+from proofbook.documents.formulas.tidy import tidy
+from proofbook.documents.scopes.descriptions import Description, is_typed_function, subjects_of
+from proofbook.documents.scopes.links import Link
+from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
+from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
+
+POINTS = tuple(symbol(f"{letter}@") for letter in "xyz")
+_PARABOLA = r"f(x) + \langle \nabla f(x), y - x \rangle + \frac{c}{2} \|y - x\|^2"
+_SMOOTH = (rf"f(y) \le {_PARABOLA}", r"\|\nabla f(y) - \nabla f(x)\| \le c \|y - x\|")
+_REGULARITIES = {
+    "smooth": (*_SMOOTH, "c > 0"),
+    "strongly convex": (rf"f(y) \ge {_PARABOLA}", "c > 0"),
+    "lipschitz": (r"|f(y) - f(x)| \le c \|y - x\|", r"\|\nabla f(x)\| \le c", "c > 0"),
+}
+_SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
+_PROJECTION = (r"\|f(x) - y\| \le \|x - y\|", r"\|f(x) - f(y)\| \le \|x - y\|")
+_NORM = (
+    r"\|x + y\|_s \le \|x\|_s + \|y\|_s",
+    r"\|x - y\|_s \le \|x\|_s + \|y\|_s",
+    r"\|x - z\|_s \le \|x - y\|_s + \|y - z\|_s",
+    r"\|x - y\|_s = \|y - x\|_s",
+    r"\|x - x\|_s = 0",
+    r"\|\mathbf{0}\|_s = 0",
+)
+_DUAL_NORM = r"|\langle x, y \rangle| \le \|x\| \|y\|_*"
+_OPERATOR_NORM = r"\|x y\|_{q} \le \|x\|_{p,q} \|y\|_{p}"
+_MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
+_MAXIMISERS = frozenset(("maximizer", "maximiser", "maximizes", "maximises"))
+_PROJECTIONS = ("Pi", "Proj@", "proj@")
+_IN_THE_SET = "and the points that it is compared with lie in its set"
+
+
+class Meaning(NamedTuple):
+    """The relations hold at all `POINTS`, if what `condition` says is so."""
+
+    condition: str
+    relations: tuple[Relation, ...]
+    token: SourceToken
+
+
+@cache
+def _parsed(law: str) -> Relation:
+    return relations_in(tokens_of(law), Usage(functions={"f"}))[0]
+
+
+def _filled(tree: Node, values: Mapping[Node, Node]) -> Node:
+    """Unlike `replaced`, it also renames a function."""
+    if tree in values or tree.op == "opaque":
+        return values.get(tree, tree)
+    return tree._replace(args=tuple(_filled(arg, values) for arg in tree.args))
+
+
+def _laws(*laws: str, **values: Node) -> tuple[Relation, ...]:
+    known = {symbol(point.text[0]): point for point in POINTS} | {symbol(x): v for x, v in values.items()}
+    parsed = map(_parsed, laws)
+    return tuple(Relation(r.op, *[flattened(_filled(side, known)) for side in r.sides]) for r in parsed)
+
+
+def _regularity(after: list[Item]) -> str:
+    words = [item for item in after[:3] if item != "continuous"]
+    if words[:1] == ["lipschitz"] and words[1:2] in (["gradient"], ["gradients"], ["smooth"]):
+        return "smooth"
+    if words[:2] == ["strongly", "convex"]:
+        return "strongly convex"
+    return str(words[0]) if words[:1] in (["smooth"], ["lipschitz"]) else ""
+
+
+def _functions_in(item: Item, usage: Usage) -> list[Node]:
+    """The functions that a formula names. A gradient is given as such."""
+    if not isinstance(item, Mention) or item.formula.displayed:
+        return []
+    tokens = tidy(item.formula.tokens)
+    if tokens[:1] and tokens[0].text == r"\nabla":
+        with suppress(Unread):
+            named = head_of(read_side(tokens[1:], Usage()))
+            return [node("gradient", named)] if named.op == "sym" else []
+    heads = map(head_of, subjects_of(item))
+    return [head for head in heads if key_of(head) in usage.applied | usage.functions]
+
+
+def _owners(items: list[Item], place: int, usage: Usage) -> list[Node]:
+    """The function that follows the word "function", or else the last that was named."""
+    ahead = zip(items[place:], items[place + 1 : place + 7], strict=False)
+    named = [item for before, item in ahead if before == "function"]
+    others = [item for at, item in enumerate(items[:place]) if not _regularity(items[at + 1 :])]
+    owner = next((item for item in (*named, *others[::-1]) if _functions_in(item, usage)), None)
+    if owner is None:
+        return []
+    # "f and g are L-smooth"
+    at = items.index(owner)
+    is_listed = at > 1 and items[at - 1] == "and" and items[at + 1 : at + 2] == ["are"]
+    return [*_functions_in(owner, usage), *(_functions_in(items[at - 2], usage) if is_listed else ())]
+
+
+def in_words(sentence: Sentence, usage: Usage) -> Iterator[Meaning]:
+    """As in "f is L-smooth", and "let p be a minimiser of f"."""
+    items = sentence.items
+    if not lexicon.WITHHOLDING.isdisjoint(sentence.words) or "or" in sentence.words:
+        return
+    for place, item in enumerate(items):
+        if not isinstance(item, Mention) or (item.mood == CLAIMS and item.cue not in ("", "since")):
+            continue
+        subjects, token = subjects_of(item), item.formula.tokens[0]
+        if len(subjects) != 1 or subjects[0].op != "sym":
+            continue
+        if kind := _regularity(items[place + 1 :]):
+            for owner in _owners(items, place, usage):
+                if owner.op == "sym" or kind == "lipschitz":
+                    meant, function = (kind, owner) if owner.op == "sym" else ("smooth", owner.args[0])
+                    relations = _laws(*_REGULARITIES[meant], f=function, c=subjects[0])
+                    yield Meaning(f'"{kind}" has its usual meaning', relations, token)
+        yield from _optimum(subjects[0], items[place + 1 : place + 8], usage, token)
+
+
+def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -> Iterator[Meaning]:
+    words = [item for item in after if isinstance(item, str)]
+    named = next((item for item in after if isinstance(item, Mention)), None)
+    said = set(after[: after.index(named)]) if named else set()
+    if named is None or "local" in words or not said & (_MINIMISERS | _MAXIMISERS) or said & {"value", ","}:
+        return
+    if "minimum" in said and "point" not in said and "global" not in said:
+        return  # It may be the least value.
+    for function in [f for f in _functions_in(named, usage) if f.op == "sym"][:1]:
+        law = r"f(p) \le f(x)" if said & _MINIMISERS else r"f(p) \ge f(x)"
+        yield Meaning(
+            f"{spell([token])} is an optimum, {_IN_THE_SET}", _laws(law, f=function, p=point), token
+        )
+
+
+def of_description(said: Description, usage: Usage) -> Iterator[Meaning]:
+    """A probability measure has mass 1."""
+    if said.is_of_measures and "probability" in said.unknown.split()[:2]:
+        for x in [x for x in said.subjects if x.text in usage.measures]:
+            relations = (Relation("eq", whole_space(x), ONE),)
+            yield Meaning(f"{x.text} has mass 1", relations, said.mention.formula.tokens[0])
+
+
+def of_codomain(said: Description) -> Iterator[Relation]:
+    """The bounds that `f: X \\times Y \\to [0, 1]` puts on f. Under a mean, f may stand with no argument."""
+    if not is_typed_function(said.mention):
+        return
+    chain, value = said.mention.chains[-1], symbol("v")
+    points = POINTS[: len(split(chain.sides[0], r"\cdot"))]
+    member = Chain([tokens_of("v"), chain.sides[1]], [chain.signs[0].becomes(r"\in")])
+    with suppress(Unread):
+        for op, left, right in relations_of(member, Usage()) if chain.signs[0].text == r"\to" else ():
+            for f in said.subjects if op in COMPARISONS and left == value else ():
+                yield Relation(op, Node("call", (f, *points), " ".join("," * (len(points) - 1))), right)
+                yield Relation(op, f, right)
+
+
+def of_link(link: Link) -> Iterator[Meaning]:
+    """As in `p = argmin F`, `p \\in argmin F` and `g \\in \\partial f(p)`."""
+    named, value = link.trees
+    if named is None or value is None or link.is_denied or link.sign.text not in ("=", ":=", r"\in"):
+        return
+    if value.op == "operator" and value.text in ("argmin", "argmax") and value.args[1].op != "operator":
+        yield from _of_an_optimum(named, value, link.sign)
+    is_subdifferential = head_of(value).text == "partial@@" and len(value.args) == 2
+    applied = value.args[-1] if is_subdifferential and link.sign.text == r"\in" else None
+    if applied and applied.op == "call" and len(applied.args) == 2:
+        relations = _laws(_SUBGRADIENT, f=applied.args[0], p=applied.args[1], g=named)
+        yield Meaning("∂ is the subdifferential", relations, link.sign)
+
+
+def _of_an_optimum(point: Node, operator: Node, token: SourceToken) -> Iterator[Meaning]:
+    variable, body, where = operator.args
+    if point.op != "sym" or not mentions(body, variable) or _hides(body, variable):
+        return
+    best, other = (flattened(replaced(body, {variable: x})) for x in (point, POINTS[0]))
+    extreme = Node("total", (variable, body, where), operator.text[3:])
+    relations = (
+        Relation("le" if operator.text == "argmin" else "ge", best, other),
+        Relation("eq", extreme, best),
+    )
+    yield Meaning(f"the {operator.text} is attained, {_IN_THE_SET}", relations, token)
+
+
+def _hides(body: Node, variable: Node) -> bool:
+    """Whether the body may depend on the variable in a way that does not show, as p_i does on p."""
+    parts = list(walk(body, scripts=True))
+    kin = [part for part in parts if part.op == "sym" and part.text == variable.text and part != variable]
+    is_unparsed = any(part.op in ("opaque", "label") and variable in part.args for part in parts)
+    # Beside x, an x_t whose index is free is a fixed point.
+    return is_unparsed or any(mentions(x, i) for x in kin for i in bound_in(body))
+
+
+def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """The laws of the norms and the projections in a step."""
+    calls = [part for part in walk(*step.sides) if part.op == "call"]
+    for kind in dict.fromkeys(call.args[2] for call in calls if call.args[0].text == "norm@@"):
+        named = {_parsed(_NORM[0]).left.args[2]: kind}
+        laws = [Relation(r.op, *[_filled(side, named) for side in r.sides]) for r in _laws(*_NORM)]
+        yield Meaning(f"‖·‖_{kind.text} is a norm", tuple(laws), token)
+        if kind.text == "*":
+            yield Meaning("‖·‖_* is the dual norm", _laws(_DUAL_NORM), token)
+        if kind.text == "p,q":
+            yield Meaning("‖·‖_{p,q} is the operator norm from p to q", _laws(_OPERATOR_NORM), token)
+    for head in dict.fromkeys(call.args[0] for call in calls if len(call.args) == 2):
+        is_onto_a_set = all(map(is_capital, [x for script in head.args for x in script.args]))
+        if head.text in _PROJECTIONS and is_onto_a_set and len(head.args) < 2:
+            condition = f"{head.text.rstrip('@')} is the projection onto a convex set, {_IN_THE_SET}"
+            yield Meaning(condition, _laws(*_PROJECTION, f=head), token)
