@@ -108,3 +108,62 @@ def am_gm(proof: Script) -> None:
         proof.have(f(b) <= total(f(i)))
         proof.have(Eq(Product(f(i), (i, a, b)), 0), by=fact("product_last")(f=f, a=a, b=b))
         proof.have(Product(f(i), (i, a, b)) <= average**count)
+
+
+def _product(term: Expression, last: Expression) -> Expression:
+    return Product(term, (i, a, last))
+
+
+@book.lemma(
+    "product-difference",
+    abs(_product(p(i), b) - _product(q(i), b)) <= total(abs(p(i) - q(i))),
+    given=[a <= b + 1, each(abs(p(i)) <= 1), each(abs(q(i)) <= 1)],
+    title="Products of factors of size at most 1 differ by at most the sum of the differences",
+)
+def product_difference(proof: Script) -> None:
+    """Change one factor at a time. The others have a product of size at most 1."""
+
+    def upto(last: Expression) -> Expression:
+        gap: Expression = abs(_product(p(i), last) - _product(q(i), last))
+        return (gap <= Sum(abs(p(i) - q(i)), (i, a, last))) & (abs(_product(p(i), last)) <= 1)
+
+    proof.have(upto(a - 1))
+    with proof.fix(k, given=[k >= a - 1, k < b, upto(k)]):
+        ours, theirs, new, other = _product(p(i), k), _product(q(i), k), p(k + 1), q(k + 1)
+        proof.have((abs(new) <= 1) & (abs(other) <= 1))
+        proof.have(abs(ours * (new - other)) <= abs(new - other))
+        proof.have(abs((ours - theirs) * other) <= abs(ours - theirs))
+        proof.have(abs(ours * new - theirs * other) <= abs(ours - theirs) + abs(new - other))
+        proof.have(abs(ours * new) <= 1)
+        proof.have(upto(k + 1))
+    with proof.fix(k, given=[between(k, a - 1, b)]) as every:
+        proof.have(upto(k), by=induction(k, a - 1))
+    proof.conclude(specialise(every, b))
+
+
+h = function("h", Integers, Integers, Reals)
+
+
+def _by_rows(last: Expression) -> Expression:
+    return Sum(Sum(h(i, j), (j, a, i)), (i, a, last))
+
+
+def _by_columns(last: Expression) -> Expression:
+    return Sum(Sum(h(i, j), (i, j, last)), (j, a, last))
+
+
+@book.lemma(
+    "sum-over-a-triangle",
+    Eq(_by_rows(b), _by_columns(b)),
+    given=[a <= b + 1],
+    title="A sum over a triangle may be taken by rows or by columns",
+)
+def sum_over_a_triangle(proof: Script) -> None:
+    """One more row adds a term to each column."""
+    proof.have(Eq(_by_rows(a - 1), _by_columns(a - 1)))
+    with proof.fix(k, given=[k >= a - 1, Eq(_by_rows(k), _by_columns(k))]):
+        proof.start(_by_columns(k + 1))
+        proof.eq(Sum(Sum(h(i, j), (i, j, k)) + h(k + 1, j), (j, a, k + 1)))
+        proof.eq(_by_columns(k) + Sum(h(k + 1, j), (j, a, k + 1)))
+        proof.eq(_by_rows(k + 1))
+    proof.conclude(induction(b, a - 1))

@@ -35,7 +35,9 @@ def _bounds_in(hypotheses: tuple[Term, ...], wanted: Term) -> Iterator[tuple[Ter
     for hypothesis in reversed(hypotheses):
         if hypothesis.op in (*ORDER, "eq") and any(map(is_opaque, notable(hypothesis))):
             smaller, larger = facing(hypothesis).args
-            for term, bound, way in ((smaller, larger, -1), (larger, smaller, 1)):
+            # A bound on a length is one on its square.
+            squared = [(smaller.args[0], larger**2, -1)] if smaller.op == "sqrt" else []
+            for term, bound, way in ((smaller, larger, -1), (larger, smaller, 1), *squared):
                 lean = leanings(wanted).get(normal(term), 0)
                 suits = lean == way or (hypothesis.op == "eq" and lean and is_opaque(term))
                 if (
@@ -54,10 +56,10 @@ def _is_worth_summing(term: Term, bound: Term, hypothesis: Term, i: Term) -> boo
     return i in term.free and (not places or len(set(places)) < len(places) or is_definition)
 
 
-def _termwise_bounds(prover: Search, goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
-    is_equation = goal.conclusion.op == "eq"
-    for total in notable(goal.conclusion):
-        if is_finite(total) and (lean := is_equation or leanings(goal.conclusion).get(normal(total))):
+def _termwise_bounds(prover: Search, goal: Goal, wanted: Term) -> Iterator[tuple[Term, Term, Term]]:
+    is_equation = wanted.op == "eq"
+    for total in notable(wanted):
+        if is_finite(total) and (lean := is_equation or leanings(wanted).get(normal(total))):
             i, body = open_lam(total.args[0], *goal.terms)
             inside = Forward(goal.assume(b.between(i, total.args[1], total.args[2])))
             instantiate(prover, inside, body)
@@ -91,7 +93,31 @@ def by_a_known_bound(prover: Search, goal: Goal) -> Proof | None:
         *islice(
             _bounds_in(goal.hypotheses, goal.conclusion), 0 if goal.conclusion.op == "eq" else MAX_BOUNDS
         ),
-        *islice(_termwise_bounds(prover, goal), MAX_BOUNDS),
+        *islice(_termwise_bounds(prover, goal, goal.conclusion), MAX_BOUNDS),
     ]
     with prover.within(_TWICE if prover.is_within(_ONCE) else _ONCE):
         return prover.first([partial(with_bound, prover, goal, *entry) for entry in found], Allowance.GUESS)
+
+
+def _on_other_sums(goal: Goal) -> list[Term]:
+    """The latest inequalities that are about the conclusion's unknowns, and have a sum that it lacks."""
+    ours = opaque_terms(goal.conclusion)
+    found = [h for h in goal.hypotheses if h.op in ORDER and b.ZERO not in h.args]
+    found = [h for h in found if any(map(is_finite, opaque_terms(h) - ours))]
+    return [h for h in found if any(x.sort != s.INT for x in h.free & goal.conclusion.free)][-MAX_BOUNDS:]
+
+
+@tactic(ORDER, Cost.MODERATE, when=_on_other_sums, routine=False)
+def by_weakening_a_hypothesis(prover: Search, goal: Goal) -> Proof | None:
+    """Bound the terms of a sum that stands in a hypothesis, and see if that is enough."""
+    if prover.is_within(_ONCE) or prover.is_within(_TWICE):
+        return None
+    forward, ours = Forward(goal), opaque_terms(goal.conclusion)
+    with prover.within(_TWICE):
+        for hypothesis in map(facing, _on_other_sums(goal)):
+            denial = hypothesis.args[1] <= hypothesis.args[0]
+            for total, bound, _ in islice(_termwise_bounds(prover, goal, denial), MAX_BOUNDS):
+                link = total <= bound if leanings(denial)[normal(total)] < 0 else bound <= total
+                if normal(total) not in ours and not forward.have(b.Eq(total, bound), prover.briefly):
+                    forward.have(link, prover.guess)
+        return None if forward.goal == goal else forward.finish(prover.prove(forward.goal))

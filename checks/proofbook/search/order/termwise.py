@@ -20,6 +20,7 @@ from proofbook.search.core.forms import (
     is_finite,
     is_opaque,
     linear_parts,
+    notable,
     range_of,
     shows,
 )
@@ -136,6 +137,12 @@ def _weights(goal: Goal, total: Term) -> Iterator[tuple[Term, Term]]:
                 yield side.args[0], value
 
 
+def _divisors(parts: Parts) -> Iterator[tuple[Term, Term]]:
+    """The weights of a weighted average, and their total."""
+    for factor, total in parts:
+        yield from ((x.args[0], x) for x in notable(factor) if _is_of(range_of(total), x))
+
+
 def _lift_sum(prover: Search, goal: Goal, constant: Term, parts: Parts) -> Proof | None:
     """What stands outside the sums is shared among the terms: equally, or by weights that sum to a number."""
     total = parts[0][1]
@@ -147,7 +154,8 @@ def _lift_sum(prover: Search, goal: Goal, constant: Term, parts: Parts) -> Proof
     compare = partial(_with_terms, prover, total=total, i=i)
     if constant == b.ZERO and facing(goal.conclusion).op != "lt":
         return compare(goal, inside)
-    shares = [(constant / value, call(f, i)) for f, value in list(_weights(goal, total))[:MAX_WEIGHTS]]
+    weights = list(dict.fromkeys([*_divisors(parts), *_weights(goal, total)]))
+    shares = [(constant / value, call(f, i)) for f, value in weights[:MAX_WEIGHTS]]
     ways = [partial(compare, goal, [*inside, share]) for share in shares]
     if proof := prover.first(ways, Allowance.GUESS):
         return proof

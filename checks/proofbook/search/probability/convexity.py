@@ -26,6 +26,8 @@ _OBSERVED = ("apply", "at", "var", "dot", "expect", "sum", "sup", "first", "seco
 def learn_jensen(moments: Moments, mean: Term, is_convex: bool) -> bool:
     """Put a tangent at the mean of its argument under the function of `mean`, or over it."""
     law, x, body = moments.opened(mean)
+    if body.op == "apply" and body.args[-1].sort.kind == "vector":
+        return _of_an_unknown_function(moments, law, lam(x, body.args[-1]), is_convex, body, x)
     for cores in _cores(moments, law, x, body):
         names = [fresh(f"u{k}", s.REAL, body, *moments.goal.terms) for k in range(len(cores))]
         curve = replace(body, dict(zip(cores, names, strict=True)))
@@ -56,8 +58,10 @@ def _of_an_unknown_function(
 ) -> bool:
     if body.op != "apply" or body.args[-1] != core(x):
         return False
-    y = fresh("y", s.REAL, body)
+    y = fresh("y", core(x).sort, body)
     f = lam(y, body.with_args([*body.args[:-1], y]))
+    if y.sort.kind == "vector":
+        return moments.apply("jensen_vectors", Pr=law, X=core, f=f if is_convex else lam(y, -f(y)))
     return moments.apply("jensen_convex" if is_convex else "jensen_concave", Pr=law, X=core, f=f)
 
 
@@ -92,7 +96,9 @@ def is_curved(moments: Moments, mean: Term) -> bool:
 
 
 def _is_composite(atom: Term, x: Term) -> bool:
-    return atom.op == "apply" and any(s.is_number(arg.sort) and x in arg.free for arg in atom.args[1:])
+    return atom.op == "apply" and any(
+        (s.is_number(arg.sort) or arg.sort.kind == "vector") and x in arg.free for arg in atom.args[1:]
+    )
 
 
 def learn_lengths(moments: Moments) -> None:

@@ -74,12 +74,29 @@ def learn_triangle(moments: Moments, mean: Term) -> None:
     law, x, body = moments.opened(mean)
     if (sizes := _sizes(body, x)) is not None:
         moments.integrate(law, x, sizes - body >= 0, work=None)
+    if (lemma := lemma_on_a_sum(body, x)) and moments.apply(lemma[0], Pr=law, **lemma[1]):
+        learn_sums(moments)
     found = as_one_sum(body.args[0], x, *moments.goal.terms) if body.op == "abs" else None
     if found is not None and found[0] == b.ZERO:
         f, low, high = found[1].args
         i, term = open_lam(f, x)
         if moments.apply("mean_triangle", Pr=law, X=lam(i, lam(x, term)), a=low, n=high):
             learn_sums(moments)
+
+
+def lemma_on_a_sum(body: Term, x: Term) -> tuple[str, dict[str, Term]] | None:
+    """What bounds the mean length of a multiple of a sum of vectors, or its mean squared length."""
+    square = body.args[0] if body.op == "sqrt" else body
+    if square.op != "dot" or square.args[0] != square.args[1]:
+        return None
+    totals = linear_parts(square.args[0], lambda t: t.op == "sum", b.ONE)
+    if len(totals) != 1 or normal(totals[0][0] * totals[0][1]) != normal(square.args[0]):
+        return None
+    factor, (f, low, high) = totals[0][0], totals[0][1].args
+    i, term = open_lam(f, body, x)
+    if body.op == "sqrt" and x not in factor.free:
+        return "mean_norm_of_sum", {"X": lam(i, lam(x, term)), "c": factor, "a": low, "n": high}
+    return "mean_square_of_sum", {"X": lam(i, lam(x, factor * term)), "a": low, "n": high}
 
 
 def _sizes(body: Term, x: Term) -> Term | None:

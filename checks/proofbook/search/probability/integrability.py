@@ -24,6 +24,7 @@ from proofbook.search.probability import generating, means
 from proofbook.search.probability.domination import Planner, known_integrable
 from proofbook.search.probability.evaluation import with_inner_values
 from proofbook.search.probability.events import as_a_maximum
+from proofbook.search.probability.families import lemma_on_a_sum
 from proofbook.search.probability.independence import twins
 from proofbook.search.probability.monomials import collect, degree, tidied
 from proofbook.search.probability.support import learn_supports
@@ -137,6 +138,8 @@ def _by_structure(prover: Search, goal: Goal) -> Proof | None:
     x, body = open_lam(f, *goal.terms)
     if (found := _of_a_maximum(body, x)) is not None:
         return forward.conclude(prover.use(forward, "maximum_mean_exists", Pr=law, **found))
+    if lemma := lemma_on_a_sum(body, x):
+        return forward.conclude(prover.use(forward, lemma[0], Pr=law, **lemma[1]))
     if body.op in ("abs", "min", "max"):
         if body.op == "abs":
             return forward.conclude(prover.use(forward, "dominated", D=law, f=f, g=lam(x, body.args[0])))

@@ -36,7 +36,7 @@ from proofbook.search.core.tactics import (
     tactic,
 )
 from proofbook.search.order.termwise import by_comparing_terms
-from proofbook.search.probability import constraints, convexity, families
+from proofbook.search.probability import classical, constraints, convexity, families
 from proofbook.search.probability.arithmetic import (
     has_mean,
     means_in,
@@ -215,6 +215,8 @@ def _routine_stages(moments: Moments) -> Iterator[Proof | None]:
     moments.read_hypotheses()
     yield None
     families.learn_sums(moments)
+    classical.learn_norms(moments)
+    classical.learn_maximum(moments)
     yield None
     _compare_inside(moments)
     yield None
@@ -239,6 +241,7 @@ def _compare_inside(moments: Moments) -> None:
 
 
 def _stages(moments: Moments) -> Iterator[Proof | None]:
+    classical.learn_association(moments)
     tails = tails_of(moments)
     for tail in tails:
         tail.by_other_events()

@@ -8,14 +8,16 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
-from proofbook.language.sorts import INT, is_function
-from proofbook.language.terms import Term, call, fresh, lam, make, open_lam
+from proofbook.language.sorts import INT, is_function, is_number
+from proofbook.language.terms import Term, call, fresh, lam, make, num, open_lam
+from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_known, is_plain, surface
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Cost, Search, knowledge, tactic
 from proofbook.search.probability.conditioning import learn_conditional_laws
 from proofbook.search.probability.monomials import gaps_of, summands
 
+_VANISHING = "showing that a variable vanishes"
 _GATHERING = "gathering the indices"
 
 
@@ -115,6 +117,18 @@ def limits_of(forward: Forward, law: Term, x: Term, value: Term) -> tuple[Term, 
     return (limits[True], limits[False]) if len(limits) == 2 else None
 
 
+def _learn_vanishing(prover: Search, forward: Forward, law: Term, mean: Term) -> None:
+    """What is never negative, and has mean 0, is 0."""
+    if mean.op != "expect" or mean.args[0] != law or not is_number(mean.sort) or prover.is_within(_VANISHING):
+        return
+    x, body = open_lam(mean.args[1], *forward.goal.terms)
+    is_square = body.op in ("abs", "sqrt", "dot") or (body.op == "pow" and body.args[1] == num(2))
+    if is_square or normal(body >= 0) in sure_gaps(forward, law, x):
+        with prover.within(_VANISHING):
+            use = partial(prover.use, forward, "mean_zero", D=law, f=mean.args[1])
+            prover.attempt(use, Allowance.FIRST_TRY)
+
+
 def learn_supports(prover: Search, forward: Forward, law: Term) -> None:
     """Add what is almost sure under `law` because of how it is made, or because of its density."""
     if law.op == "finite":
@@ -130,6 +144,8 @@ def learn_supports(prover: Search, forward: Forward, law: Term) -> None:
             prover.use(forward, "sample_almost", D=base, n=size, p=statement)
     learn_conditional_laws(prover, forward, law)
     for hypothesis in forward.goal.hypotheses:
+        if hypothesis.op in ("eq", "le") and hypothesis.args[1] == b.ZERO:
+            _learn_vanishing(prover, forward, law, hypothesis.args[0])
         if hypothesis.op == "has_density" and law in hypothesis.args:
             posterior, prior = hypothesis.args
             prover.use(forward, "density_sign", Q=posterior, D=prior)

@@ -10,9 +10,9 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
-from proofbook.language.terms import Term, lam, make, open_lam
+from proofbook.language.terms import Term, lam, make, open_lam, replace
 from proofbook.search.certificates.finder import by_linear
-from proofbook.search.core.forms import has_unknown_terms, is_finite, is_known, notable, range_of
+from proofbook.search.core.forms import has_unknown_terms, is_finite, is_known, notable, range_of, surface
 from proofbook.search.core.hypotheses import arguments
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, detach
@@ -70,6 +70,27 @@ def _changes(term: Term, others: list[Term]) -> Iterator[Change]:
         yield f"{term.op}_last", {}
     if any(_is_just_above(other.args[1], low) for other in others):
         yield ("sum_first", {}) if term.op == "sum" else ("product_split", {"j": low})
+    for f, start, end in (other.args for other in others if other.op == term.op):
+        # A part of the same sum, whose other end is not near.
+        if f == term.args[0] and start == low and normal(high - end).op != "num":
+            yield f"{term.op}_split", {"j": end}
+        if f == term.args[0] and end == high and normal(start - low).op != "num":
+            yield f"{term.op}_split", {"j": normal(start - 1)}
+
+
+def _powers(total: Term, k: Term) -> list[Term]:
+    return [t for t in surface(total.args[0](k)) if t.op == "pow" and k in t.args[1].free - t.args[0].free]
+
+
+def _rescalings(total: Term, others: list[Term]) -> Iterator[Change]:
+    """The terms of a sum as a multiple of another's, where one exponent differs, as in q^(n + 1 - k)."""
+    k, body = open_lam(total.args[0], *others)
+    for ours in _powers(total, k)[:1] if total.op == "sum" else ():
+        for other, theirs in ((x, power) for x in others if x.op == "sum" for power in _powers(x, k)[:1]):
+            gap = normal(ours.args[1] - theirs.args[1])
+            is_alike = normal(replace(body, {ours: theirs})) == normal(other.args[0](k))
+            if is_alike and ours.args[0] == theirs.args[0] and gap.op == "num" and gap.data > 0:
+                yield "sum_congr", {"g": lam(k, ours.args[0] ** gap * other.args[0](k))}
 
 
 def _pending(goal: Goal) -> Iterator[tuple[Term, Change]]:
@@ -85,6 +106,7 @@ def _pending(goal: Goal) -> Iterator[tuple[Term, Change]]:
             if other != term and ({term, other} <= set(ours) or _unshifted(term) == _unshifted(other))
         ]
         found += [(term, change) for change in _changes(term, others)]
+        found += [(term, change) for change in _rescalings(term, every if term in ours else ours)]
     yield from sorted(found, key=lambda entry: entry[1][0] not in ("sum_shift", "sum_reverse"))
 
 
@@ -107,23 +129,22 @@ def _put_in(forward: Forward, earlier: tuple[Term, ...], term: Term, value: Term
 
 def align(prover: Search, forward: Forward) -> None:
     """Make every change whose condition is evident, in the conclusion and in the hypotheses."""
-    refused: list[tuple[Term, str]] = []
+    refused: list[tuple[Term, Change]] = []
     for _ in range(MAX_STEPS):
-        entry = next((e for e in _pending(forward.goal) if (e[0], e[1][0]) not in refused), None)
+        entry = next((e for e in _pending(forward.goal) if e not in refused), None)
         if entry is None:
             return
         term, (name, values) = entry
         f, low, high = term.args
         branch = Forward(forward.goal)
         equation = add_fact(branch, name, f=f, a=low, b=high, **values)
-        if equation.op != "implies" or (
-            branch.have(equation.args[0], prover.evident) and detach(branch, equation)
-        ):
+        method = prover.guess if name == "sum_congr" else prover.evident
+        if equation.op != "implies" or (branch.have(equation.args[0], method) and detach(branch, equation)):
             value = (equation.args[1] if equation.op == "implies" else equation).args[1]
             _put_in(branch, forward.goal.hypotheses, term, normal(value))
             forward.adopt(branch)
         else:
-            refused.append((term, name))
+            refused.append(entry)
 
 
 def _is_out_of_line(goal: Goal) -> bool:
