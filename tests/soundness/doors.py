@@ -97,8 +97,8 @@ def _sympy_claim(text, random):
         names[name + "[]"] = sympy.IndexedBase(name).__getitem__
     if any(models.free_indices(oracle.tree(given)) for given in givens):
         raise Unspellable
-    # To build a relation sympy evaluates its sides, and a series can take it hours.
-    if "Sum(" in text.claim and "oo)" in text.claim:
+    # To build a relation sympy evaluates its sides, and a series or an improper integral can take it hours.
+    if re.search(r"(Sum|Integral)\(.*\boo\b", text.claim):
         raise Unspellable
     try:
         claim, *given = [spelling.built(oracle.tree(relation), names) for relation in (text.claim, *givens)]

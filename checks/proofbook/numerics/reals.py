@@ -34,7 +34,10 @@ def is_exact(x: Real) -> bool:
 
 def to_float(x: Real) -> Real:
     """As mpmath's float, at the current precision."""
-    return x if type(x) is mpf else mpf(x) if type(x) is int else mpf(x.numerator) / x.denominator
+    if type(x) is mpf:
+        return x
+    # With an exponent, an integer is rounded first. Else a long one sheds its zeros for minutes.
+    return mpf((x, 0)) if type(x) is int else mpf((x.numerator, 0)) / mpf((x.denominator, 0))
 
 
 def to_fraction(x: Real) -> Fraction:
