@@ -44,6 +44,8 @@ def _over(over: Range, kind: str, body: Node) -> Node:
 def series(cursor: FormulaCursor, kind: str) -> Node:
     """A sum or a product."""
     lower, upper = cursor.scripts()
+    if upper and spell(lower).isdigit() and (index := _implied_index(cursor)):
+        lower = [*index, index[0].becomes("="), *lower]
     over = range_of(cursor, lower or _implied_index(cursor), upper, f"a {kind}")
     is_negative = kind == "sum" and cursor.stream.accept("-")
     body, rest = node("neg", cursor.product()) if is_negative else cursor.product(), list[Node]()
@@ -219,7 +221,7 @@ def integral(cursor: FormulaCursor, count: int) -> Node:
         raise Unread("a differential with a power is not read")
     body = cursor.part(tokens[:index]) if index else ONE
     if not index and not cursor.at_end_of_factors():
-        raise Unread("an integrand after its differential is not read")
+        body = cursor.product()
     cursor.usage.integrated = variable
     if lower and upper and variable and not is_measure:
         return node("integral", variable, body, cursor.part(lower), cursor.part(upper))

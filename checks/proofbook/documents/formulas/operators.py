@@ -9,7 +9,7 @@ from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.nodes import ONE, Node, node, operation, symbol
 from proofbook.documents.formulas.ranges import without_ellipsis
-from proofbook.documents.formulas.symbols import is_letter, opaque, unbraced
+from proofbook.documents.formulas.symbols import is_letter, opaque, script, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
 
 _PLAIN = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "det", "sign")
@@ -18,7 +18,20 @@ FUNCTIONS |= {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan",
 FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
 _EXTREMA = ("max", "min", "sup", "inf")
 _UNKNOWN_OPERATORS = ("argmax", "argmin", "limsup", "liminf", "bigcup", "bigcap", "bigoplus", "bigotimes")
-_WORDS = (*FUNCTIONS, *_EXTREMA, *_UNKNOWN_OPERATORS, "Pr", "dim", "ker", "deg", "gcd", "arg", "Re", "Im")
+_WORDS = (
+    *FUNCTIONS,
+    *_EXTREMA,
+    *_UNKNOWN_OPERATORS,
+    "Pr",
+    "angle",
+    "dim",
+    "ker",
+    "deg",
+    "gcd",
+    "arg",
+    "Re",
+    "Im",
+)
 _BIG = (r"\sum", r"\prod", r"\int", r"\iint", r"\lim")
 _SETS = (r"\emptyset", r"\varnothing")
 
@@ -70,7 +83,7 @@ def _argument(stream: Stream, owner: str) -> list[SourceToken]:
         raise Unread(f"{owner} lacks an argument")
     if stream.peek() == "{" and sum((t.text == "}") - (t.text == "{") for t in stream.pending) < 0:
         raise Unread("{ is never closed")
-    return stream.argument()
+    return script(stream) if stream.peek() == r"\frac" and owner == r"\sqrt" else stream.argument()
 
 
 def two_part(op: str, halves: list[list[SourceToken]], cursor: FormulaCursor) -> Node:

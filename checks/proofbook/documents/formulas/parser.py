@@ -120,7 +120,7 @@ class Parser(FormulaCursor):
                 factors.append(self._signed_factor())
             elif self.at_end_of_factors():
                 return _product(factors)
-            elif self.stream.peek() == "|" and self.stream.peek(1) == "_":
+            elif self.stream.peek() == "|" and self.stream.peek(1) in ("_", "^"):
                 self.stream.take()
                 factors = [calculus.evaluated(self, _product(factors), *self.scripts())]
             else:

@@ -53,6 +53,8 @@ def shifted(tree: Node, by: int) -> Node:
 
 def _variables(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     found = [cursor.index(part) for part in split(enclosed(tokens, "(") or tokens, ",")]
+    if len(found) == 1 and found[0].op == "mul" and len(found[0].args) == 2:
+        found = list(found[0].args)  # as in a sum over ij
     if any(x.op != "sym" for x in found):
         raise Unread(f"{spell(tokens)} is not a variable")
     return found

@@ -17,6 +17,7 @@ _ACCENTS |= {r"\underline": "under", r"\mathring": "ring"}
 _FONTS = {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathbb": "bb"}
 _DECORATIONS = {**_ACCENTS, **_FONTS, r"\mathbf": "bm", r"\vec": "bm", r"\mathrm": ""}
 _MARKS = {"*": "star", r"\dagger": "dagger", "+": "plus", "-": "minus"}
+_AFTER_A_MARK = ("", "(", ")", "[", "]", "}", "+", "-", "=", ",", "_", "|", r"\rvert")
 # X_{(1)} is an order statistic, or at any rate not X_1.
 ORDERED = "ord"
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathrm{\top}")
@@ -77,7 +78,7 @@ def script(stream: Stream) -> list[SourceToken]:
         raise Unread(
             f"the script {digits} is ambiguous: only its first digit is raised or lowered; add braces"
         )
-    if stream.peek() in ("-", "(") and stream.peek(1) not in ("", ")", "}", "+", "-", "=", ",", "_"):
+    if stream.peek() in ("-", "(") and stream.peek(1) not in _AFTER_A_MARK:
         raise Unread(f"a script that starts with {stream.peek()} is ambiguous without braces")
     return unbraced(stream.argument())
 
@@ -105,6 +106,8 @@ def read_stem(stream: Stream, parse: Parse) -> Node:
     ):
         # The mark keeps a word such as "pi" or "that" apart from the letter that it would spell.
         return symbol(word + "@")
+    if word == r"\nabla" and command in _ACCENTS:
+        return symbol(f"nabla{suffix}@")  # an estimate of a gradient, which obeys no law
     inner = Stream(inside)
     found = read_symbol(inner, parse) if starts_symbol(inner.peek()) else None
     if (found is None or inner) and command in _ACCENTS and re.fullmatch("[A-Za-z]{2,}", word):

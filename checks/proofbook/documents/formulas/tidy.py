@@ -64,6 +64,8 @@ _SPELLINGS = {
     r"\binom": r"\dbinom \tbinom",
     r"\cdot": r"\times",
     r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm \dotso \hdots",
+    r"\limsup": r"\varlimsup",
+    r"\liminf": r"\varliminf",
     r"\hat": r"\widehat",
     r"\vec": r"\Vec \overrightarrow",
     r"\tilde": r"\widetilde",
@@ -102,7 +104,8 @@ _SPACES = (
 _IGNORED = re.compile(
     r"\\(!|[bB]igg?[lrm]?|middle|(display|text|script)style|(no)?limits|nonumber|notag|allowbreak|qedhere"
     r"|displaybreak|math(op|rel|bin|ord|open|close|strut)|ensuremath|xspace|protect|relax|tiny|small|hline"
-    r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|(no)?break|negthinspace|pause|qed|strut|-)"
+    r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|(no)?break|negthinspace|pause|qed|strut|-"
+    r"|math(inner|punct)|(no|non)script|negmedspace|(un)?boldmath)"
 )
 # Typesetting, by the number of arguments that are dropped. What follows them is kept.
 _DRESSING = {
@@ -138,6 +141,7 @@ _SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", 
 _WITH_LIMITS = _names(r"\max \min \sup \inf \lim \liminf \limsup \sum \prod \int \bigcup \bigcap")
 _TAKE_AN_ARGUMENT = _names(r"^ _ \frac \sqrt \hat \tilde \bar \mathbf \mathrm")
 _IN_DISTRIBUTION = re.compile(r"\{?(\\[a-z]+ ?)?\{?(d|D|L|law|dist[a-z]*)\.?\}?\}?")
+_LIMITS = {r"\bar": r"\limsup", r"\underline": r"\liminf"}
 _BARS = {"|": "vert", r"\|": "Vert"}
 _NEVER_NAMES = (
     lexicon.QUALIFYING | lexicon.CONCLUDING | {"and", "or", "but", "is", "iff", "otherwise", "else"}
@@ -265,6 +269,9 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
         return token._replace(text=LABEL if is_name else REMARK, note=note if is_name else f"by \\ref {note}")
     elif text in (r"\overset", r"\stackrel", r"\underset"):
         return _annotated(token, stream)
+    elif text in _LIMITS and (stream.peek() == r"\lim" or spell(stream.pending[:-4:-1]) == r"{\lim}"):
+        stream.argument()
+        return token.becomes(_LIMITS[text])
     elif text in (r"\underbrace", r"\overbrace"):
         inside = stream.argument()
         note = spell(stream.argument()) if stream.accept("_", "^") else ""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
 from proofbook.documents.source.tokens import SourceToken, Stream, spell
 
@@ -11,29 +10,6 @@ END_OF_FILE = "%end"
 _SETS = re.compile(r"\\(\w+)(true|false)")
 _TOGGLES = {r"\toggletrue": True, r"\togglefalse": False, r"\newtoggle": False, r"\newbool": False}
 _TOGGLES |= {r"\booltrue": True, r"\boolfalse": False}
-_COMPARED = re.compile(r" ?(-?\d+) ?([=<>]) ?(-?\d+)")
-
-
-def with_numbers_compared(tokens: list[SourceToken]) -> list[SourceToken]:
-    """Of each `\\ifnum` between two numerals, only the branch that is taken."""
-    start = next((place for place, token in enumerate(tokens) if token.text == r"\ifnum"), None)
-    if start is None:
-        return tokens
-    ahead = tokens[start + 1 : start + 12]
-    test = _COMPARED.match("".join(" " * bool(token.before) + token.text[0] for token in ahead))
-    depth, cuts = 0, [start + (len(test[0].replace(" ", "")) if test else 0)]
-    for place, token in enumerate(tokens[start:], start):
-        depth += (token.text.startswith(r"\if") and token.text != r"\iff") - (token.text == r"\fi")
-        if not depth or (depth == 1 and token.text == r"\else"):
-            cuts.append(place)
-        if not depth:
-            break
-    if test is None or depth:
-        return [*tokens[: start + 1], *with_numbers_compared(tokens[start + 1 :])]
-    gap = int(test[1]) - int(test[3])
-    branches = [*[tokens[low + 1 : high] for low, high in pairwise(cuts)], []]
-    taken = branches[0 if {"=": gap == 0, "<": gap < 0, ">": gap > 0}[test[2]] else 1]
-    return [*tokens[:start], *with_numbers_compared([*taken, *tokens[cuts[-1] + 1 :]])]
 
 
 class Conditionals:

@@ -7,9 +7,11 @@ from collections.abc import Container
 from os.path import normpath
 from pathlib import Path
 
+from proofbook.documents.source.branches import is_test
 from proofbook.documents.source.conditionals import END_OF_FILE, Conditionals
 from proofbook.documents.source.configuration import configured_macros
 from proofbook.documents.source.events import HEADINGS, MISSING
+from proofbook.documents.source.loops import LOOPS
 from proofbook.documents.source.markdown import is_markdown, markdown_tokens, notebook_text
 from proofbook.documents.source.packages import macros_of, standard_macros
 from proofbook.documents.source.tokens import (
@@ -179,10 +181,16 @@ class MacroExpansion:
                 self.preamble += [token, *stream.pending[:-80:-1]]
             elif token.text == r"\newif":
                 self.conditionals.handle(token, stream)
-            elif token.text in self.macros.table and self.macros.table[token.text].defines_another:
-                self.macros.handle(token, stream)
+            elif self._makes_symbols(token):
+                self.macros.handle(token, stream, in_math=False)
             elif token.text[0] == "\\":
                 self.macros.define(token, stream)
+
+    def _makes_symbols(self, token: SourceToken) -> bool:
+        """Or else it is a loop, or a test in a macro that does."""
+        if token.text in self.macros.table:
+            return self.macros.makes_symbols(self.macros.table[token.text])
+        return token.text in LOOPS or is_test(token.text)
 
 
 def _is_file(path: Path) -> bool:

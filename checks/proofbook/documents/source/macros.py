@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from proofbook.documents.source.conditionals import with_numbers_compared
+from proofbook.documents.source.branches import FALSE, NO_VALUE, TRUE, is_test, take_branch
+from proofbook.documents.source.loops import LOOPS, NAMERS, run_loop
 from proofbook.documents.source.tokens import DocumentError, SourceToken, Stream, spell, tokens_of
 
 MAX_EXPANSION = 50_000
@@ -17,6 +18,20 @@ _ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
 _EDGES = (r"\begin{", r"\end{", "$", r"\[", r"\]", r"\(", r"\)", r"\ensuremath", r"\input")
 _REFERENCES = (r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref")
 _PLAIN = (r"\def", r"\gdef", r"\edef", r"\xdef")
+_KINDS = {
+    "m": "m",
+    "s": "*",
+    **dict.fromkeys("oO", "[]"),
+    **dict.fromkeys("gG", "{}"),
+    **dict.fromkeys("tdDrR", ""),
+}
+_NAMED = {r"\csdef": r"\def", r"\@namedef": r"\def", r"\csgdef": r"\gdef"}
+# A package or a `\let` that changes one of these changes only its looks.
+_LOOKS = re.compile(
+    r"\\(math(cal|bb|bf|scr|frak|rm|sf)|(under|over)(brace|line)|(wide)?(hat|tilde)|bar|sqrt|frac|left|right"
+    r"|[\\,;:! {}|])"
+)
+_FONTS = re.compile(r"\\(math(cal|bb|bf|scr|frak|rm|sf)|bm|boldsymbol)")
 # What may stand for an argument that is not in braces, and what closes it.
 _DELIMITERS = {"(": ")", "[": "]", "|": "|"}
 
@@ -30,6 +45,7 @@ class Macro(NamedTuple):
     opening: tuple[str, ...] = ()  # what a \def wants before its first parameter
     starred: bool = False
     delimited: bool = False
+    signature: tuple[tuple[str, list[SourceToken]], ...] = ()  # xparse's kinds, with their defaults
 
     @property
     def is_packaged(self) -> bool:
@@ -41,19 +57,6 @@ class Macro(NamedTuple):
         """Whether it is a package's, and has no label, no reference, and no edge of a formula or a block."""
         texts = [token.text for token in self.body]
         return self.is_packaged and not any(text.startswith(_EDGES) or text in _REFERENCES for text in texts)
-
-    @property
-    def defines_another(self) -> bool:
-        """Whether a call of it makes a macro."""
-        return any(_COMMANDS.fullmatch(token.text) for token in self.body)
-
-    @property
-    def is_program(self) -> bool:
-        """Whether it tests or looks ahead, which is not followed."""
-        return any(
-            token.text.startswith(r"\if") and token.text not in (r"\iff", r"\ifnum") or "@" in token.text[1:]
-            for token in self.body
-        )
 
 
 class Macros:
@@ -88,6 +91,10 @@ class Macros:
                 return
 
     def _set(self, name: str, macro: Macro) -> None:
+        is_alias = [token.note for token in macro.body] == [_PRIMITIVE]
+        if name in (r"\left", r"\right") or (_LOOKS.fullmatch(name) and (macro.is_packaged or is_alias)):
+            self._is_global = False
+            return
         if not self._is_global:
             self._replaced.append((name, self.table.get(name)))
         self.table[name], self._is_global = macro, False
@@ -98,8 +105,11 @@ class Macros:
             return False
         macro = self.table.get(token.text)
         if macro is None:
-            return self.define(token, stream)
-        if macro.is_program and not (in_math and _tests_the_mode(macro)):
+            return self.define(token, stream) or self._run(token, stream, in_math)
+        if not in_math and self.makes_symbols(macro):
+            self._call(token, macro, stream)
+            return True
+        if self._is_program(macro, in_math):
             # A program that takes the place of a package's command is taken to mean the same.
             macro = self.defaults.get(token.text)
         if macro is None or (macro.is_packaged and any(part.text == token.text for part in macro.body)):
@@ -108,6 +118,59 @@ class Macros:
             return False
         self._call(token, macro, stream)
         return True
+
+    def _is_program(self, macro: Macro, in_math: bool, depth: int = 2) -> bool:
+        """Whether it tests or uses TeX's insides. In a formula, tests of its arguments are followed."""
+        for text in {token.text for token in macro.body if token.text[0] == "\\"}:
+            if is_test(text) or text in (r"\@empty", r"\iff"):
+                is_followed = in_math or text == r"\iff"
+            elif "@" in text[1:] and in_math and depth and text in self.table:
+                is_followed = not self._is_program(self.table[text], in_math, depth - 1)
+            else:
+                is_followed = not text.startswith(r"\if") and "@" not in text[1:]
+            if not is_followed:
+                return True
+        return False
+
+    def makes_symbols(self, macro: Macro) -> bool:
+        """Whether a call of it defines a command, or a letter in some font, itself or through another."""
+        texts = {token.text for token in macro.body}
+        if any(map(_COMMANDS.fullmatch, texts)):
+            return not self._is_program(macro, True)
+        texts.update(*[[token.text for token in self.table[x].body] for x in texts if x in self.table])
+        return not texts.isdisjoint(NAMERS) and any(map(_FONTS.fullmatch, texts))
+
+    def _run(self, token: SourceToken, stream: Stream, in_math: bool) -> bool:
+        """Act on one of TeX's own instructions."""
+        text = token.text
+        if is_test(text):
+            is_written = token.source.text.startswith(text, token.start)  # and so not from a macro
+            return (in_math or not is_written) and take_branch(text, stream, self._meaning, in_math)
+        if text in LOOPS:
+            return not in_math and run_loop(token, stream)
+        if text == r"\csname" and in_math:
+            stream.push([token])
+            stream.push([token.becomes(self._name(stream))])
+        elif text == r"\mathpalette":
+            command = stream.argument()
+            stream.push([*command, token.becomes(r"\textstyle")])
+        elif text == r"\mathchoice":
+            stream.push([stream.argument() for _ in range(4)][0])
+        else:
+            return False
+        return True
+
+    def _meaning(self, name: str) -> list[SourceToken] | None:
+        return self.table[name].body if name in self.table else None
+
+    def _name(self, stream: Stream) -> str:
+        """The command that comes next, which may be spelled out by `\\csname`."""
+        stream.accept(r"\expandafter")
+        rest = Stream(stream.argument()) if stream.peek() == "{" else stream
+        if not rest.accept(r"\csname"):
+            return spell(stream.argument() if rest is stream else rest.pending[::-1])
+        letters = [self._meaning(token.text) or [token] for token in rest.until(r"\endcsname")]
+        return "\\" + "".join(token.text for part in letters for token in part)
 
     def expanded(self, tokens: list[SourceToken], in_math: bool = True) -> list[SourceToken]:
         """With each macro replaced by its meaning."""
@@ -120,6 +183,8 @@ class Macros:
         return result
 
     def _arguments(self, call: SourceToken, macro: Macro, stream: Stream) -> list[list[SourceToken]]:
+        if macro.signature:
+            return [_argument(kind, self._placed(default, call), stream) for kind, default in macro.signature]
         if macro.starred:
             stream.accept("*")
             if macro.default is None and not macro.delimited:
@@ -142,13 +207,12 @@ class Macros:
         if stream.pending[-1:] != following:
             call = call._replace(end=max(call.end, _end_of_call(call, arguments)))
         result: list[SourceToken] = []
-        for token in self._placed(_in_math_mode(macro.body), call):
+        for token in self._placed(macro.body, call):
             number = int(token.text[1]) if len(token.text) == 2 and token.text[0] == "#" else 0
             if number and result and result[-1].text == "#":
                 result[-1] = token  # ##1 is a parameter of a macro that this one defines.
             else:
                 result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
-        result = with_numbers_compared(result)
         key = (call.source.name, call.start)
         self._spent[key] = self._spent.get(key, 0) + len(result) + 10
         if self._spent[key] > MAX_EXPANSION:
@@ -164,6 +228,9 @@ class Macros:
         command = token.text
         self._is_global &= command in (r"\def", r"\let")
         self._is_global |= command in (r"\global", r"\gdef", r"\xdef")
+        if command in _NAMED:
+            stream.push([token.becomes(r"\csname"), *stream.argument(), token.becomes(r"\endcsname")])
+            return self.define(token.becomes(_NAMED[command]), stream)
         if _COMMANDS.fullmatch(command) or command in _ENVIRONMENTS:
             self._define_command(command, stream)
         elif _DOCUMENT_COMMANDS.fullmatch(command):
@@ -172,16 +239,22 @@ class Macros:
             self._define_plainly(stream)
         elif command == r"\DeclareMathOperator":
             stream.accept("*")
-            name = spell(stream.argument())
+            name = self._name(stream)
             self._set(name, Macro([*tokens_of(r"\operatorname{"), *stream.argument(), token.becomes("}")]))
-        elif command in (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"):
-            name, count = spell(stream.argument()), _count(stream.option()) or 1
-            left, right = stream.argument(), stream.argument()
-            inside = stream.argument() if command.endswith("X") else [token.becomes("#1")]
-            body = [token.becomes(r"\left"), *left, *inside, token.becomes(r"\right"), *right]
+        elif command in (
+            r"\DeclarePairedDelimiter",
+            r"\DeclarePairedDelimiterX",
+            r"\DeclarePairedDelimiterXPP",
+        ):
+            name, count = self._name(stream), _count(stream.option()) or 1
+            first, left, right, last = (
+                stream.argument() if place in (1, 2) or command.endswith("PP") else [] for place in range(4)
+            )
+            inside = stream.argument() if "X" in command else [token.becomes("#1")]
+            body = [*first, token.becomes(r"\left"), *left, *inside, token.becomes(r"\right"), *right, *last]
             self._set(name, Macro(body, ("",) * count, starred=True))
         elif command == r"\let":
-            name = spell(stream.argument())
+            name = self._name(stream)
             stream.accept("=")
             old = [t._replace(note=_PRIMITIVE) for t in stream.argument()]
             self._set(name, self.table.get(spell(old), Macro(old)))
@@ -191,7 +264,7 @@ class Macros:
 
     def _define_command(self, command: str, stream: Stream) -> None:
         stream.accept("*")
-        name, count, default = spell(stream.argument()), _count(stream.option()), stream.option()
+        name, count, default = self._name(stream), _count(stream.option()), stream.option()
         macro = Macro(stream.argument(), ("",) * count, default)
         if command in _ENVIRONMENTS:
             name = name.removesuffix("*")
@@ -201,15 +274,22 @@ class Macros:
             self._set(name, macro)
 
     def _define_by_signature(self, stream: Stream) -> None:
-        """Only required arguments are followed, after at most one with a default."""
-        name, signature, body = spell(stream.argument()), Stream(stream.argument()), stream.argument()
-        default = signature.argument() if signature.accept("O") else None
-        rest = spell(signature.pending)
-        if set(rest) <= {"m"}:
-            self._set(name, Macro(body, ("",) * (len(rest) + (default is not None)), default))
+        """One with a kind of argument that is not followed stays undefined."""
+        name, written, body = self._name(stream), Stream(stream.argument()), stream.argument()
+        signature = []
+        while written:
+            letter = written.take().text
+            if letter in "+!":
+                continue
+            if letter not in _KINDS:
+                return
+            kind = _KINDS[letter] or "".join(spell(written.argument()) for _ in range(1 + (letter != "t")))
+            missing = tokens_of(FALSE if letter in "st" else NO_VALUE)
+            signature.append((kind, written.argument() if letter.isupper() else missing))
+        self._set(name, Macro(body, signature=tuple(signature)))
 
     def _define_plainly(self, stream: Stream) -> None:
-        name, opening, ends = spell(stream.argument()), [], []
+        name, opening, ends = self._name(stream), [], []
         while stream and stream.peek() != "{":
             text = stream.take().text
             if text[0] == "#":
@@ -226,21 +306,13 @@ def _count(option: list[SourceToken] | None) -> int:
     return int(text) if text in tuple("123456789") else 0
 
 
-def _tests_the_mode(macro: Macro) -> bool:
-    return not Macro(_in_math_mode(macro.body)).is_program
-
-
-def _in_math_mode(body: list[SourceToken]) -> list[SourceToken]:
-    """Of `\\ifmmode A \\else B \\fi`, only A."""
-    texts = [token.text for token in body]
-    if r"\ifmmode" not in texts or texts.count(r"\fi") != 1:
-        return body
-    start, end = texts.index(r"\ifmmode"), texts.index(r"\fi")
-    return [
-        *body[:start],
-        *body[start + 1 : texts.index(r"\else") if r"\else" in texts else end],
-        *body[end + 1 :],
-    ]
+def _argument(kind: str, default: list[SourceToken], stream: Stream) -> list[SourceToken]:
+    """`kind` is "m" for a required one, a token that may come next, or the two brackets of an option."""
+    if kind == "m" or kind[0] == stream.peek() == "{":
+        return stream.argument()
+    if not stream.accept(kind[0]):
+        return default
+    return stream.until(kind[1]) if len(kind) == 2 else [default[0].becomes(TRUE)]
 
 
 def _bracketed(stream: Stream) -> list[SourceToken]:

@@ -14,6 +14,7 @@ _STANDARD = {
     r"\argmax": r"\operatorname{argmax}",
     r"\argmin": r"\operatorname{argmin}",
     r"\expandafter": "",
+    r"\noexpand": "",
     r"\delimsize": "",
 }
 _PACKAGES = {

@@ -1,0 +1,91 @@
+"""Macros that test their arguments or make other macros. Each text has `%s` where a factor 2 belongs."""
+
+import pytest
+
+SQUARE = r"\[ z = (a + b)^2 = a^2 + %s ab + b^2 \]"
+LETTERS = (
+    r"Let $\cA, \cB \in \mathbb{R}$. \[ z = (\cA + \cB)^2 = \mathcal{A}^2 + %s \cA \cB + \mathcal{B}^2 \]"
+)
+
+
+def power(call):
+    return rf"\[ z = {call} = a^2 + %s ab + b^2 \]"
+
+
+@pytest.mark.parametrize(
+    ("preamble", "text"),
+    [
+        (
+            r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
+            r"\def\one#1{\expandafter\def\csname c#1\endcsname{\ensuremath{\mathcal{#1}}}} \each A\alpha B\each ",
+            LETTERS,
+        ),
+        (
+            r"\makeatletter\@tfor\next:=ABC\do{\def\make@it#1{\expandafter\def\csname c#1\endcsname"
+            r"{{\mathcal{#1}}}}\expandafter\make@it\next}\makeatother",
+            LETTERS,
+        ),
+        (r"\foreach \x in {A,...,D}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}", LETTERS),
+        (r"\newcommand{\one}[1]{\csdef{c#1}{\mathcal{#1}}}\forcsvlist{\one}{A,B}", LETTERS),
+        (r"\NewDocumentCommand{\p}{m o}{(#1)\IfValueT{#2}{^{#2}}}", power(r"\p{\p{a + b}}[2]")),
+        (r"\NewDocumentCommand{\p}{s m}{\IfBooleanTF{#1}{(#2)^2}{(#2)}}", power(r"\p*{\p{a + b}}")),
+        (r"\NewDocumentCommand{\p}{D<>{2} m}{(#2)^{#1}}", power(r"\p{\p<1>{a + b}}")),
+        (r"\newcommand{\p}[2][]{(#2)\ifthenelse{\equal{#1}{}}{}{^{#1}}}", power(r"\p[2]{\p{a + b}}")),
+        (r"\newcommand{\p}[2][]{(#2)\ifstrempty{#1}{}{^{#1}}}", power(r"\p[2]{\p{a + b}}")),
+        (r"\newcommand{\p}[2][]{(#2)\ifx\relax#1\relax\else^{#1}\fi}", power(r"\p[2]{\p{a + b}}")),
+        (
+            r"\newcommand{\p}[2][]{(#2)\if\relax\detokenize{#1}\relax\else^{#1}\fi}",
+            power(r"\p[2]{\p{a + b}}"),
+        ),
+        (r"\def\p{\@ifstar{\p@two}{\p@one}}\def\p@two#1{(#1)^2}\def\p@one#1{(#1)}", power(r"\p*{\p{a + b}}")),
+        (r"\DeclarePairedDelimiterXPP{\p}[1]{}{(}{)}{^2}{#1}", power(r"\p{a + b}")),
+        (
+            r"\let\oldleft\left \renewcommand{\left}{\mathopen{}\mathclose\bgroup\oldleft}",
+            power(r"\left(a + b\right)^2"),
+        ),
+        (
+            r"\newcommand\up[2]{\raisebox{1pt}{$#1#2$}} \newcommand\two{^{\mathpalette\up{2}}}",
+            power(r"(a + b)\two"),
+        ),
+    ],
+)
+def test_it_is_followed(last, preamble, text):
+    assert last(preamble + text % 2)["verdict"] == "proved"
+    assert last(preamble + text % 3)["verdict"] == "refuted"
+
+
+def test_a_test_that_cannot_be_decided_leaves_the_formula_unread(last):
+    entry = last(r"\newcommand{\p}[1]{\ifx\other\undefined (#1)^2 \else (#1) \fi}" + power(r"\p{a + b}") % 2)
+    assert entry["verdict"] == "unread"
+
+
+def test_a_loop_that_makes_no_macro_is_left_as_text(check):
+    entries = check(r"\foreach \x in {1,2,3}{" + SQUARE % 3 + "}")
+    assert [entry["verdict"] for entry in entries].count("refuted") == 1
+
+
+def test_both_branches_of_a_test_in_the_text_are_read(check):
+    entries = check(r"\ifx\draft\relax" + SQUARE % 3 + r"\else" + SQUARE % 4 + r"\fi")
+    assert [entry["verdict"] for entry in entries].count("refuted") == 2
+
+
+def test_a_package_changes_only_the_looks_of_a_line_break(last, tmp_path):
+    (tmp_path / "style.sty").write_text(r"\def\\{\string\break} \renewcommand{\sqrt}[1]{\hook{#1}}")
+    text = r"\usepackage{style} \begin{align} z &= \sqrt{4} a \\ &= 2a \end{align}"
+    assert last(text)["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\int_0^1 dt \, 2t = 1", r"\int_0^1 dt \, 2t = 2"),
+        (r"2 \sqrt\frac{1}{4} = 1", r"2 \sqrt\frac{1}{4} = 2"),
+        (r"t^2 \big|^2_1 = 3", r"t^2 \big|^2_1 = 5"),
+        (r"2 (w^-(p) + 1) = 2 w^-(p) + 2", r"2 (w^-(p) + 1) = 2 w^+(p) + 2"),
+        (r"\sum_{ij} 2 a_{ij} = 2 \sum_{ij} a_{ij}", r"\sum_{ij} 2 a_{ij} = \sum_{ij} a_{ij}"),
+        (r"\sum_1^n (a_i + 1) = n + \sum_1^n a_i", r"\sum_0^n (a_i + 1) = n + \sum_0^n a_i"),
+    ],
+)
+def test_shorthand_is_read(last, true, false):
+    assert last(rf"\[ z = {true} \]")["verdict"] in ("proved", "conditional")
+    assert last(rf"\[ z = {false} \]")["verdict"] not in ("proved", "conditional")
