@@ -17,7 +17,8 @@ def power(call):
     [
         (
             r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
-            r"\def\one#1{\expandafter\def\csname c#1\endcsname{\ensuremath{\mathcal{#1}}}} \each A\alpha B\each ",
+            r"\def\one#1{\expandafter\def\csname c#1\endcsname{\ensuremath{\mathcal{#1}}}}"
+            r"\each A\alpha B\each ",
             LETTERS,
         ),
         (

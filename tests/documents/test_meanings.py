@@ -137,3 +137,36 @@ def test_a_later_lemma_serves_only_a_proof_that_cites_it(last, citation, is_used
         rf"\begin{{proof}}[Proof of \ref{{main}}] By {citation}, \[ 3 \phi(c) \le 3c \] \end{{proof}}"
     )
     assert (entry["verdict"] == "conditional") == is_used
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\Pr[A] + \Pr[\overline{A}] = 1", r"\Pr[A] + \Pr[\overline{B}] = 1"),
+        (r"2 Regret_n(u) - Regret_n(u) = Regret_n(u)", r"Regret_n(u) = e^2 R g r t_n(u)"),
+        (
+            r"\max_{1 \le i \le n} a_i + b_i \ge \max_{1 \le j \le n} (a_j + b_j)",
+            r"\max_{1 \le i \le n} a_i - a_i = 0",
+        ),
+    ],
+)
+def test_an_abuse_of_notation_is_read_as_it_is_meant(last, true, false):
+    assert last(rf"\[ z = {true} \]")["verdict"] in ("proved", "conditional")
+    assert last(rf"\[ z = {false} \]")["verdict"] not in ("proved", "conditional")
+
+
+def test_an_epsilon_with_only_an_upper_bound_is_positive(last):
+    text = r"For $%s < 1/2$, \[ z = 1 + %s \le (1 + 4 %s)(1 - %s) \]"
+    assert last(text % ((r"\epsilon",) * 4))["conditions"][0].endswith("> 0")
+    assert last(text % (("x",) * 4))["verdict"] == "refuted"
+    assert last((text % ((r"\epsilon",) * 4)).replace("1/2", "3/4"))["verdict"] == "refuted"
+
+
+def test_a_case_that_is_set_aside_is_no_claim(check):
+    entries = check(r"We assume $a b = 1$. The case for which $a b = 0$ is handled separately.")
+    assert {entry["verdict"] for entry in entries} == {"hypothesis"}
+    assert check(r"We assume $a b = 1$. Also $a b = 0$ happens.")[-1]["verdict"] == "needs-context"
+
+
+def test_an_accent_over_a_braced_symbol_makes_a_symbol(last):
+    assert last(r"\[ z = 2 \hat{{a}} - \hat a = \hat{a} \]")["verdict"] == "proved"

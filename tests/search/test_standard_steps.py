@@ -98,3 +98,8 @@ def test_it_is_proved(claim, given, declare):
 @pytest.mark.parametrize(("claim", "given", "declare"), FALSE)
 def test_a_false_twin_is_not(claim, given, declare):
     assert verdict(claim, given, declare, 1) in ("refuted", "undecided")
+
+
+def test_an_index_may_be_a_product_of_one_integer():
+    assert verdict("x[n*n] + x[n*n] = 2*x[n*n]", "", "integer n", 1) == "proved"
+    assert verdict("x[n*n] = x[n]", "", "integer n", 1) == "refuted"

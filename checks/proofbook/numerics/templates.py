@@ -147,6 +147,8 @@ class Templates:
 
     def _primitive(self, x: Term) -> Term | None:
         """The function whose slope x is to be."""
+        if _result(x.sort).kind == "matrix":
+            return None
         if x.name.startswith(NABLA):
             return next((f for f in self._slopes if NABLA + f.name == x.name), None)
         if s.is_function(x.sort) and x.sort.args[0] == x.sort.args[1]:

@@ -20,6 +20,8 @@ from proofbook.search import Budget, Exhausted, by_linear, prove
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
 _ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
 _SIGN_MATTERS = ("sqrt", "log", "abs", "gamma", "factorial", "binomial", "sign", "min", "max")
+_ORDERS = ("lt", "le", "gt", "ge")
+_SMALL = ("epsilon", "varepsilon", "delta", "eta")
 _IMPLIED_WORK, _IN_A_RANGE = 30, 2
 
 Local = Callable[[Term], Iterable[Term]]
@@ -82,6 +84,17 @@ def _bounded(claim: Claim) -> frozenset[Term]:
     return frozenset([*alone, *named]).union(*short) - {AMBIENT, OUTCOME}
 
 
+def _small_quantities(claim: Claim) -> set[Term]:
+    """An epsilon that is only bounded above is still meant to be positive."""
+
+    def is_a_cap(given: Term, x: Term) -> bool:
+        smaller, larger = given.args[:: -1 if given.op[0] == "g" else 1] if given.op in _ORDERS else (x, x)
+        return smaller == x and larger.op in ("num", "div") and not larger.free and larger != b.ZERO
+
+    small = [x for x in claim.variables if x.name.startswith(_SMALL)]
+    return {x for x in small if all(is_a_cap(given, x) for given in claim.givens if x in given.free)}
+
+
 def ranges(claim: Claim) -> tuple[Term, ...]:
     """That the limits of each sum are in order."""
 
@@ -115,7 +128,7 @@ def _leaves(term: Term) -> Iterator[Term]:
 
 def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple[Term, ...]:
     """Where a sign matters, a symbol with no stated range is positive, as is a factor of a log or a root."""
-    bounded = _bounded(claim) | free
+    bounded = _bounded(claim) - _small_quantities(claim) | free
 
     def is_open(term: Term) -> bool:
         own = term.args[0].free if term.op in ("apply", "at") else term.free
@@ -123,7 +136,7 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
 
     def local(term: Term) -> Iterator[Term]:
         is_root = term.op == "pow" and term.args[1].sort != s.INT
-        compares = term.op in ("lt", "le", "gt", "ge") and term is statement
+        compares = term.op in _ORDERS and term is statement
         if any(arg.sort == s.INFINITE for arg in term.args):
             yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
         for operand in (

@@ -23,6 +23,7 @@ from proofbook.documents.formulas.ranges import Range, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
+_BINDING = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
 
 
@@ -58,11 +59,7 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
         if rest and rest[0].op not in ("product", "sum", "total"):
             cursor.usage.ambiguities.append("the factors that lack its index lie outside the product")
         body = node("mul", *body.args[: last + 1]) if last else body.args[0]
-    # The index can only be bound, so a later term that has it is part of the sum.
-    terms = [body]
-    while kind == "sum" and not rest and (term := _term_with(cursor, over.variables)):
-        terms.append(term)
-    found = _over(over, kind, node("add", *terms) if len(terms) > 1 else body)
+    found = _over(over, kind, _extended(cursor, body, over, kind) if kind == "sum" else body)
     return node("mul", found, *rest) if rest else found
 
 
@@ -76,16 +73,25 @@ def _implied_index(cursor: FormulaCursor) -> list[SourceToken]:
     return list(found.values()) if len(found) == 1 else []
 
 
-def _term_with(cursor: FormulaCursor, variables: list[Node]) -> Node | None:
+def _extended(cursor: FormulaCursor, body: Node, over: Range, owner: str) -> Node:
+    """The variable can only be bound, so a later term that has it is part of the body."""
+    terms = [body]
+    while term := _term_with(cursor, body, over.variables, owner):
+        terms.append(term)
+    return node("add", *terms) if len(terms) > 1 else body
+
+
+def _term_with(cursor: FormulaCursor, body: Node, variables: list[Node], owner: str) -> Node | None:
     if cursor.stream.peek() not in ("+", "-"):
         return None
     before, noted = list(cursor.stream.pending), len(cursor.usage.ambiguities)
     negative = cursor.stream.take().text == "-"
-    starts_anew = any(t.text in (r"\sum", r"\prod") for _, t in outermost(split(before[-2::-1], "+", "-")[0]))
+    starts_anew = any(t.text in _BINDING for _, t in outermost(split(before[-2::-1], "+", "-")[0]))
     with suppress(Unread):
-        if not starts_anew and any(mentions(term := cursor.product(), x) for x in variables[:1]):
+        # In max_a Q(a) - Q(a), the second a is a free one.
+        if not starts_anew and (term := cursor.product()) != body and mentions(term, variables[0]):
             cursor.usage.ambiguities.append(
-                f"the sum over {variables[0].text} takes in the later terms that have it"
+                f"the {owner} over {variables[0].text} takes in the later terms that have it"
             )
             return node("neg", term) if negative else term
     cursor.stream.pending = before
@@ -97,7 +103,7 @@ def extremum(cursor: FormulaCursor, name: str, lower: list[SourceToken], upper: 
     """A max, a min, a sup or an inf with a subscript."""
     kind = "max" if name in ("max", "sup") else "min"
     over = range_of(cursor, lower, upper, f"a {name}")
-    body = cursor.product()
+    body = _extended(cursor, cursor.product(), over, name)
     is_subscript = [any(mentions(part, x) for s in symbols(body) for part in s.args) for x in over.variables]
     is_index = all(
         x.text in tuple("ijklmn") or said for x, said in zip(over.variables, is_subscript, strict=True)
@@ -122,7 +128,7 @@ def unknown_operator(cursor: FormulaCursor, name: str) -> Node:
     if not lower:
         return operation(name, cursor.product())
     over = unspelled(cursor, lower, upper, name)
-    body = cursor.product()
+    body = _extended(cursor, cursor.product(), over, name) if name.startswith("arg") else cursor.product()
     for variable in reversed(over.variables):
         where = over.where._replace(args=tuple(x for x in over.where.args if x not in over.variables))
         body = Node("operator", (variable, body, where), name)

@@ -75,6 +75,9 @@ def _event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
     found = cursor.part(tokens)
     if found.op == "pow" and found.args[1] == symbol("c") and found.args[0].op == "sym":
         return node("not", node("event", found.args[0]))
+    if found.op == "sym" and re.fullmatch("[A-Z](cal)?bar", found.text):
+        cursor.usage.ambiguities.append("a bar over an event means its complement")
+        return node("not", node("event", found._replace(text=found.text.removesuffix("bar"))))
     if found.op not in ("sym", "call"):
         raise Unread("it is no event")
     return node("event", found)

@@ -19,6 +19,7 @@ from proofbook.documents.formulas.symbols import (
     read_symbol,
     script,
     starts_symbol,
+    unbraced,
 )
 from proofbook.documents.formulas.tidy import SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import (
@@ -37,6 +38,8 @@ _WITHIN_NUMBERS = frozenset("0123456789.,{")
 _FENCES = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs", r"\lVert": "norm"}
 _SEPARATORS = (",", ";", ":", r"\mid", r"\cup", r"\cap", *SIGNS)
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi", "ell", "Lcal", "Ncal")
+# Letters that can be said as a word, as in `Regret_n(u)`.
+_SPOKEN = re.compile("[A-Z][lr]?[aeiou][a-z]{2,}|(?=.{5})([^aeiouA-Z]{1,2}[aeiou]+){2,}[^aeiouA-Z]*")
 _PLAIN_WORDS = (*operators.FUNCTIONS, "max", "min", "Var", "var", "Cov", "cov", "Pr", "KL", "diag")
 
 
@@ -223,7 +226,7 @@ class Parser(FormulaCursor):
         rest = Stream(self.stream.pending[-2::-1])
         inside = rest.argument()
         with suppress(Unread):
-            if self.is_single(inside) or spell(inside).isalpha():
+            if self.is_single(unbraced(inside)) or spell(inside).isalpha():
                 return None
         accent, self.stream = self.stream.peek()[1:], rest
         return operation(accent, self.part(inside))
@@ -331,7 +334,9 @@ class Parser(FormulaCursor):
         takes_list = after == "(" and len(split(rest.bracketed(), ",", ";", r"\|")) > 1
         known = {*"fghpqPFB", *self.usage.applied, *self.usage.functions}
         is_name = (takes_list and word[-1] not in known) or (word in _PLAIN_WORDS and after in ("(", "["))
-        if not (is_name or word == "const"):
+        if not is_name and after in ("(", "_", "^") and _SPOKEN.fullmatch(word):
+            self.usage.ambiguities.append(f"{word} is one name")
+        elif not (is_name or word == "const"):
             return None
         del self.stream.pending[-count:]
         return symbol(word + "@")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from proofbook.documents.formulas.nodes import head_of, is_name, key_of, walk
 from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
-from proofbook.documents.scopes.steps import DEFINITION
+from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS
 
 
 def _is_on_the_way(case: Case) -> bool:
@@ -128,8 +128,12 @@ def relation_not_met(case: Case) -> Caveat | None:
 def value_of_a_name(case: Case) -> Caveat | None:
     """An equation that starts with a bare name gives it a value, perhaps a new one for another case."""
     problem, left = case.problem, case.problem.relation.left
-    if problem.relation.op != "eq" or problem.continues or not is_name(left) or case.is_declared:
+    if problem.relation.op != "eq" or problem.continues or case.is_declared:
         return None
+    if not is_name(left):
+        values = [f.relation for f in problem.facts if f.origin == HYPOTHESIS and f.relation.op == "eq"]
+        is_set = any(r.left == left and r.right.op == problem.relation.right.op == "num" for r in values)
+        return Caveat("it was assumed to have another value, so this is another case") if is_set else None
     is_worked_out = left.op in ("gradient", "slope", "derivative") or (
         left.op == "call" and (left.args[0].text.endswith("'") or all(x.op == "num" for x in left.args[1:]))
     )

@@ -173,7 +173,9 @@ class _Clause:
             self._pause(word, before, after)
         elif word in ("not", "no"):
             self.is_denied = True
-        elif self.mood == CONDITIONS and word == "which" or self._has_ended(word):
+        elif self.mood == CONDITIONS and word == "which" and before in ("for", "in"):
+            self.is_strong = True  # as in "the case for which x = 0"
+        elif (self.mood == CONDITIONS and word == "which") or self._has_ended(word):
             self.start(CLAIMS, "")
 
     def _has_ended(self, word: str) -> bool:

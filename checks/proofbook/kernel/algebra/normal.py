@@ -45,7 +45,8 @@ def reduced(term: Term) -> Term:
     """`term` with normal arguments, after any selection, and with a small finite range spelt out."""
     if term.op == "matrix":
         return term.with_args(row.with_args(map(normal, row.args)) for row in term.args)
-    args = [normal(arg) for arg in term.args]
+    # The index n*n stays as it is, since a power has the sort of a real number.
+    args = [arg if arg.sort == s.INT != normal(arg).sort else normal(arg) for arg in term.args]
     if term.op in ("first", "second") and args[0].op == "pair":
         return args[0].args[term.op == "second"]
     if term.op == "at" and args[0].op == "sequence":
