@@ -20,6 +20,9 @@ def prepare_libraries() -> None:
     os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
     # Workers are processes, so threads within each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Each z3 context takes about 17 MB, which glibc would map afresh every time, at a cost of several small
+    # problems. Once a block of this size has been freed, it keeps that much for reuse. It is not touched.
+    bytes(31 << 20)
 
 
 def collect_seldom() -> None:

@@ -81,6 +81,11 @@ def test_a_package_changes_only_the_looks_of_a_line_break(last, tmp_path):
     [
         (r"\int_0^1 dt \, 2t = 1", r"\int_0^1 dt \, 2t = 2"),
         (r"2 \sqrt\frac{1}{4} = 1", r"2 \sqrt\frac{1}{4} = 2"),
+        (r"\int_{t=0}^1 2t \, dt = 1", r"\int_{t=0}^1 2t \, dt = 2"),
+        (r"\Pr(B) + \Pr(\neg B) = 1", r"\mathbb{E}[X \mid \neg B] = \mathbb{E}[X \mid B]"),
+        (r"\mathbb{E}'[2X] = 2 \mathbb{E}'[X]", r"2 \mathbb{E}'[X] = \mathbb{E}[2X]"),
+        (r"\hat{\mathbb{E}}[2X] = 2 \hat{\mathbb{E}}[X]", r"2 \hat{\mathbb{E}}[X] = \mathbb{E}[2X]"),
+        (r"2 \left({a + b}\right) = 2a + 2b", r"2 \left({a + b}\right) = 2a + b"),
         (r"t^2 \big|^2_1 = 3", r"t^2 \big|^2_1 = 5"),
         (r"2 (w^-(p) + 1) = 2 w^-(p) + 2", r"2 (w^-(p) + 1) = 2 w^+(p) + 2"),
         (r"\sum_{ij} 2 a_{ij} = 2 \sum_{ij} a_{ij}", r"\sum_{ij} 2 a_{ij} = \sum_{ij} a_{ij}"),

@@ -15,7 +15,8 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.parser import parse_relation, parse_term
 from proofbook.language.sorts import INT
-from proofbook.language.terms import lam, make, num, open_lam, replace, substitute, subterms, var, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import lam, make, num, open_lam, replace, substitute, var, variables
 from proofbook.migration.upgrades import RULES as UPGRADES
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.standard import as_written, related, rows

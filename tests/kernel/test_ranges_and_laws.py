@@ -16,7 +16,8 @@ from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.parser import parse_relation
 from proofbook.language.sorts import INT
-from proofbook.language.terms import make, num, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import make, num, var
 from proofbook.search.algebra.laws import Rewriter, simplified
 
 x, y, n = var("x"), var("y"), var("n", INT)

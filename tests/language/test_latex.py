@@ -8,7 +8,8 @@ from proofbook.language import sorts as s
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.latex import membership_to_latex, to_latex
 from proofbook.language.signature import TYPINGS
-from proofbook.language.terms import Term, lam, make, num, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, make, num, var
 
 x, y, z = b.symbols("x y z", s.REAL)
 k, n = b.symbols("k n", s.INT)

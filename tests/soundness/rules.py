@@ -22,7 +22,8 @@ from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, unfold
 from proofbook.language.parser import ParseError, parse_claim, parse_term
 from proofbook.language.sorts import INT, REAL, Sort, SortError
-from proofbook.language.terms import Term, lam, make, num, replace, substitute, subterms, var, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, make, num, replace, substitute, var, variables
 from proofbook.migration.upgrades import RULES as UPGRADES
 from proofbook.numerics.verify import examine, shown
 from proofbook.search.algebra.laws import Rewriter, simplified

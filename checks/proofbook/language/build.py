@@ -84,13 +84,6 @@ def ForAll(x: Term, statement: Term) -> Term:
     return TRUE if statement == TRUE else make("forall", lam(x, statement))
 
 
-def for_all(variables: Sequence[Term], statement: Term) -> Term:
-    """`statement`, for all values of several variables."""
-    for x in reversed(variables):
-        statement = ForAll(x, statement)
-    return statement
-
-
 def Exists(x: Term, statement: Term) -> Term:
     """That a statement holds for some x."""
     return make("exists", lam(x, statement))

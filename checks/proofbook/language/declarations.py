@@ -19,8 +19,10 @@ from proofbook.language.independence import distribution
 from proofbook.language.meaning import Claim, defined
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.spelling import suggestion
-from proofbook.language.terms import Term, lam, make, open_lam, substitute, subterms, var, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, make, open_lam, substitute, var, variables
 from proofbook.language.tokens import ParseError, plain_name
+from proofbook.language.vocabulary import for_all
 
 DIMENSION = s.dimension("d")
 FINITE_READING = "Each expectation and variance that is written is taken to be finite."
@@ -265,7 +267,7 @@ class Glossary:
         self, subject: Subject, member: Callable[[Subject, list[Term]], Term], say: Callable[[Term], Term]
     ) -> Term:
         places = [var("i" + "'" * count, INT) for count in range(subject.indices)]
-        return b.for_all(places, randomness.surely(say(member(subject, places))))
+        return for_all(places, randomness.surely(say(member(subject, places))))
 
     def _independence(self, kind: str, subjects: list[Subject]) -> list[Term]:
         i = var("i", INT)
@@ -420,7 +422,7 @@ def _universal(givens: list[Term], statement: Term, integers: set[Term]) -> Iter
         bound |= running & (frozenset().union(*[limit.free for limit in limits]) - statement.free)
         # `eta_t = 1/t` says nothing at t = 0.
         domain = [p for p in b.conjuncts(defined(given)) if p.free and p.free <= bound] if bound else []
-        yield b.for_all(variables(*bound), b.Implies(b.And(*limits, *domain), _surely_each(given)))
+        yield for_all(variables(*bound), b.Implies(b.And(*limits, *domain), _surely_each(given)))
 
 
 def _surely_each(given: Term) -> Term:

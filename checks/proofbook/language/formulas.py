@@ -12,8 +12,9 @@ from proofbook.language.latex import membership_to_latex, to_latex
 from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort, is_function, size_of, sort_variables
+from proofbook.language.subterms import subterms
 from proofbook.language.tables import readable_witness
-from proofbook.language.terms import Term, call, num, open_lam, subterms, var
+from proofbook.language.terms import Term, call, num, open_lam, var
 from proofbook.language.text import to_text
 from proofbook.results import Definition, Formula
 

@@ -15,13 +15,9 @@ _BOREL, _UNIVERSAL, _UNKNOWN = range(3)
 _AGAINST_A_LAW = ("expect", "integrable", "variance", "almost", "bind", "conditional")
 
 
+@remembered(1 << 12)
 def is_measurable(function: Term, borel: bool = False) -> bool:
     """Whether a closed `lam` or a function variable is jointly measurable in its parameters."""
-    return _is_measurable(function, borel)
-
-
-@remembered(1 << 12)
-def _is_measurable(function: Term, borel: bool) -> bool:
     parameters: set[Term] = set()
     while function.op == "lam":
         x, function = open_lam(function, *parameters)

@@ -18,7 +18,8 @@ from proofbook.language.meaning import Claim
 from proofbook.language.sorts import SortError, is_number
 from proofbook.language.spelling import CONSTANTS
 from proofbook.language.subscripts import Subscripts
-from proofbook.language.terms import Term, replace, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, replace, variables
 from proofbook.language.tokens import ParseError, tokenize
 
 __all__ = ["ParseError", "glossary_of", "parse_claim", "parse_relation", "parse_statements", "parse_term"]

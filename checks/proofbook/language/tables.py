@@ -8,7 +8,8 @@ from itertools import groupby
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.latex import to_latex
 from proofbook.language.sorts import INT, Sort, is_function, sort_variables
-from proofbook.language.terms import Term, call, num, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, num, open_lam
 from proofbook.language.text import to_text
 from proofbook.results import Formula
 

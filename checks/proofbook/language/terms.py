@@ -6,12 +6,12 @@ the names of their bound variables are equal. `==` compares trees; `build.Eq` ma
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
-from operator import is_
+from operator import attrgetter, is_
 from typing import Any, TypeAlias
 from zlib import crc32
 
@@ -25,6 +25,7 @@ _TOKENS = count()
 # Recent terms, by their parts, so that a tree is seldom built twice. Equality does not rest on this.
 _MADE: dict[tuple[Any, ...], Term] = {}
 _MAX_MADE = 1 << 18
+rank: Callable[[Term], int] = attrgetter("rank")  # the key by which terms are sorted
 
 
 @lru_cache(maxsize=4096)
@@ -234,11 +235,6 @@ class Term:
 Operand: TypeAlias = Term | int | Fraction
 
 
-def rank(term: Term) -> int:
-    """The key by which terms are sorted."""
-    return term.rank
-
-
 def num(value: int | Fraction, denominator: int = 1) -> Term:
     """An exact number."""
     if denominator == 1 and type(value) in (int, Fraction):
@@ -271,19 +267,6 @@ def make(op: str, *args: Operand) -> Term:
         if type(arg) is not Term:
             return Term(op, tuple(map(as_term, args)))
     return Term(op, args)  # type: ignore[arg-type]
-
-
-def subterms(*terms: Term, closed: bool = True) -> Iterator[Term]:
-    """Each distinct subterm once, parents first. With `closed`, only those that no binder reaches into."""
-    seen: set[Term] = set()
-    pending = list(reversed(terms))
-    while pending:
-        term = pending.pop()
-        if term not in seen:
-            seen.add(term)
-            if not (closed and term.loose):
-                yield term
-            pending.extend(reversed(term.args))
 
 
 def variables(*terms: Term) -> list[Term]:

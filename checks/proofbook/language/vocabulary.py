@@ -5,7 +5,7 @@ Nearly all are abbreviations, so the kernel sees only their definitions. Every d
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Final
 
@@ -14,6 +14,7 @@ from proofbook.language import sorts as s
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.spelling import EXTREMA
+from proofbook.language.subterms import subterms
 from proofbook.language.terms import (
     Operand,
     Term,
@@ -24,7 +25,6 @@ from proofbook.language.terms import (
     make,
     num,
     open_lam,
-    subterms,
     var,
     variables,
 )
@@ -33,6 +33,13 @@ FROBENIUS: Final = "F"
 # No user's name starts with this, so the gradient of f cannot be mistaken for another function.
 NABLA: Final = "∇"
 _EXTREMA = {which: template for template, which in EXTREMA.items()}
+
+
+def for_all(variables: Sequence[Term], statement: Term) -> Term:
+    """`statement`, for all values of several variables."""
+    for x in reversed(variables):
+        statement = b.ForAll(x, statement)
+    return statement
 
 
 def _abbreviated(template: str, definition: Callable[..., Term], **arguments: Operand) -> Term:
@@ -218,7 +225,7 @@ def _domain_of(f: Term) -> Sort:
 def _property(words: str, f: Term, definition: Callable[[Term, Term, Term], Term]) -> Term:
     x, y = b.symbols("x y", _domain_of(f))
     any_function = var("f", s.function(x.sort, REAL, borel=True))
-    statement = b.for_all([x, y], definition(any_function, x, y))
+    statement = for_all([x, y], definition(any_function, x, y))
     return Term("named", (lam(any_function, statement), f), rf"#1 \text{{ is {words}}}")
 
 
@@ -299,7 +306,7 @@ def differentiable(f: Term) -> Term:
     others = [var(f"k{place}", sort) for place, sort in enumerate(leading, 1)]
     x, v, t = var("x", last), var("v", last), var("t")
     along = make("derivative", lam(t, any_function(*others, x + t * v)), 0)
-    statement = b.for_all([*others, x, v], b.Eq(along, inner(any_slope(*others, x), v)))
+    statement = for_all([*others, x, v], b.Eq(along, inner(any_slope(*others, x), v)))
     definition = lam(any_function, lam(any_slope, statement))
     return Term("named", (definition, f, slope), r"#1 \text{ has the gradient } #2")
 
@@ -313,7 +320,7 @@ def smooth(f: Term, constant: Operand) -> Term:
     slope, c = gradient_variable(f), var("c")
     x, y = b.symbols("x y", _domain_of(f))
     g = var("g", slope.sort)
-    definition = lam(g, lam(c, b.for_all([x, y], _length(g(x) - g(y)) <= c * _length(x - y))))
+    definition = lam(g, lam(c, for_all([x, y], _length(g(x) - g(y)) <= c * _length(x - y))))
     return Term("named", (definition, slope, as_term(constant)), r"#1 \text{ is Lipschitz with constant } #2")
 
 

@@ -11,7 +11,8 @@ from mpmath import mp
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort, is_number
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 
 # Each of these adds its operators' meanings as it is imported.
 from proofbook.numerics import analysis, distributions, linear, quantifiers, reals  # noqa: F401

@@ -19,7 +19,8 @@ from proofbook.language.build import FALSE, ONE, TRUE, ZERO
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INT, REAL, Sort
-from proofbook.language.terms import Term, num, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, num
 from proofbook.numerics.folding import combine, product, total
 from proofbook.numerics.templates import Shape
 

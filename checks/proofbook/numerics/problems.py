@@ -12,7 +12,8 @@ from proofbook.language import build as b
 from proofbook.language.build import FALSE, ZERO, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.signature import MIRRORED
-from proofbook.language.terms import Term, as_term, open_lam, substitute, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, as_term, open_lam, substitute, variables
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.folding import combine, folded, merged
 from proofbook.numerics.grounding import Grounder, Ungroundable

@@ -14,7 +14,8 @@ from proofbook.language.meaning import defined, own_condition
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
-from proofbook.language.terms import Term, call, lam, make, num, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, lam, make, num, open_lam
 from proofbook.numerics.folding import combine, product, total
 
 # The coefficient of each power of one term. A power may be negative.

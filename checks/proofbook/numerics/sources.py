@@ -12,7 +12,8 @@ from proofbook.language.build import TRUE, conjuncts
 from proofbook.language.meaning import Claim
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, as_term, call, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, as_term, call, variables
 from proofbook.numerics.catalogue import choose_sorts
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.points import STYLES, Point, Sampler

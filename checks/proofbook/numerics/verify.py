@@ -12,7 +12,8 @@ from mpmath import mp
 
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim
-from proofbook.language.terms import Term, call, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call
 from proofbook.numerics.evaluator import Evaluator, Outcome
 from proofbook.numerics.machine import ROUGH_DIGITS, Assignment
 from proofbook.numerics.points import STYLES, Point

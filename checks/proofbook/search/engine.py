@@ -9,7 +9,8 @@ from pkgutil import iter_modules
 from proofbook.kernel import Goal, Proof
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 from proofbook.search import analysis, scalar
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.prover import Prover

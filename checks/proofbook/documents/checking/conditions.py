@@ -14,7 +14,8 @@ from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.declarations import is_finiteness
 from proofbook.language.meaning import Claim, defined, holds, unfold
-from proofbook.language.terms import Term, lam, open_lam, replace, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, open_lam, replace, variables
 from proofbook.search import Budget, Exhausted, by_linear, prove
 
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")

@@ -36,7 +36,8 @@ from proofbook.documents.formulas.translation import Assumed, Translation, trans
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 from proofbook.search import Budget, Trial, trial
 
 ROUNDED = "the decimal is rounded or cut to the digits that are printed"

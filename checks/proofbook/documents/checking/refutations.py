@@ -23,7 +23,8 @@ from proofbook.documents.source.tokens import Unread
 from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.terms import Term, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, replace
 from proofbook.search import Allowance, Budget, Exhausted, find_repair, likely_slips, trial
 
 _WITNESS_SHARE, _REPAIR_SHARE, _SUGGESTION_SHARE = 0.2, 0.1, 0.1

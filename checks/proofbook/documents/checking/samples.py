@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ from proofbook.documents.formulas.nodes import (
 )
 
 _TIMES = tuple(map(symbol, "tkns"))
+
+_MARKED = re.compile("hat|bar|tilde|check|dot|ring|star|'")
 
 
 class OneSpace(NamedTuple):
@@ -91,6 +94,8 @@ def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
     law = next((mean.args[0] for mean in means if mean.args[0] != NO_LAW), None)
     if law is None or {mean.args[0] for mean in means} != {law, NO_LAW} or law.args[0].args:
         return None
+    if _MARKED.match(law.args[1].text):
+        return None  # A hat or a bar on E makes another mean.
     named = {x.text for x in law.args[1].args}
     if any(x.text in named for mean in means for x in symbols(*mean.args[1:]) if not x.args):
         return None

@@ -230,7 +230,9 @@ def integral(cursor: FormulaCursor, count: int) -> Node:
         body = cursor.product()
     cursor.usage.integrated = variable
     if lower and upper and variable and not is_measure:
-        return node("integral", variable, body, cursor.part(lower), cursor.part(upper))
+        *counted, low = split(lower, "=")  # as in \int_{t=0}^1
+        start = cursor.part(low if [cursor.index(x) for x in counted] == [variable] else lower)
+        return node("integral", variable, body, start, cursor.part(upper))
     said = lower + upper + (measure if is_measure else [])
     where = opaque(f"_{{{spell(said)}}}" if said else "", said)
     if variable is None or variable.op != "sym" or (symbols(body) and not _has_letter(body, variable)):

@@ -21,6 +21,7 @@ _AVERAGES = {
 _INDICATORS = ("onebb", "Ibb", "onebm", "I", "Ibm", "chi", "Ind@", "ind@")
 _ALSO_LETTERS = ("E", "Ebm", "P", "Pbm", "I", "Ibm", "onebm", "chi")
 _NEXT_AVERAGE = re.compile(r"\{?\\(Pr|math(bb|rm)\{? ?(\\mathbb\{?)?(E|P|Var|Cov)\b)")
+_ON_EVENTS = (r"\cup", r"\cap", r"\neg", r"\lnot")
 _JOINTS = {"or": (r"\lor", r"\cup", r"\vee"), "and": (",", r"\land", r"\cap", r"\wedge")}
 
 
@@ -189,7 +190,7 @@ def _parts(tokens: list[SourceToken], place: int) -> bool:
 def _conditions(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     if not tokens:
         return []
-    if has_sign(enclosed(tokens, *BRACKETS) or tokens) or any(t.text in (r"\cup", r"\cap") for t in tokens):
+    if has_sign(enclosed(tokens, *BRACKETS) or tokens) or any(t.text in _ON_EVENTS for t in tokens):
         return [event(cursor, tokens)]
     if any(token.text == r"\dots" for token in tokens):
         return [_history(cursor, tokens)]
@@ -221,17 +222,20 @@ def of_chance(cursor: FormulaCursor, stem: Node) -> Node | None:
     if stem.args or name not in (*_AVERAGES, *_INDICATORS):
         return None
     before = list(cursor.stream.pending)
+    primed = "'" if name not in _ALSO_LETTERS and cursor.stream.accept("'") else ""
     lower, upper = cursor.scripts()
     opener = _opens(cursor)
     inside = cursor.ahead() if opener else []
     if name in _INDICATORS:
-        found = _indicator(cursor, name, lower, inside) if not upper else None
+        found = _indicator(cursor, name, lower, inside) if not (upper or primed) else None
     elif name in _ALSO_LETTERS and not _is_operator(cursor, name, opener, inside):
         found = None
     else:
         squared = spell(upper) == "2"
         found = _average(
-            cursor, _AVERAGES[name], law_of(cursor, stem.text[len(name) :], lower, [] if squared else upper)
+            cursor,
+            _AVERAGES[name],
+            law_of(cursor, stem.text[len(name) :] + primed, lower, [] if squared else upper),
         )
         if found and squared:
             found = node("pow", found, Node("num", (), "2"))
@@ -263,7 +267,7 @@ def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[Sou
     if name in cursor.usage.functions | cursor.usage.values:
         return False
     if name[0] == "P":
-        return any(token.text in SIGNS for token in inside)
+        return any(token.text in (*SIGNS, r"\neg") for token in inside)
     return opener in ("[", r"\{") or (opener == "(" and name not in cursor.usage.bare)
 
 

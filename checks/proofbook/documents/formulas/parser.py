@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events, operators
 from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, FormulaCursor, Usage, is_divergence
-from proofbook.documents.formulas.nodes import ONE, ZERO, Node, key_of, node, operation, symbol, walk
+from proofbook.documents.formulas.nodes import ONE, ZERO, Node, indices, key_of, node, operation, symbol, walk
 from proofbook.documents.formulas.ranges import without_ellipsis
 from proofbook.documents.formulas.symbols import (
     is_accent,
@@ -226,7 +226,7 @@ class Parser(FormulaCursor):
         rest = Stream(self.stream.pending[-2::-1])
         inside = rest.argument()
         with suppress(Unread):
-            if self.is_single(unbraced(inside)) or spell(inside).isalpha():
+            if self.is_single(unbraced(inside)) or spell(inside).isalpha() or spell(inside) == r"\nabla":
                 return None
         accent, self.stream = self.stream.peek()[1:], rest
         return operation(accent, self.part(inside))
@@ -247,7 +247,7 @@ class Parser(FormulaCursor):
             return operation(
                 "tuple" if opener == "(" else "list", *map(self.argument, split(inside, ",", ";"))
             )
-        return self.part(inside)
+        return self.part(unbraced(inside))
 
     def _group(self) -> Node:
         inside = self.bracketed()
@@ -371,6 +371,8 @@ class Parser(FormulaCursor):
         """Whether a symbol before a bracket is a function or a factor. A power or a `[` makes it unusual."""
         usage, key, inside = self.usage, key_of(head), self.ahead()
         top = [token.text for _, token in outermost(inside)]
+        if _is_an_extreme_value(head) and any(token.text.isupper() for token in inside[:4]):
+            return True
         if set(top) & set(_SEPARATORS) or top.count("|") % 2 or is_divergence(inside):
             usage.applied.add(key)
             return True
@@ -397,6 +399,11 @@ class Parser(FormulaCursor):
             return True
         usage.guesses.append(shown)
         return False
+
+
+def _is_an_extreme_value(head: Node) -> bool:
+    """Whether it names the largest or the least eigenvalue or singular value."""
+    return head.text in ("lambda", "sigma") and [x.text for x in indices(head)] in (["max"], ["min"])
 
 
 def _has_bare_sum(tokens: list[SourceToken]) -> bool:

@@ -97,7 +97,8 @@ class Randomness:
         drawn = law.args[0].args if law != NO_LAW else ()
         inside = [x for x in symbols(*mean.args[1:]) if x not in self.bound]
         events = [p.args[0] for p in walk(mean) if p.op == "event" and p.args[0].op == "sym"]
-        conditions = [x for x in mean.args[3 if mean.op == "covariance" else 2 :] if x.op == "sym"]
+        given = [x.args[0] if x.op == "rel" else x for x in mean.args[3 if mean.op == "covariance" else 2 :]]
+        conditions = [x for x in given if x.op == "sym" and (x in mean.args or is_capital(x))]
         said = [
             x
             for x in inside

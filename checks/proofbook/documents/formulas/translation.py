@@ -46,7 +46,8 @@ from proofbook.language.latex import to_latex
 from proofbook.language.limits import Gauge, LimitError
 from proofbook.language.meaning import Claim
 from proofbook.language.sorts import SortError
-from proofbook.language.terms import Term, make, num, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, make, num, variables
 
 MAX_WRITTEN_DETERMINANT = 4
 SIZE_GUESSED = "the identity matrix is as large as the other matrices"

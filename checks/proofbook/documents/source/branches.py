@@ -73,7 +73,7 @@ def _primitive(text: str, stream: Stream, meaning: Meaning, in_math: bool) -> tu
         is_usual = (stream.peek(1), stream.peek(2)) == (r"\detokenize", "{") and stream.peek() == r"\relax"
         return (stream.peek(3) == "}", 5 if stream.peek(3) == "}" else 0) if is_usual else None
     ahead = stream.pending[:-12:-1]
-    test = _COMPARED.match("".join(" " * bool(token.before) + token.text[0] for token in ahead))
+    test = _COMPARED.match("".join(token.before + token.text[0] for token in ahead))
     if test is None:
         return None
     gap = int(test[1]) - int(test[3])

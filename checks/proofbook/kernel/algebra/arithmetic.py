@@ -42,9 +42,6 @@ def _z3() -> Any:
         import z3
     except ImportError:
         raise Refusal("a step has no certificate and rests on z3, which is not installed") from None
-    # Each z3 context takes about 17 MB, which glibc would map afresh every time, at a cost of several small
-    # problems. Once a block of this size has been freed, it keeps that much for reuse. It is not touched.
-    bytes(31 << 20)
     return z3
 
 

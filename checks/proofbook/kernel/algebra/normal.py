@@ -8,7 +8,7 @@ Finite sums are expanded by linearity. Expectations are not, since that needs in
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 
 from proofbook.kernel.algebra import polynomials as P
@@ -212,10 +212,6 @@ def _equation(left: Term, right: Term) -> Term:
     return TRUE if left == right else b.Eq(left, right)
 
 
-def _conjunction(parts: Iterable[Term]) -> Term:
-    return And(*sorted({part for whole in parts for part in b.conjuncts(whole)}, key=rank))
-
-
 def _statement(term: Term) -> Term:
     """Only `p = 0`, `p >= 0`, `not`, `and` and `forall` are left of the relations and connectives."""
     op, args = term.op, term.args
@@ -228,7 +224,7 @@ def _statement(term: Term) -> Term:
     if op == "not":
         return Not(normal(args[0]))
     if op == "and":
-        return _conjunction(map(normal, args))
+        return And(*sorted({part for arg in args for part in b.conjuncts(normal(arg))}, key=rank))
     if op == "or":
         return Not(normal(And(*map(Not, args))))
     if op == "implies":

@@ -15,6 +15,7 @@ from proofbook.language.independence import distribution
 from proofbook.language.sorts import INT, SortError
 from proofbook.language.sympy_bridge.reading import from_sympy, with_dimensions
 from proofbook.language.terms import Term, lam, make, var
+from proofbook.language.vocabulary import for_all
 
 # What each says of a real number, if it is true and if it is false.
 _SIGNS = {
@@ -103,12 +104,12 @@ def _assumed(part: Any) -> list[Term]:
     if isinstance(part, sympy.Indexed):
         places = [var("i" + "'" * count, INT) for count in range(part.rank)]
         each = from_sympy(part.base[[sympy.Symbol(i.name, integer=True) for i in places]])
-        return [b.for_all(places, given) for given in _stated(each, part.base.assumptions0, part.base)]
+        return [for_all(places, given) for given in _stated(each, part.base.assumptions0, part.base)]
     if isinstance(part, AppliedUndef):
         sorts = vocabulary.parameter_sorts(x.args[0])
         places = [var("x" + "'" * count, sort) for count, sort in enumerate(sorts)]
         said = {key: value for key, value in part._kwargs.items() if key != "variable"}
-        return [b.for_all(places, given) for given in _stated(x.args[0](*places), said, part.func)]
+        return [for_all(places, given) for given in _stated(x.args[0](*places), said, part.func)]
     return _stated(x, part._assumptions_orig, part)
 
 

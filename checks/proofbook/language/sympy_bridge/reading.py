@@ -14,8 +14,9 @@ from proofbook.language import extended_limits, products, randomness, vocabulary
 from proofbook.language import sorts as s
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import INT, REAL, Sort, SortError
+from proofbook.language.subterms import subterms
 from proofbook.language.sympy_bridge.writing import CONSTANTS, HEADS
-from proofbook.language.terms import Term, call, fresh, lam, make, num, replace, subterms, var
+from proofbook.language.terms import Term, call, fresh, lam, make, num, replace, var
 
 _OPERATORS = {head: op for op, head in HEADS.items()}
 

@@ -16,7 +16,8 @@ from proofbook.language import build as b
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import INT, is_number
-from proofbook.language.terms import Term, make, num, rank, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, make, num, rank
 from proofbook.search.algebra import factoring as F
 from proofbook.search.algebra.factoring import Expansion, Exponent, Factoring, Powers
 

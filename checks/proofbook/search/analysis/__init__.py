@@ -8,7 +8,8 @@ from __future__ import annotations
 from proofbook.kernel import Goal
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 
 # Each limiting operation, and the predicate that says that it exists.
 EXISTENCE = {

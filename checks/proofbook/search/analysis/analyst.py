@@ -8,7 +8,8 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.language.build import FALSE, TRUE, Not, factorial, sign
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Term, make, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, make, replace
 from proofbook.search.analysis import (
     cases,
     constants,

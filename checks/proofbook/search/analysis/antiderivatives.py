@@ -13,7 +13,8 @@ from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.work import Laws
 from proofbook.search.core.steps import outcome

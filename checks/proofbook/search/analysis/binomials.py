@@ -12,7 +12,8 @@ from proofbook.kernel.facts import integers as Z
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, replace
 from proofbook.search.analysis.ranged import gap_of, whole_gap
 from proofbook.search.analysis.work import Step, Work
 from proofbook.search.core.library import add_fact

@@ -11,7 +11,8 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import Eq
 from proofbook.language.sorts import BOOL, INT, fits
-from proofbook.language.terms import Term, call, num, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, num, variables
 from proofbook.search.analysis import counts, operations_in, sums
 from proofbook.search.analysis.points import special_points
 from proofbook.search.analysis.ranged import Ranged

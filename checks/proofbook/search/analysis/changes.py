@@ -11,7 +11,8 @@ from proofbook.kernel.algebra.ratios import Ratio, multiplied
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, PI
 from proofbook.language.sorts import INFINITE
-from proofbook.language.terms import Term, num, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, num, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws

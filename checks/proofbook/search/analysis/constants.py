@@ -13,7 +13,8 @@ from proofbook.kernel.facts import series as S
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, And
 from proofbook.language.sorts import INFINITE, REAL
-from proofbook.language.terms import Term, fresh, num, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, num, replace
 from proofbook.search.analysis import far_ends, integrals, operations_in, tails
 from proofbook.search.analysis.points import inner_point, special_points
 from proofbook.search.analysis.ranged import Ranged, compare, value_in

@@ -15,7 +15,8 @@ from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language import build as b
 from proofbook.language.build import OO, PI
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, call, fresh, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import exchanges, integrals
 from proofbook.search.analysis.antiderivatives import antiderivative

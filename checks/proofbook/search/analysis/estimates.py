@@ -13,7 +13,8 @@ from proofbook.kernel.facts import sums as F
 from proofbook.language import build as b
 from proofbook.language.build import OO, And
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, make, num, open_lam, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, make, num, open_lam, replace, substitute
 from proofbook.search.analysis import operations_in, sums, tails
 from proofbook.search.analysis.antiderivatives import antiderivative
 from proofbook.search.analysis.bounds import Bound, conclude, isolate, meets, sums_in, tightest

@@ -19,7 +19,9 @@ from proofbook.kernel.algebra.ratios import Ratio
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, call, fresh, make, num, rank, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, make, num, rank
+from proofbook.language.vocabulary import for_all
 from proofbook.search.analysis import has_exact_angles
 from proofbook.search.analysis.work import Work
 from proofbook.search.constants import bracket, by_evaluation
@@ -57,7 +59,7 @@ def _instance(work: Work, law: Term, *values: Term) -> None:
 def _multiples(work: Work, step: Fraction, count: int) -> list[Term]:
     """Add that cos(k step pi) is the Chebyshev polynomial of degree k, up to `count`, and give those."""
     x, y = b.symbols("x y", REAL)
-    recurrence = b.for_all([x, y], Eq(b.cos(x + y), 2 * b.cos(x) * b.cos(y) - b.cos(x - y)))
+    recurrence = for_all([x, y], Eq(b.cos(x + y), 2 * b.cos(x) * b.cos(y) - b.cos(x - y)))
     work.show(b.And(recurrence, Eq(b.cos(0), 1), Eq(b.cos(PI), -1)))
     angles = [num(k * step) * PI for k in range(count + 1)]
     values = [_at(fmpz_poly.chebyshev_t(k), b.cos(angles[1])) for k in range(count + 1)]
@@ -81,7 +83,7 @@ def _minimal_polynomial(work: Work, parts: int, base: Term) -> Term:
     factor, power = next((p, k) for p, k in whole.factor()[1] if minimal % p == 0)
     root, rest = _at(factor, base), _at(whole // factor**power, base)
     x, y = b.symbols("x y", REAL)
-    law = b.for_all([x, y], b.Implies(b.And(Eq(x**power * y, 0), b.Ne(y, 0)), Eq(x, 0)))
+    law = for_all([x, y], b.Implies(b.And(Eq(x**power * y, 0), b.Ne(y, 0)), Eq(x, 0)))
     work.show(law, lambda goal: apart(Goal((), goal.conclusion), work.search.side))
     work.show(b.Ne(rest, 0), by_evaluation)
     _instance(work, law, root, rest)

@@ -15,7 +15,8 @@ from proofbook.language import build as b
 from proofbook.language.build import OO, TRUE, And, ForAll, Implies, Ne
 from proofbook.language.meaning import defined
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, lam, num, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, lam, num, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import integrals, sums
 from proofbook.search.analysis.ranged import Ranged, combine, value_in

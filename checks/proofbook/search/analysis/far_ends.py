@@ -14,7 +14,8 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import OO
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, make, num, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import integrals
 from proofbook.search.analysis.antiderivatives import antiderivative

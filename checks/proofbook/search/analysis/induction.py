@@ -13,7 +13,8 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, make, num, replace, substitute, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, make, num, replace, substitute, variables
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, gosper, operations_in, sums
 from proofbook.search.analysis.ranged import Ranged, combine, difference, gap_of, peel, value_in, whole_gap

@@ -12,7 +12,8 @@ from proofbook.kernel.facts import integers as Z
 from proofbook.language import build as b
 from proofbook.language.build import And, Eq
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, fresh, make, replace, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, make, replace, variables
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import cases, counts
 from proofbook.search.analysis.binomials import by_binomial_bounds, by_recurrences

@@ -15,7 +15,8 @@ from proofbook.kernel.facts import integrals as I
 from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, Not, ordered
 from proofbook.language.sorts import INFINITE
-from proofbook.language.terms import Term, lam, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, replace
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.antiderivatives import antiderivative, inner_functions, through
 from proofbook.search.analysis.changes import Change, changes, reflections

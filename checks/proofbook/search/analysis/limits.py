@@ -9,7 +9,8 @@ from proofbook.kernel.analysis.asymptotics import answer
 from proofbook.kernel.facts.integrals import derivative_as_limit, near_a_point, near_infinity
 from proofbook.language.build import ONE, OO, TRUE, And, Eq, ForAll, Iff, Implies, Not, conjuncts, ordered
 from proofbook.language.sorts import REAL
-from proofbook.language.terms import Term, call, lam, make, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, lam, make, open_lam
 from proofbook.search.analysis import operations_in
 from proofbook.search.analysis.ranged import value_in
 from proofbook.search.analysis.work import ORDERS, Work, new_variable

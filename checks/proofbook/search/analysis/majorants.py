@@ -12,7 +12,8 @@ from proofbook.kernel.analysis.calculus import derivative
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import SortError
-from proofbook.language.terms import Term, num, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, num, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import operations_in
 from proofbook.search.analysis.ranged import Ranged, value_in

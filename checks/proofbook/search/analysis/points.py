@@ -12,7 +12,9 @@ from proofbook.language import build as b
 from proofbook.language.build import PI, Eq, ordered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import REAL, is_number
-from proofbook.language.terms import Term, call, num, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, num, replace, substitute
+from proofbook.language.vocabulary import for_all
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.ranged import Ranged
 from proofbook.search.analysis.work import Laws, Work
@@ -155,7 +157,7 @@ def _same(work: Work, r: Ranged, plain: Ranged, pointwise: Callable[[Work], Proo
 def _as_a_root(work: Work, root: Term, wave: Term, rest: Term) -> None:
     y, z, u = b.symbols("y z u", REAL)
     premise = b.And(y >= 0, z >= 0, Eq(u, y**2 * z))
-    law = b.for_all([y, z, u], b.Implies(premise, Eq(b.sqrt(u), y * b.sqrt(z))))
+    law = for_all([y, z, u], b.Implies(premise, Eq(b.sqrt(u), y * b.sqrt(z))))
     work.show(law, lambda goal: apart(Goal((), goal.conclusion), work.search.plain.prove))
     for value in (wave, rest.args[0], root.args[0]):
         work.step("specialise", (law, value))

@@ -9,7 +9,8 @@ from types import FrameType
 from typing import Any
 
 from proofbook.language.build import conjuncts
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 from proofbook.search.analysis.work import Work
 from proofbook.search.core.budget import Budget, Exhausted
 

@@ -20,7 +20,8 @@ from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language import build as b
 from proofbook.language.sorts import fits, is_number
-from proofbook.language.terms import Term, call, open_lam, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, open_lam, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis.gosper import distance, quotient, step_ratio
 from proofbook.search.analysis.ranged import Ranged, whole_gap

@@ -11,7 +11,8 @@ from proofbook.kernel.facts import sums
 from proofbook.language import build as b
 from proofbook.language.build import MINUS_OO, OO, Not
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, lam, make, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, make, replace, substitute
 from proofbook.search.analysis import algebra as A
 from proofbook.search.analysis import gosper, standard
 from proofbook.search.analysis.limits import expand, limit_at_infinity

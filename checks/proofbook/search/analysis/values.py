@@ -7,7 +7,8 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.language.build import TRUE, And, Eq, ForAll, Not, conjuncts, ordered
-from proofbook.language.terms import Term, lam, make, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.search.analysis import (
     EXISTENCE,
     definite,

@@ -12,7 +12,8 @@ from proofbook.language import sorts as s
 from proofbook.language import vocabulary
 from proofbook.language.meaning import holds
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Term, call, fresh, lam, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, var
 from proofbook.search.core.forms import leanings
 from proofbook.search.core.steps import Forward
 

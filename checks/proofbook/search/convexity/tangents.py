@@ -13,7 +13,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace
 from proofbook.language.vocabulary import inner, range_of
 from proofbook.search.convexity.monotone import compare, middle
 from proofbook.search.convexity.shapes import (

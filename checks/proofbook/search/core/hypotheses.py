@@ -17,7 +17,8 @@ from proofbook.language import sorts as s
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, call, fresh, subterms, var, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, var, variables
 from proofbook.language.vocabulary import is_definition_of_a_shape
 from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.forms import (

@@ -22,7 +22,8 @@ from proofbook.language.meaning import unfold
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, substitute, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, substitute, var
 from proofbook.language.vocabulary import is_definition_of_a_shape
 from proofbook.search.core.budget import Budget
 from proofbook.search.core.forms import is_opaque, leanings, notable

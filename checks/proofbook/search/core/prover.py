@@ -11,7 +11,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import sorts as s
 from proofbook.language.build import Not
-from proofbook.language.terms import Operand, Term, fresh, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Operand, Term, fresh
 from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core import hypotheses
 from proofbook.search.core.budget import Allowance, Budget

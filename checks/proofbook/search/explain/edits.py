@@ -11,7 +11,8 @@ from typing import NamedTuple
 from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import INT, SortError, is_array, is_number
-from proofbook.language.terms import Term, as_term, make, num, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, as_term, make, num
 from proofbook.search.refute.simplest import complexity
 
 WEAKER = {"lt": "le", "gt": "ge"}

@@ -13,7 +13,8 @@ from proofbook.language import build as b
 from proofbook.language.meaning import holds, unfold
 from proofbook.language.measurability import is_measurable
 from proofbook.language.sorts import SortError, is_number
-from proofbook.language.terms import Term, make, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, make, replace, substitute
 from proofbook.search.core.budget import Allowance, Budget, Exhausted
 from proofbook.search.core.forms import surface
 from proofbook.search.core.steps import attempt

@@ -12,7 +12,8 @@ from proofbook.kernel.algebra.simplifier import Simplifier
 from proofbook.language.build import ONE, PI, TRUE, ZERO, And, Eq, Ne, Or, conjuncts, floor
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT, REAL, is_number, is_value
-from proofbook.language.terms import Term, call, make, replace, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, make, replace, substitute
 from proofbook.search.core.steps import Forward, Tactic, need
 from proofbook.search.inequalities.lemmas import instance
 from proofbook.search.inequalities.shapes import (

@@ -10,7 +10,8 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.functions import FUNCTIONS
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import (
     BINDERS,

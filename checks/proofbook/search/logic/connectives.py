@@ -7,7 +7,8 @@ from functools import partial
 from proofbook.kernel import Goal, Proof
 from proofbook.language import sorts as s
 from proofbook.language.build import And, Not
-from proofbook.language.terms import Term, fresh, make, num, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh, make, num
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_plain, surface
 from proofbook.search.core.hypotheses import with_names

@@ -10,7 +10,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, make, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, make, replace
 from proofbook.search.core.forms import is_known, surface
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward, by, detach

@@ -14,7 +14,8 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.meaning import unfold
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Operand, Term, make, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Operand, Term, make, open_lam
 from proofbook.language.vocabulary import FROBENIUS, norm
 from proofbook.search.certificates.finder import by_linear
 from proofbook.search.core.forms import surface

@@ -17,7 +17,9 @@ from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.sorts import REAL, is_number
-from proofbook.language.terms import Term, call, make, substitute, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, make, substitute, variables
+from proofbook.language.vocabulary import for_all
 from proofbook.search import scalar
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.forms import facing, is_opaque, notable, signed_terms
@@ -90,7 +92,7 @@ def rows(head: str) -> list[OrderRule]:
 def theorem(row: OrderRule, relation: str) -> tuple[Term, Proof | None]:
     """A row as a statement about all numbers, with its proof. It has a budget of its own, as it is shared."""
     statement = b.Implies(b.And(*row.conditions, *row.comparisons), make(relation, row.left, row.right))
-    statement = b.for_all(variables(statement), statement)
+    statement = for_all(variables(statement), statement)
     budget = Budget(Allowance.TACTIC)
     proof = attempt(budget, lambda: scalar.prove(Goal((), statement), budget), Allowance.GUESS)
     return statement, proof and kept((), proof)

@@ -6,7 +6,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, make, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, make
 from proofbook.search.core.forms import facing, is_known, linear_parts, shows, sides_of
 from proofbook.search.core.steps import Forward, need
 from proofbook.search.core.tactics import WEAK, Cost, Search, knowledge, tactic

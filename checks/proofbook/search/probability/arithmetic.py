@@ -13,7 +13,8 @@ from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Term, fresh, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, fresh
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_finite, is_plain, surface
 from proofbook.search.core.hypotheses import instantiate

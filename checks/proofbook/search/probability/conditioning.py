@@ -11,7 +11,8 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.independence import independent_parts
 from proofbook.language.memory import remembered
-from proofbook.language.terms import Term, call, open_lam, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, open_lam, substitute
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_known
 from proofbook.search.core.steps import Forward

@@ -10,7 +10,8 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import MAX_UNROLLED_TERMS, normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, lam, make, open_lam, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, lam, make, open_lam
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import surface
 from proofbook.search.core.hypotheses import instantiate

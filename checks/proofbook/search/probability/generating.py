@@ -14,7 +14,8 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, open_lam, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, open_lam, substitute
 from proofbook.search.algebra.laws import Rewriter, simplified
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.quotients import cancelled, quotient

@@ -12,7 +12,8 @@ from proofbook.kernel.probability.boundedness import MovingPart
 from proofbook.kernel.probability.linearity import at_a_typical_point
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, lam, make, open_lam, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, lam, make, open_lam, replace
 from proofbook.language.vocabulary import range_of
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import is_known, sides_of, surface

@@ -10,7 +10,8 @@ from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal, polynomial
 from proofbook.kernel.probability import discrete
 from proofbook.language import build as b
-from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace
 from proofbook.search.algebra.laws import Rewriter, simplified
 from proofbook.search.core.forms import is_known, surface
 from proofbook.search.core.quotients import exact_quotient

@@ -10,7 +10,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
-from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, make, open_lam, replace
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import (
     BINDERS,

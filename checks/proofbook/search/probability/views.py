@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.sorts import INT, widen
-from proofbook.language.terms import Term, call, fresh, lam, make, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, lam, make
 
 
 def member_of(family: Term) -> Term:

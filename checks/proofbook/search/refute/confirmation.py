@@ -21,7 +21,8 @@ from proofbook.language.build import FALSE, TRUE, Eq, conjuncts
 from proofbook.language.memory import remembered
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import BOOL, INFINITE, INT, REAL, SortError, is_number
-from proofbook.language.terms import Term, call, fresh, make, num, substitute, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, fresh, make, num, substitute, variables
 from proofbook.numerics.reals import to_float
 from proofbook.search.core.budget import Allowance, Budget
 from proofbook.search.core.library import add_fact

@@ -14,7 +14,8 @@ from proofbook.kernel.verdicts import witness_formula
 from proofbook.language.build import PI, Eq, Not, conjuncts, exp, floor
 from proofbook.language.meaning import Claim, defined
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term
 from proofbook.numerics.evaluator import Outcome
 from proofbook.numerics.machine import Assignment
 from proofbook.numerics.points import SIMPLE, STYLES, Sampler, between

@@ -6,7 +6,8 @@ from proofbook.kernel import FACTS
 from proofbook.kernel.algebra import polynomials as P
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import conjuncts
-from proofbook.language.terms import Term, open_lam, replace, substitute, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, open_lam, replace, substitute, var
 from proofbook.search.probability.monomials import collect
 
 

@@ -13,7 +13,8 @@ from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import INT, REAL
-from proofbook.language.terms import Term, as_term, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, as_term, variables
 from proofbook.language.vocabulary import parameter_sorts
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.points import Point, Sampler

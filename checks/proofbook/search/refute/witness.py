@@ -15,7 +15,8 @@ from proofbook.language.formulas import formula, witness_keys
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import is_number
-from proofbook.language.terms import Term, call, num, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, num, substitute
 from proofbook.language.text import to_text
 from proofbook.numerics.evaluator import Evaluator
 from proofbook.numerics.folding import folded

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofbook.kernel import Goal, Proof
-from proofbook.language.terms import subterms
+from proofbook.language.subterms import subterms
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
 from proofbook.search.inequalities.preparation import compute_derivatives

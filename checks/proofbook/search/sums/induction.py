@@ -13,7 +13,9 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, substitute, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, substitute, variables
+from proofbook.language.vocabulary import for_all
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import facing, has_unknown_terms, is_finite, notable, sides_of
 from proofbook.search.core.hypotheses import arguments
@@ -66,7 +68,7 @@ def _bounds(goal: Goal) -> list[Term]:
 def _generally(prover: Search, goal: Goal, n: Term, start: Term, then: Tactic) -> Proof | None:
     others, forward = _other_indices(goal, n), Forward(goal)
     guard = b.And(*[h for h in _bounds(goal) if not h.free.isdisjoint(others)])
-    statement = b.for_all(others, b.Implies(guard, goal.conclusion))
+    statement = for_all(others, b.Implies(guard, goal.conclusion))
     general = Goal(tuple(h for h in goal.hypotheses if h.free.isdisjoint(others)), statement)
     if not forward.have(statement, lambda _: apart(general, lambda g: _plainly(prover, g, n, start, then))):
         return None

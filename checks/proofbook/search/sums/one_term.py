@@ -10,7 +10,8 @@ from proofbook.kernel import Goal, Proof
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language.sorts import INT
-from proofbook.language.terms import Term, call, open_lam, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, open_lam, variables
 from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import each_term, is_finite, is_opaque, notable
 from proofbook.search.core.hypotheses import arguments

@@ -26,8 +26,9 @@ from proofbook.language.functions import FUNCTIONS
 from proofbook.language.latex import to_latex
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import SortError
+from proofbook.language.subterms import subterms
 from proofbook.language.sympy_bridge import Opaque, from_sympy, givens_of, to_sympy
-from proofbook.language.terms import Operand, Term, as_term, fresh, make, replace, substitute, subterms
+from proofbook.language.terms import Operand, Term, as_term, fresh, make, replace, substitute
 from proofbook.language.vocabulary import power
 from proofbook.search import Assignment
 from proofbook.workbook.authoring.rewriting import keeping_domain, plain, rewritten

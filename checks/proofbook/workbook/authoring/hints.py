@@ -12,7 +12,8 @@ from proofbook.kernel import FACTS
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.meaning import Claim, unfold
-from proofbook.language.terms import Term, lam, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, lam, substitute
 from proofbook.search import Assignment, Entry, Move, Use, entry_named
 from proofbook.workbook.authoring.expressions import term_of, variable_of
 

@@ -12,8 +12,9 @@ from proofbook.language import build as b
 from proofbook.language import sorts as s
 from proofbook.language.meaning import defined, unfold
 from proofbook.language.signature import RELATIONS
+from proofbook.language.subterms import subterms
 from proofbook.language.sympy_bridge import Opaque, from_sympy, to_sympy
-from proofbook.language.terms import Term, lam, open_lam, replace, subterms, variables
+from proofbook.language.terms import Term, lam, open_lam, replace, variables
 from proofbook.language.vocabulary import UNDEFINED, restricted
 from proofbook.search import Allowance, Budget, Exhausted, prove
 

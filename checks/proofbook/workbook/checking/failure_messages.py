@@ -10,7 +10,8 @@ from proofbook.kernel.logic.instances import Sorts, Values, instance
 from proofbook.language import build as b
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.sorts import SortError
-from proofbook.language.terms import Term, subterms, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, variables
 from proofbook.workbook.authoring.hints import Application
 
 

@@ -10,7 +10,8 @@ from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort, SortError
-from proofbook.language.terms import Term, substitute, subterms
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, substitute
 from proofbook.search import Allowance, Assignment, Budget, find_counterexample, find_example, guesses
 from proofbook.workbook.authoring.hints import Instance, assignment_of
 from proofbook.workbook.authoring.script import Script

@@ -12,7 +12,8 @@ from proofbook.language import sorts as s
 from proofbook.language.build import conjuncts
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import Sort
-from proofbook.language.terms import Term, num, replace, subterms, var, variables
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, num, replace, var, variables
 from proofbook.language.text import to_text
 from proofbook.numerics.catalogue import OUTCOMES
 from proofbook.numerics.evaluator import Evaluator, Outcome

@@ -17,7 +17,8 @@ from proofbook.language.background import AMBIENT, OUTCOME, at_the_outcome
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import defined, holds, unfold
 from proofbook.language.sorts import BOOL
-from proofbook.language.terms import Term, call, open_lam, replace, subterms, var
+from proofbook.language.subterms import subterms
+from proofbook.language.terms import Term, call, open_lam, replace, var
 from proofbook.replay.runs import STATEMENT, ItemRun
 from proofbook.results import Formula, Reason
 from proofbook.search import trimmed

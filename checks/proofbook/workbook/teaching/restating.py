@@ -12,8 +12,9 @@ from proofbook.language.build import conjuncts
 from proofbook.language.meaning import unfold
 from proofbook.language.signature import RELATIONS
 from proofbook.language.sorts import REAL
+from proofbook.language.subterms import subterms
 from proofbook.language.sympy_bridge import to_sympy
-from proofbook.language.terms import Term, replace, subterms, var
+from proofbook.language.terms import Term, replace, var
 
 _RATIONAL = ("add", "sub", "neg", "mul", "div", "pow")
 
