@@ -74,4 +74,4 @@ def test_the_index_of_a_family_is_bound():
 
 def test_a_family_at_one_outcome_is_borel_in_its_index():
     assert is_measurable(lam(i, W), True)
-    assert not is_measurable(lam(i, lam(OUTCOME, W)), borel=True)
+    assert not is_measurable(lam(i, lam(OUTCOME, W)), True)
