@@ -157,3 +157,9 @@ def test_strict_fails_a_document_with_a_step_that_is_not_checked(cli, project):
     done = cli("audit", "paper.tex")
     assert done.status == 0 and done.out.endswith("1 of 2 steps settled, 1 not checked.\n")
     assert cli("audit", "paper.tex", "--strict").status == 3
+
+
+def test_a_file_that_a_workbook_leaves_open_is_written(python, tmp_path):
+    (tmp_path / "paper.py").write_text(HEAD + GOOD + 'notes = open("notes.txt", "w")\nnotes.write("kept")\n')
+    python("-m", "proofbook", "audit", "paper.py", cwd=tmp_path).communicate()
+    assert (tmp_path / "notes.txt").read_text() == "kept"

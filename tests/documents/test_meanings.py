@@ -170,3 +170,14 @@ def test_a_case_that_is_set_aside_is_no_claim(check):
 
 def test_an_accent_over_a_braced_symbol_makes_a_symbol(last):
     assert last(r"\[ z = 2 \hat{{a}} - \hat a = \hat{a} \]")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("step", "reading"),
+    [
+        (r"\exp(a + b)^2 = \exp(2a + 2b)", "outside the exponential"),
+        (r"|B^\top B| = |B|^2", "determinant"),
+    ],
+)
+def test_a_second_reading_is_named(last, step, reading):
+    assert any(reading in text for text in last(rf"\[ z = {step} \]")["conditions"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import hashlib
 import sys
 import sysconfig
@@ -95,6 +96,7 @@ def _import(path: Path, source: Path) -> ModuleType:
     if parent not in sys.modules:
         sys.modules[parent] = module_from_spec(ModuleSpec(parent, None, is_package=True))
         sys.modules[parent].__path__ = [str(path.parent)]
+        atexit.register(_unload, parent)
     name = f"{parent}.{(path.name if path.is_dir() else path.stem).replace('.', '-')}"
     if name not in sys.modules:
         spec = spec_from_file_location(name, source)
@@ -107,6 +109,13 @@ def _import(path: Path, source: Path) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def _unload(package: str) -> None:
+    """The command leaves without Python's own clean-up, which would close a workbook's open files."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{package}."):
+            vars(module).clear()
 
 
 @contextmanager

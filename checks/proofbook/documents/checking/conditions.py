@@ -16,6 +16,7 @@ from proofbook.language.declarations import is_finiteness
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.subterms import subterms
 from proofbook.language.terms import Term, lam, open_lam, replace, variables
+from proofbook.language.vocabulary import range_of
 from proofbook.search import Budget, Exhausted, by_linear, prove
 
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
@@ -97,13 +98,15 @@ def _small_quantities(claim: Claim) -> set[Term]:
 
 
 def ranges(claim: Claim) -> tuple[Term, ...]:
-    """That the limits of each sum are in order."""
+    """That the limits of each sum and maximum are in order."""
 
     def local(term: Term) -> Iterator[Term]:
         if term.op in ("sum", "product") and s.INFINITE not in (term.args[1].sort, term.args[2].sort):
             _, low, high = term.args
             if (high - low).free:
                 yield high >= low if not low.free else high + 1 >= low
+        if term.op == "sup" and (limits := range_of(term)) and (limits[1] - limits[0]).free:
+            yield limits[1] >= limits[0]
 
     return _distinct(_everywhere(unfold(claim.statement), local))
 

@@ -48,8 +48,7 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
     if upper and spell(lower).isdigit() and (index := _implied_index(cursor)):
         lower = [*index, index[0].becomes("="), *lower]
     over = range_of(cursor, lower or _implied_index(cursor), upper, f"a {kind}")
-    is_negative = kind == "sum" and cursor.stream.accept("-")
-    body, rest = node("neg", cursor.product()) if is_negative else cursor.product(), list[Node]()
+    body, rest = _operand(cursor) if kind == "sum" else cursor.product(), list[Node]()
     if kind == "product" and body.op == "mul":
         varying = [
             n for n, factor in enumerate(body.args) if any(mentions(factor, x) for x in over.variables)
@@ -61,6 +60,10 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
         body = node("mul", *body.args[: last + 1]) if last else body.args[0]
     found = _over(over, kind, _extended(cursor, body, over, kind) if kind == "sum" else body)
     return node("mul", found, *rest) if rest else found
+
+
+def _operand(cursor: FormulaCursor) -> Node:
+    return node("neg", cursor.product()) if cursor.stream.accept("-") else cursor.product()
 
 
 def _implied_index(cursor: FormulaCursor) -> list[SourceToken]:
@@ -103,7 +106,7 @@ def extremum(cursor: FormulaCursor, name: str, lower: list[SourceToken], upper: 
     """A max, a min, a sup or an inf with a subscript."""
     kind = "max" if name in ("max", "sup") else "min"
     over = range_of(cursor, lower, upper, f"a {name}")
-    body = _extended(cursor, cursor.product(), over, name)
+    body = _extended(cursor, _operand(cursor), over, name)
     is_subscript = [any(mentions(part, x) for s in symbols(body) for part in s.args) for x in over.variables]
     is_index = all(
         x.text in tuple("ijklmn") or said for x, said in zip(over.variables, is_subscript, strict=True)
@@ -128,7 +131,7 @@ def unknown_operator(cursor: FormulaCursor, name: str) -> Node:
     if not lower:
         return operation(name, cursor.product())
     over = unspelled(cursor, lower, upper, name)
-    body = _extended(cursor, cursor.product(), over, name) if name.startswith("arg") else cursor.product()
+    body = _extended(cursor, _operand(cursor), over, name) if name.startswith("arg") else cursor.product()
     for variable in reversed(over.variables):
         where = over.where._replace(args=tuple(x for x in over.where.args if x not in over.variables))
         body = Node("operator", (variable, body, where), name)

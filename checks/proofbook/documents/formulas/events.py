@@ -9,7 +9,7 @@ from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sig
 from proofbook.documents.formulas.nodes import NO_LAW, Node, key_of, letter, node, operation, symbol
 from proofbook.documents.formulas.ranges import integers_in, range_of
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
-from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS
+from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
 _AVERAGES = {
@@ -339,14 +339,14 @@ def cases(cursor: FormulaCursor, rows: list[list[SourceToken]]) -> Node:
     """Values and their conditions by turns. A last value with no condition holds otherwise."""
     found: list[Node] = []
     for number, row in enumerate(rows, 1):
-        cut = next((n for n, t in outermost(row) if t.text in ("&", REMARK)), len(row))
+        cut = next((n for n, t in outermost(row) if t.text in ("&", REMARK, WIDE_SPACE)), len(row))
         value = row[:cut]
         while value and value[-1].text in (",", ";", ".", ":"):
             value.pop()
         said = " ".join(token.note.lower() for token in row[cut:] if token.text == REMARK)
         test = row[cut:]
         while test and (
-            test[0].text in ("&", ",")
+            test[0].text in ("&", ",", WIDE_SPACE)
             or (test[0].text == REMARK and re.fullmatch(r"\W*(if|for|when)?\W*", test[0].note))
         ):
             test = test[1:]

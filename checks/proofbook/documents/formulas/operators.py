@@ -191,6 +191,8 @@ def _function(cursor: FormulaCursor, name: str) -> Node:
         inside = cursor.part(cursor.bracketed())
         if op in ("log", "trace") and stream.peek() in ("^", "!") and inside.op not in ("sym", "num"):
             raise Unread(f"{op}(...){stream.peek()} is ambiguous: it may apply inside {op} or outside")
+        if op == "exp" and stream.peek() == "^" and inside.op == "add":
+            cursor.usage.ambiguities.append("the power after exp(...) is outside the exponential")
         if op == "log" and stream.peek() == "(" and inside.op not in ("sym", "num"):
             cursor.usage.ambiguities.append("the argument of log does not take in what follows it")
     else:

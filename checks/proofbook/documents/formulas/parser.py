@@ -213,6 +213,13 @@ class Parser(FormulaCursor):
             return self._fenced(_FENCES[text], self.argument(self.bracketed()))
         if text in ("|", r"\|"):
             return self._between_bars()
+        if self.stream.accept(r"\#"):
+            return operation("count", self.factor())
+        if text == r"\nabla" and self.stream.peek(1) == r"\cdot":
+            del self.stream.pending[-2:]
+            operand = self.bracketed() if self.stream.peek() in BRACKETS else [self.stream.take()]
+            # It is no function of its operand's value.
+            return operation("divergence", opaque(spell(operand), operand))
         if is_accent(text) and self.stream.peek(1) == "{" and (found := self._accented()):
             return found
         if starts_symbol(text):

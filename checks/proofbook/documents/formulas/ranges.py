@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, symbols, walk
-from proofbook.documents.formulas.symbols import opaque, starts_symbol
+from proofbook.documents.formulas.symbols import opaque, starts_symbol, symbols_in
 from proofbook.documents.formulas.tidy import SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
 
+_EXTREMA = ("max", "min", "sup", "inf")
 Limits = tuple[Node, Node]
 
 
@@ -30,6 +31,8 @@ def integers_in(cursor: FormulaCursor, tokens: list[SourceToken]) -> Limits | No
     if inside and len(split(inside, ",", ";", ":")) == 1:
         return ONE, cursor.part(inside)
     items = split(enclosed(tokens, r"\{") or tokens, ",", ":")
+    if len(items) > 1 and len(items[-1]) > 1 and items[-1][0].text == r"\dots":
+        items[-1:] = items[-1][:1], items[-1][1:]  # A comma is often left out after the dots.
     if len(items) == 2 and any(token.text == ":" for token in tokens):
         return cursor.part(items[0]), cursor.part(items[1])
     if len(items) == 3 and spell(items[2]) == r"\dots":
@@ -53,7 +56,7 @@ def shifted(tree: Node, by: int) -> Node:
 
 def _variables(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     found = [cursor.index(part) for part in split(enclosed(tokens, "(") or tokens, ",")]
-    if len(found) == 1 and found[0].op == "mul" and len(found[0].args) == 2:
+    if len(found) == 1 and found[0].op == "mul" and [x.text.islower() for x in found[0].args] == [True] * 2:
         found = list(found[0].args)  # as in a sum over ij
     if any(x.op != "sym" for x in found):
         raise Unread(f"{spell(tokens)} is not a variable")
@@ -102,7 +105,7 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
         bars = [[t for t in piece if t.text not in ("|", r"\|", r"\lVert", r"\rVert")] for piece in named]
         variables = list(dict.fromkeys(x for piece in bars for x in _variables(cursor, piece)))
     except Unread:
-        variables = _first_symbol(cursor, named[0], owner)
+        variables = _implied_variables(cursor, named[0], lower, owner)
     # Sums over x in S and over y in S are over one set.
     own = spell(named[0]) if len(variables) == 1 and len(pieces) > 1 else ""
     text = "".join(r"\bullet " if token.text == own else spell([token]) + " " for token in lower)
@@ -110,13 +113,20 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
     return Range(variables, where=where)
 
 
-def _first_symbol(cursor: FormulaCursor, bounded: list[SourceToken], owner: str) -> list[Node]:
+def _implied_variables(
+    cursor: FormulaCursor, bounded: list[SourceToken], whole: list[SourceToken], owner: str
+) -> list[Node]:
     """The b of a subscript such as |b - c| < r."""
     with suppress(Unread):
         tree = cursor.index(bounded)
         if tree.op in ("norm", "abs", "call", "pow") and (found := symbols(tree)[:1]) and not found[0].args:
             cursor.usage.ambiguities.append(f"{owner} is over {found[0].text} alone")
             return found
+    # Under a constraint such as Ax = b, those letters vary that the operand has too.
+    operand = symbols_in(split(cursor.stream.pending[::-1], "+", *SIGNS)[0])
+    if 0 < len(shared := [x for x in symbols_in(whole) if x in operand]) <= 2 and owner.endswith(_EXTREMA):
+        cursor.usage.ambiguities.append(f"{owner} is over {' and '.join(x.text for x in shared)}")
+        return shared
     raise Unread(f"the variable of {owner} is not clear")
 
 

@@ -194,6 +194,9 @@ def read_scripts(found: Node, stream: Stream, parse: Parse) -> Node:
     while stream.peek() in ("_", "^", "'"):
         sign = stream.take()
         inside = [] if sign.text == "'" else script(stream)
+        if sign.text == "^" and len(inside) > 1 and inside[-1].text == r"\top" and _is_a_mark(inside[:-1]):
+            # x^{(k)\top} is the transpose of x^{(k)}.
+            stream.push([sign, inside.pop()])
         text = spell(inside)
         if sign.text == "_":
             if any(arg.op == "lower" for arg in found.args):
@@ -214,6 +217,10 @@ def read_scripts(found: Node, stream: Stream, parse: Parse) -> Node:
             power = [sign, sign.becomes("{"), *inside, sign.becomes("}")]
     stream.push(power)
     return found
+
+
+def _is_a_mark(tokens: list[SourceToken]) -> bool:
+    return spell(tokens) in ("*", r"\prime") or _is_label(tokens)
 
 
 def _is_label(tokens: list[SourceToken]) -> bool:

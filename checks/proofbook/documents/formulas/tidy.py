@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.source.tokens import PARAGRAPH, SourceToken, Stream, spell, words
@@ -66,10 +66,11 @@ _SPELLINGS = {
     r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm \dotso \hdots",
     r"\limsup": r"\varlimsup",
     r"\liminf": r"\varliminf",
-    r"\hat": r"\widehat",
+    r"\hat": r"\widehat \Hat",
+    r"\perp": r"\bot",
     r"\vec": r"\Vec \overrightarrow",
-    r"\tilde": r"\widetilde",
-    r"\bar": r"\overline",
+    r"\tilde": r"\widetilde \Tilde",
+    r"\bar": r"\overline \Bar \widebar",
     r"\mathbf": r"\boldsymbol \bm \pmb \mathbold \textbf \symbf \mathbfit",
     r"\mathbb": r"\mathbbm \mathds \Bbb \mathbbold",
     r"\mathrm": r"\operatorname \mathsf \mathit \mathtt \textsf \textsc \texttt \operatornamewithlimits",
@@ -97,6 +98,8 @@ _SPACES = (
     "\\\t",
     "~",
     r"\enspace",
+    r"\enskip",
+    r"\thickspace",
     r"\thinspace",
     r"\hfill",
     r"\medspace",
@@ -141,6 +144,7 @@ _SPACED = (*SIGNS, "+", "-", r"\cdot", "/", "|", r"\mid", r"\|", "(", ")", "[", 
 _WITH_LIMITS = _names(r"\max \min \sup \inf \lim \liminf \limsup \sum \prod \int \bigcup \bigcap")
 _TAKE_AN_ARGUMENT = _names(r"^ _ \frac \sqrt \hat \tilde \bar \mathbf \mathrm")
 _IN_DISTRIBUTION = re.compile(r"\{?(\\[a-z]+ ?)?\{?(d|D|L|law|dist[a-z]*)\.?\}?\}?")
+_BIG = (r"\cup", r"\cap", r"\otimes", r"\oplus")
 _LIMITS = {r"\bar": r"\limsup", r"\underline": r"\liminf"}
 _BARS = {"|": "vert", r"\|": "Vert"}
 _NEVER_NAMES = (
@@ -163,6 +167,8 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
             gap = gap or token.before
         elif tidied.text == "." and [t.text for t in result[-2:]] == [".", "."]:
             result[-2:] = [result[-2].becomes(r"\dots")]
+        elif tidied.text == ")" and [t.text for t in result[-2:]] == ["(", REMARK] and _is_a_reason(result):
+            del result[-2]
         elif result and (result[-1].text, tidied.text) in _PAIRS:
             result[-1] = result[-1]._replace(text=_PAIRS[result[-1].text, tidied.text], end=tidied.end)
         else:
@@ -172,6 +178,18 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
         # With nothing to close it, it is the bar before a condition.
         result = [token.becomes("|") if token.text == r"\lvert" else token for token in result]
     return _without_needless_braces(result)
+
+
+def _is_a_reason(tokens: list[SourceToken]) -> bool:
+    """Whether the words in the last bracket say why, as "(by the union bound)" does."""
+    return lexicon.stems_in(tokens[-1].note)[:1] in (
+        ["by"],
+        ["due"],
+        ["since"],
+        ["because"],
+        ["use"],
+        ["from"],
+    )
 
 
 def _is_step_sign(text: str) -> bool:
@@ -269,6 +287,14 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
         return token._replace(text=LABEL if is_name else REMARK, note=note if is_name else f"by \\ref {note}")
     elif text in (r"\overset", r"\stackrel", r"\underset"):
         return _annotated(token, stream)
+    elif text in _BIG and stream.peek() == "_" and (not before or before[-1].text in (*SIGNS, "(", "[")):
+        return token.becomes(rf"\big{text[1:]}")
+    elif text == r"\llbracket" and any(_is_step_sign(part.text) for part in _until(stream, r"\rrbracket")):
+        inside = [token.becomes("["), *stream.until(r"\rrbracket"), token.becomes("]")]
+        stream.push([token.becomes(r"\mathbb"), *_braced(token, [token.becomes("1")]), *inside])
+    elif text == r"\underaccent" and spell(_until(stream, "}")) == r"{\bar":
+        stream.argument()
+        return token.becomes(r"\underline")
     elif text in _LIMITS and (stream.peek() == r"\lim" or spell(stream.pending[:-4:-1]) == r"{\lim}"):
         stream.argument()
         return token.becomes(_LIMITS[text])
@@ -290,6 +316,11 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
     elif not _IGNORED.fullmatch(text) and text != PARAGRAPH:
         return token
     return None
+
+
+def _until(stream: Stream, closer: str) -> list[SourceToken]:
+    """What comes before the next `closer`, which is left on the stream."""
+    return list(takewhile(lambda token: token.text != closer, reversed(stream.pending)))
 
 
 def _undress(token: SourceToken, stream: Stream, before: list[SourceToken]) -> None:

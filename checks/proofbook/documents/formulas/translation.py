@@ -17,7 +17,7 @@ from proofbook.documents.formulas.algebra import (
     transposed,
 )
 from proofbook.documents.formulas.binders import Binders, written_as
-from proofbook.documents.formulas.declarations import Declared
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
 from proofbook.documents.formulas.names import Enclosure, Names, Style, plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -317,6 +317,9 @@ class _Translator(Binders):
             return vocabulary.norm(term, order)
         if op != "norm":
             self.algebra.square(value)
+            is_said = any(self.names.declared.says(x, *ARRAY_KINDS) for x in symbols(tree))
+            if op == "abs" and term.op != "matrix" and not (is_said or self.style.strict):
+                self.names.notes["the bars round a matrix are its determinant"] = None
             if term.op == "matrix" and len(term.args) <= MAX_WRITTEN_DETERMINANT:
                 return determinant([row.args for row in term.args])
             return vocabulary.det(term)

@@ -79,7 +79,7 @@ DISPLAYS = (
 )
 DECLARES = re.compile(r"\s*proofbook\s*:(.*)", re.IGNORECASE | re.DOTALL)
 
-_VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?"
+_VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|Highlighting|comment|filecontents\*?"
 _TOKEN = re.compile(
     rf"(?P<skip>\\begin\{{(?P<name>{_VERBATIM})\}}.*?\\end\{{(?P=name)\}}"
     r"|\\(?:verb\*?|lstinline)(?P<mark>[^\sa-zA-Z{\[])[^\n]*?(?P=mark)|\\(?:url|href)\{[^{}\n]*\})"
