@@ -98,13 +98,16 @@ def _small_quantities(claim: Claim) -> set[Term]:
 
 
 def ranges(claim: Claim) -> tuple[Term, ...]:
-    """That the limits of each sum and maximum are in order."""
+    """That the limits of each sum, maximum and compared integral are in order."""
 
     def local(term: Term) -> Iterator[Term]:
         if term.op in ("sum", "product") and s.INFINITE not in (term.args[1].sort, term.args[2].sort):
             _, low, high = term.args
             if (high - low).free:
                 yield high >= low if not low.free else high + 1 >= low
+        is_width = term.op == "div" and term.args[1].op == "var" and term.args[1].name.startswith("N_points")
+        if is_width and term.args[0].op == "sub" and claim.statement.op in _ORDERS and term.args[0].free:
+            yield term.args[0].args[0] >= term.args[0].args[1]  # of a Riemann sum
         if term.op == "sup" and (limits := range_of(term)) and (limits[1] - limits[0]).free:
             yield limits[1] >= limits[0]
 
@@ -130,6 +133,10 @@ def _leaves(term: Term) -> Iterator[Term]:
             yield from _leaves(arg) if arg.op != "lam" else ()
 
 
+def _family(term: Term) -> Term:
+    return term.args[0] if term.op in ("apply", "at") else term
+
+
 def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple[Term, ...]:
     """Where a sign matters, a symbol with no stated range is positive, as is a factor of a log or a root."""
     bounded = _bounded(claim) - _small_quantities(claim) | free
@@ -139,8 +146,15 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
         return not own <= bounded | {AMBIENT, OUTCOME} and not randomness.is_random(term)
 
     def local(term: Term) -> Iterator[Term]:
-        is_root = term.op == "pow" and term.args[1].sort != s.INT
+        # A ratio that is raised to a count, as 1 - h is in a bound, is meant to be positive too.
+        is_ratio = term.op == "pow" and term.args[0].op == "sub" and statement.op in _ORDERS
+        is_root = term.op == "pow" and (term.args[1].sort != s.INT or (is_ratio and term.args[1].op != "num"))
         compares = term.op in _ORDERS and term is statement
+        if term.op == "div" and statement.op in _ORDERS and term.args[1].op == "sub":
+            one, ratio = term.args[1].args
+            yield from [ratio < one] if one == b.ONE and ratio.op == "var" and is_open(ratio) else ()
+        if term.op == "exp" and bounds_a_tail:
+            yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
         if any(arg.sort == s.INFINITE for arg in term.args):
             yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
         for operand in (
@@ -153,10 +167,15 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
                 wanted += [factor for factor in _factors(operand) if factor not in squares]
             for part in wanted:
                 may_be_negative = not signed.isdisjoint(part.free) and (part != operand or term.op == "abs")
-                if is_open(part) and not may_be_negative:
+                if is_open(part) and not may_be_negative and _family(part) not in in_bars:
                     yield part > 0
 
     statement = unfold(claim.statement)
+    means = [part for part in subterms(statement) if part.op == "expect"] if statement.op in _ORDERS else []
+    # Nobody writes |f| in a bound for an f that is positive.
+    sizes = [x for x in subterms(statement, closed=False) if x.op == "abs" and statement.op in _ORDERS]
+    in_bars = {_family(size.args[0]) for size in sizes}
+    bounds_a_tail = any(mean.args[1].args[0].op == "indicator" for mean in means)
     return _distinct(_everywhere(statement, local))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import StepForm
 from proofbook.documents.checking.instances import Given
-from proofbook.documents.checking.samples import as_conditional, as_one_law, as_sample
+from proofbook.documents.checking.samples import as_conditional, as_integrals, as_one_law, as_sample
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style, plain_name
@@ -32,7 +32,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.formulas.shapes import Arrays, stem
-from proofbook.documents.formulas.translation import Assumed, Translation, translate
+from proofbook.documents.formulas.translation import MATRIX_NORM, Assumed, Translation, translate
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim, unfold
@@ -313,6 +313,11 @@ class Readings:
         if wide != relations:
             widened = [given._replace(relation=new) for given, new in zip(givens, wide[1:], strict=True)]
             yield self.test(form, widened, style, wide[0])._replace(notes=(_WIDER,))
+        if weighted := as_integrals(relations):
+            changed = [given._replace(relation=new) for given, new in zip(givens, weighted[1:], strict=True)]
+            with suppress(Unread):
+                against = self.test(form, changed, style._replace(finite=True), weighted[0])
+                yield against._replace(notes=("the subscript of a mean names its density",))
         sample = as_sample(relations) if self.problem.wording.has_independence else None
         for found in filter(None, [sample, as_conditional(relations) or as_one_law(relations)]):
             step, *others = found.relations
@@ -320,6 +325,9 @@ class Readings:
             with suppress(Unread):
                 one_space = style._replace(finite=False, said=found.said, formulas=())
                 yield self.test(form, changed, one_space, step)._replace(notes=(found.note,))
+        if MATRIX_NORM in translation.stand_ins:
+            spectral = self.test(form, givens, style._replace(spectral=True))
+            yield spectral._replace(notes=("the norm of a matrix is the spectral norm",))
         if {is_capital(x) for x in translation.inferred} == {True, False}:
             yield self.test(form, givens, style._replace(only_capitals_vary=True))
         squares = [

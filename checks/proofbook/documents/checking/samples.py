@@ -11,9 +11,11 @@ from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
     ONE,
+    ZERO,
     Node,
     Relation,
     bound_in,
+    flattened,
     indices,
     is_capital,
     node,
@@ -24,7 +26,6 @@ from proofbook.documents.formulas.nodes import (
 )
 
 _TIMES = tuple(map(symbol, "tkns"))
-
 _MARKED = re.compile("hat|bar|tilde|check|dot|ring|star|'")
 
 
@@ -101,3 +102,26 @@ def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
         return None
     changed = [Relation(r.op, *[replaced(side, {law: NO_LAW}) for side in r.sides]) for r in relations]
     return OneSpace(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")
+
+
+def _density(mean: Node, calls: list[Node]) -> Node | None:
+    """The q(z) of a mean with the subscript q, q(z) or z ~ q, if the step has it."""
+    drawn, label = mean.args[0].args if mean.args[0] != NO_LAW and len(mean.args) == 2 else (ZERO, ZERO)
+    named = {x.text for x in label.args} - {x.text for x in drawn.args}
+    found = [x for x in calls if x.args[0].text in named and x.args[1] in (drawn.args or walk(mean.args[1]))]
+    return found[0] if len(found) == 1 and found[0].args[1].op == "sym" and len(drawn.args) < 2 else None
+
+
+def as_integrals(relations: Sequence[Relation]) -> list[Relation] | None:
+    """With each mean under a density as the integral, or the sum, against that density."""
+    parts = list(walk(*[side for relation in relations for side in relation.sides]))
+    calls = list(dict.fromkeys(part for part in parts if part.op == "call" and len(part.args) > 1))
+    changes = {}
+    for mean in [part for part in parts if part.op == "expect"]:
+        if density := _density(mean, calls):
+            z, body = density.args[1], flattened(node("mul", density, mean.args[1]))
+            alike = [x for x in parts if x.op == "total" and x.args[0] == z and x.text in ("sum", "integral")]
+            like = alike[0] if alike else Node("total", (z, body, Node("opaque")), "integral")
+            changes[mean] = like._replace(args=(z, body, like.args[2]))
+    changed = [Relation(r.op, *[replaced(side, changes) for side in r.sides]) for r in relations]
+    return changed if changes else None

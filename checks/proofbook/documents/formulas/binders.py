@@ -33,6 +33,7 @@ from proofbook.language import build as b
 from proofbook.language import randomness, vocabulary
 from proofbook.language import sorts as s
 from proofbook.language.background import OUTCOME
+from proofbook.language.extended_limits import LimitPoint, limit
 from proofbook.language.latex import to_latex as latex
 from proofbook.language.latex_names import name_to_latex
 from proofbook.language.spelling import PLAIN_TEXT
@@ -239,9 +240,10 @@ class Binders(ABC):
             and self._is_known_in(tree.args[1], tree.args[0])
             and x in body.term.free
         ):
-            return Value(b.Limit(body.term, x, point))
-        text = rf"\lim_{{{latex(x)} \to {latex(point)}}} {_operand(body.term)}"
-        return self.opaque(tree, text, scope, body, f"Limit({body.term}, {x}, {point})")
+            return Value(limit(LimitPoint(lam(x, body.term), point, tree.text)))
+        side = f"^{tree.text}" if tree.text else ""
+        text = rf"\lim_{{{latex(x)} \to {latex(point)}{side}}} {_operand(body.term)}"
+        return self.opaque(tree, text, scope, body, f"Limit({body.term}, {x}, {point}{tree.text})")
 
     def _derivative(self, tree: Node, scope: Enclosure) -> Value:
         written, operand, *at = tree.args

@@ -19,10 +19,11 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.formulas.ranges import Range, range_of, unspelled
+from proofbook.documents.formulas.ranges import Range, from_one, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
+_SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _BINDING = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
 
@@ -105,6 +106,7 @@ def _term_with(cursor: FormulaCursor, body: Node, variables: list[Node], owner: 
 def extremum(cursor: FormulaCursor, name: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
     """A max, a min, a sup or an inf with a subscript."""
     kind = "max" if name in ("max", "sup") else "min"
+    lower = lower if upper else from_one(cursor, lower)
     over = range_of(cursor, lower, upper, f"a {name}")
     body = _extended(cursor, _operand(cursor), over, name)
     is_subscript = [any(mentions(part, x) for s in symbols(body) for part in s.args) for x in over.variables]
@@ -138,17 +140,25 @@ def unknown_operator(cursor: FormulaCursor, name: str) -> Node:
     return body
 
 
+def _needs_a_positive(tree: Node, x: Node) -> bool:
+    is_root = tree.op == "pow" and (tree.args[1].op == "div" or "." in tree.args[1].text)
+    return (is_root or tree.op in ("sqrt", "log")) and tree.args[0] == x
+
+
 def limit(cursor: FormulaCursor) -> Node:
-    """A two-sided limit is read as one, and any other as an unknown operator."""
-    before = list(cursor.stream.pending)
-    halves = split(cursor.scripts()[0], r"\to")
-    if len(halves) == 2 and not re.search(r"\^\{?[-+]\}?$|[-+]$", spell(halves[1])):
-        variable = cursor.argument(halves[0])
-        if variable.op == "sym":
-            return node("limit", variable, cursor.product(), cursor.part(halves[1]))
-    cursor.stream.pending = [
-        t.becomes(r"\mapsto") if t.text in (r"\downarrow", r"\uparrow") else t for t in before
-    ]
+    """A limit in one variable is read as one, with its side as its text. Any other is an unknown operator."""
+    before, lower = list(cursor.stream.pending), cursor.scripts()[0]
+    halves = split(lower, r"\to", *_SIDES)
+    if len(halves) == 2 and (variable := cursor.argument(halves[0])).op == "sym":
+        mark = re.search(r"\^?([-+])$|\^\{([-+])\}$", spell(halves[1]))
+        side = mark[1] or mark[2] if mark else _SIDES.get(lower[len(halves[0])].text, "")
+        point = halves[1][: -len(mark[0])] if mark else halves[1]
+        body = cursor.product()
+        if not side and spell(point) == "0" and any(_needs_a_positive(part, variable) for part in walk(body)):
+            side = "+"
+            cursor.usage.ambiguities.append("the limit is from above, where its terms are defined")
+        return Node("limit", (variable, body, cursor.part(point)), side)
+    cursor.stream.pending = [t.becomes(r"\mapsto") if t.text in _SIDES else t for t in before]
     return unknown_operator(cursor, "lim")
 
 

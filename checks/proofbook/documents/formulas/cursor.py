@@ -35,6 +35,8 @@ class Usage:
     functions: set[str] = field(default_factory=set)  # declared or defined to be functions
     values: set[str] = field(default_factory=set)  # declared to be something else
     measures: set[str] = field(default_factory=set)  # described as measures
+    events: set[str] = field(default_factory=set)  # the letters of events, and each P that takes one
+    sets: set[str] = field(default_factory=set)  # as they are spelled where a sum or a max runs over them
     mentioned: set[str] = field(default_factory=set)  # alone in the prose
     variables: set[Node] = field(default_factory=set)  # e or pi, where the text defines or bounds it
     after_means: set[str] = field(default_factory=set)  # the brackets that follow E, and "" for none

@@ -6,8 +6,8 @@ import re
 from contextlib import suppress
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sign
-from proofbook.documents.formulas.nodes import NO_LAW, Node, key_of, letter, node, operation, symbol
-from proofbook.documents.formulas.ranges import integers_in, range_of
+from proofbook.documents.formulas.nodes import NO_LAW, Node, head_of, key_of, letter, node, operation, symbol
+from proofbook.documents.formulas.ranges import from_one, integers_in, range_of
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
@@ -21,6 +21,7 @@ _AVERAGES = {
 _INDICATORS = ("onebb", "Ibb", "onebm", "I", "Ibm", "chi", "Ind@", "ind@")
 _ALSO_LETTERS = ("E", "Ebm", "P", "Pbm", "I", "Ibm", "onebm", "chi")
 _NEXT_AVERAGE = re.compile(r"\{?\\(Pr|math(bb|rm)\{? ?(\\mathbb\{?)?(E|P|Var|Cov)\b)")
+_EVENT_LETTERS = re.compile(r"((\\(bar|mathcal) ?)?\{?[A-F]\}?(_\w|_\{[^{}]*\})?(\^\{?c\}?)?(\||\\mid ?|$))+")
 _ON_EVENTS = (r"\cup", r"\cap", r"\neg", r"\lnot")
 _JOINTS = {"or": (r"\lor", r"\cup", r"\vee"), "and": (",", r"\land", r"\cap", r"\wedge")}
 
@@ -81,6 +82,7 @@ def _event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
         return node("not", node("event", found._replace(text=found.text.removesuffix("bar"))))
     if found.op not in ("sym", "call"):
         raise Unread("it is no event")
+    cursor.usage.events.add(key_of(head_of(found)))
     return node("event", found)
 
 
@@ -91,7 +93,8 @@ def _quantified(
     upper: list[SourceToken],
     body: list[SourceToken],
 ) -> Node:
-    over = range_of(cursor, lower, upper, "a quantifier")
+    counted = lower if upper else from_one(cursor, lower)
+    over = range_of(cursor, counted, upper, "a quantifier")
     is_whole = upper or len(split(lower, *SIGNS)) == 2 or all(x.text in "ijklmn" for x in over.variables)
     if over.limits is None or over.limits[1].op == "oo" or not is_whole:
         raise Unread("a quantifier over a set is not read")
@@ -195,7 +198,10 @@ def _conditions(cursor: FormulaCursor, tokens: list[SourceToken]) -> list[Node]:
     if any(token.text == r"\dots" for token in tokens):
         return [_history(cursor, tokens)]
     found = [cursor.argument(piece) for piece in split(tokens, ",")]
-    return [event(cursor, tokens)] if found[0].op == "pow" and found[0].args[1] == symbol("c") else found
+    is_opposite = found[0].op == "pow" and found[0].args[1] == symbol("c")
+    is_named = len(found) == 1 and found[0].op == "sym"
+    is_event = is_named and key_of(found[0]).removesuffix("bar") in cursor.usage.events
+    return [event(cursor, tokens)] if is_opposite or is_event else found
 
 
 def _history(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
@@ -267,7 +273,12 @@ def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[Sou
     if name in cursor.usage.functions | cursor.usage.values:
         return False
     if name[0] == "P":
-        return any(token.text in (*SIGNS, r"\neg") for token in inside)
+        if any(token.text in (*_ON_EVENTS, r"\bigcup", r"\bigcap") for token in inside):
+            cursor.usage.events.add(name)
+            return True
+        # Once P has taken a union, P(A) is no density.
+        is_lettered = name in cursor.usage.events and bool(_EVENT_LETTERS.fullmatch(spell(inside)))
+        return is_lettered or any(token.text in SIGNS for token in inside)
     return opener in ("[", r"\{") or (opener == "(" and name not in cursor.usage.bare)
 
 

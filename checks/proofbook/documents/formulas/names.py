@@ -59,6 +59,7 @@ class Style(NamedTuple):
 
     finite: bool = False  # integrals, series and means are taken as finite sums
     symmetric: bool = False  # each square matrix is
+    spectral: bool = False  # the norm of a matrix is
     only_capitals_vary: bool = False  # under an expectation
     strict: bool = False  # only what is declared is an integer, and nothing is stood in for
     is_loose: bool = False  # neither case nor boldness fixes a symbol's shape

@@ -33,7 +33,8 @@ from proofbook.documents.source.tokens import (
     split,
 )
 
-MAX_DEPTH, MAX_DIGITS = 40, 400
+MAX_DEPTH, MAX_DIGITS, _LONGEST_SET = 40, 400, 24
+_SCRIPT_CAPITAL = re.compile(r"\\math(cal|scr) ?\{?[A-DF-HSVX-Z]\}?(_\w|_\{[^{}]*\})?")
 _WITHIN_NUMBERS = frozenset("0123456789.,{")
 _FENCES = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs", r"\lVert": "norm"}
 _SEPARATORS = (",", ";", ":", r"\mid", r"\cup", r"\cap", *SIGNS)
@@ -209,6 +210,8 @@ class Parser(FormulaCursor):
             return self._group()
         if text in BRACKETS:
             return self._bracket(text)
+        if text in ("|", r"\lvert") and (size := self._size_of_a_set()):
+            return size
         if text in _FENCES:
             return self._fenced(_FENCES[text], self.argument(self.bracketed()))
         if text in ("|", r"\|"):
@@ -227,6 +230,17 @@ class Parser(FormulaCursor):
         if text[:1] == "\\" and (found := operators.command(self)):
             return found
         raise self.unexpected()
+
+    def _size_of_a_set(self) -> Node | None:
+        """|S| as the sum of 1 over S."""
+        bar, *rest = self.stream.pending[:-_LONGEST_SET:-1]
+        inside = Stream(rest).until("|" if bar.text == "|" else r"\rvert")
+        name = spell(unbraced(inside))
+        if len(inside) == len(rest) or not (name in self.usage.sets or _SCRIPT_CAPITAL.fullmatch(name)):
+            return None
+        del self.stream.pending[-len(inside) - 2 :]
+        member = [bar.becomes(text) for text in (r"\sum", "_", "{", r"\upsilon", r"\in")]
+        return self.part([*member, *unbraced(inside), bar.becomes("}"), bar.becomes("1")])
 
     def _accented(self) -> Node | None:
         """A bar or a hat over more than a symbol is an operation of which nothing is known."""
@@ -299,8 +313,8 @@ class Parser(FormulaCursor):
             return node(op, inside)
         lower, upper = self.scripts()
         kind = re.sub(r"\\mathrm|[{}]", "", spell(lower))
-        if kind in ("F", "Fro", "2"):
-            found = Node("norm", (inside,), kind[0])
+        if kind in ("F", "Fro", "2", "op"):
+            found = Node("norm", (inside,), kind[0].replace("o", "2"))
         elif kind in ("p", "q", r"\infty") or kind.isdigit():
             found = node("norm", inside, self.part(lower))
         else:

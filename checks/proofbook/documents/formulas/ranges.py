@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, symbols, walk
-from proofbook.documents.formulas.symbols import opaque, starts_symbol, symbols_in
+from proofbook.documents.formulas.symbols import opaque, starts_symbol, symbols_in, unbraced
 from proofbook.documents.formulas.tidy import SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
 
@@ -86,6 +87,14 @@ def _spelled_out(cursor: FormulaCursor, lower: list[SourceToken], upper: list[So
     return None
 
 
+def from_one(cursor: FormulaCursor, lower: list[SourceToken]) -> list[SourceToken]:
+    """`i \\le n` as `1 \\le i \\le n`, if both letters are usually counts."""
+    if not re.fullmatch(r"[ijkst]\\le [mnNKdtT]", spell(lower)):
+        return lower
+    cursor.usage.ambiguities.append(f"{lower[0].text} counts from 1")
+    return [lower[0].becomes("1"), lower[1], *lower]
+
+
 def range_of(cursor: FormulaCursor, lower: list[SourceToken], upper: list[SourceToken], owner: str) -> Range:
     """Raises `Unread` if it names no variable."""
     with suppress(Unread):
@@ -106,6 +115,8 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
         variables = list(dict.fromkeys(x for piece in bars for x in _variables(cursor, piece)))
     except Unread:
         variables = _implied_variables(cursor, named[0], lower, owner)
+    if [token.text for _, token in outermost(lower) if token.text in SIGNS] == [r"\in"]:
+        cursor.usage.sets.add(spell(unbraced(pieces[-1])))
     # Sums over x in S and over y in S are over one set.
     own = spell(named[0]) if len(variables) == 1 and len(pieces) > 1 else ""
     text = "".join(r"\bullet " if token.text == own else spell([token]) + " " for token in lower)

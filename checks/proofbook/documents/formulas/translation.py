@@ -55,6 +55,7 @@ _NEEDS = "a sum or an integral needs its limits, and a derivative or a limit nee
 _OF_NUMBERS = (*FUNCTIONS, "floor", "ceiling", "sign", "binomial", "min", "max")
 _WORDS = {"Phi": vocabulary.Phi, "sigmoid": vocabulary.sigmoid, "kl": vocabulary.kl}
 _RATIOS = {"sec": lambda x: 1 / b.cos(x), "csc": lambda x: 1 / b.sin(x), "cot": lambda x: b.cos(x) / b.sin(x)}
+MATRIX_NORM = "a norm of a matrix"
 
 
 class Assumed(NamedTuple):
@@ -327,7 +328,9 @@ class _Translator(Binders):
             return vocabulary.norm(
                 term, vocabulary.FROBENIUS if tree.text == "F" else 2 if tree.text else order
             )
-        self.stand_ins["a norm of a matrix"] = None
+        if self.style.spectral and order is None:
+            return vocabulary.norm(term, 2)
+        self.stand_ins[MATRIX_NORM] = None
         size = self.names.applied(("norm", tree.text, order, term.sort), "norm", s.REAL, [term])
         return abs(Term("named", size.args, r"\lVert #1 \rVert"))
 

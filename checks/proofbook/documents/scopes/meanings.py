@@ -5,6 +5,7 @@ A text may mean something else by them, so a step that uses one is conditional o
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -21,6 +22,7 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     flattened,
     head_of,
+    indices,
     is_capital,
     key_of,
     mentions,
@@ -56,6 +58,11 @@ _NORM = (
 )
 _DUAL_NORM = r"|\langle x, y \rangle| \le \|x\| \|y\|_*"
 _OPERATOR_NORM = r"\|x y\|_{q} \le \|x\|_{p,q} \|y\|_{p}"
+_RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
+_MATRIX = re.compile(
+    r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
+)
+_TWO = Node("num", (), "2")
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
 _MAXIMISERS = frozenset(("maximizer", "maximiser", "maximizes", "maximises"))
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
@@ -217,13 +224,65 @@ def _hides(body: Node, variable: Node) -> bool:
     return is_unparsed or any(mentions(x, i) for x in kin for i in bound_in(body))
 
 
+def _whole(entry: Node, index: Node) -> Node | None:
+    """The v of v_i, or the v(t) of v_i(t)."""
+    head = head_of(entry)
+    if head.op != "sym" or [script.args for script in head.args if script.op == "lower"] != [(index,)]:
+        return None
+    whole = head._replace(args=tuple(script for script in head.args if script.op != "lower"))
+    return whole if entry == head else entry._replace(args=(whole, *entry.args[1:]))
+
+
+def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """Where a vector v is measured beside a sum over v_i, those are its entries."""
+    parts = list(walk(*step.sides))
+    measures = [p for p in parts if p.op in ("norm", "inner") or _is_an_inner_product(p)]
+    for total in [part for part in parts if part.op in ("sum", "total") and part.text in ("", "sum")]:
+        index, body, *over = total.args
+        if total.op == "sum" and (over[0] != ONE or over[1].op not in ("sym", "num")):
+            continue  # It may be over some of them.
+        entries = {whole: x for x in walk(body) if x.op in ("sym", "call") and (whole := _whole(x, index))}
+        laws = []
+        for measure in measures:
+            vectors = [x.args[0] if x.op == "transpose" else x for x in measure.args]
+            (first, *rest) = [entries.get(x) for x in vectors]
+            if first and measure.op != "norm" and rest[0]:
+                laws.append((measure, node("mul", first, rest[0])))
+            elif first and measure.op == "norm" and not rest:
+                laws.append((node("pow", measure, _TWO), node("pow", first, _TWO)))
+            elif first and measure.op == "norm" and vectors[1] == ONE:
+                laws.append((measure, node("abs", first)))
+        if laws:
+            relations = [Relation("eq", left, total._replace(args=(index, x, *over))) for left, x in laws]
+            yield Meaning("the sum is over the entries of the vector", tuple(relations), token)
+
+
+def _is_an_inner_product(tree: Node) -> bool:
+    return tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose"
+
+
+def _of_a_form(kind: Node, token: SourceToken) -> Meaning:
+    """The norm that a positive definite matrix gives."""
+    inverse = kind.text.removesuffix("^{-1}") if kind.text.endswith("^{-1}") else f"{kind.text}^{{-1}}"
+    own, dual = (rf"\|{x}\|_{{{text}}}" for x, text in (("x", kind.text), ("y", inverse)))
+    laws = rf"{own}^2 = x^\top {kind.text} x", rf"|\langle x, y \rangle| \le {own} {dual}"
+    return Meaning(f"‖·‖_{kind.text} is the norm of that positive definite matrix", _laws(*laws), token)
+
+
 def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
-    """The laws of the norms and the projections in a step."""
+    """The laws of the norms, entries, eigenvalues and projections in a step."""
     calls = [part for part in walk(*step.sides) if part.op == "call"]
+    yield from _of_entries(step, token)
+    for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
+        for end in [x.text for x in indices(call.args[0]) if x.text in _RAYLEIGH]:
+            relations = _laws(_RAYLEIGH[end], c=call, A=call.args[1])
+            yield Meaning(f"λ_{end} is an extreme eigenvalue of a symmetric matrix", relations, token)
     for kind in dict.fromkeys(call.args[2] for call in calls if call.args[0].text == "norm@@"):
         named = {_parsed(_NORM[0]).left.args[2]: kind}
         laws = [Relation(r.op, *[_filled(side, named) for side in r.sides]) for r in _laws(*_NORM)]
         yield Meaning(f"‖·‖_{kind.text} is a norm", tuple(laws), token)
+        if _MATRIX.fullmatch(kind.text):
+            yield _of_a_form(kind, token)
         if kind.text == "*":
             yield Meaning("‖·‖_* is the dual norm", _laws(_DUAL_NORM), token)
         if kind.text == "p,q":

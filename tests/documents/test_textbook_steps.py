@@ -1,0 +1,31 @@
+"""Steps that papers take without a word, as they write them. Each has a false twin."""
+
+import pytest
+
+STEPS = [
+    (r"\mathbb{E}[X] = \mathbb{E}[X \mid A] \Pr[A] + \mathbb{E}[X \mid \bar A] \Pr[\bar %s]", "A", "B"),
+    (r"P(\bigcup_{i=1}^n E_i) %s \sum_{i=1}^n P(E_i)", r"\le", r"\ge"),
+    (r"\mathbb{P}(\max_{i \le n} X_i > t) %s \sum_{i=1}^n \mathbb{P}(X_i > t)", r"\le", r"\ge"),
+    (r"\mathbb{P}(S \ge t) \le e^{-%s \lambda t} \mathbb{E}[e^{\lambda S}]", "", "2"),
+    (r"\mathbb{E}_q[\frac{p(u)}{q(u)} f(u)] = \mathbb{E}_%s[f(u)]", "p", "q"),
+    (r"\lim_{\epsilon \to 0} \frac{\epsilon^{2.5}}{\epsilon^{1.5} - \epsilon^{2.5}} = %s", "0", "1"),
+    (r"\lim_{t \downarrow 0} \frac{|t|}{t} = %s", "1", "-1"),
+    (r"\lim_{t \to 0^-} \frac{|t|}{t} = %s", "-1", "1"),
+    (r"\sum_{i=1}^n |r_i(t)| \le %s \|r(t)\|", r"\sqrt{n}", ""),
+    (r"2 \langle x, y \rangle = \sum_{i=%s}^d 2 x_i y_i", "1", "2"),
+    (r"\|(I - \eta G) u + v\| \le \|I - \eta G\| \|u\| %s \|v\|", "+", "-"),
+    (r"x^\top A x %s \lambda_{\max}(A) \|x\|^2", r"\le", r"\ge"),
+    (r"\langle x, y \rangle \le \|x\|_V \|y\|_{V%s}", "^{-1}", ""),
+    (r"\sum_{s=0}^{t-1} (1 - \gamma)^s \le \frac{1}{%s \gamma}", "", "2"),
+    (r"\sum_{k=0}^\infty \gamma^k R \le \frac{R}{1 %s \gamma}", "-", "+"),
+    (r"\left| \int_a^b f(t) dt \right| %s \int_a^b |f(t)| dt", r"\le", r"\ge"),
+    (r"|a + b| %s |a| + |b|", r"\le", r"\ge"),
+    (r"\sum_{a \in \mathcal{A}} \sqrt{N_a} \le \sqrt{%s \sum_{a \in \mathcal{A}} N_a}", r"|\mathcal{A}|", ""),
+    (r"\frac{1}{|%s|} \sum_{i \in S} (g_i - c) = \frac{1}{|S|} \sum_{i \in S} g_i - c", "S", "T"),
+]
+
+
+@pytest.mark.parametrize(("step", "right", "wrong"), STEPS)
+def test_it_is_accepted_and_its_twin_is_not(last, step, right, wrong):
+    assert last(rf"\[ z = {step % right} \]")["verdict"] in ("proved", "conditional")
+    assert last(rf"\[ z = {step % wrong} \]")["verdict"] not in ("proved", "conditional")
