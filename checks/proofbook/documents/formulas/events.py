@@ -276,8 +276,9 @@ def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[Sou
         if any(token.text in (*_ON_EVENTS, r"\bigcup", r"\bigcap") for token in inside):
             cursor.usage.events.add(name)
             return True
-        # Once P has taken a union, P(A) is no density.
-        is_lettered = name in cursor.usage.events and bool(_EVENT_LETTERS.fullmatch(spell(inside)))
+        # Once P has taken a union, or A was an event, P(A) is no density.
+        is_known = not cursor.usage.events.isdisjoint((name, spell(inside)))
+        is_lettered = is_known and bool(_EVENT_LETTERS.fullmatch(spell(inside)))
         return is_lettered or any(token.text in SIGNS for token in inside)
     return opener in ("[", r"\{") or (opener == "(" and name not in cursor.usage.bare)
 

@@ -145,7 +145,7 @@ def capitals_as_numbers(case: Case) -> Caveat | None:
 
 @rule(
     Proviso.TOKEN,
-    fires=r"\[ z = \sum_{j=1}^m (y_j - \bar y)^2 = \sum_{j=1}^m y_j^2 - m \bar y^2 \]",
+    fires=r"\[ z = \sum_{j=1}^m (y_j - \hat y)^2 = \sum_{j=1}^m y_j^2 - m \hat y^2 \]",
     spares=r"\[ z = \sum_{j=1}^m (y_j - c)^2 = \sum_{j=1}^m y_j^2 - m c^2 \]",
 )
 def same_letter(case: Case) -> Caveat | None:

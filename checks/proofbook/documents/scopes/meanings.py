@@ -1,11 +1,10 @@
-"""What the field's words and signs usually say: smooth, Lipschitz, a minimiser, a subgradient, a norm.
+"""What the field's words and signs usually say: smooth, Lipschitz, a minimiser, a subgradient.
 
 A text may mean something else by them, so a step that uses one is conditional on the usual meaning.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -22,8 +21,6 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     flattened,
     head_of,
-    indices,
-    is_capital,
     key_of,
     mentions,
     node,
@@ -47,26 +44,9 @@ _REGULARITIES = {
     "lipschitz": (r"|f(y) - f(x)| \le c \|y - x\|", r"\|\nabla f(x)\| \le c", "c > 0"),
 }
 _SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
-_PROJECTION = (r"\|f(x) - y\| \le \|x - y\|", r"\|f(x) - f(y)\| \le \|x - y\|")
-_NORM = (
-    r"\|x + y\|_s \le \|x\|_s + \|y\|_s",
-    r"\|x - y\|_s \le \|x\|_s + \|y\|_s",
-    r"\|x - z\|_s \le \|x - y\|_s + \|y - z\|_s",
-    r"\|x - y\|_s = \|y - x\|_s",
-    r"\|x - x\|_s = 0",
-    r"\|\mathbf{0}\|_s = 0",
-)
-_DUAL_NORM = r"|\langle x, y \rangle| \le \|x\| \|y\|_*"
-_OPERATOR_NORM = r"\|x y\|_{q} \le \|x\|_{p,q} \|y\|_{p}"
-_RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
-_MATRIX = re.compile(
-    r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
-)
-_TWO = Node("num", (), "2")
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
 _MAXIMISERS = frozenset(("maximizer", "maximiser", "maximizes", "maximises"))
-_PROJECTIONS = ("Pi", "Proj@", "proj@")
-_IN_THE_SET = "and the points that it is compared with lie in its set"
+IN_THE_SET = "and the points that it is compared with lie in its set"
 
 
 class Meaning(NamedTuple):
@@ -78,21 +58,23 @@ class Meaning(NamedTuple):
 
 
 @cache
-def _parsed(law: str) -> Relation:
+def parsed(law: str) -> Relation:
+    """A law in LaTeX, in which f is a function."""
     return relations_in(tokens_of(law), Usage(functions={"f"}))[0]
 
 
-def _filled(tree: Node, values: Mapping[Node, Node]) -> Node:
+def filled(tree: Node, values: Mapping[Node, Node]) -> Node:
     """Unlike `replaced`, it also renames a function."""
     if tree in values or tree.op == "opaque":
         return values.get(tree, tree)
-    return tree._replace(args=tuple(_filled(arg, values) for arg in tree.args))
+    return tree._replace(args=tuple(filled(arg, values) for arg in tree.args))
 
 
-def _laws(*laws: str, **values: Node) -> tuple[Relation, ...]:
+def laws_of(*laws: str, **values: Node) -> tuple[Relation, ...]:
+    """With `values` for their letters, and the `POINTS` for x, y and z."""
     known = {symbol(point.text[0]): point for point in POINTS} | {symbol(x): v for x, v in values.items()}
-    parsed = map(_parsed, laws)
-    return tuple(Relation(r.op, *[flattened(_filled(side, known)) for side in r.sides]) for r in parsed)
+    relations = map(parsed, laws)
+    return tuple(Relation(r.op, *[flattened(filled(side, known)) for side in r.sides]) for r in relations)
 
 
 def _regularity(after: list[Item]) -> str:
@@ -146,7 +128,7 @@ def in_words(sentence: Sentence, usage: Usage) -> Iterator[Meaning]:
             for owner in _owners(items, place, usage):
                 if owner.op == "sym" or kind == "lipschitz":
                     meant, function = (kind, owner) if owner.op == "sym" else ("smooth", owner.args[0])
-                    relations = _laws(*_REGULARITIES[meant], f=function, c=subjects[0])
+                    relations = laws_of(*_REGULARITIES[meant], f=function, c=subjects[0])
                     yield Meaning(f'"{kind}" has its usual meaning', relations, token)
         yield from _optimum(subjects[0], items[place + 1 : place + 8], usage, token)
 
@@ -162,7 +144,7 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
     for function in [f for f in _functions_in(named, usage) if f.op == "sym"][:1]:
         law = r"f(p) \le f(x)" if said & _MINIMISERS else r"f(p) \ge f(x)"
         yield Meaning(
-            f"{spell([token])} is an optimum, {_IN_THE_SET}", _laws(law, f=function, p=point), token
+            f"{spell([token])} is an optimum, {IN_THE_SET}", laws_of(law, f=function, p=point), token
         )
 
 
@@ -198,13 +180,13 @@ def of_link(link: Link) -> Iterator[Meaning]:
     is_subdifferential = head_of(value).text == "partial@@" and len(value.args) == 2
     applied = value.args[-1] if is_subdifferential and link.sign.text == r"\in" else None
     if applied and applied.op == "call" and len(applied.args) == 2:
-        relations = _laws(_SUBGRADIENT, f=applied.args[0], p=applied.args[1], g=named)
+        relations = laws_of(_SUBGRADIENT, f=applied.args[0], p=applied.args[1], g=named)
         yield Meaning("∂ is the subdifferential", relations, link.sign)
 
 
 def _of_an_optimum(point: Node, operator: Node, token: SourceToken) -> Iterator[Meaning]:
     variable, body, where = operator.args
-    if point.op != "sym" or not mentions(body, variable) or _hides(body, variable):
+    if point.op != "sym" or not mentions(body, variable) or hides(body, variable):
         return
     best, other = (flattened(replaced(body, {variable: x})) for x in (point, POINTS[0]))
     extreme = Node("total", (variable, body, where), operator.text[3:])
@@ -212,83 +194,13 @@ def _of_an_optimum(point: Node, operator: Node, token: SourceToken) -> Iterator[
         Relation("le" if operator.text == "argmin" else "ge", best, other),
         Relation("eq", extreme, best),
     )
-    yield Meaning(f"the {operator.text} is attained, {_IN_THE_SET}", relations, token)
+    yield Meaning(f"the {operator.text} is attained, {IN_THE_SET}", relations, token)
 
 
-def _hides(body: Node, variable: Node) -> bool:
+def hides(body: Node, variable: Node) -> bool:
     """Whether the body may depend on the variable in a way that does not show, as p_i does on p."""
     parts = list(walk(body, scripts=True))
     kin = [part for part in parts if part.op == "sym" and part.text == variable.text and part != variable]
     is_unparsed = any(part.op in ("opaque", "label") and variable in part.args for part in parts)
     # Beside x, an x_t whose index is free is a fixed point.
     return is_unparsed or any(mentions(x, i) for x in kin for i in bound_in(body))
-
-
-def _whole(entry: Node, index: Node) -> Node | None:
-    """The v of v_i, or the v(t) of v_i(t)."""
-    head = head_of(entry)
-    if head.op != "sym" or [script.args for script in head.args if script.op == "lower"] != [(index,)]:
-        return None
-    whole = head._replace(args=tuple(script for script in head.args if script.op != "lower"))
-    return whole if entry == head else entry._replace(args=(whole, *entry.args[1:]))
-
-
-def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
-    """Where a vector v is measured beside a sum over v_i, those are its entries."""
-    parts = list(walk(*step.sides))
-    measures = [p for p in parts if p.op in ("norm", "inner") or _is_an_inner_product(p)]
-    for total in [part for part in parts if part.op in ("sum", "total") and part.text in ("", "sum")]:
-        index, body, *over = total.args
-        if total.op == "sum" and (over[0] != ONE or over[1].op not in ("sym", "num")):
-            continue  # It may be over some of them.
-        entries = {whole: x for x in walk(body) if x.op in ("sym", "call") and (whole := _whole(x, index))}
-        laws = []
-        for measure in measures:
-            vectors = [x.args[0] if x.op == "transpose" else x for x in measure.args]
-            (first, *rest) = [entries.get(x) for x in vectors]
-            if first and measure.op != "norm" and rest[0]:
-                laws.append((measure, node("mul", first, rest[0])))
-            elif first and measure.op == "norm" and not rest:
-                laws.append((node("pow", measure, _TWO), node("pow", first, _TWO)))
-            elif first and measure.op == "norm" and vectors[1] == ONE:
-                laws.append((measure, node("abs", first)))
-        if laws:
-            relations = [Relation("eq", left, total._replace(args=(index, x, *over))) for left, x in laws]
-            yield Meaning("the sum is over the entries of the vector", tuple(relations), token)
-
-
-def _is_an_inner_product(tree: Node) -> bool:
-    return tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose"
-
-
-def _of_a_form(kind: Node, token: SourceToken) -> Meaning:
-    """The norm that a positive definite matrix gives."""
-    inverse = kind.text.removesuffix("^{-1}") if kind.text.endswith("^{-1}") else f"{kind.text}^{{-1}}"
-    own, dual = (rf"\|{x}\|_{{{text}}}" for x, text in (("x", kind.text), ("y", inverse)))
-    laws = rf"{own}^2 = x^\top {kind.text} x", rf"|\langle x, y \rangle| \le {own} {dual}"
-    return Meaning(f"‖·‖_{kind.text} is the norm of that positive definite matrix", _laws(*laws), token)
-
-
-def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
-    """The laws of the norms, entries, eigenvalues and projections in a step."""
-    calls = [part for part in walk(*step.sides) if part.op == "call"]
-    yield from _of_entries(step, token)
-    for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
-        for end in [x.text for x in indices(call.args[0]) if x.text in _RAYLEIGH]:
-            relations = _laws(_RAYLEIGH[end], c=call, A=call.args[1])
-            yield Meaning(f"λ_{end} is an extreme eigenvalue of a symmetric matrix", relations, token)
-    for kind in dict.fromkeys(call.args[2] for call in calls if call.args[0].text == "norm@@"):
-        named = {_parsed(_NORM[0]).left.args[2]: kind}
-        laws = [Relation(r.op, *[_filled(side, named) for side in r.sides]) for r in _laws(*_NORM)]
-        yield Meaning(f"‖·‖_{kind.text} is a norm", tuple(laws), token)
-        if _MATRIX.fullmatch(kind.text):
-            yield _of_a_form(kind, token)
-        if kind.text == "*":
-            yield Meaning("‖·‖_* is the dual norm", _laws(_DUAL_NORM), token)
-        if kind.text == "p,q":
-            yield Meaning("‖·‖_{p,q} is the operator norm from p to q", _laws(_OPERATOR_NORM), token)
-    for head in dict.fromkeys(call.args[0] for call in calls if len(call.args) == 2):
-        is_onto_a_set = all(map(is_capital, [x for script in head.args for x in script.args]))
-        if head.text in _PROJECTIONS and is_onto_a_set and len(head.args) < 2:
-            condition = f"{head.text.rstrip('@')} is the projection onto a convex set, {_IN_THE_SET}"
-            yield Meaning(condition, _laws(*_PROJECTION, f=head), token)

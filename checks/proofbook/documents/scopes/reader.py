@@ -37,6 +37,7 @@ from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
+from proofbook.documents.scopes.notation import of_notation
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
@@ -356,7 +357,7 @@ class _Reader:
                 if not (p.fact.origin == LINE and own & set(p.steps)) or _recurs(p, own)
             ]
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
-            laws = (found for one in near for found in meanings.of_notation(one, link.sign))
+            laws = (found for one in near for found in of_notation(one, link.sign))
             step.premises += dict.fromkeys(self.usual(laws))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         declared = _bearing(instructions.declared, keys)
