@@ -11,7 +11,6 @@ from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
     ONE,
-    ZERO,
     Node,
     Relation,
     bound_in,
@@ -104,12 +103,21 @@ def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
     return OneSpace(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")
 
 
-def _density(mean: Node, calls: list[Node]) -> Node | None:
-    """The q(z) of a mean with the subscript q, q(z) or z ~ q, if the step has it."""
-    drawn, label = mean.args[0].args if mean.args[0] != NO_LAW and len(mean.args) == 2 else (ZERO, ZERO)
+def _against_a_density(mean: Node, calls: list[Node]) -> tuple[Node, Node] | None:
+    """For the subscript q, q(z) or z ~ q: that z, and q(z) times the operand. A capital Z stands for z."""
+    if mean.args[0] == NO_LAW or len(mean.args) != 2:
+        return None
+    (drawn, label), operand = mean.args[0].args, mean.args[1]
     named = {x.text for x in label.args} - {x.text for x in drawn.args}
-    found = [x for x in calls if x.args[0].text in named and x.args[1] in (drawn.args or walk(mean.args[1]))]
-    return found[0] if len(found) == 1 and found[0].args[1].op == "sym" and len(drawn.args) < 2 else None
+    found = []
+    for density in [x for x in calls if x.args[0].text in named and x.args[1].op == "sym"]:
+        z = density.args[1]
+        capital = z._replace(text=z.text[0].upper() + z.text[1:])
+        own = [x for x in dict.fromkeys((z, capital)) if x in (drawn.args or walk(operand))]
+        if len(own) == 1 and len(drawn.args) < 2:
+            found.append((z, flattened(node("mul", density, replaced(operand, {own[0]: z})))))
+    found = [pair for pair in found if not is_capital(pair[0])] or found
+    return found[0] if len(found) == 1 else None
 
 
 def as_integrals(relations: Sequence[Relation]) -> list[Relation] | None:
@@ -118,8 +126,8 @@ def as_integrals(relations: Sequence[Relation]) -> list[Relation] | None:
     calls = list(dict.fromkeys(part for part in parts if part.op == "call" and len(part.args) > 1))
     changes = {}
     for mean in [part for part in parts if part.op == "expect"]:
-        if density := _density(mean, calls):
-            z, body = density.args[1], flattened(node("mul", density, mean.args[1]))
+        if found := _against_a_density(mean, calls):
+            z, body = found
             alike = [x for x in parts if x.op == "total" and x.args[0] == z and x.text in ("sum", "integral")]
             like = alike[0] if alike else Node("total", (z, body, Node("opaque")), "integral")
             changes[mean] = like._replace(args=(z, body, like.args[2]))

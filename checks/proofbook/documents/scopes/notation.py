@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 
 from proofbook.documents.formulas.nodes import (
+    INDEX_LETTERS,
     ONE,
     ZERO,
     Node,
     Relation,
+    bound_in,
     head_of,
     indices,
     is_capital,
@@ -38,6 +40,8 @@ _MATRIX = re.compile(
     r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
 )
 _DENSITIES = ("p", "q", "P", "pi")
+_SPACE = re.compile(r"[a-z]?'?|\\math(cal|bb)[A-Z](\^\w)?|\\(Omega|Theta)")
+_COUNTS = tuple("nNmMdKT")
 _TWO = Node("num", (), "2")
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
 
@@ -75,8 +79,15 @@ def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             yield Meaning("the sum is over the entries of the vector", tuple(relations), token)
 
 
+def _is_over_all(total: Node) -> bool:
+    """Whether a sum or an integral names no range, or a whole space."""
+    where = re.sub(r"\\bullet|\\in|[\s_{}]", "", total.args[2].text)
+    return total.text in ("sum", "integral") and bool(_SPACE.fullmatch(where))
+
+
 def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """A maximum bounds each member, a density has mass 1, and a bar marks an average."""
+    ranges = {part.args[2:] for part in walk(*step.sides) if part.op == "sum"}
     for total in dict.fromkeys(part for part in walk(*step.sides) if part.op in ("sum", "total")):
         x, body, *over = total.args
         if total.text in ("max", "min") and step.op != "eq" and not hides(body, x):
@@ -84,7 +95,7 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             yield Meaning(
                 f"the {total.text} is over a set that has the point it is compared with", (bound,), token
             )
-        factors = body.args if body.op == "mul" and total.text in ("sum", "integral") else ()
+        factors = body.args if body.op == "mul" and _is_over_all(total) else ()
         for density in [f for f in factors if f.op == "call" and f.args[0].text in _DENSITIES][:1]:
             if (
                 density.args[1] == x
@@ -94,11 +105,25 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
                 mass = Relation("eq", total._replace(args=(x, density, *over)), ONE)
                 sign = Relation("ge", replaced(density, {x: POINTS[0]}), ZERO)
                 yield Meaning(f"{density.args[0].text} is a distribution of {x.text}", (mass, sign), token)
-        terms = [part for part in walk(body) if part.op == "sym" and total.op == "sum" and over[0] == ONE]
+        is_whole = total.op == "sum" and over[0] == ONE and ranges == {tuple(over)}
+        terms = [part for part in walk(body) if part.op == "sym" and is_whole]
         for term in dict.fromkeys(term for term in terms if _whole(term, x) == symbol(term.text)):
             if (mean := symbol(f"{term.text}bar")) in walk(*step.sides):
                 average = Relation("eq", mean, node("div", total._replace(args=(x, term, *over)), over[1]))
                 yield Meaning(f"the bar on {term.text} marks the average", (average,), token)
+
+
+def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """Sums over i that name no range have n terms, if that is the only count in the step."""
+    parts = list(walk(*step.sides))
+    bare = [
+        x for x in parts if x.op == "total" and x.text == "sum" and not x.args[2].args and _is_over_all(x)
+    ]
+    counts = {x for x in parts if x.op == "sym" and x.text in _COUNTS and not x.args} - bound_in(*step.sides)
+    if len({x.args[0] for x in bare}) == len(counts) == 1 and bare[0].args[0].text in INDEX_LETTERS:
+        (index, _, where), count = bare[0].args, counts.pop()
+        law = Relation("eq", bare[0]._replace(args=(index, ONE, where)), count)
+        yield Meaning(f"the sum over {index.text} has {count.text} terms", (law,), token)
 
 
 def _is_an_inner_product(tree: Node) -> bool:
@@ -118,6 +143,7 @@ def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     calls = [part for part in walk(*step.sides) if part.op == "call"]
     yield from _of_entries(step, token)
     yield from _of_totals(step, token)
+    yield from _of_counts(step, token)
     for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
         for end in [x.text for x in indices(call.args[0]) if x.text in _RAYLEIGH]:
             relations = laws_of(_RAYLEIGH[end], c=call, A=call.args[1])
