@@ -2,6 +2,8 @@
 
 import pytest
 
+from proofbook.documents.source.tokens import DocumentError
+
 SQUARE = r"\[ z = (a + b)^2 = a^2 + %s ab + b^2 \]"
 LETTERS = (
     r"Let $\cA, \cB \in \mathbb{R}$. \[ z = (\cA + \cB)^2 = \mathcal{A}^2 + %s \cA \cB + \mathcal{B}^2 \]"
@@ -63,6 +65,17 @@ def test_a_test_that_cannot_be_decided_leaves_the_formula_unread(last):
 def test_a_loop_that_makes_no_macro_is_left_as_text(check):
     entries = check(r"\foreach \x in {1,2,3}{" + SQUARE % 3 + "}")
     assert [entry["verdict"] for entry in entries].count("refuted") == 1
+
+
+def test_loops_within_loops_have_a_limit(read):
+    loops = "".join(rf"\foreach \{name} in {{A,...,z}}{{" for name in "uvwxy")
+    with pytest.raises(DocumentError, match="never stops expanding"):
+        read(loops + r"\csname a\endcsname" + "}" * 5)
+
+
+@pytest.mark.parametrize("broken", [r"$\csname a$", r"\def\csname a{}", r"$\ifx a b$", r"\@tfor\x:=AB"])
+def test_a_program_that_is_left_open_swallows_nothing(last, broken):
+    assert last(broken + SQUARE % 3)["verdict"] == "refuted"
 
 
 def test_both_branches_of_a_test_in_the_text_are_read(check):

@@ -28,6 +28,7 @@ STEPS = [
     (r"\sum_{i=1}^n (x_i - \bar x) + \sum_{i=1}^%s (x_i - \bar x) = 0", "n", "m"),
     (r"\mathbb{E}_f[\phi(X)] = \int \phi(x) %s(x) dx", "f", "g"),
     (r"\frac{1}{n} \sum_i (x_i - c) = \frac{1}{n} \sum_i x_i - %s c", "", "n"),
+    (r"2 \|x\|^2 = \sum_{i %s} 2 x_i^2", "", r"\in S"),
     (r"|a + b| %s |a| + |b|", r"\le", r"\ge"),
     (r"\sum_{a \in \mathcal{A}} \sqrt{N_a} \le \sqrt{%s \sum_{a \in \mathcal{A}} N_a}", r"|\mathcal{A}|", ""),
     (r"\frac{1}{|%s|} \sum_{i \in S} (g_i - c) = \frac{1}{|S|} \sum_{i \in S} g_i - c", "S", "T"),
@@ -38,3 +39,8 @@ STEPS = [
 def test_it_is_accepted_and_its_twin_is_not(last, step, right, wrong):
     assert last(rf"\[ z = {step % right} \]")["verdict"] in ("proved", "conditional")
     assert last(rf"\[ z = {step % wrong} \]")["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("spelling", [r"{\mathcal{A}}_t", r"\mathcal A_{t}", r"{{\cal A}_t}"])
+def test_a_set_is_one_set_however_it_is_braced(last, spelling):
+    assert last(rf"\[ z = \sum_{{i \in {spelling}}} 2 = 2 |\mathcal{{A}}_t| \]")["verdict"] == "conditional"

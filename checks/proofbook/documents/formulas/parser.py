@@ -14,6 +14,7 @@ from proofbook.documents.formulas.symbols import (
     is_letter,
     is_transpose,
     opaque,
+    plainly_spelled,
     read_scripts,
     read_stem,
     read_symbol,
@@ -235,12 +236,12 @@ class Parser(FormulaCursor):
         """|S| as the sum of 1 over S."""
         bar, *rest = self.stream.pending[:-_LONGEST_SET:-1]
         inside = Stream(rest).until("|" if bar.text == "|" else r"\rvert")
-        name = spell(unbraced(inside))
+        name = spell(plainly_spelled(inside))
         if len(inside) == len(rest) or not (name in self.usage.sets or _SCRIPT_CAPITAL.fullmatch(name)):
             return None
         del self.stream.pending[-len(inside) - 2 :]
         member = [bar.becomes(text) for text in (r"\sum", "_", "{", r"\upsilon", r"\in")]
-        return self.part([*member, *unbraced(inside), bar.becomes("}"), bar.becomes("1")])
+        return self.part([*member, *inside, bar.becomes("}"), bar.becomes("1")])
 
     def _accented(self) -> Node | None:
         """A bar or a hat over more than a symbol is an operation of which nothing is known."""

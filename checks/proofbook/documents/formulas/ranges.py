@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, symbols, walk
-from proofbook.documents.formulas.symbols import opaque, starts_symbol, symbols_in, unbraced
+from proofbook.documents.formulas.symbols import opaque, plainly_spelled, starts_symbol, symbols_in
 from proofbook.documents.formulas.tidy import SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
 
@@ -116,7 +116,9 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
     except Unread:
         variables = _implied_variables(cursor, named[0], lower, owner)
     if [token.text for _, token in outermost(lower) if token.text in SIGNS] == [r"\in"]:
-        cursor.usage.sets.add(spell(unbraced(pieces[-1])))
+        member, whole = split(lower, r"\in")
+        lower = [*member, lower[len(member)], *plainly_spelled(whole)]
+        cursor.usage.sets.add(spell(plainly_spelled(whole)))
     # Sums over x in S and over y in S are over one set.
     own = spell(named[0]) if len(variables) == 1 and len(pieces) > 1 else ""
     text = "".join(r"\bullet " if token.text == own else spell([token]) + " " for token in lower)

@@ -62,6 +62,21 @@ def unbraced(tokens: list[SourceToken]) -> list[SourceToken]:
     return tokens
 
 
+def plainly_spelled(tokens: list[SourceToken]) -> list[SourceToken]:
+    """With braces round each script and after each font, and no others round a symbol."""
+    stream, found = Stream(unbraced(tokens)), list[SourceToken]()
+    while stream:
+        token = stream.take()
+        if token.text in (*_DECORATIONS, "_", "^") and stream:
+            inside = script(stream) if stream.peek() in _DECORATIONS else stream.argument()
+            found += [token, token.becomes("{"), *plainly_spelled(inside), token.becomes("}")]
+        elif token.text == "{" and not found:
+            stream.push(stream.until("}"))
+        else:
+            found.append(token)
+    return found
+
+
 def script(stream: Stream) -> list[SourceToken]:
     """What follows `^` or `_`."""
     if not stream or stream.peek() in ("^", "_", "}"):

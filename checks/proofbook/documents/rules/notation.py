@@ -76,6 +76,17 @@ def unknown_operation(case: Case) -> Caveat | None:
 
 @rule(
     Proviso.TOKEN,
+    fires=r"\[ z = \sum_{i \in A} 1 - \sum_{i \in A \setminus \{k\}} 1 = 1 \]",
+    spares=r"\[ z = \sum_{i \in A} 2 - \sum_{i \in A} 1 = 1 \]",
+)
+def related_sets(case: Case) -> Caveat | None:
+    """Sets that are written differently are taken as unrelated, though one may be a part of another."""
+    ranges = {part.args[2].text for part in case.parts if part.op == "total"}
+    return Caveat("its ranges may be related") if len(ranges) > 1 else None
+
+
+@rule(
+    Proviso.TOKEN,
     fires=r"\[ z = \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
     spares=r"For all random variables $X$ and $Y$, \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
 )
@@ -301,5 +312,5 @@ RULES = (
         on_one_side,
         stands_alone,
     ),
-    *(strikes_out, unknown_operation, unknown_distribution, capitals_as_numbers, same_letter),
+    *(strikes_out, unknown_operation, related_sets, unknown_distribution, capitals_as_numbers, same_letter),
 )

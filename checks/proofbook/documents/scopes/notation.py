@@ -61,7 +61,7 @@ def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     measures = [p for p in parts if p.op in ("norm", "inner") or _is_an_inner_product(p)]
     for total in [part for part in parts if part.op in ("sum", "total") and part.text in ("", "sum")]:
         index, body, *over = total.args
-        if total.op == "sum" and (over[0] != ONE or over[1].op not in ("sym", "num")):
+        if not (over[0] == ONE and over[1].op in ("sym", "num") if over[1:] else _is_over_all(total)):
             continue  # It may be over some of them.
         entries = {whole: x for x in walk(body) if x.op in ("sym", "call") and (whole := _whole(x, index))}
         laws = []

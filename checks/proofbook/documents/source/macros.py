@@ -10,7 +10,7 @@ from proofbook.documents.source.loops import LOOPS, NAMERS, run_loop
 from proofbook.documents.source.tokens import DocumentError, SourceToken, Stream, spell, tokens_of
 
 MAX_EXPANSION = 50_000
-_MAX_LEFT_OPEN = 20
+_MAX_LEFT_OPEN, _SHORT = 20, 80
 _PRIMITIVE = "primitive"
 _COMMANDS = re.compile(r"\\((re)?new|provide)(math)?command|\\DeclareRobustCommand|\\(re)?newrobustcmd")
 _DOCUMENT_COMMANDS = re.compile(r"\\(New|Renew|Provide|Declare)DocumentCommand")
@@ -57,6 +57,12 @@ class Macro(NamedTuple):
         """Whether it is a package's, and has no label, no reference, and no edge of a formula or a block."""
         texts = [token.text for token in self.body]
         return self.is_packaged and not any(text.startswith(_EDGES) or text in _REFERENCES for text in texts)
+
+    @property
+    def names_a_letter(self) -> bool:
+        """Whether it spells out the name of a command for a letter in some font."""
+        texts = {token.text for token in self.body} if len(self.body) < _SHORT else set()
+        return not texts.isdisjoint(NAMERS) and any(map(_FONTS.fullmatch, texts))
 
 
 class Macros:
@@ -137,8 +143,8 @@ class Macros:
         texts = {token.text for token in macro.body}
         if any(map(_COMMANDS.fullmatch, texts)):
             return not self._is_program(macro, True)
-        texts.update(*[[token.text for token in self.table[x].body] for x in texts if x in self.table])
-        return not texts.isdisjoint(NAMERS) and any(map(_FONTS.fullmatch, texts))
+        called = [self.table[text] for text in texts if text in self.table]
+        return len(macro.body) < _SHORT and any(other.names_a_letter for other in (macro, *called))
 
     def _run(self, token: SourceToken, stream: Stream, in_math: bool) -> bool:
         """Act on one of TeX's own instructions."""
@@ -147,8 +153,10 @@ class Macros:
             is_written = token.source.text.startswith(text, token.start)  # and so not from a macro
             return (in_math or not is_written) and take_branch(text, stream, self._meaning, in_math)
         if text in LOOPS:
-            return not in_math and run_loop(token, stream)
-        if text == r"\csname" and in_math:
+            before, has_run = len(stream.pending), not in_math and run_loop(token, stream)
+            self._spend(token, max(0, len(stream.pending) - before))
+            return has_run
+        if text == r"\csname" and in_math and _is_a_name(stream):
             stream.push([token])
             stream.push([token.becomes(self._name(stream))])
         elif text == r"\mathpalette":
@@ -167,7 +175,7 @@ class Macros:
         """The command that comes next, which may be spelled out by `\\csname`."""
         stream.accept(r"\expandafter")
         rest = Stream(stream.argument()) if stream.peek() == "{" else stream
-        if not rest.accept(r"\csname"):
+        if not (_is_a_name(rest) and rest.accept(r"\csname")):
             return spell(stream.argument() if rest is stream else rest.pending[::-1])
         letters = [self._meaning(token.text) or [token] for token in rest.until(r"\endcsname")]
         return "\\" + "".join(token.text for part in letters for token in part)
@@ -213,11 +221,14 @@ class Macros:
                 result[-1] = token  # ##1 is a parameter of a macro that this one defines.
             else:
                 result += arguments[number - 1] if 0 < number <= len(arguments) else [token]
+        self._spend(call, len(result) + 10)
+        stream.push([first._replace(before=call.before) for first in result[:1]] + result[1:])
+
+    def _spend(self, call: SourceToken, tokens: int) -> None:
         key = (call.source.name, call.start)
-        self._spent[key] = self._spent.get(key, 0) + len(result) + 10
+        self._spent[key] = self._spent.get(key, 0) + tokens
         if self._spent[key] > MAX_EXPANSION:
             raise DocumentError(f"{call.place}: the macro {call.text} never stops expanding")
-        stream.push([first._replace(before=call.before) for first in result[:1]] + result[1:])
 
     @staticmethod
     def _placed(body: list[SourceToken], call: SourceToken) -> list[SourceToken]:
@@ -306,6 +317,11 @@ def _count(option: list[SourceToken] | None) -> int:
     return int(text) if text in tuple("123456789") else 0
 
 
+def _is_a_name(stream: Stream) -> bool:
+    """Whether an `\\endcsname` comes soon. Without one, a name would swallow the document."""
+    return any(token.text == r"\endcsname" for token in stream.pending[-_SHORT:])
+
+
 def _argument(kind: str, default: list[SourceToken], stream: Stream) -> list[SourceToken]:
     """`kind` is "m" for a required one, a token that may come next, or the two brackets of an option."""
     if kind == "m" or kind[0] == stream.peek() == "{":
@@ -329,4 +345,4 @@ def _bracketed(stream: Stream) -> list[SourceToken]:
 def _end_of_call(call: SourceToken, arguments: list[list[SourceToken]]) -> int:
     end = max([t.end for argument in arguments for t in argument if t.source is call.source], default=0)
     rest = call.source.text[end : end + 20]
-    return end + rest.index("}") + 1 if rest.lstrip().startswith("}") else end
+    return end + len(closer[0]) if (closer := re.match(r"\s*[]}]", rest)) else end
