@@ -44,3 +44,8 @@ def test_it_is_accepted_and_its_twin_is_not(last, step, right, wrong):
 @pytest.mark.parametrize("spelling", [r"{\mathcal{A}}_t", r"\mathcal A_{t}", r"{{\cal A}_t}"])
 def test_a_set_is_one_set_however_it_is_braced(last, spelling):
     assert last(rf"\[ z = \sum_{{i \in {spelling}}} 2 = 2 |\mathcal{{A}}_t| \]")["verdict"] == "conditional"
+
+
+def test_a_repair_does_not_show_the_stand_in_for_a_set(last):
+    entry = last(r"\[ z = \sum_{i \in S} w_i x_i + \sum_{i \in S} w_i = \sum_{i \in S} w_i x_i + 1 \]")
+    assert entry["verdict"] == "refuted" and "points" not in str(entry.get("suggestion"))

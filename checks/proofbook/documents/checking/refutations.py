@@ -66,6 +66,8 @@ def refute(proofs: Proofs, reading: StepReading, unmet: tuple[int, ...]) -> Step
                 variables = set(exact.translation.claim.variables)
                 reading = exact._replace(natural=tuple(c for c in reading.natural if c.free <= variables))
     decision = proofs.decided(reading.claim, _WITNESS_SHARE, explain=True)
+    if reading.has_finite_sums:
+        decision.details.pop("suggestion", None)  # It would speak of our own sizes and weights.
     if decision.verdict != "refuted":
         return Excuse("a point seems to break it, but the kernel could not confirm that", rules, "undecided")
     fields: dict[str, object] = {"rules": list(rules)} if rules else {}
