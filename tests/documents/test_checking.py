@@ -233,3 +233,8 @@ def test_series_are_compared_term_by_term(last):
 )
 def test_a_term_is_not_defined_by_itself(last, step, verdict):
     assert last(rf"Define $a_n = a_0 + y$. Then \[ z = {step} \]")["verdict"] == verdict
+
+
+def test_a_sign_is_not_assumed_of_what_stands_in_a_bounded_distance(check):
+    text = r"Suppose that $|u - v| \le r$. \[ z = u (u - v) \le r u \]"
+    assert check(text)[-1]["verdict"] not in ("proved", "conditional")

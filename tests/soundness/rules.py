@@ -190,6 +190,14 @@ def _fails_on_a_closer_look(goal, start):
     return bool(examine(Claim(goal.conclusion, goal.hypotheses), 10 * DIGITS, [start], total=True).breaks)
 
 
+def _fails_nearby(subgoal, start):
+    """A slope may have the wrong sign only on the way to a tiny point, and by less than the usual digits."""
+    if subgoal.conclusion.op != "forall" or subgoal.conclusion.args[0].data != REAL:
+        return False
+    halfway = [subgoal.conclusion.args[0](value / 2) for _, value in start[0] if value.op == "num"]
+    return any(_fails_on_a_closer_look(subgoal.show(statement), start) for statement in halfway)
+
+
 def check_use(goal, rule, parameters, tally):
     tally.counts["uses"] += 1
     try:
@@ -211,7 +219,9 @@ def check_use(goal, rule, parameters, tally):
         tally.counts["uses on a false goal"] += 1
         if any(_fails_with_values_put_in(goal, subgoal, start) for subgoal in subgoals):
             continue
-        if _all_stand(subgoals, start) and _fails_on_a_closer_look(goal, start):
+        if not _all_stand(subgoals, start) or any(_fails_nearby(subgoal, start) for subgoal in subgoals):
+            continue
+        if _fails_on_a_closer_look(goal, start):
             tally.faults.append(f"{rule}{parameters} accepts {goal}, which fails at {shown(start)}")
 
 

@@ -21,8 +21,10 @@ from tests.soundness.objections import objection
 from tests.soundness.tally import Tally
 
 from proofbook.kernel import FACTS, RULES, Fact, Goal
+from proofbook.language.build import And, ForAll, Implies
 from proofbook.language.meaning import Claim
 from proofbook.language.parser import parse_claim, parse_relation
+from proofbook.language.terms import num, var
 
 
 def test_generated_claims_get_no_wrong_verdict():
@@ -160,3 +162,11 @@ def test_a_step_under_contradictory_hypotheses_is_noticed():
     tally = Tally()
     steps.check_step("planted", Claim(parse_relation("x = 5"), (parse_relation("1 < x < 0"),)), [], tally)
     assert "contradict" in tally.remarks[0]
+
+
+def test_a_slope_that_is_negative_only_beside_a_tiny_point_is_seen():
+    x, u = var("x"), var("u")
+    slope = parse_relation("log(1 + x) - x + x^2/2 - x^2/10^9 >= 0")
+    subgoal = Goal((u >= 0,), ForAll(x, Implies(And(x > 0, x < u), slope)))
+    assert rules._fails_nearby(subgoal, (((u, num(1, 10**26)),), ()))
+    assert not rules._fails_nearby(subgoal, (((u, num(1)),), ()))

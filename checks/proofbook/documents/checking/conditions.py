@@ -83,7 +83,9 @@ def _bounded(claim: Claim) -> frozenset[Term]:
     short = [given.free for given in ranges if len(given.free - {AMBIENT, OUTCOME}) <= _IN_A_RANGE]
     alone = [side for given in ranges for side in given.args if side.op == "var"]
     named = [given.args[0] for given in claim.givens if given.op == "eq" and given.args[0].op == "var"]
-    return frozenset([*alone, *named]).union(*short) - {AMBIENT, OUTCOME}
+    # A bound on a distance, as |q - p| <= delta is, lets what is inside have either sign.
+    distances = [side.free for given in ranges for side in given.args if side.op == "abs"]
+    return frozenset([*alone, *named]).union(*short, *distances) - {AMBIENT, OUTCOME}
 
 
 def _small_quantities(claim: Claim) -> set[Term]:
