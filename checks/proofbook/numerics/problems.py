@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofbook.language import build as b
 from proofbook.language.build import FALSE, ZERO, conjuncts
 from proofbook.language.memory import remembered
-from proofbook.language.signature import MIRRORED
+from proofbook.language.signature import MIRRORED, OPPOSITE
 from proofbook.language.subterms import subterms
 from proofbook.language.terms import Term, as_term, open_lam, substitute, variables
 from proofbook.numerics.evaluator import Evaluator
@@ -20,7 +20,6 @@ from proofbook.numerics.grounding import Grounder, Ungroundable
 from proofbook.numerics.solver import solutions
 from proofbook.numerics.templates import Templates, open_sorts
 
-_OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 _SOLVED_SIZE, _STEPS_FOR_A_GIVEN = 400, 5000
 
 
@@ -58,7 +57,7 @@ def _positive(statement: Term) -> Term:
         return statement
     if inner.op in ("and", "or"):
         return combine("and" if inner.op == "or" else "or", *[_positive(b.Not(part)) for part in inner.args])
-    return combine(_OPPOSITE[inner.op], *inner.args)
+    return combine(OPPOSITE[inner.op], *inner.args)
 
 
 def _limit(condition: Term) -> tuple[Term, str, Fraction] | None:

@@ -19,6 +19,7 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     head_of,
     indices,
+    is_row_times_column,
     key_of,
     mentions,
     node,
@@ -116,7 +117,7 @@ def _bindings(
 
 def _plainly(tree: Node) -> Node:
     """One spelling for an inner product and for a length."""
-    if tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose":
+    if is_row_times_column(tree):
         return node("inner", tree.args[0].args[0], tree.args[1])
     return tree._replace(text="") if tree.op == "norm" else tree
 

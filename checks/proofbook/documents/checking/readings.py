@@ -215,13 +215,14 @@ class Readings:
         written = reading.translation.symbols
         terms = [x for fact in self.problem.facts for x in symbols(*fact.relation.sides)]
         counting = {key_of(i) for x in terms for i in indices(x) if i.op == "sym"}
+        quantified = set(self.problem.wording.quantified) - counting
         return frozenset(
             x
             for x in reading.translation.claim.variables
             if x.name in written
             and (
                 said.says(written[x.name], "real", *FUNCTION_KINDS[1:])
-                or key_of(head_of(written[x.name])) in {*self.problem.wording.quantified} - counting
+                or key_of(head_of(written[x.name])) in quantified
                 or head_of(written[x.name]).text == "norm@@"
             )
         )

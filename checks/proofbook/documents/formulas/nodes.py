@@ -128,6 +128,11 @@ def replaced(tree: Node, changes: Mapping[Node, Node]) -> Node:
     return tree._replace(args=tuple(replaced(arg, changes) for arg in tree.args))
 
 
+def is_row_times_column(tree: Node) -> bool:
+    """Whether it is an inner product that is written with a transpose."""
+    return tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose"
+
+
 def is_capital(tree: Node) -> bool:
     """Whether it is a symbol in upper case."""
     return tree.op == "sym" and tree.text[0].isupper()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.nodes import ONE, Node, node, operation, symbol
-from proofbook.documents.formulas.ranges import without_ellipsis
+from proofbook.documents.formulas.ranges import EXTREMA, without_ellipsis
 from proofbook.documents.formulas.symbols import is_letter, opaque, script, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
 
@@ -16,11 +16,10 @@ _PLAIN = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erf
 FUNCTIONS = {name: name for name in (*_PLAIN, "cot", "sec", "csc", "sigmoid")}
 FUNCTIONS |= {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"}
 FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
-_EXTREMA = ("max", "min", "sup", "inf")
 _UNKNOWN_OPERATORS = ("argmax", "argmin", "limsup", "liminf", "bigcup", "bigcap", "bigoplus", "bigotimes")
 _WORDS = (
     *FUNCTIONS,
-    *_EXTREMA,
+    *EXTREMA,
     *_UNKNOWN_OPERATORS,
     "Pr",
     "angle",
@@ -104,7 +103,7 @@ def worded(cursor: FormulaCursor, stem: Node) -> Node | None:
         return _function(cursor, name)
     if name in _UNKNOWN_OPERATORS:
         return calculus.unknown_operator(cursor, name)
-    if name in _EXTREMA:
+    if name in EXTREMA:
         return _extremum(cursor, name)
     return events.of_chance(cursor, stem)
 

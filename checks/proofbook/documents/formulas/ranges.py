@@ -13,7 +13,7 @@ from proofbook.documents.formulas.symbols import opaque, plainly_spelled, starts
 from proofbook.documents.formulas.tidy import SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
 
-_EXTREMA = ("max", "min", "sup", "inf")
+EXTREMA = ("max", "min", "sup", "inf")
 Limits = tuple[Node, Node]
 
 
@@ -137,7 +137,7 @@ def _implied_variables(
             return found
     # Under a constraint such as Ax = b, those letters vary that the operand has too.
     operand = symbols_in(split(cursor.stream.pending[::-1], "+", *SIGNS)[0])
-    if 0 < len(shared := [x for x in symbols_in(whole) if x in operand]) <= 2 and owner.endswith(_EXTREMA):
+    if 0 < len(shared := [x for x in symbols_in(whole) if x in operand]) <= 2 and owner.endswith(EXTREMA):
         cursor.usage.ambiguities.append(f"{owner} is over {' and '.join(x.text for x in shared)}")
         return shared
     raise Unread(f"the variable of {owner} is not clear")

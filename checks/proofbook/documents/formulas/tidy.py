@@ -182,14 +182,8 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
 
 def _is_a_reason(tokens: list[SourceToken]) -> bool:
     """Whether the words in the last bracket say why, as "(by the union bound)" does."""
-    return lexicon.stems_in(tokens[-1].note)[:1] in (
-        ["by"],
-        ["due"],
-        ["since"],
-        ["because"],
-        ["use"],
-        ["from"],
-    )
+    stems = lexicon.stems_in(tokens[-1].note)
+    return bool(stems) and stems[0] in ("by", "due", "since", "because", "use", "from")
 
 
 def _is_step_sign(text: str) -> bool:

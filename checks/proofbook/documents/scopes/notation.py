@@ -15,6 +15,7 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     indices,
     is_capital,
+    is_row_times_column,
     mentions,
     node,
     replaced,
@@ -58,7 +59,7 @@ def _whole(entry: Node, index: Node) -> Node | None:
 def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """Where a vector v is measured beside a sum over v_i, those are its entries."""
     parts = list(walk(*step.sides))
-    measures = [p for p in parts if p.op in ("norm", "inner") or _is_an_inner_product(p)]
+    measures = [p for p in parts if p.op in ("norm", "inner") or is_row_times_column(p)]
     for total in [part for part in parts if part.op in ("sum", "total") and part.text in ("", "sum")]:
         index, body, *over = total.args
         if not (over[0] == ONE and over[1].op in ("sym", "num") if over[1:] else _is_over_all(total)):
@@ -124,10 +125,6 @@ def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
         (index, _, where), count = bare[0].args, counts.pop()
         law = Relation("eq", bare[0]._replace(args=(index, ONE, where)), count)
         yield Meaning(f"the sum over {index.text} has {count.text} terms", (law,), token)
-
-
-def _is_an_inner_product(tree: Node) -> bool:
-    return tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose"
 
 
 def _of_a_form(kind: Node, token: SourceToken) -> Meaning:

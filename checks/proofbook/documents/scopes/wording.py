@@ -123,8 +123,9 @@ class Remarks:
     def is_quantified(self, x: Node, block: Frame) -> bool:
         """Whether a proof last brought a symbol in with "for all", so that its lines since are of all."""
         note = next((n for n in self._introduced.about(key_of(x)) if n.content != "described"), None)
-        is_here = note is not None and block.kind == "proof" and note.frame.parent is block
-        return is_here and note is not None and note.content == "every"
+        if note is None or block.kind != "proof":
+            return False
+        return note.frame.parent is block and note.content == "every"
 
     def stale(self, keys: Collection[str]) -> tuple[str, ...]:
         """Those of some keys whose kinds were all given in sections or blocks that have ended."""

@@ -49,6 +49,12 @@ def linear_parts(term: Term, belongs: Callable[[Term], bool], factor: Term) -> l
     return []
 
 
+def as_a_multiple(term: Term, belongs: Callable[[Term], bool]) -> tuple[Term, Term] | None:
+    """A factor and one member of a family, if their product is all of `term`."""
+    parts = linear_parts(term, belongs, b.ONE)
+    return parts[0] if len(parts) == 1 and normal(parts[0][0] * parts[0][1]) == normal(term) else None
+
+
 def function_of(binder: Term) -> Term:
     return binder.args[0 if binder.op in ("sum", "product") else 1]
 

@@ -12,7 +12,7 @@ from proofbook.language.sorts import INT
 from proofbook.language.terms import Term, call, fresh, lam, open_lam
 from proofbook.language.vocabulary import range_of
 from proofbook.search.core.budget import Allowance
-from proofbook.search.core.forms import is_plain, linear_parts
+from proofbook.search.core.forms import as_a_multiple, is_plain, linear_parts
 from proofbook.search.core.quotients import exact_quotient
 from proofbook.search.core.steps import Forward
 from proofbook.search.probability import generating
@@ -89,10 +89,9 @@ def lemma_on_a_sum(body: Term, x: Term) -> tuple[str, dict[str, Term]] | None:
     square = body.args[0] if body.op == "sqrt" else body
     if square.op != "dot" or square.args[0] != square.args[1]:
         return None
-    totals = linear_parts(square.args[0], lambda t: t.op == "sum", b.ONE)
-    if len(totals) != 1 or normal(totals[0][0] * totals[0][1]) != normal(square.args[0]):
+    if not (found := as_a_multiple(square.args[0], lambda t: t.op == "sum")):
         return None
-    factor, (f, low, high) = totals[0][0], totals[0][1].args
+    factor, (f, low, high) = found[0], found[1].args
     i, term = open_lam(f, body, x)
     if body.op == "sqrt" and x not in factor.free:
         return "mean_norm_of_sum", {"X": lam(i, lam(x, term)), "c": factor, "a": low, "n": high}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from proofbook.kernel.algebra.normal import normal
 from proofbook.language.build import ONE
 from proofbook.language.terms import Term, lam, open_lam
-from proofbook.search.core.forms import is_finite, linear_parts, notable
+from proofbook.search.core.forms import as_a_multiple, is_finite, notable
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import Search, knowledge
@@ -14,10 +13,9 @@ from proofbook.search.core.tactics import Search, knowledge
 def _opened(total: Term, *avoid: Term) -> tuple[Term, Term] | None:
     """The index of a double sum, and the inner sum with any factor taken into it."""
     i, body = open_lam(total.args[0], *avoid)
-    parts = linear_parts(body, lambda t: t.op == "sum" and is_finite(t), ONE)
-    if total.op != "sum" or len(parts) != 1 or normal(parts[0][0] * parts[0][1]) != normal(body):
+    if total.op != "sum" or not (found := as_a_multiple(body, lambda t: t.op == "sum" and is_finite(t))):
         return None
-    factor, inner = parts[0]
+    factor, inner = found
     j, term = open_lam(inner.args[0], i, *avoid)
     return i, inner if factor == ONE else inner.with_args([lam(j, factor * term), *inner.args[1:]])
 
