@@ -2,6 +2,12 @@
 
 import pytest
 
+from proofbook.documents.formulas.gradients import gradient_of
+from proofbook.kernel.algebra.normal import normal
+from proofbook.language.build import sqrt
+from proofbook.language.sorts import dimension, vector
+from proofbook.language.terms import var
+
 ACCEPTED = ("proved", "conditional")
 WORDS = "Consider the spline basis. "  # Words that are not understood, so that a slip is needed.
 
@@ -237,3 +243,22 @@ def test_a_noun_does_not_reach_a_bound_that_follows_a_membership(last):
 @pytest.mark.parametrize("x", ["x", "x_1", "x^{(i)}"])
 def test_what_is_said_of_each_symbol_is_not_said_of_every_term(last, x):
     assert last(rf"For each ${x}$, let ${x} = c$. \[ z = 1 + g(a) = 1 + h(b) \]")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    ("context", "step", "true", "false"),
+    [
+        ("", r"\int_# g(t)^2 dt \le \int_# (g(t)^2 + 1) dt", "0^1", "1^0"),
+        ("Let $c < 0$.", r"# \lim_{s \to 0} g(s) \le # \lim_{s \to 0} (g(s) + 1)", "2", "c"),
+    ],
+)
+def test_an_operator_that_reverses_the_order_is_not_taken_off(last, context, step, true, false):
+    text = rf"{context} \[ z = {step} \]"
+    assert last(text.replace("#", true))["verdict"] == "conditional"
+    assert last(text.replace("#", false))["verdict"] not in ("proved", "conditional")
+
+
+def test_a_gradient_is_worked_out_only_where_the_formula_is_smooth():
+    x = var("x", vector(dimension("d")))
+    assert normal(gradient_of(x @ x, x)) == normal(2 * x)
+    assert gradient_of(sqrt(x @ x), x) is None
