@@ -154,3 +154,34 @@ def test_an_inline_claim_does_not_enter_a_chain_that_is_resumed(last):
 def test_an_update_rule_outlasts_a_new_step_size(last):
     text = r"Let $h = 1$. We run \[ x_{k+1} = x_k - h g_k \] Now let $h = 2$. \[ z = x_{k+1} + 2 g_k = x_k \]"
     assert last(text)["conditions"][0] == "what line 1 says still holds"
+
+
+def theorem(statement, step):
+    return f"**Theorem 1.** Let $a, b$ be real. {statement}\n\n**Proof.** We have\n$$ {step} $$"
+
+
+def test_one_case_of_a_theorem_is_no_hypothesis_of_its_whole_proof(last):
+    statement = r"Then $g(a) = a$ in the plain case, i.e. if $b = c$, and $g(a) = ab$ if $b \neq c$."
+    entry = last(theorem(statement, r"z = 2a + b - c = 2a"), "paper.md")
+    assert entry["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        (r"If $a \ge 1$, then $g(a) \ge a$.", "proved"),
+        (r"Suppose that $a \ge 1$. Then $g(a) \ge a$. Also $g(b) \ge 0$.", "proved"),
+        (r"Then $g(a) \ge 0$. If moreover $a \ge 1$, then $g(a) \ge a$.", "conditional"),
+        (r"For $a \ge 1$ we have $g(a) \ge a$. Also $g(b) \ge 0$.", "conditional"),
+        (r"Then $g(b) \ge 0$. Suppose in addition that $a \ge 1$. Then $g(a) \ge a$.", "conditional"),
+    ],
+)
+def test_a_hypothesis_of_one_conclusion_among_several_is_a_listed_condition(last, statement, verdict):
+    assert last(theorem(statement, r"a^3 \ge a"), "paper.md")["verdict"] == verdict
+
+
+@pytest.mark.parametrize("kind", ["lemma", "quote"])
+def test_a_claim_keeps_its_case_when_it_is_used(last, kind):
+    cases = r"We have $g(a) = a$ if $a \ge 0$, and $h(a) = 2a$ if $a < 0$."
+    text = rf"\begin{{{kind}}} {cases} \end{{{kind}}} Let $a < 0$. Then \[ z = 3 g(a) + 1 = 3a + 1 \]"
+    assert last(text)["verdict"] not in ("proved", "conditional")

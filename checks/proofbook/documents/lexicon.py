@@ -19,7 +19,8 @@ SUPPOSING = _words(
     "let suppose assume fix take set put choose pick select define write denote consider introduce work"
 )
 # What follows is assumed, for this sentence.
-CONDITIONS = _words("if when whenever for given provided with where such case choice")
+IF = _words("if when whenever provided case")
+CONDITIONS = IF | _words("for given with where such choice")
 # What follows is claimed.
 CONCLUDING = _words(
     """

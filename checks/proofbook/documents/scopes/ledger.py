@@ -43,6 +43,7 @@ class Frame:
     labels: list[str] = field(default_factory=list)
     statement: Frame | None = None  # what a proof proves
     has_proof: bool = False
+    conclusions: int = 0  # how many of a theorem's sentences state one
 
     @property
     def is_sealed(self) -> bool:
@@ -60,6 +61,13 @@ class Note(Generic[Content]):
     serial: int
     labels: tuple[str, ...] = ()
     theorem: Frame | None = None  # the one that states it, if it is a result
+    clause: Frame | None = None  # the sentence or the statement for which a theorem surely assumes it
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether only some conclusions of its theorem assume it, so that its proof as a whole may not."""
+        is_past = self.clause is not None and (self.clause.has_proof or not self.clause.is_open)
+        return is_past and self.frame.conclusions > 1
 
 
 class Shelf(Generic[Content]):
@@ -127,11 +135,16 @@ class Ledger:
         return Note(content, frame, self.serial)
 
     def state(
-        self, premise: Premise, frame: Frame, labels: Collection[str] = (), theorem: Frame | None = None
+        self,
+        premise: Premise,
+        frame: Frame,
+        labels: Collection[str] = (),
+        theorem: Frame | None = None,
+        clause: Frame | None = None,
     ) -> None:
         """Add a fact."""
         note = self.note(premise, frame)
-        note.labels, note.theorem = tuple(labels), theorem
+        note.labels, note.theorem, note.clause = tuple(labels), theorem, clause
         if theorem:
             self._results.append(note)
         else:
@@ -168,6 +181,7 @@ class Ledger:
         if not note.frame.is_open and note.frame.kind == "section":
             premise = premise._replace(fact=(fact := fact._replace(is_far=True)))
         lasts = note.frame.is_open or (fact.origin == DEFINITION and note.frame.kind != "sentence")
+        lasts &= not note.is_partial
         if not fact.is_firm or (
             lasts and not is_renewed and not (is_value(fact.relation) and not note.frame.is_open)
         ):

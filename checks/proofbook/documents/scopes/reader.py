@@ -98,6 +98,7 @@ class _Reader:
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
         self.displayed_chain = self.chain  # which a later display may resume
         self.restrictions: list[tuple[Node, str]] = []  # of the sentence in hand
+        self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
@@ -177,22 +178,24 @@ class _Reader:
             if link.is_step or (link.relations and not all(map(is_kind, link.relations)))
         }
         assumed = [link for link in links if link.role != CLAIM]
-        ranges = [
-            link for link in assumed if link.is_local and link.role == HYPOTHESIS and not link.is_denied
-        ]
+        conditions = [link for link in assumed if link.is_local and not link.is_denied]
+        ranges = [link for link in conditions if link.role == HYPOTHESIS]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
-        in_cases = cases_among(ranges)
+        in_cases = cases_among(conditions)
         for link in assumed:
             is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
                 frame = local if is_local and lasting is outer else lasting
-                self.assume(link, steps.get(link), frame, every, guards)
+                clause = self.clause(link, own) if frame.kind == "theorem" else None
+                self.assume(link, steps.get(link), frame, every, guards, clause)
+        outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
         for premise in self.usual(found for link in assumed for found in meanings.of_link(link)):
             self.ledger.state(premise, lasting)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
-            for condition in cases_of(link, links, in_cases) if link.role == CLAIM else ():
+            self.case = cases_of(link, links, in_cases) if link.role == CLAIM else []
+            for condition in self.case:
                 self.assume(condition, steps.get(condition), case, (), ())
             if link.is_resumed and not link.place:
                 self.chain = self.displayed_chain
@@ -206,6 +209,14 @@ class _Reader:
             for premise in self.usual(claimed):
                 self.ledger.state(premise, outer)
         own.is_open = False
+
+    def clause(self, link: Link, sentence: Frame) -> Frame | None:
+        """How far a theorem's hypothesis surely reaches, if that may be less than the whole theorem."""
+        mention = link.mention
+        if mention.cue in lexicon.IF or (mention.cue == "for" and not mention.quantifier):
+            return sentence
+        is_added = self.outline.frame.conclusions and mention.cue in ("suppose", "assume")
+        return self.outline.frame if is_added else None
 
     def usual(self, found: Iterable[meanings.Meaning]) -> Iterator[Premise]:
         for meaning in found:
@@ -284,6 +295,7 @@ class _Reader:
         frame: Frame,
         every: tuple[Node, ...],
         guards: tuple[Relation, ...],
+        clause: Frame | None = None,
     ) -> None:
         if link.is_denied or not link.relations:
             self.remarks.stray(link, frame)
@@ -314,7 +326,7 @@ class _Reader:
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
             premise = self.restricted(fact, (step.number,) if step else (), link)
-            self.ledger.state(premise, home, [*link.chain.labels, *frame.labels])
+            self.ledger.state(premise, home, [*link.chain.labels, *frame.labels], clause=clause)
             self.remarks.introduce(relation, link, home)
             if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
                 self.outline.note_supposition()
@@ -433,7 +445,9 @@ class _Reader:
         every = self.generality.general(relation, every)
         # A guard may be on the indices alone, as in "for i != j".
         keys = keys_of(relation) | set(map(key_of, every))
-        fact = Stated(relation, LINE, every, tuple(guard for guard in guards if keys_of(guard) & keys))
+        case = tuple(r for condition in self.case for r in condition.relations if not is_kind(r))
+        guards = case or tuple(guard for guard in guards if keys_of(guard) & keys)
+        fact = Stated(relation, LINE, every, guards)
         if frame.kind != "theorem":
             line = self.restricted(fact, numbers, link)
             home = frame if frame.kind != "definition" else self.outline.afterlife(frame)
@@ -447,7 +461,7 @@ class _Reader:
             return
         own = [p.fact for p in self.ledger.said_in(frame, keys_of(relation))]
         general = [x for x in symbols(*relation.sides) if not x.args and self.generality.is_general(x, frame)]
-        guards = tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
+        guards = case + tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
         guards += tuple(f.relation for f in own if f.origin == DEFINITION and f.relation.left.op == "sym")
         result = Stated(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
         self.ledger.state(
