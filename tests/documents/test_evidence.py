@@ -262,3 +262,10 @@ def test_a_gradient_is_worked_out_only_where_the_formula_is_smooth():
     x = var("x", vector(dimension("d")))
     assert normal(gradient_of(x @ x, x)) == normal(2 * x)
     assert gradient_of(sqrt(x @ x), x) is None
+
+
+def test_a_gradient_that_the_proof_does_not_derive_is_a_listed_condition(last):
+    said = r"Let $x \in \mathbb{R}^d$. "
+    assert last(said + r"\[ \nabla_x \|x\|^2 = 2x \]")["verdict"] == "proved"
+    nested = last(said + r"\[ \|\nabla_x \|x\|^2\|^2 = 4 \|x\|^2 \]")
+    assert nested["verdict"] == "conditional" and "worked out" in nested["conditions"][0]

@@ -43,6 +43,7 @@ INTEGRALS = "each integral converges absolutely (checked for every finite weight
 SERIES = "each series converges (checked for every partial sum in its place)"
 SETS = "each sum, product or supremum over a set exists (checked for every finite set)"
 MEANS = "each expectation exists (checked for the average over every finite population)"
+WORKED_OUT = "a gradient is the one that is shown (it was worked out before the proof, which does not check it)"
 STATEMENTS = ("rel", "and", "or", "not", "event", "some", "every")
 _HEADS = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}
 _HEADS |= {"probability": r"\mathbb{P}", "sum": r"\sum", "product": r"\prod", "max": r"\sup", "min": r"\inf"}
@@ -278,7 +279,10 @@ class Binders(ABC):
             return None
         x, body = self._differentiated(written, operand, point.term, scope)
         slope = gradient_of(body.term, x) if body.is_number else None
-        return None if slope is None else point._replace(term=substitute(slope, {x: point.term}))
+        if slope is None:
+            return None
+        self.names.notes[WORKED_OUT] = None
+        return point._replace(term=substitute(slope, {x: point.term}))
 
     def _differentiated(
         self, variable: Node, operand: Node, point: Term, scope: Enclosure

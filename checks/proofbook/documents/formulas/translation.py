@@ -16,7 +16,7 @@ from proofbook.documents.formulas.algebra import (
     sort_of_shape,
     transposed,
 )
-from proofbook.documents.formulas.binders import Binders, written_as
+from proofbook.documents.formulas.binders import WORKED_OUT, Binders, written_as
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
 from proofbook.documents.formulas.names import Enclosure, Names, Style, plain_name
 from proofbook.documents.formulas.nodes import (
@@ -183,6 +183,7 @@ class _Translator(Binders):
         return b.Not(*parts) if tree.op == "not" else (b.And if tree.op == "and" else b.Or)(*parts)
 
     def _comparison(self, op: str, trees: Sequence[Node], scope: Enclosure) -> Term:
+        was_worked_out = WORKED_OUT in self.names.notes
         sides = [self._argument(side, scope) for side in trees]
         if op not in ("eq", "ne"):
             return make(op, *map(self.algebra.number, sides))
@@ -192,6 +193,9 @@ class _Translator(Binders):
             v = self.names.variable("direction", "v", sides[0].term.sort)
             slopes = [self.along(side, scope, v) if side.op in SLOPES else None for side in trees]
             if any(slopes):
+                count = sum(found is not None for found in slopes)
+                if not was_worked_out and sum(x.op in SLOPES for x in walk(*trees)) == count:
+                    self.names.notes.pop(WORKED_OUT, None)
                 if all(found or side.op not in SLOPES for found, side in zip(slopes, trees, strict=True)):
                     self.stand_ins = {
                         text: None for text in self.stand_ins if not text.startswith(r"\frac{\partial}")
