@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
+from proofbook.documents.formulas.nodes import COUNTS
+from proofbook.documents.formulas.relations import ORDERS
 from proofbook.documents.formulas.translation import Translation
 from proofbook.kernel import Goal
 from proofbook.kernel.algebra.normal import normal
@@ -22,7 +24,6 @@ from proofbook.search import Budget, Exhausted, by_linear, prove
 _ANALYTIC = ("sum_converges", "product_converges", "integral_converges", "limit_exists", "differentiable")
 _ANALYTIC_TOO = (*_ANALYTIC, "near", "nearly_all")
 _SIGN_MATTERS = ("sqrt", "log", "abs", "gamma", "factorial", "binomial", "sign", "min", "max")
-_ORDERS = ("lt", "le", "gt", "ge")
 _SMALL = ("epsilon", "varepsilon", "delta", "eta")
 _IMPLIED_WORK, _IN_A_RANGE = 30, 2
 
@@ -92,7 +93,7 @@ def _small_quantities(claim: Claim) -> set[Term]:
     """An epsilon that is only bounded above is still meant to be positive."""
 
     def is_a_cap(given: Term, x: Term) -> bool:
-        smaller, larger = given.args[:: -1 if given.op[0] == "g" else 1] if given.op in _ORDERS else (x, x)
+        smaller, larger = given.args[:: -1 if given.op[0] == "g" else 1] if given.op in ORDERS else (x, x)
         return smaller == x and larger.op in ("num", "div") and not larger.free and larger != b.ZERO
 
     small = [x for x in claim.variables if x.name.startswith(_SMALL)]
@@ -107,13 +108,23 @@ def ranges(claim: Claim) -> tuple[Term, ...]:
             _, low, high = term.args
             if (high - low).free:
                 yield high >= low if not low.free else high + 1 >= low
+            if _is_cut_short(term):
+                # A series is the limit of its partial sums, so only the long ones count.
+                yield from (high >= end for end in ends)
         is_width = term.op == "div" and term.args[1].op == "var" and term.args[1].name.startswith("N_points")
-        if is_width and term.args[0].op == "sub" and claim.statement.op in _ORDERS and term.args[0].free:
+        if is_width and term.args[0].op == "sub" and claim.statement.op in ORDERS and term.args[0].free:
             yield term.args[0].args[0] >= term.args[0].args[1]  # of a Riemann sum
         if term.op == "sup" and (limits := range_of(term)) and (limits[1] - limits[0]).free:
             yield limits[1] >= limits[0]
 
-    return _distinct(_everywhere(unfold(claim.statement), local))
+    statement = unfold(claim.statement)
+    ends = [x.args[2] for x in subterms(statement) if x.op == "sum" and x.args[2].sort == s.INT]
+    ends = [end for end in ends if end.free and not any(x.name.startswith("N_") for x in end.free)]
+    return _distinct(_everywhere(statement, local))
+
+
+def _is_cut_short(series: Term) -> bool:
+    return any(x.name.startswith("N_terms") for x in series.args[2].free)
 
 
 def _factors(term: Term) -> Iterator[Term]:
@@ -149,12 +160,16 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
 
     def local(term: Term) -> Iterator[Term]:
         # A ratio that is raised to a count, as 1 - h is in a bound, is meant to be positive too.
-        is_ratio = term.op == "pow" and term.args[0].op == "sub" and statement.op in _ORDERS
+        is_ratio = term.op == "pow" and term.args[0].op == "sub" and statement.op in ORDERS
         is_root = term.op == "pow" and (term.args[1].sort != s.INT or (is_ratio and term.args[1].op != "num"))
-        compares = term.op in _ORDERS and term is statement
-        if term.op == "div" and statement.op in _ORDERS and term.args[1].op == "sub":
+        compares = term.op in ORDERS and term is statement
+        if term.op == "div" and statement.op in ORDERS and term.args[1].op == "sub":
             one, ratio = term.args[1].args
             yield from [ratio < one] if one == b.ONE and ratio.op == "var" and is_open(ratio) else ()
+        if term.op == "div" and statement.op in ORDERS:
+            yield from (
+                x > 0 for x in _factors(term.args[1]) if x.op == "sum" and not randomness.is_random(x)
+            )
         if term.op == "exp" and bounds_a_tail:
             yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
         if any(arg.sort == s.INFINITE for arg in term.args):
@@ -170,12 +185,12 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
             for part in wanted:
                 may_be_negative = not signed.isdisjoint(part.free) and (part != operand or term.op == "abs")
                 if is_open(part) and not may_be_negative and _family(part) not in in_bars:
-                    yield part > 0
+                    yield part >= 1 if part.op == "var" and part.name in COUNTS else part > 0
 
     statement = unfold(claim.statement)
-    means = [part for part in subterms(statement) if part.op == "expect"] if statement.op in _ORDERS else []
+    means = [part for part in subterms(statement) if part.op == "expect"] if statement.op in ORDERS else []
     # Nobody writes |f| in a bound for an f that is positive.
-    sizes = [x for x in subterms(statement, closed=False) if x.op == "abs" and statement.op in _ORDERS]
+    sizes = [x for x in subterms(statement, closed=False) if x.op == "abs" and statement.op in ORDERS]
     in_bars = {_family(size.args[0]) for size in sizes}
     bounds_a_tail = any(mean.args[1].args[0].op == "indicator" for mean in means)
     return _distinct(_everywhere(statement, local))
@@ -218,6 +233,9 @@ def worded(conditions: Iterable[Term], translation: Translation) -> Iterator[str
             if not any(map(is_ours, body.args[0].free)):
                 break
             condition, where = body.args[1], " at each point"
+        is_on_a_size = condition.op == "ge" and any(x.name.startswith("N_terms") for x in condition.free)
+        if is_on_a_size:
+            continue
         if not any(map(is_ours, condition.free)) or not translation.symbols.keys().isdisjoint(
             x.name for x in condition.free
         ):

@@ -8,10 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from proofbook.documents.checking.leanings import Leaning, leaning
+from proofbook.documents.formulas.matching import Values, instance, instance_of, matches
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     BINDERS,
     CONSTANTS,
+    INDEX_LETTERS,
     RANGED,
     SLOPES,
     ZERO,
@@ -24,17 +27,20 @@ from proofbook.documents.formulas.nodes import (
     mentions,
     node,
     occurrences,
-    replaced,
     symbols,
     unknowns,
     walk,
 )
-from proofbook.documents.scopes.steps import DEFINITION, RESULT, Stated
+from proofbook.documents.scopes.meanings import POINTS
+from proofbook.documents.scopes.steps import DEFINITION, LINE, RESULT, USUAL, Stated
 from proofbook.language.signature import MIRRORED
 
 MAX_USES, MAX_SIZE, MAX_PENDING = 6, 600, 200
 _FIXED_ARRAYS = ("I", "Ibm", "zerobm")
-Values = dict[Node, Node]
+BOUND_PUT_IN = (
+    "a bound may take the place of its term (this is done before the proof, which does not check it)"
+)
+_GROWS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 
 
 class StepForm(NamedTuple):
@@ -43,6 +49,7 @@ class StepForm(NamedTuple):
     relation: Relation
     used: tuple[int, ...] = ()
     guards: tuple[Relation, ...] = ()
+    is_stronger: bool = False  # a bound was put in, so it may fail though the step holds
 
     @property
     def one_sided(self) -> frozenset[Node]:
@@ -80,56 +87,20 @@ def loose_ends(relation: Relation) -> list[Node]:
     ]
 
 
-def matches(pattern: Node, tree: Node, parameters: Sequence[Node], values: Values) -> bool:
-    """Whether the tree is the pattern at some values of the parameters, which are added to `values`."""
-    if pattern in parameters:
-        return values.setdefault(pattern, tree) == tree and tree.op not in ("lower", "upper", "label")
-    if (pattern.op, pattern.text, len(pattern.args)) != (tree.op, tree.text, len(tree.args)):
-        return False
-    if binds(pattern) and pattern.args[0] != tree.args[0]:
-        if mentions(pattern.args[1], tree.args[0]):
-            return False
-        pattern = pattern._replace(
-            args=(tree.args[0], replaced(pattern.args[1], {pattern.args[0]: tree.args[0]}), *pattern.args[2:])
-        )
-    if pattern.op in BINDERS and pattern.args[0] in parameters:
-        return pattern == tree
-    if pattern.op in ("opaque", "label"):
-        return pattern == tree and all(values.setdefault(x, x) == x for x in pattern.args if x in parameters)
-    is_match = all(matches(p, t, parameters, values) for p, t in zip(pattern.args, tree.args, strict=True))
-    return is_match and not (
-        binds(pattern)
-        and any(mentions(value, tree.args[0]) for x, value in values.items() if mentions(pattern, x))
-    )
+def arguments_in(fact: Stated) -> set[Node]:
+    """What its unknown functions are applied to."""
+    return {x for call in walk(*fact.relation.sides) if call.op == "call" for x in call.args[1:]}
 
 
-def instance(tree: Node, values: Values) -> Node | None:
-    """None if a value would be captured, or would go into something that is not parsed."""
-    values = {
-        parameter: value
-        for parameter, value in values.items()
-        if parameter != value and mentions(tree, parameter)
-    }
-    if not values:
-        return tree
-    is_hidden = any(
-        x in values for part in walk(tree, scripts=True) if part.op in ("opaque", "label") for x in part.args
-    )
-    variables = bound_in(tree) | {
-        part.args[0] for part in walk(tree) if part.op in SLOPES and len(values) > 1
-    }
-    if is_hidden or any(mentions(value, x) for value in values.values() for x in variables):
-        return None
-    return flattened(replaced(tree, values))
+def is_unfit(fact: Stated, values: Values) -> bool:
+    """Whether a general fact is not meant of these values."""
+    # What is said of each subgradient g is not said of x - y, though both have a norm.
+    members = [x for x in fact.restricted if x in values and x.text not in INDEX_LETTERS]
+    strangers = {x for x in members if values[x].op != "sym" or values[x].text[0] != x.text[0]}
+    return bool(strangers and strangers - arguments_in(fact)) or _is_circular(fact, values)
 
 
-def instance_of(relation: Relation, values: Values) -> Relation | None:
-    """`instance` on both sides."""
-    left, right = (instance(side, values) for side in relation.sides)
-    return Relation(relation.op, left, right) if left and right else None
-
-
-def is_circular(fact: Stated, values: Values) -> bool:
+def _is_circular(fact: Stated, values: Values) -> bool:
     """Whether an equation would give a term by itself. `a_n = a_0 + y` says nothing of n = 0."""
     op, left, right = fact.relation
     if op != "eq" or left.op != "sym" or not left.args or left in walk(right):
@@ -143,6 +114,25 @@ class _Rewrite(NamedTuple):
     new: Node
     place: int
     fact: Stated
+    grows: int = 0  # 1 if the new term is an upper bound, and -1 if it is a lower one
+
+
+class _Found(NamedTuple):
+    values: Values
+    leaning: Leaning
+
+
+def _bounds(place: int, fact: Stated) -> Iterator[_Rewrite]:
+    op, left, right = fact.relation
+    for old, new, grows in ((left, right, 1), (right, left, -1)) if op in _GROWS else ():
+        open_ends = [x for x in fact.every if mentions(new, x) and not mentions(old, x)]
+        # A formula in the parameters is what a term is bounded by, and not itself a term.
+        is_plain = all(x.op == "sym" and not x.args for x in unknowns(old)) and all(
+            x.op not in ("norm", *AVERAGES) for x in walk(old)
+        )
+        is_range = is_plain and (old is right or fact.origin != LINE or not unknowns(new))
+        if unknowns(old) and old not in fact.every and not is_range and not set(open_ends) & set(POINTS):
+            yield _Rewrite(old, new, place, fact, grows * _GROWS[op])
 
 
 def _rewrites(place: int, fact: Stated) -> Iterator[_Rewrite]:
@@ -171,6 +161,8 @@ def _is_shielded(binder: Node, rule: _Rewrite) -> bool:
     """The equation is about the binder's own variable, or its value would be captured by a sum's index."""
     variable = binder.args[0]
     is_free = [mentions(side, variable) and variable not in rule.fact.every for side in (rule.old, rule.new)]
+    if rule.grows:
+        return any(is_free)
     is_captured = binder.op in RANGED and is_free == [False, True]
     is_summed = binder.op in RANGED or (binder.op == "total" and binder.text != "integral")
     # An equation about a function's argument is meant of each point of a set, but one about a term is not.
@@ -199,27 +191,37 @@ def _is_within_its_range(guard: Relation, sides: tuple[Node, Node]) -> bool:
     return bool(binders) and all(part.op in RANGED and is_met(*part.args[2:]) for part in binders)
 
 
-def _rewritten(tree: Node, rule: _Rewrite, found: list[Values]) -> Node:
-    def at(part: Node) -> Node | None:
+def _rewritten(tree: Node, rule: _Rewrite, found: list[_Found], outer: Leaning) -> Node:
+    """A bound is put in only where the step gets harder by it, which is where `outer` has its sign."""
+
+    def at(part: Node, leans: Leaning) -> Node | None:
         values: Values = {}
         if (
-            not matches(rule.old, part, rule.fact.every, values)
+            rule.grows not in (0, leans.sign)
+            or not matches(rule.old, part, rule.fact.every, values)
             or (new := instance(rule.new, values)) is None
-            or is_circular(rule.fact, values)
+            or is_unfit(rule.fact, values)
         ):
             return None
-        found.append(values)
+        found.append(_Found(values, leans))
         return new
 
-    if (new := at(tree)) is not None:
+    def within(start: int, end: int) -> Leaning:
+        return outer.then(leaning(tree, start, end)) if rule.grows else outer
+
+    if rule.grows and not outer.sign:
+        return tree
+    if (new := at(tree, outer)) is not None:
         return new
     if tree.op in ("sym", "law", "opaque", "num", "gradient"):
         inner = tree.args[0] if tree.op == "gradient" else None
-        if inner is None:
+        if inner is None or rule.grows:
             return tree
         return node(
             "gradient",
-            inner._replace(args=(inner.args[0], *[_rewritten(x, rule, found) for x in inner.args[1:]])),
+            inner._replace(
+                args=(inner.args[0], *[_rewritten(x, rule, found, outer) for x in inner.args[1:]])
+            ),
         )
     place = (
         0
@@ -231,8 +233,9 @@ def _rewritten(tree: Node, rule: _Rewrite, found: list[Values]) -> Node:
     args, width = list(tree.args[:place]), len(rule.old.args)
     has_runs = tree.op == rule.old.op and tree.op in ("mul", "add")
     while place < len(tree.args):
-        run = at(tree._replace(args=tree.args[place : place + width])) if has_runs else None
-        args.append(run or _rewritten(tree.args[place], rule, found))
+        end = place + width
+        run = at(tree._replace(args=tree.args[place:end]), within(place, end)) if has_runs else None
+        args.append(run or _rewritten(tree.args[place], rule, found, within(place, place + 1)))
         place += width if run else 1
     return tree._replace(args=tuple(args))
 
@@ -244,46 +247,64 @@ def _outline(tree: Node) -> tuple[str, str]:
 def _cost(fact: Stated) -> float:
     if fact.is_cited:
         return -0.5
+    if fact.origin == USUAL and all(side.op == "sym" for side in fact.relation.sides):
+        return 0  # It only changes a spelling.
     return 0.8 if fact.is_far or fact.origin == RESULT else 0.3 if fact.is_firm else 0.5
 
 
-def forms_of(relation: Relation, facts: Sequence[tuple[int, Stated]]) -> Iterator[StepForm]:
+def distance(facts: Sequence[tuple[int, Stated]], form: StepForm) -> float:
+    """Less for a form whose sides are more alike, and whose facts are nearer."""
+    return len(form.one_sided) + sum(_cost(fact) for place, fact in facts if place in form.used)
+
+
+def _applied(form: StepForm, rule: _Rewrite) -> StepForm | None:
+    """None if the rule changes nothing, or asks for something that cannot be said outside a binder."""
+    op, sides, found = form.relation.op, form.relation.sides, list[_Found]()
+    harder = _GROWS.get(op, 0)
+    left, right = (
+        flattened(_rewritten(side, rule, found, Leaning(sign, is_strict=True)))
+        for side, sign in zip(sides, (harder, -harder), strict=True)
+    )
+    guards = [instance_of(guard, one.values) for guard in rule.fact.guards for one in found]
+    if not found or not all(guards) or sum(1 for _ in walk(left, right)) > MAX_SIZE:
+        return None
+    bound = bound_in(*sides)
+    if rule.grows:
+        guards += [Relation("gt", x, ZERO) for one in found for x in one.leaning.positive]
+        if rule.fact.relation.op in ("lt", "gt") and any(one.leaning.is_strict for one in found):
+            op = {"lt": "le", "gt": "ge"}.get(op, op)
+    asked = list(filter(None, guards))
+    kept = [guard for guard in asked if not any(mentions(side, x) for side in guard.sides for x in bound)]
+    if not all(guard in kept or _is_within_its_range(guard, sides) for guard in asked):
+        return None
+    return StepForm(
+        Relation(op, left, right),
+        tuple(dict.fromkeys((*form.used, rule.place))),
+        tuple(dict.fromkeys((*form.guards, *kept))),
+        form.is_stronger or bool(rule.grows),
+    )
+
+
+def forms_of(
+    relation: Relation, facts: Sequence[tuple[int, Stated]], with_bounds: bool = False
+) -> Iterator[StepForm]:
     """The step as it stands, then with equations put in: first those that even out its two sides."""
     rules = [rule for place, fact in facts for rule in _rewrites(place, fact)]
+    rules += [rule for place, fact in facts for rule in _bounds(place, fact)] if with_bounds else []
     needs = [
         {_outline(part) for part in walk(rule.old) if part not in rule.fact.every}
         - {("mul", ""), ("add", "")}
         for rule in rules
     ]
-    costs, order, seen = {place: _cost(fact) for place, fact in facts}, count(), {relation}
+    order, seen = count(), {relation}
     pending: list[tuple[float, int, StepForm, tuple[int, ...]]] = [(0.0, next(order), StepForm(relation), ())]
     while pending:
         _, _, form, ranks = heapq.heappop(pending)
         yield form
         present = set(map(_outline, walk(*form.relation.sides)))
         for rank, rule in enumerate(rules if len(form.used) < MAX_USES and len(seen) < MAX_PENDING else ()):
-            if not needs[rank] <= present or rank in ranks:
-                continue
-            found: list[Values] = []
-            changed = Relation(
-                relation.op, *[flattened(_rewritten(side, rule, found)) for side in form.relation.sides]
-            )
-            if changed in seen or sum(1 for _ in walk(*changed.sides)) > MAX_SIZE:
-                continue
-            seen.add(changed)
-            bound = bound_in(*form.relation.sides)
-            guards = [instance_of(guard, values) for guard in rule.fact.guards for values in found]
-            if not all(guards):
-                continue
-            kept = [guard for guard in guards if guard and bound.isdisjoint(symbols(*guard.sides))]
-            if not all(
-                g in kept or _is_within_its_range(g, form.relation.sides) for g in filter(None, guards)
-            ):
-                continue
-            following = StepForm(
-                changed,
-                tuple(dict.fromkeys((*form.used, rule.place))),
-                tuple(dict.fromkeys((*form.guards, *kept))),
-            )
-            cost = len(following.one_sided) + sum(costs[place] for place in following.used) + rank / 1000
-            heapq.heappush(pending, (cost, next(order), following, (*ranks, rank)))
+            following = _applied(form, rule) if needs[rank] <= present and rank not in ranks else None
+            if following and following.relation not in seen:
+                seen.add(following.relation)
+                cost = distance(facts, following) + rank / 1000
+                heapq.heappush(pending, (cost, next(order), following, (*ranks, rank)))

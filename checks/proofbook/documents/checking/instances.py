@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from proofbook.documents.checking.forms import Values, instance, instance_of, is_circular, matches
+from proofbook.documents.checking.forms import arguments_in, is_unfit
+from proofbook.documents.formulas.matching import Values, instance, instance_of, matches
 from proofbook.documents.formulas.names import is_counter
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     CONSTANTS,
-    INDEX_LETTERS,
     Node,
     Relation,
     binds,
@@ -97,7 +97,7 @@ def is_inside(given: Given, own: Atoms) -> bool:
 
 def is_range(given: Given, own: Atoms) -> bool:
     """Whether a given only bounds some unknowns, and ties none to the others."""
-    is_plain = all(part.op not in AVERAGES for part in walk(*given.relation.sides))
+    is_plain = all(part.op not in (*AVERAGES, "sum") for part in walk(*given.relation.sides))
     return given.relation.op != "eq" and is_plain and is_inside(given, own)
 
 
@@ -197,7 +197,7 @@ def instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[G
         values = _completed(fact, values)
         relation = instance_of(fact.relation, values)
         guards = [instance_of(guard, values) for guard in fact.guards]
-        is_telling = relation and relation.left != relation.right and not is_circular(fact, values)
+        is_telling = relation and relation.left != relation.right and not is_unfit(fact, values)
         is_barred = any(not g or (g.left == g.right and g.op not in _REFLEXIVE) for g in guards)
         if relation and is_telling and not is_barred and not _is_misplaced(fact, values):
             found = _notable(*relation.sides)
@@ -215,13 +215,7 @@ def _is_misplaced(fact: Stated, values: Values) -> bool:
     """Whether a point of our own has no value, a value is of another kind, or two points are one."""
     if any(x in POINTS and x not in values for x in fact.every):
         return True
-    arguments = {x for call in walk(*fact.relation.sides) if call.op == "call" for x in call.args[1:]}
-    # What is said of each subgradient g is not said of x - y, though both have a norm.
-    members = [
-        x for x in fact.restricted if x in values and x not in arguments and x.text not in INDEX_LETTERS
-    ]
-    if any(values[x].op != "sym" or values[x].text[0] != x.text[0] for x in members):
-        return True
+    arguments = arguments_in(fact)
     is_plain_bound = fact.relation.right.op == "num"
     points = [value for x, value in values.items() if x in arguments or x in POINTS]
     return fact.relation.op != "eq" and not is_plain_bound and len(set(points)) < len(points)

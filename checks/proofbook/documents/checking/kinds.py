@@ -6,8 +6,16 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Said, covers
-from proofbook.documents.formulas.names import plain_name
-from proofbook.documents.formulas.nodes import RANGED, Node, bound_in, head_of, key_of, symbols, walk
+from proofbook.documents.formulas.nodes import (
+    RANGED,
+    Node,
+    bound_in,
+    head_of,
+    key_of,
+    plain_name,
+    symbols,
+    walk,
+)
 from proofbook.documents.scopes.steps import StepProblem
 
 _SHAPES = (*ARRAY_KINDS, "real", "invertible")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofbook.documents.checking import conditions
+from proofbook.documents.checking.forms import BOUND_PUT_IN
 from proofbook.documents.checking.instances import atoms_of, is_range
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.readings import Readings, StepReading
@@ -194,11 +195,21 @@ class Proofs:
         assumed += conditions.not_implied([*stated, *assumed], wanted)
         return Claim(plain.statement, (*stated, *assumed)), assumed
 
+    def _begs_the_question(self, reading: StepReading) -> bool:
+        """Whether what a fact that was put in asks for is the step as it is written."""
+        if not reading.form.guards:
+            return False
+        with suppress(Unread):
+            written = reading.form._replace(relation=self.problem.relation)
+            claim, assumed = self._posed(self.readings.plain(written, reading.givens, reading.style), False)
+            return conditions.amounts_to(assumed, claim.statement)
+        return False
+
     def _attempt(
         self, reading: StepReading, share: float, with_properties: bool
     ) -> StepOutcome | StepReading:
         claim, assumed = self._posed(reading, with_properties)
-        if conditions.amounts_to(assumed, claim.statement):
+        if conditions.amounts_to(assumed, claim.statement) or self._begs_the_question(reading):
             return reading._replace(trial=Trial("unknown"))
         is_new = claim not in self._decisions
         decision = self.affirmed(claim, share)
@@ -262,6 +273,7 @@ class Proofs:
         asked = [text for text in asked if not text.endswith(" real")] + [
             text for text in asked if text.endswith(" real")
         ][-1:]
+        notes += [BOUND_PUT_IN] if reading.form.is_stronger else []
         said = [*notes, *conditions.worded(assumed, translation), *asked]
         said += ["each expectation that is written is finite"] if has_means and not is_strict else []
         if decision.verdict == "conditional" and SETS not in notes:

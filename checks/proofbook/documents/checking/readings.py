@@ -14,7 +14,7 @@ from proofbook.documents.checking.instances import Given
 from proofbook.documents.checking.samples import as_conditional, as_integrals, as_one_law, as_sample
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
-from proofbook.documents.formulas.names import Style, plain_name
+from proofbook.documents.formulas.names import Style
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     ZERO,
@@ -26,6 +26,7 @@ from proofbook.documents.formulas.nodes import (
     key_of,
     mentions,
     node,
+    plain_name,
     symbols,
     unknowns,
     walk,

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
@@ -18,6 +17,7 @@ from proofbook.documents.formulas.nodes import (
     indices,
     is_capital,
     node,
+    plain_name,
     replaced,
     symbol,
     symbols,

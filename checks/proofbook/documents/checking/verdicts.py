@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
-from proofbook.documents.checking.forms import StepForm, forms_of, loose_ends
+from proofbook.documents.checking.forms import StepForm, distance, forms_of, loose_ends
 from proofbook.documents.checking.givens import nearest, select
 from proofbook.documents.checking.instances import (
     Given,
@@ -19,7 +20,7 @@ from proofbook.documents.checking.instances import (
 from proofbook.documents.checking.kinds import without_kinds
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.peeling import peeled
-from proofbook.documents.checking.proofs import Proofs
+from proofbook.documents.checking.proofs import MAX_DECISIONS, Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
 from proofbook.documents.formulas.algebra import MISFIT
@@ -148,6 +149,11 @@ class _Checker:
             and (outcome := self._under_the_operator(self.all))
         ):
             return outcome
+        left = self.proofs.left
+        with suppress(Exhausted):
+            if task != FIRM and (outcome := self._with_bounds_put_in()):
+                return outcome
+        self.proofs.left = left
         if task == PROOF:
             return self._open(None)
         for reading in self.held[:MAX_DOUBTED]:
@@ -218,13 +224,7 @@ class _Checker:
         """Each form that could hold: with the ranges of its unknowns, with one fact more, and with all."""
         written, is_second = self.problem.relation, not all(fact.is_in_force for _, fact in facts)
         forms = list(islice(forms_of(written, facts), MAX_FORMS))
-        bounds = [(place, fact) for place, fact in facts if _is_a_bound(fact)]
-        seen: set[Candidate] = set()
-
-        def ranges(form: StepForm, *more: Given) -> tuple[Given, ...]:
-            own = atoms_of(form.relation).union(*[atoms_of(given.relation) for given in more])
-            found = [given for given in select(form, written, bounds).givens if is_range(given, own)]
-            return tuple(dict.fromkeys((*found, *more)))
+        seen, ranges = set[Candidate](), partial(self._with_ranges, facts)
 
         def new(pairs: Iterable[Candidate], count: int) -> Iterator[Candidate]:
             fresh = (pair for pair in pairs if pair not in seen and not (is_second and self._is_firm(*pair)))
@@ -249,6 +249,29 @@ class _Checker:
         yield from new(bare, 0 if written.op == "eq" else MAX_TRIED // 2)
         whole = ((form, select(form, written, facts).givens) for form in forms[: 2 * MAX_TRIED_WITH_GIVENS])
         yield from new(whole, MAX_TRIED_WITH_GIVENS)
+
+    def _with_ranges(self, facts: Facts, form: StepForm, *more: Given) -> tuple[Given, ...]:
+        bounds = [(place, fact) for place, fact in facts if _is_a_bound(fact)]
+        own = atoms_of(form.relation).union(*[atoms_of(given.relation) for given in more])
+        found = [g for g in select(form, self.problem.relation, bounds).givens if is_range(g, own)]
+        return tuple(dict.fromkeys((*found, *more)))
+
+    def _with_bounds_put_in(self) -> StepOutcome | None:
+        """A proof of C <= B for A <= B, after A <= C. Its failure would show nothing."""
+        written, facts = self.problem.relation, self.all
+        forms = islice(forms_of(written, facts, with_bounds=True), MAX_FORMS) if written.op != "eq" else ()
+        stronger = sorted((f for f in forms if f.is_stronger), key=partial(distance, facts))[:MAX_COMPARED]
+        bare = [(form, self._with_ranges(facts, form)) for form in stronger[:MAX_TRIED_WITH_GIVENS]]
+        single = (
+            (form, self._with_ranges(facts, form, given)) for form, given in nearest(stronger, facts)[:2]
+        )
+        self.readings.budget, self.proofs.left = _trial_budget(self.proofs.settings), MAX_DECISIONS
+        for form, givens in chain(bare, single):
+            for reading in self._readings(form, givens):
+                found = self.proofs.prove(reading) if reading.trial.status == "holds" else None
+                if isinstance(found, StepOutcome):
+                    return found
+        return None
 
     def _is_firm(self, form: StepForm, givens: tuple[Given, ...]) -> bool:
         return all(

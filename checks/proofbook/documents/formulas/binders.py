@@ -13,7 +13,7 @@ from abc import ABC, abstractmethod
 from proofbook.documents.formulas.algebra import UNIT, Value, sort_of_shape
 from proofbook.documents.formulas.detached import first_detached
 from proofbook.documents.formulas.gradients import gradient_of
-from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counter, plain_name
+from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counter
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
@@ -23,6 +23,7 @@ from proofbook.documents.formulas.nodes import (
     is_name,
     mentions,
     node,
+    plain_name,
     replaced,
     symbol,
     symbols,
@@ -43,7 +44,9 @@ INTEGRALS = "each integral converges absolutely (checked for every finite weight
 SERIES = "each series converges (checked for every partial sum in its place)"
 SETS = "each sum, product or supremum over a set exists (checked for every finite set)"
 MEANS = "each expectation exists (checked for the average over every finite population)"
-WORKED_OUT = "a gradient is the one that is shown (it was worked out before the proof, which does not check it)"
+WORKED_OUT = (
+    "a gradient is the one that is shown (it was worked out before the proof, which does not check it)"
+)
 STATEMENTS = ("rel", "and", "or", "not", "event", "some", "every")
 _HEADS = {"expect": r"\mathbb{E}", "variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}
 _HEADS |= {"probability": r"\mathbb{P}", "sum": r"\sum", "product": r"\prod", "max": r"\sup", "min": r"\inf"}
@@ -233,7 +236,15 @@ class Binders(ABC):
         return True
 
     def _limit(self, tree: Node, scope: Enclosure) -> Value:
-        point = self.number(tree.args[2], scope)
+        variable, operand, end = tree.args
+        varying = Enclosure({variable: Value(b.ZERO)})
+        fixed = [x for x in operand.args if operand.op == "add" and not self.varying(x, varying)]
+        if 0 < len(fixed) == len(operand.args) - 1 and not self._is_known_in(operand, variable):
+            # The limit is an unknown, of which this law would be lost.
+            self.names.notes["each limit exists"] = None
+            rest = next(x for x in operand.args if x not in fixed)
+            return self.value(node("add", tree._replace(args=(variable, rest, end)), *fixed), scope)
+        point = self.number(end, scope)
         x, body = self._opened(tree, scope, s.INT if tree.args[0] in self.names.counters else s.REAL)
         if (
             body.is_number

@@ -15,12 +15,13 @@ from proofbook.documents.formulas.declarations import (
     kinds_in,
     subjects_in,
 )
-from proofbook.documents.formulas.names import Style, plain_name
+from proofbook.documents.formulas.names import Style
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
     Relation,
     is_capital,
+    plain_name,
     symbols,
     walk,
 )

@@ -10,8 +10,17 @@ import re
 from collections.abc import Iterator
 
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, MATRIX_KINDS, RANDOM_KINDS
-from proofbook.documents.formulas.names import Names, plain_name
-from proofbook.documents.formulas.nodes import NO_LAW, Node, head_of, indices, is_capital, is_raised, symbols
+from proofbook.documents.formulas.names import Names
+from proofbook.documents.formulas.nodes import (
+    NO_LAW,
+    Node,
+    head_of,
+    indices,
+    is_capital,
+    is_raised,
+    plain_name,
+    symbols,
+)
 from proofbook.documents.formulas.symbols import ORDERED
 
 

@@ -6,11 +6,24 @@ import re
 from contextlib import suppress
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sign
-from proofbook.documents.formulas.nodes import NO_LAW, Node, head_of, key_of, letter, node, operation, symbol
+from proofbook.documents.formulas.nodes import (
+    NO_LAW,
+    Node,
+    head_of,
+    indices,
+    key_of,
+    letter,
+    node,
+    operation,
+    plain_name,
+    symbol,
+    symbols,
+)
 from proofbook.documents.formulas.ranges import from_one, integers_in, range_of
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
+from proofbook.language.latex_names import LETTERS
 
 _AVERAGES = {
     **dict.fromkeys(("Ebb", "E@", "Ebm", "E"), "expect"),
@@ -153,12 +166,19 @@ def law_of(cursor: FormulaCursor, mark: str, lower: list[SourceToken], upper: li
             if (density := cursor.index(lower)).op == "call":
                 count = [*density.text.split(), "|"].index("|") if ";" not in density.text else 0
                 drawn += [x for x in density.args[1 : count + 2] if x.op == "sym"]
-    letters = symbols_in(lower + upper)
+    if not (drawn or mark or upper) and len(pieces) == 1:
+        with suppress(Unread):
+            if (name := cursor.index(lower)).op == "sym":
+                return law_named(name)
     text = mark + spell(lower) + (f"^{spell(upper)}" if upper else "")
-    if not (drawn or mark or upper) and len(letters) == 1 and re.fullmatch(r"\\mathbf\{\\\w+\}", text):
-        # A parameter names one distribution, whether or not it is set in bold.
-        letters, text = (symbol(letter(letters[0])),), text[len(r"\mathbf{") : -1]
-    return node("law", node("drawn", *drawn), Node("label", letters, text))
+    return node("law", node("drawn", *drawn), Node("label", symbols_in(lower + upper), text))
+
+
+def law_named(name: Node) -> Node:
+    """The distribution that one symbol names. A Greek parameter is the same whether or not it is bold."""
+    name = name._replace(text=letter(name)) if letter(name) in LETTERS else name
+    letters = dict.fromkeys((name._replace(args=()), *symbols(*indices(name))))
+    return node("law", node("drawn"), Node("label", tuple(letters), plain_name(name)))
 
 
 def _lone_symbols(cursor: FormulaCursor, pieces: list[list[SourceToken]]) -> list[Node]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -37,6 +36,7 @@ from proofbook.documents.formulas.nodes import (
     letter,
     mentions,
     node,
+    plain_name,
     symbols,
     walk,
 )
@@ -84,22 +84,6 @@ class Enclosure:
     bound: dict[Node, Value] = field(default_factory=dict)
     draws: tuple[Draw, ...] = ()
     is_averaged: bool = False
-
-
-@lru_cache(maxsize=4096)
-def plain_name(tree: Node) -> str:
-    """As in sympy: `muhat`, `x_ip1`, `x__k`."""
-    if tree.op == "sym":
-        name = re.sub("[@-]", "", tree.text).rstrip("'")
-        return name + "".join(map(plain_name, tree.args)) + "'" * tree.text.count("'")
-    if tree.op in ("lower", "upper"):
-        return ("_" if tree.op == "lower" else "__") + ("".join(map(plain_name, tree.args)) or "o")
-    if tree.op in ("add", "neg"):
-        parts = [plain_name(arg) for arg in tree.args]
-        signed = [part if arg.op == "neg" else "p" + part for part, arg in zip(parts, tree.args, strict=True)]
-        return "m" + parts[0] if tree.op == "neg" else parts[0] + "".join(signed[1:])
-    inner = "" if tree.op in ("label", "opaque") else "".join(map(plain_name, tree.args))
-    return re.sub(r"\\math[a-z]+|[^A-Za-z0-9]", "", tree.text + inner)
 
 
 @lru_cache(maxsize=4096)
@@ -386,6 +370,11 @@ class Names:
 
     def depends(self, tree: Node, variable: Node, depth: int = 3) -> bool:
         """Whether a symbol varies with a variable that it does not show: p_j with p, or y = x^2 with x."""
+        if tree.op == "call" and variable.op == "sym" and variable in self.bound - self.counters:
+            # A supremum over f is over the functions f, with their derivatives and components.
+            head = tree.args[0]
+            is_kin = head.text.rstrip("'") == variable.text and not variable.args and head not in self.bound
+            return head == variable or is_kin
         if tree.op != "sym" or variable.op != "sym" or tree == variable or self.style.strict:
             return False
         if letter(tree) == letter(variable) and (variable not in self.counters):
@@ -475,7 +464,7 @@ def is_counter(binder: Node) -> bool:
     variable, body = binder.args[:2]
     if binder.op != "total" or binder.text == "integral":
         return binder.op in RANGED
-    return variable not in walk(body) and mentions(body, variable)
+    return variable not in map(head_of, walk(body)) and mentions(body, variable)
 
 
 def _whole_arguments(tree: Node) -> Sequence[Node]:

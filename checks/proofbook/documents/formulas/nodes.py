@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -44,7 +45,7 @@ BINDERS = (*RANGED, *SLOPES, "integral", "total", "limit", "sup", "inf", "operat
 AVERAGES = ("expect", "variance", "covariance", "probability")
 ZERO, ONE = Node("num", (), "0"), Node("num", (), "1")
 CONSTANTS = (Node("sym", (), "e"), Node("sym", (), "pi"))
-INDEX_LETTERS = tuple("ijklt")
+INDEX_LETTERS, COUNTS = tuple("ijklt"), tuple("nNmMdKT")
 ANY, NO_LAW = Node("label", (), ""), Node("law")
 
 
@@ -76,6 +77,22 @@ def indices(head: Node) -> list[Node]:
 def letter(tree: Node) -> str:
     """A symbol's name, whether or not it is bold."""
     return tree.text.removesuffix("bm") or tree.text
+
+
+@lru_cache(maxsize=4096)
+def plain_name(tree: Node) -> str:
+    """As in sympy: `muhat`, `x_ip1`, `x__k`."""
+    if tree.op == "sym":
+        name = re.sub("[@-]", "", tree.text).rstrip("'")
+        return name + "".join(map(plain_name, tree.args)) + "'" * tree.text.count("'")
+    if tree.op in ("lower", "upper"):
+        return ("_" if tree.op == "lower" else "__") + ("".join(map(plain_name, tree.args)) or "o")
+    if tree.op in ("add", "neg"):
+        parts = [plain_name(arg) for arg in tree.args]
+        signed = [part if arg.op == "neg" else "p" + part for part, arg in zip(parts, tree.args, strict=True)]
+        return "m" + parts[0] if tree.op == "neg" else parts[0] + "".join(signed[1:])
+    inner = "" if tree.op in ("label", "opaque") else "".join(map(plain_name, tree.args))
+    return re.sub(r"\\math[a-z]+|[^A-Za-z0-9]", "", tree.text + inner)
 
 
 def parts(tree: Node) -> tuple[Node, ...]:
@@ -119,13 +136,23 @@ def replaced(tree: Node, changes: Mapping[Node, Node]) -> Node:
         return tree
     if tree.op == "call":
         head = tree.args[0]
-        head = head._replace(args=tuple(replaced(script, changes) for script in head.args))
+        if head in changes and changes[head].op == "sym":
+            head = changes[head]
+        else:
+            head = head._replace(args=tuple(replaced(script, changes) for script in head.args))
         return tree._replace(args=(head, *[replaced(arg, changes) for arg in tree.args[1:]]))
     if tree.op in BINDERS and tree.args[0] in changes:
         inside = {old: new for old, new in changes.items() if old != tree.args[0]}
         limits = [replaced(limit, changes) for limit in (tree.args[2:] if binds(tree) else tree.args[:1])]
         return tree._replace(args=(tree.args[0], replaced(tree.args[1], inside), *limits))
     return tree._replace(args=tuple(replaced(arg, changes) for arg in tree.args))
+
+
+def entries_of(x: Node, tree: Node) -> set[Node]:
+    """The x_i under a binder over i that has no x itself. In k(x, x_i) they are other points."""
+    bodies = [part.args[:2] for part in walk(tree) if binds(part) and not mentions(part.args[1], x)]
+    kin = [(i, y) for i, body in bodies for y in symbols(body) if y.text == x.text and not x.args]
+    return {y for i, y in kin if i in indices(y)}
 
 
 def is_row_times_column(tree: Node) -> bool:

@@ -25,9 +25,9 @@ from proofbook.documents.formulas.parser import Parser, parse
 from proofbook.documents.formulas.ranges import integers_in
 from proofbook.documents.formulas.tidy import STEP_SIGNS
 from proofbook.documents.source.tokens import SourceToken, Unread, spell, split
+from proofbook.language.signature import MIRRORED, OPPOSITE
 
-COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
-OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}
+ORDERS, COMPARISONS = tuple(MIRRORED), tuple(OPPOSITE)
 HOLDS = "holds"  # its left is a whole statement, such as two relations joined by "or"
 _NUMBERS = re.compile(r"\\math(?:bb|bf|rm)\{? ?([NZRC])\}?(.*)")
 _SIGNED = {

@@ -12,11 +12,13 @@ from proofbook.documents.formulas.nodes import (
     Node,
     Relation,
     head_of,
+    indices,
     is_bold,
     is_capital,
     key_of,
     parts,
     symbol,
+    symbols,
     walk,
 )
 
@@ -67,7 +69,7 @@ def with_primes_transposed(tree: Node) -> Node:
 
 
 def with_raised_indices(tree: Node, arrays: Container[str]) -> Node:
-    """A vector has no powers, so the k of x^k counts its terms."""
+    """A vector has no powers, so the k of x^k counts its terms. Beside it, so does that of f_best^k."""
     if not tree.args:
         return tree
     tree = tree._replace(args=tuple(with_raised_indices(arg, arrays) for arg in tree.args))
@@ -77,7 +79,9 @@ def with_raised_indices(tree: Node, arrays: Container[str]) -> Node:
     is_count = (
         all(part.op in ("sym", "num", "add", "neg") for part in walk(exponent)) and exponent.op != "neg"
     )
+    is_labelled = any(index.op == "label" and not index.args for index in indices(base))
     is_vector = is_bold(base) or (stem(base) in arrays and exponent.op != "num")
+    is_vector |= is_labelled and any(f"^{x.text}" in arrays for x in symbols(exponent))
     return (
         base._replace(args=(*base.args, Node("upper", (exponent,))))
         if is_count and is_vector and exponent.text != "2"

@@ -18,7 +18,7 @@ from proofbook.documents.formulas.algebra import (
 )
 from proofbook.documents.formulas.binders import WORKED_OUT, Binders, written_as
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
-from proofbook.documents.formulas.names import Enclosure, Names, Style, plain_name
+from proofbook.documents.formulas.names import Enclosure, Names, Style
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     BINDERS,
@@ -30,6 +30,7 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     indices,
     node,
+    plain_name,
     symbol,
     symbols,
     walk,

@@ -7,8 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from proofbook.documents.formulas.names import plain_name
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, walk
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in, plain_name, walk
 from proofbook.documents.formulas.translation import Translation
 from proofbook.documents.scopes.steps import Stated, StepProblem
 

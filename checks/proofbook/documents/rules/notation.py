@@ -5,8 +5,16 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from proofbook.documents.formulas.names import plain_name
-from proofbook.documents.formulas.nodes import AVERAGES, indices, is_capital, keys_in, letter, symbols, walk
+from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    indices,
+    is_capital,
+    keys_in,
+    letter,
+    plain_name,
+    symbols,
+    walk,
+)
 from proofbook.documents.formulas.translation import SIZE_GUESSED
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.language.latex_names import name_to_latex

@@ -42,7 +42,7 @@ def not_asserted(case: Case) -> Caveat | None:
 
 @rule(
     Proviso.TOKEN,
-    fires=r"For a unit vector $u$, \[ z = (2u)^\top (u + v) = 2 + 2 u^\top v \]",
+    fires=r"For a normalised vector $u$, \[ z = (2u)^\top (u + v) = 2 + 2 u^\top v \]",
     spares=r"For a vector $u$, \[ z = (2u)^\top (u + v) = 2 + 2 u^\top v \]",
 )
 def words_on_a_symbol(case: Case) -> Caveat | None:

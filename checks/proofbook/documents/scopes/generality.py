@@ -8,6 +8,7 @@ from proofbook.documents.formulas.declarations import Declared, covers
 from proofbook.documents.formulas.nodes import (
     Node,
     Relation,
+    entries_of,
     head_of,
     indices,
     key_of,
@@ -30,6 +31,10 @@ from proofbook.documents.scopes.wording import Remarks
 _OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")
 
 
+def _depends(tree: Node, x: Node) -> bool:
+    return mentions(tree, x) or bool(entries_of(x, tree))
+
+
 class Generality:
     """`declared` gives the declarations that hold at the place in hand."""
 
@@ -42,7 +47,11 @@ class Generality:
         return (*own, *self.running(*relation.sides))
 
     def is_defined(self, name: Node) -> bool:
-        """Whether a definition of this name is in scope."""
+        """Whether a definition or a declaration of this name is in scope."""
+        return bool(self.definition(name)) or (self.declared().mentions(name) and name.op == "sym")
+
+    def definition(self, name: Node) -> Stated | None:
+        """The latest of this name that is in scope."""
         for premise in self.ledger.premises([key_of(head_of(name))], (), (), depth=1):
             old = premise.fact.relation.left
             is_same = old == name or (
@@ -55,8 +64,8 @@ class Generality:
                 is_same
                 or (old.op == name.op == "sym" and old.args and premise.fact.every and covers(old, name))
             ):
-                return True
-        return self.declared().mentions(name) and name.op == "sym"
+                return premise.fact
+        return None
 
     def parameters(self, call: Node) -> set[Node]:
         """The variables in which the text has defined a function."""
@@ -97,7 +106,7 @@ class Generality:
             # The gradient of a line is the same everywhere.
             own = self.parameters(plain) if relation.left.op == "gradient" else set()
             arguments = [
-                x for x in plain.args[1:] if x.op == "sym" and (x in own or mentions(relation.right, x))
+                x for x in plain.args[1:] if x.op == "sym" and (x in own or _depends(relation.right, x))
             ]
             if defined_name(relation._replace(left=plain)) and name not in walk(relation.right):
                 found += [x for x in arguments if not self.is_defined(x) and x not in symbols(*others)]

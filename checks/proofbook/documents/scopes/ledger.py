@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from proofbook.documents.formulas.nodes import ANY, Node, Relation, head_of, key_of, keys_in, replaced, walk
 from proofbook.documents.formulas.relations import is_plain_range, is_setting, is_value
@@ -16,6 +16,7 @@ from proofbook.documents.scopes.steps import (
     DEFINITION,
     HYPOTHESIS,
     LAPSED,
+    LINE,
     RESULT,
     USUAL,
     Part,
@@ -68,6 +69,13 @@ class Note(Generic[Content]):
         """Whether only some conclusions of its theorem assume it, so that its proof as a whole may not."""
         is_past = self.clause is not None and (self.clause.has_proof or not self.clause.is_open)
         return is_past and self.frame.conclusions > 1
+
+
+class Renewal(NamedTuple):
+    """With a `name`, only its kin start afresh. It `was_far` if another section gave the old definition."""
+
+    name: Node | None
+    was_far: bool
 
 
 class Shelf(Generic[Content]):
@@ -124,7 +132,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.facts: Shelf[Premise] = Shelf()
-        self.renewals: Shelf[Node | None] = Shelf()
+        self.renewals: Shelf[Renewal] = Shelf()
         self._results: list[Note[Premise]] = []
         self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
         self.serial = 0
@@ -152,9 +160,9 @@ class Ledger:
         for label in labels:
             self.labelled[label].append(note)
 
-    def renew(self, key: str, frame: Frame, name: Node | None = None) -> None:
-        """A symbol starts afresh, so what was said of it no longer holds. With a `name`, only its kin do."""
-        self.renewals.add([key], self.note(name, frame))
+    def renew(self, key: str, frame: Frame, name: Node | None = None, was_far: bool = False) -> None:
+        """A symbol starts afresh, so what was said of it no longer holds."""
+        self.renewals.add([key], self.note(Renewal(name, was_far), frame))
 
     def said_in(self, frame: Frame, keys: Collection[str]) -> list[Premise]:
         """What one block says of these symbols."""
@@ -166,13 +174,18 @@ class Ledger:
         if fact.origin == RESULT:
             return None if note.theorem in proving else premise
         own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
-        is_renewed = any(
-            renewal.serial > note.serial
-            and (renewal.frame.is_open or renewal.frame.kind != "sentence")
-            and (renewal.content is None or _kin(renewal.content) in _kin_in(fact.relation))
+        renewals = [
+            renewal.content
             for key in own
             for renewal in self.renewals.about(key)
-        )
+            if renewal.serial > note.serial
+            and (renewal.frame.is_open or renewal.frame.kind != "sentence")
+            and (renewal.content.name is None or _kin(renewal.content.name) in _kin_in(fact.relation))
+        ]
+        is_renewed = bool(renewals)
+        if is_renewed and fact.origin == LINE and note.frame.is_open and all(r.was_far for r in renewals):
+            # It was most likely derived for any value, and one is now chosen.
+            return premise._replace(fact=fact._replace(is_far=True))
         if is_renewed and fact.origin == DEFINITION and fact.every and self._keeps_its_name(note):
             # An update rule outlives a new choice of its step size.
             return premise._replace(fact=fact._replace(origin=LAPSED))

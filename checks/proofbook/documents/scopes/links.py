@@ -19,12 +19,13 @@ from proofbook.documents.formulas.nodes import (
     unknowns,
     walk,
 )
-from proofbook.documents.formulas.relations import OPPOSITE, is_kind, members, read_side, relations_of
+from proofbook.documents.formulas.relations import is_kind, members, read_side, relations_of
 from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_notes
 from proofbook.documents.scopes.descriptions import is_typed_function
 from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Mention
 from proofbook.documents.scopes.steps import CLAIM, DEFINITION, HYPOTHESIS
 from proofbook.documents.source.tokens import SourceToken, Unread, nesting, spell, written
+from proofbook.language.signature import OPPOSITE
 
 _DEFINING = (":=", "=:")
 

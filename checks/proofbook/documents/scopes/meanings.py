@@ -24,6 +24,7 @@ from proofbook.documents.formulas.nodes import (
     key_of,
     mentions,
     node,
+    plain_name,
     replaced,
     symbol,
     walk,
@@ -37,7 +38,10 @@ from proofbook.documents.source.tokens import SourceToken, Unread, spell, split,
 
 POINTS = tuple(symbol(f"{letter}@") for letter in "xyz")
 _PARABOLA = r"f(x) + \langle \nabla f(x), y - x \rangle + \frac{c}{2} \|y - x\|^2"
-_SMOOTH = (rf"f(y) \le {_PARABOLA}", r"\|\nabla f(y) - \nabla f(x)\| \le c \|y - x\|")
+_SMOOTH = (
+    rf"f(y) \le {_PARABOLA}",
+    *[rf"\|\nabla f(y) - \nabla f(x)\|{dual} \le c \|y - x\|" for dual in ("", "_*")],
+)
 _REGULARITIES = {
     "smooth": (*_SMOOTH, "c > 0"),
     "strongly convex": (rf"f(y) \ge {_PARABOLA}", "c > 0"),
@@ -113,13 +117,15 @@ def _owners(items: list[Item], place: int, usage: Usage) -> list[Node]:
     return [*_functions_in(owner, usage), *(_functions_in(items[at - 2], usage) if is_listed else ())]
 
 
-def in_words(sentence: Sentence, usage: Usage) -> Iterator[Meaning]:
-    """As in "f is L-smooth", and "let p be a minimiser of f"."""
+def in_words(sentence: Sentence, usage: Usage, is_stated: bool) -> Iterator[Meaning]:
+    """As in "f is L-smooth", and "let p be a minimiser of f". What a theorem concludes gives nothing."""
     items = sentence.items
     if not lexicon.WITHHOLDING.isdisjoint(sentence.words) or "or" in sentence.words:
         return
     for place, item in enumerate(items):
-        if not isinstance(item, Mention) or (item.mood == CLAIMS and item.cue not in ("", "since")):
+        if not isinstance(item, Mention) or (
+            is_stated and item.mood == CLAIMS and item.cue not in ("", "since")
+        ):
             continue
         subjects, token = subjects_of(item), item.formula.tokens[0]
         if len(subjects) != 1 or subjects[0].op != "sym":
@@ -149,11 +155,15 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
 
 
 def of_description(said: Description, usage: Usage) -> Iterator[Meaning]:
-    """A probability measure has mass 1."""
+    """A probability measure has mass 1, and a unit vector length 1."""
+    token, words = said.mention.formula.tokens[0], said.unknown.split()
+    if words[:1] == ["unit"] and ("vector" in said.kinds or words[1:2] in (["norm"], ["length"])):
+        for x in said.subjects if said.is_assumed else ():
+            yield Meaning(f"{plain_name(x)} has length 1", laws_of(r"\|v\| = 1", v=x), token)
     if said.is_of_measures and "probability" in said.unknown.split()[:2]:
         for x in [x for x in said.subjects if x.text in usage.measures]:
             relations = (Relation("eq", whole_space(x), ONE),)
-            yield Meaning(f"{x.text} has mass 1", relations, said.mention.formula.tokens[0])
+            yield Meaning(f"{x.text} has mass 1", relations, token)
 
 
 def of_codomain(said: Description) -> Iterator[Relation]:

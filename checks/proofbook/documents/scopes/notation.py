@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from proofbook.documents.formulas.matching import Values, instance, matches
 from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    COUNTS,
     INDEX_LETTERS,
     ONE,
     ZERO,
@@ -14,12 +17,17 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     head_of,
     indices,
+    is_bold,
     is_capital,
+    is_raised,
     is_row_times_column,
+    letter,
     mentions,
     node,
+    plain_name,
     replaced,
     symbol,
+    symbols,
     walk,
 )
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
@@ -35,14 +43,36 @@ _NORM = (
     r"\|\mathbf{0}\|_s = 0",
 )
 _DUAL_NORM = r"|\langle x, y \rangle| \le \|x\| \|y\|_*"
-_OPERATOR_NORM = r"\|x y\|_{q} \le \|x\|_{p,q} \|y\|_{p}"
+_INDUCED = re.compile(r"([pqrs12]|\\infty)(?:,|\\to ?)([pqrs12]|\\infty)")
+_SLOPE = r"\nabla f(p + t v)"
+_SLOPES = (
+    rf"\langle {_SLOPE}, v \rangle",
+    rf"\langle v, {_SLOPE} \rangle",
+    rf"{_SLOPE}^\top v",
+    rf"v^\top {_SLOPE}",
+)
+_FUNDAMENTAL_THEOREM = (
+    *[rf"\int_a^b {slope} \, dt = f(p + b v) - f(p + a v)" for slope in _SLOPES],
+    r"\int_a^b \nabla^2 f(p + t v) \cdot v \, dt = \nabla f(p + b v) - \nabla f(p + a v)",
+)
+_QUOTIENTS = [
+    rf"\lim_{{t \to 0{side}}} \frac{{f(p + t v) - f(p)}}{{t}} = \langle \nabla f(p), v \rangle"
+    for side in ("", "^+")
+]
+_OF_SLOPES = {
+    "integral": ("the fundamental theorem of calculus applies to {}", _FUNDAMENTAL_THEOREM),
+    "limit": ("{} is differentiable", _QUOTIENTS),
+}
+_LETTERS = tuple(map(symbol, "fpvab"))
 _RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
 _MATRIX = re.compile(
     r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
 )
+_MOMENTS = {("mu", 1): "expect", ("sigma", 1): "variance", ("Sigma", 1): "variance"}
+_MOMENTS |= {("sigma", 2): "covariance", ("Sigma", 2): "covariance"}
+_DIVERGENCE = re.compile("(D_)?KL")
 _DENSITIES = ("p", "q", "P", "pi")
 _SPACE = re.compile(r"[a-z]?'?|\\math(cal|bb)[A-Z](\^\w)?|\\(Omega|Theta)")
-_COUNTS = tuple("nNmMdKT")
 _TWO = Node("num", (), "2")
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
 
@@ -109,9 +139,17 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
         is_whole = total.op == "sum" and over[0] == ONE and ranges == {tuple(over)}
         terms = [part for part in walk(body) if part.op == "sym" and is_whole]
         for term in dict.fromkeys(term for term in terms if _whole(term, x) == symbol(term.text)):
-            if (mean := symbol(f"{term.text}bar")) in walk(*step.sides):
-                average = Relation("eq", mean, node("div", total._replace(args=(x, term, *over)), over[1]))
-                yield Meaning(f"the bar on {term.text} marks the average", (average,), token)
+            names = (
+                (f"{term.text}bar", "muhat") if len({y.text for y in terms if mentions(y, x)}) == 1 else ()
+            )
+            means = [y for y in symbols(*step.sides) if y.text in (names or (f"{term.text}bar",))]
+            if len(means) == 1 and (not means[0].args or mentions(means[0], over[1])):
+                average = Relation(
+                    "eq", means[0], node("div", total._replace(args=(x, term, *over)), over[1])
+                )
+                yield Meaning(
+                    f"{plain_name(means[0])} is the average of the {plain_name(term)}", (average,), token
+                )
 
 
 def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
@@ -120,7 +158,7 @@ def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     bare = [
         x for x in parts if x.op == "total" and x.text == "sum" and not x.args[2].args and _is_over_all(x)
     ]
-    counts = {x for x in parts if x.op == "sym" and x.text in _COUNTS and not x.args} - bound_in(*step.sides)
+    counts = {x for x in parts if x.op == "sym" and x.text in COUNTS and not x.args} - bound_in(*step.sides)
     if len({x.args[0] for x in bare}) == len(counts) == 1 and bare[0].args[0].text in INDEX_LETTERS:
         (index, _, where), count = bare[0].args, counts.pop()
         law = Relation("eq", bare[0]._replace(args=(index, ONE, where)), count)
@@ -135,12 +173,88 @@ def _of_a_form(kind: Node, token: SourceToken) -> Meaning:
     return Meaning(f"‖·‖_{kind.text} is the norm of that positive definite matrix", laws_of(*laws), token)
 
 
+def _of_a_total(norm: Node) -> Iterator[Relation]:
+    """The triangle inequality for a sum, a mean or an integral."""
+    head, total, kind = norm.args
+    is_forward = total.op == "integral" and total.args[2] == ZERO and total.args[3].op == "num"
+    if (
+        is_forward
+        or total.op in ("sum", "expect")
+        or (total.op == "total" and total.text in ("sum", "integral"))
+    ):
+        each = norm._replace(args=(head, total.args[1], kind))
+        yield Relation("le", norm, total._replace(args=(total.args[0], each, *total.args[2:])))
+
+
+def _of_slopes(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """A directional derivative, and the integral of a slope along a line."""
+    for part in dict.fromkeys(walk(*step.sides)):
+        if part.op == "call" and part.text == ";" and part.args[0].text.count("'") == 1:
+            f = part.args[0]._replace(text=part.args[0].text.rstrip("'"))
+            slope = node("inner", node("gradient", node("call", f, part.args[1])), part.args[2])
+            condition = f"{f.text} is differentiable, and {f.text}'(x; v) is its slope at x along v"
+            yield Meaning(condition, (Relation("eq", part, slope),), token)
+        condition, laws = _OF_SLOPES.get(part.op, ("", ()))
+        for law in map(parsed, laws):
+            values: Values = {}
+            if matches(law.left, part, _LETTERS, values) and (rise := instance(law.right, values)):
+                yield Meaning(
+                    condition.format(values[_LETTERS[0]].text), (Relation("eq", part, rise),), token
+                )
+
+
+def _of_moments(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """The mean, variance or covariance that a Greek letter names by its subscript."""
+    means = [part for part in walk(*step.sides) if part.op in AVERAGES and part.op != "probability"]
+    inside = symbols(*[arg for mean in means for arg in mean.args[1:]])
+    for name in symbols(*step.sides) if len({mean.args[0] for mean in means}) == 1 else ():
+        of = [x for index in indices(name) for x in (index.args if index.op == "mul" else [index])]
+        op = _MOMENTS.get((letter(name), len(of)))
+        if op and all(x in inside and not x.args for x in of) and not is_raised(name):
+            named = node("pow", name, _TWO) if (letter(name), len(of)) == ("sigma", 1) else name
+            law = Relation("eq", named, node(op, means[0].args[0], *of))
+            yield Meaning(
+                f"{plain_name(name)} is the usual moment of what its subscript names", (law,), token
+            )
+
+
+def _of_divergences(calls: list[Node], token: SourceToken) -> Iterator[Meaning]:
+    for call in [
+        call for call in calls if len(call.args) == 3 and _DIVERGENCE.fullmatch(plain_name(call.args[0]))
+    ]:
+        same = call._replace(args=(call.args[0], POINTS[0], POINTS[0]))
+        laws = Relation("ge", call, ZERO), Relation("eq", same, ZERO)
+        yield Meaning("KL is the divergence between two distributions", laws, token)
+
+
+def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Meaning]:
+    """Beside vectors x^k, an x_i that the text never gives a value is the same sequence."""
+    vectors = [x for x in symbols(*[side for fact in facts for side in fact.sides]) if is_bold(x) and x.args]
+    counted = [x for x in vectors if [i.op for i in indices(x)] == ["sym"]]
+    raised = {x.text for x in counted if is_raised(x)}
+    raised -= {x.text for x in vectors if len(x.args) > 1}
+    raised -= {
+        fact.left.text
+        for fact in facts
+        if fact.op == "eq" and fact.left in counted and not is_raised(fact.left)
+    }
+    for x in {x.text: x for x in counted if x.text in raised and not is_raised(x)}.values():
+        other = x._replace(args=(x.args[0]._replace(op="upper"),))
+        index = indices(x)[0].text
+        yield Meaning(
+            f"{letter(x)}_{index} is meant to be {letter(x)}^{index}", (Relation("eq", x, other),), token
+        )
+
+
 def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """The laws of the norms, entries, eigenvalues and projections in a step."""
     calls = [part for part in walk(*step.sides) if part.op == "call"]
     yield from _of_entries(step, token)
     yield from _of_totals(step, token)
     yield from _of_counts(step, token)
+    yield from _of_slopes(step, token)
+    yield from _of_moments(step, token)
+    yield from _of_divergences(calls, token)
     for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
         for end in [x.text for x in indices(call.args[0]) if x.text in _RAYLEIGH]:
             relations = laws_of(_RAYLEIGH[end], c=call, A=call.args[1])
@@ -148,13 +262,17 @@ def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     for kind in dict.fromkeys(call.args[2] for call in calls if call.args[0].text == "norm@@"):
         named = {parsed(_NORM[0]).left.args[2]: kind}
         laws = [Relation(r.op, *[filled(side, named) for side in r.sides]) for r in laws_of(*_NORM)]
+        laws += [law for call in calls if call.args[2:] == (kind,) for law in _of_a_total(call)]
         yield Meaning(f"‖·‖_{kind.text} is a norm", tuple(laws), token)
         if _MATRIX.fullmatch(kind.text):
             yield _of_a_form(kind, token)
         if kind.text == "*":
             yield Meaning("‖·‖_* is the dual norm", laws_of(_DUAL_NORM), token)
-        if kind.text == "p,q":
-            yield Meaning("‖·‖_{p,q} is the operator norm from p to q", laws_of(_OPERATOR_NORM), token)
+        if orders := _INDUCED.fullmatch(kind.text):
+            law = rf"\|x y\|_{{{orders[2]}}} \le \|x\|_{{{kind.text}}} \|y\|_{{{orders[1]}}}"
+            yield Meaning(
+                f"‖·‖_{{{kind.text}}} is the operator norm, from the first to the second", laws_of(law), token
+            )
     for head in dict.fromkeys(call.args[0] for call in calls if len(call.args) == 2):
         is_onto_a_set = all(map(is_capital, [x for script in head.args for x in script.args]))
         if head.text in _PROJECTIONS and is_onto_a_set and len(head.args) < 2:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
-from proofbook.documents.formulas.names import plain_name
 from proofbook.documents.formulas.nodes import (
     ZERO,
     Node,
@@ -17,6 +16,7 @@ from proofbook.documents.formulas.nodes import (
     key_of,
     keys_in,
     mentions,
+    plain_name,
     symbols,
     walk,
 )
@@ -37,7 +37,7 @@ from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
-from proofbook.documents.scopes.notation import of_notation
+from proofbook.documents.scopes.notation import of_notation, of_spellings
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
@@ -168,7 +168,9 @@ class _Reader:
         if outer.kind != "definition":
             usage = self.stretch.usage
             described = (found for said in descriptions for found in meanings.of_description(said, usage))
-            for premise in self.usual([*meanings.in_words(sentence, usage), *described]):
+            for premise in self.usual(
+                [*meanings.in_words(sentence, usage, outer.kind == "theorem"), *described]
+            ):
                 self.ledger.state(premise, outer)
         for premise in self.ledger.premises((), cited, self.outline.at_stake, depth=0):
             self.outline.offer_to_statement(premise)
@@ -306,7 +308,9 @@ class _Reader:
                 continue
             name = defined_name(relation) if link.role == DEFINITION else None
             if name and self.generality.is_defined(name):
-                self.ledger.renew(key_of(head_of(name)), frame, head_of(name))
+                old = self.generality.definition(name)
+                if old is None or old.relation != relation:
+                    self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
             is_range = link.is_local and link.is_range
             general = self.generality.general(relation, () if is_range else every)
             if name:
@@ -326,6 +330,11 @@ class _Reader:
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
             premise = self.restricted(fact, (step.number,) if step else (), link)
+            if name and frame.kind == "theorem" and general and link.mention.cue == "where":
+                # Notation that a theorem brings in is used after it too.
+                self.ledger.state(
+                    premise, Frame("section", frame.part, parent=self.outline.root, is_open=False)
+                )
             self.ledger.state(premise, home, [*link.chain.labels, *frame.labels], clause=clause)
             self.remarks.introduce(relation, link, home)
             if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
@@ -370,7 +379,8 @@ class _Reader:
             ]
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
             laws = (found for one in near for found in of_notation(one, link.sign))
-            step.premises += dict.fromkeys(self.usual(laws))
+            spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
+            step.premises += dict.fromkeys(self.usual([*laws, *spellings]))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         declared = _bearing(instructions.declared, keys)
         step.problem = StepProblem(
@@ -462,7 +472,8 @@ class _Reader:
         own = [p.fact for p in self.ledger.said_in(frame, keys_of(relation))]
         general = [x for x in symbols(*relation.sides) if not x.args and self.generality.is_general(x, frame)]
         guards = case + tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
-        guards += tuple(f.relation for f in own if f.origin == DEFINITION and f.relation.left.op == "sym")
+        named = [f for f in own if f.origin == DEFINITION]
+        guards += tuple(f.relation for f in named if f.relation.left.op == "sym" or not f.every)
         result = Stated(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
         self.ledger.state(
             Premise(result, numbers, place, frame.part.at),

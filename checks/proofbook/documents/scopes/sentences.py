@@ -109,13 +109,22 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
 
 
 def _as_definition(tokens: list[SourceToken]) -> list[SourceToken]:
-    """`h: x \\mapsto y` as `h(x) := y`."""
+    """`h: x \\mapsto y` as `h(x) := y`. The x may have a range."""
     arrow = next((place for place, token in outermost(tokens) if token.text == r"\mapsto"), 0)
-    if arrow < 3 or tokens[arrow - 2].text not in (":", r"\colon") or not is_letter(tokens[arrow - 1].text):
+    start = next((place for place, token in outermost(tokens[:arrow]) if token.text in (":", r"\colon")), 0)
+    if (
+        not start
+        or not is_letter(tokens[start + 1].text)
+        or tokens[start + 2].text not in (r"\mapsto", r"\in")
+    ):
         return tokens
-    colon, variable, sign = tokens[arrow - 2 : arrow + 1]
+    colon, variable = tokens[start : start + 2]
     call = [colon.becomes("("), variable, variable.becomes(")")]
-    return [*tokens[: arrow - 2], *call, sign.becomes(":="), *tokens[arrow + 1 :]]
+    body = list(tokens[arrow + 1 :])
+    while body and body[-1].text in (".", ","):
+        body.pop()
+    domain = [colon.becomes(","), colon.becomes(r"\forall"), *tokens[start + 1 : arrow]]
+    return [*tokens[:start], *call, tokens[arrow].becomes(":="), *body, *(domain if domain[3:] else ())]
 
 
 def _last_mark(formula: Maths) -> str:
@@ -247,6 +256,8 @@ def _set_moods(sentence: Sentence) -> None:
                 clause.quantifier,
                 clause.number,
             )
+            if clause.cue == "exist" and before in lexicon.EVERY:
+                item.cue = "for"  # "There is n such that ... for all i > n" assumes nothing of i later.
             item.is_strong = clause.is_strong or (
                 not item.formula.displayed
                 and clause.cue in (*_STRONG_INLINE, "for")

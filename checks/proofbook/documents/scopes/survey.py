@@ -9,7 +9,18 @@ from dataclasses import dataclass, field
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
-from proofbook.documents.formulas.nodes import CONSTANTS, ZERO, Node, Relation, flattened, key_of, walk
+from proofbook.documents.formulas.nodes import (
+    CONSTANTS,
+    ZERO,
+    Node,
+    Relation,
+    flattened,
+    indices,
+    is_raised,
+    key_of,
+    symbols,
+    walk,
+)
 from proofbook.documents.formulas.relations import read_side, relations_of, variable_constants
 from proofbook.documents.formulas.shapes import (
     Arrays,
@@ -61,6 +72,12 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
         stretch.arrays = _arrays_in([stretch.read(side, Declared()) for side in own])
         if stretch.arrays:  # They make raised indices, which may show more arrays.
             stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
+    read = [
+        stretch.read(side, Declared()) for stretch, own in zip(stretches, sides, strict=True) for side in own
+    ]
+    raised = {f"^{i.text}" for x in symbols(*read) for i in symbols(*indices(x)[-1:]) if is_raised(x)}
+    for stretch in stretches:
+        stretch.arrays |= raised
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     measures = {name for stretch in stretches for name in stretch.usage.measures}

@@ -10,7 +10,7 @@ from proofbook.kernel.analysis.calculus import derivative
 from proofbook.language.build import ZERO, Not
 from proofbook.language.functions import FUNCTIONS
 from proofbook.language.memory import remembered
-from proofbook.language.signature import RELATIONS
+from proofbook.language.signature import OPPOSITE, RELATIONS
 from proofbook.language.sorts import BOOL, INT, is_number
 from proofbook.language.terms import Term, lam, make, open_lam
 from proofbook.numerics.solver import solutions
@@ -22,7 +22,6 @@ INTERPRETED = (
     TRANSCENDENTAL | PIECEWISE | {"num", "add", "sub", "neg", "mul", "div", "pow", "sqrt", "floor", "ceiling"}
 )
 _RING = ("num", "add", "sub", "neg", "mul")
-OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def is_comparison(statement: Term) -> bool:
