@@ -74,12 +74,22 @@ def _parameters(sort: Sort) -> tuple[Sort, ...]:
     return (sort.args[0], *_parameters(sort.args[1])) if is_function(sort) else ()
 
 
+def _shows(part: Term, *terms: Term) -> bool:
+    """A notation such as the sup-norm hides the dimension that its definition has."""
+    shown = (term.args[1:] if term.op == "named" and term.args[1:] else term.args for term in terms)
+    return part in terms or any(_shows(part, *args) for args in shown if args)
+
+
 def _meanings(claim: Claim) -> Iterator[tuple[str, tuple[Sort, ...], object]]:
     """Each symbol as it is printed, the sorts of its arguments, which a reader can see, and its meaning."""
     for term in subterms(claim.statement, *claim.givens, closed=False):
         if term.op == "var":
             yield to_latex(term), _parameters(term.sort), f"the variable {term.name} ({term.sort})"
-        elif term.op == "dim" and term.data.kind == "dimension":
+        elif (
+            term.op == "dim"
+            and term.data.kind == "dimension"
+            and _shows(term, claim.statement, *claim.givens)
+        ):
             yield to_latex(term), (), f"the dimension {term.data}"
         elif term.op in ("pi", "e", "exp"):
             yield (r"\pi", (), "the number pi") if term.op == "pi" else ("e", (), "the base of exp")

@@ -34,7 +34,7 @@ from proofbook.workbook.authoring.hints import Hint
 u, v = symbols("u v", Vectors("n"))
 A = symbols("A", Matrices("n", "n"))
 x = function("x", Integers, Vectors("n"))
-c = symbols("c")
+c, p = symbols("c p")
 a, b, i, j = integers("a b i j")
 n = dim("n")
 
@@ -171,6 +171,22 @@ def sup_norm_scaling(proof: Script) -> None:
     bound_components(proof, c * u, abs(c) * norm(u, oo), sup_norm_bounds(u=u))
     with proof.assume(Ne(c, 0)):
         bound_components(proof, u, norm(c * u, oo) / abs(c), sup_norm_bounds(u=c * u))
+
+
+@book.lemma(
+    "p-norm-scaling",
+    Eq(norm(c * u, p), abs(c) * norm(u, p)),
+    given=[p > 0],
+    title="The p-norm of a multiple",
+)
+def p_norm_scaling(proof: Script) -> None:
+    """The factor comes out of each term, and then out of the root."""
+    powers = Sum(abs(u[i]) ** p, (i, 1, n))
+    with proof.fix(i, given=[between(i, 1, n)]):
+        proof.have(Eq(abs(c * u[i]) ** p, abs(c) ** p * abs(u[i]) ** p))
+    proof.have(Eq(Sum(abs(c * u[i]) ** p, (i, 1, n)), abs(c) ** p * powers))
+    proof.have(powers >= 0)
+    proof.have(Eq((abs(c) ** p * powers) ** (1 / p), abs(c) * powers ** (1 / p)))
 
 
 @book.lemma("holder-one-sup", abs(u @ v) <= norm(u, 1) * norm(v, oo), title="Hölder's inequality for 1 and ∞")

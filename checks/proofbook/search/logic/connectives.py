@@ -14,6 +14,7 @@ from proofbook.search.core.forms import is_plain, surface
 from proofbook.search.core.hypotheses import with_names
 from proofbook.search.core.steps import Forward, by
 from proofbook.search.core.tactics import Cost, Search, tactic
+from proofbook.search.order.maxima import attain, maxima_in
 
 MAX_WITNESSES = 6
 
@@ -46,6 +47,8 @@ def by_a_witness(prover: Search, goal: Goal) -> Proof | None:
     for hypothesis in goal.hypotheses:
         if hypothesis.op == "has_sup" and hypothesis.args[0].data == sort:
             prover.use(forward, "sup_has_member", p=hypothesis.args[0], f=hypothesis.args[1])
+    for maximum in maxima_in(*goal.hypotheses) if sort == s.INT else ():
+        prover.attempt(partial(attain, prover, forward, maximum), Allowance.FIRST_ROUND)
     if proof := by(forward.goal, "assumption"):
         return forward.finish(proof)
     named: list[Term] = []

@@ -18,8 +18,17 @@ from proofbook.search.core.tactics import COMPARISONS, ORDER, Cost, Search, tact
 from proofbook.search.order.bounds import with_bound
 
 
+def maxima_in(*statements: Term) -> list[Term]:
+    """Those over finitely many indices."""
+    return [
+        term
+        for term in dict.fromkeys(x for h in statements for x in notable(h))
+        if term.op == "sup" and range_of(term)
+    ]
+
+
 def _maxima(goal: Goal) -> list[Term]:
-    return [term for term in notable(goal.conclusion) if term.op == "sup" and range_of(term)]
+    return maxima_in(goal.conclusion)
 
 
 def attain(prover: Search, forward: Forward, maximum: Term) -> Term:

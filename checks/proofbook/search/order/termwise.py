@@ -81,6 +81,13 @@ def by_inclusion(prover: Search, goal: Goal) -> Proof | None:
     return by_comparing_terms(prover, goal)
 
 
+@tactic(["eq"], Cost.SURE, when=_are_events_with_quantifiers)
+def by_both_inclusions(prover: Search, goal: Goal) -> Proof | None:
+    (left, right), forward = goal.conclusion.args, Forward(goal)
+    has_both = forward.have(b.And(left <= right, right <= left), prover.prove)
+    return forward.finish(prover.scalar(forward.goal)) if has_both else None
+
+
 @tactic([*ORDER, "eq"], Cost.CLOSING, when=shows("expect", "sum"))
 def by_comparing_terms_in_earnest(prover: Search, goal: Goal) -> Proof | None:
     """A hard inequality inside gets the whole budget, and is the subgoal that a failure reports."""
