@@ -229,7 +229,7 @@ def test_series_are_compared_term_by_term(last):
 
 
 @pytest.mark.parametrize(
-    ("step", "verdict"), [("2 a_0 + y = 2 a_0 + 3 y", "refuted"), ("a_3 - a_0 + y = 2y", "proved")]
+    ("step", "verdict"), [("2 a_0 + y = 2 a_0 + 3 y", "refuted"), ("a_3 - a_0 + y = 2y", "conditional")]
 )
 def test_a_term_is_not_defined_by_itself(last, step, verdict):
     assert last(rf"Define $a_n = a_0 + y$. Then \[ z = {step} \]")["verdict"] == verdict

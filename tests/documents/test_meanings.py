@@ -13,7 +13,7 @@ MEASURE = r"Let $\mu$ be a probability measure. "
             VECTORS + r"Suppose that $f$ is $L$-smooth.",
             r"f(z) - f(x) \le \nabla f(x)^\top (z - x) + \frac{L}{2} \|x - z\|^2",
             r"f(z) - f(x) \le \nabla f(x)^\top (z - x) + \frac{L}{4} \|x - z\|^2",
-            '"smooth" has its usual meaning',
+            "f is smooth",
         ),
         (
             VECTORS + r"Suppose that $\nabla f$ is $L$-Lipschitz.",

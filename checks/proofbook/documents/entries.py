@@ -139,9 +139,12 @@ class Entries:
             f"{self._place(premise, step)} ({self._standing(premise)})" for premise in used
         ):
             entry["comment"] = f"uses {', '.join(uses)}"
-        if outcome.verdict in ACCEPTED and (
-            unproved := [said for p in used if (said := self._condition(p, step))]
-        ):
+        unproved = [said for p in used if (said := self._condition(p, step))]
+        for place, index in entry.pop("widened", ()):
+            unproved.append(
+                f"{self._place(self.rounds.offered[key][place], step)} is meant for every {index}"
+            )
+        if outcome.verdict in ACCEPTED and unproved:
             entry |= {
                 "verdict": "conditional",
                 "conditions": [*dict.fromkeys(unproved), *entry.get("conditions", [])],

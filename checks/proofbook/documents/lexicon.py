@@ -52,6 +52,16 @@ NAMED_RESULTS = _words(
     """
 )
 
+# The text leaves the case that it has supposed.
+ELSEWISE = _words("otherwise else")
+TURNING = ELSEWISE | _words("ingeneral dropassumption")
+# What stands with one of these holds by chance, or on average, and so not at each outcome.
+UNSURE = _words("withprobability inexpectation")
+BY_CHANCE = _words("random stopping estimator")
+INDUCTION = _words("induction inductive inductively")
+# An adverb changes what the adjective after it means, unless it only makes it stronger.
+STRENGTHENING = _words("strongly strictly jointly mutually uniformly")
+
 MEASURES = _words("measure measures")
 INDEPENDENCE = _words("independent independently independence iid")
 
@@ -100,13 +110,20 @@ CONNECTING = _words(
 
 _KNOWN = frozenset().union(
     *(SUPPOSING, CONCLUDING, EVERY, SOME, EXCEPTING, LASTING, WITHHOLDING, QUALIFYING, NAMED_RESULTS),
-    *(KINDS, SIGNS, LINKING, ARTICLES, HARMLESS, CONNECTING),
+    *(KINDS, SIGNS, LINKING, ARTICLES, HARMLESS, CONNECTING, TURNING - ELSEWISE),
 )
 # Spellings of one word, and what stands for each.
 _COMPOUNDS = (
     (r"\bi\.? ?i\.? ?d\b\.?|independent,? (and )?identically distributed", "iid"),
     (r"\bpositive[- ](semi)?-?definite", r"positive\1definite"),
     (r"\bnon[- ](?=negative|positive|zero|decreasing|increasing|singular)", "non"),
+    (rf"\b(non|quasi|log|skew|anti|pseudo|semi|sub|super)[- ](?={'|'.join([*KINDS, *SIGNS])})", r"\1"),
+    (r"\bin (the )?general( case)?\b(?! form| setting)", "ingeneral"),
+    (r"\b(drop|remov|relax)\w* (th\w+|our) (assumption|restriction|condition)s?", "dropassumption"),
+    (r"\bwithout loss of generality\b", "wlog"),
+    (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),
+    (r"\b(in expectation|on average)\b", "in inexpectation"),
+    (r"\bfor (at least one|infinitely many)\b", "for some"),
     (r"\bif and only if\b", "iff"),
     (r"\bw\.r\.t\b\.?", "wrt"),
     (r"\bs\.t\.", "such that"),

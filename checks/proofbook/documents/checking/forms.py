@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -43,12 +43,26 @@ BOUND_PUT_IN = (
 _GROWS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 
 
+class Put(NamedTuple):
+    """A value that was put in for a parameter of the fact at `place`."""
+
+    place: int
+    parameter: Node
+    value: Node
+
+
+def puts(place: int, values: Values, bound: Collection[Node]) -> tuple[Put, ...]:
+    """A parameter that stays as it is counts only if it is bound, and so takes many values."""
+    return tuple(Put(place, x, value) for x, value in values.items() if x != value or x in bound)
+
+
 class StepForm(NamedTuple):
     """`used` are places among the facts, and `guards` are what their instances ask for."""
 
     relation: Relation
     used: tuple[int, ...] = ()
     guards: tuple[Relation, ...] = ()
+    put: tuple[Put, ...] = ()
     is_stronger: bool = False  # a bound was put in, so it may fail though the step holds
 
     @property
@@ -281,6 +295,7 @@ def _applied(form: StepForm, rule: _Rewrite) -> StepForm | None:
         Relation(op, left, right),
         tuple(dict.fromkeys((*form.used, rule.place))),
         tuple(dict.fromkeys((*form.guards, *kept))),
+        (*form.put, *[put for one in found for put in puts(rule.place, one.values, bound)]),
         form.is_stronger or bool(rule.grows),
     )
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from proofbook.documents.checking.forms import arguments_in, is_unfit
+from proofbook.documents.checking.forms import Put, arguments_in, is_unfit, puts
 from proofbook.documents.formulas.matching import Values, instance, instance_of, matches
 from proofbook.documents.formulas.names import is_counter
 from proofbook.documents.formulas.nodes import (
@@ -42,6 +42,7 @@ class Given(NamedTuple):
     relation: Relation
     every: tuple[Node, ...] = ()
     guards: tuple[Relation, ...] = ()
+    put: tuple[Put, ...] = ()
 
 
 @lru_cache(maxsize=1 << 12)
@@ -181,7 +182,8 @@ def instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[G
     if families.intersection(map(key_of, scripted)) and fact.origin != RESULT:
         every = tuple(k for k in fact.every if any(mentions(x, k) for x in scripted))
         if set(fact.every).isdisjoint(POINTS):
-            yield _at_each(place, fact.relation, every, fact.guards)
+            put = puts(place, {k: k for k in every}, every)
+            yield _at_each(place, fact.relation, every, fact.guards)._replace(put=put)
         if every == fact.every:
             return
     patterns = [
@@ -204,6 +206,7 @@ def instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[G
             hits = sum(part in ground for part in found)
             every = tuple(dict.fromkeys(k for k in counters if any(mentions(x, k) for x in values.values())))
             given = _at_each(place, relation, every, [g for g in guards if g and g.left != g.right])
+            given = given._replace(put=puts(place, values, every))
             if hits or not patterns:
                 scores[given] = hits - len(atoms_in(given) - present) - (len(found) - hits) / 2
     yield from sorted(scores, key=lambda given: -scores[given])[

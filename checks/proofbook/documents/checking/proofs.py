@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from proofbook.documents.checking import conditions
+from proofbook.documents.checking import conditions, liberties
 from proofbook.documents.checking.forms import BOUND_PUT_IN
 from proofbook.documents.checking.instances import atoms_of, is_range
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
@@ -209,7 +209,8 @@ class Proofs:
         self, reading: StepReading, share: float, with_properties: bool
     ) -> StepOutcome | StepReading:
         claim, assumed = self._posed(reading, with_properties)
-        if conditions.amounts_to(assumed, claim.statement) or self._begs_the_question(reading):
+        is_barred = self._begs_the_question(reading) or liberties.is_contradicted(reading, self.problem)
+        if is_barred or conditions.amounts_to(assumed, claim.statement):
             return reading._replace(trial=Trial("unknown"))
         is_new = claim not in self._decisions
         decision = self.affirmed(claim, share)
@@ -273,6 +274,7 @@ class Proofs:
         asked = [text for text in asked if not text.endswith(" real")] + [
             text for text in asked if text.endswith(" real")
         ][-1:]
+        notes += liberties.not_random(reading, self.problem)
         notes += [BOUND_PUT_IN] if reading.form.is_stronger else []
         said = [*notes, *conditions.worded(assumed, translation), *asked]
         said += ["each expectation that is written is finite"] if has_means and not is_strict else []
@@ -281,6 +283,7 @@ class Proofs:
         fields: dict[str, object] = {"conditions": list(dict.fromkeys(said))} if said else {}
         fields |= {"rules": [rule.id for rule, _ in fired]} if fired else {}
         fields |= {"readings": [FINITE_READING]} if has_means and is_strict else {}
+        fields |= {"widened": widened} if (widened := liberties.widened(reading, self.problem)) else {}
         outcome = self.outcome(reading, decision, **fields)
         return replace(outcome, verdict="conditional") if said else outcome
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.documents.checking import conditions
-from proofbook.documents.checking.forms import StepForm
+from proofbook.documents.checking.forms import Put, StepForm
 from proofbook.documents.checking.instances import Given
 from proofbook.documents.checking.samples import as_conditional, as_integrals, as_one_law, as_sample
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
@@ -31,6 +31,7 @@ from proofbook.documents.formulas.nodes import (
     unknowns,
     walk,
 )
+from proofbook.documents.formulas.randomness import outside_means
 from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.formulas.translation import MATRIX_NORM, Assumed, Translation, translate
@@ -69,6 +70,11 @@ class StepReading(NamedTuple):
     def used(self) -> tuple[int, ...]:
         """The places of its facts."""
         return tuple(dict.fromkeys((*self.form.used, *[given.place for given in self.givens])))
+
+    @property
+    def put(self) -> tuple[Put, ...]:
+        """The values at which its facts were applied."""
+        return (*self.form.put, *[put for given in self.givens for put in given.put])
 
     @property
     def is_exact(self) -> bool:
@@ -155,7 +161,7 @@ class Readings:
     def __init__(self, problem: StepProblem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
         equations = [fact.relation for fact in problem.facts if fact.relation.op == "eq" and not fact.is_far]
-        formulas = tuple(relation.sides for relation in equations if relation.left.op == "sym")
+        formulas = tuple(relation.sides for relation in equations if relation.left.op in ("sym", "call"))
         self.style = Style(hinted=frozenset(problem.arrays), formulas=formulas)
         if any(kind in RANDOM_KINDS for kind, _ in problem.declared.said):
             self.style = self.style._replace(only_capitals_vary=True)
@@ -327,6 +333,11 @@ class Readings:
             with suppress(Unread):
                 one_space = style._replace(finite=False, said=found.said, formulas=())
                 yield self.test(form, changed, one_space, step)._replace(notes=(found.note,))
+        outside = {key_of(head_of(x)) for side in form.relation.sides for x in outside_means(side)}
+        past = tuple(pair for pair in style.formulas if key_of(head_of(pair[0])) not in outside)
+        if past != style.formulas and any(x.op in AVERAGES for x in parts):
+            # What stands outside a mean too is known by then, as an iterate is under a mean given the past.
+            yield self.test(form, givens, style._replace(formulas=past))
         if MATRIX_NORM in translation.stand_ins:
             spectral = self.test(form, givens, style._replace(spectral=True))
             yield spectral._replace(notes=("the norm of a matrix is the spectral norm",))

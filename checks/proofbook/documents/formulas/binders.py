@@ -20,6 +20,7 @@ from proofbook.documents.formulas.nodes import (
     Node,
     bound_in,
     indices,
+    is_capital,
     is_name,
     mentions,
     node,
@@ -96,9 +97,16 @@ class Binders(ABC):
             written_as(term, text, plain or text.replace("\\", "")), like is not None and like.is_row
         )
 
+    def note_if_constant(self, name: Node, term: Term, scope: Enclosure) -> None:
+        """Under a mean, nothing is constant in silence."""
+        outcomes = {OUTCOME, *[draw.outcome for draw in scope.draws]}
+        if scope.is_averaged and outcomes.isdisjoint(term.free) and not randomness.is_random(term):
+            self.names.constants[name] = None
+            self.names.notes[f"{plain_name(name)} is constant under the expectation"] = None
+
     def varying(self, tree: Node, scope: Enclosure) -> list[Term]:
         """The bound variables on which a tree may depend, by name: their nesting must not matter."""
-        inside = [part for part in walk(tree, scripts=True) if part.op == "sym"]
+        inside = [part for part in walk(tree, scripts=True) if part.op in ("sym", "call")]
         is_unparsed = any(part.op in ("opaque", "label") for part in walk(tree, scripts=True))
         return [
             value.term
@@ -189,6 +197,15 @@ class Binders(ABC):
         hidden += [
             draw.outcome for draw in scope.draws if any(draw.outcome in limit.free for limit in limits)
         ]
+        for whole_set in [y for y in where[0].args if is_capital(y)] if not limits else ():
+            draws = [draw for draw in scope.draws if names.randomness.is_drawn(whole_set, draw.law)]
+            hidden += [draw.outcome for draw in draws]
+            if names.is_one_space and names.randomness.is_drawn(
+                whole_set, [*names.randomness.laws, NO_LAW][0]
+            ):
+                hidden.append(OUTCOME)
+            elif not draws:
+                self.note_if_constant(whole_set, b.ZERO, scope)
         k = names.variable(("node", x), "k", s.INT)
         if limits and s.INFINITE not in (limits[0].sort, limits[1].sort):
             return self._riemann_sum(body, x, k, *limits)
@@ -356,9 +373,11 @@ class Binders(ABC):
                 term=randomness.conditional_mean(terms[0], *given) if given else randomness.mean(terms[0])
             )
         if not all(value.is_number for value in values):
-            return Value(
-                randomness.mean(_moment(*[term - randomness.mean(term) for term in (terms * 2)[:2]]))
-            )
+
+            def mean(term: Term) -> Term:
+                return randomness.conditional_mean(term, *given) if given else randomness.mean(term)
+
+            return Value(mean(_moment(*[term - mean(term) for term in (terms * 2)[:2]])))
         if tree.op == "covariance":
             return Value(randomness.covariance(*terms))
         return Value(

@@ -328,6 +328,14 @@ def _average(cursor: FormulaCursor, op: str, law: Node) -> Node | None:
     if op == "expect" and opener == "(" and _squares_inside(cursor):
         return node(op, law, cursor.factor())
     inside, given = _conditioned(cursor.bracketed())
+    is_a_sum = bool(split(inside[1:], "+", "-")[1:])
+    if (
+        op == "expect"
+        and opener != "("
+        and is_a_sum
+        and re.match(r"\^\{?\d", spell(cursor.stream.pending[:-4:-1]))
+    ):
+        cursor.usage.ambiguities.append(f"the power on E[{spell(inside)}] is outside the mean")
     conditions = _conditions(cursor, given)
     if op == "probability":
         events = [node("event", x) if x.op == "sym" and not has_sign(inside) else x for x in conditions]

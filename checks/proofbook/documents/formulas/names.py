@@ -97,6 +97,23 @@ def _family(head: Node) -> tuple[object, ...]:
     return head.text, *[(script.op, len(script.args)) for script in head.args]
 
 
+def _gives(name: Node, tree: Node) -> bool:
+    """Whether a formula for `name` is one for the same function, or for some term of the same sequence."""
+    head = head_of(name)
+    is_general = any(x.text.islower() and len(x.text) == 1 for x in symbols(*indices(head)))
+    return name.op == tree.op and (
+        head == head_of(tree) or (is_general and _family(head) == _family(head_of(tree)))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _ingredients(name: Node, value: Node, with_means: bool) -> list[Node]:
+    """The symbols and functions in a formula, without its own parameters."""
+    value = value if with_means else without_means(value)
+    own = {*bound_in(value), *symbols(*indices(head_of(name))), *(name.args[1:] if name.op == "call" else ())}
+    return [x for x in dict.fromkeys(walk(value)) if x.op in ("sym", "call") and x not in own]
+
+
 def _is_arithmetic(index: Node) -> bool:
     whole = all(part.text.isdigit() for part in walk(index) if part.op == "num")
     return whole and all(part.op in ("sym", "num", "add", "neg", "mul") for part in walk(index))
@@ -171,6 +188,7 @@ class Names:
         self._names: dict[object, str] = {}
         self.symbols: dict[str, Node] = {}
         self.notes: dict[str, None] = {}
+        self.constants: dict[Node, None] = {}
         self.occurrences = 0
         self._arguments: dict[object, Sequence[Value]] = {}
         self.glossary = _Inferred(self._declarations())
@@ -374,20 +392,30 @@ class Names:
             # A supremum over f is over the functions f, with their derivatives and components.
             head = tree.args[0]
             is_kin = head.text.rstrip("'") == variable.text and not variable.args and head not in self.bound
-            return head == variable or is_kin
-        if tree.op != "sym" or variable.op != "sym" or tree == variable or self.style.strict:
+            if head == variable or is_kin:
+                return True
+        if tree.op not in ("sym", "call") or variable.op != "sym" or tree == variable or self.style.strict:
             return False
-        if letter(tree) == letter(variable) and (variable not in self.counters):
+        if tree.op == "sym" and letter(tree) == letter(variable) and (variable not in self.counters):
             is_entry = _family(tree) in self.families or any(i.text in tuple("ijk") for i in indices(tree))
             is_part = (
                 stem(variable) in self.arrays.stems and not is_capital(tree) and tree.text != variable.text
             )
             return not variable.args and is_entry or not tree.args or is_part
-        formulas = [value for name, value in self.style.formulas if name == tree] if depth else []
         # A mean depends on a bound variable within it, and not on a random one.
-        formulas = formulas if variable in self.bound else [without_means(value) for value in formulas]
-        inside = [x for value in formulas for x in symbols(value) if x not in bound_in(value)]
-        return any(x == variable or self.depends(x, variable, depth - 1) for x in inside)
+        inside = [
+            x
+            for name, value in (self.style.formulas if depth else ())
+            if _gives(name, tree)
+            for x in _ingredients(name, value, variable in self.bound)
+        ]
+        is_random = variable not in self.bound
+        return any(
+            x == variable
+            or (is_random and variable.args and covers(variable, x))
+            or self.depends(x, variable, depth - 1)
+            for x in inside
+        )
 
     def value(
         self, tree: Node, places: list[Term], arguments: Sequence[Value], hidden: Sequence[Term], tag: str

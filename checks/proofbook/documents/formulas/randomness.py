@@ -23,13 +23,13 @@ from proofbook.documents.formulas.nodes import (
 Depends = Callable[[Node, Node], bool]
 
 
-def _outside(tree: Node) -> Iterator[Node]:
+def outside_means(tree: Node) -> Iterator[Node]:
     """The symbols and unknown functions that stand outside every mean."""
     if tree.op in ("sym", "call"):
         yield tree
     if tree.op not in ("sym", "opaque", *AVERAGES):
         for part in parts(tree):
-            yield from _outside(part)
+            yield from outside_means(part)
 
 
 def without_means(tree: Node) -> Node:
@@ -64,7 +64,7 @@ class Randomness:
         self.declared, self.depends, self.capitals = declared, depends, capitals
         self.means = [part for part in walk(*sides, *others) if part.op in AVERAGES]
         self.laws = list(dict.fromkeys(mean.args[0] for mean in self.means))
-        self.outside = {_key(x) for side in sides for x in _outside(side)}
+        self.outside = {_key(x) for side in sides for x in outside_means(side)}
         self.bound = bound_in(*sides, *others)
         self.sources = [x for kind, subjects in declared.said if kind in RANDOM_KINDS for x in subjects]
         self.inferred: dict[Node, None] = {}
@@ -87,7 +87,7 @@ class Randomness:
         for name, value in [*equations] * len(equations):
             is_conditional = any(_is_conditional(mean) for mean in walk(value) if mean.op in AVERAGES)
             for law in self.laws if name.op in ("sym", "call") else ():
-                if is_conditional or any(self.varies(x, law) for x in _outside(value)):
+                if is_conditional or any(self.varies(x, law) for x in outside_means(value)):
                     self._varying[law].add(_key(name))
                 elif name.op == "sym" and self.varies(name, law):
                     self._let_vary([without_means(value)], law)
@@ -124,6 +124,10 @@ class Randomness:
     def is_declared(self, tree: Node) -> bool:
         """Whether a symbol is said to be random, or is defined by one that is."""
         return self.declared.says(tree, *RANDOM_KINDS) or any(self.depends(tree, x) for x in self.sources)
+
+    def is_drawn(self, x: Node, law: Node) -> bool:
+        """Whether the text, or the subscript of a mean, says that a symbol is random."""
+        return self.is_declared(x) or (law != NO_LAW and x in law.args[0].args)
 
     def varies(self, tree: Node, law: Node) -> bool:
         """Whether a symbol or an unknown function, apart from its arguments, depends on a mean's outcome."""

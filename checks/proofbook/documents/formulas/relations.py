@@ -61,6 +61,15 @@ def is_plain_range(relation: Relation) -> bool:
     return op != "eq" and any(x.op == "sym" and not unknowns(y) for x, y in ((left, right), (right, left)))
 
 
+def are_rivals(old: Relation, new: Relation) -> bool:
+    """As x < 0 and x >= 0 are, or n = 1 and n = 2."""
+    if is_value(old) and is_value(new):
+        return old.left == new.left and old.right != new.right
+    turned = new.op if new.sides == old.sides else MIRRORED.get(new.op, new.op)
+    is_weaker = {old.op, turned} in ({"lt", "le"}, {"gt", "ge"}, {"lt", "ne"}, {"gt", "ne"})
+    return set(old.sides) == set(new.sides) and old.op != turned and not is_weaker
+
+
 def is_kind(relation: Relation) -> bool:
     """Whether it says what kind of thing a symbol is, as `n \\in N` does."""
     return relation.op not in (*COMPARISONS, HOLDS)

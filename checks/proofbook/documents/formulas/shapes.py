@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
-from proofbook.documents.formulas.declarations import ARRAY_KINDS, MATRIX_KINDS, Declared
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, FUNCTION_KINDS, MATRIX_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
     BINDERS,
     CONSTANTS,
@@ -16,6 +16,7 @@ from proofbook.documents.formulas.nodes import (
     is_bold,
     is_capital,
     key_of,
+    operation,
     parts,
     symbol,
     symbols,
@@ -104,6 +105,25 @@ def with_transposes(tree: Node, t_is_number: bool, declared: Declared) -> Node:
     return Node("transpose", (base,)) if plain or not is_power else tree
 
 
+def with_unknown_norms(tree: Node, is_bare_one_unknown: bool, declared: Declared) -> Node:
+    """Nor is the p-norm of a function, or of a random number, that of a vector."""
+    if not tree.args or tree.op in ("sym", "law", "opaque"):
+        return tree
+    tree = tree._replace(args=tuple(with_unknown_norms(x, is_bare_one_unknown, declared) for x in tree.args))
+    if tree.op != "norm":
+        return tree
+    operand, *order = tree.args
+    terms = [x.args[0] if x.op == "neg" else x for x in (operand.args if operand.op == "add" else [operand])]
+    numbers = [x for x in terms if x.op == "sym" and not is_bold(x) and not declared.says(x, *ARRAY_KINDS)]
+    kinds = (*FUNCTION_KINDS, "random") if order else FUNCTION_KINDS
+    if any(declared.says(x, *kinds) for x in numbers) or (
+        is_bare_one_unknown and not order and not tree.text
+    ):
+        kind = "".join(x.text or r"\infty" for x in order) or tree.text
+        return operation("norm", operand, Node("opaque", (), kind))
+    return tree
+
+
 class Arrays:
     """`stems` are taken as arrays. Those that are `certain` may not turn out to be numbers."""
 
@@ -119,6 +139,7 @@ class Arrays:
         names = [part for part in everything if part.op in ("sym", "call")]
         self.certain = {stem(x) for x in names if is_bold(x) or declared.says(x, *ARRAY_KINDS)}
         self.certain |= {stem(p.args[0]) for p in everything if p.op == "transpose" and p.args[0].op == "sym"}
+        self.certain |= {stem(x) for x in names if head_of(x).text == "Hessian@@"}
         self.certain -= {"zerobm"}
         undeclared = {stem(x) for x in names if not declared.says(x, "real", "integer")}
         self.stems = self.certain | {"zerobm"} | (undeclared & set(hinted))

@@ -76,6 +76,7 @@ class Translation(NamedTuple):
     signed: frozenset[Term]  # variables of integration that may well be negative
     stand_ins: tuple[str, ...]  # what is replaced by an unknown or a finite sum, which is more general
     inferred: tuple[Node, ...]  # the symbols that are taken to be random though nobody said so
+    constants: tuple[Node, ...]  # and those that are taken to be constant under a mean
 
 
 def translate(
@@ -130,6 +131,7 @@ class _Translator(Binders):
             frozenset(self.signed),
             tuple(self.stand_ins),
             tuple(names.randomness.inferred),
+            tuple(names.constants),
         )
 
     def _size_identities(self, statement: Term) -> None:
@@ -380,16 +382,12 @@ class _Translator(Binders):
         hidden += [term for draw in draws for term in (*draw.parameters, draw.outcome)]
         if names.is_random(tree) and (hidden or tree.op == "call" or names.is_over_reals(head)):
             hidden.append(OUTCOME)
-        elif (
-            scope.is_averaged
-            and tree.op == "sym"
-            and not (draws or names.is_random(tree) or names.declared.mentions(tree))
-        ):
-            names.notes[f"{plain_name(tree)} is constant under the expectation"] = None
         arguments = [self._argument(arg, scope) for arg in tree.args[1:]] if tree.op == "call" else []
         if "@@" in head.text or head.text == "const@":
             self.stand_ins[f"the operation {plain_name(head)}"] = None
         found = names.value(tree, places, arguments, hidden, "".join(draw.tag for draw in draws))
+        if "@@" not in head.text and not names.declared.says(tree, "integer") and not names.is_random(tree):
+            self.note_if_constant(head, found.term, scope)
         return found._replace(term=abs(found.term)) if head.text == "norm@@" else found
 
     def _component(self, tree: Node, scope: Enclosure) -> Value | None:

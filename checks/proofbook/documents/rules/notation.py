@@ -7,11 +7,15 @@ from itertools import pairwise
 
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
+    ZERO,
+    bound_in,
     indices,
     is_capital,
     keys_in,
     letter,
+    mentions,
     plain_name,
+    replaced,
     symbols,
     walk,
 )
@@ -21,6 +25,7 @@ from proofbook.language.latex_names import name_to_latex
 
 REMAINDERS = ("O@@", "const@")
 _SHORT = 8
+_PAIRS = re.compile(r"_\{\\bullet(\\ne|\\le|\\ge|<|>)[ijkl]\}")
 _DECORATION = re.compile(r"(bar|hat|tilde|bm)+$")
 
 
@@ -91,6 +96,23 @@ def related_sets(case: Case) -> Caveat | None:
     """Sets that are written differently are taken as unrelated, though one may be a part of another."""
     ranges = {part.args[2].text for part in case.parts if part.op == "total"}
     return Caveat("its ranges may be related") if len(ranges) > 1 else None
+
+
+@rule(
+    Proviso.NEVER,
+    fires=r"\[ z = \sum_{i \ne j} a_i b_j = \sum_{i \ne j} a_j b_i \]",
+    spares=r"\[ z = \sum_{i \ne j} a_i b_j = a_j \sum_{i \ne j} b_i \]",
+)
+def pairs_or_one_index(case: Case) -> Caveat | None:
+    """A sum over i ≠ j is over both, unless j stands outside it too."""
+    sums = [x for x in case.parts if x.op == "total" and _PAIRS.fullmatch(x.args[2].text.replace(" ", ""))]
+    outside = [replaced(side, dict.fromkeys(sums, ZERO)) for side in case.relation.sides]
+    for total in sums:
+        for j in total.args[2].args:
+            is_known = j in bound_in(*outside) or j.text in case.wording.introduced
+            if j != total.args[0] and not is_known and not any(mentions(side, j) for side in outside):
+                return Caveat(f"its sums may be over {j.text} too", f"no sum is over {j.text} too")
+    return None
 
 
 @rule(
@@ -313,6 +335,7 @@ RULES = (
         two_readings,
         remainder,
         letter_with_a_role,
+        pairs_or_one_index,
         rounded_within,
         to_be_solved,
         gives_a_sign,

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from proofbook.documents.formulas.nodes import head_of, is_name, key_of, walk
+from proofbook.documents.formulas.matching import matches
+from proofbook.documents.formulas.nodes import head_of, indices, is_name, key_of, symbols, walk
+from proofbook.documents.formulas.relations import as_statement
 from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS
@@ -148,8 +150,24 @@ def value_of_a_name(case: Case) -> Caveat | None:
     )
 
 
+@rule(
+    Proviso.NEVER,
+    fires=r"Suppose inductively that $a_k \le 2^k$. Then \[ a_{k+1} \le 2^{k+1} \]",
+    spares=r"Suppose inductively that $a_k \le 2^k$. Then \[ a_k + 1 \le 2^k \]",
+)
+def inductive_step(case: Case) -> Caveat | None:
+    """What is supposed of one term is claimed of the next on other grounds, which may be in words."""
+    step = as_statement(case.problem.relation)
+    for fact in case.problem.facts:
+        own = symbols(*[i for x in walk(*fact.relation.sides) if x.op == "sym" for i in indices(x)])
+        if fact.origin == HYPOTHESIS and own and matches(as_statement(fact.relation), step, own, {}):
+            return Caveat("it is the step of an induction")
+    return None
+
+
 RULES = (
     not_asserted,
+    inductive_step,
     value_of_a_name,
     sign_explained,
     words_on_a_symbol,

@@ -154,6 +154,7 @@ def _described(
     ]
     said = [word for words in (before, phrase) if "not" not in words for word in _after_last_unknown(words)]
     kinds, sign, unfit = _meaning(said, subjects, more)
+    unfit += ["random"] if "random" in (*before, *phrase) and "random" not in said else []
     if is_typed_function(mention) and not set(kinds) & set(FUNCTION_KINDS):
         kinds = ("function",)
     is_assumed = mention.mood != CLAIMS or not phrase or not mention.cue
@@ -163,8 +164,11 @@ def _described(
 
 
 def _after_last_unknown(words: list[str]) -> list[str]:
-    """A convex set is no convex function, and a negative log-likelihood need not be negative."""
-    return [*takewhile(lexicon.is_known, reversed(words))][::-1]
+    """A convex set is no convex function, nor is a weakly convex one."""
+    known = [*takewhile(lexicon.is_known, reversed(words))][::-1]
+    before = words[-len(known) - 1] if 0 < len(known) < len(words) else ""
+    is_adverb = before.endswith(("ly", "wise")) and before not in lexicon.STRENGTHENING
+    return known[1:] if is_adverb else known
 
 
 def _meaning(
@@ -192,7 +196,7 @@ def _meaning(
         }
     if not is_array and (not kinds.keys().isdisjoint(RANDOM_KINDS) or not subjects[0].text[:1].isupper()):
         unfit |= kinds.keys() & {*MATRIX_KINDS, "invertible"}
-    if more[:1] == ["of"] or (len(subjects) == 1 and not is_family(subjects[0])):
+    if more[:1] == ["of"] or "given" in more or (len(subjects) == 1 and not is_family(subjects[0])):
         unfit |= kinds.keys() & {"independent", "iid"}
     if len(subjects) > 1 and any(map(is_family, subjects)):
         unfit |= kinds.keys() & {"independent", "iid"}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from string import ascii_lowercase
 
 from proofbook.documents.formulas.declarations import Declared, covers
 from proofbook.documents.formulas.nodes import (
@@ -31,6 +32,14 @@ from proofbook.documents.scopes.wording import Remarks
 _OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")
 
 
+_COUNTING = "ijklmnrst"
+
+
+def _subscripts(*trees: Node) -> list[Node]:
+    heads = [head_of(x) for x in walk(*trees) if x.op in ("sym", "call")]
+    return [i for head in heads for i in symbols(*indices(head)) if not i.args and i.text in ascii_lowercase]
+
+
 def _depends(tree: Node, x: Node) -> bool:
     return mentions(tree, x) or bool(entries_of(x, tree))
 
@@ -40,6 +49,7 @@ class Generality:
 
     def __init__(self, ledger: Ledger, remarks: Remarks, declared: Callable[[], Declared]) -> None:
         self.ledger, self.remarks, self.declared = ledger, remarks, declared
+        self.counters = frozenset(_COUNTING)  # any other subscript is a label, as the f of L_f is
 
     def points(self, relation: Relation) -> tuple[Node, ...]:
         """The symbols for all values of which a relation of our own making holds."""
@@ -75,13 +85,7 @@ class Generality:
 
     def running(self, *trees: Node) -> tuple[Node, ...]:
         """The letters in subscripts that the text has not fixed."""
-        heads = [head_of(x) for x in walk(*trees) if x.op in ("sym", "call")]
-        letters = [
-            i
-            for head in heads
-            for i in symbols(*indices(head))
-            if not i.args and i.text.islower() and len(i.text) == 1
-        ]
+        letters = [i for i in _subscripts(*trees) if i.text in self.counters]
         return tuple(
             dict.fromkeys(
                 i
@@ -90,7 +94,20 @@ class Generality:
             )
         )
 
-    def general(self, relation: Relation, every: tuple[Node, ...]) -> tuple[Node, ...]:
+    def labels(self, relation: Relation) -> list[Node]:
+        """The letters in subscripts that nothing runs over."""
+        return [i for i in _subscripts(*relation.sides) if i.text not in self.counters]
+
+    def implied(self, relation: Relation, every: tuple[Node, ...]) -> tuple[Node, ...]:
+        """The running indices that no "for all" covers. A formula for the t-th term needs none."""
+        said = {*every, *[i for x in every for i in indices(x)]}
+        name = defined_name(relation)
+        own = {i for i in symbols(*indices(head_of(name))) if mentions(relation.right, i)} if name else set()
+        return tuple(i for i in self.running(*relation.sides) if i not in said | own)
+
+    def general(
+        self, relation: Relation, every: tuple[Node, ...], fixed: Collection[Node] = ()
+    ) -> tuple[Node, ...]:
         """The symbols for all values of which a relation is meant."""
         # "Each x_i" is said of every i, and not of every x. An index such as i_k is a particular one.
         found = [x for x in every if not symbols(*indices(x))]
@@ -109,10 +126,14 @@ class Generality:
                 x for x in plain.args[1:] if x.op == "sym" and (x in own or _depends(relation.right, x))
             ]
             if defined_name(relation._replace(left=plain)) and name not in walk(relation.right):
-                found += [x for x in arguments if not self.is_defined(x) and x not in symbols(*others)]
+                arguments = [
+                    x for x in arguments if not x.text.endswith("star") and x not in symbols(*others)
+                ]
+                found += [x for x in arguments if not self.is_defined(x)]
         if defined_name(relation):
             found += [i for i in indices(head_of(name)) if i.op == "sym" and mentions(relation.right, i)]
-        return tuple(x for x in dict.fromkeys(found) if any(mentions(side, x) for side in relation.sides))
+        found = [x for x in dict.fromkeys(found) if x not in fixed]
+        return tuple(x for x in found if any(_depends(side, x) for side in relation.sides))
 
     def arbitrary_points(self, line: Stated) -> tuple[Node, ...]:
         """Two arguments of a function, in a proof that says nothing else of them, stand for any two."""

@@ -136,6 +136,13 @@ class Ledger:
         self._results: list[Note[Premise]] = []
         self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
         self.serial = 0
+        self._left: list[
+            tuple[range, tuple[Relation, ...]]
+        ] = []  # cases, by the notes that were made in them
+
+    def leave_case(self, start: int, case: tuple[Relation, ...]) -> None:
+        """What was supposed from a serial on no longer holds, and what was shown holds only in that case."""
+        self._left = [*self._left[-LOOKED_AT:], (range(start, self.serial + 1), case)]
 
     def note(self, content: Content, frame: Frame) -> Note[Content]:
         """A note that is later than all before it."""
@@ -173,6 +180,15 @@ class Ledger:
         premise, fact = note.content, note.content.fact
         if fact.origin == RESULT:
             return None if note.theorem in proving else premise
+        for notes, case in self._left:
+            if note.serial in notes and (
+                fact.relation in case or (fact.is_firm and is_setting(fact.relation))
+            ):
+                return None
+            if note.serial in notes and fact.origin == LINE:
+                premise = premise._replace(
+                    fact=(fact := fact._replace(guards=tuple(dict.fromkeys((*fact.guards, *case)))))
+                )
         own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
         renewals = [
             renewal.content

@@ -5,7 +5,7 @@ A text may mean something else by them, so a step that uses one is conditional o
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -34,7 +34,7 @@ from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.descriptions import Description, is_typed_function, subjects_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
-from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
+from proofbook.documents.source.tokens import SourceToken, Unread, split, tokens_of
 
 POINTS = tuple(symbol(f"{letter}@") for letter in "xyz")
 _PARABOLA = r"f(x) + \langle \nabla f(x), y - x \rangle + \frac{c}{2} \|y - x\|^2"
@@ -81,9 +81,12 @@ def laws_of(*laws: str, **values: Node) -> tuple[Relation, ...]:
     return tuple(Relation(r.op, *[flattened(filled(side, known)) for side in r.sides]) for r in relations)
 
 
-def _regularity(after: list[Item]) -> str:
+def _regularity(after: list[Item], before: Sequence[Item] = ()) -> str:
     words = [item for item in after[:3] if item != "continuous"]
-    if words[:1] == ["lipschitz"] and words[1:2] in (["gradient"], ["gradients"], ["smooth"]):
+    near = {word.rstrip("s") for word in (*before[-5:], *words[1:2]) if isinstance(word, str)}
+    if words[:1] == ["lipschitz"] and near & {"hessian", "second", "jacobian"}:
+        return ""
+    if words[:1] == ["lipschitz"] and (near & {"gradient", "derivative"} or words[1:2] == ["smooth"]):
         return "smooth"
     if words[:2] == ["strongly", "convex"]:
         return "strongly convex"
@@ -130,12 +133,14 @@ def in_words(sentence: Sentence, usage: Usage, is_stated: bool) -> Iterator[Mean
         subjects, token = subjects_of(item), item.formula.tokens[0]
         if len(subjects) != 1 or subjects[0].op != "sym":
             continue
-        if kind := _regularity(items[place + 1 :]):
+        if kind := _regularity(items[place + 1 :], items[:place]):
             for owner in _owners(items, place, usage):
-                if owner.op == "sym" or kind == "lipschitz":
+                if owner.op == "sym" or kind == "lipschitz" or items[place + 1] == "lipschitz":
                     meant, function = (kind, owner) if owner.op == "sym" else ("smooth", owner.args[0])
                     relations = laws_of(*_REGULARITIES[meant], f=function, c=subjects[0])
-                    yield Meaning(f'"{kind}" has its usual meaning', relations, token)
+                    yield Meaning(
+                        f"{plain_name(function)} is {meant}, and that has its usual meaning", relations, token
+                    )
         yield from _optimum(subjects[0], items[place + 1 : place + 8], usage, token)
 
 
@@ -150,16 +155,19 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
     for function in [f for f in _functions_in(named, usage) if f.op == "sym"][:1]:
         law = r"f(p) \le f(x)" if said & _MINIMISERS else r"f(p) \ge f(x)"
         yield Meaning(
-            f"{spell([token])} is an optimum, {IN_THE_SET}", laws_of(law, f=function, p=point), token
+            f"{plain_name(point)} is an optimum, {IN_THE_SET}", laws_of(law, f=function, p=point), token
         )
 
 
 def of_description(said: Description, usage: Usage) -> Iterator[Meaning]:
-    """A probability measure has mass 1, and a unit vector length 1."""
+    """Of a unit vector, a skew-symmetric matrix and a probability measure."""
     token, words = said.mention.formula.tokens[0], said.unknown.split()
     if words[:1] == ["unit"] and ("vector" in said.kinds or words[1:2] in (["norm"], ["length"])):
         for x in said.subjects if said.is_assumed else ():
             yield Meaning(f"{plain_name(x)} has length 1", laws_of(r"\|v\| = 1", v=x), token)
+    if not {"skewsymmetric", "antisymmetric"}.isdisjoint(words[:2]) and "matrix" in said.kinds:
+        for x in said.subjects if said.is_assumed else ():
+            yield Meaning(f"{plain_name(x)} is skew-symmetric", laws_of(r"A^\top = -A", A=x), token)
     if said.is_of_measures and "probability" in said.unknown.split()[:2]:
         for x in [x for x in said.subjects if x.text in usage.measures]:
             relations = (Relation("eq", whole_space(x), ONE),)

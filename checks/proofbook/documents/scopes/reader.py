@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
+    AVERAGES,
     ZERO,
     Node,
     Relation,
+    bound_in,
     head_of,
     key_of,
     keys_in,
@@ -31,7 +33,7 @@ from proofbook.documents.formulas.relations import (
 from proofbook.documents.formulas.shapes import stem
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes import meanings
-from proofbook.documents.scopes.cases import cases_among, cases_of
+from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
@@ -59,6 +61,7 @@ from proofbook.documents.scopes.survey import Passage, surveyed
 from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.events import Closing, Comment, Event, Gap, Opening, Reference, Words
 from proofbook.documents.source.tokens import SourceToken
+from proofbook.language.signature import OPPOSITE
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES, _RESUMED_WITHIN = 2, 4
@@ -91,17 +94,20 @@ class _Reader:
         self.remarks = Remarks(self.ledger)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
         self.generality = Generality(self.ledger, self.remarks, lambda: self.instructions[-1][1].declared)
-        self.stretch = Passage(None)
+        self.stretch, self.cases = Passage(None), Cases(self.ledger)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.sentences_since = 0
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
         self.displayed_chain = self.chain  # which a later display may resume
         self.restrictions: list[tuple[Node, str]] = []  # of the sentence in hand
+        self.fixed: list[Node] = []  # the symbols of which that sentence picks one value
+        self.is_unsure = False  # it speaks of what is likely, or of the average
         self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
+        self.generality.counters |= stretch.counters
         if stretch.heading:
             self.outline.enter(stretch.heading)
         self.instructions = [pair for pair in self.instructions if pair[0].is_open]
@@ -165,6 +171,9 @@ class _Reader:
         self.remarks.read(sentence, quantified, local)
         links = self.links(sentence)
         self.restrictions = _restrictions(links, descriptions)
+        self.fixed = _picked(quantified, descriptions)
+        self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words)
+        self.turn(sentence, links, own)
         if outer.kind != "definition":
             usage = self.stretch.usage
             described = (found for said in descriptions for found in meanings.of_description(said, usage))
@@ -212,6 +221,23 @@ class _Reader:
                 self.ledger.state(premise, outer)
         own.is_open = False
 
+    def turn(self, sentence: Sentence, links: list[Link], own: Frame) -> None:
+        """Leave a case where the text does. What a proof supposes of the k-th term is about one k."""
+        outer = self.outline.frame
+        if left := self.cases.turn(sentence, links, outer):
+            for link in left.links:
+                self.remarks.stray(link, outer)
+            if len(left.relations) == 1 and not lexicon.ELSEWISE.isdisjoint(sentence.words):
+                (op, *sides), sign = left.relations[0], left.links[0].sign
+                for other in [OPPOSITE[op]] if op in OPPOSITE else ():
+                    fact = Stated(Relation(other, *sides), HYPOTHESIS)
+                    self.ledger.state(Premise(fact, (), (sign.source.name, sign.line)), own)
+        if outer.kind == "proof" or not lexicon.INDUCTION.isdisjoint(sentence.words):
+            supposed = [x for x in links if x.role == HYPOTHESIS and x.mention.cue in ("suppose", "assume")]
+            every = tuple(x for mention in sentence.mentions for _, x in quantified_by(mention))
+            for relation in (relation for link in supposed for relation in link.relations):
+                self.remarks.fix(self.generality.implied(relation, every), outer)
+
     def clause(self, link: Link, sentence: Frame) -> Frame | None:
         """How far a theorem's hypothesis surely reaches, if that may be less than the whole theorem."""
         mention = link.mention
@@ -224,13 +250,24 @@ class _Reader:
         for meaning in found:
             place = meaning.token.source.name, meaning.token.line
             for relation in meaning.relations:
+                if self.stretch.has_own_norm:
+                    relation = Relation(
+                        relation.op, *[self.stretch.read(x, Declared()) for x in relation.sides]
+                    )
                 fact = Stated(relation, USUAL, self.generality.points(relation))
                 yield Premise(fact, (), place, condition=meaning.condition)
 
-    def restricted(self, fact: Stated, numbers: tuple[int, ...], link: Link) -> Premise:
+    def restricted(
+        self, fact: Stated, numbers: tuple[int, ...], link: Link, every: tuple[Node, ...]
+    ) -> Premise:
         """With what its sentence says of the values for which it holds, and which is not read."""
         found = dict.fromkeys(said for x, said in self.restrictions if x in fact.every)
-        fact = fact._replace(restricted=tuple(x for x, _ in self.restrictions if x in fact.every))
+        fact = fact._replace(
+            restricted=tuple(x for x, _ in self.restrictions if x in fact.every),
+            implied=tuple(x for x in self.generality.implied(fact.relation, every) if x in fact.every),
+            fixed=tuple(x for x in self.fixed if any(mentions(side, x) for side in fact.relation.sides)),
+            is_unsure=self.is_unsure,
+        )
         return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
 
     def links(self, sentence: Sentence) -> list[Link]:
@@ -312,7 +349,9 @@ class _Reader:
                 if old is None or old.relation != relation:
                     self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
             is_range = link.is_local and link.is_range
-            general = self.generality.general(relation, () if is_range else every)
+            general = self.generality.general(
+                relation, () if is_range else every, self.fixed if link.mention.cue != "define" else ()
+            )
             if name:
                 # "For any d, let t = 1/d" names one number, so no other value can be put for d.
                 general = tuple(x for x in general if mentions(name, x))
@@ -329,7 +368,7 @@ class _Reader:
             fact = Stated(
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
-            premise = self.restricted(fact, (step.number,) if step else (), link)
+            premise = self.restricted(fact, (step.number,) if step else (), link, every)
             if name and frame.kind == "theorem" and general and link.mention.cue == "where":
                 # Notation that a theorem brings in is used after it too.
                 self.ledger.state(
@@ -337,6 +376,8 @@ class _Reader:
                 )
             self.ledger.state(premise, home, [*link.chain.labels, *frame.labels], clause=clause)
             self.remarks.introduce(relation, link, home)
+            if not name and any(x not in general for x in self.generality.labels(relation)):
+                self.remarks.stray(link, home)  # It may yet be meant of each such label.
             if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
                 self.outline.note_supposition()
             elif frame.kind == "proof":
@@ -377,6 +418,9 @@ class _Reader:
                 + self.ledger.results(relation, labels, self.outline.proving)
                 if not (p.fact.origin == LINE and own & set(p.steps)) or _recurs(p, own)
             ]
+            barred = [p for p in step.premises if _does_not_reach(p.fact, relation)]
+            step.premises = [p for p in step.premises if p not in barred]
+            self.remarks.set_aside(barred, self.outline.frame)
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
             laws = (found for one in near for found in of_notation(one, link.sign))
             spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
@@ -386,9 +430,9 @@ class _Reader:
         step.problem = StepProblem(
             relation,
             declared,
-            self.remarks.kinds(reached),
+            self.remarks.kinds(reached | _subscripts(relation)),
             (),
-            self.remarks.wording(link, sentence, reached | _laws(relation), self.outline.frame)
+            self.remarks.wording(link, sentence, reached | _subscripts(relation), self.outline.frame)
             if link.role == CLAIM
             else StepProblem._field_defaults["wording"],
             tuple(sorted(x for x in self.stretch.arrays if x.removesuffix("()") in reached)),
@@ -452,14 +496,15 @@ class _Reader:
         guards: tuple[Relation, ...],
     ) -> None:
         frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
-        every = self.generality.general(relation, every)
+        said, every = every, self.generality.general(relation, every, self.fixed)
         # A guard may be on the indices alone, as in "for i != j".
         keys = keys_of(relation) | set(map(key_of, every))
         case = tuple(r for condition in self.case for r in condition.relations if not is_kind(r))
-        guards = case or tuple(guard for guard in guards if keys_of(guard) & keys)
+        is_conditional = link.mention.follows_if
+        guards = case or tuple(guard for guard in guards if is_conditional or keys_of(guard) & keys)
         fact = Stated(relation, LINE, every, guards)
         if frame.kind != "theorem":
-            line = self.restricted(fact, numbers, link)
+            line = self.restricted(fact, numbers, link, said)
             home = frame if frame.kind != "definition" else self.outline.afterlife(frame)
             self.ledger.state(line, home, link.chain.labels)
             self.outline.note_line(line)
@@ -495,15 +540,40 @@ def _restrictions(links: list[Link], descriptions: list[Description]) -> list[tu
     return found
 
 
+def _picked(quantified: list[tuple[str, Node]], descriptions: list[Description]) -> list[Node]:
+    """The x of "let x be such that", and of "for each x there is a C", since that C serves one x."""
+    last = max((place for place, (word, _) in enumerate(quantified) if word == "some"), default=0)
+    named = [said for said in descriptions if said.mention.mood == SUPPOSES and said.mention.is_first]
+    bare = [said for said in named if not said.mention.quantifier and not said.mention.chains[0].signs]
+    return [
+        *[x for word, x in quantified[:last] if word == "every"],
+        *[x for said in bare for x in said.subjects],
+    ]
+
+
+def _does_not_reach(fact: Stated, step: Relation) -> bool:
+    """What is likely does not bound a mean, and what holds of one x does not hold under a binder over x."""
+    means = [part for part in walk(*step.sides) if part.op in AVERAGES]
+    drawn = {x for mean in means if mean.args[0].args for x in mean.args[0].args[0].args}
+    is_bound = any(
+        x in drawn or (x in bound_in(*step.sides) and not any(mentions(s, x) for s in step.sides))
+        for x in fact.fixed
+    )
+    return is_bound or (
+        fact.is_unsure and bool(means) and all(x.op not in AVERAGES for x in walk(*fact.relation.sides))
+    )
+
+
 def _recurs(line: Premise, chain: set[int]) -> bool:
     """Whether it is all that a chain has shown so far, of every term. The next link may apply it again."""
     return bool(line.fact.every) and line.fact.relation.op != "eq" and set(line.steps) == chain
 
 
-def _laws(relation: Relation) -> set[str]:
-    """The keys of the letters in the subscripts of its means."""
-    laws = [part for part in walk(*relation.sides) if part.op == "law" and part.args]
-    return {key_of(x) for law in laws for x in law.args[1].args}
+def _subscripts(relation: Relation) -> set[str]:
+    """The keys of the letters in the subscripts of its means, and of what stands under them."""
+    means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
+    inside = {x for x in walk(*means, scripts=True) if x.op == "sym"} - bound_in(*relation.sides)
+    return set(map(key_of, inside))
 
 
 def _name_key(name: Node) -> str:

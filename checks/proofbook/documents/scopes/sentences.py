@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
-from proofbook.documents.formulas.symbols import is_letter
+from proofbook.documents.formulas.symbols import is_letter, symbols_in
 from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
 from proofbook.documents.source.tokens import SourceToken, outermost
 
@@ -180,7 +181,7 @@ class _Clause:
                 self.start(CLAIMS, word)
         elif word in _CLAUSE_ENDS:
             self._pause(word, before, after)
-        elif word in ("not", "no"):
+        elif word in ("not", "no", "without"):
             self.is_denied = True
         elif self.mood == CONDITIONS and word == "which" and before in ("for", "in"):
             self.is_strong = True  # as in "the case for which x = 0"
@@ -210,6 +211,31 @@ class _Clause:
             is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"
         ):
             self.start(CLAIMS, "")
+
+
+def _only_picks_out(items: list[Item], place: int) -> bool:
+    """In "let A be the event that X < 1", what is said of X tells which A is meant, and is not assumed."""
+    words = list(takewhile(lambda item: item not in (*_CLAUSE_ENDS, *lexicon.CONCLUDING), items[place::-1]))[
+        ::-1
+    ]
+    start = next((at for at, item in enumerate(words) if item in ("that", "which")), 0)
+    if start and words[start - 1] in ("event", "probability"):
+        return True
+    named = next((item for item in words[:start] if isinstance(item, Mention)), None)
+    if (
+        named is None
+        or any(chain.signs for chain in named.chains)
+        or "the" not in words[words.index(named) : start]
+    ):
+        return False
+    letters = [
+        set(symbols_in(x.formula.tokens)[: 1 if x is named else None])
+        for x in (named, words[-1])
+        if isinstance(x, Mention)
+    ]
+    return not lexicon.SUPPOSING.isdisjoint(words[: words.index(named)]) and letters[0].isdisjoint(
+        letters[-1]
+    )
 
 
 def _set_moods(sentence: Sentence) -> None:
@@ -268,6 +294,8 @@ def _set_moods(sentence: Sentence) -> None:
                 or "or" in (before, after)
                 or "not" in items[place + 1 : place + 3]
                 or (after in lexicon.GLOSSING and clause.cue == "where")
+                or (after in lexicon.ELSEWISE and any(word in lexicon.IF for word in items[:place]))
+                or _only_picks_out(items, place)
             )
             is_from = before == "from" and after == "to"
             item.is_a_limit = is_from or (before == "to" and items[max(0, place - 3) : place - 2] == ["from"])

@@ -24,6 +24,9 @@ class Stated(NamedTuple):
     is_cited: bool = False
     is_far: bool = False  # it was stated in a section that has ended
     is_accepted: bool = False  # it was itself proved, so a counterexample need not be asked to meet it
+    implied: tuple[Node, ...] = ()  # those of `every` of which the text does not say "for all"
+    fixed: tuple[Node, ...] = ()  # it is about one value of each of these
+    is_unsure: bool = False  # it holds with some probability, or in expectation
     restricted: tuple[Node, ...] = ()  # those of `every` that range over a set which is not read
 
     @property

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
@@ -14,6 +16,7 @@ from proofbook.documents.formulas.nodes import (
     ZERO,
     Node,
     Relation,
+    bound_in,
     flattened,
     indices,
     is_raised,
@@ -29,12 +32,18 @@ from proofbook.documents.formulas.shapes import (
     with_primes_transposed,
     with_raised_indices,
     with_transposes,
+    with_unknown_norms,
 )
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
 from proofbook.documents.scopes.sentences import Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
 from proofbook.documents.source.tokens import Unread, spell
 from proofbook.language.latex_names import LETTERS
+
+_BARE_NORM = re.compile(r"(\\\||\\lVert|\|\|) ?\{?(\\cdot|\.)\}? ?(\\\||\\rVert|\|\|)")
+_EUCLIDEAN = frozenset(
+    ("euclidean", "spectral", "operator", "frobenius", "inner", "hilbert", "standard", "usual")
+)
 
 
 @dataclass
@@ -48,9 +57,12 @@ class Passage:
     arrays: frozenset[str] = frozenset()
     t_is_number: bool = False
     prime_is_transpose: bool = False
+    has_own_norm: bool = False  # the text has said that ‖·‖ is some other norm than the Euclidean
+    counters: frozenset[str] = frozenset()  # the small letters that some sum, integral or extremum runs over
 
     def read(self, tree: Node, declared: Declared) -> Node:
-        """With its superscripts as the section means them."""
+        """With its superscripts and norms as the section means them."""
+        tree = with_unknown_norms(tree, self.has_own_norm, declared)
         tree = flattened(with_primes_transposed(tree)) if self.prime_is_transpose else tree
         if all(part.op != "pow" or part.args[1].text == "2" for part in walk(tree, scripts=True)):
             return tree
@@ -76,8 +88,15 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
         stretch.read(side, Declared()) for stretch, own in zip(stretches, sides, strict=True) for side in own
     ]
     raised = {f"^{i.text}" for x in symbols(*read) for i in symbols(*indices(x)[-1:]) if is_raised(x)}
+    counters, has_own_norm = (
+        frozenset(x.text for x in bound_in(*read) if x.text.islower() and len(x.text) == 1),
+        False,
+    )
     for stretch in stretches:
+        for sentence in filter(_names_the_norm, stretch.contents):
+            has_own_norm = not _is_euclidean(sentence)
         stretch.arrays |= raised
+        stretch.counters, stretch.has_own_norm = counters, has_own_norm
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     measures = {name for stretch in stretches for name in stretch.usage.measures}
@@ -89,6 +108,17 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
         usage.variables |= stretches[0].usage.variables
         usage.after_means, usage.measures = after_means, measures
     return stretches
+
+
+def _names_the_norm(item: Sentence | Event) -> TypeGuard[Sentence]:
+    mentions = item.mentions if isinstance(item, Sentence) and "norm" in item.words else []
+    return any(_BARE_NORM.fullmatch(spell(chain.sides[0])) for x in mentions for chain in x.chains[:1])
+
+
+def _is_euclidean(sentence: Sentence) -> bool:
+    """What is said of matrices leaves the norm of a vector as it is."""
+    spelled = " ".join(spell(mention.formula.tokens) for mention in sentence.mentions)
+    return not _EUCLIDEAN.isdisjoint(sentence.words) or bool(re.search(r"[_^]\{?2|\b2\b|langle", spelled))
 
 
 def _survey(stretch: Passage) -> list[Node]:

@@ -13,7 +13,7 @@ from proofbook.documents.scopes.descriptions import Description, qualifiers_in
 from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Sentence
-from proofbook.documents.scopes.steps import DEFINITION, Wording
+from proofbook.documents.scopes.steps import DEFINITION, Premise, Wording
 from proofbook.documents.source.events import Reference
 
 _MAX_WORDS = 5
@@ -111,6 +111,17 @@ class Remarks:
             or link.mention.cue == "as"
         ):
             self._strays.add(keys, self.ledger.note(link.source[:60], frame))
+
+    def set_aside(self, premises: Iterable[Premise], frame: Frame) -> None:
+        """Note relations that a step is not offered, so that no counterexample overlooks them."""
+        for premise in premises:
+            self._strays.add(
+                keys_of(premise.fact.relation), self.ledger.note(f"line {premise.place[1]}", frame)
+            )
+
+    def fix(self, indices: Iterable[Node], frame: Frame) -> None:
+        """Note that the text has picked one value for each."""
+        self._introduced.add(map(key_of, indices), self.ledger.note("fixed", frame))
 
     def is_fixed(self, index: Node) -> bool:
         """Whether the text has picked one value for a letter, or has said that it is no index."""

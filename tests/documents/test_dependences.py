@@ -1,0 +1,163 @@
+"""Texts in which a dependence or a scope is easily lost. The last step of each is the one that counts."""
+
+import pytest
+
+FALSE = [
+    # An index that is fixed, or only a label
+    r"Assume inductively that $\|w_t\| \le R$. Then \[ \|w_{t+1}\| \le R \]",
+    r"\begin{theorem} Let $a_0 = 1$ and $a_{k+1} = 3a_k$ for all $k \ge 0$. Then $a_k \le 2^k$. "
+    r"\end{theorem}\begin{proof} By induction. Suppose that $a_k \le 2^k$. Then \[ a_{k+1} \le 2^{k+1}"
+    r" \] \end{proof}",
+    r"Assume $L_f \le 1$. Then \[ L_f + L_g \le 2 \]",
+    r"Let $\eta_x = 1/L$ and $\eta_y = 2/L$, where $L > 0$. Then \[ z = \eta_x + \eta_y = 4/L \]",
+    r"Let $n_a = 10$. Let $n_b = 20$. Then \[ z = n_a + n_b = 40 \]",
+    r"Suppose $a_t \le 1$ for infinitely many $t$. Then \[ \sum_{t=1}^T a_t \le T \]",
+    r"Suppose $x_i \ge 1$ for at least one $i$. Then \[ \sum_{i=1}^n x_i \ge n \]",
+    # What holds of each fixed value, at a random one
+    r"Suppose that $\mathbb{P}(|\hat R(h) - R(h)| > \epsilon) \le \delta$ for every fixed $h$. Let "
+    r"$\hat h = \arg\min_h \hat R(h)$. Then \[ \mathbb{P}(|\hat R(\hat h) - R(\hat h)| > \epsilon) \le"
+    r" \delta \]",
+    r"Suppose that $\mathbb{E}[\hat R(h)] = R(h)$ for all $h$. Let $\hat h = \arg\min_h \hat R(h)$. "
+    r"Then \[ \mathbb{E}[\hat R(\hat h)] = R(\hat h) \]",
+    r"Let $X_t$ be random variables. Suppose $\mathbb{E}[X_t] = 0$ for all $t$. Let $\tau$ be a "
+    r"stopping time. Then \[ \mathbb{E}[X_\tau] = 0 \]",
+    r"Let $X_i$ be random variables with $\mathbb{E}[X_i] = 0$ for all $i$. Let $J = \arg\max_i X_i$. "
+    r"Then \[ \mathbb{E}[X_J] = 0 \]",
+    r"Let $X$ be a random variable. Suppose $\mathbb{E}[cX] = 0$ for all $c \in \mathbb{R}$. Then \[ "
+    r"\mathbb{E}[X X] = 0 \]",
+    # A case that has ended
+    r"Let $y = x + c$. If $c \ge 0$, then $y \ge x$. If $c < 0$, then \[ e^y \ge e^x \]",
+    r"Case 1. Suppose $x \ge 0$. Then $|x| = x$. Case 2. Suppose $x < 0$. Then \[ |x| + 1 = x + 1 \]",
+    r"Assume $x \ge 1$. Then $x^2 \ge x$. Now assume $x < 1$. Then \[ x^2 + 1 \ge x + 1 \]",
+    r"\begin{proof} \begin{itemize} \item Suppose $a \ge b$. Then $\max(a,b) = a$. \item Suppose $a < "
+    r"b$. Then \[ \max(a,b) - b = a - b \] \end{itemize} \end{proof}",
+    r"First suppose $x \ge 0$. Then $|x| \le x$. Otherwise, we have \[ |x| + x = 2x \]",
+    r"Suppose first that $\sigma = 1$. In the general case, \[ z = (\sigma x)^2 = \sigma x^2 \]",
+    r"Define $f(x) = x$ if $x \ge 0$, and $f(x) = -x$ otherwise. Then \[ f(2) + 2 = 0 \]",
+    # A dependence that a definition or a word gives
+    r"Let $X$ be a random variable and let $\hat\theta \in \mathbb{R}$ be an estimator computed from "
+    r"$X$. Then \[ \mathbb{E}[\hat\theta X] = \hat\theta \, \mathbb{E}[X] \]",
+    r"Let $Z_i$ be random variables and define $\hat R(h) = \frac1n \sum_{i=1}^n \ell(h, Z_i)$. Then "
+    r"\[ \mathbb{E}\Big[\sup_{h \in H} \hat R(h)\Big] = \sup_{h \in H} \mathbb{E}[\hat R(h)] \]",
+    r"Let $Z_i$ be i.i.d. random variables and define $\hat R(h) = \frac1n \sum_{i=1}^n \ell(h, Z_i)$."
+    r" Then \[ \mathbb{E}\Big[\min_{h \in H} \hat R(h)\Big] \ge \min_{h \in H} \mathbb{E}[\hat R(h)] "
+    r"\]",
+    r"Let $X$ be a random variable and let $\hat f$ be a random function. Then \[ \mathbb{E}[X \hat "
+    r"f(0)] = \hat f(0) \mathbb{E}[X] \]",
+    r"Let $i_t$ be a random index and $\xi$ a random variable. Then \[ \mathbb{E}[\xi f_{i_t}(0)] = "
+    r"\mathbb{E}[\xi] f_{i_t}(0) \]",
+    r"Let $f(x) = w x + b$. Then \[ \frac{\partial}{\partial w} (w f(x)) = f(x) \]",
+    r"Let $L(w) = \sum_{i=1}^n (w - y_i)^2 + \lambda w^2$. Then \[ z = \min_{\lambda \in A} L(w) = "
+    r"\max_{\lambda \in A} L(w) \]",
+    r"Let $r_i = y_i - \theta x_i$. Then \[ z = \min_{\theta} \sum_{j=1}^n r_j^2 = \sum_{j=1}^n r_j^2 \]",
+    r"Let $S$ be a random subset of $[n]$. Then \[ \mathbb{E}\Big[\sum_{i \in S} X_i\Big] = \sum_{i "
+    r"\in S} \mathbb{E}[X_i] \]",
+    r"Let $S$ be a sample. \[ z = \mathbb{E}_{S \sim D^n}\Big[\sum_{x \in S} f(x)\Big] = \sum_{x \in "
+    r"S} f(x) \]",
+    # What is likely, or only picks something out
+    r"Let $X$ be a random variable. Suppose that $X \le \epsilon$ with probability at least "
+    r"$1-\delta$. Then \[ \mathbb{E}[X] \le \epsilon \]",
+    r"Let $X$ be a random variable. Assume $X \le 1$ in expectation. Then \[ \mathbb{E}[\max(X,1)] \le"
+    r" 1 \]",
+    r"Let $A$ be the event that $X \le 1$, where $X$ is a random variable. Then \[ \mathbb{E}[X] \le 1 \]",
+    r"Let $X$ be a random variable and let $p$ be the probability that $X \ge 1$. Then \[ "
+    r"\mathbb{E}[X] \ge 1 \]",
+    r"Let $S$ be the set of indices $i$ such that $x_i \ge 1$. Then \[ \sum_{i=1}^n x_i \ge n \]",
+    r"Let $M$ be the number of rounds in which $\ell_t \ge 1$. Then \[ \sum_{t=1}^T \ell_t \ge T \]",
+    r"Let $\tau$ be the first time such that $x_t \ge 1$. Then \[ x_1 + x_2 \ge 2 \]",
+    # A word that changes the adjective after it
+    r"Let $f$ be a non-convex function. Then \[ 2f(1) \le f(0) + f(2) \]",
+    r"Let $f$ be a log-concave function. Then \[ f\left(\frac{x+y}{2}\right) \ge \frac{f(x)+f(y)}{2} \]",
+    r"Let $A$ be a skew-symmetric matrix. Then \[ A + A^\top = 2A \]",
+    r"Let $A$ be a possibly non-symmetric matrix. Then \[ z = A + A^\top = 2A \]",
+    r"Let $X$ and $Y$ be conditionally independent random variables given $Z$. Then \[ \mathbb{E}[XY] "
+    r"= \mathbb{E}[X]\mathbb{E}[Y] \]",
+    r"Let $X$, $Y$, $Z$ be pairwise independent random variables. Then \[ \mathbb{E}[XYZ] = "
+    r"\mathbb{E}[X]\mathbb{E}[Y]\mathbb{E}[Z] \]",
+    r"Let $X_i$ be non-i.i.d. random variables. Then \[ \mathbb{E}[X_1 X_2] = "
+    r"\mathbb{E}[X_1]\mathbb{E}[X_2] \]",
+    r"Let $X$ and $Y$ be independent random variables given $Z$. Then \[ \mathbb{E}[XY] = "
+    r"\mathbb{E}[X]\mathbb{E}[Y] \]",
+    r"Let $c$ be a possibly negative constant. Then \[ c + 1 \le 1 \]",
+    r"Let $f$ be a function whose gradient is $L$-Lipschitz, and let $x \in \mathbb{R}^d$. Then \[ "
+    r"\|\nabla f(x)\| \le L \]",
+    r"Let $f$ be a function. Assume that the gradient of $f$ is $L$-Lipschitz. Then \[ |f(y) - f(x)| "
+    r"\le L \|y - x\| \]",
+    r"Let $f$ be a function with $M$-Lipschitz Hessian. Then \[ \|\nabla f(x)\| \le M \]",
+    # Other norms and shapes
+    r"Let $\|\cdot\|$ be a norm on $\mathbb{R}^d$ with dual norm $\|\cdot\|_*$, and let $g, x \in "
+    r"\mathbb{R}^d$. Then \[ \langle g, x \rangle \le \|g\| \|x\| \]",
+    r"Let $\|\cdot\|$ be an arbitrary norm on $\mathbb{R}^d$ and let $x, y \in \mathbb{R}^d$. Then \[ "
+    r"\|x+y\|^2 = \|x\|^2 + 2\langle x, y\rangle + \|y\|^2 \]",
+    r"Let $f : [0,1] \to \mathbb{R}$. Then \[ \|f\|_\infty \le \|f\|_2 \]",
+    r"Let $X \in \mathbb{R}^d$ be a random vector and $Z$ a random variable. Then \[ z = "
+    r"\operatorname{Var}(X \mid Z) = \mathbb{E}[(X - \mathbb{E}[X])(X - \mathbb{E}[X])^\top] \]",
+    r"Let $x, y \in \mathbb{R}^d$. Then \[ z = \nabla^2 f(x) \nabla^2 f(y) = \nabla^2 f(y) \nabla^2 "
+    r"f(x) \]",
+    # What is said of one point
+    r"Let $x^*$ be a point such that $T(x^*) = x^*$. Then for any $y$, \[ T(y) - T(x^*) = y - x^* \]",
+    r"Let $w$ be a point such that $\nabla f(w) = -\lambda w$. Then \[ \nabla f(u) + \lambda u = 0 \]",
+    r"Let $v$ satisfy $F(v) = \lambda v$. Then \[ F(u) + F(v) = \lambda(u+v) \]",
+    r"Let $r$ be the solution of $\psi(r) = r^2$. Then \[ \psi(2r) = 4r^2 \]",
+    r"Let $h$ be a hypothesis such that $\hat R(h) = 0$. Then \[ \sup_{h \in H} (R(h) - \hat R(h)) = "
+    r"\sup_{h \in H} R(h) \]",
+    r"Fix a point $x$ with $f(x) = 0$. Then \[ \mathbb{E}_{x \sim D}[f(x)] = 0 \]",
+    r"Let $x$ be such that $f(x) = g(x)$. Then \[ z = \int_0^1 f(x) \, dx = \int_0^1 g(x) \, dx \]",
+    r"Assume that for every $x$ there exists $C$ such that $f(x) \le C$. Then \[ f(u) + f(v) \le 2C \]",
+    r"For all $x, y$ there exists $\xi$ such that $f(x) - f(y) = f'(\xi)(x-y)$. Hence \[ f(a) - f(b) +"
+    r" f(c) - f(d) = f'(\xi)(a-b+c-d) \]",
+]
+TRUE = [
+    r"Assume inductively that $\|w_t\| \le R$. Then \[ \|w_{t+1}\| \le R \]",
+    r"Let $\eta_x = 1/L$ and $\eta_y = 2/L$, where $L > 0$. Then \[ z = \eta_x + \eta_y = 3/L \]",
+    r"Let $n_a = 10$. Let $n_b = 20$. Then \[ z = n_a + n_b = 30 \]",
+    r"First suppose $x \ge 0$. Then $|x| = x$. Otherwise, \[ z = |x| + 1 = -x + 1 \]",
+    r"Let $\sigma = 1$ with probability $1/2$ and $\sigma = -1$ with probability $1/2$. Then \[ z = "
+    r"\mathbb{E}[\sigma + 2] = 2 \]",
+    r"Let $A$ be a skew-symmetric matrix and $x$ a vector. Then \[ z = x^\top A y = -y^\top A x \]",
+    r"Let $\|\cdot\|$ denote the $\ell_1$ norm and let $x \in \mathbb{R}^d$. Then \[ z = \|x\| \ge "
+    r"\|x\|_2 = \sqrt{x^\top x} \] \[ u = 2\|x\| = 2\|x\|_1 \]",
+    r"Let $f : [0,1] \to \mathbb{R}$. Then \[ \|f\|_2 \le \|f\|_\infty \]",
+    r"Let $\xi$ be a random variable. By Jensen, \[ \|\xi\|_1 \le \|\xi\|_2 \]",
+    r"\[ z = \sum_{i \ne j} (a_i - a_j)^2 = 2\sum_{i \ne j} a_i^2 - 2\sum_{i \ne j} a_i a_j \]",
+    r"\[ z = \sum_{i \ne j} a_i b_j + \sum_{i \ne j} a_j b_i = 2\sum_{i \ne j} a_i b_j \]",
+    r"Let $X$ be a random variable. Then \[ z = \mathbb{E}\left[X - \mathbb{E}X\right]^2 = "
+    r"\mathbb{E}X^2 - (\mathbb{E}X)^2 \]",
+    r"Let $X$ be a random variable. Then \[ z = \mathbb{E}[X - c]^2 = \mathbb{E}[X^2] - "
+    r"2c\mathbb{E}[X] + c^2 \]",
+    r"Let $\mathbf{x}$ be a random vector and $Z$ a random variable. Then \[ z = "
+    r"\mathbb{E}[\operatorname{Var}(\mathbf{x} \mid Z)] = \mathbb{E}[\mathbf{x}\mathbf{x}^\top] - "
+    r"\mathbb{E}[\mathbb{E}[\mathbf{x} \mid Z] \mathbb{E}[\mathbf{x} \mid Z]^\top] \]",
+]
+CONDITIONAL = [
+    (r"Assume $x_n \le 1$. Then \[ x_1 \le 1 \]", "meant for every n"),
+    (r"If $y_i \ge 1$, then \[ y_i + y_j \ge 2 \]", "meant for every i"),
+    (r"For example, take $n = 2$. Then $n^2 = 2n$. In general, \[ z = n(n+1) = 3n \]", "n = 2"),
+    (r"Prior work assumes that $x \ge 0$. We drop this assumption. Then \[ |x| + x = 2x \]", "x > 0"),
+    (
+        r"Let $w_t \in \mathbb{R}^d$ be the iterates and let $g_t$ be a random vector. Let $w_{t+1} = w_t "
+        r"- g_t$. Then \[ \mathbb{E}[\langle g_t, w_t \rangle] = \langle \mathbb{E}[g_t], w_t \rangle \]",
+        "w_t is constant",
+    ),
+]
+
+
+@pytest.mark.parametrize("text", FALSE)
+def test_a_step_that_does_not_follow_is_not_accepted(last, text):
+    assert last(text)["verdict"] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("text", TRUE)
+def test_a_step_that_may_be_right_is_not_refuted(last, text):
+    assert last(text)["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(("text", "condition"), CONDITIONAL)
+def test_what_the_text_does_not_say_is_listed(last, text, condition):
+    assert condition in "; ".join(last(text)["conditions"])
+
+
+def test_a_proof_of_one_case_does_not_prove_the_theorem(check):
+    theorem = r"\begin{theorem} Let $x, c$ be real and let $y = x + c$. Then \[ y \ge x \] \end{theorem}"
+    entries = check(theorem + r"\begin{proof} If $c \ge 0$, then $y \ge x$. \end{proof}")
+    assert next(entry for entry in entries if entry.get("role"))["conditions"] == ["c >= 0"]
