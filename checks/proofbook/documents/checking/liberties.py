@@ -56,6 +56,9 @@ def is_contradicted(reading: StepReading, problem: StepProblem) -> bool:
         are_rivals(relation, guard) and guard not in supposed for relation in supposed for guard in guards
     ):
         return True
+    sets = {r.left: r.right for r in supposed if r.op == "eq" and head_of(r.right).text == "set@@"}
+    if any(guard.op == "eq" and sets.get(guard.left, guard.right) != guard.right for guard in guards):
+        return True
     if reading.style.symmetric and any("symmetric" in said for _, said in problem.wording.remarks):
         return True
     put, constants = put_under_means(reading, problem), reading.translation.constants

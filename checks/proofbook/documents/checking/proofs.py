@@ -25,6 +25,7 @@ from proofbook.settings import Settings
 # A document has many steps, so each gets this share of what one claim would. Nearly every proof that is
 # found at all is found early, and at the first reading that holds.
 _SHARE, _INEQUALITY_SHARE, _NAMED_SHARE, _LATER_SHARE, _BLIND_SHARE = 0.08, 0.1, 0.25, 0.03, 0.01
+_LAST_SHARE = 0.4  # for the few steps that are supported
 _DOUBT_SHARE, _INEQUALITY_DOUBT_SHARE = 0.02, 0.2
 CLOCK_MARGIN = 20
 MAX_DECISIONS = 3
@@ -61,7 +62,8 @@ class Proofs:
 
     def affirmed(self, claim: Claim, share: float) -> Decision:
         """The engine's verdict, if it finds a proof or a plain counterexample."""
-        if claim not in self._decisions:
+        is_open = claim in self._decisions and self._decisions[claim].evidence is None
+        if claim not in self._decisions or (is_open and share == _LAST_SHARE):
             self._decisions[claim] = self._noted(affirm(claim, self._with_share(share), CLOCK_MARGIN))
         return self._decisions[claim]
 
@@ -124,6 +126,13 @@ class Proofs:
             if found.trial.status == "holds":
                 share, self.left = _LATER_SHARE, self.left + 1  # The two count as one.
         return self._attempt(reading, share, with_properties)
+
+    def persist(self, reading: StepReading) -> StepOutcome | None:
+        """One longer search, for a reading to which no counterexample was found."""
+        if reading.has_finite_sums and reading.form.relation.op in ("lt", "gt", "ne"):
+            return None
+        found = self._attempt(self._leaner(reading), _LAST_SHARE, False)
+        return found if isinstance(found, StepOutcome) else None
 
     def support(self, reading: StepReading) -> StepOutcome | StepReading | None:
         """For a reading that held and was not proved. None if a point seems to break it."""

@@ -159,7 +159,7 @@ class _Checker:
         for reading in self.held[:MAX_DOUBTED]:
             found = self.proofs.support(reading)
             if isinstance(found, StepOutcome) and found.fields["numeric"]["points"]:
-                return replace(found, is_final=task != FIRM)
+                return self.proofs.persist(reading) or replace(found, is_final=task != FIRM)
             if isinstance(found, StepReading):
                 self.failed[found.form] = found
         return replace(self._open(None), is_final=False) if task == FIRM else self._refute()

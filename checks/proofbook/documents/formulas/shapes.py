@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
+from string import ascii_lowercase
 
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, FUNCTION_KINDS, MATRIX_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
@@ -115,7 +116,8 @@ def with_unknown_norms(tree: Node, is_bare_one_unknown: bool, declared: Declared
     operand, *order = tree.args
     terms = [x.args[0] if x.op == "neg" else x for x in (operand.args if operand.op == "add" else [operand])]
     numbers = [x for x in terms if x.op == "sym" and not is_bold(x) and not declared.says(x, *ARRAY_KINDS)]
-    kinds = (*FUNCTION_KINDS, "random") if order else FUNCTION_KINDS
+    is_of_draws = bool(order) and not any(x.text in ascii_lowercase for x in numbers)
+    kinds = (*FUNCTION_KINDS, "random") if is_of_draws else FUNCTION_KINDS
     if any(declared.says(x, *kinds) for x in numbers) or (
         is_bare_one_unknown and not order and not tree.text
     ):

@@ -386,7 +386,10 @@ class _Translator(Binders):
         if "@@" in head.text or head.text == "const@":
             self.stand_ins[f"the operation {plain_name(head)}"] = None
         found = names.value(tree, places, arguments, hidden, "".join(draw.tag for draw in draws))
-        if "@@" not in head.text and not names.declared.says(tree, "integer") and not names.is_random(tree):
+        is_plain = (
+            "@@" not in head.text and head not in scope.bound and not names.declared.says(tree, "integer")
+        )
+        if is_plain and not names.is_random(tree):
             self.note_if_constant(head, found.term, scope)
         return found._replace(term=abs(found.term)) if head.text == "norm@@" else found
 

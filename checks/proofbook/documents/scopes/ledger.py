@@ -27,6 +27,7 @@ from proofbook.documents.scopes.steps import (
 # How far back the notes on one symbol are followed, and how many facts a step is offered.
 LOOKED_AT, KEPT_FOR_A_SYMBOL, _LINES_KEPT, MAX_PREMISES = 60, 14, 8, 40
 _RESULTS_LOOKED_AT, _RESULTS, _LEAST_SHARE = 200, 6, 0.75
+_FOR_A_TERM = 5
 _REMEMBERED = 100  # notes, or about two pages
 Content = TypeVar("Content")
 
@@ -133,6 +134,7 @@ class Ledger:
     def __init__(self) -> None:
         self.facts: Shelf[Premise] = Shelf()
         self.renewals: Shelf[Renewal] = Shelf()
+        self._by_side: dict[Node, list[Note[Premise]]] = defaultdict(list)
         self._results: list[Note[Premise]] = []
         self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
         self.serial = 0
@@ -164,6 +166,8 @@ class Ledger:
             self._results.append(note)
         else:
             self.facts.add(keys_of(premise.fact.relation), note)
+            for side in premise.fact.relation.sides if premise.fact.origin == LINE else ():
+                self._by_side[side].append(note)
         for label in labels:
             self.labelled[label].append(note)
 
@@ -221,8 +225,8 @@ class Ledger:
         return None if is_case else premise._replace(fact=fact._replace(origin=LAPSED))
 
     def _keeps_its_name(self, note: Note[Premise]) -> bool:
-        """Whether a sequence that is defined has not itself been introduced again."""
-        name = note.content.fact.relation.left
+        """Whether a sequence or a function that is defined has not itself been introduced again."""
+        name = head_of(note.content.fact.relation.left)
         renewals = self.renewals.about(key_of(name)) if name.op == "sym" else None
         return renewals is not None and all(renewal.serial < note.serial for renewal in renewals)
 
@@ -257,8 +261,32 @@ class Ledger:
                     others.append((note, premise))
         return [*firm[:KEPT_FOR_A_SYMBOL], *others[: max(_LINES_KEPT, KEPT_FOR_A_SYMBOL - len(firm))]]
 
+    def _on_its_terms(self, step: Relation, proving: Collection[Frame]) -> dict[Note[Premise], Premise]:
+        """The last lines of open blocks that have a term of the step for a side, or a term of such a line."""
+        found, terms = dict[Note[Premise], Premise](), list(step.sides)
+        for _ in range(2):
+            parts = dict.fromkeys(
+                part for part in walk(*terms) if part.args and part.op not in ("sym", "neg")
+            )
+            for note in (
+                note for part in parts for note in self._by_side.get(part, ())[: -1 - _FOR_A_TERM : -1]
+            ):
+                if (
+                    note.frame.is_open
+                    and len(found) < _LINES_KEPT
+                    and (premise := self._standing(note, proving))
+                ):
+                    found[note] = premise
+            terms = [side for premise in found.values() for side in premise.fact.relation.sides]
+        return found
+
     def premises(
-        self, keys: Collection[str], cited: Collection[str], proving: Collection[Frame], depth: int = 4
+        self,
+        keys: Collection[str],
+        cited: Collection[str],
+        proving: Collection[Frame],
+        depth: int = 4,
+        step: Relation | None = None,
     ) -> list[Premise]:
         """What is cited, what bears on these symbols, and what is firm about those that they bring in."""
         found: dict[Note[Premise], Premise] = {}
@@ -282,7 +310,14 @@ class Ledger:
             pending = sorted({key for relation in brought for key in keys_of(relation)} - seen)
             if len(found) > 2 * MAX_PREMISES:
                 break
-        own = set(keys)
+        own, alike = set(keys), self._on_its_terms(step, proving) if step else {}
+        found = alike | found
+        named = [
+            note
+            for note, p in found.items()
+            if p.fact.origin == DEFINITION and key_of(head_of(p.fact.relation.left)) in own
+        ]
+        wanted = {found[note] for note in (*alike, *named)}
 
         def rank(note: Note[Premise]) -> tuple[bool, bool, bool, int]:
             fact = found[note].fact
@@ -293,7 +328,8 @@ class Ledger:
                 -note.serial,
             )
 
-        return _latest([found[note] for note in sorted(found, key=rank)])[:MAX_PREMISES]
+        ranked = _latest([found[note] for note in sorted(found, key=rank)])
+        return [p for place, p in enumerate(ranked) if place < MAX_PREMISES or p in wanted]
 
 
 def _latest(premises: list[Premise]) -> list[Premise]:

@@ -414,7 +414,7 @@ class _Reader:
             own = {step.number for _, step in self.chain if step and (link.place or link.is_resumed)}
             step.premises = [
                 p
-                for p in self.ledger.premises(keys, labels, self.outline.at_stake)
+                for p in self.ledger.premises(keys, labels, self.outline.at_stake, step=relation)
                 + self.ledger.results(relation, labels, self.outline.proving)
                 if not (p.fact.origin == LINE and own & set(p.steps)) or _recurs(p, own)
             ]

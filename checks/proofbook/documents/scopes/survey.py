@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
+from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
@@ -41,6 +42,7 @@ from proofbook.documents.source.tokens import Unread, spell
 from proofbook.language.latex_names import LETTERS
 
 _BARE_NORM = re.compile(r"(\\\||\\lVert|\|\|) ?\{?(\\cdot|\.)\}? ?(\\\||\\rVert|\|\|)")
+_OF_NOTATION = lexicon.LASTING | {"denote", "write", "use", "fix"}
 _EUCLIDEAN = frozenset(
     ("euclidean", "spectral", "operator", "frobenius", "inner", "hilbert", "standard", "usual")
 )
@@ -93,10 +95,13 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
         False,
     )
     for stretch in stretches:
+        stretch.has_own_norm = has_own_norm
         for sentence in filter(_names_the_norm, stretch.contents):
-            has_own_norm = not _is_euclidean(sentence)
+            stretch.has_own_norm = not _is_euclidean(sentence)
+            if not _OF_NOTATION.isdisjoint(sentence.words):
+                has_own_norm = stretch.has_own_norm
         stretch.arrays |= raised
-        stretch.counters, stretch.has_own_norm = counters, has_own_norm
+        stretch.counters = counters
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     measures = {name for stretch in stretches for name in stretch.usage.measures}
