@@ -106,6 +106,53 @@ FALSE = [
     r"Assume that for every $x$ there exists $C$ such that $f(x) \le C$. Then \[ f(u) + f(v) \le 2C \]",
     r"For all $x, y$ there exists $\xi$ such that $f(x) - f(y) = f'(\xi)(x-y)$. Hence \[ f(a) - f(b) +"
     r" f(c) - f(d) = f'(\xi)(a-b+c-d) \]",
+    # A guard, or a case that is left in other words
+    r"Assume that $\mathbb{E}[X_i X_j] = 0$ for all $i, j$ with $i \ne j$. Then \[ \mathbb{E}[X_1 X_1] = 0"
+    r" \]",
+    r"Let $g$ be a function. Assume that $g(x) \le 1$ for all $x$ with $|x| \le 1$. Then \[ g(5) \le 1 \]",
+    r"Define $h(x) = x^2/2$ if $|x| \le 1$, and $h(x) = |x| - 1/2$ if $|x| > 1$. Then \[ z = 2h(1/2) = 0 "
+    r"\]",
+    r"Let $g$ be a function. Assume that $g(x) \le 1$ for all $|x| \le 1$. Then \[ g(5) \le 1 \]",
+    r"\begin{proof} We use induction on $n$. First let $n = 1$. Then both sides agree. Now assume that the"
+    r" claim holds for $n$. Then \[ z = \frac{n(n+1)}{2} + (n+1) = \frac{(n+1)(2n+1)}{2} \] \end{proof}",
+    r"\begin{proof} We use induction on $n$. First let $n = 1$. Then both sides agree. Now assume $n \ge "
+    r"2$. Then \[ z = \frac{n(n+1)}{2} + (n+1) = \frac{(n+1)(2n+1)}{2} \] \end{proof}",
+    r"\begin{proof} Suppose $p = 1$. Then the claim is trivial. Now suppose $p \ge 2$. Then \[ p^2 \le p "
+    r"\] \end{proof}",
+    r"\begin{proof} Let $x$ be real. First suppose $x \ge 0$. Then $|x| = x$. For $x < 0$, we have \[ |x| "
+    r"+ 1 = x + 1 \] \end{proof}",
+    r"\begin{proof} Let $x$ be real. Suppose that $x > 1$. This contradicts the minimality of the "
+    r"solution. Therefore $x \le 1$, and \[ x^3 \ge 1 \] \end{proof}",
+    r"\begin{proof} Let $x, y$ be real. Suppose that $x = y$. Then $x^2 = y^2$. Conversely, suppose that "
+    r"$x^2 = y^2$. Then \[ x - y = 0 \] \end{proof}",
+    r"\begin{proof} Let $x$ be real. \paragraph{Case 1.} Suppose $x \ge 0$. Then $|x| = x$. "
+    r"\paragraph{Case 2.} Here $x$ is negative, and \[ |x| + 1 = x + 1 \] \end{proof}",
+    r"\begin{proof} Let $c$ be real. First suppose that $c$ is positive. Then $|c| = c$. Now suppose that "
+    r"$c$ is negative. Then \[ |c| + 1 = c + 1 \] \end{proof}",
+    r"\begin{lemma} Let $f$ be a function. (a) If $f$ is convex, then $2f(1) \le f(0) + f(2)$. (b) If $f$ "
+    r"is concave, then \[ 2f(1) \le f(0) + f(2). \] \end{lemma}",
+    r"\begin{proof} Let $X, Y$ be random variables. First assume that $X$ and $Y$ are independent. Then "
+    r"$\mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y]$. In the general case, \[ \operatorname{Var}(X+Y) = "
+    r"\operatorname{Var}(X) + \operatorname{Var}(Y) \] \end{proof}",
+    # A base, an event, a matrix function or a sign
+    r"\section{Notation} We study channel capacity. Throughout, all logarithms are to base $2$. "
+    r"\section{Proofs} \begin{lemma} For all $x > 0$, \[ \log(1+x) \le x \] \end{lemma}",
+    r"Let $X$ be a random variable. Suppose that $X \le \epsilon$ with probability at least $1-\delta$. "
+    r"Then $2X \le 2\epsilon$. Hence \[ \mathbb{E}[2X] \le 2\epsilon \]",
+    r"Let $X$ be a random variable. Suppose that $X \le \epsilon$ holds with prob.\ $1-\delta$. Hence \[ "
+    r"\mathbb{E}[X] \le \epsilon \]",
+    r"Let $X$ be a random variable. Assume that $X \le \epsilon$ except on an event of probability "
+    r"$\delta$. Hence \[ \mathbb{E}[X] \le \epsilon \]",
+    r"Let $X$ be a random variable. Conditioned on $X \ge 1$, we have $X^2 \ge X$. Hence \[ "
+    r"\mathbb{E}[X^2] \ge \mathbb{E}[X] \]",
+    r"\begin{lemma}\label{l} Let $X$ be a random variable and $\delta \in (0,1)$. With probability at "
+    r"least $1-\delta$, \[ |X| \le \log(1/\delta) \] \end{lemma} By Lemma \ref{l}, \[ \mathbb{E}[|X|] \le "
+    r"\log(1/\delta) \]",
+    r"Let $A$ and $B$ be symmetric matrices. Then \[ e^{A+B} = e^A e^B \]",
+    r"Let $A$ and $B$ be positive definite matrices. Then \[ \log(AB) = \log A + \log B \]",
+    r"Let $y \in \{-1, 1\}$. Suppose $f(x) \le g(x)$. Then \[ y f(x) \le y g(x) \]",
+    r"Let $u, v \in \mathbb{R}^d$ and $c \in \mathbb{R}$. Suppose $\|u\| \le R$. Then \[ c\|u\| \le cR \]",
+    r"Suppose $a_n = o_p(1)$ and $b_n = o_p(1)$. Then \[ a_n - b_n = 0 \]",
 ]
 TRUE = [
     r"Assume inductively that $\|w_t\| \le R$. Then \[ \|w_{t+1}\| \le R \]",
@@ -128,6 +175,52 @@ TRUE = [
     r"Let $\mathbf{x}$ be a random vector and $Z$ a random variable. Then \[ z = "
     r"\mathbb{E}[\operatorname{Var}(\mathbf{x} \mid Z)] = \mathbb{E}[\mathbf{x}\mathbf{x}^\top] - "
     r"\mathbb{E}[\mathbb{E}[\mathbf{x} \mid Z] \mathbb{E}[\mathbf{x} \mid Z]^\top] \]",
+    # Cases, implications and contradictions
+    r"Assume $0 \le \gamma \le 1$. If $\gamma = 1$, then the bound is trivial. We have \[ z = \gamma^2 + 1"
+    r" \le \gamma + 1 \]",
+    r"\begin{proof} Let $x$ be real. Assume $x \ge 1$. If $x = 1$, then the claim is trivial. Hence \[ z ="
+    r" x^2 + 1 \ge x + 1 \] \end{proof}",
+    r"\begin{proof} Let $n$ be an integer. Assume $n \ge 2$. If $n = 2$, the claim is trivial. Otherwise, "
+    r"\[ n^2 \ge 3n \] \end{proof}",
+    r"Let $x$ be real. Assume $x \ge 1$. Consider the function $u = x^2$. If $x < 1$, the bound would be "
+    r"different. Then \[ z = x^2 + 1 \ge x + 1 \]",
+    r"Define $h(x) = x^2/2$ if $|x| \le 1$, and $h(x) = |x| - 1/2$ if $|x| > 1$. Then \[ z = 2h(1/2) = 1/4"
+    r" \]",
+    r"\begin{proof} Let $x$ be real. Note that $|x| \le 1$ implies $x^2 \le |x|$. \end{proof}",
+    r"\begin{lemma} Let $a, b > 0$. Then $a \le b$ implies \[ 2a^2 \le a^2 + b^2. \] \end{lemma}",
+    r"\begin{lemma} Let $a, b$ be real. The following statements are equivalent. \begin{enumerate} \item "
+    r"$a^2 + b^2 \le 2ab$. \item $(a-b)^2 \le 0$. \end{enumerate} \end{lemma}",
+    r"\begin{proof} Let $a, b > 0$. Suppose not. Then \[ a^2 + b^2 < 2ab. \] This is absurd. \end{proof}",
+    r"\begin{proof} Let $a, b > 0$. Assume that the claim is false. Then \[ a^2 + b^2 < 2ab. \] This is "
+    r"absurd. \end{proof}",
+    r"\begin{proof} Let $x$ be real. Suppose that $x > 1$. This contradicts the minimality of the "
+    r"solution. Therefore, \[ z = |1 - x| = 1 - x \] \end{proof}",
+    r"Let $x$ be real. Suppose for contradiction that $x > 1$. Then $x^2 > 1$, a contradiction. Therefore,"
+    r" \[ z = 2x + 1 \le 3 \]",
+    r"\begin{proof} Let $c$ be real. First suppose that $c$ is positive. Then $|c| = c$. Otherwise, \[ z ="
+    r" |c| + 1 = 1 - c \] \end{proof}",
+    # Orders, bases, generic constants and filtrations
+    r"Hence \[ T_n = Z_n + O_p(n^{-1/2}) + O_p(n^{-1/2}) = Z_n + O_p(n^{-1/2}) \]",
+    r"By Slutsky's theorem, \[ T_n = o_p(1) + o_p(1) = o_p(1) \]",
+    r"\[ T_n = \mathcal{O}_{\mathbb{P}}(1) + \mathcal{O}_{\mathbb{P}}(1) = \mathcal{O}_{\mathbb{P}}(1) \]",
+    r"\[ T_n = 2\omega(1) = \omega(1) \]",
+    r"\[ z = \mathrm{poly}(n) \cdot \mathrm{poly}(n) = \mathrm{poly}(n) \]",
+    r"\section{Notation} We study channel capacity. Throughout, all logarithms are to base $2$. "
+    r"\section{Proofs} Let $n \ge 1$ be an integer. Then \[ H = \log 2^n = n \]",
+    r"\section{Notation} We study channel capacity. Throughout, all logarithms are to base $2$. "
+    r"\section{Proofs} Let $P > 0$. Then \[ R = \frac12 \log(4P) = 1 + \frac12 \log P \]",
+    r"We study channel capacity. Throughout, all logarithms are to base $2$. Let $x > 0$. Then \[ z = "
+    r"2^{\log x} = x \]",
+    r"We study sparse regression. Let $C > 0$ denote a generic constant. Let $n \ge 1$ and $\sigma > 0$. "
+    r"Then \[ R_n \le 2C \sigma^2 / n \le C \sigma^2 / n \]",
+    r"Throughout, $C > 0$ denotes a constant that may change from line to line. Let $x > 0$. Then \[ z = "
+    r"Cx + Cx \le Cx \]",
+    r"Let $X$ be a random variable. Then \[ z = \mathbb{E}[\mathbb{E}[X \mid \mathcal{F}_{t+1}] \mid "
+    r"\mathcal{F}_{t}] = \mathbb{E}[X \mid \mathcal{F}_{t}] \]",
+    r"Let $g_t$ be a random vector. Then \[ z = \mathbb{E}_t[\mathbb{E}_{t+1}[\|g_t\|^2]] = "
+    r"\mathbb{E}_{t}[\|g_t\|^2] \]",
+    r"Let $X_t$ be random variables and let $\mathcal{F}_t = \sigma(X_1, \dots, X_t)$. Then \[ z = "
+    r"\mathbb{E}[X_t X_{t+1} \mid \mathcal{F}_t] = X_t \mathbb{E}[X_{t+1} \mid \mathcal{F}_t] \]",
 ]
 CONDITIONAL = [
     (r"Assume $x_n \le 1$. Then \[ x_1 \le 1 \]", "meant for every n"),
@@ -161,3 +254,18 @@ def test_a_proof_of_one_case_does_not_prove_the_theorem(check):
     theorem = r"\begin{theorem} Let $x, c$ be real and let $y = x + c$. Then \[ y \ge x \] \end{theorem}"
     entries = check(theorem + r"\begin{proof} If $c \ge 0$, then $y \ge x$. \end{proof}")
     assert next(entry for entry in entries if entry.get("role"))["conditions"] == ["c >= 0"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\begin{theorem} Let $a, b$ be real. Then \[ (a+b)^2 = 4ab \] \end{theorem}\begin{proof} Suppose "
+        r"first that $a = b$. Then both sides are $4b^2$. The general case is similar. \end{proof}",
+        r"\begin{theorem} For all $\eta > 0$ and $L > 0$, \[ \eta - L\eta^2/2 \ge \eta/2 \] "
+        r"\end{theorem}\begin{proof} Take $\eta = 1/L$. The claim follows. \end{proof}",
+        r"\begin{theorem} Let $x$ be real. Then \[ x^3 + x \ge 0 \] \end{theorem}\begin{proof} Suppose first "
+        r"that $x$ is positive. Then \[ x^3 + x \ge 0. \] The other case is similar. \end{proof}",
+    ],
+)
+def test_what_a_proof_chooses_is_no_premise_of_its_statement(check, text):
+    assert next(entry for entry in check(text) if entry.get("role"))["verdict"] == "refuted"

@@ -54,7 +54,9 @@ NAMED_RESULTS = _words(
 
 # The text leaves the case that it has supposed.
 ELSEWISE = _words("otherwise else")
-TURNING = ELSEWISE | _words("ingeneral dropassumption")
+TURNING = ELSEWISE | _words("ingeneral dropassumption nextcase conversely")
+ABSURD = _words("contradiction contradict absurd impossible")
+GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
 UNSURE = _words("withprobability inexpectation")
 BY_CHANCE = _words("random stopping estimator")
@@ -120,6 +122,20 @@ _COMPOUNDS = (
     (rf"\b(non|quasi|log|skew|anti|pseudo|semi|sub|super)[- ](?={'|'.join([*KINDS, *SIGNS])})", r"\1"),
     (r"\bin (the )?general( case)?\b(?! form| setting)", "ingeneral"),
     (r"\b(drop|remov|relax)\w* (th\w+|our) (assumption|restriction|condition)s?", "dropassumption"),
+    (r"\bin (both|either|all) cases?\b|\bcase ([2-9]|ii+|iv|\(?[b-d]\)|\(ii+\))(?!\w)", "nextcase"),
+    (r"\b(for )?the (converse|other direction|reverse direction)\b", "conversely"),
+    (
+        r"\b(suppose|assume) (not|otherwise|the contrary|(that )?the \w+ (is false|fails))\b",
+        "suppose absurdly",
+    ),
+    (
+        r"\bwith prob\.|\b(except )?on (an|the|this|that) event\b|\bcondition(ed|al|ally) on\b",
+        "with withprobability",
+    ),
+    (
+        r"\b(suppose|assume),? (\w+( the sake of| way of| a)* contradiction|\w+ the contrary),?",
+        "suppose",
+    ),
     (r"\bwithout loss of generality\b", "wlog"),
     (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),
     (r"\b(in expectation|on average)\b", "in inexpectation"),

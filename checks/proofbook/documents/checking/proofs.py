@@ -219,6 +219,7 @@ class Proofs:
     ) -> StepOutcome | StepReading:
         claim, assumed = self._posed(reading, with_properties)
         is_barred = self._begs_the_question(reading) or liberties.is_contradicted(reading, self.problem)
+        is_barred |= reading.form.is_stronger and self.readings.narrows(reading, assumed)
         if is_barred or conditions.amounts_to(assumed, claim.statement):
             return reading._replace(trial=Trial("unknown"))
         is_new = claim not in self._decisions

@@ -38,12 +38,14 @@ from proofbook.documents.formulas.translation import MATRIX_NORM, Assumed, Trans
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim, unfold
+from proofbook.language.sorts import REAL
 from proofbook.language.subterms import subterms
 from proofbook.language.terms import Term
 from proofbook.search import Budget, Trial, trial
 
 ROUNDED = "the decimal is rounded or cut to the digits that are printed"
 _WIDER = "a sum takes in the like term that is subtracted after it"
+_POWERS_OF_TWO = [(Node("num", (), text),) for text in "248"]
 _TRIAL_WORK, _LEAST_CHARGE = 80, 5
 _SHAPES, _GRADIENT = tuple(f" is {kind}}}" for kind in FUNCTION_KINDS[1:]), " has the gradient } #2"
 
@@ -234,6 +236,18 @@ class Readings:
             )
         )
 
+    def narrows(self, reading: StepReading, assumed: Sequence[Term]) -> bool:
+        """Whether some guard takes a symbol to be positive that the text lets have other values."""
+        ranged = self._free(reading) | {
+            x
+            for given in reading.translation.assumed[: len(reading.givens)]
+            if len(given.free) == 1
+            for x in given.free
+        }
+        return any(
+            term in reading.guards and term == (x > 0) for x in ranged if x.sort == REAL for term in assumed
+        )
+
     def _signs(self, reading: StepReading) -> tuple[Term, ...]:
         return conditions.signs(reading.translation.claim, reading.translation.signed, self._free(reading))
 
@@ -304,7 +318,8 @@ class Readings:
         if rounded := _rounded(form.relation):
             yield self.test(form, givens, style, rounded)._replace(notes=(ROUNDED,))
         parts = list(walk(*form.relation.sides))
-        is_numeric = any(part.op == "log" and not unknowns(part) for part in parts)
+        logs = [part for part in parts if part.op == "log"]
+        is_numeric = any(not unknowns(x) or x.args[0].args[:1] in _POWERS_OF_TWO for x in logs)
         if (
             is_numeric
             and form.relation.op == "eq"

@@ -40,6 +40,7 @@ class Usage:
     mentioned: set[str] = field(default_factory=set)  # alone in the prose
     variables: set[Node] = field(default_factory=set)  # e or pi, where the text defines or bounds it
     after_means: set[str] = field(default_factory=set)  # the brackets that follow E, and "" for none
+    base: Node | None = None  # of `log`, if the text gives one
     integrated: Node | None = None  # the variable of the last integral
     ambiguities: list[str] = field(default_factory=list)  # readings that were chosen against some evidence
     guesses: list[str] = field(default_factory=list)  # readings that were chosen for want of evidence

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
-from proofbook.documents.formulas.nodes import ONE, Node, node, operation, symbol
+from proofbook.documents.formulas.nodes import ONE, Node, indices, node, operation, plain_name, symbol
 from proofbook.documents.formulas.ranges import EXTREMA, without_ellipsis
 from proofbook.documents.formulas.symbols import is_letter, opaque, script, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
@@ -33,6 +33,7 @@ _WORDS = (
 )
 _BIG = (r"\sum", r"\prod", r"\int", r"\iint", r"\lim")
 _SETS = (r"\emptyset", r"\varnothing")
+_ORDERS_OF_GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "poly@", "polylog@")
 
 
 def command(cursor: FormulaCursor) -> Node | None:
@@ -135,6 +136,12 @@ def named(cursor: FormulaCursor, head: Node) -> Node | None:
     if head.text == "d@":
         raise Unread("a differential outside an integral or a derivative is not read")
     if (
+        head.text in _ORDERS_OF_GROWTH
+        and len(head.args) == 1
+        and plain_name(indices(head)[0]) in ("p", "P", "Pbb")
+    ):
+        head = head._replace(args=())  # in probability
+    if (
         stream.peek() not in ("(", "[")
         or head.args
         or head.text in cursor.usage.functions | cursor.usage.values
@@ -145,7 +152,10 @@ def named(cursor: FormulaCursor, head: Node) -> Node | None:
         return node("gamma" if head.text == "Gamma" else "Phi", cursor.part(cursor.bracketed()))
     if head.text == "kl@" and count == 2:
         return node("kl", *map(cursor.part, split(cursor.bracketed(), ",", r"\|")))
-    if head.text in ("O", "o", "Ocal", "Otilde", "Ocaltilde") and count == 1:
+    if (head.text in _ORDERS_OF_GROWTH and count == 1) or (head.text, spell(cursor.ahead())) == (
+        "omega",
+        "1",
+    ):
         return operation("O", cursor.part(cursor.bracketed()))
     return None
 
@@ -172,6 +182,7 @@ def _operand(cursor: FormulaCursor, name: str) -> Node:
 def _function(cursor: FormulaCursor, name: str) -> Node:
     stream, op = cursor.stream, FUNCTIONS[name]
     base, power = (cursor.part(tokens) if tokens else None for tokens in cursor.scripts())
+    base = base or (cursor.usage.base if name == "log" else None)
     if base and op != "log":
         raise Unread(f"a subscript on {op} is not read")
     if power == node("neg", ONE):

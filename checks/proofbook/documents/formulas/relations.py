@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -61,13 +62,29 @@ def is_plain_range(relation: Relation) -> bool:
     return op != "eq" and any(x.op == "sym" and not unknowns(y) for x, y in ((left, right), (right, left)))
 
 
+def _as_bound(relation: Relation) -> tuple[Node, str, Fraction] | None:
+    """A term, how it compares with a number, and that number."""
+    op, left, right = relation
+    for term, sign, other in ((left, op, right), (right, MIRRORED.get(op, op), left)):
+        size = other.args[0] if other.op == "neg" else other
+        if size.op == "num":
+            return term, sign, Fraction(size.text) * (-1 if other.op == "neg" else 1)
+    return None
+
+
 def are_rivals(old: Relation, new: Relation) -> bool:
-    """As x < 0 and x >= 0 are, or n = 1 and n = 2."""
-    if is_value(old) and is_value(new):
-        return old.left == new.left and old.right != new.right
-    turned = new.op if new.sides == old.sides else MIRRORED.get(new.op, new.op)
-    is_weaker = {old.op, turned} in ({"lt", "le"}, {"gt", "ge"}, {"lt", "ne"}, {"gt", "ne"})
-    return set(old.sides) == set(new.sides) and old.op != turned and not is_weaker
+    """Whether they plainly cannot both hold, as x < y and y <= x cannot, or n = 1 and n >= 2."""
+    if old.op not in COMPARISONS or new.op not in COMPARISONS:
+        return False
+    first, second = _as_bound(old), _as_bound(new)
+    if set(old.sides) == set(new.sides):
+        turned = new.op if new.sides == old.sides else MIRRORED.get(new.op, new.op)
+        first, second = (old.left, old.op, Fraction(0)), (old.left, turned, Fraction(0))
+    if first is None or second is None or first[0] != second[0]:
+        return False
+    (_, one, a), (_, other, b) = first, second
+    points = (min(a, b) - 1, a, (a + b) / 2, b, max(a, b) + 1)
+    return not any(getattr(operator, one)(x, a) and getattr(operator, other)(x, b) for x in points)
 
 
 def is_kind(relation: Relation) -> bool:

@@ -17,11 +17,12 @@ from proofbook.documents.formulas.algebra import (
     transposed,
 )
 from proofbook.documents.formulas.binders import WORKED_OUT, Binders, written_as
-from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, MATRIX_KINDS, Declared
 from proofbook.documents.formulas.names import Enclosure, Names, Style
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     BINDERS,
+    CONSTANTS,
     SLOPES,
     ZERO,
     Node,
@@ -272,6 +273,12 @@ class _Translator(Binders):
             return first._replace(term=-first.term)
         if op == "div":
             return first._replace(term=first.term / algebra.number(values[1]))
+        if op in ("exp", "log") or (op == "pow" and tree.args[0] == CONSTANTS[0]):
+            is_said = any(self.names.declared.says(x, *MATRIX_KINDS) for x in symbols(tree))
+            if is_said and s.is_matrix(matrix := values[-1].term.sort):
+                name = "log" if op == "log" else "exp"
+                self.stand_ins[f"the {name} of a matrix"] = None
+                return Value(self.names.applied((name, matrix), f"{name}m", matrix, [values[-1].term]))
         if op == "pow":
             return self._power(first, algebra.number(values[1]))
         if op == "transpose":

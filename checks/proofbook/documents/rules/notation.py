@@ -130,7 +130,15 @@ def unknown_distribution(case: Case) -> Caveat | None:
         part.args[0].args and part.args[0].args[0].args for part in case.parts if part.op in AVERAGES
     )
     is_general = bool(case.wording.quantified) or not case.wording.has_background
-    if case.translation.inferred or not is_general or (is_drawn and not case.wording.quantified):
+    means = [part for part in case.parts if part.op in AVERAGES]
+    is_given_a_past = any(x.text.endswith("cal") for mean in means for x in mean.args[2:] if x.op == "sym")
+    is_given_a_past |= len({mean.args[0] for mean in means}) > 1
+    if (
+        case.translation.inferred
+        or is_given_a_past
+        or not is_general
+        or (is_drawn and not case.wording.quantified)
+    ):
         names = ", ".join(name_to_latex(plain_name(x)) for x in case.translation.inferred if x.op == "sym")
         return Caveat(
             "it may rest on how its random variables are distributed", "", names and f"random {names}"

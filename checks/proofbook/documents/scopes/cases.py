@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
 from proofbook.documents import lexicon
-from proofbook.documents.formulas.nodes import Relation
-from proofbook.documents.formulas.relations import are_rivals, is_kind, is_setting
+from proofbook.documents.formulas.nodes import ZERO, Relation
+from proofbook.documents.formulas.relations import are_rivals, is_kind, is_setting, is_value
+from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link
-from proofbook.documents.scopes.sentences import Sentence
+from proofbook.documents.scopes.sentences import CONDITIONS, Mention, Sentence
 from proofbook.documents.scopes.steps import (
     CLAIM,
     HYPOTHESIS,
+    LAPSED,
+    Premise,
+    Stated,
 )
+from proofbook.documents.scopes.wording import EVERYTHING, SORTS, Remarks
+from proofbook.documents.source.tokens import SourceToken
+from proofbook.language.signature import OPPOSITE
 
 _OF_A_CASE = lexicon.IF | {"suppose", "assume", "take", "consider"}
 _CASES_KEPT = 8
@@ -44,53 +52,114 @@ def cases_of(claim: Link, links: list[Link], cases: list[Link]) -> list[Link]:
     if not cases:
         return []
     place = links.index(claim)
-    trailing = any(link.role == CLAIM for link in links[: links.index(cases[0])])
+    trailing = any(not link.is_local for link in links[: links.index(cases[0])] if link.role == claim.role)
     onward = [
         link
         for link in (links[place + 1 :] if trailing else links[:place][::-1])
         if link.mention is not claim.mention or link.chain is not claim.chain
     ]
-    return [link for link in takewhile(lambda link: link.role != CLAIM, onward) if link in cases]
+    return [
+        link
+        for link in takewhile(lambda link: link.role not in (CLAIM, claim.role) or link in cases, onward)
+        if link in cases
+    ]
 
 
 class Supposition(NamedTuple):
-    """What one sentence supposes, from a serial of the ledger on."""
+    """What one sentence supposes, from a serial of the ledger on. In words it may have no `relations`."""
 
-    links: list[Link]
+    relations: tuple[Relation, ...]
     start: int
     frame: Frame
+    token: SourceToken
+    is_a_case: bool  # it is put forward as one, and not only let
+    is_local: bool  # it is supposed for its own sentence
 
-    @property
-    def relations(self) -> tuple[Relation, ...]:
-        """Without those that give kinds."""
-        return tuple(r for link in self.links for r in link.relations if not is_kind(r))
+
+def _supposed(
+    links: list[Link], descriptions: list[Description], start: int, frame: Frame
+) -> Supposition | None:
+    cues = _OF_A_CASE | {"let", "for"}
+    own = [link for link in links if link.role != CLAIM and not link.is_denied and link.mention.cue in cues]
+    own = [link for link in own if link.role == HYPOTHESIS or all(map(is_setting, link.relations))]
+    said = [x for x in descriptions if x.mention.cue in _OF_A_CASE and (x.sign or set(x.kinds) - set(SORTS))]
+    relations = [r for link in own for r in link.relations if not is_kind(r)]
+    relations += [Relation(x.sign, subject, ZERO) for x in said if x.sign for subject in x.subjects]
+    mentions = [x.mention for x in own if x.relations] + [x.mention for x in said]
+    if not (relations or said):
+        return None
+    is_a_case = any(mention.cue in _OF_A_CASE for mention in mentions)
+    is_local = all(mention.mood == CONDITIONS for mention in mentions)
+    return Supposition(tuple(relations), start, frame, mentions[0].formula.tokens[0], is_a_case, is_local)
 
 
 class Cases:
     """The suppositions that the text may yet leave."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self._open = ledger, list[Supposition]()
+    def __init__(self, ledger: Ledger, remarks: Remarks) -> None:
+        self.ledger, self.remarks, self._open = ledger, remarks, list[Supposition]()
+        self._absurd: Frame | None = None  # from "suppose not" to the contradiction
+        self.start = 0  # the first serial of the sentence in hand
 
-    def turn(self, sentence: Sentence, links: list[Link], frame: Frame) -> Supposition | None:
-        """Note what a sentence supposes. Gives the case that it leaves, unless it supposes another."""
+    def _latest(self, frame: Frame) -> Supposition | None:
+        return next((old for old in reversed(self._open) if old.frame is frame and old.is_a_case), None)
+
+    def _leave(self, old: Supposition, ended: Iterable[Relation], end: int) -> None:
+        """It may have been meant to go on, so a counterexample that ignores it needs a slip."""
+        self._open.remove(old)
+        self.ledger.leave_case(range(old.start, end), tuple(ended))
+        self.remarks.set_aside(old.relations, old.token.line, old.frame)
+
+    def _deny(self, old: Supposition, origin: str, frame: Frame) -> None:
+        if len(old.relations) == 1 and old.relations[0].op in OPPOSITE:
+            fact = Stated(old.relations[0]._replace(op=OPPOSITE[old.relations[0].op]), origin)
+            self.ledger.state(Premise(fact, (), (old.token.source.name, old.token.line)), frame)
+
+    def leave_latest(self, frame: Frame) -> Supposition | None:
+        """As at "in general", or at the heading of the next case."""
+        if old := self._latest(frame):
+            self._leave(old, old.relations, max(self.start, old.start + 1))
+        return old
+
+    def turn(
+        self, sentence: Sentence, links: list[Link], descriptions: list[Description], own: Frame
+    ) -> None:
+        """Note what a sentence supposes, and leave the case that it turns from."""
+        frame, words = own.parent or own, set(sentence.words)
         self._open = [old for old in self._open[-_CASES_KEPT:] if old.frame.is_open]
-        supposed = [
-            link
-            for link in links
-            if link.role != CLAIM
-            and not link.is_denied
-            and link.mention.cue in _OF_A_CASE
-            and (link.role == HYPOTHESIS or all(map(is_setting, link.relations)))
-        ]
-        new = Supposition(supposed, self.ledger.serial + 1, frame)
-        own = [old for old in self._open if old.frame is frame]
-        rivals = [old for old in own if any(are_rivals(r, s) for r in old.relations for s in new.relations)]
+        new = _supposed(links, descriptions, self.start, frame)
+        is_next = bool(words & {"suppose", "assume"}) and bool(words & {"now", *lexicon.INDUCTION})
+        has_turned = False
+        for old in [old for old in self._open if old.frame is frame]:
+            ended = [r for r in old.relations if new and any(are_rivals(r, s) for s in new.relations)]
+            ended = ended or [r for r in old.relations if is_next and is_value(r) and frame.kind == "proof"]
+            if ended and (new is None or new.is_a_case or new.is_local or old.is_a_case):
+                self._leave(old, ended, self.start)
+                has_turned = True
+                if new and new.is_local and not old.is_local:
+                    # It is not clear which of the two holds after this sentence.
+                    self.remarks.unsettle({key for r in ended for key in keys_of(r)}, "if", frame)
         opening = takewhile(lambda item: isinstance(item, str), sentence.items)
-        left = next(reversed(rivals or ([] if lexicon.TURNING.isdisjoint(opening) else own)), None)
-        if left:
-            self._open.remove(left)
-            ended = [r for r in left.relations if not rivals or any(are_rivals(r, s) for s in new.relations)]
-            self.ledger.leave_case(left.start, tuple(ended))
-        self._open += [new] if new.relations else []
-        return None if rivals else left
+        is_converse = any(_is_a_converse(mention) for mention in sentence.mentions[:1])
+        is_turning = not has_turned and (is_converse or not lexicon.TURNING.isdisjoint(opening))
+        if is_turning and (left := self.leave_latest(frame)) and words & lexicon.ELSEWISE:
+            self._deny(left, HYPOTHESIS, own)
+        self._open += [new] if new else []
+        if "absurdly" in words:
+            self._absurd = Frame("proof", frame.part, parent=frame)
+            self.remarks.unsettle([EVERYTHING], "contradiction", self._absurd)
+
+    def finish(self, sentence: Sentence, frame: Frame) -> None:
+        """A contradiction ends what was supposed, unless the sentence only announces one."""
+        words = set(sentence.words)
+        if words & lexicon.ABSURD and not words & {"suppose", "assume", "proof", "prove", "argue", "proceed"}:
+            if self._absurd and self._absurd.is_open:
+                self._absurd.is_open = False
+            elif old := self._latest(frame):
+                self._leave(old, old.relations, self.ledger.serial + 1)
+                self._deny(old, LAPSED, frame)
+
+
+def _is_a_converse(mention: Mention) -> bool:
+    texts = [token.text for token in mention.formula.tokens if token.text not in "()"]
+    return texts in ([r"\Leftarrow"], [r"\Longleftarrow"], [r"\impliedby"])

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 from proofbook.documents.formulas.nodes import ANY, Node, Relation, head_of, key_of, keys_in, replaced, walk
-from proofbook.documents.formulas.relations import is_plain_range, is_setting, is_value
+from proofbook.documents.formulas.relations import are_rivals, is_plain_range, is_setting, is_value
 from proofbook.documents.scopes.links import is_recurrence
 from proofbook.documents.scopes.steps import (
     DEFINITION,
@@ -46,6 +46,11 @@ class Frame:
     statement: Frame | None = None  # what a proof proves
     has_proof: bool = False
     conclusions: int = 0  # how many of a theorem's sentences state one
+
+    @property
+    def root(self) -> Frame:
+        """That of the whole document."""
+        return self.parent.root if self.parent else self
 
     @property
     def is_sealed(self) -> bool:
@@ -142,9 +147,13 @@ class Ledger:
             tuple[range, tuple[Relation, ...]]
         ] = []  # cases, by the notes that were made in them
 
-    def leave_case(self, start: int, case: tuple[Relation, ...]) -> None:
-        """What was supposed from a serial on no longer holds, and what was shown holds only in that case."""
-        self._left = [*self._left[-LOOKED_AT:], (range(start, self.serial + 1), case)]
+    def leave_case(self, serials: range, case: tuple[Relation, ...]) -> None:
+        """What these notes supposed no longer holds, and what they showed holds only in that case."""
+        self._left = [*self._left[-LOOKED_AT:], (serials, case)]
+
+    def is_left(self, note: Note[Content]) -> bool:
+        """Whether it was said in a case that has ended."""
+        return any(note.serial in serials for serials, _ in self._left)
 
     def note(self, content: Content, frame: Frame) -> Note[Content]:
         """A note that is later than all before it."""
@@ -189,10 +198,8 @@ class Ledger:
                 fact.relation in case or (fact.is_firm and is_setting(fact.relation))
             ):
                 return None
-            if note.serial in notes and fact.origin == LINE:
-                premise = premise._replace(
-                    fact=(fact := fact._replace(guards=tuple(dict.fromkeys((*fact.guards, *case)))))
-                )
+            if note.serial in notes:
+                fact = (premise := _in_case(premise, case)).fact
         own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
         renewals = [
             renewal.content
@@ -328,22 +335,39 @@ class Ledger:
                 -note.serial,
             )
 
-        ranked = _latest([found[note] for note in sorted(found, key=rank)])
+        ranked = _latest([(note.serial, found[note]) for note in sorted(found, key=rank)])
         return [p for place, p in enumerate(ranked) if place < MAX_PREMISES or p in wanted]
 
 
-def _latest(premises: list[Premise]) -> list[Premise]:
-    """Hypotheses that compare the same two things, as x < 5 and x > 5 do, go through cases."""
+def _latest(premises: list[tuple[int, Premise]]) -> list[Premise]:
+    """Hypotheses that cannot both hold, as x < 5 and x > 5 cannot, go through cases.
+
+    Each premise comes with its serial. The lines between the two are of the earlier case.
+    """
     key: object
-    seen, kept = set[object](), []
-    for premise in premises:
+    seen, kept, cases = set[object](), [], defaultdict[frozenset[str], dict[Relation, int]](dict)
+    ended = list[tuple[range, Relation]]()
+    for serial, premise in premises:
         relation = premise.fact.relation
         is_case = premise.fact.origin in (HYPOTHESIS, LAPSED) or is_value(relation)
-        key = frozenset(relation.sides) if is_case else premise.fact[:4]
+        key = relation if is_case else premise.fact[:4]
         if premise.fact.origin in (DEFINITION, LAPSED) and is_recurrence(relation):
             # A later update rule takes the place of an earlier one, whatever the letter of its index.
             key = replaced(relation.left, dict.fromkeys(premise.fact.every, ANY)), premise.fact.guards
-        if key not in seen:
-            kept.append(premise)
+        later = cases[keys_of(relation)] if is_case and not premise.fact.guards else {}
+        ends = [at for other, at in later.items() if are_rivals(relation, other)]
+        if ends and premise.fact.origin == HYPOTHESIS:
+            ended.append((range(serial, min(ends)), relation))
+        if key not in seen and not ends:
+            kept.append((serial, premise))
+            later[relation] = serial
         seen.add(key)
-    return kept
+    return [_in_case(premise, [case for span, case in ended if serial in span]) for serial, premise in kept]
+
+
+def _in_case(premise: Premise, case: Sequence[Relation]) -> Premise:
+    """A line that was shown in a case holds only there."""
+    if not case or premise.fact.origin != LINE:
+        return premise
+    guards = tuple(dict.fromkeys((*premise.fact.guards, *case)))
+    return premise._replace(fact=premise.fact._replace(guards=guards))

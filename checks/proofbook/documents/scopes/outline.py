@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofbook.documents.scopes.ledger import Frame
+from proofbook.documents.formulas.nodes import Node, head_of, key_of
+from proofbook.documents.scopes.ledger import Frame, keys_of
 from proofbook.documents.scopes.steps import RESULT, STATEMENT, Part, Premise, Step
 from proofbook.documents.source.events import BLOCKS, Closing, Heading, Opening, Reference, Words
 
@@ -118,6 +119,11 @@ class Outline:
     def note_supposition(self) -> None:
         """From here on the proof's lines may hold only in one case."""
         self._has_supposed = True
+
+    def states(self, name: Node) -> bool:
+        """Whether the statement that is being proved has this symbol, which its proof cannot then choose."""
+        steps = _stated(self.frame.statement.part) if self.frame.statement else []
+        return any(key_of(head_of(name)) in keys_of(step.problem.relation) for step in steps if step.problem)
 
     def note_line(self, line: Premise) -> None:
         """Offer a line of a proof to its statement."""

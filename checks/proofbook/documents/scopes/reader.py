@@ -35,13 +35,13 @@ from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
-from proofbook.documents.scopes.descriptions import Description
+from proofbook.documents.scopes.descriptions import Description, subjects_of
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
 from proofbook.documents.scopes.notation import of_notation, of_spellings
 from proofbook.documents.scopes.outline import Outline
-from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Sentence, sentences_in
+from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Mention, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
     CLAIM,
     DEFINITION,
@@ -61,11 +61,23 @@ from proofbook.documents.scopes.survey import Passage, surveyed
 from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.events import Closing, Comment, Event, Gap, Opening, Reference, Words
 from proofbook.documents.source.tokens import SourceToken
-from proofbook.language.signature import OPPOSITE
 
 SKIPPED = "it is skipped by a declaration"
 _LATER_SIDES, _RESUMED_WITHIN = 2, 4
-_STILL_STATED = ("", "some", "implies", "large", "small", "sufficiently", "enough", "only", "must")
+_STILL_STATED = (
+    "",
+    "some",
+    "implies",
+    "large",
+    "small",
+    "sufficiently",
+    "enough",
+    "only",
+    "must",
+    "if",
+    "generic",
+    "contradiction",
+)
 _COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
 
 
@@ -94,7 +106,7 @@ class _Reader:
         self.remarks = Remarks(self.ledger)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
         self.generality = Generality(self.ledger, self.remarks, lambda: self.instructions[-1][1].declared)
-        self.stretch, self.cases = Passage(None), Cases(self.ledger)
+        self.stretch, self.cases = Passage(None), Cases(self.ledger, self.remarks)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.sentences_since = 0
@@ -103,12 +115,16 @@ class _Reader:
         self.restrictions: list[tuple[Node, str]] = []  # of the sentence in hand
         self.fixed: list[Node] = []  # the symbols of which that sentence picks one value
         self.is_unsure = False  # it speaks of what is likely, or of the average
+        self.is_by_cases = False  # it has a condition after "if"
         self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
         self.generality.counters |= stretch.counters
         if stretch.heading:
+            self.cases.start = self.ledger.serial + 1
+            if not lexicon.TURNING.isdisjoint(lexicon.stems_in(stretch.heading.title)):
+                self.cases.leave_latest(self.outline.frame)
             self.outline.enter(stretch.heading)
         self.instructions = [pair for pair in self.instructions if pair[0].is_open]
         self.instructions[-1][1].declared.heeded_by(stretch.usage)
@@ -150,6 +166,7 @@ class _Reader:
         """Its hypotheses are entered first, since they hold for its claims wherever in it they stand."""
         cited = [item.label for item in sentence.items if isinstance(item, Reference)]
         self.outline.note_sentence()
+        self.cases.start = self.ledger.serial + 1
         self.sentences_since += 1
         if self.sentences_since > _RESUMED_WITHIN:
             self.last_side = []
@@ -170,10 +187,11 @@ class _Reader:
             self.describe(said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting)
         self.remarks.read(sentence, quantified, local)
         links = self.links(sentence)
-        self.restrictions = _restrictions(links, descriptions)
+        self.restrictions = _restrictions(sentence, links, descriptions)
         self.fixed = _picked(quantified, descriptions)
         self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words)
-        self.turn(sentence, links, own)
+        self.cases.turn(sentence, links, descriptions, own)
+        self.fix_indices(sentence, links)
         if outer.kind != "definition":
             usage = self.stretch.usage
             described = (found for said in descriptions for found in meanings.of_description(said, usage))
@@ -193,12 +211,14 @@ class _Reader:
         ranges = [link for link in conditions if link.role == HYPOTHESIS]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
         in_cases = cases_among(conditions)
+        self.is_by_cases = any(link.mention.cue in lexicon.IF for link in ranges)
         for link in assumed:
             is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
                 frame = local if is_local and lasting is outer else lasting
                 clause = self.clause(link, own) if frame.kind == "theorem" else None
-                self.assume(link, steps.get(link), frame, every, guards, clause)
+                case_of_it = tuple(r for case in cases_of(link, links, in_cases) for r in case.relations)
+                self.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
         for premise in self.usual(found for link in assumed for found in meanings.of_link(link)):
             self.ledger.state(premise, lasting)
@@ -219,19 +239,12 @@ class _Reader:
             claimed = (found for link in links if link.role == CLAIM for found in meanings.of_link(link))
             for premise in self.usual(claimed):
                 self.ledger.state(premise, outer)
+        self.cases.finish(sentence, outer)
         own.is_open = False
 
-    def turn(self, sentence: Sentence, links: list[Link], own: Frame) -> None:
-        """Leave a case where the text does. What a proof supposes of the k-th term is about one k."""
+    def fix_indices(self, sentence: Sentence, links: list[Link]) -> None:
+        """What a proof supposes of the k-th term is about one k."""
         outer = self.outline.frame
-        if left := self.cases.turn(sentence, links, outer):
-            for link in left.links:
-                self.remarks.stray(link, outer)
-            if len(left.relations) == 1 and not lexicon.ELSEWISE.isdisjoint(sentence.words):
-                (op, *sides), sign = left.relations[0], left.links[0].sign
-                for other in [OPPOSITE[op]] if op in OPPOSITE else ():
-                    fact = Stated(Relation(other, *sides), HYPOTHESIS)
-                    self.ledger.state(Premise(fact, (), (sign.source.name, sign.line)), own)
         if outer.kind == "proof" or not lexicon.INDUCTION.isdisjoint(sentence.words):
             supposed = [x for x in links if x.role == HYPOTHESIS and x.mention.cue in ("suppose", "assume")]
             every = tuple(x for mention in sentence.mentions for _, x in quantified_by(mention))
@@ -326,6 +339,8 @@ class _Reader:
             fact = Stated(bound, HYPOTHESIS, self.generality.points(bound))
             self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
         self.remarks.describe(said, frame)
+        if mention.cue in (*lexicon.IF, "suppose", "assume") and any(map(self.outline.states, said.subjects)):
+            self.outline.note_supposition()
 
     def assume(
         self,
@@ -344,11 +359,12 @@ class _Reader:
                 self.remarks.give_kind(relation, frame)
                 continue
             name = defined_name(relation) if link.role == DEFINITION else None
-            if name and self.generality.is_defined(name):
-                old = self.generality.definition(name)
-                if old is None or old.relation != relation:
-                    self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
-            is_range = link.is_local and link.is_range
+            old = self.generality.definition(name) if name else None
+            is_repeated = old is not None and old.relation == relation
+            is_next_case = old is not None and bool(old.guards) and self.is_by_cases
+            if name and not (is_repeated or is_next_case) and (old or self.generality.is_defined(name)):
+                self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
+            is_range, is_guarded = link.is_local and link.is_range, self.is_by_cases and not link.is_local
             general = self.generality.general(
                 relation, () if is_range else every, self.fixed if link.mention.cue != "define" else ()
             )
@@ -358,7 +374,11 @@ class _Reader:
             kept = (
                 ()
                 if is_range
-                else tuple(g for g in guards if g != relation and keys_of(g) & {key_of(x) for x in general})
+                else tuple(
+                    g
+                    for g in guards
+                    if g != relation and (is_guarded or keys_of(g) & set(map(key_of, general)))
+                )
             )
             home = frame
             if frame.kind in ("definition", "assumption") and not (
@@ -378,7 +398,8 @@ class _Reader:
             self.remarks.introduce(relation, link, home)
             if not name and any(x not in general for x in self.generality.labels(relation)):
                 self.remarks.stray(link, home)  # It may yet be meant of each such label.
-            if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation)):
+            is_a_choice = name is not None and self.outline.states(name) and not is_repeated
+            if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation) or is_a_choice):
                 self.outline.note_supposition()
             elif frame.kind == "proof":
                 self.outline.note_line(premise)
@@ -420,7 +441,12 @@ class _Reader:
             ]
             barred = [p for p in step.premises if _does_not_reach(p.fact, relation)]
             step.premises = [p for p in step.premises if p not in barred]
-            self.remarks.set_aside(barred, self.outline.frame)
+            for premise in barred:
+                self.remarks.set_aside([premise.fact.relation], premise.place[1], self.outline.frame)
+            # What follows from a bound that is only likely is only likely.
+            self.is_unsure |= any(
+                p.fact.is_unsure and keys_of(p.fact.relation) <= keys for p in step.premises
+            )
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
             laws = (found for one in near for found in of_notation(one, link.sign))
             spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
@@ -519,7 +545,9 @@ class _Reader:
         guards = case + tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
         named = [f for f in own if f.origin == DEFINITION]
         guards += tuple(f.relation for f in named if f.relation.left.op == "sym" or not f.every)
-        result = Stated(relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards)
+        result = Stated(
+            relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards, is_unsure=self.is_unsure
+        )
         self.ledger.state(
             Premise(result, numbers, place, frame.part.at),
             self.outline.root,
@@ -528,10 +556,18 @@ class _Reader:
         )
 
 
-def _restrictions(links: list[Link], descriptions: list[Description]) -> list[tuple[Node, str]]:
+def _restrictions(
+    sentence: Sentence, links: list[Link], descriptions: list[Description]
+) -> list[tuple[Node, str]]:
     """Each symbol with the unread conditions and the unknown words that a sentence puts on it."""
     quantified = [said for said in descriptions if said.unknown and said.mention.quantifier == "every"]
     found = [(x, f'"{said.unknown}" {plain_name(x)}') for said in quantified for x in said.subjects]
+    for before, word, item, after, place in zip(
+        *[["", "", *sentence.items, "", ""][n:] for n in range(5)], strict=False
+    ):
+        is_within = after in ("in", "near", "on", "of", "outside") and isinstance(place, str)
+        if isinstance(item, Mention) and word in lexicon.EVERY and (is_within or before == "almost"):
+            found += [(x, f"each {plain_name(x)} that its words allow") for x in subjects_of(item)]
     for link in links:
         if link.role != CLAIM and (link.is_denied or not link.relations):
             tokens = [*link.sides[0], *[token for item in link.chain.subjects for token in item]]
@@ -553,6 +589,8 @@ def _picked(quantified: list[tuple[str, Node]], descriptions: list[Description])
 
 def _does_not_reach(fact: Stated, step: Relation) -> bool:
     """What is likely does not bound a mean, and what holds of one x does not hold under a binder over x."""
+    if not (fact.fixed or fact.is_unsure):
+        return False
     means = [part for part in walk(*step.sides) if part.op in AVERAGES]
     drawn = {x for mean in means if mean.args[0].args for x in mean.args[0].args[0].args}
     is_bound = any(

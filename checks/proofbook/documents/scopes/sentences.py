@@ -149,13 +149,13 @@ class _Clause:
 
     def __init__(self) -> None:
         self.mood, self.cue, self.quantifier = CLAIMS, "", ""
-        self.is_strong = self.is_denied = self.has_formula = False
+        self.is_strong = self.is_denied = self.has_formula = self.has_relation = False
         self.has_claim = False  # so a condition that comes now trails it
         self.number = 0
 
     def start(self, mood: str, cue: str) -> None:
         self.mood, self.cue, self.is_strong = mood, cue, cue in _STRONG
-        self.quantifier, self.has_formula = "", False
+        self.quantifier, self.has_formula, self.has_relation = "", False, False
         self.number += 1
 
     def word(self, word: str, before: Item | None, after: Item | None) -> None:
@@ -170,7 +170,11 @@ class _Clause:
             if word != "denote" or self.mood != SUPPOSES:
                 self.start(SUPPOSES, word)
         elif word in lexicon.CONDITIONS or word in lexicon.EXCEPTING:
-            if self.mood == SUPPOSES and word != "for" or self.cue == "exist":
+            is_of_each = self.mood == CONDITIONS and self.cue == "for" and self.has_formula
+            is_a_guard = word in lexicon.IF - {"case"} and self.has_relation
+            if is_of_each and word in ("with", "such"):
+                self.is_strong, self.quantifier = True, ""
+            elif self.mood == SUPPOSES and word != "for" and not is_a_guard or self.cue == "exist":
                 self.is_strong |= word in _STRONG + _STRONG_INLINE
                 self.quantifier = ""
             elif not (word == "given" and after == "by"):
@@ -287,8 +291,12 @@ def _set_moods(sentence: Sentence) -> None:
             item.is_strong = clause.is_strong or (
                 not item.formula.displayed
                 and clause.cue in (*_STRONG_INLINE, "for")
-                and (is_adjacent or before == "," or clause.cue in lexicon.LASTING)
+                and (is_adjacent or before == "," or before in lexicon.EVERY or clause.cue in lexicon.LASTING)
             )
+            has_signs = any(chain.signs for chain in item.chains)
+            if after == "imply" and has_signs and not item.formula.displayed and clause.mood == CLAIMS:
+                item.mood, item.cue, item.is_strong = CONDITIONS, "if", True
+            clause.has_relation |= has_signs
             item.is_denied = (
                 clause.is_denied
                 or "or" in (before, after)
@@ -299,7 +307,9 @@ def _set_moods(sentence: Sentence) -> None:
             )
             is_from = before == "from" and after == "to"
             item.is_a_limit = is_from or (before == "to" and items[max(0, place - 3) : place - 2] == ["from"])
-            item.follows_if = any(word in ("if", "iff", "when", "whenever") for word in items[:place])
+            item.follows_if = any(
+                word in ("if", "iff", "when", "whenever", "imply") for word in items[:place]
+            )
             item.leads_on = place < last_display
-            clause.has_claim |= clause.mood == CLAIMS and any(chain.signs for chain in item.chains)
+            clause.has_claim |= item.mood == CLAIMS and has_signs
             item.is_first, clause.has_formula = not clause.has_formula, True

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeGuard
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import chains_of
@@ -43,6 +42,13 @@ from proofbook.language.latex_names import LETTERS
 
 _BARE_NORM = re.compile(r"(\\\||\\lVert|\|\|) ?\{?(\\cdot|\.)\}? ?(\\\||\\rVert|\|\|)")
 _OF_NOTATION = lexicon.LASTING | {"denote", "write", "use", "fix"}
+_BASES = {
+    "2": Node("num", (), "2"),
+    "two": Node("num", (), "2"),
+    "10": Node("num", (), "10"),
+    "e": None,
+    "natural": None,
+}
 _EUCLIDEAN = frozenset(
     ("euclidean", "spectral", "operator", "frobenius", "inner", "hilbert", "standard", "usual")
 )
@@ -81,27 +87,20 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
             stretches[-1].contents.append(item)
     sides = [_survey(stretch) for stretch in stretches]
     has_primes = uses_prime_as_transpose([side for some in sides for side in some])
+    read: list[Node] = []
     for stretch, own in zip(stretches, sides, strict=True):
         stretch.prime_is_transpose, stretch.t_is_number = has_primes, uses_t_as_number(own)
-        stretch.arrays = _arrays_in([stretch.read(side, Declared()) for side in own])
+        trees = [stretch.read(side, Declared()) for side in own]
+        stretch.arrays = _arrays_in(trees)
         if stretch.arrays:  # They make raised indices, which may show more arrays.
-            stretch.arrays |= _arrays_in([stretch.read(side, Declared()) for side in own])
-    read = [
-        stretch.read(side, Declared()) for stretch, own in zip(stretches, sides, strict=True) for side in own
-    ]
-    raised = {f"^{i.text}" for x in symbols(*read) for i in symbols(*indices(x)[-1:]) if is_raised(x)}
-    counters, has_own_norm = (
-        frozenset(x.text for x in bound_in(*read) if x.text.islower() and len(x.text) == 1),
-        False,
-    )
+            trees = [stretch.read(side, Declared()) for side in own]
+            stretch.arrays |= _arrays_in(trees)
+        read += trees
+    raised = {f"^{i.text}" for x in symbols(*read) if is_raised(x) for i in symbols(*indices(x)[-1:])}
+    counters = frozenset(x.text for x in bound_in(*read) if x.text.islower() and len(x.text) == 1)
     for stretch in stretches:
-        stretch.has_own_norm = has_own_norm
-        for sentence in filter(_names_the_norm, stretch.contents):
-            stretch.has_own_norm = not _is_euclidean(sentence)
-            if not _OF_NOTATION.isdisjoint(sentence.words):
-                has_own_norm = stretch.has_own_norm
-        stretch.arrays |= raised
-        stretch.counters = counters
+        stretch.arrays, stretch.counters = stretch.arrays | raised, counters
+    _heed_conventions(stretches)
     applied = {key for stretch in stretches for key in stretch.usage.applied | stretch.usage.functions}
     after_means = {opener for stretch in stretches for opener in stretch.usage.after_means}
     measures = {name for stretch in stretches for name in stretch.usage.measures}
@@ -115,9 +114,28 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
     return stretches
 
 
-def _names_the_norm(item: Sentence | Event) -> TypeGuard[Sentence]:
-    mentions = item.mentions if isinstance(item, Sentence) and "norm" in item.words else []
-    return any(_BARE_NORM.fullmatch(spell(chain.sides[0])) for x in mentions for chain in x.chains[:1])
+def _heed_conventions(stretches: list[Passage]) -> None:
+    """What the text says of its norm and of the base of its logarithms, from there on."""
+    has_own_norm, base = False, None
+    for stretch in stretches:
+        stretch.has_own_norm = has_own_norm
+        for sentence in (item for item in stretch.contents if isinstance(item, Sentence)):
+            words = set(sentence.words)
+            if "norm" in words and _names_the_norm(sentence):
+                stretch.has_own_norm = not _is_euclidean(sentence)
+                has_own_norm = stretch.has_own_norm if words & _OF_NOTATION else has_own_norm
+            if words & {"base", "natural"} and words & {"logarithm", "logarithms", "log", "logs"}:
+                words |= {spell(mention.formula.tokens) for mention in sentence.mentions}
+                named = [_BASES[word] for word in sorted(words) if word in _BASES]
+                is_general = bool(words & {"all", "logarithms", "logs", *_OF_NOTATION})
+                base = (named[0] if len(named) == 1 else base) if is_general else base
+        stretch.usage.base = base
+
+
+def _names_the_norm(sentence: Sentence) -> bool:
+    return any(
+        _BARE_NORM.fullmatch(spell(chain.sides[0])) for x in sentence.mentions for chain in x.chains[:1]
+    )
 
 
 def _is_euclidean(sentence: Sentence) -> bool:

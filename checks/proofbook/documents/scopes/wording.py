@@ -9,15 +9,17 @@ from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import Said
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in
 from proofbook.documents.formulas.symbols import symbols_in
-from proofbook.documents.scopes.descriptions import Description, qualifiers_in
+from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
 from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Sentence
-from proofbook.documents.scopes.steps import DEFINITION, Premise, Wording
+from proofbook.documents.scopes.steps import DEFINITION, Wording
 from proofbook.documents.source.events import Reference
 
 _MAX_WORDS = 5
-_SORTS = ("vector", "matrix", "real", "integer", "function")
+SORTS = ("vector", "matrix", "real", "integer", "function")
+EVERYTHING = ""  # a key for all symbols
+_OPPOSED = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
 
 
 def _some(words: Iterable[str]) -> str:
@@ -33,6 +35,7 @@ class Remarks:
         self._unknown: Shelf[str] = Shelf()
         self._strays: Shelf[str] = Shelf()
         self._introduced: Shelf[str] = Shelf()  # how: "every", "some", "fixed" or "described"
+        self._unsettled: Shelf[str] = Shelf()
         self._explained: dict[str, str] = {}
         self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
         self._obscure: Frame | None = None  # the last block or section with an unknown word
@@ -51,6 +54,11 @@ class Remarks:
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = outer.parent if outer.kind == "assumption" else outer
             self._independent = lasting if lexicon.WITHHOLDING.isdisjoint(words) else None
+        if "equivalent" in words and outer.kind == "theorem":
+            self.unsettle([EVERYTHING], "equivalent", outer)
+        if "constant" in words and not lexicon.GENERIC.isdisjoint(words):
+            names = [x for mention in sentence.mentions for x in subjects_of(mention) if x.text[0] in "cCK"]
+            self.unsettle(map(key_of, names), "generic", outer.root)
         is_supposed = (
             bool(set(words[:2]) & {"suppose", "assume", "under", "work"})
             or outer.kind == "theorem"
@@ -112,12 +120,14 @@ class Remarks:
         ):
             self._strays.add(keys, self.ledger.note(link.source[:60], frame))
 
-    def set_aside(self, premises: Iterable[Premise], frame: Frame) -> None:
+    def unsettle(self, keys: Iterable[str], word: str, frame: Frame) -> None:
+        """Note a word that shows that the steps on these symbols are not claimed of all values."""
+        self._unsettled.add(keys, self.ledger.note(word, frame))
+
+    def set_aside(self, relations: Iterable[Relation], line: int, frame: Frame) -> None:
         """Note relations that a step is not offered, so that no counterexample overlooks them."""
-        for premise in premises:
-            self._strays.add(
-                keys_of(premise.fact.relation), self.ledger.note(f"line {premise.place[1]}", frame)
-            )
+        for relation in relations:
+            self._strays.add(keys_of(relation), self.ledger.note(f"line {line}", frame))
 
     def fix(self, indices: Iterable[Node], frame: Frame) -> None:
         """Note that the text has picked one value for each."""
@@ -148,15 +158,23 @@ class Remarks:
         found: dict[Said, None] = {}
         for key in sorted(keys):
             notes = list(self._kinds.about(key))
+            notes = [n for n in notes if n.content.kind in (*SORTS, "random") or not self.ledger.is_left(n)]
+            notes = [
+                n
+                for n in notes
+                if not any(
+                    m.serial > n.serial and m.content.kind == _OPPOSED.get(n.content.kind) for m in notes
+                )
+            ]
             renewal = next(self.ledger.renewals.about(key), None)
-            sort = next((note.content.kind for note in notes if note.content.kind in _SORTS), "")
+            sort = next((note.content.kind for note in notes if note.content.kind in SORTS), "")
             for note in notes:
                 kind = note.content.kind
                 is_current = note.frame.is_open and not (renewal and renewal.serial > note.serial)
                 if (
                     kind == sort
                     and (is_current or kind not in ("integer", "real"))
-                    or (kind not in _SORTS and (is_current or kind == "random"))
+                    or (kind not in SORTS and (is_current or kind == "random"))
                 ):
                     found[note.content] = None
         return tuple(found)
@@ -186,7 +204,11 @@ class Remarks:
             if token.text != "[" or before not in ("}", "E")  # The bracket of a mean is its own.
         }
         is_existential = any("some" in how.get(key, ()) for key in own)
-        withheld = _withheld(link, words, is_existential)
+        notes = (note for key in (EVERYTHING, *sorted(own)) for note in self._unsettled.about(key))
+        doubt = next(
+            (note.content for note in notes if note.frame.is_open and _is_within(frame, note.frame)), ""
+        )
+        withheld = _withheld(link, words, is_existential) or doubt
         return Wording(
             introduced=tuple(key for key in keys if how[key] - {"fixed", "some"}),
             quantified=tuple(key for key in keys if "every" in how[key]),
@@ -202,6 +224,7 @@ class Remarks:
             reason=_some(why),
             withheld=withheld,
             is_only_sought=bool(withheld)
+            and not doubt
             and not _withheld(link, [word for word in words if word not in lexicon.SEEKING], is_existential),
             explained=next(
                 (
@@ -218,6 +241,13 @@ class Remarks:
             ambiguities=link.ambiguities,
             guesses=link.guesses,
         )
+
+
+def _is_within(frame: Frame | None, said_in: Frame) -> bool:
+    """A proof is not within its theorem, though the theorem is open."""
+    while frame and said_in.kind == "theorem" and frame is not said_in:
+        frame = frame.parent
+    return frame is not None
 
 
 def _is_near(note: Note[str]) -> bool:

@@ -221,7 +221,7 @@ class _Scanner:
         )
         if found and not is_quarto_title:
             self.announce(found[0], token, cited)
-        if any(part.text == "$" for part in inside):
+        if (is_minor and not found) or any(part.text == "$" for part in inside):
             self.stream.push([*inside, token.becomes(PARAGRAPH)])
 
     def block(self, token: SourceToken) -> None:
