@@ -10,16 +10,12 @@ from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
-    ZERO,
     Node,
     Relation,
     bound_in,
-    head_of,
     key_of,
     keys_in,
     mentions,
-    plain_name,
-    symbols,
     walk,
 )
 from proofbook.documents.formulas.relations import (
@@ -28,29 +24,25 @@ from proofbook.documents.formulas.relations import (
     from_statement,
     is_kind,
     is_setting,
-    is_value,
 )
 from proofbook.documents.formulas.shapes import stem
-from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
-from proofbook.documents.scopes.descriptions import Description, subjects_of
+from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
-from proofbook.documents.scopes.links import Link, Roles, buried_signs, defined_name, links_of, quantified_by
+from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, quantified_by
 from proofbook.documents.scopes.notation import of_notation, of_spellings
 from proofbook.documents.scopes.outline import Outline
-from proofbook.documents.scopes.sentences import CONDITIONS, SUPPOSES, Mention, Sentence, sentences_in
+from proofbook.documents.scopes.recording import Recorder
+from proofbook.documents.scopes.sentences import CONDITIONS, Sentence, sentences_in
 from proofbook.documents.scopes.steps import (
     CLAIM,
     DEFINITION,
     HYPOTHESIS,
-    LAPSED,
     LINE,
-    RESULT,
     STATEMENT,
-    USUAL,
     Part,
     Premise,
     Stated,
@@ -112,11 +104,7 @@ class _Reader:
         self.sentences_since = 0
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
         self.displayed_chain = self.chain  # which a later display may resume
-        self.restrictions: list[tuple[Node, str]] = []  # of the sentence in hand
-        self.fixed: list[Node] = []  # the symbols of which that sentence picks one value
-        self.is_unsure = False  # it speaks of what is likely, or of the average
-        self.is_by_cases = False  # it has a condition after "if"
-        self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
+        self.record = Recorder(self.outline, self.remarks, self.generality)
 
     def read(self, stretch: Passage) -> None:
         self.stretch = stretch
@@ -184,21 +172,18 @@ class _Reader:
         for said in descriptions:
             if outer.kind == "theorem" and said.mention.cue == "then":
                 continue  # A conclusion in words is not a premise of its proof.
-            self.describe(said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting)
+            self.record.describe(
+                said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting
+            )
         self.remarks.read(sentence, quantified, local)
         links = self.links(sentence)
-        self.restrictions = _restrictions(sentence, links, descriptions)
-        self.fixed = _picked(quantified, descriptions)
-        self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words)
+        self.record.begin(sentence, links, descriptions)
         self.cases.turn(sentence, links, descriptions, own)
         self.fix_indices(sentence, links)
         if outer.kind != "definition":
             usage = self.stretch.usage
             described = (found for said in descriptions for found in meanings.of_description(said, usage))
-            for premise in self.usual(
-                [*meanings.in_words(sentence, usage, outer.kind == "theorem"), *described]
-            ):
-                self.ledger.state(premise, outer)
+            self.mean([*meanings.in_words(sentence, usage, outer.kind == "theorem"), *described], outer)
         for premise in self.ledger.premises((), cited, self.outline.at_stake, depth=0):
             self.outline.offer_to_statement(premise)
         steps = {
@@ -211,23 +196,21 @@ class _Reader:
         ranges = [link for link in conditions if link.role == HYPOTHESIS]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
         in_cases = cases_among(conditions)
-        self.is_by_cases = any(link.mention.cue in lexicon.IF for link in ranges)
         for link in assumed:
             is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
                 frame = local if is_local and lasting is outer else lasting
-                clause = self.clause(link, own) if frame.kind == "theorem" else None
+                clause = self.record.clause(link, own) if frame.kind == "theorem" else None
                 case_of_it = tuple(r for case in cases_of(link, links, in_cases) for r in case.relations)
-                self.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
+                self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
-        for premise in self.usual(found for link in assumed for found in meanings.of_link(link)):
-            self.ledger.state(premise, lasting)
+        self.mean((found for link in assumed for found in meanings.of_link(link)), lasting)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
-            self.case = cases_of(link, links, in_cases) if link.role == CLAIM else []
-            for condition in self.case:
-                self.assume(condition, steps.get(condition), case, (), ())
+            self.record.case = cases_of(link, links, in_cases) if link.role == CLAIM else []
+            for condition in self.record.case:
+                self.record.assume(condition, steps.get(condition), case, (), ())
             if link.is_resumed and not link.place:
                 self.chain = self.displayed_chain
             if step := steps.get(link):
@@ -237,10 +220,13 @@ class _Reader:
         if outer.kind != "theorem":
             # These come after the step itself, which they must not assume.
             claimed = (found for link in links if link.role == CLAIM for found in meanings.of_link(link))
-            for premise in self.usual(claimed):
-                self.ledger.state(premise, outer)
+            self.mean(claimed, outer)
         self.cases.finish(sentence, outer)
         own.is_open = False
+
+    def mean(self, found: Iterable[meanings.Meaning], frame: Frame) -> None:
+        for premise in self.record.usual(found, self.stretch):
+            self.ledger.state(premise, frame)
 
     def fix_indices(self, sentence: Sentence, links: list[Link]) -> None:
         """What a proof supposes of the k-th term is about one k."""
@@ -250,38 +236,6 @@ class _Reader:
             every = tuple(x for mention in sentence.mentions for _, x in quantified_by(mention))
             for relation in (relation for link in supposed for relation in link.relations):
                 self.remarks.fix(self.generality.implied(relation, every), outer)
-
-    def clause(self, link: Link, sentence: Frame) -> Frame | None:
-        """How far a theorem's hypothesis surely reaches, if that may be less than the whole theorem."""
-        mention = link.mention
-        if mention.cue in lexicon.IF or (mention.cue == "for" and not mention.quantifier):
-            return sentence
-        is_added = self.outline.frame.conclusions and mention.cue in ("suppose", "assume")
-        return self.outline.frame if is_added else None
-
-    def usual(self, found: Iterable[meanings.Meaning]) -> Iterator[Premise]:
-        for meaning in found:
-            place = meaning.token.source.name, meaning.token.line
-            for relation in meaning.relations:
-                if self.stretch.has_own_norm:
-                    relation = Relation(
-                        relation.op, *[self.stretch.read(x, Declared()) for x in relation.sides]
-                    )
-                fact = Stated(relation, USUAL, self.generality.points(relation))
-                yield Premise(fact, (), place, condition=meaning.condition)
-
-    def restricted(
-        self, fact: Stated, numbers: tuple[int, ...], link: Link, every: tuple[Node, ...]
-    ) -> Premise:
-        """With what its sentence says of the values for which it holds, and which is not read."""
-        found = dict.fromkeys(said for x, said in self.restrictions if x in fact.every)
-        fact = fact._replace(
-            restricted=tuple(x for x, _ in self.restrictions if x in fact.every),
-            implied=tuple(x for x in self.generality.implied(fact.relation, every) if x in fact.every),
-            fixed=tuple(x for x in self.fixed if any(mentions(side, x) for side in fact.relation.sides)),
-            is_unsure=self.is_unsure,
-        )
-        return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
 
     def links(self, sentence: Sentence) -> list[Link]:
         stretch, found = self.stretch, list[Link]()
@@ -316,93 +270,6 @@ class _Reader:
     def is_new(self, name: Node) -> bool:
         frame = self.seen.get(_name_key(name))
         return frame is None or not frame.is_open
-
-    def describe(self, said: Description, frame: Frame) -> None:
-        mention, token = said.mention, said.mention.formula.tokens[0]
-        is_fresh = (
-            mention.mood == SUPPOSES
-            and mention.cue in ("let", "fix")
-            and not said.is_object
-            and not any(sign.text in ("=", ":=") for sign in mention.chains[0].signs)
-        )
-        for subject in said.subjects:
-            if is_fresh and not subject.args:
-                self.ledger.renew(key_of(subject), frame)
-            if said.sign:
-                fact = Stated(
-                    Relation(said.sign, subject, ZERO),
-                    HYPOTHESIS if said.is_assumed else LAPSED,
-                    self.generality.running(subject),
-                )
-                self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
-        for bound in meanings.of_codomain(said) if said.is_assumed else ():
-            fact = Stated(bound, HYPOTHESIS, self.generality.points(bound))
-            self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
-        self.remarks.describe(said, frame)
-        if mention.cue in (*lexicon.IF, "suppose", "assume") and any(map(self.outline.states, said.subjects)):
-            self.outline.note_supposition()
-
-    def assume(
-        self,
-        link: Link,
-        step: Step | None,
-        frame: Frame,
-        every: tuple[Node, ...],
-        guards: tuple[Relation, ...],
-        clause: Frame | None = None,
-    ) -> None:
-        if link.is_denied or not link.relations:
-            self.remarks.stray(link, frame)
-            return
-        for relation in link.relations:
-            if is_kind(relation):
-                self.remarks.give_kind(relation, frame)
-                continue
-            name = defined_name(relation) if link.role == DEFINITION else None
-            old = self.generality.definition(name) if name else None
-            is_repeated = old is not None and old.relation == relation
-            is_next_case = old is not None and bool(old.guards) and self.is_by_cases
-            if name and not (is_repeated or is_next_case) and (old or self.generality.is_defined(name)):
-                self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
-            is_range, is_guarded = link.is_local and link.is_range, self.is_by_cases and not link.is_local
-            general = self.generality.general(
-                relation, () if is_range else every, self.fixed if link.mention.cue != "define" else ()
-            )
-            if name:
-                # "For any d, let t = 1/d" names one number, so no other value can be put for d.
-                general = tuple(x for x in general if mentions(name, x))
-            kept = (
-                ()
-                if is_range
-                else tuple(
-                    g
-                    for g in guards
-                    if g != relation and (is_guarded or keys_of(g) & set(map(key_of, general)))
-                )
-            )
-            home = frame
-            if frame.kind in ("definition", "assumption") and not (
-                is_range and keys_of(relation) & set(map(key_of, every))
-            ):
-                home = self.outline.afterlife(frame)
-            fact = Stated(
-                relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
-            )
-            premise = self.restricted(fact, (step.number,) if step else (), link, every)
-            if name and frame.kind == "theorem" and general and link.mention.cue == "where":
-                # Notation that a theorem brings in is used after it too.
-                self.ledger.state(
-                    premise, Frame("section", frame.part, parent=self.outline.root, is_open=False)
-                )
-            self.ledger.state(premise, home, [*link.chain.labels, *frame.labels], clause=clause)
-            self.remarks.introduce(relation, link, home)
-            if not name and any(x not in general for x in self.generality.labels(relation)):
-                self.remarks.stray(link, home)  # It may yet be meant of each such label.
-            is_a_choice = name is not None and self.outline.states(name) and not is_repeated
-            if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation) or is_a_choice):
-                self.outline.note_supposition()
-            elif frame.kind == "proof":
-                self.outline.note_line(premise)
 
     def pose(self, link: Link, step: Step, sentence: Sentence, cited: list[str]) -> None:
         """Give a step its role, and all that is needed to check it."""
@@ -444,13 +311,13 @@ class _Reader:
             for premise in barred:
                 self.remarks.set_aside([premise.fact.relation], premise.place[1], self.outline.frame)
             # What follows from a bound that is only likely is only likely.
-            self.is_unsure |= any(
+            self.record.is_unsure |= any(
                 p.fact.is_unsure and keys_of(p.fact.relation) <= keys for p in step.premises
             )
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
             laws = (found for one in near for found in of_notation(one, link.sign))
             spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
-            step.premises += dict.fromkeys(self.usual([*laws, *spellings]))
+            step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         declared = _bearing(instructions.declared, keys)
         step.problem = StepProblem(
@@ -496,7 +363,7 @@ class _Reader:
         if link.is_denied or (step and step.problem and step.problem.wording.withheld not in _STILL_STATED):
             return
         for relation, numbers in self.shown_by_chain(link, step):
-            self.state(relation, numbers, link, every, guards)
+            self.record.state(relation, numbers, link, every, guards)
 
     def shown_by_chain(self, link: Link, step: Step | None) -> Iterator[tuple[Relation, tuple[int, ...]]]:
         if step is None:
@@ -513,78 +380,9 @@ class _Reader:
         if len(self.chain) > 1 and first and link.trees[1]:
             yield Relation(op, first, link.trees[1]), tuple(s.number for _, s in self.chain if s)
 
-    def state(
-        self,
-        relation: Relation,
-        numbers: tuple[int, ...],
-        link: Link,
-        every: tuple[Node, ...],
-        guards: tuple[Relation, ...],
-    ) -> None:
-        frame, place = self.outline.frame, (link.sign.source.name, link.sign.line)
-        said, every = every, self.generality.general(relation, every, self.fixed)
-        # A guard may be on the indices alone, as in "for i != j".
-        keys = keys_of(relation) | set(map(key_of, every))
-        case = tuple(r for condition in self.case for r in condition.relations if not is_kind(r))
-        is_conditional = link.mention.follows_if
-        guards = case or tuple(guard for guard in guards if is_conditional or keys_of(guard) & keys)
-        fact = Stated(relation, LINE, every, guards)
-        if frame.kind != "theorem":
-            line = self.restricted(fact, numbers, link, said)
-            home = frame if frame.kind != "definition" else self.outline.afterlife(frame)
-            self.ledger.state(line, home, link.chain.labels)
-            self.outline.note_line(line)
-            is_shown = frame.kind == "proof" and link.mention.formula.displayed
-            if is_shown and (points := self.generality.arbitrary_points(fact)):
-                anywhere = fact._replace(every=(*fact.every, *points), restricted=points)
-                names = ", ".join(map(plain_name, points))
-                self.ledger.state(Premise(anywhere, numbers, place, condition=f"all {names}"), home)
-            return
-        own = [p.fact for p in self.ledger.said_in(frame, keys_of(relation))]
-        general = [x for x in symbols(*relation.sides) if not x.args and self.generality.is_general(x, frame)]
-        guards = case + tuple(f.relation for f in own if f.origin == HYPOTHESIS and not f.every)
-        named = [f for f in own if f.origin == DEFINITION]
-        guards += tuple(f.relation for f in named if f.relation.left.op == "sym" or not f.every)
-        result = Stated(
-            relation, RESULT, tuple(dict.fromkeys((*fact.every, *general))), guards, is_unsure=self.is_unsure
-        )
-        self.ledger.state(
-            Premise(result, numbers, place, frame.part.at),
-            self.outline.root,
-            [*link.chain.labels, *frame.labels],
-            frame,
-        )
 
-
-def _restrictions(
-    sentence: Sentence, links: list[Link], descriptions: list[Description]
-) -> list[tuple[Node, str]]:
-    """Each symbol with the unread conditions and the unknown words that a sentence puts on it."""
-    quantified = [said for said in descriptions if said.unknown and said.mention.quantifier == "every"]
-    found = [(x, f'"{said.unknown}" {plain_name(x)}') for said in quantified for x in said.subjects]
-    for before, word, item, after, place in zip(
-        *[["", "", *sentence.items, "", ""][n:] for n in range(5)], strict=False
-    ):
-        is_within = after in ("in", "near", "on", "of", "outside") and isinstance(place, str)
-        if isinstance(item, Mention) and word in lexicon.EVERY and (is_within or before == "almost"):
-            found += [(x, f"each {plain_name(x)} that its words allow") for x in subjects_of(item)]
-    for link in links:
-        if link.role != CLAIM and (link.is_denied or not link.relations):
-            tokens = [*link.sides[0], *[token for item in link.chain.subjects for token in item]]
-            tokens += link.sides[1] if link.sign.text != r"\in" else []
-            found += [(x, link.source) for x in symbols_in(tokens)]
-    return found
-
-
-def _picked(quantified: list[tuple[str, Node]], descriptions: list[Description]) -> list[Node]:
-    """The x of "let x be such that", and of "for each x there is a C", since that C serves one x."""
-    last = max((place for place, (word, _) in enumerate(quantified) if word == "some"), default=0)
-    named = [said for said in descriptions if said.mention.mood == SUPPOSES and said.mention.is_first]
-    bare = [said for said in named if not said.mention.quantifier and not said.mention.chains[0].signs]
-    return [
-        *[x for word, x in quantified[:last] if word == "every"],
-        *[x for said in bare for x in said.subjects],
-    ]
+def _name_key(name: Node) -> str:
+    return stem(name) if name.op == "call" else repr(name)
 
 
 def _does_not_reach(fact: Stated, step: Relation) -> bool:
@@ -612,10 +410,6 @@ def _subscripts(relation: Relation) -> set[str]:
     means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
     inside = {x for x in walk(*means, scripts=True) if x.op == "sym"} - bound_in(*relation.sides)
     return set(map(key_of, inside))
-
-
-def _name_key(name: Node) -> str:
-    return stem(name) if name.op == "call" else repr(name)
 
 
 def _bearing(declared: Declared, keys: frozenset[str]) -> Declared:

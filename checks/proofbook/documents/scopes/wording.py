@@ -57,7 +57,9 @@ class Remarks:
         if "equivalent" in words and outer.kind == "theorem":
             self.unsettle([EVERYTHING], "equivalent", outer)
         if "constant" in words and not lexicon.GENERIC.isdisjoint(words):
-            names = [x for mention in sentence.mentions for x in subjects_of(mention) if x.text[0] in "cCK"]
+            names = [
+                x for mention in sentence.mentions for x in subjects_of(mention) if x.text in ("c", "C", "K")
+            ]
             self.unsettle(map(key_of, names), "generic", outer.root)
         is_supposed = (
             bool(set(words[:2]) & {"suppose", "assume", "under", "work"})
