@@ -178,6 +178,8 @@ def is_known(word: str) -> bool:
 
 def words_in(text: str) -> list[str]:
     """The words of some prose as they are spelled, in lower case, and its marks of punctuation."""
+    if not text.strip():
+        return []
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
     for pattern, replacement in _COMPOUNDS:
         plain = re.sub(pattern, replacement, plain)

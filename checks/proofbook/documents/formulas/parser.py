@@ -288,7 +288,10 @@ class Parser(FormulaCursor):
 
     def _number(self) -> Node:
         digits = self.stream.take().text
-        while self.stream.peek() in _WITHIN_NUMBERS:
+        while (text := self.stream.peek()) in _WITHIN_NUMBERS:
+            if text.isdigit() and not self.stream.pending[-1].before:
+                digits += self.stream.take().text
+                continue
             ahead = spell(self.stream.pending[:-8:-1])
             grouped = self.stream.pending[-1].before == "," and re.match(r"\d{3}(?!\d)", ahead)
             if re.match(r"\{,\}\d{3}(?!\d)", ahead) and digits != "0":

@@ -256,6 +256,8 @@ class Ledger:
         chains = set[int]()
         for note in self.facts.about(key):
             steps, fact = note.content.steps, note.content.fact
+            if fact.origin == LINE and (only_firm or len(others) >= KEPT_FOR_A_SYMBOL):
+                continue
             if len(steps) > 1 and fact.relation.op != "eq":
                 if steps[0] in chains:
                     continue  # The whole chain and its links say as much.
@@ -355,14 +357,14 @@ def _latest(premises: list[tuple[int, Premise]]) -> list[Premise]:
             # A later update rule takes the place of an earlier one, whatever the letter of its index.
             key = replaced(relation.left, dict.fromkeys(premise.fact.every, ANY)), premise.fact.guards
         later = cases[keys_of(relation)] if is_case and not premise.fact.guards else {}
-        ends = [at for other, at in later.items() if are_rivals(relation, other)]
+        ends = [at for other, at in later.items() if are_rivals(relation, other)] if later else []
         if ends and premise.fact.origin == HYPOTHESIS:
             ended.append((range(serial, min(ends)), relation))
         if key not in seen and not ends:
             kept.append((serial, premise))
             later[relation] = serial
         seen.add(key)
-    return [_in_case(premise, [case for span, case in ended if serial in span]) for serial, premise in kept]
+    return [_in_case(p, [case for span, case in ended if at in span]) if ended else p for at, p in kept]
 
 
 def _in_case(premise: Premise, case: Sequence[Relation]) -> Premise:

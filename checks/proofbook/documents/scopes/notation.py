@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from proofbook.documents.formulas.matching import Values, instance, matches
 from proofbook.documents.formulas.nodes import (
@@ -65,6 +66,7 @@ _OF_SLOPES = {
 }
 _LETTERS = tuple(map(symbol, "fpvab"))
 _RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
+_ARITHMETIC = frozenset(("sym", "num", "add", "neg", "mul", "div", "pow"))
 _MATRIX = re.compile(
     r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
 )
@@ -227,9 +229,14 @@ def _of_divergences(calls: list[Node], token: SourceToken) -> Iterator[Meaning]:
         yield Meaning("KL is the divergence between two distributions", laws, token)
 
 
+@lru_cache(maxsize=1 << 12)
+def _indexed_vectors(fact: Relation) -> list[Node]:
+    return [x for x in symbols(*fact.sides) if x.args and is_bold(x)]
+
+
 def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Meaning]:
     """Beside vectors x^k, an x_i that the text never gives a value is the same sequence."""
-    vectors = [x for x in symbols(*[side for fact in facts for side in fact.sides]) if is_bold(x) and x.args]
+    vectors = [x for fact in facts for x in _indexed_vectors(fact)]
     counted = [x for x in vectors if [i.op for i in indices(x)] == ["sym"]]
     raised = {x.text for x in counted if is_raised(x)}
     raised -= {x.text for x in vectors if len(x.args) > 1}
@@ -248,6 +255,8 @@ def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Mean
 
 def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """The laws of the norms, entries, eigenvalues and projections in a step."""
+    if all(part.op in _ARITHMETIC for part in walk(*step.sides)):
+        return
     calls = [part for part in walk(*step.sides) if part.op == "call"]
     yield from _of_entries(step, token)
     yield from _of_totals(step, token)

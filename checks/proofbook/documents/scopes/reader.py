@@ -319,13 +319,14 @@ class _Reader:
             spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
             step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
+        described = reached | _subscripts(relation)
         declared = _bearing(instructions.declared, keys)
         step.problem = StepProblem(
             relation,
             declared,
-            self.remarks.kinds(reached | _subscripts(relation)),
+            self.remarks.kinds(described),
             (),
-            self.remarks.wording(link, sentence, reached | _subscripts(relation), self.outline.frame)
+            self.remarks.wording(link, sentence, described, self.outline.frame)
             if link.role == CLAIM
             else StepProblem._field_defaults["wording"],
             tuple(sorted(x for x in self.stretch.arrays if x.removesuffix("()") in reached)),
@@ -408,6 +409,8 @@ def _recurs(line: Premise, chain: set[int]) -> bool:
 def _subscripts(relation: Relation) -> set[str]:
     """The keys of the letters in the subscripts of its means, and of what stands under them."""
     means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
+    if not means:
+        return set()
     inside = {x for x in walk(*means, scripts=True) if x.op == "sym"} - bound_in(*relation.sides)
     return set(map(key_of, inside))
 

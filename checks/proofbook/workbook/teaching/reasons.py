@@ -6,6 +6,7 @@ the other steps need back from the end of the proof.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -222,16 +223,17 @@ def _reasons(
 
 def add_reasons(run: ItemRun) -> None:
     """Give `because` to each line that is proved, and to a statement that is proved with no lines."""
+    ruled = defaultdict[str | None, list[int]](list)
+    for index, link in enumerate(run.links):
+        ruled[link.ruling].append(index)
     for name, ruling in run.rulings.items():
         if ruling.evidence.verdict != "proved" or ruling.evidence.proof is None:
             continue
         claim, proof = ruling.judgement.claim, ruling.evidence.proof
         goal = main_goal(claim)
-        indices = [i for i, link in enumerate(run.links) if link.ruling == name and link.lies_in]
+        indices = [i for i in ruled[name] if run.links[i].lies_in]
         if not indices:
-            own = [
-                step for step, link in zip(run.record["steps"], run.links, strict=True) if link.ruling == name
-            ]
+            own = [run.record["steps"][i] for i in ruled[name]]
             for entry in [run.record] if name == STATEMENT else own:
                 entry["because"] = _because(
                     goal, proof, claim.statement, {}, set(goal.hypotheses), claim.givens
