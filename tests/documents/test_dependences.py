@@ -153,6 +153,22 @@ FALSE = [
     r"Let $y \in \{-1, 1\}$. Suppose $f(x) \le g(x)$. Then \[ y f(x) \le y g(x) \]",
     r"Let $u, v \in \mathbb{R}^d$ and $c \in \mathbb{R}$. Suppose $\|u\| \le R$. Then \[ c\|u\| \le cR \]",
     r"Suppose $a_n = o_p(1)$ and $b_n = o_p(1)$. Then \[ a_n - b_n = 0 \]",
+    # A name for an array, an assignment, or a measure with no sign
+    r"Let $A, B \in \mathbb{R}^{d \times d}$. Let $C = A + B$ and $D = A - B$. Then \[ (C + D)^2 = C^2"
+    r" + 2CD + D^2 \]",
+    r"Let $x \in \mathbb{R}^d$ and $u, v \in \mathbb{R}^d$. Let $a = x - u$ and $b = x - v$. Then \[ "
+    r"|a \cdot b| = |a| |b| \]",
+    r"Let $A, B \in \mathbb{R}^{d \times d}$. Let $C = A + B$ and $D = A - B$. Then \[ CD = DC \]",
+    r"Let $w, g$ be real and $\eta > 0$. Set $w := w - \eta g$. Then \[ \eta g^2 = 0 \]",
+    r"Let $\eta > 0$ and $\theta, g \in \mathbb{R}^d$. Set $\theta := \theta - \eta g$. Then \[ "
+    r"\|\theta - g\|^2 = \|\theta\|^2 \]",
+    r"Let $a, b$ be real. Let $x = a$. Then $x \gets x + b$. Hence \[ x^2 = a^2 \]",
+    r"Let $W_t$ be a standard Brownian motion. Then \[ \int_0^T dW_t = T \]",
+    r"Let $W_t$ be a standard Brownian motion. Then \[ \int_0^T W_t \, dW_t = \frac12 T^2 \]",
+    r"Let $W$ be a Brownian motion. Then \[ \int_0^T W_t^2 \, dW_t \ge 0 \]",
+    r"Let $F$ be a distribution function. Then \[ \int_0^2 x \, dF = 2x \]",
+    # A run of links that are not shown
+    r"Let $x > 0$. By a classical theorem, \[ f(x) \le g(x) \le h(x) \le x \] Hence \[ f(x) \le x + 1 \]",
 ]
 TRUE = [
     r"Assume inductively that $\|w_t\| \le R$. Then \[ \|w_{t+1}\| \le R \]",
@@ -221,6 +237,30 @@ TRUE = [
     r"\mathbb{E}_{t}[\|g_t\|^2] \]",
     r"Let $X_t$ be random variables and let $\mathcal{F}_t = \sigma(X_1, \dots, X_t)$. Then \[ z = "
     r"\mathbb{E}[X_t X_{t+1} \mid \mathcal{F}_t] = X_t \mathbb{E}[X_{t+1} \mid \mathcal{F}_t] \]",
+    # A reason that comes later, or a restriction in plain words
+    r"Let $\eta > 0$ and $L > 0$. Then \[ \eta - L\eta^2/2 \ge \eta/2, \] where the last inequality "
+    r"uses $\eta \le 1/L$.",
+    r"\begin{lemma} Let $\eta > 0$ and $L > 0$. Then \[ \eta - L\eta^2/2 \ge \eta/2. \] This holds "
+    r"provided that $\eta \le 1/L$. \end{lemma}",
+    r"Let $u, v \in \mathbb{R}^d$. Then \[ \|u+v\|^2 = \|u\|^2 + \|v\|^2. \] Indeed, $u$ and $v$ are "
+    r"orthogonal.",
+    r"Let $u, v \in \mathbb{R}^d$. The two vectors are orthogonal. Hence \[ \|u+v\|^2 = \|u\|^2 + "
+    r"\|v\|^2. \]",
+    r"Let $\eta$ be a positive number that is at most $1$. Then \[ \eta^2 + 1 \le \eta + 1 \]",
+    r"Let $\eta > 0$ be at most $1/L$, where $L > 0$. Then \[ \eta - L\eta^2/2 \ge \eta/2. \]",
+    r"Let $a > 0$ and $b > 0$. Assume that $a$ and $b$ sum to $1$. Then \[ a^2 + b^2 \le 1 \]",
+    r"Let $X$ be a random variable bounded by $1$. Then \[ \mathbb{E}[X^4] \le \mathbb{E}[X^2] \]",
+    r"Let $p_1, \dots, p_n$ be nonnegative numbers that sum to $1$. Then \[ \sum_{i=1}^n p_i (x_i + c)"
+    r" = \sum_{i=1}^n p_i x_i + c \]",
+    r"\begin{assumption} All feature vectors have unit norm. \end{assumption} \begin{lemma} Let $x, y "
+    r"\in \mathbb{R}^d$. Then \[ \|x-y\|^2 = 2 - 2x^\top y \] \end{lemma}",
+    r"Let $E \in \mathbb{R}^{d \times d}$ be the identity matrix and $A \in \mathbb{R}^{d \times d}$. "
+    r"Then \[ (A + E)^2 = A^2 + 2A + E \]",
+    r"The test error is $1/3 = 33\%$.",
+    r"Let $\eta > 0$. \begin{algorithm}\begin{algorithmic} \State $\eta \gets \eta/2$ "
+    r"\end{algorithmic}\end{algorithm} Let $a, b$ be real. \begin{algorithm}\begin{algorithmic} \If{$a"
+    r" + b > 2a + b^2$} \State stop \EndIf \While{$a^2 + b^2 \le 2ab$} \State go \EndWhile "
+    r"\end{algorithmic}\end{algorithm} Then \[ a^2 + b^2 \ge 2ab \]",
 ]
 CONDITIONAL = [
     (r"Assume $x_n \le 1$. Then \[ x_1 \le 1 \]", "meant for every n"),
@@ -231,6 +271,36 @@ CONDITIONAL = [
         r"Let $w_t \in \mathbb{R}^d$ be the iterates and let $g_t$ be a random vector. Let $w_{t+1} = w_t "
         r"- g_t$. Then \[ \mathbb{E}[\langle g_t, w_t \rangle] = \langle \mathbb{E}[g_t], w_t \rangle \]",
         "w_t is constant",
+    ),
+    (
+        r"Let $X \in \mathbb{R}^{n \times d}$ and $Z \in \mathbb{R}^{n \times d}$. Let $S = X^\top X$ and "
+        r"$M = Z^\top Z$. Then \[ (S - M)(S + M) = S^2 - M^2 \]",
+        "S is a number",
+    ),
+    (
+        r"Let $z \in \mathbb{C}$ and let $u = 2z$. Then \[ |u|^2 = u^2 \]",
+        "u is real",
+    ),
+    (
+        r"Let $A(t) \in \mathbb{R}^{d \times d}$. Then \[ A(s) A(t) = A(t) A(s) \]",
+        "A is real",
+    ),
+    (
+        r"Let $H : \mathbb{R}^d \to \mathbb{R}^{d \times d}$. Then \[ H(x) H(y) = H(y) H(x) \]",
+        "H is real",
+    ),
+    (
+        r"Let $A \in \mathbb{R}^{d \times d}$. Then \[ A \hat A = \hat A A \]",
+        "commute",
+    ),
+    (
+        r"\begin{algorithmic} \If{$x \ge 0$} \State return \EndIf \end{algorithmic} Then \[ |x| + x = 2x "
+        r"\]",
+        "x > 0",
+    ),
+    (
+        r"Let $x \ge 1$. Now set $x := x - 5$. Then \[ x^3 \ge 1 \]",
+        "still holds",
     ),
 ]
 

@@ -44,6 +44,7 @@ WITHHOLDING = (
 ADJECTIVES = _words("false wrong incorrect large small")
 # These open a phrase that may say when, or why, a formula holds.
 QUALIFYING = CONDITIONS | _words("on in at under to up by since because as use from after almost")
+GROUNDS = _words("use since because by from provided if when whenever due indeed")
 # The prover has lemmas for these, so a step that names one is given more work.
 NAMED_RESULTS = _words(
     """
@@ -94,6 +95,8 @@ HARMLESS = _words(
     measurable integrable square valued mutually strictly sequence term quantity element
     """
 )
+# Beside a symbol, these restrict it in a way that is not read, as in "is at most 1/L".
+RESTRICTING = _words("most least sum same identity equal")
 # The words of an argument that say nothing of its symbols.
 CONNECTING = _words(
     """

@@ -116,6 +116,7 @@ def _rounded(relation: Relation) -> Relation | None:
     for exact, printed in (relation.sides, relation.sides[::-1]):
         if printed.op == "neg":
             exact, printed = node("neg", exact), printed.args[0]
+        is_percentage = printed.text == "%"
         if (
             printed.op in ("mul", "div")
             and printed.args[0].op == "num"
@@ -126,7 +127,11 @@ def _rounded(relation: Relation) -> Relation | None:
                 node("div" if printed.op == "mul" else "mul", exact, printed.args[1]),
                 printed.args[0],
             )
-        if relation.op == "eq" and printed.op == "num" and re.search(r"\.\d", printed.text):
+        if (
+            relation.op == "eq"
+            and printed.op == "num"
+            and (is_percentage or re.search(r"\.\d", printed.text))
+        ):
             value, unit = Fraction(printed.text), Fraction(1, 10 ** len(printed.text.partition(".")[2]))
             low, high = (
                 Node("num", (), str(end)) for end in (max(value - unit / 2, Fraction(0)), value + unit)

@@ -83,7 +83,7 @@ class Rounds:
                 self._check_all({key: PROOF if _is_supported(self._first[key]) else REST for key in pending})
                 pending = [key for key in rest if self.outcomes[key].is_final and self._leans_on_refuted(key)]
             for key in pending:
-                reason = {"reason": "it leans on a line that is refuted"}
+                reason = {"reason": "it leans on a line that is refuted, or a chain that is not shown"}
                 self.outcomes[key] = StepOutcome("needs-context", self._first[key].claim, fields=reason)
         for cache in self.caches:
             cache.save()
@@ -117,7 +117,7 @@ class Rounds:
                 )
                 if (
                     is_identity
-                    or any(map(self._is_suspect, keys))
+                    or self._is_broken(keys)
                     or (premise.must_stand and not all(map(self._stands, keys)))
                 ):
                     continue
@@ -136,12 +136,21 @@ class Rounds:
 
     def _leans_on_refuted(self, key: Key) -> bool:
         lines = [premise for premise in self.used(key) if not premise.fact.is_firm]
-        return any(
-            self._is_suspect((key[0], number))
-            for premise in lines
-            for number in premise.steps
-            if (key[0], number) != key
+        links = [(key[0], n) for line in lines for n in line.steps if n != key[1]]
+        if self.outcomes[key].verdict not in ACCEPTED:
+            return any(map(self._is_suspect, links))  # A witness is no worse for meeting open lines.
+        return self._is_broken(links)
+
+    def _is_broken(self, links: list[Key]) -> bool:
+        """One open link may be a fact that the reader is expected to know. A run of them shows nothing."""
+        claims = [key for key in links if self._step(key).role == CLAIM and self.outcomes[key].is_final]
+        unshown = {
+            key: self._step(key).problem for key in claims if self.outcomes[key].verdict not in ACCEPTED
+        }
+        has_run = any(
+            problem and problem.continues and (d, n - 1) in unshown for (d, n), problem in unshown.items()
         )
+        return has_run or any(map(self._is_suspect, links))
 
     def _is_suspect(self, key: Key) -> bool:
         """A link that is refuted may owe that to its left side, which the link before it ends in."""

@@ -11,6 +11,7 @@ from proofbook.documents.formulas.nodes import (
     INDEX_LETTERS,
     ONE,
     Node,
+    is_capital,
     key_of,
     mentions,
     node,
@@ -26,6 +27,8 @@ from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unr
 _SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 _BINDING = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
+# That of a process, as in dW_t, or a difference of measures: its weights may be negative.
+_SIGNED_MEASURE = re.compile(r"[A-Z]_\{?[stu]\}?$|\([^()]*-")
 
 
 def _over(over: Range, kind: str, body: Node) -> Node:
@@ -242,6 +245,11 @@ def integral(cursor: FormulaCursor, count: int) -> Node:
     if not index and not cursor.at_end_of_factors():
         body = cursor.product()
     cursor.usage.integrated = variable
+    is_a_function = variable and is_capital(variable) and symbols(body) and not _has_letter(body, variable)
+    if _SIGNED_MEASURE.match(spell(measure)) or (is_a_function and upper and not is_measure):
+        return operation(
+            "signed_integral", body, opaque(spell(lower + upper + measure), lower + upper + measure)
+        )
     if lower and upper and variable and not is_measure:
         *counted, low = split(lower, "=")  # as in \int_{t=0}^1
         start = cursor.part(low if [cursor.index(x) for x in counted] == [variable] else lower)

@@ -157,7 +157,7 @@ class Parser(FormulaCursor):
                     raise Unread("!! is ambiguous: a double factorial, or the factorial of one")
                 base = node("factorial", _visible(base))
             elif self.stream.accept(r"\%"):
-                base = node("div", base, Node("num", (), "100"))
+                base = node("div", base, Node("num", (), "100"))._replace(text="%")
             elif base.op != "num" and self.stream.accept("'"):
                 base = operation("prime", base)
             elif (

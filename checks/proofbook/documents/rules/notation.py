@@ -185,7 +185,8 @@ def capitals_as_numbers(case: Case) -> Caveat | None:
     numbers = {x.name for x in case.translation.claim.variables if x.sort.kind == "real"}
     read = [x for name, x in case.translation.symbols.items() if name in numbers and x.op == "sym"]
     keys = [key for key in case.unintroduced if case.names[key] in read and is_capital(case.names[key])]
-    if len(keys) < 2:
+    others = {x.text for x in case.translation.symbols.values() if x not in read}
+    if len(keys) < 2 and not any(_DECORATION.sub("", case.names[key].text) in others for key in keys):
         return None
     return Caveat(
         f"{case.shown(keys)} may not be numbers", f"{case.shown(keys)} are real numbers, and so commute"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from proofbook.documents.formulas.matching import matches
 from proofbook.documents.formulas.nodes import head_of, indices, is_name, key_of, symbols, walk
 from proofbook.documents.formulas.relations import as_statement
@@ -53,7 +55,9 @@ def words_on_a_symbol(case: Case) -> Caveat | None:
     if not said:
         return None
     key = min(said)
-    unsure = [key for key in sorted(said) if key in case.unintroduced or "complex" in said[key]]
+    unsure = [
+        key for key in sorted(said) if key in case.unintroduced or re.search("complex|-valued", said[key])
+    ]
     return Caveat(
         f'the words "{said[key]}" about {case.shown([key])} are not understood', _are_real(case, unsure)
     )

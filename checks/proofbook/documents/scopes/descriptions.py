@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from proofbook.documents import lexicon
@@ -14,7 +15,7 @@ from proofbook.documents.formulas.nodes import Node, head_of
 from proofbook.documents.formulas.relations import members
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
-from proofbook.documents.source.tokens import Unread, split
+from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
 _PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "that", "which")
@@ -129,7 +130,9 @@ def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], lis
             ):
                 break
             rest = rest[1:]
-    elif not (rest and (_is_of_a_phrase(rest[0]) or rest[0] in ("with", "has", "have", "that", "whose"))):
+    elif not (
+        rest and (_is_of_a_phrase(rest[0]) or rest[0] in ("with", "has", "have", "that", "whose", "sum"))
+    ):
         return [], []
     clause = takewhile(lambda item: item not in (",", ";", ":", "then", "we", "and"), rest)
     return phrase, [word for word in clause if isinstance(word, str)]
@@ -152,6 +155,10 @@ def _described(
         for word in (*before, *phrase, *more)
         if not lexicon.is_known(word) or word in lexicon.WITHHOLDING
     ]
+    is_a_unit = subjects[0].text.removesuffix("bm") == "I"
+    unknown += [word for word in more[:4] if word in lexicon.RESTRICTING and not is_a_unit]
+    unknown += ["bounded"] if ("bounded", "by") in pairwise([*phrase, *more]) else []
+    unknown += _codomain_words(mention, subjects[0])
     said = [word for words in (before, phrase) if "not" not in words for word in _after_last_unknown(words)]
     kinds, sign, unfit = _meaning(said, subjects, more)
     unfit += ["random"] if "random" in (*before, *phrase) and "random" not in said else []
@@ -161,6 +168,14 @@ def _described(
     return Description(
         tuple(map(head_of, subjects)), kinds, sign, " ".join([*unknown, *unfit]), is_assumed, mention
     )
+
+
+def _codomain_words(mention: Mention, subject: Node) -> list[str]:
+    """An unknown function is read as one with real values or vectors, which multiply in either order."""
+    target = spell(mention.chains[-1].sides[-1]) if is_typed_function(mention) or subject.op == "call" else ""
+    if re.match(r"\\mathbb ?\{?C", target):
+        return ["complex"]
+    return ["matrix-valued"] if re.match(r"\\mathbb ?\{?R\}?\^\{[^{}]*\\cdot", target) else []
 
 
 def _after_last_unknown(words: list[str]) -> list[str]:

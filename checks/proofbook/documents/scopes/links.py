@@ -15,11 +15,13 @@ from proofbook.documents.formulas.nodes import (
     Relation,
     head_of,
     indices,
+    mentions,
     symbols,
     unknowns,
     walk,
 )
 from proofbook.documents.formulas.relations import is_kind, members, read_side, relations_of
+from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_notes
 from proofbook.documents.scopes.descriptions import is_typed_function
 from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Mention
@@ -70,6 +72,16 @@ class Link:
     def is_step(self) -> bool:
         """Whether the report lists it. A sign such as an arrow, or an unread membership, compares nothing."""
         return self.sign.text in STEP_SIGNS or (self.sign.text in LOOSE_SIGNS and not self.relations)
+
+    @property
+    def assigned(self) -> Node | None:
+        """The variable to which it gives a new value, as in pseudocode, so that it is no equation."""
+        is_arrow = self.sign.text in (r"\gets", r"\leftarrow")
+        names = symbols_in(self.sides[0])[:1] if is_arrow or self.sign.text == ":=" else []
+        if is_arrow:
+            return next((x for x in names if not x.args or x in symbols_in(self.sides[1])), None)
+        left, right = self.trees
+        return left if names and left and right and left.op == "sym" and mentions(right, left) else None
 
     @property
     def is_reason(self) -> bool:
@@ -205,7 +217,7 @@ class Roles:
     def assign(self, link: Link) -> None:
         """Set a link's role, and how long it holds."""
         mention, chain = link.mention, link.chain
-        link.is_denied = mention.is_denied or chain.alternative
+        link.is_denied = mention.is_denied or chain.alternative or link.assigned is not None
         if mention.is_a_limit and [sign.text for sign in chain.signs] == ["="]:
             # "From s = 1 to s = t" gives s no value.
             link.role, link.is_local, link.is_denied = HYPOTHESIS, True, True

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
-from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared
+from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared, Said
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     Node,
@@ -25,7 +25,7 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_setting,
 )
-from proofbook.documents.formulas.shapes import stem
+from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
@@ -68,6 +68,7 @@ _STILL_STATED = (
     "must",
     "if",
     "generic",
+    "bounded",
     "contradiction",
 )
 _COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
@@ -102,6 +103,7 @@ class _Reader:
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.sentences_since = 0
+        self.after: Sentence | None = None  # the one that follows the sentence in hand
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
         self.displayed_chain = self.chain  # which a later display may resume
         self.record = Recorder(self.outline, self.remarks, self.generality)
@@ -118,6 +120,9 @@ class _Reader:
         self.instructions[-1][1].declared.heeded_by(stretch.usage)
         for place, item in enumerate(stretch.contents):
             if isinstance(item, Sentence):
+                self.after = next(
+                    (x for x in stretch.contents[place + 1 : place + 4] if isinstance(x, Sentence)), None
+                )
                 self.sentence(item, stretch.descriptions[place])
             elif isinstance(item, Comment):
                 self.instruct(item)
@@ -221,6 +226,8 @@ class _Reader:
             # These come after the step itself, which they must not assume.
             claimed = (found for link in links if link.role == CLAIM for found in meanings.of_link(link))
             self.mean(claimed, outer)
+        for name in [link.assigned for link in links if link.assigned]:
+            self.ledger.renew(key_of(name), outer)
         self.cases.finish(sentence, outer)
         own.is_open = False
 
@@ -321,15 +328,19 @@ class _Reader:
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         described = reached | _subscripts(relation)
         declared = _bearing(instructions.declared, keys)
+        kinds = self.remarks.kinds(described)
+        values = [p.fact.relation for p in step.premises if p.fact.origin == DEFINITION and not p.fact.is_far]
+        names, shapes = _named_arrays(values, keys, declared.adding(kinds))
+        arrays, kinds = self.stretch.arrays | names, (*kinds, *shapes)
         step.problem = StepProblem(
             relation,
             declared,
-            self.remarks.kinds(described),
+            kinds,
             (),
-            self.remarks.wording(link, sentence, described, self.outline.frame)
+            self.remarks.wording(link, sentence, self.after, described, self.outline.frame)
             if link.role == CLAIM
             else StepProblem._field_defaults["wording"],
-            tuple(sorted(x for x in self.stretch.arrays if x.removesuffix("()") in reached)),
+            tuple(sorted(x for x in arrays if x.removesuffix("()") in reached)),
             len(link.chain.signs) == 1 and not link.is_resumed,
             bool(link.place) or link.is_resumed,
             is_stated,
@@ -399,6 +410,24 @@ def _does_not_reach(fact: Stated, step: Relation) -> bool:
     return is_bound or (
         fact.is_unsure and bool(means) and all(x.op not in AVERAGES for x in walk(*fact.relation.sides))
     )
+
+
+def _named_arrays(
+    values: list[Relation], keys: frozenset[str], declared: Declared
+) -> tuple[set[str], list[Said]]:
+    """The names in a step that their definitions make arrays, and the kinds of those that are sums."""
+    own = [x for x in values if x.left.op == "sym" and key_of(x.left) in keys and not declared.says(x.left)]
+    if not own:
+        return set(), []
+    terms = [(x.left, term) for x in own if x.right.op == "add" for term in x.right.args if term.op == "sym"]
+    plain = [(name, term) for name, term in terms if not term.args]
+    shapes = [
+        Said(kind, (name,))
+        for name, term in plain
+        for kind in ("vector", "matrix")
+        if declared.says(term, kind)
+    ]
+    return {stem(x.left) for x in own} & Arrays(values, declared).stems, list(dict.fromkeys(shapes))
 
 
 def _recurs(line: Premise, chain: set[int]) -> bool:

@@ -38,6 +38,8 @@ class Remarks:
         self._unsettled: Shelf[str] = Shelf()
         self._explained: dict[str, str] = {}
         self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
+        self._conventions: list[str] = []  # unknown words of assumptions that name no symbol
+        self._before, self._latest = list[str](), list[str]()  # the loose words of the last two sentences
         self._obscure: Frame | None = None  # the last block or section with an unknown word
         self._independent: Frame | None = None  # the last that speaks of independence
         self.has_background = False
@@ -50,6 +52,7 @@ class Remarks:
         unknown = [word for word in words if not lexicon.is_known(word)]
         self.has_background |= bool(unknown)
         outer = frame.parent if frame.kind == "sentence" and frame.parent else frame
+        self._before, self._latest = self._latest, _loose_words(sentence)
         self._obscure = outer if unknown else self._obscure
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = outer.parent if outer.kind == "assumption" else outer
@@ -71,6 +74,8 @@ class Remarks:
                 *[pair for pair in self._conditions[-5:] if not pair[0].is_sealed],
                 (outer, _some(loose)),
             ]
+        elif outer.kind == "assumption" or not lexicon.LASTING.isdisjoint(words):
+            self._conventions += _loose_words(sentence)[:2]
         for mention in sentence.mentions if unknown and {"denote", "write"} & set(words) else ():
             chain = mention.chains[0] if len(mention.chains) == 1 else None
             if chain and not chain.signs and not mention.formula.displayed and len(chain.sides[0]) <= 4:
@@ -88,6 +93,8 @@ class Remarks:
             self._kinds.add(keys, self.ledger.note(Said(kind, said.subjects), frame))
         if said.unknown or not said.is_assumed and said.kinds:
             self._unknown.add(keys, self.ledger.note(said.unknown or said.kinds[0], frame))
+        if not {"most", "least", "bounded"}.isdisjoint(said.unknown.split()):
+            self.unsettle(keys, "bounded", frame)
         if said.is_assumed and (said.kinds or said.sign):
             self._introduced.add(keys, self.ledger.note("described", frame))
         if said.mention.mood == SUPPOSES and said.mention.is_first and not said.mention.quantifier:
@@ -105,6 +112,9 @@ class Remarks:
     def introduce(self, relation: Relation, link: Link, frame: Frame) -> None:
         """A hypothesis says what its symbols range over, and a definition what its name is."""
         keys = [key_of(head_of(relation.left))] if link.role == DEFINITION else keys_of(relation)
+        parts = keys_in(relation.right) if link.role == DEFINITION else ()
+        if any(note.content == "complex" for key in parts for note in self._unknown.about(key)):
+            self._unknown.add(keys, self.ledger.note("complex", frame))
         self._introduced.add(
             keys if relation.op != "eq" or link.role == DEFINITION else (),
             self.ledger.note("described", frame),
@@ -181,8 +191,10 @@ class Remarks:
                     found[note.content] = None
         return tuple(found)
 
-    def wording(self, link: Link, sentence: Sentence, keys: Collection[str], frame: Frame) -> Wording:
-        """What is said round one claim, about these symbols."""
+    def wording(
+        self, link: Link, sentence: Sentence, after: Sentence | None, keys: Collection[str], frame: Frame
+    ) -> Wording:
+        """What is said round one claim, and in the sentence `after` it, about these symbols."""
         keys = sorted(keys)
         how = {key: {note.content for note in self._introduced.about(key) if _is_near(note)} for key in keys}
         beside = lexicon.stems_in(
@@ -193,6 +205,10 @@ class Remarks:
         why += [
             word for word in (*beside, *link.chain.said) if not lexicon.is_known(word) or word[0].isdigit()
         ]
+        why += _glossed(after) if after and link.mention.formula.displayed else []
+        why += [link.mention.cue] if link.is_reason and not link.mention.formula.displayed else []
+        why += self._before if words[:1] in (["hence"], ["thus"], ["therefore"], ["so"]) else []
+        why += self._conventions[-_MAX_WORDS:]
         when += [said for block, said in self._conditions if block.is_open]
         if any(isinstance(item, Reference) for item in sentence.items):
             why.append("ref")
@@ -266,7 +282,21 @@ def _loose_words(sentence: Sentence) -> list[str]:
     """The unknown words of a sentence that has no symbol for them to describe."""
     if any(symbols_in(mention.formula.tokens) for mention in sentence.mentions):
         return []
-    return [word for word in sentence.words if not lexicon.is_known(word)]
+    return [word for word in sentence.words if not lexicon.is_known(word) or word in lexicon.SIGNS]
+
+
+def _glossed(sentence: Sentence) -> list[str]:
+    """What a sentence such as "Here we used that ..." gives as the ground of the display before it."""
+    words = sentence.words
+    looks_back = not {"here", "this", "step", "inequality", "equality", "above", "indeed"}.isdisjoint(
+        words[:4]
+    )
+    start = next((place for place, word in enumerate(words) if word in lexicon.GROUNDS), None)
+    if not looks_back or start is None:
+        return []
+    is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
+    ground = [word for word in words[start:] if not lexicon.is_known(word) or word in lexicon.INDEPENDENCE]
+    return ground + [words[start]] * is_relation
 
 
 def _withheld(link: Link, words: list[str], is_existential: bool) -> str:

@@ -40,6 +40,7 @@ from proofbook.documents.source.tokens import (
 _ENDS = {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in DISPLAYS} | {r"\[": r"\]"}
 _INLINE_ENDS = {r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _REFERENCES = re.compile(r"\\((eq|c|C|auto|name)?ref|uses)")
+_BRANCHES = re.compile(r"\\[eul]?(Els|Else)?If|\\(ELS)?IF|\\(While|WHILE|Until|UNTIL)")
 # Commands whose argument is not part of the running text.
 _SILENT = re.compile(r"\\(\w*cite\w*|[hv]space|includegraphics|(text)?color|index|lean|bibliography\w*)")
 _TOMBSTONES = re.compile(r"[∎□■◻]|\\qed|\\(black)?square|\\Box|\bQ\.?E\.?D\b")
@@ -151,6 +152,15 @@ class _Scanner:
             self.math(token, _ENDS.get(text) or _INLINE_ENDS[text], text in _ENDS)
         elif text == r"\ensuremath":
             stream.push([token.becomes(r"\("), *stream.argument(), token.becomes(r"\)")])
+        elif _BRANCHES.fullmatch(text) and stream.peek() == "{":
+            # The test of a branch or a loop in pseudocode is a condition of its own.
+            stream.push(
+                [
+                    *[token.becomes(letter)._replace(before="") for letter in ".~if~"],
+                    *stream.argument(),
+                    token.becomes("."),
+                ]
+            )
         elif text in HEADINGS:
             self.heading(token)
         elif text in (BLOCK, END_BLOCK) or text in self.blocks:
