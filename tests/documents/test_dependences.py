@@ -167,6 +167,13 @@ FALSE = [
     r"Let $W_t$ be a standard Brownian motion. Then \[ \int_0^T W_t \, dW_t = \frac12 T^2 \]",
     r"Let $W$ be a Brownian motion. Then \[ \int_0^T W_t^2 \, dW_t \ge 0 \]",
     r"Let $F$ be a distribution function. Then \[ \int_0^2 x \, dF = 2x \]",
+    r"Let $B$ be a Brownian motion. Then \[ \int_0^T B \, dB = \frac12 T^2 \]",
+    r"Let $x \ge 1$. Now set $x := x - 5$. Then \[ x^3 \ge 1 \]",
+    r"Let $x \ge 1$. Replace $x$ by $x - 5$. Then \[ x^3 \ge 1 \]",
+    r"Let $\eta = 1$. We halve the step size $\eta$. Then \[ \eta^2 + 1 = 2 \]",
+    r"\begin{algorithmic} \If{$a > 0$} \State stop \Else \State $x = 0$ \EndIf \end{algorithmic} Then "
+    r"\[ x^2 + 1 = 1 \]",
+    r"Let $X$ be a random variable with $X \le \epsilon$ on $A$. Then \[ \mathbb{E}[X] \le \epsilon \]",
     # A run of links that are not shown
     r"Let $x > 0$. By a classical theorem, \[ f(x) \le g(x) \le h(x) \le x \] Hence \[ f(x) \le x + 1 \]",
 ]
@@ -256,6 +263,9 @@ TRUE = [
     r"\in \mathbb{R}^d$. Then \[ \|x-y\|^2 = 2 - 2x^\top y \] \end{lemma}",
     r"Let $E \in \mathbb{R}^{d \times d}$ be the identity matrix and $A \in \mathbb{R}^{d \times d}$. "
     r"Then \[ (A + E)^2 = A^2 + 2A + E \]",
+    r"Let $n$ be an integer, at least 2. Then \[ n^2 + 1 \ge 2n + 1 \]",
+    r"All arithmetic is modulo 2. Let $a, b$ be integers. Then \[ (a+b)^2 = a^2 + b^2 \]",
+    r"Let $\eta = 1$. We halve $\eta$. Then \[ 2 \eta + 1 = 2 \]",
     r"The test error is $1/3 = 33\%$.",
     r"Let $\eta > 0$. \begin{algorithm}\begin{algorithmic} \State $\eta \gets \eta/2$ "
     r"\end{algorithmic}\end{algorithm} Let $a, b$ be real. \begin{algorithm}\begin{algorithmic} \If{$a"
@@ -298,10 +308,16 @@ CONDITIONAL = [
         r"\]",
         "x > 0",
     ),
-    (
-        r"Let $x \ge 1$. Now set $x := x - 5$. Then \[ x^3 \ge 1 \]",
-        "still holds",
-    ),
+    (r"\begin{lemma}[The case $x \le 1$] Let $x > 0$. Then \[ x^2 \le x \] \end{lemma}", "still holds"),
+    *[
+        (
+            rf"\begin{{algorithm}} \State $w_{{t+1}} {sign} w_t - \eta g_t$ \end{{algorithm}} "
+            r"\section{Proof} \[ \|w_{t+1}\|^2 = \|w_t\|^2 - 2\eta "
+            r"\langle g_t, w_t \rangle + \eta^2 \|g_t\|^2 \]",
+            "the definition on line 1 still holds",
+        )
+        for sign in ("=", r"\gets")
+    ],
 ]
 
 

@@ -60,6 +60,10 @@ ABSURD = _words("contradiction contradict absurd impossible")
 GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
 UNSURE = _words("withprobability inexpectation")
+# The symbol after one of these has another value from then on.
+CHANGING = _words(
+    "replace halve double rescale shift update reset increment decrement increase decrease shrink swap"
+)
 BY_CHANCE = _words("random stopping estimator")
 INDUCTION = _words("induction inductive inductively")
 # An adverb changes what the adjective after it means, unless it only makes it stronger.
@@ -138,6 +142,10 @@ _COMPOUNDS = (
     (
         r"\b(suppose|assume),? (\w+( the sake of| way of| a)* contradiction|\w+ the contrary),?",
         "suppose",
+    ),
+    (
+        r"\bprobability vectors?\b|\bweights(?= (that |which )?(sum|add)\w* (up )?to (one|1)\b)",
+        "distribution",
     ),
     (r"\bwithout loss of generality\b", "wlog"),
     (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),

@@ -196,6 +196,13 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
     return _distinct(_everywhere(statement, local))
 
 
+def of_parameters(claim: Claim) -> tuple[Term, ...]:
+    """In a rate, a fixed count is more than 1, and any other symbol with no range is positive."""
+    open_ = [x for x in variables(claim.statement) if s.is_number(x.sort) and x not in _bounded(claim)]
+    small = [x < 1 for x in open_ if x.name.startswith(_SMALL)]
+    return (*[x > int(x.name in COUNTS) for x in open_], *small)
+
+
 def not_implied(givens: Iterable[Term], conditions: Iterable[Term]) -> tuple[Term, ...]:
     """The conditions that do not plainly follow from the givens and the conditions before them."""
     known, missing = Goal((), b.TRUE).assume(*map(holds, givens)), list[Term]()

@@ -15,6 +15,7 @@ from proofbook.documents.formulas.nodes import (
     BINDERS,
     CONSTANTS,
     INDEX_LETTERS,
+    ONE,
     RANGED,
     SLOPES,
     ZERO,
@@ -195,7 +196,11 @@ def _is_within_its_range(guard: Relation, sides: tuple[Node, Node]) -> bool:
     op, index, limit = (
         guard if guard.left.op == "sym" else (MIRRORED.get(guard.op, ""), guard.right, guard.left)
     )
+    if guard.op == "gt" and guard.left.op == "log" and guard.right == ZERO:
+        op, index, limit = "gt", guard.left.args[0], ONE
     binders = [part for part in walk(*sides) if binds(part) and part.args[0] == index]
+    if binders and all(part.op == "limit" and part.args[2].op == "oo" for part in binders):
+        return op in ("ge", "gt") and not mentions(limit, index)  # It holds from some point on.
 
     def is_met(low: Node, high: Node) -> bool:
         if op in ("ge", "gt") and low.text.isdigit() and limit.text.isdigit():

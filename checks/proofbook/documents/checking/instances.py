@@ -142,7 +142,8 @@ def _notable(*sides: Node) -> list[Node]:
 
 def _is_notable(tree: Node) -> bool:
     is_exponential = tree.op == "pow" and tree.args[0] == CONSTANTS[0]
-    return tree.op in _TRIGGERS or is_exponential or (tree.op == "sym" and bool(tree.args))
+    is_a_form = tree.op == "mul" and tree.args[0].op == "transpose" and tree.args[0].args[0] == tree.args[-1]
+    return tree.op in _TRIGGERS or is_a_form or is_exponential or (tree.op == "sym" and bool(tree.args))
 
 
 def _at_each(place: int, relation: Relation, every: tuple[Node, ...], guards: Sequence[Relation]) -> Given:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofbook.documents.formulas.nodes import CONSTANTS, Node, head_of
+from proofbook.documents.formulas.nodes import CONSTANTS, COUNTS, Node, head_of
 
 _NEVER_NEGATIVE = ("num", "norm", "abs", "exp", "sqrt", "probability", "indicator")
 _KEEP_ORDER = ("sum", "maximum", "minimum", "total", "limit", "expect")
@@ -34,7 +34,8 @@ def _sign_rests_on(*trees: Node) -> tuple[Node, ...] | None:
         operands = (
             tree.args[:1] if tree.op == "pow" else tree.args if tree.op in ("add", "mul", "div") else ()
         )
-        inner = (tree,) if tree.op == "sym" else _sign_rests_on(*operands) if operands else None
+        is_plain = tree.op == "sym" or (tree.op == "log" and tree.args[0].text in COUNTS)
+        inner = (tree,) if is_plain else _sign_rests_on(*operands) if operands else None
         if inner is None:
             return None
         found += inner

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from proofbook.documents.checking.limits import without_remainders
 from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, ZERO, Node, Relation, walk
 
 _MONOTONE = ("add", "exp", "expect", "integral", "limit", "sum", "total")
@@ -50,6 +51,8 @@ def _is_monotone(tree: Node, place: int) -> bool:
 
 def peeled(relation: Relation) -> Peeled | None:
     """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
+    if exact := without_remainders(relation):
+        return Peeled(exact, (), ("a sum of remainders of one order is one too",))
     op, left, right = relation
     variables, notes, limits, found = list[Node](), list[str](), list[Relation](), None
     while op in ("eq", "le", "ge") and (place := _only_difference(left, right)) is not None:

@@ -134,6 +134,18 @@ class Proofs:
         found = self._attempt(self._leaner(reading), _LAST_SHARE, False)
         return found if isinstance(found, StepOutcome) else None
 
+    def outright(self, reading: StepReading) -> StepOutcome | None:
+        """A proof which also shows that the reading's limits exist, where its parameters are as usual."""
+        reading = reading._replace(natural=conditions.of_parameters(reading.translation.claim))
+        claim, assumed = self._posed(reading, False)
+        decision = self.affirmed(claim, _LATER_SHARE)
+        is_sound = not (
+            liberties.is_contradicted(reading, self.problem) or self.readings.narrows(reading, assumed)
+        )
+        return (
+            self.accepted(reading, decision, assumed) if decision.verdict == "proved" and is_sound else None
+        )
+
     def support(self, reading: StepReading) -> StepOutcome | StepReading | None:
         """For a reading that held and was not proved. None if a point seems to break it."""
         claim, _ = self._posed(reading, False)

@@ -12,6 +12,7 @@ from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import Put, StepForm
 from proofbook.documents.checking.instances import Given
 from proofbook.documents.checking.samples import as_conditional, as_integrals, as_one_law, as_sample
+from proofbook.documents.checking.subsets import as_subsets
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style
@@ -346,6 +347,12 @@ class Readings:
             with suppress(Unread):
                 against = self.test(form, changed, style._replace(finite=True), weighted[0])
                 yield against._replace(notes=("the subscript of a mean names its density",))
+        if parts_of_one := as_subsets(relations):
+            step, *others = parts_of_one.relations
+            changed = [given._replace(relation=new) for given, new in zip(givens, others, strict=True)]
+            guarded = form._replace(guards=(*form.guards, *parts_of_one.guards))
+            with suppress(Unread):
+                yield self.test(guarded, changed, style, step)._replace(notes=(parts_of_one.note,))
         sample = as_sample(relations) if self.problem.wording.has_independence else None
         for found in filter(None, [sample, as_conditional(relations) or as_one_law(relations)]):
             step, *others = found.relations

@@ -118,21 +118,24 @@ class Rounds:
                 if (
                     is_identity
                     or self._is_broken(keys)
-                    or (premise.must_stand and not all(map(self._stands, keys)))
+                    or (premise.must_stand and not all(self._stands(key[1], other) for other in keys))
                 ):
                     continue
                 premise = premise._replace(fact=premise.fact._replace(is_accepted=is_accepted))
             found.append(premise)
         return found
 
-    def _stands(self, key: Key) -> bool:
-        """Whether a line is proved from what is firm and from lines that stand."""
-        if self._step(key).role not in (CLAIM, STATEMENT):
+    def _stands(self, start: int, key: Key) -> bool:
+        """Whether a line is proved without an open line of its own proof.
+
+        What comes before the theorem is a listed condition, as it would be if the statement used it.
+        """
+        if self._step(key).role not in (CLAIM, STATEMENT) or key[1] < start:
             return True
         below = [
             (key[0], number) for premise in self.used(key) for number in premise.steps if number < key[1]
         ]
-        return self.outcomes[key].verdict in ACCEPTED and all(map(self._stands, below))
+        return self.outcomes[key].verdict in ACCEPTED and all(self._stands(start, other) for other in below)
 
     def _leans_on_refuted(self, key: Key) -> bool:
         lines = [premise for premise in self.used(key) if not premise.fact.is_firm]

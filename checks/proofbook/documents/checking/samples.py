@@ -28,12 +28,13 @@ _TIMES = tuple(map(symbol, "tkns"))
 _MARKED = re.compile("hat|bar|tilde|check|dot|ring|star|'")
 
 
-class OneSpace(NamedTuple):
+class Variant(NamedTuple):
     """The step and its givens, rewritten. The `note` says what is assumed, and `said` are the kinds."""
 
     relations: list[Relation]
     note: str
     said: tuple[tuple[str, Node], ...] = ()
+    guards: tuple[Relation, ...] = ()  # what has to hold for it to be the step
 
 
 def _means(relations: Sequence[Relation]) -> list[Node]:
@@ -44,7 +45,7 @@ def _source(law: Node) -> str:
     return law.args[1].text.rpartition(r"\sim")[2].strip()
 
 
-def as_sample(relations: Sequence[Relation]) -> OneSpace | None:
+def as_sample(relations: Sequence[Relation]) -> Variant | None:
     """A family under the first relation's means is independent. If X is there too, X_1 stands for it."""
     step, means = relations[0], _means(relations)
     own = symbols(*[arg for mean in _means([step]) for arg in mean.args[1:]])
@@ -68,7 +69,7 @@ def as_sample(relations: Sequence[Relation]) -> OneSpace | None:
         words = f"independent copies of {plain_name(bare)}"
     elif first not in inside:
         kind = words = "independent"
-    return OneSpace(changed, f"the {plain_name(family)} are {words}", ((kind, family),))
+    return Variant(changed, f"the {plain_name(family)} are {words}", ((kind, family),))
 
 
 def _given_the_past(tree: Node, law: Node) -> Node:
@@ -78,17 +79,17 @@ def _given_the_past(tree: Node, law: Node) -> Node:
     return node("expect", NO_LAW, tree.args[1], Node("sym", (node("lower", *law.args[1].args),), "past@"))
 
 
-def as_conditional(relations: Sequence[Relation]) -> OneSpace | None:
+def as_conditional(relations: Sequence[Relation]) -> Variant | None:
     """Beside a plain E, an E_t is the expectation given all that is known at time t."""
     laws = {mean.args[0] for mean in _means(relations)}
     law = next(iter(laws - {NO_LAW}), None)
     if len(laws) != 2 or NO_LAW not in laws or law is None or symbol(law.args[1].text) not in _TIMES:
         return None
     changed = [Relation(r.op, *[_given_the_past(side, law) for side in r.sides]) for r in relations]
-    return OneSpace(changed, f"E_{law.args[1].text} is the expectation given the past")
+    return Variant(changed, f"E_{law.args[1].text} is the expectation given the past")
 
 
-def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
+def as_one_law(relations: Sequence[Relation]) -> Variant | None:
     """An author may drop a subscript that only names the distribution, and draws no symbol."""
     means = _means(relations)
     law = next((mean.args[0] for mean in means if mean.args[0] != NO_LAW), None)
@@ -100,7 +101,7 @@ def as_one_law(relations: Sequence[Relation]) -> OneSpace | None:
     if any(x.text in named for mean in means for x in symbols(*mean.args[1:]) if not x.args):
         return None
     changed = [Relation(r.op, *[replaced(side, {law: NO_LAW}) for side in r.sides]) for r in relations]
-    return OneSpace(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")
+    return Variant(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")
 
 
 def _against_a_density(mean: Node, calls: list[Node]) -> tuple[Node, Node] | None:

@@ -18,6 +18,7 @@ from proofbook.documents.checking.instances import (
     likeness,
 )
 from proofbook.documents.checking.kinds import without_kinds
+from proofbook.documents.checking.limits import as_limits, limiting
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
 from proofbook.documents.checking.peeling import peeled
 from proofbook.documents.checking.proofs import MAX_DECISIONS, Proofs
@@ -154,6 +155,8 @@ class _Checker:
             if task != FIRM and (outcome := self._with_bounds_put_in()):
                 return outcome
         self.proofs.left = left
+        if task != FIRM and (outcome := self._in_the_limit()):
+            return outcome
         if task == PROOF:
             return self._open(None)
         for reading in self.held[:MAX_DOUBTED]:
@@ -212,7 +215,9 @@ class _Checker:
         readings = Readings(problem, _trial_budget(self.proofs.settings))
         with suppress(Unread, Exhausted):
             checker = _Checker(readings, readings.shown(), self.proofs.settings)
-            found = checker._prove([*enumerate(ranges, count), *usable])
+            found = checker._prove(
+                [*enumerate(ranges, count), *[p for p in usable if p[0] not in checker.hiding]]
+            )
             self.proofs.cut_by_clock |= checker.proofs.cut_by_clock
             if found:
                 fields = found.fields | {"conditions": [*inner.notes, *found.fields.get("conditions", [])]}
@@ -271,6 +276,21 @@ class _Checker:
                 found = self.proofs.prove(reading) if reading.trial.status == "holds" else None
                 if isinstance(found, StepOutcome):
                     return found
+        return None
+
+    def _in_the_limit(self) -> StepOutcome | None:
+        """A proof that some limits of formulas exist, after definitions and bounds are put in."""
+        written, tries = limiting(self.problem.relation), MAX_DECISIONS
+        facts = [pair for pair in self.all if not _has_a_remainder(pair[1].relation)]
+        for form in islice(forms_of(written, facts, with_bounds=True), MAX_FORMS) if written else ():
+            with suppress(Unread):
+                if tries and (found := as_limits(form.relation)):
+                    givens, form = self._with_ranges(facts, form), form._replace(relation=found.relation)
+                    reading = self.readings.plain(form, givens, self.readings.style)
+                    if not reading.translation.stand_ins:
+                        tries -= 1
+                        if outcome := self.proofs.outright(reading._replace(notes=(found.note,))):
+                            return outcome
         return None
 
     def _is_firm(self, form: StepForm, givens: tuple[Given, ...]) -> bool:

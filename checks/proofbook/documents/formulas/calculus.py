@@ -28,7 +28,7 @@ _SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "
 _BINDING = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
 # That of a process, as in dW_t, or a difference of measures: its weights may be negative.
-_SIGNED_MEASURE = re.compile(r"[A-Z]_\{?[stu]\}?$|\([^()]*-")
+_SIGNED_MEASURE = re.compile(r"([A-Z]_\{?[stu]\}?|[BW])$|\([^()]*-")
 
 
 def _over(over: Range, kind: str, body: Node) -> Node:

@@ -46,6 +46,7 @@ AVERAGES = ("expect", "variance", "covariance", "probability")
 ZERO, ONE = Node("num", (), "0"), Node("num", (), "1")
 CONSTANTS = (Node("sym", (), "e"), Node("sym", (), "pi"))
 INDEX_LETTERS, COUNTS = tuple("ijklt"), tuple("nNmMdKT")
+ORDERS_OF_GROWTH = ("O@@", "o@@", "Otilde@@", "Op@@", "op@@", "Otildep@@")  # p is for "in probability"
 ANY, NO_LAW = Node("label", (), ""), Node("law")
 
 

@@ -135,12 +135,9 @@ def named(cursor: FormulaCursor, head: Node) -> Node | None:
     stream = cursor.stream
     if head.text == "d@":
         raise Unread("a differential outside an integral or a derivative is not read")
-    if (
-        head.text in _ORDERS_OF_GROWTH
-        and len(head.args) == 1
-        and plain_name(indices(head)[0]) in ("p", "P", "Pbb")
-    ):
-        head = head._replace(args=())  # in probability
+    is_likely = [plain_name(x) in ("p", "P", "Pbb") for x in indices(head)] == [True]  # in probability
+    if head.text in _ORDERS_OF_GROWTH and is_likely:
+        head = head._replace(args=())
     if (
         stream.peek() not in ("(", "[")
         or head.args
@@ -156,7 +153,8 @@ def named(cursor: FormulaCursor, head: Node) -> Node | None:
         "omega",
         "1",
     ):
-        return operation("O", cursor.part(cursor.bracketed()))
+        name = head.text.replace("cal", "").rstrip("@") + ("p" if is_likely and head.text[0] in "oO" else "")
+        return operation(name, cursor.part(cursor.bracketed()))
     return None
 
 

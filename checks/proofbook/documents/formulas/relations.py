@@ -31,6 +31,7 @@ from proofbook.language.signature import MIRRORED, OPPOSITE
 ORDERS, COMPARISONS = tuple(MIRRORED), tuple(OPPOSITE)
 HOLDS = "holds"  # its left is a whole statement, such as two relations joined by "or"
 _NUMBERS = re.compile(r"\\math(?:bb|bf|rm)\{? ?([NZRC])\}?(.*)")
+_SIMPLEX = re.compile(r"\\Delta ?([_^]\{?[a-zA-Z](-1)?\}?|\(.+\))")
 _SIGNED = {
     "": "",
     "+": "ge",
@@ -188,6 +189,8 @@ def _link(sign: str, left: Node, right: list[SourceToken], usage: Usage) -> list
 def _membership(member: Node, tokens: list[SourceToken], usage: Usage) -> list[Relation]:
     if numbers := _NUMBERS.fullmatch(spell(tokens)):
         return _among_numbers(member, numbers[1], numbers[2])
+    if _SIMPLEX.fullmatch(spell(tokens)) and member.op == "sym":
+        return [Relation("distribution", member, member)]
     cursor = Parser([], usage, 0)
     if limits := integers_in(cursor, tokens):
         bounds = [Relation("ge", member, limits[0]), Relation("le", member, limits[1])]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
+    ORDERS_OF_GROWTH,
     ZERO,
     bound_in,
     indices,
@@ -23,7 +24,7 @@ from proofbook.documents.formulas.translation import SIZE_GUESSED
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
 from proofbook.language.latex_names import name_to_latex
 
-REMAINDERS = ("O@@", "const@")
+REMAINDERS = (*ORDERS_OF_GROWTH, "poly@@", "polylog@@", "omega@@", "const@")
 _SHORT = 8
 _PAIRS = re.compile(r"_\{\\bullet(\\ne|\\le|\\ge|<|>)[ijkl]\}")
 _DECORATION = re.compile(r"(bar|hat|tilde|bm)+$")

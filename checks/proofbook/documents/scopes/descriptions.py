@@ -11,10 +11,11 @@ from typing import NamedTuple
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, MATRIX_KINDS, RANDOM_KINDS, is_family
-from proofbook.documents.formulas.nodes import Node, head_of
+from proofbook.documents.formulas.nodes import Node, head_of, key_of
 from proofbook.documents.formulas.relations import members
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
+from proofbook.documents.source.events import Reference
 from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
@@ -88,6 +89,23 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         place = end
 
 
+def changed_in(sentence: Sentence) -> Iterator[str]:
+    """The keys of the symbols that change, as in "we halve h". With a reference, it is an instance."""
+    items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
+    for place, word in enumerate(items):
+        if word in lexicon.CHANGING and items[place - 1 : place] in (
+            [],
+            ["we"],
+            ["now"],
+            ["then"],
+            ["and"],
+            [","],
+        ):
+            named = next((x for x in items[place + 1 : place + 5] if isinstance(x, Mention)), None)
+            if named and not any(chain.signs for chain in named.chains):
+                yield from (key_of(x) for x in subjects_of(named) if x.op == "sym" and not x.args)
+
+
 def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Mention, int] | None:
     joints = len([*takewhile(lambda item: item in (",", "and"), items[place : place + 2])])
     following = items[place + joints] if joints and place + joints < len(items) else None
@@ -134,6 +152,7 @@ def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], lis
         rest and (_is_of_a_phrase(rest[0]) or rest[0] in ("with", "has", "have", "that", "whose", "sum"))
     ):
         return [], []
+    rest = rest[1:] if rest[:2] == [",", "at"] else rest  # as in "an integer, at least 2"
     clause = takewhile(lambda item: item not in (",", ";", ":", "then", "we", "and"), rest)
     return phrase, [word for word in clause if isinstance(word, str)]
 
@@ -161,7 +180,11 @@ def _described(
     unknown += _codomain_words(mention, subjects[0])
     said = [word for words in (before, phrase) if "not" not in words for word in _after_last_unknown(words)]
     kinds, sign, unfit = _meaning(said, subjects, more)
-    unfit += ["random"] if "random" in (*before, *phrase) and "random" not in said else []
+    unfit += (
+        ["random"]
+        if any("random" in x and "not" not in x for x in (before, phrase)) and "random" not in said
+        else []
+    )
     if is_typed_function(mention) and not set(kinds) & set(FUNCTION_KINDS):
         kinds = ("function",)
     is_assumed = mention.mood != CLAIMS or not phrase or not mention.cue

@@ -114,7 +114,7 @@ class Generality:
         # To say x = c or x < c of every x would say it of every term.
         found = [x for x in found if x not in relation.sides or all(mentions(s, x) for s in relation.sides)]
         found += [i for x in every for i in indices(x) if i.op == "sym" and not i.args]
-        name, found = relation.left, [*found, *self.running(*relation.sides)]
+        name, found = relation.left, [*found, *self.points(relation)]
         name = name.args[0] if name.op == "gradient" else name
         if relation.op == "eq" and name.op == "call" and name.args[0].text not in _OVERLOADED:
             # The other arguments stay as they are, as the mean does in N(y; Xb, V).

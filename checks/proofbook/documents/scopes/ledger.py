@@ -82,6 +82,7 @@ class Renewal(NamedTuple):
 
     name: Node | None
     was_far: bool
+    is_a_change: bool = False  # of its value, so that not even its range may still hold
 
 
 class Shelf(Generic[Content]):
@@ -184,6 +185,10 @@ class Ledger:
         """A symbol starts afresh, so what was said of it no longer holds."""
         self.renewals.add([key], self.note(Renewal(name, was_far), frame))
 
+    def change(self, key: str, frame: Frame) -> None:
+        """A symbol gets another value, by an assignment or in words."""
+        self.renewals.add([key], self.note(Renewal(None, False, True), frame))
+
     def said_in(self, frame: Frame, keys: Collection[str]) -> list[Premise]:
         """What one block says of these symbols."""
         notes = dict.fromkeys(note for key in sorted(keys) for note in self.facts.about(key))
@@ -210,6 +215,8 @@ class Ledger:
             and (renewal.content.name is None or _kin(renewal.content.name) in _kin_in(fact.relation))
         ]
         is_renewed = bool(renewals)
+        if any(renewal.is_a_change for renewal in renewals):
+            return None
         if is_renewed and fact.origin == LINE and note.frame.is_open and all(r.was_far for r in renewals):
             # It was most likely derived for any value, and one is now chosen.
             return premise._replace(fact=fact._replace(is_far=True))

@@ -16,10 +16,12 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     indices,
     mentions,
+    symbol,
     symbols,
     unknowns,
     walk,
 )
+from proofbook.documents.formulas.quadratic import AS_FORMS, as_forms
 from proofbook.documents.formulas.relations import is_kind, members, read_side, relations_of
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_notes
@@ -139,7 +141,15 @@ def _read(link: Link, usage: Usage, read: Callable[[Node], Node]) -> None:
                 Relation(op, read(left), read(right)) for op, left, right in relations_of(alone, usage)
             ]
     except Unread as error:
-        link.unread = str(error)
+        if (
+            trees[0]
+            and trees[1]
+            and not alone.subjects
+            and (forms := as_forms(link.sign.text, trees[0], trees[1]))
+        ):
+            link.relations, usage.ambiguities = [forms], [*usage.ambiguities, AS_FORMS]
+        else:
+            link.unread = str(error)
     if link.sign.text == "=:":
         link.relations = [Relation(op, right, left) for op, left, right in link.relations]
 
@@ -198,6 +208,13 @@ def defined_name(relation: Relation) -> Node | None:
         is_own = "@@" in name.args[0].text or name.args[0].text.endswith("'")
         return name if is_general and not is_own else None
     return name
+
+
+def optimum_named(value: Node) -> Node | None:
+    """The f* that usually stands for a value f(x*)."""
+    function, *points = value.args if value.op == "call" else (value,)
+    is_optimum = [x.op == "sym" and "star" in x.text and not x.args for x in points] == [True]
+    return symbol(f"{function.text}star") if is_optimum and not function.args else None
 
 
 def is_recurrence(relation: Relation) -> bool:
@@ -267,6 +284,8 @@ class Roles:
                 return HYPOTHESIS
             if name and is_first and (mention.cue != "write" or not self.is_defined(name)):
                 return DEFINITION
+        if name and is_first and optimum_named(link.relations[0].right) == name and not self.is_defined(name):
+            return DEFINITION
         if name and is_first and not mention.formula.displayed and not mention.cue:
             return DEFINITION
         if name and is_first and not mention.cue and not is_conclusion and is_recurrence(link.relations[0]):

@@ -47,6 +47,12 @@ _REGULARITIES = {
     "strongly convex": (rf"f(y) \ge {_PARABOLA}", "c > 0"),
     "lipschitz": (r"|f(y) - f(x)| \le c \|y - x\|", r"\|\nabla f(x)\| \le c", "c > 0"),
 }
+_MATRICES = {
+    **dict.fromkeys(("skewsymmetric", "antisymmetric"), (r"A^\top = -A",)),
+    **dict.fromkeys(("idempotent", "projection"), ("A A = A",)),
+    "orthogonal projection": ("A A = A", r"A^\top = A"),
+    "orthogonal": (r"A^\top A = I", r"A A^\top = I"),
+}
 _SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
 _MAXIMISERS = frozenset(("maximizer", "maximiser", "maximizes", "maximises"))
@@ -160,14 +166,16 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
 
 
 def of_description(said: Description, usage: Usage) -> Iterator[Meaning]:
-    """Of a unit vector, a skew-symmetric matrix and a probability measure."""
+    """Of a unit vector, some kinds of matrix and a probability measure."""
     token, words = said.mention.formula.tokens[0], said.unknown.split()
     if words[:1] == ["unit"] and ("vector" in said.kinds or words[1:2] in (["norm"], ["length"])):
         for x in said.subjects if said.is_assumed else ():
             yield Meaning(f"{plain_name(x)} has length 1", laws_of(r"\|v\| = 1", v=x), token)
-    if not {"skewsymmetric", "antisymmetric"}.isdisjoint(words[:2]) and "matrix" in said.kinds:
-        for x in said.subjects if said.is_assumed else ():
-            yield Meaning(f"{plain_name(x)} is skew-symmetric", laws_of(r"A^\top = -A", A=x), token)
+    for x in said.subjects if said.is_assumed and "matrix" in said.kinds and words else ():
+        if kind := next((kind for kind in (" ".join(words[:2]), *words[:1]) if kind in _MATRICES), ""):
+            yield Meaning(
+                f"{plain_name(x)} is {kind}, in the usual sense", laws_of(*_MATRICES[kind], A=x), token
+            )
     if said.is_of_measures and "probability" in said.unknown.split()[:2]:
         for x in [x for x in said.subjects if x.text in usage.measures]:
             relations = (Relation("eq", whole_space(x), ONE),)

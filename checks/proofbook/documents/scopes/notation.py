@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from proofbook.documents.formulas.matching import Values, instance, matches
@@ -31,6 +31,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
+from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
 from proofbook.documents.source.tokens import SourceToken
 
@@ -154,6 +155,18 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
                 )
 
 
+def _of_weights(step: Relation, token: SourceToken, letters: Collection[str]) -> Iterator[Meaning]:
+    """The entries of a probability vector add up to 1, if all the sums of a step have one whole range."""
+    sums = [part for part in walk(*step.sides) if part.op == "sum" or part.text == "sum"] if letters else []
+    for total in sums if len({part.args[2:] for part in sums}) == 1 else ():
+        index, body, *over = total.args
+        is_whole = over[0] == ONE and over[1].op == "sym" if over[1:] else _is_over_all(total)
+        for weight in [x for x in symbols(body) if is_whole and x.text in letters and indices(x) == [index]]:
+            mass = Relation("eq", total._replace(args=(index, weight, *over)), ONE)
+            condition = f"the sum is over all the {plain_name(weight)}, which are a distribution"
+            yield Meaning(condition, (mass, Relation("ge", weight, ZERO)), token)
+
+
 def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """Sums over i that name no range have n terms, if that is the only count in the step."""
     parts = list(walk(*step.sides))
@@ -253,13 +266,24 @@ def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Mean
         )
 
 
-def of_notation(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+def of_optima(facts: Sequence[Relation], token: SourceToken) -> Iterator[Meaning]:
+    """Beside a value f(x*), an f* that no equation defines is that value."""
+    parts = dict.fromkeys(walk(*[side for fact in facts for side in fact.sides]))
+    defined = {fact.left for fact in facts if fact.op == "eq"}
+    for value in parts:
+        if (name := optimum_named(value)) and name in parts and name not in defined:
+            condition = f"{name.text} is the value of {value.args[0].text} at {value.args[1].text}"
+            yield Meaning(condition, (Relation("eq", name, value),), token)
+
+
+def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) -> Iterator[Meaning]:
     """The laws of the norms, entries, eigenvalues and projections in a step."""
     if all(part.op in _ARITHMETIC for part in walk(*step.sides)):
         return
     calls = [part for part in walk(*step.sides) if part.op == "call"]
     yield from _of_entries(step, token)
     yield from _of_totals(step, token)
+    yield from _of_weights(step, token, weights)
     yield from _of_counts(step, token)
     yield from _of_slopes(step, token)
     yield from _of_moments(step, token)

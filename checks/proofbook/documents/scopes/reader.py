@@ -26,14 +26,14 @@ from proofbook.documents.formulas.relations import (
     is_setting,
 )
 from proofbook.documents.formulas.shapes import Arrays, stem
-from proofbook.documents.scopes import meanings
+from proofbook.documents.scopes import distributions, meanings
 from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
-from proofbook.documents.scopes.descriptions import Description
+from proofbook.documents.scopes.descriptions import Description, changed_in
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, quantified_by
-from proofbook.documents.scopes.notation import of_notation, of_spellings
+from proofbook.documents.scopes.notation import of_notation, of_optima, of_spellings
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.recording import Recorder
 from proofbook.documents.scopes.sentences import CONDITIONS, Sentence, sentences_in
@@ -69,6 +69,7 @@ _STILL_STATED = (
     "if",
     "generic",
     "bounded",
+    "changed",
     "contradiction",
 )
 _COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
@@ -189,6 +190,7 @@ class _Reader:
             usage = self.stretch.usage
             described = (found for said in descriptions for found in meanings.of_description(said, usage))
             self.mean([*meanings.in_words(sentence, usage, outer.kind == "theorem"), *described], outer)
+            self.mean(distributions.of_moments(sentence, descriptions), outer)
         for premise in self.ledger.premises((), cited, self.outline.at_stake, depth=0):
             self.outline.offer_to_statement(premise)
         steps = {
@@ -209,7 +211,7 @@ class _Reader:
                 case_of_it = tuple(r for case in cases_of(link, links, in_cases) for r in case.relations)
                 self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
-        self.mean((found for link in assumed for found in meanings.of_link(link)), lasting)
+        self.mean((found for link in assumed for found in _meanings_of(link)), lasting)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
@@ -224,10 +226,11 @@ class _Reader:
             self.extend_chain(link, steps.get(link), every, guards)
         if outer.kind != "theorem":
             # These come after the step itself, which they must not assume.
-            claimed = (found for link in links if link.role == CLAIM for found in meanings.of_link(link))
+            claimed = (found for link in links if link.role == CLAIM for found in _meanings_of(link))
             self.mean(claimed, outer)
-        for name in [link.assigned for link in links if link.assigned]:
-            self.ledger.renew(key_of(name), outer)
+        for key in [*[key_of(link.assigned) for link in links if link.assigned], *changed_in(sentence)]:
+            self.ledger.change(key, outer)
+            self.remarks.unsettle([key], "changed", outer)
         self.cases.finish(sentence, outer)
         own.is_open = False
 
@@ -322,8 +325,10 @@ class _Reader:
                 p.fact.is_unsure and keys_of(p.fact.relation) <= keys for p in step.premises
             )
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
-            laws = (found for one in near for found in of_notation(one, link.sign))
-            spellings = of_spellings([relation, *[p.fact.relation for p in step.premises]], link.sign)
+            weights = self.remarks.weights(keys)
+            laws = (found for one in near for found in of_notation(one, link.sign, weights))
+            around = [relation, *[p.fact.relation for p in step.premises]]
+            spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign))
             step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         described = reached | _subscripts(relation)
@@ -391,6 +396,10 @@ class _Reader:
                 return
         if len(self.chain) > 1 and first and link.trees[1]:
             yield Relation(op, first, link.trees[1]), tuple(s.number for _, s in self.chain if s)
+
+
+def _meanings_of(link: Link) -> list[meanings.Meaning]:
+    return [*meanings.of_link(link), *distributions.of_distribution(link)]
 
 
 def _name_key(name: Node) -> str:

@@ -11,6 +11,7 @@ from proofbook.documents.formulas.nodes import (
     Node,
     Relation,
     head_of,
+    is_capital,
     key_of,
     mentions,
     plain_name,
@@ -61,7 +62,7 @@ class Recorder:
         quantified = [pair for mention in sentence.mentions for pair in quantified_by(mention)]
         self.restrictions = _restrictions(sentence, links, descriptions)
         self.fixed = _picked(quantified, descriptions)
-        self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words)
+        self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words) or _is_on_an_event(sentence)
         ranges = [link for link in links if link.role == HYPOTHESIS and link.is_local and not link.is_denied]
         self.is_by_cases = any(link.mention.cue in lexicon.IF for link in ranges)
 
@@ -147,8 +148,9 @@ class Recorder:
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
             premise = self._restricted(fact, (step.number,) if step else (), link, every)
-            if name and frame.kind == "theorem" and general and link.mention.cue == "where":
-                # Notation that a theorem brings in is used after it too.
+            is_notation = frame.kind == "theorem" and link.mention.cue == "where"
+            if name and general and (is_notation or frame.part.block == "algorithm"):
+                # Notation that a theorem brings in is used after it too, as are an algorithm's rules.
                 self.ledger.state(
                     premise, Frame("section", frame.part, parent=self.outline.root, is_open=False)
                 )
@@ -227,6 +229,18 @@ class Recorder:
             is_unsure=self.is_unsure,
         )
         return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
+
+
+def _is_on_an_event(sentence: Sentence) -> bool:
+    """As in "X < 1 on A"."""
+    return any(
+        word == "on"
+        and isinstance(said, Mention)
+        and isinstance(where, Mention)
+        and any(chain.signs for chain in said.chains)
+        and (any(map(is_capital, subjects_of(where))) or where.formula.tokens[0].text == r"\{")
+        for said, word, where in zip(sentence.items, sentence.items[1:], sentence.items[2:], strict=False)
+    )
 
 
 def _restrictions(

@@ -11,7 +11,7 @@ from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
 from proofbook.documents.formulas.symbols import is_letter, symbols_in
 from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
-from proofbook.documents.source.tokens import SourceToken, outermost
+from proofbook.documents.source.tokens import SourceToken, outermost, spell
 
 # The mood of a clause: it claims, it assumes from here on, or it sets a condition on its own sentence.
 CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
@@ -91,7 +91,9 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             is_new_display = after_display and event.displayed and not _is_linked(last, event)
             if is_new_display or (is_broken and not event.displayed and last not in _CLAUSE_ENDS):
                 yield from finished()
-            current.items.append(Mention(event, chains_of(_as_definition(event.tokens)), comments))
+            current.items.append(
+                Mention(event, chains_of(_as_definition(_as_update(event.tokens))), comments)
+            )
             comments, is_broken = [], False
             if _last_mark(event) == ".":
                 yield from finished()
@@ -107,6 +109,15 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
         if is_broken and not current.items:
             yield Words("")
     yield from finished()
+
+
+def _as_update(tokens: list[SourceToken]) -> list[SourceToken]:
+    """`x_{t+1} \\gets y` as `x_{t+1} := y`. It is an equation, since each term gets one value."""
+    place = next((place for place, token in outermost(tokens) if token.text in (r"\gets", r"\leftarrow")), 0)
+    name, value = spell(tokens[:place]), spell(tokens[place + 1 :])
+    if not re.search(r"[_^](\{\(?[tkn](\+1)?\)?\}|[tkn])&?$", name) or name.rstrip("&") in value:
+        return tokens
+    return [*tokens[:place], tokens[place].becomes(":="), *tokens[place + 1 :]]
 
 
 def _as_definition(tokens: list[SourceToken]) -> list[SourceToken]:
@@ -159,6 +170,8 @@ class _Clause:
         self.number += 1
 
     def word(self, word: str, before: Item | None, after: Item | None) -> None:
+        if word in ("that", "we", *lexicon.LINKING) and before != "such" and self.quantifier == "every":
+            self.quantifier = ""  # as in "all that remains is"
         is_noun = before in lexicon.ARTICLES or (
             word == "set" and isinstance(before, str) and not lexicon.is_known(before)
         )
@@ -276,6 +289,7 @@ def _set_moods(sentence: Sentence) -> None:
                 and not (is_adjacent and clause.cue != "for")
             ):
                 clause.start(CLAIMS, "")
+                (clause.mood, clause.cue, clause.is_strong), outer = outer, (CLAIMS, "", False)
             if isinstance(before, Mention):
                 clause.quantifier = ""  # Only a word or a comma goes on with a list of variables.
             if before == "that" and clause.mood == CLAIMS and not clause.cue:

@@ -74,7 +74,7 @@ class Remarks:
                 *[pair for pair in self._conditions[-5:] if not pair[0].is_sealed],
                 (outer, _some(loose)),
             ]
-        elif outer.kind == "assumption" or not lexicon.LASTING.isdisjoint(words):
+        elif outer.kind == "assumption" or words[:1] == ["all"] or not lexicon.LASTING.isdisjoint(words):
             self._conventions += _loose_words(sentence)[:2]
         for mention in sentence.mentions if unknown and {"denote", "write"} & set(words) else ():
             chain = mention.chains[0] if len(mention.chains) == 1 else None
@@ -159,6 +159,11 @@ class Remarks:
         if note is None or block.kind != "proof":
             return False
         return note.frame.parent is block and note.content == "every"
+
+    def weights(self, keys: Collection[str]) -> set[str]:
+        """The letters among some keys that the text has made the weights of a distribution."""
+        kinds = self.kinds({*keys, *[key.rstrip("_") for key in keys]})
+        return {x.text for kind, subjects in kinds if kind == "distribution" for x in subjects}
 
     def stale(self, keys: Collection[str]) -> tuple[str, ...]:
         """Those of some keys whose kinds were all given in sections or blocks that have ended."""

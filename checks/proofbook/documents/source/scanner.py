@@ -107,6 +107,7 @@ class _Scanner:
         self.events: list[Event] = []
         self.prose: list[SourceToken] = []
         self.starts_paragraph = True
+        self.has_bare_code = False  # pseudocode is open that stands in no algorithm block
 
     def run(self) -> None:
         while (token := self.text.next(False, self.blocks)) is not None:
@@ -161,6 +162,13 @@ class _Scanner:
                     token.becomes("."),
                 ]
             )
+        elif text == r"\begin{algorithmic}" and not self.is_in_an_algorithm():
+            # Its variables change as it runs, so what it says of them ends with it.
+            self.add(Opening("algorithm", "Algorithm", "", token))
+            self.has_bare_code = True
+        elif text == r"\end{algorithmic}" and self.has_bare_code:
+            self.add(Closing())
+            self.has_bare_code = False
         elif text in HEADINGS:
             self.heading(token)
         elif text in (BLOCK, END_BLOCK) or text in self.blocks:
@@ -192,6 +200,10 @@ class _Scanner:
             self.add(Closing(is_tombstone=True))
         elif token.before or not (text[1].isalpha() or text[1] in "'`\"^~"):
             self.prose.append(token.becomes("~"))
+
+    def is_in_an_algorithm(self) -> bool:
+        edge = next((event for event in reversed(self.events) if isinstance(event, Opening | Closing)), None)
+        return isinstance(edge, Opening) and edge.name == "algorithm" and edge.is_closed
 
     def declare_packaged(self) -> None:
         pending = Stream(self.text.preamble)
@@ -245,6 +257,8 @@ class _Scanner:
             self.add(
                 Opening(*self.numbering.next(token.text[7:-1]), words(option), token, True, _cited(option))
             )
+            if any(part.text in ("=", "<", ">", *_OF_MATHS) for part in option):
+                self.stream.push([*option, token.becomes("."), token.becomes(PARAGRAPH)])
 
     def math(self, opener: SourceToken, closer: str, displayed: bool) -> None:
         tokens, depth = [opener] if opener.text in _ENDS and opener.text != r"\[" else [], 0

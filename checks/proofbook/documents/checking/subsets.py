@@ -1,0 +1,77 @@
+"""Puts sums over related sets on one range, each with the indicator of its own set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from proofbook.documents.checking.samples import Variant
+from proofbook.documents.formulas.cursor import Usage, enclosed
+from proofbook.documents.formulas.events import event
+from proofbook.documents.formulas.nodes import Node, Relation, flattened, node, replaced, symbols, walk
+from proofbook.documents.formulas.parser import Parser
+from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
+
+_MEMBER = Node("sym", (), "upsilon")
+_WHOLE = Node("opaque", (), r"_{\bullet \in \Omega }")
+
+
+def _in(cursor: Parser, tokens: list[SourceToken]) -> Node:
+    """That the member lies in a set which is built from named sets and lists."""
+    tokens = enclosed(tokens, "(") or tokens
+    for sign, op in ((r"\cup", "or"), (r"\cap", "and"), (r"\setminus", "and")):
+        if len(pieces := split(tokens, sign)) > 1:
+            if len(split(tokens, r"\cup", r"\cap", r"\setminus")) > len(pieces):
+                raise Unread("the order of its operations is not clear")
+            first, *rest = [_in(cursor, piece) for piece in pieces]
+            return node(op, first, *[node("not", x) if sign == r"\setminus" else x for x in rest])
+    if spell(tokens[-4:]) == "^{c}":
+        return node("not", _in(cursor, tokens[:-4]))
+    return event(cursor, [*tokens_of(r"\upsilon \in"), *tokens])
+
+
+def _membership(total: Node) -> Node | None:
+    """What the subscript of a sum asks of its index. None if it asks nothing. Raises `Unread`."""
+    cursor, text = Parser([], Usage(), 0), total.args[2].text
+    if r"\bullet" not in text:
+        if len(text.split()) > 2:
+            raise Unread("its set is not read")
+        return None
+    subscript = enclosed(tokens_of(text[1:].replace(r"\bullet", r"\upsilon")), "{")
+    if subscript is None or len(split(subscript, ":", ",", r"\mid")) > 1:
+        raise Unread("its set is not read")
+    _, sign, *rest = subscript
+    found = _in(cursor, rest) if sign.text in (r"\in", r"\notin") else event(cursor, subscript)
+    if any(part.op == "opaque" and _MEMBER in part.args for part in walk(found)):
+        raise Unread("its set is not read")
+    return replaced(node("not", found) if sign.text == r"\notin" else found, {_MEMBER: total.args[0]})
+
+
+def _on_one_range(tree: Node, limits: tuple[Node, ...]) -> Node:
+    tree = tree._replace(args=tuple(_on_one_range(arg, limits) for arg in tree.args))
+    if tree.op != "total" or tree.text != "sum":
+        return tree
+    index, body, _ = tree.args
+    if asked := _membership(tree):
+        body = flattened(node("mul", node("indicator", asked), body))
+    return node("sum", index, body, *limits) if limits else tree._replace(args=(index, body, _WHOLE))
+
+
+def as_subsets(relations: Sequence[Relation]) -> Variant | None:
+    """For a step whose sums have one kind of index, and at most one range that is spelled out."""
+    sums = [part for part in walk(*relations[0].sides) if part.op == "sum" or part.text == "sum"]
+    totals, ranges = ({part.args[2:] for part in sums if part.op == op} for op in ("total", "sum"))
+    if not totals or len(totals) + len(ranges) < 2 or len(ranges) > 1:
+        return None
+    limits = next(iter(ranges), ())
+    with suppress(Unread):
+        changed = [Relation(r.op, *[_on_one_range(side, limits) for side in r.sides]) for r in relations]
+        tests = [part for x in sums if x.op == "total" for part in walk(*filter(None, [_membership(x)]))]
+        named = [x for test in tests if test.op == "rel" and test.text in ("eq", "ne") for x in test.args[1:]]
+        named = [x for x in named if symbols(x) and all(x != part.args[0] for part in sums)]
+        if named and not limits:
+            return None  # Nothing says that the set has that member.
+        guards = [Relation(op, x, end) for x in named for op, end in zip(("ge", "le"), limits, strict=True)]
+        note = "the sets that it sums over are parts of one range"
+        return Variant(changed, note, guards=tuple(dict.fromkeys(guards)))
+    return None

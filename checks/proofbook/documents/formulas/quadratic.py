@@ -1,0 +1,39 @@
+"""Reads the order between symmetric matrices as an inequality between their quadratic forms."""
+
+from __future__ import annotations
+
+from proofbook.documents.formulas.nodes import (
+    ZERO,
+    Node,
+    Relation,
+    head_of,
+    is_capital,
+    letter,
+    node,
+    symbol,
+    walk,
+)
+
+AS_FORMS = "its matrices are compared as quadratic forms"
+_SIGNS, _ANY_VECTOR = {r"\preceq": "le", r"\succeq": "ge"}, symbol("x@")
+
+
+def as_forms(sign: str, left: Node, right: Node) -> Relation | None:
+    """None for other signs, and for vectors, between which the same sign compares entries."""
+    parts = list(walk(left, right))
+    ends = [x.args[-1] for x in parts if x.op == "mul" and is_capital(x.args[0])]
+    is_a_vector = any(end.op == "sym" and not is_capital(end) for end in ends)
+    if sign not in _SIGNS or is_a_vector or not any(is_capital(head_of(part)) for part in parts):
+        return None
+    return Relation(_SIGNS[sign], _form(left), _form(right))
+
+
+def _form(matrix: Node) -> Node:
+    if matrix.op in ("add", "neg"):
+        return matrix._replace(args=tuple(map(_form, matrix.args)))
+    *factors, last = matrix.args if matrix.op == "mul" else (matrix,)
+    if last.op == "sym" and letter(last) == "I":
+        square = node("pow", node("norm", _ANY_VECTOR), Node("num", (), "2"))
+        return node("mul", *factors, square) if factors else square
+    is_zero = matrix.text in ("0", "zerobm")
+    return ZERO if is_zero else node("mul", node("transpose", _ANY_VECTOR), *factors, last, _ANY_VECTOR)
