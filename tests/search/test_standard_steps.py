@@ -5,6 +5,17 @@ import pytest
 from proofbook import check
 
 TRUE = [
+    ("E[E[U | Y]] = E[U]", "", "random U, Y; vector U"),
+    (
+        "a_n <= q^n*a_0 + c/(1 - q)",
+        "q > 0; q < 1; c >= 0; n >= 1; a_n <= q^n*a_0 + c*Sum(q^i, (i, 0, n - 1))",
+        "integer n",
+    ),
+    (
+        "Sum(Sum(1{a_t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
+        "n >= 1; a_t >= 1; a_t <= m",
+        "integer n, m, a_t",
+    ),
     (
         "F <= (R^2 + G^2*t^2*k)/(2*t*k)",
         "t>0; k >= 1; for all integer i: s_i = t; F <= (R^2+G^2*Sum(s_i^2, (i, 1, "
@@ -65,6 +76,17 @@ TRUE = [
     ),
 ]
 FALSE = [
+    ("E[E[U | Y]] = 2*E[U]", "", "random U, Y; vector U"),
+    (
+        "a_n <= q^n*a_0 + c*q/(1 - q)",
+        "q > 0; q < 1; c >= 0; n >= 1; a_n <= q^n*a_0 + c*Sum(q^i, (i, 0, n - 1))",
+        "integer n",
+    ),
+    (
+        "Sum(Sum(1{a_t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
+        "n >= 1; a_t >= 0; a_t <= m",
+        "integer n, m, a_t",
+    ),
     ("E[abs(X*Y)] <= E[abs(X)^3]^(1/3)*E[abs(Y)^(4/3)]^(3/4)", "", "random X, Y"),
     ("Cov(X, X^2) >= 0", "", "random X"),
     ("sqrt(Var(X+Y)) >= sqrt(Var(X)) + sqrt(Var(Y))", "", "random X, Y"),

@@ -195,6 +195,7 @@ from proofbook.toolbox.bases import (
     linear_interpolation,
     parseval,
 )
+from proofbook.toolbox import conditional_vectors  # noqa: F401
 from proofbook.toolbox.gaussian_vectors import gaussian_divergence, standard_gaussian
 from proofbook.toolbox.polynomial_space import polynomial_dimension
 from proofbook.toolbox.divergences import (

@@ -40,6 +40,15 @@ def sum_of_one_term(proof: Script) -> None:
     proof.eq(f(j))
 
 
+r = symbols("r")
+book.lemma(
+    "geometric-sum",
+    Eq((1 - r) * total(r**i), r**a - r ** (b + 1)),
+    given=[r > 0, a <= b + 1],
+    title="The sum of a geometric progression",
+)
+
+
 largest = Sup(f(i), i, where=between(i, a, b))
 
 

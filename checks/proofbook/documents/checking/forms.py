@@ -37,7 +37,7 @@ from proofbook.documents.scopes.steps import DEFINITION, LINE, RESULT, USUAL, St
 from proofbook.language.signature import MIRRORED
 
 MAX_USES, MAX_SIZE, MAX_PENDING = 6, 600, 200
-_FIXED_ARRAYS = ("I", "Ibm", "zerobm")
+FIXED_ARRAYS = ("I", "Ibm", "zerobm")
 BOUND_PUT_IN = (
     "a bound may take the place of its term (this is done before the proof, which does not check it)"
 )
@@ -97,7 +97,7 @@ def loose_ends(relation: Relation) -> list[Node]:
     return [
         x
         for x in lone
-        if x.text not in _FIXED_ARRAYS
+        if x.text not in FIXED_ARRAYS
         and not (x.args and heads[x.args[0].text if x.op == "call" else x.text] > 1)
     ]
 

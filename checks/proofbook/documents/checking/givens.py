@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofbook.documents.checking.forms import StepForm
+from proofbook.documents.checking.forms import FIXED_ARRAYS, StepForm
 from proofbook.documents.checking.instances import (
     Atoms,
     Given,
@@ -160,7 +160,7 @@ def _without_loose_ends(chosen: dict[Given, Atoms], own: Atoms) -> tuple[list[Gi
     kept, unmet = list(chosen), list[Given]()
     while True:
         counts = Counter(atom for given in kept for atom in chosen[given])
-        shared = with_functions(own)
+        shared = with_functions(own) | set(FIXED_ARRAYS)
         private = frozenset(atom for atom, times in counts.items() if times == 1 and atom not in shared)
         # The limit of a sum is no loose end: the other terms of the sum are.
         limits = {

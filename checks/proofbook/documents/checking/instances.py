@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -180,7 +181,11 @@ def instances(place: int, fact: Stated, about: Sequence[Relation]) -> Iterator[G
         for x in walk(*fact.relation.sides)
         if x.op in ("sym", "call") and any(mentions(i, k) for i in indices(head_of(x)) for k in fact.every)
     ]
-    if families.intersection(map(key_of, scripted)) and fact.origin != RESULT:
+    # A recurrence is needed at every index, if it is to link two terms that are far apart.
+    stepped = {key for key, count in Counter(map(key_of, set(scripted))).items() if count > 1}
+    ends = [head_of(x) for x in walk(*about[0].sides) if x.op == "sym" and key_of(x) in stepped]
+    is_unrolled = {all(i.op == "num" for i in indices(x)) for x in ends} == {True, False}
+    if (is_unrolled or families.intersection(map(key_of, scripted))) and fact.origin != RESULT:
         every = tuple(k for k in fact.every if any(mentions(x, k) for x in scripted))
         if set(fact.every).isdisjoint(POINTS):
             put = puts(place, {k: k for k in every}, every)

@@ -231,6 +231,8 @@ class Readings:
         terms = [x for fact in self.problem.facts for x in symbols(*fact.relation.sides)]
         counting = {key_of(i) for x in terms for i in indices(x) if i.op == "sym"}
         quantified = set(self.problem.wording.quantified) - counting
+        equations = [fact.relation for fact in self.problem.facts if fact.relation.op == "eq"]
+        means = {right for _, left, right in equations if left.op == "expect" and left.args[1].op == "sym"}
         return frozenset(
             x
             for x in reading.translation.claim.variables
@@ -239,6 +241,7 @@ class Readings:
                 said.says(written[x.name], "real", *FUNCTION_KINDS[1:])
                 or key_of(head_of(written[x.name])) in quantified
                 or head_of(written[x.name]).text == "norm@@"
+                or written[x.name] in means
             )
         )
 

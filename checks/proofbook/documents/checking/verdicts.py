@@ -165,6 +165,10 @@ class _Checker:
                 return self.proofs.persist(reading) or replace(found, is_final=task != FIRM)
             if isinstance(found, StepReading):
                 self.failed[found.form] = found
+            # An equation that holds at generic points is seldom an accident.
+            is_likely = isinstance(found, StepOutcome) and reading.form.relation.op == "eq"
+            if is_likely and reading is self.held[0] and (outcome := self.proofs.persist(reading)):
+                return outcome
         return replace(self._open(None), is_final=False) if task == FIRM else self._refute()
 
     def _as_typed(self) -> StepOutcome | None:

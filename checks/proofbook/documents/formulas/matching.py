@@ -27,6 +27,11 @@ def matches(pattern: Node, tree: Node, parameters: Sequence[Node], values: Value
     """Whether the tree is the pattern at some values of the parameters, which are added to `values`."""
     if pattern in parameters:
         return values.setdefault(pattern, tree) == tree and tree.op not in ("lower", "upper", "label")
+    if pattern.op == tree.op == "mul" and pattern.args[0] in parameters:
+        # The t of tX takes in all the factors before the X.
+        extra = len(tree.args) - len(pattern.args)
+        if extra > 0 and set(pattern.args[1:]).isdisjoint(parameters):
+            tree = tree._replace(args=(tree._replace(args=tree.args[: extra + 1]), *tree.args[extra + 1 :]))
     if (pattern.op, pattern.text, len(pattern.args)) != (tree.op, tree.text, len(tree.args)):
         return False
     if binds(pattern) and pattern.args[0] != tree.args[0]:

@@ -35,5 +35,7 @@ def _form(matrix: Node) -> Node:
     if last.op == "sym" and letter(last) == "I":
         square = node("pow", node("norm", _ANY_VECTOR), Node("num", (), "2"))
         return node("mul", *factors, square) if factors else square
+    if factors and factors[0].op == "num":
+        return node("mul", factors[0], _form(node("mul", *factors[1:], last) if factors[1:] else last))
     is_zero = matrix.text in ("0", "zerobm")
     return ZERO if is_zero else node("mul", node("transpose", _ANY_VECTOR), *factors, last, _ANY_VECTOR)

@@ -76,13 +76,16 @@ def with_raised_indices(tree: Node, arrays: Container[str]) -> Node:
         return tree
     tree = tree._replace(args=tuple(with_raised_indices(arg, arrays) for arg in tree.args))
     base, exponent = tree.args[0], tree.args[-1]
-    if tree.op != "pow" or base.op != "sym" or is_capital(base) or base in CONSTANTS or exponent == _T:
+    if tree.op != "pow" or base.op != "sym" or base in CONSTANTS or exponent == _T:
+        return tree
+    is_numbered = f"{base.text}^" in arrays
+    if is_capital(base) and not is_numbered:
         return tree
     is_count = (
         all(part.op in ("sym", "num", "add", "neg") for part in walk(exponent)) and exponent.op != "neg"
     )
     is_labelled = any(index.op == "label" and not index.args for index in indices(base))
-    is_vector = is_bold(base) or (stem(base) in arrays and exponent.op != "num")
+    is_vector = is_numbered or is_bold(base) or (stem(base) in arrays and exponent.op != "num")
     is_vector |= is_labelled and any(f"^{x.text}" in arrays for x in symbols(exponent))
     return (
         base._replace(args=(*base.args, Node("upper", (exponent,))))

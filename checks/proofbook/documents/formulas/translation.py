@@ -184,6 +184,8 @@ class _Translator(Binders):
         if tree.op not in ("and", "or", "not"):
             raise Unread("a term stands where an event is needed")
         parts = [self.statement(part, scope) for part in tree.args]
+        if tree.op == "or" and parts[1:] and all(part.op == "not" for part in parts[:-1]):
+            return b.Implies(b.And(*[part.args[0] for part in parts[:-1]]), parts[-1])
         return b.Not(*parts) if tree.op == "not" else (b.And if tree.op == "and" else b.Or)(*parts)
 
     def _comparison(self, op: str, trees: Sequence[Node], scope: Enclosure) -> Term:

@@ -28,7 +28,7 @@ _RANGE = (r"X \ge a", r"X \le b")
 _SUB_GAUSSIAN = r"\le \exp(x^2 b / 2)"
 _RADEMACHER = (r"\mathbb{E}[X] = 0", "X^2 = 1", *_generating("X", r"= \cosh(x)"))
 _BINOMIAL = (r"\mathbb{E}[X] = a b", r"\mathrm{Var}(X) = a b \cdot (1 - b)", r"X \ge 0", r"X \le a")
-_BERNOULLI = (_MEAN, "X^2 = X", r"\mathbb{P}(X = 1) = a", *_generating("X", "= 1 - a + a e^x"))
+_BERNOULLI = (r"\mathbb{P}(X = 1) = a", _MEAN, "X^2 = X", *_generating("X", "= 1 - a + a e^x"))
 _UNIFORM = (r"\mathbb{E}[X] = (a + b)/2", r"\mathrm{Var}(X) = (b - a)^2/12", *_RANGE)
 _NAMED = {
     ("N|Norm(al)?", 2): (_MEAN, _VARIANCE, *_generating("X", r"= \exp(x a + x^2 b / 2)")),
@@ -102,10 +102,8 @@ def of_moments(sentence: Sentence, descriptions: list[Description]) -> Iterator[
     said, place = found[0], items.index(found[0].mention)
     others = [items.index(x.mention) for x in descriptions if x.kinds and x is not said]
     ends = [at for at, item in enumerate(items) if item in ("let", "then", "where", ";") or at in others]
-    start, end = (
-        max([0, *[at for at in ends if at < place]]),
-        min([at for at in ends if at > place] or [None]),
-    )
+    start = max((at for at in ends if at < place), default=0)
+    end = min((at for at in ends if at > place), default=len(items))
     for laws, a, b, words_for_it in _laws_in(items[start:end]):
         for x in said.subjects:
             relations = laws_of(*laws, X=x, a=a, b=b)

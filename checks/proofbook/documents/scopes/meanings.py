@@ -51,7 +51,7 @@ _MATRICES = {
     **dict.fromkeys(("skewsymmetric", "antisymmetric"), (r"A^\top = -A",)),
     **dict.fromkeys(("idempotent", "projection"), ("A A = A",)),
     "orthogonal projection": ("A A = A", r"A^\top = A"),
-    "orthogonal": (r"A^\top A = I", r"A A^\top = I"),
+    "orthogonal": (r"A^\top A = I",),
 }
 _SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))

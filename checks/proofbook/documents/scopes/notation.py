@@ -221,7 +221,7 @@ def _of_slopes(step: Relation, token: SourceToken) -> Iterator[Meaning]:
 def _of_moments(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """The mean, variance or covariance that a Greek letter names by its subscript."""
     means = [part for part in walk(*step.sides) if part.op in AVERAGES and part.op != "probability"]
-    inside = symbols(*[arg for mean in means for arg in mean.args[1:]])
+    inside = {*symbols(*[arg for mean in means for arg in mean.args[1:]])} - bound_in(*step.sides)
     for name in symbols(*step.sides) if len({mean.args[0] for mean in means}) == 1 else ():
         of = [x for index in indices(name) for x in (index.args if index.op == "mul" else [index])]
         op = _MOMENTS.get((letter(name), len(of)))

@@ -26,7 +26,7 @@ from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.descriptions import Description, subjects_of
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, keys_of
-from proofbook.documents.scopes.links import Link, defined_name, quantified_by
+from proofbook.documents.scopes.links import Link, defined_name, optimum_named, quantified_by
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.sentences import SUPPOSES, Mention, Sentence
 from proofbook.documents.scopes.steps import (
@@ -159,6 +159,7 @@ class Recorder:
             if not name and any(x not in general for x in self.generality.labels(relation)):
                 self.remarks.stray(link, home)  # It may yet be meant of each such label.
             is_a_choice = name is not None and self.outline.states(name) and not is_repeated
+            is_a_choice &= name != optimum_named(relation.right)
             if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation) or is_a_choice):
                 self.outline.note_supposition()
             elif frame.kind == "proof":

@@ -35,7 +35,7 @@ from proofbook.documents.formulas.shapes import (
     with_unknown_norms,
 )
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
-from proofbook.documents.scopes.sentences import Sentence
+from proofbook.documents.scopes.sentences import Mention, Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
 from proofbook.documents.source.tokens import Unread, spell
 from proofbook.language.latex_names import LETTERS
@@ -91,7 +91,7 @@ def surveyed(contents: Sequence[Sentence | Event]) -> list[Passage]:
     for stretch, own in zip(stretches, sides, strict=True):
         stretch.prime_is_transpose, stretch.t_is_number = has_primes, uses_t_as_number(own)
         trees = [stretch.read(side, Declared()) for side in own]
-        stretch.arrays = _arrays_in(trees)
+        stretch.arrays = _arrays_in(trees) | _numbered(stretch)
         if stretch.arrays:  # They make raised indices, which may show more arrays.
             trees = [stretch.read(side, Declared()) for side in own]
             stretch.arrays |= _arrays_in(trees)
@@ -177,6 +177,21 @@ def _survey(stretch: Passage) -> list[Node]:
         if (said.kinds or said.unknown) and not said.mention.chains[0].signs:
             usage.variables |= {*said.subjects} & {*CONSTANTS}
     return sides
+
+
+def _numbered(stretch: Passage) -> set[str]:
+    """The letters whose superscripts count. In "let Z^n be", nobody introduces a power."""
+    found = set()
+    for items in (sentence.items for sentence in stretch.contents if isinstance(sentence, Sentence)):
+        for before, named, after in zip(items, items[1:], items[2:], strict=False):
+            if (before, after) == ("let", "be") and isinstance(named, Mention) and len(named.chains) == 1:
+                with suppress(Unread):
+                    tree = read_side(named.chains[0].sides[0], Usage())
+                    is_a_count = (
+                        tree.op == "pow" and tree.args[1].text not in ("2", "T") and tree.args[1].op != "neg"
+                    )
+                    found |= {f"{tree.args[0].text}^"} if is_a_count and not named.chains[0].signs else set()
+    return found
 
 
 def _arrays_in(sides: list[Node]) -> frozenset[str]:

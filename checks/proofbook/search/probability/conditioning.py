@@ -51,6 +51,8 @@ def learn_conditional_laws(prover: Search, forward: Forward, law: Term) -> None:
             elif hypothesis.op == "integrable" and s.is_number(function.args[0].sort):
                 prover.use(forward, "tower", Pr=law, Y=observed, X=function)
                 _learn_if_independent(prover, forward, law, observed, function)
+            elif hypothesis.op == "integrable" and function.args[0].sort.kind == "vector":
+                prover.use(forward, "conditional_vector_mean", Pr=law, Y=observed, U=function)
 
 
 def _learn_if_independent(prover: Search, forward: Forward, law: Term, observed: Term, f: Term) -> None:
@@ -68,6 +70,8 @@ def by_the_tower_law(prover: Search, forward: Forward, law: Term, x: Term, body:
         return False
     base, observed, value = body.args[0].args
     is_given = normal(base) == normal(law) and normal(call(observed, x)) == value
+    if is_given and body.sort.kind == "vector":
+        return prover.use(forward, "vector_tower", Pr=law, Y=observed, U=body.args[1])
     return is_given and prover.use(forward, "tower", Pr=law, Y=observed, X=body.args[1])
 
 

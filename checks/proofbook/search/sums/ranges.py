@@ -185,6 +185,15 @@ def a_range_with_terms(prover: Search, forward: Forward, term: Term) -> None:
                 return
 
 
+@knowledge(["sum"])
+def a_geometric_sum(prover: Search, forward: Forward, total: Term) -> None:
+    """Among unknown terms, as in an unrolled recurrence. By itself it is left to analysis."""
+    k, body = open_lam(total.args[0])
+    is_geometric = body.op == "pow" and body.args[1] == k and k not in body.args[0].free
+    if is_geometric and is_finite(total) and has_unknown_terms(forward.goal):
+        prover.use(forward, "geometric_sum", r=body.args[0], a=total.args[1], b=total.args[2])
+
+
 def _since_it_is_not_empty(prover: Search, total: Term, goal: Goal) -> Proof | None:
     forward = Forward(goal)
     add_fact(forward, "sum_empty", f=total.args[0], a=total.args[1], b=total.args[2])
