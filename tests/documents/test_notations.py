@@ -81,3 +81,54 @@ def test_all_that_remains_quantifies_nothing(last):
     step = r"\[ \frac{a}{b} - \frac{a}{c} = 0 \]"
     assert last(rf"All that remains of $a$ is zero, since {step}")["verdict"] != "refuted"
     assert last(rf"For all $a, b, c > 0$, {step}")["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\sum_{i > n} 2^{-i} = 2^{-n}",
+        r"\sum_{i \le n} i = n(n+1)/2",
+        r"\sum_{i < n} 1 \le n",
+        r"\sum_{i < n} i \le \sum_{i < n} 2 i",
+        r"\sum_{i \le n} (a_i + 1) = n + \sum_{i \le n} a_i",
+        r"\sum_{i \le n} a_i = \sum_{i=0}^n a_i",
+        r"\prod_{i \le n} i = n!",
+        r"\max_{i < n} i \le n",
+        r"\sum_{S \subseteq [n]} 1 = 2^n",
+        r"\sum_{x \in \mathbb{Z}} n f(x + 1) = n \sum_{x \in \mathbb{Z}} f(x)",
+    ],
+)
+def test_a_step_that_rests_on_its_range_is_not_refuted_on_another(last, step):
+    assert last(rf"For all $n \ge 1$, \[ {step} \]")["verdict"] != "refuted"
+
+
+def test_a_slip_under_a_sum_over_a_set_is_refuted(last):
+    step = r"\sum_{i \in S} (a_i + b_i)^2 = \sum_{i \in S} (a_i^2 + a_i b_i + b_i^2)"
+    assert last(rf"Then \[ z = {step} \]")["verdict"] == "refuted"
+
+
+def test_the_order_of_matrices_refutes_nothing_that_it_implies(last):
+    text = (
+        r"Let $A, B$ be matrices with $A \preceq B$. Then \[ \mathrm{tr}(A) \le \mathrm{tr}(B) \]"
+    )
+    assert last(text)["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("context", "step"),
+    [
+        ("Let $a < b$. We swap $a$ and $b$.", "a < b"),
+        (r"Let $a < b$. Set $(a, b) \gets (b, a)$.", "a < b"),
+        ("Let $h = 1$. Next $h$ is halved.", "2 h = 2"),
+        (r"Let $X \sim \sigma \mathcal{N}(0, 1)$.", r"\mathbb{E}[X^2] = 1"),
+        (r"Let $q \sim \mathrm{Unif}(0, 1)$ and $X \sim \mathrm{Bernoulli}(q)$.", r"\mathbb{E}[X] = q"),
+        (r"Let $X \sim \mathcal{N}(0, 1)$, truncated to $[0, 1]$.", r"\mathbb{E}[X] = 0"),
+        (r"Let $X$ be a random variable centered at $\mu$.", r"\mathbb{E}[X] = 0"),
+        ("Let $X$ be the square of a standard normal random variable.", r"\mathbb{E}[X] = 0"),
+        ("", "n d = O(n + d)"),
+        (r"Let $h \to \infty$.", "h^2 = O(h)"),
+        (r"Suppose that $m \ge n^2$.", r"\frac{m}{n} = o(1)"),
+    ],
+)
+def test_what_the_text_qualifies_or_changes_is_not_used(last, context, step):
+    assert last(rf"{context} Then \[ {step} \]")["verdict"] not in ACCEPTED

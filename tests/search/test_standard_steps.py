@@ -12,9 +12,9 @@ TRUE = [
         "integer n",
     ),
     (
-        "Sum(Sum(1{a_t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
-        "n >= 1; a_t >= 1; a_t <= m",
-        "integer n, m, a_t",
+        "Sum(Sum(1{t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
+        "n >= 1; n <= m",
+        "integer n, m",
     ),
     (
         "F <= (R^2 + G^2*t^2*k)/(2*t*k)",

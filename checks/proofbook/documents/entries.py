@@ -10,6 +10,7 @@ from typing import Any, cast
 from proofbook import results
 from proofbook.documents.checking.outcomes import ACCEPTED
 from proofbook.documents.checking.rounds import Rounds
+from proofbook.documents.formulas.quadratic import AS_FORMS, compares_forms
 from proofbook.documents.formulas.relations import is_value
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -92,6 +93,8 @@ class Entries:
             return f"{place} is right, and applies here"
         if fact.origin == USUAL:
             return premise.condition
+        if fact.is_firm and compares_forms(fact.relation):
+            return AS_FORMS
         if premise.condition and self._standing(premise) != "proved":
             return f"{place} is right for {premise.condition}, and is used only there"
         if fact.origin == LAPSED or fact.is_far and not fact.is_firm:

@@ -64,11 +64,21 @@ UNSURE = _words("withprobability inexpectation")
 CHANGING = _words(
     "replace halve double rescale shift update reset increment decrement increase decrease shrink swap"
 )
+CHANGED = frozenset(re.sub("e?$", "ed", word, count=1) for word in CHANGING) | {"swapped", "reset", "shrunk"}
 BY_CHANCE = _words("random stopping estimator")
 INDUCTION = _words("induction inductive inductively")
 # An adverb changes what the adjective after it means, unless it only makes it stronger.
 STRENGTHENING = _words("strongly strictly jointly mutually uniformly")
 
+# These name a distribution or a moment, and do not alter it as "truncated" does.
+OF_LAWS = _words(
+    """
+    mean expectation variance covariance zero unit common standard centered centred normal gaussian
+    rademacher bernoulli binomial poisson uniform sub subgaussian identically distributed independently
+    drawn sampled sample samples observations family collection supported
+    """
+)
+ENTRYWISE = _words("entries entrywise componentwise elementwise coordinatewise")
 MEASURES = _words("measure measures")
 INDEPENDENCE = _words("independent independently independence iid")
 
@@ -144,7 +154,8 @@ _COMPOUNDS = (
         "suppose",
     ),
     (
-        r"\bprobability vectors?\b|\bweights(?= (that |which )?(sum|add)\w* (up )?to (one|1)\b)",
+        r"\bprobability vectors?\b"
+        r"|(?<!real )(?<!signed )\bweights(?= (that |which )?(sum|add)\w* (up )?to (one|1)\b)",
         "distribution",
     ),
     (r"\bwithout loss of generality\b", "wlog"),

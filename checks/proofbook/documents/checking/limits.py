@@ -14,6 +14,7 @@ from proofbook.documents.formulas.nodes import (
     Relation,
     flattened,
     head_of,
+    key_of,
     mentions,
     node,
     plain_name,
@@ -22,6 +23,7 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.formulas.relations import from_statement
+from proofbook.documents.scopes.steps import HYPOTHESIS, LAPSED, StepProblem
 
 BIG, LITTLE, SOFT = ORDERS_OF_GROWTH[:3]
 SMALL = ("epsilon", "varepsilon", "delta", "eta", "h")
@@ -101,7 +103,7 @@ def _counted(tree: Node) -> Node:
     return flattened(node("mul", high if low == ONE else node("add", high, ONE), term))
 
 
-def as_limits(relation: Relation) -> InTheLimit | None:
+def as_limits(relation: Relation, problem: StepProblem) -> InTheLimit | None:
     """None if it is not clear what tends to what."""
     op, left, right = relation.op, *map(_counted, relation.sides)
     if not _has_a_remainder(left, right):
@@ -118,7 +120,7 @@ def as_limits(relation: Relation) -> InTheLimit | None:
     parts = [(node("add", left, node("neg", right)), kind == LITTLE)]
     parts += [(x.args[1], kind == LITTLE and x.args[0].text != LITTLE) for x in before]
     moving = _moving(size, [part for part, _ in parts], kind == LITTLE)
-    if not moving:
+    if not moving or not _move_freely(moving, relation, problem) or (moving[1:] and _mixes(left, size)):
         return None
     claims = [_compared(part, size, x, vanishes, kind == SOFT) for x in moving for part, vanishes in parts]
     ends = [f"{plain_name(x)} to {'0' if x.text in SMALL else 'infinity'}" for x in moving]
@@ -134,6 +136,28 @@ def _moving(size: Node, parts: list[Node], is_little: bool) -> list[Node]:
         return own if plain and not any(x.args for x in own) else []
     lengths = [x for x in plain if x.text in ("n", "T")]
     return next((found for found in (plain, lengths) if len(found) == 1), [])
+
+
+def _move_freely(moving: list[Node], step: Relation, problem: StepProblem) -> bool:
+    """Whether the text sends them nowhere else, and ties them to no other symbol of the step."""
+    own = set(symbols(*step.sides))
+    for key, source in problem.wording.strays:
+        end = re.search(r"\\(?:to|rightarrow)\b\s*\+?(.*)", source)
+        is_usual = end and end[1].strip("^+{} ") == ("0" if key in SMALL else r"\infty")
+        tends = end and source.lstrip("\\").startswith(key) and key in map(key_of, own)
+        if tends and not (is_usual and key in map(key_of, moving)):
+            return False
+    supposed = [fact.relation for fact in problem.facts if fact.origin in (HYPOTHESIS, LAPSED)]
+    tied = [own.intersection(symbols(*relation.sides)) for relation in supposed]
+    return not any(len(group) > 1 and not group.isdisjoint(moving) for group in tied)
+
+
+def _mixes(left: Node, size: Node) -> bool:
+    """Whether what holds as each symbol moves alone may fail as they move together, as nd = O(n + d) does."""
+    divisors = [part.args[1] for part in walk(left) if part.op == "div"]
+    joints = [part for part in walk(size, *divisors) if part.op in ("add", "max")]
+    joints += [part for part in walk(left, size) if part.op == "min"]
+    return any(len({*symbols(part)}) > 1 for part in joints)
 
 
 def _compared(part: Node, size: Node, x: Node, vanishes: bool, is_soft: bool) -> Node:

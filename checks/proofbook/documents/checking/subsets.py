@@ -8,7 +8,7 @@ from contextlib import suppress
 from proofbook.documents.checking.samples import Variant
 from proofbook.documents.formulas.cursor import Usage, enclosed
 from proofbook.documents.formulas.events import event
-from proofbook.documents.formulas.nodes import Node, Relation, flattened, node, replaced, symbols, walk
+from proofbook.documents.formulas.nodes import ONE, Node, Relation, flattened, node, replaced, symbols, walk
 from proofbook.documents.formulas.parser import Parser
 from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
 
@@ -67,11 +67,18 @@ def as_subsets(relations: Sequence[Relation]) -> Variant | None:
     with suppress(Unread):
         changed = [Relation(r.op, *[_on_one_range(side, limits) for side in r.sides]) for r in relations]
         tests = [part for x in sums if x.op == "total" for part in walk(*filter(None, [_membership(x)]))]
-        named = [x for test in tests if test.op == "rel" and test.text in ("eq", "ne") for x in test.args[1:]]
-        named = [x for x in named if symbols(x) and all(x != part.args[0] for part in sums)]
+        compared = [test for test in tests if test.op == "rel"]
+        named = [x for test in compared for x in test.args if all(x != part.args[0] for part in sums)]
+        # "i < k" cuts a whole range in two. Beside other limits it is a range of its own.
+        is_whole = not limits or (limits[0] == ONE and limits[1].op == "sym" and limits[1] not in named)
+        is_ordered = any(test.text not in ("eq", "ne") for test in compared)
+        if (is_ordered and not is_whole) or any(r"\mathbb" in x.args[2].text for x in sums if limits):
+            return None
+        named = [x for x in named if symbols(x) and (limits or not is_ordered)]
         if named and not limits:
             return None  # Nothing says that the set has that member.
         guards = [Relation(op, x, end) for x in named for op, end in zip(("ge", "le"), limits, strict=True)]
-        note = "the sets that it sums over are parts of one range"
+        whole = "the range that it spells out" if limits else "one range"
+        note = f"the sets that it sums over are parts of {whole}"
         return Variant(changed, note, guards=tuple(dict.fromkeys(guards)))
     return None

@@ -288,7 +288,7 @@ class _Checker:
         facts = [pair for pair in self.all if not _has_a_remainder(pair[1].relation)]
         for form in islice(forms_of(written, facts, with_bounds=True), MAX_FORMS) if written else ():
             with suppress(Unread):
-                if tries and (found := as_limits(form.relation)):
+                if tries and (found := as_limits(form.relation, self.problem)):
                     givens, form = self._with_ranges(facts, form), form._replace(relation=found.relation)
                     reading = self.readings.plain(form, givens, self.readings.style)
                     if not reading.translation.stand_ins:

@@ -14,8 +14,15 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 
-AS_FORMS = "its matrices are compared as quadratic forms"
-_SIGNS, _ANY_VECTOR = {r"\preceq": "le", r"\succeq": "ge"}, symbol("x@")
+AS_FORMS = "matrices are compared as quadratic forms, and an I is the identity"
+ORDER_SIGNS, _ANY_VECTOR = {r"\preceq": "le", r"\succeq": "ge"}, symbol("x@")
+
+
+def compares_forms(relation: Relation) -> bool:
+    """Whether it says something of the quadratic forms at every vector."""
+    return any(
+        part.op in ("norm", "transpose") and part.args[0] == _ANY_VECTOR for part in walk(*relation.sides)
+    )
 
 
 def as_forms(sign: str, left: Node, right: Node) -> Relation | None:
@@ -23,9 +30,9 @@ def as_forms(sign: str, left: Node, right: Node) -> Relation | None:
     parts = list(walk(left, right))
     ends = [x.args[-1] for x in parts if x.op == "mul" and is_capital(x.args[0])]
     is_a_vector = any(end.op == "sym" and not is_capital(end) for end in ends)
-    if sign not in _SIGNS or is_a_vector or not any(is_capital(head_of(part)) for part in parts):
+    if sign not in ORDER_SIGNS or is_a_vector or not any(is_capital(head_of(part)) for part in parts):
         return None
-    return Relation(_SIGNS[sign], _form(left), _form(right))
+    return Relation(ORDER_SIGNS[sign], _form(left), _form(right))
 
 
 def _form(matrix: Node) -> Node:

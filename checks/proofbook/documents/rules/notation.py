@@ -8,7 +8,9 @@ from itertools import pairwise
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     ORDERS_OF_GROWTH,
+    RANGED,
     ZERO,
+    Node,
     bound_in,
     indices,
     is_capital,
@@ -95,8 +97,49 @@ def unknown_operation(case: Case) -> Caveat | None:
 )
 def related_sets(case: Case) -> Caveat | None:
     """Sets that are written differently are taken as unrelated, though one may be a part of another."""
-    ranges = {part.args[2].text for part in case.parts if part.op == "total"}
-    return Caveat("its ranges may be related") if len(ranges) > 1 else None
+    sets = {part.args[2].text for part in case.parts if part.op == "total"}
+    has_limits = any(part.op in RANGED for part in case.parts)
+    return Caveat("its ranges may be related") if len(sets) + has_limits > 1 else None
+
+
+def _over_sets(case: Case) -> list[Node]:
+    return [part for part in case.parts if part.op == "total" and part.text != "integral"]
+
+
+def _worked_with(side: Node, totals: set[Node]) -> set[Node]:
+    """The parts in which the index of a set is a number, and not only a subscript or an argument."""
+    return {
+        part
+        for total in totals & set(walk(side))
+        for part in walk(total.args[1], scripts=True)
+        if part.op in ("add", "neg", "mul", "div", "pow") and total.args[0] in part.args
+    }
+
+
+@rule(
+    Proviso.SLIP,
+    fires=r"\[ z = \Big(\sum_{i \in A} a_i\Big)^2 \le 3 \sum_{i \in A} a_i^2 \]",
+    spares=r"\[ z = \Big(\sum_{i=1}^n a_i\Big)^2 \le 3 \sum_{i=1}^n a_i^2 \]",
+)
+def size_of_a_set(case: Case) -> Caveat | None:
+    """A range that is not spelled out is taken as any finite set, though the author may know its size."""
+    return Caveat("it may rest on the size of its range") if _over_sets(case) else None
+
+
+@rule(
+    Proviso.NEVER,
+    fires=r"\[ z = \sum_{i \in A} a_{i+1} = \sum_{i \in A} a_i \]",
+    spares=r"\[ z = \sum_{i \in A} 2 a_i = \sum_{i \in A} a_i \]",
+)
+def members_of_a_set(case: Case) -> Caveat | None:
+    """A step that sums a range away, shifts its index or bounds it, rests on the members of that range."""
+    totals = set(_over_sets(case))
+    left, right = (_worked_with(side, totals) for side in case.relation.sides)
+    is_summed_away = bool(totals) and not all(totals & set(walk(side)) for side in case.relation.sides)
+    changed = {part.op for part in left ^ right}
+    if is_summed_away or (changed & {"add", "neg"} if case.relation.op == "eq" else left or right):
+        return Caveat("it may rest on the members of its range")
+    return None
 
 
 @rule(
@@ -346,12 +389,14 @@ RULES = (
         remainder,
         letter_with_a_role,
         pairs_or_one_index,
+        members_of_a_set,
         rounded_within,
         to_be_solved,
         gives_a_sign,
         product_or_call,
         on_one_side,
         stands_alone,
+        size_of_a_set,
     ),
     *(strikes_out, unknown_operation, related_sets, unknown_distribution, capitals_as_numbers, same_letter),
 )

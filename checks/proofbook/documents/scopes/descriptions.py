@@ -20,6 +20,7 @@ from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
 _PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "that", "which")
+_AFTER_AN_OBJECT = (",", ";", ":", "by", "with", "to", "in", "if", "when", "until", "so", "that", "we")
 
 
 class Description(NamedTuple):
@@ -93,17 +94,14 @@ def changed_in(sentence: Sentence) -> Iterator[str]:
     """The keys of the symbols that change, as in "we halve h". With a reference, it is an instance."""
     items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
     for place, word in enumerate(items):
-        if word in lexicon.CHANGING and items[place - 1 : place] in (
-            [],
-            ["we"],
-            ["now"],
-            ["then"],
-            ["and"],
-            [","],
-        ):
-            named = next((x for x in items[place + 1 : place + 5] if isinstance(x, Mention)), None)
-            if named and not any(chain.signs for chain in named.chains):
-                yield from (key_of(x) for x in subjects_of(named) if x.op == "sym" and not x.args)
+        before, named = items[:place], list[Item]()
+        if word in lexicon.CHANGING and (not before or before[-1] in ("we", "now", "then", "and", ",")):
+            named = items[place + 1 :]
+        elif word in lexicon.CHANGED and any(item in lexicon.LINKING for item in before[-2:]):
+            named = before[::-1]
+        for item in takewhile(lambda item: item not in _AFTER_AN_OBJECT, named):
+            if isinstance(item, Mention) and not any(chain.signs for chain in item.chains):
+                yield from (key_of(x) for x in subjects_of(item) if x.op == "sym")
 
 
 def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Mention, int] | None:

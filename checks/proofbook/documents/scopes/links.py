@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain
-from proofbook.documents.formulas.cursor import Usage
+from proofbook.documents.formulas.cursor import Usage, enclosed
 from proofbook.documents.formulas.nodes import (
     CONSTANTS,
     Node,
     Relation,
     head_of,
     indices,
-    mentions,
+    key_of,
     symbol,
     symbols,
     unknowns,
@@ -28,7 +28,7 @@ from proofbook.documents.formulas.tidy import LOOSE_SIGNS, STEP_SIGNS, signs_in_
 from proofbook.documents.scopes.descriptions import is_typed_function
 from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Mention
 from proofbook.documents.scopes.steps import CLAIM, DEFINITION, HYPOTHESIS
-from proofbook.documents.source.tokens import SourceToken, Unread, nesting, spell, written
+from proofbook.documents.source.tokens import SourceToken, Unread, nesting, spell, split, written
 from proofbook.language.signature import OPPOSITE
 
 _DEFINING = (":=", "=:")
@@ -76,14 +76,15 @@ class Link:
         return self.sign.text in STEP_SIGNS or (self.sign.text in LOOSE_SIGNS and not self.relations)
 
     @property
-    def assigned(self) -> Node | None:
-        """The variable to which it gives a new value, as in pseudocode, so that it is no equation."""
-        is_arrow = self.sign.text in (r"\gets", r"\leftarrow")
-        names = symbols_in(self.sides[0])[:1] if is_arrow or self.sign.text == ":=" else []
-        if is_arrow:
-            return next((x for x in names if not x.args or x in symbols_in(self.sides[1])), None)
+    def assigned(self) -> list[str]:
+        """The keys of the variables to which it gives new values, as in pseudocode. It is no equation."""
+        if self.sign.text in (r"\gets", r"\leftarrow"):
+            targets = [*self.chain.subjects, *split(enclosed(self.sides[0], "(") or self.sides[0], ",")]
+            letters = [x.text for target in targets for x in symbols_in(target)[:1]]
+            return [key for letter in letters for key in (letter, f"{letter}_")]
         left, right = self.trees
-        return left if names and left and right and left.op == "sym" and mentions(right, left) else None
+        is_again = self.sign.text == ":=" and left and right and left.op == "sym" and left in walk(right)
+        return [key_of(left)] if left and is_again else []
 
     @property
     def is_reason(self) -> bool:
@@ -234,7 +235,7 @@ class Roles:
     def assign(self, link: Link) -> None:
         """Set a link's role, and how long it holds."""
         mention, chain = link.mention, link.chain
-        link.is_denied = mention.is_denied or chain.alternative or link.assigned is not None
+        link.is_denied = mention.is_denied or chain.alternative or bool(link.assigned)
         if mention.is_a_limit and [sign.text for sign in chain.signs] == ["="]:
             # "From s = 1 to s = t" gives s no value.
             link.role, link.is_local, link.is_denied = HYPOTHESIS, True, True

@@ -165,13 +165,15 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
         )
 
 
-def of_description(said: Description, usage: Usage) -> Iterator[Meaning]:
+def of_description(said: Description, usage: Usage, sentence: Sentence) -> Iterator[Meaning]:
     """Of a unit vector, some kinds of matrix and a probability measure."""
     token, words = said.mention.formula.tokens[0], said.unknown.split()
     if words[:1] == ["unit"] and ("vector" in said.kinds or words[1:2] in (["norm"], ["length"])):
         for x in said.subjects if said.is_assumed else ():
             yield Meaning(f"{plain_name(x)} has length 1", laws_of(r"\|v\| = 1", v=x), token)
-    for x in said.subjects if said.is_assumed and "matrix" in said.kinds and words else ():
+    # Matrices that are orthogonal to each other, and a random projection, are other things.
+    is_plain = {"mutually", "pairwise", "other", "random"}.isdisjoint(sentence.words)
+    for x in said.subjects if said.is_assumed and "matrix" in said.kinds and words and is_plain else ():
         if kind := next((kind for kind in (" ".join(words[:2]), *words[:1]) if kind in _MATRICES), ""):
             yield Meaning(
                 f"{plain_name(x)} is {kind}, in the usual sense", laws_of(*_MATRICES[kind], A=x), token

@@ -33,6 +33,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
+from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.tokens import SourceToken
 
 _PROJECTION = (r"\|f(x) - y\| \le \|x - y\|", r"\|f(x) - f(y)\| \le \|x - y\|")
@@ -266,12 +267,14 @@ def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Mean
         )
 
 
-def of_optima(facts: Sequence[Relation], token: SourceToken) -> Iterator[Meaning]:
+def of_optima(facts: Sequence[Relation], token: SourceToken, remarks: Remarks) -> Iterator[Meaning]:
     """Beside a value f(x*), an f* that no equation defines is that value."""
     parts = dict.fromkeys(walk(*[side for fact in facts for side in fact.sides]))
     defined = {fact.left for fact in facts if fact.op == "eq"}
     for value in parts:
         if (name := optimum_named(value)) and name in parts and name not in defined:
+            if remarks.says(value.args[1], "local", "stationary", "critical") or remarks.says(name, "lower"):
+                continue
             condition = f"{name.text} is the value of {value.args[0].text} at {value.args[1].text}"
             yield Meaning(condition, (Relation("eq", name, value),), token)
 

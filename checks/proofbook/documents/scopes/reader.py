@@ -18,6 +18,7 @@ from proofbook.documents.formulas.nodes import (
     mentions,
     walk,
 )
+from proofbook.documents.formulas.quadratic import AS_FORMS, ORDER_SIGNS
 from proofbook.documents.formulas.relations import (
     COMPARISONS,
     as_statement,
@@ -103,6 +104,7 @@ class _Reader:
         self.stretch, self.cases = Passage(None), Cases(self.ledger, self.remarks)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
+        self.drawn = frozenset[str]()  # the letters to which the section gives a distribution
         self.sentences_since = 0
         self.after: Sentence | None = None  # the one that follows the sentence in hand
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
@@ -110,7 +112,7 @@ class _Reader:
         self.record = Recorder(self.outline, self.remarks, self.generality)
 
     def read(self, stretch: Passage) -> None:
-        self.stretch = stretch
+        self.stretch, self.drawn = stretch, distributions.drawn_in(stretch.contents)
         self.generality.counters |= stretch.counters
         if stretch.heading:
             self.cases.start = self.ledger.serial + 1
@@ -188,7 +190,9 @@ class _Reader:
         self.fix_indices(sentence, links)
         if outer.kind != "definition":
             usage = self.stretch.usage
-            described = (found for said in descriptions for found in meanings.of_description(said, usage))
+            described = (
+                found for said in descriptions for found in meanings.of_description(said, usage, sentence)
+            )
             self.mean([*meanings.in_words(sentence, usage, outer.kind == "theorem"), *described], outer)
             self.mean(distributions.of_moments(sentence, descriptions), outer)
         for premise in self.ledger.premises((), cited, self.outline.at_stake, depth=0):
@@ -211,7 +215,7 @@ class _Reader:
                 case_of_it = tuple(r for case in cases_of(link, links, in_cases) for r in case.relations)
                 self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
-        self.mean((found for link in assumed for found in _meanings_of(link)), lasting)
+        self.mean(self.meanings_of(assumed, sentence), lasting)
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             case = Frame("sentence", outer.part, parent=outer)
@@ -226,9 +230,11 @@ class _Reader:
             self.extend_chain(link, steps.get(link), every, guards)
         if outer.kind != "theorem":
             # These come after the step itself, which they must not assume.
-            claimed = (found for link in links if link.role == CLAIM for found in _meanings_of(link))
-            self.mean(claimed, outer)
-        for key in [*[key_of(link.assigned) for link in links if link.assigned], *changed_in(sentence)]:
+            self.mean(self.meanings_of([link for link in links if link.role == CLAIM], sentence), outer)
+        for link in links:
+            if AS_FORMS in link.ambiguities:
+                self.remarks.stray(link, outer)  # A witness meets it only at the vectors of its own step.
+        for key in [*[key for link in links for key in link.assigned], *changed_in(sentence)]:
             self.ledger.change(key, outer)
             self.remarks.unsettle([key], "changed", outer)
         self.cases.finish(sentence, outer)
@@ -237,6 +243,11 @@ class _Reader:
     def mean(self, found: Iterable[meanings.Meaning], frame: Frame) -> None:
         for premise in self.record.usual(found, self.stretch):
             self.ledger.state(premise, frame)
+
+    def meanings_of(self, links: list[Link], sentence: Sentence) -> Iterator[meanings.Meaning]:
+        for link in links:
+            yield from meanings.of_link(link)
+            yield from distributions.of_distribution(link, sentence, self.drawn)
 
     def fix_indices(self, sentence: Sentence, links: list[Link]) -> None:
         """What a proof supposes of the k-th term is about one k."""
@@ -261,6 +272,8 @@ class _Reader:
                     self.instruct(said)
             links = list(links_of(mention, self.last_side, stretch.usage, read))
             for link in links:
+                if link.sign.text in ORDER_SIGNS and self.remarks.has_an_order_of_entries:
+                    link.relations, link.unread = [], "the text compares entries with this sign"
                 roles.assign(link)
                 names = walk(*[tree for tree in link.trees if tree is not None])
                 self.seen |= {_name_key(x): self.outline.frame for x in names if x.op in ("sym", "call")}
@@ -328,7 +341,7 @@ class _Reader:
             weights = self.remarks.weights(keys)
             laws = (found for one in near for found in of_notation(one, link.sign, weights))
             around = [relation, *[p.fact.relation for p in step.premises]]
-            spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign))
+            spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign, self.remarks))
             step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         described = reached | _subscripts(relation)
@@ -396,10 +409,6 @@ class _Reader:
                 return
         if len(self.chain) > 1 and first and link.trees[1]:
             yield Relation(op, first, link.trees[1]), tuple(s.number for _, s in self.chain if s)
-
-
-def _meanings_of(link: Link) -> list[meanings.Meaning]:
-    return [*meanings.of_link(link), *distributions.of_distribution(link)]
 
 
 def _name_key(name: Node) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import Declared
@@ -55,6 +56,7 @@ class Recorder:
         self.fixed: list[Node] = []  # the symbols of which the sentence picks one value
         self.is_unsure = False  # it speaks of what is likely, or of the average
         self.is_by_cases = False  # it has a condition after "if"
+        self.case_in_words = ""  # as in "whenever the step is accepted"
         self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
     def begin(self, sentence: Sentence, links: list[Link], descriptions: list[Description]) -> None:
@@ -64,6 +66,7 @@ class Recorder:
         self.fixed = _picked(quantified, descriptions)
         self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words) or _is_on_an_event(sentence)
         ranges = [link for link in links if link.role == HYPOTHESIS and link.is_local and not link.is_denied]
+        self.case_in_words = _case_in_words(sentence)
         self.is_by_cases = any(link.mention.cue in lexicon.IF for link in ranges)
 
     def describe(self, said: Description, frame: Frame) -> None:
@@ -121,6 +124,10 @@ class Recorder:
             old = self.generality.definition(name) if name else None
             is_repeated = old is not None and old.relation == relation
             is_next_case = old is not None and bool(old.guards) and self.is_by_cases
+            if name and frame.part.block == "algorithm" and self._is_another_branch(relation, frame):
+                self.ledger.change(key_of(head_of(name)), frame)
+                self.remarks.stray(link, frame)
+                continue
             if name and not (is_repeated or is_next_case) and (old or self.generality.is_defined(name)):
                 self.ledger.renew(key_of(head_of(name)), frame, head_of(name), bool(old and old.is_far))
             is_range, is_guarded = link.is_local and link.is_range, self.is_by_cases and not link.is_local
@@ -164,6 +171,11 @@ class Recorder:
                 self.outline.note_supposition()
             elif frame.kind == "proof":
                 self.outline.note_line(premise)
+
+    def _is_another_branch(self, update: Relation, algorithm: Frame) -> bool:
+        """Whether an algorithm has already given the same term another value."""
+        said = [premise.fact.relation for premise in self.ledger.said_in(algorithm, keys_of(update))]
+        return any(other.op == "eq" and other.left == update.left and other != update for other in said)
 
     def state(
         self,
@@ -223,6 +235,7 @@ class Recorder:
     ) -> Premise:
         """With what its sentence says of the values for which it holds, and which is not read."""
         found = dict.fromkeys(said for x, said in self.restrictions if x in fact.every)
+        found |= dict.fromkeys([f'the case "{self.case_in_words}"'] if self.case_in_words else [])
         fact = fact._replace(
             restricted=tuple(x for x, _ in self.restrictions if x in fact.every),
             implied=tuple(x for x in self.generality.implied(fact.relation, every) if x in fact.every),
@@ -230,6 +243,17 @@ class Recorder:
             is_unsure=self.is_unsure,
         )
         return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
+
+
+def _case_in_words(sentence: Sentence) -> str:
+    """The unknown words of a condition that trails a formula, and has none of its own."""
+    items = sentence.items
+    for place, word in enumerate(items):
+        if word in ("if", "when", "whenever", "provided") and place and isinstance(items[place - 1], Mention):
+            clause = list(takewhile(lambda item: item not in (",", ";", ":", "then"), items[place:]))
+            if all(isinstance(item, str) for item in clause):
+                return " ".join(str(item) for item in clause if not lexicon.is_known(str(item)))
+    return ""
 
 
 def _is_on_an_event(sentence: Sentence) -> bool:

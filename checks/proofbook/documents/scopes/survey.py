@@ -183,6 +183,8 @@ def _numbered(stretch: Passage) -> set[str]:
     """The letters whose superscripts count. In "let Z^n be", nobody introduces a power."""
     found = set()
     for items in (sentence.items for sentence in stretch.contents if isinstance(sentence, Sentence)):
+        if "power" in items:
+            continue
         for before, named, after in zip(items, items[1:], items[2:], strict=False):
             if (before, after) == ("let", "be") and isinstance(named, Mention) and len(named.chains) == 1:
                 with suppress(Unread):

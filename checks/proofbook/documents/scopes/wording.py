@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import Said
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, key_of, keys_in
+from proofbook.documents.formulas.nodes import Node, Relation, head_of, indices, key_of, keys_in, symbol
+from proofbook.documents.formulas.quadratic import ORDER_SIGNS
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
 from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
@@ -43,6 +44,7 @@ class Remarks:
         self._obscure: Frame | None = None  # the last block or section with an unknown word
         self._independent: Frame | None = None  # the last that speaks of independence
         self.has_background = False
+        self.has_an_order_of_entries = False  # the text writes ⪰ for that
 
     def read(self, sentence: Sentence, quantified: Sequence[tuple[str, Node]], frame: Frame) -> None:
         """Note a sentence's quantifiers, its unknown words, and the signs that it explains."""
@@ -57,6 +59,11 @@ class Remarks:
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = outer.parent if outer.kind == "assumption" else outer
             self._independent = lasting if lexicon.WITHHOLDING.isdisjoint(words) else None
+        if not lexicon.ENTRYWISE.isdisjoint(words) and not {"denote", "write", "means"}.isdisjoint(words):
+            written = {token.text for mention in sentence.mentions for token in mention.formula.tokens}
+            self.has_an_order_of_entries |= (
+                not written.isdisjoint(ORDER_SIGNS) and "positivesemidefinite" not in words
+            )
         if "equivalent" in words and outer.kind == "theorem":
             self.unsettle([EVERYTHING], "equivalent", outer)
         if "constant" in words and not lexicon.GENERIC.isdisjoint(words):
@@ -163,7 +170,12 @@ class Remarks:
     def weights(self, keys: Collection[str]) -> set[str]:
         """The letters among some keys that the text has made the weights of a distribution."""
         kinds = self.kinds({*keys, *[key.rstrip("_") for key in keys]})
-        return {x.text for kind, subjects in kinds if kind == "distribution" for x in subjects}
+        named = [x for kind, subjects in kinds if kind == "distribution" for x in subjects]
+        return {x.text for x in named if symbol("t") not in indices(x)}  # A p_t is a whole distribution.
+
+    def says(self, x: Node, *words: str) -> bool:
+        """Whether one of these is among the words about a symbol that are not understood."""
+        return any(word in words for note in self._unknown.about(key_of(x)) for word in note.content.split())
 
     def stale(self, keys: Collection[str]) -> tuple[str, ...]:
         """Those of some keys whose kinds were all given in sections or blocks that have ended."""

@@ -18,7 +18,7 @@ from proofbook.search.core.hypotheses import instantiate
 from proofbook.search.core.steps import Forward, detach, need
 from proofbook.search.core.tactics import Search
 from proofbook.search.logic import equations
-from proofbook.search.probability import means
+from proofbook.search.probability import conditioning, means
 from proofbook.search.probability.arithmetic import forget_steps, has_mean, means_in, vector_means_in
 from proofbook.search.probability.independence import twins
 from proofbook.search.probability.monomials import collect
@@ -148,6 +148,10 @@ class MeanValues:
             return value
         law, f = mean.args
         x, body = open_lam(f, *self.forward.goal.terms)
+        if conditioning.by_the_tower_law(self.prover, self.forward, law, x, body):
+            plain = make("expect", law, body.args[1])
+            value = self._value(plain)
+            return value if chained(self.forward, mean, plain, value) else None
         for values in twins(self.forward, law, x, body):
             if self.prover.use(self.forward, "same_distribution_vectors", **values):
                 twin = b.Expect(call(values["f"], call(values["Y"], x)), x, law)

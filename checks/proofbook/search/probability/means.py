@@ -203,7 +203,10 @@ def _through_an_inner_product(prover: Search, forward: Forward, law: Term, x: Te
     for fixed, moving in (body.args, body.args[::-1]):
         while moving.op == "matmul" and x not in moving.args[0].free:
             fixed, moving = b.transpose(moving.args[0]) @ fixed, moving.args[1]
-        if x not in fixed.free and is_known(forward.goal, b.Integrable(moving, x, law)):
+        if x not in fixed.free and (
+            is_known(forward.goal, b.Integrable(moving, x, law))
+            or conditioning.by_the_tower_law(prover, forward, law, x, moving)
+        ):
             return prover.use(forward, "vector_mean", D=law, u=fixed, f=lam(x, moving))
     return False
 
