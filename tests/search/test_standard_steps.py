@@ -83,9 +83,9 @@ FALSE = [
         "integer n",
     ),
     (
-        "Sum(Sum(1{a_t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
-        "n >= 1; a_t >= 0; a_t <= m",
-        "integer n, m, a_t",
+        "Sum(Sum(1{t = k}*w_t, (t, 1, n)), (k, 1, m)) = Sum(w_t, (t, 1, n))",
+        "n >= 1; n <= m + 1",
+        "integer n, m",
     ),
     ("E[abs(X*Y)] <= E[abs(X)^3]^(1/3)*E[abs(Y)^(4/3)]^(3/4)", "", "random X, Y"),
     ("Cov(X, X^2) >= 0", "", "random X"),
