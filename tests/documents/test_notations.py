@@ -108,9 +108,7 @@ def test_a_slip_under_a_sum_over_a_set_is_refuted(last):
 
 
 def test_the_order_of_matrices_refutes_nothing_that_it_implies(last):
-    text = (
-        r"Let $A, B$ be matrices with $A \preceq B$. Then \[ \mathrm{tr}(A) \le \mathrm{tr}(B) \]"
-    )
+    text = r"Let $A, B$ be matrices with $A \preceq B$. Then \[ \mathrm{tr}(A) \le \mathrm{tr}(B) \]"
     assert last(text)["verdict"] != "refuted"
 
 
@@ -132,3 +130,31 @@ def test_the_order_of_matrices_refutes_nothing_that_it_implies(last):
 )
 def test_what_the_text_qualifies_or_changes_is_not_used(last, context, step):
     assert last(rf"{context} Then \[ {step} \]")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize("start", ["&&", "& &", "&", ""])
+def test_a_first_side_on_its_own_row_starts_the_chain(check, start):
+    rows = rf"{start} (a + b)^2 \\ &=& a^2 + 2ab + b^2, \\ {start} (a - b)^2 \\ &=& a^2 - 3ab + b^2"
+    entries = check(rf"Let \[ w = a + b. \] Then \begin{{eqnarray}} {rows} \end{{eqnarray}}")
+    assert [entry["verdict"] for entry in entries] == ["definition", "proved", "refuted"]
+
+
+def test_rows_of_implications_are_cases(check):
+    rows = r"x > 1 &\implies x^2 > 1 \\ x < 0 &\implies x^3 < 0 \\ x < -1 &\implies x^3 > 0"
+    verdicts = [
+        entry["verdict"] for entry in check(rf"\begin{{align}} {rows} \end{{align}} So \[ x^2 > 1 \]")
+    ]
+    assert verdicts[:5] == ["hypothesis", "proved", "hypothesis", "proved", "hypothesis"]
+    assert set(verdicts[5:]).isdisjoint(ACCEPTED)
+
+
+def test_a_converse_is_not_proved_in_the_place_of_an_implication(check):
+    rows = r"x > 1 &\Longleftarrow x^2 > 1 \\ x < -2 &\Longleftarrow x^2 > 4"
+    assert "proved" not in [entry["verdict"] for entry in check(rf"\begin{{align}} {rows} \end{{align}}")]
+
+
+@pytest.mark.parametrize(
+    "step", [r"y - \mathbb{E} y \le \mathbb{E}[X^2]", r"\sup_{b} (\mathbb{E} L(b) - L(b)) \le 0"]
+)
+def test_what_is_centred_is_not_taken_as_constant(last, step):
+    assert last(rf"Let $X$ be a random variable. Then \[ {step} \]")["verdict"] not in ACCEPTED

@@ -15,6 +15,7 @@ _LAYOUT = re.compile(rf"\\(begin|end)\{{({'|'.join(DISPLAYS)}|split|aligned|alig
 _WITH_ARGUMENT = ("alignat", "xalignat", "alignedat", "IEEEeqnarray", "empheq", "numcases")
 _OPERATORS = ("+", "-", r"\cdot", "/", r"\pm", "*")
 _BREAKS = (",", ";", ":", ".", REMARK, r"\implies", r"\forall", r"\exists")
+_NOT_ONE_WAY = re.compile(r"\\(iff|impliedby|therefore|leftrightarrow|L(ongl)?eft)")
 _CONNECTIVES = (r"\land", r"\lor")
 _AMBIGUOUS = (r"\wedge", r"\vee")  # also a minimum and a maximum
 _WORDS = {r"\forall": "for all", r"\exists": "exists", r"\lor": "or", r"\vee": "or", r"\implies": "then"}
@@ -294,6 +295,10 @@ def chains_of(tokens: list[SourceToken]) -> list[Chain]:
     cutter = _Cutter(tokens)
     for row in _rows(_without_layout(_without_grouping(tidy(tokens)))):
         cutter.row(row)
+    # Several rows of the form "A implies B" are cases, and no A is claimed.
+    is_one_way = not any(_NOT_ONE_WAY.match(token.text) for token in tokens)
+    for chain in cutter.antecedents if len(cutter.antecedents) > 1 and is_one_way else ():
+        chain.role, chain.said, chain.solving = "condition", ["if"], False
     return _with_lists(cutter.chains)
 
 
@@ -305,6 +310,7 @@ class _Cutter:
         self.is_numbered_once = sum(token.text == LABEL for token in tokens) == 1
         self.chains: list[Chain] = []
         self.columns: dict[int, Chain] = {}
+        self.antecedents: list[Chain] = []
         self.labels: list[str] = []
         self.implied = self.closed = False
 
@@ -333,6 +339,7 @@ class _Cutter:
         breaks = {token.text for token in piece.after}
         if r"\implies" in breaks:
             self.implied = True
+            self.antecedents += [x for x in touched[-1:] if not x.solving and len(x.signs) == 1]
             for chain in self.chains[-1:]:
                 chain.solving = True
         for chain in touched[-1:]:
@@ -344,8 +351,13 @@ class _Cutter:
 
     def _chain_for(self, piece: _Piece, beside: Chain | None, is_last: bool, is_claimed: bool) -> Chain:
         earlier = self.columns.get(piece.column) or (self.columns.get(0) if beside is None else None)
-        if earlier and piece.tokens[0].text in SIGNS and not self.implied:
-            return earlier
+        if piece.tokens[0].text in SIGNS and not self.implied:
+            # A first side on a row of its own may stand in any column, as after the && of an eqnarray.
+            waiting = [x for x in self.chains[-1:] if x in self.columns.values() and not x.signs]
+            if waiting and beside is None:
+                earlier = self.columns[piece.column] = waiting[0]
+            if earlier:
+                return earlier
         if (
             earlier
             and not (beside or self.closed or self.implied)

@@ -43,6 +43,13 @@ def _is_conditional(mean: Node) -> bool:
     return any(x.op not in ("rel", "and", "or", "not", "event") for x in conditions)
 
 
+def _centring(sides: Sequence[Node]) -> Iterator[Node]:
+    """The means that stand in a sum with their own operand, as in T - E[T]. Nobody centres a constant."""
+    for total in (part for part in walk(*sides) if part.op == "add"):
+        terms = [term.args[0] if term.op == "neg" else term for term in total.args]
+        yield from (term for term in terms if term.op == "expect" and term.args[1] in terms)
+
+
 def _key(tree: Node) -> str:
     return key_of(head_of(tree)) + ("()" if tree.op == "call" else "")
 
@@ -74,10 +81,14 @@ class Randomness:
         if NO_LAW in self.laws and not self._varying[NO_LAW]:
             # Nobody writes means only of constants.
             self._let_vary([x for mean in self.means for x in mean.args[1:]], NO_LAW)
+        for mean in _centring(sides):
+            if not any(self.varies(x, mean.args[0]) for x in outside_means(mean.args[1])):
+                self._let_vary(mean.args[1:2], mean.args[0])
 
     def _let_vary(self, trees: Sequence[Node], law: Node) -> None:
         """Some symbol of these varies, and it is not known which."""
         free = [x for x in symbols(*trees) if x not in self.bound and not self.declared.says(x)]
+        free = free or [x for x in walk(*trees) if x.op == "call" and not self.declared.says(x.args[0])]
         for x in [] if self.declared.is_strict else [x for x in free if is_capital(x)] or free:
             self._varying[law].add(_key(x))
             self.inferred[x] = None
