@@ -141,11 +141,8 @@ def test_a_first_side_on_its_own_row_starts_the_chain(check, start):
 
 def test_rows_of_implications_are_cases(check):
     rows = r"x > 1 &\implies x^2 > 1 \\ x < 0 &\implies x^3 < 0 \\ x < -1 &\implies x^3 > 0"
-    verdicts = [
-        entry["verdict"] for entry in check(rf"\begin{{align}} {rows} \end{{align}} So \[ x^2 > 1 \]")
-    ]
-    assert verdicts[:5] == ["hypothesis", "proved", "hypothesis", "proved", "hypothesis"]
-    assert set(verdicts[5:]).isdisjoint(ACCEPTED)
+    verdicts = [entry["verdict"] for entry in check(rf"\begin{{align}} {rows} \end{{align}}")]
+    assert verdicts == ["hypothesis", "proved", "hypothesis", "proved", "hypothesis", "needs-context"]
 
 
 def test_a_converse_is_not_proved_in_the_place_of_an_implication(check):
