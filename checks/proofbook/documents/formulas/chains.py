@@ -11,7 +11,7 @@ from proofbook.documents.formulas.cursor import enclosed, has_sign
 from proofbook.documents.formulas.tidy import LABEL, REMARK, SIGNS, WIDE_SPACE, tidy
 from proofbook.documents.source.tokens import DISPLAYS, SourceToken, Stream, nesting, outermost, spell, split
 
-_LAYOUT = re.compile(rf"\\(begin|end)\{{({'|'.join(DISPLAYS)}|split|aligned|alignedat|gathered|multlined)\}}")
+LAYOUT = re.compile(rf"\\(begin|end)\{{({'|'.join(DISPLAYS)}|split|aligned|alignedat|gathered|multlined)\}}")
 _WITH_ARGUMENT = ("alignat", "xalignat", "alignedat", "IEEEeqnarray", "empheq", "numcases")
 _OPERATORS = ("+", "-", r"\cdot", "/", r"\pm", "*")
 _BREAKS = (",", ";", ":", ".", REMARK, r"\implies", r"\forall", r"\exists")
@@ -81,7 +81,7 @@ def _without_layout(tokens: list[SourceToken]) -> list[SourceToken]:
     stream, result = Stream(tokens), []
     while stream:
         token = stream.take()
-        layout = _LAYOUT.fullmatch(token.text)
+        layout = LAYOUT.fullmatch(token.text)
         if not layout:
             result.append(token)
         elif layout[1] == "begin":
@@ -360,7 +360,7 @@ class _Cutter:
                 return earlier
         if (
             earlier
-            and not (beside or self.closed or self.implied)
+            and not (beside or (self.closed and piece.tokens[0].text != "+") or self.implied)
             and _continues_side(piece, earlier, self.one_formula)
         ):
             if any(token.text in (REMARK, r"\forall") for token in piece.after) and earlier.sides[-1]:

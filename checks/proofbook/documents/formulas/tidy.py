@@ -106,17 +106,21 @@ _SPACES = (
 )
 _IGNORED = re.compile(
     r"\\(!|[bB]igg?[lrm]?|middle|(display|text|script)style|(no)?limits|nonumber|notag|allowbreak|qedhere"
-    r"|displaybreak|math(op|rel|bin|ord|open|close|strut)|ensuremath|xspace|protect|relax|tiny|small|hline"
+    r"|math(op|rel|bin|ord|open|close|strut)|ensuremath|xspace|protect|relax|tiny|small|hline"
     r"|footnotesize|scriptsize|normalsize|[lL]arge|scriptscriptstyle|(no)?break|negthinspace|pause|qed|strut|-"
-    r"|math(inner|punct)|(no|non)script|negmedspace|(un)?boldmath)"
+    r"|math(inner|punct)|(no|non)script|negmedspace|(un)?boldmath"
+    r"|IEEE(no|yes)(sub)?number|IEEEeqnarraynumspace|(small|med|big)skip|[nN]ormalfont)"
 )
+_PAGE_BREAK = re.compile(r"\\(displaybreak|allowdisplaybreaks|(no)?(page|line)break)")
+_LENGTH = re.compile(r"[-+.\d]+ ?(pt|e[mx]|[mc]m|in|pc|bp)|[-+.\d]*\\(jot|\w*skip)")
 # Typesetting, by the number of arguments that are dropped. What follows them is kept.
 _DRESSING = {
     **dict.fromkeys(_names(r"\phantom \hphantom \vphantom \hspace \vspace \mspace \color \footnote"), 1),
+    r"\noalign": 1,
     **dict.fromkeys(
         _names(r"\textcolor \colorbox \scalebox \raisebox \mathcolor \cancelto \tikzmarknode"), 1
     ),
-    **dict.fromkeys(_names(r"\resizebox \fcolorbox"), 2),
+    **dict.fromkeys(_names(r"\resizebox \fcolorbox \multicolumn \IEEEeqnarraymulticol"), 2),
     **dict.fromkeys(_names(r"\boxed \Aboxed \fbox \lefteqn \smash \mathclap \mathllap \mathrlap \cancel"), 0),
     **dict.fromkeys(
         _names(r"\shoveleft \shoveright \MoveEqLeft \bcancel \xcancel \substack \smashoperator"), 0
@@ -133,6 +137,7 @@ _KEEP_NOTHING = (
     r"\mspace",
     r"\color",
     r"\footnote",
+    r"\noalign",
 )
 _OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
 _BLACKBOARD = ("E", "P", "R", "N")
@@ -304,9 +309,12 @@ def _tidied(token: SourceToken, stream: Stream, before: list[SourceToken]) -> So
         inside = stream.until("}")
         stream.push([token.becomes(_OLD_FONTS[text]), *_braced(token, inside), token.becomes("}")])
     elif text == r"\\":
-        if stream.peek() == "[" and re.match(r"[-.\d]+(pt|e[mx]|[mc]m|in)", spell(stream.pending[-2:-9:-1])):
+        stream.accept("*")
+        if stream.peek() == "[" and _LENGTH.match(spell(stream.pending[-2:-12:-1])):
             stream.option()
         return token
+    elif _PAGE_BREAK.fullmatch(text):
+        stream.option()
     elif not _IGNORED.fullmatch(text) and text != PARAGRAPH:
         return token
     return None

@@ -169,6 +169,16 @@ def inductive_step(case: Case) -> Caveat | None:
     return None
 
 
+@rule(
+    Proviso.TOKEN,
+    fires=r"\[ z = (a + b)^2 + c \] The first term is \[ = a^2 + 2ab + b^2 \]",
+    spares=r"\[ z = (a + b)^2 + c \] \[ = a^2 + 2ab + b^2 \]",
+)
+def left_side_in_words(case: Case) -> Caveat | None:
+    """A display that starts with a sign goes on from the last one, unless the text between names its side."""
+    return Caveat("its left side may be another") if case.wording.resumes else None
+
+
 RULES = (
     not_asserted,
     inductive_step,
@@ -176,6 +186,7 @@ RULES = (
     sign_explained,
     words_on_a_symbol,
     words_on_the_step,
+    left_side_in_words,
     relation_not_met,
     never_introduced,
 )

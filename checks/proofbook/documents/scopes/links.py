@@ -107,6 +107,11 @@ class Link:
         )
 
 
+def lone_term(mention: Mention) -> list[SourceToken]:
+    """The term of a formula with no sign, from which the next display may go on."""
+    return mention.chains[0].sides[0] if len(mention.chains) == 1 and not mention.chains[0].signs else []
+
+
 def links_of(
     mention: Mention, last_side: list[SourceToken], usage: Usage, read: Callable[[Node], Node]
 ) -> Iterator[Link]:

@@ -32,8 +32,9 @@ from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description, changed_in
 from proofbook.documents.scopes.generality import Generality
+from proofbook.documents.scopes.joining import joined
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
-from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, quantified_by
+from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, lone_term, quantified_by
 from proofbook.documents.scopes.notation import of_notation, of_optima, of_spellings
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.recording import Recorder
@@ -89,7 +90,7 @@ class Document:
 def read_document(name: str, events: Iterable[Event]) -> Document:
     """Raises `DocumentError` for a declaration that cannot be read."""
     reader = _Reader(name)
-    for stretch in surveyed(list(sentences_in(events))):
+    for stretch in surveyed(list(sentences_in(joined(events)))):
         reader.read(stretch)
     reader.document.parts = [part for part in reader.outline.parts if part.steps or part.block]
     return reader.document
@@ -285,6 +286,8 @@ class _Reader:
                     and mention.formula.displayed
                 ):
                     self.last_side, self.sentences_since = link.sides[1], 0
+            if mention.formula.displayed and (term := lone_term(mention)):
+                self.last_side, self.sentences_since, self.displayed_chain = term, 0, []
             for sign, cause in buried_signs(mention, links, stretch.usage):
                 self.gap(Gap(sign._replace(note=cause)), not mention.formula.displayed)
             found += links

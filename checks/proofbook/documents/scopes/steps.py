@@ -69,6 +69,7 @@ class Wording(NamedTuple):
     ambiguities: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
     is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied
+    resumes: bool = False  # its left side is taken from an earlier display, across other text
 
 
 class StepProblem(NamedTuple):

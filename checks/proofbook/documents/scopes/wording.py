@@ -13,7 +13,7 @@ from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
 from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
 from proofbook.documents.scopes.links import Link
-from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Sentence
+from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Mention, Sentence
 from proofbook.documents.scopes.steps import DEFINITION, Wording
 from proofbook.documents.source.events import Reference
 
@@ -258,6 +258,7 @@ class Remarks:
             qualifier=_some(when),
             reason=_some(why),
             withheld=withheld,
+            resumes=link.is_resumed and not link.place and not _follows_a_display(link, sentence),
             is_only_sought=bool(withheld)
             and not doubt
             and not _withheld(link, [word for word in words if word not in lexicon.SEEKING], is_existential),
@@ -300,6 +301,11 @@ def _loose_words(sentence: Sentence) -> list[str]:
     if any(symbols_in(mention.formula.tokens) for mention in sentence.mentions):
         return []
     return [word for word in sentence.words if not lexicon.is_known(word) or word in lexicon.SIGNS]
+
+
+def _follows_a_display(link: Link, sentence: Sentence) -> bool:
+    before = sentence.items[: sentence.items.index(link.mention)]
+    return all(isinstance(item, Mention) and item.formula.displayed for item in before[-1:])
 
 
 def _glossed(sentence: Sentence) -> list[str]:
