@@ -93,7 +93,7 @@ def _supposed(
     return Supposition(tuple(relations), start, frame, mentions[0].formula.tokens[0], is_a_case, is_local)
 
 
-class Cases:
+class CaseKeeper:
     """The suppositions that the text may yet leave."""
 
     def __init__(self, ledger: Ledger, remarks: Remarks) -> None:

@@ -28,7 +28,7 @@ from proofbook.documents.formulas.relations import (
 )
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.scopes import distributions, meanings
-from proofbook.documents.scopes.cases import Cases, cases_among, cases_of
+from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description, changed_in
 from proofbook.documents.scopes.generality import Generality
@@ -102,7 +102,7 @@ class _Reader:
         self.remarks = Remarks(self.ledger)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
         self.generality = Generality(self.ledger, self.remarks, lambda: self.instructions[-1][1].declared)
-        self.stretch, self.cases = Passage(None), Cases(self.ledger, self.remarks)
+        self.stretch, self.cases = Passage(None), CaseKeeper(self.ledger, self.remarks)
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.drawn = frozenset[str]()  # the letters to which the section gives a distribution

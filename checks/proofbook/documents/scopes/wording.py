@@ -319,7 +319,7 @@ def _glossed(sentence: Sentence) -> list[str]:
         return []
     is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     ground = [word for word in words[start:] if not lexicon.is_known(word) or word in lexicon.INDEPENDENCE]
-    return ground + [words[start]] * is_relation
+    return [*ground, words[start]] if is_relation else ground
 
 
 def _withheld(link: Link, words: list[str], is_existential: bool) -> str:
