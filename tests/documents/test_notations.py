@@ -132,6 +132,40 @@ def test_what_the_text_qualifies_or_changes_is_not_used(last, context, step):
     assert last(rf"{context} Then \[ {step} \]")["verdict"] not in ACCEPTED
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "If we double $h$, then",
+        "Halving $h$, we get",
+        "After rescaling $h$,",
+        "Dividing $h$ by two, we get",
+        "We multiply $h$ by $3$. Then",
+    ],
+)
+def test_a_change_in_words_ends_a_value_within_its_sentence(last, change):
+    for claim in ("(4h + 1)^2 = 4", "(4h + 1)^2 = 9", "z = 4h + 1 = 2"):
+        step = last(rf"Let $h = 1/4$. {change} \[ {claim} \]")
+        assert step["verdict"] not in (*ACCEPTED, "refuted")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Then \[ (4h + 1)^2 = 4, \] and we halve $h$.",
+        r"Dividing by $h$, we get \[ (4h + 1)^2/h = 16 \]",
+        r"Multiplying $h$ by $c$, we get \[ 4hc + 1 = c + 1 \]",
+    ],
+)
+def test_a_value_lasts_until_it_is_changed(last, text):
+    assert last(f"Let $h = 1/4$. {text}")["verdict"] in ACCEPTED
+
+
+@pytest.mark.parametrize("words", ["roughly", "ignoring rounding", "rounded down"])
+def test_a_quotient_that_is_said_to_be_rounded_is_not_refuted(last, words):
+    assert last(f"We have $100/3 = 33$ groups, {words}.")["verdict"] == "needs-context"
+    assert last("We have $100/3 = 33$ groups.")["verdict"] == "refuted"
+
+
 @pytest.mark.parametrize("start", ["&&", "& &", "&", ""])
 def test_a_first_side_on_its_own_row_starts_the_chain(check, start):
     rows = rf"{start} (a + b)^2 \\ &=& a^2 + 2ab + b^2, \\ {start} (a - b)^2 \\ &=& a^2 - 3ab + b^2"

@@ -38,6 +38,7 @@ SEEKING = _words("only iff equivalent equivalently whether want need must requir
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
     _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
+    | _words("roughly rounded rounding")
     | SEEKING
     | VAGUE
 )
@@ -65,6 +66,8 @@ CHANGING = _words(
     "replace halve double rescale shift update reset increment decrement increase decrease shrink swap"
 )
 CHANGED = frozenset(re.sub("e?$", "ed", word, count=1) for word in CHANGING) | {"swapped", "reset", "shrunk"}
+BY_CHANGING = frozenset(re.sub("e?$", "ing", word, count=1) for word in CHANGING) | {"swapping", "resetting"}
+SCALING = _words("divide multiply")  # These change it only if "by" and a number follow.
 BY_CHANCE = _words("random stopping estimator")
 INDUCTION = _words("induction inductive inductively")
 # An adverb changes what the adjective after it means, unless it only makes it stronger.

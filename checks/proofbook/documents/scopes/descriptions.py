@@ -90,18 +90,35 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         place = end
 
 
-def changed_in(sentence: Sentence) -> Iterator[str]:
-    """The keys of the symbols that change, as in "we halve h". With a reference, it is an instance."""
+def _changes_its_object(previous: Item, word: Item, after: Sequence[Item]) -> bool:
+    if word in lexicon.SCALING:
+        return list(after[1:2]) == ["by"] and any(map(_is_a_number, after[2:3]))
+    if word in lexicon.BY_CHANGING:
+        return previous in ("", "by", "after", "upon", "now", "then")
+    return word in lexicon.CHANGING and previous in ("", "we", "now", "then", "and", ",")
+
+
+def _is_a_number(item: Item) -> bool:
+    if isinstance(item, Mention):
+        return all(token.text.isdigit() for chain in item.chains for side in chain.sides for token in side)
+    return isinstance(item, str) and (item.isdigit() or item in ("two", "three", "four", "ten"))
+
+
+def changed_in(sentence: Sentence) -> Iterator[tuple[str, list[Item]]]:
+    """The key of each symbol that changes, as in "we halve h", and the rest of the sentence.
+
+    With a reference, the words give an instance, and nothing changes.
+    """
     items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
     for place, word in enumerate(items):
         before, named = items[:place], list[Item]()
-        if word in lexicon.CHANGING and (not before or before[-1] in ("we", "now", "then", "and", ",")):
+        if _changes_its_object(before[-1] if before else "", word, items[place + 1 : place + 4]):
             named = items[place + 1 :]
         elif word in lexicon.CHANGED and any(item in lexicon.LINKING for item in before[-2:]):
             named = before[::-1]
         for item in takewhile(lambda item: item not in _AFTER_AN_OBJECT, named):
             if isinstance(item, Mention) and not any(chain.signs for chain in item.chains):
-                yield from (key_of(x) for x in subjects_of(item) if x.op == "sym")
+                yield from ((key_of(x), items[place:]) for x in subjects_of(item) if x.op == "sym")
 
 
 def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Mention, int] | None:

@@ -217,8 +217,11 @@ class _Reader:
                 self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
         self.mean(self.meanings_of(assumed, sentence), lasting)
+        changes = list(changed_in(sentence))
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
+            if link.role == CLAIM:
+                self.change([key for key, rest in changes if any(x is link.mention for x in rest)], outer)
             case = Frame("sentence", outer.part, parent=outer)
             self.record.case = cases_of(link, links, in_cases) if link.role == CLAIM else []
             for condition in self.record.case:
@@ -235,11 +238,14 @@ class _Reader:
         for link in links:
             if AS_FORMS in link.ambiguities:
                 self.remarks.stray(link, outer)  # A witness meets it only at the vectors of its own step.
-        for key in [*[key for link in links for key in link.assigned], *changed_in(sentence)]:
-            self.ledger.change(key, outer)
-            self.remarks.unsettle([key], "changed", outer)
+        self.change([*[key for link in links for key in link.assigned], *[key for key, _ in changes]], outer)
         self.cases.finish(sentence, outer)
         own.is_open = False
+
+    def change(self, keys: Iterable[str], frame: Frame) -> None:
+        for key in keys:
+            self.ledger.change(key, frame)
+            self.remarks.unsettle([key], "changed", frame)
 
     def mean(self, found: Iterable[meanings.Meaning], frame: Frame) -> None:
         for premise in self.record.usual(found, self.stretch):
