@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from proofbook.documents.formulas.chains import LAYOUT
 from proofbook.documents.formulas.cursor import has_sign
-from proofbook.documents.formulas.tidy import tidy
+from proofbook.documents.formulas.tidy import LABEL, WIDE_SPACE, tidy
 from proofbook.documents.source.events import Closing, Event, Maths, Opening, Reference, Words
 from proofbook.documents.source.tokens import SourceToken
 
-_BLANK = re.compile(rf"[&{{}}~]|\\([\\,;:!> ]|q?quad|no(number|tag)|displaystyle)|{LAYOUT.pattern}")
-_BINARY = ("+", r"\times", r"\cdot")
-_OPEN_ENDS = (*_BINARY, "-", "=", r"\le", r"\leq", r"\ge", r"\geq")
+_BLANK = ("&", "{", "}", r"\\", WIDE_SPACE, LABEL)
+_BINARY = ("+", r"\cdot")
+_OPEN_ENDS = (*_BINARY, "-", "=", r"\le", r"\ge")
 
 
-def _edge(tokens: Iterable[SourceToken]) -> str:
+def _printed(formula: Maths) -> list[SourceToken]:
+    return [t for t in tidy(formula.tokens) if t.text not in _BLANK and not LAYOUT.fullmatch(t.text)]
+
+
+def _edge(printed: Iterable[SourceToken]) -> str:
     """The first thing that is printed. The + of x^+ and of +∞ is no operator."""
-    printed = (token.text for token in tokens if not _BLANK.fullmatch(token.text))
-    first, second = next(printed, ""), next(printed, "")
+    texts = (token.text for token in printed)
+    first, second = next(texts, ""), next(texts, "")
     return "" if second in ("^", "_", r"\infty") and first in ("+", "-") else first
 
 
-def _goes_on(earlier: Maths, later: Maths) -> bool:
-    end, start = _edge(reversed(earlier.tokens)), _edge(later.tokens)
+def _goes_on(earlier: Maths, later: Maths, end: str, start: str) -> bool:
     if end in _OPEN_ENDS or start in _BINARY:
         return end != "."
     is_signed = (has_sign(tidy(formula.tokens)) for formula in (earlier, later))
@@ -44,20 +46,22 @@ def _touch(earlier: Maths, later: Maths, between: list[Event]) -> bool:
 def joined(events: Iterable[Event]) -> list[Event]:
     """Where words part a display from a term that is added to it, its last side is left open."""
     found: list[Event] = []
-    latest: dict[bool, tuple[int, Maths]] = {}  # the last display, and the last inline formula
+    latest: dict[bool, tuple[int, Maths, str]] = {}  # the last display and inline formula, and how each ends
     for event in events:
         if isinstance(event, Opening | Closing):
             latest.clear()
         elif isinstance(event, Maths) and event.tokens:
-            place, earlier = latest.get(event.displayed, (0, None))
-            if earlier and _goes_on(earlier, event):
+            printed = _printed(event)
+            start, end = _edge(printed), _edge(reversed(printed))
+            place, earlier, earlier_end = latest.get(event.displayed, (0, None, ""))
+            if earlier and _goes_on(earlier, event, earlier_end, start):
                 first = event.tokens[0]
                 if _touch(earlier, event, found[place + 1 :]):
                     whole = earlier._replace(tokens=[*earlier.tokens, first.becomes(r"\\"), *event.tokens])
-                    found[place], latest[event.displayed] = whole, (place, whole)
+                    found[place], latest[event.displayed] = whole, (place, whole, end)
                     continue
-                if event.displayed and _edge(event.tokens) in _BINARY:
+                if event.displayed and start in _BINARY:
                     found[place] = earlier._replace(tokens=[*earlier.tokens, earlier.tokens[-1].becomes("+")])
-            latest[event.displayed] = len(found), event
+            latest[event.displayed] = len(found), event, end
         found.append(event)
     return found
