@@ -139,6 +139,10 @@ def test_what_the_text_qualifies_or_changes_is_not_used(last, context, step):
         "Halving $h$, we get",
         "After rescaling $h$,",
         "Dividing $h$ by two, we get",
+        "Dividing $h$ by five,",
+        "Dividing $h$ by $1.5$,",
+        "Dividing $h$ by a factor of two,",
+        r"Multiplying $h$ by $\sqrt{2}$,",
         "We multiply $h$ by $3$. Then",
     ],
 )

@@ -68,6 +68,7 @@ CHANGING = _words(
 CHANGED = frozenset(re.sub("e?$", "ed", word, count=1) for word in CHANGING) | {"swapped", "reset", "shrunk"}
 BY_CHANGING = frozenset(re.sub("e?$", "ing", word, count=1) for word in CHANGING) | {"swapping", "resetting"}
 SCALING = _words("divide multiply")  # These change it only if "by" and a number follow.
+NUMBERS = _words("two three four five six seven eight nine ten hundred thousand half factor constant")
 BY_CHANCE = _words("random stopping estimator")
 INDUCTION = _words("induction inductive inductively")
 # An adverb changes what the adjective after it means, unless it only makes it stronger.

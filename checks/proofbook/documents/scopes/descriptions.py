@@ -92,7 +92,8 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
 
 def _changes_its_object(previous: Item, word: Item, after: Sequence[Item]) -> bool:
     if word in lexicon.SCALING:
-        return list(after[1:2]) == ["by"] and any(map(_is_a_number, after[2:3]))
+        amount = [item for item in after[2:] if item not in ("a", "the")][:1]
+        return list(after[1:2]) == ["by"] and any(map(_is_a_number, amount))
     if word in lexicon.BY_CHANGING:
         return previous in ("", "by", "after", "upon", "now", "then")
     return word in lexicon.CHANGING and previous in ("", "we", "now", "then", "and", ",")
@@ -100,8 +101,8 @@ def _changes_its_object(previous: Item, word: Item, after: Sequence[Item]) -> bo
 
 def _is_a_number(item: Item) -> bool:
     if isinstance(item, Mention):
-        return all(token.text.isdigit() for chain in item.chains for side in chain.sides for token in side)
-    return isinstance(item, str) and (item.isdigit() or item in ("two", "three", "four", "ten"))
+        return any(token.text.isdigit() for chain in item.chains for side in chain.sides for token in side)
+    return isinstance(item, str) and (item.isdigit() or item in lexicon.NUMBERS)
 
 
 def changed_in(sentence: Sentence) -> Iterator[tuple[str, list[Item]]]:
@@ -112,7 +113,7 @@ def changed_in(sentence: Sentence) -> Iterator[tuple[str, list[Item]]]:
     items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
     for place, word in enumerate(items):
         before, named = items[:place], list[Item]()
-        if _changes_its_object(before[-1] if before else "", word, items[place + 1 : place + 4]):
+        if _changes_its_object(before[-1] if before else "", word, items[place + 1 : place + 5]):
             named = items[place + 1 :]
         elif word in lexicon.CHANGED and any(item in lexicon.LINKING for item in before[-2:]):
             named = before[::-1]
