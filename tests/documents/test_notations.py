@@ -157,11 +157,45 @@ def test_a_change_in_words_ends_a_value_within_its_sentence(last, change):
     [
         r"Then \[ (4h + 1)^2 = 4, \] and we halve $h$.",
         r"Dividing by $h$, we get \[ (4h + 1)^2/h = 16 \]",
-        r"Multiplying $h$ by $c$, we get \[ 4hc + 1 = c + 1 \]",
+        r"We cut $h$ in half. Let $h = 1/8$. Then \[ (8h + 1)^2 = 4 \]",
+        r"We substitute the step size $h$. \[ (4h + 1)^2 = 4 \]",
     ],
 )
 def test_a_value_lasts_until_it_is_changed(last, text):
-    assert last(f"Let $h = 1/4$. {text}")["verdict"] in ACCEPTED
+    assert last(f"Let $h = 1/4$. {text}")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "Dividing $h$ by $m$, we get",
+        "We cut the step size $h$ in half. Then",
+        "Now $h$ is made ten times smaller. Then",
+        "With a smaller $h$,",
+        "As $h$ shrinks,",
+    ],
+)
+def test_an_unknown_word_that_acts_on_a_parameter_puts_its_value_in_doubt(last, change):
+    kept, other, slip = (
+        last(rf"Let $h = 1/4$. {change} \[ {claim} \]")
+        for claim in ("(4h + 1)^2 = 4", "(4h + 1)^2 = 9", "z = (h + 1)^2 = h^2 + 3h + 1")
+    )
+    assert kept["verdict"] == "conditional" and kept["conditions"][0].endswith("leaves h as it was")
+    assert (other["verdict"], slip["verdict"]) == ("needs-context", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("meaning", "is_identity"),
+    [
+        ("$I$ be the identity matrix", True),
+        ("$I$ be of the same dimension", True),
+        ("$I$ be the Fisher information matrix", False),
+        (r"$I = \mathbb{E}[s s^\top]$", False),
+    ],
+)
+def test_an_i_that_the_text_explains_otherwise_is_no_identity(last, meaning, is_identity):
+    step = last(rf"Let {meaning}. For a vector $v$, \[ v^\top I v = v^\top v \]")
+    assert (step["verdict"] in ACCEPTED) == is_identity
 
 
 @pytest.mark.parametrize("words", ["roughly", "ignoring rounding", "rounded down"])

@@ -25,6 +25,7 @@ from proofbook.documents.formulas.nodes import (
     indices,
     is_capital,
     key_of,
+    letter,
     mentions,
     node,
     plain_name,
@@ -36,7 +37,7 @@ from proofbook.documents.formulas.randomness import outside_means
 from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.formulas.translation import MATRIX_NORM, Assumed, Translation, translate
-from proofbook.documents.scopes.steps import StepProblem
+from proofbook.documents.scopes.steps import DEFINITION, StepProblem
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import REAL
@@ -163,6 +164,18 @@ def _is_limiting(tree: Node) -> bool:
     return tree.op == "integral" or (tree.op == "sum" and tree.args[3].op == "oo")
 
 
+def _has_own_i(problem: StepProblem) -> bool:
+    """As the Fisher information is often called."""
+    said = [words for key, words in problem.wording.remarks if key.rstrip("_") in ("I", "Ibm")]
+    values = [
+        fact.relation.right
+        for fact in problem.facts
+        if fact.origin == DEFINITION and fact.relation.left.op == "sym" and letter(fact.relation.left) == "I"
+    ]
+    is_described = bool(said) and not re.search("identit|unit|dimension|size", " ".join(said))
+    return is_described or any(part.op in AVERAGES for part in walk(*values))
+
+
 class Readings:
     """All the trials of one step share its `budget`."""
 
@@ -170,7 +183,7 @@ class Readings:
         self.problem, self.budget = problem, budget
         equations = [fact.relation for fact in problem.facts if fact.relation.op == "eq" and not fact.is_far]
         formulas = tuple(relation.sides for relation in equations if relation.left.op in ("sym", "call"))
-        self.style = Style(hinted=frozenset(problem.arrays), formulas=formulas)
+        self.style = Style(hinted=frozenset(problem.arrays), formulas=formulas, has_own_i=_has_own_i(problem))
         if any(kind in RANDOM_KINDS for kind, _ in problem.declared.said):
             self.style = self.style._replace(only_capitals_vary=True)
         self._trials: dict[Claim, Trial] = {}

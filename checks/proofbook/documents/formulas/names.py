@@ -63,6 +63,7 @@ class Style(NamedTuple):
     only_capitals_vary: bool = False  # under an expectation
     strict: bool = False  # only what is declared is an integer, and nothing is stood in for
     is_loose: bool = False  # neither case nor boldness fixes a symbol's shape
+    has_own_i: bool = False  # the text says that I is something other than the identity
     said: tuple[tuple[str, Node], ...] = ()  # kinds that are assumed of some symbols
     hinted: frozenset[str] = frozenset()  # the stems to take as arrays
     formulas: tuple[tuple[Node, Node], ...] = ()  # what earlier equations say that a symbol is
@@ -267,7 +268,7 @@ class Names:
     def is_identity(self, tree: Node) -> bool:
         """Whether it is an I among arrays, of which nothing else is declared."""
         is_array = stem(tree) in self.arrays.stems and not self.declared.says(tree, "vector", *RANDOM_KINDS)
-        return tree.op == "sym" and letter(tree) == "I" and is_array
+        return tree.op == "sym" and letter(tree) == "I" and is_array and not self.style.has_own_i
 
     def name(self, key: object, wanted: str) -> str:
         """Different keys never share a name."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from proofbook.documents.formulas.matching import matches
-from proofbook.documents.formulas.nodes import head_of, indices, is_name, key_of, symbols, walk
+from proofbook.documents.formulas.nodes import head_of, indices, is_name, key_of, plain_name, symbols, walk
 from proofbook.documents.formulas.relations import as_statement
 from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
@@ -156,6 +156,24 @@ def value_of_a_name(case: Case) -> Caveat | None:
 
 @rule(
     Proviso.NEVER,
+    fires=r"Let $h = 1/4$. We cut $h$ in half. \[ z = 8h + 1 = 2 \]",
+    spares=r"Let $h = 1/4$. We substitute $h$. \[ z = 8h + 1 = 2 \]",
+)
+def value_in_doubt(case: Case) -> Caveat | None:
+    """An unknown word whose subject or object is a parameter may give it another value."""
+    given = [fact.relation.left for fact in case.used] + [
+        fact.relation.left
+        for fact in case.problem.facts
+        if fact.origin == DEFINITION and key_of(head_of(fact.relation.left)) in case.one_sided
+    ]
+    for key, word in case.wording.acted_on:
+        for name in (plain_name(x) for x in given if x.op == "sym" and key_of(x) == key):
+            return Caveat(f'"{word}" may change the value of {name}', f'"{word}" leaves {name} as it was')
+    return None
+
+
+@rule(
+    Proviso.NEVER,
     fires=r"Suppose inductively that $a_k \le 2^k$. Then \[ a_{k+1} \le 2^{k+1} \]",
     spares=r"Suppose inductively that $a_k \le 2^k$. Then \[ a_k + 1 \le 2^k \]",
 )
@@ -183,6 +201,7 @@ RULES = (
     not_asserted,
     inductive_step,
     value_of_a_name,
+    value_in_doubt,
     sign_explained,
     words_on_a_symbol,
     words_on_the_step,

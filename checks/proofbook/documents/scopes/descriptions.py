@@ -11,16 +11,14 @@ from typing import NamedTuple
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, MATRIX_KINDS, RANDOM_KINDS, is_family
-from proofbook.documents.formulas.nodes import Node, head_of, key_of
+from proofbook.documents.formulas.nodes import Node, head_of
 from proofbook.documents.formulas.relations import members
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
-from proofbook.documents.source.events import Reference
 from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
 _PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "that", "which")
-_AFTER_AN_OBJECT = (",", ";", ":", "by", "with", "to", "in", "if", "when", "until", "so", "that", "we")
 
 
 class Description(NamedTuple):
@@ -88,38 +86,6 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         )
         yield said._replace(is_object=is_led_up_to and not first.is_first)
         place = end
-
-
-def _changes_its_object(previous: Item, word: Item, after: Sequence[Item]) -> bool:
-    if word in lexicon.SCALING:
-        amount = [item for item in after[2:] if item not in ("a", "the")][:1]
-        return list(after[1:2]) == ["by"] and any(map(_is_a_number, amount))
-    if word in lexicon.BY_CHANGING:
-        return previous in ("", "by", "after", "upon", "now", "then")
-    return word in lexicon.CHANGING and previous in ("", "we", "now", "then", "and", ",")
-
-
-def _is_a_number(item: Item) -> bool:
-    if isinstance(item, Mention):
-        return any(token.text.isdigit() for chain in item.chains for side in chain.sides for token in side)
-    return isinstance(item, str) and (item.isdigit() or item in lexicon.NUMBERS)
-
-
-def changed_in(sentence: Sentence) -> Iterator[tuple[str, list[Item]]]:
-    """The key of each symbol that changes, as in "we halve h", and the rest of the sentence.
-
-    With a reference, the words give an instance, and nothing changes.
-    """
-    items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
-    for place, word in enumerate(items):
-        before, named = items[:place], list[Item]()
-        if _changes_its_object(before[-1] if before else "", word, items[place + 1 : place + 5]):
-            named = items[place + 1 :]
-        elif word in lexicon.CHANGED and any(item in lexicon.LINKING for item in before[-2:]):
-            named = before[::-1]
-        for item in takewhile(lambda item: item not in _AFTER_AN_OBJECT, named):
-            if isinstance(item, Mention) and not any(chain.signs for chain in item.chains):
-                yield from ((key_of(x), items[place:]) for x in subjects_of(item) if x.op == "sym")
 
 
 def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Mention, int] | None:

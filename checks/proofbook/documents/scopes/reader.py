@@ -29,8 +29,9 @@ from proofbook.documents.formulas.relations import (
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.scopes import distributions, meanings
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
+from proofbook.documents.scopes.changes import Change, changes_in, is_a_choice
 from proofbook.documents.scopes.comments import Instructions
-from proofbook.documents.scopes.descriptions import Description, changed_in
+from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.joining import joined
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
@@ -185,6 +186,7 @@ class _Reader:
                 said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting
             )
         self.remarks.read(sentence, quantified, local)
+        changes = [change for change in changes_in(sentence) if not change.unknown or self.is_chosen(change)]
         links = self.links(sentence)
         self.record.begin(sentence, links, descriptions)
         self.cases.turn(sentence, links, descriptions, own)
@@ -217,11 +219,10 @@ class _Reader:
                 self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)
         outer.conclusions += any(link.role == CLAIM and link.is_step for link in links)
         self.mean(self.meanings_of(assumed, sentence), lasting)
-        changes = list(changed_in(sentence))
         # A reason comes before what it is given for.
         for link in sorted(links, key=lambda link: not link.is_reason):
             if link.role == CLAIM:
-                self.change([key for key, rest in changes if any(x is link.mention for x in rest)], outer)
+                self.change([change for change in changes if link.mention in change.rest], outer)
             case = Frame("sentence", outer.part, parent=outer)
             self.record.case = cases_of(link, links, in_cases) if link.role == CLAIM else []
             for condition in self.record.case:
@@ -238,11 +239,21 @@ class _Reader:
         for link in links:
             if AS_FORMS in link.ambiguities:
                 self.remarks.stray(link, outer)  # A witness meets it only at the vectors of its own step.
-        self.change([*[key for link in links for key in link.assigned], *[key for key, _ in changes]], outer)
+        self.change(changes, outer)
+        self.reassign([key for link in links for key in link.assigned], outer)
         self.cases.finish(sentence, outer)
         own.is_open = False
 
-    def change(self, keys: Iterable[str], frame: Frame) -> None:
+    def is_chosen(self, change: Change) -> bool:
+        old = self.generality.definition(change.symbol)
+        return old is not None and is_a_choice(old.relation.right)
+
+    def change(self, changes: list[Change], frame: Frame) -> None:
+        self.reassign([key_of(change.symbol) for change in changes if not change.unknown], frame)
+        for change in changes:
+            self.remarks.doubt_value(change.symbol, change.unknown, frame)
+
+    def reassign(self, keys: Iterable[str], frame: Frame) -> None:
         for key in keys:
             self.ledger.change(key, frame)
             self.remarks.unsettle([key], "changed", frame)

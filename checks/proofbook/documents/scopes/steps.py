@@ -58,6 +58,7 @@ class Wording(NamedTuple):
     quantified: tuple[str, ...] = ()  # this sentence or statement says "for all" of them
     remarks: tuple[tuple[str, str], ...] = ()  # a symbol, and unknown words that describe it
     strays: tuple[tuple[str, str], ...] = ()  # a symbol, and a relation on it that is not read
+    acted_on: tuple[tuple[str, str], ...] = ()  # a symbol, and an unknown word that may change its value
     qualifier: str = ""  # unknown words that say when the step holds
     reason: str = ""  # unknown words, or a reference, that say why
     withheld: str = ""  # what shows that it is not asserted for all values

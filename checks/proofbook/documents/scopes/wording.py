@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import Said
@@ -37,6 +37,7 @@ class Remarks:
         self._strays: Shelf[str] = Shelf()
         self._introduced: Shelf[str] = Shelf()  # how: "every", "some", "fixed" or "described"
         self._unsettled: Shelf[str] = Shelf()
+        self._acted_on: Shelf[str] = Shelf()
         self._explained: dict[str, str] = {}
         self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
         self._conventions: list[str] = []  # unknown words of assumptions that name no symbol
@@ -119,6 +120,8 @@ class Remarks:
     def introduce(self, relation: Relation, link: Link, frame: Frame) -> None:
         """A hypothesis says what its symbols range over, and a definition what its name is."""
         keys = [key_of(head_of(relation.left))] if link.role == DEFINITION else keys_of(relation)
+        if link.role == DEFINITION:
+            self._acted_on.add(keys, self.ledger.note("", frame))  # Its value is no longer in doubt.
         parts = keys_in(relation.right) if link.role == DEFINITION else ()
         if any(note.content == "complex" for key in parts for note in self._unknown.about(key)):
             self._unknown.add(keys, self.ledger.note("complex", frame))
@@ -142,6 +145,10 @@ class Remarks:
     def unsettle(self, keys: Iterable[str], word: str, frame: Frame) -> None:
         """Note a word that shows that the steps on these symbols are not claimed of all values."""
         self._unsettled.add(keys, self.ledger.note(word, frame))
+
+    def doubt_value(self, x: Node, word: str, frame: Frame) -> None:
+        """Note a word that may have given a symbol another value."""
+        self._acted_on.add([key_of(x)], self.ledger.note(word, frame))
 
     def set_aside(self, relations: Iterable[Relation], line: int, frame: Frame) -> None:
         """Note relations that a step is not offered, so that no counterexample overlooks them."""
@@ -254,6 +261,12 @@ class Remarks:
             ),
             strays=tuple(
                 (key, note.content) for key in keys if (note := next(self._strays.about(key), None))
+            ),
+            acted_on=tuple(
+                (key, note.content)
+                for key in keys
+                for note in islice(self._acted_on.about(key), 1)
+                if note.content
             ),
             qualifier=_some(when),
             reason=_some(why),
