@@ -47,7 +47,7 @@ def test_proved(check, lines):
         ([r"2 \log 2 = \log 4 = 1.386"], "rounded"),
         ([r"h = \log 8 = 3"], "base 2"),
         ([r"z = \operatorname{tr}(M^{-1} M) = \operatorname{tr}(I_m)"], "as large as"),
-        ([r" Let $w \in \mathbb{C}$.", "z = |w|^2 + 1 = w^2 + 1"], "w is real"),
+        ([r" Let $w \in \mathbb{C}$.", "z = (w + 1)^2 = w^2 + 2w + 1"], "w is real"),
         (["a^2 + b^2 = 1", "(a + b)^2 = 1 + 2ab"], "line 1 is right"),
     ],
 )

@@ -84,7 +84,7 @@ def test_a_macro_in_a_markdown_formula_holds_for_the_page(last):
 @pytest.mark.parametrize(
     ("words", "step"),
     [
-        (r"Let $u, v \in \mathbb{C}^n$.", r"u^\top u + 1 = \|u\|^2 + 1"),
+        (r"Let $u, v \in \mathbb{C}^n$.", r"u^\top v + 1 = v^\top u + 1"),
         ("Here $[x]$ denotes the floor of $x$.", "[a + b] = [a] + [b]"),
         ("We write $f * g$ for convolution.", "2 * (a + 1) = 2 * a + 2"),
         ("Let $x^i$ denote a coordinate.", "x^1 x^2 = x^3"),

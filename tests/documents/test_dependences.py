@@ -288,7 +288,7 @@ CONDITIONAL = [
         "S is a number",
     ),
     (
-        r"Let $z \in \mathbb{C}$ and let $u = 2z$. Then \[ |u|^2 = u^2 \]",
+        r"Let $z \in \mathbb{C}$ and let $u = 2z$. Then \[ (u + 1)^2 - 1 = u^2 + 2u \]",
         "u is real",
     ),
     (

@@ -56,7 +56,7 @@ def test_a_negative_log_likelihood_has_no_known_sign(read):
     [
         ("For a normalised vector $u$,", r"y = (2u)^\top (u + v) = 2 + 2 u^\top v"),
         ("Let $t$ be the golden ratio.", "y = t^3 - t^2 + t = 2t"),
-        ("As $q$ is binary,", "y = q^2 (1 + a) = q + a q"),
+        ("As $q$ is a flag,", "y = q^2 (1 + a) = q + a q"),
     ],
 )
 def test_a_constraint_in_words_draws_no_false_alarm(check, words, step):

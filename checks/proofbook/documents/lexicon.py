@@ -38,7 +38,7 @@ SEEKING = _words("only iff equivalent equivalently whether want need must requir
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
     _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
-    | _words("roughly rounded rounding")
+    | _words("roughly rounded rounding incorrectly wrongly mistakenly erroneously disprove fallacy")
     | SEEKING
     | VAGUE
 )
@@ -162,6 +162,9 @@ _COMPOUNDS = (
         r"|(?<!real )(?<!signed )\bweights(?= (that |which )?(sum|add)\w* (up )?to (one|1)\b)",
         "distribution",
     ),
+    (r"\bmistake (is|would be) to\b|\b(a mistake|an error|tempting) to\b", "wrongly to"),
+    (r"\b(might|may) (naively )?(expect|think|guess|hope)\b", "wrongly"),
+    (r"\btrue or false\b", "trueorfalse"),
     (r"\bwithout loss of generality\b", "wlog"),
     (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),
     (r"\b(in expectation|on average)\b", "in inexpectation"),

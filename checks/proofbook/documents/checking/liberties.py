@@ -6,19 +6,28 @@ from proofbook.documents.checking.readings import StepReading
 from proofbook.documents.formulas.declarations import RANDOM_KINDS
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
+    INDEX_LETTERS,
+    NO_LAW,
+    ONE,
     Node,
     bound_in,
     head_of,
     indices,
     key_of,
+    keys_in,
     mentions,
+    node,
     plain_name,
+    symbol,
     symbols,
     walk,
 )
 from proofbook.documents.formulas.relations import are_rivals
 from proofbook.documents.lexicon import BY_CHANCE
 from proofbook.documents.scopes.steps import DEFINITION, StepProblem
+from proofbook.documents.scopes.traits import Trait
+
+_OF_REALS = ("abs", "norm", "inner", "sqrt", "log", "variance", "covariance")  # Others have other laws.
 
 
 def _is_by_chance(x: Node, problem: StepProblem) -> bool:
@@ -48,8 +57,50 @@ def put_under_means(reading: StepReading, problem: StepProblem) -> list[Node]:
     return list(dict.fromkeys(found))
 
 
+def _is_ahead(x: Node, laws: set[Node]) -> bool:
+    """Whether it is an x_{t+1} under a mean given the past at t."""
+    times = [node("add", symbol(law.args[1].text), ONE) for law in laws if law != NO_LAW]
+    return any(index in times for index in indices(x))
+
+
+def _holds_still_what_varies(reading: StepReading, problem: StepProblem) -> bool:
+    """What is random may be constant under a mean that is conditional, or draws something else."""
+    means = [part for part in walk(*problem.relation.sides) if part.op in AVERAGES]
+    laws, constants = {mean.args[0] for mean in means}, reading.translation.constants
+    is_partial = any(len(mean.args) > 2 and mean.op != "covariance" for mean in means) or any(
+        law.args[0].args or law.args[1].text[:1] in INDEX_LETTERS for law in laws - {NO_LAW}
+    )
+    averaged = [part for part in walk(*reading.form.relation.sides) if part.op in AVERAGES]
+    if len(averaged) > 1 and {*symbols(*[mean.args[1] for mean in averaged])} <= {*constants} != set():
+        return True  # Nobody takes several means of constants alone.
+    random = () if is_partial else problem.wording.having(Trait.RANDOM)
+    dependent = problem.wording.having(Trait.DEPENDENT)
+    return any(key_of(x) in random or _is_ahead(x, laws) for x in constants) or any(
+        key_of(x) in dependent for x in reading.translation.held_fixed
+    )
+
+
+def _overrules_a_trait(reading: StepReading, problem: StepProblem) -> bool:
+    """An identity of polynomials holds of complex numbers too, and one without products of operators."""
+    wording, translation, op = problem.wording, reading.translation, problem.relation.op
+    is_asymmetric = wording.having(Trait.ASYMMETRIC) or any(
+        "symmetric" in said for _, said in wording.remarks
+    )
+    if reading.style.symmetric and is_asymmetric:
+        return True
+    parts = list(walk(*problem.relation.sides, *reading.form.relation.sides))
+    if any(part.op in _OF_REALS and keys_in(part) & wording.having(Trait.COMPLEX) for part in parts):
+        return True
+    numbers = {x.name for x in translation.claim.variables if x.sort.kind == "real"}
+    factors = {key_of(x) for name, x in translation.symbols.items() if name in numbers and x.op == "sym"}
+    factors &= wording.having(Trait.NONCOMMUTING)
+    if op == "eq" and any(part.op in ("mul", "pow") and len(keys_in(part) & factors) > 1 for part in parts):
+        return True
+    return _holds_still_what_varies(reading, problem)
+
+
 def is_contradicted(reading: StepReading, problem: StepProblem) -> bool:
-    """Whether it needs a case that the text has left, or takes as constant what the text makes random."""
+    """Whether it needs a case that the text has left, or takes a symbol for what the text says it is not."""
     guards = [*reading.form.guards, *[guard for given in reading.givens for guard in given.guards]]
     supposed = [fact.relation for fact in problem.facts if fact.is_in_force and not fact.every]
     if any(
@@ -59,7 +110,7 @@ def is_contradicted(reading: StepReading, problem: StepProblem) -> bool:
     sets = {r.left: r.right for r in supposed if r.op == "eq" and head_of(r.right).text == "set@@"}
     if any(guard.op == "eq" and sets.get(guard.left, guard.right) != guard.right for guard in guards):
         return True
-    if reading.style.symmetric and any("symmetric" in said for _, said in problem.wording.remarks):
+    if _overrules_a_trait(reading, problem):
         return True
     put, constants = put_under_means(reading, problem), reading.translation.constants
     held = [*put, *constants, *symbols(*[index for x in constants for index in indices(x)])]

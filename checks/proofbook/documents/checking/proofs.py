@@ -150,7 +150,7 @@ class Proofs:
         """For a reading that held and was not proved. None if a point seems to break it."""
         claim, _ = self._posed(reading, False)
         tried = self._decisions.get(claim)
-        if tried and tried.verdict == "vacuous":
+        if (tried and tried.verdict == "vacuous") or liberties.is_contradicted(reading, self.problem):
             return None
         share = _DOUBT_SHARE if reading.form.relation.op == "eq" else _INEQUALITY_DOUBT_SHARE
         decision = self._noted(doubt(claim, self._with_share(share), CLOCK_MARGIN, is_brief=True))
@@ -289,7 +289,16 @@ class Proofs:
             if not (is_strict and not translation.inferred and "constant under" in note)
         ]
         has_means = any(map(is_finiteness, translation.claim.givens))
-        fired = [(rule, caveat) for rule, caveat in caveats(self.case(reading)) if caveat.condition]
+        # A name that was put in for a side must not hide what is unclear about that side.
+        written = reading._replace(form=reading.form._replace(relation=self.problem.relation))
+        cases = [self.case(one) for one in (reading, written)[: 1 + bool(reading.form.used)]]
+        found = {
+            rule.id: (rule, caveat)
+            for case in cases[::-1]
+            for rule, caveat in caveats(case)
+            if caveat.condition
+        }
+        fired = list(found.values())
         fired = [pair for pair in fired if not (reading.notes and pair[1].condition.startswith("logarithms"))]
         asked = [caveat.condition for _, caveat in fired]
         # Of two conditions that some symbols are real, the later takes in the earlier.

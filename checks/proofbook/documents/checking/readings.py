@@ -37,7 +37,9 @@ from proofbook.documents.formulas.randomness import outside_means
 from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.formulas.translation import MATRIX_NORM, Assumed, Translation, translate
+from proofbook.documents.scopes.links import is_recurrence
 from proofbook.documents.scopes.steps import DEFINITION, StepProblem
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import Unread
 from proofbook.language.meaning import Claim, unfold
 from proofbook.language.sorts import REAL
@@ -243,7 +245,9 @@ class Readings:
         written = reading.translation.symbols
         terms = [x for fact in self.problem.facts for x in symbols(*fact.relation.sides)]
         counting = {key_of(i) for x in terms for i in indices(x) if i.op == "sym"}
-        quantified = set(self.problem.wording.quantified) - counting
+        quantified = set(self.problem.wording.quantified) - counting | self.problem.wording.having(
+            Trait.SIGNED
+        )
         equations = [fact.relation for fact in self.problem.facts if fact.relation.op == "eq"]
         means = {right for _, left, right in equations if left.op == "expect" and left.args[1].op == "sym"}
         return frozenset(
@@ -377,7 +381,14 @@ class Readings:
                 one_space = style._replace(finite=False, said=found.said, formulas=())
                 yield self.test(form, changed, one_space, step)._replace(notes=(found.note,))
         outside = {key_of(head_of(x)) for side in form.relation.sides for x in outside_means(side)}
-        past = tuple(pair for pair in style.formulas if key_of(head_of(pair[0])) not in outside)
+        drawn = self._declared(relations)
+        past = tuple(
+            (name, value)
+            for name, value in style.formulas
+            if key_of(head_of(name)) not in outside
+            or not is_recurrence(Relation("eq", name, value))
+            and any(drawn.says(x, *RANDOM_KINDS) and x.args for x in symbols(value))
+        )
         if past != style.formulas and any(x.op in AVERAGES for x in parts):
             # What stands outside a mean too is known by then, as an iterate is under a mean given the past.
             yield self.test(form, givens, style._replace(formulas=past))

@@ -23,6 +23,7 @@ from proofbook.documents.source.tokens import Unread
 from proofbook.language.build import ONE, ZERO, Eq
 from proofbook.language.formulas import formula
 from proofbook.language.meaning import Claim, unfold
+from proofbook.language.sorts import INT
 from proofbook.language.subterms import subterms
 from proofbook.language.terms import Term, replace
 from proofbook.search import Allowance, Budget, Exhausted, find_repair, likely_slips, trial
@@ -193,8 +194,15 @@ def _as_zero(equation: Term, case: Case) -> Iterator[Term]:
         yield Eq(equation.args[0], ZERO)
 
 
+def _without_subscripts(term: Term) -> object:
+    args = [x for x in term.args if x.sort != INT or term.op not in ("at", "apply", "named")]
+    return (term.op, *map(_without_subscripts, args)) if term.args else term
+
+
 def _kind(kind: str, old: Term, new: Term) -> str:
-    """An exponent that becomes 1 is a power lost, and no mere number changed."""
+    """An exponent that becomes 1 is a power lost, and no mere number changed. Nor is a subscript."""
+    if _without_subscripts(old) == _without_subscripts(new):
+        return "subscript"
     before, after = (
         sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in subterms(term, closed=False))
         for term in (old, new)

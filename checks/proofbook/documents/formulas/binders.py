@@ -320,6 +320,7 @@ class Binders(ABC):
         for other in symbols(operand) if body.is_number and x in body.term.free else ():
             is_free = other != variable and other not in scope.bound and other not in bound_in(operand)
             if is_free and not self.names.declared.mentions(other):
+                self.names.held_fixed[other] = None
                 self.names.notes[f"{plain_name(other)} does not depend on {point}"] = None
         return x, body
 

@@ -186,10 +186,13 @@ class Names:
 
     def restart(self) -> None:
         """Forget the terms that were built, as their dimensions have changed."""
-        self._names: dict[object, str] = {}
+        # Among arrays, the glossary takes the name I for the identity.
+        is_taken = self.arrays.stems != {"zerobm"} and not self.style.strict
+        self._names: dict[object, str] = {"identity": "I"} if is_taken else {}
         self.symbols: dict[str, Node] = {}
         self.notes: dict[str, None] = {}
         self.constants: dict[Node, None] = {}
+        self.held_fixed: dict[Node, None] = {}
         self.occurrences = 0
         self._arguments: dict[object, Sequence[Value]] = {}
         self.glossary = _Inferred(self._declarations())

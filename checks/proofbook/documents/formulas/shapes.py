@@ -129,6 +129,12 @@ def with_unknown_norms(tree: Node, is_bare_one_unknown: bool, declared: Declared
     return tree
 
 
+def with_unknown_inner_products(tree: Node) -> Node:
+    """For a text whose inner product is not the dot product."""
+    tree = tree._replace(args=tuple(map(with_unknown_inner_products, tree.args)))
+    return operation("inner", *tree.args) if tree.op == "inner" else tree
+
+
 class Arrays:
     """`stems` are taken as arrays. Those that are `certain` may not turn out to be numbers."""
 

@@ -78,6 +78,7 @@ class Translation(NamedTuple):
     stand_ins: tuple[str, ...]  # what is replaced by an unknown or a finite sum, which is more general
     inferred: tuple[Node, ...]  # the symbols that are taken to be random though nobody said so
     constants: tuple[Node, ...]  # and those that are taken to be constant under a mean
+    held_fixed: tuple[Node, ...]  # or under a derivative
 
 
 def translate(
@@ -133,6 +134,7 @@ class _Translator(Binders):
             tuple(self.stand_ins),
             tuple(names.randomness.inferred),
             tuple(names.constants),
+            tuple(names.held_fixed),
         )
 
     def _size_identities(self, statement: Term) -> None:

@@ -25,6 +25,9 @@ def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
     Something unsaid can make a term vanish or a factor 1. It seldom turns a 2 into a 3.
     """
     is_equation = case.relation.op == "eq"
+    if kind == "subscript":
+        # One word can make the terms of a sequence alike: stationary, exchangeable, cyclic.
+        return not case.wording.is_among_words and is_slip(case, proviso, side, "index")
     if not is_equation and case.unintroduced and case.wording.has_background and kind != "direction":
         return False  # A bound with a weaker number in it says little of symbols whose range is not known.
     if is_equation and kind in ("lost term", "extra term", "short bracket") and case.has_a_term_that_returns:

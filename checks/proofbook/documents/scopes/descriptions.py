@@ -15,6 +15,7 @@ from proofbook.documents.formulas.nodes import Node, head_of
 from proofbook.documents.formulas.relations import members
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
+from proofbook.documents.scopes.traits import Trait, traits_in
 from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
@@ -31,6 +32,7 @@ class Description(NamedTuple):
     is_assumed: bool
     mention: Mention
     is_object: bool = False  # as in "a minimiser of f", which does not introduce it
+    traits: tuple[Trait, ...] = ()
 
     @property
     def is_of_measures(self) -> bool:
@@ -170,8 +172,16 @@ def _described(
     if is_typed_function(mention) and not set(kinds) & set(FUNCTION_KINDS):
         kinds = ("function",)
     is_assumed = mention.mood != CLAIMS or not phrase or not mention.cue
+    unfit += ["continuous"] if "continuous" in said and "random" in kinds else []  # It has no atoms.
+    clause = takewhile(lambda item: isinstance(item, str) and item not in ("then", "we", "let", ";"), after)
     return Description(
-        tuple(map(head_of, subjects)), kinds, sign, " ".join([*unknown, *unfit]), is_assumed, mention
+        tuple(map(head_of, subjects)),
+        kinds,
+        sign,
+        " ".join([*unknown, *unfit]),
+        is_assumed,
+        mention,
+        traits=traits_in([*before, *phrase, *_codomain_words(mention, subjects[0])], list(map(str, clause))),
     )
 
 

@@ -21,6 +21,7 @@ from proofbook.documents.formulas.nodes import (
     bound_in,
     flattened,
     head_of,
+    is_capital,
     key_of,
     mentions,
     node,
@@ -34,6 +35,7 @@ from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.descriptions import Description, is_typed_function, subjects_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, Item, Mention, Sentence
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import SourceToken, Unread, split, tokens_of
 
 POINTS = tuple(symbol(f"{letter}@") for letter in "xyz")
@@ -65,6 +67,7 @@ class Meaning(NamedTuple):
     condition: str
     relations: tuple[Relation, ...]
     token: SourceToken
+    unless: tuple[tuple[str, Trait], ...] = ()  # the keys of symbols, and the traits that rule it out
 
 
 @cache
@@ -165,6 +168,11 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
         )
 
 
+def _uncorrelated(x: Node, y: Node, token: SourceToken) -> Meaning:
+    laws = laws_of(r"\mathbb{E}[u v] = \mathbb{E}[u] \mathbb{E}[v]", u=x, v=y)
+    return Meaning(f"{plain_name(x)} and {plain_name(y)} are uncorrelated", laws, token)
+
+
 def of_description(said: Description, usage: Usage, sentence: Sentence) -> Iterator[Meaning]:
     """Of a unit vector, some kinds of matrix and a probability measure."""
     token, words = said.mention.formula.tokens[0], said.unknown.split()
@@ -178,6 +186,12 @@ def of_description(said: Description, usage: Usage, sentence: Sentence) -> Itera
             yield Meaning(
                 f"{plain_name(x)} is {kind}, in the usual sense", laws_of(*_MATRICES[kind], A=x), token
             )
+    for x in (
+        said.subjects if words[:1] in (["binary"], ["boolean"]) and set(said.kinds) <= {"random"} else ()
+    ):
+        yield Meaning(f"{plain_name(x)} is 0 or 1", laws_of("v^2 = v", v=x), token)
+    for x, y in [said.subjects] if words[:1] == ["uncorrelated"] and len(said.subjects) == 2 else ():
+        yield _uncorrelated(x, y, token)
     if said.is_of_measures and "probability" in said.unknown.split()[:2]:
         for x in [x for x in said.subjects if x.text in usage.measures]:
             relations = (Relation("eq", whole_space(x), ONE),)
@@ -201,6 +215,12 @@ def of_codomain(said: Description) -> Iterator[Relation]:
 def of_link(link: Link) -> Iterator[Meaning]:
     """As in `p = argmin F`, `p \\in argmin F` and `g \\in \\partial f(p)`."""
     named, value = link.trees
+    if link.sign.text == r"\perp" and named and value and not link.mention.is_denied:
+        if is_capital(named) and is_capital(value) and "cal" not in named.text + value.text:
+            yield _uncorrelated(named, value, link.sign)
+        elif not any(map(is_capital, (named, value))):
+            laws = laws_of(r"\langle u, v \rangle = 0", u=named, v=value)
+            yield Meaning("⊥ marks orthogonal vectors", laws, link.sign)
     if named is None or value is None or link.is_denied or link.sign.text not in ("=", ":=", r"\in"):
         return
     if value.op == "operator" and value.text in ("argmin", "argmax") and value.args[1].op != "operator":

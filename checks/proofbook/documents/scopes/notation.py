@@ -22,6 +22,7 @@ from proofbook.documents.formulas.nodes import (
     is_capital,
     is_raised,
     is_row_times_column,
+    key_of,
     letter,
     mentions,
     node,
@@ -33,6 +34,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.tokens import SourceToken
 
@@ -152,7 +154,10 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
                     "eq", means[0], node("div", total._replace(args=(x, term, *over)), over[1])
                 )
                 yield Meaning(
-                    f"{plain_name(means[0])} is the average of the {plain_name(term)}", (average,), token
+                    f"{plain_name(means[0])} is the average of the {plain_name(term)}",
+                    (average,),
+                    token,
+                    ((key_of(means[0]), Trait.WEIGHTED),),
                 )
 
 
@@ -313,4 +318,9 @@ def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) ->
         is_onto_a_set = all(map(is_capital, [x for script in head.args for x in script.args]))
         if head.text in _PROJECTIONS and is_onto_a_set and len(head.args) < 2:
             condition = f"{head.text.rstrip('@')} is the projection onto a convex set, {IN_THE_SET}"
-            yield Meaning(condition, laws_of(*_PROJECTION, f=head), token)
+            yield Meaning(
+                condition,
+                laws_of(*_PROJECTION, f=head),
+                token,
+                tuple((key_of(x), Trait.NONCONVEX) for x in indices(head)),
+            )

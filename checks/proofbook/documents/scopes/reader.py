@@ -359,7 +359,21 @@ class _Reader:
             )
             near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
             weights = self.remarks.weights(keys)
-            laws = (found for one in near for found in of_notation(one, link.sign, weights))
+            named = {
+                p.fact.relation.left
+                for p in step.premises
+                if p.fact.is_in_force and p.fact.origin == DEFINITION
+            }
+            laws = (
+                found
+                for one in near
+                for found in of_notation(one, link.sign, weights)
+                if not (
+                    found.relations[0].op == "eq"
+                    and found.relations[0].left.op == "sym"
+                    and found.relations[0].left in named
+                )
+            )
             around = [relation, *[p.fact.relation for p in step.premises]]
             spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign, self.remarks))
             step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))

@@ -223,6 +223,8 @@ class Recorder:
     def usual(self, found: Iterable[meanings.Meaning], stretch: Passage) -> Iterator[Premise]:
         """The premises that say what some words or notation usually mean."""
         for meaning in found:
+            if any(trait in self.remarks.traits(key) for key, trait in meaning.unless):
+                continue
             place = meaning.token.source.name, meaning.token.line
             for relation in meaning.relations:
                 if stretch.has_own_norm:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from proofbook.documents.formulas.declarations import Declared, Said
 from proofbook.documents.formulas.nodes import Node, Relation
+from proofbook.documents.scopes.traits import Trait
 
 # How a fact comes to be in scope. The first two are firm: a proof from them needs no condition.
 HYPOTHESIS, DEFINITION, LAPSED, LINE, RESULT = "hypothesis", "definition", "lapsed", "line", "result"
@@ -59,6 +60,8 @@ class Wording(NamedTuple):
     remarks: tuple[tuple[str, str], ...] = ()  # a symbol, and unknown words that describe it
     strays: tuple[tuple[str, str], ...] = ()  # a symbol, and a relation on it that is not read
     acted_on: tuple[tuple[str, str], ...] = ()  # a symbol, and an unknown word that may change its value
+    traits: tuple[tuple[str, Trait], ...] = ()
+    is_among_words: bool = False  # its own sentence, or the one before, has an unknown word
     qualifier: str = ""  # unknown words that say when the step holds
     reason: str = ""  # unknown words, or a reference, that say why
     withheld: str = ""  # what shows that it is not asserted for all values
@@ -71,6 +74,10 @@ class Wording(NamedTuple):
     guesses: tuple[str, ...] = ()
     is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied
     resumes: bool = False  # its left side is taken from an earlier display, across other text
+
+    def having(self, trait: Trait) -> frozenset[str]:
+        """The keys of the symbols with a trait."""
+        return frozenset(key for key, own in self.traits if own == trait)
 
 
 class StepProblem(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import chains_of
@@ -32,6 +33,7 @@ from proofbook.documents.formulas.shapes import (
     with_primes_transposed,
     with_raised_indices,
     with_transposes,
+    with_unknown_inner_products,
     with_unknown_norms,
 )
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
@@ -41,6 +43,11 @@ from proofbook.documents.source.tokens import Unread, spell
 from proofbook.language.latex_names import LETTERS
 
 _BARE_NORM = re.compile(r"(\\\||\\lVert|\|\|) ?\{?(\\cdot|\.)\}? ?(\\\||\\rVert|\|\|)")
+_ORDER = re.compile(r"\\ell ?[_^]\{?(1|p|q|\\infty)\}?")
+_OTHER_NORM = re.compile(
+    r"(\\\||\\lVert)([a-z])(\\\||\\rVert)=(\\(max|sup|sum)[^|]*\|\2_\w\|$|\1\2\3_\{?(?!2))"
+)
+_WEIGHTED_PRODUCT = re.compile(r"\\langle([a-z]),([a-z])\\rangle=\1\^\{?(\\top|T)\}?\\?[A-Z]\w*\2$")
 _OF_NOTATION = lexicon.LASTING | {"denote", "write", "use", "fix"}
 _BASES = {
     "2": Node("num", (), "2"),
@@ -66,11 +73,13 @@ class Passage:
     t_is_number: bool = False
     prime_is_transpose: bool = False
     has_own_norm: bool = False  # the text has said that ‖·‖ is some other norm than the Euclidean
+    has_own_inner_product: bool = False
     counters: frozenset[str] = frozenset()  # the small letters that some sum, integral or extremum runs over
 
     def read(self, tree: Node, declared: Declared) -> Node:
         """With its superscripts and norms as the section means them."""
         tree = with_unknown_norms(tree, self.has_own_norm, declared)
+        tree = with_unknown_inner_products(tree) if self.has_own_inner_product else tree
         tree = flattened(with_primes_transposed(tree)) if self.prime_is_transpose else tree
         if all(part.op != "pow" or part.args[1].text == "2" for part in walk(tree, scripts=True)):
             return tree
@@ -121,7 +130,11 @@ def _heed_conventions(stretches: list[Passage]) -> None:
         stretch.has_own_norm = has_own_norm
         for sentence in (item for item in stretch.contents if isinstance(item, Sentence)):
             words = set(sentence.words)
-            if "norm" in words and _names_the_norm(sentence):
+            stretch.has_own_inner_product |= _defines(sentence, _WEIGHTED_PRODUCT)
+            if stretch.has_own_inner_product or _defines(sentence, _OTHER_NORM) or _chooses_a_norm(sentence):
+                stretch.has_own_norm = True
+                has_own_norm |= bool(words & {"all", *_OF_NOTATION})
+            elif "norm" in words and _names_the_norm(sentence):
                 stretch.has_own_norm = not _is_euclidean(sentence)
                 has_own_norm = stretch.has_own_norm if words & _OF_NOTATION else has_own_norm
             if words & {"base", "natural"} and words & {"logarithm", "logarithms", "log", "logs"}:
@@ -135,6 +148,27 @@ def _heed_conventions(stretches: list[Passage]) -> None:
 def _names_the_norm(sentence: Sentence) -> bool:
     return any(
         _BARE_NORM.fullmatch(spell(chain.sides[0])) for x in sentence.mentions for chain in x.chains[:1]
+    )
+
+
+def _defines(sentence: Sentence, definition: re.Pattern[str]) -> bool:
+    chains = [
+        c for x in sentence.mentions for c in x.chains[:1] if c.signs and c.signs[0].text in ("=", ":=")
+    ]
+    starts = [c for c in chains if c.sides[0][:1] and c.sides[0][0].text in (r"\|", r"\lVert", r"\langle")]
+    return any(definition.match(f"{spell(c.sides[0])}={spell(c.sides[1])}".replace(" ", "")) for c in starts)
+
+
+def _chooses_a_norm(sentence: Sentence) -> bool:
+    """As in "we equip the space with the l_1 norm"."""
+    is_chosen = any(
+        re.fullmatch(r"(equip|endow|measur)\w*|all|throughout|respect", x) for x in sentence.words
+    )
+    return is_chosen and any(
+        isinstance(name, Mention)
+        and noun in ("norm", "norms")
+        and _ORDER.fullmatch(spell(name.formula.tokens))
+        for name, noun in pairwise(sentence.items)
     )
 
 

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, pairwise
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import Said
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, indices, key_of, keys_in, symbol
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    Node,
+    Relation,
+    head_of,
+    indices,
+    key_of,
+    keys_in,
+    node,
+    symbol,
+    walk,
+)
 from proofbook.documents.formulas.quadratic import ORDER_SIGNS
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
@@ -15,6 +27,7 @@ from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_o
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES, Mention, Sentence
 from proofbook.documents.scopes.steps import DEFINITION, Wording
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.events import Reference
 
 _MAX_WORDS = 5
@@ -38,10 +51,13 @@ class Remarks:
         self._introduced: Shelf[str] = Shelf()  # how: "every", "some", "fixed" or "described"
         self._unsettled: Shelf[str] = Shelf()
         self._acted_on: Shelf[str] = Shelf()
+        self._traits: Shelf[Trait] = Shelf()
         self._explained: dict[str, str] = {}
         self._conditions: list[tuple[Frame, str]] = []  # unknown words of suppositions
         self._conventions: list[str] = []  # unknown words of assumptions that name no symbol
         self._before, self._latest = list[str](), list[str]()  # the loose words of the last two sentences
+        self._obscurities = False, False  # whether each of those has an unknown word
+        self._questions = False, False  # and whether it asks if something is true
         self._obscure: Frame | None = None  # the last block or section with an unknown word
         self._independent: Frame | None = None  # the last that speaks of independence
         self.has_background = False
@@ -54,8 +70,10 @@ class Remarks:
         words = sentence.words
         unknown = [word for word in words if not lexicon.is_known(word)]
         self.has_background |= bool(unknown)
-        outer = frame.parent if frame.kind == "sentence" and frame.parent else frame
+        outer = _block_of(frame)
         self._before, self._latest = self._latest, _loose_words(sentence)
+        self._obscurities = self._obscurities[1], bool(unknown)
+        self._questions = self._questions[1], "trueorfalse" in words
         self._obscure = outer if unknown else self._obscure
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = outer.parent if outer.kind == "assumption" else outer
@@ -86,7 +104,12 @@ class Remarks:
             self._conventions += _loose_words(sentence)[:2]
         for mention in sentence.mentions if unknown and {"denote", "write"} & set(words) else ():
             chain = mention.chains[0] if len(mention.chains) == 1 else None
-            if chain and not chain.signs and not mention.formula.displayed and len(chain.sides[0]) <= 4:
+            place = sentence.items.index(mention)
+            near = sentence.items[max(0, place - 3) : place + 4]
+            is_short = (
+                chain and not chain.signs and not mention.formula.displayed and len(chain.sides[0]) <= 4
+            )
+            if chain and is_short and ("denote" in near or "write" in near):
                 signs = [
                     token.text
                     for token in chain.sides[0]
@@ -99,6 +122,7 @@ class Remarks:
         keys = [key_of(subject) for subject in said.subjects]
         for kind in said.kinds if said.is_assumed else ():
             self._kinds.add(keys, self.ledger.note(Said(kind, said.subjects), frame))
+        self._give(keys, said.traits, frame)
         if said.unknown or not said.is_assumed and said.kinds:
             self._unknown.add(keys, self.ledger.note(said.unknown or said.kinds[0], frame))
         if not {"most", "least", "bounded"}.isdisjoint(said.unknown.split()):
@@ -108,11 +132,24 @@ class Remarks:
         if said.mention.mood == SUPPOSES and said.mention.is_first and not said.mention.quantifier:
             self._introduced.add(keys, self.ledger.note("fixed", frame))
 
+    def _give(self, keys: Collection[str], traits: Iterable[Trait], frame: Frame) -> None:
+        for trait in traits:
+            self._traits.add(keys, self.ledger.note(trait, frame))
+
+    def _make_complex(self, keys: Collection[str], frame: Frame) -> None:
+        self._unknown.add(keys, self.ledger.note("complex", frame))
+        self._give(keys, [Trait.COMPLEX], frame)
+
+    def traits(self, key: str) -> list[Trait]:
+        """Those that the open blocks and sections have given a symbol, and their sentences."""
+        notes = [note for note in self._traits.about(key) if _block_of(note.frame).is_open]
+        return list(dict.fromkeys(note.content for note in notes))
+
     def give_kind(self, relation: Relation, frame: Frame) -> None:
         """Note a membership such as `x \\in R^d`."""
         keys = keys_in(relation.left)
         if relation.op == "complex":
-            self._unknown.add(keys, self.ledger.note("complex", frame))
+            self._make_complex(keys, frame)
         elif relation.left.op == "sym":
             self._kinds.add(keys, self.ledger.note(Said(relation.op, (relation.left,)), frame))
             self._introduced.add(keys, self.ledger.note("described", frame))
@@ -122,9 +159,10 @@ class Remarks:
         keys = [key_of(head_of(relation.left))] if link.role == DEFINITION else keys_of(relation)
         if link.role == DEFINITION:
             self._acted_on.add(keys, self.ledger.note("", frame))  # Its value is no longer in doubt.
-        parts = keys_in(relation.right) if link.role == DEFINITION else ()
-        if any(note.content == "complex" for key in parts for note in self._unknown.about(key)):
-            self._unknown.add(keys, self.ledger.note("complex", frame))
+        parts = keys_in(relation.right) if link.role == DEFINITION else None
+        is_imaginary = any(x.op == "sqrt" and x.args[0] == node("neg", ONE) for x in walk(relation.right))
+        if parts is not None and (is_imaginary or any(Trait.COMPLEX in self.traits(key) for key in parts)):
+            self._make_complex(keys, frame)
         self._introduced.add(
             keys if relation.op != "eq" or link.role == DEFINITION else (),
             self.ledger.note("described", frame),
@@ -135,6 +173,12 @@ class Remarks:
         tokens = link.sides[0] if link.sign.text in (r"\in", r"\sim") else [*link.sides[0], *link.sides[1]]
         tokens = [*tokens, *[token for item in link.chain.subjects for token in item]]
         keys = {key for x in symbols_in(tokens) for key in (x.text, f"{x.text}_")}
+        if link.sign.text == r"\sim":
+            self._give(keys, [Trait.RANDOM], frame)
+        for space in symbols_in(link.sides[1])[:1] if link.sign.text == r"\in" else ():
+            self._give(
+                keys, [t for t in self.traits(space.text) if t in (Trait.COMPLEX, Trait.NONCOMMUTING)], frame
+            )
         if (
             link.sign.text not in (r"\to", r"\mapsto")
             or link.mention.mood != CLAIMS
@@ -232,6 +276,8 @@ class Remarks:
         why += _glossed(after) if after and link.mention.formula.displayed else []
         why += [link.mention.cue] if link.is_reason and not link.mention.formula.displayed else []
         why += self._before if words[:1] in (["hence"], ["thus"], ["therefore"], ["so"]) else []
+        if link.mention.cue == "where" and link.mention.formula.displayed and len(link.chain.signs) == 1:
+            why += [word for word in words if not lexicon.is_known(word)]  # It may hold at that place alone.
         why += self._conventions[-_MAX_WORDS:]
         when += [said for block, said in self._conditions if block.is_open]
         if any(isinstance(item, Reference) for item in sentence.items):
@@ -250,6 +296,7 @@ class Remarks:
         doubt = next(
             (note.content for note in notes if note.frame.is_open and _is_within(frame, note.frame)), ""
         )
+        doubt = "false" if any(self._questions) or _is_retracted(after) else doubt
         withheld = _withheld(link, words, is_existential) or doubt
         return Wording(
             introduced=tuple(key for key in keys if how[key] - {"fixed", "some"}),
@@ -268,6 +315,8 @@ class Remarks:
                 for note in islice(self._acted_on.about(key), 1)
                 if note.content
             ),
+            traits=tuple((key, trait) for key in keys for trait in self.traits(key)),
+            is_among_words=any(self._obscurities),
             qualifier=_some(when),
             reason=_some(why),
             withheld=withheld,
@@ -290,6 +339,16 @@ class Remarks:
             ambiguities=link.ambiguities,
             guesses=link.guesses,
         )
+
+
+def _block_of(frame: Frame) -> Frame:
+    return frame.parent if frame.kind == "sentence" and frame.parent else frame
+
+
+def _is_retracted(after: Sentence | None) -> bool:
+    """As by "This is wrong"."""
+    opening = " ".join(after.words[:6]) if after else ""
+    return bool(re.match(r"(\w+ (, )?)?(this|that|it) is (\w+ )?(wrong|false|incorrect|not true)", opening))
 
 
 def _is_within(frame: Frame | None, said_in: Frame) -> bool:
