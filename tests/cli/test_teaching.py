@@ -52,3 +52,8 @@ def test_a_wrong_solution_or_an_empty_figure_fails_the_audit(cli, tmp_path):
     done = cli("audit", "mine.py", "--jobs", 1)
     assert done.status == 1
     assert "mine.py:4: q: the solution is wrong" in done.out and "mine.py:5: f: no curve" in done.out
+
+
+def test_an_exercise_names_its_workbook_in_the_command_that_grades_it(cli):
+    workbook = Path(__file__).parents[2] / "examples" / "tail_bounds.py"
+    assert "tail_bounds.py" in cli("exercise", "small-square", "--from", str(workbook)).out

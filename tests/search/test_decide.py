@@ -104,3 +104,10 @@ def test_a_confirmed_point_against_a_proof_is_an_internal_error():
 def test_a_claim_with_no_test_point_says_so():
     check = second_check(parse_claim("x = 1", ["x^2 < 0"]), 50, is_proved=True)
     assert check["points"] == 0 and "x^2 < 0" in check["note"]
+
+
+@pytest.mark.parametrize(
+    "text", ["for some y: y > x", "for all x: for some y: y <= x - 3", "for some y: x < y and y < x + 1/7"]
+)
+def test_a_value_is_found_by_its_limits(text):
+    assert decide(parse_claim(text), Settings()).verdict == "proved"

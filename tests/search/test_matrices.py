@@ -22,6 +22,10 @@ TRUE = {
     "an operator": ("||A*u - A*v|| <= ||A||_2*||u - v||",),
     "an equation": ("||A*u|| = ||u||", "A^T*A = I"),
     "an inverse of a product": ("(S*M)^-1 = M^-1*S^-1",),
+    "Woodbury": ("(S^-1 + A^T*M^-1*A)^-1 = S - S*A^T*(M + A*S*A^T)^-1*A*S",),
+    "a Kalman gain": ("(S^-1 + A^T*M^-1*A)^-1*A^T*M^-1 = S*A^T*(M + A*S*A^T)^-1",),
+    "a harmonic mean": ("c*u^T*(S^-1 + M^-1)^-1*v = c*u^T*M*(S + M)^-1*S*v",),
+    "a cancelled trace": ("tr(S*S*(S*M*S)^-1) = tr(M^-1)",),
     "a form and its inverse": ("2*u^T*v - u^T*S*u <= v^T*S^-1*v",),
     "traces": ("tr(H)^2 <= tr(I)*tr(H*H)",),
     "definite traces": ("tr(S*M) <= tr(S)*tr(M)",),
@@ -35,6 +39,7 @@ TRUE = {
 FALSE = [
     ("det(A + B) = det(A) + det(B)",),
     ("tr(A*A) >= 0",),
+    ("(S^-1 + M^-1)^-1 = S*M*(S + M)^-1",),
     ("||u||_1 <= ||u||",),
     ("(A*B)^-1 = A^-1*B^-1", "det(A) != 0", "det(B) != 0"),
 ]
@@ -61,3 +66,8 @@ def test_it_refutes(texts):
 def test_a_small_determinant_is_spelt_out():
     rows = [make("vector", *row) for row in ((2, 0, 1), (1, 3, 0), (0, 1, 4))]
     assert normal(det(make("matrix", *rows))) == num(25)
+
+
+def test_two_arrays_written_together_are_no_new_number():
+    with pytest.raises(ValueError, match=r"write A\*B"):
+        parse_claim("A*B = B*A", ["AB = BA"], [], ["matrix A, B"])

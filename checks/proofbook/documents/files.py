@@ -56,6 +56,10 @@ def documents_at(path: Path) -> Iterator[Path]:
             yield file
 
 
+def _is_a_workbook(file: Path) -> bool:
+    return os.access(file, os.R_OK) and b"proofbook" in file.read_bytes()
+
+
 def passed_over(sources: Sources) -> list[str]:
     """Each text in a folder that is not read, as `file: cause`."""
     found = []
@@ -64,6 +68,8 @@ def passed_over(sources: Sources) -> list[str]:
             suffix = file.suffix.lower()
             if suffix in SUFFIXES and not _lies_in(file, path):
                 found.append(f"{_shown(file, path)}: passed over, as it is a link out of the folder")
+            elif suffix == ".py" and file.parent == path and _lies_in(file, path) and _is_a_workbook(file):
+                found.append(f"{_shown(file, path)}: passed over, as a workbook is run only if it is named")
             elif suffix in _OTHER_TEXTS and not file.with_suffix(".tex").exists():
                 found.append(f"{_shown(file, path)}: passed over, as {file.suffix} files are not read")
     return found

@@ -16,6 +16,7 @@ from proofbook.language import randomness, vocabulary
 from proofbook.language import sorts as s
 from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.independence import distribution
+from proofbook.language.latex_names import LETTERS
 from proofbook.language.meaning import Claim, defined
 from proofbook.language.sorts import INT, REAL, Sort, SortError
 from proofbook.language.spelling import suggestion
@@ -177,6 +178,9 @@ class Glossary:
             raise SortError(
                 f"{name} is declared a family, with {count} {'index' if count == 1 else 'indices'}"
             )
+        is_product = name[1:] and name not in LETTERS and all(s.is_array(self.sort(x)) for x in name)
+        if is_product and not self.kinds(*subject):
+            raise SortError(f"{name} would be a new number: for a product, write {'*'.join(name)}")
         if subject == Subject("I") and not self.kinds("I") and self._has_arrays:
             return Term("identity", (), DIMENSION)
         return self._value(subject, places)

@@ -64,6 +64,8 @@ _PLAIN_FORMS = {
     r"\|#1\|_{#2}": "norm({}, {})",
     r"\mathrm{B}(#1, #2)": "beta({}, {})",
     r"\sqrt[3]{#1}": "cbrt({})",
+    r"#1 \succ 0": "{} is positive definite",
+    r"#1 \succeq 0": "{} is positive semidefinite",
 }
 _LAYOUT = re.compile(
     r"\\(?:left|right|[bB]igg?[lr]?|math[a-z]+|operatorname|text[a-z]*|boldsymbol|q?quad)(?![A-Za-z])|\\[,;!]"

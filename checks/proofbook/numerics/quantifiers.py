@@ -24,6 +24,7 @@ from proofbook.numerics.machine import Bound, Machine, Sample, Value, every, mea
 from proofbook.numerics.reals import Inconclusive, Real, Undefined, tidy
 
 _MAX_RANGE = 300
+_ABSORBING = 10**9  # Beside a larger limit, a step of 1 may be lost.
 _INTEGERS = (0, 1, 2, 3, 4, 7, -1, -2)
 _REALS = tuple(map(tidy, map(Fraction, ("0", "1", "-1", "1/2", "-1/3", "2", "-5/2", "1/100", "17", "-40"))))
 
@@ -72,7 +73,8 @@ def _trial_reals(lower: list[Real], upper: list[Real]) -> list[Real]:
     ends = [x if reals.is_exact(x) else reals.to_fraction(x) for x in lower + upper]
     inside = [a + (b - a) * Fraction(i, 7) for a in ends for b in ends if a < b for i in range(1, 7)]
     near = [end + step for end in ends for step in (Fraction(1, 1000), Fraction(-1, 1000), 1, -1)]
-    return [*lower, *upper, *map(tidy, inside + near), *_REALS]
+    far = [end + side * abs(end) for end in ends for side in (1, -1) if abs(end) > _ABSORBING]
+    return [*lower, *upper, *map(tidy, inside + near + far), *_REALS]
 
 
 def _candidates(machine: Machine, sort: Sort, guard: Term, bound: Bound) -> tuple[list[Value], bool]:

@@ -79,10 +79,13 @@ def _all_prepared(
     return [done[key] for key in hashes]
 
 
-def _path_to(file: Path, within: str) -> str:
-    """The workbook that holds a file, from the current folder. The results name no place on one machine."""
-    workbook = shown_path(str([file, *file.parents][within.count("/")]))
-    return workbook.name if workbook.is_absolute() else workbook.as_posix()
+def with_its_workbook(record: results.ExerciseRecord, exercise: Exercise) -> results.ExerciseRecord:
+    """With the path for `--from`, from the current folder. The results name no place on one machine."""
+    file = Path(exercise.place.file)
+    if file.is_relative_to(bundled_folder()):
+        return record
+    workbook = shown_path(str([file, *file.parents][relative_path(exercise.place.file).count("/")]))
+    return {**record, "path": workbook.name if workbook.is_absolute() else workbook.as_posix()}
 
 
 def add_teaching(
@@ -103,9 +106,7 @@ def add_teaching(
         prepared = _all_prepared(exercises, settings, jobs, cache)
         for exercise, (message, record) in zip(exercises, prepared, strict=True):
             file = relative_path(exercise.place.file)
-            if not Path(exercise.place.file).is_relative_to(bundled_folder()):
-                record["path"] = _path_to(Path(exercise.place.file), file)
-            entry["exercises"].append(record)
+            entry["exercises"].append(with_its_workbook(record, exercise))
             if record["grade"] != "correct":
                 messages = assembly.faults if record["grade"] == "wrong" else assembly.undecided
                 where = f"{file}:{exercise.place.line}: {exercise.id}"

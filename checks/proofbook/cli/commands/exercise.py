@@ -32,7 +32,7 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
     The exit status is 0 for a correct answer, 1 for a wrong one, and 3 if that cannot be decided.
     """
     from proofbook.render import terminal
-    from proofbook.runner.teaching import grade_answer
+    from proofbook.runner.teaching import grade_answer, with_its_workbook
     from proofbook.workbook.teaching.grading import Grade, read_answer
     from proofbook.workers import Stopped
 
@@ -49,7 +49,7 @@ def command(id: str | None, answer: str | None, paths: tuple[Path, ...], timeout
         return Status.OK
     exercise = find("exercise", id, exercises, bool(paths))
     if answer is None:
-        show(terminal.exercise_view(exercise.record("")))
+        show(terminal.exercise_view(with_its_workbook(exercise.record(""), exercise)))
         return Status.OK
     try:
         understood = read_answer(exercise, answer)

@@ -18,7 +18,7 @@ _DEFINITE = ("the", "this", "that", "our", "its")
 _ARITHMETIC = ("sym", "num", "add", "neg", "mul", "div", "pow", "sqrt", "log")
 
 
-class Change(NamedTuple):
+class ValueChange(NamedTuple):
     """It holds for the `rest` of its sentence, and after. With an `unknown` word, it is only possible."""
 
     symbol: Node
@@ -41,7 +41,7 @@ def _is_a_number(item: Item) -> bool:
     return isinstance(item, str) and (item.isdigit() or item in lexicon.NUMBERS)
 
 
-def _stated_in(sentence: Sentence) -> Iterator[Change]:
+def _stated_in(sentence: Sentence) -> Iterator[ValueChange]:
     """As in "we halve h". With a reference, the words give an instance, and nothing changes."""
     items = [] if any(isinstance(item, Reference) for item in sentence.items) else sentence.items
     for place, word in enumerate(items):
@@ -52,7 +52,7 @@ def _stated_in(sentence: Sentence) -> Iterator[Change]:
             named = before[::-1]
         for item in takewhile(lambda item: item not in _AFTER_AN_OBJECT, named):
             if isinstance(item, Mention) and not any(chain.signs for chain in item.chains):
-                yield from (Change(x, items[place:]) for x in subjects_of(item) if x.op == "sym")
+                yield from (ValueChange(x, items[place:]) for x in subjects_of(item) if x.op == "sym")
 
 
 def _may_act(item: Item) -> bool:
@@ -67,17 +67,19 @@ def _word_before(items: Sequence[Item]) -> Item:
     return ["", *(rest[:-1] if is_named else items)][-1]
 
 
-def _possible_in(sentence: Sentence) -> Iterator[Change]:
+def _possible_in(sentence: Sentence) -> Iterator[ValueChange]:
     """Each symbol that stands alone as the subject or the object of a word that is not understood."""
     items = sentence.items
     for place, item in enumerate(items):
         if isinstance(item, Mention) and not any(chain.signs for chain in item.chains):
             after = next(dropwhile(lambda word: word in _BEFORE_A_VERB, items[place + 1 :]), "")
             for word in [word for word in (_word_before(items[:place]), after) if _may_act(word)][:1]:
-                yield from (Change(x, items[place:], str(word)) for x in subjects_of(item) if x.op == "sym")
+                yield from (
+                    ValueChange(x, items[place:], str(word)) for x in subjects_of(item) if x.op == "sym"
+                )
 
 
-def changes_in(sentence: Sentence) -> list[Change]:
+def changes_in(sentence: Sentence) -> list[ValueChange]:
     """Those that it states, and those that it may."""
     return [*_stated_in(sentence), *_possible_in(sentence)]
 

@@ -29,7 +29,7 @@ from proofbook.documents.formulas.relations import (
 from proofbook.documents.formulas.shapes import Arrays, stem
 from proofbook.documents.scopes import distributions, meanings
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
-from proofbook.documents.scopes.changes import Change, changes_in, is_a_choice
+from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
@@ -244,11 +244,11 @@ class _Reader:
         self.cases.finish(sentence, outer)
         own.is_open = False
 
-    def is_chosen(self, change: Change) -> bool:
+    def is_chosen(self, change: ValueChange) -> bool:
         old = self.generality.definition(change.symbol)
         return old is not None and is_a_choice(old.relation.right)
 
-    def change(self, changes: list[Change], frame: Frame) -> None:
+    def change(self, changes: list[ValueChange], frame: Frame) -> None:
         self.reassign([key_of(change.symbol) for change in changes if not change.unknown], frame)
         for change in changes:
             self.remarks.doubt_value(change.symbol, change.unknown, frame)

@@ -34,7 +34,7 @@ _OF_THE_CLAUSE = {
     Trait.SIGNED: rf"(may|can|could|possibly) (be )?negative|{_NOT}positive"
     "|(either|any|arbitrary|both) signs?",
     Trait.ASYMMETRIC: f"(non|a|{_NOT})symmetric",
-    Trait.DEPENDENT: "(?<!not )(depends?|depending|dependent) on|function of",
+    Trait.DEPENDENT: "(depends?|depending|dependent) on|function of",
 }
 
 
@@ -44,5 +44,5 @@ def traits_in(name: Sequence[str], clause: Sequence[str]) -> tuple[Trait, ...]:
         trait
         for patterns, words in ((_OF_THE_NAME, name), (_OF_THE_CLAUSE, [*name, *clause]))
         for trait, pattern in patterns.items()
-        if words and re.search(rf"\b({pattern})\b", " ".join(words))
+        if words and re.search(rf"(?<!not )\b({pattern})\b", " ".join(words))
     )

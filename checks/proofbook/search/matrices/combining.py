@@ -14,7 +14,7 @@ from proofbook.search.core.budget import Allowance
 from proofbook.search.core.forms import BINDERS, atoms_of, is_plain, sides_of, surface
 from proofbook.search.core.tactics import COMPARISONS, Cost, Search, tactic
 from proofbook.search.inequalities.shapes import unknowns, unknowns_of
-from proofbook.search.matrices import determinants, gram, norms, words
+from proofbook.search.matrices import completion, determinants, gram, norms, words
 from proofbook.search.matrices.elimination import Reduction
 from proofbook.search.matrices.offers import ARRAY_ATOMS, Offers, atoms_in
 
@@ -65,6 +65,19 @@ def _is_promising(offers: Offers) -> bool:
 def _stages(offers: Offers) -> Iterator[tuple[Term, ...]]:
     """Sets of offers to try. Those on norms and those on squares hinder each other, so they meet last."""
     relations = words.relations(offers)
+    if (
+        len(
+            {
+                x.difference if x.inverse is None else x.inverse
+                for x in relations
+                if s.is_matrix(x.difference.sort)
+            }
+        )
+        > 1
+    ):
+        with offers.prover.budget.at_most(Allowance.FIRST_TRY):
+            completion.offer_normal_forms(offers, relations)
+        yield offers.statements
     determinants.offer_determinants(offers)
     determinants.offer_determinant_bounds(offers)
     words.offer_rewritings(offers, relations)

@@ -104,14 +104,17 @@ def _laws(offers: Offers, inverse: Term) -> list[ArrayRelation]:
     return found
 
 
+def vanishing(relation: ArrayRelation) -> Proof:
+    """That a number with the difference as a factor is 0. The zero array is put in for it."""
+    return Proof("rewrite", (relation.difference, _zero(relation.difference)), (relation.proof, _TRIVIAL))
+
+
 def _offer(offers: Offers, relation: ArrayRelation, number: Term) -> list[Term]:
     """Offer that `number`, which has the difference as a factor, is 0. Gives its atoms."""
     if not offers.is_new(number):
         return []
     offers.prover.budget.spend()
-    # The zero array stands for the difference, which the normal form then multiplies out.
-    vanishes = Proof("rewrite", (relation.difference, _zero(relation.difference)), (relation.proof, _TRIVIAL))
-    offers.add(b.Eq(number, 0), kept(offers.goal.hypotheses, vanishes))
+    offers.add(b.Eq(number, 0), kept(offers.goal.hypotheses, vanishing(relation)))
     return atoms_in(number)
 
 
