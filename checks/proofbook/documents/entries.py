@@ -10,12 +10,14 @@ from typing import Any, cast
 from proofbook import results
 from proofbook.documents.checking.outcomes import ACCEPTED
 from proofbook.documents.checking.rounds import Rounds
+from proofbook.documents.formulas.nodes import walk
 from proofbook.documents.formulas.quadratic import AS_FORMS, compares_forms
 from proofbook.documents.formulas.relations import is_value
 from proofbook.documents.scopes.steps import (
     CLAIM,
     DEFINITION,
     LAPSED,
+    LINE,
     RESULT,
     STATEMENT,
     USUAL,
@@ -49,6 +51,12 @@ _LISTS = (
 def slug(text: str) -> str:
     """An id made of a title's words."""
     return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-")
+
+
+def _keeps(step: Step, value: Premise) -> bool:
+    """An author who means to use a value puts it in. If both sides keep the name, it may be of an aside."""
+    relation, sides = value.fact.relation, step.problem.relation.sides if step.problem else ()
+    return is_value(relation) and all(relation.left in walk(side) for side in sides)
 
 
 class Entries:
@@ -107,11 +115,8 @@ class Entries:
         ):
             stated = self.steps[premise.steps[0]]
             # A displayed x = 0 reads as a definition, but is as often one case, which the text later leaves.
-            return (
-                ""
-                if stated.inline or _DEFINES.search(stated.source)
-                else f"the value from {place} still holds"
-            )
+            is_meant = _DEFINES.search(stated.source) or (stated.inline and not _keeps(step, premise))
+            return "" if is_meant else f"the value from {place} still holds"
         if fact.origin == DEFINITION and fact.is_far:
             # It may have been one example, and this step a claim about every such thing.
             return f"the definition on {place} still holds"
@@ -142,7 +147,15 @@ class Entries:
             f"{self._place(premise, step)} ({self._standing(premise)})" for premise in used
         ):
             entry["comment"] = f"uses {', '.join(uses)}"
-        unproved = [said for p in used if (said := self._condition(p, step))]
+        below = [
+            q
+            for p in used
+            if p.fact.origin == LINE
+            for n in p.steps
+            for q in self.rounds.used((self.index, n))
+        ]
+        values = [q for q in below if q.fact.origin == DEFINITION and _keeps(step, q)]
+        unproved = [said for p in (*used, *values) if (said := self._condition(p, step))]
         for place, index in entry.pop("widened", ()):
             unproved.append(
                 f"{self._place(self.rounds.offered[key][place], step)} is meant for every {index}"

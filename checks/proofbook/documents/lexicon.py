@@ -35,6 +35,7 @@ LASTING = _words("throughout henceforth")
 VAGUE = _words("large small sufficiently enough")
 # What a formula beside one of these arrives at is a goal or a condition.
 SEEKING = _words("only iff equivalent equivalently whether want need must require solve equate until")
+SEEKING |= _words("terminates stops intersect")
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
     _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
@@ -123,7 +124,7 @@ CONNECTING = _words(
     direction hand left right can may will would could do does has had been satisfy most least
     of into out together
     particular general fact addition word turn result proof lemma theorem corollary proposition equation
-    eq inequality identity formula expression expansion bound definition hypothesis assumption claim
+    eq equality inequality identity formula expression expansion bound definition hypothesis assumption claim
     statement step line example remark section hold valid expand simplify rearrange substitute combine
     collect apply add subtract multiply divide factor complete sum plug insert compute calculate rewrite
     split sides algebra calculation computation direct directly simple easy easily following previous
@@ -164,8 +165,14 @@ _COMPOUNDS = (
     ),
     (r"\bmistake (is|would be) to\b|\b(a mistake|an error|tempting) to\b", "wrongly to"),
     (r"\b(might|may) (naively )?(expect|think|guess|hope)\b", "wrongly"),
+    (r"\bone of the following\b", "oneof"),
+    (
+        r"\b(first|second|higher|leading|lowest)[- ]order (taylor )?(terms?|expansions?|approximations?)\b",
+        "approximately",
+    ),
+    (r"\b(lineari[sz]\w+|neglect\w+|to (first|second|leading) order)\b", "approximately"),
     (r"\btrue or false\b", "trueorfalse"),
-    (r"\bwithout loss of generality\b", "wlog"),
+    (r"\b(without (any )?loss of generality|w\.?l\.?o\.?g\b\.?),?", "suppose"),
     (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),
     (r"\b(in expectation|on average)\b", "in inexpectation"),
     (r"\bfor (at least one|infinitely many)\b", "for some"),

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.cursor import enclosed, has_sign
+from proofbook.documents.formulas.symbols import is_letter
 from proofbook.documents.formulas.tidy import LABEL, REMARK, SIGNS, WIDE_SPACE, tidy
 from proofbook.documents.source.tokens import DISPLAYS, SourceToken, Stream, nesting, outermost, spell, split
 
@@ -74,6 +75,9 @@ class _Piece:
     def is_bound(self) -> bool:
         """Whether it is as short as a range, such as `0 < x < 1` or `i = 1`, and defines nothing."""
         signs = [token.text for _, token in outermost(self.tokens) if token.text in SIGNS]
+        first, *others = [{t.text for t in side if is_letter(t.text)} for side in split(self.tokens, *SIGNS)]
+        if len(others) == 1 and len(first) == 1 and first == others[0] and "_" not in spell(self.tokens):
+            return False  # It compares a symbol with itself.
         return (r"\in" in signs or len(self.tokens) <= 6 * len(signs) + 2) and not {"=", ":="} & set(signs)
 
 

@@ -129,6 +129,26 @@ def with_unknown_norms(tree: Node, is_bare_one_unknown: bool, declared: Declared
     return tree
 
 
+def _is_a_vector(tree: Node, declared: Declared) -> bool:
+    if tree.op in ("add", "neg"):
+        return all(_is_a_vector(term, declared) for term in tree.args)
+    is_marked = is_bold(tree) and tree.text[0].islower() and not declared.says(tree, *MATRIX_KINDS)
+    return tree.op == "sym" and (is_marked or declared.says(tree, "vector"))
+
+
+def with_dot_products(tree: Node, declared: Declared) -> Node:
+    """Two vectors that end a product, with only numbers before them, make their inner product."""
+    if not tree.args or tree.op in ("sym", "law", "opaque"):
+        return tree
+    tree = tree._replace(args=tuple(with_dot_products(arg, declared) for arg in tree.args))
+    if tree.op != "mul" or not all(_is_a_vector(factor, declared) for factor in tree.args[-2:]):
+        return tree
+    numbers, dot = tree.args[:-2], Node("inner", tree.args[-2:])
+    if any(x.op in _OF_ARRAYS or is_capital(x) or _is_a_vector(x, declared) for x in walk(*numbers)):
+        return tree
+    return tree._replace(args=(*numbers, dot)) if numbers else dot
+
+
 def with_unknown_inner_products(tree: Node) -> Node:
     """For a text whose inner product is not the dot product."""
     tree = tree._replace(args=tuple(map(with_unknown_inner_products, tree.args)))

@@ -111,6 +111,7 @@ _IGNORED = re.compile(
     r"|math(inner|punct)|(no|non)script|negmedspace|(un)?boldmath"
     r"|IEEE(no|yes)(sub)?number|IEEEeqnarraynumspace|(small|med|big)skip|[nN]ormalfont)"
 )
+_WIDE = re.compile(r"\*?\{([1-9][.\d]*(em|cm|in)|0?\.([3-9]\d*cm|[2-9]\d*in)|([4-9]|\d\d+)mm|\d\d+pt)\}")
 _PAGE_BREAK = re.compile(r"\\(displaybreak|allowdisplaybreaks|(no)?(page|line)break)")
 _LENGTH = re.compile(r"[-+.\d]+ ?(pt|e[mx]|[mc]m|in|pc|bp)|[-+.\d]*\\(jot|\w*skip)")
 # Typesetting, by the number of arguments that are dropped. What follows them is kept.
@@ -164,7 +165,9 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
         token = stream.take()
         if token.text in _SPELLED:
             token = token.becomes(_SPELLED[token.text])
-        if token.text in _SPACES:
+        if _is_a_wide_space(token, stream):
+            token = token.becomes(WIDE_SPACE)
+        elif token.text in _SPACES:
             gap = ","
             continue
         tidied = _tidied(token, stream, result)
@@ -183,6 +186,21 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
         # With nothing to close it, it is the bar before a condition.
         result = [token.becomes("|") if token.text == r"\lvert" else token for token in result]
     return _without_needless_braces(result)
+
+
+def _is_a_wide_space(token: SourceToken, stream: Stream) -> bool:
+    """Whether a gap starts here that is as wide as a quad. If so, the rest of it is taken."""
+    if token.text == r"\hspace" and _WIDE.match(spell(stream.pending[:-12:-1])):
+        stream.accept("*")
+        stream.argument()
+        return True
+    if token.text not in _SPACES:
+        return False
+    run = [token, *takewhile(lambda other: other.text in _SPACES, reversed(stream.pending))]
+    is_wide = token.text == r"\hfill" or sum(other.text != r"\," for other in run) > 2
+    for _ in run[1:] if is_wide else ():
+        stream.take()
+    return is_wide
 
 
 def _is_a_reason(tokens: list[SourceToken]) -> bool:
@@ -387,6 +405,7 @@ def _annotated(token: SourceToken, stream: Stream) -> SourceToken | None:
         defines = under[0].text == "=" and re.search(r"[dD]ef|\\triangle|\\Delta", note) and "ref" not in note
         is_of_laws = under[0].text == "=" and _IN_DISTRIBUTION.fullmatch(spell(over))
         sign = r"\simeq" if is_of_laws else under[0].text
+        note = "whether" if note == "?" else note
         return token._replace(text=":=" if defines else sign, note=note, end=under[0].end + 1)
     if under and (
         under[0].text in _WITH_LIMITS or spell(under).startswith((r"\mathrm", r"\arg", r"\mathbb"))

@@ -5,11 +5,21 @@ from __future__ import annotations
 import re
 
 from proofbook.documents.formulas.matching import matches
-from proofbook.documents.formulas.nodes import head_of, indices, is_name, key_of, plain_name, symbols, walk
+from proofbook.documents.formulas.nodes import (
+    Node,
+    Relation,
+    head_of,
+    indices,
+    is_name,
+    key_of,
+    plain_name,
+    symbols,
+    walk,
+)
 from proofbook.documents.formulas.relations import as_statement
 from proofbook.documents.lexicon import VAGUE
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
-from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS
+from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LINE, RESULT
 
 
 def _is_on_the_way(case: Case) -> bool:
@@ -38,6 +48,10 @@ def not_asserted(case: Case) -> Caveat | None:
         return Caveat(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
     if case.relation.op == "ne" and case.names and not case.is_declared:
         return Caveat("it says only that the two sides differ in general")
+    for op, *sides in (fact.relation for fact in case.problem.facts) if case.relation.op != "eq" else ():
+        keys = {key_of(side) for side in sides if side.op == "sym" and op != "eq"}
+        if keys & case.names.keys() and keys.intersection(case.wording.thresholds):
+            return Caveat("it is claimed only beyond a threshold that is not given")
     for key, words in case.wording.remarks if case.relation.op != "eq" else ():
         if key in case.names and VAGUE & set(words.split()) and not case.declares(key):
             return Caveat(f'the text says "{words}" of {case.shown([key])}')
@@ -187,6 +201,28 @@ def inductive_step(case: Case) -> Caveat | None:
     return None
 
 
+def _terms(relation: Relation, key: str) -> set[Node]:
+    return {x for x in symbols(*relation.sides) if key_of(x) == key}
+
+
+@rule(
+    Proviso.NEVER,
+    fires=r"Let $a_0 = 1$ and $a_{k+1} = a_k/2$. For all $k \ge 0$, \[ a_k \le 1 \]",
+    spares=r"Let $a_0 = 1$ and $a_{k+1} = a_k/2$. For all $k \ge 0$, \[ a_{k+1} + 1 = a_k + 1 \]",
+)
+def by_recurrence(case: Case) -> Caveat | None:
+    """What is said of one term may follow from the start of its sequence, which a witness skips."""
+    relations = [fact.relation for fact in case.problem.facts if fact.origin not in (LINE, RESULT)]
+    for key in (key for key in case.names if key.endswith("_")):
+        said = [_terms(relation, key) for relation in relations]
+        own = [x for x in _terms(case.problem.relation, key) if symbols(*indices(x))]
+        has_a_start = any(not symbols(*indices(x)) for terms in said for x in terms)
+        has_a_rule = any(sum(bool(symbols(*indices(x))) for x in terms) > 1 for terms in said)
+        if len(own) == 1 and has_a_start and has_a_rule:
+            return Caveat(f"it may follow by induction from the recurrence of {own[0].text}")
+    return None
+
+
 @rule(
     Proviso.TOKEN,
     fires=r"\[ z = (a + b)^2 + c \] The first term is \[ = a^2 + 2ab + b^2 \]",
@@ -200,6 +236,7 @@ def left_side_in_words(case: Case) -> Caveat | None:
 RULES = (
     not_asserted,
     inductive_step,
+    by_recurrence,
     value_of_a_name,
     value_in_doubt,
     sign_explained,

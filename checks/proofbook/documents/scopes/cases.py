@@ -129,6 +129,7 @@ class CaseKeeper:
         self._open = [old for old in self._open[-_CASES_KEPT:] if old.frame.is_open]
         new = _supposed(links, descriptions, self.start, frame)
         is_next = bool(words & {"suppose", "assume"}) and bool(words & {"now", *lexicon.INDUCTION})
+        is_next |= "step" in words and bool(words & lexicon.INDUCTION)
         has_turned = False
         for old in [old for old in self._open if old.frame is frame]:
             ended = [r for r in old.relations if new and any(are_rivals(r, s) for s in new.relations)]

@@ -65,9 +65,8 @@ class Link:
             if not self.place
             else self.sides[0]
         )
-        sign = (
-            self.sign.text if self.sign.note or self.sign.end - self.sign.start > 12 else written([self.sign])
-        )
+        typed = written([self.sign])  # Of an HTML entity, only its & is the sign.
+        sign = self.sign.text if self.sign.note or len(typed) > 12 or typed == "&" else typed
         return " ".join([written(left), sign, written(self.sides[1])]).strip()
 
     @property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from proofbook.documents.formulas.nodes import Node, head_of, key_of
 from proofbook.documents.scopes.ledger import Frame, keys_of
 from proofbook.documents.scopes.steps import RESULT, STATEMENT, Part, Premise, Step
@@ -19,6 +21,8 @@ class Outline:
         self.statements: list[Frame] = []
         self._is_fresh = False  # nothing has been said since the block opened
         self._has_supposed = False
+        self._has_left_statement = False  # a section on something else has begun since the last statement
+        self._names_another = False  # the last proof's title says what it proves
 
     @property
     def section(self) -> Frame:
@@ -56,6 +60,7 @@ class Outline:
             return
         while self.frame.parent and self.frame.level >= heading.level:
             self._close()
+        self._has_left_statement |= not re.fullmatch(r"\W*(\w+ )?proofs?\W*", heading.title.lower())
         self.parts.append(Part(heading.title, heading.token.source.name, heading.token.line))
         self.frame = Frame("section", self.parts[-1], heading.level, self.frame)
 
@@ -87,6 +92,8 @@ class Outline:
         self.frame = frame.parent or frame
 
     def _open(self, opening: Opening) -> None:
+        # Under the heading "Proof of Theorem 1", the environment that follows is that proof.
+        announced = self.frame if self.frame.kind == "proof" and not self.frame.is_closed_by_mark else None
         while self.frame.parent and not self.frame.is_closed_by_mark:
             self._close()
         kind, token = BLOCKS[opening.name], opening.token
@@ -95,6 +102,7 @@ class Outline:
         self._is_fresh, self._has_supposed = True, False
         if kind == "theorem":
             self.statements.append(self.frame)
+            self._has_left_statement = False
         elif kind == "proof":
             title = opening.title.lower().removeprefix("proof of ")
             named = [
@@ -103,6 +111,11 @@ class Outline:
                 if frame.part.at.lower() == title or opening.cites in frame.labels
             ]
             waiting = [frame for frame in self.statements[-1:] if not frame.has_proof and not frame.is_open]
+            if announced and opening.is_closed and (announced.statement or self._names_another):
+                waiting = [announced.statement] if announced.statement else []
+            elif self._has_left_statement:
+                waiting = []
+            self._names_another = bool(opening.cites) or title != opening.title.lower()
             if found := named or ([] if opening.cites or opening.name == "solution" else waiting):
                 self._attach(found[-1])
 

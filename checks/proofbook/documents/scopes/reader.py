@@ -26,13 +26,14 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_setting,
 )
-from proofbook.documents.formulas.shapes import Arrays, stem
+from proofbook.documents.formulas.shapes import Arrays, stem, with_dot_products
 from proofbook.documents.scopes import distributions, meanings
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
 from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
+from proofbook.documents.scopes.increments import with_increments
 from proofbook.documents.scopes.joining import joined
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, lone_term, quantified_by
@@ -91,7 +92,7 @@ class Document:
 def read_document(name: str, events: Iterable[Event]) -> Document:
     """Raises `DocumentError` for a declaration that cannot be read."""
     reader = _Reader(name)
-    for stretch in surveyed(list(sentences_in(joined(events)))):
+    for stretch in surveyed(list(sentences_in(with_increments(list(joined(events)))))):
         reader.read(stretch)
     reader.document.parts = [part for part in reader.outline.parts if part.steps or part.block]
     return reader.document
@@ -205,7 +206,10 @@ class _Reader:
             for link in links
             if link.is_step or (link.relations and not all(map(is_kind, link.relations)))
         }
-        assumed = [link for link in links if link.role != CLAIM]
+        for link in [link for link in links if link.role != CLAIM and link.mention.is_aside]:
+            past = Frame("sentence", outer.part, parent=outer, is_open=False)
+            self.record.assume(link, steps.get(link), past, (), ())
+        assumed = [link for link in links if link.role != CLAIM and not link.mention.is_aside]
         conditions = [link for link in assumed if link.is_local and not link.is_denied]
         ranges = [link for link in conditions if link.role == HYPOTHESIS]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
@@ -282,7 +286,13 @@ class _Reader:
 
         def read(tree: Node) -> Node:
             said = self.remarks.kinds(keys_in(tree))
-            return stretch.read(tree, self.instructions[-1][1].declared.adding(said))
+            declared = self.instructions[-1][1].declared
+            tree = stretch.read(tree, declared.adding(said))
+            stale = self.remarks.stale(keys_in(tree)) if said else ()
+            current = declared.adding(x for x in said if not any(key_of(y) in stale for y in x.subjects))
+            if (dotted := with_dot_products(tree, current)) != tree:
+                stretch.usage.ambiguities.append("a product of two vectors is their inner product")
+            return dotted
 
         for mention in sentence.mentions:
             for said in mention.comments:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from proofbook.documents import lexicon
+from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import Declared
+from proofbook.documents.formulas.events import within
 from proofbook.documents.formulas.nodes import (
     ZERO,
     Node,
@@ -17,12 +20,17 @@ from proofbook.documents.formulas.nodes import (
     mentions,
     plain_name,
     symbols,
+    walk,
 )
+from proofbook.documents.formulas.parser import Parser
 from proofbook.documents.formulas.relations import (
+    from_statement,
     is_kind,
+    is_plain_range,
     is_value,
 )
 from proofbook.documents.formulas.symbols import symbols_in
+from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.descriptions import Description, subjects_of
 from proofbook.documents.scopes.generality import Generality
@@ -44,6 +52,7 @@ from proofbook.documents.scopes.steps import (
 )
 from proofbook.documents.scopes.survey import Passage
 from proofbook.documents.scopes.wording import Remarks
+from proofbook.documents.source.tokens import Unread
 
 
 class Recorder:
@@ -57,6 +66,7 @@ class Recorder:
         self.is_unsure = False  # it speaks of what is likely, or of the average
         self.is_by_cases = False  # it has a condition after "if"
         self.case_in_words = ""  # as in "whenever the step is accepted"
+        self.domains: dict[Link, tuple[Relation, ...]] = {}  # of the functions that it defines
         self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
     def begin(self, sentence: Sentence, links: list[Link], descriptions: list[Description]) -> None:
@@ -66,6 +76,7 @@ class Recorder:
         self.fixed = _picked(quantified, descriptions)
         self.is_unsure = not lexicon.UNSURE.isdisjoint(sentence.words) or _is_on_an_event(sentence)
         ranges = [link for link in links if link.role == HYPOTHESIS and link.is_local and not link.is_denied]
+        self.domains = {link: _domain(link, sentence, links) for link in links if link.role == DEFINITION}
         self.case_in_words = _case_in_words(sentence)
         self.is_by_cases = any(link.mention.cue in lexicon.IF for link in ranges)
 
@@ -146,6 +157,7 @@ class Recorder:
                     if g != relation and (is_guarded or keys_of(g) & set(map(key_of, general)))
                 )
             )
+            kept = tuple(dict.fromkeys((*kept, *self.domains.get(link, ()))))
             home = frame
             if frame.kind in ("definition", "assumption") and not (
                 is_range and keys_of(relation) & set(map(key_of, every))
@@ -163,6 +175,8 @@ class Recorder:
                 )
             self.ledger.state(premise, home, [*link.chain.labels, *frame.labels], clause=clause)
             self.remarks.introduce(relation, link, home)
+            if name and any(_is_made_of_entries(part) for part in walk(relation.right)):
+                self.remarks.stray(link, home)  # A witness would give the name other entries.
             if not name and any(x not in general for x in self.generality.labels(relation)):
                 self.remarks.stray(link, home)  # It may yet be meant of each such label.
             is_a_choice = name is not None and self.outline.states(name) and not is_repeated
@@ -245,6 +259,25 @@ class Recorder:
             is_unsure=self.is_unsure,
         )
         return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
+
+
+def _is_made_of_entries(tree: Node) -> bool:
+    return tree.op == "call" and tree.args[0].text in ("tuple@@", "list@@", "diag@", "Diag@")
+
+
+def _domain(link: Link, sentence: Sentence, links: list[Link]) -> tuple[Relation, ...]:
+    """Where a function has its formula: "f(x) = 2x on [0, 1]", or "f(x) = 2x, 0 < x < 1"."""
+    name = link.trees[0]
+    if name is None or name.op != "call" or len(name.args) != 2 or name.args[1].op != "sym":
+        return ()
+    x, (joint, after, *_) = name.args[1], [*sentence.items[sentence.items.index(link.mention) + 1 :], "", ""]
+    if not isinstance(after, Mention) or joint not in ("on", ",", "for"):
+        return ()
+    if joint == "on":
+        with suppress(Unread):
+            return tuple(map(from_statement, within(Parser([], Usage(), 0), x, tidy(after.formula.tokens))))
+    ranges = [r for other in links if other.mention is after for r in other.relations]
+    return tuple(r for r in ranges if is_plain_range(r) and x in r.sides)
 
 
 def _case_in_words(sentence: Sentence) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
 from proofbook.documents.formulas.symbols import is_letter, symbols_in
+from proofbook.documents.formulas.tidy import STEP_SIGNS
 from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
 from proofbook.documents.source.tokens import SourceToken, outermost, spell
 
@@ -37,6 +38,7 @@ class Mention:
     is_a_limit: bool = False  # as in "from i = 1 to i = n"
     leads_on: bool = False  # to a display, later in its sentence
     follows_if: bool = False  # anywhere earlier in its sentence
+    is_aside: bool = False  # it is a condition on a remark about the claim, as of when equality holds
     clause: int = 0
 
 
@@ -69,6 +71,8 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
         nonlocal current
         if current.items:
             _set_moods(current)
+            _find_the_claim(current)
+            _find_asides(current)
             yield current
         current = Sentence()
 
@@ -327,3 +331,46 @@ def _set_moods(sentence: Sentence) -> None:
             item.leads_on = place < last_display
             clause.has_claim |= item.mood == CLAIMS and has_signs
             item.is_first, clause.has_formula = not clause.has_formula, True
+
+
+def _find_the_claim(sentence: Sentence) -> None:
+    """In "For all x > 0, x < 2x.", what looks like one more condition is all that the sentence says."""
+    items, mentions = sentence.items, sentence.mentions
+    if items[0] not in ("for", *lexicon.IF) or any(mention.mood == CLAIMS for mention in mentions):
+        return
+    # After a comma, any other word starts the main clause.
+    if any(
+        mark in _CLAUSE_ENDS and after not in _GOES_ON and not isinstance(after, Mention)
+        for mark, after in pairwise([*items, ""])
+    ):
+        return
+    last = [x for mark, x in pairwise(items) if mark == "," and isinstance(x, Mention)][-1:]
+    for mention in [x for x in last if x is not mentions[0] and _compares(x)]:
+        for claim in takewhile(lambda x: x == "and" or isinstance(x, Mention), items[items.index(mention) :]):
+            if isinstance(claim, Mention):
+                claim.mood, claim.cue, claim.quantifier, claim.is_strong = CLAIMS, "then", "", False
+
+
+def _compares(mention: Mention) -> bool:
+    signs = [sign.text for chain in mention.chains for sign in chain.signs]
+    is_a_list = any(token.text == r"\dots" for token in mention.formula.tokens)
+    return bool(signs) and not is_a_list and all(sign in STEP_SIGNS for sign in signs)
+
+
+def _find_asides(sentence: Sentence) -> None:
+    """A condition after a claim is the claim's own, unless other words have begun a clause for it."""
+    words: list[Item] | None = None
+    for item in sentence.items:
+        if not isinstance(item, Mention):
+            words = None if words is None else [*words, item]
+        elif item.mood == CLAIMS and any(chain.signs for chain in item.chains):
+            words = []
+        elif words and item.mood == CONDITIONS and not item.formula.displayed and not item.quantifier:
+            cue = max((place for place, word in enumerate(words) if word == item.cue), default=0)
+            is_of_equality = any(
+                pair in (("with", "equality"), ("and", "equality")) for pair in pairwise(words)
+            )
+            is_new_clause = ("which" in words[:cue] or "and" in words[:cue]) and any(
+                isinstance(word, str) and not lexicon.is_known(word) for word in words[:cue]
+            )
+            item.is_aside = is_of_equality or (is_new_clause and item.cue in (*lexicon.IF, "for"))

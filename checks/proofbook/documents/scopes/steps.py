@@ -60,6 +60,7 @@ class Wording(NamedTuple):
     remarks: tuple[tuple[str, str], ...] = ()  # a symbol, and unknown words that describe it
     strays: tuple[tuple[str, str], ...] = ()  # a symbol, and a relation on it that is not read
     acted_on: tuple[tuple[str, str], ...] = ()  # a symbol, and an unknown word that may change its value
+    thresholds: tuple[str, ...] = ()  # the text says only that they exist, or are large or small enough
     traits: tuple[tuple[str, Trait], ...] = ()
     is_among_words: bool = False  # its own sentence, or the one before, has an unknown word
     qualifier: str = ""  # unknown words that say when the step holds

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from proofbook.documents import lexicon
-from proofbook.documents.formulas.chains import chains_of
+from proofbook.documents.formulas.chains import Chain, chains_of
 from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, Declared
 from proofbook.documents.formulas.nodes import (
@@ -39,7 +39,7 @@ from proofbook.documents.formulas.shapes import (
 from proofbook.documents.scopes.descriptions import Description, descriptions_in
 from proofbook.documents.scopes.sentences import Mention, Sentence
 from proofbook.documents.source.events import Comment, Event, Heading
-from proofbook.documents.source.tokens import Unread, spell
+from proofbook.documents.source.tokens import Unread, outermost, spell
 from proofbook.language.latex_names import LETTERS
 
 _BARE_NORM = re.compile(r"(\\\||\\lVert|\|\|) ?\{?(\\cdot|\.)\}? ?(\\\||\\rVert|\|\|)")
@@ -52,6 +52,7 @@ _OF_NOTATION = lexicon.LASTING | {"denote", "write", "use", "fix"}
 _BASES = {
     "2": Node("num", (), "2"),
     "two": Node("num", (), "2"),
+    "binary": Node("num", (), "2"),
     "10": Node("num", (), "10"),
     "e": None,
     "natural": None,
@@ -137,7 +138,13 @@ def _heed_conventions(stretches: list[Passage]) -> None:
             elif "norm" in words and _names_the_norm(sentence):
                 stretch.has_own_norm = not _is_euclidean(sentence)
                 has_own_norm = stretch.has_own_norm if words & _OF_NOTATION else has_own_norm
-            if words & {"base", "natural"} and words & {"logarithm", "logarithms", "log", "logs"}:
+            if (
+                {"bits", "measured"} <= words
+                and words & {"entropy", "information"}
+                and not words & {"nats", "if"}
+            ):
+                base = _BASES["2"]
+            if words & {"base", "natural", "binary"} and words & {"logarithm", "logarithms", "log", "logs"}:
                 words |= {spell(mention.formula.tokens) for mention in sentence.mentions}
                 named = [_BASES[word] for word in sorted(words) if word in _BASES]
                 is_general = bool(words & {"all", "logarithms", "logs", *_OF_NOTATION})
@@ -213,14 +220,31 @@ def _survey(stretch: Passage) -> list[Node]:
     return sides
 
 
+def _stepped(chain: Chain) -> list[str]:
+    """The u of u^{n+1} = u^n + ..., which as a power would be an equation to solve."""
+    step = re.fullmatch(r"(\\?[a-zA-Z]+)\^\{([a-z])\+1\}", spell(chain.sides[0]))
+    if not step or [sign.text for sign in chain.signs] not in (["="], [":="]):
+        return []
+    name, value = re.escape(step[1]), spell(chain.sides[1])
+    has_power, has_base = (
+        re.search(rf"(?<![\\a-z]{{2}}){name}{end}", value) for end in (rf"\^\{{?{step[2]}", r"(?![\^a-z])")
+    )
+    is_a_sum = any(token.text in "+-" for _, token in outermost(chain.sides[1]))
+    return [step[1].lstrip("\\") + "^"] if has_power and is_a_sum and not has_base else []
+
+
 def _numbered(stretch: Passage) -> set[str]:
     """The letters whose superscripts count. In "let Z^n be", nobody introduces a power."""
     found = set()
     for items in (sentence.items for sentence in stretch.contents if isinstance(sentence, Sentence)):
         if "power" in items:
             continue
-        for before, named, after in zip(items, items[1:], items[2:], strict=False):
-            if (before, after) == ("let", "be") and isinstance(named, Mention) and len(named.chains) == 1:
+        mentions = [item for item in items if isinstance(item, Mention)]
+        found |= {letter for x in mentions for chain in x.chains for letter in _stepped(chain)}
+        listed = [item for item in items if item not in ("and", ",")]
+        for before, named, after in zip(listed, listed[1:], listed[2:], strict=False):
+            is_let = (before == "let" or before in mentions and listed[0] == "let") and after == "be"
+            if is_let and isinstance(named, Mention) and len(named.chains) == 1:
                 with suppress(Unread):
                     tree = read_side(named.chains[0].sides[0], Usage())
                     is_a_count = (

@@ -83,8 +83,8 @@ class Remarks:
             self.has_an_order_of_entries |= (
                 not written.isdisjoint(ORDER_SIGNS) and "positivesemidefinite" not in words
             )
-        if "equivalent" in words and outer.kind == "theorem":
-            self.unsettle([EVERYTHING], "equivalent", outer)
+        for word in [word for word in ("equivalent", "oneof") if word in words and outer.kind == "theorem"]:
+            self.unsettle([EVERYTHING], word, outer)
         if "constant" in words and not lexicon.GENERIC.isdisjoint(words):
             names = [
                 x for mention in sentence.mentions for x in subjects_of(mention) if x.text in ("c", "C", "K")
@@ -226,7 +226,10 @@ class Remarks:
 
     def says(self, x: Node, *words: str) -> bool:
         """Whether one of these is among the words about a symbol that are not understood."""
-        return any(word in words for note in self._unknown.about(key_of(x)) for word in note.content.split())
+        return self._is_said(key_of(x), *words)
+
+    def _is_said(self, key: str, *words: str) -> bool:
+        return any(word in words for note in self._unknown.about(key) for word in note.content.split())
 
     def stale(self, keys: Collection[str]) -> tuple[str, ...]:
         """Those of some keys whose kinds were all given in sections or blocks that have ended."""
@@ -314,6 +317,9 @@ class Remarks:
                 for key in keys
                 for note in islice(self._acted_on.about(key), 1)
                 if note.content
+            ),
+            thresholds=tuple(
+                key for key in keys if "some" in how[key] or self._is_said(key, "sufficiently", "enough")
             ),
             traits=tuple((key, trait) for key in keys for trait in self.traits(key)),
             is_among_words=any(self._obscurities),

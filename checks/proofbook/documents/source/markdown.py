@@ -5,6 +5,7 @@ markdown-it-py finds the blocks. It knows nothing of mathematics, so the text be
 
 from __future__ import annotations
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ _DIRECTIVE = re.compile(
 )
 _CONTAINER = re.compile(r"\s*(!!!|\?\?\?|===|:|<|\[\^)")
 _HAS_MATHS = re.compile(r"^[-+*>\d.) \t]*(\$\$|\\\[|\\begin\{|`{3,}\{?math)", re.MULTILINE)
+_ENTITY = re.compile("&[lg][te];")  # It is padded to its length, so that all places stay.
 _CODE = ("code", "python", "r", "julia", "raw", "mermaid", "ojs", "bash", "tikz", "literalinclude")
 
 
@@ -91,6 +93,9 @@ class _Blocks:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.lines = FRONT_MATTER.sub(lambda match: re.sub(".", " ", match[0]), source.text).split("\n")
+        self.lines = [
+            _ENTITY.sub(lambda match: html.unescape(match[0]).ljust(4), line) for line in self.lines
+        ]
         self.starts = [0, *[match.end() for match in re.finditer("\n", source.text)], len(source.text)]
         self.marks: list[
             tuple[int, int, list[SourceToken]]

@@ -91,7 +91,8 @@ _SYMBOLS = r"""≤ \le ⩽ \le ≦ \le ≥ \ge ⩾ \ge ≧ \ge ≠ \ne − - –
     ÷ / ∕ / ⁄ / ∞ \infty ∑ \sum ∏ \prod ∫ \int ∂ \partial ∇ \nabla √ \sqrt ≈ \approx ∼ \sim ∝ \propto ∈ \in
     → \to ⇒ \implies ⟹ \implies ⇔ \iff ⟺ \iff ≔ \coloneqq ≜ \triangleq ≡ \equiv ′ ' ’ ' … \dots ⋯ \dots ± \pm
     ∣ \mid ‖ \| ∥ \| ⟨ \langle ⟩ \rangle ⌊ \lfloor ⌋ \rfloor ⌈ \lceil ⌉ \rceil ⊤ \top ∀ \forall ℓ \ell
-    ε \varepsilon ϵ \epsilon φ \varphi ϕ \phi ϑ \vartheta ϱ \varrho ∆ \Delta ∪ \cup ∩ \cap
+    ε \varepsilon ϵ \epsilon φ \varphi ϕ \phi ϑ \vartheta ϱ \varrho ∆ \Delta
+    ∘ \circ ⊗ \otimes ⊙ \odot ⊥ \perp ∃ \exists ∪ \cup ∩ \cap
     𝔼 \mathbb{E} ℙ \mathbb{P} ℝ \mathbb{R} ℕ \mathbb{N} ℤ \mathbb{Z} ½ \frac12 ¼ \frac14 ¾ \frac34 ᵀ ^\top"""
 _UNICODE = dict(zip(_SYMBOLS.split()[::2], _SYMBOLS.split()[1::2], strict=True))
 

@@ -1,0 +1,142 @@
+"""What a sentence claims, what it only remarks, and how far each reaches."""
+
+import pytest
+
+from proofbook.documents.checking.outcomes import ACCEPTED
+
+
+def lemma(statement, proof=""):
+    return rf"\begin{{lemma}} {statement} \end{{lemma}}" + (
+        proof and rf"\begin{{proof}} {proof} \end{{proof}}"
+    )
+
+
+def test_a_short_claim_after_its_range_is_no_hypothesis(check):
+    entries = check(lemma(r"For every $t \ge 0$, $t^3 \le t$.", r"We get \[ t^3 - t \le 0. \]"))
+    assert [entry["verdict"] for entry in entries[:2]] == ["hypothesis", "refuted"]
+    assert entries[2]["verdict"] not in ACCEPTED
+
+
+def test_a_list_of_ranges_before_a_claim_is_assumed(last):
+    assert last(r"For all $s > 0$, $t > 1$, we have $s t > s$.")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize("words", ["Without loss of generality,", "W.l.o.g.", "WLOG"])
+def test_what_loses_no_generality_is_supposed(check, words):
+    entries = check(rf"Let $s, t$ be real. {words} $s \le t$. Then \[ |s - t| = t - s. \]")
+    assert [entry["verdict"] for entry in entries] == ["hypothesis", "proved"]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "with equality when $s = t$",
+        "and equality holds if $s = t$",
+        "which is minimised for $s = t$",
+        "and the bound is attained whenever $s = t$",
+    ],
+)
+def test_a_remark_on_a_claim_gives_it_no_hypothesis(last, aside):
+    false, true = (
+        last(rf"Let $s, t > 0$. Then \[ 4st {sign} (s + t)^2, \] {aside}.") for sign in (r"\ge", r"\le")
+    )
+    assert false["verdict"] not in ACCEPTED and true["verdict"] == "proved"
+
+
+def test_a_condition_after_a_claim_is_its_own(last):
+    assert last(r"Then \[ t^2 \ge t, \] which holds whenever $t \ge 1$.")["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Let $b_0 = 0$ and $b_{n+1} = (b_n + 3)/2$. Then $b_n < 3$ for all $n \ge 0$.",
+        r"Let $r_1 \ge 2$ and $r_{n+1} \ge r_n + 1$ for all $n \ge 1$. Then $r_n \ge n$ for all $n \ge 1$.",
+        r"There is a $t_0$ with this property. For all $t \ge t_0$, \[ 7 t \le t^3. \]",
+        r"Let $s, t$ be real. One of the following holds: \item $s > t$; \item $s \le t$.",
+    ],
+)
+def test_a_true_statement_is_not_refuted(check, statement):
+    assert all(entry["verdict"] != "refuted" for entry in check(lemma(statement)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Neglecting the cross term, \[ z = (1 + s)(1 + t) = 1 + s + t. \]",
+        r"To first order, \[ z = (1 + t)^3 = 1 + 3t. \]",
+        r"Let $s, t$ be real. The loop stops once \[ (s + t)^2 \le s^2 + t^2. \]",
+        r"For all $t$, \[ 3(t - 1) \stackrel{?}{=} 3t - 1. \]",
+        r"Let $u = (2, 1)$ and $v = (1, 5)$. Then \[ z = u^\top v = 7. \]",
+        r"Let $g(t) = 3t^2$ on $[0, 1]$, and zero elsewhere. Then \[ \int_0^3 g(t) \, dt = 1. \]",
+    ],
+)
+def test_what_is_not_claimed_of_all_values_is_not_refuted(last, text):
+    assert last(text)["verdict"] == "needs-context"
+
+
+def test_a_formula_on_an_interval_holds_only_there(last):
+    text = r"Let $g(t) = 3t^2$ on $[0, 1]$. Then \[ g(%s) + 1 = %s. \]"
+    assert last(text % (1, 4))["verdict"] == "proved"
+    assert last(text % (2, 13))["verdict"] not in ACCEPTED
+
+
+def test_a_proof_under_a_heading_is_of_the_statement_that_it_names(last):
+    text = lemma(r"\label{first} Let $t > 2$. Then $t^2 > t$.") + lemma("Let $t < 0$. Then $t^3 < 0$.")
+    text += r"\section{Proof of Lemma~\ref{first}} \begin{proof} We have \[ t - 1 %s 1. \] \end{proof}"
+    assert last(text % ">")["verdict"] == "proved"
+    assert last(text % "<")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(("mark", "start"), [(r"\Delta", ""), (r"\delta", r"Let $\delta q$ be small.")])
+def test_an_increment_is_one_symbol(last, mark, start):
+    step = rf"{start} \[ (q + {mark} q)^2 = q^2 + 2 q {mark} q + {mark} q^2 \]"
+    assert last(step)["verdict"] in ACCEPTED
+    assert last(rf"Let ${mark} > 0$. {step}")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    "aside", ["(For instance, take $c = 1$.)", "Suppose $c = 0$. Then $1 - c^3 = 1$. In any event:"]
+)
+def test_a_value_is_listed_where_both_sides_keep_its_name(last, aside):
+    step = last(rf"Let $c \ge 0$. {aside} \[ (1 + c)^2 = 1 + 2c + c^3 \]")
+    assert step["verdict"] != "proved"
+
+
+def test_the_step_of_an_induction_leaves_its_base_case(last):
+    text = r"First let $m = 1$. For the induction step, \[ m^2 + 2m + 1 = (m + 1)^2 m. \]"
+    assert last(lemma(r"Let $m \ge 1$. Then $m^2 \ge m$.", text))["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize("gap", [r"\hspace{2em}", r"\hspace*{1.5cm}", r"\;\;\;", "~~~~", r"\hfill"])
+def test_a_wide_gap_parts_formulas(last, gap):
+    assert last(rf"\[ |t| = t {gap} (t \ge 0) \]")["verdict"] == "proved"
+    assert last(rf"\[ 2(t + 1) = 2t + 2 {gap} (3) \]")["verdict"] == "proved"
+
+
+def test_the_time_of_a_scheme_is_no_power(last):
+    scheme = r"Let $v^{m+1} = v^m - h v^m$. Then \[ v^{m+1} - v^m = %s \]"
+    assert last(scheme % "-h v^m")["verdict"] in ACCEPTED
+    assert last(scheme % "(v - 1) v^m")["verdict"] not in ACCEPTED
+
+
+def test_two_vectors_side_by_side_make_their_inner_product(last):
+    text = r"Let $p, q \in \mathbb{R}^n$. Then \[ (p \cdot q)^2 %s \|p\|^2 \|q\|^2 \]"
+    assert "their inner product" in last(text % r"\le")["conditions"][0]
+    assert last(text % "=")["verdict"] not in ACCEPTED
+
+
+def test_a_second_claim_on_a_row_is_no_range(last):
+    assert last(r"Let $t > 0$. We have \[ 1 + t \le e^t, \qquad t^3 \le t. \]")["verdict"] == "refuted"
+
+
+def test_a_sign_that_is_an_html_entity_is_read(check):
+    (entry,) = check("<p>$$ 1 &lt; 2 $$</p>", "notes.md")
+    assert (entry["verdict"], entry["source"]) == ("proved", "1 < 2")
+
+
+def test_bits_make_the_base_of_logarithms_two(last):
+    assert last(r"Entropy is measured in bits. Then \[ z = \log 8 = 3 \]")["verdict"] in ACCEPTED
+    assert (
+        last(r"Entropy is measured in bits. For $t > 0$, \[ \log t \le t - 1 \]")["verdict"] not in ACCEPTED
+    )
