@@ -140,3 +140,93 @@ def test_bits_make_the_base_of_logarithms_two(last):
     assert (
         last(r"Entropy is measured in bits. For $t > 0$, \[ \log t \le t - 1 \]")["verdict"] not in ACCEPTED
     )
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        r"Let us expand \[ CLAIM. \]",
+        r"Let's bound the product: \[ CLAIM. \]",
+        "Together with $CLAIM$, this ends the proof.",
+        "Combining the above with $CLAIM$ ends the proof.",
+        "For the last term, $CLAIM$.",
+        "For instance, $CLAIM$.",
+        r"We get $0 \le s^2$, where $CLAIM$ by convexity.",
+        "Then $s$ is such that $CLAIM$.",
+    ],
+)
+def test_narrative_words_suppose_nothing(check, sentence):
+    entries = check("Let $s, t$ be real. " + sentence.replace("CLAIM", r"5st \le s^2 + t^2"))
+    assert entries[-1]["verdict"] in ("refuted", "needs-context")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Let $t > 0$. There is a $K$ such that $t \le K$ and $K \le 2$.",
+        r"Let $t > 0$. Then $t^2 \le 9t$ only if $t \le 2$.",
+    ],
+)
+def test_a_conclusion_is_no_premise_of_its_proof(last, statement):
+    assert last(lemma(statement, r"We have $t + 1 \le 3$."))["verdict"] not in ACCEPTED
+
+
+def test_what_is_supposed_to_exist_is_a_hypothesis(last):
+    statement = r"Suppose that there exists $K > 1$ such that \[ t \ge K. \] Then $t^2 > t$."
+    assert last(lemma(statement))["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\begin{enumerate} \item Suppose $t \le 1$. Then $t^2 \le t$. \item Also CLAIM. \end{enumerate}",
+        r"\begin{itemize} \item Suppose $t \le 1$. Then $t^2 \le t$. \end{itemize} Also CLAIM.",
+        r"Suppose $t \le 1$. Then $t^2 \le t$. If not, CLAIM.",
+        r"Suppose $t \le 1$. Then $t^2 \le t$. Without this assumption, CLAIM.",
+        r"As a warm-up, assume $t \le 1$. Then $t^2 \le t$. Next we have CLAIM.",
+        r"Suppose $t > 1$. Then $t^2 > t$. Suppose $t \le 1$. Then $t^2 \le t$. Thus CLAIM.",
+        r"Case 1: $t > 1$. Then $t^2 > t$. Case 2: $t \le 1$. Then $t^2 \le t$. In sum, CLAIM.",
+        r"Suppose that $t \le 1$ fails. Then CLAIM.",
+        r"Suppose that one of the conditions $t \le 1$, $t \le 5$ holds. Then CLAIM.",
+        r"Then $t^2 \le t$ if $t \le 1$, and CLAIM otherwise.",
+    ],
+)
+def test_a_supposition_does_not_outlive_its_case(last, text):
+    assert last(lemma("Let $t > 0$. " + text.replace("CLAIM", r"$t^3 \le t$")))["verdict"] != "proved"
+
+
+def test_each_case_has_its_own_supposition(check):
+    text = r"Let $s, t$ be real. Case 1: $s < t$. Then $|s - t| = t - s$. "
+    text += r"Case 2 ($s \ge t$). Then $|s - t| = s - t$."
+    assert [entry["verdict"] for entry in check(text)] == ["hypothesis", "proved"] * 2
+
+
+def test_the_condition_of_a_later_clause_is_its_own(check):
+    first, _, second = check(lemma(r"Let $t > 0$. Then $t^2 \le t$, and if $t \le 1$, then $t^3 \le t$."))[1:]
+    assert (first["verdict"], second["verdict"]) == ("refuted", "proved")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We impose the restriction \[ CLAIM. \]",
+        r"Stability amounts to \[ CLAIM. \]",
+        r"The stopping rule is \[ CLAIM. \]",
+        r"We tune $h$ to get \[ CLAIM. \]",
+        r"We make the following assumption. \[ CLAIM. \]",
+        r"Do we have $CLAIM$?",
+        r"Up to constants, \[ CLAIM. \]",
+        r"Then \[ CLAIM. \] This holds for $h \le 1$.",
+        r"Then $CLAIM$ in the regime $h \le 1$.",
+        r"If $h > 1$ there is nothing to prove. Hence \[ CLAIM. \]",
+        r"\begin{proof} We argue by contradiction. Negating the claim gives \[ CLAIM. \] \end{proof}",
+    ],
+)
+def test_a_bound_that_is_not_asserted_is_not_refuted(check, last, text):
+    claim = r"(1 - 2h)^2 \le 1"
+    assert all(x["verdict"] != "refuted" for x in check("Let $h > 0$. " + text.replace("CLAIM", claim)))
+    assert last(rf"Let $h > 0$. Then \[ {claim}. \]")["verdict"] == "refuted"
+
+
+def test_a_witness_is_not_any_integer_where_the_text_wants_an_even_one(last):
+    assert last(lemma(r"Let $m$ be an even positive integer. Then $m^3 \ge 4m$."))["verdict"] != "refuted"

@@ -120,6 +120,8 @@ class Entries:
         if fact.origin == DEFINITION and fact.is_far:
             # It may have been one example, and this step a claim about every such thing.
             return f"the definition on {place} still holds"
+        if premise.is_of_a_case and self._standing(premise) == "proved":
+            return f"what {place} says still holds"
         return (
             ""
             if fact.is_firm or self._standing(premise) == "proved"

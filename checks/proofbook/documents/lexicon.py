@@ -39,6 +39,7 @@ SEEKING |= _words("terminates stops intersect")
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
     _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
+    | _words("absurd impossible goal aim")
     | _words("roughly rounded rounding incorrectly wrongly mistakenly erroneously disprove fallacy")
     | SEEKING
     | VAGUE
@@ -59,6 +60,9 @@ NAMED_RESULTS = _words(
 ELSEWISE = _words("otherwise else")
 TURNING = ELSEWISE | _words("ingeneral dropassumption nextcase conversely")
 ABSURD = _words("contradiction contradict absurd impossible")
+NEGATING = _words("counterexample negating negation")  # They open a proof by contradiction.
+FAILING = _words("fail false violated")
+TRIVIAL = _words("trivial trivially obvious")  # A case that is dismissed so is excluded from then on.
 GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
 UNSURE = _words("withprobability inexpectation")
@@ -122,7 +126,7 @@ CONNECTING = _words(
     and or but we it one us also now next first second third last finally similarly again further
     furthermore moreover indeed clearly thereby here above below which both either other same way side
     direction hand left right can may will would could do does has had been satisfy most least
-    of into out together
+    of into out together between
     particular general fact addition word turn result proof lemma theorem corollary proposition equation
     eq equality inequality identity formula expression expansion bound definition hypothesis assumption claim
     statement step line example remark section hold valid expand simplify rearrange substitute combine
@@ -134,7 +138,7 @@ CONNECTING = _words(
 
 _KNOWN = frozenset().union(
     *(SUPPOSING, CONCLUDING, EVERY, SOME, EXCEPTING, LASTING, WITHHOLDING, QUALIFYING, NAMED_RESULTS),
-    *(KINDS, SIGNS, LINKING, ARTICLES, HARMLESS, CONNECTING, TURNING - ELSEWISE),
+    *(KINDS, SIGNS, LINKING, ARTICLES, HARMLESS, CONNECTING, TURNING - ELSEWISE, {"briefly"}),
 )
 # Spellings of one word, and what stands for each.
 _COMPOUNDS = (
@@ -142,9 +146,31 @@ _COMPOUNDS = (
     (r"\bpositive[- ](semi)?-?definite", r"positive\1definite"),
     (r"\bnon[- ](?=negative|positive|zero|decreasing|increasing|singular)", "non"),
     (rf"\b(non|quasi|log|skew|anti|pseudo|semi|sub|super)[- ](?={'|'.join([*KINDS, *SIGNS])})", r"\1"),
-    (r"\bin (the )?general( case)?\b(?! form| setting)", "ingeneral"),
-    (r"\b(drop|remov|relax)\w* (th\w+|our) (assumption|restriction|condition)s?", "dropassumption"),
-    (r"\bin (both|either|all) cases?\b|\bcase ([2-9]|ii+|iv|\(?[b-d]\)|\(ii+\))(?!\w)", "nextcase"),
+    (r"\b(case (\d|i+|iv|\(?[a-d]\)|\(i+\))|(first|second|third) case) ?[:.(] *$", r"\1 suppose "),
+    (r"\bin (the )?general( case)?\b(?! form| setting)|\bthe general case\b", "ingeneral"),
+    (r"\b(drop|remov|relax|without)\w* (th\w+|our) (assumption|restriction|condition)s?", "dropassumption"),
+    (
+        r"\bif not,|\bif (this|that|it) (fails|is not the case|does not hold)|\b(in )?the other case\b",
+        "otherwise",
+    ),
+    (r"\blet( us|['’]s)\b", "we"),
+    (r"\b(when )?(combin|compar|coupl)\w+ (\w+ ){0,3}with\b|\b(together|along|begin|start) with\b", "use"),
+    (r"\b(leaves us|left|end up) with\b", "get"),
+    (r"\bin which case\b", "then"),
+    (
+        r"\b(in|on|under) (the )?(\w+[- ]){0,2}(range|regime|condition|constraint|restriction)( that)?\s*$",
+        "provided",
+    ),
+    (r"\bfor (now|the moment|example|instance)\b|\b(warm[- ]up|temporarily)\b", "briefly"),
+    (r"\bspecial case\b", "briefly case"),
+    (r"\bnothing to (prove|show)\b", "trivial"),
+    (r"\b(find|determine) all\b", "solve all"),
+    (r"\bup to (\w+ )?(constants?|factors?|terms)\b|\b(ignoring|hiding|ideally)\b", "approximately"),
+    (
+        r"\bin (both|either|all) cases?\b|\bcombining (the|both|these|all) (\w+ )?cases\b"
+        r"|\bcase ([2-9]|ii+|iv|\(?[b-d]\)|\(ii+\))(?!\w)",
+        "nextcase",
+    ),
     (r"\b(for )?the (converse|other direction|reverse direction)\b", "conversely"),
     (
         r"\b(suppose|assume) (not|otherwise|the contrary|(that )?the \w+ (is false|fails))\b",
@@ -165,7 +191,7 @@ _COMPOUNDS = (
     ),
     (r"\bmistake (is|would be) to\b|\b(a mistake|an error|tempting) to\b", "wrongly to"),
     (r"\b(might|may) (naively )?(expect|think|guess|hope)\b", "wrongly"),
-    (r"\bone of the following\b", "oneof"),
+    (r"\bone of the (following|conditions|inequalities)\b", "oneof"),
     (
         r"\b(first|second|higher|leading|lowest)[- ]order (taylor )?(terms?|expansions?|approximations?)\b",
         "approximately",
@@ -176,7 +202,8 @@ _COMPOUNDS = (
     (r"\bwith (high |overwhelming )?probability\b(?! (one|1)\b(?!/))|\bw\.(h\.)?p\.", "with withprobability"),
     (r"\b(in expectation|on average)\b", "in inexpectation"),
     (r"\bfor (at least one|infinitely many)\b", "for some"),
-    (r"\bif and only if\b", "iff"),
+    (r"\binstead of (assum|suppos|requir)ing\b", "suppose not that"),
+    (r"\b(if,? and )?only (if|when),?|\b(exactly|precisely) when\b", "iff"),
     (r"\bw\.r\.t\b\.?", "wrt"),
     (r"\bs\.t\.", "such that"),
     (r"\b(i)\.(e)\.|\b(e)\.(g)\.", r"\1\2\3\4"),

@@ -265,7 +265,7 @@ def _role(piece: _Piece, beside: Chain | None, is_last: bool, is_claimed: bool) 
         is_set_apart = any(token.text == "," for token in piece.after) and piece.indented
         is_next = is_set_apart and piece.has_sign and not piece.is_bound and not beside.signs
         return beside.role if (is_claimed and not is_next) or is_range else "claim"
-    is_range = piece.is_bound and bool(beside.signs) and "or" not in said
+    is_range = piece.is_bound and bool(beside.signs) and said.isdisjoint(("or", "and"))
     return (
         "condition"
         if is_range

@@ -43,9 +43,11 @@ def _are_real(case: Case, keys: list[str]) -> str:
     spares=r"For all $n > 0$, \[ n^2 + 10n \le 2n^2 \]",
 )
 def not_asserted(case: Case) -> Caveat | None:
-    """What is denied, wanted, solved, implied, or said of some or of large values is not claimed of all."""
+    """What is denied, wanted, solved, named as a condition, or said of some values is not claimed of all."""
     if case.wording.withheld and not _is_on_the_way(case):
         return Caveat(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
+    if case.wording.governor and case.relation.op != "eq" and case.names and not case.is_declared:
+        return Caveat(f'it follows "{case.wording.governor}", so it may be a condition')
     if case.relation.op == "ne" and case.names and not case.is_declared:
         return Caveat("it says only that the two sides differ in general")
     for op, *sides in (fact.relation for fact in case.problem.facts) if case.relation.op != "eq" else ():
@@ -91,6 +93,8 @@ def words_on_the_step(case: Case) -> Caveat | None:
     if case.wording.reason == "ref":
         is_applied = any(fact.is_cited for fact in case.used)
         return None if is_applied else Caveat("it cites something that could not be applied")
+    if case.wording.governor and case.names and not (case.wording.reason or case.is_declared):
+        return Caveat(f'it follows "{case.wording.governor}", so it may be a condition')
     return Caveat(f'its reason, "{case.wording.reason}", is not understood') if case.wording.reason else None
 
 

@@ -100,6 +100,10 @@ class CaseKeeper:
         self.ledger, self.remarks, self._open = ledger, remarks, list[Supposition]()
         self._absurd: Frame | None = None  # from "suppose not" to the contradiction
         self.start = 0  # the first serial of the sentence in hand
+        self._item_start = self._last_claim = 0  # the serials of the latest of each
+        self._brief: Supposition | None = None
+        self._has_dismissed = False  # the last sentence has, and so excluded, a trivial case
+        self._since_brief = 0  # in sentences
 
     def _latest(self, frame: Frame) -> Supposition | None:
         return next((old for old in reversed(self._open) if old.frame is frame and old.is_a_case), None)
@@ -120,6 +124,19 @@ class CaseKeeper:
         if old := self._latest(frame):
             self._leave(old, old.relations, max(self.start, old.start + 1))
         return old
+
+    def begin(self, sentence: Sentence, frame: Frame) -> None:
+        """What an item of a list supposes for a claim of its own ends with that item."""
+        if sentence.starts_item:
+            own = [old for old in self._open if old.frame is frame and old.is_a_case and self._item_start]
+            for old in [old for old in own if self._item_start <= old.start <= self._last_claim]:
+                self._leave(old, old.relations, self.start)
+            self._item_start = self.start
+        # No word need mark the end of the last case, or of an aside. Each is sure only for the next sentence.
+        self._since_brief += 1
+        if self._brief and self._since_brief > 1 and sentence.items[0] not in ("so", "hence"):
+            self.ledger.lapse(range(self._brief.start, self.start))
+            self._brief = None
 
     def turn(
         self, sentence: Sentence, links: list[Link], descriptions: list[Description], own: Frame
@@ -142,17 +159,34 @@ class CaseKeeper:
                     self.remarks.unsettle({key for r in ended for key in keys_of(r)}, "if", frame)
         opening = takewhile(lambda item: isinstance(item, str), sentence.items)
         is_converse = any(_is_a_converse(mention) for mention in sentence.mentions[:1])
-        is_turning = not has_turned and (is_converse or not lexicon.TURNING.isdisjoint(opening))
-        if is_turning and (left := self.leave_latest(frame)) and words & lexicon.ELSEWISE:
+        is_excluded = self._has_dismissed and bool(words & lexicon.ELSEWISE)
+        self._has_dismissed = any(link.mention.cue in lexicon.EXCEPTING for link in links)
+        is_else = sentence.items[-1] in lexicon.ELSEWISE and lexicon.IF.isdisjoint(words)
+        is_turning = not (has_turned or is_excluded) and (
+            is_converse or is_else or not lexicon.TURNING.isdisjoint(opening)
+        )
+        left = self.leave_latest(frame) if is_turning else None
+        if left and words & lexicon.ELSEWISE:
             self._deny(left, HYPOTHESIS, own)
         self._open += [new] if new else []
-        if "absurdly" in words:
+        if new and not new.is_local and (has_turned or is_turning or "briefly" in words):
+            self._brief, self._since_brief = (
+                self._brief or new,
+                int(any(x.role == CLAIM and x.is_step for x in links)),
+            )
+        is_announced = "contradiction" in words and bool(words & {"argue", "proceed"}) and not new
+        is_opposed = "otherwise" in sentence.items[:1] and is_turning and not left
+        if "absurdly" in words or (
+            frame.kind == "proof" and (is_announced or is_opposed or words & lexicon.NEGATING)
+        ):
             self._absurd = Frame("proof", frame.part, parent=frame)
             self.remarks.unsettle([EVERYTHING], "contradiction", self._absurd)
 
-    def finish(self, sentence: Sentence, frame: Frame) -> None:
+    def finish(self, sentence: Sentence, links: list[Link], frame: Frame) -> None:
         """A contradiction ends what was supposed, unless the sentence only announces one."""
         words = set(sentence.words)
+        if any(link.role == CLAIM and link.is_step for link in links):
+            self._last_claim = self.ledger.serial + 1
         if words & lexicon.ABSURD and not words & {"suppose", "assume", "proof", "prove", "argue", "proceed"}:
             if self._absurd and self._absurd.is_open:
                 self._absurd.is_open = False

@@ -19,7 +19,7 @@ from proofbook.documents.scopes.traits import Trait, traits_in
 from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
-_PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "that", "which")
+_PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "between", "that", "which")
 
 
 class Description(NamedTuple):

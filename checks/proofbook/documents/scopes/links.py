@@ -282,7 +282,9 @@ class Roles:
             and mention.cue not in lexicon.CONCLUDING - {"have"}
         ):
             return HYPOTHESIS if self.block == "assumption" or name or mention.mood != CLAIMS else CLAIM
-        if mention.mood != CLAIMS and not (mention.cue == "exist" and is_conclusion and not link.is_range):
+        # What follows "such that" is what the theorem finds, and no premise of its proof.
+        is_found = mention.cue == "exist" and is_conclusion and (mention.is_strong or not link.is_range)
+        if mention.mood != CLAIMS and not is_found:
             if follows_a_name or chain.solving or link.is_resumed:
                 return HYPOTHESIS if link.sign.text != "=" and not mention.formula.displayed else CLAIM
             if mention.is_strong or link.is_range or mention.cue == "exist":

@@ -30,6 +30,7 @@ from proofbook.documents.formulas.shapes import Arrays, stem, with_dot_products
 from proofbook.documents.scopes import distributions, meanings
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
 from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice
+from proofbook.documents.scopes.clauses import with_moods
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.generality import Generality
@@ -75,6 +76,11 @@ _STILL_STATED = (
     "bounded",
     "changed",
     "contradiction",
+    "even",
+    "odd",
+    "prime",
+    "than",
+    "goal",
 )
 _COMPOSED = {("le", "lt"): "lt", ("lt", "le"): "lt", ("ge", "gt"): "gt", ("gt", "ge"): "gt"}
 
@@ -92,7 +98,7 @@ class Document:
 def read_document(name: str, events: Iterable[Event]) -> Document:
     """Raises `DocumentError` for a declaration that cannot be read."""
     reader = _Reader(name)
-    for stretch in surveyed(list(sentences_in(with_increments(list(joined(events)))))):
+    for stretch in surveyed(list(with_moods(sentences_in(with_increments(list(joined(events))))))):
         reader.read(stretch)
     reader.document.parts = [part for part in reader.outline.parts if part.steps or part.block]
     return reader.document
@@ -166,6 +172,7 @@ class _Reader:
         cited = [item.label for item in sentence.items if isinstance(item, Reference)]
         self.outline.note_sentence()
         self.cases.start = self.ledger.serial + 1
+        self.cases.begin(sentence, self.outline.frame)
         self.sentences_since += 1
         if self.sentences_since > _RESUMED_WITHIN:
             self.last_side = []
@@ -245,7 +252,7 @@ class _Reader:
                 self.remarks.stray(link, outer)  # A witness meets it only at the vectors of its own step.
         self.change(changes, outer)
         self.reassign([key for link in links for key in link.assigned], outer)
-        self.cases.finish(sentence, outer)
+        self.cases.finish(sentence, links, outer)
         own.is_open = False
 
     def is_chosen(self, change: ValueChange) -> bool:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain, chains_of
 from proofbook.documents.formulas.symbols import is_letter, symbols_in
-from proofbook.documents.formulas.tidy import STEP_SIGNS
 from proofbook.documents.source.events import Comment, Event, Maths, Reference, Words
 from proofbook.documents.source.tokens import SourceToken, outermost, spell
 
@@ -50,7 +49,7 @@ class Sentence:
     """Stems, marks of punctuation, formulas and references."""
 
     items: list[Item] = field(default_factory=list)
-    ends_paragraph: bool = False
+    starts_item: bool = False  # of a list, or it is the first after one
 
     @property
     def mentions(self) -> list[Mention]:
@@ -65,20 +64,20 @@ class Sentence:
 
 def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
     """Each sentence, and each event that lies between two. A display does not end its sentence."""
-    current, comments, is_broken = Sentence(), list[Comment](), False
+    current, comments, is_broken, is_listed = Sentence(), list[Comment](), False, False
 
     def finished() -> Iterator[Sentence]:
         nonlocal current
         if current.items:
-            _set_moods(current)
-            _find_the_claim(current)
-            _find_asides(current)
             yield current
-        current = Sentence()
+        current = Sentence(starts_item=is_listed)
 
     for event in events:
         last = current.items[-1] if current.items else None
         after_display = isinstance(last, Mention) and last.formula.displayed
+        if event == Words(";") and not current.items:
+            current.starts_item = True
+        is_listed = last == ";" or (current.starts_item and not current.items)
         if isinstance(event, Words) and not event.text:
             is_broken = True
         elif isinstance(event, Words):
@@ -86,7 +85,9 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             if starts_anew and (after_display or last == ";" or (is_broken and last != ":")):
                 yield from finished()
             for word in lexicon.stems_in(event.text):
+                is_listed = False
                 if word in ".?!":
+                    current.items += ["whether"] if word == "?" and current.mentions else []
                     yield from finished()
                 elif current.items or word not in _CLAUSE_ENDS:
                     current.items.append(word)
@@ -98,7 +99,7 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             current.items.append(
                 Mention(event, chains_of(_as_definition(_as_update(event.tokens))), comments)
             )
-            comments, is_broken = [], False
+            comments, is_broken, is_listed = [], False, False
             if _last_mark(event) == ".":
                 yield from finished()
         elif isinstance(event, Reference) and not event.is_set:
@@ -180,7 +181,7 @@ class _Clause:
             word == "set" and isinstance(before, str) and not lexicon.is_known(before)
         )
         if word in lexicon.EVERY or word in lexicon.SOME:
-            if word == "exist" or (word == "there" and self.mood == CLAIMS):
+            if (word == "exist" and self.cue not in _STRONG[:6]) or (word == "there" and self.mood == CLAIMS):
                 self.start(CONDITIONS, "exist")
             self.quantifier = "every" if word in lexicon.EVERY else "some"
         elif (word in lexicon.SUPPOSING and not is_noun) or word in lexicon.LASTING or word == "where":
@@ -218,6 +219,8 @@ class _Clause:
     def _pause(self, mark: str, before: Item | None, after: Item | None) -> None:
         self.is_denied = False
         is_list = isinstance(after, Mention) and not after.formula.displayed
+        if self.mood == CONDITIONS and not (self.has_formula or self.is_strong or self.cue == "case"):
+            is_list = False  # as in "for the first term, ..."
         if isinstance(after, Mention) and self.mood == CONDITIONS and self.has_formula:
             is_list = is_list and all(
                 len(chain.sides[0]) <= 5 or len(chain.signs) == 2 for chain in after.chains
@@ -259,7 +262,8 @@ def _only_picks_out(items: list[Item], place: int) -> bool:
     )
 
 
-def _set_moods(sentence: Sentence) -> None:
+def set_moods(sentence: Sentence) -> None:
+    """From left to right."""
     clause, items = _Clause(), sentence.items
     outer = (CLAIMS, "", False)
     displays = [
@@ -331,46 +335,3 @@ def _set_moods(sentence: Sentence) -> None:
             item.leads_on = place < last_display
             clause.has_claim |= item.mood == CLAIMS and has_signs
             item.is_first, clause.has_formula = not clause.has_formula, True
-
-
-def _find_the_claim(sentence: Sentence) -> None:
-    """In "For all x > 0, x < 2x.", what looks like one more condition is all that the sentence says."""
-    items, mentions = sentence.items, sentence.mentions
-    if items[0] not in ("for", *lexicon.IF) or any(mention.mood == CLAIMS for mention in mentions):
-        return
-    # After a comma, any other word starts the main clause.
-    if any(
-        mark in _CLAUSE_ENDS and after not in _GOES_ON and not isinstance(after, Mention)
-        for mark, after in pairwise([*items, ""])
-    ):
-        return
-    last = [x for mark, x in pairwise(items) if mark == "," and isinstance(x, Mention)][-1:]
-    for mention in [x for x in last if x is not mentions[0] and _compares(x)]:
-        for claim in takewhile(lambda x: x == "and" or isinstance(x, Mention), items[items.index(mention) :]):
-            if isinstance(claim, Mention):
-                claim.mood, claim.cue, claim.quantifier, claim.is_strong = CLAIMS, "then", "", False
-
-
-def _compares(mention: Mention) -> bool:
-    signs = [sign.text for chain in mention.chains for sign in chain.signs]
-    is_a_list = any(token.text == r"\dots" for token in mention.formula.tokens)
-    return bool(signs) and not is_a_list and all(sign in STEP_SIGNS for sign in signs)
-
-
-def _find_asides(sentence: Sentence) -> None:
-    """A condition after a claim is the claim's own, unless other words have begun a clause for it."""
-    words: list[Item] | None = None
-    for item in sentence.items:
-        if not isinstance(item, Mention):
-            words = None if words is None else [*words, item]
-        elif item.mood == CLAIMS and any(chain.signs for chain in item.chains):
-            words = []
-        elif words and item.mood == CONDITIONS and not item.formula.displayed and not item.quantifier:
-            cue = max((place for place, word in enumerate(words) if word == item.cue), default=0)
-            is_of_equality = any(
-                pair in (("with", "equality"), ("and", "equality")) for pair in pairwise(words)
-            )
-            is_new_clause = ("which" in words[:cue] or "and" in words[:cue]) and any(
-                isinstance(word, str) and not lexicon.is_known(word) for word in words[:cue]
-            )
-            item.is_aside = is_of_equality or (is_new_clause and item.cue in (*lexicon.IF, "for"))

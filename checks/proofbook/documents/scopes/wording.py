@@ -22,6 +22,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.quadratic import ORDER_SIGNS
 from proofbook.documents.formulas.symbols import symbols_in
+from proofbook.documents.scopes.clauses import governing_word
 from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
 from proofbook.documents.scopes.ledger import Frame, Ledger, Note, Shelf, keys_of
 from proofbook.documents.scopes.links import Link
@@ -33,6 +34,7 @@ from proofbook.documents.source.events import Reference
 _MAX_WORDS = 5
 SORTS = ("vector", "matrix", "real", "integer", "function")
 EVERYTHING = ""  # a key for all symbols
+_SPECIAL = frozenset(("even", "odd", "prime", "than"))  # A witness would be any integer.
 _OPPOSED = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
 
 
@@ -58,6 +60,7 @@ class Remarks:
         self._before, self._latest = list[str](), list[str]()  # the loose words of the last two sentences
         self._obscurities = False, False  # whether each of those has an unknown word
         self._questions = False, False  # and whether it asks if something is true
+        self._ends = "", ""  # and the noun of a last "the following ..."
         self._obscure: Frame | None = None  # the last block or section with an unknown word
         self._independent: Frame | None = None  # the last that speaks of independence
         self.has_background = False
@@ -74,6 +77,7 @@ class Remarks:
         self._before, self._latest = self._latest, _loose_words(sentence)
         self._obscurities = self._obscurities[1], bool(unknown)
         self._questions = self._questions[1], "trueorfalse" in words
+        self._ends = self._ends[1], words[-1] if words[-2:-1] == ["following"] else ""
         self._obscure = outer if unknown else self._obscure
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = outer.parent if outer.kind == "assumption" else outer
@@ -127,6 +131,8 @@ class Remarks:
             self._unknown.add(keys, self.ledger.note(said.unknown or said.kinds[0], frame))
         if not {"most", "least", "bounded"}.isdisjoint(said.unknown.split()):
             self.unsettle(keys, "bounded", frame)
+        if "integer" in said.kinds and (special := _SPECIAL.intersection(said.unknown.split())):
+            self.unsettle(keys, min(special), frame)
         if said.is_assumed and (said.kinds or said.sign):
             self._introduced.add(keys, self.ledger.note("described", frame))
         if said.mention.mood == SUPPOSES and said.mention.is_first and not said.mention.quantifier:
@@ -173,8 +179,8 @@ class Remarks:
         tokens = link.sides[0] if link.sign.text in (r"\in", r"\sim") else [*link.sides[0], *link.sides[1]]
         tokens = [*tokens, *[token for item in link.chain.subjects for token in item]]
         keys = {key for x in symbols_in(tokens) for key in (x.text, f"{x.text}_")}
-        if link.sign.text == r"\sim":
-            self._give(keys, [Trait.RANDOM], frame)
+        if link.sign.text == r"\sim" and (drawn := link.trees[0]) and drawn.op == "sym":
+            self._give([key_of(drawn)], [Trait.RANDOM], frame)
         for space in symbols_in(link.sides[1])[:1] if link.sign.text == r"\in" else ():
             self._give(
                 keys, [t for t in self.traits(space.text) if t in (Trait.COMPLEX, Trait.NONCOMMUTING)], frame
@@ -281,6 +287,9 @@ class Remarks:
         why += self._before if words[:1] in (["hence"], ["thus"], ["therefore"], ["so"]) else []
         if link.mention.cue == "where" and link.mention.formula.displayed and len(link.chain.signs) == 1:
             why += [word for word in words if not lexicon.is_known(word)]  # It may hold at that place alone.
+        is_lone = len(link.chain.signs) == 1 and not link.is_resumed and link.chain is link.mention.chains[0]
+        governor = governing_word([self._ends[0], *sentence.items], link.mention) if is_lone else ""
+        governor = governor or (after.words[0] if is_lone and after and _restricts(after) else "")
         why += self._conventions[-_MAX_WORDS:]
         when += [said for block, said in self._conditions if block.is_open]
         if any(isinstance(item, Reference) for item in sentence.items):
@@ -323,6 +332,7 @@ class Remarks:
             ),
             traits=tuple((key, trait) for key in keys for trait in self.traits(key)),
             is_among_words=any(self._obscurities),
+            governor=governor,
             qualifier=_some(when),
             reason=_some(why),
             withheld=withheld,
@@ -349,6 +359,12 @@ class Remarks:
 
 def _block_of(frame: Frame) -> Frame:
     return frame.parent if frame.kind == "sentence" and frame.parent else frame
+
+
+def _restricts(after: Sentence) -> bool:
+    """As "This holds for x < 1" does."""
+    signs = {sign.text for mention in after.mentions for chain in mention.chains for sign in chain.signs}
+    return after.words[:2] in (["this", "hold"], ["here", "the"]) and bool(signs - {"=", ":="})
 
 
 def _is_retracted(after: Sentence | None) -> bool:
@@ -393,9 +409,9 @@ def _glossed(sentence: Sentence) -> list[str]:
         words[:4]
     )
     start = next((place for place, word in enumerate(words) if word in lexicon.GROUNDS), None)
+    is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     if not looks_back or start is None:
         return []
-    is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     ground = [word for word in words[start:] if not lexicon.is_known(word) or word in lexicon.INDEPENDENCE]
     return [*ground, words[start]] if is_relation else ground
 

@@ -44,6 +44,7 @@ _BRANCHES = re.compile(r"\\[eul]?(Els|Else)?If|\\(ELS)?IF|\\(While|WHILE|Until|U
 # Commands whose argument is not part of the running text.
 _SILENT = re.compile(r"\\(\w*cite\w*|[hv]space|includegraphics|(text)?color|index|lean|bibliography\w*)")
 _TOMBSTONES = re.compile(r"[∎□■◻]|\\qed|\\(black)?square|\\Box|\bQ\.?E\.?D\b")
+_OF_LISTS = (r"\item", r"\end{enumerate}", r"\end{itemize}", r"\end{description}")
 _OF_MATHS = (r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\leqslant", r"\geqslant")
 _ANNOUNCED = re.compile(
     rf"[\s*_>#-]*(?P<name>{'|'.join(BLOCKS)})(?:\s+of\s+(?P<of>\w+\s*[\d.]*\w?)|\s+(?P<number>[A-Z]?\.?\d+(?:\.\d+)*))?"
@@ -173,8 +174,8 @@ class _Scanner:
             self.heading(token)
         elif text in (BLOCK, END_BLOCK) or text in self.blocks:
             self.block(token)
-        elif text in (PARAGRAPH, r"\item", r"\begin{document}"):
-            self.add(Words(";" if text == r"\item" else ""))
+        elif text in (PARAGRAPH, r"\begin{document}", *_OF_LISTS):
+            self.add(Words(";" if text in _OF_LISTS else ""))
             self.declare_packaged()
         elif text == r"\label" or _REFERENCES.fullmatch(text):
             stream.accept("*")
