@@ -120,7 +120,35 @@ def ranges(claim: Claim) -> tuple[Term, ...]:
     statement = unfold(claim.statement)
     ends = [x.args[2] for x in subterms(statement) if x.op == "sum" and x.args[2].sort == s.INT]
     ends = [end for end in ends if end.free and not any(x.name.startswith("N_") for x in end.free)]
-    return _distinct(_everywhere(statement, local))
+    return _distinct([*_everywhere(statement, local), *_among_the_summed(statement, claim)])
+
+
+def _summed(term: Term, limits: dict[Term, tuple[Term, ...]]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each sequence that a sum runs through, and each index that a sum picks out, with that sum's limits."""
+    if term.op in ("at", "eq") and (index := term.args[term.op == "at"]) in limits:
+        yield term.args[term.op == "eq"], limits[index]
+    for arg in term.args:
+        x, body = open_lam(arg, term, *limits) if arg.op == "lam" else (None, arg)
+        yield from _summed(
+            body, limits | {x: term.args[1:]} if x is not None and term.op == "sum" else limits
+        )
+
+
+def _among_the_summed(statement: Term, claim: Claim) -> Iterator[Term]:
+    """An x_j beside a sum over the x_i is one of its terms, if nothing else says what j is."""
+    free = [j for j in variables(statement) if j.sort == s.INT and j.name in tuple("ijkl")]
+    summed = set(_summed(statement, {})) if free else set()
+    for j in [j for j in free if j not in _bounded(claim)]:
+        own = {j, *[x.args[0] for x in subterms(statement) if x.op == "at" and x.args[1] == j]}
+        found = {limits for sequence, limits in summed if sequence in own}
+        for low, high in found if len(found) == 1 else ():
+            ends = low.free | high.free
+            if (
+                high.sort == s.INT
+                and ends <= statement.free - {j}
+                and not any(x.name.startswith("N_") for x in ends)
+            ):
+                yield from (j >= low, j <= high)
 
 
 def _is_cut_short(series: Term) -> bool:

@@ -17,6 +17,7 @@ from proofbook.documents.formulas.names import Draw, Enclosure, Names, is_counte
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
+    ZERO,
     Node,
     bound_in,
     indices,
@@ -313,21 +314,48 @@ class Binders(ABC):
         return point._replace(term=substitute(slope, {x: point.term}))
 
     def _differentiated(
-        self, variable: Node, operand: Node, point: Term, scope: Enclosure
+        self, variable: Node, operand: Node, point: Term, scope: Enclosure, term: Node | None = None
     ) -> tuple[Term, Value]:
         """A variable like the point, and the operand in it. Its other symbols are held fixed."""
         x, body = self._opened(node("derivative", variable, operand), scope, s.widen(point.sort))
         for other in symbols(operand) if body.is_number and x in body.term.free else ():
             is_free = other != variable and other not in scope.bound and other not in bound_in(operand)
+            is_free &= term is None or (other.text != term.text and other not in indices(term))
             if is_free and not self.names.declared.mentions(other):
                 self.names.held_fixed[other] = None
-                self.names.notes[f"{plain_name(other)} does not depend on {point}"] = None
+                self.names.notes[
+                    f"{plain_name(other)} does not depend on {plain_name(term) if term else point}"
+                ] = None
         return x, body
 
-    def along(self, tree: Node, scope: Enclosure, direction: Term | None) -> Value | None:
-        """The derivative of a formula that is written out, in a number or along a direction."""
+    def _with_one_term_moved(self, term: Node, kin: list[Node], operand: Node) -> Node | None:
+        """For a derivative in w_j of a sum over the w_i: each w_i, plus t if i is j."""
+        if not all(
+            self.names.is_member(x) and len(indices(x)) == 1 for x in (term, *kin)
+        ) or self.names.arrays.is_array(term):
+            return None
+        others = [x for x in walk(operand) if x.op in ("sym", "call") and x not in kin]
+        if any(x.op == "call" or self.names.depends(x, y) for x in others for y in (term, symbol(term.text))):
+            return None
+        if indices(term)[0] in bound_in(operand):
+            return None  # The sum hides the j that is meant.
+
+        def moved(x: Node) -> Node:
+            is_it = node("indicator", Node("rel", (*indices(x), *indices(term)), "eq"))
+            return node("add", x, symbol("t@") if x == term else node("mul", symbol("t@"), is_it))
+
+        return replaced(operand, {x: moved(x) for x in kin})
+
+    def along(
+        self, tree: Node, scope: Enclosure, direction: Term | None, term: Node | None = None
+    ) -> Value | None:
+        """The derivative of a formula that is written out: in a number, a `term` or a direction."""
         written, operand, *at = tree.args
         variable = written if written.op == "sym" else symbol("t@")
+        kin = [x for x in walk(operand) if x.op == "sym" and x.text == written.text and written.args]
+        if any(mentions(x, i) for x in kin for i in bound_in(operand)):
+            moved = None if at or direction is not None else self._with_one_term_moved(written, kin, operand)
+            return moved and self.along(node(tree.op, symbol("t@"), moved, ZERO), scope, None, written)
         operand = replaced(operand, {written: variable})
         others = [x for x in symbols(operand) if x != variable and x not in scope.bound]
         if is_name(node("derivative", variable, operand)) or not self._is_known_in(operand, variable):
@@ -335,7 +363,7 @@ class Binders(ABC):
         if set(others) & set(symbols(written)):
             return None
         point = self.value(at[0] if at else written, scope).term
-        x, body = self._differentiated(variable, operand, point, scope)
+        x, body = self._differentiated(variable, operand, point, scope, term)
         if not body.is_number or x not in body.term.free:
             return None
         if direction is None:

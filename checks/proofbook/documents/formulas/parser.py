@@ -189,8 +189,11 @@ class Parser(FormulaCursor):
             base = operation("entry", base, opaque(spell(lower), lower))
         if not upper:
             return base
-        if is_transpose(upper):
-            return node("transpose", base)
+        if is_transpose(upper) or (spell(upper) == "T" and _is_a_row_of_numbers(base)):
+            return node(
+                "transpose",
+                node("matrix", node("row", *base.args[1:])) if _is_a_row_of_numbers(base) else base,
+            )
         if upper[0].text == "-" and is_transpose(upper[1:]):
             return node("transpose", node("pow", base, node("neg", ONE)))
         if spell(upper) == r"\prime":
@@ -424,6 +427,11 @@ class Parser(FormulaCursor):
             return True
         usage.guesses.append(shown)
         return False
+
+
+def _is_a_row_of_numbers(tree: Node) -> bool:
+    is_listed = tree.op == "call" and tree.args[0].text in ("tuple@@", "list@@")
+    return is_listed and all(x.op in ("num", "neg", "div", "sqrt") for x in walk(*tree.args[1:]))
 
 
 def _is_an_extreme_value(head: Node) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from proofbook.documents import lexicon
@@ -39,10 +40,12 @@ from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import SourceToken, Unread, split, tokens_of
 
 POINTS = tuple(symbol(f"{letter}@") for letter in "xyz")
-_PARABOLA = r"f(x) + \langle \nabla f(x), y - x \rangle + \frac{c}{2} \|y - x\|^2"
+_TANGENT, _CURVATURE = r"f(x) + \langle \nabla f(x), y - x \rangle", r"\frac{c}{2} \|y - x\|^2"
+_PARABOLA = f"{_TANGENT} + {_CURVATURE}"
 _SMOOTH = (
     rf"f(y) \le {_PARABOLA}",
     *[rf"\|\nabla f(y) - \nabla f(x)\|{dual} \le c \|y - x\|" for dual in ("", "_*")],
+    rf"f(y) \ge {_TANGENT} - {_CURVATURE}",
 )
 _REGULARITIES = {
     "smooth": (*_SMOOTH, "c > 0"),
@@ -53,7 +56,7 @@ _MATRICES = {
     **dict.fromkeys(("skewsymmetric", "antisymmetric"), (r"A^\top = -A",)),
     **dict.fromkeys(("idempotent", "projection"), ("A A = A",)),
     "orthogonal projection": ("A A = A", r"A^\top = A"),
-    "orthogonal": (r"A^\top A = I",),
+    **dict.fromkeys(("orthogonal", "orthonormal"), (r"A^\top A = I",)),
 }
 _SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
@@ -140,6 +143,7 @@ def in_words(sentence: Sentence, usage: Usage, is_stated: bool) -> Iterator[Mean
         ):
             continue
         subjects, token = subjects_of(item), item.formula.tokens[0]
+        yield from _independent_of(subjects, items[place + 1 : place + 6], token)
         if len(subjects) != 1 or subjects[0].op != "sym":
             continue
         if kind := _regularity(items[place + 1 :], items[:place]):
@@ -151,6 +155,16 @@ def in_words(sentence: Sentence, usage: Usage, is_stated: bool) -> Iterator[Mean
                         f"{plain_name(function)} is {meant}, and that has its usual meaning", relations, token
                     )
         yield from _optimum(subjects[0], items[place + 1 : place + 8], usage, token)
+
+
+def _independent_of(subjects: Sequence[Node], after: list[Item], token: SourceToken) -> Iterator[Meaning]:
+    """As in "X is independent of Y". That is also said of constants, of which the equation holds too."""
+    words = [item for item in after if item not in (*lexicon.LINKING, "random", "variable")]
+    if words[:2] in (["independent", "of"], ["uncorrelated", "with"]) and isinstance(
+        other := [*words, ""][2], Mention
+    ):
+        pairs = product(subjects, subjects_of(other))
+        yield from (_uncorrelated(x, y, token) for x, y in pairs if is_capital(x) and is_capital(y))
 
 
 def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -> Iterator[Meaning]:
@@ -166,6 +180,10 @@ def _optimum(point: Node, after: list[Item], usage: Usage, token: SourceToken) -
         yield Meaning(
             f"{plain_name(point)} is an optimum, {IN_THE_SET}", laws_of(law, f=function, p=point), token
         )
+        ways = zip(("x - p", "p - x"), (r"\ge", r"\le")[:: 1 if said & _MINIMISERS else -1], strict=True)
+        slopes = [rf"\langle \nabla f(p), {way} \rangle {sign} 0" for way, sign in ways]
+        condition = f"{plain_name(point)} is an optimum over a convex set, {IN_THE_SET}"
+        yield Meaning(condition, laws_of(*slopes, f=function, p=point), token)
 
 
 def _uncorrelated(x: Node, y: Node, token: SourceToken) -> Meaning:
@@ -192,6 +210,9 @@ def of_description(said: Description, usage: Usage, sentence: Sentence) -> Itera
         yield Meaning(f"{plain_name(x)} is 0 or 1", laws_of("v^2 = v", v=x), token)
     for x, y in [said.subjects] if words[:1] == ["uncorrelated"] and len(said.subjects) == 2 else ():
         yield _uncorrelated(x, y, token)
+    for x in said.subjects if "integer" in said.kinds and words in (["even"], ["odd"]) else ():
+        law = rf"2 \lfloor n/2 \rfloor = n - {int(words[0] == 'odd')}"
+        yield Meaning(f"{plain_name(x)} is {words[0]}", laws_of(law, n=x), token)
     if said.is_of_measures and "probability" in said.unknown.split()[:2]:
         for x in [x for x in said.subjects if x.text in usage.measures]:
             relations = (Relation("eq", whole_space(x), ONE),)

@@ -64,6 +64,7 @@ class Wording(NamedTuple):
     thresholds: tuple[str, ...] = ()  # the text says only that they exist, or are large or small enough
     traits: tuple[tuple[str, Trait], ...] = ()
     is_among_words: bool = False  # its own sentence, or the one before, has an unknown word
+    is_in_an_unread_case: bool = False  # its proof has supposed something in words alone
     governor: str = ""  # the word that brings it in, if that does not assert it
     qualifier: str = ""  # unknown words that say when the step holds
     reason: str = ""  # unknown words, or a reference, that say why

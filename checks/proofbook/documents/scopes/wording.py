@@ -332,6 +332,9 @@ class Remarks:
             ),
             traits=tuple((key, trait) for key in keys for trait in self.traits(key)),
             is_among_words=any(self._obscurities),
+            is_in_an_unread_case=any(
+                block.is_open and block.kind == "proof" for block, _ in self._conditions
+            ),
             governor=governor,
             qualifier=_some(when),
             reason=_some(why),
