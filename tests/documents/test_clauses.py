@@ -230,3 +230,54 @@ def test_a_bound_that_is_not_asserted_is_not_refuted(check, last, text):
 
 def test_a_witness_is_not_any_integer_where_the_text_wants_an_even_one(last):
     assert last(lemma(r"Let $m$ be an even positive integer. Then $m^3 \ge 4m$."))["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose $t \le 1$. Then $t^2 \le t$. Next, assume $t \ge 1$. Then CLAIM.",
+        r"To prove one part, assume $t \le 1$. Then $t^2 \le t$. For the second part, CLAIM.",
+        r"Suppose $t \le 1$. Then $t^2 \le t$, and we are done. So CLAIM.",
+        r"In our experiments we set $t = 0.5$. We have CLAIM.",
+        r"Earlier work assumed that $t \le 1$. Our analysis gives CLAIM.",
+        r"Let $t < 9$ (for instance, $t = 1/2$). Then CLAIM.",
+        r"This is known for $t \le 1$; we show that CLAIM.",
+        r"Except when $t \le 1$, we have CLAIM.",
+    ],
+)
+def test_a_supposition_is_sure_only_among_known_words(last, text):
+    claim = r"$t^3 \le t$"
+    assert last("Let $t > 0$. " + text.replace("CLAIM", claim))["verdict"] != "proved"
+    assert last(rf"Let $t > 0$. Suppose $t \le 1$. Then $t^2 \le t$. Thus {claim}.")["verdict"] == "proved"
+
+
+def test_a_condition_does_not_reach_back_over_a_clause(check):
+    first, _, second = check(r"Let $t > 0$. Then $t^3 \ge t$, so for $t \ge 2$ we get $t^3 \ge 2$.")[1:]
+    assert (first["verdict"], second["verdict"]) == ("refuted", "proved")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Given $c > 0$, put $r = \min(1, c/5)$. Let $t$ satisfy $|t - 2| < r$. Then $|t + 2| < 5$.",
+        r"Let $s, t$ be distinct reals. Then $s^2 + 4t^2 > 2st + 3t^2$.",
+        r"Let $t$ be a real number between $0$ and $1$. Then \[ t^3 \le t. \]",
+        r"Let $t > 0$. On $(0, 1)$ we have \[ t^3 + t \le 2t. \]",
+        r"Let $t > 0$. Then \[ t^3 + t \le 2t. \] Here we assumed that $t \le 1$.",
+        r"Let $s, t$ be real. If equality holds, then \[ s^2 + t^2 = 2st. \]",
+    ],
+)
+def test_a_witness_overlooks_no_restriction(check, text):
+    assert all(entry["verdict"] != "refuted" for entry in check(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $t > 0$ satisfy the following condition: \[ t \le 1. \] Then $t^3 \le t$.",
+        r"Let $s, t \in \mathbb{R}$ be both positive. Then $(s + t)^2 > s^2$.",
+        r"Let $U, V$ be independent random variables, each of mean $c$. Then $\mathbb{E}[UV] = c^2$.",
+    ],
+)
+def test_a_hypothesis_in_these_words_is_used(last, text):
+    assert last(lemma(text))["verdict"] in ACCEPTED

@@ -59,12 +59,17 @@ def _keeps(step: Step, value: Premise) -> bool:
     return is_value(relation) and all(relation.left in walk(side) for side in sides)
 
 
+def _may_be_left(step: Step, premise: Premise) -> bool:
+    return premise.supposed_in not in (0, step.run) and not premise.fact.guards
+
+
 class Entries:
     """A step is as strong as the weakest line that it uses, so statements are settled after their proofs."""
 
     def __init__(self, rounds: Rounds, index: int) -> None:
         self.rounds, self.index, self.steps = rounds, index, rounds.documents[index].steps
         self._entries: dict[int, dict[str, Any]] = {}
+        self._supports: dict[int, list[Premise]] = {}
         for step in sorted(self.steps, key=lambda step: step.role == STATEMENT):
             self._entries[step.number] = self._entry(step)
         self.entries = [self._entries[step.number] for step in self.steps]
@@ -105,7 +110,7 @@ class Entries:
             return AS_FORMS
         if premise.condition and self._standing(premise) != "proved":
             return f"{place} is right for {premise.condition}, and is used only there"
-        if fact.origin == LAPSED or fact.is_far and not fact.is_firm:
+        if fact.origin == LAPSED or _may_be_left(step, premise) or fact.is_far and not fact.is_firm:
             return f"what {place} says still holds"
         if (
             fact.origin == DEFINITION
@@ -120,13 +125,21 @@ class Entries:
         if fact.origin == DEFINITION and fact.is_far:
             # It may have been one example, and this step a claim about every such thing.
             return f"the definition on {place} still holds"
-        if premise.is_of_a_case and self._standing(premise) == "proved":
-            return f"what {place} says still holds"
         return (
             ""
             if fact.is_firm or self._standing(premise) == "proved"
             else f"{place} {'are' if place.startswith('lines') else 'is'} right"
         )
+
+    def _below(self, number: int) -> list[Premise]:
+        """What the proved lines that a step uses rest on. Any other line is itself a listed condition."""
+        lines = [p for p in self.rounds.used((self.index, number)) if p.fact.origin == LINE]
+        proved = [n for line in lines if self._standing(line) == "proved" for n in line.steps]
+        for line in proved:
+            if line not in self._supports:
+                self._supports[line] = []  # A statement and its proof may name each other.
+                self._supports[line] = [*self.rounds.used((self.index, line)), *self._below(line)]
+        return list(dict.fromkeys(p for line in proved for p in self._supports[line] if p.fact.is_firm))
 
     def _entry(self, step: Step) -> dict[str, Any]:
         key = (self.index, step.number)
@@ -149,14 +162,11 @@ class Entries:
             f"{self._place(premise, step)} ({self._standing(premise)})" for premise in used
         ):
             entry["comment"] = f"uses {', '.join(uses)}"
-        below = [
-            q
-            for p in used
-            if p.fact.origin == LINE
-            for n in p.steps
-            for q in self.rounds.used((self.index, n))
+        values = [
+            premise
+            for premise in self._below(step.number)
+            if (premise.fact.origin == DEFINITION and _keeps(step, premise)) or _may_be_left(step, premise)
         ]
-        values = [q for q in below if q.fact.origin == DEFINITION and _keeps(step, q)]
         unproved = [said for p in (*used, *values) if (said := self._condition(p, step))]
         for place, index in entry.pop("widened", ()):
             unproved.append(

@@ -62,7 +62,8 @@ TURNING = ELSEWISE | _words("ingeneral dropassumption nextcase conversely")
 ABSURD = _words("contradiction contradict absurd impossible")
 NEGATING = _words("counterexample negating negation")  # They open a proof by contradiction.
 FAILING = _words("fail false violated")
-TRIVIAL = _words("trivial trivially obvious")  # A case that is dismissed so is excluded from then on.
+TRIVIAL = _words("trivial trivially obvious vacuous")  # A case that is dismissed so is excluded from then on.
+MOVING_ON = _words("second next remaining converse conversely")
 GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
 UNSURE = _words("withprobability inexpectation")
@@ -119,7 +120,7 @@ HARMLESS = _words(
     """
 )
 # Beside a symbol, these restrict it in a way that is not read, as in "is at most 1/L".
-RESTRICTING = _words("most least sum same identity equal")
+RESTRICTING = _words("most least sum same identity equal between")
 # The words of an argument that say nothing of its symbols.
 CONNECTING = _words(
     """
@@ -156,6 +157,10 @@ _COMPOUNDS = (
     (r"\blet( us|['’]s)\b", "we"),
     (r"\b(when )?(combin|compar|coupl)\w+ (\w+ ){0,3}with\b|\b(together|along|begin|start) with\b", "use"),
     (r"\b(leaves us|left|end up) with\b", "get"),
+    (r"\b(satisf\w+|provided|if|suppose|assume)( that)? the following( \w+){0,2}: *$", r"\1 that"),
+    (r"\b(if|when) equality holds\b|\bin the (equality case|case of equality)\b", "iff"),
+    (r"\bexcept (when|if)\b", "unless"),
+    (r"\bunlike\b", "not"),
     (r"\bin which case\b", "then"),
     (
         r"\b(in|on|under) (the )?(\w+[- ]){0,2}(range|regime|condition|constraint|restriction)( that)?\s*$",

@@ -158,6 +158,7 @@ def select(form: StepForm, written: Relation, facts: Sequence[tuple[int, Stated]
 
 def _without_loose_ends(chosen: dict[Given, Atoms], own: Atoms) -> tuple[list[Given], list[Given]]:
     kept, unmet = list(chosen), list[Given]()
+    tied: Atoms = frozenset()  # by what is left out, which may still restrict them
     while True:
         counts = Counter(atom for given in kept for atom in chosen[given])
         shared = with_functions(own) | set(FIXED_ARRAYS)
@@ -174,7 +175,10 @@ def _without_loose_ends(chosen: dict[Given, Atoms], own: Atoms) -> tuple[list[Gi
         loose = [given for given in kept if chosen[given] & private - limits]
         if not loose:
             break
-        unmet += [given for given in loose if chosen[given] & own and not _is_free_to_hold(given, private)]
+        free = private - tied
+        binding = [given for given in loose if not _is_free_to_hold(given, free)]
+        unmet += [given for given in binding if chosen[given] & own]
+        tied = tied.union(*[chosen[given] for given in binding])
         kept = [given for given in kept if given not in loose]
     reached, count = set(own), -1
     while count != len(reached):

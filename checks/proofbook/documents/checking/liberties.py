@@ -22,7 +22,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.formulas.relations import are_rivals
+from proofbook.documents.formulas.relations import are_opposed
 from proofbook.documents.lexicon import BY_CHANCE
 from proofbook.documents.scopes.steps import DEFINITION, StepProblem
 from proofbook.documents.scopes.traits import Trait
@@ -105,7 +105,7 @@ def is_contradicted(reading: StepReading, problem: StepProblem) -> bool:
     guards = [*reading.form.guards, *[guard for given in reading.givens for guard in given.guards]]
     supposed = [fact.relation for fact in problem.facts if fact.is_in_force and not fact.every]
     if any(
-        are_rivals(relation, guard) and guard not in supposed for relation in supposed for guard in guards
+        are_opposed(relation, guard) and guard not in supposed for relation in supposed for guard in guards
     ):
         return True
     sets = {r.left: r.right for r in supposed if r.op == "eq" and head_of(r.right).text == "set@@"}

@@ -88,6 +88,12 @@ def are_rivals(old: Relation, new: Relation) -> bool:
     return not any(getattr(operator, one)(x, a) and getattr(operator, other)(x, b) for x in points)
 
 
+def are_opposed(old: Relation, new: Relation) -> bool:
+    """Whether they are rivals, or share only their boundary, as x <= y and y <= x do."""
+    strict = new._replace(op={"le": "lt", "ge": "gt"}.get(new.op, new.op))
+    return are_rivals(old, new if old.op == "eq" else strict)
+
+
 def is_kind(relation: Relation) -> bool:
     """Whether it says what kind of thing a symbol is, as `n \\in N` does."""
     return relation.op not in (*COMPARISONS, HOLDS)

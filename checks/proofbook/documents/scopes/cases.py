@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.nodes import ZERO, Relation
-from proofbook.documents.formulas.relations import are_rivals, is_kind, is_setting, is_value
+from proofbook.documents.formulas.relations import are_opposed, are_rivals, is_kind, is_setting, is_value
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link
@@ -101,9 +101,16 @@ class CaseKeeper:
         self._absurd: Frame | None = None  # from "suppose not" to the contradiction
         self.start = 0  # the first serial of the sentence in hand
         self._item_start = self._last_claim = 0  # the serials of the latest of each
-        self._brief: Supposition | None = None
+        # No word need mark the end of a supposition. So it is sure only for a run of sentences, which ends at
+        # an unknown word, at a word that moves on, and one sentence after a later case or an aside.
+        self.run, self._was_obscure = 1, False
         self._has_dismissed = False  # the last sentence has, and so excluded, a trivial case
-        self._since_brief = 0  # in sentences
+        self._since_brief = 0  # in sentences, with its own
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether a later case or an aside is in hand."""
+        return bool(self._since_brief)
 
     def _latest(self, frame: Frame) -> Supposition | None:
         return next((old for old in reversed(self._open) if old.frame is frame and old.is_a_case), None)
@@ -132,11 +139,23 @@ class CaseKeeper:
             for old in [old for old in own if self._item_start <= old.start <= self._last_claim]:
                 self._leave(old, old.relations, self.start)
             self._item_start = self.start
-        # No word need mark the end of the last case, or of an aside. Each is sure only for the next sentence.
-        self._since_brief += 1
-        if self._brief and self._since_brief > 1 and sentence.items[0] not in ("so", "hence"):
-            self.ledger.lapse(range(self._brief.start, self.start))
-            self._brief = None
+        is_obscure = not all(map(lexicon.is_known, words := sentence.words))
+        self._since_brief += bool(self._since_brief)
+        is_past = self._since_brief > 2 and sentence.items[0] not in ("so", "hence")
+        goes_on = sentence.items[0] in ("then", "so", "hence")
+        if (
+            (is_obscure and not goes_on)
+            or self._was_obscure
+            or is_past
+            or not lexicon.MOVING_ON.isdisjoint(words)
+        ):
+            self.run, self._since_brief = self.run + 1, 0
+        is_supposing = (
+            sentence.items[0] in ("suppose", "assume")
+            or "briefly" in words
+            and not {"suppose", "assume"}.isdisjoint(words)
+        )
+        self._was_obscure = (is_obscure or "briefly" in words) and not is_supposing
 
     def turn(
         self, sentence: Sentence, links: list[Link], descriptions: list[Description], own: Frame
@@ -149,7 +168,8 @@ class CaseKeeper:
         is_next |= "step" in words and bool(words & lexicon.INDUCTION)
         has_turned = False
         for old in [old for old in self._open if old.frame is frame]:
-            ended = [r for r in old.relations if new and any(are_rivals(r, s) for s in new.relations)]
+            excludes = are_opposed if new and new.is_a_case and old.is_a_case else are_rivals
+            ended = [r for r in old.relations if new and any(excludes(r, s) for s in new.relations)]
             ended = ended or [r for r in old.relations if is_next and is_value(r) and frame.kind == "proof"]
             if ended and (new is None or new.is_a_case or new.is_local or old.is_a_case):
                 self._leave(old, ended, self.start)
@@ -170,10 +190,7 @@ class CaseKeeper:
             self._deny(left, HYPOTHESIS, own)
         self._open += [new] if new else []
         if new and not new.is_local and (has_turned or is_turning or "briefly" in words):
-            self._brief, self._since_brief = (
-                self._brief or new,
-                int(any(x.role == CLAIM and x.is_step for x in links)),
-            )
+            self._since_brief = 1 + any(x.role == CLAIM and x.is_step for x in links)
         is_announced = "contradiction" in words and bool(words & {"argue", "proceed"}) and not new
         is_opposed = "otherwise" in sentence.items[:1] and is_turning and not left
         if "absurdly" in words or (

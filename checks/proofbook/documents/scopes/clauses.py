@@ -14,6 +14,7 @@ _CLAUSE_ENDS = (",", ";", ":")
 _GOES_ON = ("and", "or", "that", "satisfy", *lexicon.CONDITIONS)
 _OF_A_CASE = lexicon.IF | {"for"}
 _GIVES_A_REASON = ("by", "follow", "was", "because", "since")
+_JOINTS = ("and", "but", "while", "whereas", "so", "hence")
 _SILENT = lexicon.ARTICLES | {"following", ":"}
 
 
@@ -36,7 +37,13 @@ def _is_a_relation(item: Item) -> bool:
 def _statements(sentence: Sentence) -> list[Sentence]:
     """As in "A, and if x < 1 then B", "A for x < 1 and B for x > 1", and "A if x < 1, and B otherwise"."""
     items = sentence.items
-    joints = [place for place, item in enumerate(items) if item in ("and", "but", "while", "whereas")]
+    if (
+        (";", "we") in pairwise(items)
+        and ":" not in items
+        and items.index(";") == (place := list(pairwise(items)).index((";", "we")))
+    ):
+        return [Sentence(items[:place], sentence.starts_item), *_statements(Sentence(items[place + 1 :]))]
+    joints = [place for place, item in enumerate(items) if item in _JOINTS]
     if not joints or sum(map(_is_a_relation, items)) < 3:
         return [sentence]
     set_moods(sentence)
@@ -46,7 +53,12 @@ def _statements(sentence: Sentence) -> list[Sentence]:
         earlier = [x for x in before if isinstance(x, Mention)]
         if not earlier or not set(claims) & set(earlier):
             continue
-        is_new_case = second in lexicon.IF and earlier[-1] in claims and claims[-1] not in earlier
+        is_new_case = (
+            second in _OF_A_CASE
+            and third not in lexicon.EVERY
+            and earlier[-1] in claims
+            and sum(map(_is_a_relation, items[place:])) > (claims[-1] in earlier)
+        )
         has_a_case = earlier[-1].cue in _OF_A_CASE and _compares(second)
         if is_new_case or (has_a_case and third in lexicon.ELSEWISE):
             return [Sentence(before, sentence.starts_item), *_statements(Sentence(items[place + 1 :]))]
@@ -100,6 +112,8 @@ def _find_denials(sentence: Sentence) -> None:
 
 def governing_word(items: Sequence[Item], mention: Mention) -> str:
     """The word that brings a formula in, as "constraint" may. Nothing, if it asserts the formula."""
+    if any(word == "on" and isinstance(where, Mention) for word, where in pairwise(items[:3])):
+        return "on"
     before = list(dropwhile(lambda item: item in _SILENT, items[: items.index(mention)][::-1]))
     word, earlier, *_ = [*before, "", ""]
     if word in (*lexicon.LINKING, "to") and isinstance(earlier, str) and earlier not in _SILENT:
@@ -107,7 +121,13 @@ def governing_word(items: Sequence[Item], mention: Mention) -> str:
     if not isinstance(word, str) or not word.isalpha():
         return ""
     is_a_purpose = earlier == "to" and word in ("get", "obtain", "have")
-    is_a_condition = word in ("assumption", "hypothesis", "case", "claim") or not lexicon.is_known(word)
+    is_a_condition = word in (
+        "assumption",
+        "hypothesis",
+        "case",
+        "claim",
+        "dropassumption",
+    ) or not lexicon.is_known(word)
     return word if is_a_purpose or is_a_condition else ""
 
 

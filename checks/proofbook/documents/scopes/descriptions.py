@@ -127,7 +127,7 @@ def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], lis
             elif not (
                 is_joint
                 or is_size
-                or rest[0] in lexicon.ARTICLES | lexicon.EVERY
+                or rest[0] in lexicon.ARTICLES | lexicon.EVERY | {"both"}
                 or (not phrase and isinstance(rest[0], Mention))
             ):
                 break
@@ -136,7 +136,7 @@ def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], lis
         rest and (_is_of_a_phrase(rest[0]) or rest[0] in ("with", "has", "have", "that", "whose", "sum"))
     ):
         return [], []
-    rest = rest[1:] if rest[:2] == [",", "at"] else rest  # as in "an integer, at least 2"
+    rest = rest[1:] if rest[:2] in ([",", "at"], [",", "each"]) else rest  # as in "an integer, at least 2"
     clause = takewhile(lambda item: item not in (",", ";", ":", "then", "we", "and"), rest)
     return phrase, [word for word in clause if isinstance(word, str)]
 

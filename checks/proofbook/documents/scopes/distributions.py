@@ -41,11 +41,11 @@ _NAMED = {
     ("U|Unif(orm)?", 2): _UNIFORM,
 }
 _NUMBERS = {"zero": ZERO, "0": ZERO, "one": ONE, "1": ONE, "unit": ONE}
-_HAVING = ("with", "has", "have", "and", "common")
+_HAVING = ("with", "has", "have", "and", "common", "of")
 # With one of these, a moment may be of something else than the variable itself.
 _INDIRECT = lexicon.WITHHOLDING | {"or", "given", "whose", "under"}
 _CLAUSE_ENDS = ("let", "then", "where", ";")
-_COLLECTIONS = ("sequence", "family", "collection", "sample", "pair")
+_COLLECTIONS = ("sequence", "family", "collection", "sample", "pair", "each")
 _GAUSSIAN, _CENTRED = ("normal", "gaussian"), ("centered", "centred")
 
 

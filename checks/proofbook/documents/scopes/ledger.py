@@ -144,7 +144,6 @@ class Ledger:
         self._results: list[Note[Premise]] = []
         self.labelled: dict[str, list[Note[Premise]]] = defaultdict(list)
         self.serial = 0
-        self._lapsed: list[range] = []
         self._left: list[
             tuple[range, tuple[Relation, ...]]
         ] = []  # cases, by the notes that were made in them
@@ -152,10 +151,6 @@ class Ledger:
     def leave_case(self, serials: range, case: tuple[Relation, ...]) -> None:
         """What these notes supposed no longer holds, and what they showed holds only in that case."""
         self._left = [*self._left[-LOOKED_AT:], (serials, case)]
-
-    def lapse(self, serials: range) -> None:
-        """What these notes supposed, and what they showed from it, may no longer hold."""
-        self._lapsed = [*self._lapsed[-LOOKED_AT:], serials]
 
     def is_left(self, note: Note[Content]) -> bool:
         """Whether it was said in a case that has ended."""
@@ -233,12 +228,7 @@ class Ledger:
         if not note.frame.is_open and note.frame.kind == "section":
             premise = premise._replace(fact=(fact := fact._replace(is_far=True)))
         lasts = note.frame.is_open or (fact.origin == DEFINITION and note.frame.kind != "sentence")
-        has_lapsed = any(note.serial in serials for serials in self._lapsed)
-        if has_lapsed and fact.origin == LINE:
-            return premise._replace(is_of_a_case=True)
-        lasts &= not note.is_partial and not (
-            has_lapsed and (fact.origin == HYPOTHESIS or is_setting(fact.relation))
-        )
+        lasts &= not note.is_partial
         if not fact.is_firm or (
             lasts and not is_renewed and not (is_value(fact.relation) and not note.frame.is_open)
         ):

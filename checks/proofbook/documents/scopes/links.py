@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.chains import Chain
@@ -99,6 +100,9 @@ class Link:
         if self.sign.text == r"\in" or self.sign.text in LOOSE_SIGNS:
             return all(relation.left.op in ("sym", "or") for relation in self.relations)
         is_short = all(len(side) <= 12 for side in sides) and self.sign.text != "="
+        is_short &= not any(
+            x.op == "sym" and x in walk(y) for r in self.relations for x, y in permutations(r.sides)
+        )
         return (
             is_short
             and any(tree is not None and tree.op == "sym" for tree in self.trees)

@@ -153,7 +153,9 @@ class _Reader:
         self.instructions.append((self.outline.section, instructions))
 
     def step(self, token: SourceToken, source: str, unread: str = "") -> Step:
-        step = Step(len(self.document.steps), token.source.name, token.line, source, unread=unread)
+        step = Step(
+            len(self.document.steps), token.source.name, token.line, source, run=self.cases.run, unread=unread
+        )
         self.document.steps.append(step)
         self.outline.frame.part.steps.append(step)
         return step
@@ -196,8 +198,9 @@ class _Reader:
         self.remarks.read(sentence, quantified, local)
         changes = [change for change in changes_in(sentence) if not change.unknown or self.is_chosen(change)]
         links = self.links(sentence)
-        self.record.begin(sentence, links, descriptions)
         self.cases.turn(sentence, links, descriptions, own)
+        is_stated = outer.kind in ("theorem", "assumption", "definition") and not self.cases.is_brief
+        self.record.begin(sentence, links, descriptions, 0 if is_stated else self.cases.run)
         self.fix_indices(sentence, links)
         if outer.kind != "definition":
             usage = self.stretch.usage

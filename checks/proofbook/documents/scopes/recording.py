@@ -27,6 +27,7 @@ from proofbook.documents.formulas.relations import (
     from_statement,
     is_kind,
     is_plain_range,
+    is_setting,
     is_value,
 )
 from proofbook.documents.formulas.symbols import symbols_in
@@ -63,14 +64,16 @@ class Recorder:
         self.ledger = remarks.ledger
         self.restrictions: list[tuple[Node, str]] = []
         self.fixed: list[Node] = []  # the symbols of which the sentence picks one value
+        self.run = 0  # in which what it supposes is sure, or 0 if that lasts
         self.is_unsure = False  # it speaks of what is likely, or of the average
         self.is_by_cases = False  # it has a condition after "if"
         self.case_in_words = ""  # as in "whenever the step is accepted"
         self.domains: dict[Link, tuple[Relation, ...]] = {}  # of the functions that it defines
         self.case: list[Link] = []  # of the claim in hand, if its sentence lists cases
 
-    def begin(self, sentence: Sentence, links: list[Link], descriptions: list[Description]) -> None:
+    def begin(self, sentence: Sentence, links: list[Link], descriptions: list[Description], run: int) -> None:
         """Note what qualifies all that a sentence says."""
+        self.run = run if lexicon.LASTING.isdisjoint(sentence.words) else 0
         quantified = [pair for mention in sentence.mentions for pair in quantified_by(mention)]
         self.restrictions = _restrictions(sentence, links, descriptions)
         self.fixed = _picked(quantified, descriptions)
@@ -167,6 +170,8 @@ class Recorder:
                 relation, link.role if name or link.role == HYPOTHESIS else HYPOTHESIS, general, kept
             )
             premise = self._restricted(fact, (step.number,) if step else (), link, every)
+            if _is_supposed(link, relation):
+                premise = premise._replace(supposed_in=self.run)
             is_notation = frame.kind == "theorem" and link.mention.cue == "where"
             if name and general and (is_notation or frame.part.block == "algorithm"):
                 # Notation that a theorem brings in is used after it too, as are an algorithm's rules.
@@ -259,6 +264,15 @@ class Recorder:
             is_unsure=self.is_unsure,
         )
         return Premise(fact, numbers, (link.sign.source.name, link.sign.line), condition=" and ".join(found))
+
+
+def _is_supposed(link: Link, relation: Relation) -> bool:
+    """Whether it may be one case or an aside. What brings a symbol in lasts as long as the symbol."""
+    cue = link.mention.cue
+    if cue in ("let", "fix", "where", "define") or link.sign.text == ":=":
+        return False
+    is_a_sign = relation.op != "eq" and ZERO in relation.sides and cue not in ("suppose", "assume")
+    return not is_a_sign and (link.role == HYPOTHESIS or is_setting(relation))
 
 
 def _is_made_of_entries(tree: Node) -> bool:

@@ -201,6 +201,8 @@ class _Clause:
             is_predicate = word in ("have", "as") and before != "we" and self.mood == SUPPOSES
             if not is_predicate:
                 self.start(CLAIMS, word)
+        elif word == "briefly" and self.has_formula and after == ",":
+            self.start(CLAIMS, "")
         elif word in _CLAUSE_ENDS:
             self._pause(word, before, after)
         elif word in ("not", "no", "without"):

@@ -49,7 +49,7 @@ class Premise(NamedTuple):
     place: tuple[str, int] = ("", 0)
     at: str = ""  # the author's name for the result
     condition: str = ""  # what must be granted for it to apply
-    is_of_a_case: bool = False  # it was shown under a supposition that may have ended
+    supposed_in: int = 0  # the run of sentences in which alone it surely holds, if it is only supposed
     must_stand: bool = False  # a line of a theorem's own proof serves its statement only if it is proved
 
 
@@ -64,7 +64,7 @@ class Wording(NamedTuple):
     thresholds: tuple[str, ...] = ()  # the text says only that they exist, or are large or small enough
     traits: tuple[tuple[str, Trait], ...] = ()
     is_among_words: bool = False  # its own sentence, or the one before, has an unknown word
-    is_in_an_unread_case: bool = False  # its proof has supposed something in words alone
+    is_in_an_unread_case: bool = False  # its proof or its section has supposed something in words alone
     governor: str = ""  # the word that brings it in, if that does not assert it
     qualifier: str = ""  # unknown words that say when the step holds
     reason: str = ""  # unknown words, or a reference, that say why
@@ -111,6 +111,7 @@ class Step:
     source: str
     role: str = CLAIM
     inline: bool = False
+    run: int = 0  # see `CaseKeeper.run`
     problem: StepProblem | None = None
     unread: str = ""
     known: str = ""

@@ -131,7 +131,8 @@ class Remarks:
             self._unknown.add(keys, self.ledger.note(said.unknown or said.kinds[0], frame))
         if not {"most", "least", "bounded"}.isdisjoint(said.unknown.split()):
             self.unsettle(keys, "bounded", frame)
-        if "integer" in said.kinds and (special := _SPECIAL.intersection(said.unknown.split())):
+        is_whole = "integer" in said.kinds or len(said.unknown.split()) == 1
+        if is_whole and (special := _SPECIAL.intersection(said.unknown.split())):
             self.unsettle(keys, min(special), frame)
         if said.is_assumed and (said.kinds or said.sign):
             self._introduced.add(keys, self.ledger.note("described", frame))
@@ -333,7 +334,7 @@ class Remarks:
             traits=tuple((key, trait) for key in keys for trait in self.traits(key)),
             is_among_words=any(self._obscurities),
             is_in_an_unread_case=any(
-                block.is_open and block.kind == "proof" for block, _ in self._conditions
+                block.is_open and block.kind != "theorem" for block, _ in self._conditions
             ),
             governor=governor,
             qualifier=_some(when),
@@ -367,7 +368,7 @@ def _block_of(frame: Frame) -> Frame:
 def _restricts(after: Sentence) -> bool:
     """As "This holds for x < 1" does."""
     signs = {sign.text for mention in after.mentions for chain in mention.chains for sign in chain.signs}
-    return after.words[:2] in (["this", "hold"], ["here", "the"]) and bool(signs - {"=", ":="})
+    return (after.words[:2] == ["this", "hold"] or after.words[:1] == ["here"]) and bool(signs - {"=", ":="})
 
 
 def _is_retracted(after: Sentence | None) -> bool:
