@@ -30,6 +30,8 @@ TRUE = {
     "traces": ("tr(H)^2 <= tr(I)*tr(H*H)",),
     "definite traces": ("tr(S*M) <= tr(S)*tr(M)",),
     "an update": ("det(S + u*u^T) = det(S)*(1 + u^T*S^-1*u)",),
+    "a factor of a determinant": ("det(S + A*M) = det(I + A*M*S^-1)*det(S)",),
+    "a multiple in a p-norm": ("norm(v - (v + c*u), p) = c*norm(u, p)", "c >= 0", "p >= 1"),
     "a logarithm of determinants": ("log(det(S)) - log(det(M)) <= tr(M^-1*S) - tr(I)",),
     "Bessel": ("<u, v>^2 + <u, w>^2 <= ||u||^2", "||v|| = 1", "||w|| = 1", "<v, w> = 0"),
     "no length": ("u = v", "||u - v|| <= 0"),

@@ -29,7 +29,8 @@ def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
         # One word can make the terms of a sequence alike: stationary, exchangeable, cyclic.
         return not case.wording.is_among_words and is_slip(case, proviso, side, "index")
     has_open_ranges = (case.unintroduced and case.wording.has_background) or case.wording.is_in_an_unread_case
-    has_open_ranges = has_open_ranges or any(key in case.names for key, _ in case.wording.remarks)
+    is_described = any(key in case.names for key, _ in case.wording.remarks)
+    has_open_ranges = has_open_ranges or (is_described and not case.wording.is_plain)
     if not is_equation and has_open_ranges and kind != "direction":
         return False  # A bound with a weaker number in it says little of symbols whose range is not known.
     if is_equation and kind in ("lost term", "extra term", "short bracket") and case.has_a_term_that_returns:

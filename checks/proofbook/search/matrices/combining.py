@@ -78,6 +78,10 @@ def _stages(offers: Offers) -> Iterator[tuple[Term, ...]]:
         with offers.prover.budget.at_most(Allowance.FIRST_TRY):
             completion.offer_normal_forms(offers, relations)
         yield offers.statements
+    if relations and sum(atom.op == "det" for atom in atoms_in(offers.goal.conclusion)) > 2:
+        determinants.offer_factorings(
+            offers, completion.MatrixRules(relations, offers.prover.budget).vanishes
+        )
     determinants.offer_determinants(offers)
     determinants.offer_determinant_bounds(offers)
     words.offer_rewritings(offers, relations)

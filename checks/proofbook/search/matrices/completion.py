@@ -74,7 +74,7 @@ def _of_matrices(combination: Combination) -> bool:
     return all(x.sort.kind != "vector" for word in combination for x, _ in word)
 
 
-class _Rewriting:
+class MatrixRules:
     """Each rule replaces its leading word, whose coefficient is 1, by lesser ones."""
 
     def __init__(self, known: list[ArrayRelation], budget: Budget) -> None:
@@ -150,7 +150,7 @@ def _in_context(difference: Term, left: Word, right: Word, is_trace: bool) -> Te
 
 
 def _normal_form(
-    offers: Offers, basis: _Rewriting, origin: dict[Context, Poly], is_trace: bool, forward: Forward
+    offers: Offers, basis: MatrixRules, origin: dict[Context, Poly], is_trace: bool, forward: Forward
 ) -> Term:
     """That the origin is 0, in one equation for each relation and then for all."""
     parts: dict[int, list[Term]] = {}
@@ -185,7 +185,7 @@ def _ends(word: Word) -> int:
 
 def offer_normal_forms(offers: Offers, known: list[ArrayRelation]) -> None:
     """For the atoms of the goal, and for the traces that these bring, which may be turned again."""
-    conclusion, basis = offers.goal.conclusion, _Rewriting(known, offers.prover.budget)
+    conclusion, basis = offers.goal.conclusion, MatrixRules(known, offers.prover.budget)
     basis.complete(_as_words(conclusion) if conclusion.op == "eq" else None)
     pending = atoms_in(*offers.written)
     for atom in pending:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 
 from proofbook.kernel import Proof
 from proofbook.kernel.algebra import polynomials as P
-from proofbook.kernel.algebra.arrays import array_of, words
+from proofbook.kernel.algebra.arrays import Combination, array_of, words
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import build as b
 from proofbook.language import sorts as s
@@ -18,7 +19,7 @@ from proofbook.search.core.steps import Forward
 from proofbook.search.matrices.gram import definite_matrix
 from proofbook.search.matrices.offers import Offers
 
-MAX_DETERMINANTS = 12
+MAX_DETERMINANTS, MAX_FACTORED = 12, 4
 
 
 def _is_square(matrix: Term) -> bool:
@@ -76,6 +77,19 @@ def offer_determinants(offers: Offers) -> None:
         _offer_laws(offers, matrix)
         if matrix in given:
             offers.lemma("det_positive", A=matrix)
+
+
+def _as_a_product(offers: Offers, whole: Term, left: Term, right: Term, forward: Forward) -> Term:
+    offers.require(forward, b.Eq(whole, left @ right))
+    return _equal_determinants(b.Eq(whole, left @ right), forward)
+
+
+def offer_factorings(offers: Offers, is_zero: Callable[[Combination], bool]) -> None:
+    """Where one matrix under a determinant is the product of two others, once inverses cancel."""
+    matrices = [x.args[0] for x in surface(offers.goal.conclusion) if x.op == "det"]
+    for whole, left, right in permutations(matrices[:MAX_FACTORED], 3):
+        if whole.sort.args == left.sort.args == right.sort.args and is_zero(words(whole - left @ right)):
+            offers.derive(partial(_as_a_product, offers, whole, left, right))
 
 
 def offer_determinant_bounds(offers: Offers) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from proofbook.kernel import Goal, Proof
+from proofbook.kernel.algebra import polynomials as P
+from proofbook.kernel.algebra.arrays import column_of, words
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language import sorts as s
 from proofbook.language.build import Ne
@@ -13,7 +15,7 @@ from proofbook.search.core.forms import surface
 from proofbook.search.core.library import add_fact
 from proofbook.search.core.steps import Forward
 from proofbook.search.core.tactics import Cost, Search, knowledge, tactic
-from proofbook.search.matrices.norms import ENTRYWISE, as_norm, written_norms
+from proofbook.search.matrices.norms import ENTRYWISE, as_norm, vector_in, written_norms
 
 
 def _equates_arrays(goal: Goal) -> bool:
@@ -78,6 +80,19 @@ def sign_of_a_norm(prover: Search, forward: Forward, root: Term) -> None:
     """A norm is defined."""
     if (found := as_norm(root)) and found.kind == ENTRYWISE:
         prover.use(forward, "frobenius_nonnegative", A=found.array)
+
+
+@knowledge(["pow"])
+def scaling_of_a_norm(prover: Search, forward: Forward, root: Term) -> None:
+    """A factor comes out of a p-norm, however the multiple is written."""
+    each = root.args[0].args[0] if root.args[0].op == "sum" else None
+    if each is None or each.args[0].op != "pow" or (order := each.args[0].args[1]).loose:
+        return
+    vector = vector_in(each.with_args(each.args[0].args[:1]))
+    if vector is not None and len(terms := words(vector)) == 1:
+        ((word, factor),) = terms.items()
+        if P.as_constant(factor) not in (1, -1):
+            prover.use(forward, "p_norm_scaling", c=P.to_term(factor), u=column_of(word), p=order)
 
 
 @tactic(["has_sup"], Cost.QUICK)

@@ -74,7 +74,7 @@ class Norm(NamedTuple):
         return unfold(norm(self.array, self.kind.order))
 
 
-def _vector_in(function: Term) -> Term | None:
+def vector_in(function: Term) -> Term | None:
     """The u of a function i -> |u[i]|, which the normal form may have spread over several components."""
     i, body = open_lam(function)
     if body.op != "abs":
@@ -105,9 +105,9 @@ def as_norm(term: Term) -> Norm | None:
         left, right = inside.args[0].args
         return Norm(ENTRYWISE, right) if left == b.transpose(right) else None
     found = None
-    if term.op == "sum" and (vector := _vector_in(term.args[0])):
+    if term.op == "sum" and (vector := vector_in(term.args[0])):
         found = Norm(ONE, vector)
-    elif term.op == "sup" and term.args[1].data == s.INT and (vector := _vector_in(term.args[1])):
+    elif term.op == "sup" and term.args[1].data == s.INT and (vector := vector_in(term.args[1])):
         found = Norm(LARGEST, vector)
     elif term.op == "sup" and term.args[1].data.kind == "vector":
         applied = [x for x in subterms(term.args[1], closed=False) if x.op == "matmul" and x.loose]
