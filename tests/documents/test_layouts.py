@@ -56,3 +56,22 @@ def test_whole_formulas_stay_apart(check, text):
 )
 def test_a_part_is_not_refuted_for_the_whole(check, text):
     assert "refuted" not in [entry["verdict"] for entry in check(text)]
+
+
+@pytest.mark.parametrize(
+    ("interval", "is_open"), [("]0, 1[", True), (r"\left]0, 1\right]", True), ("[0, 1[", False)]
+)
+def test_a_bracket_that_faces_outward_leaves_its_end_out(last, interval, is_open):
+    step = last(rf"For all $t \in {interval}$, \[ t^2 + t > 0. \]")
+    assert step["verdict"] == ("proved" if is_open else "refuted")
+
+
+def test_a_bar_may_part_an_inner_product(last):
+    assert (
+        last(r"\[ \langle u + v | w \rangle = \langle u, w \rangle + \langle v \mid w \rangle \]")["verdict"]
+        == "proved"
+    )
+
+
+def test_an_argmin_may_be_typed_in_letters(check):
+    assert check(r"\[ w = \underset{u \in C}{Arg\min} \, g(u) \]")[0]["verdict"] == "definition"

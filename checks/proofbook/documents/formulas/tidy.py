@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, takewhile
 
 from proofbook.documents import lexicon
+from proofbook.documents.formulas.brackets import with_usual_brackets
 from proofbook.documents.source.tokens import PARAGRAPH, SourceToken, Stream, spell, words
 
 
@@ -177,6 +178,8 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
             result[-2:] = [result[-2].becomes(r"\dots")]
         elif tidied.text == ")" and [t.text for t in result[-2:]] == ["(", REMARK] and _is_a_reason(result):
             del result[-2]
+        elif tidied.text in (r"\min", r"\max") and spell(result[-3:]).lower() == "arg":
+            result[-3:] = [result[-3].becomes(r"\arg"), tidied]
         elif result and (result[-1].text, tidied.text) in _PAIRS:
             result[-1] = result[-1]._replace(text=_PAIRS[result[-1].text, tidied.text], end=tidied.end)
         else:
@@ -185,7 +188,8 @@ def tidy(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     if all(token.text != r"\rvert" for token in result):
         # With nothing to close it, it is the bar before a condition.
         result = [token.becomes("|") if token.text == r"\lvert" else token for token in result]
-    return _without_needless_braces(result)
+    has_brackets = any(token.text in (r"\in", r"\langle") for token in result)
+    return _without_needless_braces(with_usual_brackets(result) if has_brackets else result)
 
 
 def _is_a_wide_space(token: SourceToken, stream: Stream) -> bool:

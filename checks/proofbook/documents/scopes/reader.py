@@ -7,15 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from proofbook.documents import lexicon
-from proofbook.documents.formulas.declarations import ARRAY_KINDS, Declared, Said
+from proofbook.documents.formulas.declarations import ARRAY_KINDS
 from proofbook.documents.formulas.nodes import (
-    AVERAGES,
     Node,
     Relation,
-    bound_in,
     key_of,
     keys_in,
-    mentions,
     walk,
 )
 from proofbook.documents.formulas.quadratic import AS_FORMS, ORDER_SIGNS
@@ -26,8 +23,8 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_setting,
 )
-from proofbook.documents.formulas.shapes import Arrays, stem, with_dot_products
-from proofbook.documents.scopes import distributions, meanings
+from proofbook.documents.formulas.shapes import stem, with_dot_products
+from proofbook.documents.scopes import distributions, meanings, relevance
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
 from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice
 from proofbook.documents.scopes.clauses import with_moods
@@ -49,8 +46,6 @@ from proofbook.documents.scopes.steps import (
     LINE,
     STATEMENT,
     Part,
-    Premise,
-    Stated,
     Step,
     StepProblem,
 )
@@ -367,9 +362,9 @@ class _Reader:
                 p
                 for p in self.ledger.premises(keys, labels, self.outline.at_stake, step=relation)
                 + self.ledger.results(relation, labels, self.outline.proving)
-                if not (p.fact.origin == LINE and own & set(p.steps)) or _recurs(p, own)
+                if not (p.fact.origin == LINE and own & set(p.steps)) or relevance.recurs(p, own)
             ]
-            barred = [p for p in step.premises if _does_not_reach(p.fact, relation)]
+            barred = [p for p in step.premises if relevance.does_not_reach(p.fact, relation)]
             step.premises = [p for p in step.premises if p not in barred]
             for premise in barred:
                 self.remarks.set_aside([premise.fact.relation], premise.place[1], self.outline.frame)
@@ -398,11 +393,11 @@ class _Reader:
             spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign, self.remarks))
             step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
-        described = reached | _subscripts(relation)
-        declared = _bearing(instructions.declared, keys)
+        described = reached | relevance.subscripts(relation)
+        declared = relevance.bearing(instructions.declared, keys)
         kinds = self.remarks.kinds(described)
         values = [p.fact.relation for p in step.premises if p.fact.origin == DEFINITION and not p.fact.is_far]
-        names, shapes = _named_arrays(values, keys, declared.adding(kinds))
+        names, shapes = relevance.named_arrays(values, keys, declared.adding(kinds))
         arrays, kinds = self.stretch.arrays | names, (*kinds, *shapes)
         step.problem = StepProblem(
             relation,
@@ -467,59 +462,3 @@ class _Reader:
 
 def _name_key(name: Node) -> str:
     return stem(name) if name.op == "call" else repr(name)
-
-
-def _does_not_reach(fact: Stated, step: Relation) -> bool:
-    """What is likely does not bound a mean, and what holds of one x does not hold under a binder over x."""
-    if not (fact.fixed or fact.is_unsure):
-        return False
-    means = [part for part in walk(*step.sides) if part.op in AVERAGES]
-    drawn = {x for mean in means if mean.args[0].args for x in mean.args[0].args[0].args}
-    is_bound = any(
-        x in drawn or (x in bound_in(*step.sides) and not any(mentions(s, x) for s in step.sides))
-        for x in fact.fixed
-    )
-    return is_bound or (
-        fact.is_unsure and bool(means) and all(x.op not in AVERAGES for x in walk(*fact.relation.sides))
-    )
-
-
-def _named_arrays(
-    values: list[Relation], keys: frozenset[str], declared: Declared
-) -> tuple[set[str], list[Said]]:
-    """The names in a step that their definitions make arrays, and the kinds of those that are sums."""
-    own = [x for x in values if x.left.op == "sym" and key_of(x.left) in keys and not declared.says(x.left)]
-    if not own:
-        return set(), []
-    terms = [(x.left, term) for x in own if x.right.op == "add" for term in x.right.args if term.op == "sym"]
-    plain = [(name, term) for name, term in terms if not term.args]
-    shapes = [
-        Said(kind, (name,))
-        for name, term in plain
-        for kind in ("vector", "matrix")
-        if declared.says(term, kind)
-    ]
-    return {stem(x.left) for x in own} & Arrays(values, declared).stems, list(dict.fromkeys(shapes))
-
-
-def _recurs(line: Premise, chain: set[int]) -> bool:
-    """Whether it is all that a chain has shown so far, of every term. The next link may apply it again."""
-    return bool(line.fact.every) and line.fact.relation.op != "eq" and set(line.steps) == chain
-
-
-def _subscripts(relation: Relation) -> set[str]:
-    """The keys of the letters in the subscripts of its means, and of what stands under them."""
-    means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
-    if not means:
-        return set()
-    inside = {x for x in walk(*means, scripts=True) if x.op == "sym"} - bound_in(*relation.sides)
-    return set(map(key_of, inside))
-
-
-def _bearing(declared: Declared, keys: frozenset[str]) -> Declared:
-    """The givens that share a symbol or an index with the step, or with such a given."""
-    reached, count = set(keys), -1
-    while count != len(reached):
-        count = len(reached)
-        reached = reached.union(*[keys_of(given) for given in declared.givens if reached & keys_of(given)])
-    return declared._replace(givens=tuple(given for given in declared.givens if reached & keys_of(given)))
