@@ -281,3 +281,26 @@ def test_a_witness_overlooks_no_restriction(check, text):
 )
 def test_a_hypothesis_in_these_words_is_used(last, text):
     assert last(lemma(text))["verdict"] in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    ("text", "slip"),
+    [
+        (
+            r"Let $v = t^3$ and $g = t^2 v$. Then \[ \frac{\partial g}{\partial t} = 2 t v \]",
+            ("2 t v", "3 t v"),
+        ),
+        (
+            r"The separating surface is given by \[ (t - 2)^2 = (t + 2)^2 \]",
+            ("The separating surface is given by", "For all $t$,"),
+        ),
+        (
+            r"Absorbing the constant, \[ \frac{d}{dt} (1 - 3t)^2 = -(1 - 3t) \]",
+            ("Absorbing the constant", "Hence"),
+        ),
+        (r"The feature map has side \[ (32 - 5)/2 + 1 = 14 \]", ("32", "33")),
+    ],
+)
+def test_a_custom_of_the_field_is_not_refuted(last, text, slip):
+    assert last(text)["verdict"] == "needs-context"
+    assert last(text.replace(*slip))["verdict"] == "refuted"

@@ -201,7 +201,7 @@ def test_an_i_that_the_text_explains_otherwise_is_no_identity(last, meaning, is_
 @pytest.mark.parametrize("words", ["roughly", "ignoring rounding", "rounded down"])
 def test_a_quotient_that_is_said_to_be_rounded_is_not_refuted(last, words):
     assert last(f"We have $100/3 = 33$ groups, {words}.")["verdict"] == "needs-context"
-    assert last("We have $100/3 = 33$ groups.")["verdict"] == "refuted"
+    assert last("We have $100/3 = 33$.")["verdict"] == "refuted"
 
 
 @pytest.mark.parametrize("start", ["&&", "& &", "&", ""])

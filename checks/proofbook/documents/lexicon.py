@@ -64,6 +64,7 @@ NEGATING = _words("counterexample negating negation")  # They open a proof by co
 FAILING = _words("fail false violated")
 TRIVIAL = _words("trivial trivially obvious vacuous")  # A case that is dismissed so is excluded from then on.
 MOVING_ON = _words("second next remaining converse conversely")
+OMITTING = _words("dropping dropped omitting omitted absorbing absorbed")  # An equation is then not exact.
 GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
 UNSURE = _words("withprobability inexpectation")

@@ -407,13 +407,14 @@ class _Checker:
 
     def _holds_as_partial_derivative(self) -> bool:
         """An earlier formula may tie a symbol to the variable, and the author may still hold it fixed."""
-        form, style = self.shown.form, self.shown.style
-        parts = list(walk(*form.relation.sides))
-        variables = {part.args[0] for part in parts if part.op in SLOPES}
-        is_tied = any(
-            name in parts and not variables.isdisjoint(walk(value)) for name, value in style.formulas
-        )
-        return is_tied and self.readings.test(form, (), style._replace(formulas=())).trial.status == "holds"
+        style, written = self.shown.style, self.problem.relation
+        variables = {part.args[0] for part in walk(*written.sides) if part.op in SLOPES}
+        tied = {name for name, value in style.formulas if not variables.isdisjoint(walk(value))}
+        for form in islice(forms_of(written, self.all), MAX_TRIED_WITH_GIVENS) if tied else ():
+            is_tied = not tied.isdisjoint(walk(*form.relation.sides))
+            if is_tied and self.readings.test(form, (), style._replace(formulas=())).trial.status == "holds":
+                return True
+        return False
 
     def _refute_form(self, form: StepForm, heeded: Facts) -> StepOutcome | Excuse | None:
         own = atoms_of(form.relation)

@@ -323,9 +323,8 @@ class Binders(ABC):
             is_free &= term is None or (other.text != term.text and other not in indices(term))
             if is_free and not self.names.declared.mentions(other):
                 self.names.held_fixed[other] = None
-                self.names.notes[
-                    f"{plain_name(other)} does not depend on {plain_name(term) if term else point}"
-                ] = None
+                varied = plain_name(term or variable) if term or "@" not in variable.text else point
+                self.names.notes[f"{plain_name(other)} does not depend on {varied}"] = None
         return x, body
 
     def _with_one_term_moved(self, term: Node, kin: list[Node], operand: Node) -> Node | None:

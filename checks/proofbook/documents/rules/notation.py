@@ -24,6 +24,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.translation import SIZE_GUESSED
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
+from proofbook.kernel.algebra.normal import normal
 from proofbook.language.latex_names import name_to_latex
 
 REMAINDERS = (*ORDERS_OF_GROWTH, "poly@@", "polylog@@", "omega@@", "const@")
@@ -263,7 +264,7 @@ def same_letter(case: Case) -> Caveat | None:
     spares=r"\[ z = \frac{1}{\sqrt{2}} = 0.709 \]",
 )
 def rounded_within(case: Case) -> Caveat | None:
-    """A decimal within a formula may be rounded, and its error is then carried on."""
+    """A decimal within a formula may be rounded, as may a quotient that the words make a count."""
     inner = [
         side
         for side in case.relation.sides
@@ -277,6 +278,10 @@ def rounded_within(case: Case) -> Caveat | None:
     is_inner = any(repr(decimal) in repr(side) for decimal in decimals for side in inner)
     if is_inner and case.relation.op == "eq" and not case.is_declared:
         return Caveat("its decimals may be rounded")
+    is_whole = case.relation.op == "eq" and case.relation.right.text.isdigit() and not case.names
+    if is_whole and case.wording.is_among_words and any(part.op == "div" for part in case.parts):
+        gap = normal(case.translation.claim.statement.args[0] - case.translation.claim.statement.args[1])
+        return Caveat("it may be rounded to a count") if gap.op == "num" and 0 < abs(gap.data) < 1 else None
     return None
 
 
@@ -354,8 +359,9 @@ def strikes_out(case: Case) -> Caveat | None:
     spares=r"\[ 3(x + 1) = 3x + 4 \]",
 )
 def to_be_solved(case: Case) -> Caveat | None:
-    """A lone equation this short, in one unknown, is one slip from an identity by chance."""
-    is_short = len(list(walk(*case.problem.relation.sides))) <= _SHORT and len(case.names) == 1
+    """A lone equation in one unknown, if it is short or names a set, is near an identity by chance."""
+    is_short = len(list(walk(*case.problem.relation.sides))) <= _SHORT or bool(case.wording.governor)
+    is_short &= len(case.names) == 1
     is_plain = all(part.op in ("sym", "num", "add", "neg", "mul", "div", "pow") for part in case.parts)
     if (
         is_short

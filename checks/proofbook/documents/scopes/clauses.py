@@ -15,7 +15,7 @@ _GOES_ON = ("and", "or", "that", "satisfy", *lexicon.CONDITIONS)
 _OF_A_CASE = lexicon.IF | {"for"}
 _GIVES_A_REASON = ("by", "follow", "was", "because", "since")
 _JOINTS = ("and", "but", "while", "whereas", "so", "hence")
-_SILENT = lexicon.ARTICLES | {"following", ":"}
+_SILENT = lexicon.ARTICLES | {"following", ":", "given", "by"}
 
 
 def with_moods(contents: Iterable[Sentence | Event]) -> Iterator[Sentence | Event]:

@@ -429,6 +429,8 @@ def _withheld(link: Link, words: list[str], is_existential: bool) -> str:
         (w for w, skip in zip(words, is_attribute, strict=True) if w in lexicon.WITHHOLDING and not skip), ""
     ):
         return word
+    if link.sign.text == "=" and (omitting := lexicon.OMITTING.intersection(words)):
+        return min(omitting)
     if is_existential or any("exist" in chain.said for chain in link.mention.chains):
         return "some"
     if link.is_denied:
