@@ -11,7 +11,7 @@ from proofbook.replay.rechecking import replayed
 PINNED = Path(__file__).parents[1] / "data" / "format-1"
 
 
-@pytest.mark.parametrize("name", ["workbook", "document", "honest"])
+@pytest.mark.parametrize("name", ["workbook", "document", "honest", "arrays"])
 def test_a_report_of_the_release_is_confirmed(cli, name):
     done = cli("recheck", PINNED / name, "--jobs", 1)
     assert done.status == 0, done.out

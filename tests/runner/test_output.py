@@ -1,4 +1,5 @@
 import errno
+import gc
 import json
 import os
 import signal
@@ -52,6 +53,7 @@ def test_a_full_disk_leaves_the_previous_report_whole(tmp_path, monkeypatch):
 def test_ctrl_c_cannot_leave_half_of_each_report(tmp_path, monkeypatch):
     write_report(tmp_path, report(b"old"))
     replace = Path.replace
+    gc.callbacks.clear()  # Hypothesis leaves one, in which the interrupt could land and be lost.
     monkeypatch.setattr(Path, "replace", lambda *paths: (replace(*paths), signal.raise_signal(signal.SIGINT)))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):

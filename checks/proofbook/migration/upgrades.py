@@ -96,3 +96,4 @@ RULES: dict[str, Upgrade] = {
 
 # A pattern in a formula's plain text, and how that is spelt now.
 SPELLINGS = {r" ?\bmid\b ?| ?\| ?": "|", r"\bdots\b": "..."}
+SPELLINGS |= {r" succ 0\b": " is positive definite", r" succeq 0\b": " is positive semidefinite"}
