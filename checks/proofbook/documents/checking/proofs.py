@@ -291,12 +291,9 @@ class Proofs:
         has_means = any(map(is_finiteness, translation.claim.givens))
         # A name that was put in for a side must not hide what is unclear about that side.
         written = reading._replace(form=reading.form._replace(relation=self.problem.relation))
-        cases = [self.case(one) for one in (reading, written)[: 1 + bool(reading.form.used)]]
+        cases = [self.case(written), self.case(reading)] if reading.form.used else [self.case(reading)]
         found = {
-            rule.id: (rule, caveat)
-            for case in cases[::-1]
-            for rule, caveat in caveats(case)
-            if caveat.condition
+            rule.id: (rule, caveat) for case in cases for rule, caveat in caveats(case) if caveat.condition
         }
         fired = list(found.values())
         fired = [pair for pair in fired if not (reading.notes and pair[1].condition.startswith("logarithms"))]

@@ -7,11 +7,18 @@ from itertools import dropwhile, pairwise, takewhile
 
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.tidy import STEP_SIGNS
-from proofbook.documents.scopes.sentences import CLAIMS, CONDITIONS, Item, Mention, Sentence, set_moods
+from proofbook.documents.scopes.sentences import (
+    CLAIMS,
+    CLAUSE_ENDS,
+    CONDITIONS,
+    GOES_ON,
+    Item,
+    Mention,
+    Sentence,
+    set_moods,
+)
 from proofbook.documents.source.events import Event
 
-_CLAUSE_ENDS = (",", ";", ":")
-_GOES_ON = ("and", "or", "that", "satisfy", *lexicon.CONDITIONS)
 _OF_A_CASE = lexicon.IF | {"for"}
 _GIVES_A_REASON = ("by", "follow", "was", "because", "since")
 _JOINTS = ("and", "but", "while", "whereas", "so", "hence")
@@ -138,7 +145,7 @@ def _find_the_claim(sentence: Sentence) -> None:
         return
     # After a comma, any other word starts the main clause.
     if any(
-        mark in _CLAUSE_ENDS and after not in _GOES_ON and not isinstance(after, Mention)
+        mark in CLAUSE_ENDS and after not in GOES_ON and not isinstance(after, Mention)
         for mark, after in pairwise([*items, ""])
     ):
         return

@@ -15,10 +15,11 @@ from proofbook.documents.source.tokens import SourceToken, outermost, spell
 
 # The mood of a clause: it claims, it assumes from here on, or it sets a condition on its own sentence.
 CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
-_STRONG = ("let", "suppose", "assume", "if", "when", "whenever", "provided", "such", "unless", "except")
+_SUPPOSING = ("let", "suppose", "assume", "if", "when", "whenever")
+_STRONG = (*_SUPPOSING, "provided", "such", "unless", "except")
 _STRONG_INLINE = ("where", "with", "given", *lexicon.LASTING)
-_GOES_ON = ("and", "or", "that", "satisfy", "such", *lexicon.CONDITIONS)
-_CLAUSE_ENDS = (",", ";", ":")
+GOES_ON = ("and", "or", "that", "satisfy", *lexicon.CONDITIONS)
+CLAUSE_ENDS = (",", ";", ":")
 
 
 @dataclass(eq=False)
@@ -89,12 +90,12 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
                 if word in ".?!":
                     current.items += ["whether"] if word == "?" and current.mentions else []
                     yield from finished()
-                elif current.items or word not in _CLAUSE_ENDS:
+                elif current.items or word not in CLAUSE_ENDS:
                     current.items.append(word)
             is_broken = False
         elif isinstance(event, Maths):
             is_new_display = after_display and event.displayed and not _is_linked(last, event)
-            if is_new_display or (is_broken and not event.displayed and last not in _CLAUSE_ENDS):
+            if is_new_display or (is_broken and not event.displayed and last not in CLAUSE_ENDS):
                 yield from finished()
             current.items.append(
                 Mention(event, chains_of(_as_definition(_as_update(event.tokens))), comments)
@@ -181,7 +182,7 @@ class _Clause:
             word == "set" and isinstance(before, str) and not lexicon.is_known(before)
         )
         if word in lexicon.EVERY or word in lexicon.SOME:
-            if (word == "exist" and self.cue not in _STRONG[:6]) or (word == "there" and self.mood == CLAIMS):
+            if (word == "exist" and self.cue not in _SUPPOSING) or (word == "there" and self.mood == CLAIMS):
                 self.start(CONDITIONS, "exist")
             self.quantifier = "every" if word in lexicon.EVERY else "some"
         elif (word in lexicon.SUPPOSING and not is_noun) or word in lexicon.LASTING or word == "where":
@@ -203,7 +204,7 @@ class _Clause:
                 self.start(CLAIMS, word)
         elif word == "briefly" and self.has_formula and after == ",":
             self.start(CLAIMS, "")
-        elif word in _CLAUSE_ENDS:
+        elif word in CLAUSE_ENDS:
             self._pause(word, before, after)
         elif word in ("not", "no", "without"):
             self.is_denied = True
@@ -234,14 +235,14 @@ class _Clause:
         )
         is_next_case = self.mood == CONDITIONS and self.has_claim and self.has_formula and after == "and"
         if is_next_case or not (
-            is_list or introduces or after in _GOES_ON or self.cue in lexicon.LASTING or after == ";"
+            is_list or introduces or after in GOES_ON or self.cue in lexicon.LASTING or after == ";"
         ):
             self.start(CLAIMS, "")
 
 
 def _only_picks_out(items: list[Item], place: int) -> bool:
     """In "let A be the event that X < 1", what is said of X tells which A is meant, and is not assumed."""
-    words = list(takewhile(lambda item: item not in (*_CLAUSE_ENDS, *lexicon.CONCLUDING), items[place::-1]))[
+    words = list(takewhile(lambda item: item not in (*CLAUSE_ENDS, *lexicon.CONCLUDING), items[place::-1]))[
         ::-1
     ]
     start = next((at for at, item in enumerate(words) if item in ("that", "which")), 0)

@@ -413,9 +413,9 @@ def _glossed(sentence: Sentence) -> list[str]:
         words[:4]
     )
     start = next((place for place, word in enumerate(words) if word in lexicon.GROUNDS), None)
-    is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     if not looks_back or start is None:
         return []
+    is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     ground = [word for word in words[start:] if not lexicon.is_known(word) or word in lexicon.INDEPENDENCE]
     return [*ground, words[start]] if is_relation else ground
 

@@ -65,16 +65,9 @@ def _is_promising(offers: Offers) -> bool:
 def _stages(offers: Offers) -> Iterator[tuple[Term, ...]]:
     """Sets of offers to try. Those on norms and those on squares hinder each other, so they meet last."""
     relations = words.relations(offers)
-    if (
-        len(
-            {
-                x.difference if x.inverse is None else x.inverse
-                for x in relations
-                if s.is_matrix(x.difference.sort)
-            }
-        )
-        > 1
-    ):
+    of_matrices = [x for x in relations if s.is_matrix(x.difference.sort)]
+    # The laws of one inverse count as one equation.
+    if len({x.difference if x.inverse is None else x.inverse for x in of_matrices}) > 1:
         with offers.prover.budget.at_most(Allowance.FIRST_TRY):
             completion.offer_normal_forms(offers, relations)
         yield offers.statements
