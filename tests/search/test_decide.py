@@ -111,3 +111,8 @@ def test_a_claim_with_no_test_point_says_so():
 )
 def test_a_value_is_found_by_its_limits(text):
     assert decide(parse_claim(text), Settings()).verdict == "proved"
+
+
+@pytest.mark.parametrize("text", ["for some y: x < y and y < x", "for some y: y > x and y^2 < 0"])
+def test_limits_that_no_value_meets_prove_nothing(text):
+    assert decide(parse_claim(text), Settings()).verdict != "proved"

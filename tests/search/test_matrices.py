@@ -41,6 +41,8 @@ TRUE = {
 FALSE = [
     ("det(A + B) = det(A) + det(B)",),
     ("tr(A*A) >= 0",),
+    ("det(S + A*M) = det(I + A*M)*det(S)",),
+    ("norm(v - (v + c*u), p) = c*norm(u, p)", "p >= 1"),
     ("(S^-1 + M^-1)^-1 = S*M*(S + M)^-1",),
     ("||u||_1 <= ||u||",),
     ("(A*B)^-1 = A^-1*B^-1", "det(A) != 0", "det(B) != 0"),
