@@ -12,6 +12,7 @@ from proofbook.documents.formulas.relations import are_opposed, are_rivals, is_k
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link
+from proofbook.documents.scopes.remarks import EVERYTHING, SORTS, Remarks
 from proofbook.documents.scopes.sentences import CONDITIONS, Mention, Sentence
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -20,7 +21,6 @@ from proofbook.documents.scopes.steps import (
     Premise,
     Stated,
 )
-from proofbook.documents.scopes.wording import EVERYTHING, SORTS, Remarks
 from proofbook.documents.source.tokens import SourceToken
 from proofbook.language.signature import OPPOSITE
 

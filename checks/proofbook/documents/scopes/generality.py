@@ -21,12 +21,12 @@ from proofbook.documents.formulas.nodes import (
 from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import defined_name
+from proofbook.documents.scopes.remarks import Remarks
 from proofbook.documents.scopes.steps import (
     DEFINITION,
     LINE,
     Stated,
 )
-from proofbook.documents.scopes.wording import Remarks
 
 # p(x) and p(y) are two densities, so what is said of one is not said of the other.
 _OVERLOADED = ("p", "q", "P", "p@", "pi", "pi@")

@@ -53,6 +53,11 @@ class Frame:
         return self.parent.root if self.parent else self
 
     @property
+    def block(self) -> Frame:
+        """The block or the section that it is, or that it is a sentence of."""
+        return self.parent if self.kind == "sentence" and self.parent else self
+
+    @property
     def is_sealed(self) -> bool:
         """Whether it lies in a theorem, a proof or a remark that has ended."""
         is_private = not self.is_open and self.kind in ("theorem", "proof", "remark")

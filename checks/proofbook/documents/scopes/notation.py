@@ -34,8 +34,8 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
+from proofbook.documents.scopes.remarks import Remarks
 from proofbook.documents.scopes.traits import Trait
-from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.tokens import SourceToken
 
 _PROJECTION = (r"\|f(x) - y\| \le \|x - y\|", r"\|f(x) - f(y)\| \le \|x - y\|")

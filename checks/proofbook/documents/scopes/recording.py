@@ -38,6 +38,7 @@ from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, keys_of
 from proofbook.documents.scopes.links import Link, defined_name, optimum_named, quantified_by
 from proofbook.documents.scopes.outline import Outline
+from proofbook.documents.scopes.remarks import Remarks
 from proofbook.documents.scopes.sentences import SUPPOSES, Mention, Sentence
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -52,7 +53,6 @@ from proofbook.documents.scopes.steps import (
     Step,
 )
 from proofbook.documents.scopes.survey import Passage
-from proofbook.documents.scopes.wording import Remarks
 from proofbook.documents.source.tokens import Unread
 
 
