@@ -304,3 +304,84 @@ def test_a_hypothesis_in_these_words_is_used(last, text):
 def test_a_custom_of_the_field_is_not_refuted(last, text, slip):
     assert last(text)["verdict"] == "needs-context"
     assert last(text.replace(*slip))["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        r"Dividing $s + 2 \le t$ by $t$, we are done.",
+        r"Subtracting $s + 2 \le t$ and $t + 2 \le 3t$ we are done.",
+        r"We plug this into $s + 2 \le 3t$.",
+        r"Multiplying \[ s + 2 \le 3t \] by $s$ ends the proof.",
+        r"We look at those obeying $3s + 1 \le s^2$.",
+        r"The estimate $s^2 + 2 \le s + 2$ collapses far from the origin.",
+        r"The inequality \[ s^2 + 2 \le s + 2 \] is reversed far from the origin.",
+    ],
+)
+def test_a_bound_that_is_the_object_or_the_subject_of_a_verb_is_not_refuted(check, sentence):
+    assert "refuted" not in [entry["verdict"] for entry in check(f"Let $s, t > 0$. {sentence}")]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        r"Dividing by $t$, we get $s^2 + 2 \le s + 2$.",
+        r"Rearranging \[ s^2 + 2 \le s + 2. \]",
+        r"The inequality $s^2 + 2 \le s + 2$ holds.",
+        r"Then $s$ obeys $s^2 + 2 \le s + 2$.",
+    ],
+)
+def test_a_bound_that_is_a_clause_is_refuted(last, sentence):
+    assert last(f"Let $s, t > 0$. {sentence}")["verdict"] == "refuted"
+
+
+def test_a_condition_after_the_second_claim_is_not_simply_assumed_of_the_first(check):
+    def verdicts(joint):
+        text = rf"Let $t > 0$. Then $t^4 \le t${joint} $t^5 \le t$ if $t \le 1$."
+        return [entry["verdict"] for entry in check(text)[1:3]]
+
+    assert verdicts(" and") == ["proved", "proved"]
+    assert verdicts(", and") == ["conditional", "proved"]
+    assert verdicts(" always, and") == ["needs-context", "proved"]
+
+
+@pytest.mark.parametrize("others", ["larger $t$", "all other $t > 0$", "the remaining values of $t$"])
+def test_other_values_leave_the_old_range(last, others):
+    text = rf"Let $0 < t < 2$. Then $t^2 \le 2t$. For {others} we have $t^3 %s 4t$."
+    assert [last(text % sign)["verdict"] for sign in (r"\le", r"\ge")] == ["needs-context"] * 2
+
+
+@pytest.mark.parametrize(
+    "words", ["sum of $s$ and $t$ is positive", "gap between $s$ and $t$ is nonnegative"]
+)
+def test_a_relation_in_words_may_rule_out_the_witness(last, words):
+    assert last(rf"Let $s, t$ be real. The {words}. Then \[ s + 4t \le 3s + 6t. \]")["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize("turn", ["For the converse,", "Conversely,", r"($\Leftarrow$) We have"])
+def test_a_converse_does_not_assume_the_if_of_its_statement(check, turn):
+    statement = r"Let $t > 0$. If $t \le 2$ then $t^2 \le 2t$, and vice versa."
+    entries = check(lemma(statement, rf"We have \[ 2 \cdot 2 \ge 2t. \] {turn} \[ t^4 \le 8t. \]"))
+    assert entries[-2]["verdict"] == "proved"
+    assert entries[-1]["verdict"] not in ACCEPTED or entries[-1]["conditions"] == ["t <= 2"]
+
+
+def test_both_halves_of_an_equation_may_assume_its_if(last):
+    text = lemma(r"If $t > 3$ then $|t - 3| = t - 3$.", r"For the other direction, \[ |t - 3| \le t - 3. \]")
+    assert last(text)["verdict"] in ACCEPTED
+
+
+TABLES = {
+    "paper.tex": r"\begin{tabular}{cc} %s & %s \\ %s & %s \end{tabular}",
+    "notes.md": "\n\n| Range | Bound |\n|---|---|\n| %s | %s |\n| %s | %s |\n\n",
+    "page.md": "\n\n<table><tr><td>%s</td><td>%s</td></tr>\n<tr><td>%s</td><td>%s</td></tr></table>\n\n",
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_each_row_of_a_table_is_a_case(check, name):
+    table = TABLES[name] % (r"$t \ge 2$", r"$2t \le t^2$", "near the origin", r"$t^2 + 1 \le |t| + 1$")
+    after = r"For all $t$, \[ (t + 1)^2 = t^2 + 3t + 1. \]"
+    verdicts = [entry["verdict"] for entry in check(f"Let $t$ be real. {table} {after}", name)]
+    assert verdicts[:2] == ["hypothesis", "proved"]
+    assert verdicts[2] not in (*ACCEPTED, "refuted") and verdicts[3] == "refuted"

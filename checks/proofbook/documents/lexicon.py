@@ -25,7 +25,7 @@ CONDITIONS = IF | _words("for given with where such choice")
 CONCLUDING = _words(
     """
     then so thus hence therefore consequently have get obtain give yield imply follow show prove since
-    because as note recall observe know see find conclude deduce become reduce lead obey verify
+    because as note recall observe know see find conclude deduce become reduce lead verify
     """
 )
 EVERY = _words("all any every each arbitrary")
@@ -35,7 +35,6 @@ LASTING = _words("throughout henceforth")
 VAGUE = _words("large small sufficiently enough")
 # What a formula beside one of these arrives at is a goal or a condition.
 SEEKING = _words("only iff equivalent equivalently whether want need must require solve equate until")
-SEEKING |= _words("terminates stops intersect")
 # A formula beside one of these is not asserted for all values, or not asserted at all.
 WITHHOLDING = (
     _words("not no never cannot false wrong incorrect fail contradiction contradict approximately")
@@ -74,6 +73,8 @@ CHANGING = _words(
 )
 CHANGED = frozenset(re.sub("e?$", "ed", word, count=1) for word in CHANGING) | {"swapped", "reset", "shrunk"}
 BY_CHANGING = frozenset(re.sub("e?$", "ing", word, count=1) for word in CHANGING) | {"swapping", "resetting"}
+# "For other x" leaves the range that x had.
+OTHER = _words("other remaining larger smaller greater higher lower bigger")
 SCALING = _words("divide multiply")  # These change it only if "by" and a number follow.
 NUMBERS = _words("two three four five six seven eight nine ten hundred thousand half factor constant")
 BY_CHANCE = _words("random stopping estimator")
@@ -122,18 +123,25 @@ HARMLESS = _words(
 )
 # Beside a symbol, these restrict it in a way that is not read, as in "is at most 1/L".
 RESTRICTING = _words("most least sum same identity equal between")
+# A relation straight after one of these is its object: something is done with it, and it is not asserted.
+OPERATING = _words(
+    """
+    expand simplify rearrange substitute combine collect add subtract multiply divide factor sum plug insert
+    rewrite split
+    """
+)
+# A relation straight after one of these is named as a condition, or as a goal.
+NAMING = _words("assumption hypothesis case claim satisfying of into between")
 # The words of an argument that say nothing of its symbols.
-CONNECTING = _words(
+CONNECTING = (OPERATING | NAMING) | _words(
     """
     and or but we it one us also now next first second third last finally similarly again further
     furthermore moreover indeed clearly thereby here above below which both either other same way side
-    direction hand left right can may will would could do does has had been satisfy most least
-    of into out together between
+    direction hand left right can may will would could do does has had been satisfy most least out together
     particular general fact addition word turn result proof lemma theorem corollary proposition equation
-    eq equality inequality identity formula expression expansion bound definition hypothesis assumption claim
-    statement step line example remark section hold valid expand simplify rearrange substitute combine
-    collect apply add subtract multiply divide factor complete sum plug insert compute calculate rewrite
-    split sides algebra calculation computation direct directly simple easy easily following previous
+    eq equality inequality identity formula expression expansion bound definition
+    statement step line example remark section hold valid apply complete compute calculate
+    sides algebra calculation computation direct directly simple easy easily following previous
     latter former form short ie eg wrt s st is equal
     """
 )
@@ -155,6 +163,7 @@ _COMPOUNDS = (
         r"\bif not,|\bif (this|that|it) (fails|is not the case|does not hold)|\b(in )?the other case\b",
         "otherwise",
     ),
+    (r"\b(obey|fulfill?)(?=s?\b|ing\b)", "satisfy"),
     (r"\blet( us|['’]s)\b", "we"),
     (r"\b(when )?(combin|compar|coupl)\w+ (\w+ ){0,3}with\b|\b(together|along|begin|start) with\b", "use"),
     (r"\b(leaves us|left|end up) with\b", "get"),
@@ -177,7 +186,7 @@ _COMPOUNDS = (
         r"|\bcase ([2-9]|ii+|iv|\(?[b-d]\)|\(ii+\))(?!\w)",
         "nextcase",
     ),
-    (r"\b(for )?the (converse|other direction|reverse direction)\b", "conversely"),
+    (r"\b(for )?the (converse|other direction|reverse direction)\b|\bvice versa\b", "conversely"),
     (
         r"\b(suppose|assume) (not|otherwise|the contrary|(that )?the \w+ (is false|fails))\b",
         "suppose absurdly",

@@ -31,6 +31,10 @@ def _is_on_the_way(case: Case) -> bool:
     return case.wording.is_only_sought and is_within and len(list(walk(*problem.relation.sides))) > LONG
 
 
+def _only_spoken_of(case: Case) -> Caveat:
+    return Caveat(f'it stands with "{case.wording.governor}", so it may be a condition')
+
+
 def _are_real(case: Case, keys: list[str]) -> str:
     events = {key_of(head_of(part.args[0])) for part in case.parts if part.op == "event"}
     keys = [key for key in keys if key not in events]
@@ -43,11 +47,11 @@ def _are_real(case: Case, keys: list[str]) -> str:
     spares=r"For all $n > 0$, \[ n^2 + 10n \le 2n^2 \]",
 )
 def not_asserted(case: Case) -> Caveat | None:
-    """What is denied, wanted, solved, named as a condition, or said of some values is not claimed of all."""
+    """What is denied, wanted, solved, only spoken of, in a table or said of some values is not claimed."""
     if case.wording.withheld and not _is_on_the_way(case):
         return Caveat(f'it stands with "{case.wording.withheld}", so it is not asserted for all values')
     if case.wording.governor and case.relation.op != "eq" and case.names and not case.is_declared:
-        return Caveat(f'it follows "{case.wording.governor}", so it may be a condition')
+        return _only_spoken_of(case)
     if case.relation.op == "ne" and case.names and not case.is_declared:
         return Caveat("it says only that the two sides differ in general")
     for op, *sides in (fact.relation for fact in case.problem.facts) if case.relation.op != "eq" else ():
@@ -94,7 +98,7 @@ def words_on_the_step(case: Case) -> Caveat | None:
         is_applied = any(fact.is_cited for fact in case.used)
         return None if is_applied else Caveat("it cites something that could not be applied")
     if case.wording.governor and case.names and not (case.wording.reason or case.is_declared):
-        return Caveat(f'it follows "{case.wording.governor}", so it may be a condition')
+        return _only_spoken_of(case)
     return Caveat(f'its reason, "{case.wording.reason}", is not understood') if case.wording.reason else None
 
 

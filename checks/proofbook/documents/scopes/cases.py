@@ -18,6 +18,7 @@ from proofbook.documents.scopes.steps import (
     CLAIM,
     HYPOTHESIS,
     LAPSED,
+    STATEMENT,
     Premise,
     Stated,
 )
@@ -98,6 +99,7 @@ class CaseKeeper:
 
     def __init__(self, ledger: Ledger, remarks: Remarks) -> None:
         self.ledger, self.remarks, self._open = ledger, remarks, list[Supposition]()
+        self._premises: dict[Frame, Supposition] = {}  # the last "if" of each statement
         self._absurd: Frame | None = None  # from "suppose not" to the contradiction
         self.start = 0  # the first serial of the sentence in hand
         self._item_start = self._last_claim = 0  # the serials of the latest of each
@@ -131,6 +133,15 @@ class CaseKeeper:
         if old := self._latest(frame):
             self._leave(old, old.relations, max(self.start, old.start + 1))
         return old
+
+    def _leave_the_premise(self, statement: Frame) -> None:
+        """A converse does not assume the statement's "if". The other half of an equation may."""
+        statement.conclusions += 1
+        stated = [step.problem for step in statement.part.steps if step.role == STATEMENT and step.problem]
+        old = self._premises.pop(statement, None)
+        if old and not all(problem.relation.op == "eq" for problem in stated):
+            self.ledger.leave_case(range(old.start, self.start), old.relations)
+            self.remarks.set_aside(old.relations, old.token.line, statement)
 
     def begin(self, sentence: Sentence, frame: Frame) -> None:
         """What an item of a list supposes for a claim of its own ends with that item."""
@@ -186,9 +197,13 @@ class CaseKeeper:
             is_converse or is_else or not lexicon.TURNING.isdisjoint(opening)
         )
         left = self.leave_latest(frame) if is_turning else None
+        if frame.statement and (is_converse or "conversely" in words):
+            self._leave_the_premise(frame.statement)
         if left and words & lexicon.ELSEWISE:
             self._deny(left, HYPOTHESIS, own)
         self._open += [new] if new else []
+        if new and new.is_a_case and new.is_local and frame.kind == "theorem":
+            self._premises[frame] = new
         if new and not new.is_local and (has_turned or is_turning or "briefly" in words):
             self._since_brief = 1 + any(x.role == CLAIM and x.is_step for x in links)
         is_announced = "contradiction" in words and bool(words & {"argue", "proceed"}) and not new

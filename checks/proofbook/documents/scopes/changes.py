@@ -55,6 +55,16 @@ def _stated_in(sentence: Sentence) -> Iterator[ValueChange]:
                 yield from (ValueChange(x, items[place:]) for x in subjects_of(item) if x.op == "sym")
 
 
+def _others_in(sentence: Sentence) -> Iterator[ValueChange]:
+    """As in "for larger x", and "for all other values of x"."""
+    items = sentence.items
+    for place, item in enumerate(items):
+        if isinstance(item, Mention) and item.cue == "for" and item.is_first:
+            word = next(dropwhile(lambda word: word in ("value", "of"), items[:place][::-1]), "")
+            if word in lexicon.OTHER:
+                yield from (ValueChange(x, list(items)) for x in subjects_of(item) if x.op == "sym")
+
+
 def _may_act(item: Item) -> bool:
     return isinstance(item, str) and (not lexicon.is_known(item) or item in (*lexicon.SCALING, "another"))
 
@@ -81,7 +91,7 @@ def _possible_in(sentence: Sentence) -> Iterator[ValueChange]:
 
 def changes_in(sentence: Sentence) -> list[ValueChange]:
     """Those that it states, and those that it may."""
-    return [*_stated_in(sentence), *_possible_in(sentence)]
+    return [*_stated_in(sentence), *_others_in(sentence), *_possible_in(sentence)]
 
 
 def is_a_choice(value: Node) -> bool:

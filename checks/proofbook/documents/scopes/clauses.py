@@ -22,6 +22,7 @@ from proofbook.documents.source.events import Event
 _OF_A_CASE = lexicon.IF | {"for"}
 _GIVES_A_REASON = ("by", "follow", "was", "because", "since")
 _JOINTS = ("and", "but", "while", "whereas", "so", "hence")
+_AUXILIARY = lexicon.LINKING | {"can", "may", "will", "would", "does", "has", "been", "also", "now"}
 _SILENT = lexicon.ARTICLES | {"following", ":", "given", "by"}
 
 
@@ -32,6 +33,7 @@ def with_moods(contents: Iterable[Sentence | Event]) -> Iterator[Sentence | Even
             set_moods(sentence)
             for settle in (_find_the_claim, _find_the_conclusion, _find_reasons, _find_asides, _find_denials):
                 settle(sentence)
+            _find_conditions_of_others(sentence)
             yield sentence
         if not isinstance(item, Sentence):
             yield item
@@ -118,24 +120,38 @@ def _find_denials(sentence: Sentence) -> None:
 
 
 def governing_word(items: Sequence[Item], mention: Mention) -> str:
-    """The word that brings a formula in, as "constraint" may. Nothing, if it asserts the formula."""
+    """The word of which a formula is the object or the subject. Nothing, if the formula is a clause."""
     if any(word == "on" and isinstance(where, Mention) for word, where in pairwise(items[:3])):
         return "on"
-    before = list(dropwhile(lambda item: item in _SILENT, items[: items.index(mention)][::-1]))
-    word, earlier, *_ = [*before, "", ""]
+    start = end = items.index(mention)
+    # Formulas that are listed together share their verb.
+    while start > 1 and items[start - 1] == "and" and _is_a_relation(items[start - 2]):
+        start -= 2
+    rest = items[end + 1 :]
+    is_an_object = not mention.formula.displayed or bool(rest and rest[0] not in CLAUSE_ENDS)
+    return _word_before(items[:start], is_an_object) or _verb_after(items[:start], rest)
+
+
+def _word_before(items: Sequence[Item], may_be_an_object: bool) -> str:
+    """Before a display that ends its clause, a verb such as "rearranging" only says how it is got."""
+    word, earlier, *_ = [*dropwhile(lambda item: item in _SILENT, items[::-1]), "", ""]
     if word in (*lexicon.LINKING, "to") and isinstance(earlier, str) and earlier not in _SILENT:
         word, earlier = earlier, ""
     if not isinstance(word, str) or not word.isalpha():
         return ""
     is_a_purpose = earlier == "to" and word in ("get", "obtain", "have")
-    is_a_condition = word in (
-        "assumption",
-        "hypothesis",
-        "case",
-        "claim",
-        "dropassumption",
-    ) or not lexicon.is_known(word)
-    return word if is_a_purpose or is_a_condition else ""
+    is_acted_on = may_be_an_object and word in lexicon.OPERATING and items[-1] != ":"
+    is_named = word in (*lexicon.NAMING, "dropassumption") or not lexicon.is_known(word)
+    return word if is_a_purpose or is_acted_on or is_named else ""
+
+
+def _verb_after(before: Sequence[Item], after: Sequence[Item]) -> str:
+    """In "the bound A breaks down", A is only as true as the verb says."""
+    if before and before[-1] in lexicon.CONCLUDING:
+        return ""
+    word = next(dropwhile(lambda item: item in _AUXILIARY, after), "")
+    is_unknown = isinstance(word, str) and not lexicon.is_known(word)
+    return str(word) if is_unknown and not str(word).endswith(("ly", "always", "everywhere")) else ""
 
 
 def _find_the_claim(sentence: Sentence) -> None:
@@ -170,7 +186,7 @@ def _find_asides(sentence: Sentence) -> None:
     for item in sentence.items:
         if not isinstance(item, Mention):
             words = None if words is None else [*words, item]
-        elif item.mood == CLAIMS and any(chain.signs for chain in item.chains):
+        elif item.mood == CLAIMS and _is_a_relation(item):
             words = []
         elif words and item.mood == CONDITIONS and not item.formula.displayed and not item.quantifier:
             cue = max((place for place, word in enumerate(words) if word == item.cue), default=0)
@@ -181,3 +197,19 @@ def _find_asides(sentence: Sentence) -> None:
                 isinstance(word, str) and not lexicon.is_known(word) for word in words[:cue]
             )
             item.is_aside = is_of_equality or (is_new_clause and item.cue in (*lexicon.IF, "for"))
+
+
+def _find_conditions_of_others(sentence: Sentence) -> None:
+    """In "A, and B when C" it is not clear that C is a condition of A. In "A always, and ..." it is none."""
+    items = sentence.items
+    claims = [
+        at for at, x in enumerate(items) if isinstance(x, Mention) and x.mood == CLAIMS and _compares(x)
+    ]
+    trailing = items[claims[-1] :] if claims else []
+    conditions = [x for x in trailing if isinstance(x, Mention) and x.mood == CONDITIONS and x.cue != "with"]
+    for start, end in pairwise(claims if conditions else ()):
+        between, claim = items[start + 1 : end], items[start]
+        joint = next((place for place, item in enumerate(between) if item in _JOINTS[:4]), None)
+        if isinstance(claim, Mention) and joint is not None and between[: joint + 1] != ["and"]:
+            is_apart = any(item != "," for item in between[:joint])
+            (claim.foreign if is_apart else claim.doubtful).extend(conditions)

@@ -19,6 +19,7 @@ from proofbook.documents.scopes.traits import Trait, traits_in
 from proofbook.documents.source.tokens import Unread, spell, split
 
 _OF_A_PHRASE = lexicon.HARMLESS | lexicon.WITHHOLDING | {*lexicon.KINDS, *lexicon.SIGNS, "arbitrary"}
+_COMPARING = lexicon.RESTRICTING | lexicon.VAGUE | {*lexicon.SIGNS, "zero", "one", "than", "above", "below"}
 _PREPOSITIONS = ("of", "in", "on", "with", "to", "from", "at", "by", "under", "between", "that", "which")
 
 
@@ -83,11 +84,26 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         before = [*takewhile(_is_of_a_phrase, reversed(items[:place]))][::-1]
         is_object = not before and place > 0 and items[place - 1] in _PREPOSITIONS[:-2]
         said = _described(subjects, first, [str(word) for word in before], [] if is_object else items[end:])
+        if is_object and not said.unknown:
+            said = said._replace(unknown=_related_in_words(items[: place - 1], items[end:]))
         is_led_up_to = any(
             word in _PREPOSITIONS[:-2] for word in items[max(0, place - len(before) - 2) : place]
         )
         yield said._replace(is_object=is_led_up_to and not first.is_first)
         place = end
+
+
+def _related_in_words(before: Sequence[Item], after: Sequence[Item]) -> str:
+    """As in "the sum of a and b is positive", which restricts both, and is not read."""
+    clause = [*takewhile(lambda item: item not in (",", ";", ":", "and", *lexicon.CONCLUDING), after)]
+    words = [item for item in clause[1:] if isinstance(item, str)]
+    has_a_relation = any(
+        isinstance(x, Mention) and (x.formula.displayed or any(chain.signs for chain in x.chains))
+        for x in clause
+    )
+    if has_a_relation or not clause or clause[0] not in lexicon.LINKING or _COMPARING.isdisjoint(words):
+        return ""
+    return " ".join(word for word in (*before[-1:], *words) if isinstance(word, str))
 
 
 def _next_in_list(items: Sequence[Item], place: int, first: Mention) -> tuple[Mention, int] | None:

@@ -258,6 +258,7 @@ class Roles:
                 # "f is called smooth if ..." is the condition that the word stands for.
                 link.role, link.is_local = HYPOTHESIS, True
         name = defined_name(link.relations[0]) if len(link.relations) == 1 else None
+        link.is_local |= link.role != CLAIM and mention.formula.is_in_a_table  # Each row is a case.
         if link.role == HYPOTHESIS and name and not link.place and not link.is_denied:
             link.role = DEFINITION
         if link.role != CLAIM and (chain.role == "exception" or mention.cue in lexicon.EXCEPTING):

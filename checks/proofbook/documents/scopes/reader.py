@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -35,7 +34,7 @@ from proofbook.documents.scopes.increments import with_increments
 from proofbook.documents.scopes.joining import joined
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link, Roles, buried_signs, links_of, lone_term, quantified_by
-from proofbook.documents.scopes.notation import of_notation, of_optima, of_spellings
+from proofbook.documents.scopes.offering import offered
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.recording import Recorder
 from proofbook.documents.scopes.remarks import Remarks
@@ -44,7 +43,6 @@ from proofbook.documents.scopes.steps import (
     CLAIM,
     DEFINITION,
     HYPOTHESIS,
-    LINE,
     STATEMENT,
     Part,
     Step,
@@ -193,7 +191,7 @@ class _Reader:
                 said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting
             )
         self.remarks.quantify(quantified, local)
-        self.surroundings.read(sentence, outer)
+        self.surroundings.read(sentence, descriptions, outer)
         changes = [change for change in changes_in(sentence) if not change.unknown or self.is_chosen(change)]
         links = self.links(sentence)
         self.cases.turn(sentence, links, descriptions, own)
@@ -241,8 +239,8 @@ class _Reader:
                 self.record.assume(condition, steps.get(condition), case, (), ())
             if link.is_resumed and not link.place:
                 self.chain = self.displayed_chain
-            if step := steps.get(link):
-                self.pose(link, step, sentence, cited)
+            if link in steps:
+                self.pose(link, steps, sentence, cited)
             case.is_open = False
             self.extend_chain(link, steps.get(link), every, guards)
         if outer.kind != "theorem":
@@ -332,8 +330,9 @@ class _Reader:
         frame = self.seen.get(_name_key(name))
         return frame is None or not frame.is_open
 
-    def pose(self, link: Link, step: Step, sentence: Sentence, cited: list[str]) -> None:
-        """Give a step its role, and all that is needed to check it."""
+    def pose(self, link: Link, steps: dict[Link, Step], sentence: Sentence, cited: list[str]) -> None:
+        """Give a link's step its role, and all that is needed to check it. `steps` are the sentence's."""
+        step = steps[link]
         instructions = self.instructions[-1][1]
         for said in link.mention.comments:
             instructions = (
@@ -356,45 +355,8 @@ class _Reader:
         )
         keys = keys_of(relation)
         if link.role == CLAIM:
-            words = f"{link.sign.note} {link.chain.remarks.get(link.place, '')}".replace(
-                "\\ref", " "
-            ).replace("\\eqref", " ")
-            labels = [*cited, *[word.strip("().,") for word in re.split(r"[\s\[\]]+", words)]]
             own = {step.number for _, step in self.chain if step and (link.place or link.is_resumed)}
-            step.premises = [
-                p
-                for p in self.ledger.premises(keys, labels, self.outline.at_stake, step=relation)
-                + self.ledger.results(relation, labels, self.outline.proving)
-                if not (p.fact.origin == LINE and own & set(p.steps)) or relevance.recurs(p, own)
-            ]
-            barred = [p for p in step.premises if relevance.does_not_reach(p.fact, relation)]
-            step.premises = [p for p in step.premises if p not in barred]
-            for premise in barred:
-                self.remarks.set_aside([premise.fact.relation], premise.place[1], self.outline.frame)
-            # What follows from a bound that is only likely is only likely.
-            self.record.is_unsure |= any(
-                p.fact.is_unsure and keys_of(p.fact.relation) <= keys for p in step.premises
-            )
-            near = [relation, *[p.fact.relation for p in step.premises if p.fact.origin == DEFINITION]]
-            weights = self.remarks.weights(keys)
-            named = {
-                p.fact.relation.left
-                for p in step.premises
-                if p.fact.is_in_force and p.fact.origin == DEFINITION
-            }
-            laws = (
-                found
-                for one in near
-                for found in of_notation(one, link.sign, weights)
-                if not (
-                    found.relations[0].op == "eq"
-                    and found.relations[0].left.op == "sym"
-                    and found.relations[0].left in named
-                )
-            )
-            around = [relation, *[p.fact.relation for p in step.premises]]
-            spellings = (*of_spellings(around, link.sign), *of_optima(around, link.sign, self.remarks))
-            step.premises += dict.fromkeys(self.record.usual([*laws, *spellings], self.stretch))
+            step.premises = offered(link, relation, cited, own, steps, self.record, self.stretch)
         reached = keys.union(*[keys_of(premise.fact.relation) for premise in step.premises])
         described = reached | relevance.subscripts(relation)
         declared = relevance.bearing(instructions.declared, keys)

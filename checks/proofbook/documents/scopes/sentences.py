@@ -18,7 +18,7 @@ CLAIMS, SUPPOSES, CONDITIONS = "claims", "supposes", "conditions"
 _SUPPOSING = ("let", "suppose", "assume", "if", "when", "whenever")
 _STRONG = (*_SUPPOSING, "provided", "such", "unless", "except")
 _STRONG_INLINE = ("where", "with", "given", *lexicon.LASTING)
-GOES_ON = ("and", "or", "that", "satisfy", *lexicon.CONDITIONS)
+GOES_ON = ("and", "or", "that", "satisfy", "satisfying", *lexicon.CONDITIONS)
 CLAUSE_ENDS = (",", ";", ":")
 
 
@@ -40,6 +40,9 @@ class Mention:
     follows_if: bool = False  # anywhere earlier in its sentence
     is_aside: bool = False  # it is a condition on a remark about the claim, as of when equality holds
     clause: int = 0
+    # The conditions after a later claim of its sentence that are not its own, and those that may not be.
+    foreign: list[Mention] = field(default_factory=list)
+    doubtful: list[Mention] = field(default_factory=list)
 
 
 Item = str | Mention | Reference
@@ -293,7 +296,7 @@ def set_moods(sentence: Sentence) -> None:
                 clause.mood, clause.cue, clause.is_strong = outer
                 outer = (CLAIMS, "", False)
         elif isinstance(item, Mention):
-            is_adjacent = before in (clause.cue, "that", "and", "satisfy")
+            is_adjacent = before in (clause.cue, "that", "and", "satisfy", "satisfying")
             if (
                 item.formula.displayed
                 and clause.mood == CONDITIONS

@@ -14,7 +14,7 @@ from proofbook.documents.formulas.nodes import (
 from proofbook.documents.formulas.quadratic import ORDER_SIGNS
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.scopes.clauses import governing_word
-from proofbook.documents.scopes.descriptions import qualifiers_in, subjects_of
+from proofbook.documents.scopes.descriptions import Description, qualifiers_in, subjects_of
 from proofbook.documents.scopes.ledger import Frame, keys_of
 from proofbook.documents.scopes.links import Link, lone_term
 from proofbook.documents.scopes.remarks import EVERYTHING, MAX_WORDS, Remarks, a_few
@@ -47,14 +47,15 @@ class Surroundings:
         self._independent: Frame | None = None  # the last that speaks of independence
         self.has_an_order_of_entries = False  # the text writes ⪰ for that
 
-    def read(self, sentence: Sentence, block: Frame) -> None:
+    def read(self, sentence: Sentence, descriptions: list[Description], block: Frame) -> None:
         """Note a sentence's unknown words, its suppositions in words, and the signs that it explains."""
         words, loose = sentence.words, _loose_words(sentence)
         unknown = [word for word in words if not lexicon.is_known(word)]
         announced = words[-1] if words[-2:-1] == ["following"] else ""
         heard = _Heard(loose, bool(unknown), "trueorfalse" in words, announced)
         self._before, self._latest = self._latest, heard
-        self._obscure = block if unknown else self._obscure
+        if unknown or any(said.is_object and said.unknown for said in descriptions):
+            self._obscure = block
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = block.parent if block.kind == "assumption" else block
             self._independent = lasting if lexicon.WITHHOLDING.isdisjoint(words) else None
@@ -216,4 +217,6 @@ def _withheld(link: Link, words: list[str], is_existential: bool) -> str:
         return "some"
     if link.is_denied:
         return "or"
+    if link.mention.formula.is_in_a_table:
+        return "a table"  # Its headings and its other cells may restrict the claim, or deny it.
     return "implies" if link.chain.solving and len(link.chain.signs) == 1 else ""

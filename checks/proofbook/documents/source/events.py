@@ -74,6 +74,7 @@ class Maths(NamedTuple):
 
     tokens: list[SourceToken]
     displayed: bool
+    is_in_a_table: bool = False
 
 
 class Comment(NamedTuple):

@@ -45,7 +45,8 @@ _PIECE = re.compile(
     rf"|(?P<sign>^[ \t]*=[ \t]*)?\$(?:(?P<inline>[^\s$](?:(?!\$){_IN_PARAGRAPH})*?)(?<![\s\\])\$(?!\d)"
     r"|(?P<spaced>[ ](?=[^$\n]*[=<>\\])[^$\n]*|(?=[^$\n]*\\)[^$\n]*[ ])\$(?!\d))"
     rf"|\\?\\\((?P<round>{_IN_PARAGRAPH}*?)\\?\\\)"
-    r"|(?P<gap>\n[ \t]*(?=\n)|</(?:li|p|div|tr)>)|\]\([^()\s]*\)|</?[a-zA-Z][^<>\n$]*>"
+    r"|<(?P<table>/?table|/t[rdh])\b[^<>\n$]*>"
+    r"|(?P<gap>\n[ \t]*(?=\n)|</(?:li|p|div)>)|\]\([^()\s]*\)|</?[a-zA-Z][^<>\n$]*>"
     r"|\{[#.][^{}\n]*\}|^[ \t]*:[\w-]+:[^\n]*|\\\$",
     re.DOTALL | re.MULTILINE,
 )
@@ -55,6 +56,7 @@ _DIRECTIVE = re.compile(
 _CONTAINER = re.compile(r"\s*(!!!|\?\?\?|===|:|<|\[\^)")
 _HAS_MATHS = re.compile(r"^[-+*>\d.) \t]*(\$\$|\\\[|\\begin\{|`{3,}\{?math)", re.MULTILINE)
 _ENTITY = re.compile("&[lg][te];")  # It is padded to its length, so that all places stay.
+_TABLE_MARKS = {"table": r"\begin{tabular}", "/table": r"\end{tabular}", "/tr": r"\\", "/td": "&", "/th": "&"}
 _CODE = ("code", "python", "r", "julia", "raw", "mermaid", "ojs", "bash", "tikz", "literalinclude")
 
 
@@ -84,7 +86,8 @@ def notebook_text(source: Source) -> Source:
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"html": False, "maxNesting": 60}).disable(["inline", "reference"])
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
+    return parser.enable("table").disable(["inline", "reference"])
 
 
 class _Blocks:
@@ -130,6 +133,11 @@ class _Blocks:
                 self._mark(start, start if has_maths else end, *[self.token(start, word) for word in words])
             elif block.type == "list_item_open":
                 self._mark(start, start, self.token(start, r"\item"))
+            elif block.type == "table_open":
+                self._mark(start, start, self.token(start, _TABLE_MARKS["table"]))
+                self._mark(end, end, self.token(end, _TABLE_MARKS["/table"]))
+            elif block.type == "tr_open":
+                self._mark(start, start, self.token(start, _TABLE_MARKS["/tr"]))
             elif block.type == "fence":
                 self._fence(block.info.strip(), block.content, start, end)
             elif block.type == "code_block":
@@ -229,7 +237,7 @@ def markdown_tokens(source: Source) -> Iterator[SourceToken]:
                 start >= position
                 or not text[start:position].strip()
                 or tokens[-1:]
-                and tokens[-1].text == END_BLOCK
+                and tokens[-1].text in (END_BLOCK, _TABLE_MARKS["/table"])
             ):
                 yield from tokens
                 stop = max(stop, end)
@@ -280,6 +288,8 @@ def _piece(source: Source, text: str, match: re.Match[str], divisions: list[bool
         r"[=<>]|\\[lgn]e", re.split(r"\n\s*\n", text[match.end() :][:2000])[0]
     ):
         yield at._replace(text=GAP, note="this $$ is never closed")
+    elif match["table"]:
+        yield at.becomes(_TABLE_MARKS[match["table"]])
     elif match["gap"]:
         yield at.becomes(PARAGRAPH)
 

@@ -44,6 +44,7 @@ _BRANCHES = re.compile(r"\\[eul]?(Els|Else)?If|\\(ELS)?IF|\\(While|WHILE|Until|U
 # Commands whose argument is not part of the running text.
 _SILENT = re.compile(r"\\(\w*cite\w*|[hv]space|includegraphics|(text)?color|index|lean|bibliography\w*)")
 _TOMBSTONES = re.compile(r"[∎□■◻]|\\qed|\\(black)?square|\\Box|\bQ\.?E\.?D\b")
+_TABLE_EDGE = re.compile(r"\\(begin|end)\{(\w*tabu\w*|longtable|\w*tblr)\*?\}")
 _OF_LISTS = (r"\item", r"\end{enumerate}", r"\end{itemize}", r"\end{description}")
 _OF_MATHS = (r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\leqslant", r"\geqslant")
 _ANNOUNCED = re.compile(
@@ -108,6 +109,7 @@ class _Scanner:
         self.events: list[Event] = []
         self.prose: list[SourceToken] = []
         self.starts_paragraph = True
+        self.tables = 0  # how many are open
         self.has_bare_code = False  # pseudocode is open that stands in no algorithm block
 
     def run(self) -> None:
@@ -128,6 +130,8 @@ class _Scanner:
     def add(self, event: Event) -> None:
         """Add an event, after the words that came before it."""
         said = words(self.prose)
+        if self.tables:
+            said = re.sub("[&|]", ";", said)  # A row is a sentence, and a cell a clause.
         if said and self.starts_paragraph and said.lstrip("*_>#- ")[:1].isupper():
             said = self.announce(said, self.prose[0])
         for place, part in enumerate(_TOMBSTONES.split(said)[::2]):
@@ -170,6 +174,11 @@ class _Scanner:
         elif text == r"\end{algorithmic}" and self.has_bare_code:
             self.add(Closing())
             self.has_bare_code = False
+        elif edge := _TABLE_EDGE.fullmatch(text):
+            self.add(Words("."))
+            self.tables = max(0, self.tables + (1 if edge[1] == "begin" else -1))
+        elif self.tables and text in (r"\\", r"\tabularnewline"):
+            self.add(Words("."))
         elif text in HEADINGS:
             self.heading(token)
         elif text in (BLOCK, END_BLOCK) or text in self.blocks:
@@ -302,6 +311,6 @@ class _Scanner:
         elif len(tokens) == 1 and _TOMBSTONES.fullmatch(tokens[0].text):
             self.add(Closing(is_tombstone=True))
         elif tokens:
-            self.add(Maths(tokens, displayed))
+            self.add(Maths(tokens, displayed, bool(self.tables)))
         if token and displayed and closer == "$":
             self.stream.accept("$")
