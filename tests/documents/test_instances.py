@@ -73,3 +73,9 @@ def test_a_bound_that_holds_from_some_index_keeps_that_range(last, start, is_acc
     said = r"There is an integer $N$ such that $a_i \le c$ for all $i > N$."
     entry = last(rf"{said} So \[ \sum_{{i={start}}}^m a_i \le \sum_{{i={start}}}^m c \]")
     assert (entry["verdict"] in ACCEPTED) == is_accepted
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(10, "proved"), (11, "refuted")])
+def test_the_range_of_a_subscript_is_in_scope(last, bound, verdict):
+    text = rf"Let $n \ge 10$. Suppose that $a_k \le 1/k$ for all $k \ge 1$. Then \[ {bound} a_n \le 1 \]"
+    assert last(text)["verdict"] == verdict

@@ -178,6 +178,21 @@ def _family(term: Term) -> Term:
     return term.args[0] if term.op in ("apply", "at") else term
 
 
+def _weights(statement: Term) -> set[Term]:
+    """The families that are a factor of a summand on each side of a bound."""
+
+    def summed(side: Term) -> set[Term]:
+        bodies = [part.args[0].args[0] for part in subterms(side, closed=False) if part.op == "sum"]
+        factors = [x for body in bodies if body.op == "mul" for x in _multiplied(body)]
+        return {_family(x) for x in factors if x.op in ("apply", "at") and s.is_number(x.sort)}
+
+    return summed(statement.args[0]) & summed(statement.args[1]) if statement.op in ORDERS else set()
+
+
+def _multiplied(term: Term) -> list[Term]:
+    return [x for arg in term.args for x in _multiplied(arg)] if term.op == "mul" else [term]
+
+
 def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple[Term, ...]:
     """Where a sign matters, a symbol with no stated range is positive, as is a factor of a log or a root."""
     bounded = _bounded(claim) - _small_quantities(claim) | free
@@ -198,6 +213,8 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
             yield from (
                 x > 0 for x in _factors(term.args[1]) if x.op == "sum" and not randomness.is_random(x)
             )
+        if term.op in ("apply", "at") and _family(term) in weights - in_bars and is_open(term):
+            yield term >= 0
         if term.op == "exp" and bounds_a_tail:
             yield from (x > 0 for x in variables(term) if x.sort == s.REAL and is_open(x))
         if any(arg.sort == s.INFINITE for arg in term.args):
@@ -220,6 +237,7 @@ def signs(claim: Claim, signed: frozenset[Term], free: frozenset[Term]) -> tuple
     # Nobody writes |f| in a bound for an f that is positive.
     sizes = [x for x in subterms(statement, closed=False) if x.op == "abs" and statement.op in ORDERS]
     in_bars = {_family(size.args[0]) for size in sizes}
+    weights = _weights(statement) - signed
     bounds_a_tail = any(mean.args[1].args[0].op == "indicator" for mean in means)
     return _distinct(_everywhere(statement, local))
 

@@ -81,6 +81,7 @@ def loose_ends(relation: Relation) -> list[Node]:
     )
     vanishes |= any(part.op == "expect" and len(part.args) > 2 for part in everything)
     vanishes |= any(ZERO in part.args for part in everything if part.op in ("mul", "pow"))
+    vanishes |= any(part.op == "sum" and part.args[1] == ZERO for part in everything)
     if op != "eq" or vanishes:
         return []
     counts = Counter(x for side in (left, right) for x in occurrences(side))

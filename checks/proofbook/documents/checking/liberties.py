@@ -71,7 +71,8 @@ def _holds_still_what_varies(reading: StepReading, problem: StepProblem) -> bool
         law.args[0].args or law.args[1].text[:1] in INDEX_LETTERS for law in laws - {NO_LAW}
     )
     averaged = [part for part in walk(*reading.form.relation.sides) if part.op in AVERAGES]
-    inside = {head_of(x) for x in walk(*[mean.args[1] for mean in averaged]) if x.op in ("sym", "call")}
+    operands = walk(*[mean.args[1] for mean in averaged])
+    inside = {head_of(x) for x in operands if x.op in ("sym", "call", "opaque")}
     if len(averaged) > 1 and constants and inside <= {*constants}:
         return True  # Nobody takes several means of constants alone.
     random = () if is_partial else problem.wording.having(Trait.RANDOM)

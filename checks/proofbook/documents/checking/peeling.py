@@ -1,11 +1,12 @@
-"""Takes off what both sides apply alike, where the engine cannot look under it."""
+"""Takes off a supremum, or what both sides apply alike, where the engine cannot look under it."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from proofbook.documents.checking.limits import without_remainders
-from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, ZERO, Node, Relation, walk
+from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, ZERO, Node, Relation, mentions, walk
+from proofbook.documents.scopes.meanings import hides
 
 _MONOTONE = ("add", "exp", "expect", "integral", "limit", "sum", "total")
 _NOT_NEGATIVE = ("num", "norm", "abs", "exp", "sqrt")
@@ -49,6 +50,23 @@ def _is_monotone(tree: Node, place: int) -> bool:
     return tree.op in _MONOTONE and tree.text != "product"
 
 
+def _for_each_member(relation: Relation) -> Peeled | None:
+    """What bounds each member bounds their supremum."""
+    for place, side in enumerate(relation.sides if relation.op in ("le", "ge") else ()):
+        kind, variables, sides = (
+            "min" if (relation.op == "le") == place else "max",
+            list[Node](),
+            list(relation.sides),
+        )
+        while side.op == "total" and side.text == kind and not mentions(sides[1 - place], side.args[0]):
+            variables, side = [*variables, side.args[0]], side.args[1]
+        if variables and not any(hides(side, x) for x in variables):
+            sides[place] = side
+            note = f"the set of the outer {kind} is not empty (checked for each member)"
+            return Peeled(Relation(relation.op, *sides), tuple(variables), (note,))
+    return None
+
+
 def peeled(relation: Relation) -> Peeled | None:
     """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
     if exact := without_remainders(relation):
@@ -78,4 +96,4 @@ def peeled(relation: Relation) -> Peeled | None:
         if is_opaque or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
             inner = Relation(op, left, right)
             found = Peeled(inner, tuple(variables), tuple(dict.fromkeys(notes)), tuple(limits))
-    return found
+    return found or _for_each_member(relation)

@@ -131,7 +131,9 @@ class Proofs:
         """One longer search, for a reading to which no counterexample was found."""
         if reading.has_finite_sums and reading.form.relation.op in ("lt", "gt", "ne"):
             return None
-        found = self._attempt(self._leaner(reading), _LAST_SHARE, False)
+        found = self._attempt(lean := self._leaner(reading), _LAST_SHARE, False)
+        if isinstance(found, StepReading) and found.trial.status == "fails" and lean.claim != reading.claim:
+            found = self._attempt(reading, _LAST_SHARE, False)  # Test points missed where it needs a fact.
         return found if isinstance(found, StepOutcome) else None
 
     def outright(self, reading: StepReading) -> StepOutcome | None:

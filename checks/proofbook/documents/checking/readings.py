@@ -11,8 +11,8 @@ from typing import NamedTuple
 from proofbook.documents.checking import conditions
 from proofbook.documents.checking.forms import Put, StepForm
 from proofbook.documents.checking.instances import Given
-from proofbook.documents.checking.samples import as_conditional, as_integrals, as_one_law, as_sample
-from proofbook.documents.checking.subsets import as_subsets
+from proofbook.documents.checking.variants.base import Variant
+from proofbook.documents.checking.variants.table import variants_of
 from proofbook.documents.formulas.binders import INTEGRALS, MEANS, SERIES, SETS
 from proofbook.documents.formulas.declarations import FUNCTION_KINDS, RANDOM_KINDS, Declared, Said
 from proofbook.documents.formulas.names import Style
@@ -48,7 +48,6 @@ from proofbook.language.terms import Term
 from proofbook.search import Budget, Trial, trial
 
 ROUNDED = "the decimal is rounded or cut to the digits that are printed"
-_WIDER = "a sum takes in the like term that is subtracted after it"
 _POWERS_OF_TWO = [(Node("num", (), text),) for text in "248"]
 _TRIAL_WORK, _LEAST_CHARGE = 80, 5
 _SHAPES, _GRADIENT = tuple(f" is {kind}}}" for kind in FUNCTION_KINDS[1:]), " has the gradient } #2"
@@ -151,17 +150,6 @@ def _to_base(tree: Node, base: str) -> Node:
     return node("div", tree, node("log", Node("num", (), base))) if tree.op == "log" else tree
 
 
-def _with_wider_sums(tree: Node) -> Node:
-    """As if the sum of f(x_t) - f(y) had brackets, where f(y) is so like the summand as to be one."""
-    if tree.op == "add" and tree.args[0].op == "sum" and tree.args[1].op == "neg":
-        (index, body, *limits), (subtracted,) = tree.args[0].args, tree.args[1].args
-        heads = [head_of(x).text.removesuffix("star") for x in (body, subtracted) if x.op in ("sym", "call")]
-        if len(heads) == 2 and heads[0] == heads[1]:
-            whole = node("sum", index, node("add", body, tree.args[1]), *limits)
-            return node("add", whole, *tree.args[2:]) if tree.args[2:] else whole
-    return tree._replace(args=tuple(map(_with_wider_sums, tree.args)))
-
-
 def _is_limiting(tree: Node) -> bool:
     return tree.op == "integral" or (tree.op == "sum" and tree.args[3].op == "oo")
 
@@ -212,6 +200,7 @@ class Readings:
         if style.is_loose:
             declared = declared._replace(is_strict=True)  # Beside a vector y, y_i may be a number.
         declared = declared.adding(Said(kind, (x,)) for kind, x in style.said)
+        declared = declared._replace(givens=(*declared.givens, *style.laws))
         translation = translate([claimed], declared, style, assumed)
         return StepReading(form, tuple(givens), style, translation, relation=relation)
 
@@ -339,6 +328,15 @@ class Readings:
                             other._replace(notes=(*notes, *other.notes)) for other in self._variants(reading)
                         )
 
+    def _as(self, variant: Variant, reading: StepReading) -> StepReading:
+        step, *others = variant.relations
+        givens = [given._replace(relation=new) for given, new in zip(reading.givens, others, strict=True)]
+        form = reading.form._replace(guards=(*reading.form.guards, *variant.guards))
+        style = reading.style._replace(said=variant.said, laws=variant.laws)
+        if variant.finite is not None:
+            style = style._replace(finite=variant.finite, formulas=style.formulas if variant.finite else ())
+        return self.test(form, givens, style, step)._replace(notes=variant.notes)
+
     def _variants(self, reading: StepReading) -> Iterator[StepReading]:
         form, givens, style, translation = reading.form, reading.givens, reading.style, reading.translation
         if rounded := _rounded(form.relation):
@@ -358,28 +356,9 @@ class Readings:
                 if rounded := _rounded(rebased):
                     yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
         relations = [form.relation, *[given.relation for given in givens]]
-        wide = [Relation(r.op, *map(_with_wider_sums, r.sides)) for r in relations]
-        if wide != relations:
-            widened = [given._replace(relation=new) for given, new in zip(givens, wide[1:], strict=True)]
-            yield self.test(form, widened, style, wide[0])._replace(notes=(_WIDER,))
-        if weighted := as_integrals(relations):
-            changed = [given._replace(relation=new) for given, new in zip(givens, weighted[1:], strict=True)]
+        for variant in variants_of(relations, self.problem.wording):
             with suppress(Unread):
-                against = self.test(form, changed, style._replace(finite=True), weighted[0])
-                yield against._replace(notes=("the subscript of a mean names its density",))
-        if parts_of_one := as_subsets(relations):
-            step, *others = parts_of_one.relations
-            changed = [given._replace(relation=new) for given, new in zip(givens, others, strict=True)]
-            guarded = form._replace(guards=(*form.guards, *parts_of_one.guards))
-            with suppress(Unread):
-                yield self.test(guarded, changed, style, step)._replace(notes=(parts_of_one.note,))
-        sample = as_sample(relations) if self.problem.wording.has_independence else None
-        for found in filter(None, [sample, as_conditional(relations) or as_one_law(relations)]):
-            step, *others = found.relations
-            changed = [given._replace(relation=new) for given, new in zip(givens, others, strict=True)]
-            with suppress(Unread):
-                one_space = style._replace(finite=False, said=found.said, formulas=())
-                yield self.test(form, changed, one_space, step)._replace(notes=(found.note,))
+                yield self._as(variant, reading)
         outside = {key_of(head_of(x)) for side in form.relation.sides for x in outside_means(side)}
         drawn = self._declared(relations)
         past = tuple(

@@ -24,6 +24,7 @@ from proofbook.documents.checking.peeling import peeled
 from proofbook.documents.checking.proofs import MAX_DECISIONS, Proofs
 from proofbook.documents.checking.readings import Readings, StepReading
 from proofbook.documents.checking.refutations import Excuse, excuse_for, refute
+from proofbook.documents.checking.variants.table import spelled_out
 from proofbook.documents.formulas.algebra import MISFIT
 from proofbook.documents.formulas.nodes import (
     SLOPES,
@@ -308,7 +309,8 @@ class _Checker:
         known = frozenset().union(
             *[atoms_of(given.relation) for given in givens if given.relation.op in ("eq", HOLDS)]
         )
-        return all(
+        spelled = [variant.relations[0] for variant in spelled_out([form.relation], self.problem.wording)]
+        return any(not loose_ends(relation) for relation in spelled) or all(
             x in known
             or key_of(head_of(x)) in known
             or self.problem.declared.mentions(x)

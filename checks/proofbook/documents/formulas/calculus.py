@@ -20,7 +20,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.formulas.ranges import Range, from_one, range_of, unspelled
+from proofbook.documents.formulas.ranges import Range, bound_over, from_one, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
@@ -29,21 +29,6 @@ _BINDING = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}|\\partial|d")
 # That of a process, as in dW_t, or a difference of measures: its weights may be negative.
 _SIGNED_MEASURE = re.compile(r"([A-Z]_\{?[stu]\}?|[BW])$|\([^()]*-")
-
-
-def _over(over: Range, kind: str, body: Node) -> Node:
-    """A sum, a product, a max or a min of `body`, with a binder for each variable."""
-    for place, variable in reversed(list(enumerate(over.variables))):
-        if over.limits:
-            body = node({"max": "maximum", "min": "minimum"}.get(kind, kind), variable, body, *over.limits)
-        elif over.listed:
-            terms = [replaced(body, {variable: value}) for value in over.listed]
-            body = node({"sum": "add", "product": "mul"}.get(kind, kind), *terms) if terms[1:] else terms[0]
-        else:
-            outer = tuple(x for x in over.where.args if x not in over.variables[place:])
-            where = Node("opaque", outer, over.where.text + ("" if len(over.variables) == 1 else f"_{place}"))
-            body = Node("total", (variable, body, where), kind)
-    return body
 
 
 def series(cursor: FormulaCursor, kind: str) -> Node:
@@ -62,7 +47,7 @@ def series(cursor: FormulaCursor, kind: str) -> Node:
         if rest and rest[0].op not in ("product", "sum", "total"):
             cursor.usage.ambiguities.append("the factors that lack its index lie outside the product")
         body = node("mul", *body.args[: last + 1]) if last else body.args[0]
-    found = _over(over, kind, _extended(cursor, body, over, kind) if kind == "sum" else body)
+    found = bound_over(over, kind, _extended(cursor, body, over, kind) if kind == "sum" else body)
     return node("mul", found, *rest) if rest else found
 
 
@@ -123,11 +108,11 @@ def extremum(cursor: FormulaCursor, name: str, lower: list[SourceToken], upper: 
     if over.listed or (
         over.limits and over.limits[1].op != "oo" and (is_index or is_counted) and not is_unit
     ):
-        return _over(over, kind, body)
+        return bound_over(over, kind, body)
     where = event(cursor, lower) if len(over.variables) == 1 else node("event")
     if not is_index and not any(part.op == "event" for part in walk(where)):
         return node("sup" if kind == "max" else "inf", over.variables[0], node("where", body, where))
-    return _over(unspelled(cursor, lower, upper, f"a {name}"), kind, body)
+    return bound_over(unspelled(cursor, lower, upper, f"a {name}"), kind, body)
 
 
 def unknown_operator(cursor: FormulaCursor, name: str) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from proofbook.documents.formulas.nodes import Node, symbol
+from proofbook.documents.formulas.nodes import Node, operation, symbol
 from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, UNIT
 from proofbook.documents.source.tokens import (
@@ -137,6 +137,8 @@ class FormulaCursor(ABC):
 
     def argument(self, tokens: list[SourceToken]) -> Node:
         """What an unknown function is applied to. It need not be a number, and so need not parse."""
+        if self.is_single(enclosed(tokens, r"\{") or []):
+            return operation("set", opaque(spell(tokens[1:-1]), tokens))
         try:
             return self.part(tokens)
         except Unread as error:
@@ -148,7 +150,8 @@ class FormulaCursor(ABC):
         """An unknown function. Its separators are part of its name, so p(x, y) and p(x | y) are unrelated."""
         top = [token.text for _, token in outermost(inside)]
         marks = [",", ";", r"\mid", *SIGNS]
-        if top.count("|") % 2 or is_divergence(inside):
+        marks += [":"] if top.count(":") == 1 and head.text in ("I", "Ibb") else []  # an information
+        if any(_has_a_lone_bar(piece) for piece in split(inside, ";")) or is_divergence(inside):
             marks += ["|", r"\|"]
         pieces = split(inside, *marks)
         separators = [text.replace(r"\mid", "|") for text in top if text in marks]
@@ -158,6 +161,10 @@ class FormulaCursor(ABC):
         if head == symbol("KL@") and separators == [","]:
             separators = [r"\|"]
         return Node("call", (head, *map(self.argument, pieces)), " ".join(separators))
+
+
+def _has_a_lone_bar(tokens: list[SourceToken]) -> bool:
+    return bool(sum(token.text == "|" for _, token in outermost(tokens)) % 2)
 
 
 def is_divergence(tokens: list[SourceToken]) -> bool:

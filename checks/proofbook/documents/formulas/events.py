@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from itertools import takewhile
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed, has_sign
 from proofbook.documents.formulas.nodes import (
     NO_LAW,
+    ZERO,
     Node,
     head_of,
     indices,
@@ -19,7 +21,7 @@ from proofbook.documents.formulas.nodes import (
     symbol,
     symbols,
 )
-from proofbook.documents.formulas.ranges import from_one, integers_in, range_of
+from proofbook.documents.formulas.ranges import bound_over, from_one, integers_in, range_of, unspelled
 from proofbook.documents.formulas.symbols import opaque, script, symbols_in
 from proofbook.documents.formulas.tidy import REMARK, SIGNS, STEP_SIGNS, WIDE_SPACE
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
@@ -47,12 +49,11 @@ def _joined(tokens: list[SourceToken], op: str) -> list[list[SourceToken]]:
     is_event = [has_sign(enclosed(piece, *BRACKETS) or piece) for piece in finer]
     if all(is_event):
         return finer
-    # In `X in A cup B` and `X, Y > 0` the sign does not join events.
-    return (
-        [tokens]
-        if has_sign(tokens) and not all(has_sign(enclosed(p, *BRACKETS) or p) for p in pieces)
-        else pieces
-    )
+    # In `X in A cup B` and `X, Y > 0` the sign does not join events. In `X > 0, A` it does.
+    listed = takewhile(lambda piece: _EVENT_LETTERS.fullmatch(spell(piece)), split(tokens, ",")[:0:-1])
+    signed = pieces[: len(pieces) - len([*listed])] if op == "and" else pieces
+    is_one = has_sign(tokens) and not all(has_sign(enclosed(p, *BRACKETS) or p) for p in signed)
+    return [tokens] if is_one else pieces
 
 
 def event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
@@ -70,6 +71,8 @@ def event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
 
 
 def _event(cursor: FormulaCursor, tokens: list[SourceToken]) -> Node:
+    if tokens[0].text in (r"\cup", r"\cap") and spell(tokens[1:2]) == "_":
+        tokens = [tokens[0].becomes(r"\big" + tokens[0].text[1:]), *tokens[1:]]
     first, rest = tokens[0].text, Stream(tokens[1:])
     if first in (r"\exists", r"\forall"):
         scope, *body = split(tokens[1:], ":")
@@ -109,9 +112,11 @@ def _quantified(
     counted = lower if upper else from_one(cursor, lower)
     over = range_of(cursor, counted, upper, "a quantifier")
     is_whole = upper or len(split(lower, *SIGNS)) == 2 or all(x.text in "ijklmn" for x in over.variables)
-    if over.limits is None or over.limits[1].op == "oo" or not is_whole:
-        raise Unread("a quantifier over a set is not read")
     found = event(cursor, body)
+    if over.limits is None or over.limits[1].op == "oo" or not is_whole:
+        over = over if over.listed else unspelled(cursor, lower, upper, "a quantifier")
+        extreme = bound_over(over, "max" if some else "min", node("indicator", found))
+        return Node("rel", (extreme, ZERO), "gt")
     for variable in reversed(over.variables):
         found = node("some" if some else "every", variable, found, *over.limits)
     return found

@@ -65,6 +65,7 @@ class Style(NamedTuple):
     is_loose: bool = False  # neither case nor boldness fixes a symbol's shape
     has_own_i: bool = False  # the text says that I is something other than the identity
     said: tuple[tuple[str, Node], ...] = ()  # kinds that are assumed of some symbols
+    laws: tuple[Relation, ...] = ()  # what its notation obeys, under a listed condition
     hinted: frozenset[str] = frozenset()  # the stems to take as arrays
     formulas: tuple[tuple[Node, Node], ...] = ()  # what earlier equations say that a symbol is
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
+from proofbook.documents.formulas.ellipses import without_ellipsis
 from proofbook.documents.formulas.nodes import ONE, Node, indices, node, operation, plain_name, symbol
-from proofbook.documents.formulas.ranges import EXTREMA, without_ellipsis
+from proofbook.documents.formulas.ranges import EXTREMA
 from proofbook.documents.formulas.symbols import is_letter, opaque, script, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
 

@@ -6,9 +6,16 @@ import re
 from contextlib import suppress
 
 from proofbook.documents.formulas import calculus, events, operators
-from proofbook.documents.formulas.cursor import LATTICE, OPERATIONS, FormulaCursor, Usage, is_divergence
+from proofbook.documents.formulas.cursor import (
+    LATTICE,
+    OPERATIONS,
+    FormulaCursor,
+    Usage,
+    enclosed,
+    is_divergence,
+)
+from proofbook.documents.formulas.ellipses import without_ellipsis
 from proofbook.documents.formulas.nodes import ONE, ZERO, Node, indices, key_of, node, operation, symbol, walk
-from proofbook.documents.formulas.ranges import without_ellipsis
 from proofbook.documents.formulas.symbols import (
     is_accent,
     is_letter,
@@ -401,7 +408,8 @@ class Parser(FormulaCursor):
         top = [token.text for _, token in outermost(inside)]
         if _is_an_extreme_value(head) and any(token.text.isupper() for token in inside[:4]):
             return True
-        if set(top) & set(_SEPARATORS) or top.count("|") % 2 or is_divergence(inside):
+        is_a_set = self.is_single(enclosed(inside, r"\{") or [])
+        if set(top) & set(_SEPARATORS) or top.count("|") % 2 or is_divergence(inside) or is_a_set:
             usage.applied.add(key)
             return True
         if key in usage.functions or key in usage.values:

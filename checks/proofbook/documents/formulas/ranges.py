@@ -1,17 +1,16 @@
-"""What the subscript of a sum, a maximum or a quantifier ranges over, and what an ellipsis leaves out."""
+"""What the subscript of a sum, a maximum or a quantifier ranges over."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from proofbook.documents.formulas.cursor import FormulaCursor, enclosed
-from proofbook.documents.formulas.nodes import ONE, ZERO, Node, node, replaced, symbol, symbols, walk
+from proofbook.documents.formulas.nodes import ONE, Node, node, replaced, symbols
 from proofbook.documents.formulas.symbols import opaque, plainly_spelled, starts_symbol, symbols_in
 from proofbook.documents.formulas.tidy import SIGNS
-from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split
+from proofbook.documents.source.tokens import SourceToken, Unread, outermost, spell, split, tokens_of
 
 EXTREMA = ("max", "min", "sup", "inf")
 Limits = tuple[Node, Node]
@@ -26,6 +25,21 @@ class Range(NamedTuple):
     where: Node = Node("opaque")
 
 
+def bound_over(over: Range, kind: str, body: Node) -> Node:
+    """A sum, a product, a max or a min of `body`, with a binder for each variable."""
+    for place, variable in reversed(list(enumerate(over.variables))):
+        if over.limits:
+            body = node({"max": "maximum", "min": "minimum"}.get(kind, kind), variable, body, *over.limits)
+        elif over.listed:
+            terms = [replaced(body, {variable: value}) for value in over.listed]
+            body = node({"sum": "add", "product": "mul"}.get(kind, kind), *terms) if terms[1:] else terms[0]
+        else:
+            outer = tuple(x for x in over.where.args if x not in over.variables[place:])
+            where = Node("opaque", outer, over.where.text + ("" if len(over.variables) == 1 else f"_{place}"))
+            body = Node("total", (variable, body, where), kind)
+    return body
+
+
 def integers_in(cursor: FormulaCursor, tokens: list[SourceToken]) -> Limits | None:
     """The limits of [n], of {1, ..., n} or of 1, ..., n."""
     inside = enclosed(tokens, "[")
@@ -36,15 +50,13 @@ def integers_in(cursor: FormulaCursor, tokens: list[SourceToken]) -> Limits | No
         items[-1:] = items[-1][:1], items[-1][1:]  # A comma is often left out after the dots.
     if len(items) == 2 and any(token.text == ":" for token in tokens):
         return cursor.part(items[0]), cursor.part(items[1])
-    if len(items) == 3 and spell(items[2]) == r"\dots":
-        first = cursor.part(items[0])
-        return (first, node("oo")) if cursor.part(items[1]) == shifted(first, 1) else None
-    if len(items) not in (3, 4) or spell(items[-2]) != r"\dots":
+    dots = next((place for place, item in enumerate(items) if spell(item) == r"\dots"), 0)
+    if not dots or len(items) > dots + 2 or len(items) < 3:
         return None
-    first = cursor.part(items[0])
-    if len(items) == 4 and cursor.part(items[1]) != shifted(first, 1):
+    first, *rest = map(cursor.part, items[:dots])
+    if rest != [shifted(first, place) for place in range(1, dots)]:
         return None
-    return first, cursor.part(items[-1])
+    return first, cursor.part(items[-1]) if items[dots + 1 :] else node("oo")
 
 
 def shifted(tree: Node, by: int) -> Node:
@@ -82,7 +94,9 @@ def _spelled_out(cursor: FormulaCursor, lower: list[SourceToken], upper: list[So
             return Range(_variables(cursor, pieces[0]), ends)
         values = tuple(map(cursor.part, split(enclosed(pieces[1], r"\{") or [], ",")))
         is_number = [(value.args[0] if value.op == "neg" else value).op == "num" for value in values]
-        if all(is_number) and len(set(values)) == len(values):
+        is_named = len(values) > 1 and all(value.op == "sym" for value in values)
+        if (all(is_number) or is_named) and len(set(values)) == len(values):
+            cursor.usage.ambiguities += ["the members that are listed are distinct"] if is_named else []
             return Range(_variables(cursor, pieces[0]), listed=values)
     return None
 
@@ -120,9 +134,13 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
         lower = [*member, lower[len(member)], *plainly_spelled(whole)]
         cursor.usage.sets.add(spell(plainly_spelled(whole)))
     # Sums over x in S and over y in S are over one set.
-    own = spell(named[0]) if len(variables) == 1 and len(pieces) > 1 else ""
-    text = "".join(r"\bullet " if token.text == own else spell([token]) + " " for token in lower)
+    text = "".join(spell([token]) + " " for token in lower)
+    if len(variables) == 1 and len(pieces) > 1:
+        own = "".join(spell([token]) + " " for token in named[0])
+        text = re.sub(rf"(?<!\S){re.escape(own)}(?!')", r"\\bullet ", text)
     where = opaque(f"_{{{text}}}" + (f"^{{{spell(upper)}}}" if upper else ""), lower + upper)
+    if r"\bullet" in text:  # Else the x of a bound x' would seem to be free.
+        where = where._replace(args=tuple(x for x in where.args if x in symbols_in(tokens_of(where.text))))
     return Range(variables, where=where)
 
 
@@ -141,51 +159,3 @@ def _implied_variables(
         cursor.usage.ambiguities.append(f"{owner} is over {' and '.join(x.text for x in shared)}")
         return shared
     raise Unread(f"the variable of {owner} is not clear")
-
-
-def _differences(first: Node, last: Node) -> set[Limits] | None:
-    if first == last:
-        return set()
-    if first.op == "num" or (first.op, first.text, len(first.args)) != (last.op, last.text, len(last.args)):
-        return {(first, last)}
-    inner = [_differences(*pair) for pair in zip(first.args, last.args, strict=True)]
-    return {pair for pairs in inner if pairs for pair in pairs}
-
-
-def _generalised(first: Node, last: Node, index: Node) -> Node:
-    if first == last:
-        return first
-    if first.op == "num" or (first.op, first.text, len(first.args)) != (last.op, last.text, len(last.args)):
-        return index
-    args = tuple(_generalised(x, y, index) for x, y in zip(first.args, last.args, strict=True))
-    return first._replace(args=args)
-
-
-def without_ellipsis(op: str, terms: Sequence[Node]) -> list[Node]:
-    """The terms, with x_1, ..., x_n as one sum or product. Its ends differ only in a count that runs up."""
-    place = next((place for place, term in enumerate(terms) if term.op == "dots"), None)
-    if place is None:
-        return list(terms)
-    refusal = Unread("an ellipsis leaves terms to be guessed")
-    if not 0 < place < len(terms) - 1:
-        raise refusal
-    before, last = terms[place - 1], terms[place + 1]
-    pairs = _differences(before, last) or set()
-    if len(pairs) != 1:
-        raise refusal
-    ((low, high),) = pairs
-    if low.op != "num" or not low.text.isdigit() or high.op in ("num", "mul", "pow", "div", "neg"):
-        raise refusal
-    used = set(walk(before, last, scripts=True))
-    index = next(x for x in map(symbol, ("k", "j", "i", "k'", "j'", "i'", "k''")) if x not in used)
-    body, start = _generalised(before, last, index), place - 1
-    while start and low != ZERO and replaced(body, {index: shifted(low, -1)}) == terms[start - 1]:
-        start, low = start - 1, shifted(low, -1)
-    # 1 + 3 + ... + n does not count in ones, and 1 + ... + n shows no step unless it starts at 0 or 1.
-    if (
-        low not in (ZERO, ONE)
-        and (start or place - start < 2)
-        or (start and terms[start - 1].op == "num" == before.op)
-    ):
-        raise refusal
-    return without_ellipsis(op, [*terms[:start], node(op, index, body, low, high), *terms[place + 2 :]])

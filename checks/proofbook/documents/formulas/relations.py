@@ -119,10 +119,12 @@ def read_side(tokens: list[SourceToken], usage: Usage) -> Node:
 
 def _as_variables(tree: Node, constants: set[Node]) -> Node:
     """An e that has a formula for its exponent is still the constant."""
-    if tree.op == "sym":
-        return tree._replace(text=tree.text + "@") if tree in constants else tree
+    if tree in constants:
+        return tree._replace(text=tree.text + "@")
+    if tree.op == "law":
+        return tree
     is_exponential = tree.op == "pow" and tree.args[0].text == "e" and tree.args[1].op != "num"
-    kept = 1 if tree.op == "call" or is_exponential else 0
+    kept = 1 if (tree.op == "call" and not tree.args[0].args) or is_exponential else 0
     return tree._replace(
         args=(*tree.args[:kept], *[_as_variables(arg, constants) for arg in tree.args[kept:]])
     )
@@ -183,8 +185,11 @@ def members(items: list[list[SourceToken]], usage: Usage) -> list[Node]:
 
 
 def _link(sign: str, left: Node, right: list[SourceToken], usage: Usage) -> list[Relation]:
-    if sign == r"\in" or (sign == "=" and any(spell(part) == r"\dots" for part in split(right, ","))):
+    items = [spell(part) for part in split(right, ",")]
+    if sign == r"\in" or (sign == "=" and r"\dots" in items):
         return _membership(left, right, usage)
+    if sign == "=" and len(items) > 2 and all(item.isdigit() and len(item) < 3 for item in items):
+        return _membership(left, [right[0].becomes(r"\{"), *right, right[0].becomes(r"\}")], usage)
     if sign in _DEFINITE and left.op == "sym" and read_side(right, usage).text in ("0", "zerobm"):
         return [Relation(_DEFINITE[sign], left, left)]
     if sign not in STEP_SIGNS:

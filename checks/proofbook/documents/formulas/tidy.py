@@ -446,6 +446,9 @@ def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> Sour
     if not said.strip(".,;") and not in_script:
         stream.push([part for part in inside if part.text in ".,;"])
         return None
+    if said.lower() in ("const.", "constant", "cst", "cst.", "cte") and not in_script and _is_a_term(before):
+        stream.push(_braced(token, [token.becomes(letter)._replace(before="") for letter in "const"]))
+        return token.becomes(r"\mathrm")
     is_unit = said.isalpha() and before and before[-1].text.isdigit() and said.lower() not in _NEVER_NAMES
     if is_unit and (padded or token.before == ",") and token.text == REMARK:
         return token.becomes(UNIT)._replace(note=said)
@@ -473,3 +476,9 @@ def _text(token: SourceToken, stream: Stream, before: list[SourceToken]) -> Sour
         stream.push([*rest.until("$"), token, *_braced(token, [*reversed(rest.pending), token.becomes("~")])])
         said = words(inside[:dollar])
     return token._replace(text=REMARK, note=said)
+
+
+def _is_a_term(before: list[SourceToken]) -> bool:
+    """Whether what comes next is added, or starts a later side."""
+    printed = [token.text for token in before[-3:] if token.text != "&"]
+    return bool(printed) and printed[-1] in ("+", "-", *STEP_SIGNS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from proofbook.documents.formulas.nodes import (
@@ -101,6 +102,20 @@ def related_sets(case: Case) -> Caveat | None:
     sets = {part.args[2].text for part in case.parts if part.op == "total"}
     has_limits = any(part.op in RANGED for part in case.parts)
     return Caveat("its ranges may be related") if len(sets) + has_limits > 1 else None
+
+
+@rule(
+    Proviso.TOKEN,
+    fires=r"\[ z = \log p(x \mid y) + 1 = \log p(x) + 1 \]",
+    spares=r"\[ z = \log p(x) + 2 = \log p(x) + 1 \]",
+)
+def related_functions(case: Case) -> Caveat | None:
+    """One letter with different lists of arguments names functions that are related, as densities are."""
+    kinds = {(part.args[0], part.text) for part in case.parts if part.op == "call"}
+    heads = Counter(head for head, _ in kinds if "@@" not in head.text)
+    is_listed = any(set(marks) & set("|;") for _, marks in kinds)
+    names = [plain_name(head) for head, count in heads.items() if count > 1 or is_listed]
+    return Caveat(f"the values of {min(names)} may be related") if names else None
 
 
 def _over_sets(case: Case) -> list[Node]:
@@ -404,5 +419,13 @@ RULES = (
         stands_alone,
         size_of_a_set,
     ),
-    *(strikes_out, unknown_operation, related_sets, unknown_distribution, capitals_as_numbers, same_letter),
+    *(
+        strikes_out,
+        unknown_operation,
+        related_sets,
+        related_functions,
+        unknown_distribution,
+        capitals_as_numbers,
+        same_letter,
+    ),
 )

@@ -139,6 +139,14 @@ def _is_settled(fact: Stated) -> bool:
     return fact.is_firm or (fact.origin == USUAL and not fact.is_far)
 
 
+def _was_borrowed(renewal: Note[Renewal], note: Note[Premise]) -> bool:
+    """Whether a letter had another use only for a sentence, or that of a function for another section."""
+    fact, is_bare = note.content.fact, renewal.content == Renewal(None, False)
+    is_of_a_function = fact.origin == DEFINITION and fact.relation.left.op == "call"
+    is_elsewhere = renewal.frame.kind == "section" and renewal.frame is not note.frame
+    return renewal.frame.kind == "sentence" or (is_bare and is_of_a_function and is_elsewhere)
+
+
 class Ledger:
     """The facts, and the places at which a symbol is given a new meaning."""
 
@@ -216,7 +224,7 @@ class Ledger:
             for key in own
             for renewal in self.renewals.about(key)
             if renewal.serial > note.serial
-            and (renewal.frame.is_open or renewal.frame.kind != "sentence")
+            and (renewal.frame.is_open or not _was_borrowed(renewal, note))
             and (renewal.content.name is None or _kin(renewal.content.name) in _kin_in(fact.relation))
         ]
         is_renewed = bool(renewals)

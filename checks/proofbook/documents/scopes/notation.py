@@ -12,6 +12,7 @@ from proofbook.documents.formulas.nodes import (
     COUNTS,
     INDEX_LETTERS,
     ONE,
+    SLOPES,
     ZERO,
     Node,
     Relation,
@@ -72,13 +73,16 @@ _LETTERS = tuple(map(symbol, "fpvab"))
 _RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
 _ARITHMETIC = frozenset(("sym", "num", "add", "neg", "mul", "div", "pow"))
 _MATRIX = re.compile(
-    r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})(_[a-z0-9]|_\{[a-z][-+]1\})?(\^\{-1\})?"
+    r"([A-DGHMPQSVW]|\\(Sigma|Lambda)|\\mathbf\{[A-Z]\})"
+    r"(_\\?[a-z0-9]+ ?|_\{\\?[a-z0-9]+([-+]1)?\})?(\^\{-1\})?"
 )
 _MOMENTS = {("mu", 1): "expect", ("sigma", 1): "variance", ("Sigma", 1): "variance"}
 _MOMENTS |= {("sigma", 2): "covariance", ("Sigma", 2): "covariance"}
 _DIVERGENCE = re.compile("(D_)?KL")
-_DENSITIES = ("p", "q", "P", "pi")
+DENSITIES = ("p", "q", "P", "pi")
 _SPACE = re.compile(r"[a-z]?'?|\\math(cal|bb)[A-Z](\^\w)?|\\(Omega|Theta)")
+_SUPREMUM = re.compile(r"\\infty|(L ?[_^]\{?\\infty\}?|C\^\{?0\}?)(\(.*\))?")
+_CONJUGATES = ((symbol("q"), symbol("p")), (node("oo"), ONE))
 _TWO = Node("num", (), "2")
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
 
@@ -98,7 +102,7 @@ def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     measures = [p for p in parts if p.op in ("norm", "inner") or is_row_times_column(p)]
     for total in [part for part in parts if part.op in ("sum", "total") and part.text in ("", "sum")]:
         index, body, *over = total.args
-        if not (over[0] == ONE and over[1].op in ("sym", "num") if over[1:] else _is_over_all(total)):
+        if not (over[0] == ONE and over[1].op in ("sym", "num") if over[1:] else is_over_all(total)):
             continue  # It may be over some of them.
         entries = {whole: x for x in walk(body) if x.op in ("sym", "call") and (whole := _whole(x, index))}
         laws = []
@@ -116,7 +120,7 @@ def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             yield Meaning("the sum is over the entries of the vector", tuple(relations), token)
 
 
-def _is_over_all(total: Node) -> bool:
+def is_over_all(total: Node) -> bool:
     """Whether a sum or an integral names no range, or a whole space."""
     where = re.sub(r"\\bullet|\\in|[\s_{}]", "", total.args[2].text)
     return total.text in ("sum", "integral") and bool(_SPACE.fullmatch(where))
@@ -132,8 +136,8 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             yield Meaning(
                 f"the {total.text} is over a set that has the point it is compared with", (bound,), token
             )
-        factors = body.args if body.op == "mul" and _is_over_all(total) else ()
-        for density in [f for f in factors if f.op == "call" and f.args[0].text in _DENSITIES][:1]:
+        factors = body.args if body.op == "mul" and is_over_all(total) else ()
+        for density in [f for f in factors if f.op == "call" and f.args[0].text in DENSITIES][:1]:
             if (
                 density.args[1] == x
                 and density.text[:1] in ("", "|", ";")
@@ -166,8 +170,9 @@ def _of_weights(step: Relation, token: SourceToken, letters: Collection[str]) ->
     sums = [part for part in walk(*step.sides) if part.op == "sum" or part.text == "sum"] if letters else []
     for total in sums if len({part.args[2:] for part in sums}) == 1 else ():
         index, body, *over = total.args
-        is_whole = over[0] == ONE and over[1].op == "sym" if over[1:] else _is_over_all(total)
-        for weight in [x for x in symbols(body) if is_whole and x.text in letters and indices(x) == [index]]:
+        is_whole = over[0] == ONE and over[1].op == "sym" if over[1:] else is_over_all(total)
+        terms = [x for x in walk(body) if (x.args[1:] if x.op == "call" else (*indices(x),)) == (index,)]
+        for weight in dict.fromkeys(x for x in terms if is_whole and head_of(x).text in letters):
             mass = Relation("eq", total._replace(args=(index, weight, *over)), ONE)
             condition = f"the sum is over all the {plain_name(weight)}, which are a distribution"
             yield Meaning(condition, (mass, Relation("ge", weight, ZERO)), token)
@@ -176,9 +181,7 @@ def _of_weights(step: Relation, token: SourceToken, letters: Collection[str]) ->
 def _of_counts(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """Sums over i that name no range have n terms, if that is the only count in the step."""
     parts = list(walk(*step.sides))
-    bare = [
-        x for x in parts if x.op == "total" and x.text == "sum" and not x.args[2].args and _is_over_all(x)
-    ]
+    bare = [x for x in parts if x.op == "total" and x.text == "sum" and not x.args[2].args and is_over_all(x)]
     counts = {x for x in parts if x.op == "sym" and x.text in COUNTS and not x.args} - bound_in(*step.sides)
     if len({x.args[0] for x in bare}) == len(counts) == 1 and bare[0].args[0].text in INDEX_LETTERS:
         (index, _, where), count = bare[0].args, counts.pop()
@@ -205,6 +208,55 @@ def _of_a_total(norm: Node) -> Iterator[Relation]:
     ):
         each = norm._replace(args=(head, total.args[1], kind))
         yield Relation("le", norm, total._replace(args=(total.args[0], each, *total.args[2:])))
+
+
+def _of_a_multiple(norm: Node, step: Relation) -> Iterator[Relation]:
+    """A factor that stands in bars of its own is a number, and comes out of a norm."""
+    head, multiple, kind = norm.args
+    if multiple.op == "mul" and (size := node("abs", multiple.args[0])) in walk(*step.sides):
+        rest = multiple._replace(args=multiple.args[1:]) if multiple.args[2:] else multiple.args[1]
+        yield Relation("eq", norm, node("mul", size, norm._replace(args=(head, rest, kind))))
+
+
+def _of_suprema(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """The sup norm of a function, or of a difference of two, bounds its values."""
+    parts = list(dict.fromkeys(walk(*step.sides)))
+    norms = [x for x in parts if head_of(x).text == "norm@@" and _SUPREMUM.fullmatch(x.args[2].text)]
+    norms += [x for x in parts if x.op == "norm" and x.args[1:] == (node("oo"),)]
+    for size in [x for x in parts if x.op == "abs"] if norms else ():
+        values = [x for x in walk(size) if x.op == "call" and "@@" not in x.args[0].text]
+        function = replaced(size.args[0], {value: value.args[0] for value in values})
+        is_a_sum = all(x.op in ("add", "neg", "sym") for x in walk(function))
+        if is_a_sum and len({x.args[1:] for x in values}) == 1 and len(values) == len(symbols(function)):
+            for norm in [x for x in norms if x.args[x.op == "call"] == function]:
+                yield Meaning("the sup norm bounds each value", (Relation("le", size, norm),), token)
+
+
+def _by_the_chain_rule(step: Relation, token: SourceToken) -> Iterator[Meaning]:
+    """The slope of the logarithm, the exponential or a product of unknown functions."""
+    for slope in dict.fromkeys(walk(*step.sides)):
+        if slope.op in SLOPES and len(slope.args) == 2:
+            op, (variable, operand) = slope.op, slope.args
+        elif head_of(slope).text == "nabla@@" and len(slope.args) == 2 and len(symbols(slope)) == 1:
+            op, variable, operand = "slope", symbols(slope)[0], slope.args[1]
+        else:
+            continue
+        unknown = [x for x in operand.args if x.op == "call" and mentions(x, variable)]
+        inner = [
+            node("gradient", x) if op == "slope" and x.args[-1] == variable else node(op, variable, x)
+            for x in unknown
+        ]
+        if operand.op in ("log", "exp") and inner:
+            value = node("div", *inner, *unknown) if operand.op == "log" else node("mul", operand, *inner)
+        elif operand.op == "mul" and len(operand.args) == len(inner) == 2:
+            value = node("add", node("mul", unknown[1], inner[0]), node("mul", unknown[0], inner[1]))
+        else:
+            continue
+        names = " and ".join(plain_name(x.args[0]) for x in unknown)
+        condition = f"the chain rule applies to {names}, whose values are numbers"
+        traits = tuple((key_of(x.args[0]), Trait.NONCOMMUTING) for x in unknown)
+        if not any(is_bold(x.args[0]) or "@@" in x.args[0].text for x in unknown):
+            yield Meaning(condition, (Relation("eq", slope, value),), token, traits)
 
 
 def _of_slopes(step: Relation, token: SourceToken) -> Iterator[Meaning]:
@@ -239,10 +291,13 @@ def _of_moments(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             )
 
 
+def is_a_divergence(tree: Node) -> bool:
+    """Whether it is Kullback and Leibler's."""
+    return tree.op == "call" and len(tree.args) == 3 and bool(_DIVERGENCE.fullmatch(plain_name(tree.args[0])))
+
+
 def _of_divergences(calls: list[Node], token: SourceToken) -> Iterator[Meaning]:
-    for call in [
-        call for call in calls if len(call.args) == 3 and _DIVERGENCE.fullmatch(plain_name(call.args[0]))
-    ]:
+    for call in filter(is_a_divergence, calls):
         same = call._replace(args=(call.args[0], POINTS[0], POINTS[0]))
         laws = Relation("ge", call, ZERO), Relation("eq", same, ZERO)
         yield Meaning("KL is the divergence between two distributions", laws, token)
@@ -272,6 +327,24 @@ def of_spellings(facts: Sequence[Relation], token: SourceToken) -> Iterator[Mean
         )
 
 
+def of_smoothness(step: Relation, usual: Sequence[Relation], token: SourceToken) -> Iterator[Meaning]:
+    """Where a step bounds the q-norm of a gradient by a p-norm, a smooth function is smooth in those."""
+    norms = [[x for x in walk(side) if x.op == "norm"] for side in step.sides]
+    orders = [some[0].args[1] for some in norms if len(some) == 1 and len(some[0].args) == 2]
+    if step.op != "le" or tuple(orders) not in _CONJUGATES:
+        return
+    for law in [law for law in usual if law.op == "le" and law.right.op == "mul"]:
+        sizes = [x.args[x.op == "call"] for x in (law.left, law.right.args[-1]) if _is_a_norm(x)]
+        if len(sizes) == 2 and sizes[0].op == "add" and sizes[0].args[0].op == "gradient":
+            slopes, distance = (node("norm", x, order) for x, order in zip(sizes, orders, strict=True))
+            relation = Relation("le", slopes, node("mul", *law.right.args[:-1], distance))
+            yield Meaning("the smoothness is in the norms of this step, which are dual", (relation,), token)
+
+
+def _is_a_norm(tree: Node) -> bool:
+    return tree.op == "norm" or head_of(tree).text == "norm@@"
+
+
 def of_optima(facts: Sequence[Relation], token: SourceToken, remarks: Remarks) -> Iterator[Meaning]:
     """Beside a value f(x*), an f* that no equation defines is that value."""
     parts = dict.fromkeys(walk(*[side for fact in facts for side in fact.sides]))
@@ -294,6 +367,8 @@ def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) ->
     yield from _of_weights(step, token, weights)
     yield from _of_counts(step, token)
     yield from _of_slopes(step, token)
+    yield from _by_the_chain_rule(step, token)
+    yield from _of_suprema(step, token)
     yield from _of_moments(step, token)
     yield from _of_divergences(calls, token)
     for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
@@ -303,7 +378,8 @@ def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) ->
     for kind in dict.fromkeys(call.args[2] for call in calls if call.args[0].text == "norm@@"):
         named = {parsed(_NORM[0]).left.args[2]: kind}
         laws = [Relation(r.op, *[filled(side, named) for side in r.sides]) for r in laws_of(*_NORM)]
-        laws += [law for call in calls if call.args[2:] == (kind,) for law in _of_a_total(call)]
+        own = [call for call in calls if call.args[2:] == (kind,)]
+        laws += [law for call in own for law in (*_of_a_total(call), *_of_a_multiple(call, step))]
         yield Meaning(f"‖·‖_{kind.text} is a norm", tuple(laws), token)
         if _MATRIX.fullmatch(kind.text):
             yield _of_a_form(kind, token)

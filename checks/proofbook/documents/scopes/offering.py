@@ -10,10 +10,10 @@ from proofbook.documents.scopes import relevance
 from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.meanings import Meaning
-from proofbook.documents.scopes.notation import of_notation, of_optima, of_spellings
+from proofbook.documents.scopes.notation import of_notation, of_optima, of_smoothness, of_spellings
 from proofbook.documents.scopes.recording import Recorder
 from proofbook.documents.scopes.remarks import Remarks
-from proofbook.documents.scopes.steps import DEFINITION, LAPSED, LINE, Premise, Step
+from proofbook.documents.scopes.steps import DEFINITION, LAPSED, LINE, USUAL, Premise, Step
 from proofbook.documents.scopes.survey import Passage
 
 
@@ -34,11 +34,12 @@ def offered(
         {(step.number,) for other, step in steps.items() if other.mention in mentions}
         for mentions in (link.mention.foreign, link.mention.doubtful)
     )
+    found = ledger.premises(keys, labels, outline.at_stake, step=relation)
+    # A formula for the k-th term makes a number of the n in a_n, whose range then matters.
+    on_indices = ledger.premises(relevance.free_indices(relation) - keys, (), outline.at_stake, depth=1)
+    found += [premise for premise in on_indices if premise.fact.is_in_force and premise not in found]
     premises = list[Premise]()
-    for premise in (
-        *ledger.premises(keys, labels, outline.at_stake, step=relation),
-        *ledger.results(relation, labels, outline.proving),
-    ):
+    for premise in (*found, *ledger.results(relation, labels, outline.proving)):
         fact = premise.fact
         if fact.origin == LINE and chain & set(premise.steps) and not relevance.recurs(premise, chain):
             continue
@@ -66,4 +67,7 @@ def _meanings(link: Link, relation: Relation, premises: list[Premise], remarks: 
                 yield found
     around = [relation, *[p.fact.relation for p in premises]]
     yield from of_spellings(around, link.sign)
+    yield from of_smoothness(
+        relation, [p.fact.relation for p in premises if p.fact.origin == USUAL], link.sign
+    )
     yield from of_optima(around, link.sign, remarks)

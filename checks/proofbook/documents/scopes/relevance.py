@@ -7,8 +7,11 @@ from proofbook.documents.formulas.nodes import (
     AVERAGES,
     Relation,
     bound_in,
+    head_of,
+    indices,
     key_of,
     mentions,
+    symbols,
     walk,
 )
 from proofbook.documents.formulas.shapes import Arrays, stem
@@ -73,3 +76,10 @@ def bearing(declared: Declared, keys: frozenset[str]) -> Declared:
         count = len(reached)
         reached = reached.union(*[keys_of(given) for given in declared.givens if reached & keys_of(given)])
     return declared._replace(givens=tuple(given for given in declared.givens if reached & keys_of(given)))
+
+
+def free_indices(relation: Relation) -> set[str]:
+    """The keys of the letters in the scripts of its symbols that nothing binds."""
+    heads = [head_of(part) for part in walk(*relation.sides) if part.op in ("sym", "call")]
+    letters = {x for head in heads for x in symbols(*indices(head))}
+    return set(map(key_of, letters - bound_in(*relation.sides)))

@@ -1,14 +1,24 @@
-"""Puts sums over related sets on one range, each with the indicator of its own set."""
+"""Other readings of how far sums reach: over parts of one range, and over a term after them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from proofbook.documents.checking.samples import Variant
+from proofbook.documents.checking.variants.base import Variant
 from proofbook.documents.formulas.cursor import Usage, enclosed
 from proofbook.documents.formulas.events import event
-from proofbook.documents.formulas.nodes import ONE, Node, Relation, flattened, node, replaced, symbols, walk
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    Node,
+    Relation,
+    flattened,
+    head_of,
+    node,
+    replaced,
+    symbols,
+    walk,
+)
 from proofbook.documents.formulas.parser import Parser
 from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
 
@@ -80,5 +90,22 @@ def as_subsets(relations: Sequence[Relation]) -> Variant | None:
         guards = [Relation(op, x, end) for x in named for op, end in zip(("ge", "le"), limits, strict=True)]
         whole = "the range that it spells out" if limits else "one range"
         note = f"the sets that it sums over are parts of {whole}"
-        return Variant(changed, note, guards=tuple(dict.fromkeys(guards)))
+        return Variant(changed, (note,), guards=tuple(dict.fromkeys(guards)))
     return None
+
+
+def _widened(tree: Node) -> Node:
+    if tree.op == "add" and tree.args[0].op == "sum" and tree.args[1].op == "neg":
+        (index, body, *limits), (subtracted,) = tree.args[0].args, tree.args[1].args
+        heads = [head_of(x).text.removesuffix("star") for x in (body, subtracted) if x.op in ("sym", "call")]
+        if len(heads) == 2 and heads[0] == heads[1]:
+            whole = node("sum", index, node("add", body, tree.args[1]), *limits)
+            return node("add", whole, *tree.args[2:]) if tree.args[2:] else whole
+    return tree._replace(args=tuple(map(_widened, tree.args)))
+
+
+def with_wider_sums(relations: Sequence[Relation]) -> Variant | None:
+    """As if the sum of f(x_t) - f(y) had brackets, where f(y) is so like the summand as to be one."""
+    wide = [Relation(r.op, *map(_widened, r.sides)) for r in relations]
+    note = "a sum takes in the like term that is subtracted after it"
+    return Variant(wide, (note,)) if wide != list(relations) else None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from proofbook.documents.checking.variants.base import Variant, parts_of
+from proofbook.documents.checking.variants.densities import total_like
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     NO_LAW,
@@ -23,18 +24,10 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
+from proofbook.documents.scopes.steps import Wording
 
 _TIMES = tuple(map(symbol, "tkns"))
 _MARKED = re.compile("hat|bar|tilde|check|dot|ring|star|'")
-
-
-class Variant(NamedTuple):
-    """The step and its givens, rewritten. The `note` says what is assumed, and `said` are the kinds."""
-
-    relations: list[Relation]
-    note: str
-    said: tuple[tuple[str, Node], ...] = ()
-    guards: tuple[Relation, ...] = ()  # what has to hold for it to be the step
 
 
 def _means(relations: Sequence[Relation]) -> list[Node]:
@@ -69,7 +62,7 @@ def as_sample(relations: Sequence[Relation]) -> Variant | None:
         words = f"independent copies of {plain_name(bare)}"
     elif first not in inside:
         kind = words = "independent"
-    return Variant(changed, f"the {plain_name(family)} are {words}", ((kind, family),))
+    return Variant(changed, (f"the {plain_name(family)} are {words}",), ((kind, family),), finite=False)
 
 
 def _given_the_past(tree: Node, law: Node) -> Node:
@@ -86,7 +79,7 @@ def as_conditional(relations: Sequence[Relation]) -> Variant | None:
     if len(laws) != 2 or NO_LAW not in laws or law is None or symbol(law.args[1].text) not in _TIMES:
         return None
     changed = [Relation(r.op, *[_given_the_past(side, law) for side in r.sides]) for r in relations]
-    return Variant(changed, f"E_{law.args[1].text} is the expectation given the past")
+    return Variant(changed, (f"E_{law.args[1].text} is the expectation given the past",), finite=False)
 
 
 def as_one_law(relations: Sequence[Relation]) -> Variant | None:
@@ -101,7 +94,8 @@ def as_one_law(relations: Sequence[Relation]) -> Variant | None:
     if any(x.text in named for mean in means for x in symbols(*mean.args[1:]) if not x.args):
         return None
     changed = [Relation(r.op, *[replaced(side, {law: NO_LAW}) for side in r.sides]) for r in relations]
-    return Variant(changed, f"the means with and without the subscript {plain_name(law.args[1])} are alike")
+    note = f"the means with and without the subscript {plain_name(law.args[1])} are alike"
+    return Variant(changed, (note,), finite=False)
 
 
 def _against_a_density(mean: Node, calls: list[Node]) -> tuple[Node, Node] | None:
@@ -121,16 +115,13 @@ def _against_a_density(mean: Node, calls: list[Node]) -> tuple[Node, Node] | Non
     return found[0] if len(found) == 1 else None
 
 
-def as_integrals(relations: Sequence[Relation]) -> list[Relation] | None:
+def as_integrals(relations: Sequence[Relation], _: Wording) -> Variant | None:
     """With each mean under a density as the integral, or the sum, against that density."""
-    parts = list(walk(*[side for relation in relations for side in relation.sides]))
-    calls = list(dict.fromkeys(part for part in parts if part.op == "call" and len(part.args) > 1))
+    parts = parts_of(relations)
+    calls = [part for part in parts if part.op == "call" and len(part.args) > 1]
     changes = {}
     for mean in [part for part in parts if part.op == "expect"]:
         if found := _against_a_density(mean, calls):
-            z, body = found
-            alike = [x for x in parts if x.op == "total" and x.args[0] == z and x.text in ("sum", "integral")]
-            like = alike[0] if alike else Node("total", (z, body, Node("opaque")), "integral")
-            changes[mean] = like._replace(args=(z, body, like.args[2]))
+            changes[mean] = total_like(parts, *found)
     changed = [Relation(r.op, *[replaced(side, changes) for side in r.sides]) for r in relations]
-    return changed if changes else None
+    return Variant(changed, ("the subscript of a mean names its density",), finite=True) if changes else None

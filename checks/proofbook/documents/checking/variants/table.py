@@ -1,0 +1,44 @@
+"""All the variants, in the order in which they are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofbook.documents.checking.variants import densities, samples
+from proofbook.documents.checking.variants.base import Variant
+from proofbook.documents.checking.variants.entries import as_entries
+from proofbook.documents.checking.variants.entropies import as_joint_entropies
+from proofbook.documents.checking.variants.spaces import as_vectors
+from proofbook.documents.checking.variants.subsets import as_subsets, with_wider_sums
+from proofbook.documents.formulas.nodes import Relation
+from proofbook.documents.scopes.steps import Wording
+
+# Each of these puts in what some notation means, and may leave work for a later one.
+_DEFINITIONS = (
+    as_joint_entropies,
+    as_vectors,
+    as_entries,
+    densities.as_one_measure,
+    densities.as_means,
+    densities.as_expanded_divergences,
+    samples.as_integrals,
+    densities.as_joint_densities,
+)
+
+
+def spelled_out(relations: Sequence[Relation], wording: Wording) -> Iterator[Variant]:
+    """With more and more of the definitions put in."""
+    whole = Variant(list(relations), ())
+    for definition in _DEFINITIONS:
+        if found := definition(whole.relations, wording):
+            notes, laws = whole.notes + found.notes, whole.laws + found.laws
+            yield (whole := Variant(found.relations, notes, laws=laws, finite=whole.finite or found.finite))
+
+
+def variants_of(relations: Sequence[Relation], wording: Wording) -> Iterator[Variant]:
+    """The first relation is the step, and the others are its givens."""
+    yield from filter(None, [with_wider_sums(relations)])
+    yield from spelled_out(relations, wording)
+    yield from filter(None, [densities.as_draws(relations, wording), as_subsets(relations)])
+    yield from filter(None, [samples.as_sample(relations) if wording.has_independence else None])
+    yield from filter(None, [samples.as_conditional(relations) or samples.as_one_law(relations)])
