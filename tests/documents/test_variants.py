@@ -58,13 +58,49 @@ PAIRS = {
     "score": (r"\nabla_w p(v; w) = %s \nabla_w \log p(v; w)", "p(v; w)", ""),
     "weights": (r"\Big|\sum_{a \in A} w(a) g(a)\Big| \le \sum_{a \in A} w(a) %s", "|g(a)|", "|g(a)|^2"),
     "listed members": (r"\sum_{C \in \{U, V\}} g(C) = g(U) + g(%s)", "V", "U"),
+    "product rule of derivatives": (r"\frac{d}{ds} (e^{c s} u(s)) = e^{c s} (u'(s) %s c u(s))", "+", "-"),
+    "chain rule": (r"\frac{d}{ds} f(g(s)) = f'(g(s)) %s", "g'(s)", "g(s)"),
+    "quotient rule": (r"\frac{d}{ds} \frac{f(s)}{g(s)} = \frac{f'(s) g(s) %s f(s) g'(s)}{g(s)^2}", "-", "+"),
+    "energy": (r"\frac{d}{dt} \|u(t)\|^2 = %s \langle u(t), \dot u(t) \rangle", "2", ""),
+    "gradient of a mean": (
+        r"\nabla_w \mathbb{E}_{%s}[g(U, w)] = \mathbb{E}_{%s}[\nabla_w g(U, w)]",
+        "PP",
+        "ww",
+    ),
+    "limit of an integral": (
+        r"\frac{d}{ds} \int_0^%s g(u, s) du = \int_0^%s \frac{d}{ds} g(u, s) du",
+        "11",
+        "ss",
+    ),
+    "fundamental theorem": (r"\int_a^b g'(s) \, ds = g(b) %s g(a)", "-", "+"),
+    "argmin": (r"\arg\max_u g(u) = \arg\min_u %s 3 g(u) + c", "-", ""),
+    "likelihood": (r"\arg\max_w p(v; w) = \arg\%s_w \log p(v; w)", "max", "min"),
+    "pulls": (r"\sum_{k=1}^K \sum_{t=1}^T \mathbb{1}\{A_t = k\} g(k) = \sum_{t=1}^T g(%s)", "A_t", "t"),
+    "a count that may be 0": (r"\sum_{k=1}^K \mathbb{P}(%s = k) = 1", "A_t", "X"),
+    "a condition on an index": (
+        r"\sum_{t : A_t = k} u_t = \sum_{t=1}^T \mathbb{1}\{A_t %s k\} u_t",
+        "=",
+        r"\ne",
+    ),
+    "parts of an integral": (r"\int_B g(u) du + \int_{%s} g(u) du = \int g(u) du", "B^c", "C"),
+    "against a measure": (r"\Big|\int g \, d\mu\Big| \le \int |g| \, d\%s", "mu", "nu"),
+    "a measure of dx": (r"\int 2 g(u) \, \mu(du) = 2 \int g(u) \, d\%s(u)", "mu", "nu"),
+    "a sum of functions": (r"(f - g)(u) = f(u) %s g(u)", "-", "+"),
+    "a composition": (r"(f \circ g)(u) = %s", "f(g(u))", "g(f(u))"),
+    "normal density": (
+        r"\log \mathcal{N}(u; m, s^2) + \log \sqrt{2 \pi s^2} = -\frac{(u - m)^2}{%s s^2}",
+        "2",
+        "",
+    ),
+    "ReLU": (r"\mathrm{ReLU}(u) %s \mathrm{ReLU}(-u) = u", "-", r"\cdot"),
     "geometric sum": (r"(1 - r)(1 + r + \cdots + r^{n}) = 1 - r^{%s}", "n+1", "n"),
 }
 
 
 @pytest.mark.parametrize(("step", "right", "wrong"), PAIRS.values(), ids=PAIRS)
 def test_the_step_is_accepted_and_its_neighbour_is_not(last, step, right, wrong):
-    verdicts = [last(rf"\[ c_0 = {step % choice} \]")["verdict"] for choice in (right, wrong)]
+    steps = [step % (tuple(choice) if step.count("%s") > 1 else choice) for choice in (right, wrong)]
+    verdicts = [last(rf"\[ c_0 = {one} \]")["verdict"] for one in steps]
     assert verdicts[0] in ACCEPTED and verdicts[1] not in ACCEPTED
 
 
@@ -116,3 +152,18 @@ def test_a_set_of_one_member_is_no_factor(last):
 def test_a_list_of_values_is_a_range(check, values):
     entries = check(rf"\[ k^2 + k \ge 0, \qquad k = {values} \]")
     assert [entry["verdict"] for entry in entries] == ["proved", "hypothesis"]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"Let $G = \{U > c\}$. \[ c_0 = \mathbb{P}(G^c) = \mathbb{P}(U %s c) \]", r"\le", "<"),
+        (r"Let $\rho$ be a metric. \[ c_0 = \rho(a, b) \le \rho(c, a) + \rho(%s, b) \]", "c", "e_1"),
+        (r"Let $s$ be the sigmoid. \[ c_0 = s(u) + s(%s u) = 1 \]", "-", "2"),
+        (r"Let $Z_t$ be a supermartingale. \[ c_0 = \mathbb{E}[Z_t] %s \mathbb{E}[Z_0] \]", r"\le", r"\ge"),
+        (r"Let $V$ be %s. \[ c_0 = \|V u\|^2 = \|u\|^2 \]", "orthogonal", "orthogonal to $W$"),
+        (r"Let $v = %s$. \[ c_0 = \frac{d}{ds} (v g(s)) = v g'(s) \]", "3", "3s"),
+    ],
+)
+def test_what_the_text_says_of_a_name_is_used(last, text, right, wrong):
+    assert [last(text % choice)["verdict"] in ACCEPTED for choice in (right, wrong)] == [True, False]

@@ -5,10 +5,23 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofbook.documents.checking.limits import without_remainders
-from proofbook.documents.formulas.nodes import AVERAGES, BINDERS, NO_LAW, ZERO, Node, Relation, mentions, walk
+from proofbook.documents.formulas.nodes import (
+    AVERAGES,
+    BINDERS,
+    NO_LAW,
+    ZERO,
+    Node,
+    Relation,
+    mentions,
+    node,
+    replaced,
+    walk,
+)
+from proofbook.documents.formulas.relations import from_statement
 from proofbook.documents.scopes.meanings import hides
 
 _MONOTONE = ("add", "exp", "expect", "integral", "limit", "sum", "total")
+_OPTIMA = {"argmin": "le", "argmax": "ge"}
 _NOT_NEGATIVE = ("num", "norm", "abs", "exp", "sqrt")
 
 
@@ -67,6 +80,24 @@ def _for_each_member(relation: Relation) -> Peeled | None:
     return None
 
 
+def _in_the_same_order(relation: Relation) -> Peeled | None:
+    """Two objectives that rank any two points alike have the same optima."""
+    op, left, right = relation
+    if op != "eq" or not all(x.op == "operator" and x.text in _OPTIMA for x in (left, right)):
+        return None
+    x, other = left.args[0], left.args[0]._replace(text=left.args[0].text + "'")
+    bodies = [side.args[1] for side in (left, right)]
+    if left.args[::2] != right.args[::2] or any(hides(f, x) or mentions(f, other) for f in bodies):
+        return None
+    first, second = (
+        Node("rel", (side.args[1], replaced(side.args[1], {x: other})), _OPTIMA[side.text])
+        for side in (left, right)
+    )
+    ways = [node("or", node("not", given), shown) for given, shown in ((first, second), (second, first))]
+    note = "objectives that rank any two points alike have the same optima (checked for that)"
+    return Peeled(from_statement(node("and", *ways)), (x, other), (note,))
+
+
 def peeled(relation: Relation) -> Peeled | None:
     """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
     if exact := without_remainders(relation):
@@ -96,4 +127,4 @@ def peeled(relation: Relation) -> Peeled | None:
         if is_opaque or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
             inner = Relation(op, left, right)
             found = Peeled(inner, tuple(variables), tuple(dict.fromkeys(notes)), tuple(limits))
-    return found or _for_each_member(relation)
+    return _in_the_same_order(relation) or found or _for_each_member(relation)

@@ -356,7 +356,7 @@ class Readings:
                 if rounded := _rounded(rebased):
                     yield self.test(form, givens, style, rounded)._replace(notes=(note, ROUNDED))
         relations = [form.relation, *[given.relation for given in givens]]
-        for variant in variants_of(relations, self.problem.wording):
+        for variant in variants_of(relations, self.problem):
             with suppress(Unread):
                 yield self._as(variant, reading)
         outside = {key_of(head_of(x)) for side in form.relation.sides for x in outside_means(side)}

@@ -309,7 +309,7 @@ class _Checker:
         known = frozenset().union(
             *[atoms_of(given.relation) for given in givens if given.relation.op in ("eq", HOLDS)]
         )
-        spelled = [variant.relations[0] for variant in spelled_out([form.relation], self.problem.wording)]
+        spelled = [variant.relations[0] for variant in spelled_out([form.relation], self.problem)]
         return any(not loose_ends(relation) for relation in spelled) or all(
             x in known
             or key_of(head_of(x)) in known

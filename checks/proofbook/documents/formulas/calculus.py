@@ -21,7 +21,7 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.formulas.ranges import Range, bound_over, from_one, range_of, unspelled
-from proofbook.documents.formulas.symbols import opaque, read_symbol, script, starts_symbol
+from proofbook.documents.formulas.symbols import is_letter, opaque, read_symbol, script, starts_symbol
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, outermost, spell, split
 
 _SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
@@ -81,9 +81,11 @@ def _term_with(cursor: FormulaCursor, body: Node, variables: list[Node], owner: 
     starts_anew = any(t.text in _BINDING for _, t in outermost(split(before[-2::-1], "+", "-")[0]))
     with suppress(Unread):
         # In max_a Q(a) - Q(a), the second a is a free one.
-        if not starts_anew and (term := cursor.product()) != body and mentions(term, variables[0]):
+        term = body if starts_anew else cursor.product()
+        if term != body and (mentions(term, variables[0]) or owner.startswith("arg")):
+            kind = "" if owner.startswith("arg") else " that have it"
             cursor.usage.ambiguities.append(
-                f"the {owner} over {variables[0].text} takes in the later terms that have it"
+                f"the {owner} over {variables[0].text} takes in the later terms{kind}"
             )
             return node("neg", term) if negative else term
     cursor.stream.pending = before
@@ -170,6 +172,17 @@ def _with_differential_last(tokens: list[SourceToken]) -> list[SourceToken]:
     return [tokens[0], *brace[:4], *denominator, brace[4], *numerator, *rest.pending[::-1]]
 
 
+def _with_the_measure_after_its_d(tokens: list[SourceToken]) -> list[SourceToken]:
+    """`\\mu(dx)` as `d\\mu(x)`."""
+    for place in (place for place, _ in outermost(tokens) if is_letter(tokens[place].text)):
+        rest = Stream(tokens[place + 1 :])
+        point = _after_differential(rest.until(")")) if rest.accept("(") else None
+        if point and len(point) == 1 and is_letter(point[0].text):
+            marks = [tokens[place].becomes(text) for text in "d()"]
+            return [*tokens[:place], marks[0], tokens[place], marks[1], *point, marks[2], *rest.pending[::-1]]
+    return tokens
+
+
 def _differential_at(tokens: list[SourceToken]) -> tuple[int, list[SourceToken]]:
     """Where the integrand ends, and what follows the d."""
     pending = 1
@@ -197,7 +210,7 @@ def integral(cursor: FormulaCursor, count: int) -> Node:
     tokens = cursor.stream.pending[::-1]
     if count > 1 and tokens:
         tokens = [tokens[0].becomes(r"\int"), *tokens]
-    tokens = _with_differential_last(tokens)
+    tokens = _with_the_measure_after_its_d(_with_differential_last(tokens))
     try:
         index, after = _differential_at(tokens)
     except Unread:

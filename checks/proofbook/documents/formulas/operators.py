@@ -8,7 +8,7 @@ from contextlib import suppress
 from proofbook.documents.formulas import calculus, events
 from proofbook.documents.formulas.cursor import FormulaCursor
 from proofbook.documents.formulas.ellipses import without_ellipsis
-from proofbook.documents.formulas.nodes import ONE, Node, indices, node, operation, plain_name, symbol
+from proofbook.documents.formulas.nodes import ONE, ZERO, Node, indices, node, operation, plain_name, symbol
 from proofbook.documents.formulas.ranges import EXTREMA
 from proofbook.documents.formulas.symbols import is_letter, opaque, script, unbraced
 from proofbook.documents.source.tokens import BRACKETS, SourceToken, Stream, Unread, spell, split
@@ -148,6 +148,8 @@ def named(cursor: FormulaCursor, head: Node) -> Node | None:
     count = len(split(cursor.ahead(), ",", r"\|"))
     if head.text in ("Gamma", "Phi") and count == 1:
         return node("gamma" if head.text == "Gamma" else "Phi", cursor.part(cursor.bracketed()))
+    if head.text.lower() == "relu@" and count == 1:
+        return node("max", cursor.part(cursor.bracketed()), ZERO)
     if head.text == "kl@" and count == 2:
         return node("kl", *map(cursor.part, split(cursor.bracketed(), ",", r"\|")))
     if (head.text in _ORDERS_OF_GROWTH and count == 1) or (head.text, spell(cursor.ahead())) == (

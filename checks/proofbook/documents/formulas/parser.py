@@ -15,7 +15,19 @@ from proofbook.documents.formulas.cursor import (
     is_divergence,
 )
 from proofbook.documents.formulas.ellipses import without_ellipsis
-from proofbook.documents.formulas.nodes import ONE, ZERO, Node, indices, key_of, node, operation, symbol, walk
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    ZERO,
+    Node,
+    head_of,
+    indices,
+    key_of,
+    node,
+    operation,
+    symbol,
+    symbols,
+    walk,
+)
 from proofbook.documents.formulas.symbols import (
     is_accent,
     is_letter,
@@ -167,6 +179,12 @@ class Parser(FormulaCursor):
                 base = node("div", base, Node("num", (), "100"))._replace(text="%")
             elif base.op != "num" and self.stream.accept("'"):
                 base = operation("prime", base)
+            elif opener == "(" and self.stream.peek() == "(" and self._is_a_function(base):
+                self.usage.ambiguities.append(
+                    "a sum or a composition of functions is applied to what follows"
+                )
+                self.usage.applied.update(map(key_of, symbols(base)))
+                base = _applied(base, self.argument(self.bracketed()))
             elif (
                 base.op == "call"
                 and "@@" in base.args[0].text
@@ -176,6 +194,15 @@ class Parser(FormulaCursor):
                 base = operation("value", base, self.argument(self.bracketed()))
             else:
                 return base
+
+    def _is_a_function(self, tree: Node) -> bool:
+        """Whether a bracket adds or composes functions, and one symbol follows it in brackets."""
+        if head_of(tree).text == "circ@@" and all(x.op == "sym" for x in tree.args[1:]):
+            return self.is_single(self.ahead())
+        terms = [x.args[0] if x.op == "neg" else x for x in tree.args] if tree.op == "add" else []
+        known = self.usage.applied | self.usage.functions
+        is_sum = bool(terms) and all(x.op == "sym" and key_of(x) in known - self.usage.values for x in terms)
+        return is_sum and self.is_single(self.ahead())
 
     def _scripted(self, base: Node, opener: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
         if spell(lower) == "+" or (not lower and spell(upper) == "+"):
@@ -421,7 +448,8 @@ class Parser(FormulaCursor):
             return True
         shown = f"{head.text.replace('@', '')}({spell(inside)}) is a product"
         is_inside = any(token.text.lstrip("\\") == key for token in inside)
-        if key in usage.bare and key in usage.applied and not {"+", "-"} & set(top[1:]) and top[:1] != ["-"]:
+        is_likely = key in usage.applied or (key in tuple("fgh") and "(" in spell(inside) and not is_inside)
+        if key in usage.bare and is_likely and not {"+", "-"} & set(top[1:]) and top[:1] != ["-"]:
             # One term needs no bracket to be multiplied.
             usage.ambiguities.append(shown.replace("a product", "the value of a function"))
             return True
@@ -435,6 +463,14 @@ class Parser(FormulaCursor):
             return True
         usage.guesses.append(shown)
         return False
+
+
+def _applied(function: Node, point: Node) -> Node:
+    if function.op == "sym":
+        return node("call", function, point)
+    if function.op == "call":
+        return _applied(function.args[1], _applied(function.args[2], point))
+    return node(function.op, *[_applied(term, point) for term in function.args])
 
 
 def _is_a_row_of_numbers(tree: Node) -> bool:

@@ -135,7 +135,7 @@ def unspelled(cursor: FormulaCursor, lower: list[SourceToken], upper: list[Sourc
         cursor.usage.sets.add(spell(plainly_spelled(whole)))
     # Sums over x in S and over y in S are over one set.
     text = "".join(spell([token]) + " " for token in lower)
-    if len(variables) == 1 and len(pieces) > 1:
+    if len(variables) == 1 and (len(pieces) > 1 or split(lower, ":")[1:]):
         own = "".join(spell([token]) + " " for token in named[0])
         text = re.sub(rf"(?<!\S){re.escape(own)}(?!')", r"\\bullet ", text)
     where = opaque(f"_{{{text}}}" + (f"^{{{spell(upper)}}}" if upper else ""), lower + upper)

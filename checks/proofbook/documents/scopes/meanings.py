@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from proofbook.documents import lexicon
@@ -17,11 +17,13 @@ from proofbook.documents.formulas.cursor import Usage
 from proofbook.documents.formulas.events import whole_space
 from proofbook.documents.formulas.nodes import (
     ONE,
+    ZERO,
     Node,
     Relation,
     bound_in,
     flattened,
     head_of,
+    indices,
     is_capital,
     key_of,
     mentions,
@@ -31,6 +33,7 @@ from proofbook.documents.formulas.nodes import (
     symbol,
     walk,
 )
+from proofbook.documents.formulas.ranges import shifted
 from proofbook.documents.formulas.relations import COMPARISONS, read_side, relations_in, relations_of
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.descriptions import Description, is_typed_function, subjects_of
@@ -58,6 +61,18 @@ _MATRICES = {
     "orthogonal projection": ("A A = A", r"A^\top = A"),
     **dict.fromkeys(("orthogonal", "orthonormal"), (r"A^\top A = I",)),
 }
+_DISTANCE = (
+    *[rf"f(x, z) \le f({a}) + f({b})" for a in ("x, y", "y, x") for b in ("y, z", "z, y")],
+    "f(x, y) = f(y, x)",
+    "f(x, x) = 0",
+    r"f(x, y) \ge 0",
+)
+_FUNCTIONS = {
+    "metric": _DISTANCE,
+    "sigmoid": (r"f(x) = \frac{1}{1 + e^{-x}}",),
+    "relu": (r"f(x) = \max(x, 0)",),
+}
+_MARTINGALES = {"martingale": "=", "supermartingale": r"\le", "submartingale": r"\ge"}
 _SUBGRADIENT = r"f(y) \ge f(p) + \langle g, y - p \rangle"
 _MINIMISERS = frozenset(("minimizer", "minimiser", "minimizes", "minimises", "minimum"))
 _MAXIMISERS = frozenset(("maximizer", "maximiser", "maximizes", "maximises"))
@@ -191,6 +206,15 @@ def _uncorrelated(x: Node, y: Node, token: SourceToken) -> Meaning:
     return Meaning(f"{plain_name(x)} and {plain_name(y)} are uncorrelated", laws, token)
 
 
+def _of_a_martingale(term: Node, kind: str, token: SourceToken) -> Meaning:
+    (t,), sign = indices(term), _MARTINGALES[kind]
+    values = {name: replaced(term, {t: at}) for name, at in (("u", shifted(t, 1)), ("w", ZERO))}
+    past = Node("sym", term.args, "Fcal")
+    laws = rf"\mathbb{{E}}[u \mid F] {sign} v", rf"\mathbb{{E}}[v] {sign} \mathbb{{E}}[w]"
+    relations = laws_of(*laws, v=term, F=past, **values)
+    return Meaning(f"{plain_name(term)} is a {kind} for F_{t.text}, from time 0", relations, token)
+
+
 def of_description(said: Description, usage: Usage, sentence: Sentence) -> Iterator[Meaning]:
     """Of a unit vector, some kinds of matrix and a probability measure."""
     token, words = said.mention.formula.tokens[0], said.unknown.split()
@@ -199,11 +223,21 @@ def of_description(said: Description, usage: Usage, sentence: Sentence) -> Itera
             yield Meaning(f"{plain_name(x)} has length 1", laws_of(r"\|v\| = 1", v=x), token)
     # Matrices that are orthogonal to each other, and a random projection, are other things.
     is_plain = {"mutually", "pairwise", "other", "random"}.isdisjoint(sentence.words)
-    for x in said.subjects if said.is_assumed and "matrix" in said.kinds and words and is_plain else ():
+    is_plain &= ("orthogonal", "to") not in pairwise(sentence.words)
+    is_lone = len(said.subjects) == 1 and is_capital(said.subjects[0]) and not said.subjects[0].args
+    is_a_matrix = "matrix" in said.kinds or (is_lone and words == ["orthogonal"] and not said.kinds)
+    for x in said.subjects if said.is_assumed and is_a_matrix and words and is_plain else ():
         if kind := next((kind for kind in (" ".join(words[:2]), *words[:1]) if kind in _MATRICES), ""):
             yield Meaning(
                 f"{plain_name(x)} is {kind}, in the usual sense", laws_of(*_MATRICES[kind], A=x), token
             )
+    for x in said.subjects if said.is_assumed and not said.is_object and len(words) == 1 else ():
+        if words[0] in _FUNCTIONS and key_of(x) in usage.applied | usage.functions:
+            laws = laws_of(*_FUNCTIONS[words[0]], f=x)
+            yield Meaning(f"{plain_name(x)} is a {words[0]}, in the usual sense", laws, token)
+    for x in said.subjects if said.is_assumed and words and words[0] in _MARTINGALES else ():
+        if [script.op for script in x.args] == ["lower"] and [i.op for i in indices(x)] == ["sym"]:
+            yield _of_a_martingale(x, words[0], token)
     for x in (
         said.subjects if words[:1] in (["binary"], ["boolean"]) and set(said.kinds) <= {"random"} else ()
     ):

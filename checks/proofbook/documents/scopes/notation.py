@@ -12,7 +12,6 @@ from proofbook.documents.formulas.nodes import (
     COUNTS,
     INDEX_LETTERS,
     ONE,
-    SLOPES,
     ZERO,
     Node,
     Relation,
@@ -70,6 +69,7 @@ _OF_SLOPES = {
     "limit": ("{} is differentiable", _QUOTIENTS),
 }
 _LETTERS = tuple(map(symbol, "fpvab"))
+_NORMAL_DENSITY = r"c = \frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(u - m)^2}{2 v})"
 _RAYLEIGH = {"max": r"x^\top A x \le c \|x\|^2", "min": r"x^\top A x \ge c \|x\|^2"}
 _ARITHMETIC = frozenset(("sym", "num", "add", "neg", "mul", "div", "pow"))
 _MATRIX = re.compile(
@@ -232,33 +232,6 @@ def _of_suprema(step: Relation, token: SourceToken) -> Iterator[Meaning]:
                 yield Meaning("the sup norm bounds each value", (Relation("le", size, norm),), token)
 
 
-def _by_the_chain_rule(step: Relation, token: SourceToken) -> Iterator[Meaning]:
-    """The slope of the logarithm, the exponential or a product of unknown functions."""
-    for slope in dict.fromkeys(walk(*step.sides)):
-        if slope.op in SLOPES and len(slope.args) == 2:
-            op, (variable, operand) = slope.op, slope.args
-        elif head_of(slope).text == "nabla@@" and len(slope.args) == 2 and len(symbols(slope)) == 1:
-            op, variable, operand = "slope", symbols(slope)[0], slope.args[1]
-        else:
-            continue
-        unknown = [x for x in operand.args if x.op == "call" and mentions(x, variable)]
-        inner = [
-            node("gradient", x) if op == "slope" and x.args[-1] == variable else node(op, variable, x)
-            for x in unknown
-        ]
-        if operand.op in ("log", "exp") and inner:
-            value = node("div", *inner, *unknown) if operand.op == "log" else node("mul", operand, *inner)
-        elif operand.op == "mul" and len(operand.args) == len(inner) == 2:
-            value = node("add", node("mul", unknown[1], inner[0]), node("mul", unknown[0], inner[1]))
-        else:
-            continue
-        names = " and ".join(plain_name(x.args[0]) for x in unknown)
-        condition = f"the chain rule applies to {names}, whose values are numbers"
-        traits = tuple((key_of(x.args[0]), Trait.NONCOMMUTING) for x in unknown)
-        if not any(is_bold(x.args[0]) or "@@" in x.args[0].text for x in unknown):
-            yield Meaning(condition, (Relation("eq", slope, value),), token, traits)
-
-
 def _of_slopes(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     """A directional derivative, and the integral of a slope along a line."""
     for part in dict.fromkeys(walk(*step.sides)):
@@ -267,12 +240,19 @@ def _of_slopes(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             slope = node("inner", node("gradient", node("call", f, part.args[1])), part.args[2])
             condition = f"{f.text} is differentiable, and {f.text}'(x; v) is its slope at x along v"
             yield Meaning(condition, (Relation("eq", part, slope),), token)
+        slope = part.args[1] if part.op == "integral" else ZERO
+        if slope.op == "call" and slope.args[0].text.endswith("'") and slope.args[1:] == part.args[:1]:
+            f = slope.args[0]._replace(text=slope.args[0].text[:-1])
+            low, high = (node("call", f, end) for end in part.args[2:])
+            rise = Relation("eq", part, node("add", high, node("neg", low)))
+            if all(x.op != "oo" for x in walk(low, high)):
+                yield Meaning(_OF_SLOPES["integral"][0].format(f.text), (rise,), token)
         condition, laws = _OF_SLOPES.get(part.op, ("", ()))
         for law in map(parsed, laws):
             values: Values = {}
-            if matches(law.left, part, _LETTERS, values) and (rise := instance(law.right, values)):
+            if matches(law.left, part, _LETTERS, values) and (value := instance(law.right, values)):
                 yield Meaning(
-                    condition.format(values[_LETTERS[0]].text), (Relation("eq", part, rise),), token
+                    condition.format(values[_LETTERS[0]].text), (Relation("eq", part, value),), token
                 )
 
 
@@ -367,10 +347,14 @@ def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) ->
     yield from _of_weights(step, token, weights)
     yield from _of_counts(step, token)
     yield from _of_slopes(step, token)
-    yield from _by_the_chain_rule(step, token)
     yield from _of_suprema(step, token)
     yield from _of_moments(step, token)
     yield from _of_divergences(calls, token)
+    for call in [call for call in calls if call.args[0] == symbol("Ncal") and call.text in ("| ,", "; ,")]:
+        point, mean, variance = call.args[1:]
+        if variance.op == "pow" and variance.args[1] == _TWO and not any(map(is_bold, symbols(call))):
+            relations = laws_of(_NORMAL_DENSITY, c=call, u=point, m=mean, v=variance)
+            yield Meaning("N is the normal density of a number, with its mean and variance", relations, token)
     for call in [call for call in calls if call.args[0].text == "lambda" and len(call.args) == 2]:
         for end in [x.text for x in indices(call.args[0]) if x.text in _RAYLEIGH]:
             relations = laws_of(_RAYLEIGH[end], c=call, A=call.args[1])

@@ -8,7 +8,7 @@ from itertools import count
 
 from proofbook.documents.checking.variants.base import Variant, parts_of, rewritten
 from proofbook.documents.formulas.nodes import ONE, Node, Relation, head_of, indices, letter, node, symbol
-from proofbook.documents.scopes.steps import Wording
+from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.source.tokens import Unread
 
 _NO_RANGE = re.compile(r"_\{[a-z, ]*\}(_\d)?")
@@ -101,7 +101,7 @@ class _Entries:
         return tree
 
 
-def as_entries(relations: Sequence[Relation], _: Wording) -> Variant | None:
+def as_entries(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
     """For a step that has a matrix A beside its A_ij."""
     note = "the letters with subscripts are the entries of the arrays, and the sums are over all of them"
     if not any(x.op == "sym" and len(indices(x)) == 2 for x in parts_of(relations[:1])):

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from proofbook.documents.checking.variants.base import Variant, arguments, parts_of, rewritten
 from proofbook.documents.formulas.nodes import ZERO, Node, Relation, is_capital, key_of, node, symbol, symbols
-from proofbook.documents.scopes.steps import Wording
+from proofbook.documents.scopes.steps import StepProblem
 
 _ENTROPIES, _INFORMATIONS = ("H", "Hbb", "H@", "h"), ("I", "Ibb", "I@")
 _OF_SHANNON = re.compile("entrop|information")
@@ -38,10 +38,12 @@ def _signed_sets(call: Node) -> list[tuple[int, Variables]]:
     return []
 
 
-def as_joint_entropies(relations: Sequence[Relation], wording: Wording) -> Variant | None:
+def as_joint_entropies(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """It needs a sign that they are Shannon's: a condition, an information, or the word."""
     calls = {part: found for part in parts_of(relations) if (found := _signed_sets(part))}
-    said = " ".join(words for key, words in wording.remarks if any(key_of(x.args[0]) == key for x in calls))
+    said = " ".join(
+        words for key, words in problem.wording.remarks if any(key_of(x.args[0]) == key for x in calls)
+    )
     is_named = bool(_OF_SHANNON.search(said))
     heads = {call.args[0] for call in calls if call.args[0].text in _ENTROPIES} or {symbol("H")}
     is_shown = any(set(call.text) & set("|;:") for call in calls)

@@ -24,7 +24,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.scopes.steps import Wording
+from proofbook.documents.scopes.steps import StepProblem
 
 _TIMES = tuple(map(symbol, "tkns"))
 _MARKED = re.compile("hat|bar|tilde|check|dot|ring|star|'")
@@ -115,7 +115,7 @@ def _against_a_density(mean: Node, calls: list[Node]) -> tuple[Node, Node] | Non
     return found[0] if len(found) == 1 else None
 
 
-def as_integrals(relations: Sequence[Relation], _: Wording) -> Variant | None:
+def as_integrals(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
     """With each mean under a density as the integral, or the sum, against that density."""
     parts = parts_of(relations)
     calls = [part for part in parts if part.op == "call" and len(part.args) > 1]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from proofbook.documents.checking.variants.base import Variant, parts_of, rewritten
 from proofbook.documents.formulas.nodes import Node, Relation, head_of, is_row_times_column, key_of, node
-from proofbook.documents.scopes.steps import Wording
+from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.scopes.traits import Trait
 
 _SQUARE_INTEGRABLE = re.compile(r"(L|\\ell) ?[_^]\{?2\}?(\([^()]*\))?")
@@ -19,15 +19,15 @@ def _space(tree: Node) -> Node | None:
     return tree.args[-1] if is_marked and len(tree.args) == 3 + (head_of(tree).text == "inner@@") else None
 
 
-def as_vectors(relations: Sequence[Relation], wording: Wording) -> Variant | None:
+def as_vectors(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """Finitely many members of an inner product space lie in a Euclidean one."""
     parts = parts_of(relations)
     spaces = {space for part in parts if (space := _space(part))}
     has_plain = any(part.op in ("inner", "norm", "transpose") or is_row_times_column(part) for part in parts)
-    if len(spaces) != 1 or has_plain or wording.having(Trait.COMPLEX):
+    if len(spaces) != 1 or has_plain or problem.wording.having(Trait.COMPLEX):
         return None
     (space,) = spaces
-    said = " ".join(words for key, words in wording.remarks if key in map(key_of, space.args))
+    said = " ".join(words for key, words in problem.wording.remarks if key in map(key_of, space.args))
     has_inner = any(head_of(part).text == "inner@@" for part in parts)
     if "banach" in said or not (
         has_inner or _OF_HILBERT.search(said) or _SQUARE_INTEGRABLE.fullmatch(space.text)

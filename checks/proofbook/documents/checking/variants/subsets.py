@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -23,6 +24,7 @@ from proofbook.documents.formulas.parser import Parser
 from proofbook.documents.source.tokens import SourceToken, Unread, spell, split, tokens_of
 
 _MEMBER = Node("sym", (), "upsilon")
+_NAMED_SETS = re.compile(r"([A-Z](_\w)?(\^\{?c\}?)?(\\(cup|cap|setminus) ?|$))+")
 _WHOLE = Node("opaque", (), r"_{\bullet \in \Omega }")
 
 
@@ -35,23 +37,39 @@ def _in(cursor: Parser, tokens: list[SourceToken]) -> Node:
                 raise Unread("the order of its operations is not clear")
             first, *rest = [_in(cursor, piece) for piece in pieces]
             return node(op, first, *[node("not", x) if sign == r"\setminus" else x for x in rest])
-    if spell(tokens[-4:]) == "^{c}":
-        return node("not", _in(cursor, tokens[:-4]))
+    for mark in ("^{c}", "^c"):
+        if spell(tokens[-len(mark) :]) == mark:
+            return node("not", _in(cursor, tokens[: -len(mark)]))
     return event(cursor, [*tokens_of(r"\upsilon \in"), *tokens])
+
+
+def _in_the_domain(cursor: Parser, integral: Node) -> Node:
+    """For an integral over a set that capitals name. A lone subscript may instead name the whole space."""
+    tokens = enclosed(tokens_of(integral.args[2].text[1:]), "{") or []
+    if not _NAMED_SETS.fullmatch(spell(tokens)):
+        raise Unread("its set is not read")
+    return replaced(_in(cursor, tokens), {_MEMBER: integral.args[0]})
 
 
 def _membership(total: Node) -> Node | None:
     """What the subscript of a sum asks of its index. None if it asks nothing. Raises `Unread`."""
     cursor, text = Parser([], Usage(), 0), total.args[2].text
+    if total.text == "integral" and text:
+        return _in_the_domain(cursor, total)
     if r"\bullet" not in text:
         if len(text.split()) > 2:
             raise Unread("its set is not read")
         return None
     subscript = enclosed(tokens_of(text[1:].replace(r"\bullet", r"\upsilon")), "{")
-    if subscript is None or len(split(subscript, ":", ",", r"\mid")) > 1:
+    if subscript is None or len(split(subscript, ",", r"\mid")) > 1:
         raise Unread("its set is not read")
     _, sign, *rest = subscript
-    found = _in(cursor, rest) if sign.text in (r"\in", r"\notin") else event(cursor, subscript)
+    if sign.text == ":":
+        found = event(cursor, rest)
+    elif split(subscript, ":")[1:]:
+        raise Unread("its set is not read")
+    else:
+        found = _in(cursor, rest) if sign.text in (r"\in", r"\notin") else event(cursor, subscript)
     if any(part.op == "opaque" and _MEMBER in part.args for part in walk(found)):
         raise Unread("its set is not read")
     return replaced(node("not", found) if sign.text == r"\notin" else found, {_MEMBER: total.args[0]})
@@ -59,17 +77,20 @@ def _membership(total: Node) -> Node | None:
 
 def _on_one_range(tree: Node, limits: tuple[Node, ...]) -> Node:
     tree = tree._replace(args=tuple(_on_one_range(arg, limits) for arg in tree.args))
-    if tree.op != "total" or tree.text != "sum":
+    if tree.op != "total" or tree.text not in ("sum", "integral"):
         return tree
     index, body, _ = tree.args
     if asked := _membership(tree):
         body = flattened(node("mul", node("indicator", asked), body))
+    if tree.text == "integral":
+        return tree._replace(args=(index, body, Node("opaque")))
     return node("sum", index, body, *limits) if limits else tree._replace(args=(index, body, _WHOLE))
 
 
 def as_subsets(relations: Sequence[Relation]) -> Variant | None:
     """For a step whose sums have one kind of index, and at most one range that is spelled out."""
     sums = [part for part in walk(*relations[0].sides) if part.op == "sum" or part.text == "sum"]
+    sums = sums or [part for part in walk(*relations[0].sides) if part.text == "integral"]
     totals, ranges = ({part.args[2:] for part in sums if part.op == op} for op in ("total", "sum"))
     if not totals or len(totals) + len(ranges) < 2 or len(ranges) > 1:
         return None
@@ -77,8 +98,9 @@ def as_subsets(relations: Sequence[Relation]) -> Variant | None:
     with suppress(Unread):
         changed = [Relation(r.op, *[_on_one_range(side, limits) for side in r.sides]) for r in relations]
         tests = [part for x in sums if x.op == "total" for part in walk(*filter(None, [_membership(x)]))]
-        compared = [test for test in tests if test.op == "rel"]
-        named = [x for test in compared for x in test.args if all(x != part.args[0] for part in sums)]
+        indices = {part.args[0] for part in sums}
+        compared = [test for test in tests if test.op == "rel" and not indices.isdisjoint(test.args)]
+        named = [x for test in compared for x in test.args if x not in indices]
         # "i < k" cuts a whole range in two. Beside other limits it is a range of its own.
         is_whole = not limits or (limits[0] == ONE and limits[1].op == "sym" and limits[1] not in named)
         is_ordered = any(test.text not in ("eq", "ne") for test in compared)
