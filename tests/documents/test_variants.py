@@ -92,6 +92,8 @@ PAIRS = {
         "2",
         "",
     ),
+    "a complement": (r"P(A) + P(%s) = 1", "A^c", "B^c"),
+    "limits at two points": (r"\lim_{t \to 2^-} g(2t) = \lim_{s \to 0^+} g(4 %s 2s)", "-", "+"),
     "ReLU": (r"\mathrm{ReLU}(u) %s \mathrm{ReLU}(-u) = u", "-", r"\cdot"),
     "geometric sum": (r"(1 - r)(1 + r + \cdots + r^{n}) = 1 - r^{%s}", "n+1", "n"),
 }
@@ -167,3 +169,8 @@ def test_a_list_of_values_is_a_range(check, values):
 )
 def test_what_the_text_says_of_a_name_is_used(last, text, right, wrong):
     assert [last(text % choice)["verdict"] in ACCEPTED for choice in (right, wrong)] == [True, False]
+
+
+def test_a_bound_may_need_only_that_probabilities_are_at_most_one(last):
+    text = r"Let $0 < a < 1$. \[ c_0 = \mathbb{P}_1(E)^a \mathbb{P}_2(E^c)^{1-a} %s \mathbb{P}_1(E)^a \]"
+    assert [last(text % sign)["verdict"] in ACCEPTED for sign in (r"\le", r"\ge")] == [True, False]

@@ -31,7 +31,10 @@ from proofbook.documents.scopes.meanings import POINTS
 from proofbook.documents.scopes.steps import RESULT, Stated
 
 _INSTANCES, _BINDINGS = 2, 80
-_TRIGGERS = ("call", "gradient", "norm", "inner", "log", "exp", "sqrt", "expect", "probability", "variance")
+_TRIGGERS = (
+    *("call", "gradient", "norm", "inner", "trace", "det", "log", "exp", "sqrt", "kl", "Phi", "gamma"),
+    *("expect", "probability", "variance"),
+)
 _REFLEXIVE = ("eq", "le", "ge")
 Atoms = frozenset[Node | str]
 

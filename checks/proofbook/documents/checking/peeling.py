@@ -1,4 +1,4 @@
-"""Takes off a supremum, or what both sides apply alike, where the engine cannot look under it."""
+"""Stronger claims that are easier: without a supremum, say, or an operator that both sides apply."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from proofbook.documents.formulas.nodes import (
     AVERAGES,
     BINDERS,
     NO_LAW,
+    ONE,
     ZERO,
     Node,
     Relation,
+    bound_in,
     mentions,
     node,
     replaced,
@@ -98,11 +100,45 @@ def _in_the_same_order(relation: Relation) -> Peeled | None:
     return Peeled(from_statement(node("and", *ways)), (x, other), (note,))
 
 
+def _at_one_point(relation: Relation) -> Relation:
+    """Beside a limit as s falls to 0, one as t nears a from one side is that of a + s or a - s."""
+    for far, near in (relation.sides, relation.sides[::-1]):
+        if far.op == near.op == "limit" and far.text and (near.args[2], near.text) == (ZERO, "+"):
+            (t, body, point), s = far.args, near.args[0]
+            if far.args[::2] == near.args[::2] or point.op in ("oo", "neg") or hides(body, t):
+                continue
+            if s == t or not (mentions(body, s) or mentions(point, s)):
+                moved = node("add", point, s if far.text == "+" else node("neg", s))
+                shifted = near._replace(args=(s, replaced(body, {t: moved}), ZERO))
+                return Relation(relation.op, *[shifted if side is far else side for side in relation.sides])
+    return relation
+
+
+def _of_any_chances(relation: Relation) -> Peeled | None:
+    """A bound on probabilities under several distributions may only need that each lies in [0, 1]."""
+    means = [part for part in walk(*relation.sides) if part.op in AVERAGES]
+    is_plain = all(x.op == "probability" and len(x.args) == 2 for x in means) and not bound_in(
+        *relation.sides
+    )
+    if relation.op not in ("le", "ge") or not is_plain or len({mean.args[0] for mean in means}) < 2:
+        return None
+    names, numbers = dict[tuple[Node, Node], Node](), dict[Node, Node]()
+    for mean in means:
+        law, event = mean.args
+        key = law, event.args[0] if event.op == "not" else event
+        chance = names.setdefault(key, Node("sym", (), f"probability{len(names) + 1}@"))
+        numbers[mean] = node("add", ONE, node("neg", chance)) if event.op == "not" else chance
+    limits = tuple(Relation(op, x, end) for x in names.values() for op, end in (("ge", ZERO), ("le", ONE)))
+    general = Relation(relation.op, *[replaced(side, numbers) for side in relation.sides])
+    note = "it is checked for any numbers from 0 to 1 in the places of its probabilities, which are numbered"
+    return Peeled(general, tuple(names.values()), (note,), limits)
+
+
 def peeled(relation: Relation) -> Peeled | None:
     """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
     if exact := without_remainders(relation):
         return Peeled(exact, (), ("a sum of remainders of one order is one too",))
-    op, left, right = relation
+    op, left, right = _at_one_point(relation)
     variables, notes, limits, found = list[Node](), list[str](), list[Relation](), None
     while op in ("eq", "le", "ge") and (place := _only_difference(left, right)) is not None:
         if op != "eq" and not _is_monotone(left, place):
@@ -114,7 +150,7 @@ def peeled(relation: Relation) -> Peeled | None:
         elif outer.op in BINDERS:
             variables.append(outer.args[0])
         if outer.op in (*BINDERS, *AVERAGES):
-            name = "expectation" if outer.op in AVERAGES else outer.text or outer.op
+            name = "expectation" if outer.op in AVERAGES else outer.text if outer.text.isalpha() else outer.op
             notes.append(f"the outer {name} exists (checked for what stands under it)")
         if outer.op == "integral":
             x, _, low, high = outer.args
@@ -127,4 +163,4 @@ def peeled(relation: Relation) -> Peeled | None:
         if is_opaque or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
             inner = Relation(op, left, right)
             found = Peeled(inner, tuple(variables), tuple(dict.fromkeys(notes)), tuple(limits))
-    return _in_the_same_order(relation) or found or _for_each_member(relation)
+    return _in_the_same_order(relation) or found or _for_each_member(relation) or _of_any_chances(relation)

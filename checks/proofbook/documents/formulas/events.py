@@ -298,7 +298,8 @@ def _is_operator(cursor: FormulaCursor, name: str, opener: str, inside: list[Sou
     if name in cursor.usage.functions | cursor.usage.values:
         return False
     if name[0] == "P":
-        if any(token.text in (*_ON_EVENTS, r"\bigcup", r"\bigcap") for token in inside):
+        is_a_complement = _EVENT_LETTERS.fullmatch(spell(inside)) and "^" in spell(inside)
+        if is_a_complement or any(token.text in (*_ON_EVENTS, r"\bigcup", r"\bigcap") for token in inside):
             cursor.usage.events.add(name)
             return True
         # Once P has taken a union, or A was an event, P(A) is no density.

@@ -49,7 +49,7 @@ from proofbook.documents.scopes.steps import (
     StepProblem,
 )
 from proofbook.documents.scopes.survey import Passage, surveyed
-from proofbook.documents.scopes.wording import Surroundings
+from proofbook.documents.scopes.wording import Prose
 from proofbook.documents.source.events import Closing, Comment, Event, Gap, Opening, Reference, Words
 from proofbook.documents.source.tokens import SourceToken
 
@@ -102,7 +102,7 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self.document, self.outline, self.ledger = Document(name), Outline(name), Ledger()
         self.remarks = Remarks(self.ledger)
-        self.surroundings = Surroundings(self.remarks)
+        self.prose = Prose(self.remarks)
         self.instructions: list[tuple[Frame, Instructions]] = [(self.outline.frame, Instructions())]
         self.generality = Generality(self.ledger, self.remarks, lambda: self.instructions[-1][1].declared)
         self.stretch, self.cases = Passage(None), CaseKeeper(self.ledger, self.remarks)
@@ -191,7 +191,7 @@ class _Reader:
                 said, local if said.mention.mood == CONDITIONS and lasting is outer else lasting
             )
         self.remarks.quantify(quantified, local)
-        self.surroundings.read(sentence, descriptions, outer)
+        self.prose.read(sentence, descriptions, outer)
         changes = [change for change in changes_in(sentence) if not change.unknown or self.is_chosen(change)]
         links = self.links(sentence)
         self.cases.turn(sentence, links, descriptions, own)
@@ -306,7 +306,7 @@ class _Reader:
                     self.instruct(said)
             links = list(links_of(mention, self.last_side, stretch.usage, read))
             for link in links:
-                if link.sign.text in ORDER_SIGNS and self.surroundings.has_an_order_of_entries:
+                if link.sign.text in ORDER_SIGNS and self.prose.has_an_order_of_entries:
                     link.relations, link.unread = [], "the text compares entries with this sign"
                 roles.assign(link)
                 names = walk(*[tree for tree in link.trees if tree is not None])
@@ -369,7 +369,7 @@ class _Reader:
             declared,
             kinds,
             (),
-            self.surroundings.wording(link, sentence, self.after, described, self.outline.frame)
+            self.prose.wording(link, sentence, self.after, described, self.outline.frame)
             if link.role == CLAIM
             else StepProblem._field_defaults["wording"],
             tuple(sorted(x for x in arrays if x.removesuffix("()") in reached)),

@@ -34,7 +34,7 @@ class _Heard(NamedTuple):
     announced: str = ""  # the noun of a last "the following ..."
 
 
-class Surroundings:
+class Prose:
     """What the words say that is about no one symbol. `read` comes first for each sentence."""
 
     def __init__(self, remarks: Remarks) -> None:

@@ -24,7 +24,7 @@ def _with_limits(total: Node) -> Node:
     return node("sum", index, body, ONE, symbol(f"n{index.text}@"))
 
 
-class _Entries:
+class _Indexing:
     """The arrays of which a step has entries, each with one of those and its sizes."""
 
     def __init__(self, parts: Sequence[Node]) -> None:
@@ -108,6 +108,6 @@ def as_entries(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
         return None
     ranged = rewritten(relations, _with_limits, note)
     relations = ranged.relations if ranged else relations
-    entries = _Entries(parts_of(relations[:1]))
+    entries = _Indexing(parts_of(relations[:1]))
     has_a_matrix = any(len(shape) == 2 for _, shape in entries.shapes.values())
     return rewritten(relations, entries.number, note) if has_a_matrix else None
