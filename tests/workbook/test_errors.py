@@ -36,6 +36,7 @@ MISTAKES = {
     "text for a statement": (lambda b: b.claim("a", "x > 0"), SortError, "a str is not an expression"),
     "a number for a statement": (lambda b: b.claim("a", x + 1), SortError, r"x \+ 1 is not a statement"),
     "a vector plus a number": (lambda _: v + 1, SortError, r"add cannot take vector\(d\), integer"),
+    "an integer for a dimension": (lambda _: pb.Vectors(n), SortError, r"a dimension is a name.*n is none"),
     "a bound expression": (lambda _: pb.ForAll(x + 1, x > 0), SortError, r"x \+ 1 is not a variable"),
     "a real index": (lambda _: pb.Sum(x, (x, 1, n)), SortError, "x must be an integer"),
     "an integer under an integral": (lambda _: pb.Integral(n, (n, 0, 1)), SortError, "n must be real"),
@@ -95,3 +96,7 @@ def test_the_message_names_the_mistake(book, name):
     with pytest.raises(kind, match=message):
         mistake(book)
     assert [item.id for item in book.items] == ["square"]
+
+
+def test_a_dimension_may_be_given_as_its_integer():
+    assert pb.Matrices(pb.dim("d"), 2) == pb.Matrices("d", 2)

@@ -93,9 +93,7 @@ def _overrules_a_trait(reading: StepReading, problem: StepProblem) -> bool:
     parts = list(walk(*problem.relation.sides, *reading.form.relation.sides))
     if any(part.op in _OF_REALS and keys_in(part) & wording.having(Trait.COMPLEX) for part in parts):
         return True
-    numbers = {x.name for x in translation.claim.variables if x.sort.kind == "real"}
-    factors = {key_of(x) for name, x in translation.symbols.items() if name in numbers and x.op == "sym"}
-    factors &= wording.having(Trait.NONCOMMUTING)
+    factors = set(map(key_of, translation.reals)) & wording.having(Trait.NONCOMMUTING)
     if op == "eq" and any(part.op in ("mul", "pow") and len(keys_in(part) & factors) > 1 for part in parts):
         return True
     return _holds_still_what_varies(reading, problem)

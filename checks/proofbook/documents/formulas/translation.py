@@ -80,6 +80,12 @@ class Translation(NamedTuple):
     constants: tuple[Node, ...]  # and those that are taken to be constant under a mean
     held_fixed: tuple[Node, ...]  # or under a derivative
 
+    @property
+    def reals(self) -> list[Node]:
+        """The symbols that are read as real numbers."""
+        names = {x.name for x in self.claim.variables if x.sort == s.REAL}
+        return [x for name, x in self.symbols.items() if name in names and x.op == "sym"]
+
 
 def translate(
     claimed: Sequence[Relation], declared: Declared, style: Style, assumed: Sequence[Assumed] = ()

@@ -242,8 +242,7 @@ def letter_with_a_role(case: Case) -> Caveat | None:
 )
 def capitals_as_numbers(case: Case) -> Caveat | None:
     """Capitals that nothing introduces may be matrices, operators or sets."""
-    numbers = {x.name for x in case.translation.claim.variables if x.sort.kind == "real"}
-    read = [x for name, x in case.translation.symbols.items() if name in numbers and x.op == "sym"]
+    read = case.translation.reals
     keys = [key for key in case.unintroduced if case.names[key] in read and is_capital(case.names[key])]
     others = {x.text for x in case.translation.symbols.values() if x not in read}
     if len(keys) < 2 and not any(_DECORATION.sub("", case.names[key].text) in others for key in keys):

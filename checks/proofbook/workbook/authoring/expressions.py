@@ -63,6 +63,16 @@ def variable_of(value: Any) -> Term:
     return term
 
 
+def dimension_of(size: Any) -> s.Sort:
+    """From a name, a whole number or a `dim(...)`."""
+    if isinstance(size, str):
+        return s.dimension(size)
+    term = term_of(size)
+    if term.op != "dim" and not (term.op == "num" and term.sort == s.INT):
+        raise SortError(f"a dimension is a name, a whole number or dim(...), and {term} is none of them")
+    return s.dimension(int(term.data)) if term.op == "num" else term.data
+
+
 def statement_of(value: Any) -> Term:
     """A statement about random variables is meant almost surely."""
     term = term_of(value)

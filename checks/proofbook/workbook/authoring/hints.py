@@ -15,7 +15,7 @@ from proofbook.language.meaning import Claim, unfold
 from proofbook.language.subterms import subterms
 from proofbook.language.terms import Term, lam, substitute
 from proofbook.search import Assignment, Entry, Move, Use, entry_named
-from proofbook.workbook.authoring.expressions import term_of, variable_of
+from proofbook.workbook.authoring.expressions import dimension_of, term_of, variable_of
 
 
 class WorkbookError(ValueError):
@@ -27,18 +27,12 @@ def unknown(kind: str, name: str, known: list[str]) -> WorkbookError:
     return WorkbookError(f"there is no {kind} named {name!r}; did you mean {' or '.join(close) or 'none'}?")
 
 
-def _dimension_of(size: Term) -> s.Sort:
-    if size.op != "dim" and not (size.op == "num" and size.sort == s.INT):
-        raise WorkbookError(f"a dimension is a whole number or dim(...), and {size} is neither")
-    return s.dimension(int(size.data)) if size.op == "num" else size.data
-
-
 def assignment_of(values: Mapping[Term, Term], point: Term = OUTCOME) -> Assignment:
     """An expression that is given for a random variable is a function of `point`."""
     assignment = Assignment()
     for variable, value in sorted(values.items(), key=lambda entry: s.is_number(entry[1].sort)):
         if variable.op == "dim":
-            assignment.sorts[variable.data] = _dimension_of(value)
+            assignment.sorts[variable.data] = dimension_of(value)
             continue
         is_random = s.is_function(variable.sort) and not s.is_function(value.sort)
         assignment.assign(variable, lam(point, value) if is_random else value)

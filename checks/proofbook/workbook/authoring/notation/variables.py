@@ -12,10 +12,11 @@ from proofbook.language import sorts as s
 from proofbook.language.sorts import Sort, SortError
 from proofbook.language.terms import Term, lam, substitute, var
 from proofbook.search import Assignment
-from proofbook.workbook.authoring.expressions import Expression, lifted, term_of, variable_of
+from proofbook.workbook.authoring.expressions import Expression, dimension_of, lifted, term_of, variable_of
 
 # Sorts, for `symbols` and `function`.
 
+Size = str | int | Expression
 Reals, Integers, Statements = s.REAL, s.INT, s.BOOL
 
 
@@ -39,19 +40,19 @@ def Pairs(first: Sort, second: Sort) -> Sort:
     return s.pair(first, second)
 
 
-def Vectors(size: str | int) -> Sort:
+def Vectors(size: Size) -> Sort:
     """R^size. A name stands for every dimension from 1 up."""
-    return s.vector(s.dimension(size))
+    return s.vector(dimension_of(size))
 
 
-def Matrices(rows: str | int, columns: str | int) -> Sort:
+def Matrices(rows: Size, columns: Size) -> Sort:
     """Real matrices. A name stands for every size from 1 up."""
-    return s.matrix(s.dimension(rows), s.dimension(columns))
+    return s.matrix(dimension_of(rows), dimension_of(columns))
 
 
-def SymmetricMatrices(size: str | int) -> Sort:
+def SymmetricMatrices(size: Size) -> Sort:
     """Real symmetric matrices."""
-    return s.symmetric(s.dimension(size))
+    return s.symmetric(dimension_of(size))
 
 
 # Variables. Each gives one expression for one name, and a tuple for several.
