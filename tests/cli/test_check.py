@@ -52,6 +52,7 @@ def test_a_verdict_and_its_status(cli, arguments, status, shown):
         (["(" * 100_000 + "x"], "limit"),
         (["__import__('os').system('true')"], "column"),
         ([], "either a claim"),
+        (["paper.tex"], "proofbook audit"),
         (["x > 0", "--timeout", "nan"], "seconds"),
         (["--file", "missing.jsonl"], "does not exist"),
         (["--file", os.devnull], "holds no claim"),

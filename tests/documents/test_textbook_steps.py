@@ -47,5 +47,5 @@ def test_a_set_is_one_set_however_it_is_braced(last, spelling):
 
 
 def test_a_repair_does_not_show_the_stand_in_for_a_set(last):
-    entry = last(r"\[ z = \sum_{i \in S} w_i x_i + \sum_{i \in S} w_i = \sum_{i \in S} w_i x_i + 1 \]")
+    entry = last(r"\[ z = \sum_{i \in S} a_i x_i + \sum_{i \in S} a_i = \sum_{i \in S} a_i x_i + 1 \]")
     assert entry["verdict"] == "refuted" and "points" not in str(entry.get("suggestion"))

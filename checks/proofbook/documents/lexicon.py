@@ -90,6 +90,12 @@ OF_LAWS = _words(
     drawn sampled sample samples observations family collection supported
     """
 )
+# A block that has one of these words is about something to which a usual reading does not apply.
+TOPICS = {
+    "moves": _words("propose proposal transition kernel chain chains moving"),
+    "continuous": _words("continuous density densities differential gaussian normal"),
+    "singular": _words("absolutely singular"),
+}
 ENTRYWISE = _words("entries entrywise componentwise elementwise coordinatewise")
 MEASURES = _words("measure measures")
 INDEPENDENCE = _words("independent independently independence iid")

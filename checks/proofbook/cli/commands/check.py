@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -81,6 +82,10 @@ def command(
         raise click.UsageError("give either a claim, in quotes, or --file")
     if file is not None and (given or integer or declare):
         raise click.UsageError('with --file, put "given", "integers" and "declare" in each line')
+    if claim and re.fullmatch(r"[\w./ -]+\.[A-Za-z]{2,5}", claim):
+        raise click.UsageError(
+            f"{claim} is a file name: use `proofbook audit` for a document or workbook, --file for claims"
+        )
     answers = partial(answer_all, settings=Settings(timeout), latex=latex, jobs=jobs)
     if file is None:
         integers = tuple(name for names in integer for name in names.replace(",", " ").split())

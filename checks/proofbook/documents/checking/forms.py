@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
@@ -24,6 +25,7 @@ from proofbook.documents.formulas.nodes import (
     binds,
     bound_in,
     flattened,
+    is_capital,
     is_name,
     mentions,
     node,
@@ -41,6 +43,7 @@ FIXED_ARRAYS = ("I", "Ibm", "zerobm")
 BOUND_PUT_IN = (
     "a bound may take the place of its term (this is done before the proof, which does not check it)"
 )
+OUTSIDE = re.compile(r"\\(notin|setminus)\b|\^ *\{? *c\b")
 _GROWS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 
 
@@ -113,6 +116,9 @@ def is_unfit(fact: Stated, values: Values) -> bool:
     # What is said of each subgradient g is not said of x - y, though both have a norm.
     members = [x for x in fact.restricted if x in values and x.text not in INDEX_LETTERS]
     strangers = {x for x in members if values[x].op != "sym" or values[x].text[0] != x.text[0]}
+    points = [value for x, value in values.items() if x in POINTS]
+    if fact.origin == USUAL and len(points) > 2 and len({is_capital(x) for x in points if x.op == "sym"}) > 1:
+        return True  # The distance to a set obeys other laws.
     return bool(strangers and strangers - arguments_in(fact)) or _is_circular(fact, values)
 
 
@@ -177,6 +183,8 @@ def _is_shielded(binder: Node, rule: _Rewrite) -> bool:
     """The equation is about the binder's own variable, or its value would be captured by a sum's index."""
     variable = binder.args[0]
     is_free = [mentions(side, variable) and variable not in rule.fact.every for side in (rule.old, rule.new)]
+    if binder.op == "total" and rule.fact.restricted and OUTSIDE.search(binder.args[2].text):
+        return True  # What is said of the members of a set is not said of the others.
     if rule.grows:
         return any(is_free)
     is_captured = binder.op in RANGED and is_free == [False, True]

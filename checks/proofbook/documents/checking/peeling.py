@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from proofbook.documents.checking.dependence import held_fixed
+from proofbook.documents.checking.forms import OUTSIDE
 from proofbook.documents.checking.limits import without_remainders
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -21,6 +23,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.relations import from_statement
 from proofbook.documents.scopes.meanings import hides
+from proofbook.documents.scopes.steps import StepProblem
 
 _MONOTONE = ("add", "exp", "expect", "integral", "limit", "sum", "total")
 _OPTIMA = {"argmin": "le", "argmax": "ge"}
@@ -34,6 +37,7 @@ class Peeled(NamedTuple):
     variables: tuple[Node, ...]
     notes: tuple[str, ...]
     limits: tuple[Relation, ...] = ()  # the variables of integration lie between these
+    is_of_all: bool = False  # no condition may restrict the variables, since their range is not read
 
 
 def _only_difference(left: Node, right: Node) -> int | None:
@@ -74,22 +78,26 @@ def _for_each_member(relation: Relation) -> Peeled | None:
             list(relation.sides),
         )
         while side.op == "total" and side.text == kind and not mentions(sides[1 - place], side.args[0]):
+            if OUTSIDE.search(side.args[2].text):
+                return None  # What the text says of the members of that set would be taken to apply.
             variables, side = [*variables, side.args[0]], side.args[1]
         if variables and not any(hides(side, x) for x in variables):
             sides[place] = side
             note = f"the set of the outer {kind} is not empty (checked for each member)"
-            return Peeled(Relation(relation.op, *sides), tuple(variables), (note,))
+            return Peeled(Relation(relation.op, *sides), tuple(variables), (note,), is_of_all=True)
     return None
 
 
-def _in_the_same_order(relation: Relation) -> Peeled | None:
+def _in_the_same_order(relation: Relation, problem: StepProblem) -> Peeled | None:
     """Two objectives that rank any two points alike have the same optima."""
     op, left, right = relation
     if op != "eq" or not all(x.op == "operator" and x.text in _OPTIMA for x in (left, right)):
         return None
     x, other = left.args[0], left.args[0]._replace(text=left.args[0].text + "'")
     bodies = [side.args[1] for side in (left, right)]
-    if left.args[::2] != right.args[::2] or any(hides(f, x) or mentions(f, other) for f in bodies):
+    fixed = held_fixed(x, problem, *bodies)
+    is_hidden = any(hides(f, x) or mentions(f, other) or not mentions(f, x) for f in bodies)
+    if left.args[::2] != right.args[::2] or is_hidden or fixed is None:
         return None
     first, second = (
         Node("rel", (side.args[1], replaced(side.args[1], {x: other})), _OPTIMA[side.text])
@@ -97,7 +105,7 @@ def _in_the_same_order(relation: Relation) -> Peeled | None:
     )
     ways = [node("or", node("not", given), shown) for given, shown in ((first, second), (second, first))]
     note = "objectives that rank any two points alike have the same optima (checked for that)"
-    return Peeled(from_statement(node("and", *ways)), (x, other), (note,))
+    return Peeled(from_statement(node("and", *ways)), (x, other), (note, *fixed), is_of_all=True)
 
 
 def _at_one_point(relation: Relation) -> Relation:
@@ -134,8 +142,9 @@ def _of_any_chances(relation: Relation) -> Peeled | None:
     return Peeled(general, tuple(names.values()), (note,), limits)
 
 
-def peeled(relation: Relation) -> Peeled | None:
+def peeled(problem: StepProblem) -> Peeled | None:
     """What stands under a common limit, integral or argmax, or under the outer of two distributions."""
+    relation = problem.relation
     if exact := without_remainders(relation):
         return Peeled(exact, (), ("a sum of remainders of one order is one too",))
     op, left, right = _at_one_point(relation)
@@ -163,4 +172,9 @@ def peeled(relation: Relation) -> Peeled | None:
         if is_opaque or (outer.op in AVERAGES and inner_laws - {outer.args[0]}):
             inner = Relation(op, left, right)
             found = Peeled(inner, tuple(variables), tuple(dict.fromkeys(notes)), tuple(limits))
-    return _in_the_same_order(relation) or found or _for_each_member(relation) or _of_any_chances(relation)
+    return (
+        _in_the_same_order(relation, problem)
+        or found
+        or _for_each_member(relation)
+        or _of_any_chances(relation)
+    )

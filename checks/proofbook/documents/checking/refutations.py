@@ -199,10 +199,19 @@ def _without_subscripts(term: Term) -> object:
     return (term.op, *map(_without_subscripts, args)) if term.args else term
 
 
+def _without_arguments(term: Term) -> object:
+    if term.op == "apply":
+        return term.args[0]
+    parts = term.args[:1] if term.op == "named" and term.args[0].op in ("var", "apply") else term.args
+    return (term.op, *map(_without_arguments, parts)) if term.args else term
+
+
 def _kind(kind: str, old: Term, new: Term) -> str:
     """An exponent that becomes 1 is a power lost, and no mere number changed. Nor is a subscript."""
     if _without_subscripts(old) == _without_subscripts(new):
         return "subscript"
+    if _without_arguments(old) == _without_arguments(new):
+        return f"argument {kind}"
     before, after = (
         sum(part.op == "pow" and part.args[1] not in (ZERO, ONE) for part in subterms(term, closed=False))
         for term in (old, new)

@@ -34,6 +34,7 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     key_of,
     mentions,
+    plain_name,
     walk,
 )
 from proofbook.documents.formulas.relations import HOLDS, is_plain_range, is_value
@@ -99,6 +100,14 @@ def _speaks_of(fact: Stated, variables: tuple[Node, ...]) -> bool:
     """Whether a fact is about some free symbol that has the letter of a bound one."""
     own = [x for x in variables if x not in fact.every]
     return any(mentions(side, x) for side in fact.relation.sides for x in own)
+
+
+def _restricts(claim: Claim | None, variables: tuple[Node, ...]) -> bool:
+    """Whether some given is about these alone."""
+    names = set(map(plain_name, variables))
+    return any(
+        given.free and {x.name for x in given.free} <= names for given in (claim.givens if claim else ())
+    )
 
 
 def _is_a_bound(fact: Stated) -> bool:
@@ -211,7 +220,7 @@ class _Checker:
 
     def _under_the_operator(self, facts: Facts) -> StepOutcome | None:
         """A proof of what stands under an operator that both sides apply. Its failure would show nothing."""
-        inner = peeled(self.problem.relation)
+        inner = peeled(self.problem)
         if inner is None or any(map(self.problem.declared.mentions, inner.variables)):
             return None
         ranges = [Stated(limit, HYPOTHESIS) for limit in inner.limits]
@@ -224,7 +233,7 @@ class _Checker:
                 [*enumerate(ranges, count), *[p for p in usable if p[0] not in checker.hiding]]
             )
             self.proofs.cut_by_clock |= checker.proofs.cut_by_clock
-            if found:
+            if found and not (inner.is_of_all and _restricts(found.claim, inner.variables)):
                 fields = found.fields | {"conditions": [*inner.notes, *found.fields.get("conditions", [])]}
                 used = tuple(place for place in found.used if place < count)
                 return replace(found, verdict="conditional", fields=fields, used=used, is_exact=False)

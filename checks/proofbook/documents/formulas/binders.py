@@ -120,6 +120,10 @@ class Binders(ABC):
         """The term for a binder or a mean."""
         if tree.op in AVERAGES:
             return self._mean(tree, scope) if self.names.is_one_space else self._average(tree, scope)
+        is_extreme = (tree.text or tree.op) in ("max", "min", "sup", "inf")
+        if is_extreme and not self.style.strict and self._hides_its_variable(tree):
+            over = name_to_latex(plain_name(tree.args[0]))
+            return self.opaque(tree, rf"\operatorname{{{tree.text or tree.op}}}_{{{over}}} (\cdot)", scope)
         if tree.op in ("integral", "total"):
             return self._total(tree, scope)
         if tree.op in ("derivative", "slope"):
@@ -138,6 +142,12 @@ class Binders(ABC):
                 f"{tree.text}({body.term} over {x})",
             )
         return self._series(tree, scope)
+
+    def _hides_its_variable(self, extremum: Node) -> bool:
+        """Nobody takes the extremum of a constant, so a bare name under one depends on its variable."""
+        variable, body = extremum.args[:2]
+        body = body.args[0] if body.op == "where" else body
+        return bool(symbols(body)) and not self.varying(body, Enclosure({variable: Value(b.ZERO)}))
 
     def entered(
         self, tree: Node, scope: Enclosure, sort: s.Sort, is_row: bool = False

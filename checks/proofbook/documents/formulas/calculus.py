@@ -326,9 +326,17 @@ def derivative(cursor: FormulaCursor, top: list[SourceToken], bottom: list[Sourc
             raise Unread("the reach of the derivative is ambiguous; bracket all of its operand")
     else:
         body = cursor.product()
+    if bottom[0].text == r"\partial" and any(_has_it_twice(part, variables) for part in walk(body)):
+        return operation("partial_derivative", body, *variables)  # It is not the total one.
     for variable in variables:
         body = node("derivative", variable, body)
     return body
+
+
+def _has_it_twice(call: Node, variables: list[Node]) -> bool:
+    """As f(x(t), t) has t."""
+    arguments = call.args[1:] if call.op == "call" else ()
+    return any(x in arguments and any(y != x and mentions(y, x) for y in arguments) for x in variables)
 
 
 def gradient(cursor: FormulaCursor, sign: str) -> Node:

@@ -74,6 +74,8 @@ def without_ellipsis(op: str, terms: Sequence[Node]) -> list[Node]:
         if _as_written(replaced(body, {index: shifted(low, -1)})) != _as_written(terms[start - 1]):
             break
         start, low = start - 1, shifted(low, -1)
+    if place - start < 2 and body == index and any(part.op == "mul" for part in walk(high)):
+        raise refusal  # 1 + ... + (2n - 1) is of the odd numbers.
     # 1 + 3 + ... + n does not count in ones, and 1 + ... + n shows no step unless it starts at 0 or 1.
     if (
         low not in (ZERO, ONE)

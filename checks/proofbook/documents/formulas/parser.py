@@ -16,14 +16,18 @@ from proofbook.documents.formulas.cursor import (
 )
 from proofbook.documents.formulas.ellipses import without_ellipsis
 from proofbook.documents.formulas.nodes import (
+    INDEX_LETTERS,
     ONE,
     ZERO,
     Node,
     head_of,
     indices,
+    is_capital,
     key_of,
     node,
     operation,
+    plain_name,
+    replaced,
     symbol,
     symbols,
     walk,
@@ -56,6 +60,7 @@ from proofbook.documents.source.tokens import (
 MAX_DEPTH, MAX_DIGITS, _LONGEST_SET = 40, 400, 24
 _SCRIPT_CAPITAL = re.compile(r"\\math(cal|scr) ?\{?[A-DF-HSVX-Z]\}?(_\w|_\{[^{}]*\})?")
 _WITHIN_NUMBERS = frozenset("0123456789.,{")
+_POINTWISE = ("sym", "num", "add", "neg", "mul", "div", "pow", "abs", "sqrt", "max", "min", "sum")
 _FENCES = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs", r"\lVert": "norm"}
 _SEPARATORS = (",", ";", ":", r"\mid", r"\cup", r"\cap", *SIGNS)
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi", "ell", "Lcal", "Ncal")
@@ -179,12 +184,10 @@ class Parser(FormulaCursor):
                 base = node("div", base, Node("num", (), "100"))._replace(text="%")
             elif base.op != "num" and self.stream.accept("'"):
                 base = operation("prime", base)
-            elif opener == "(" and self.stream.peek() == "(" and self._is_a_function(base):
-                self.usage.ambiguities.append(
-                    "a sum or a composition of functions is applied to what follows"
-                )
-                self.usage.applied.update(map(key_of, symbols(base)))
-                base = _applied(base, self.argument(self.bracketed()))
+            elif self.stream.peek() == "(" and (functions := self._functions_in(base)):
+                self.usage.ambiguities.append("a formula in functions is applied to the bracket after it")
+                self.usage.applied.update(map(key_of, functions))
+                base = _applied(base, functions, self.argument(self.bracketed()))
             elif (
                 base.op == "call"
                 and "@@" in base.args[0].text
@@ -195,14 +198,16 @@ class Parser(FormulaCursor):
             else:
                 return base
 
-    def _is_a_function(self, tree: Node) -> bool:
-        """Whether a bracket adds or composes functions, and one symbol follows it in brackets."""
+    def _functions_in(self, tree: Node) -> list[Node]:
+        """Those of a formula such as (f - g), if one symbol follows it. Nobody brackets that to multiply."""
+        if not self.is_single(self.ahead()) or not starts_symbol(self.stream.peek(1)):
+            return []
         if head_of(tree).text == "circ@@" and all(x.op == "sym" for x in tree.args[1:]):
-            return self.is_single(self.ahead())
-        terms = [x.args[0] if x.op == "neg" else x for x in tree.args] if tree.op == "add" else []
-        known = self.usage.applied | self.usage.functions
-        is_sum = bool(terms) and all(x.op == "sym" and key_of(x) in known - self.usage.values for x in terms)
-        return is_sum and self.is_single(self.ahead())
+            return list(tree.args[1:])
+        is_plain = all(part.op in _POINTWISE for part in walk(tree))
+        is_plain &= tree.op != "sym" and not (tree.op == "pow" and tree.args[0].op == "sym")
+        known = (self.usage.applied | self.usage.functions) - self.usage.values
+        return [x for x in symbols(tree) if key_of(x) in known] if is_plain else []
 
     def _scripted(self, base: Node, opener: str, lower: list[SourceToken], upper: list[SourceToken]) -> Node:
         if spell(lower) == "+" or (not lower and spell(upper) == "+"):
@@ -223,6 +228,11 @@ class Parser(FormulaCursor):
             base = operation("entry", base, opaque(spell(lower), lower))
         if not upper:
             return base
+        is_an_entry = is_capital(base) and [i.text in INDEX_LETTERS for i in indices(base)] == [True, True]
+        if is_an_entry and (is_transpose(upper) or spell(upper) in ("T", "-1")):
+            self.usage.ambiguities.append(
+                f"the superscript applies to {plain_name(base)}, and not to its matrix"
+            )
         if is_transpose(upper) or (spell(upper) == "T" and _is_a_row_of_numbers(base)):
             return node(
                 "transpose",
@@ -341,6 +351,12 @@ class Parser(FormulaCursor):
                 break
         if digits.count(".") > 1 or len(digits) > MAX_DIGITS or not digits.isascii():
             raise Unread(f"{digits[:20]} is not a number that can be read")
+        if re.match(r"e-?\d", spell(self.stream.pending[:-4:-1])) and not any(
+            t.before for t in self.stream.pending[-3:]
+        ):
+            self.usage.ambiguities.append(
+                f"the e after {digits} is Euler's number, and marks no power of ten"
+            )
         is_marked = self.stream.peek() in ("_", r"\{", "[")
         if digits == "1" and is_marked and (found := events.of_chance(self, symbol("onebm"))):
             return found
@@ -461,16 +477,15 @@ class Parser(FormulaCursor):
             return True
         if not is_unusual and (head.text.rstrip("'") in _USUAL_FUNCTIONS or key in usage.mentioned):
             return True
-        usage.guesses.append(shown)
+        is_one_fraction = top[:1] == [r"\frac"] and not {"+", "-"} & set(top)  # It needs no bracket.
+        (usage.ambiguities if is_one_fraction else usage.guesses).append(shown)
         return False
 
 
-def _applied(function: Node, point: Node) -> Node:
-    if function.op == "sym":
-        return node("call", function, point)
-    if function.op == "call":
-        return _applied(function.args[1], _applied(function.args[2], point))
-    return node(function.op, *[_applied(term, point) for term in function.args])
+def _applied(formula: Node, functions: list[Node], point: Node) -> Node:
+    if formula.op == "call":
+        return node("call", functions[0], node("call", functions[1], point))
+    return replaced(formula, {function: node("call", function, point) for function in functions})
 
 
 def _is_a_row_of_numbers(tree: Node) -> bool:

@@ -220,4 +220,4 @@ def _among_numbers(member: Node, field: str, scripts: str) -> list[Relation]:
         return [*found, Relation(_SIGNED[marks], member, ZERO)] if marks else found
     if field != "R" or not re.fullmatch(r"\^(\{[^{}]*\}|\\?\w+)", scripts):
         raise Unread("this set of numbers is not read")
-    return [Relation("matrix" if r"\cdot" in scripts else "vector", member, member)]
+    return [Relation("matrix" if r"\cdot" in scripts else "vector", member, Node("label", (), marks))]

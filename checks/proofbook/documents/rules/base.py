@@ -71,6 +71,13 @@ class Case:
         return sorted(key for key in self.names if key not in known and not self.declares(key))
 
     @cached_property
+    def particular_values(self) -> list[Node]:
+        """Those of its unknown functions, unless the text has one stand for any function."""
+        special = {*self.unintroduced, *[key for key, _ in self.wording.remarks]}
+        calls = [part for part in self.parts if part.op == "call" and "@@" not in part.args[0].text]
+        return [call for call in calls if key_of(call.args[0]) in special or set(call.text) & set("|;")]
+
+    @cached_property
     def one_sided(self) -> list[str]:
         """The keys of the symbols that only one side has."""
         return sorted(self.names.keys() & (keys_in(self.relation.left) ^ keys_in(self.relation.right)))

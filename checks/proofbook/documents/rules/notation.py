@@ -25,6 +25,7 @@ from proofbook.documents.formulas.nodes import (
 )
 from proofbook.documents.formulas.translation import SIZE_GUESSED
 from proofbook.documents.rules.base import LONG, Case, Caveat, Proviso, rule
+from proofbook.documents.scopes.notation import weights_in
 from proofbook.kernel.algebra.normal import normal
 from proofbook.language.latex_names import name_to_latex
 
@@ -106,16 +107,29 @@ def related_sets(case: Case) -> Caveat | None:
 
 @rule(
     Proviso.TOKEN,
-    fires=r"\[ z = \log p(x \mid y) + 1 = \log p(x) + 1 \]",
-    spares=r"\[ z = \log p(x) + 2 = \log p(x) + 1 \]",
+    fires=r"\[ z = k(x, y) + k(y, x) = 2 k(x, y) \]",
+    spares=r"\[ z = k(x, y) + k(x, y) = 3 k(x, y) \]",
 )
-def related_functions(case: Case) -> Caveat | None:
-    """One letter with different lists of arguments names functions that are related, as densities are."""
-    kinds = {(part.args[0], part.text) for part in case.parts if part.op == "call"}
-    heads = Counter(head for head, _ in kinds if "@@" not in head.text)
-    is_listed = any(set(marks) & set("|;") for _, marks in kinds)
-    names = [plain_name(head) for head, count in heads.items() if count > 1 or is_listed]
-    return Caveat(f"the values of {min(names)} may be related") if names else None
+def related_values(case: Case) -> Caveat | None:
+    """A function that is not said to be arbitrary may have laws of its own, such as a symmetry."""
+    left, right = ({x for x in walk(side) if x.op == "call"} for side in case.relation.sides)
+    letters = [x.args[0].text for x in left ^ right if x in case.particular_values]
+    kin = Counter(x.args[0].text for x in left | right)
+    names = sorted(name.rstrip("@") for name in letters if kin[name] > 1)
+    return Caveat(f"the values of {names[0]} may be related") if names else None
+
+
+@rule(
+    Proviso.TOKEN,
+    fires=r"\[ z = \sum_{i=1}^n p_i (x_i - m)^2 = \sum_{i=1}^n p_i x_i^2 - m^2 \]",
+    spares=r"\[ z = \sum_{i=1}^n a_i (x_i - m)^2 = \sum_{i=1}^n a_i x_i^2 - m^2 \]",
+)
+def weighted_sum(case: Case) -> Caveat | None:
+    """The p_i or w_i that weigh the terms of a sum may add up to 1, and other symbols be their means."""
+    weights = [
+        weight for _, weight in weights_in(case.relation) if not case.problem.declared.mentions(weight)
+    ]
+    return Caveat("its weights may be a distribution") if weights else None
 
 
 def _over_sets(case: Case) -> list[Node]:
@@ -422,7 +436,8 @@ RULES = (
         strikes_out,
         unknown_operation,
         related_sets,
-        related_functions,
+        related_values,
+        weighted_sum,
         unknown_distribution,
         capitals_as_numbers,
         same_letter,

@@ -25,6 +25,9 @@ def is_slip(case: Case, proviso: Proviso, side: str, kind: str) -> bool:
     Something unsaid can make a term vanish or a factor 1. It seldom turns a 2 into a 3.
     """
     is_equation = case.relation.op == "eq"
+    if kind.startswith("argument "):
+        # The function may be even, or symmetric.
+        return not case.particular_values and is_slip(case, proviso, side, kind.removeprefix("argument "))
     if kind == "subscript":
         # One word can make the terms of a sequence alike: stationary, exchangeable, cyclic.
         return not case.wording.is_among_words and is_slip(case, proviso, side, "index")

@@ -94,6 +94,12 @@ def changes_in(sentence: Sentence) -> list[ValueChange]:
     return [*_stated_in(sentence), *_others_in(sentence), *_possible_in(sentence)]
 
 
+def unnamed_change(sentence: Sentence) -> str:
+    """The verb of "the step size is then halved", which does not say which symbol gets another value."""
+    words = [] if any(map(subjects_of, sentence.mentions)) else sentence.words
+    return next((word for word in words if word in ("halve", "halved", "doubled", "rescaled", "reset")), "")
+
+
 def is_a_choice(value: Node) -> bool:
     """Whether it is plain arithmetic, as the value of a parameter is. Nobody retunes a sum or a mean."""
     return all(part.op in _ARITHMETIC for part in walk(value))

@@ -33,7 +33,6 @@ from proofbook.documents.formulas.nodes import (
     symbol,
     walk,
 )
-from proofbook.documents.formulas.ranges import shifted
 from proofbook.documents.formulas.relations import COMPARISONS, read_side, relations_in, relations_of
 from proofbook.documents.formulas.tidy import tidy
 from proofbook.documents.scopes.descriptions import Description, is_typed_function, subjects_of
@@ -207,12 +206,9 @@ def _uncorrelated(x: Node, y: Node, token: SourceToken) -> Meaning:
 
 
 def _of_a_martingale(term: Node, kind: str, token: SourceToken) -> Meaning:
-    (t,), sign = indices(term), _MARTINGALES[kind]
-    values = {name: replaced(term, {t: at}) for name, at in (("u", shifted(t, 1)), ("w", ZERO))}
-    past = Node("sym", term.args, "Fcal")
-    laws = rf"\mathbb{{E}}[u \mid F] {sign} v", rf"\mathbb{{E}}[v] {sign} \mathbb{{E}}[w]"
-    relations = laws_of(*laws, v=term, F=past, **values)
-    return Meaning(f"{plain_name(term)} is a {kind} for F_{t.text}, from time 0", relations, token)
+    (t,), law = indices(term), rf"\mathbb{{E}}[v] {_MARTINGALES[kind]} \mathbb{{E}}[w]"
+    relations = laws_of(law, v=term, w=replaced(term, {t: ZERO}))
+    return Meaning(f"{plain_name(term)} is a {kind}, from time 0", relations, token)
 
 
 def of_description(said: Description, usage: Usage, sentence: Sentence) -> Iterator[Meaning]:
@@ -235,7 +231,11 @@ def of_description(said: Description, usage: Usage, sentence: Sentence) -> Itera
         if words[0] in _FUNCTIONS and key_of(x) in usage.applied | usage.functions:
             laws = laws_of(*_FUNCTIONS[words[0]], f=x)
             yield Meaning(f"{plain_name(x)} is a {words[0]}, in the usual sense", laws, token)
-    for x in said.subjects if said.is_assumed and words and words[0] in _MARTINGALES else ():
+    for x in (
+        said.subjects
+        if said.is_assumed and words and words[0] in _MARTINGALES and words[1:2] in ([], ["respect"])
+        else ()
+    ):
         if [script.op for script in x.args] == ["lower"] and [i.op for i in indices(x)] == ["sym"]:
             yield _of_a_martingale(x, words[0], token)
     for x in (

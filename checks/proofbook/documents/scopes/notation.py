@@ -23,6 +23,7 @@ from proofbook.documents.formulas.nodes import (
     is_raised,
     is_row_times_column,
     key_of,
+    keys_in,
     letter,
     mentions,
     node,
@@ -32,6 +33,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
+from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
 from proofbook.documents.scopes.remarks import Remarks
@@ -80,9 +82,10 @@ _MOMENTS = {("mu", 1): "expect", ("sigma", 1): "variance", ("Sigma", 1): "varian
 _MOMENTS |= {("sigma", 2): "covariance", ("Sigma", 2): "covariance"}
 _DIVERGENCE = re.compile("(D_)?KL")
 DENSITIES = ("p", "q", "P", "pi")
-_SPACE = re.compile(r"[a-z]?'?|\\math(cal|bb)[A-Z](\^\w)?|\\(Omega|Theta)")
+_SPACE = re.compile(r"[a-z]?'?|\\mathbb[A-Z](\^\w)?|\\mathcal[XYZ](\^\w)?|\\(Omega|Theta)")
 _SUPREMUM = re.compile(r"\\infty|(L ?[_^]\{?\\infty\}?|C\^\{?0\}?)(\(.*\))?")
 _CONJUGATES = ((symbol("q"), symbol("p")), (node("oo"), ONE))
+_EXCLUDES = re.compile(r"[<>]|\\(ne|notin|setminus)\b")
 _TWO = Node("num", (), "2")
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
 
@@ -123,7 +126,12 @@ def _of_entries(step: Relation, token: SourceToken) -> Iterator[Meaning]:
 def is_over_all(total: Node) -> bool:
     """Whether a sum or an integral names no range, or a whole space."""
     where = re.sub(r"\\bullet|\\in|[\s_{}]", "", total.args[2].text)
-    return total.text in ("sum", "integral") and bool(_SPACE.fullmatch(where))
+    is_its_own = where == rf"\mathcal{total.args[0].text[0].upper()}"
+    return total.text in ("sum", "integral") and (is_its_own or bool(_SPACE.fullmatch(where)))
+
+
+def _normalised(*densities: Node) -> tuple[tuple[str, Trait], ...]:
+    return tuple((key_of(head_of(x)), Trait.UNNORMALISED) for x in densities)
 
 
 def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
@@ -131,11 +139,15 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
     ranges = {part.args[2:] for part in walk(*step.sides) if part.op == "sum"}
     for total in dict.fromkeys(part for part in walk(*step.sides) if part.op in ("sum", "total")):
         x, body, *over = total.args
-        if total.text in ("max", "min") and step.op != "eq" and not hides(body, x):
+        if (
+            total.text in ("max", "min")
+            and step.op != "eq"
+            and not hides(body, x)
+            and not _EXCLUDES.search(over[0].text)
+        ):
             bound = Relation("le" if total.text == "max" else "ge", replaced(body, {x: POINTS[0]}), total)
-            yield Meaning(
-                f"the {total.text} is over a set that has the point it is compared with", (bound,), token
-            )
+            condition = f"the {total.text} is over a set that has the point it is compared with"
+            yield Meaning(condition, (bound,), token, tuple((key, Trait.LACKING) for key in keys_in(over[0])))
         factors = body.args if body.op == "mul" and is_over_all(total) else ()
         for density in [f for f in factors if f.op == "call" and f.args[0].text in DENSITIES][:1]:
             if (
@@ -145,7 +157,8 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
             ):
                 mass = Relation("eq", total._replace(args=(x, density, *over)), ONE)
                 sign = Relation("ge", replaced(density, {x: POINTS[0]}), ZERO)
-                yield Meaning(f"{density.args[0].text} is a distribution of {x.text}", (mass, sign), token)
+                condition = f"{density.args[0].text} is a distribution of {x.text}, whose range is all of it"
+                yield Meaning(condition, (mass, sign), token, _normalised(density))
         is_whole = total.op == "sum" and over[0] == ONE and ranges == {tuple(over)}
         terms = [part for part in walk(body) if part.op == "sym" and is_whole]
         for term in dict.fromkeys(term for term in terms if _whole(term, x) == symbol(term.text)):
@@ -163,6 +176,15 @@ def _of_totals(step: Relation, token: SourceToken) -> Iterator[Meaning]:
                     token,
                     ((key_of(means[0]), Trait.WEIGHTED),),
                 )
+
+
+def weights_in(step: Relation) -> Iterator[tuple[Node, Node]]:
+    """Each sum with the one factor of its terms that is written as a probability usually is."""
+    for total in [part for part in walk(*step.sides) if part.op == "sum" or part.text == "sum"]:
+        index, body = total.args[:2]
+        factors = [x for x in (body.args if body.op == "mul" else [body]) if mentions(x, index)]
+        weights = [x for x in factors if x.op == "probability" or head_of(x).text in (*DENSITIES, "w")]
+        yield from ((total, weight) for weight in weights if len(weights) == 1)
 
 
 def _of_weights(step: Relation, token: SourceToken, letters: Collection[str]) -> Iterator[Meaning]:
@@ -278,9 +300,13 @@ def is_a_divergence(tree: Node) -> bool:
 
 def _of_divergences(calls: list[Node], token: SourceToken) -> Iterator[Meaning]:
     for call in filter(is_a_divergence, calls):
+        if len({x.text[:1] == "," for x in call.args[1:]}) > 1:
+            continue  # A joint density is no distribution of one of its variables.
         same = call._replace(args=(call.args[0], POINTS[0], POINTS[0]))
         laws = Relation("ge", call, ZERO), Relation("eq", same, ZERO)
-        yield Meaning("KL is the divergence between two distributions", laws, token)
+        yield Meaning(
+            "KL is the divergence between two distributions", laws, token, _normalised(*call.args[1:])
+        )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -327,8 +353,9 @@ def _is_a_norm(tree: Node) -> bool:
 
 def of_optima(facts: Sequence[Relation], token: SourceToken, remarks: Remarks) -> Iterator[Meaning]:
     """Beside a value f(x*), an f* that no equation defines is that value."""
-    parts = dict.fromkeys(walk(*[side for fact in facts for side in fact.sides]))
-    defined = {fact.left for fact in facts if fact.op == "eq"}
+    starred = [fact for fact in facts if any("star" in key for key in keys_of(fact))]
+    parts = dict.fromkeys(walk(*[side for fact in starred for side in fact.sides]))
+    defined = {fact.left for fact in starred if fact.op == "eq"}
     for value in parts:
         if (name := optimum_named(value)) and name in parts and name not in defined:
             if remarks.says(value.args[1], "local", "stationary", "critical") or remarks.says(name, "lower"):

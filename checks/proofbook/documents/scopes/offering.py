@@ -63,7 +63,8 @@ def _meanings(link: Link, relation: Relation, premises: list[Premise], remarks: 
     for near in (relation, *[fact.relation for fact in definitions]):
         for found in of_notation(near, link.sign, weights):
             op, name, _ = found.relations[0]
-            if not (op == "eq" and name.op == "sym" and name in named):
+            is_its_mass = name.op == "total" and name in relation.sides and name.args[1] in named
+            if not (op == "eq" and (is_its_mass or (name.op == "sym" and name in named))):
                 yield found
     around = [relation, *[p.fact.relation for p in premises]]
     yield from of_spellings(around, link.sign)

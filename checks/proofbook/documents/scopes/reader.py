@@ -21,11 +21,12 @@ from proofbook.documents.formulas.relations import (
     from_statement,
     is_kind,
     is_setting,
+    is_value,
 )
 from proofbook.documents.formulas.shapes import stem, with_dot_products
 from proofbook.documents.scopes import distributions, meanings, relevance
 from proofbook.documents.scopes.cases import CaseKeeper, cases_among, cases_of
-from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice
+from proofbook.documents.scopes.changes import ValueChange, changes_in, is_a_choice, unnamed_change
 from proofbook.documents.scopes.clauses import with_moods
 from proofbook.documents.scopes.comments import Instructions
 from proofbook.documents.scopes.descriptions import Description
@@ -54,7 +55,7 @@ from proofbook.documents.source.events import Closing, Comment, Event, Gap, Open
 from proofbook.documents.source.tokens import SourceToken
 
 SKIPPED = "it is skipped by a declaration"
-_LATER_SIDES, _RESUMED_WITHIN = 2, 4
+_LATER_SIDES, _RESUMED_WITHIN, _PARAMETERS = 2, 4, 8
 _STILL_STATED = (
     "",
     "some",
@@ -109,6 +110,7 @@ class _Reader:
         self.seen: dict[str, Frame] = {}  # where each name last stood in a relation
         self.last_side: list[SourceToken] = []
         self.drawn = frozenset[str]()  # the letters to which the section gives a distribution
+        self.parameters: list[Node] = []  # the last few symbols that were given numbers
         self.sentences_since = 0
         self.after: Sentence | None = None  # the one that follows the sentence in hand
         self.chain: list[tuple[Link, Step | None]] = []  # the links of the chain in hand, so far
@@ -193,7 +195,11 @@ class _Reader:
         self.remarks.quantify(quantified, local)
         self.prose.read(sentence, descriptions, outer)
         changes = [change for change in changes_in(sentence) if not change.unknown or self.is_chosen(change)]
+        if verb := unnamed_change(sentence):
+            changes += [ValueChange(x, sentence.items, verb) for x in self.parameters]
         links = self.links(sentence)
+        values = [r for link in links if link.role == DEFINITION for r in link.relations if is_value(r)]
+        self.parameters = [*self.parameters, *[r.left for r in values if r.left.op == "sym"]][-_PARAMETERS:]
         self.cases.turn(sentence, links, descriptions, own)
         is_stated = outer.kind in ("theorem", "assumption", "definition") and not self.cases.is_brief
         self.record.begin(sentence, links, descriptions, 0 if is_stated else self.cases.run)

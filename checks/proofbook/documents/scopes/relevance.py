@@ -6,6 +6,7 @@ from proofbook.documents.formulas.declarations import Declared, Said
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
     Relation,
+    binds,
     bound_in,
     head_of,
     indices,
@@ -21,6 +22,8 @@ from proofbook.documents.scopes.steps import (
     Stated,
 )
 
+_EXTREMES = ("max", "min", "sup", "inf", "maximum", "minimum")
+
 
 def does_not_reach(fact: Stated, step: Relation) -> bool:
     """What is likely does not bound a mean, and what holds of one x does not hold under a binder over x."""
@@ -32,6 +35,8 @@ def does_not_reach(fact: Stated, step: Relation) -> bool:
         x in drawn or (x in bound_in(*step.sides) and not any(mentions(s, x) for s in step.sides))
         for x in fact.fixed
     )
+    extremes = [x for x in walk(*step.sides) if binds(x) and (x.text or x.op) in _EXTREMES]
+    is_bound |= fact.is_unsure and any(x.args[0] in fact.every for x in extremes)  # That takes a union bound.
     return is_bound or (
         fact.is_unsure and bool(means) and all(x.op not in AVERAGES for x in walk(*fact.relation.sides))
     )

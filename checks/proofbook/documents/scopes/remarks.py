@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import islice
 
-from proofbook.documents.formulas.declarations import Said
+from proofbook.documents.formulas.declarations import SYMMETRIC_KINDS, Said
 from proofbook.documents.formulas.nodes import (
     ONE,
     Node,
@@ -25,6 +26,9 @@ from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.sentences import CLAIMS, SUPPOSES
 from proofbook.documents.scopes.steps import DEFINITION, Wording
 from proofbook.documents.scopes.traits import Trait
+from proofbook.documents.source.tokens import spell
+
+_WITH_A_DENSITY = re.compile(r"N(?![a-z])|Norm|Gauss|Exp|Gamma|Beta|Laplace|Cauchy|\\chi|\[")
 
 MAX_WORDS = 5
 SORTS = ("vector", "matrix", "real", "integer", "function")
@@ -49,6 +53,7 @@ class Remarks:
         self._introduced: Shelf[str] = Shelf()  # how: "every", "some", "fixed" or "described"
         self._unsettled: Shelf[str] = Shelf()
         self._acted_on: Shelf[str] = Shelf()
+        self._sizes: Shelf[str] = Shelf()
         self._traits: Shelf[Trait] = Shelf()
 
     def quantify(self, quantified: Iterable[tuple[str, Node]], frame: Frame) -> None:
@@ -93,6 +98,8 @@ class Remarks:
         if relation.op == "complex":
             self._make_complex(keys, frame)
         elif relation.left.op == "sym":
+            if relation.right.op == "label":
+                self._sizes.add(keys, self.ledger.note(relation.right.text, frame))
             self._kinds.add(keys, self.ledger.note(Said(relation.op, (relation.left,)), frame))
             self._introduced.add(keys, self.ledger.note("described", frame))
 
@@ -116,7 +123,10 @@ class Remarks:
         tokens = [*tokens, *[token for item in link.chain.subjects for token in item]]
         keys = {key for x in symbols_in(tokens) for key in (x.text, f"{x.text}_")}
         if link.sign.text == r"\sim" and (drawn := link.trees[0]) and drawn.op == "sym":
-            self._give([key_of(drawn)], [Trait.RANDOM], frame)
+            smooth = [Trait.CONTINUOUS] if _WITH_A_DENSITY.search(spell(link.sides[1])) else []
+            self._give([key_of(drawn)], [Trait.RANDOM, *smooth], frame)
+        if link.sign.text == r"\notin":
+            self._give([key_of(x) for x in symbols_in(link.sides[1])], [Trait.LACKING], frame)
         for space in symbols_in(link.sides[1])[:1] if link.sign.text == r"\in" else ():
             self._give(
                 keys, [t for t in self.traits(space.text) if t in (Trait.COMPLEX, Trait.NONCOMMUTING)], frame
@@ -216,6 +226,14 @@ class Remarks:
         notes = (note for key in (EVERYTHING, *sorted(keys)) for note in self._unsettled.about(key))
         return next((n.content for n in notes if n.frame.is_open and _is_within(frame, n.frame)), "")
 
+    def _of_entries(self, key: str) -> list[Trait]:
+        whole = key.removesuffix("_")
+        names = (whole, f"{whole}bm") if whole != key else ()
+        is_kind = any(note.content.kind in SYMMETRIC_KINDS for x in names for note in self._kinds.about(x))
+        is_said = any(self._is_said(x, *SYMMETRIC_KINDS, "covariance") for x in names)
+        is_denied = any(Trait.ASYMMETRIC in self.traits(x) for x in names)
+        return [Trait.ASYMMETRIC] if is_denied else [Trait.SYMMETRIC] if is_kind or is_said else []
+
     def on_symbols(self, keys: Collection[str]) -> Wording:
         """The part of a step's wording that is about its symbols."""
         how = {key: self._introductions(key) for key in sorted(keys)}
@@ -237,7 +255,10 @@ class Remarks:
             thresholds=tuple(
                 key for key in how if "some" in how[key] or self._is_said(key, "sufficiently", "enough")
             ),
-            traits=tuple((key, trait) for key in how for trait in self.traits(key)),
+            traits=tuple(
+                (key, trait) for key in how for trait in (*self.traits(key), *self._of_entries(key))
+            ),
+            sizes=tuple((key, note.content) for key in how for note in islice(self._sizes.about(key), 1)),
         )
 
 

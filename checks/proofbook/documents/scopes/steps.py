@@ -74,6 +74,8 @@ class Wording(NamedTuple):
     is_plain: bool = True  # its own block or section has none
     names_a_result: bool = False
     has_independence: bool = False  # its block or section speaks of it
+    topics: tuple[str, ...] = ()  # the keys of `lexicon.TOPICS` that its block or section speaks of
+    sizes: tuple[tuple[str, str], ...] = ()  # an array, and the superscript of its R^{n \times d}
     ambiguities: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
     is_only_sought: bool = False  # it is withheld as a goal or a condition, and is not denied

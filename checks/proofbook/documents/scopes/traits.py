@@ -18,6 +18,10 @@ class Trait(StrEnum):
     SIGNED = "signed"
     ASYMMETRIC = "asymmetric"
     DEPENDENT = "dependent"
+    UNNORMALISED = "unnormalised"
+    CONTINUOUS = "continuous"  # a random variable with a density
+    LACKING = "lacking"  # a set of which some point is said to be no member
+    SYMMETRIC = "symmetric"  # of the entries of a matrix that is said to be
 
 
 _NOT = r"not (necessarily |always |be |assume |to )*"
@@ -29,10 +33,11 @@ _OF_THE_NAME = {
     "|sample (mean|average|variance|covariance)|(rademacher|gaussian|normal|bernoulli) variable",
     Trait.WEIGHTED: "weighted",
     Trait.NONCONVEX: "nonconvex",
+    Trait.UNNORMALISED: "unnormali[sz]ed|improper|value function",
 }
 _OF_THE_CLAUSE = {
     Trait.SIGNED: rf"(may|can|could|possibly) (be )?negative|{_NOT}positive"
-    "|(either|any|arbitrary|both) signs?",
+    "|(either|any|arbitrary|both) signs?|signed|indefinite",
     Trait.ASYMMETRIC: f"(non|a|{_NOT})symmetric",
     Trait.DEPENDENT: "(depends?|depending|dependent) on|function of",
 }

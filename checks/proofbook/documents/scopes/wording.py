@@ -45,6 +45,7 @@ class Prose:
         self._before = self._latest = _Heard()
         self._obscure: Frame | None = None  # the last block or section with an unknown word
         self._independent: Frame | None = None  # the last that speaks of independence
+        self._topics: dict[str, Frame] = {}
         self.has_an_order_of_entries = False  # the text writes ⪰ for that
 
     def read(self, sentence: Sentence, descriptions: list[Description], block: Frame) -> None:
@@ -59,6 +60,9 @@ class Prose:
         if not lexicon.INDEPENDENCE.isdisjoint(words):
             lasting = block.parent if block.kind == "assumption" else block
             self._independent = lasting if lexicon.WITHHOLDING.isdisjoint(words) else None
+        for topic in [topic for topic, own in lexicon.TOPICS.items() if not own.isdisjoint(words)]:
+            if not (topic in self._topics and self._topics[topic].is_open) or lexicon.LASTING & {*words}:
+                self._topics[topic] = block.root if lexicon.LASTING & {*words} else block
         for word in [word for word in ("equivalent", "oneof") if word in words and block.kind == "theorem"]:
             self.remarks.unsettle([EVERYTHING], word, block)
         if "constant" in words and not lexicon.GENERIC.isdisjoint(words):
@@ -123,6 +127,7 @@ class Prose:
             is_plain=self._obscure is not frame,
             names_a_result=not lexicon.NAMED_RESULTS.isdisjoint(words),
             has_independence=bool(self._independent and self._independent.is_open),
+            topics=tuple(topic for topic, block in self._topics.items() if block.is_open),
             ambiguities=link.ambiguities,
             guesses=link.guesses,
         )

@@ -28,7 +28,7 @@ def rewritten(relations: Sequence[Relation], change: Callable[[Node], Node], not
     """With each part changed, from the inside out. None if the step itself stays as it is."""
 
     def whole(tree: Node) -> Node:
-        if tree.op in ("sym", "law", "opaque") or not tree.args:
+        if tree.op in ("sym", "law", "opaque", "gradient") or not tree.args:
             return change(tree)
         kept = int(tree.op == "call")
         return change(tree._replace(args=(*tree.args[:kept], *map(whole, tree.args[kept:]))))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,9 +14,11 @@ from proofbook.documents.checking.variants.base import (
     rewritten,
 )
 from proofbook.documents.formulas.nodes import (
+    AVERAGES,
     ONE,
     Node,
     Relation,
+    head_of,
     key_of,
     mentions,
     node,
@@ -25,11 +26,9 @@ from proofbook.documents.formulas.nodes import (
     symbols,
 )
 from proofbook.documents.scopes.meanings import hides
-from proofbook.documents.scopes.notation import DENSITIES, is_a_divergence, is_over_all
-from proofbook.documents.scopes.steps import StepProblem
-
-# Such a q(x | y) and q(y | x) are one function, and no two conditionals of one distribution.
-_OF_MOVES = re.compile("propos|transition|kernel")
+from proofbook.documents.scopes.notation import DENSITIES, is_a_divergence, is_over_all, weights_in
+from proofbook.documents.scopes.steps import DEFINITION, StepProblem
+from proofbook.documents.scopes.traits import Trait
 
 
 def as_expanded_divergences(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
@@ -67,7 +66,7 @@ def _groups(tree: Node, problem: StepProblem) -> list[list[Node]] | None:
     if tree.op != "call" or tree.args[0].text not in DENSITIES:
         return None
     groups = arguments(tree, "|", ";")
-    if groups is None or _OF_MOVES.search(dict(problem.wording.remarks).get(key_of(tree.args[0]), "")):
+    if groups is None or key_of(tree.args[0]) in problem.wording.having(Trait.UNNORMALISED):
         return None
     variables = [*groups[0], *groups[1]]
     letters = [x._replace(text=x.text.rstrip("'")) for x in variables]
@@ -84,7 +83,15 @@ def _joint(head: Node, variables: Sequence[Node], parameters: Sequence[Node]) ->
 def as_joint_densities(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """p(x | z) is p(x, z) / p(z), and p(x, z) summed over all z is p(x)."""
     heads = {part.args[0].text for part in parts_of(relations[:1]) if _groups(part, problem)}
-    uses = Counter(part.args[0] for part in parts_of(relations) if _groups(part, problem))
+    calls = [part for part in parts_of(relations) if _groups(part, problem)]
+    uses = Counter(call.args[0] for call in calls)
+    # The q(x | y) and q(y | x) of a chain are one function, and a formula says itself what p(y, x) is.
+    defined = {head_of(f.relation.left) for f in problem.facts if f.origin == DEFINITION and not f.is_far}
+    turned = [x for x in calls if len(x.args) == 3 and x._replace(args=(x.args[0], *x.args[:0:-1])) in calls]
+    if any("moves" in problem.wording.topics or (x.args[0] in defined and x.text == ",") for x in turned):
+        return None
+    if any(side.op == "total" and head_of(side.args[1]) in defined for side in relations[0].sides):
+        return None
 
     def joined(tree: Node) -> Node:
         if (groups := _groups(tree, problem)) and uses[tree.args[0]] > 1:
@@ -96,6 +103,7 @@ def as_joint_densities(relations: Sequence[Relation], problem: StepProblem) -> V
     note = (
         f"{' and '.join(sorted(heads))} gives joint, marginal and conditional densities of one distribution"
     )
+    note += ", summed over all its values" if any(map(_is_whole, parts_of(relations[:1]))) else ""
     return rewritten(relations, joined, note) if heads else None
 
 
@@ -133,3 +141,20 @@ def as_draws(relations: Sequence[Relation], problem: StepProblem) -> Variant | N
         return node("expect", law, product(tree.args[1].args[1:])) if tree in totals else tree
 
     return rewritten(relations, drawn, f"{plain_name(density.args[0])} is a distribution of {plain_name(z)}")
+
+
+def as_distributions(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
+    """The p_i that weigh the terms of a sum add up to 1, unless that is what the step says."""
+    step, laws = relations[0], dict[Relation, str]()
+    for total, weight in weights_in(step):
+        mass, key = total._replace(args=(total.args[0], weight, *total.args[2:])), key_of(head_of(weight))
+        is_other = key in problem.wording.having(Trait.UNNORMALISED) or key in problem.wording.quantified
+        is_other |= head_of(weight).text == "w"  # It is as often a coefficient.
+        if mass in step.sides or is_other or problem.declared.mentions(weight):
+            return None
+        laws[Relation("eq", mass, ONE)] = (
+            "probabilities" if weight.op in AVERAGES else plain_name(head_of(weight))
+        )
+    is_clear = len(laws) == 1 and step.op == "eq"
+    note = f"the {' '.join(laws.values())} in its sums add up to 1"
+    return Variant(list(relations), (note,), laws=tuple(laws)) if is_clear else None

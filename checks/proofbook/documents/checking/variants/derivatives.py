@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from proofbook.documents.checking.dependence import held_fixed
 from proofbook.documents.checking.variants.base import Variant, parts_of, product, rewritten
 from proofbook.documents.formulas.nodes import (
     CONSTANTS,
@@ -16,6 +18,7 @@ from proofbook.documents.formulas.nodes import (
     is_bold,
     is_capital,
     key_of,
+    keys_in,
     mentions,
     node,
     plain_name,
@@ -23,6 +26,7 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.formulas.ranges import shifted
+from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.meanings import hides
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.scopes.traits import Trait
@@ -34,26 +38,30 @@ _TWO = Node("num", (), "2")
 
 
 class _Differentiator:
-    """In one variable. Raises `Unread` at anything that may depend on it in a way that does not show."""
+    """In one variable. Raises `Unread` where no rule surely applies."""
 
     def __init__(self, op: str, x: Node, problem: StepProblem, has_arrays: bool) -> None:
         self.op, self.x, self.has_arrays = op, x, has_arrays
-        named = {key_of(head_of(f.relation.left)) for f in problem.facts if mentions(f.relation.right, x)}
-        self.tied = named | problem.wording.having(Trait.DEPENDENT)
-        self.noncommuting = problem.wording.having(Trait.NONCOMMUTING)
-        self.fixed: dict[Node, None] = {}
+        self.problem, self.has_a_mean = problem, False
 
     def is_constant(self, tree: Node) -> bool:
-        if mentions(tree, self.x):
-            return False
-        if any(key_of(y) in self.tied or y.text == self.x.text for y in symbols(tree)):
-            raise Unread("it may depend on the variable")
-        self.fixed |= dict.fromkeys(symbols(tree))
-        return True
+        return not mentions(tree, self.x)
+
+    def needs_a_fixed_law(self, mean: Node) -> None:
+        """Whatever the text says of what is drawn may tie it to the variable."""
+        wording, drawn = self.problem.wording, keys_in(mean) - {key_of(self.x)}
+        drawn |= {key_of(y) for y in walk(mean.args[0], scripts=True) if y.op == "sym"}
+        said = {key for key, _ in (*wording.strays, *wording.remarks)}
+        ties = [f.relation for f in self.problem.facts if mean not in walk(*f.relation.sides)]
+        said = said.union(*[keys for keys in map(keys_of, ties) if key_of(self.x) in keys])
+        if not said.isdisjoint(drawn - {key_of(call.args[0]) for call in walk(mean) if call.op == "call"}):
+            raise Unread("its distribution may vary")
+        self.has_a_mean = True
 
     def needs_numbers(self, *trees: Node) -> None:
+        noncommuting = self.problem.wording.having(Trait.NONCOMMUTING)
         heads = [head_of(part) for part in walk(*trees) if part.op == "call" or part.op in _OF_ARRAYS]
-        if any(x.op != "sym" or is_bold(x) or key_of(x) in self.noncommuting for x in heads):
+        if any(x.op != "sym" or is_bold(x) or key_of(x) in noncommuting for x in heads):
             raise Unread("it may be an array")
         if self.has_arrays and any(map(is_capital, heads)):
             raise Unread("it may be a matrix")
@@ -69,6 +77,8 @@ class _Differentiator:
         if tree.op in _LINEAR and tree.text in ("", "sum", "integral"):
             if not all(map(self.is_constant, (tree.args[0], *tree.args[2:]))) or tree.args[0] == self.x:
                 raise Unread("its range or its distribution varies")
+            if tree.op == "expect":
+                self.needs_a_fixed_law(tree)
             return tree._replace(args=(tree.args[0], self.of(tree.args[1]), *tree.args[2:]))
         if tree.op == "mul" or (tree.op in _OF_ARRAYS and self.op == "derivative"):
             return self._of_a_product(tree)
@@ -157,14 +167,14 @@ def as_differentiated(relations: Sequence[Relation], problem: StepProblem) -> Va
         x, operand = tree.args
         if not any(part.op == "call" and mentions(part, x) for part in walk(operand)):
             return written
-        rules = _Differentiator(tree.op, x, problem, has_arrays)
-        try:
-            found = rules.of(operand)
-        except Unread:
-            return written
-        free = [y for y in rules.fixed if mentions(operand, y)]
-        notes.update({f"{plain_name(y)} does not depend on {plain_name(x)}": None for y in free})
-        return found
+        rules, fixed = _Differentiator(tree.op, x, problem, has_arrays), held_fixed(x, problem, operand)
+        with suppress(Unread):
+            if fixed is not None:
+                found = rules.of(operand)
+                fixed += [f"the distribution does not depend on {plain_name(x)}"] if rules.has_a_mean else []
+                notes.update(dict.fromkeys(fixed))
+                return found
+        return written
 
     note = "the rules of differentiation apply, also under sums and means (the proof does not check them)"
     found = rewritten(relations, worked_out, note)

@@ -7,8 +7,20 @@ from collections.abc import Sequence
 from itertools import count
 
 from proofbook.documents.checking.variants.base import Variant, parts_of, rewritten
-from proofbook.documents.formulas.nodes import ONE, Node, Relation, head_of, indices, letter, node, symbol
+from proofbook.documents.formulas.nodes import (
+    ONE,
+    Node,
+    Relation,
+    bound_in,
+    head_of,
+    indices,
+    key_of,
+    letter,
+    node,
+    symbol,
+)
 from proofbook.documents.scopes.steps import StepProblem
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import Unread
 
 _NO_RANGE = re.compile(r"_\{[a-z, ]*\}(_\d)?")
@@ -29,6 +41,7 @@ class _Indexing:
 
     def __init__(self, parts: Sequence[Node]) -> None:
         sums = {(x.args[0], x.args[3]) for x in parts if x.op == "sum" and x.args[2] == ONE}
+        sums = {(i, size) for i, size in sums if size.op in ("sym", "num") and size.text not in tuple("ijl")}
         sizes = {index: size for index, size in sums if sum(i == index for i, _ in sums) == 1}
         wholes = {letter(x): x for x in parts if x.op == "sym" and not x.args}
         self.shapes: dict[Node, tuple[Node, tuple[Node, ...]]] = {}
@@ -101,7 +114,7 @@ class _Indexing:
         return tree
 
 
-def as_entries(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
+def as_entries(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """For a step that has a matrix A beside its A_ij."""
     note = "the letters with subscripts are the entries of the arrays, and the sums are over all of them"
     if not any(x.op == "sym" and len(indices(x)) == 2 for x in parts_of(relations[:1])):
@@ -109,5 +122,26 @@ def as_entries(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
     ranged = rewritten(relations, _with_limits, note)
     relations = ranged.relations if ranged else relations
     entries = _Indexing(parts_of(relations[:1]))
+    for whole, (entry, shape) in entries.shapes.items():
+        said = dict(problem.wording.sizes).get(key_of(whole), "").split(r"\cdot")
+        summed = zip(indices(entry), shape, said, strict=False)
+        bound = bound_in(*relations[0].sides)
+        if any(i in bound and own and "@" not in size.text and own != size.text for i, size, own in summed):
+            return None
     has_a_matrix = any(len(shape) == 2 for _, shape in entries.shapes.values())
     return rewritten(relations, entries.number, note) if has_a_matrix else None
+
+
+def as_symmetric(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
+    """Any symmetric table is the mean of some table and its transpose."""
+    keys = problem.wording.having(Trait.SYMMETRIC)
+
+    def averaged(tree: Node) -> Node:
+        if tree.op != "sym" or key_of(tree) not in keys or [len(s.args) for s in tree.args] != [2]:
+            return tree
+        turned = tree._replace(args=(tree.args[0]._replace(args=tuple(indices(tree)[::-1])),))
+        return node("div", node("add", tree, turned), _TWO)
+
+    is_of_numbers = not any(x.op in ("transpose", "trace", "det", "norm") for x in parts_of(relations))
+    note = "the letters with two subscripts are the entries of the symmetric matrix"
+    return rewritten(relations, averaged, note) if is_of_numbers else None

@@ -7,12 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from proofbook.documents.checking.variants.base import Variant, arguments, parts_of, rewritten
-from proofbook.documents.formulas.nodes import ZERO, Node, Relation, is_capital, key_of, node, symbol, symbols
+from proofbook.documents.formulas.nodes import (
+    ZERO,
+    Node,
+    Relation,
+    is_capital,
+    key_of,
+    keys_in,
+    node,
+    symbol,
+    symbols,
+)
 from proofbook.documents.scopes.steps import StepProblem
+from proofbook.documents.scopes.traits import Trait
 
 _ENTROPIES, _INFORMATIONS = ("H", "Hbb", "H@", "h"), ("I", "Ibb", "I@")
 _OF_SHANNON = re.compile("entrop|information")
-_OF_OTHERS = re.compile("cross|relative|renyi|tsallis|neumann|quantum|fisher")
+_OF_OTHERS = re.compile("cross|relative|\\bmin|renyi|tsallis|neumann|quantum|fisher")
 _MAX_SETS = 12
 
 Variables = frozenset[Node]
@@ -59,7 +70,11 @@ def as_joint_entropies(relations: Sequence[Relation], problem: StepProblem) -> V
         terms = [entropy(x) if sign > 0 else node("neg", entropy(x)) for sign, x in _signed_sets(tree) if x]
         return node("add", *terms) if terms[1:] else terms[0] if terms else tree
 
-    is_discrete = head.text != "h" and "differential" not in said
+    drawn = frozenset().union(*map(keys_in, calls))
+    if any(key in drawn and "event" in words for key, words in problem.wording.remarks):
+        return None
+    has_a_law = not drawn.isdisjoint(problem.wording.having(Trait.CONTINUOUS))
+    is_discrete = head.text != "h" and not has_a_law and "continuous" not in problem.wording.topics
     note = f"{head.text.rstrip('@')} and I are Shannon's entropy and information"
     note += ", of discrete variables" if is_discrete and relations[0].op != "eq" else ""
     variant = rewritten(relations, joint, note) or Variant(list(relations), (note,))

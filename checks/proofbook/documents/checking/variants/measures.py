@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from proofbook.documents.checking.variants.base import Variant, as_fraction, parts_of, product, rewritten
 from proofbook.documents.formulas.cursor import Usage, has_sign
+from proofbook.documents.formulas.declarations import RANDOM_KINDS
 from proofbook.documents.formulas.events import event, law_named, whole_space
 from proofbook.documents.formulas.nodes import (
     AVERAGES,
@@ -18,6 +19,7 @@ from proofbook.documents.formulas.nodes import (
     head_of,
     is_capital,
     key_of,
+    keys_in,
     mentions,
     node,
     plain_name,
@@ -26,9 +28,13 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.formulas.parser import Parser
+from proofbook.documents.formulas.randomness import without_means
+from proofbook.documents.formulas.relations import HOLDS
 from proofbook.documents.lexicon import OF_LAWS
+from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.notation import is_over_all
 from proofbook.documents.scopes.steps import DEFINITION, StepProblem
+from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import Unread, split, tokens_of
 
 _RATIO_OF_MEASURES = re.compile(r"d ?\\(\w+) / d ?\\(\w+)")
@@ -47,7 +53,7 @@ def as_defined_events(relations: Sequence[Relation], problem: StepProblem) -> Va
     return rewritten(relations, lambda x: meanings.get(x, x), f"{names} is the event that the text defines")
 
 
-def as_means_under_measures(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
+def as_means_under_measures(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """An integral with no variable is the mass of its measure times a mean."""
 
     def averaged(tree: Node) -> Node:
@@ -56,6 +62,8 @@ def as_means_under_measures(relations: Sequence[Relation], _: StepProblem) -> Va
         if not is_whole or not _MEASURE.fullmatch(tree.args[3].text):
             return tree
         (measure,) = tree.args[3].args
+        if key_of(measure) in problem.wording.having(Trait.SIGNED):
+            return tree
         mean = node("expect", law_named(measure), tree.args[1])
         return mean if is_capital(measure) else node("mul", whole_space(measure), mean)
 
@@ -63,14 +71,15 @@ def as_means_under_measures(relations: Sequence[Relation], _: StepProblem) -> Va
     return rewritten(relations, averaged, note)
 
 
-def as_one_measure(relations: Sequence[Relation], _: StepProblem) -> Variant | None:
+def as_one_measure(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """With dP/dQ in a step, a mean under P is the mean under Q of its product with dP/dQ."""
     parts = parts_of(relations[:1])
     laws = {
         part.args[0].args[1].text: part.args[0] for part in parts if part.op in AVERAGES and part.args[0].args
     }
     ratios = {part: names for part in parts if (names := _measures_in(part)) and set(names) <= set(laws)}
-    if len(ratios) != 1:
+    is_denied = any("not" in words.split() for _, words in problem.wording.remarks)
+    if len(ratios) != 1 or (is_denied and "singular" in problem.wording.topics):
         return None
     ((written, (upper, lower)),) = ratios.items()
     density = node("abs", Node("opaque", (), f"d{upper} / d{lower}") if written.op != "opaque" else written)
@@ -100,6 +109,9 @@ def as_values_taken(relations: Sequence[Relation], problem: StepProblem) -> Vari
     """A sum over all s, with a factor that asks for S = s, has just the term for S."""
     notes = dict[str, None]()
     with_a_law = {key for key, words in problem.wording.remarks if not OF_LAWS.isdisjoint(words.split())}
+    with_a_law.update(*[keys_of(fact.relation) for fact in problem.facts if fact.relation.op == HOLDS])
+    random = {key_of(x) for kind, said in problem.described if kind in RANDOM_KINDS for x in said}
+    random |= {key for key, words in problem.wording.remarks if "random" in words}
 
     def summed(total: Node) -> Node:
         is_counted = total.op == "sum" and total.args[2] == ONE and total.args[3].op == "sym"
@@ -108,6 +120,8 @@ def as_values_taken(relations: Sequence[Relation], problem: StepProblem) -> Vari
         if not (found := _picked(total.args[0], total.args[1])):
             return total
         variable, term = found
+        if any(x.op in AVERAGES for x in walk(total)) and random & keys_in(without_means(total)):
+            return total  # It would be averaged too.
         # One with a distribution has values of its own, which may start at 0.
         if is_counted and (key_of(head_of(variable)) in with_a_law or not _is_a_choice(variable)):
             return total

@@ -6,7 +6,16 @@ import re
 from collections.abc import Sequence
 
 from proofbook.documents.checking.variants.base import Variant, parts_of, rewritten
-from proofbook.documents.formulas.nodes import Node, Relation, head_of, is_row_times_column, key_of, node
+from proofbook.documents.formulas.declarations import FUNCTION_KINDS
+from proofbook.documents.formulas.nodes import (
+    Node,
+    Relation,
+    head_of,
+    is_row_times_column,
+    key_of,
+    node,
+    walk,
+)
 from proofbook.documents.scopes.steps import StepProblem
 from proofbook.documents.scopes.traits import Trait
 
@@ -34,8 +43,23 @@ def as_vectors(relations: Sequence[Relation], problem: StepProblem) -> Variant |
     ):
         return None
 
+    members = [x for part in parts if _space(part) for x in walk(*part.args[1:-1]) if x.op == "mul"]
+    functions = {
+        "f",
+        "g",
+        "h",
+        *[x.text for kind, said in problem.described if kind in FUNCTION_KINDS for x in said],
+    }
+    is_a_product = any(
+        x.op == "sym" and x.text in functions for product in members for x in product.args[:-1]
+    )
+    if is_a_product or problem.wording.having(Trait.SIGNED) & set(map(key_of, space.args)):
+        return None
+
     def plain(tree: Node) -> Node:
         return node(head_of(tree).text.rstrip("@"), *tree.args[1:-1]) if _space(tree) else tree
 
     note = f"{space.text} has a real inner product, which gives its norm (checked in every finite dimension)"
-    return rewritten(relations, plain, note)
+    return rewritten(
+        relations, plain, note + ("; of a product, only the last factor is a member" if members else "")
+    )

@@ -11,10 +11,12 @@ from proofbook.documents.formulas.cursor import Usage, enclosed
 from proofbook.documents.formulas.events import event
 from proofbook.documents.formulas.nodes import (
     ONE,
+    SLOPES,
     Node,
     Relation,
     flattened,
     head_of,
+    mentions,
     node,
     replaced,
     symbols,
@@ -131,3 +133,19 @@ def with_wider_sums(relations: Sequence[Relation]) -> Variant | None:
     wide = [Relation(r.op, *map(_widened, r.sides)) for r in relations]
     note = "a sum takes in the like term that is subtracted after it"
     return Variant(wide, (note,)) if wide != list(relations) else None
+
+
+def with_a_longer_reach(relations: Sequence[Relation]) -> Variant | None:
+    """A sum or a derivative that opens a step, with no brackets, may be meant of its whole side."""
+    op, left, right = relations[0]
+    first = left.args[0] if left.op == "add" else left
+    if first is left or first.op not in ("sum", *SLOPES) or first.args[1].op == "add":
+        return None
+    if any(
+        part.op == first.op or (first.op == "sum" and mentions(part, first.args[0]))
+        for part in walk(*left.args[1:])
+    ):
+        return None
+    whole = first._replace(args=(first.args[0], node("add", first.args[1], *left.args[1:]), *first.args[2:]))
+    note = f"the {'sum' if first.op == 'sum' else 'derivative'} at its start takes in the whole of that side"
+    return Variant([Relation(op, whole, right), *relations[1:]], (note,)) if op == "eq" else None
