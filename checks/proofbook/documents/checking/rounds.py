@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from proofbook.documents.checking.cache import Keeping, StepCache
 from proofbook.documents.checking.outcomes import ACCEPTED, StepOutcome
+from proofbook.documents.checking.standing import OwnProof
 from proofbook.documents.checking.verdicts import FIRM, PROOF, REST, SHOW, WHOLE, check
 from proofbook.documents.scopes.reader import Document
 from proofbook.documents.scopes.steps import CLAIM, LINE, RESULT, STATEMENT, Premise, Step, StepProblem
@@ -70,7 +71,7 @@ class Rounds:
             ]
             if step.problem is None:
                 self.outcomes[key] = StepOutcome("unread", fields={"reason": step.unread})
-            elif step.role not in (CLAIM, STATEMENT):
+            elif not step.is_checked:
                 first[key] = SHOW
             else:
                 first[key] = WHOLE if len(self.offered[key]) == len(step.premises) else FIRM
@@ -97,13 +98,10 @@ class Rounds:
 
     def _premises(self, key: Key) -> list[Premise]:
         """No refuted line is offered, nor an identity, which tells nothing about its symbols."""
-        found = []
-        for premise in self._step(key).premises:
-            keys = [
-                (key[0], number)
-                for number in premise.steps
-                if self._step((key[0], number)).role in (CLAIM, STATEMENT)
-            ]
+        found, step, steps = [], self._step(key), self.documents[key[0]].steps
+        used = partial(self._accepted_on, key[0])
+        for premise in OwnProof(step, steps, used).premises() if step.role == STATEMENT else step.premises:
+            keys = [(key[0], number) for number in premise.steps if steps[number].is_checked]
             if premise.fact.origin in (LINE, RESULT):
                 is_accepted = (
                     bool(keys)
@@ -115,27 +113,15 @@ class Rounds:
                     and premise.fact.relation.op == "eq"
                     and not any(self._first[other].used for other in keys)
                 )
-                if (
-                    is_identity
-                    or self._is_broken(keys)
-                    or (premise.must_stand and not all(self._stands(key[1], other) for other in keys))
-                ):
+                if is_identity or self._is_broken(keys):
                     continue
                 premise = premise._replace(fact=premise.fact._replace(is_accepted=is_accepted))
             found.append(premise)
         return found
 
-    def _stands(self, start: int, key: Key) -> bool:
-        """Whether a line is proved without an open line of its own proof.
-
-        What comes before the theorem is a listed condition, as it would be if the statement used it.
-        """
-        if self._step(key).role not in (CLAIM, STATEMENT) or key[1] < start:
-            return True
-        below = [
-            (key[0], number) for premise in self.used(key) for number in premise.steps if number < key[1]
-        ]
-        return self.outcomes[key].verdict in ACCEPTED and all(self._stands(start, other) for other in below)
+    def _accepted_on(self, document: int, step: Step) -> list[Premise] | None:
+        key = document, step.number
+        return self.used(key) if self.outcomes[key].verdict in ACCEPTED else None
 
     def _leans_on_refuted(self, key: Key) -> bool:
         lines = [premise for premise in self.used(key) if not premise.fact.is_firm]

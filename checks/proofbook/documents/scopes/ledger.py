@@ -46,6 +46,7 @@ class Frame:
     statement: Frame | None = None  # what a proof proves
     has_proof: bool = False
     conclusions: int = 0  # how many of a theorem's sentences state one
+    stage: int = 0  # how many theorems have ended, in the root
 
     @property
     def root(self) -> Frame:
@@ -183,7 +184,7 @@ class Ledger:
         clause: Frame | None = None,
     ) -> None:
         """Add a fact."""
-        note = self.note(premise, frame)
+        note = self.note(premise._replace(stage=frame.root.stage), frame)
         note.labels, note.theorem, note.clause = tuple(labels), theorem, clause
         if theorem:
             self._results.append(note)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from proofbook.documents.formulas.nodes import Node, head_of, key_of
-from proofbook.documents.scopes.ledger import Frame, keys_of
+from proofbook.documents.scopes.ledger import Frame
 from proofbook.documents.scopes.steps import RESULT, STATEMENT, Part, Premise, Step
 from proofbook.documents.source.events import BLOCKS, Closing, Heading, Opening, Reference, Words
 
@@ -20,7 +19,6 @@ class Outline:
         self.root = self.frame = Frame("document", self.parts[0], -1)
         self.statements: list[Frame] = []
         self._is_fresh = False  # nothing has been said since the block opened
-        self._has_supposed = False
         self._has_left_statement = False  # a section on something else has begun since the last statement
         self._names_another = False  # the last proof's title says what it proves
 
@@ -87,6 +85,7 @@ class Outline:
     def _close(self) -> None:
         frame = self.frame
         frame.is_open = False
+        self.root.stage += frame.kind == "theorem"
         if frame.statement:
             frame.statement.is_open = False
         self.frame = frame.parent or frame
@@ -99,7 +98,7 @@ class Outline:
         kind, token = BLOCKS[opening.name], opening.token
         self.parts.append(Part(opening.title, token.source.name, token.line, opening.name, opening.at))
         self.frame = Frame(kind, self.parts[-1], parent=self.frame, is_closed_by_mark=opening.is_closed)
-        self._is_fresh, self._has_supposed = True, False
+        self._is_fresh = True
         if kind == "theorem":
             self.statements.append(self.frame)
             self._has_left_statement = False
@@ -129,19 +128,10 @@ class Outline:
         """The innermost block is no longer empty."""
         self._is_fresh = False
 
-    def note_supposition(self) -> None:
-        """From here on the proof's lines may hold only in one case."""
-        self._has_supposed = True
-
-    def states(self, name: Node) -> bool:
-        """Whether the statement that is being proved has this symbol, which its proof cannot then choose."""
-        steps = _stated(self.frame.statement.part) if self.frame.statement else []
-        return any(key_of(head_of(name)) in keys_of(step.problem.relation) for step in steps if step.problem)
-
     def note_line(self, line: Premise) -> None:
-        """Offer a line of a proof to its statement."""
+        """Offer what a proof says to its statement. `checking/standing.py` decides whether it may serve."""
         statement = self.frame.statement
-        if statement and not self._has_supposed:
+        if statement:
             for step in _stated(statement.part):
                 own = [premise for premise in step.premises if premise.must_stand]
                 if len(own) >= _LINES_FOR_A_STATEMENT:

@@ -348,7 +348,7 @@ class _Reader:
             )
         is_stated = link.role == CLAIM and self.outline.frame.kind == "theorem"
         step.role, step.known = STATEMENT if is_stated else link.role, instructions.known
-        step.inline = not link.mention.formula.displayed
+        step.inline, step.stage = not link.mention.formula.displayed, self.outline.root.stage
         if instructions.skip and link.role == CLAIM:
             step.unread = SKIPPED
         compared = [relation for relation in link.relations if not is_kind(relation)]

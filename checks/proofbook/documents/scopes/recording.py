@@ -28,7 +28,6 @@ from proofbook.documents.formulas.relations import (
     is_kind,
     is_plain_range,
     is_setting,
-    is_value,
 )
 from proofbook.documents.formulas.symbols import symbols_in
 from proofbook.documents.formulas.tidy import tidy
@@ -36,7 +35,7 @@ from proofbook.documents.scopes import meanings
 from proofbook.documents.scopes.descriptions import Description, subjects_of
 from proofbook.documents.scopes.generality import Generality
 from proofbook.documents.scopes.ledger import Frame, keys_of
-from proofbook.documents.scopes.links import Link, defined_name, optimum_named, quantified_by
+from proofbook.documents.scopes.links import Link, defined_name, quantified_by
 from proofbook.documents.scopes.outline import Outline
 from proofbook.documents.scopes.remarks import Remarks
 from proofbook.documents.scopes.sentences import SUPPOSES, Mention, Sentence
@@ -106,8 +105,6 @@ class Recorder:
             fact = Stated(bound, HYPOTHESIS, self.generality.points(bound))
             self.ledger.state(Premise(fact, (), (token.source.name, token.line)), frame)
         self.remarks.describe(said, frame)
-        if mention.cue in (*lexicon.IF, "suppose", "assume") and any(map(self.outline.states, said.subjects)):
-            self.outline.note_supposition()
 
     def clause(self, link: Link, sentence: Frame) -> Frame | None:
         """How far a theorem's hypothesis surely reaches, if that may be less than the whole theorem."""
@@ -184,11 +181,7 @@ class Recorder:
                 self.remarks.stray(link, home)  # A witness would give the name other entries.
             if not name and any(x not in general for x in self.generality.labels(relation)):
                 self.remarks.stray(link, home)  # It may yet be meant of each such label.
-            is_a_choice = name is not None and self.outline.states(name) and not is_repeated
-            is_a_choice &= name != optimum_named(relation.right)
-            if frame.kind == "proof" and (link.role == HYPOTHESIS or is_value(relation) or is_a_choice):
-                self.outline.note_supposition()
-            elif frame.kind == "proof":
+            if frame.kind == "proof":
                 self.outline.note_line(premise)
 
     def _is_another_branch(self, update: Relation, algorithm: Frame) -> bool:

@@ -51,6 +51,7 @@ class Premise(NamedTuple):
     condition: str = ""  # what must be granted for it to apply
     supposed_in: int = 0  # the run of sentences in which alone it surely holds, if it is only supposed
     must_stand: bool = False  # a line of a theorem's own proof serves its statement only if it is proved
+    stage: int = 0  # how many theorems had been stated before it
 
 
 class Wording(NamedTuple):
@@ -118,6 +119,12 @@ class Step:
     unread: str = ""
     known: str = ""
     premises: list[Premise] = field(default_factory=list)
+    stage: int = 0
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether it is claimed, and not supposed or defined."""
+        return self.role in (CLAIM, STATEMENT)
 
 
 @dataclass
