@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof, Refusal
+from proofbook.language.memory import remembered
 from proofbook.language.terms import Term
 from proofbook.search.certificates.linear import GivenUp, LinearSearch
 from proofbook.search.certificates.problem import Contradiction
@@ -24,6 +25,11 @@ class Searched(NamedTuple):
 
 def find(goal: Goal, work: int, multiply: bool = False) -> Searched:
     """Without `multiply`, each monomial is an unknown of its own."""
+    return _find(goal, work, multiply)
+
+
+@remembered(1 << 11, by_parts=True)
+def _find(goal: Goal, work: int, multiply: bool) -> Searched:
     search = LinearSearch(Contradiction(goal), work * STEPS_A_UNIT)
     try:
         conflict = search.conflict()

@@ -50,8 +50,9 @@ class LinearSearch:
 
     def spend(self, steps: int) -> None:
         """Count work, and give up if there has been too much."""
-        self.problem.trail.steps += steps
-        if self.steps >= self.limit:
+        trail = self.problem.trail
+        trail.steps += steps
+        if trail.steps + self._simplex.steps >= self.limit:
             raise GivenUp
 
     @property
@@ -71,13 +72,18 @@ class LinearSearch:
 
     def evaluate(self, poly: Sparse) -> fmpq:
         """A polynomial at the present values of its monomials."""
-        return sum([self.value(monomial) * c for monomial, c in poly.items()], ZERO)
+        total, known = ZERO, self._simplex.values.get
+        for monomial, c in poly.items():
+            if (value := known(monomial)) is None:
+                value = self.value(monomial)
+            total += value if c == 1 else value * c
+        return total
 
     def holds(self, literal: int) -> bool:
         """Whether a literal is taken, or else is true at the present values."""
-        problem = self.problem
-        if literal in problem.trail.reasons or -literal in problem.trail.reasons:
-            return literal in problem.trail.reasons
+        problem, taken = self.problem, self.problem.trail.reasons
+        if literal in taken or -literal in taken:
+            return literal in taken
         number = abs(literal)
         if number not in self._truths:
             if number in problem.comparisons:
@@ -165,7 +171,8 @@ class LinearSearch:
         """Take a literal of the shortest clause that the values break."""
         trail = self.problem.trail
         self.spend(len(trail.clauses))
-        broken = [clause for clause in trail.clauses if not any(map(self.holds, clause.literals))]
+        is_open = trail.reasons.keys().isdisjoint
+        broken = [c for c in trail.clauses if is_open(c.literals) and not any(map(self.holds, c.literals))]
         if not broken:
             return False
         clause = min(broken, key=lambda clause: len(trail.possible(clause)))

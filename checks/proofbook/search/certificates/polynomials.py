@@ -36,11 +36,13 @@ def powers(monomial: int) -> tuple[tuple[int, int], ...]:
     return tuple((atom, k) for atom in fields if (k := monomial >> (BITS * atom) & _FIELD))
 
 
+@lru_cache(maxsize=1 << 14)
 def degree(monomial: int) -> int:
     """The sum of a monomial's exponents."""
     return sum(k for _, k in powers(monomial))
 
 
+@lru_cache(maxsize=1 << 16)
 def divides(part: int, monomial: int) -> bool:
     """Whether one monomial is a factor of another."""
     return all(monomial >> (BITS * atom) & _FIELD >= k for atom, k in powers(part))

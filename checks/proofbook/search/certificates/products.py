@@ -6,6 +6,7 @@ Each lemma says that a product of comparisons that hold has the sign that they g
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from proofbook.search.certificates.polynomials import (
     to_flint,
 )
 from proofbook.search.certificates.problem import ONE, Summand
+from proofbook.search.certificates.simplex import ZERO
 
 LEMMAS_A_ROUND = 8
 MAX_GENERATIONS = 4
@@ -39,12 +41,18 @@ class _Product(NamedTuple):
     factors: tuple[tuple[Sparse, int], ...]
 
 
+@cache
+def _atom(number: int) -> Sparse:
+    return {power_of(number): 1}
+
+
+@lru_cache(maxsize=1 << 14)
 def _factors_of(monomial: int) -> tuple[tuple[Sparse, int], ...]:
-    return tuple(({power_of(atom): 1}, exponent) for atom, exponent in powers(monomial))
+    return tuple((_atom(atom), exponent) for atom, exponent in powers(monomial))
 
 
 def _sign(value: fmpq) -> int:
-    return 1 if value > 0 else -1 if value < 0 else 0
+    return (1 if value > ZERO else -1) if value else 0
 
 
 class Products:
@@ -63,9 +71,12 @@ class Products:
         self._multiples: dict[tuple[int, int], list[tuple[int, _Product]]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, _Product]] = {}
         self._tried: set[tuple[int, int]] = set()
+        # The signs of factors at the present values. Each is kept with its factor, whose id stays its own.
+        self._factor_signs: dict[int, tuple[int, Sparse]] = {}
 
     def refine(self) -> None:
         """Add lemmas that the present values break. Raises `GivenUp` if there are none."""
+        self._factor_signs.clear()
         while not (self._add(self._signs()) or self._add(self._products()) or self._squares()):
             if self._branch():
                 return
@@ -79,7 +90,7 @@ class Products:
         return bool(list(islice(filter(self._add_if_broken, products), LEMMAS_A_ROUND)))
 
     def _branch(self) -> bool:
-        atoms = [{power_of(atom): 1} for atom in range(len(self.problem.atoms.terms))]
+        atoms = map(_atom, range(len(self.problem.atoms.terms)))
         return any(self.search.is_whole(atom) and self.search.branch(atom) for atom in atoms)
 
     def _signs(self) -> Iterator[_Product]:
@@ -146,14 +157,17 @@ class Products:
         search, problem = self.search, self.problem
         search.spend(3 + 2 * len(product.poly))
         actual = _sign(search.evaluate(product.poly))
-        relations = {problem.comparisons[literal].op for literal in product.literals}
+        relations = [problem.comparisons[literal].op for literal in product.literals]
         if "eq" in relations:
             if actual:
                 self._vanishes(product.poly, product.literals[0], self._expanded(product.factors))
             return bool(actual)
-        signs, due = [_sign(search.evaluate(factor)) for factor, _ in product.factors], 1
-        for sign, (_, exponent) in zip(signs, product.factors, strict=True):
-            due *= sign**exponent
+        signs, due = [], 1
+        for factor, exponent in product.factors:
+            if (entry := self._factor_signs.get(id(factor))) is None:
+                entry = self._factor_signs[id(factor)] = _sign(search.evaluate(factor)), factor
+            signs.append(entry[0])
+            due *= entry[0] ** exponent
         if actual == due or (not actual and "ge" in relations):
             return False
         if due:
