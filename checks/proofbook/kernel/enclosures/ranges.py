@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import ctx, fmpq
 
@@ -43,6 +43,26 @@ class _View(NamedTuple):
         return _shifted(part if self.lead == 1 else I.times(part, around(self.lead)), self.constant)
 
 
+@remembered(1 << 15)
+def _once(operation: Callable[..., Interval], *operands: Any) -> Interval:
+    """Goals share most of their terms and bounds, so the very same operands come again and again."""
+    found = operation(*operands)
+    return EVERYTHING if found.low is I.MINUS_INF and found == EVERYTHING else found
+
+
+def _point(number: Term) -> Interval:
+    return around(exact(number.data))
+
+
+def _share(bound: Interval, c: Number, rest: Interval) -> Interval:
+    """The range of x, where c * x + rest lies in `bound`."""
+    return I.times(I.plus(bound, I.negate(rest)), around(1 / c))
+
+
+def _narrowed(found: Interval, view: _View, bound: Interval) -> Interval:
+    return I.meet(found, view.of_whole(bound))
+
+
 def _shifted(a: Interval, by: Interval) -> Interval:
     return a if by.low == by.high == 0 else I.plus(a, by)
 
@@ -59,16 +79,11 @@ def _views(term: Term) -> tuple[_View, ...]:
     """An irrational constant is kept in the part, which is exact; and is also taken out, which rounds it."""
     poly = polynomial(term)
     views = []
-    for varying in (
-        {m: c for m, c in poly.items() if m},
-        {m: c for m, c in poly.items() if any(atom.free for atom, _ in m)},
-    ):
-        if varying:
-            lead, constant = P.leading(varying), P.to_term(P.subtract(poly, varying))
-            views.append(
-                _View(P.to_term(P.scale(varying, 1 / lead)), exact(lead), Ranges(()).within(constant))
-            )
-    return tuple(dict.fromkeys(views))
+    for shape in filter(None, dict.fromkeys(_shapes(term))):
+        varying = {m: c for m, c in poly.items() if m in shape}
+        lead, constant = P.leading(varying), P.to_term({m: c for m, c in poly.items() if m not in shape})
+        views.append(_View(P.to_term(P.scale(varying, 1 / lead)), exact(lead), Ranges(()).within(constant)))
+    return tuple(views)
 
 
 @remembered(1 << 14)
@@ -100,7 +115,8 @@ def _shares(part: Term) -> tuple[tuple[Term, Number, Term], ...]:
     if not 1 < len(poly) <= MAX_SHARED_TERMS:
         return ()
     return tuple(
-        (P.to_term({m: Fraction(1)}), exact(c), P.to_term(P.subtract(poly, {m: c}))) for m, c in poly.items()
+        (P.to_term({m: Fraction(1)}), exact(c), P.to_term({n: poly[n] for n in poly if n != m}))
+        for m, c in poly.items()
     )
 
 
@@ -120,7 +136,7 @@ class Ranges:
         given: dict[Term, Interval] = {}
         for hypothesis in self.hypotheses:
             for part, bound in _bounds_in(hypothesis):
-                given[part] = I.meet(given[part], bound) if part in given else bound
+                given[part] = _once(I.meet, given[part], bound) if part in given else bound
         return given
 
     @cached_property
@@ -154,19 +170,21 @@ class Ranges:
 
     def _of(self, term: Term) -> Interval:
         if term.op == "num":
-            return around(exact(term.data))
+            return _once(_point, term)
         if term not in self.found:
-            operation = I.OPERATIONS.get(term.op)
-            found = operation(*map(self._of, term.args)) if operation else _FIXED.get(term.op, EVERYTHING)
+            if operation := I.OPERATIONS.get(term.op):
+                found = _once(operation, *map(self._of, term.args))
+            else:
+                found = _FIXED.get(term.op, EVERYTHING)
             found = I.meet(found, self._arch(term)) if term.op in ("sin", "cos") else found
             # A large product is not expanded merely to look it up.
             modest = term.size < 40 or term.op not in ("mul", "pow", "div")
             if self.given and modest and not self.shapes.isdisjoint(_shapes(term)):
                 for view in _views(term):
                     for bound in self._bounds_on(view.part):
-                        found = I.meet(found, view.of_whole(bound))
+                        found = _once(_narrowed, found, view, bound)
             is_whole = (term.args[0] if term.op in ("factorial", "gamma") else term).sort == INT
-            found = I.integers_in(found) if is_whole else found
+            found = _once(I.integers_in, found) if is_whole else found
             self.found[term] = found if found.low <= found.high else EVERYTHING
         return self.found[term]
 
@@ -190,7 +208,8 @@ class Ranges:
         if part in self.given:
             yield self.given[part]
         for bound, c, rest in self.shared.get(part, ()) if self.reach else ():
-            yield I.times(I.plus(bound, I.negate(self.coarser._of(rest))), around(1 / c))
+            if (others := self.coarser._of(rest)) is not EVERYTHING:
+                yield _once(_share, bound, c, others)
 
     def shows(self, statement: Term) -> bool:
         op, args = statement.op, statement.args

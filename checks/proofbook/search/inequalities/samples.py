@@ -1,6 +1,7 @@
 """Values at a few points where the hypotheses hold. They steer the search away from what is false.
 
-Each term has a column of balls, a ball a point. Where a term is undefined its ball is NaN.
+Each term has a column of balls, a ball a point. Where a term is undefined its ball is NaN. Columns are
+shared, so none is changed in place.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from functools import reduce
 from itertools import compress
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from proofbook.kernel.algebra.normal import normal
 from proofbook.kernel.enclosures.intervals import Interval
@@ -21,7 +22,7 @@ from proofbook.kernel.enclosures.ranges import ranges_under
 from proofbook.language.functions import FUNCTIONS, Function
 from proofbook.language.memory import remembered
 from proofbook.language.sorts import BOOL, INT
-from proofbook.language.terms import Term
+from proofbook.language.terms import Term, num
 from proofbook.search.inequalities.shapes import is_comparison, is_unknown, solved, unknowns, unknowns_of
 
 # The prover sets Arb to this many bits while it runs.
@@ -95,6 +96,37 @@ _CONNECTIVES: dict[str, Callable[..., bool | None]] = {
 }
 
 
+def _compared(relation: str, left: Column, right: Column) -> Column:
+    holds_for = _HOLDS_FOR[relation]
+    return [
+        None if sign is None else sign in holds_for for sign in map(sign_of, map(operator.sub, left, right))
+    ]
+
+
+def _chosen(truths: Column, then: Column, otherwise: Column) -> Column:
+    return [NAN if p is None else x if p else y for p, x, y in zip(truths, then, otherwise, strict=True)]
+
+
+@remembered(1 << 12)
+def _operated(term: Term, size: int, _precision: int, *args: Column) -> Column:
+    """Goals share most of their hypotheses, and so the very same columns come again and again."""
+    op = term.op
+    if op in ("num", "pi", "e"):
+        return [ball(term.data) if op == "num" else arb.pi() if op == "pi" else arb.const_e()] * size
+    if op in _HOLDS_FOR:
+        return _compared(op, *args)
+    if op in _FOLDS:
+        return reduce(lambda left, right: list(map(_FOLDS[op], left, right)), args)
+    if op in ("ite", "indicator"):
+        return _chosen(args[0], *(args[1:] or ([arb(1)] * size, [ZERO] * size)))
+    return list(map(_CONNECTIVES.get(op) or _FUNCTIONS[op], *args))
+
+
+@remembered(64)
+def _always(truth: bool, size: int) -> Column:
+    return [truth] * size
+
+
 class Samples:
     """An unknown number that has no column is drawn freely. An unknown statement holds if it is `stated`."""
 
@@ -106,35 +138,20 @@ class Samples:
     def of(self, term: Term) -> Column:
         column = self.columns.get(term)
         if column is None:
-            column = self.columns[term] = self._statement(term) if term.sort == BOOL else self._number(term)
+            column = self.columns[term] = self._computed(term)
         return column
 
-    def _number(self, term: Term) -> Column:
-        op = term.op
-        if op in ("num", "pi", "e"):
-            return [ball(term.data) if op == "num" else arb.pi() if op == "pi" else arb.const_e()] * self.size
-        if is_unknown(term):
-            if normal(term) != term:
-                return self.of(normal(term))
-            generator = random.Random(term.key)
-            return [_draw(generator, None, None, term.sort == INT) for _ in range(self.size)]
-        args = [self.of(arg) for arg in term.args]
-        if op in _FOLDS:
-            return reduce(lambda left, right: list(map(_FOLDS[op], left, right)), args)
-        if op in ("ite", "indicator"):
-            branches = args[1:] or [[arb(1)] * self.size, [ZERO] * self.size]
-            return [NAN if p is None else x if p else y for p, x, y in zip(args[0], *branches, strict=True)]
-        return list(map(_FUNCTIONS[op], *args))
-
-    def _statement(self, term: Term) -> Column:
-        if term.op in _CONNECTIVES:
-            return list(map(_CONNECTIVES[term.op], *map(self.of, term.args)))
-        if is_comparison(term):
-            signs = map(sign_of, map(operator.sub, *map(self.of, term.args)))
-            return [None if sign is None else sign in _HOLDS_FOR[term.op] for sign in signs]
-        if term.op not in ("true", "false") and normal(term) != term:
+    def _computed(self, term: Term) -> Column:
+        if term.op in ("true", "false"):
+            return _always(term.op == "true" or term in self.stated, self.size)
+        if not is_unknown(term):
+            return _operated(term, self.size, ctx.prec, *map(self.of, term.args))
+        if normal(term) != term:
             return self.of(normal(term))
-        return [term.op == "true" or term in self.stated] * self.size
+        if term.sort == BOOL:
+            return _always(term in self.stated, self.size)
+        generator = random.Random(term.key)
+        return [_draw(generator, None, None, term.sort == INT) for _ in range(self.size)]
 
     def signs(self, term: Term) -> set[int | None]:
         return set(map(sign_of, self.of(term)))
@@ -160,8 +177,8 @@ class Samples:
         """The columns of `names`, at the points where all the statements hold."""
         kept = [True] * self.size
         for statement in statements:
-            if any(kept):
-                kept = list(map(all, zip(kept, self.of(statement), strict=True)))
+            if any(kept) and not all(truths := self.of(statement)):
+                kept = list(map(all, zip(kept, truths, strict=True)))
         return {name: list(compress(self.of(name), kept)) for name in names}
 
 
@@ -187,27 +204,40 @@ def _draw(generator: random.Random, low: Ball | None, high: Ball | None, whole: 
 
 def _draw_column(samples: Samples, unknown: Term, known: Interval, about: list[Term], seed: int) -> Column:
     """Values within the bounds that the hypotheses give in terms of the unknowns that are already drawn."""
-    lows, highs = ([ball(end) if isinstance(end, Fraction) else None] * samples.size for end in known[:2])
+    lines: list[Any] = []
     for hypothesis in about:
+        line = solved(hypothesis, unknown)
+        if line is None or line.relation == "ne":
+            continue
         if all(other in samples.columns or other == unknown for other in unknowns(hypothesis)):
-            line = solved(hypothesis, unknown)
-            if line is None or line.relation == "ne":
-                continue
-            for i, (slope, rest) in enumerate(
-                zip(samples.of(line.slope), samples.of(line.rest), strict=True)
-            ):
-                root = -rest / slope
-                if (line.relation == "eq" or slope > 0) and (lows[i] is None or not root < lows[i]):
-                    lows[i] = root
-                if (line.relation == "eq" or slope < 0) and (highs[i] is None or not root > highs[i]):
-                    highs[i] = root
-    generator = random.Random(unknown.key + seed)
-    return [_draw(generator, low, high, unknown.sort == INT) for low, high in zip(lows, highs, strict=True)]
+            lines += [line.relation == "eq", samples.of(line.slope), samples.of(line.rest)]
+    low, high = (num(end) if isinstance(end, Fraction) else None for end in known[:2])
+    return _drawn_between(unknown, seed, low, high, *lines)
+
+
+@remembered(1 << 11)
+def _drawn_between(unknown: Term, seed: int, low: Term | None, high: Term | None, *lines: Any) -> Column:
+    """Three of `lines` give one bound: whether it is an equation, and the columns of its slope and rest."""
+    lows, highs = ([None if end is None else ball(end.data)] * BATCH for end in (low, high))
+    for is_equation, slopes, rests in zip(lines[::3], lines[1::3], lines[2::3], strict=True):
+        for i, (slope, rest) in enumerate(zip(slopes, rests, strict=True)):
+            root = -rest / slope
+            if (is_equation or slope > ZERO) and (lows[i] is None or not root < lows[i]):
+                lows[i] = root
+            if (is_equation or slope < ZERO) and (highs[i] is None or not root > highs[i]):
+                highs[i] = root
+    generator, whole = random.Random(unknown.key + seed), unknown.sort == INT
+    return [_draw(generator, *ends, whole) for ends in zip(lows, highs, strict=True)]
 
 
 @remembered(256, by_parts=True)
 def samples_under(hypotheses: tuple[Term, ...]) -> Samples:
     """Points at which the hypotheses hold. There may be none."""
+    with ctx.workprec(PRECISION):
+        return _sampled(hypotheses)
+
+
+def _sampled(hypotheses: tuple[Term, ...]) -> Samples:
     names = [name for name in unknowns_of(*hypotheses) if name.sort != BOOL]
     about: dict[Term, list[Term]] = {}
     for hypothesis in hypotheses:
