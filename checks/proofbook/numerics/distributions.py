@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import product
 from typing import Any
 
@@ -294,9 +294,17 @@ def _finite(machine: Machine, *args: Value) -> Law:
     return Finite([(weight, x) for weight, x in zip(weights, args[1::2], strict=True) if weight])
 
 
+@lru_cache(maxsize=1 << 14)
+def _bell(u: Real, _precision: int) -> Real:
+    return mp.npdf(u)
+
+
 def _normal(machine: Machine, mean: Real, variance: Real) -> Law:
     _need(machine, variance > 0)
-    return Continuous(mp.npdf, -mp.inf, mp.inf, mean, reals.sqrt(variance), lambda g: g.standard_normal())
+    spread = reals.sqrt(variance)
+    return Continuous(
+        lambda u: _bell(u, mp.prec), -mp.inf, mp.inf, mean, spread, lambda g: g.standard_normal()
+    )
 
 
 def _uniform(machine: Machine, low: Real, high: Real) -> Law:

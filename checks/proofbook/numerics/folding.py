@@ -26,24 +26,44 @@ _EXACT: dict[str, Callable[..., Fraction | int]] = {
 }
 
 
+_MINUS_ONE = num(-1)
+_Operation = Callable[[Fraction, Fraction], Fraction]
+
+
+@remembered(1 << 12)
+def _of_numbers(operation: _Operation, x: Term, y: Term) -> Term:
+    return num(operation(x.data, y.data))
+
+
+def _gathered(operation: _Operation, neutral: Term, terms: Sequence[Term]) -> tuple[Term, list[Term]]:
+    """The numbers among some terms as one, and the others."""
+    constant, rest = neutral, []
+    for term in terms:
+        if term.op != "num":
+            rest.append(term)
+        else:
+            constant = term if constant is neutral else _of_numbers(operation, constant, term)
+    return constant, rest
+
+
 def total(terms: Sequence[Term]) -> Term:
     """A sum, with its numbers added up and written last."""
-    constant = sum(term.data for term in terms if term.op == "num")
-    rest = [term for term in terms if term.op != "num"]
-    if not rest or not constant:
-        return b.total(rest) if rest else num(constant)
-    return make("add", *rest, constant) if constant > 0 else make("sub", b.total(rest), -constant)
+    constant, rest = _gathered(operator.add, ZERO, terms)
+    if not rest or constant == ZERO:
+        return b.total(rest) if rest else constant
+    return (
+        make("add", *rest, constant) if constant.data.numerator > 0 else make("sub", b.total(rest), -constant)
+    )
 
 
 def product(terms: Sequence[Term]) -> Term:
     """A product, with its numbers multiplied out and written first."""
-    constant = math.prod(term.data for term in terms if term.op == "num")
-    rest = [term for term in terms if term.op != "num"]
-    if not rest or not constant:
-        return num(constant)
-    if abs(constant) == 1:
-        return b.product_of(rest) if constant > 0 else _negative(b.product_of(rest))
-    return make("mul", constant, *rest)
+    constant, rest = _gathered(operator.mul, ONE, terms)
+    if not rest or constant == ZERO:
+        return constant
+    if constant == ONE:
+        return b.product_of(rest)
+    return _negative(b.product_of(rest)) if constant == _MINUS_ONE else make("mul", constant, *rest)
 
 
 def _negative(x: Term) -> Term:

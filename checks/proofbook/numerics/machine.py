@@ -53,7 +53,9 @@ def strict(op: str, function: Callable[..., Value]) -> None:
 
     def applied(machine: Machine, term: Term, bound: Bound) -> Value:
         args, value = term.args, machine.value
-        if len(args) == 2:  # The commonest case, which is much faster without a list.
+        if len(args) == 1:  # The commonest cases, which are much faster without a list.
+            return function(machine, value(args[0], bound))
+        if len(args) == 2:
             return function(machine, value(args[0], bound), value(args[1], bound))
         return function(machine, *[value(arg, bound) for arg in args])
 
@@ -122,6 +124,7 @@ class Machine:
         self.roughness: Real = 0  # the size of the largest value that has only ROUGH_DIGITS
         self.by_trial = False  # a quantifier or a supremum ran over trial values alone
         self.branches: list[int] | None = None  # if a list, each comparison's outcome is added to it
+        self._closed_steps = 0  # spent on what is now `known`
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -137,9 +140,10 @@ class Machine:
                 raise TooLong
             return MEANINGS[term.op](self, term, bound)
         if term.op == "num":
-            return term.data.numerator if term.data.denominator == 1 else term.data
+            return term.data.numerator if term.sort is s.INT else term.data
         result = self.known.get(term)
         if result is None:
+            before, closed_before = self.steps, self._closed_steps
             self.spend(1)
             branches, self.branches = self.branches, None
             try:
@@ -149,7 +153,32 @@ class Machine:
                 )
             finally:
                 self.branches = branches
+            self._closed_steps = closed_before + before - self.steps
         return result
+
+    def tabulated(self, body: Term, bound: Bound = ()) -> Callable[[Value], Value]:
+        """A function that keeps its values, since nested sums and means ask a point's tables again and again.
+
+        A kept value costs the steps that computing it again would, so the work allowed buys the same points.
+        """
+        # Each entry holds its argument, so that no other can take its id.
+        table: dict[tuple[int, int], tuple[Value, int, Value]] = {}
+
+        def function(x: Value) -> Value:
+            if self.branches is not None:
+                return self.value(body, (x, *bound))
+            if (entry := table.get(key := (id(x), mp.prec))) is not None and entry[1] <= self.steps:
+                self.steps -= entry[1]
+                return entry[0]
+            before = self.steps + self._closed_steps
+            result = self.value(body, (x, *bound))
+            if body.op == "lam" and body.loose:
+                result = self.tabulated(body.args[0], (x, *bound))
+            if not (self.cancelled or self.roughness):
+                table[key] = result, before - self.steps - self._closed_steps, x
+            return result
+
+        return function
 
     def _recalled(self, term: Term) -> Value:
         """The lines of a proof share their givens, their sides and their points, so a dear value is kept.
@@ -241,7 +270,8 @@ class Machine:
         """The sign of x - y, with 0 if only rounding parts them."""
         if type(x) is not mpf and type(y) is not mpf:
             # Much faster than two comparisons of fractions.
-            gap = x.numerator * y.denominator - y.numerator * x.denominator
+            (top, bottom), (other_top, other_bottom) = x.as_integer_ratio(), y.as_integer_ratio()
+            gap = top * other_bottom - other_top * bottom
             outcome = (gap > 0) - (gap < 0)
         else:
             x, y = to_float(x), to_float(y)
@@ -370,7 +400,12 @@ def _definedness(machine: Machine, term: Term, bound: Bound) -> bool:
     return True
 
 
-MEANINGS["lam"] = lambda machine, term, bound: lambda x: machine.value(term.args[0], (x, *bound))
+@meaning("lam")
+def _abstraction(machine: Machine, term: Term, bound: Bound) -> Callable[[Value], Value]:
+    (body,) = term.args
+    return (lambda x: machine.value(body, (x, *bound))) if term.loose else machine.tabulated(body)
+
+
 _STRICT: dict[str, Callable[..., Value]] = {
     "true": lambda _: True,
     "false": lambda _: False,

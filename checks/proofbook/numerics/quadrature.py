@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from mpmath import mp, mpf
@@ -73,29 +74,34 @@ def _cuts(machine: Machine, f: Function, low: Real, high: Real) -> tuple[list[Re
     return sorted({low, high, *cuts}), sum(masses)
 
 
-def _mapped(f: Function, low: Real, high: Real, width: Real) -> Function:
+@lru_cache(maxsize=1 << 14)
+def _substituted(t: Real, low: Real, high: Real, _precision: int) -> tuple[Real, Real]:
+    """The point that t stands for, and the slope there. Most integrals have the same pieces and nodes."""
+    u = 1 - t
+    if mp.isfinite(low) and mp.isfinite(high):
+        norm = t * t + _SKEW * u * u
+        return low + (high - low) * t * t / norm, 2 * _SKEW * (high - low) * t * u / norm**2
+    width = max([abs(end) for end in (low, high) if mp.isfinite(end)]) or 1
+    step = width * (t / u) ** 2
+    return low + step if mp.isfinite(low) else high - step, 2 * step / (t * u)
+
+
+def _mapped(f: Function, low: Real, high: Real) -> Function:
     """The integrand on (0, 1), after a substitution that flattens it at both ends."""
     precision = mp.prec
 
     def integrand(t: Real) -> Real:
+        if not t or t == 1:
+            return mpf(0)
         with mp.workprec(precision):
-            u = 1 - t
-            if not (t and u):
-                return mpf(0)
-            if mp.isfinite(low) and mp.isfinite(high):
-                norm = t * t + _SKEW * u * u
-                x, slope = low + (high - low) * t * t / norm, 2 * _SKEW * (high - low) * t * u / norm**2
-            else:
-                step = width * (t / u) ** 2
-                x, slope = low + step if mp.isfinite(low) else high - step, 2 * step / (t * u)
+            x, slope = _substituted(t, low, high, precision)
             return to_float(f(x)) * slope
 
     return integrand
 
 
 def _piece(f: Function, low: Real, high: Real, size: Real) -> tuple[Real, bool]:
-    width = max([abs(end) for end in (low, high) if mp.isfinite(end)]) or 1
-    g = _mapped(f, low, high, width)
+    g = _mapped(f, low, high)
     edge = mpf(10) ** -16
     if (abs(g(edge)) + abs(g(1 - edge))) * edge * 10 ** (ROUGH_DIGITS + 2) > size:
         raise Inconclusive("an integral converges too slowly, or not at all")

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from mpmath import mp, mpf
@@ -34,10 +35,13 @@ def is_exact(x: Real) -> bool:
 
 def to_float(x: Real) -> Real:
     """As mpmath's float, at the current precision."""
-    if type(x) is mpf:
-        return x
+    return x if type(x) is mpf else _quotient(*x.as_integer_ratio(), mp.prec)
+
+
+@lru_cache(maxsize=1 << 12)
+def _quotient(top: int, bottom: int, _precision: int) -> Real:
     # With an exponent, an integer is rounded first. Else a long one sheds its zeros for minutes.
-    return mpf((x, 0)) if type(x) is int else mpf((x.numerator, 0)) / mpf((x.denominator, 0))
+    return mpf((top, 0)) if bottom == 1 else mpf((top, 0)) / mpf((bottom, 0))
 
 
 def to_fraction(x: Real) -> Fraction:
