@@ -48,12 +48,17 @@ def remembered(size: int, by_parts: bool = False) -> Callable[[Function], Functi
             entry = table.get(id(term))
             return compute(id(term), (term,)) if entry is None else entry[0]
 
+        def of_two(first: Any, second: Any) -> Any:
+            entry = table.get(key := (id(first), id(second)))
+            return compute(key, (first, second)) if entry is None else entry[0]
+
         def of_several(*arguments: Any) -> Any:
             entry = table.get(key := _identity(arguments) if by_parts else tuple(map(id, arguments)))
             return compute(key, arguments) if entry is None else entry[0]
 
         code = function.__code__
-        is_unary = code.co_argcount == 1 and not code.co_flags & CO_VARARGS and not by_parts
-        return cast(Function, wraps(function)(of_one if is_unary else of_several))
+        count = 0 if by_parts or code.co_flags & CO_VARARGS or function.__defaults__ else code.co_argcount
+        by_count: dict[int, Callable[..., Any]] = {1: of_one, 2: of_two}
+        return cast(Function, wraps(function)(by_count.get(count, of_several)))
 
     return decorate

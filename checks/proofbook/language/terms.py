@@ -375,6 +375,14 @@ def open_lam(function: Term, *avoid: Term) -> tuple[Term, Term]:
 
 def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
     """Replace closed subterms, all at once."""
+    return _replaced(term, *changes, *changes.values())
+
+
+@remembered(1 << 13)
+def _replaced(term: Term, *old_and_new: Term) -> Term:
+    """A step that rewrites a goal is taken by the search, again by the trimmer, and again by the kernel."""
+    count = len(old_and_new) // 2
+    changes = dict(zip(old_and_new[:count], old_and_new[count:], strict=True))
     least = min([old.size for old in changes], default=term.size + 1)
     return _map(term, lambda node, _: node if node.size < least else changes.get(node))
 

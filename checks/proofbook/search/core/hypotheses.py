@@ -54,13 +54,15 @@ def by_logic(goal: Goal) -> Proof | None:
     return by_linear(goal)
 
 
-def _views(term: Term) -> list[Term]:
+@remembered(1 << 15)
+def _hides_terms(term: Term) -> bool:
     """Only the normal form shows the entries of an explicit sequence, and the terms of a short sum."""
-    hides = any(
-        t.op == "sequence" or (t.op in ("sum", "product") and not t.args[2].free)
-        for t in subterms(term, closed=False)
-    )
-    return [term, normal(term)] if hides else [term]
+    is_short = term.op in ("sum", "product") and not term.args[2].free
+    return is_short or term.op == "sequence" or any(map(_hides_terms, term.args))
+
+
+def _views(term: Term) -> list[Term]:
+    return [term, normal(term)] if _hides_terms(term) else [term]
 
 
 @remembered(1 << 12)
@@ -294,7 +296,7 @@ def unlock(prover: Search, forward: Forward, assumed: Term) -> None:
 
 
 def _is_new(forward: Forward, statement: Term) -> bool:
-    return any(part not in forward.goal.hypotheses for part in b.conjuncts(statement))
+    return bool(set(b.conjuncts(statement)).difference(forward.goal.hypotheses))
 
 
 def with_names(prover: Search, start: int, goal: Goal) -> Proof | None:
