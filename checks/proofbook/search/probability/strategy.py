@@ -138,10 +138,19 @@ def _is_pointwise(statement: Term) -> bool:
     return bool(outcomes) and all(outcomes.isdisjoint(mean.free) for mean in means_in(statement))
 
 
+def _has_a_mean_outside_events(term: Term) -> bool:
+    """Indicators are compared by logic, whatever their events speak of."""
+    if is_opaque(term):
+        return has_mean(term)
+    return term.op != "indicator" and any(map(_has_a_mean_outside_events, term.args))
+
+
 def _is_ours(goal: Goal) -> bool:
     """A relation between means, unless it has the look of one that holds inside them."""
     wanted = goal.conclusion
     if not _shows_a_mean(goal) or _is_pointwise(wanted) or not s.is_number(wanted.args[0].sort):
+        return False
+    if not _has_a_mean_outside_events(wanted):
         return False
     sides = [linear_parts(side, is_opaque, b.ONE) for side in wanted.args]
     members = [member for side in sides for _, member in side]
@@ -152,7 +161,10 @@ def _is_ours(goal: Goal) -> bool:
     if all(t.op == "expect" and function_of(t).args[0].op == "indicator" for t in members):
         return False
     inside = [t for member in members for t in subterms(function_of(member)) if t.op == "expect"]
-    return members[0].op == "expect" and (bool(inside) or has_independence(goal, members[0].args[0]))
+    if members[0].op != "expect" or inside:
+        return members[0].op == "expect"
+    is_restatement = wanted.op == "eq" and len(members) == 2
+    return not is_restatement and has_independence(goal, members[0].args[0])
 
 
 def _has_means(goal: Goal) -> bool:
