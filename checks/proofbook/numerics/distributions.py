@@ -42,7 +42,7 @@ class Law:
         return machine.sum(scale(weight, f(x)) for weight, x in self.atoms(machine))
 
     def surely(self, machine: Machine, p: Callable[[Value], bool]) -> bool:
-        return every(partial(p, x) for _, x in self.atoms(machine))
+        return every(p, [x for _, x in self.atoms(machine)])
 
     def typical(self, machine: Machine) -> Value:
         return self.atoms(machine)[0][1]

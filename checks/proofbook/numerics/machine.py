@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from mpmath import mp, mpf
@@ -221,6 +221,7 @@ class Machine:
             value = MEANINGS[term.op](inner, term, ())
         except (Undefined, Inconclusive) as trouble:
             error = trouble.with_traceback(None)
+        inner.known.clear()  # Its functions refer back to it, and a worker seldom collects cycles.
         flags = tuple(flag for flag in ("cancelled", "absorbed", "tied", "by_trial") if getattr(inner, flag))
         return _Result(value, error, self.steps - inner.steps, inner.roughness, flags)
 
@@ -249,7 +250,8 @@ class Machine:
         if type(x) is tuple:
             return tuple(map(self.add, x, y))
         if type(x) is not mpf and type(y) is not mpf:
-            return tidy(x + y)
+            (top, bottom), (other_top, other_bottom) = x.as_integer_ratio(), y.as_integer_ratio()
+            return reals.ratio(top * other_bottom + other_top * bottom, bottom * other_bottom)
         x, y = to_float(x), to_float(y)
         result = x + y
         self.absorbed |= result in (x, y)
@@ -304,11 +306,13 @@ class Machine:
 
 def scale(factor: Real, x: Value) -> Value:
     """A multiple of a number or of an array."""
-    return tuple(scale(factor, part) for part in x) if type(x) is tuple else reals.multiply(factor, x)
+    return tuple([scale(factor, part) for part in x]) if type(x) is tuple else reals.multiply(factor, x)
 
 
 def negative(x: Value) -> Value:
     """The opposite of a number or of an array."""
+    if type(x) is Fraction:
+        return reals.ratio(-x.numerator, x.denominator)
     return tuple(map(negative, x)) if type(x) is tuple else -x
 
 
@@ -359,12 +363,12 @@ def _rounding(machine: Machine, term: Term, bound: Bound) -> Value:
     return result
 
 
-def every(checks: Iterable[Callable[[], Value]], wanted: bool = True) -> bool:
-    """Whether all checks give the wanted answer. One that does not settles it, whatever the others do."""
+def every(check: Callable[[Any], Value], cases: Iterable[Any], wanted: bool = True) -> bool:
+    """Whether all cases give the wanted answer. One that does not settles it, whatever the others do."""
     trouble: Exception | None = None
-    for check in checks:
+    for case in cases:
         try:
-            if bool(check()) != wanted:
+            if bool(check(case)) != wanted:
                 return False
         except TooLong:
             raise
@@ -378,7 +382,7 @@ def every(checks: Iterable[Callable[[], Value]], wanted: bool = True) -> bool:
 @meaning("and", "or")
 def _connective(machine: Machine, term: Term, bound: Bound) -> bool:
     wanted = term.op == "and"
-    return every((partial(machine.value, arg, bound) for arg in term.args), wanted) == wanted
+    return every(lambda arg: machine.value(arg, bound), term.args, wanted) == wanted
 
 
 @meaning("implies")

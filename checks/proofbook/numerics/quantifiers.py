@@ -15,6 +15,7 @@ from random import Random
 
 from proofbook.language import sorts as s
 from proofbook.language.build import TRUE, conjuncts
+from proofbook.language.memory import remembered
 from proofbook.language.sorts import INT, REAL, Sort
 from proofbook.language.terms import Term, uses_parameter
 from proofbook.numerics import linear, reals
@@ -37,20 +38,36 @@ def _spelt_out(machine: Machine, part: Term) -> Term:
     return part
 
 
-def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], list[Real]]:
-    """The lower and the upper limits that a guard puts on its variable."""
-    lower, upper = [], []
-    for part in (part for written in conjuncts(guard) for part in conjuncts(_spelt_out(machine, written))):
+@remembered(1 << 10)
+def _limiting(guard: Term) -> list[Term]:
+    """The parts of a guard that may limit its variable: comparisons, and memberships."""
+    return [part for part in conjuncts(guard) if part.op == "apply" or _ends(part)]
+
+
+@remembered(1 << 10)
+def _ends(statement: Term) -> list[tuple[Term, bool, bool]]:
+    """Each term that a statement compares the variable with, and whether it is a lower and an upper limit."""
+    found = []
+    for part in conjuncts(statement):
         for side in (0, 1) if part.op in ("le", "lt", "ge", "gt", "eq") else ():
             x, limit = part.args[side], part.args[1 - side]
             if x.op == "bound" and x.data[0] == 0 and not uses_parameter(limit):
-                with suppress(Undefined):
-                    value = machine.value(limit, (None, *bound))
-                    is_upper = (part.op[0] == "l") == (side == 0)
-                    if is_upper or part.op == "eq":
-                        upper.append(value)
-                    if not is_upper or part.op == "eq":
-                        lower.append(value)
+                is_upper = (part.op[0] == "l") == (side == 0)
+                found.append((limit, not is_upper or part.op == "eq", is_upper or part.op == "eq"))
+    return found
+
+
+def _limits(machine: Machine, guard: Term, bound: Bound) -> tuple[list[Real], list[Real]]:
+    """The lower and the upper limits that a guard puts on its variable."""
+    lower, upper = [], []
+    for written in _limiting(guard):
+        for limit, is_lower, is_upper in _ends(_spelt_out(machine, written)):
+            with suppress(Undefined):
+                value = machine.value(limit, (None, *bound))
+                if is_upper:
+                    upper.append(value)
+                if is_lower:
+                    lower.append(value)
     return lower, upper
 
 
@@ -131,7 +148,7 @@ def _quantifier(machine: Machine, term: Term, bound: Bound) -> bool:
     test = machine.value if universal else machine.satisfies
     if universal and not complete and predicate.data == INT:
         test = partial(_holds_within_reach, machine)
-    if not every((partial(test, body, (x, *bound)) for x in values), universal):
+    if not every(lambda x: test(body, (x, *bound)), values, universal):
         return not universal
     machine.by_trial |= not complete
     return universal

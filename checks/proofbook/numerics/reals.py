@@ -18,6 +18,7 @@ Real: TypeAlias = Any  # an `int`, a `Fraction` or an `mpf`
 _EXACT_BITS = 1500
 # Past 2^1500, exp or sin would need as many digits as their argument has.
 _LARGEST_ARGUMENT = 1500
+_fraction = lru_cache(maxsize=1 << 12)(Fraction)
 
 
 class Undefined(Exception):
@@ -64,19 +65,28 @@ def tidy(x: Real) -> Real:
     return top if bottom == 1 else x
 
 
+def ratio(top: int, bottom: int) -> Real:
+    """A quotient of integers, made `tidy`. Exact arithmetic goes through this, since the operators of
+    `Fraction` take several times as long, and the same few numbers come again and again."""
+    return tidy(top if bottom == 1 else _fraction(top, bottom))
+
+
 def multiply(x: Real, y: Real) -> Real:
     """Exact if both are, or if one is 0."""
     if type(y) is int and -1 <= y <= 1:  # An indicator or a sign, which is the commonest case.
         return x if y == 1 else y and -x
     if type(x) is not mpf and type(y) is not mpf:
-        return y if type(x) is int and x == 1 else tidy(x * y) if x else 0
+        (top, bottom), (other_top, other_bottom) = x.as_integer_ratio(), y.as_integer_ratio()
+        return y if top == bottom else ratio(top * other_top, bottom * other_bottom)
     return to_float(x) * to_float(y) if x and y else 0
 
 
 def divide(x: Real, y: Real) -> Real:
     """Raises `Undefined` for a divisor of 0."""
     _need(y != 0)
-    return tidy(Fraction(x, y)) if is_exact(x) and is_exact(y) else to_float(x) / to_float(y) if x else 0
+    if is_exact(x) and is_exact(y):
+        return ratio(x.numerator * y.denominator, x.denominator * y.numerator)
+    return to_float(x) / to_float(y) if x else 0
 
 
 def whole(x: Real) -> int | None:
@@ -111,7 +121,8 @@ def power(x: Real, y: Real) -> Real:
         _need(x > 0)
         return 1 if x == 1 else to_float(x) ** _moderate(y)
     if is_exact(x) and abs(n) * (x.numerator.bit_length() + x.denominator.bit_length()) < _EXACT_BITS:
-        return tidy(Fraction(x) ** n)
+        top, bottom = x.as_integer_ratio()[:: 1 if n >= 0 else -1]
+        return ratio(top ** abs(n), bottom ** abs(n))
     size = 1 if abs(x) == 1 else abs(to_float(x)) ** _moderate(n)
     return -size if x < 0 and n % 2 else size
 

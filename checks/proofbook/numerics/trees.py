@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import mpmath
@@ -41,7 +41,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("sub", "neg", "abs", "pow", "ne", "lt", "le", "gt", "ge")},
     "eq": lambda left, right: _mp.almosteq(left, right, 1e-12, 0),
     "add": lambda *terms: _mp.fsum(terms),
-    "mul": lambda *factors: _mp.fprod(factors),
+    "mul": lambda *factors: reduce(operator.mul, factors),
     "div": operator.truediv,
     "binomial": _binomial,
     "min": min,
@@ -84,7 +84,7 @@ def _value(tree: Tree, values: Mapping[str, float]) -> Any:
         terms = [_value(args[1], {**values, args[0]: k}) for k in range(int(low), int(high) + 1)]
         return _mp.fsum(terms) if op == "sum" else _mp.fprod(terms)
     result = _mp.convert(OPERATIONS[op](*[_value(arg, values) for arg in args]))
-    # Past this size, one more exponential would not finish.
-    if not isinstance(result, _mp.mpf) or not _mp.isfinite(result) or _mp.mag(result) > 100_000:
+    # Past this size, one more exponential would not finish. An infinity and a NaN fail the test too.
+    if not isinstance(result, _mp.mpf) or not _mp.mag(result) <= 100_000:
         raise ValueError
     return result
