@@ -37,7 +37,7 @@ def test_it_decides_linear_problems_as_z3_does():
     for _ in range(60):
         statements = tuple(random_statement(random, 2) for _ in range(random.randint(5, 10)))
         finding = find(Goal(statements, b.FALSE), 1000)
-        answers.append("unsat" if finding.proof else "sat" if finding.has_values else "unknown")
+        answers.append("unsat" if finding.proof else "unknown" if finding.values is None else "sat")
         assert answers[-1] == solve(statements, "linear", 10**7).status, statements
     assert min(map(answers.count, ("sat", "unsat"))) >= 10
 
@@ -47,7 +47,7 @@ def test_it_learns_from_conflicts_and_keeps_to_its_work():
     housed = [b.Or(*[b.Eq(place, k) for k in range(3)]) for place in places]
     pigeons = Goal((*housed, *[b.Ne(*pair) for pair in combinations(places, 2)]), b.FALSE)
     assert check(pigeons, find(pigeons, 1000).proof).rules == {"certificate"}
-    assert find(pigeons, 1)[::2] == (None, False)
+    assert find(pigeons, 1)[::2] == (None, None)
 
 
 def test_a_power_of_e_is_the_same_atom_when_it_is_written_back():

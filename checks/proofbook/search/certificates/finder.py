@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from proofbook.kernel import Goal, Proof, Refusal
@@ -16,11 +17,12 @@ STEPS_A_UNIT = 1000
 
 
 class Searched(NamedTuple):
-    """A proof, if one was found, and the work spent. `has_values` says that there is no linear proof."""
+    """A proof, if one was found, and the work spent. If there is no linear proof, `values` are
+    those of the atoms at the point that shows it."""
 
     proof: Proof | None
     work: int
-    has_values: bool = False
+    values: dict[Term, Fraction] | None = None
 
 
 def find(goal: Goal, work: int, multiply: bool = False) -> Searched:
@@ -34,7 +36,7 @@ def _find(goal: Goal, work: int, multiply: bool) -> Searched:
     try:
         conflict = search.conflict()
         if conflict is None and not multiply:
-            return Searched(None, search.steps // STEPS_A_UNIT, has_values=True)
+            return Searched(None, search.steps // STEPS_A_UNIT, search.values_of_atoms())
         if conflict is None:
             products = Products(search)
             while (conflict := search.conflict()) is None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from proofbook.language.sorts import INT
+from proofbook.language.terms import Term
 from proofbook.search.certificates.clauses import Clause
 from proofbook.search.certificates.polynomials import Sparse, power_of, powers, scaled
 from proofbook.search.certificates.problem import Contradiction, Summand
@@ -69,6 +70,13 @@ class LinearSearch:
                 value *= self._simplex.values.get(power_of(atom), ONE) ** exponent
             self._guesses[monomial] = value
         return value
+
+    def values_of_atoms(self) -> dict[Term, Fraction]:
+        """The present values, by the terms that they are of."""
+        values = (self.value(power_of(number)) for number in range(len(self.problem.atoms.terms)))
+        return {
+            x: Fraction(int(v.p), int(v.q)) for x, v in zip(self.problem.atoms.terms, values, strict=True)
+        }
 
     def evaluate(self, poly: Sparse) -> fmpq:
         """A polynomial at the present values of its monomials."""

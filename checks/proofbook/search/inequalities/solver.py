@@ -75,12 +75,14 @@ def certificates_only() -> Iterator[None]:
 
 
 def ask(goal: Goal, mode: str, work: int, budget: Budget, seed: int = 0) -> tuple[SolverAnswer, Proof | None]:
-    """Whether a goal's denial can hold, and the proof if it cannot. Only z3's two modes give a model."""
+    """Whether a goal's denial can hold, and the proof if it cannot."""
     budget.spend(COST_OF_A_CALL[mode] + len(goal.hypotheses) // 8)
     if mode == "linear":
-        proof, _, has_values = find(goal, work)
-        budget.spend(0 if proof or has_values else work)
-        return SolverAnswer("unsat" if proof else "sat" if has_values else "unknown"), proof
+        proof, _, values = find(goal, work)
+        if values is not None:
+            return SolverAnswer("sat", values), None
+        budget.spend(0 if proof else work)
+        return SolverAnswer("unsat" if proof else "unknown"), proof
     effort = min(Z3_STEPS_A_UNIT * max(2, min(work, budget.left)), MAX_EFFORT)
     answer = solve((*goal.hypotheses, Not(goal.conclusion)), mode, effort, seed)
     cost = answer.steps // Z3_STEPS_A_UNIT
@@ -104,15 +106,15 @@ def linear(goal: Goal, budget: Budget) -> Proof | None:
 def _nonlinear(goal: Goal, work: int, budget: Budget, retries: int) -> tuple[SolverAnswer, Proof | None]:
     if all(map(is_linear, goal.terms)):
         answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
-        # A model is worth asking for only if a lemma or a whole number may rule it out.
-        opaque = any(
-            is_transcendental(x) or (x.sort == INT and x.op != "num")
-            for term in goal.terms
-            for x in parts(term)
-        )
-        if answer.status == "sat" and not opaque:
+        if answer.status != "sat":
+            return answer, proof
+        # z3 is worth asking only if a lemma or a whole number may rule these values out.
+        seen = [x for term in goal.terms for x in parts(term)]
+        if any(map(is_transcendental, seen)) or _has_fractional_integer(answer.model):
+            return ask(goal, "integer", Allowance.LINEAR, budget)
+        if all(x.sort != INT or x.op == "num" for x in seen):
             raise Disproved
-        return ask(goal, "integer", Allowance.LINEAR, budget) if answer.status == "sat" else (answer, proof)
+        return answer, None
     if is_steep(goal):
         answer, proof = ask(goal, "linear", Allowance.LINEAR, budget)
         return answer if answer.status == "unsat" else SolverAnswer("unknown"), proof
