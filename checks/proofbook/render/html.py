@@ -212,12 +212,13 @@ def _blocks(blocks: Sequence[m.Block]) -> str:
 
 def _packed(page: str, kinds: str) -> str:
     parts: list[str] = []
-
-    def take(match: re.Match[str]) -> str:
-        parts.append(_MARKS.sub("", match[2]))
-        return f"<div data-packed={len(parts) - 1}></div>"
-
-    page = re.sub(rf"<!--({kinds})-->(.*?)<!--/\1-->", take, page, flags=re.DOTALL)
+    left, end, opening = [], 0, re.compile(f"<!--({kinds})-->")
+    while mark := opening.search(page, end):
+        closing = page.index(f"<!--/{mark[1]}-->", mark.end())
+        left += [page[end : mark.start()], f"<div data-packed={len(parts)}></div>"]
+        parts.append(_MARKS.sub("", page[mark.end() : closing]))
+        end = closing
+    page = "".join([*left, page[end:]])
     packed = base64.b64encode(
         gzip.compress(json.dumps(parts, ensure_ascii=False).encode(), 6, mtime=0)
     ).decode()

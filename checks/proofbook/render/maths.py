@@ -13,8 +13,8 @@ from math_core import LatexError, LatexToMathML
 from proofbook.render.model import Math
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
-_TAG = re.compile(r"<(/?)[^>]*?(/?)>")
-_NEEDLESS_QUOTES = re.compile(r'="([\w.-]+)"(?=[^<>]*(?<!/)>)')
+_TAG = re.compile(r"<[^>]*>")
+_NEEDLESS_QUOTES = re.compile(r'(=)"([\w.-]+)"(?=[^<>]*(?<!/)>)')
 _OPERATOR = re.compile(r"<mo(?: [^>]*)?>(=|≠|≤|≥|&lt;|&gt;|⟹|⇒|⟺|⇔|\+|−)</mo>")
 _FENCED = re.compile(r"<mrow><mo(?: [^>]*)?>([(\[])</mo>(.*)<mo(?: [^>]*)?>([)\]])</mo></mrow>")
 # Where a line may break, from the best place to the worst. Any place outside brackets beats all inside them.
@@ -27,7 +27,7 @@ _SHORT, _LONG = 20, 30
 def _children(markup: str) -> Iterator[str]:
     depth = start = 0
     for tag in _TAG.finditer(markup):
-        depth += -1 if tag[1] else 0 if tag[2] else 1
+        depth += -1 if (text := tag[0])[1] == "/" else text[-2] != "/"
         if depth == 0:
             yield markup[start : tag.end()]
             start = tag.end()
@@ -86,7 +86,7 @@ def _wrapping(pieces: list[tuple[int, str]], opening: str) -> str:
 def _compact(markup: str) -> str:
     """The same MathML in fewer bytes, as HTML allows."""
     markup = markup.replace("&ApplyFunction;", "\u2061").replace("0.1667em", ".17em")
-    return _NEEDLESS_QUOTES.sub(r"=\1", markup)
+    return "".join(_NEEDLESS_QUOTES.split(markup))
 
 
 @lru_cache(maxsize=8192)
