@@ -12,7 +12,8 @@ else:
         from importlib.util import find_spec
 
         if (name == "__all__" or not name.startswith("_")) and find_spec(f"{__name__}.{name}") is None:
-            return getattr(import_module("proofbook.api"), name)
+            # Each file of a workbook asks for dozens of names, and need not look for a module each time.
+            return globals().setdefault(name, getattr(import_module("proofbook.api"), name))
         raise AttributeError(f"module 'proofbook' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

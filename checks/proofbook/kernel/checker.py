@@ -34,8 +34,8 @@ def _require_plain(parameter: Any) -> None:
     elif isinstance(parameter, tuple) and not isinstance(parameter, Sort):
         for part in parameter:
             _require_plain(part)
-    else:
-        require(type(parameter) in (int, str, bool, Sort), f"{type(parameter).__name__} is not plain data")
+    elif type(parameter) not in (int, str, bool, Sort):
+        raise Refusal(f"{type(parameter).__name__} is not plain data")
 
 
 def reduce(goal: Goal, rule: str, *parameters: Any) -> list[Goal]:

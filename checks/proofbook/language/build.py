@@ -51,10 +51,10 @@ def conjuncts(statement: Term) -> Iterator[Term]:
 
 def And(*statements: Term) -> Term:
     """A conjunction, flat and without repeats."""
-    parts = list(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
+    parts = dict.fromkeys([part for statement in statements for part in conjuncts(statement)])
     if FALSE in parts:
         return FALSE
-    return make("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
+    return make("and", *parts) if len(parts) > 1 else next(iter(parts), TRUE)
 
 
 def Or(*statements: Term) -> Term:
@@ -69,7 +69,7 @@ def Not(statement: Term) -> Term:
     """A negation; two cancel."""
     if statement.op == "not":
         return statement.args[0]
-    return FALSE if statement == TRUE else TRUE if statement == FALSE else make("not", statement)
+    return FALSE if statement.op == "true" else TRUE if statement.op == "false" else make("not", statement)
 
 
 def Implies(premise: Term, conclusion: Term) -> Term:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from proofbook.language import sorts as s
 from proofbook.language.meaning import Claim
@@ -39,9 +39,10 @@ def expect(value: Any, kind: type[T], what: str) -> T:
 
 def fields(value: Any, count: int, what: str) -> list[Any]:
     """A list of exactly `count` parts."""
-    if len(expect(value, list, what)) != count:
+    parts = expect(value, list, what)
+    if len(parts) != count:
         raise DamagedData(f"{what} should have {count} parts")
-    return cast(list[Any], value)
+    return parts
 
 
 def row_of(table: Sequence[T], place: Any, what: str) -> T:

@@ -64,11 +64,11 @@ class Fingerprint:
         self.hash = hashlib.sha256(json.dumps(whole).encode()).hexdigest()
 
     def _plain(self, value: Any) -> Any:
+        if value is None or isinstance(value, (str, int)):
+            return value
         if isinstance(value, Application) and not value.is_fact:
             self.lemmas.append(value.key)
         match value:
-            case None | str() | int():
-                return value
             case Term():
                 return {"term": self._terms.term(value)}
             case Sort():
@@ -76,14 +76,14 @@ class Fingerprint:
             case Place():
                 self.places.append(value)
                 return None
+            case list() | tuple():
+                return list(map(self._plain, value))
             case Workbook():
                 return value.id
             case Item():
                 return [value.key, self._plain(value.claim)]
             case Mapping():
-                return [self._plain(entry) for entry in value.items()]
-            case list() | tuple():
-                return [self._plain(part) for part in value]
+                return [[self._plain(key), self._plain(part)] for key, part in value.items()]
             case _ if isfunction(value):
                 return self._plain(Script.written_by(value))
             case _ if hasattr(value, "__dict__"):

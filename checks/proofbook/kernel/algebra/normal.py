@@ -22,6 +22,7 @@ from proofbook.language.terms import Term, call, make, num, rank, shift, uses_pa
 MAX_EXPANDED_POWER = 64
 MAX_CONSTANT_BITS = 1 << 16
 MAX_UNROLLED_TERMS = 16
+_HALF = Fraction(1, 2)
 
 # Numbers, arrays and finite ranges contain each other. `arrays.py` and `discrete.py` build on this file,
 # and enter their own cases in these tables and in `NUMBERS`. The first two go by the kind of a sort.
@@ -93,7 +94,7 @@ def _power(term: Term) -> Poly:
         return base
     if base == _exponential(P.constant(1)):
         return _exponential(exponent)
-    if whole == Fraction(1, 2):
+    if whole == _HALF:
         return polynomial(b.sqrt(term.args[0]))
     if whole is not None and whole.denominator == 1:
         size = abs(whole.numerator)
@@ -197,10 +198,12 @@ NUMBERS: dict[str, Callable[[Term], Poly]] = {
 
 def _compared(op: str, difference: Poly) -> Term:
     """`difference` = 0 or >= 0, scaled to a leading coefficient of size 1."""
-    value, lead = P.as_constant(difference), P.leading(difference)
-    if value is not None:
+    if (value := P.as_constant(difference)) is not None:
         return TRUE if value == 0 or (op == "ge" and value > 0) else FALSE
-    return make(op, P.to_term(P.scale(difference, 1 / (lead if op == "eq" else abs(lead)))), 0)
+    top, bottom = P.leading(difference).as_integer_ratio()
+    divisor = top if op == "eq" else abs(top)
+    scaled = difference if divisor == bottom else P.scale(difference, Fraction(bottom, divisor))
+    return make(op, P.to_term(scaled), b.ZERO)
 
 
 def _equation(left: Term, right: Term) -> Term:

@@ -118,7 +118,11 @@ def factors(monomial: Iterable[tuple[Term, int]]) -> list[Term]:
     return found
 
 
+def _summand(monomial: Monomial, coefficient: Fraction) -> Term:
+    is_one = coefficient is _ONE or coefficient == 1
+    return product_of(factors(monomial) if is_one else [num(coefficient), *factors(monomial)])
+
+
 def to_term(poly: Poly) -> Term:
     """The one term that spells a polynomial."""
-    summands = [factors(m) if poly[m] == 1 else [num(poly[m]), *factors(m)] for m in ordered(poly)]
-    return total(list(map(product_of, summands)))
+    return total([_summand(monomial, poly[monomial]) for monomial in ordered(poly)])

@@ -19,9 +19,13 @@ def _normal_parts(statement: Term) -> frozenset[Term]:
 def assumption(goal: Goal) -> list[Goal]:
     """The conclusion is among the hypotheses, up to normal form."""
     missing = set(conjuncts(goal.conclusion)).difference(goal.hypotheses)
-    if wanted := frozenset().union(*map(_normal_parts, missing)):
-        known = frozenset().union(*map(_normal_parts, goal.hypotheses))
-        require(wanted <= known or FALSE in known, "the conclusion is not among the hypotheses")
+    wanted = set().union(*map(_normal_parts, missing))
+    # The latest is the likeliest, and the others then need no normal form.
+    for known in map(_normal_parts, reversed(goal.hypotheses) if wanted else ()):
+        wanted -= known
+        if not wanted or FALSE in known:
+            return []
+    require(not wanted, "the conclusion is not among the hypotheses")
     return []
 
 
