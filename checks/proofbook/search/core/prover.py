@@ -191,28 +191,26 @@ class Prover:
         is_routine = is_existence or any(map(self.is_within, (ROUTINE, EXPLORING)))
         if self._rounds and not is_routine and not self.is_within(_BRIEF):
             is_routine = self._rounds.keeps_to_routine()
-        entries = tactics_for(goal, Cost.QUICK if self.is_within(_BRIEF) else Cost.LAST, is_routine)
-        for entry in entries:
-            if entry.cost == Cost.EXACT:
-                tried.append(entry.name)
-                if proof := outcome(partial(entry.run, self, goal)):
-                    return proof
-        guesses = [entry for entry in entries if Cost.EXACT < entry.cost < Cost.CLOSING]
+        for entry in tactics_for(goal, Cost.EXACT, Cost.EXACT, is_routine):
+            tried.append(entry.name)
+            if proof := outcome(partial(entry.run, self, goal)):
+                return proof
+        is_brief = self.is_within(_BRIEF)
+        guesses = tactics_for(goal, Cost.QUICK, Cost.QUICK if is_brief else Cost.DEAR, is_routine)
         if self.guessing:
-            proof = self.first([partial(entry.run, self, goal) for entry in guesses], Allowance.DEAR_TACTIC)
+            proof = self.first((partial(entry.run, self, goal) for entry in guesses), Allowance.DEAR_TACTIC)
         else:
             proof = self._in_rounds(goal, guesses, tried)
-        if proof:
+        if proof or is_brief:
             return proof
+        entries = list(tactics_for(goal, Cost.CLOSING, Cost.LAST, is_routine))
         for entry in entries:
             work = self.budget.left if entry is entries[-1] else self._share(self.budget.left)
-            if entry.cost >= Cost.CLOSING and (
-                proof := attempt(self.budget, partial(entry.run, self, goal), work)
-            ):
+            if proof := attempt(self.budget, partial(entry.run, self, goal), work):
                 return proof
         return None
 
-    def _in_rounds(self, goal: Goal, entries: list[TacticEntry], tried: list[str]) -> Proof | None:
+    def _in_rounds(self, goal: Goal, entries: Iterable[TacticEntry], tried: list[str]) -> Proof | None:
         self._rounds = TacticRounds(self, goal, self._draw_cases)
         try:
             # Enough is kept back to find the subgoal that a failure should report.

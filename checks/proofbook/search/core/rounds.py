@@ -7,7 +7,7 @@ routine tactics. The last round comes back to those.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol
 
@@ -56,7 +56,7 @@ class TacticRounds:
         self._passed_over += is_kept
         return is_kept
 
-    def run(self, entries: list[TacticEntry], tried: list[str]) -> Proof | None:
+    def run(self, entries: Iterable[TacticEntry], tried: list[str]) -> Proof | None:
         ran_out, cut_short = [], []
         for entry in entries:
             self._draw_if_due()

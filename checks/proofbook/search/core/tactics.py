@@ -7,7 +7,7 @@ hypotheses what is known of one subterm. Neither imports the prover: each is han
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import IntEnum
@@ -165,12 +165,13 @@ def knowledge(heads: Iterable[str], dear: bool = False) -> Callable[[Learner], L
     return register
 
 
-def tactics_for(goal: Goal, dearest: Cost, only_routine: bool) -> list[TacticEntry]:
+def tactics_for(goal: Goal, cheapest: Cost, dearest: Cost, only_routine: bool) -> Iterator[TacticEntry]:
+    """Each is tested on the goal only when its turn comes, since most goals fall to the first."""
     heads = {goal.conclusion.op, *ANY}
-    allowed = [
-        e for e in _TACTICS if e.heads & heads and e.cost <= dearest and (e.routine or not only_routine)
-    ]
-    return [entry for entry in allowed if entry.when is None or entry.when(goal)]
+    for entry in _TACTICS:
+        is_allowed = cheapest <= entry.cost <= dearest and (entry.routine or not only_routine)
+        if is_allowed and entry.heads & heads and (entry.when is None or entry.when(goal)):
+            yield entry
 
 
 def knowledge_of(term: Term, dear: bool) -> list[KnowledgeEntry]:
