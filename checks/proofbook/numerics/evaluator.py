@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -71,11 +72,21 @@ class Evaluator:
         machine.longest_sum, machine.small_spaces = self.longest_sum, self.small_spaces
         return machine
 
+    @contextmanager
+    def _running(self, point: Assignment, factor: int) -> Iterator[Machine]:
+        """A machine, at a multiple of the working precision."""
+        machine, before = self.machine(point), mp.prec
+        mp.dps = self.working_digits * factor
+        try:
+            yield machine
+        finally:
+            mp.prec = before
+            machine.forget()
+
     def value(self, term: Term, point: Assignment) -> Real | None:
         """The value of a term, or None if it has none or none was found."""
         for factor in (1, 4):
-            machine = self.machine(point)
-            with mp.workdps(self.working_digits * factor):
+            with self._running(point, factor) as machine:
                 try:
                     result = self._run(term, machine)
                 except (Undefined, *FAILURES):
@@ -92,8 +103,7 @@ class Evaluator:
             return None
 
     def accepts(self, statement: Term, point: Assignment) -> bool:
-        machine = self.machine(point)
-        with mp.workdps(self.working_digits):
+        with self._running(point, 1) as machine:
             try:
                 holds = bool(self._run(statement, machine))
             except (Undefined, *FAILURES):
@@ -104,9 +114,8 @@ class Evaluator:
     def _attempt(
         self, statement: Term, point: Assignment, factor: int, keeps_noise: bool = False
     ) -> tuple[Outcome, Machine]:
-        machine = self.machine(point)
-        machine.keeps_noise = keeps_noise
-        with mp.workdps(self.working_digits * factor):
+        with self._running(point, factor) as machine:
+            machine.keeps_noise = keeps_noise
             try:
                 status = "holds" if self._run(statement, machine) else "fails"
             except Undefined:
@@ -125,12 +134,13 @@ class Evaluator:
         certain = not (machine.tied or machine.by_trial or lost_digits)
         return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial, gap=gap), machine
 
-    def outcome(self, statement: Term, point: Assignment) -> Outcome:
+    def outcome(self, statement: Term, point: Assignment, is_settled: bool = False) -> Outcome:
         """A failure counts only if it stays the same at a higher precision, and a success only if the digits
-        that cancelled could not have moved its sides."""
+        that cancelled could not have moved its sides. If the kernel has settled it, a wide gap is enough."""
         result, machine = self._attempt(statement, point, 1)
         if (
             result.rough
+            or (is_settled and result.certain and result.is_wide)
             or result.by_trial
             or (result.status in ("holds", "unknown") and not machine.cancelled)
         ):

@@ -126,6 +126,10 @@ class Machine:
         self.branches: list[int] | None = None  # if a list, each comparison's outcome is added to it
         self._closed_steps = 0  # spent on what is now `known`
 
+    def forget(self) -> None:
+        """The functions that it knows refer back to it, and a worker seldom collects such cycles."""
+        self.known.clear()
+
     def spend(self, steps: int) -> None:
         self.steps -= steps
         if self.steps < 0:
@@ -221,7 +225,7 @@ class Machine:
             value = MEANINGS[term.op](inner, term, ())
         except (Undefined, Inconclusive) as trouble:
             error = trouble.with_traceback(None)
-        inner.known.clear()  # Its functions refer back to it, and a worker seldom collects cycles.
+        inner.forget()
         flags = tuple(flag for flag in ("cancelled", "absorbed", "tied", "by_trial") if getattr(inner, flag))
         return _Result(value, error, self.steps - inner.steps, inner.roughness, flags)
 
