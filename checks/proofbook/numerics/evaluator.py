@@ -134,13 +134,12 @@ class Evaluator:
         certain = not (machine.tied or machine.by_trial or lost_digits)
         return Outcome(status, sides, certain, bool(machine.roughness), machine.by_trial, gap=gap), machine
 
-    def outcome(self, statement: Term, point: Assignment, is_settled: bool = False) -> Outcome:
+    def outcome(self, statement: Term, point: Assignment) -> Outcome:
         """A failure counts only if it stays the same at a higher precision, and a success only if the digits
-        that cancelled could not have moved its sides. If the kernel has settled it, a wide gap is enough."""
+        that cancelled could not have moved its sides."""
         result, machine = self._attempt(statement, point, 1)
         if (
             result.rough
-            or (is_settled and result.certain and result.is_wide)
             or result.by_trial
             or (result.status in ("holds", "unknown") and not machine.cancelled)
         ):

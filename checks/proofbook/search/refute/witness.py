@@ -50,12 +50,10 @@ def describe_witness(claim: Claim, values: Values, sorts: Sorts = ()) -> dict[st
         computed = relation
         if any(value.op == "normal" for value in point.values()):
             computed = with_gaussian_means(unfold(substitute(relation, point, dict(sorts))))
-        # The kernel has ruled on the whole, but does not say which of its parts is at fault.
-        is_whole = relation == claim.statement
-        outcome = evaluator.outcome(computed, point, is_settled=is_whole)
+        outcome = evaluator.outcome(computed, point)
         if outcome.by_trial:  # A supremum over trial values may fall short of the true one.
             break
-        if outcome.status != "holds" or is_whole:
+        if outcome.status != "holds" or relation == claim.statement:
             return fields | _sides(computed, values, evaluator, outcome.rough, relation)
     return fields
 
