@@ -174,3 +174,39 @@ def test_what_the_text_says_of_a_name_is_used(last, text, right, wrong):
 def test_a_bound_may_need_only_that_probabilities_are_at_most_one(last):
     text = r"Let $0 < a < 1$. \[ c_0 = \mathbb{P}_1(E)^a \mathbb{P}_2(E^c)^{1-a} %s \mathbb{P}_1(E)^a \]"
     assert [last(text % sign)["verdict"] in ACCEPTED for sign in (r"\le", r"\ge")] == [True, False]
+
+
+STEP = r"\[ h(v) - h(u) \le %s \|u - v\| \]"
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Let $h$ be Lipschitz continuous with constant $K$.", True),
+        ("Suppose that $h$ is Lipschitz with the parameter $K > 0$.", True),
+        ("Suppose that the gradient of $h$ is Lipschitz with constant $K$.", False),
+        ("Suppose that $h$ is locally Lipschitz with constant $K$.", False),
+        ("Suppose that $h$ is convex and $g$ is Lipschitz with constant $K$.", False),
+        ("Suppose that $h$ is convex and $g$ is $K$-Lipschitz.", False),
+    ],
+)
+def test_a_constant_may_follow_its_property(last, text, holds):
+    assert (last(text + STEP % "K")["verdict"] in ACCEPTED) == holds
+
+
+def test_a_function_with_the_index_of_a_point_is_its_value_there(last):
+    text = r"Let $f$ be a function. Let $f$ be $K$-Lipschitz. %s \[ f_1 - f_2 \le K \|x_1 - x_2\| \]"
+    assert "f_1 is the value of f at x_1" in last(text % "")["conditions"]
+    assert last(text % "Let $f_k = 3 f(x_k)$.")["verdict"] not in ACCEPTED
+
+
+@pytest.mark.parametrize(("extreme", "holds"), [("max", True), ("min", False)])
+def test_some_member_is_large_if_the_largest_is(last, extreme, holds):
+    text = rf"\[ c_0 = P(\exists k \in [m] : Y_k > c) = P(\{extreme}_{{k \in [m]}} Y_k > c) \]"
+    assert (last(text)["verdict"] in ACCEPTED) == holds
+
+
+def test_random_limits_are_taken_to_be_in_order(last):
+    text = r"\[ c_0 = E[\sum_{k=1}^{m} \sum_{t=u_k}^{v_k - 1} 1] = E[\sum_{k=1}^{m} (v_k - u_k%s)] \]"
+    assert "almost surely" in str(last(text % "")["conditions"])
+    assert last(text % " + 1")["verdict"] not in ACCEPTED

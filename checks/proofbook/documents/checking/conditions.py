@@ -17,7 +17,7 @@ from proofbook.language.background import AMBIENT, OUTCOME
 from proofbook.language.declarations import is_finiteness
 from proofbook.language.meaning import Claim, defined, holds, unfold
 from proofbook.language.subterms import subterms
-from proofbook.language.terms import Term, lam, open_lam, replace, variables
+from proofbook.language.terms import Term, lam, make, open_lam, replace, variables
 from proofbook.language.vocabulary import range_of
 from proofbook.search import Budget, Exhausted, by_linear, prove
 
@@ -30,21 +30,23 @@ _IMPLIED_WORK, _IN_A_RANGE = 30, 2
 Local = Callable[[Term], Iterable[Term]]
 
 
-def _everywhere(term: Term, local: Local) -> Iterator[Term]:
+def _everywhere(term: Term, local: Local, under_means: bool = False) -> Iterator[Term]:
     """What `local` asks of each part of a term, for each value of the indices round that part."""
     yield from local(term)
     for arg in term.args:
         if arg.op != "lam":
-            yield from _everywhere(arg, local)
+            yield from _everywhere(arg, local, under_means)
             continue
         x, body = open_lam(arg, term)
-        for condition in _everywhere(body, local):
+        for condition in _everywhere(body, local, under_means):
             if x not in condition.free:
                 yield condition
             elif term.op in ("sum", "product"):
                 yield b.ForAll(x, b.Implies(b.between(x, term.args[1], term.args[2]), condition))
             elif term.op == "derivative":
                 yield lam(x, condition)(term.args[1])
+            elif term.op == "expect" and under_means:
+                yield make("almost", term.args[0], lam(x, condition))
 
 
 def _distinct(conditions: Iterable[Term]) -> tuple[Term, ...]:
@@ -120,7 +122,7 @@ def ranges(claim: Claim) -> tuple[Term, ...]:
     statement = unfold(claim.statement)
     ends = [x.args[2] for x in subterms(statement) if x.op == "sum" and x.args[2].sort == s.INT]
     ends = [end for end in ends if end.free and not any(x.name.startswith("N_") for x in end.free)]
-    return _distinct([*_everywhere(statement, local), *_among_the_summed(statement, claim)])
+    return _distinct([*_everywhere(statement, local, under_means=True), *_among_the_summed(statement, claim)])
 
 
 def _summed(term: Term, limits: dict[Term, tuple[Term, ...]]) -> Iterator[tuple[Term, tuple[Term, ...]]]:

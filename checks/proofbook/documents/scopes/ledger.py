@@ -115,7 +115,7 @@ def keys_of(relation: Relation) -> frozenset[str]:
     return keys_in(relation.left) | keys_in(relation.right)
 
 
-def _kin(head: Node) -> tuple[object, ...]:
+def kin(head: Node) -> tuple[object, ...]:
     """x_k and x_{k+1} are of one kin, and x_{best} is not."""
     scripts = [(s.op, *[i.text if i.op == "label" else "" for i in s.args]) for s in head.args]
     return head.text, *scripts
@@ -124,7 +124,7 @@ def _kin(head: Node) -> tuple[object, ...]:
 @lru_cache(maxsize=1 << 12)
 def _kin_in(relation: Relation) -> frozenset[tuple[object, ...]]:
     parts = walk(*relation.sides, scripts=True)
-    return frozenset(_kin(head_of(part)) for part in parts if part.op in ("sym", "call"))
+    return frozenset(kin(head_of(part)) for part in parts if part.op in ("sym", "call"))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -226,7 +226,7 @@ class Ledger:
             for renewal in self.renewals.about(key)
             if renewal.serial > note.serial
             and (renewal.frame.is_open or not _was_borrowed(renewal, note))
-            and (renewal.content.name is None or _kin(renewal.content.name) in _kin_in(fact.relation))
+            and (renewal.content.name is None or kin(renewal.content.name) in _kin_in(fact.relation))
         ]
         is_renewed = bool(renewals)
         if any(renewal.is_a_change for renewal in renewals):

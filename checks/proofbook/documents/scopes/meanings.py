@@ -54,6 +54,7 @@ _REGULARITIES = {
     "strongly convex": (rf"f(y) \ge {_PARABOLA}", "c > 0"),
     "lipschitz": (r"|f(y) - f(x)| \le c \|y - x\|", r"\|\nabla f(x)\| \le c", "c > 0"),
 }
+_WEAKER = ("locally", "piecewise", "coordinatewise", "wise", "sided", "restricted", "relatively")
 _MATRICES = {
     **dict.fromkeys(("skewsymmetric", "antisymmetric"), (r"A^\top = -A",)),
     **dict.fromkeys(("idempotent", "projection"), ("A A = A",)),
@@ -133,10 +134,14 @@ def _functions_in(item: Item, usage: Usage) -> list[Node]:
 
 
 def _owners(items: list[Item], place: int, usage: Usage) -> list[Node]:
-    """The function that follows the word "function", or else the last that was named."""
+    """The function that follows the word "function", the subject of "is", or else the last that was named."""
     ahead = zip(items[place:], items[place + 1 : place + 7], strict=False)
     named = [item for before, item in ahead if before == "function"]
     others = [item for at, item in enumerate(items[:place]) if not _regularity(items[at + 1 :])]
+    last = next((at for at in range(place - 1, -1, -1) if isinstance(items[at], Mention)), place)
+    subject = items[last]
+    if isinstance(subject, Mention) and last < place and items[last + 1] in ("is", "be") and not named:
+        return _functions_in(subject, usage) or [x for x in subjects_of(subject) if x.op == "sym"]
     owner = next((item for item in (*named, *others[::-1]) if _functions_in(item, usage)), None)
     if owner is None:
         return []
@@ -160,15 +165,31 @@ def in_words(sentence: Sentence, usage: Usage, is_stated: bool) -> Iterator[Mean
         yield from _independent_of(subjects, items[place + 1 : place + 6], token)
         if len(subjects) != 1 or subjects[0].op != "sym":
             continue
-        if kind := _regularity(items[place + 1 :], items[:place]):
-            for owner in _owners(items, place, usage):
-                if owner.op == "sym" or kind == "lipschitz" or items[place + 1] == "lipschitz":
-                    meant, function = (kind, owner) if owner.op == "sym" else ("smooth", owner.args[0])
-                    relations = laws_of(*_REGULARITIES[meant], f=function, c=subjects[0])
-                    yield Meaning(
-                        f"{plain_name(function)} is {meant}, and that has its usual meaning", relations, token
-                    )
+        yield from _regular(*_with_the_constant_first(items, place), subjects[0], usage, token)
         yield from _optimum(subjects[0], items[place + 1 : place + 8], usage, token)
+
+
+def _with_the_constant_first(items: list[Item], place: int) -> tuple[list[Item], int]:
+    """ "Smooth with constant L" is put as "L-smooth". The place is that of the constant."""
+    end = place - next((n for n in range(2, min(place, 4) + 1) if items[place - n] == "with"), 0)
+    if end == place or items[place - 1] not in ("constant", "parameter", "modulus"):
+        return items, place
+    start = next((at for at in range(max(end - 3, 0), end) if _regularity(items[at:end])), None)
+    if start is None or items[start - 1] in _WEAKER:
+        return items, place
+    return [*items[:start], items[place], *items[start:end]], start
+
+
+def _regular(items: list[Item], place: int, c: Node, usage: Usage, token: SourceToken) -> Iterator[Meaning]:
+    """As in "f is L-smooth", where the constant stands at `place`."""
+    kind = _regularity(items[place + 1 :], items[:place])
+    for owner in _owners(items, place, usage) if kind else ():
+        if owner.op == "sym" or kind == "lipschitz" or items[place + 1] == "lipschitz":
+            meant, function = (kind, owner) if owner.op == "sym" else ("smooth", owner.args[0])
+            relations = laws_of(*_REGULARITIES[meant], f=function, c=c)
+            yield Meaning(
+                f"{plain_name(function)} is {meant}, and that has its usual meaning", relations, token
+            )
 
 
 def _independent_of(subjects: Sequence[Node], after: list[Item], token: SourceToken) -> Iterator[Meaning]:

@@ -33,7 +33,7 @@ from proofbook.documents.formulas.nodes import (
     symbols,
     walk,
 )
-from proofbook.documents.scopes.ledger import keys_of
+from proofbook.documents.scopes.ledger import keys_of, kin
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.meanings import IN_THE_SET, POINTS, Meaning, filled, hides, laws_of, parsed
 from proofbook.documents.scopes.remarks import Remarks
@@ -85,6 +85,7 @@ DENSITIES = ("p", "q", "P", "pi")
 _SPACE = re.compile(r"[a-z]?'?|\\mathbb[A-Z](\^\w)?|\\mathcal[XYZ](\^\w)?|\\(Omega|Theta)")
 _SUPREMUM = re.compile(r"\\infty|(L ?[_^]\{?\\infty\}?|C\^\{?0\}?)(\(.*\))?")
 _CONJUGATES = ((symbol("q"), symbol("p")), (node("oo"), ONE))
+_F = symbol("f")
 _EXCLUDES = re.compile(r"[<>]|\\(ne|notin|setminus)\b")
 _TWO = Node("num", (), "2")
 _PROJECTIONS = ("Pi", "Proj@", "proj@")
@@ -358,10 +359,30 @@ def of_optima(facts: Sequence[Relation], token: SourceToken, remarks: Remarks) -
     defined = {fact.left for fact in starred if fact.op == "eq"}
     for value in parts:
         if (name := optimum_named(value)) and name in parts and name not in defined:
-            if remarks.says(value.args[1], "local", "stationary", "critical") or remarks.says(name, "lower"):
+            if _is_no_optimum(name, value.args[1], remarks):
                 continue
             condition = f"{name.text} is the value of {value.args[0].text} at {value.args[1].text}"
             yield Meaning(condition, (Relation("eq", name, value),), token)
+
+
+def of_iterates(
+    step: Relation, token: SourceToken, named: Collection[Node], remarks: Remarks
+) -> Iterator[Meaning]:
+    """Beside a point x_k or x*, an f_k or f* that nothing defines is the value of the function f there."""
+    parts = list(dict.fromkeys(walk(*step.sides))) if remarks.is_a_function("f") else []
+    points, defined = [x for x in parts if x.op == "sym" and x.text[0] in "xw"], set(map(kin, named))
+    for written in parts:
+        is_raised = written.op == "pow" and written.args[0] == _F  # No f^1 is a power, if f is a function.
+        name = _F._replace(args=(node("upper", written.args[1]),)) if is_raised else written
+        if name.op == "sym" and name != _F and name.text in ("f", "fstar") and kin(name) not in defined:
+            at = [x for x in points if x.args == name.args and ("star" in x.text) == ("star" in name.text)]
+            if len(at) == 1 and not _is_no_optimum(name, at[0], remarks):
+                condition = f"{plain_name(name)} is the value of f at {plain_name(at[0])}"
+                yield Meaning(condition, (Relation("eq", written, node("call", _F, at[0])),), token)
+
+
+def _is_no_optimum(name: Node, point: Node, remarks: Remarks) -> bool:
+    return remarks.says(point, "local", "stationary", "critical") or remarks.says(name, "lower")
 
 
 def of_notation(step: Relation, token: SourceToken, weights: Collection[str]) -> Iterator[Meaning]:

@@ -5,12 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from proofbook.documents.formulas.nodes import Relation
+from proofbook.documents.formulas.nodes import Relation, head_of
 from proofbook.documents.scopes import relevance
 from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.links import Link
 from proofbook.documents.scopes.meanings import Meaning
-from proofbook.documents.scopes.notation import of_notation, of_optima, of_smoothness, of_spellings
+from proofbook.documents.scopes.notation import (
+    of_iterates,
+    of_notation,
+    of_optima,
+    of_smoothness,
+    of_spellings,
+)
 from proofbook.documents.scopes.recording import Recorder
 from proofbook.documents.scopes.remarks import Remarks
 from proofbook.documents.scopes.steps import DEFINITION, LAPSED, LINE, USUAL, Premise, Step
@@ -71,4 +77,5 @@ def _meanings(link: Link, relation: Relation, premises: list[Premise], remarks: 
     yield from of_smoothness(
         relation, [p.fact.relation for p in premises if p.fact.origin == USUAL], link.sign
     )
+    yield from of_iterates(relation, link.sign, {head_of(x) for x in named}, remarks)
     yield from of_optima(around, link.sign, remarks)

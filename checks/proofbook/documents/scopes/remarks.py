@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import islice
 
-from proofbook.documents.formulas.declarations import SYMMETRIC_KINDS, Said
+from proofbook.documents.formulas.declarations import FUNCTION_KINDS, SYMMETRIC_KINDS, Said
 from proofbook.documents.formulas.nodes import (
     ONE,
     Node,
@@ -175,6 +175,11 @@ class Remarks:
         kinds = self.kinds({*keys, *[key.rstrip("_") for key in keys]})
         named = [x for kind, subjects in kinds if kind == "distribution" for x in subjects]
         return {x.text for x in named if symbol("t") not in indices(x)}  # A p_t is a whole distribution.
+
+    def is_a_function(self, key: str) -> bool:
+        """Whether the words make it one, and give no family that name."""
+        is_a_family = any(note.content.kind in FUNCTION_KINDS for note in self._kinds.about(f"{key}_"))
+        return not is_a_family and any(note.content.kind in FUNCTION_KINDS for note in self._kinds.about(key))
 
     def says(self, x: Node, *words: str) -> bool:
         """Whether one of these is among the words about a symbol that are not understood."""

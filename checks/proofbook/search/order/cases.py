@@ -50,7 +50,9 @@ def by_events(prover: Search, goal: Goal) -> Proof | None:
     factor, event = min(parts, key=urgency)
     statement, forward = event.args[0], Forward(goal)
     if_true, if_false = (replace(goal.conclusion, {event: value}) for value in (b.ONE, b.ZERO))
-    if normal(factor).op == "num" and normal(factor).data > 0:
+    if sides and goal.conclusion.op == "eq" and all(side.op == "indicator" for side in sides):
+        cases = b.And(sides[0] <= sides[1], sides[1] <= sides[0])
+    elif normal(factor).op == "num" and normal(factor).data > 0:
         others = b.And(*[b.Not(other.args[0]) for _, other in parts if other != event])
         cases = b.And(if_true, b.Implies(b.And(b.Not(if_false), others), statement))
     else:

@@ -30,7 +30,6 @@ from proofbook.documents.formulas.nodes import (
 from proofbook.documents.formulas.parser import Parser
 from proofbook.documents.formulas.randomness import without_means
 from proofbook.documents.formulas.relations import HOLDS
-from proofbook.documents.lexicon import OF_LAWS
 from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.notation import is_over_all
 from proofbook.documents.scopes.steps import DEFINITION, StepProblem
@@ -38,6 +37,7 @@ from proofbook.documents.scopes.traits import Trait
 from proofbook.documents.source.tokens import Unread, split, tokens_of
 
 _RATIO_OF_MEASURES = re.compile(r"d ?\\(\w+) / d ?\\(\w+)")
+_NAMED_LAWS = frozenset(("normal", "gaussian", "rademacher", "bernoulli", "binomial", "poisson", "geometric"))
 _MEASURE = re.compile(r"\\(mu|nu|pi|rho|xi|zeta|lambda) ?|[PQ]")
 
 
@@ -108,7 +108,7 @@ def _measures_in(tree: Node) -> tuple[str, ...]:
 def as_values_taken(relations: Sequence[Relation], problem: StepProblem) -> Variant | None:
     """A sum over all s, with a factor that asks for S = s, has just the term for S."""
     notes = dict[str, None]()
-    with_a_law = {key for key, words in problem.wording.remarks if not OF_LAWS.isdisjoint(words.split())}
+    with_a_law = {key for key, words in problem.wording.remarks if not _NAMED_LAWS.isdisjoint(words.split())}
     with_a_law.update(*[keys_of(fact.relation) for fact in problem.facts if fact.relation.op == HOLDS])
     random = {key_of(x) for kind, said in problem.described if kind in RANDOM_KINDS for x in said}
     random |= {key for key, words in problem.wording.remarks if "random" in words}
