@@ -45,3 +45,16 @@ def test_a_proof_may_choose_a_symbol_of_its_own(check):
     lemma = r"\begin{lemma}\label{l} For all $s > 0$, $$ A \le s + B/s $$ \end{lemma}"
     proof = r"Apply Lemma \ref{l} with $s = 2$ to get $$ A \le 2 + B/2 \le 4 + B/2 $$"
     assert statement(check, lemma + theorem(r"A - 4 \le B/2", proof))["verdict"] in ACCEPTED
+
+
+@pytest.mark.parametrize(
+    ("supposed", "line", "later"),
+    [
+        ("$y$ is negative", r"y \le 1", r"y \le 3"),
+        ("$m$ is an integer", r"m^2 \ge m", r"m^2 + 2 \ge m + 2"),
+        ("$g$ is convex", r"2g(2) \le g(0) + g(4)", r"2g(2) - g(0) \le g(4)"),
+    ],
+)
+def test_a_line_is_proved_only_while_what_it_rests_on_is_supposed(last, supposed, line, later):
+    assert last(rf"Suppose that {supposed}. Then ${line}$. Hence \[ {later} \]")["verdict"] == "proved"
+    assert last(rf"If {supposed}, then ${line}$. In general, \[ {later} \]")["verdict"] != "proved"

@@ -10,6 +10,7 @@ from typing import Any, cast
 from proofbook import results
 from proofbook.documents.checking.outcomes import ACCEPTED
 from proofbook.documents.checking.rounds import Rounds
+from proofbook.documents.checking.standing import has_outlived
 from proofbook.documents.formulas.nodes import walk
 from proofbook.documents.formulas.quadratic import AS_FORMS, compares_forms
 from proofbook.documents.formulas.relations import is_value
@@ -141,6 +142,13 @@ class Entries:
                 self._supports[line] = [*self.rounds.used((self.index, line)), *self._below(line)]
         return list(dict.fromkeys(p for line in proved for p in self._supports[line] if p.fact.is_firm))
 
+    def _is_stale(self, line: Premise, user: Step) -> bool:
+        """A proved line costs no condition, unless the text has since left what it was proved from."""
+        if line.fact.origin != LINE or line.must_stand or self._standing(line) != "proved":
+            return False
+        steps = [self.steps[number] for number in line.steps if self.steps[number].is_checked]
+        return any(has_outlived(step, line.fact, self._supports.get(step.number, ()), user) for step in steps)
+
     def _entry(self, step: Step) -> dict[str, Any]:
         key = (self.index, step.number)
         outcome, used = self.rounds.outcomes[key], self.rounds.used(key)
@@ -168,6 +176,9 @@ class Entries:
             if (premise.fact.origin == DEFINITION and _keeps(step, premise)) or _may_be_left(step, premise)
         ]
         unproved = [said for p in (*used, *values) if (said := self._condition(p, step))]
+        unproved += [
+            f"what {self._place(p, step)} rests on still holds" for p in used if self._is_stale(p, step)
+        ]
         for place, index in entry.pop("widened", ()):
             unproved.append(
                 f"{self._place(self.rounds.offered[key][place], step)} is meant for every {index}"

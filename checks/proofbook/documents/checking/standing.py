@@ -1,4 +1,4 @@
-"""What a theorem's statement may take from its own proof.
+"""What a step may take from earlier lines, and a theorem's statement from its own proof.
 
 A proof supposes things, goes through cases and names its own symbols. A line that leans on any of that
 says nothing of the statement, unless it is a choice that can be made whatever the statement's symbols are.
@@ -6,7 +6,7 @@ says nothing of the statement, unless it is a choice that can be made whatever t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from proofbook.documents.formulas.matching import matches
 from proofbook.documents.formulas.nodes import (
@@ -26,9 +26,19 @@ from proofbook.documents.formulas.nodes import (
     walk,
 )
 from proofbook.documents.formulas.relations import as_statement, is_plain_range
+from proofbook.documents.scopes.ledger import keys_of
 from proofbook.documents.scopes.links import optimum_named
 from proofbook.documents.scopes.relevance import free_indices
-from proofbook.documents.scopes.steps import DEFINITION, HYPOTHESIS, LINE, RESULT, Premise, Stated, Step
+from proofbook.documents.scopes.steps import (
+    DEFINITION,
+    HYPOTHESIS,
+    LAPSED,
+    LINE,
+    RESULT,
+    Premise,
+    Stated,
+    Step,
+)
 
 _MERE_SHAPES = ("real", "vector", "matrix", "function", "random")
 _DOMAINS = {"div": "ne", "sqrt": "ge", "root": "ge", "log": "gt", "pow": "gt"}
@@ -75,6 +85,31 @@ def _with_its_domain(premise: Premise) -> Premise:
     fact = premise.fact
     guards = dict.fromkeys((*fact.guards, *_domain(fact.relation.right))) if fact.is_firm else fact.guards
     return premise._replace(fact=fact._replace(guards=tuple(guards)))
+
+
+def _has_other_kinds(step: Step, line: Stated, user: Step, keys: set[str]) -> bool:
+    """Whether one of some symbols is an integer, convex or independent for a line, but not for its user."""
+    assert step.problem and user.problem
+    theirs, ours = (p.declared.adding(p.described) for p in (step.problem, user.problem))
+    counters = free_indices(line.relation) | set(map(key_of, bound_in(*line.relation.sides)))
+    at_stake = keys | set(map(key_of, line.every))
+    return any(not keys.isdisjoint(keys_of(given)) for given in set(theirs.givens) - set(ours.givens)) or any(
+        key_of(x) in (at_stake - counters if kind == "integer" else at_stake) and not ours.says(x, kind)
+        for kind, subjects in theirs.said
+        if kind not in _MERE_SHAPES
+        for x in subjects
+    )
+
+
+def has_outlived(step: Step, line: Stated, support: Iterable[Premise], user: Step) -> bool:
+    """Whether a line was proved from something that is no longer supposed where `user` takes it up."""
+    assert user.problem
+    keys = _keys(*user.problem.relation.sides)
+    in_force = {premise.fact.relation: premise.fact.origin != LAPSED for premise in user.premises}
+    supposed = [p.fact for p in support if p.fact.origin == HYPOTHESIS and p.fact.relation not in line.guards]
+    return _has_other_kinds(step, line, user, keys) or not all(
+        in_force.get(fact.relation, keys.isdisjoint(_about(fact))) for fact in supposed
+    )
 
 
 class OwnProof:
@@ -139,7 +174,7 @@ class OwnProof:
     def _stands(self, step: Step, line: Stated) -> bool:
         if not step.is_checked:
             return True
-        if self.used(step) is None or self._has_other_kinds(step, line):
+        if self.used(step) is None or _has_other_kinds(step, line, self.statement, self._tied):
             return False
         return all(
             self._holds(premise.fact.relation, line) if self._is_later(premise) else self._serves(premise)
@@ -151,16 +186,3 @@ class OwnProof:
 
     def _holds(self, relation: Relation, line: Stated) -> bool:
         return relation in self._granted or relation in line.guards
-
-    def _has_other_kinds(self, step: Step, line: Stated) -> bool:
-        """Whether the proof calls something an integer, convex or independent, and the theorem does not."""
-        assert step.problem
-        theirs, ours = (p.declared.adding(p.described) for p in (step.problem, self.problem))
-        counters = free_indices(line.relation) | set(map(key_of, bound_in(*line.relation.sides)))
-        at_stake = self._tied | set(map(key_of, line.every))
-        return not set(theirs.givens) <= set(ours.givens) or any(
-            key_of(x) in (at_stake - counters if kind == "integer" else at_stake) and not ours.says(x, kind)
-            for kind, subjects in theirs.said
-            if kind not in _MERE_SHAPES
-            for x in subjects
-        )
