@@ -36,6 +36,11 @@ def test_what_a_proof_supposes_does_not_prove_its_statement(check, claim, proof)
     assert statement(check, theorem(claim, proof))["verdict"] not in ACCEPTED
 
 
+def test_a_root_under_a_line_asks_for_its_domain(check):
+    entry = statement(check, theorem(r"y^3 \ge 0", r"Let $v = \sqrt{y}$. Then $$ y^3 \ge 0 $$"))
+    assert entry["verdict"] == "conditional" and entry["conditions"][0].startswith("y >")
+
+
 def test_a_proof_may_not_redefine_what_its_statement_depends_on(check):
     text = "Let $c = 2v$. " + theorem(r"c \ge 0", r"Let $v = y^2$. Then $$ v \ge 0 $$")
     assert statement(check, text)["verdict"] not in ACCEPTED

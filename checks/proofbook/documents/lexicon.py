@@ -63,6 +63,10 @@ NEGATING = _words("counterexample negating negation")  # They open a proof by co
 FAILING = _words("fail false violated")
 TRIVIAL = _words("trivial trivially obvious vacuous")  # A case that is dismissed so is excluded from then on.
 MOVING_ON = _words("second next remaining converse conversely")
+# A relation after one of these is a remark on the claim of its sentence, and no condition of it.
+OF_EQUALITY = _words("equality equal attained achieved tight")
+FOR_EXAMPLE = _words("briefly particular including eg")
+CONCEDING = _words("even regardless dropassumption")
 OMITTING = _words("dropping dropped omitting omitted absorbing absorbed")  # An equation is then not exact.
 GENERIC = _words("generic universal absolute change vary")  # of a constant
 # What stands with one of these holds by chance, or on average, and so not at each outcome.
@@ -175,7 +179,11 @@ _COMPOUNDS = (
     (r"\b(leaves us|left|end up) with\b", "get"),
     (r"\b(satisf\w+|provided|if|suppose|assume)( that)? the following( \w+){0,2}: *$", r"\1 that"),
     (r"\b(if|when) equality holds\b|\bin the (equality case|case of equality)\b", "iff"),
-    (r"\bexcept (when|if)\b", "unless"),
+    (r"\bexcept (when|if)\b|\b(except for|other than) *$", "unless"),
+    (r"\bhalf[- ](an )?integer", "halfinteger"),
+    (r"(^|[.:] )\W*(the )?(base )?case( is)? ?[:(]? *$", r"\1 suppose "),
+    (r"(^|[.:;] )\s*\(([a-e]|i{1,3}|iv)\) *(?=suppose|assume|let|if|for|we|$)", r"\1 nextitem "),
+    (r"\bin (all|the) (other|remaining) cases\b", "otherwise"),
     (r"\bunlike\b", "not"),
     (r"\bin which case\b", "then"),
     (
@@ -212,7 +220,7 @@ _COMPOUNDS = (
     ),
     (r"\bmistake (is|would be) to\b|\b(a mistake|an error|tempting) to\b", "wrongly to"),
     (r"\b(might|may) (naively )?(expect|think|guess|hope)\b", "wrongly"),
-    (r"\bone of the (following|conditions|inequalities)\b", "oneof"),
+    (r"\bone of the (following|conditions|inequalities)\b|\b(at least one of|cases),? *$", "oneof"),
     (
         r"\b(first|second|higher|leading|lowest)[- ]order (taylor )?(terms?|expansions?|approximations?)\b",
         "approximately",

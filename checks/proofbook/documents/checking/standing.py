@@ -80,11 +80,12 @@ def _domain(value: Node) -> Iterator[Relation]:
             yield Relation(_DOMAINS[part.op], inside, ZERO)
 
 
-def _with_its_domain(premise: Premise) -> Premise:
+def _with_domains(premise: Premise, below: Iterable[Premise]) -> Premise:
     """A proof that names the root of x has not shown that x has one."""
     fact = premise.fact
-    guards = dict.fromkeys((*fact.guards, *_domain(fact.relation.right))) if fact.is_firm else fact.guards
-    return premise._replace(fact=fact._replace(guards=tuple(guards)))
+    named = [p.fact for p in below if p.fact.origin == DEFINITION and (p is premise or not p.fact.every)]
+    guards = (*fact.guards, *[guard for one in named for guard in _domain(one.relation.right)])
+    return premise._replace(fact=fact._replace(guards=tuple(dict.fromkeys(guards))))
 
 
 def _has_other_kinds(step: Step, line: Stated, user: Step, keys: set[str]) -> bool:
@@ -130,7 +131,7 @@ class OwnProof:
     def premises(self) -> list[Premise]:
         """The statement's, without those of its proof that may not serve it."""
         kept = [p for p in self.statement.premises if not p.must_stand or self._admits(p)]
-        return [_with_its_domain(premise) if premise.must_stand else premise for premise in kept]
+        return [_with_domains(p, [p, *self._later(p, set())]) if p.must_stand else p for p in kept]
 
     def _admits(self, premise: Premise) -> bool:
         """Whether a line, a definition or a hypothesis of the proof may serve the statement."""

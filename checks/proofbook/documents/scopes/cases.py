@@ -12,7 +12,7 @@ from proofbook.documents.formulas.relations import are_opposed, are_rivals, is_k
 from proofbook.documents.scopes.descriptions import Description
 from proofbook.documents.scopes.ledger import Frame, Ledger, keys_of
 from proofbook.documents.scopes.links import Link
-from proofbook.documents.scopes.remarks import EVERYTHING, SORTS, Remarks
+from proofbook.documents.scopes.remarks import EVERYTHING, SHAPES, Remarks
 from proofbook.documents.scopes.sentences import CONDITIONS, Mention, Sentence
 from proofbook.documents.scopes.steps import (
     CLAIM,
@@ -83,7 +83,7 @@ def _supposed(
     cues = _OF_A_CASE | {"let", "for"}
     own = [link for link in links if link.role != CLAIM and not link.is_denied and link.mention.cue in cues]
     own = [link for link in own if link.role == HYPOTHESIS or all(map(is_setting, link.relations))]
-    said = [x for x in descriptions if x.mention.cue in _OF_A_CASE and (x.sign or set(x.kinds) - set(SORTS))]
+    said = [x for x in descriptions if x.mention.cue in _OF_A_CASE and (x.sign or set(x.kinds) - SHAPES)]
     relations = [r for link in own for r in link.relations if not is_kind(r)]
     relations += [Relation(x.sign, subject, ZERO) for x in said if x.sign for subject in x.subjects]
     mentions = [x.mention for x in own if x.relations] + [x.mention for x in said]
@@ -146,7 +146,8 @@ class CaseKeeper:
     def begin(self, sentence: Sentence, frame: Frame) -> None:
         """What an item of a list supposes for a claim of its own ends with that item."""
         if sentence.starts_item:
-            own = [old for old in self._open if old.frame is frame and old.is_a_case and self._item_start]
+            own = [old for old in self._open if old.frame is frame and self._item_start]
+            own = [old for old in own if old.is_a_case or frame.kind == "theorem"]
             for old in [old for old in own if self._item_start <= old.start <= self._last_claim]:
                 self._leave(old, old.relations, self.start)
             self._item_start = self.start

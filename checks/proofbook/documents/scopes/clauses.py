@@ -33,6 +33,7 @@ def with_moods(contents: Iterable[Sentence | Event]) -> Iterator[Sentence | Even
             set_moods(sentence)
             for settle in (_find_the_claim, _find_the_conclusion, _find_reasons, _find_asides, _find_denials):
                 settle(sentence)
+            _find_examples(sentence)
             _find_conditions_of_others(sentence)
             yield sentence
         if not isinstance(item, Sentence):
@@ -199,6 +200,29 @@ def _find_asides(sentence: Sentence) -> None:
             item.is_aside = is_of_equality or (is_new_clause and item.cue in (*lexicon.IF, "for"))
 
 
+def _find_examples(sentence: Sentence) -> None:
+    """A point of equality, an example or a concession does not restrict the claim that it stands beside."""
+    items, mentions = sentence.items, sentence.mentions
+    for at, item in enumerate(items):
+        if not isinstance(item, Mention) or item.formula.displayed or not _compares(item):
+            continue
+        if item.quantifier and items[at - 1] not in lexicon.FOR_EXAMPLE:
+            continue
+        lead = {*takewhile(lambda word: isinstance(word, str), items[:at][::-1][:7])}
+        earlier, later = mentions[: mentions.index(item)], mentions[mentions.index(item) + 1 :]
+        is_after, is_before = (any(x.mood == CLAIMS and _compares(x) for x in xs) for xs in (earlier, later))
+        openers = ("iff", "at") if is_after else ("whether", "including", "briefly")
+        is_a_condition = item.mood != CLAIMS or items[at - 1] in openers
+        is_inserted = is_after != is_before and (is_after or any(x.quantifier == "every" for x in earlier))
+        if is_a_condition and (
+            (is_after and lead & lexicon.OF_EQUALITY)
+            or (is_inserted and lead & lexicon.FOR_EXAMPLE)
+            or (is_before and not lexicon.CONCEDING.isdisjoint(items[max(0, at - 3) : at]))
+        ):
+            item.mood, item.cue, item.quantifier = CONDITIONS, "if", ""
+            item.is_strong = item.is_aside = True
+
+
 def _find_conditions_of_others(sentence: Sentence) -> None:
     """In "A, and B when C" it is not clear that C is a condition of A. In "A always, and ..." it is none."""
     items = sentence.items
@@ -210,6 +234,9 @@ def _find_conditions_of_others(sentence: Sentence) -> None:
     for start, end in pairwise(claims if conditions else ()):
         between, claim = items[start + 1 : end], items[start]
         joint = next((place for place, item in enumerate(between) if item in _JOINTS[:4]), None)
-        if isinstance(claim, Mention) and joint is not None and between[: joint + 1] != ["and"]:
+        is_a_corollary = "particular" in between or ("and", "so") in pairwise(between)
+        if isinstance(claim, Mention) and is_a_corollary:
+            claim.doubtful.extend(conditions)
+        elif isinstance(claim, Mention) and joint is not None and between[: joint + 1] != ["and"]:
             is_apart = any(item != "," for item in between[:joint])
             (claim.foreign if is_apart else claim.doubtful).extend(conditions)

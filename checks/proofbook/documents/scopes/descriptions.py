@@ -83,7 +83,10 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             subjects, end = (*subjects, *subjects_of(found[0])), found[1]
         before = [*takewhile(_is_of_a_phrase, reversed(items[:place]))][::-1]
         is_object = not before and place > 0 and items[place - 1] in _PREPOSITIONS[:-2]
-        said = _described(subjects, first, [str(word) for word in before], [] if is_object else items[end:])
+        option = (
+            ["or"] if place > 1 and items[place - 1] == "or" and isinstance(items[place - 2], Mention) else []
+        )
+        said = _described(subjects, first, [*option, *map(str, before)], [] if is_object else items[end:])
         if is_object and not said.unknown:
             said = said._replace(unknown=_related_in_words(items[: place - 1], items[end:]))
         is_led_up_to = any(
@@ -138,7 +141,7 @@ def _predicate(after: Sequence[Item], is_supposed: bool) -> tuple[list[str], lis
             is_size = isinstance(rest[0], Mention) and any(
                 token.text == r"\times" for token in rest[0].formula.tokens
             )
-            if _is_of_a_phrase(rest[0]):
+            if _is_of_a_phrase(rest[0]) and rest[0] != "than":
                 phrase.append(str(rest[0]))
             elif not (
                 is_joint
@@ -179,7 +182,12 @@ def _described(
     unknown += ["bounded"] if ("bounded", "by") in pairwise([*phrase, *more]) else []
     unknown += _codomain_words(mention, subjects[0])
     said = [word for words in (before, phrase) if "not" not in words for word in _after_last_unknown(words)]
+    said += ["real"] if "not" in phrase and "integer" in phrase else []
     kinds, sign, unfit = _meaning(said, subjects, more)
+    is_an_option = bool(phrase) and (more[:1] == ["or"] or before[-1:] == ["or"])
+    if is_an_option:  # as in "convex or concave", and "x or y is positive"
+        unfit += [word for word in said if word in (*lexicon.SIGNS, *lexicon.KINDS)]
+        kinds, sign = tuple(kind for kind in kinds if kind in ("real", "vector", "matrix", "function")), ""
     unfit += (
         ["random"]
         if any("random" in x and "not" not in x for x in (before, phrase)) and "random" not in said

@@ -220,6 +220,7 @@ class Ledger:
             if note.serial in notes:
                 fact = (premise := _in_case(premise, case)).fact
         own = keys_of(fact.relation) - {key for x in fact.every for key in keys_in(x)}
+        own |= set(map(key_of, fact.fixed))  # also the n of "a_n < 1 for some n"
         renewals = [
             renewal.content
             for key in own

@@ -114,6 +114,9 @@ class Outline:
                 waiting = [announced.statement] if announced.statement else []
             elif self._has_left_statement:
                 waiting = []
+            if kinds := [name for name in BLOCKS if title.endswith(name) and BLOCKS[name] == "theorem"]:
+                # As in "Proof of the main theorem".
+                waiting = [x for x in self.statements if x.part.block in kinds and not x.has_proof][-1:]
             self._names_another = bool(opening.cites) or title != opening.title.lower()
             if found := named or ([] if opening.cites or opening.name == "solution" else waiting):
                 self._attach(found[-1])

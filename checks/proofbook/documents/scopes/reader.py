@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from proofbook.documents import lexicon
 from proofbook.documents.formulas.declarations import ARRAY_KINDS
 from proofbook.documents.formulas.nodes import (
+    ZERO,
     Node,
     Relation,
     key_of,
@@ -99,6 +100,10 @@ def read_document(name: str, events: Iterable[Event]) -> Document:
     return reader.document
 
 
+def _only_supposes(links: list[Link]) -> bool:
+    return not links[0].is_local and all(link.role != CLAIM for link in links)
+
+
 class _Reader:
     def __init__(self, name: str) -> None:
         self.document, self.outline, self.ledger = Document(name), Outline(name), Ledger()
@@ -139,7 +144,17 @@ class _Reader:
                 self.gap(item)
             elif isinstance(item, Opening | Closing | Words | Reference):
                 self.outline.follow(item)
+                if isinstance(item, Opening):
+                    self.resume(self.outline.frame)
                 self.last_side = [] if isinstance(item, Opening | Closing) else self.last_side
+
+    def resume(self, proof: Frame) -> None:
+        """A proof that is put off means its theorem's symbols, whatever the text has since made of them."""
+        stated = [step for step in proof.part.steps if step.problem] if proof.statement else []
+        for key in {key for step in stated if step.problem for key in keys_of(step.problem.relation)}:
+            since = [note for note in self.ledger.facts.about(key) if note.content.stage > stated[0].stage]
+            if any(note.frame.is_open and note.content.fact.is_firm for note in since):
+                self.remarks.unsettle([key], "changed", proof)
 
     def instruct(self, said: Comment) -> None:
         instructions = self.instructions[-1][1].after(said, self.stretch.usage)
@@ -225,11 +240,15 @@ class _Reader:
         conditions = [link for link in assumed if link.is_local and not link.is_denied]
         ranges = [link for link in conditions if link.role == HYPOTHESIS]
         guards = tuple(r for link in ranges for r in link.relations if not is_kind(r))
+        signed = [said for said in descriptions if said.sign and said.mention.quantifier == "every"]
+        guards += tuple(Relation(said.sign, x, ZERO) for said in signed for x in said.subjects)
         in_cases = cases_among(conditions)
         for link in assumed:
             is_local = link.is_local or ("if" in sentence.words and any(map(is_setting, link.relations)))
             if link not in in_cases:
                 frame = local if is_local and lasting is outer else lasting
+                if is_local and link.mention.cue in lexicon.IF and _only_supposes(links):
+                    frame = own  # as in "suppose that A whenever B"
                 clause = self.record.clause(link, own) if frame.kind == "theorem" else None
                 case_of_it = tuple(r for case in cases_of(link, links, in_cases) for r in case.relations)
                 self.record.assume(link, steps.get(link), frame, every, case_of_it or guards, clause)

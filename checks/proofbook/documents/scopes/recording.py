@@ -322,6 +322,11 @@ def _restrictions(
         is_within = after in ("in", "near", "on", "of", "outside") and isinstance(place, str)
         if isinstance(item, Mention) and word in lexicon.EVERY and (is_within or before == "almost"):
             found += [(x, f"each {plain_name(x)} that its words allow") for x in subjects_of(item)]
+    whole = [x for said in descriptions if "integer" in said.kinds for x in said.subjects]
+    whole += [r.left for link in links for r in link.relations if r.op == "integer"]
+    every = [x for mention in sentence.mentions for word, x in quantified_by(mention) if word == "every"]
+    calls = [part for link in links for r in link.relations for part in walk(*r.sides) if part.op == "call"]
+    found += [(x, f"whole {plain_name(x)}") for x in whole if x in every and any(x in f.args for f in calls)]
     for link in links:
         if link.role != CLAIM and (link.is_denied or not link.relations):
             tokens = [*link.sides[0], *[token for item in link.chain.subjects for token in item]]
@@ -338,4 +343,5 @@ def _picked(quantified: list[tuple[str, Node]], descriptions: list[Description])
     return [
         *[x for word, x in quantified[:last] if word == "every"],
         *[x for said in bare for x in said.subjects],
+        *[x for word, x in quantified if word == "some" and not x.args],
     ]

@@ -32,6 +32,7 @@ _WITH_A_DENSITY = re.compile(r"N(?![a-z])|Norm|Gauss|Exp|Gamma|Beta|Laplace|Cauc
 
 MAX_WORDS = 5
 SORTS = ("vector", "matrix", "real", "integer", "function")
+SHAPES = frozenset(SORTS) - {"integer"}  # No case changes these.
 EVERYTHING = ""  # a key for all symbols
 _SPECIAL = frozenset(("even", "odd", "prime", "than"))  # A witness would be any integer.
 _OPPOSED = {"convex": "concave", "concave": "convex", "increasing": "decreasing", "decreasing": "increasing"}
@@ -198,7 +199,7 @@ class Remarks:
         found: dict[Said, None] = {}
         for key in sorted(keys):
             notes = list(self._kinds.about(key))
-            notes = [n for n in notes if n.content.kind in (*SORTS, "random") or not self.ledger.is_left(n)]
+            notes = [n for n in notes if n.content.kind in (*SHAPES, "random") or not self.ledger.is_left(n)]
             notes = [
                 n
                 for n in notes

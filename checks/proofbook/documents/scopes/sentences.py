@@ -93,6 +93,8 @@ def sentences_in(events: Iterable[Event]) -> Iterator[Sentence | Event]:
                 if word in ".?!":
                     current.items += ["whether"] if word == "?" and current.mentions else []
                     yield from finished()
+                elif word == "nextitem":
+                    current.starts_item |= not current.items
                 elif current.items or word not in CLAUSE_ENDS:
                     current.items.append(word)
             is_broken = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from proofbook.documents import lexicon
@@ -108,7 +108,7 @@ class Prose:
         is_existential = self.remarks.is_existential(own.intersection(keys))
         is_false = self._before.is_a_question or self._latest.is_a_question or _is_retracted(after)
         doubt = "false" if is_false else self.remarks.doubt(own, frame)
-        withheld = _withheld(link, words, is_existential) or doubt
+        withheld = _withheld(link, words, is_existential) or doubt or _case_with_no_formula(sentence)
         return self.remarks.on_symbols(keys)._replace(
             is_among_words=self._before.is_obscure or self._latest.is_obscure,
             is_in_an_unread_case=any(
@@ -205,6 +205,17 @@ def _glossed(sentence: Sentence) -> list[str]:
     is_relation = any(chain.signs for mention in sentence.mentions for chain in mention.chains)
     ground = [word for word in words[start:] if not lexicon.is_known(word) or word in lexicon.INDEPENDENCE]
     return [*ground, words[start]] if is_relation else ground
+
+
+def _case_with_no_formula(sentence: Sentence) -> str:
+    """As in "if both are negative," and "in the first case,", of which nothing is read."""
+    clause = list(takewhile(lambda item: item not in (",", "then"), sentence.items))
+    if not clause or not all(isinstance(item, str) for item in clause) or {"we", "you"} & {*clause}:
+        return ""
+    is_numbered = clause[-1] == "case" and not {"first", "second", "third", "former", "latter"}.isdisjoint(
+        clause
+    )
+    return " ".join(map(str, clause)) if clause[0] in ("if", "when") or is_numbered else ""
 
 
 def _withheld(link: Link, words: list[str], is_existential: bool) -> str:
