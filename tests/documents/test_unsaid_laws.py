@@ -58,5 +58,9 @@ def test_probabilities_add_up_to_one_but_coefficients_need_not(last):
     assert last(step % ("w", "w"))["verdict"] not in ACCEPTED
 
 
+def test_a_value_that_is_copied_twice_is_a_slip(last):
+    assert last(r"\[ \sum_{u \in \{1,2\}} g(u)^2 = g(1)^2 + g(1)^2 \]")["verdict"] == "refuted"
+
+
 def test_a_parameter_that_words_change_has_no_firm_value(last):
     assert last(r"Let $h = 1/2$. The step size is then halved. \[ 4h + 1 = 3 \]")["verdict"] != "proved"

@@ -199,7 +199,7 @@ def mutate(random, text):
         return replace(text, claim=_one_of(random, r" [+-] ", text.claim, {" + ": " - ", " - ": " + "}.get))
     if chance < 0.7:
         return replace(text, claim=f"{text.claim} {nudge}")
-    number = r"(?<![\w.])(?<!, -)\d+(\.\d+)?"
+    number = r"(?<![\w.])(?<!, -)\d+(\.\d+)?(e[+-]?\d+)?"
     return replace(text, claim=_one_of(random, number, text.claim, lambda digits: f"({digits} {nudge})"))
 
 

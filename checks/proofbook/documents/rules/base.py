@@ -75,6 +75,8 @@ class Case:
         """Those of its unknown functions, unless the text has one stand for any function."""
         special = {*self.unintroduced, *[key for key, _ in self.wording.remarks]}
         calls = [part for part in self.parts if part.op == "call" and "@@" not in part.args[0].text]
+        # With one bare argument, nothing is negated or swapped.
+        calls = [x for x in calls if x.args[0].args or x.args[2:] or x.args[1].op not in ("sym", "num")]
         return [call for call in calls if key_of(call.args[0]) in special or set(call.text) & set("|;")]
 
     @cached_property
