@@ -32,7 +32,10 @@ def assignment_of(values: Mapping[Term, Term], point: Term = OUTCOME) -> Assignm
     assignment = Assignment()
     for variable, value in sorted(values.items(), key=lambda entry: s.is_number(entry[1].sort)):
         if variable.op == "dim":
-            assignment.sorts[variable.data] = dimension_of(value)
+            try:
+                assignment.sorts[variable.data] = dimension_of(value)
+            except s.SortError as error:
+                raise WorkbookError(str(error)) from None
             continue
         is_random = s.is_function(variable.sort) and not s.is_function(value.sort)
         assignment.assign(variable, lam(point, value) if is_random else value)
